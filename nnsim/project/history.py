@@ -65,10 +65,7 @@ class History(Generic[D]):
             document = replace(document, lesson=self.document.lesson, attempt=self.document.attempt)
         self.restraint.allow(self.document, document)
         if gesture is None or gesture is not self._gesture:
-            self._undo.append(Entry(label, self.document, self.document.numbers_besides(document)))
-            del self._undo[:-MAX_UNDO]
-            while len(self._undo) > 1 and sum(e.numbers for e in self._undo) > MAX_UNDO_NUMBERS:
-                del self._undo[0]
+            self._keep_for_undo(label, document)
         self._gesture = gesture
         self._redo.clear()
         self._edited(self.document, document)
@@ -107,7 +104,7 @@ class History(Generic[D]):
     def force(self, label: str, document: D) -> None:
         """A change that the lesson itself makes, past its locks. Without a label it is final."""
         if label:
-            self._undo.append(Entry(label, self.document, self.document.numbers_besides(document)))
+            self._keep_for_undo(label, document)
         self._gesture = None
         self._redo.clear()
         self._show(document)
@@ -121,6 +118,13 @@ class History(Generic[D]):
     @property
     def redo_label(self) -> str | None:
         return self._redo[-1].label if self._redo else None
+
+    def _keep_for_undo(self, label: str, new: D) -> None:
+        """The present document, which `new` is about to replace. The oldest entries make room."""
+        self._undo.append(Entry(label, self.document, self.document.numbers_besides(new)))
+        del self._undo[:-MAX_UNDO]
+        while len(self._undo) > 1 and sum(e.numbers for e in self._undo) > MAX_UNDO_NUMBERS:
+            del self._undo[0]
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo)
