@@ -21,6 +21,7 @@ from nnsim.core.scaling import Scaling
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
 from ..parsing import place
+from ..tables.unpacking import unpacks_gradually
 from .output import Output
 from .parts import HOPFIELD_REFUSED, Weights, arrays, block_name, given_names
 
@@ -159,8 +160,7 @@ def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
                 raise too_large
             named = {}
             for member in members:
-                # Only with these does zipfile stop at the size that a member declares.
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                if not unpacks_gradually(member):
                     raise zipfile.BadZipFile
                 with archive.open(member) as stream:
                     values = np.lib.format.read_array(stream, allow_pickle=False)

@@ -1,6 +1,5 @@
 """The files in a folder or a zip of handed-in work. One that cannot be read stops nothing."""
 
-import io
 import os
 import re
 import zipfile
@@ -13,7 +12,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 
-from ..tables.unpacking import undamaged
+from ..tables.unpacking import open_archive, undamaged, unpacks_gradually
 
 MAX_HAND_INS = 5000
 MAX_UNPACKED = 4 * 2**30  # bytes, of all the files in zips together
@@ -77,23 +76,12 @@ def _bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
 
 
 def _open_zip(packed: HandIn) -> zipfile.ZipFile:
-    content = packed.read()
-    # Counted before the directory is read, which makes an object of each.
-    if content.count(b"PK\x01\x02") > 4 * MAX_HAND_INS:
-        raise NnsimError(
-            tr(
-                "{name} holds over {max_hand_ins:,} files.",
-                name=packed.name,
-                max_hand_ins=MAX_HAND_INS,
-            )
-        )
-    with undamaged(packed.name):
-        return zipfile.ZipFile(io.BytesIO(content))
+    too_many = tr("{name} holds over {most:,} files.", name=packed.name, most=MAX_HAND_INS)
+    return open_archive(packed.name, packed.read(), 4 * MAX_HAND_INS, too_many)
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    # The other methods cannot be unpacked a little at a time.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if not unpacks_gradually(member):
         raise NnsimError(tr("It is packed in an unusual way. Unpack the zip first."))
     with undamaged(tr("It")), archive.open(member) as stream:
         return stream.read(member.file_size)

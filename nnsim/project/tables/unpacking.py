@@ -75,21 +75,27 @@ def read_bytes(path: Path, progress: Progress) -> bytes:
         ) from None
 
 
-def open_zip(name: str, content: bytes) -> zipfile.ZipFile:
+def open_archive(name: str, content: bytes, most: int, too_many: str) -> zipfile.ZipFile:
+    """Refused with `too_many` if it has more than `most` members."""
     # Counted before the directory is read, which makes an object of each.
-    if content.count(b"PK\x01\x02") > MAX_MEMBERS:
-        raise NnsimError(
-            tr(
-                "{name} has over {max_members:,} parts. Save the table by itself.",
-                name=name,
-                max_members=MAX_MEMBERS,
-            )
-        )
+    if content.count(b"PK\x01\x02") > most:
+        raise NnsimError(too_many)
     with undamaged(name):
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    # The other methods cannot be unpacked a little at a time.
-    usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if any(member.compress_type not in usual for member in archive.infolist()):
+        return zipfile.ZipFile(io.BytesIO(content))
+
+
+def unpacks_gradually(member: zipfile.ZipInfo) -> bool:
+    """Only with these methods does zipfile stop at the size that a member declares."""
+    return member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+def open_zip(name: str, content: bytes) -> zipfile.ZipFile:
+    """A workbook or an .npz."""
+    too_many = tr(
+        "{name} has over {most:,} parts. Save the table by itself.", name=name, most=MAX_MEMBERS
+    )
+    archive = open_archive(name, content, MAX_MEMBERS, too_many)
+    if not all(map(unpacks_gradually, archive.infolist())):
         raise NnsimError(
             tr("{name} is packed in an unusual way. Save it again, or as CSV.", name=name)
         )
