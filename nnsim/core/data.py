@@ -11,6 +11,7 @@ from nnsim.language import tr
 from .arrays import Array, Flags, Indices, frozen
 from .errors import NnsimError, require_range
 from .limits import MAX_DATA_CELLS, MAX_NAME, MAX_SAMPLES, MAX_SEED, MAX_SEQUENCE
+from .plain import make_plain
 
 MANY_CELLS = 50_000
 
@@ -26,6 +27,7 @@ class Recipe:
     length: int = 8  # of each sequence
 
     def __post_init__(self) -> None:
+        make_plain(self)
         require_range(tr("The number of points"), self.count, 2, MAX_SAMPLES)
         require_range(tr("The noise"), self.noise, 0, 1)
         require_range(tr("The seed"), self.seed, 0, MAX_SEED)

@@ -11,6 +11,7 @@ from .arrays import Array, Flags, Indices, frozen
 from .errors import NnsimError, require_choice, require_range
 from .forward import ZERO_ON_PAPER
 from .limits import DIVERGED, MAX_PATTERNS, MAX_SEED, MAX_UNITS
+from .plain import make_plain
 
 STATES = {"bipolar": (-1.0, 1.0), "binary": (0.0, 1.0)}
 UPDATES = ("async", "sync")
@@ -44,6 +45,7 @@ class Hopfield:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         object.__setattr__(self, "memories", frozen(self.memories, np.bool_))
         require_range(tr("The number of units"), self.size, 2, MAX_UNITS)
         require_range(tr("The number of patterns"), len(self.memories), 0, MAX_PATTERNS)

@@ -12,6 +12,7 @@ from .arrays import Array
 from .errors import require_choice, require_range
 from .limits import MAX_SEED
 from .network import Network
+from .plain import make_plain
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Initialisation:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         require_choice(tr("The method"), self.method, METHODS)
         require_range(tr("The value"), self.value, -(10**6), 10**6)
         require_range(tr("The seed"), self.seed, 0, MAX_SEED)

@@ -11,6 +11,7 @@ from .errors import NnsimError, require_choice, require_range
 from .limits import MAX_SEED, MAX_STEPS
 from .losses import LOSSES
 from .network import Network
+from .plain import make_plain
 from .rules import RULES
 
 ORDERS = ("fixed", "shuffled")
@@ -50,6 +51,7 @@ class Training:
     pocket: bool = False
 
     def __post_init__(self) -> None:
+        make_plain(self)
         require_choice(tr("The rule"), self.rule, RULES)
         require_choice(tr("The loss"), self.loss, LOSSES)
         require_choice("reduce", self.reduce, REDUCTIONS)

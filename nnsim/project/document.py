@@ -8,6 +8,7 @@ from nnsim.core.data import Data
 from nnsim.core.errors import require_choice
 from nnsim.core.initialise import Initialisation
 from nnsim.core.network import Network
+from nnsim.core.plain import whole
 from nnsim.core.segment import Cycle, Segment
 from nnsim.core.settings import Training
 from nnsim.core.state import Progress, State
@@ -137,7 +138,7 @@ class Document:
 
     def at(self, step: int) -> "Document":
         """The same document, showing another moment of its timeline."""
-        step = min(max(step, self.timeline.start), self.timeline.end)
+        step = whole(tr("The step"), min(max(step, self.timeline.start), self.timeline.end))
         if step == self.state.step:
             return self
         return replace(self, state=self.timeline.segment_at(step).at(step))

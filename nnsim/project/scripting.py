@@ -12,6 +12,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.features import Feature
+from nnsim.core.plain import whole
 from nnsim.language import tr
 
 from . import exports, shape_edits
@@ -53,8 +54,8 @@ def hopfield(
     rows = _numbers("patterns", patterns)
     if rows.ndim != 2:
         raise NnsimError(tr("Give the patterns as a list of rows."))
-    if isinstance(settings.get("order"), list):
-        settings["order"] = tuple(settings["order"])
+    if not isinstance(settings.get("order", ""), str):
+        settings["order"] = tuple(whole("order", unit) for unit in settings["order"])
     given = None if weights is None else _numbers("weights", weights)
     return HopfieldDocument.of(network_of(rows, given=given, **settings))
 

@@ -6,6 +6,7 @@ from math import inf
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.fit import misfit
 from nnsim.core.limits import MAX_STEPS
+from nnsim.core.plain import whole
 from nnsim.core.state import State
 from nnsim.language import tr
 
@@ -64,10 +65,11 @@ def train(document: Document, *, steps: int | None = None, epochs: int | None = 
         raise NnsimError(tr("Give a number of steps or a number of epochs, not both."))
     if steps is not None:
         require_range(tr("The number of steps"), steps, 0, MAX_STEPS)
-        trained = advance(document, document.state.step + steps)
+        trained = advance(document, document.state.step + whole(tr("The number of steps"), steps))
     else:
         epochs = document.training.max_epochs if epochs is None else epochs
         require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
+        epochs = whole(tr("The number of epochs"), epochs)
         trained = advance(document, step_after(document.state, epochs), stop=True)
     before, after, score = document.progress, trained.progress, trained.state.score
     return Result(
