@@ -80,9 +80,14 @@ def vector(values: Iterable[float], most: int = 5) -> str:
     return shown[0] if len(items) == 1 else f"({', '.join(shown)})"
 
 
-def counted(count: float, noun: str) -> str:
+def noun_for(count: float, noun: str) -> str:
+    """Its singular or its plural; `noun` is a key of `NOUNS`."""
     one, _, many = NOUNS.get(noun, f"{noun}|{noun}s").partition("|")
-    return f"{count:,.15g} {one if count == 1 else many or one}"
+    return one if count == 1 else many or one
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.15g} {noun_for(count, noun)}"
 
 
 def listed(words: Iterable[str], most: int = 4) -> str:

@@ -11,18 +11,19 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
 
 from .tables import Choices, Progress, Reading, read_source, understand
+from .tables.table import place_among
 
 # How the command line gives each of `Choices`.
 FLAGS = {
     "sheet": "--sheet",
     "separator": "--separator",
-    "decimal_comma": tr("--decimal point or comma"),
+    "decimal_comma": "--decimal point or comma",
     "skip": "--skip",
-    "header": tr("--header or --no-header"),
-    "transposed": tr("--samples rows or columns"),
+    "header": "--header or --no-header",
+    "transposed": "--samples rows or columns",
     "target": "--target",
-    "roles": tr("--input, --category or --ignore"),
-    "classes": tr("--classes or --no-classes"),
+    "roles": "--input, --category or --ignore",
+    "classes": "--classes or --no-classes",
 }
 
 
@@ -38,7 +39,9 @@ def settled_reading(
     reading = understand(source, choices, second, progress)
     if any(named_roles.values()) and reading.columns:
         roles = {
-            _column(reading, name): role for role, names in named_roles.items() for name in names
+            _column(reading, str(name)): role
+            for role, names in named_roles.items()
+            for name in names
         }
         reading = understand(source, replace(choices, roles=roles), second, progress)
     if reading.problem:
@@ -59,11 +62,8 @@ def settled_reading(
 
 
 def _column(reading: Reading, name: str) -> int:
-    names = [column.name.casefold() for column in reading.columns]
-    if name.strip().casefold() in names:
-        return names.index(name.strip().casefold())
-    if name.isdecimal() and len(name) < 9 and 0 < int(name) <= len(names):
-        return int(name) - 1
+    if (column := place_among([each.name for each in reading.columns], name)) is not None:
+        return column
     raise NnsimError(
         tr("There is no column {name}. Give its name, or its number from 1.", name=quoted(name))
     )
@@ -79,7 +79,9 @@ def read_table(
     **choices: Any,
 ) -> Data:
     """The samples in a file, for `new`. The other arguments overrule what is worked out."""
-    roles = {"input": inputs, "category": categories, "ignored": ignore}
+    given = {"input": inputs, "category": categories, "ignored": ignore}
+    # A lone name is one column, and not one for each of its letters.
+    roles = {role: [x] if x and isinstance(x, str) else x for role, x in given.items()}
     data = settled_reading(Path(path), Choices(**choices), roles, Path(test) if test else None).data
     assert data is not None
     return data

@@ -49,7 +49,7 @@ class Share:
             row = int(cells.word_rows[0])
             raise NnsimError(
                 tr(
-                    "{place}: {text} is not a number. Correct the cell, or {advice}.",
+                    "{place}: {text} is not a number. {advice}",
                     place=self.table.place(row, column),
                     text=quoted(cells.text(row)),
                     advice=advice,
@@ -126,7 +126,13 @@ def assemble(shares: list[Share], plan: Plan, reading: Reading, progress: Progre
         test_rows=(start, len(inputs)) if len(shares) > 1 else None,
     )
     if plan.image:
-        reading.remarks.append(tr("The inputs are pictures of {}×{} pixels.").format(*plan.image))
+        reading.remarks.append(
+            tr(
+                "The inputs are pictures of {rows}×{columns} pixels.",
+                rows=plan.image[0],
+                columns=plan.image[1],
+            )
+        )
     if len(shares) > 1:
         reading.remarks.append(
             tr(
@@ -173,12 +179,12 @@ def _numbers(shares: list[Share], column: int, advice: str, reading: Reading) ->
     numbers: Numbers = np.concatenate([share.numbers(column, advice) for share in shares])
     cells = table.columns[column]
     if cells.unit:
-        done = (
-            tr("12% is read as 0.12")
+        called, unit = table.called(column), quoted(cells.unit)
+        reading.remarks.append(
+            tr("In {called}, 12% is read as 0.12.", called=called)
             if cells.unit == "%"
-            else tr("{unit} is left off", unit=quoted(cells.unit))
+            else tr("In {called}, {unit} is left off.", called=called, unit=unit)
         )
-        reading.remarks.append(tr("In {called}, {done}.", called=table.called(column), done=done))
     if cells.span[0] in _CODES_FOR_MISSING:
         reading.remarks.append(
             tr(
@@ -208,7 +214,9 @@ def _targets(
                 )
             )
         advice = (
-            tr("take the target as classes") if len(columns) == 1 else tr("have only one target")
+            tr("Correct the cell, or take the target as classes.")
+            if len(columns) == 1
+            else tr("Correct the cell, or have only one target.")
         )
         targets = np.stack([_numbers(shares, c, advice, reading) for c in columns], 1, dtype=float)
         if len(columns) > 1 and np.isin(targets, (0, 1)).all() and (targets.sum(1) == 1).all():
@@ -288,8 +296,7 @@ def _inputs(
             inputs[np.arange(count), at + _places(shares, labels[column], column)] = 1
             at += len(labels[column].names)
         else:
-            inputs[:, at] = _numbers(
-                shares, column, tr("make the column one-hot or ignored"), reading
-            )
+            advice = tr("Correct the cell, or make the column one-hot or ignored.")
+            inputs[:, at] = _numbers(shares, column, advice, reading)
             at += 1
     return inputs

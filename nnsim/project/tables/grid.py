@@ -10,6 +10,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 
+from ..notation import noun_for
 from .progress import Progress, tracked
 from .table import check_size
 
@@ -40,13 +41,17 @@ class Grid:
             except csv.Error:
                 raise NnsimError(
                     tr(
-                        "{name}, line {lines}: a quoted cell is too long. Shorten it, or close "
+                        "{name}, line {line}: a quoted cell is too long. Shorten it, or close "
                         "its quotation mark.",
                         name=self.name,
-                        lines=self.lines[self.rows.index(row)],
+                        line=self.lines[self.rows.index(row)],
                     )
                 ) from None
         return row.split(self.separator)
+
+    def called(self, index: int) -> str:
+        """line 14."""
+        return f"{noun_for(1, self.row_noun)} {self.lines[index]}"
 
     def cells(self, index: int) -> list[str]:
         return [cell.strip() for cell in self.split(self.rows[index])]
@@ -79,11 +84,10 @@ class Grid:
                 if any(cells[width:]) or len(cells) < width:
                     raise NnsimError(
                         tr(
-                            "{name}, {row_noun} {lines}: there are {count:,} cells, not "
-                            "{width:,}. Give each sample one in every row.",
+                            "{name}, {row}: there are {count:,} cells, not {width:,}. "
+                            "Give each sample one in every row.",
                             name=self.name,
-                            row_noun=self.row_noun,
-                            lines=self.lines[index],
+                            row=self.called(index),
                             count=len(cells),
                             width=width,
                         )
@@ -91,7 +95,7 @@ class Grid:
                 block.append(cells)
             for piece, column in zip(pieces, zip_longest(*block, fillvalue=""), strict=False):
                 piece.append(joined(column))
-        return tabbed(self.name, ["\t".join(piece) for piece in pieces], tr("sample column"))
+        return tabbed(self.name, ["\t".join(piece) for piece in pieces], "sample column")
 
 
 def joined(cells: Sequence[str]) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 
 from nnsim.core.arrays import Indices
 from nnsim.core.errors import NnsimError, quoted
-from nnsim.core.limits import MAX_CATEGORIES, MAX_NAME
+from nnsim.core.limits import MAX_CATEGORIES
 from nnsim.language import tr
 
 from ..notation import listed
-from .spelling import shortened, tidy, written
+from .spelling import LONGEST_NAME, shortened, tidy, written
 from .table import NO_WORD, Table
 from .vocabulary import NEGATIVE, POSITIVE
 
@@ -70,21 +70,18 @@ def find_labels(table: Table, column: int, rows: Indices, advice: str) -> Labels
         name = key if isinstance(key, str) else _as_in_file(table, first[index], column, key)
         spelt.setdefault(_folded(key, fold), name)
     order = sorted(spelt, key=lambda key: _rank(key, len(spelt) == 2))
-    names = [shortened(spelt[key], MAX_NAME // 2 - 10) for key in order]
+    names = [shortened(spelt[key], LONGEST_NAME) for key in order]
     twice = {name for name, count in Counter(names).items() if count > 1}
     names = [f"{name} ({n})" if name in twice else name for n, name in enumerate(names, 1)]
     remarks = []
     if clashes:
-        same = [quoted(key) for key in keys if _folded(key, True) == clashes[0]]
-        taken = tr("one label") if fold else tr("different labels")
-        remarks.append(
-            tr(
-                "In {called}, {same} are taken as {taken}.",
-                called=table.called(column),
-                same=listed(same),
-                taken=taken,
-            )
+        same = listed(quoted(key) for key in keys if _folded(key, True) == clashes[0])
+        remark = (
+            tr("In {called}, {same} are taken as one label.")
+            if fold
+            else tr("In {called}, {same} are taken as different labels.")
         )
+        remarks.append(remark.format(called=table.called(column), same=same))
     return Labels(names, {key: place for place, key in enumerate(order)}, fold, remarks)
 
 

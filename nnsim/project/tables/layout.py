@@ -10,6 +10,7 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_SAMPLES
 from nnsim.language import tr
 
+from ..notation import noun_for
 from .grid import Grid
 from .reading import Doubt
 from .spelling import is_gap, is_number, measure, number, tidy
@@ -92,12 +93,12 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> Layout:
     marked = {index for index in everything if COMMENT.match(grid.rows[index])}
     plain = [index for index in everything if index not in marked]
     if not plain:
-        where = (
-            tr(" below {row_noun} {skip:,}. Skip fewer", row_noun=grid.row_noun, skip=skip)
-            if skip
-            else tr(". Choose another")
+        if not skip:
+            raise NnsimError(tr("{name} has no rows of data. Choose another.", name=grid.name))
+        row = f"{noun_for(1, grid.row_noun)} {skip:,}"
+        raise NnsimError(
+            tr("{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row)
         )
-        raise NnsimError(tr("{name} has no rows of data{where}.", name=grid.name, where=where))
     shape = _Shape(grid.sample(plain))
     if shape.width > MAX_SAMPLES + 1:  # too many even for samples
         check_size(grid.name, 1, shape.width)
@@ -217,19 +218,14 @@ def _is_header(grid: Grid, rows: list[int], shape: _Shape, layout: Layout) -> bo
 
 
 def _doubt_header(grid: Grid, index: int, layout: Layout) -> None:
-    layout.doubts.append(
-        Doubt(
-            tr(
-                "{name}, {row_noun} {lines}: {cells} could be the columns' names or a sample. "
-                "Say whether there is a header.",
-                name=grid.name,
-                row_noun=grid.row_noun,
-                lines=grid.lines[index],
-                cells=quoted(", ".join(grid.cells(index))),
-            ),
-            "header",
-        )
+    text = tr(
+        "{name}, {row}: {cells} could be the columns' names or a sample. Say whether there is a "
+        "header.",
+        name=grid.name,
+        row=grid.called(index),
+        cells=quoted(", ".join(grid.cells(index))),
     )
+    layout.doubts.append(Doubt(text, "header"))
 
 
 def _counts_up(row: list[str]) -> bool:
@@ -263,13 +259,8 @@ def _drop_units(grid: Grid, shape: _Shape, layout: Layout) -> None:
         if shape.has_label(cells) or not (shape.numeric or all(c[0] in "([" for c in filled)):
             return
         layout.top.append(layout.body.pop(0))
-        layout.remarks.append(
-            tr(
-                "{row_noun} {lines} looks like units and is left out.",
-                row_noun=grid.row_noun.capitalize(),
-                lines=grid.lines[index],
-            )
-        )
+        row = grid.called(index).capitalize()
+        layout.remarks.append(tr("{row} looks like units and is left out.", row=row))
 
 
 def _drop_footer(grid: Grid, shape: _Shape, layout: Layout) -> None:
@@ -289,14 +280,11 @@ def _drop_footer(grid: Grid, shape: _Shape, layout: Layout) -> None:
         note = note or (len(cells) == 1 < shape.width and not is_number(cells[0]))
         if not totals and not note:
             return
-        line = grid.lines[layout.body.pop()]
+        last = grid.called(layout.body.pop()).capitalize()
         layout.remarks.append(
-            tr(
-                "{row_noun} {line} looks like {which} and is left out.",
-                row_noun=grid.row_noun.capitalize(),
-                line=line,
-                which=tr("a total") if totals else tr("a note"),
-            )
+            tr("{row} looks like a total and is left out.", row=last)
+            if totals
+            else tr("{row} looks like a note and is left out.", row=last)
         )
 
 

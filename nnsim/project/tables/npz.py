@@ -14,7 +14,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from nnsim.core.errors import NnsimError, quoted, require_choice
-from nnsim.core.limits import MAX_FILE_BYTES, MAX_NAME
+from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 
 from ..notation import listed
@@ -22,7 +22,7 @@ from .arrays import array_table
 from .progress import Progress, part
 from .reading import Choices, Doubt
 from .source import Source
-from .spelling import shortened, tidy
+from .spelling import LONGEST_NAME, shortened, tidy
 from .table import Table, check_size
 from .unpacking import CHUNK, too_large, undamaged
 
@@ -171,5 +171,5 @@ class NumpySource(Source):
 def _name_columns(table: Table, names: NDArray[Any]) -> None:
     inputs = list(table.roles.values()).count("input")
     if names.dtype.kind == "U" and names.shape == (inputs,):
-        header = [shortened(tidy(name), MAX_NAME // 2 - 10) for name in names.tolist()]
+        header = [shortened(tidy(name), LONGEST_NAME) for name in names.tolist()]
         table.header = header + [""] * (len(table.columns) - inputs)

@@ -6,6 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from nnsim.core.limits import MAX_NAME
+
+from ..notation import exact
+
 GAPS = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"}
     | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?"}
@@ -25,6 +29,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 400
+LONGEST_NAME = MAX_NAME // 2 - 10  # so that column=label fits, with a number to tell it apart
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ def shortened(text: str, length: int) -> str:
 
 
 def written(value: float) -> str:
-    return repr(float(value) + 0.0).removesuffix(".0")
+    return exact(value)
 
 
 def numbers_in(cells: Iterable[str]) -> dict[str, Number]:

@@ -17,7 +17,11 @@ def report(reading: Reading) -> tuple[dict[str, Any], list[str]]:
     data = reading.data
     if data is None:
         raise NnsimError(reading.problem)
-    means = data.inputs.mean(axis=0, dtype=np.float64).tolist()
+    with np.errstate(over="ignore", invalid="ignore"):
+        found = data.inputs.mean(axis=0, dtype=np.float64)
+    vast = ~np.isfinite(found)  # their sum overflows, and JSON has no infinity
+    found[vast] = (data.inputs[:, vast] / len(data)).sum(axis=0)
+    means = found.tolist()
     facts = {
         "rows": len(data),
         "inputs": reading.inputs,

@@ -1,5 +1,6 @@
 """What every format comes down to: columns of cells."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_COLUMNS, MAX_DATA_CELLS, MAX_SAMPLES
 from nnsim.language import tr
 
+from ..notation import counted, noun_for
 from .reading import Choices, Doubt
 from .spelling import GAPS, GAPS_AMONG_NUMBERS, written
 
@@ -125,22 +127,32 @@ class Table:
         return tr("column {which}", which=quoted(self.names[column]) if named else column + 1)
 
     def place(self, row: int, column: int) -> str:
-        return f"{self.name}, {self.row_noun} {self.lines[row]}, {self.called(column)}"
+        return f"{self.name}, {noun_for(1, self.row_noun)} {self.lines[row]}, {self.called(column)}"
+
+
+def place_among(names: list[str], wanted: str) -> int | None:
+    """The column with that name, or that name in another letter case, or that number from 1."""
+    wanted = " ".join(wanted.split())
+    for fold in (str, str.casefold):
+        for column, name in enumerate(names):
+            if fold(name) == fold(wanted):
+                return column
+    numbered = re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(names)
+    return int(wanted) - 1 if numbered else None
 
 
 def check_size(name: str, rows: int, columns: int, advice: str = tr("Use fewer")) -> None:
-    for count, most, what in (
-        (rows, MAX_SAMPLES, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_DATA_CELLS, "cells"),
+    for count, most, noun in (
+        (rows, MAX_SAMPLES, "row"),
+        (columns, MAX_COLUMNS, "column"),
+        (rows * columns, MAX_DATA_CELLS, "cell"),
     ):
         if count > most:
             raise NnsimError(
                 tr(
-                    "{name} has {count:,} {what}, and nnsim takes {most:,}. {advice}.",
+                    "{name} has {many}, and nnsim takes {most:,}. {advice}.",
                     name=name,
-                    count=count,
-                    what=what,
+                    many=counted(count, noun),
                     most=most,
                     advice=advice,
                 )

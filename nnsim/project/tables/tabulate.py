@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from nnsim.core.errors import quoted, require_range
-from nnsim.core.limits import MAX_LINES, MAX_NAME
+from nnsim.core.limits import MAX_LINES
 from nnsim.language import tr
 
 from ..notation import counted, listed
@@ -15,7 +15,7 @@ from .layout import Layout, find_layout, guess_transposed
 from .parsing import Parsed, parse
 from .progress import Progress, part
 from .reading import Choices, Doubt
-from .spelling import Number, numbers_in, shortened, tidy
+from .spelling import LONGEST_NAME, Number, numbers_in, shortened, tidy
 from .table import Table, check_size
 
 _SKIPPED_SHOWN = 20
@@ -75,7 +75,7 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
 
 
 def as_table(grid: Grid, layout: Layout, parsed: Parsed) -> Table:
-    header = layout.header and [shortened(name, MAX_NAME // 2 - 10) for name in layout.header]
+    header = layout.header and [shortened(name, LONGEST_NAME) for name in layout.header]
     table = Table(
         grid.name,
         parsed.columns,
@@ -94,11 +94,10 @@ def as_table(grid: Grid, layout: Layout, parsed: Parsed) -> Table:
     if parsed.long:
         row, count = parsed.long
         table.problem = tr(
-            "{name}, {row_noun} {lines}: there are {count:,} cells, but the table has {columns}. "
+            "{name}, {row}: there are {count:,} cells, but the table has {columns}. "
             "Check the separator, and put quotation marks around a cell that contains it.",
             name=grid.name,
-            row_noun=grid.row_noun,
-            lines=table.lines[row],
+            row=grid.called(layout.body[row]),
             count=count,
             columns=counted(layout.width, "column"),
         )
@@ -148,10 +147,10 @@ def _guess_comma(seen: dict[str, Number], semicolons: bool) -> bool:
 def _either(text: str) -> str:
     mark = "," if "," in text else "."
     return tr(
-        "{text} could mean {replace} or {replace2}",
+        "{text} could mean {decimal} or {thousands}",
         text=quoted(text),
-        replace=text.replace(mark, "."),
-        replace2=text.replace(mark, ""),
+        decimal=text.replace(mark, "."),
+        thousands=text.replace(mark, ""),
     )
 
 
@@ -172,10 +171,10 @@ def _question_marks(
             del unsure[column]
             table.remarks.append(
                 tr(
-                    "In {called}, {text} is read as {replace}.",
+                    "In {called}, {text} is read as {value}.",
                     called=table.called(column),
                     text=quoted(text),
-                    replace=text.replace(other, ""),
+                    value=text.replace(other, ""),
                 )
             )
     if not proven and (own == "," or semicolons or other in marks) and table.original:

@@ -7,7 +7,7 @@ import numpy as np
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from ..notation import counted, listed
+from ..notation import counted, listed, noun_for
 from .assembly import Share, assemble, matched
 from .progress import Progress, part, watched
 from .reading import Choices, Column, Doubt, Reading, Row
@@ -124,14 +124,12 @@ def _count_dropped(shares: list[Share], reading: Reading) -> None:
         if count := int(share.dropped.sum()):
             reading.dropped += count
             lines = listed(map(str, table.lines[share.dropped].tolist()))
-            where = f"{table.name}, " * (len(shares) > 1) + table.row_noun + "s" * (count > 1)
+            where = f"{table.name}, " * (len(shares) > 1) + noun_for(count, table.row_noun)
+            remark = (
+                tr("{rows} with a missing cell were dropped ({where}).")
+                if count > 1
+                else tr("{rows} with a missing cell was dropped ({where}).")
+            )
             reading.remarks.insert(
-                0,
-                tr(
-                    "{rows} with a missing cell {which} dropped ({where} {lines}).",
-                    rows=counted(count, "row"),
-                    which=tr("were") if count > 1 else tr("was"),
-                    where=where,
-                    lines=lines,
-                ),
+                0, remark.format(rows=counted(count, "row"), where=f"{where} {lines}")
             )

@@ -43,3 +43,7 @@ UNIT = re.compile(
 # Of two classes, these are the one that is 1.
 POSITIVE = _words("yes,y,true,t,positive,pos,+,ja,oui,on,pass,high,present,good,wahr")
 NEGATIVE = _words("no,n,false,f,negative,neg,-,−,nein,non,off,fail,low,absent,bad,falsch")
+
+
+def is_quantity(key: str) -> bool:
+    return bool(QUANTITY_NAMES & set(key.split()))
