@@ -5,6 +5,7 @@ The .ts file is read as it is, with no Qt, so that messages from the maths are t
 
 import locale
 import os
+import sys
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -33,8 +34,14 @@ def _translations() -> dict[str, str]:
         return {}
     from xml.etree import ElementTree
 
+    try:
+        tree = ElementTree.parse(paths[0])
+    except (OSError, ElementTree.ParseError) as error:
+        # Strings are looked up on import, before there is anything to catch an error.
+        print(f"nnsim: {paths[0]} cannot be read ({error}). Using English.", file=sys.stderr)
+        return {}
     found = {}
-    for message in ElementTree.parse(paths[0]).iter("message"):
+    for message in tree.iter("message"):
         source, words = message.findtext("source", ""), message.findtext("translation", "")
         # One whose {fields} are not the source's could not be filled in.
         if words and _fields(words) == _fields(source):

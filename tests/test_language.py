@@ -93,3 +93,31 @@ def test_a_translation_with_the_wrong_fields_is_passed_over(tmp_path):
     ):
         (tmp_path / "a.ts").write_text(f"<TS><context>{message % words}</context></TS>")
         assert run(tmp_path / "a.ts", "-c", code).stdout.strip() == expected
+
+
+EXPORTS = """
+import tempfile
+from pathlib import Path
+import nnsim
+from nnsim.core.activations import ACTIVATIONS
+document = nnsim.new([2] * (len(ACTIVATIONS) + 1), list(ACTIVATIONS))
+with tempfile.TemporaryDirectory() as folder:
+    for kind in ("numpy", "torch", "onnx"):
+        nnsim.export(document, Path(folder, kind), kind)
+        print(Path(folder, kind).read_bytes())
+"""
+
+
+def test_exported_code_is_not_translated(accented):
+    translated = run(accented, "-c", EXPORTS)
+    assert "np.maximum" in translated.stdout, translated.stderr
+    assert translated.stdout == run("en", "-c", EXPORTS).stdout
+
+
+@pytest.mark.parametrize("content", [None, "<TS><context>"])
+def test_a_translation_that_cannot_be_read_leaves_english(tmp_path, content):
+    if content is not None:
+        (tmp_path / "a.ts").write_text(content)
+    done = run(tmp_path / "a.ts", "-c", "from nnsim.language import tr; print(tr('Saved'))")
+    assert (done.returncode, done.stdout.strip()) == (0, "Saved")
+    assert done.stderr.count("\n") == 1 and "a.ts cannot be read" in done.stderr

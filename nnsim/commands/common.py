@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nnsim.core.errors import NnsimError
-
-if TYPE_CHECKING:
-    pass
 
 
 @contextmanager

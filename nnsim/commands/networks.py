@@ -5,7 +5,6 @@ import os
 import re
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from nnsim.core.datasets import DATASETS
 from nnsim.core.errors import NnsimError, quoted, require_choice
@@ -31,9 +30,6 @@ from nnsim.project.training import train
 from nnsim.project.writer import save
 
 from .common import gui, progress_bar
-
-if TYPE_CHECKING:
-    pass
 
 TRACED_PARAMETERS = 1000
 PICTURES = (".png", ".svg", ".pdf")

@@ -37,6 +37,11 @@ class Activation:
     def is_threshold(self) -> bool:
         return self.slope is None
 
+    @property
+    def smooth(self) -> str:
+        """The activation with a slope that stands in for a threshold: it has the same levels."""
+        return "tanh" if self.levels == BIPOLAR else "sigmoid"
+
     def __call__(self, z: Array, at_zero: str = "low") -> Array:
         a = self.function(z)
         if self.is_threshold and at_zero != "low":
@@ -86,7 +91,7 @@ ACTIVATIONS = {
             slope_formula="1",
             numpy="{}",
             torch="{}",
-            onnx=tr("Identity"),
+            onnx="Identity",
         ),
         Activation(
             "sigmoid",
@@ -94,9 +99,9 @@ ACTIVATIONS = {
             sigmoid,
             lambda z, a: a * (_ONE - a),
             slope_formula="a(1 − a)",
-            numpy=tr("return 1 / (1 + np.exp(-np.maximum(z, -709)))  # exp(710) would overflow"),
+            numpy="return 1 / (1 + np.exp(-np.maximum(z, -709)))  # exp(710) would overflow",
             torch="torch.sigmoid({})",
-            onnx=tr("Sigmoid"),
+            onnx="Sigmoid",
         ),
         Activation(
             "tanh",
@@ -107,7 +112,7 @@ ACTIVATIONS = {
             slope_formula="1 − a²",
             numpy="np.tanh({})",
             torch="torch.tanh({})",
-            onnx=tr("Tanh"),
+            onnx="Tanh",
         ),
         Activation(
             "relu",
@@ -115,9 +120,9 @@ ACTIVATIONS = {
             lambda z: np.maximum(z, 0),
             lambda z, a: np.sign(a),
             slope_formula=tr("1 if z > 0, else 0"),
-            numpy=tr("return np.maximum(0, z)"),
+            numpy="return np.maximum(0, z)",
             torch="torch.relu({})",
-            onnx=tr("Relu"),
+            onnx="Relu",
         ),
         Activation(
             "leaky_relu",
@@ -125,9 +130,9 @@ ACTIVATIONS = {
             lambda z: np.maximum(z, LEAK * z),
             lambda z, a: np.where(z > 0, 1.0, LEAK),
             slope_formula=tr("1 if z > 0, else {leak}", leak=LEAK),
-            numpy=tr("return np.maximum({leak} * z, z)", leak=LEAK),
+            numpy=f"return np.maximum({LEAK} * z, z)",
             torch=f"nn.functional.leaky_relu({{}}, {LEAK})",
-            onnx=tr("LeakyRelu"),
+            onnx="LeakyRelu",
         ),
         Activation(
             "softmax",
@@ -135,9 +140,9 @@ ACTIVATIONS = {
             softmax,
             lambda z, a: a * (_ONE - a),
             elementwise=False,
-            numpy=tr("powers = np.exp(z - z.max())\n    return powers / powers.sum()"),
-            torch=tr("torch.softmax({}, dim=-1)"),
-            onnx=tr("Softmax"),
+            numpy="powers = np.exp(z - z.max())\n    return powers / powers.sum()",
+            torch="torch.softmax({}, dim=-1)",
+            onnx="Softmax",
         ),
     )
 }

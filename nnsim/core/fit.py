@@ -50,7 +50,7 @@ def misfit(state: State) -> Misfit | None:
         )
     for number, layer in enumerate(network.layers, start=1):
         if rule.gradient and layer.f.is_threshold and not (rule.past_sign and f.name == "sign"):
-            smooth = "sigmoid" if layer.activation == "step" else "tanh"
+            smooth = layer.f.smooth
             return Misfit(
                 tr(
                     "{title} needs a slope, and layer {number}'s {label} function has none.",
@@ -64,14 +64,15 @@ def misfit(state: State) -> Misfit | None:
     rewrite = ("targets",) if state.classes is not None else ()
     if f.is_threshold and not rule.gradient and not set(values) <= set(f.levels):
         stray = next(value for value in values if value not in f.levels)
-        low, high = f.levels
+        low, high, target = (f"{x:g}".replace("-", "−") for x in (*f.levels, stray))
         reason = tr(
-            "A {label} neuron gives {low:g} or {high:g}, so it can never give the target ",
+            "A {label} neuron gives {low} or {high}, so it can never give the target {target}.",
             label=f.label,
             low=low,
             high=high,
+            target=target,
         )
-        return Misfit(f"{reason}{stray:g}.".replace("-", "−"), rewrite or ("regression",))
+        return Misfit(reason, rewrite or ("regression",))
     if state.loss.name == "cross_entropy":
         if f.name not in ("sigmoid", "softmax"):
             return Misfit(

@@ -66,7 +66,7 @@ class Snapshot(NamedTuple):
     best: Best | None
 
     def state(self, start: State) -> State:
-        network = start.network.with_matrices(start.network.as_matrices(self.parameters))
+        network = start.network.with_flat(self.parameters)
         return State(network, start.data, start.training, start.at_zero, self.progress, *self[2:])
 
 

@@ -140,6 +140,9 @@ class Network:
     def flat(self) -> Array:
         return np.concatenate([layer.effective.ravel() for layer in self.layers])
 
+    def with_flat(self, flat: Array) -> "Network":
+        return self.with_matrices(self.as_matrices(flat))
+
     def flat_index(self, at: WeightIndex) -> int:
         before = sum(layer.matrix.size for layer in self.layers[: at.layer - 1])
         return before + at.neuron * (self.layer(at.layer).fan_in + 1) + at.source

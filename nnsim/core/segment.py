@@ -114,8 +114,7 @@ class Segment:
 
     @cached_property
     def _step_cost(self) -> int:
-        start, lengths = self.start, self.start.split.lengths
-        length = 1 if lengths is None else int(lengths.max(initial=1))
+        start, length = self.start, self.start.split.longest
         cost = self.numbers * (1 + start.batch * length // 8)
         cost += OVERHEAD * (length if start.network.wiring.recurrent else 1)
         if start.has_pocket or start.patience is not None:

@@ -1,6 +1,6 @@
 """The training settings, named as in the file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -92,6 +92,10 @@ class Training:
     @property
     def loss_name(self) -> str:
         return tr("mean loss") if self.error == "mean" else tr("summed loss")
+
+    def on_every_sample(self) -> "Training":
+        """With nothing held out and no best weights kept, for trying a few samples."""
+        return replace(self, validation=0.0, test=0.0, patience=None, pocket=False)
 
     def batch(self, samples: int) -> int:
         return max(

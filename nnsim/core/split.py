@@ -24,6 +24,11 @@ class Split:
     lengths: Indices | None
     starts: Indices  # each item's first row
 
+    @property
+    def longest(self) -> int:
+        """The most rows in an item."""
+        return 1 if self.lengths is None else int(self.lengths.max(initial=1))
+
     def rows(self, items: Indices) -> tuple[Indices, Indices | None]:
         """The rows of these items end to end, and the lengths of their sequences."""
         if self.lengths is None:

@@ -79,21 +79,20 @@ class State:
     def __post_init__(self) -> None:
         require_choice("at_zero", self.at_zero, AT_ZERO)
         network, data = self.network, self.data
-        for what, has, needs, unit in (
-            ("inputs", data.inputs.shape[1], network.inputs, "inputs"),
-            ("targets", data.targets.shape[1], network.output.size, "outputs"),
+        for has, needs, text in (
+            (
+                data.inputs.shape[1],
+                network.inputs,
+                tr("Each sample has {has} inputs, but the network has {needs} inputs."),
+            ),
+            (
+                data.targets.shape[1],
+                network.output.size,
+                tr("Each sample has {has} targets, but the network has {needs} outputs."),
+            ),
         ):
             if has != needs:
-                raise NnsimError(
-                    tr(
-                        "Each sample has {has} {what}, but the network has {needs} {unit}. Make "
-                        "them agree.",
-                        has=has,
-                        what=what,
-                        needs=needs,
-                        unit=unit,
-                    )
-                )
+                raise NnsimError(text.format(has=has, needs=needs) + " " + tr("Make them agree."))
         require_range(
             tr("The place in the epoch"), self.progress.place, 0, max(0, self.epoch_size - 1)
         )

@@ -112,18 +112,20 @@ def use_table(document: Document, data: Data) -> Document:
             )
         )
     known = document.data.names
-    for what, old, new in (
-        ("inputs", known.inputs, data.names.inputs),
-        ("classes", known.classes, data.names.classes),
+    for old, new, text in (
+        (
+            known.inputs,
+            data.names.inputs,
+            tr("The table has the network's inputs in another order: {names}."),
+        ),
+        (
+            known.classes,
+            data.names.classes,
+            tr("The table has the network's classes in another order: {names}."),
+        ),
     ):
         if old != new and sorted(old) == sorted(new):
-            raise NnsimError(
-                tr(
-                    "The table has the network's {what} in another order: {new}.",
-                    what=what,
-                    new=listed(new),
-                )
-            )
+            raise NnsimError(text.format(names=listed(new)))
     return document.edited(data=_at_levels(data, network.output.f.levels))
 
 

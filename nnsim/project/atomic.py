@@ -58,9 +58,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         other = tr("{strerror}. Try another name or place.", strerror=error.strerror or error)
         raise NnsimError(
             tr(
-                "{path} could not be written. {get} Any earlier version is unchanged.",
+                "{path} could not be written. {reason} Any earlier version is unchanged.",
                 path=path,
-                get=_REASONS.get(error.errno or 0, other),
+                reason=_REASONS.get(error.errno or 0, other),
             )
         ) from error
     _flush_names(target.parent)

@@ -168,7 +168,7 @@ def use_best(document: Document) -> Document:
         raise NnsimError(tr("No best weights have been kept. Train with pocket or patience set."))
     if np.array_equal(best.parameters, network.flat()):
         return document
-    return document.edited(network=network.with_matrices(network.as_matrices(best.parameters)))
+    return document.edited(network=network.with_flat(best.parameters))
 
 
 def use_least_squares(document: Document) -> Document:

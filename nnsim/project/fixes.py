@@ -20,8 +20,7 @@ class Fix(NamedTuple):
 def _smooth(document: Document) -> Document:
     for number, layer in enumerate(document.network.layers, start=1):
         if layer.f.is_threshold:
-            smooth = "sigmoid" if layer.activation == "step" else "tanh"
-            document = set_activation(document, number, smooth)
+            document = set_activation(document, number, layer.f.smooth)
     return document
 
 

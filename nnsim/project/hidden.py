@@ -166,10 +166,8 @@ class HiddenSpace:
         following = self.notation.layer_name(self.layer + 1).lower()
         words = [tr("The samples as the {following} layer reads them.", following=following)]
         if self.lines:
-            words[0] += (
-                tr(" The line is its z = 0.")
-                if len(self.lines) == 1
-                else tr(" Lines are its z = 0.")
+            words[0] += " " + (
+                tr("The line is its z = 0.") if len(self.lines) == 1 else tr("Lines are its z = 0.")
             )
         if self.reader.f.is_threshold and any(
             abs(x.side(p)) < 1e-9
@@ -185,18 +183,15 @@ class HiddenSpace:
                 )
             )
         if self.projection == "edge_on":
-            side = (
-                tr("in its true region")
+            text = (
+                tr("{size} dimensions, seen edge-on: each point is in its true region.")
                 if self.all_edge_on
-                else tr("on its true side of the thick line")
-            )
-            words.append(
-                tr(
-                    "{size} dimensions, seen edge-on: each point is {side}.",
-                    size=self.size,
-                    side=side,
+                else tr(
+                    "{size} dimensions, seen edge-on: each point is on its true side of the "
+                    "thick line."
                 )
             )
+            words.append(text.format(size=self.size))
         elif self.projection == "principal":
             spread = self.vectors.var(axis=0).sum()
             share = (

@@ -50,9 +50,9 @@ def insight(document: Document) -> Insight | None:
         return Insight(text, Fix(tr("Use them"), edits.use_best))
     for layer in collapsible(network):
         text = tr(
-            "Layer {layer} is linear, so layers {layer} and {layer2} act as one.",
+            "Layer {layer} is linear, so layers {layer} and {above} act as one.",
             layer=layer,
-            layer2=layer + 1,
+            above=layer + 1,
         )
         return Insight(text, Fix(tr("Collapse them"), partial(shape_edits.collapse, number=layer)))
     return None
@@ -67,8 +67,7 @@ def add_memory(document: Document) -> Document:
     document = shape_edits.set_source(edits.set_activation(document, 1, "tanh"), 1, 1, True)
     output = document.network.output
     if output.f.is_threshold:
-        smooth = "sigmoid" if output.activation == "step" else "tanh"
-        document = edits.set_activation(document, document.network.depth, smooth)
+        document = edits.set_activation(document, document.network.depth, output.f.smooth)
     if document.training.rule == "backprop":
         return document
     return edits.set_training(document, rule="backprop", optimiser="adam", learning_rate=0.02)

@@ -129,23 +129,22 @@ class Landscape:
 
     def describe(self) -> list[str]:
         state, shape, optimum = self.state, self.bowl, self.optimum
-        name = loss_name(state).capitalize() + tr(" with penalty") * state.penalised
+        text = (
+            tr("{loss} with penalty {error} at {here}.")
+            if state.penalised
+            else tr("{loss} {error} at {here}.")
+        )
+        error = number(self.errors(self.here[:, None]).item())
         words = [
-            tr(
-                "{name} {errors} at {here}.",
-                name=name,
-                errors=number(self.errors(self.here[:, None]).item()),
-                here=vector(self.here),
-            )
+            text.format(loss=loss_name(state).capitalize(), error=error, here=vector(self.here))
         ]
         if shape is not None and optimum is not None:
-            words.append(
-                tr(
-                    "★ Least squares{bool}: {optimum}.",
-                    bool=tr(" without L1") * bool(state.training.l1),
-                    optimum=vector(optimum),
-                )
+            text = (
+                tr("★ Least squares without L1: {optimum}.")
+                if state.training.l1
+                else tr("★ Least squares: {optimum}.")
             )
+            words.append(text.format(optimum=vector(optimum)))
             words += [] if state.uses_adam else [self._stability(shape)]
         if len(self.rows) < self._all_rows:
             words.append(
@@ -162,15 +161,11 @@ class Landscape:
 
     def _stability(self, shape: Bowl) -> str:
         top = "2(1 + μ)" if self.state.momentum else "2"
-        text = tr(
-            "Full-batch descent is stable for η < {top}/λmax = {stable_rate}",
-            top=top,
-            stable_rate=number(shape.stable_rate),
-        )
+        limit = f"{top}/λmax = {number(shape.stable_rate)}"
         if self.state.batch == self.state.epoch_size or self.state.momentum:
-            return f"{text}."
+            return tr("Full-batch descent is stable for η < {limit}.", limit=limit)
         return tr(
-            "{text}; these batches, for η < {safe_rate}.",
-            text=text,
-            safe_rate=number(shape.safe_rate, 3),
+            "Full-batch descent is stable for η < {limit}; these batches, for η < {safe}.",
+            limit=limit,
+            safe=number(shape.safe_rate, 3),
         )

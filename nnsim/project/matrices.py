@@ -51,22 +51,16 @@ def batch(session: Session, number: int) -> tuple[Equation, str]:
     """W·X + b = NET with a column for each sample, and which samples those are."""
     state, rows = session.document.state, session.document.state.next_samples
     if state.sequential:
-        signals, count, what = (
-            session.run.signals,
-            session.run.signals.a[0].shape[1],
-            tr("the time steps of the sequence on show"),
-        )
+        signals, what = session.run.signals, tr("the time steps of the sequence on show")
+        count = signals.batch
     else:
         what = tr("the next step's batch")
         if len(rows) < 2:
-            rows = np.arange(len(state.data))[
-                max(0, min(session.sample or 0, len(state.data) - SHORT_BATCH)) :
-            ][:SHORT_BATCH]
-            what = tr("samples {rows} to {rows2}", rows=rows[0] + 1, rows2=rows[-1] + 1)
-        signals, count = (
-            state.network.forward(state.data.inputs[rows[:MOST_SHOWN]].T, state.at_zero),
-            len(rows),
-        )
+            first = max(0, min(session.sample or 0, len(state.data) - SHORT_BATCH))
+            rows = np.arange(first, min(first + SHORT_BATCH, len(state.data)))
+            what = tr("samples {first} to {last}", first=rows[0] + 1, last=rows[-1] + 1)
+        signals = state.network.forward(state.data.inputs[rows[:MOST_SHOWN]].T, state.at_zero)
+        count = len(rows)
     z = signals.z[number - 1]
     left = _weighted_sum(session.document, number, signals.sources[number - 1], count, batch=True)
     return [*left, "=", Term("NET", z, (len(z), count))], what

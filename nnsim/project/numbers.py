@@ -30,10 +30,10 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
         if not decimal_comma and _THOUSANDS.fullmatch(part):
             raise NnsimError(
                 tr(
-                    "{part} could mean {replace} or {replace2}. Type the one you mean.",
+                    "{part} could mean {decimal} or {thousands}. Type the one you mean.",
                     part=quoted(part),
-                    replace=part.replace(",", "."),
-                    replace2=part.replace(",", ""),
+                    decimal=part.replace(",", "."),
+                    thousands=part.replace(",", ""),
                 )
             )
     top, *bottom = (Fraction(Decimal(part.replace(",", "."))) for part in parts)
@@ -166,10 +166,10 @@ def _parse_rows(rows: list[list[str]], decimal_comma: bool, place: str) -> list[
         if _THOUSANDS.fullmatch(cell.replace(".", ",")):
             raise NnsimError(
                 tr(
-                    "Among decimal commas, {cell} could mean {replace}. Write it without the "
+                    "Among decimal commas, {cell} could mean {thousands}. Write it without the "
                     "point.",
                     cell=quoted(cell),
-                    replace=cell.replace(".", ""),
+                    thousands=cell.replace(".", ""),
                 )
             )
     decimal_comma |= commas and not pointed

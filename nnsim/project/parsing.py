@@ -42,12 +42,10 @@ def parse(content: bytes | str) -> object:
             raise NnsimError(tr("The file is empty.")) from None
         raise NnsimError(
             tr(
-                "line {lineno}, column {colno}: The file is damaged or is not JSON "
-                "({msg}{removesuffix}).",
-                lineno=error.lineno,
-                colno=error.colno,
-                msg=error.msg[0].lower(),
-                removesuffix=error.msg[1:].removesuffix(" at"),
+                "line {line}, column {column}: The file is damaged or is not JSON ({reason}).",
+                line=error.lineno,
+                column=error.colno,
+                reason=error.msg[0].lower() + error.msg[1:].removesuffix(" at"),
             )
         ) from None
     except UnicodeDecodeError as error:
@@ -115,7 +113,7 @@ def convert(raw: object, kind: type[Any]) -> Any:
 _TYPE_WORDS = {
     "float": tr("a number"),
     "int": tr("a whole number"),
-    "str": "text",
+    "str": tr("text"),
     "bool": tr("true or false"),
     "array": tr("a list [ ]"),
     "object": tr("keys in { }"),
@@ -127,10 +125,10 @@ def _place(path: str) -> str:
     path = re.sub(r"(layer|segment)s\[(\d+)\]", lambda m: f"{m[1]} {int(m[2]) + 1}", path)
     path = re.sub(
         r"\[(\d+)\]\[(\d+)\]",
-        lambda m: tr(": row {m}, column {m2}", m=int(m[1]) + 1, m2=int(m[2]) + 1),
+        lambda m: "." + tr("row {row}, column {column}", row=int(m[1]) + 1, column=int(m[2]) + 1),
         path,
     )
-    path = re.sub(r"\[(\d+)\]", lambda m: tr(": entry {m}", m=int(m[1]) + 1), path).strip(".`")
+    path = re.sub(r"\[(\d+)\]", lambda m: "." + tr("entry {n}", n=int(m[1]) + 1), path).strip(".`")
     return path.replace(".", ": ") + ": " if path else ""
 
 
@@ -190,7 +188,8 @@ def matrix_of(
                         numbers=counted(columns, "number"),
                         count=len(row),
                     )
-                    + tr(" A decimal is written with a point here: 0.5.") * (len(row) > columns)
+                    + (" " + tr("A decimal is written with a point here: 0.5."))
+                    * (len(row) > columns)
                 )
         return _finite(np.array(rows, dtype=np.float64).reshape(len(rows), columns))
 

@@ -48,10 +48,7 @@ def load(path: str | os.PathLike[str]) -> AnyDocument:
                 raise NnsimError(tr("This is not a file."))
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise NnsimError(
-                    tr(
-                        "The file is larger than the limit of {max_file_bytes} MB.",
-                        max_file_bytes=MAX_FILE_BYTES >> 20,
-                    )
+                    tr("The file is larger than the limit of {most} MB.", most=MAX_FILE_BYTES >> 20)
                 )
             content = path.read_bytes()
         except OSError as error:
@@ -71,9 +68,9 @@ def loads(content: bytes | str, history: bool = True) -> AnyDocument:
         raise NnsimError(
             tr(
                 "The file has format version {version}, and this nnsim reads up to version "
-                "{version2}. Open it with a newer nnsim.",
+                "{newest}. Open it with a newer nnsim.",
                 version=version,
-                version2=schema.VERSION,
+                newest=schema.VERSION,
             )
         )
 
@@ -139,16 +136,16 @@ def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Layer:
         biases = matrix_of("biases", [entry.biases])[0]
     skippable = [str(source) for source in range(len(sizes) - 1)]
     for key in entry.shortcuts.keys() - skippable:
-        choices = (
-            tr("Use one of: {skippable}", skippable=", ".join(skippable))
+        advice = (
+            tr("Use one of: {choices}.", choices=", ".join(skippable))
             if skippable
-            else tr("This layer can have none")
+            else tr("This layer can have none.")
         )
         raise NnsimError(
             tr(
-                "shortcuts: {key} is no layer that a shortcut can come from. {choices}.",
+                "shortcuts: {key} is no layer that a shortcut can come from. {advice}",
                 key=quoted(key),
-                choices=choices,
+                advice=advice,
             )
         )
     for key in entry.shortcut_masks.keys() - entry.shortcuts.keys():
@@ -213,10 +210,7 @@ def _data(entry: schema.DataEntry, network: Network) -> Data:
         return generate(recipe, *shape, network.output.f.levels)
     if entry.inputs is None or entry.targets is None:
         raise NnsimError(
-            tr(
-                'The key "{which}" is missing.',
-                which=tr("inputs") if entry.inputs is None else tr("targets"),
-            )
+            tr('The key "{key}" is missing.', key="inputs" if entry.inputs is None else "targets")
         )
     inputs = matrix_of("inputs", entry.inputs, None, shape[0])
     targets = matrix_of("targets", entry.targets, None, shape[1])

@@ -42,7 +42,7 @@ def confusion(state: State, part: int) -> tuple[list[str], Indices]:
         for k in known.tolist()
     ]
     if counts[-1].any():
-        return [*names, "other"], counts
+        return [*names, tr("other")], counts
     return ([*names, tr("none")], counts[:-1]) if counts[:, -1].any() else (names, counts[:-1, :-1])
 
 

@@ -256,8 +256,9 @@ class Session(History[Document]):
             return None
         lengths = np.array([len(rows)]) if state.sequential else None
         data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
-        training = replace(state.training, validation=0.0, test=0.0, patience=None, pocket=False)
-        return next_step(State(state.network, data, training, state.at_zero))
+        return next_step(
+            State(state.network, data, state.training.on_every_sample(), state.at_zero)
+        )
 
     def deltas_of_run(self) -> list[Array] | None:
         """Every δ along the sequence on show, if it has targets that the rule can use."""

@@ -114,7 +114,7 @@ class Space:
         best = self.state.best
         if best is None or not self.state.has_pocket:
             return None
-        return self.ghost(self.network.with_matrices(self.network.as_matrices(best.parameters)))
+        return self.ghost(self.network.with_flat(best.parameters))
 
     @property
     def line_is_boundary(self) -> bool:
@@ -184,7 +184,11 @@ class Space:
                 return [self._equation(0), ""]
             return [tr("The network's own boundary"), ""]
         if self.focus is None:
-            what = tr("output") if self.state.classes is None else tr("own boundary")
+            what = (
+                tr("The network's output")
+                if self.state.classes is None
+                else tr("The network's own boundary")
+            )
             dashed = (
                 tr("Dashed: first layer's z = 0")
                 if self.lines
@@ -193,7 +197,7 @@ class Space:
             aside = (
                 tr("in one slice; the other points are projected") if self.inputs > 2 else dashed
             )
-            return [tr("The network's {what}", what=what), aside]
+            return [what, aside]
         notation, layer = self.document.notation, self.network.layers[0]
         row = np.append(layer.weights[self.focus], layer.effective[self.focus, -1])
         name = ""
@@ -201,7 +205,7 @@ class Space:
             name = f"{notation.activation(NeuronIndex(1, self.focus))}: "
         if not row[:-1].any():
             return [
-                tr("{name}w = 0, so there is no boundary", name=name),
+                name + tr("w = 0, so there is no boundary"),
                 tr("z = {row} everywhere", row=number(row[-1])),
             ]
         norm = hypot(*row[:-1].tolist())
@@ -225,10 +229,12 @@ class Space:
     def _equation(self, neuron: int) -> str:
         layer = self.network.layers[0]
         row = [*layer.weights[neuron].tolist(), layer.effective.item(neuron, -1)]
-        return self.document.notation.hyperplane(row) + tr(", unless vetoed") * layer.veto
+        equation = self.document.notation.hyperplane(row)
+        return tr("{equation}, unless vetoed", equation=equation) if layer.veto else equation
 
     def describe_slice(self) -> str:
         rest = [i for i in range(self.inputs) if i not in self.plane.axes]
         name = self.document.notation.raw_input
         values = [f"{name(i)} = {number(self.plane.through[i], 3)}" for i in rest[:3]]
-        return tr("at ") + ", ".join(values + ["…"] * (len(rest) > 3)) if rest else ""
+        values += ["…"] * (len(rest) > 3)
+        return tr("at {values}", values=", ".join(values)) if rest else ""

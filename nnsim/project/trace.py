@@ -29,7 +29,7 @@ class Column(NamedTuple):
 
 def columns(state: State, notation: Notation, most: int) -> list[Column]:
     """With at most `most` inputs, outputs and parameters."""
-    network, before = state.network, tr("before the update")
+    network = state.network
     result = [
         Column("step", "step", tr("Steps count from 1"), lambda s: s.number),
         Column("epoch", "epoch", tr("The step's epoch"), lambda s: s.before.progress.epoch + 1),
@@ -37,7 +37,7 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
     ]
 
     if state.rule.gradient:
-        about = tr("The loss of the step's batch, {before}", before=before)
+        about = tr("The loss of the step's batch, before the update")
         result.append(Column("E", "loss", about, _batch_loss))
 
     def of_input(i: int) -> Column:
@@ -53,17 +53,18 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
     def of_output(j: int) -> list[Column]:
         facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
             ("y", "y", tr("Target"), lambda s: s.y[j, 0]),
-            ("z", "z", tr("Net input, {before}", before=before), lambda s: s.z[-1][j, 0]),
-            ("ŷ", "output", tr("Output, {before}", before=before), lambda s: s.a[-1][j, 0]),
+            ("z", "z", tr("Net input, before the update"), lambda s: s.z[-1][j, 0]),
+            ("ŷ", "output", tr("Output, before the update"), lambda s: s.a[-1][j, 0]),
             (
                 "e",
                 "error",
-                tr("The error y − ŷ, {before}", before=before),
+                tr("The error y − ŷ, before the update"),
                 lambda s: s.y[j, 0] - s.a[-1][j, 0],
             ),
         ]
         if state.rule.gradient:
-            facts[-1] = ("δ", "delta", f"−∂E/∂z, {before}", lambda s: s.deltas[-1][j, 0])
+            about = tr("−∂E/∂z, before the update")
+            facts[-1] = ("δ", "delta", about, lambda s: s.deltas[-1][j, 0])
         index = j + 1 if network.output.size > 1 else ""
         return [
             Column(notation.of_output(symbol, j), f"{key}{index}", about, value, True)

@@ -54,13 +54,12 @@ def sampled(state: State, part: int = 0) -> tuple[State, Indices]:
     """The same network and rule on some of one part's samples, and their rows in the data."""
     split, network = state.split, state.network
     items = everything = np.flatnonzero(split.part[split.starts] == part)
-    length = 1 if split.lengths is None else int(split.lengths.max(initial=1))
-    most = max(1, min(MOST_ROWS, max(32, MOST_WORK // network.work)) // length)
+    most = max(1, min(MOST_ROWS, max(32, MOST_WORK // network.work)) // split.longest)
     if len(items) > most:
         items = np.sort(np.random.default_rng(0).choice(items, most, replace=False))
     rows, lengths = split.rows(items)
     data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
-    training = replace(state.training, validation=0.0, test=0.0, patience=None, pocket=False)
+    training = state.training.on_every_sample()
     if training.reduce == "sum" and not state.uses_adam:
         # A batch that has shrunk with the sample must still take as long a step.
         shrunk = training.batch(len(everything)) / training.batch(len(items))

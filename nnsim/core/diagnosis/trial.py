@@ -53,8 +53,7 @@ def measure(state: State) -> tuple[float, float]:
 
 def trial(state: State, pause: Callable[[], object] = lambda: None) -> Trial:
     """From a state that `sampled` made. `pause` is called often, and may raise to stop it."""
-    network, lengths = state.network, state.split.lengths
-    length = 1 if lengths is None else int(lengths.max(initial=1))
+    network, length = state.network, state.split.longest
     cost = network.cells * (1 + state.batch * length // 8) // 8
     cost += OVERHEAD * (1 + network.depth // 3) * (length if network.wiring.recurrent else 1)
     steps = min(MOST_STEPS, max(4, WORK // cost))

@@ -25,7 +25,6 @@ from ..curves import usual_measure
 from ..document import Document
 from ..notation import number, percent
 from ..parsing import place
-from ..working.summary import loss_name
 from .factors import Plan, Value
 
 MOST_PARAMETERS = 20_000_000  # of all the runs together
@@ -90,29 +89,13 @@ class Experiment:
         """What counts as success; empty if nothing does."""
         t, goals = self._state.training, []
         if self._state.rule.gradient:
-            goals += (
-                []
-                if t.stop_error is None
-                else [f"{loss_name(self._state)} ≤ {number(t.stop_error)}"]
-            )
-            goals += (
-                []
-                if t.stop_accuracy is None
-                else [tr("accuracy ≥ {stop_accuracy}", stop_accuracy=percent(t.stop_accuracy))]
-            )
-            goals += (
-                []
-                if t.stop_tolerance is None
-                else [
-                    tr(
-                        "every output within {stop_tolerance}",
-                        stop_tolerance=number(t.stop_tolerance),
-                    )
-                ]
-            )
-        return tr(" or ").join(goals) or tr("every training sample right") * (
-            self._state.classes is not None
-        )
+            if t.stop_error is not None:
+                goals.append(f"{t.loss_name} ≤ {number(t.stop_error)}")
+            if t.stop_accuracy is not None:
+                goals.append(tr("accuracy ≥ {share}", share=percent(t.stop_accuracy)))
+            if t.stop_tolerance is not None:
+                goals.append(tr("every output within {miss}", miss=number(t.stop_tolerance)))
+        return tr(" or ").join(goals) or tr("every training sample right") * self.classifies
 
     @property
     def classifies(self) -> bool:
@@ -149,10 +132,8 @@ class Experiment:
 
     def _train(self, runs: list[Run]) -> Iterator[None]:
         state, before = runs[0].start.state, self.done
-        ensemble, batch = (
-            Ensemble([run.start.state for run in runs]),
-            state.split.rows(state.split.training),
-        )
+        ensemble = Ensemble([run.start.state for run in runs])
+        batch = state.split.rows(state.split.training)
         points: list[list[tuple[int, float]]] = [[] for _ in runs]
         stride, live = 1, np.arange(len(runs))
         while len(live):
@@ -166,13 +147,8 @@ class Experiment:
                 k = live[place_]
                 points[k].append((epoch, values.item(place_)))
                 if ended[place_]:
-                    outcome = (
-                        "diverged"
-                        if ensemble.diverged[k]
-                        else "succeeded"
-                        if met[place_]
-                        else "limit"
-                    )
+                    outcome = "succeeded" if met[place_] else "limit"
+                    outcome = "diverged" if ensemble.diverged[k] else outcome
                     _finish(
                         runs[k], outcome, int(ensemble.steps[k]), ensemble.parameters[k], points[k]
                     )
@@ -189,22 +165,16 @@ class Experiment:
         """Each run's point on its curve, and whether it has reached the goal."""
         t, (wrong, losses, misses) = state.training, found
         error = losses.sum(axis=1) if t.error == "sum" else losses.mean(axis=1)
-        count, mistakes = wrong.shape[1], wrong.sum(axis=1)
-        goals = [
-            figure <= limit
-            for figure, limit in (
-                (error, t.stop_error),
-                (
-                    -(count - mistakes) / count,
-                    None if t.stop_accuracy is None else -t.stop_accuracy,
-                ),
-                (misses.max(axis=1), t.stop_tolerance),
-            )
-            if limit is not None and self._state.rule.gradient
-        ]
-        return mistakes if self.measure == "wrong" else error, np.any(
-            goals or [mistakes == 0], axis=0
-        )
+        count, mistakes, goals = wrong.shape[1], wrong.sum(axis=1), []
+        if self._state.rule.gradient:
+            if t.stop_error is not None:
+                goals.append(error <= t.stop_error)
+            if t.stop_accuracy is not None:
+                goals.append((count - mistakes) / count >= t.stop_accuracy)
+            if t.stop_tolerance is not None:
+                goals.append(misses.max(axis=1) <= t.stop_tolerance)
+        met = np.any(goals or [mistakes == 0], axis=0)
+        return mistakes if self.measure == "wrong" else error, met
 
 
 def _finish(
@@ -213,5 +183,4 @@ def _finish(
     state = run.start.state
     run.outcome, run.steps, run.epochs = outcome, steps, steps // state.steps_per_epoch
     run.curve = np.nan_to_num(np.array(points), nan=1e100).clip(0, 1e100)
-    network = state.network.with_matrices(state.network.as_matrices(parameters))
-    run.end = replace(state, network=network).with_scores()
+    run.end = replace(state, network=state.network.with_flat(parameters)).with_scores()

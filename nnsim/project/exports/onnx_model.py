@@ -1,6 +1,7 @@
 """The network as an ONNX model: float32 outside, and float64 within, as in the app."""
 
 import json
+from dataclasses import asdict
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
@@ -30,8 +31,7 @@ def write(document: Document, out: Output) -> list[str]:
 
     rows = "time" if network.wiring.recurrent else "batch"
     shapes = (rows, network.inputs), (rows, network.output.size)
-    given = {"inputs": names.inputs, "targets": names.targets, "classes": names.classes}
-    metadata = {key: json.dumps(values) for key, values in given.items() if values}
+    metadata = {key: json.dumps(values) for key, values in asdict(names).items() if values}
     out.stream.write(graph.model(*shapes, metadata))
     return _notes(document)
 

@@ -1,6 +1,7 @@
 """The pieces of Python that the NumPy and PyTorch scripts share."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
 import numpy as np
 
@@ -36,14 +37,9 @@ def literal(values: Array, indent: str = "") -> str:
 
 def names(document: Document) -> Iterator[str]:
     """The only place for a user's words, where `repr` keeps them strings."""
-    given = document.data.names
-    for key, words in (
-        ("INPUTS", given.inputs),
-        ("TARGETS", given.targets),
-        ("CLASSES", given.classes),
-    ):
+    for key, words in asdict(document.data.names).items():
         if words:
-            yield f"{key} = {list(words)!r}"
+            yield f"{key.upper()} = {list(words)!r}"
 
 
 def demo_inputs(document: Document) -> Array:

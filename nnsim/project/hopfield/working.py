@@ -27,10 +27,12 @@ def explain(session: HopfieldSession) -> list[Line]:
         if session.weight is not None:
             lines += labelled(tr("Weight"), _weight(network, *session.weight))
         elif document.outcome is None:
-            what = tr("every unit at once") if network.update == "sync" else tr("one unit")
-            lines.append(
-                Line(tr("Press Step to update {what}.", what=what), style="quiet", label=tr("Next"))
+            hint = (
+                tr("Press Step to update every unit at once.")
+                if network.update == "sync"
+                else tr("Press Step to update one unit.")
             )
+            lines.append(Line(hint, style="quiet", label=tr("Next")))
         return [Line(heading, style="heading"), *verdict(document), *lines, *_caveats(network)]
 
     before = recall.state(step - 1)
@@ -40,9 +42,9 @@ def explain(session: HopfieldSession) -> list[Line]:
         unit = flipped[0] if flipped else 0
     else:
         heading = tr(
-            "Step {step:,}, sweep {step2}: unit {unit}",
+            "Step {step:,}, sweep {sweep}: unit {unit}",
             step=step,
-            step2=(step - 1) // recall.sweep + 1,
+            sweep=(step - 1) // recall.sweep + 1,
             unit=unit + 1,
         )
     changes = tr("No unit changes.")
@@ -101,16 +103,18 @@ def _unit(network: Hopfield, on: Flags, i: int) -> list[Line]:
     if len(sources) > MOST_TERMS:
         terms = [*terms[:3], "…", f"{factor(row[sources[-1]])}·{factor(s[sources[-1]])}"]
     numbers = f"{' + '.join(terms)} = {number(net)}"
-    reason = tr(
-        "z{name} {which} 0, so s{name}",
-        name=name,
-        which=">" if net > 0 else "<" if net < 0 else "=",
+    reason = f"z{name} {'>' if net > 0 else '<' if net < 0 else '='} 0"
+    text = (
+        tr("{reason}, so {unit} stays {state}")
+        if new == s[i]
+        else tr("{reason}, so {unit} becomes {state}")
     )
-    verb = tr("stays") if new == s[i] else tr("becomes")
     remark = tr("by the convention at z = 0") if net == 0 else ""
     return [
         Line(f"z{name} = Σ w{name}ⱼsⱼ = {numbers}", f"z{name} = {numbers}"),
-        Line(f"{reason} {verb} {_state(network, new)}", remark=remark),
+        Line(
+            text.format(reason=reason, unit=f"s{name}", state=_state(network, new)), remark=remark
+        ),
     ]
 
 
@@ -148,25 +152,25 @@ def verdict(document: HopfieldDocument) -> list[Line]:
     recall, outcome = document.recall, document.outcome
     if outcome is None:
         return []
-    memory, nearest = tr("memory {nearest}", nearest=(recall.nearest or 0) + 1), ""
+    memory, spurious = (
+        (recall.nearest or 0) + 1,
+        tr("At rest in a spurious state, which is none of the memories."),
+    )
     if recall.nearest is not None:
         overlap = recall.overlaps[-1, recall.nearest]
         away = counted(round((1 - abs(overlap)) * document.network.size / 2), "unit")
-        nearest = tr(
-            " It is {away} from {bool}{memory}.",
-            away=away,
-            bool=tr("the inverse of ") * bool(overlap < 0),
-            memory=memory,
+        spurious += " " + (
+            tr("It is {away} from the inverse of memory {memory}.", away=away, memory=memory)
+            if overlap < 0
+            else tr("It is {away} from memory {memory}.", away=away, memory=memory)
         )
     text = {
-        "stored": tr("At rest in {memory}: no unit wants to change.", memory=memory),
+        "stored": tr("At rest in memory {memory}: no unit wants to change.", memory=memory),
         "inverse": tr(
-            "At rest in the inverse of {memory}, with every unit the other way round.",
+            "At rest in the inverse of memory {memory}, with every unit the other way round.",
             memory=memory,
         ),
-        "spurious": tr(
-            "At rest in a spurious state, which is none of the memories.{nearest}", nearest=nearest
-        ),
+        "spurious": spurious,
         "cycle": tr("A two-cycle: this is the state of two steps ago, and so on for ever."),
         "limit": tr("Still not at rest after {max_sweeps} sweeps.", max_sweeps=MAX_SWEEPS),
     }[outcome]
@@ -184,7 +188,5 @@ def position(document: HopfieldDocument) -> str:
 
 
 def memories(network: Hopfield) -> str:
-    count, lost = len(network.memories), int((~network.stable).sum())
-    return tr("{count} memor{which}", count=count, which="y" if count == 1 else tr("ies")) + tr(
-        ", {lost} not stable", lost=lost
-    ) * bool(lost)
+    count, lost = counted(len(network.memories), "memory"), int((~network.stable).sum())
+    return tr("{memories}, {lost} not stable", memories=count, lost=lost) if lost else count

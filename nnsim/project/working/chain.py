@@ -138,5 +138,6 @@ def _check(step: Step, at: WeightIndex, sign: float, gradient: float) -> list[Li
     # The digits that the two errors share cancel, and the rest must still give the slope.
     shared = sum(abs(above - below) * 10**k < abs(above) for k in range(10))
     numbers = f"({number(above, shared + 5)} − {number(below, shared + 5)})/{number(2 * found.h)}"
-    remark = "agrees" if found.agrees_with(sign * gradient) else tr("differs: E bends within h")
+    agrees = found.agrees_with(sign * gradient)
+    remark = tr("agrees") if agrees else tr("differs: E bends within h")
     return [Line(f"{formula} = {numbers} = {slope}", f"ΔE/Δw = {numbers} = {slope}", remark=remark)]

@@ -6,6 +6,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.fit import misfit
 from nnsim.core.forward import vetoed
 from nnsim.core.network import Network
+from nnsim.core.split import PARTS
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex
 from nnsim.language import tr
@@ -15,6 +16,17 @@ from ..session import Selection, Session, Signals
 from .lines import Line, all_neurons, chosen_neuron, labelled, links_into, style_of
 
 ALL_UP_TO = 6  # neurons
+# By whether it is right (None for a quantity), and its part of the data.
+_SAMPLE_FACTS = {
+    (True, "training"): tr("This sample is right."),
+    (True, "validation"): tr("This sample is right, and held out for validation."),
+    (True, "test"): tr("This sample is right, and held out for testing."),
+    (False, "training"): tr("This sample is wrong."),
+    (False, "validation"): tr("This sample is wrong, and held out for validation."),
+    (False, "test"): tr("This sample is wrong, and held out for testing."),
+    (None, "validation"): tr("This sample is held out for validation."),
+    (None, "test"): tr("This sample is held out for testing."),
+}
 
 
 def sample_name(state: State, sample: int) -> str:
@@ -70,11 +82,9 @@ def forward_pass(session: Session, every_neuron: bool) -> list[Line]:
     if len(neurons) < total and selection.weight is None:
         lines.append(Line(tr("Select another neuron to see its working."), style="quiet"))
 
-    time = tr(" at t = {time}", time=selection.time + 1) if network.wiring.recurrent else ""
-    heading, trains = (
-        tr("Probe{time}: x = {x}", time=time, x=vector(x)),
-        not session.restraint.against_training,
-    )
+    heading, trains = tr("Probe: x = {x}", x=vector(x)), not session.restraint.against_training
+    if network.wiring.recurrent:
+        heading = tr("Probe at t = {time}: x = {x}", time=selection.time + 1, x=vector(x))
     if selection.probe is None and sample is not None:
         name = sample_name(state, sample)
         name = (
@@ -86,16 +96,9 @@ def forward_pass(session: Session, every_neuron: bool) -> list[Line]:
             f"{name}: x = {vector(x)}, "
             f"y = {target(state, document.notation, state.data.targets[sample])}"
         )
-        part = state.split.part[sample]
-        facts = [] if state.right is None else [tr("right") if state.right[sample] else tr("wrong")]
-        facts += (
-            [tr("held out for {which}", which=tr("validation") if part == 1 else tr("testing"))]
-            if part
-            else []
-        )
-        lines += (
-            [Line(tr("This sample is {facts}.", facts=tr(", and ").join(facts)))] if facts else []
-        )
+        right = None if state.right is None else bool(state.right[sample])
+        if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
+            lines.append(Line(fact))
     lines = [Line(heading, style="heading"), *labelled(tr("Now"), lines)]
     if trains and not selection.inspecting and misfit(state) is None and document.outcome is None:
         text = tr("Press Step to apply {formula}.", formula=state.rule.formula)
@@ -126,9 +129,9 @@ def forward_lines(
         out, value = notation.activation(at), number(signals.a[at.layer][at.neuron])
         silenced = layer.veto and vetoed(layer.effective, sources[:, None])[at.neuron, 0]
         if len(neurons) > 1:
-            lines.append(
-                Line(full, short, f"{out} = {value}" + tr(", vetoed") * bool(silenced), style=style)
-            )
+            result = f"{out} = {value}"
+            result = tr("{result}, vetoed", result=result) if silenced else result
+            lines.append(Line(full, short, result, style=style))
             continue
         applied = f"{f.label}({number(net)})" if f.elementwise else f"exp({number(net)}) / Σ exp(z)"
         output = Line(f"{out} = {applied} = {value}", style=style)

@@ -12,7 +12,16 @@ from ..phases import Phase, phases
 from ..session import Session, Signals
 from .chain import chain_rule, delta_working, measured
 from .forward import class_of, forward_lines, sample_name, target
-from .lines import Line, all_neurons, chosen_neuron, labelled, links_into, style_of, total
+from .lines import (
+    MOST_NEURONS,
+    Line,
+    all_neurons,
+    chosen_neuron,
+    labelled,
+    links_into,
+    style_of,
+    total,
+)
 from .summary import standing
 from .update import moment_lines, update_line
 
@@ -67,33 +76,25 @@ class StepWriter:
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
             output = "ŷ" if phase.layer == self.network.depth else "a"
-            lines.append(
-                Line(
-                    tr(
-                        "For {label}, f′(z) = {replace}.",
-                        label=f.label,
-                        replace=f.slope_formula.replace("a", output),
-                    ),
-                    style="quiet",
-                )
-            )
+            slope = f.slope_formula.replace("a", output)
+            text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
+            lines.append(Line(text, style="quiet"))
         if phase.kind == "backward" and weight is not None and weight.layer >= phase.layer:
             lines += chain_rule(self.session, self.step, self.column)
         following = order[order.index(phase) + 1]
         layer = self.notation.layer_name(following.layer).lower()
-        words = {
-            "forward": tr("forward into the {layer} layer", layer=layer),
-            "loss": tr("compare ŷ with y"),
-            "backward": tr("δ of the {layer} layer", layer=layer),
-            "update": tr("change the weights"),
-        }
-        hint = tr("Press Phase: {words}.", words=words[following.kind])
+        hint = {
+            "forward": tr("Press Phase: forward into the {layer} layer.", layer=layer),
+            "loss": tr("Press Phase: compare ŷ with y."),
+            "backward": tr("Press Phase: δ of the {layer} layer.", layer=layer),
+            "update": tr("Press Phase: change the weights."),
+        }[following.kind]
         if phase.kind == "backward" and weight is None:
-            hint += tr(" Select a weight for its chain rule.")
+            hint += " " + tr("Select a weight for its chain rule.")
         return [heading, *lines, Line(hint, style="quiet", label=tr("Next"))]
 
     def _of_layer(self, layer: int) -> list[NeuronIndex]:
-        size = min(self.network.sizes[layer], 40 if self.every_neuron else IN_A_PHASE)
+        size = min(self.network.sizes[layer], MOST_NEURONS if self.every_neuron else IN_A_PHASE)
         chosen = [at for at in chosen_neuron(self.selection) if at.layer == layer]
         return sorted({*(NeuronIndex(layer, j) for j in range(size)), *chosen})
 
@@ -140,7 +141,7 @@ class StepWriter:
         if len(step.samples) > 1:
             losses = self.state.losses(step.z[-1], step.a[-1], step.y)
             mean = f"/{step.divisor}" if step.divisor > 1 else ""
-            what = counted(len(losses), tr("time step") if self.state.sequential else "sample")
+            what = counted(len(losses), "time step" if self.state.sequential else "sample")
             numbers = total([number(loss) for loss in losses[:5]], len(losses))
             lines.append(
                 Line(
@@ -190,13 +191,12 @@ class StepWriter:
         else:
             lines = [line for at in neurons for line in self._updates_of(at)]
             if self.rule.gradient and len(step.samples) > 1:
-                how = tr("averaged over the batch") if step.divisor > 1 else tr("summed")
-                lines.append(
-                    Line(
-                        tr("∂E/∂w is −δ·a, {how}. Select a weight to see that.", how=how),
-                        style="quiet",
-                    )
+                text = (
+                    tr("∂E/∂w is −δ·a, averaged over the batch. Select a weight to see that.")
+                    if step.divisor > 1
+                    else tr("∂E/∂w is −δ·a, summed. Select a weight to see that.")
                 )
+                lines.append(Line(text, style="quiet"))
         return [*labelled(tr("Update"), lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[Line]:
@@ -229,14 +229,16 @@ class StepWriter:
             if answer
             else f"ŷ = {vector(now.a[-1][:, -1], 3)}"
         )
-        net = (
-            tr("z = {z} and ", z=number(now.z[0][0, -1])) if after.network.sizes[1:] == (1,) else ""
-        )
-        return Line(
-            tr("This sample gives {net}{output}; {totals}.", net=net, output=output, totals=totals),
-            f"{output}; {totals}.",
-            label=tr("After"),
-        )
+        text = tr("This sample gives {output}; {totals}.", output=output, totals=totals)
+        if after.network.sizes[1:] == (1,):
+            z = number(now.z[0][0, -1])
+            text = tr(
+                "This sample gives z = {z} and {output}; {totals}.",
+                z=z,
+                output=output,
+                totals=totals,
+            )
+        return Line(text, f"{output}; {totals}.", label=tr("After"))
 
     def _so_far(self) -> tuple[Array, str, Indices]:
         """The inputs of this sample's sequence up to it, as `Network.forward` takes them."""

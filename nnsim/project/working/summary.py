@@ -6,32 +6,31 @@ from nnsim.core.state import State
 from nnsim.language import tr
 
 from ..document import Document
-from ..notation import counted, number, percent
+from ..notation import counted, noun_for, number, percent
 from .lines import Line
 
 
 def verdict(document: Document) -> list[Line]:
     state, outcome, cycle = document.state, document.outcome, document.cycle
     if outcome == "diverged":
-        return [
-            Line(tr("Diverged: {why_diverged}", why_diverged=_why_diverged(state)), style="bad")
-        ]
+        return [Line(_why_diverged(state), style="bad")]
     if state.converged:
         text = tr("Converged: a whole epoch with no update, and every sample is right.")
         return [Line(text, style="good")]
     if document.stop is not None:
-        return [Line(tr("Stopped: {why_stopped}.", why_stopped=_why_stopped(state)), style="good")]
+        return [Line(_why_stopped(state), style="good")]
     if cycle is not None:
-        earlier = (
-            tr("epoch {earlier:,} did", earlier=cycle.earlier)
-            if cycle.earlier
-            else tr("training began")
-        )
         text = tr(
-            "The weights cycle: epoch {epoch:,} ended where {earlier}, and so on for ever.",
+            "The weights cycle: epoch {epoch:,} ended where training began, and so on for ever.",
             epoch=cycle.epoch,
-            earlier=earlier,
         )
+        if cycle.earlier:
+            text = tr(
+                "The weights cycle: epoch {epoch:,} ended where epoch {earlier:,} did, and so on "
+                "for ever.",
+                epoch=cycle.epoch,
+                earlier=cycle.earlier,
+            )
         return [Line(text, style="bad")]
     return []
 
@@ -44,33 +43,35 @@ def ending(document: Document) -> str:
 
 def _why_diverged(state: State) -> str:
     text = tr(
-        "the next step would take a weight past {diverged}, so it was not taken.",
+        "Diverged: the next step would take a weight past {diverged}, so it was not taken.",
         diverged=number(DIVERGED),
     )
     shape = None if state.uses_adam else bowl(state)
     if shape is None:
-        return tr("{text} Reset, and use a smaller η or smaller inputs.", text=text)
+        return text + " " + tr("Reset, and use a smaller η or smaller inputs.")
     limit = shape.stable_rate if state.batch == state.epoch_size else shape.safe_rate
-    return tr("{text} Reset, and use η below {limit}.", text=text, limit=number(limit, 3))
+    return text + " " + tr("Reset, and use η below {limit}.", limit=number(limit, 3))
 
 
 def _why_stopped(state: State) -> str:
     t, score = state.training, state.score
     if state.stop == "stop_error":
         return tr(
-            "the {loss_name} is {error}, within the goal",
+            "Stopped: the {loss_name} is {error}, within the goal.",
             loss_name=loss_name(state),
             error=number(score.error(t.error) or 0),
         )
     if state.stop == "stop_accuracy":
-        return tr("the accuracy has reached {accuracy}", accuracy=percent(score.accuracy or 0))
+        return tr(
+            "Stopped: the accuracy has reached {accuracy}.", accuracy=percent(score.accuracy or 0)
+        )
     if state.stop == "stop_tolerance":
         return tr(
-            "every output is within {stop_tolerance} of its target",
+            "Stopped: every output is within {stop_tolerance} of its target.",
             stop_tolerance=number(t.stop_tolerance or 0),
         )
     return tr(
-        "the validation loss has set no new low for {epochs}",
+        "Stopped: the validation loss has set no new low for {epochs}.",
         epochs=counted(t.patience or 0, "epoch"),
     )
 
@@ -100,14 +101,16 @@ def standing(state: State) -> str:
     error = score.error(state.training.error)
     if error is not None and (state.rule.gradient or wrong is None):
         parts.append(f"{loss_name(state)} {number(error)}")
-    where = tr(" in training") * (len(state.scores) > 1 and bool(parts))
-    return ", ".join(parts) + where + tr(" (estimated)") * state.rough
+    text = ", ".join(parts)
+    if parts and len(state.scores) > 1:
+        text = tr("{scores} in training", scores=text)
+    return tr("{scores} (estimated)", scores=text) if state.rough else text
 
 
 def position(document: Document) -> str:
     """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
     state, progress = document.state, document.progress
-    total, item = state.epoch_size, tr("sequence") if state.sequential else tr("sample")
+    total, item = state.epoch_size, "sequence" if state.sequential else "sample"
     if document.just_edited:
         count = len(state.split.starts)
         return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
@@ -115,9 +118,11 @@ def position(document: Document) -> str:
         (progress.epoch + 1, progress.place) if progress.place else (progress.epoch, total)
     )
     # Shuffled, the second sample taken is not sample 2.
-    seen = tr("{item} {place:,} of {total:,}", item=item, place=place, total=total)
+    seen = tr("{item} {place:,} of {total:,}", item=noun_for(1, item), place=place, total=total)
     if state.training.order != "fixed" or state.batch != 1 or len(state.scores) > 1:
-        seen = tr("{place:,} of {total:,} {item}s seen", place=place, total=total, item=item)
+        seen = tr(
+            "{place:,} of {total:,} {items} seen", place=place, total=total, items=noun_for(2, item)
+        )
     return tr(
         "step {step:,} · epoch {epoch:,} · {seen}", step=progress.step, epoch=epoch, seen=seen
     )
