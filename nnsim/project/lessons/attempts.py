@@ -26,7 +26,7 @@ AnyDocument = Document | HopfieldDocument
 D = TypeVar("D", bound=AnyDocument)
 
 
-def parts_of(document: Document | HopfieldDocument) -> tuple[Lesson, Attempt]:
+def parts_of(document: AnyDocument) -> tuple[Lesson, Attempt]:
     if document.lesson is None:
         raise NnsimError(tr("This file holds no lab. Make one with Lessons ▸ Make or edit a lab."))
     return document.lesson, document.attempt or Attempt()
@@ -75,12 +75,12 @@ def shown(lesson: Lesson, attempt: Attempt) -> Any:
     """The document that the attempt's task begins with, or goes on from."""
     number = lesson.part_numbers[attempt.task]
     document = start_for(lesson.parts[number], "" if attempt.editing else attempt.student)
-    if attempt.editing:
-        pass
-    elif not lesson.tasks[attempt.task].predicts:
-        document = attempt.left.get(number, document)
-    elif done := len(attempt.predictions.get(attempt.task, ())):
-        document = advance(document, document.state.step + done * (not unfit(document.state)))
+    if not attempt.editing:
+        done = len(attempt.predictions.get(attempt.task, ()))
+        if not lesson.tasks[attempt.task].predicts:
+            document = attempt.left.get(number, document)
+        elif done and not unfit(document.state):
+            document = advance(document, document.state.step + done)
     return replace(document, lesson=lesson, attempt=attempt)
 
 
@@ -165,6 +165,17 @@ def with_solutions(document: D) -> Attempt:
             if found and all(x.holds for x in found) and not broken(start, document, part.locked):
                 kept[number] = _without_history(document)
     return attempt if len(kept) == len(attempt.kept) else _worked_on(attempt, kept=kept)
+
+
+def left_solution(document: AnyDocument) -> bool:
+    """Whether the task on show was solved, and by other work than that which is open."""
+    attempt = parts_of(document)[1]
+    kept = attempt.kept.get(attempt.task)
+    return kept is not None and _work(kept) is not _work(document)
+
+
+def _work(document: AnyDocument) -> object:
+    return document.network if isinstance(document, Document) else document.recall
 
 
 def _without_history(document: AnyDocument) -> AnyDocument:

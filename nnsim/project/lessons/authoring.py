@@ -141,10 +141,10 @@ def add_part(document: D) -> D:
 def require_markable(lesson: Lesson, student: str = "") -> None:
     """Refuse a lab with a task that has no answer for this student."""
     for number, task in enumerate(lesson.tasks):
-        with place(
-            tr("Task {number}", number=number + 1)
-            + tr(", for {student}", student=student) * bool(student)
-        ):
+        where = tr("Task {number}", number=number + 1)
+        if student:
+            where = tr("Task {number}, for {student}", number=number + 1, student=student)
+        with place(where):
             require_answer(task, start_for(lesson.part_of(number), student))
 
 

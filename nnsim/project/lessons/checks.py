@@ -43,8 +43,10 @@ class Finding(NamedTuple):
     def note(self) -> str:
         if not self.wanted:
             return self.what
-        wanted = tr(" (wanted: {wanted})", wanted=self.wanted) * (self.telling and not self.holds)
-        return f"{self.what}: {self.now}{wanted}"
+        found = f"{self.what}: {self.now}"
+        if self.holds or not self.telling:
+            return found
+        return tr("{given} (wanted: {key})", given=found, key=self.wanted)
 
 
 class Kind(NamedTuple):
@@ -62,18 +64,24 @@ def measure(document: Any, check: Check) -> float:
     return value + 0.0
 
 
-def _compare(relation: str) -> Callable[[Any, Check], Finding]:
+def _compare(at_least: bool = True, at_most: bool = True) -> Callable[[Any, Check], Finding]:
+    """With both bounds, the quantity must equal the check's value."""
+
     def test(document: Any, check: Check) -> Finding:
         of = quantity(document, CHECKS[check.check].of or check.of)
         value, goal = measure(document, check), check.value or 0.0
-        slack = (check.tolerance or 0) + 1e-9 * max(abs(goal), relation == "")
-        holds = (relation == tr("at most ") or value >= goal - slack) and (
-            relation == tr("at least ") or value <= goal + slack
-        )
-        name = of.name(document, check) if of.name else of.label
-        whole = of.share and goal == 1
-        wanted = f"{relation * (not whole)}{written(of, goal)}"
+        equal = at_least and at_most
+        slack = (check.tolerance or 0) + 1e-9 * max(abs(goal), equal)
+        holds = not (at_least and value < goal - slack) and not (at_most and value > goal + slack)
+        wanted = written(of, goal)
+        if not equal and not (of.share and goal == 1):
+            wanted = (
+                tr("at least {value}", value=wanted)
+                if at_least
+                else tr("at most {value}", value=wanted)
+            )
         wanted += f" ± {written(of, check.tolerance)}" if check.tolerance else ""
+        name = of.name(document, check) if of.name else of.label
         return Finding(holds, name, written(of, value), wanted)
 
     return test
@@ -103,7 +111,7 @@ def _recall(document: HopfieldDocument, check: Check) -> Finding:
     return Finding(document.outcome == check.outcome, tr("end of recall"), ending, wanted)
 
 
-_AT_LEAST, _AT_MOST = _compare(tr("at least ")), _compare(tr("at most "))
+_AT_LEAST, _AT_MOST = _compare(at_most=False), _compare(at_least=False)
 CHECKS = {
     "accuracy": Kind(tr("Accuracy of at least…"), ("value",), _AT_LEAST, (Document,), "accuracy"),
     "loss": Kind(tr("Mean loss of at most…"), ("value",), _AT_MOST, (Document,), "loss"),
@@ -115,7 +123,7 @@ CHECKS = {
     "converged": Kind(tr("Training has converged"), (), _converged, (Document,)),
     "shape": Kind(tr("The layers' sizes are…"), ("sizes",), _shape, (Document,)),
     "recall": Kind(tr("Recall ends in…"), ("outcome",), _recall, (HopfieldDocument,)),
-    "equals": Kind(tr("A quantity equals…"), ("of", "value", "tolerance"), _compare("")),
+    "equals": Kind(tr("A quantity equals…"), ("of", "value", "tolerance"), _compare()),
     "at_least": Kind(tr("A quantity is at least…"), ("of", "value"), _AT_LEAST),
     "at_most": Kind(tr("A quantity is at most…"), ("of", "value"), _AT_MOST),
 }

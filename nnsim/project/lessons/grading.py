@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 from nnsim.core.errors import NnsimError
+from nnsim.core.kernel import Step
 from nnsim.language import tr
 
-from ..notation import counted, listed, number
+from ..notation import Notation, counted, listed, number
 from ..practice import Judgement, blanks, judge
 from ..practice.slips import SLIPS
 from .attempts import shares_network, start_for, steps_to_predict
@@ -103,16 +104,14 @@ class Grader:
             within = f" ± {number(asked.tolerance)}" if asked.tolerance else ""
             return number(expected(asked, start), 6) + within
         if asked.check == "choice":
-            return tr(
-                "option {value:.0f}: {options}",
-                value=asked.value,
-                options=asked.options[int(asked.value or 1) - 1],
-            )
+            right = int(asked.value or 1)  # a copy without feedback holds none
+            return tr("option {number}: {text}", number=right, text=asked.options[right - 1])
         if asked.check == "text":
             return wanted.explanation or tr("marked by hand")
-        return " ".join(
-            tr("Step {number}: ", number=step.number)
-            + ", ".join(f"{x.label} = {number(x.value)}" for x in blanks(step, start.notation))
-            + "."
-            for step in steps_to_predict(start, wanted.predicts)
-        )
+        steps = steps_to_predict(start, wanted.predicts)
+        return " ".join(_step_key(step, start.notation) for step in steps)
+
+
+def _step_key(step: Step, notation: Notation) -> str:
+    values = ", ".join(f"{x.label} = {number(x.value)}" for x in blanks(step, notation))
+    return tr("Step {number}: {values}.", number=step.number, values=values)

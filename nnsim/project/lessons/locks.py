@@ -88,7 +88,7 @@ LOCKS = {
     "settings": Lock(
         tr("the other settings"), _differs(_other_settings), _differs(_recall_settings)
     ),
-    "training": Lock("training", lambda old, new: new.state.step > old.state.step),
+    "training": Lock(tr("training"), lambda old, new: new.state.step > old.state.step),
 }
 
 

@@ -82,14 +82,13 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
     attempt = document.attempt or Attempt()
     result.student, result.copy = attempt.student, attempt.copy
     result.digest = hashlib.sha256(content).digest()
-    if not _is_the_lab(lab, document.lesson):
-        theirs = document.lesson
-        holds = (
-            tr("no lab")
-            if theirs is None
-            else tr("{title}, with other tasks", title=quoted(theirs.title))
+    if (theirs := document.lesson) is None:
+        result.flags["other_lab"] = tr("It holds no lab.")
+        return result
+    if not _is_the_lab(lab, theirs):
+        result.flags["other_lab"] = tr(
+            "It holds {title}, with other tasks.", title=quoted(theirs.title)
         )
-        result.flags["other_lab"] = tr("It holds {holds}.", holds=holds)
         return result
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
@@ -98,8 +97,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         result.grades = [Grade(0.0, False, tr("no id, and so no variant"))] * len(lab.tasks)
         return result
     result.grades = [grader.grade(task) for task in range(len(lab.tasks))]
-    assert document.lesson is not None
-    result.flags |= _tampering(grader, document.lesson)
+    result.flags |= _tampering(grader, theirs)
     return result
 
 
@@ -107,7 +105,7 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
     lab, attempt = grader.lesson, grader.attempt
     flags: dict[str, str] = {}
     data: set[int] = set()
-    locks: dict[str, None] = {}
+    locks: set[str] = set()
     if lab.varies and attempt.variant != variant_mark(attempt.student):
         flags["wrong_variant"] = tr("The work began with another id's numbers.")
     for number, part in enumerate(lab.parts):
@@ -115,9 +113,9 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         if set(own.vary) != set(part.vary):
             flags["wrong_variant"] = tr("Its numbers do not vary as the lab's do.")
         if set(part.locked) - set(own.locked):
-            locks["the list of locks"] = None
+            locks.add(tr("the list of locks"))
         if theirs.feedback and not lab.feedback:
-            locks["feedback"] = None
+            locks.add(tr("feedback"))
         tasks = [task for task, k in enumerate(lab.part_numbers) if k == number]
         pairs = [(start, x) for task in tasks for x in grader.networks(task)]
         for set_as, document in {(part.start, own.start), *pairs}:
@@ -129,10 +127,16 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
                 else:
                     data.add(number + 1)
             others = [name for name in part.locked if name != "data"]
-            locks |= dict.fromkeys(broken(set_as, document, others))
+            locks.update(broken(set_as, document, others))
     if data and "wrong_variant" not in flags:
-        where = tr(" in part {data}", data=listed(map(str, sorted(data)))) * (len(lab.parts) > 1)
-        flags["changed_data"] = tr("The data differs from the lab's{where}.", where=where)
+        flags["changed_data"] = (
+            tr(
+                "The data differs from the lab's in part {parts}.",
+                parts=listed(map(str, sorted(data))),
+            )
+            if len(lab.parts) > 1
+            else tr("The data differs from the lab's.")
+        )
     if locks:
         flags["changed_locked"] = tr(
             "Changed although locked: {locks}.", locks=listed(sorted(locks), 9)
@@ -142,9 +146,9 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
 
 def _flag_duplicates(submissions: list[Submission]) -> None:
     likenesses: list[tuple[str, Callable[[Submission], object]]] = [
-        (tr("The same file as"), lambda x: x.copy and x.digest),
-        (tr("The same id as"), lambda x: plain_id(x.student)),
-        (tr("Begun as a copy of the same work as"), lambda x: x.copy),
+        (tr("The same file as {files}."), lambda x: x.copy and x.digest),
+        (tr("The same id as {files}."), lambda x: plain_id(x.student)),
+        (tr("Begun as a copy of the same work as {files}."), lambda x: x.copy),
     ]
     for words, key in likenesses:
         groups = defaultdict(list)
@@ -153,9 +157,10 @@ def _flag_duplicates(submissions: list[Submission]) -> None:
                 groups[value].append(each)
         for group in groups.values():
             for each in group if len(group) > 1 else ():
-                others = [x.name for x in group[:4] if x is not each][:3]
-                more = tr(" and {count:,} more", count=len(group) - 4) * (len(group) > 4)
-                each.flags.setdefault("duplicate", f"{words} {', '.join(others)}{more}.")
+                files = ", ".join([x.name for x in group[:4] if x is not each][:3])
+                if len(group) > 4:
+                    files = tr("{files} and {count:,} more", files=files, count=len(group) - 4)
+                each.flags.setdefault("duplicate", words.format(files=files))
 
 
 def _against_roster(submissions: list[Submission], roster: Sequence[str]) -> list[Submission]:

@@ -38,7 +38,7 @@ def summary(lab: Lesson, submissions: Sequence[Submission]) -> str:
     parts = [tr("{files} marked", files=counted(len(totals), "file"))]
     if totals:
         parts.append(
-            tr("mean {sum:.3g} of {points:g}", sum=sum(totals) / len(totals), points=lab.points)
+            tr("mean {mean:.3g} of {points:g}", mean=sum(totals) / len(totals), points=lab.points)
         )
     if texts := sum(each.points(lab).count(None) for each in submissions):
         parts.append(tr("{texts} to mark by hand", texts=counted(texts, "text")))
@@ -46,6 +46,18 @@ def summary(lab: Lesson, submissions: Sequence[Submission]) -> str:
     return ", ".join(
         parts + [f"{count:,} {kind.replace('_', ' ')}" for kind, count in kinds.items()]
     )
+
+
+def details(lab: Lesson, submission: Submission) -> str:
+    """A line for each flag, and for each task."""
+    lines = [f"⚑ {text}" for text in submission.flags.values()]
+    for k, points in enumerate(submission.points(lab)):
+        given = tr("type the points into its cell")
+        if points is not None:
+            given = tr("{points:g} of {worth:g}", points=points, worth=lab.tasks[k].points)
+        note = submission.grades[k].note
+        lines.append(tr("Task {k} ({given}): {note}", k=k + 1, given=given, note=note))
+    return "\n".join(lines)
 
 
 def report(lab: Lesson, submissions: Sequence[Submission]) -> Report:

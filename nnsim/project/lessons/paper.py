@@ -34,9 +34,9 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
                     grader.start(first),
                     "\n\n".join(words),
                     [_question(grader, k) for k in (first, *rest) if not task.predicts],
-                    tr("Tasks {first} to {rest}", first=first + 1, rest=rest[-1] + 1)
+                    tr("Tasks {first} to {last}", first=first + 1, last=rest[-1] + 1)
                     if rest
-                    else tr("Task {first}", first=first + 1),
+                    else tr("Task {number}", number=first + 1),
                     "train" if task.predicts else "none",
                     task.predicts or None,
                 )

@@ -15,6 +15,7 @@ from nnsim.language import tr
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
 from ..notation import counted, number, percent, sub, vector
+from ..nouns import word
 from ..training import advance, step_after
 from .lesson import Check
 
@@ -99,20 +100,22 @@ def _delta(document: Document, check: Check) -> float:
 def _score(document: Document, check: Check) -> Score:
     score = document.state.scores.get(check.part)
     if score is None or not score.count:
-        raise NnsimError(tr("There are no {part} samples.", part=check.part))
+        raise NnsimError(tr("There are no {part} samples.", part=word(check.part)))
     return score
 
 
-def _scored(label: str, read: Callable[[Score], float | None], none: str) -> Quantity:
+def _scored(
+    label: str, read: Callable[[Score], float | None], none: str, share: bool = False
+) -> Quantity:
     def measure(document: Document, check: Check) -> float:
         if (value := read(_score(document, check))) is None:
             raise NnsimError(none)
         return value
 
     def name(document: Document, check: Check) -> str:
-        return label if len(document.state.scores) == 1 else f"{check.part} {label}"
+        return label if len(document.state.scores) == 1 else f"{word(check.part)} {label}"
 
-    return Quantity(label, measure, ("part",), name, share=label == "accuracy")
+    return Quantity(label, measure, ("part",), name, share)
 
 
 def _distance(document: Document, check: Check) -> float:
@@ -152,12 +155,12 @@ _LAYERED = {
         ("layer", "neuron"),
         lambda d, c: d.notation.of_neuron("δ", _neuron(d, c)),
     ),
-    "accuracy": _scored("accuracy", lambda score: score.accuracy, _NO_CLASSES),
+    "accuracy": _scored(tr("accuracy"), lambda score: score.accuracy, _NO_CLASSES, share=True),
     "wrong": _scored(tr("samples wrong"), lambda score: score.wrong, _NO_CLASSES),
     "loss": _scored(tr("mean loss"), lambda score: score.loss, tr("The loss is not finite.")),
     "distance": Quantity(tr("distance from the origin"), _distance, ("layer", "neuron")),
-    "parameters": Quantity("parameters", lambda d, c: d.network.parameters),
-    "depth": Quantity("depth", lambda d, c: d.network.depth),
+    "parameters": Quantity(tr("parameters"), lambda d, c: d.network.parameters),
+    "depth": Quantity(tr("depth"), lambda d, c: d.network.depth),
     "twins": Quantity(
         tr("neurons that copy another"),
         lambda d, c: sum(len(x) - 1 for groups in twins(d.network).values() for x in groups),
@@ -198,9 +201,9 @@ _HOPFIELD = {
         ("neuron",),
         lambda d, c: tr("net input of unit {neuron}", neuron=c.neuron),
     ),
-    tr("energy"): Quantity(tr("energy"), lambda d, c: d.network.energy(d.state)),
+    "energy": Quantity(tr("energy"), lambda d, c: d.network.energy(d.state)),
     "parameters": _LAYERED["parameters"],
-    tr("memories"): Quantity(tr("memories"), lambda d, c: len(d.network.memories)),
+    "memories": Quantity(tr("memories"), lambda d, c: len(d.network.memories)),
     "unstable": Quantity(tr("unstable memories"), lambda d, c: (~d.network.stable).sum()),
     "flipped": Quantity(tr("units off the nearest memory"), _flipped),
     "steps": Quantity(tr("steps taken"), lambda d, c: d.step),

@@ -86,9 +86,9 @@ def _id_column(rows: list[list[str]]) -> list[str]:
     if len(students) > 1 and " " in students[0] and not any(" " in x for x in students[1:]):
         raise NnsimError(
             tr(
-                "{students} could be a title or a student. Remove it, "
+                "{line} could be a title or a student. Remove it, "
                 'or put a line "id" just above the first student.',
-                students=quoted(students[0]),
+                line=quoted(students[0]),
             )
         )
     return students

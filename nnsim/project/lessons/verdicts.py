@@ -10,9 +10,9 @@ from .lesson import Lesson
 def standing(lesson: Lesson, task: int, grade: Grade) -> tuple[str, str]:
     """In a word, and as a sign."""
     if lesson.feedback and grade.share == 1:
-        return "solved", " ✓"
+        return tr("solved"), " ✓"
     answered = grade.done and question(lesson.tasks[task]) is not None
-    return ("answered", " •") if answered else ("open", "")
+    return (tr("answered"), " •") if answered else (tr("open"), "")
 
 
 def verdict(lesson: Lesson, number: int, grade: Grade) -> tuple[str, bool | None]:
@@ -29,9 +29,6 @@ def verdict(lesson: Lesson, number: int, grade: Grade) -> tuple[str, bool | None
     if grade.share == 1:
         return tr("✓ Solved") if asked is None else tr("✓ Right"), True
     if asked is not None and asked.check == "predict":
-        return (
-            tr("{advice} The first try at a step counts, but you can start again.", advice=advice)
-            * grade.done,
-            None,
-        )
+        again = tr("The first try at a step counts, but you can start again.")
+        return f"{advice} {again}" if grade.done else "", None
     return ("✗ " + (advice or tr("Not right. Try again.")), False) if grade.done else (advice, None)

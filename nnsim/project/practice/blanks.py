@@ -70,17 +70,12 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
 def givens(step: Step, notation: Notation) -> str:
     state = step.before
     x, y = vector(step.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
-    text = tr(
-        "Sample {samples}: {layer_vector} = {x}, y = {y}, η = {learning_rate}.",
-        samples=step.samples[0] + 1,
-        layer_vector=notation.layer_vector(0),
-        x=x,
-        y=y,
-        learning_rate=number(state.training.learning_rate, 6),
-    )
+    rate = number(state.training.learning_rate, 6)
+    values = f"{notation.layer_vector(0)} = {x}, y = {y}, η = {rate}"
+    sentences = [tr("Sample {number}: {values}.", number=step.samples[0] + 1, values=values)]
     if (f := state.network.output.f).is_threshold:
         at_zero = number(f(np.zeros(1), state.at_zero).item())
-        text += tr(" Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero)
+        sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
     if state.rule.gradient:
-        text += tr(" E = {formula}, and δ = −∂E/∂z.", formula=state.loss.formula)
-    return text.replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")
+        sentences.append(tr("E = {formula}, and δ = −∂E/∂z.", formula=state.loss.formula))
+    return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -229,3 +232,16 @@ def test_a_damaged_lesson_is_refused_clearly_or_else_works(seed, data):
         )
         assert share is None or 0 <= share <= 1
     assert loads(dumps(document)).lesson.tasks == document.lesson.tasks
+
+
+def test_the_names_in_a_lab_are_not_translated(tmp_path):
+    names = ("energy", "memories")
+    message = "<message><source>{0}</source><translation>{0}!</translation></message>"
+    (words := tmp_path / "xx.ts").write_text(f"<TS>{''.join(map(message.format, names))}</TS>")
+    tasks = [{"text": "?", "checks": [{"check": "number", "of": name}]} for name in names]
+    raw = {"format": "nnsim", "version": 1, "lesson": {"title": "Lab", "parts": [{"tasks": tasks}]}}
+    raw["network"] = {"kind": "hopfield", "patterns": [[1, -1, 1]]}
+    (path := tmp_path / "lab.nnsim").write_text(json.dumps(raw))
+    line, language = [sys.executable, "-m", "nnsim", "info", path], {"NNSIM_LANGUAGE": str(words)}
+    done = subprocess.run(line, env=os.environ | language, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
