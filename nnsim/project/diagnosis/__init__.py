@@ -47,11 +47,11 @@ def _memories(document: HopfieldDocument) -> Diagnosis:
                 numbered=numbered(lost),
             ),
             tr(
-                "{units} hold up to about 0.14 × {size:,} = {size2:.1f} random patterns, and "
+                "{units} hold up to about 0.14 × {size:,} = {capacity:.1f} random patterns, and "
                 "fewer that are alike. This network has {count:,}.",
                 units=counted(network.size, "unit"),
                 size=network.size,
-                size2=0.14 * network.size,
+                capacity=0.14 * network.size,
                 count=len(network.memories),
             ),
         ]
@@ -66,7 +66,7 @@ def report(document: Document | HopfieldDocument) -> tuple[dict[str, Any], list[
     found, lines = _diagnosis(document), []
     for finding in found.findings:
         lines += [f"{finding.kind}: {KINDS[finding.kind].title}", f"  {finding.message}"]
-        lines += [tr("  Remedy: {label}.", label=fix.label) for fix in finding.fixes]
+        lines += ["  " + tr("Remedy: {label}.", label=fix.label) for fix in finding.fixes]
     if not found.findings:
         lines.append(tr("No fault found."))
     facts = {"findings": list(map(_facts, found.findings)), "summary": found.summary}

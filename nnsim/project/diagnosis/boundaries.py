@@ -147,26 +147,36 @@ def needs_bias(case: Case) -> Finding | None:
     if layer.has_bias:
         at = case.network.wiring.bias(NeuronIndex(1, task.outputs[0]))
         name, value = case.notation.weight(at), case.notation.sign(at) * case.network.weight(at)
-        cause = tr("but not with {name} fixed at {value}", name=name, value=number(value))
-    else:
-        cause = tr("but not without a bias")
-    if len(rows) == 1:
-        proof = tr(
-            "sample {rows:,}, at {point}, is wrong", rows=rows[0] + 1, point=case.point(rows[0])
+        cause = tr(
+            "A {flat} can part {one} from {other}, but not with {name} fixed at {value}.",
+            flat=flat,
+            one=one,
+            other=other,
+            name=name,
+            value=number(value),
         )
     else:
-        proof = tr("one of samples {numbered} is wrong", numbered=numbered(rows))
-    message = tr(
-        "A {flat} can part {one} from {other}, {cause}. Whatever the weights, {proof}.",
-        flat=flat,
-        one=one,
-        other=other,
-        cause=cause,
-        proof=proof,
-    )
+        cause = tr(
+            "A {flat} can part {one} from {other}, but not without a bias.",
+            flat=flat,
+            one=one,
+            other=other,
+        )
+    if len(rows) == 1:
+        proof = tr(
+            "Whatever the weights, sample {row:,}, at {point}, is wrong.",
+            row=rows[0] + 1,
+            point=case.point(rows[0]),
+        )
+    else:
+        proof = tr(
+            "Whatever the weights, one of samples {numbered} is wrong.", numbered=numbered(rows)
+        )
+    sentences = [cause, proof]
     if not task.offset:
-        message += tr(" The {flat} is tied to the origin.", flat=flat)
-        message += _same_z(case, task, verdict.proof)
+        sentences.append(tr("The {flat} is tied to the origin.", flat=flat))
+        sentences.append(_same_z(case, task, verdict.proof))
+    message = " ".join(filter(None, sentences))
     return Finding(message, (LEARN_BIAS,), tuple(rows.tolist()), _neurons(case, task))
 
 
@@ -178,7 +188,7 @@ def _same_z(case: Case, task: Task, proof: Proof) -> str:
         return ""
     left, right = _sums(proof.shares / proof.shares.max(), x, high)
     return tr(
-        " Since {left} = {right}, z cannot be high on the left and low on the right.",
+        "Since {left} = {right}, z cannot be high on the left and low on the right.",
         left=left,
         right=right,
     )

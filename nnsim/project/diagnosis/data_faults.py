@@ -12,7 +12,7 @@ from nnsim.language import tr
 from ..data_edits import delete_samples
 from ..fixes import FIXES, Fix
 from ..insights import add_memory
-from ..notation import counted, number, vector
+from ..notation import counted, listed, number, vector
 from . import remedies
 from .case import Case, numbered
 from .finding import Bars, Finding
@@ -27,38 +27,39 @@ def contradictory_samples(case: Case) -> Finding | None:
         return None
     y, first = data.targets, int(groups[0][0])
     second = int(next(row for row in groups[0] if (y[row] != y[first]).any()))
-    both = tr(
-        "Samples {first:,} and {second:,} both have the input {point}",
-        first=first + 1,
-        second=second + 1,
-        point=case.point(first),
-    )
     if case.network.wiring.recurrent:
-        both += tr(" after the same history")
-    message = tr(
-        "{both}, but their targets are {target} and {target2}. No weights can get both right.",
-        both=both,
-        target=_target(case, first),
-        target2=_target(case, second),
-    )
+        clash = tr(
+            "Samples {first:,} and {second:,} both have the input {point} after the same history, "
+            "but their targets are {one} and {other}."
+        )
+    else:
+        clash = tr(
+            "Samples {first:,} and {second:,} both have the input {point}, but their targets are "
+            "{one} and {other}."
+        )
+    targets = {"one": _target(case, first), "other": _target(case, second)}
+    sentences = [
+        clash.format(first=first + 1, second=second + 1, point=case.point(first), **targets),
+        tr("No weights can get both right."),
+    ]
     if len(groups) > 1:
-        message += tr(" In all, {count:,} inputs have targets that disagree.", count=len(groups))
+        sentences.append(
+            tr("In all, {count:,} inputs have targets that disagree.", count=len(groups))
+        )
     odd = case.outvoted
     agree = Fix(tr("Give them their commonest target"), partial(remedies.agree, groups=groups))
     if state.sequential and not case.network.wiring.recurrent:
-        message += tr(" These are sequences, and this network forgets each step at once.")
+        sentences.append(tr("These are sequences, and this network forgets each step at once."))
         fixes: tuple[Fix, ...] = (Fix(tr("Give it a memory"), add_memory),)
     elif state.sequential:
         fixes = (agree,)
     else:
-        which = (
-            tr("sample {odd:,}", odd=odd[0] + 1)
-            if len(odd) == 1
-            else counted(len(odd), "odd sample")
-        )
-        fixes = Fix(tr("Remove {which}", which=which), partial(delete_samples, samples=odd)), agree
+        remove = tr("Remove sample {row:,}", row=odd[0] + 1)
+        if len(odd) != 1:
+            remove = tr("Remove {samples}", samples=counted(len(odd), "odd sample"))
+        fixes = Fix(remove, partial(delete_samples, samples=odd)), agree
     rows = dict.fromkeys([first, second, *np.concatenate(groups).tolist()])
-    return Finding(message, fixes, tuple(rows), evidence={"groups": len(groups)})
+    return Finding(" ".join(sentences), fixes, tuple(rows), evidence={"groups": len(groups)})
 
 
 def _by_chance(case: Case) -> bool:
@@ -88,29 +89,24 @@ def unreachable_targets(case: Case) -> Finding | None:
     j = int(beyond[rows[0]].argmax())
     low, high = map(number, f.levels if f.is_threshold else RANGES[f.name])
     if f.is_threshold:
-        gives = tr("A {label} output gives only {low} or {high}", label=f.label, low=low, high=high)
+        words = tr("A {label} output gives only {low} or {high}, but sample {row:,} has {target}.")
     elif f.name == "relu":
-        gives = tr("A ReLU output is never negative")
+        words = tr("A ReLU output is never negative, but sample {row:,} has {target}.")
     else:
-        gives = tr(
-            "A {label} output stays between {low} and {high}", label=f.label, low=low, high=high
+        words = tr(
+            "A {label} output stays between {low} and {high}, but sample {row:,} has {target}."
         )
     value = float(y[rows[0], j])
-    message = tr(
-        "{gives}, but sample {rows:,} has {target} = {value}.",
-        gives=gives,
-        rows=rows[0] + 1,
-        target=case.notation.target(j),
-        value=number(value),
-    )
+    target = f"{case.notation.target(j)} = {number(value)}"
+    message = words.format(label=f.label, low=low, high=high, row=rows[0] + 1, target=target)
     if len(rows) > 1:
-        message += tr(
-            " Samples {numbered} have such targets, which it can never meet.",
+        message += " " + tr(
+            "Samples {numbered} have such targets, which it can never meet.",
             numbered=numbered(rows),
         )
     fixes = [Fix(tr("Use an identity output"), partial(remedies.output, activation="identity"))]
     if state.classes is not None:
-        levels = tr(" and ").join(map(number, f.levels))
+        levels = listed(map(number, f.levels))
         fixes.insert(
             0, Fix(tr("Rewrite the targets as {levels}", levels=levels), FIXES["targets"].edit)
         )
@@ -127,9 +123,9 @@ def _not_shares(case: Case) -> Finding | None:
     if not len(rows):
         return None
     message = tr(
-        "Softmax outputs add up to 1, but the targets of sample {rows:,} add up to {totals}.",
-        rows=rows[0] + 1,
-        totals=number(totals[rows[0]]),
+        "Softmax outputs add up to 1, but the targets of sample {row:,} add up to {total}.",
+        row=rows[0] + 1,
+        total=number(totals[rows[0]]),
     )
     fix = Fix(tr("Use a sigmoid output"), partial(remedies.output, activation="sigmoid"))
     return Finding(message, (fix,), tuple(rows.tolist()))
@@ -148,23 +144,32 @@ def unscaled_inputs(case: Case) -> Finding | None:
         return None
     if sizes[i] < TINY and not case.stuck:
         return None
-    name = case.notation.raw_input(i)
-    span = tr("runs from {min} to {max}", min=number(x[:, i].min()), max=number(x[:, i].max()))
-    span += tr(" after its scaling") * (case.network.scaling is not None)
+    name, low, high = case.notation.raw_input(i), number(x[:, i].min()), number(x[:, i].max())
+    if case.network.scaling is not None:
+        high = tr("{value} after its scaling", value=high)
     if sizes[i] < TINY:
-        effect = tr("and no input is larger. Each Δw is a multiple of its input, so none counts")
+        message = tr(
+            "{name} runs from {low} to {high}, and no input is larger. Each Δw is a multiple of "
+            "its input, so none counts.",
+            name=name,
+            low=low,
+            high=high,
+        )
     else:
-        effect = tr(
-            "so a step on its weight changes z about {value} times as much as a step on a bias. "
-            "No one η suits both",
-            value=number(float(f"{sizes[i] ** 2:.2g}")),
+        message = tr(
+            "{name} runs from {low} to {high}, so a step on its weight changes z about {ratio} "
+            "times as much as a step on a bias. No one η suits both.",
+            name=name,
+            low=low,
+            high=high,
+            ratio=number(float(f"{sizes[i] ** 2:.2g}")),
         )
     largest = np.sort(np.argsort(-sizes)[:5]).tolist()
     bars = {case.notation.activation(NeuronIndex(0, k)): float(sizes[k]) for k in largest}
     return Finding(
-        f"{name} {span}, {effect}.",
+        message,
         (Fix(tr("Scale the inputs and start again"), remedies.standardise),),
         neurons=(NeuronIndex(0, i),),
         evidence={"size": float(sizes[i])},
-        picture=Bars(tr("Typical size"), bars | {"bias": 1.0}),
+        picture=Bars(tr("Typical size"), bars | {tr("bias"): 1.0}),
     )

@@ -65,37 +65,8 @@ def _calmer(case: Case, start: State) -> tuple[float, Trial]:
 def _too_fast(
     case: Case, start: State, run: Trial, origin: State, rate: float, calm: Trial
 ) -> Finding:
-    now, before = number(start.training.learning_rate), number(run.losses[0], 3)
-    peak = int(run.losses.argmax())
-    trial = (
-        tr("In a trial run")
-        if start is case.state
-        else tr("Run again from step {step:,}", step=start.step)
-    )
-    if case.diverged:
-        story = tr(
-            "After step {step:,}, a weight would pass {diverged}.",
-            step=case.state.step,
-            diverged=number(DIVERGED),
-        )
-    elif run.blew_up:
-        story = tr(
-            "{trial}, a weight passes {diverged} at step {length:,}.",
-            trial=trial,
-            diverged=number(DIVERGED),
-            length=run.length + 1,
-        )
-    else:
-        story = tr(
-            "{trial}, the mean loss goes from {before} to {losses} within {steps}, and ends at "
-            "{losses2}.",
-            trial=trial,
-            before=before,
-            losses=number(run.losses[peak], 3),
-            steps=counted(int(run.steps[peak]), "step"),
-            losses2=number(run.losses[-1], 3),
-        )
-    sentences = [tr("With η = {now}, the steps overshoot.", now=now), story]
+    now = number(start.training.learning_rate)
+    sentences = [tr("With η = {now}, the steps overshoot.", now=now), _story(case, start, run)]
     shape = None if start.uses_adam or len(case.rows) < len(case.training_rows) else bowl(start)
     if shape is not None and start.batch == start.epoch_size:
         sentences.append(
@@ -107,13 +78,14 @@ def _too_fast(
     if not _explodes(case, calm):
         sentences.append(
             tr(
-                "With η = {rate}, a trial ends at a mean loss of {losses}.",
+                "With η = {rate}, a trial ends at a mean loss of {loss}.",
                 rate=number(rate),
-                losses=number(calm.losses[-1], 3),
+                loss=number(calm.losses[-1], 3),
             )
         )
     label = tr("Use η = {rate}", rate=number(rate))
-    label += tr(", from step {step:,}", step=origin.step) * (origin.step < case.state.step)
+    if origin.step < case.state.step:
+        label = tr("Use η = {rate}, from step {step:,}", rate=number(rate), step=origin.step)
     lines = {f"η = {now}": run.curve, f"η = {number(rate)}": calm.curve}
     return Finding(
         " ".join(sentences),
@@ -121,3 +93,34 @@ def _too_fast(
         evidence={"learning_rate": rate},
         picture=Curves(tr("Trial losses, log scale"), lines),
     )
+
+
+def _story(case: Case, start: State, run: Trial) -> str:
+    """What became of the run, or of a trial from `start`."""
+    limit, from_here = number(DIVERGED), start is case.state
+    if case.diverged:
+        return tr(
+            "After step {step:,}, a weight would pass {limit}.", step=case.state.step, limit=limit
+        )
+    if run.blew_up:
+        words = (
+            tr("In a trial run, a weight passes {limit} at step {last:,}.")
+            if from_here
+            else tr("Run again from step {step:,}, a weight passes {limit} at step {last:,}.")
+        )
+        return words.format(step=start.step, limit=limit, last=run.length + 1)
+    words = (
+        tr(
+            "In a trial run, the mean loss goes from {first} to {peak} within {steps}, and ends "
+            "at {last}."
+        )
+        if from_here
+        else tr(
+            "Run again from step {step:,}, the mean loss goes from {first} to {peak} within "
+            "{steps}, and ends at {last}."
+        )
+    )
+    top = int(run.losses.argmax())
+    first, peak, last = (number(run.losses[k], 3) for k in (0, top, -1))
+    steps = counted(int(run.steps[top]), "step")
+    return words.format(step=start.step, first=first, peak=peak, last=last, steps=steps)

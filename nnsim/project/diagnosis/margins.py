@@ -38,22 +38,18 @@ def room(case: Case) -> tuple[list[str], dict[str, Any]]:
     facts["margin"], plane = margin.width, margin.plane / np.abs(margin.plane[:-1]).max()
     equation = case.notation.hyperplane(np.where(np.abs(plane) < 1e-6, 0, plane).tolist())
     best = tr(
-        "The best {flat_name}, {equation}, has a margin of {width}.",
-        flat_name=flat_name(task),
+        "The best {flat}, {equation}, has a margin of {width}.",
+        flat=flat_name(task),
         equation=equation,
         width=number(margin.width, 3),
     )
+    separable = tr("The classes are linearly separable.")
     if len(margins) > 1:
         name = case.notation.target(task.outputs[0])
-        notes = [
-            tr(
-                "Every output is linearly separable, and {name} has the least room. {best}",
-                name=name,
-                best=best,
-            )
-        ]
-    else:
-        notes = [tr("The classes are linearly separable. {best}", best=best)]
+        separable = tr(
+            "Every output is linearly separable, and {name} has the least room.", name=name
+        )
+    notes = [f"{separable} {best}"]
     bounds = [each.mistake_bound for each in margins if each.mistake_bound is not None]
     f, state = case.network.output.f, case.state
     # There, y − ŷ is sometimes 1 and sometimes 2, which Novikoff's proof does not allow.
@@ -61,21 +57,20 @@ def room(case: Case) -> tuple[list[str], dict[str, Any]]:
     if len(bounds) < len(margins) or uneven or len(task.outputs) > 1:
         return notes, facts
     facts["mistake_bound"] = bound = sum(bounds)
-    start = tr("From zero weights, one sample at a time, the perceptron rule makes at most")
     if len(margins) == 1:
         facts |= {"radius": margin.radius, "gamma": margin.gamma}
-        radius, gamma = number(margin.radius or 0, 4), number(margin.gamma or 0, 4)
-        sum_ = tr(
-            "{start} {bound:,} mistakes: (R/γ)² = ({radius}/{gamma})².",
-            start=start,
-            bound=bound,
-            radius=radius,
-            gamma=gamma,
-        )
-        sum_ += tr(" R and γ count the bias as a weight on x₀.") * (task.offset is None)
+        reason = f"(R/γ)² = ({number(margin.radius or 0, 4)}/{number(margin.gamma or 0, 4)})²"
     else:
-        sum_ = tr("{start} {bound:,} mistakes: (R/γ)² for each output.", start=start, bound=bound)
-    return notes + [sum_] * bool(state.rule.needs), facts
+        reason = tr("(R/γ)² for each output")
+    promise = tr(
+        "From zero weights, one sample at a time, the perceptron rule makes at most {bound:,} "
+        "mistakes: {reason}.",
+        bound=bound,
+        reason=reason,
+    )
+    if len(margins) == 1 and task.offset is None:
+        promise += " " + tr("R and γ count the bias as a weight on x₀.")
+    return notes + [promise] * bool(state.rule.needs), facts
 
 
 def _clash_in_training(case: Case) -> bool:

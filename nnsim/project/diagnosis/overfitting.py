@@ -13,6 +13,7 @@ from nnsim.language import tr
 
 from ..fixes import Fix
 from ..notation import number
+from ..nouns import word
 from . import remedies
 from .case import Case
 from .finding import Curves, Finding
@@ -39,11 +40,11 @@ def overfitting(case: Case) -> Finding | None:
         return None
     mine, theirs = measure(case.sample)[0], measure(held)[0]
     message = tr(
-        "The mean loss is {mine} on the training samples, but {theirs} on the {parts} samples. "
+        "The mean loss is {mine} on the training samples, but {theirs} on the {part} samples. "
         "The network has learned these samples, and not the rule.",
         mine=number(mine, 3),
         theirs=number(theirs, 3),
-        parts=PARTS[part],
+        part=word(PARTS[part]),
     )
     return Finding(message, (PENALISE,), evidence={"training": mine, PARTS[part]: theirs})
 
@@ -76,10 +77,10 @@ def _turned_upward(case: Case, part: int) -> Finding | None:
     if mine > 0.9 * then_mine:
         return None
     message = tr(
-        "The mean {parts} loss was lowest at step {best:,}, at {lowest}, and has risen to "
+        "The mean {part} loss was lowest at step {best:,}, at {lowest}, and has risen to "
         "{held}. Meanwhile the training loss fell from {then_mine} to {mine}: the network is "
         "learning its samples' noise.",
-        parts=PARTS[part],
+        part=word(PARTS[part]),
         best=int(best),
         lowest=number(lowest, 3),
         held=number(held[-1, 1], 3),
@@ -93,7 +94,9 @@ def _turned_upward(case: Case, part: int) -> Finding | None:
         message,
         (back, PENALISE) if part == 1 else (PENALISE,),  # a test set must choose nothing
         evidence={"best_step": int(best), "training": mine, PARTS[part]: float(held[-1, 1])},
-        picture=Curves(tr("Mean loss, log scale"), {PARTS[0]: train, PARTS[part]: held}),
+        picture=Curves(
+            tr("Mean loss, log scale"), {word(PARTS[0]): train, word(PARTS[part]): held}
+        ),
     )
 
 

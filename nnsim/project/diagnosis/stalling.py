@@ -13,6 +13,7 @@ from ..edits import set_training
 from ..fixes import FIXES, Fix
 from ..notation import counted, number
 from . import remedies
+from .boundaries import LEARN_BIAS
 from .case import Case
 from .finding import Curves, Finding
 
@@ -44,11 +45,11 @@ def stalled(case: Case) -> Finding | None:
     loss, steps = number(run.losses[0], 3), counted(run.length, "step")
     if moved:
         message = tr(
-            "The mean loss is {loss}, and in a trial of {steps} more it goes only to {losses}. "
+            "The mean loss is {loss}, and in a trial of {steps} more it goes only to {last}. "
             "No weight moves by more than {moved}.",
             loss=loss,
             steps=steps,
-            losses=number(run.losses[-1], 3),
+            last=number(run.losses[-1], 3),
             moved=number(moved, 2),
         )
     else:
@@ -59,23 +60,23 @@ def stalled(case: Case) -> Finding | None:
         )
     lines = {tr("as it is"): run.curve}
     if better is not None:
-        message += tr(
-            " With the remedy, a trial reaches {losses}.", losses=number(better.losses[-1], 3)
+        message += " " + tr(
+            "With the remedy, a trial reaches {loss}.", loss=number(better.losses[-1], 3)
         )
-        lines["with the remedy"] = better.curve
+        lines[tr("with the remedy")] = better.curve
     picture = Curves(tr("Trial losses, log scale"), lines)
     return Finding(message, (fix,), evidence={"gain": run.gain}, picture=picture)
+
+
+def _use_rate(rate: float) -> Fix:
+    return Fix(tr("Use η = {rate}", rate=number(rate)), partial(set_training, learning_rate=rate))
 
 
 def _best_offer(case: Case) -> tuple[Fix, Trial | None]:
     """The mildest change that works in a trial, or else the one that does best."""
     state = case.state
     rates = [0.001, 0.01] if state.uses_adam else [0.01, 0.1, 1.0]
-    offers = [
-        Fix(tr("Use η = {rate}", rate=number(rate)), partial(set_training, learning_rate=rate))
-        for rate in rates
-        if rate >= 2 * state.training.learning_rate
-    ]
+    offers = [_use_rate(rate) for rate in rates if rate >= 2 * state.training.learning_rate]
     if state.penalised:
         offers.append(
             Fix(tr("Drop the penalties"), lambda d: remedies.fresh(set_training(d, l1=0, l2=0)))
@@ -128,12 +129,7 @@ def _steps_over(case: Case) -> Finding | None:
     rate, fixes = case.state.training.learning_rate, []
     for smaller in (float(f"{rate / by:.2g}") for by in (10, 100, 1000) if rate > 1e-100):
         if case.try_out(case.state, smaller).end.score.wrong == 0:
-            fixes = [
-                Fix(
-                    tr("Use η = {smaller}", smaller=number(smaller)),
-                    partial(set_training, learning_rate=smaller),
-                )
-            ]
+            fixes = [_use_rate(smaller)]
             break
     if case.cycle is None and not fixes:
         return None
@@ -146,10 +142,9 @@ def _steps_over(case: Case) -> Finding | None:
             "The weights cycle: epoch {epoch:,} ended where an earlier one did.",
             epoch=case.cycle.epoch,
         )
-    message = tr(
-        "{seen} Weights that work do exist, but with no bias that learns they have little room, "
-        "and steps of η = {rate} miss them.",
-        seen=seen,
+    why = tr(
+        "Weights that work do exist, but with no bias that learns they have little room, and "
+        "steps of η = {rate} miss them.",
         rate=number(rate),
     )
-    return Finding(message, (*fixes, Fix(tr("Let the bias learn"), remedies.learn_biases)))
+    return Finding(f"{seen} {why}", (*fixes, LEARN_BIAS))

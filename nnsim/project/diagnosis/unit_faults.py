@@ -35,7 +35,7 @@ def symmetric_units(case: Case) -> Finding | None:
         weights=weights,
     )
     if len(groups) > 1:
-        message += tr(" There are {count:,} such groups.", count=len(groups))
+        message += " " + tr("There are {count:,} such groups.", count=len(groups))
     fixes = Fix(tr("Break the symmetry"), edits.break_symmetry), FRESH
     return Finding(message, fixes, neurons=tuple(at for group in groups for at in group))
 
@@ -47,10 +47,10 @@ def linear_collapse(case: Case) -> Finding | None:
     k = layers[0]
     product = case.notation.matrix(k + 1, k) + case.notation.matrix(k, k - 1)
     message = tr(
-        "Layer {k} has the identity activation, so layers {k} and {k2} act as one layer with the "
-        "weights {product}. Together they can learn nothing that one layer could not.",
+        "Layer {k} has the identity activation, so layers {k} and {above} act as one layer with "
+        "the weights {product}. Together they can learn nothing that one layer could not.",
         k=k,
-        k2=k + 1,
+        above=k + 1,
         product=product,
     )
     fixes = (
@@ -75,18 +75,19 @@ def dead_units(case: Case) -> Finding | None:
         if not (dead.all() or written or (case.stuck and dead.mean() >= 0.25)):
             continue
         neurons, highest = _neurons(k, dead), float(z[dead].max())
-        verb = "is" if len(neurons) == 1 else "are"
-        message = tr(
-            "{names} {verb} 0 for every sample: z never rises above {highest}. A ReLU has no "
-            "slope there, so δ = 0 and no sample moves its weights. Dead in layer {k}: {count:,} "
-            "of {count2:,}.",
-            names=case.names(neurons),
-            verb=verb,
-            highest=number(highest, 3),
+        words = (
+            tr("{names} is 0 for every sample: z never rises above {highest}.")
+            if len(neurons) == 1
+            else tr("{names} are 0 for every sample: z never rises above {highest}.")
+        )
+        why = tr(
+            "A ReLU has no slope there, so δ = 0 and no sample moves its weights. Dead in layer "
+            "{k}: {count:,} of {size:,}.",
             k=k,
             count=len(neurons),
-            count2=len(dead),
+            size=len(dead),
         )
+        message = f"{words.format(names=case.names(neurons), highest=number(highest, 3))} {why}"
         fixes = Fix(tr("Give them new weights"), remedies.revive), FRESH
         return Finding(message, fixes, neurons=tuple(neurons), evidence={"largest_z": highest})
     return None
@@ -117,22 +118,23 @@ def saturated_units(case: Case) -> Finding | None:
         slope = steep**2 * np.exp(-steep * abs(float(z[j, column])))
         slope_text = f"f′ = {number(slope, 2)}" if slope > 1e-99 else tr("f′ is as good as 0")
         neurons, share = _neurons(k, flat.sum(axis=1) > 0), float(flat.sum() / among.sum())
-        where = (
-            tr("on the wrong side")
+        words = (
+            tr("For {names}, z is far out where the {label} is flat, on the wrong side.")
             if k == depth
-            else tr("in {share} of cases", share=percent(round(share, 2)))
+            else tr("For {names}, z is far out where the {label} is flat, in {share} of cases.")
         )
-        message = tr(
-            "For {names}, z is far out where the {label} is flat, {where}. Sample {row:,} gives "
-            "{name} = {z} and {slope_text}. δ is a multiple of f′, so the weights hardly move.",
-            names=case.names(neurons),
-            label=layer.f.label,
-            where=where,
+        where = words.format(
+            names=case.names(neurons), label=layer.f.label, share=percent(round(share, 2))
+        )
+        example = tr(
+            "Sample {row:,} gives {name} = {z} and {slope}. δ is a multiple of f′, so the weights "
+            "hardly move.",
             row=row + 1,
             name=name,
             z=number(z[j, column], 3),
-            slope_text=slope_text,
+            slope=slope_text,
         )
+        message = f"{where} {example}"
         return Finding(message, (FRESH,), (row,), tuple(neurons), {"share": share})
     return None
 
@@ -157,14 +159,15 @@ def vanishing_gradient(case: Case) -> Finding | None:
         return None
     names = ["δ" + case.notation.layer_mark(k) for k in range(1, depth + 1)]
     message = tr(
-        "δ shrinks on its way back, from a mean length of {sizes} at the output to {sizes2} in "
+        "δ shrinks on its way back, from a mean length of {last} at the output to {first} in "
         "layer 1. Each layer multiplies it by its weights and by f′, so the first layers barely "
         "learn.",
-        sizes=number(sizes[-1], 2),
-        sizes2=number(sizes[0], 2),
+        last=number(sizes[-1], 2),
+        first=number(sizes[0], 2),
     )
     sigmoids = any(layer.activation == "sigmoid" for layer in case.network.layers[:-1])
-    message += tr(" A sigmoid's f′ is at most ¼.") * sigmoids
+    if sigmoids:
+        message += " " + tr("A sigmoid's f′ is at most ¼.")
     shown = np.unique(np.linspace(0, depth - 1, 7).round().astype(int)).tolist()
     return Finding(
         message,
