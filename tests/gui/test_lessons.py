@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QScrollArea, QScrollBar
 
@@ -14,6 +14,7 @@ from nnsim.project.lessons.locks import HIDEABLE
 from tests.project.lessons.helpers import lab, lab_file
 
 from .classroom import blanks, open_lesson, predict, seen, verdict
+from .student import settle
 
 
 def test_lesson_one_from_start_to_finish_and_back_from_its_file(me, sit_down):
@@ -182,3 +183,36 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
         names = {kind.key for card in bench.cards for kind in card.kinds} | set(window.commands)
         names |= {control.objectName() for control in window.toolbar.children()}
         assert set(HIDEABLE[type(document)]) - names == {"network_menu", "data_menu", "timeline"}
+
+
+def test_a_choice_is_taken_in_a_copy_that_holds_no_answers(me):
+    task = {"text": "Which?", "checks": [{"check": "choice", "options": ["a", "b"], "value": 2}]}
+    me.start_from(student_copy(lab(feedback=False, parts=[{"tasks": [task]}])))
+    for option in ("option_1", "option_2"):
+        me.click(option)
+        assert verdict(me) == "Answered."
+
+
+def test_the_task_buttons_stay_put_as_the_toolbar_comes_and_goes(me):
+    open_lesson(me, 4)
+    places, toolbars = set(), set()
+    for task in ("task_1", "task_3"):
+        me.click(task)
+        places.add(me.find("task_1").mapTo(me.window, QPoint()).toTuple())
+        toolbars.add(me.window.toolbar.isVisible())
+    assert (len(places), toolbars) == (1, {False, True})
+
+
+def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
+    open_lesson(me, 2)
+    me.window.resize(720, 560)
+    settle()
+    settle()
+    assert "weights" in seen(me) and "network" not in seen(me)
+    me.page("Network")
+    me.click("hint")
+    assert "network" in seen(me)  # the student's own choice stands
+    me.click("task_5")
+    assert "input_space" in seen(me)
+    me.click("task_3")
+    assert "weights" in seen(me)

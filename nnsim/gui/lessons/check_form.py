@@ -15,12 +15,13 @@ from nnsim.project.lessons.lesson import Check, Task
 from nnsim.project.lessons.quantities import QUANTITIES
 from nnsim.project.lessons.validation import validate
 from nnsim.project.notation import exact
+from nnsim.project.nouns import word
 from nnsim.project.numbers import parse_number, parse_sequence, parse_share, parse_whole
 
 from .. import dialogs
 from ..hub import BaseHub
 from ..widgets import Choice, Field, button, label
-from .parts import push, row
+from .parts import lines, push, row
 
 
 class Key(NamedTuple):
@@ -39,29 +40,31 @@ def _input(text: str, document: Any) -> tuple[float, ...]:
     return tuple(x for step in parse_sequence(text, document.network.inputs) for x in step)
 
 
-_NUMBER = Key("Value", tr("A number or a fraction"), lambda text, _: parse_number(text), exact)
+_NUMBER = Key(tr("Value"), tr("A number or a fraction"), lambda text, _: parse_number(text), exact)
 _SHARE = Key(
-    "Value", tr("Such as 90%"), lambda text, _: parse_share(text), lambda x: f"{100 * x:g}%"
+    tr("Value"), tr("Such as 90%"), lambda text, _: parse_share(text), lambda x: f"{100 * x:g}%"
 )
 KEYS = {
     "value": _NUMBER,
     "tolerance": _NUMBER._replace(
-        label=tr("Within ±"), about=tr("How far off is still right"), empty="rounding"
+        label=tr("Within ±"), about=tr("How far off is still right"), empty=tr("rounding")
     ),
-    "after": Key("After steps", tr("Steps of training before it is measured"), _whole),
-    "layer": Key("Layer", tr("1 is the first with weights"), _whole, empty=tr("the output layer")),
-    "neuron": Key("Neuron j", tr("Counted from 1"), _whole),
-    "source": Key("From i", tr("The input or neuron that the link comes from"), _whole),
-    "sample": Key("Sample", tr("Its row in the data"), _whole),
+    "after": Key(tr("After steps"), tr("Steps of training before it is measured"), _whole),
+    "layer": Key(
+        tr("Layer"), tr("1 is the first with weights"), _whole, empty=tr("the output layer")
+    ),
+    "neuron": Key(tr("Neuron j"), tr("Counted from 1"), _whole),
+    "source": Key(tr("From i"), tr("The input or neuron that the link comes from"), _whole),
+    "sample": Key(tr("Sample"), tr("Its row in the data"), _whole),
     "input": Key(
-        "Or input",
+        tr("Or input"),
         tr("Such as 1, 0"),
         _input,
         lambda x: " ".join(map(exact, x)),
         tr("the sample's"),
     ),
     "sizes": Key(
-        "Sizes",
+        tr("Sizes"),
         tr("The inputs first, such as 2-3-1"),
         lambda text, _: tuple(map(parse_whole, re.split(r"[-–,; ]+", text.strip()))),
         lambda sizes: "-".join(map(str, sizes)),
@@ -112,7 +115,7 @@ class CheckForm(QWidget):
             quantities = QUANTITIES[type(self._hub.document)]
             fixed = {"": tr("a number that I give")} if self._check.check == "number" else {}
             return fixed | {name: each.label for name, each in quantities.items()}
-        return OUTCOMES if key == "outcome" else dict(zip(PARTS, PARTS, strict=True))
+        return OUTCOMES if key == "outcome" else {part: word(part) for part in PARTS}
 
     def _key(self, key: str) -> Key:
         check = self._check
@@ -143,7 +146,7 @@ class CheckForm(QWidget):
 
     def _ask_options(self) -> None:
         def use(text: str) -> None:
-            options = tuple(filter(None, map(str.strip, text.splitlines())))
+            options = lines(text)
             right = min(self._check.value or 1, max(1, len(options)))
             check = structs.replace(self._check, options=options, value=right)
             validate(Task("", (check,)), self._hub.document)

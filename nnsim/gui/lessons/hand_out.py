@@ -6,14 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QFileDialog,
-    QPlainTextEdit,
-    QProgressBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
@@ -22,15 +15,15 @@ from nnsim.project.lessons.handout import hand_out
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.roster import parse_roster, read_roster
 from nnsim.project.notation import counted
-from nnsim.project.worksheets import saving
-from nnsim.project.worksheets.compose import compose
+from nnsim.project.worksheets.compose import Worksheets, compose
 from nnsim.project.worksheets.options import Style
+from nnsim.project.worksheets.saving import key_path
 
 from .. import dialogs, theme
-from ..job import Job
-from ..widgets import label, recolour
-from ..worksheets.pages import pdf
-from .parts import heading, no_default, push, row, say
+from ..widgets import label
+from ..worksheets.saving import ask_save
+from .parts import heading, no_default, push, row
+from .progress import ProgressLine
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -59,19 +52,13 @@ class HandOutDialog(QDialog):
         self._ids.setAccessibleName(tr("Student ids"))
         self._ids.setPlaceholderText(tr("One id on each line"))
         self._ids.setTabChangesFocus(True)
-        self._message, self._bar = label(wrap=True), QProgressBar()
-        self._message.setObjectName("hand_out_message")
-        self._job = Job(self)
-        self._job.progressed.connect(lambda share: self._bar.setValue(round(100 * share)))
-        self._job.failed.connect(self._tell)
-        self._job.done.connect(self._saved)
-        self.finished.connect(self._job.cancel)
+        self._line = ProgressLine(self, "hand_out_message", self._saved)
         words = tr(
             "List the students, and each gets a file of their own. With no list you get one file "
             "for all, in which each types their id."
         )
         if not lab.varies:
-            words += tr(" Everyone has the same numbers; the lab's Rules page can vary them.")
+            words += " " + tr("Everyone has the same numbers; the lab's Rules page can vary them.")
         buttons = row(
             push(
                 "open_class_list",
@@ -95,95 +82,55 @@ class HandOutDialog(QDialog):
             push("close_hand_out", tr("Close"), tr("Close this window"), self.reject),
         )
         column = QVBoxLayout(self)
-        for part in (
-            heading(lab.title),
-            label(words, wrap=True),
-            self._ids,
-            self._message,
-            self._bar,
-            buttons,
-        ):
+        for part in (heading(lab.title), label(words, wrap=True), self._ids, self._line, buttons):
             column.addWidget(part)
-        self._tell("")
         no_default(self)
-
-    def _tell(self, text: str, good: bool = False) -> None:
-        recolour(self._message, theme.GOOD if good else theme.BAD)
-        say(self._message, text)
-        self._bar.hide()
-
-    def _students(self) -> list[str] | None:
-        try:
-            return parse_roster(self._ids.toPlainText())
-        except NnsimError as error:
-            self._tell(str(error))
-            return None
 
     def _ask_list(self) -> None:
         def use(path: Path) -> None:
             try:
                 students = read_roster(path)
             except NnsimError as error:
-                self._tell(str(error))
+                self._line.refuse(str(error))
             else:
                 quoted = (
                     '"{}"'.format(x.replace('"', '""')) if set(x) & set(',;"') else x
                     for x in students
                 )
                 self._ids.setPlainText("\n".join(["id", *quoted]))
-                self._tell(f"{counted(len(students), 'student')}.", good=True)
+                self._line.tell(f"{counted(len(students), 'student')}.", theme.GOOD)
 
         dialogs.ask_open(
             self, tr("Open a class list"), self._window.files.folder(), CLASS_LISTS, use
         )
 
     def _ask_copies(self) -> None:
-        def use(students: list[str], folder: Path) -> None:
-            self._bar.show()
-            self._job.start(partial(hand_out, self._lab, students, folder), wait=0.3)
+        def use(folder: Path) -> None:
+            self._line.start(partial(hand_out, self._lab, students, folder))
 
-        if (students := self._students()) is not None:
-            ask_folder(
-                self,
-                tr("A folder for the copies"),
-                self._window.files.folder(),
-                partial(use, students),
-            )
+        try:
+            students = parse_roster(self._ids.toPlainText())
+        except NnsimError as error:
+            self._line.refuse(str(error))
+        else:
+            ask_folder(self, tr("A folder for the copies"), self._window.files.folder(), use)
 
     def _saved(self, paths: list[Path]) -> None:
         words = tr(
-            "Saved {files} in {parent}.", files=counted(len(paths), "file"), parent=paths[0].parent
+            "Saved {files} in {folder}.", files=counted(len(paths), "file"), folder=paths[0].parent
         )
         if self._window.session.modified:
-            words += tr(" Save the lab itself too: marking needs it.")
-        self._tell(words, good=True)
+            words += " " + tr("Save the lab itself too: marking needs it.")
+        self._line.tell(words, theme.GOOD)
 
     def _ask_paper(self) -> None:
-        def use(students: list[str], path: Path) -> None:
-            try:
-                made = compose(paper.exercises(self._lab, students), Style(title=self._lab.title))
-                notes = saving.save(made, path, pdf)
-            except NnsimError as error:
-                self._tell(str(error))
-            else:
-                words = tr(
-                    "Saved {path}, and its key as {name}.",
-                    path=path,
-                    name=saving.key_path(path).name,
-                )
-                self._tell(" ".join([words, *notes]), good=True)
+        def made() -> Worksheets:
+            students = parse_roster(self._ids.toPlainText())
+            return compose(paper.exercises(self._lab, students), Style(title=self._lab.title))
 
-        def unless_taken(students: list[str], path: Path) -> None:
-            if (key := saving.key_path(path)).exists() and not path.exists():
-                answers = [(dialogs.Button.Yes, partial(use, students, path))]
-                dialogs.ask(
-                    self, tr("Sheets and key"), tr("Replace {name}?", name=key.name), answers
-                )
-            else:
-                use(students, path)
+        def saved(path: Path, notes: list[str]) -> None:
+            words = tr("Saved {sheet}, and its key as {key}.", sheet=path, key=key_path(path).name)
+            self._line.tell(" ".join([words, *notes]), theme.GOOD)
 
-        if (students := self._students()) is not None:
-            start = self._window.files.folder() / f"{self._window.files.stem}.pdf"
-            dialogs.ask_save(
-                self, tr("Sheets and key"), start, saving.KINDS, partial(unless_taken, students)
-            )
+        start = self._window.files.folder() / f"{self._window.files.stem}.pdf"
+        ask_save(self, tr("Sheets and key"), start, made, saved, self._line.refuse)

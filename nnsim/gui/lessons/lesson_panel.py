@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnsim.language import tr
 from nnsim.project.document import Document
@@ -16,21 +16,23 @@ from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.course import course, following
 from nnsim.project.lessons.grading import Grade, Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
-from nnsim.project.lessons.verdicts import standing, verdict
+from nnsim.project.lessons.verdicts import verdict
 from nnsim.project.notation import counted
 from nnsim.project.variants import plain_id
 
 from .. import dialogs, theme
+from ..spreads import Book
 from ..widgets import Field, button, fill, label, recolour
 from .answers import ANSWERS, Answer
+from .chips import Chips
 from .parts import chain, empty, heading, push, row, say
 from .prose import Page, Prose
+from .turning import turn_to
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 WHILE_RUNNING_MS = 250
-CHIPS_IN_A_ROW = 7
 
 
 class LessonPanel(QWidget):
@@ -38,17 +40,17 @@ class LessonPanel(QWidget):
         super().__init__()
         self._window, self._hub, self._session = window, window.hub, window.session
         self._built: object = None
+        self._turned_in: Book = ()  # the pages among which the task's own was found
         self._hints = 0
         self._answer: Answer | None = None
         self._grades: dict[int, Grade] = {}
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._check)
         window.player.changed.connect(self.refresh)
+        window.bench.arranged.connect(self.refresh)
 
         self._title, self._name = heading(size=14), heading()
-        self._chips: list[QToolButton] = []
-        self._chip_grid, self._answer_box = QGridLayout(), QVBoxLayout()
-        self._chip_grid.setSpacing(3)
+        self._chips, self._answer_box = Chips(self._go_to), QVBoxLayout()
         self._about = button(
             tr("Introduction"), tr("Show or hide the lesson's opening words"), self._fold
         )
@@ -92,16 +94,18 @@ class LessonPanel(QWidget):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        top, column = QVBoxLayout(), QVBoxLayout(self)
+        """The task buttons are at the foot, where they stay put as the toolbar comes and goes."""
+        top, foot, column = QVBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
         top.setContentsMargins(12, 8, 8, 0)
         top.addWidget(self._title)
-        top.addLayout(self._chip_grid)
         top.addWidget(row(self._about, None, self._points))
+        foot.setContentsMargins(12, 0, 8, 8)
+        foot.addWidget(self._chips)
+        foot.addWidget(row(self._student, self._next))
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(top)
         column.addWidget(self._page, 1)
-        column.addWidget(foot := row(self._student, self._next))
-        foot.setContentsMargins(12, 0, 8, 8)
+        column.addLayout(foot)
 
     @property
     def _parts(self) -> tuple[Lesson, Attempt]:
@@ -132,28 +136,18 @@ class LessonPanel(QWidget):
 
     def _build(self) -> None:
         lesson, attempt = self._parts
-        task, focused = (
-            lesson.tasks[attempt.task],
-            self.isAncestorOf(self._window.focusWidget() or self._window),
-        )
+        task, count = lesson.tasks[attempt.task], len(lesson.tasks)
+        focused = self.isAncestorOf(self._window.focusWidget() or self._window)
         self._title.setText(lesson.title)
-        if len(self._chips) != len(lesson.tasks):
-            self._make_chips(len(lesson.tasks))
+        self._chips.set_count(count)
         self._about.setChecked(attempt.task == 0)
         self._about.setVisible(bool(lesson.text))
         self._fold()
-        worth = f" · {counted(task.points, 'point')}"
-        self._name.setText(
-            tr(
-                "Task {task} of {count}{worth}",
-                task=attempt.task + 1,
-                count=len(lesson.tasks),
-                worth=worth,
-            )
-        )
+        place = tr("Task {task} of {count}", task=attempt.task + 1, count=count)
+        self._name.setText(f"{place} · {counted(task.points, 'point')}")
         self._text.present(task.text)
         empty(self._answer_box)
-        self._answer, self._hints, self._grades = None, -1, {}
+        self._answer, self._hints, self._grades, self._turned_in = None, -1, {}, ()
         if self._waiting:
             self._name.setText(tr("Before you begin"))
             self._text.present(
@@ -172,29 +166,6 @@ class LessonPanel(QWidget):
         if focused or self._waiting or self._answer:
             self.take_focus()
 
-    def _make_chips(self, count: int) -> None:
-        empty(self._chip_grid)
-        self._chips = [
-            button(str(k + 1), tr("Go to task {k}", k=k + 1), partial(self._go_to, k))
-            for k in range(count)
-        ]
-        for k, chip in enumerate(self._chips):
-            chip.setObjectName(f"task_{k + 1}")
-            chip.setCheckable(True)
-            chip.setFixedSize(39, 24)
-            chip.setFont(theme.font(12))
-            self._chip_grid.addWidget(chip, *divmod(k, CHIPS_IN_A_ROW))
-        self._chip_grid.setColumnStretch(CHIPS_IN_A_ROW, 1)
-        self.restyle()
-
-    def restyle(self) -> None:
-        wash, edge = theme.SELECTED_WASH.name(), theme.SELECTED.name()
-        for chip in self._chips:
-            chip.setStyleSheet(
-                f"QToolButton:checked {{ background: {wash}; border: 1px solid {edge}; "
-                "border-radius: 3px; }"
-            )
-
     def _fold(self) -> None:
         self._intro.present(self._parts[0].text * self._about.isChecked())
 
@@ -210,9 +181,12 @@ class LessonPanel(QWidget):
         document, running = self._hub.document, self._window.player.running
         if not self.isVisible() or document.lesson is None:
             return
+        lesson, attempt = self._parts
+        if (bench := self._window.bench).book != self._turned_in:
+            self._turned_in = bench.book
+            turn_to(bench, lesson.tasks[attempt.task])
         if isinstance(document, Document) and document.state.rough:
             return  # the exact scores are on their way
-        lesson, attempt = self._parts
         # What a run only passes through is no solution.
         if not running and (kept := attempts.with_solutions(document)) is not attempt:
             self._session.record(attempt := kept)
@@ -226,12 +200,8 @@ class LessonPanel(QWidget):
 
     def _present(self, lesson: Lesson, attempt: Attempt) -> None:
         grades, task = self._grades, lesson.tasks[attempt.task]
-        for k, chip in enumerate(self._chips):
-            state, sign = standing(lesson, k, grades[k])
-            chip.setText(f"{k + 1}{sign}")
-            chip.setAccessibleName(tr("Task {k}, {state}", k=k + 1, state=state))
-            chip.setChecked(k == attempt.task)
-            chip.setEnabled(not self._waiting)
+        self._chips.present(lesson, attempt.task, grades)
+        self._chips.setEnabled(not self._waiting)
         earned = sum((grades[k].share or 0) * each.points for k, each in enumerate(lesson.tasks))
         self._points.setText(
             tr("{earned:g} of {points:g} points", earned=round(earned, 2), points=lesson.points)
@@ -244,24 +214,20 @@ class LessonPanel(QWidget):
             attempts.start_for(part, attempt.student)
         )
         if changed and not good and (asked := question(task)) is not None and asked.of:
-            text += tr("\nThis asks about the network as it began. Start again brings that back.")
+            text += "\n" + tr(
+                "This asks about the network as it began. Start again brings that back."
+            )
         recolour(self._verdict, theme.INK if good is None else theme.GOOD if good else theme.BAD)
         say(self._verdict, "" if self._waiting else text.strip())
         over = grade.share == 1 or (bool(task.predicts) and grade.done)
         self._explanation.present(task.explanation * (over and lesson.feedback))
         self._tools.setVisible(not self._waiting)
         self._again.setVisible(changed and (lesson.feedback or not task.predicts))
-        self._mine.setVisible(
-            lesson.feedback and _differs(attempt.kept.get(attempt.task), self._hub.document)
-        )
-        last = attempt.task == len(lesson.tasks) - 1
-        self._next.setText(
-            tr("Next task")
-            if not last
-            else tr("Next lesson")
-            if following(lesson.title)
-            else tr("Save")
-        )
+        self._mine.setVisible(lesson.feedback and attempts.left_solution(self._hub.document))
+        if attempt.task + 1 < len(lesson.tasks):
+            self._next.setText(tr("Next task"))
+        else:
+            self._next.setText(tr("Next lesson") if following(lesson.title) else tr("Save"))
         self._next.setEnabled(not self._waiting)
 
     # Acting
@@ -314,11 +280,3 @@ class LessonPanel(QWidget):
             dialogs.ask(self, tr("Student id"), words, [(dialogs.Button.Yes, afresh)], risky=True)
         else:
             afresh()
-
-
-def _differs(kept: object, document: object) -> bool:
-    if isinstance(kept, Document) and isinstance(document, Document):
-        return kept.network is not document.network
-    return kept is not None and getattr(kept, "recall", None) is not getattr(
-        document, "recall", None
-    )

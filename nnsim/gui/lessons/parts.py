@@ -61,6 +61,11 @@ def say(line: QLabel, text: str) -> None:
     line.setVisible(bool(text))
 
 
+def lines(text: str) -> tuple[str, ...]:
+    """A list that was typed with one item on each line."""
+    return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
 def empty(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:

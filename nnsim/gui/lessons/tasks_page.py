@@ -8,11 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QListWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QVBoxLayout, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
@@ -27,7 +23,7 @@ from nnsim.project.numbers import parse_number
 from .. import theme
 from ..widgets import Field, button, label, recolour
 from .check_form import CheckForm
-from .parts import chain, empty, row, say
+from .parts import chain, empty, lines, row, say
 from .prose import Page
 from .text_box import TextBox
 
@@ -35,8 +31,29 @@ if TYPE_CHECKING:
     from ..window import MainWindow
 
 
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))
+# The buttons under the list: their text, tip and undo entry, then the edit and its arguments.
+TOOLS: dict[str, tuple[Any, ...]] = {
+    "add_task": (
+        tr("+ Task"),
+        tr("Add a task after this one"),
+        tr("Add a task"),
+        authoring.add_task,
+    ),
+    "add_part": (
+        tr("+ Part"),
+        tr("Add a task with a network of its own"),
+        tr("Add a part"),
+        authoring.add_part,
+    ),
+    "task_up": ("↑", tr("Move the task up"), tr("Move a task"), authoring.move_task, -1),
+    "task_down": ("↓", tr("Move the task down"), tr("Move a task"), authoring.move_task, 1),
+    "remove_task": (
+        tr("Remove"),
+        tr("Remove this task"),
+        tr("Remove a task"),
+        authoring.remove_task,
+    ),
+}
 
 
 class TasksPage(Page):
@@ -49,41 +66,9 @@ class TasksPage(Page):
         self._list.setFixedHeight(92)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._select)
-        apply = self._hub.apply
         tools = []
-        for name, text, about, act in (
-            (
-                "add_task",
-                tr("+ Task"),
-                tr("Add a task after this one"),
-                partial(apply, tr("Add a task"), authoring.add_task),
-            ),
-            (
-                "add_part",
-                tr("+ Part"),
-                tr("Add a task with a network of its own"),
-                partial(apply, tr("Add a part"), authoring.add_part),
-            ),
-            (
-                "task_up",
-                "↑",
-                tr("Move the task up"),
-                partial(apply, tr("Move a task"), authoring.move_task, -1),
-            ),
-            (
-                "task_down",
-                "↓",
-                tr("Move the task down"),
-                partial(apply, tr("Move a task"), authoring.move_task, 1),
-            ),
-            (
-                "remove_task",
-                tr("Remove"),
-                tr("Remove this task"),
-                partial(apply, tr("Remove a task"), authoring.remove_task),
-            ),
-        ):
-            tools.append(tool := button(text, about, act))
+        for name, (text, about, *edit) in TOOLS.items():
+            tools.append(tool := button(text, about, partial(self._hub.apply, *edit)))
             tool.setObjectName(name)
             tool.setAccessibleName(about)
         self._text = TextBox(
@@ -93,7 +78,7 @@ class TasksPage(Page):
             "lab_hints",
             tr("Hints, one on each line"),
             50,
-            lambda x, g: self._type(g, hints=_lines(x)),
+            lambda x, g: self._type(g, hints=lines(x)),
         )
         self._explanation = TextBox(
             "lab_explanation",
@@ -163,7 +148,7 @@ class TasksPage(Page):
         lesson, attempt = attempts.parts_of(self._hub.document)
         task, several = self._task, len(lesson.parts) > 1
         names = [
-            tr("Part {part_numbers} · ", part_numbers=lesson.part_numbers[k] + 1) * several
+            (tr("Part {number}", number=lesson.part_numbers[k] + 1) + " · ") * several
             + f"{k + 1}. {one_line(each.text[:80].replace('*', ''))}"
             for k, each in enumerate(lesson.tasks)
         ]
@@ -173,7 +158,7 @@ class TasksPage(Page):
                 self._list.addItems(names)
             self._list.setCurrentRow(attempt.task)
         self._text.present(task.text)
-        self._hints.present("\n".join(task.hints), lambda text: "\n".join(_lines(text)))
+        self._hints.present("\n".join(task.hints), lambda text: "\n".join(lines(text)))
         self._explanation.present(task.explanation)
         self._points.present(exact(task.points))
         if (shape := [(check.check, check.of) for check in task.checks]) != self._shape:
@@ -217,8 +202,9 @@ class TasksPage(Page):
             good = not authoring.solved_at_start(task, start)
             text = tr("The starting network solves this task already.")
             if good:
-                key_text = Grader(lesson, Attempt(), None).key(attempt.task)[:300]
-                text = (tr("Wanted: ") if asked is None else tr("Answer: ")) + key_text
+                answer = Grader(lesson, Attempt(), None).key(attempt.task)[:300]
+                words = tr("Wanted: {answer}") if asked is None else tr("Answer: {answer}")
+                text = words.format(answer=answer)
         except NnsimError as error:
             good, text = False, str(error)
         recolour(self._note, theme.MUTED if good else theme.BAD)

@@ -1,17 +1,9 @@
 """A lab's longer texts, as the teacher types them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QPlainTextEdit,
-)
-
-if TYPE_CHECKING:
-    pass
+from PySide6.QtWidgets import QPlainTextEdit
 
 
 class TextBox(QPlainTextEdit):

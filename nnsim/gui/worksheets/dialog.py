@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -29,14 +28,15 @@ from nnsim.core.limits import MAX_NAME, MAX_SEED
 from nnsim.language import tr
 from nnsim.project.document import Document
 from nnsim.project.variants import VARIATIONS
-from nnsim.project.worksheets import options, saving
+from nnsim.project.worksheets import options
 from nnsim.project.worksheets.compose import Worksheets, compose
+from nnsim.project.worksheets.saving import key_path
 from nnsim.project.worksheets.sets import Plan, exercises, usual_variations
 
-from .. import dialogs, theme
+from .. import theme
 from ..widgets import Choice, label, recolour, tip
-from .pages import pdf
 from .preview import Preview
+from .saving import ask_save
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -198,39 +198,13 @@ class WorksheetDialog(QDialog):
         self._preview.present(booklets[self._tabs.currentIndex()])
 
     def _ask_where(self) -> None:
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            made = self._compose(first_only=False)
-        except NnsimError as error:
-            self._say(str(error), bad=True)
-            return
-        finally:
-            QGuiApplication.restoreOverrideCursor()
-
-        def chosen(path: Path) -> None:
-            if os.path.lexists(key := saving.key_path(path)) and not os.path.lexists(path):
-                answers = [(dialogs.Button.Yes, lambda: self._write(made, path))]
-                dialogs.ask(self, self.windowTitle(), tr("Replace {name}?", name=key.name), answers)
-            else:
-                self._write(made, path)
-
         files = self._window.files
         start = files.folder() / f"{files.stem} worksheet.pdf"
-        dialogs.ask_save(self, tr("Save the worksheet"), start, saving.KINDS, chosen)
+        whole, refused = partial(self._compose, first_only=False), partial(self._say, bad=True)
+        ask_save(self, tr("Save the worksheet"), start, whole, self._saved, refused)
 
-    def _write(self, made: Worksheets, path: Path) -> None:
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            notes = saving.save(made, path, pdf)
-        except NnsimError as error:
-            self._say(str(error), bad=True)
-            return
-        finally:
-            QGuiApplication.restoreOverrideCursor()
-        saved = tr(
-            "Saved {name}, and its key as {name2}.",
-            name=path.name,
-            name2=saving.key_path(path).name,
-        )
-        self._window.hub.told.emit(" ".join([saved, *(n for n in notes if n not in made.notes)]))
+    def _saved(self, path: Path, notes: list[str]) -> None:
+        saved = tr("Saved {sheet}, and its key as {key}.", sheet=path.name, key=key_path(path).name)
+        unsaid = (note for note in notes if note not in self._remark.text())
+        self._window.hub.told.emit(" ".join([saved, *unsaid]))
         self.accept()
