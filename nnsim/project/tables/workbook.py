@@ -11,7 +11,7 @@ from .progress import Progress, part
 from .reading import Choices
 from .sheet_size import check_span
 from .source import Source
-from .spelling import is_number, written
+from .spelling import is_number, numbers_in, written
 from .table import Table
 from .tabulate import tabulate
 from .unpacking import undamaged
@@ -35,6 +35,7 @@ class WorkbookSource(Source):
             )
         self.sheets = self._names if len(self._names) > 1 else ()
         self._grids: dict[str, Grid] = {}
+        self._unclear = ""  # why the latest grid's numbers cannot be trusted
 
     def _read(self, choices: Choices, progress: Progress) -> list[Table]:
         loading = part(progress, 0, 0.6)
@@ -46,6 +47,7 @@ class WorkbookSource(Source):
         require_choice(tr("The sheet of {name}", name=self.name), sheet, self._names)
         table = tabulate(self._grid(sheet, loading), choices, part(progress, 0.6, 1), typed=False)
         table.choices = replace(table.choices, sheet=sheet)
+        table.problem = table.problem or self._unclear
         if self.sheets:
             table.remarks.insert(
                 0,
@@ -60,11 +62,15 @@ class WorkbookSource(Source):
     def _grid(self, sheet: str, progress: Progress) -> Grid:
         if sheet not in self._grids:
             progress(0)
-            rows = []
+            rows: list[str] = []
+            texts: dict[str, int] = {}  # with a point or a comma, and the first row of each
             with undamaged(self.name):
                 cells = self._book.get_sheet_by_name(sheet)
                 check_span(self.name, cells.height * cells.width)  # an .xls is not surveyed
                 for row in cells.iter_rows() if cells.end else ():
+                    for cell in row:
+                        if isinstance(cell, str) and ("." in cell or "," in cell):
+                            texts.setdefault(cell, len(rows))
                     rows.append(joined([_text(cell) for cell in row]))
                     progress(len(rows) / cells.height)
             name = (
@@ -74,11 +80,30 @@ class WorkbookSource(Source):
             )
             first = cells.end[0] + 2 - len(rows) if cells.end else 1
             self._grids = {sheet: tabbed(name, rows, "row", first)}
+            self._unclear = _points_among_commas(name, texts, first)
         return self._grids[sheet]
 
 
 def _text(cell: object) -> str:
     return written(cell) if isinstance(cell, float) else str(cell)
+
+
+def _points_among_commas(name: str, texts: dict[str, int], first: int) -> str:
+    """Beside the text 2,5 the text 1.234 may be in thousands, though the number 1.234 is not."""
+    commas = numbers_in(text for text in texts if "," in text)
+    if not any(found.mark == "," for found in commas.values()):
+        return ""
+    for text, found in numbers_in(text for text in texts if "." in text).items():
+        if found.either == ".":
+            return tr(
+                "{name}, row {row}: among decimal commas, {text} could mean {thousands}. Store it "
+                "as a number, not as text.",
+                name=name,
+                row=first + texts[text],
+                text=quoted(text),
+                thousands=text.replace(".", ""),
+            )
+    return ""
 
 
 def _has_table(grid: Grid) -> bool:
