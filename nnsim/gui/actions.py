@@ -1,171 +1,26 @@
 """The menus, as one table."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
-from PySide6.QtWidgets import QApplication, QMenu
-
-from nnsim.core.initialise import METHODS
 from nnsim.language import tr
-from nnsim.project import data_edits, edits
 from nnsim.project.hopfield import edits as hopfield_edits
-from nnsim.project.starters import examples
 
-from . import data_menus, exporting, network_menus
+from . import clipboard, data_menus, exporting, network_menus
 from . import help as help_pages
 from .bench import Bench
+from .entries import Command, Group, Submenu, on, under
 from .hopfield import commands as hopfield
 from .hopfield.bench import HopfieldBench
 from .lessons import commands as lessons
-from .transport import SPEEDS
-from .widgets import add_item
 from .workbench import Workbench
 from .worksheets import ask_worksheet
 
-if TYPE_CHECKING:
-    from .window import MainWindow
-
-B = TypeVar("B", bound=Bench)
 # These start from where the keyboard is, or act on no number.
 LEAVE_TYPING = ("next_card", "last_card", "next_tab", "last_tab", "enlarge", "present", "describe")
 
 
-class Command(NamedTuple):
-    name: str
-    text: str
-    run: Callable[[MainWindow], object]
-    keys: tuple[str, ...] = ()
-    about: str = ""
-    bench: type[Bench] = Bench  # the kind that it is shown for
-
-
-class Submenu(NamedTuple):
-    """Filled each time it opens."""
-
-    text: str
-    fill: Callable[[MainWindow, QMenu], None]
-    bench: type[Bench] = Bench
-
-
-class Group(NamedTuple):
-    """A submenu of commands, whose keys work while it is closed."""
-
-    text: str
-    commands: list[Command]
-
-
-def _on(
-    bench: type[B], name: str, text: str, run: Callable[[B], object], *keys: str, about: str = ""
-) -> Command:
-    return Command(name, text, lambda w: run(cast(B, w.bench)), keys, about, bench)
-
-
-def _under(bench: type[B], text: str, fill: Callable[[B, QMenu], None]) -> Submenu:
-    return Submenu(text, lambda w, menu: fill(cast(B, w.bench), menu), bench)
-
-
-def _recent(w: MainWindow, menu: QMenu) -> None:
-    for path in w.files.recent():
-        add_item(menu, f"{path.name}\t{path.parent.name}", partial(w.files.open, path))
-    if menu.isEmpty():
-        menu.addAction(tr("No files yet")).setEnabled(False)
-
-
-def _examples(w: MainWindow, menu: QMenu) -> None:
-    for topic, files in examples().items():
-        submenu = menu.addMenu(topic)
-        for title, path in files.items():
-            add_item(submenu, title, partial(w.files.open_example, title, path))
-
-
-def _layers(b: Workbench, menu: QMenu) -> None:
-    notation = b.hub.document.notation
-    for k in range(notation.depth + 1):
-        network_menus.layer_items(b.hub, b, k, menu.addMenu(notation.layer_name(k)))
-
-
-def _methods(b: Workbench, menu: QMenu) -> None:
-    for name, method in METHODS.items():
-        add_item(
-            menu,
-            method.label,
-            partial(b.hub.apply, tr("Initialise"), edits.initialise, method=name),
-        )
-
-
-def _panels(w: MainWindow, menu: QMenu) -> None:
-    for card in w.bench.cards:
-        menu.addSeparator()
-        for kind in card.kinds:
-            if kind.key not in w.session.restraint.hidden:
-                add_item(
-                    menu, kind.title, partial(w.bench.bring_forward, kind.key), kind is card.front
-                )
-
-
-def _clear_samples(b: Workbench) -> None:
-    b.hub.apply(
-        tr("Delete all samples"), data_edits.delete_samples, range(len(b.hub.document.data))
-    )
-
-
-def _add_sample(b: Workbench) -> None:
-    b.bring_forward("samples")
-    b.samples.add_sample()
-
-
-def _toggle_link(b: Workbench) -> None:
-    if (at := b.hub.session.selection.weight) is None:
-        b.hub.refused.emit(tr("Select a link first, in the diagram or in the weights table."))
-    else:
-        network_menus.toggle_link(b.hub, at)
-
-
-def _mcculloch_pitts(b: Workbench) -> None:
-    b.hub.apply(tr("Use McCulloch–Pitts units"), edits.use_mcculloch_pitts)
-    b.bring_forward("truth_table")
-
-
-def _copy(w: MainWindow) -> None:
-    (w.bench.sheet if QApplication.focusWidget() is w.bench.sheet else w.bench.table).copy()
-
-
-def _paste(w: MainWindow) -> None:
-    """Lines that are no block for the table in front are a table of data, unless it is weights."""
-    table, lines = w.bench.table, QApplication.clipboard().text().strip().count("\n") + 1
-    meant = table.hasFocus() and not table.numbers.grows
-    if not table.paste() and lines > 2 and not meant:
-        table.unsay()
-        w.imports.paste()
-
-
-def _travel(w: MainWindow, move: Callable[[], None]) -> None:
-    w.player.pause()
-    move()
-
-
-def _change_speed(w: MainWindow, by: int) -> None:
-    w.player.set_speed(SPEEDS[min(max(SPEEDS.index(w.player.speed) + by, 0), len(SPEEDS) - 1)])
-
-
-def _fit(b: Workbench) -> None:
-    b.diagram.canvas.fit()
-    b.input_space.plot.fit()
-
-
-def _turn_tab(w: MainWindow, by: int) -> None:
-    if card := w.bench.card_in_use:
-        card.tabs.turn(by)
-        w.bench.focus_on(card)
-
-
 def _stretch(name: str, text: str, across: int, down: int) -> Command:
-    return _on(
-        Bench, name, text, lambda b: b.stretch(across, down), "Ctrl+Shift+" + name[0].upper()
-    )
+    return on(Bench, name, text, lambda b: b.stretch(across, down), "Ctrl+Shift+" + name[0].upper())
 
 
 MENUS: dict[str, list[Command | Submenu | Group | None]] = {
@@ -177,8 +32,8 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
             lambda w: w.files.new(hopfield_edits.first_document),
         ),
         Command("open", tr("&Open…"), lambda w: w.files.ask_open(), ("Ctrl+O",)),
-        Submenu(tr("Open &recent"), _recent),
-        Submenu(tr("&Examples"), _examples),
+        Submenu(tr("Open &recent"), lambda w, menu: w.files.recent_items(menu)),
+        Submenu(tr("&Examples"), lambda w, menu: w.files.example_items(menu)),
         None,
         Command("save", tr("&Save"), lambda w: w.files.save(), ("Ctrl+S",)),
         Command("save_as", tr("Save &as…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
@@ -199,13 +54,13 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
         Command("quit", tr("&Quit"), lambda w: w.close(), ("Ctrl+Q",)),
     ],
     tr("&Edit"): [
-        Command("undo", tr("&Undo"), lambda w: _travel(w, w.session.undo), ("Ctrl+Z",)),
+        Command("undo", tr("&Undo"), lambda w: w.travel(w.session.undo), ("Ctrl+Z",)),
         Command(
-            "redo", tr("&Redo"), lambda w: _travel(w, w.session.redo), ("Ctrl+Shift+Z", "Ctrl+Y")
+            "redo", tr("&Redo"), lambda w: w.travel(w.session.redo), ("Ctrl+Shift+Z", "Ctrl+Y")
         ),
         None,
-        Command("copy", tr("&Copy"), _copy, ("Ctrl+C",)),
-        Command("paste", tr("&Paste"), _paste, ("Ctrl+V",)),
+        Command("copy", tr("&Copy"), clipboard.copy, ("Ctrl+C",)),
+        Command("paste", tr("&Paste"), clipboard.paste, ("Ctrl+V",)),
         Command(
             "paste_table", tr("Paste a &table…"), lambda w: w.imports.paste(), ("Ctrl+Shift+V",)
         ),
@@ -215,35 +70,46 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
         Command("edit_notes", tr("&Notes…"), lambda w: w.edit_notes()),
     ],
     tr("&Network"): [
-        _under(Workbench, tr("&Layers"), _layers),
-        _on(
+        under(
+            Workbench, tr("&Layers"), lambda b, menu: network_menus.all_layer_items(b.hub, b, menu)
+        ),
+        on(
             Workbench,
             "add_layer",
             tr("Add a &hidden layer"),
             lambda b: network_menus.insert_layer(b.hub, b.hub.document.network.depth),
             "Ctrl+L",
         ),
-        _under(
+        under(
             Workbench,
             tr("Input &features"),
             lambda b, menu: network_menus.feature_items(b.hub, menu),
         ),
-        _on(
+        on(
             Workbench,
             "toggle_link",
             tr("&Cut or restore the selected link"),
-            _toggle_link,
+            lambda b: network_menus.toggle_selected_link(b.hub),
             "Ctrl+K",
         ),
         None,
-        _under(Workbench, tr("&Initialise with"), _methods),
-        _under(
+        under(
+            Workbench,
+            tr("&Initialise with"),
+            lambda b, menu: network_menus.initialise_items(b.hub, menu),
+        ),
+        under(
             Workbench,
             tr("&Bias notation"),
             lambda b, menu: network_menus.bias_form_items(b.hub, menu),
         ),
-        _on(Workbench, "mcculloch_pitts", tr("Use &McCulloch–Pitts units"), _mcculloch_pitts),
-        _on(
+        on(
+            Workbench,
+            "mcculloch_pitts",
+            tr("Use &McCulloch–Pitts units"),
+            lambda b: network_menus.use_mcculloch_pitts(b.hub),
+        ),
+        on(
             HopfieldBench,
             "store_again",
             tr("&Store the memories again"),
@@ -251,33 +117,38 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
         ),
     ],
     tr("&Data"): [
-        _under(
+        under(
             Workbench, tr("&Built-in data"), lambda b, menu: data_menus.dataset_items(b.hub, menu)
         ),
-        _under(Workbench, tr("&Inputs are"), lambda b, menu: data_menus.scaling_items(b.hub, menu)),
-        _under(Workbench, tr("&Rewrite"), lambda b, menu: data_menus.recode_items(b.hub, menu)),
-        _on(
+        under(Workbench, tr("&Inputs are"), lambda b, menu: data_menus.scaling_items(b.hub, menu)),
+        under(Workbench, tr("&Rewrite"), lambda b, menu: data_menus.recode_items(b.hub, menu)),
+        on(
             HopfieldBench,
             "add_blank",
             tr("Add a &blank memory"),
             lambda b: hopfield.add_blank(b.hub),
         ),
-        _on(
+        on(
             HopfieldBench,
             "add_letters",
             tr("Add &letters…"),
             lambda b: hopfield.ask_letters(b.hub, b),
         ),
-        _on(
+        on(
             HopfieldBench,
             "add_random",
             tr("Add a &random memory"),
             lambda b: hopfield.add_random(b.hub),
         ),
         None,
-        _on(Workbench, "add_sample", tr("&Add a sample"), _add_sample),
-        _on(Workbench, "clear_samples", tr("&Delete all samples"), _clear_samples),
-        _on(
+        on(Workbench, "add_sample", tr("&Add a sample"), Workbench.add_sample),
+        on(
+            Workbench,
+            "clear_samples",
+            tr("&Delete all samples"),
+            lambda b: data_menus.delete_all_samples(b.hub),
+        ),
+        on(
             HopfieldBench,
             "remove_memory",
             tr("&Delete the selected memory"),
@@ -292,7 +163,7 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
             ("F8", "Ctrl+Right"),
             tr("Learn from the next sample"),
         ),
-        _on(
+        on(
             Workbench,
             "phase",
             tr("P&hase"),
@@ -330,45 +201,41 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
             tr("Return to step 0 and the starting weights"),
         ),
         None,
-        _on(
+        on(
             Workbench,
             "diagnose",
             tr("&Why isn't it learning?"),
             lambda b: b.bring_forward("diagnosis"),
             "Ctrl+Shift+D",
         ),
-        _on(
-            Workbench, "experiments", tr("E&xperiments…"), lambda b: b.show_experiments(), "Ctrl+M"
-        ),
-        _on(Workbench, "pin_run", tr("Pi&n this run"), lambda b: b.hub.pin(), "Ctrl+P"),
-        _on(
+        on(Workbench, "experiments", tr("E&xperiments…"), lambda b: b.show_experiments(), "Ctrl+M"),
+        on(Workbench, "pin_run", tr("Pi&n this run"), lambda b: b.hub.pin(), "Ctrl+P"),
+        on(
             Workbench,
             "clear_ghosts",
             tr("&Clear pinned runs"),
             lambda b: b.hub.session.clear_ghosts(),
         ),
         None,
-        Command("faster", tr("&Faster"), lambda w: _change_speed(w, 1), ("Ctrl+.",)),
-        Command("slower", tr("S&lower"), lambda w: _change_speed(w, -1), ("Ctrl+,",)),
+        Command("faster", tr("&Faster"), lambda w: w.player.change_speed(1), ("Ctrl+.",)),
+        Command("slower", tr("S&lower"), lambda w: w.player.change_speed(-1), ("Ctrl+,",)),
     ],
     tr("&View"): [
-        _on(
-            Workbench, "zoom_in", tr("Zoom &in"), lambda b: b.diagram.zoom_in(), "Ctrl++", "Ctrl+="
-        ),
-        _on(Workbench, "zoom_out", tr("Zoom &out"), lambda b: b.diagram.zoom_out(), "Ctrl+-"),
-        _on(Workbench, "fit", tr("&Fit"), _fit, "Ctrl+0"),
+        on(Workbench, "zoom_in", tr("Zoom &in"), lambda b: b.diagram.zoom_in(), "Ctrl++", "Ctrl+="),
+        on(Workbench, "zoom_out", tr("Zoom &out"), lambda b: b.diagram.zoom_out(), "Ctrl+-"),
+        on(Workbench, "fit", tr("&Fit"), Workbench.fit, "Ctrl+0"),
         None,
-        _on(Bench, "show_weights", tr("&Weights"), lambda b: b.bring_forward("weights"), "Ctrl+1"),
-        _on(
+        on(Bench, "show_weights", tr("&Weights"), lambda b: b.bring_forward("weights"), "Ctrl+1"),
+        on(
             Workbench,
             "show_samples",
             tr("&Samples"),
             lambda b: b.bring_forward("samples"),
             "Ctrl+2",
         ),
-        _on(Bench, "show_working", tr("Wor&king"), lambda b: b.bring_forward("working"), "Ctrl+3"),
-        _on(Workbench, "show_trace", tr("&Trace"), lambda b: b.bring_forward("trace"), "Ctrl+4"),
-        Submenu(tr("&All views"), _panels),
+        on(Bench, "show_working", tr("Wor&king"), lambda b: b.bring_forward("working"), "Ctrl+3"),
+        on(Workbench, "show_trace", tr("&Trace"), lambda b: b.bring_forward("trace"), "Ctrl+4"),
+        under(Bench, tr("&All views"), Bench.view_items),
         Group(
             tr("&Go to"),
             [
@@ -385,10 +252,13 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
                     ("Shift+F12", "Ctrl+Shift+Tab"),
                 ),
                 Command(
-                    "next_tab", tr("The next &tab"), lambda w: _turn_tab(w, 1), ("Ctrl+PgDown",)
+                    "next_tab", tr("The next &tab"), lambda w: w.bench.turn_tab(1), ("Ctrl+PgDown",)
                 ),
                 Command(
-                    "last_tab", tr("The tab b&efore"), lambda w: _turn_tab(w, -1), ("Ctrl+PgUp",)
+                    "last_tab",
+                    tr("The tab b&efore"),
+                    lambda w: w.bench.turn_tab(-1),
+                    ("Ctrl+PgUp",),
                 ),
                 Command(
                     "next_spread", tr("The next &page"), lambda w: w.bench.turn(1), ("Alt+PgDown",)
@@ -401,7 +271,7 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
         Group(
             tr("&Card"),
             [
-                _on(
+                on(
                     Bench,
                     "enlarge",
                     tr("&Fill the window, or go back"),
@@ -422,7 +292,7 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
     ],
     tr("&Lessons"): [
         Submenu(tr("&Course"), lessons.course_items),
-        _on(
+        on(
             Workbench,
             "practice",
             tr("&Practice: predict, then reveal"),

@@ -166,11 +166,10 @@ def screenshot(
         ):
             raise NnsimError(
                 tr(
-                    "The size must be from {width}x{height} to "
-                    "{largest_picture}x{largest_picture}.",
+                    "The size must be from {width}x{height} to {most}x{most}.",
                     width=least.width(),
                     height=least.height(),
-                    largest_picture=LARGEST_PICTURE,
+                    most=LARGEST_PICTURE,
                 )
             )
         window.resize(width, height)

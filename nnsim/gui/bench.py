@@ -1,8 +1,9 @@
 """What fills the window for one kind of document: its session, its player and its views."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from .board import Board
 from .card import Card, V
@@ -11,6 +12,7 @@ from .panels.sheet import Sheet
 from .spreads import SIDE
 from .tables.table import NumberTable
 from .transport import Transport
+from .widgets import add_item
 
 
 class Bench(Board):
@@ -34,6 +36,19 @@ class Bench(Board):
                     card.bring_forward(kind)
                     self.hide_unwanted()
                     self.reveal(card)
+
+    def view_items(self, menu: QMenu) -> None:
+        for card in self.cards:
+            menu.addSeparator()
+            for kind in card.kinds:
+                if kind.key not in self.hub.session.restraint.hidden:
+                    chosen = partial(self.bring_forward, kind.key)
+                    add_item(menu, kind.title, chosen, kind is card.front)
+
+    def turn_tab(self, by: int) -> None:
+        if card := self.card_in_use:
+            card.tabs.turn(by)
+            self.focus_on(card)
 
     def show_saved_views(self) -> None:
         for card in self.cards:

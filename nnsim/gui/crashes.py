@@ -43,10 +43,17 @@ class CrashReporter:
             kept = False
         if self._showing:
             return
-        text = tr("nnsim met an error that it did not expect. Your work is still open")
-        text += tr(", and is safe on the disk.") if kept else tr("; save it now.")
-        text += f"\n\n{kind.__name__}: {str(error)[:300]}"
-        text += tr("\n\nThe details are in {log}", log=log) if log else ""
+        advice = (
+            tr("Your work is still open, and is safe on the disk.")
+            if kept
+            else tr("Your work is still open; save it now.")
+        )
+        paragraphs = [
+            " ".join([tr("nnsim met an error that it did not expect."), advice]),
+            f"{kind.__name__}: {str(error)[:300]}",
+            tr("The details are in {log}", log=log) if log else "",
+        ]
+        text = "\n\n".join(filter(None, paragraphs))
         self._showing = True
         # Not at once: the error may have come in the middle of painting.
         QTimer.singleShot(0, window, lambda: self._show(text, report))

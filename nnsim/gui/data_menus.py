@@ -9,7 +9,6 @@ from nnsim.core.data import Recipe
 from nnsim.core.datasets import DATASETS
 from nnsim.language import tr
 from nnsim.project import data_edits, edits
-from nnsim.project.nouns import word
 from nnsim.project.starters import new
 
 from . import icons
@@ -30,6 +29,10 @@ def use_dataset(hub: Hub, recipe: Recipe) -> None:
         hub.view_wanted.emit("sequence")
 
 
+def delete_all_samples(hub: Hub) -> None:
+    hub.apply(tr("Delete all samples"), data_edits.delete_samples, range(len(hub.document.data)))
+
+
 def listed_datasets(menu: QMenu, names: Iterable[str], picked: Callable[[str], object]) -> None:
     family = ""
     for name in names:
@@ -46,13 +49,12 @@ def dataset_items(hub: Hub, menu: QMenu) -> None:
 
 
 def recode_items(hub: Hub, menu: QMenu) -> None:
-    for what, edit in (
-        ("targets", data_edits.recode_targets),
-        ("inputs", data_edits.recode_inputs),
-    ):
-        for words, levels in ((tr("0 and 1"), (0.0, 1.0)), (tr("−1 and +1"), (-1.0, 1.0))):
-            change = partial(hub.apply, tr("Rewrite the {what}", what=what), edit, levels)
-            add_item(menu, tr("{what} as {words}", what=word(what).title(), words=words), change)
+    targets = partial(hub.apply, tr("Rewrite the targets"), data_edits.recode_targets)
+    inputs = partial(hub.apply, tr("Rewrite the inputs"), data_edits.recode_inputs)
+    add_item(menu, tr("Targets as 0 and 1"), partial(targets, (0.0, 1.0)))
+    add_item(menu, tr("Targets as −1 and +1"), partial(targets, (-1.0, 1.0)))
+    add_item(menu, tr("Inputs as 0 and 1"), partial(inputs, (0.0, 1.0)))
+    add_item(menu, tr("Inputs as −1 and +1"), partial(inputs, (-1.0, 1.0)))
 
 
 def scaling_items(hub: Hub, menu: QMenu) -> None:

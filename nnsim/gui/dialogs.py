@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -19,12 +20,14 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from . import theme
+from . import icons, theme, zoom
+from .home import writable_folder
 from .widgets import label
 
 Button = QMessageBox.StandardButton
 Answer = tuple[Button | str, Callable[[], object]]  # a standard button, or a button's words
 Kinds = Mapping[str, Sequence[str]]  # of file: their patterns, by name
+_ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
 
 
 def show(dialog: QDialog) -> None:
@@ -119,10 +122,21 @@ def ask_text(
     show(dialog)
 
 
+def file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
+    """Where the system has none, Qt's own is narrow, and has black arrows in any theme."""
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.resize(zoom.scaled(QSize(760, 460)).boundedTo(parent.screen().availableSize() * 0.9))
+    for tool in dialog.findChildren(QToolButton):
+        tool.setFixedSize(tool.sizeHint())  # Qt's own size is already zoomed, and would be again
+        if arrow := _ARROWS.get(tool.objectName()):
+            tool.setIcon(icons.transport(arrow))
+    return dialog
+
+
 def ask_open(
     parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
 ) -> None:
-    dialog = QFileDialog(parent, title, str(start))
+    dialog = file_dialog(parent, title, start)
     dialog.setNameFilters([*_filters(kinds), tr("All files (*)")])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
@@ -133,13 +147,15 @@ def ask_save(
     parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
 ) -> None:
     """A name without one of the kinds' endings gets that of the kind chosen."""
-    dialog = QFileDialog(parent, title, str(start))
+    dialog = file_dialog(parent, title, writable_folder(start.parent) / start.name)
     endings = dict(
         zip(_filters(kinds), (patterns[0][1:] for patterns in kinds.values()), strict=True)
     )
     dialog.setNameFilters(list(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(endings.values()))[1:])
+    first = next((name for name in endings if endings[name] == start.suffix), next(iter(endings)))
+    dialog.selectNameFilter(first)
+    dialog.setDefaultSuffix(endings[first][1:])
     dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings[name][1:]))
 
     def chosen() -> None:

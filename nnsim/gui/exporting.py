@@ -52,18 +52,29 @@ def _ask(window: MainWindow, kind: str, label: str, suffix: str) -> None:
 def _ask_where(
     window: MainWindow, name: str, kinds: dialogs.Kinds, write: Callable[[Path], list[str]]
 ) -> None:
+    def ask(start: Path) -> None:
+        dialogs.ask_save(window, tr("Export"), start, kinds, use)
+
     def use(path: Path) -> None:
         try:
             notes = write(path)
         except NnsimError as error:
-            dialogs.tell(window, tr("Nothing was exported"), str(error))
+            title = tr("Nothing was exported")
+            if isinstance(error.__cause__, OSError):  # the place is at fault, and not the model
+                answers: list[dialogs.Answer] = [
+                    (tr("Save &elsewhere…"), partial(ask, path)),
+                    (tr("&Try again"), partial(use, path)),
+                ]
+                dialogs.ask(window, title, str(error), answers, bad=True)
+            else:
+                dialogs.tell(window, title, str(error))
         except _CancelledError:
             window.hub.told.emit(tr("The export was cancelled."))
         else:
             window.hub.told.emit(" ".join([tr("Saved {name}.", name=path.name), *notes]))
 
     window.player.pause()
-    dialogs.ask_save(window, tr("Export"), window.files.folder() / name, kinds, use)
+    ask(window.files.folder() / name)
 
 
 def _export(window: MainWindow, kind: str, path: Path) -> list[str]:
@@ -111,7 +122,7 @@ def _save(window: MainWindow, title: str, view: QWidget) -> None:
 
     _ask_where(
         window,
-        tr("{stem} {title}.png", stem=window.files.stem, title=title.lower()),
+        f"{window.files.stem} {title.lower()}.png",
         pictures.KINDS,
         write,
     )

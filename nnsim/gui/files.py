@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDir, QSettings
+from PySide6.QtCore import QDir
+from PySide6.QtWidgets import QMenu
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
@@ -16,14 +18,15 @@ from nnsim.project.atomic import digest
 from nnsim.project.document import Document
 from nnsim.project.reader import AnyDocument, load
 from nnsim.project.schema import SUFFIX
-from nnsim.project.starters import first_document
+from nnsim.project.starters import examples, first_document
 
 from . import dialogs, recovery
-from .home import home
 from .hub import BaseHub
 from .panels.banner import Banner
+from .preferences import keep, kept_list
 from .saving import NNSIM_FILES, Saver, Then
 from .transport import USUAL_SPEED
+from .widgets import add_item
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -113,6 +116,12 @@ class Files:
         if document := self._read(path):
             self.confirm(lambda: show(document))
 
+    def example_items(self, menu: QMenu) -> None:
+        for topic, files in examples().items():
+            submenu = menu.addMenu(topic)
+            for title, path in files.items():
+                add_item(submenu, title, partial(self.open_example, title, path))
+
     def _read(self, path: Path) -> AnyDocument | None:
         try:
             return load(path)
@@ -161,17 +170,18 @@ class Files:
 
     # Recent files
 
-    @staticmethod
-    def _settings() -> QSettings:
-        return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
-
     def recent(self) -> list[Path]:
-        names = self._settings().value("recent", [], list)
-        return [Path(name) for name in names] if isinstance(names, list) else []
+        return [Path(name) for name in kept_list("recent")]
 
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent()])
-        self._settings().setValue("recent", list(map(str, paths))[:MOST_RECENT])
+        keep("recent", list(map(str, paths))[:MOST_RECENT])
+
+    def recent_items(self, menu: QMenu) -> None:
+        for path in self.recent():
+            add_item(menu, f"{path.name}\t{path.parent.name}", partial(self.open, path))
+        if menu.isEmpty():
+            menu.addAction(tr("No files yet")).setEnabled(False)
 
     def folder(self) -> Path:
         folders = (path.parent for path in self.recent())
@@ -186,12 +196,13 @@ class Files:
             return
         path = draft.origin.path
         name = tr("an untitled network") if path is None else path.name
-        when = f"{draft.written:%Y-%m-%d at %H:%M}"
         self.offer.say(
             tr(
-                "nnsim did not close properly. Unsaved work on {name} was kept, from {when}.",
+                "nnsim did not close properly. Unsaved work on {name} was kept, from {day} at "
+                "{time}.",
                 name=name,
-                when=when,
+                day=f"{draft.written:%Y-%m-%d}",
+                time=f"{draft.written:%H:%M}",
             )
         )
 

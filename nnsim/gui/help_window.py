@@ -43,13 +43,13 @@ class HelpWindow(QDialog):
         self.contents, self.page, self.find_field = QListWidget(), QTextBrowser(), QLineEdit()
         self.found = Caption(12)
         self.back = button(tr("◀ Back"), tr("Return to where you were"), self._go_back)
-        for name, part in (
-            (tr("Pages"), self.contents),
-            (tr("Help"), self.page),
-            (tr("Find"), self.find_field),
+        for key, name, part in (
+            ("help_pages", tr("Pages"), self.contents),
+            ("help_help", tr("Help"), self.page),
+            ("help_find", tr("Find"), self.find_field),
         ):
             part.setAccessibleName(name)
-            part.setObjectName(f"help_{name.lower()}")
+            part.setObjectName(key)
         self.contents.addItems([topic.title for topic in topics.values()])
         self.contents.setFixedWidth(210)
         self.contents.setWordWrap(True)

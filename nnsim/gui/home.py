@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+from PySide6.QtCore import QDir, QStandardPaths
 
 
 def home() -> Path:
@@ -27,6 +28,13 @@ def home() -> Path:
 def writable(folder: Path) -> bool:
     effective = os.access in os.supports_effective_ids
     return os.access(folder, os.W_OK | os.X_OK, effective_ids=effective) and folder.is_dir()
+
+
+def writable_folder(wanted: Path) -> Path:
+    """That one if it can be written, or else one of the user's own."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = (wanted, *map(Path, filter(None, (documents, QDir.homePath()))))
+    return next(filter(writable, folders), wanted)
 
 
 def _stand_in() -> Path | None:

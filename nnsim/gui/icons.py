@@ -13,6 +13,7 @@ from nnsim.core import digits
 from nnsim.core.activations import ACTIVATIONS, Activation
 from nnsim.core.data import Recipe
 from nnsim.core.datasets import DATASETS, generate
+from nnsim.resources import resource
 
 from . import theme
 
@@ -32,6 +33,9 @@ _TRANSPORT = {
         [(7, 3), (7, 13), (12, 8)],
     ],
     "run": [[(4, 2), (4, 14), (14, 8)]],
+    "left": [[(11, 3), (11, 13), (4, 8)]],
+    "right": [[(5, 3), (5, 13), (12, 8)]],
+    "up": [[(3, 11), (13, 11), (8, 4)]],
     "pause": [[(3, 3), (7, 3), (7, 13), (3, 13)], [(9, 3), (13, 3), (13, 13), (9, 13)]],
 }
 
@@ -143,15 +147,5 @@ def dataset(name: str) -> QIcon:
     return QIcon(pixmap)
 
 
-@theme.cached
 def application() -> QIcon:
-    inputs, output = [QPointF(15, 16), QPointF(15, 48)], QPointF(47, 32)
-    with drawing(64, 64) as (pixmap, painter):
-        for start, colour in zip(inputs, (theme.POSITIVE, theme.NEGATIVE), strict=True):
-            painter.setPen(QPen(theme.on_white(colour), 6))
-            painter.drawLine(start, output)
-        painter.setPen(QPen(theme.on_white(theme.INK), 3))
-        painter.setBrush(theme.on_white(theme.PAPER))
-        for centre, radius in ((inputs[0], 10), (inputs[1], 10), (output, 13)):
-            painter.drawEllipse(centre, radius, radius)
-    return QIcon(pixmap)
+    return QIcon(str(resource("icons/nnsim.svg")))

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu
 
 from nnsim.language import tr
 
-from .actions import LEAVE_TYPING, MENUS, Command, Group, Submenu
+from .actions import LEAVE_TYPING, MENUS
+from .entries import Command, Group, Submenu
 from .widgets import tip
 
 if TYPE_CHECKING:

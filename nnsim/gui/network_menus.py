@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nnsim.core.activations import ACTIVATIONS
 from nnsim.core.features import features_of
+from nnsim.core.initialise import METHODS
 from nnsim.core.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project import edits, shape_edits
@@ -61,14 +62,24 @@ def toggle_link(hub: Hub, at: WeightIndex) -> None:
         set_links(hub, [at], not hub.document.network.layer(at.layer).links[at[1:]])
 
 
+def toggle_selected_link(hub: Hub) -> None:
+    if (at := hub.session.selection.weight) is None:
+        hub.refused.emit(tr("Select a link first, in the diagram or in the weights table."))
+    else:
+        toggle_link(hub, at)
+
+
+def use_mcculloch_pitts(hub: Hub) -> None:
+    hub.apply(tr("Use McCulloch–Pitts units"), edits.use_mcculloch_pitts)
+    hub.view_wanted.emit("truth_table")
+
+
 def ask_size(hub: Hub, parent: QWidget, layer: int) -> None:
     def use(text: str) -> None:
         hub.session.apply(tr("Resize layer"), shape_edits.resize_layer, layer, parse_whole(text))
 
-    size = str(size_of(hub, layer))
-    dialogs.ask_text(
-        parent, tr("Layer size"), tr("Number of {unit}s:", unit=unit(layer)), size, use
-    )
+    prompt = tr("Number of neurons:") if layer else tr("Number of inputs:")
+    dialogs.ask_text(parent, tr("Layer size"), prompt, str(size_of(hub, layer)), use)
 
 
 def ask_weight(hub: Hub, parent: QWidget, at: WeightIndex) -> None:
@@ -86,6 +97,12 @@ def ask_weight(hub: Hub, parent: QWidget, at: WeightIndex) -> None:
     )
 
 
+def initialise_items(hub: Hub, menu: QMenu) -> None:
+    for name, method in METHODS.items():
+        change = partial(hub.apply, tr("Initialise"), edits.initialise, method=name)
+        add_item(menu, method.label, change)
+
+
 def activation_items(hub: Hub, layer: int, menu: QMenu) -> None:
     current = hub.document.network.layer(layer).activation
     for name, f in ACTIVATIONS.items():
@@ -93,7 +110,9 @@ def activation_items(hub: Hub, layer: int, menu: QMenu) -> None:
             hub.apply, tr("Use {label}", label=f.label), edits.set_activation, layer, name
         )
         at_zero = number(f(np.zeros((1, 1)), hub.document.state.at_zero).item())
-        formula = f.formula + tr(", {at_zero} at z = 0", at_zero=at_zero) * f.is_threshold
+        formula = f.formula
+        if f.is_threshold:
+            formula = tr("{formula}, {at_zero} at z = 0", formula=formula, at_zero=at_zero)
         add_item(menu, f"{f.label}\t{formula}", change, name == current, icons.activation(name))
 
 
@@ -166,9 +185,8 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
         partial(shrink, hub, layer),
         enabled=can_shrink,
     )
-    add_item(
-        menu, tr("Number of {unit}s…", unit=unit(layer)), partial(ask_size, hub, parent, layer)
-    )
+    text = tr("Number of neurons…") if layer else tr("Number of inputs…")
+    add_item(menu, text, partial(ask_size, hub, parent, layer))
     menu.addSeparator()
     if not layer:
         feature_items(hub, menu)
@@ -181,6 +199,12 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
         add_item(menu, tr("Add a layer before this one"), partial(insert_layer, hub, layer))
     if hidden:
         add_item(menu, tr("Remove this layer"), partial(remove_layer, hub, layer))
+
+
+def all_layer_items(hub: Hub, parent: QWidget, menu: QMenu) -> None:
+    notation = hub.document.notation
+    for k in range(notation.depth + 1):
+        layer_items(hub, parent, k, menu.addMenu(notation.layer_name(k)))
 
 
 def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> None:

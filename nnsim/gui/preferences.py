@@ -35,6 +35,12 @@ class Preferences:
         return value if isinstance(value, QByteArray) else QByteArray()
 
 
-def keep(key: str, value: str | QByteArray) -> None:
+def kept_list(key: str) -> list[str]:
+    """As it is now, since another nnsim may have added to it."""
+    words = _settings().value(key, [], list)
+    return words if isinstance(words, list) else []
+
+
+def keep(key: str, value: str | list[str] | QByteArray) -> None:
     """Where it cannot be written, it lasts only as long as the window."""
     _settings().setValue(key, value)

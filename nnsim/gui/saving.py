@@ -10,8 +10,6 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDir, QStandardPaths
-
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.atomic import digest
@@ -19,7 +17,7 @@ from nnsim.project.schema import SUFFIX
 from nnsim.project.writer import save
 
 from . import dialogs
-from .home import writable
+from .home import writable_folder
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -66,7 +64,6 @@ class Saver:
             (self.save if os.path.lexists(path) else self._write)(path, then)
 
         self._window.player.pause()
-        start = _writable_folder(start.parent) / start.name
         dialogs.ask_save(self._window, tr("Save as"), start, NNSIM_FILES, chosen)
 
     def _write(self, path: Path, then: Then) -> None:
@@ -91,7 +88,7 @@ class Saver:
 
     def _elsewhere(self, path: Path, then: Then) -> dialogs.Answer:
         def ask() -> None:
-            folder = _writable_folder(path.parent)
+            folder = writable_folder(path.parent)
             others = (folder / f"{path.stem} ({number}){SUFFIX}" for number in count(2))
             same = folder / path.name
             free = next(p for p in others if not os.path.lexists(p))
@@ -102,9 +99,3 @@ class Saver:
     def _ask(self, title: str, text: str, answers: list[dialogs.Answer]) -> None:
         self._window.player.pause()
         dialogs.ask(self._window, title, text, answers, bad=True)
-
-
-def _writable_folder(wanted: Path) -> Path:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folders = (wanted, *map(Path, filter(None, (documents, QDir.homePath()))))
-    return next(filter(writable, folders), wanted)

@@ -99,11 +99,6 @@ def adopt(new: Look) -> None:
         each.cache_clear()
 
 
-def on_white(colour: QColor) -> QColor:
-    """One of the theme's colours as it is in the light theme."""
-    return next(QColor(light) for each, light, _ in _colours if each is colour)
-
-
 def palette() -> QPalette:
     role, result = QPalette.ColorRole, QPalette(BUTTON, DESK)
     for part, colour in (

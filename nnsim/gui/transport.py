@@ -38,6 +38,9 @@ class Transport(QObject):
             self._schedule()
         self.changed.emit()
 
+    def change_speed(self, by: int) -> None:
+        self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + by, 0), len(SPEEDS) - 1)])
+
     def toggle(self) -> None:
         if self.running:
             self.pause()

@@ -1,5 +1,6 @@
 """The main window: the menus, the file, and a bench that fits the open document."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -148,6 +149,11 @@ class MainWindow(QMainWindow):
 
     def bring_forward(self, view: BaseView) -> None:
         self.bench.bring_forward(view.key)
+
+    def travel(self, move: Callable[[], None]) -> None:
+        """Undo or redo, which a run would at once overtake."""
+        self.player.pause()
+        move()
 
     def finish_typing(self) -> bool:
         """Commit a half-typed number, since a command acts on what is on screen.

@@ -122,6 +122,14 @@ class Workbench(Bench):
             self.experiments = ExperimentWindow(self.hub, self)
         self.experiments.bring_up()
 
+    def add_sample(self) -> None:
+        self.bring_forward(SamplesView.key)
+        self.samples.add_sample()
+
+    def fit(self) -> None:
+        self.diagram.canvas.fit()
+        self.input_space.plot.fit()
+
     def _explain_block(self) -> None:
         self.bring_forward(WorkingView.key)
         self.working.explain_misfit()
@@ -142,9 +150,9 @@ class Workbench(Bench):
             reached = timeline.segment_at(wanted).nearest(wanted).step
             parts.append(
                 tr(
-                    "replaying to step {wanted:,}: {wanted2:,} to go",
+                    "replaying to step {wanted:,}: {left:,} to go",
                     wanted=wanted,
-                    wanted2=wanted - reached,
+                    left=wanted - reached,
                 )
             )
         elif timeline.unreplayed:

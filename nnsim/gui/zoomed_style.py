@@ -3,13 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QProxyStyle,
-    QStyle,
-    QStyleOption,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QProxyStyle, QStyle, QStyleOption, QWidget
 
 from .guard import guarded
 from .zoom import fit, px, scaled

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QPalette
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTableView
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTableView, QToolButton
 
 from nnsim.gui import looks, theme
 from nnsim.gui.app import screenshot
@@ -167,3 +167,12 @@ def test_the_mouse_still_hits_what_it_points_at_when_enlarged(me, size):
     assert me.document.state.step == 4
     me.pick("View", "Size", "100%")
     assert me.find("tool_add").font().pixelSize() == QApplication.font().pixelSize() == 13
+
+
+def test_the_file_dialog_s_arrows_can_be_seen_in_the_dark(me):
+    me.pick("View", "Theme", "Dark")
+    me.press("Ctrl+O")
+    up = me.dialog.findChild(QToolButton, "toParentButton")
+    arrow = up.grab().toImage()
+    assert contrast(arrow.pixelColor(arrow.rect().center()), theme.DESK) >= 3
+    me.press("Esc")

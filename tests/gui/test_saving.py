@@ -214,3 +214,29 @@ def test_a_temporary_folder_that_is_not_private_is_not_used(account, tmp_path, p
         stand_in.chmod(0o777)
     with read_only(account.parent):
         assert home() != stand_in
+
+
+@linux_only
+def test_an_export_to_a_full_disk_can_be_tried_again_or_put_elsewhere(me, lab, tmp_path):
+    me.pick("File", "Export", "NumPy")
+    with room_for(200):
+        me.reply(lab.with_name("net.py"))
+        assert "no room" in me.dialog.text()
+        assert choices(me) == {"Save elsewhere…", "Try again", "Cancel"}
+        me.answer("Save elsewhere…")
+        assert me.dialog.findChild(QLineEdit).text() == "net.py"
+        me.reply(tmp_path / "net.py")
+    me.answer("Try again")
+    assert "def predict" in (tmp_path / "net.py").read_text("utf-8")
+    assert list(lab.parent.iterdir()) == [lab] and me.status.startswith("Saved net.py.")
+
+
+@linux_only
+def test_an_export_starts_in_a_folder_that_can_be_written(me, lab, tmp_path, monkeypatch):
+    (own := tmp_path / "own").mkdir()
+    monkeypatch.setenv("HOME", str(own))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    with read_only(lab.parent):
+        me.pick("File", "Export a picture of", "Network")
+        me.press("Return")
+    assert [path.name for path in own.glob("*.png")] == ["lab é network.png"]

@@ -19,11 +19,7 @@ from ..widgets import Field, button, label
 
 
 def duration(seconds: float) -> str:
-    return (
-        f"{number(seconds * 1e6, 3)} µs"
-        if seconds < 1e-3
-        else tr("{seconds} ms", seconds=number(seconds * 1000.0, 3))
-    )
+    return f"{number(seconds * 1e6, 3)} µs" if seconds < 1e-3 else f"{number(seconds * 1e3, 3)} ms"
 
 
 class BatchingView(View):
@@ -110,27 +106,13 @@ class BatchingView(View):
             align=LEFT,
             bold=True,
         )
+        best = tr("Best of {rounds} on this computer.", rounds=counted(timing.rounds, "round"))
         same = (
-            tr("differ by at most {difference}", difference=number(timing.difference, 2))
+            tr("The outputs differ by at most {gap}.", gap=number(timing.difference, 2))
             if timing.difference
-            else tr("are identical")
+            else tr("The outputs are identical.")
         )
-        for row, text in enumerate(
-            (
-                tr(
-                    "Best of {rounds} on this computer. The outputs {same}.",
-                    rounds=counted(timing.rounds, "round"),
-                    same=same,
-                ),
-                tr("The arithmetic is the same; the batch pays each call's overhead once."),
-            )
-        ):
-            write(
-                painter,
-                12,
-                36 + 2 * pitch + 17 * row,
-                first_that_fits(width, 12, text),
-                align=LEFT,
-                size=12,
-                colour=theme.MUTED,
-            )
+        why = tr("The arithmetic is the same; the batch pays each call's overhead once.")
+        for row, text in enumerate((f"{best} {same}", why)):
+            y, fitting = 36 + 2 * pitch + 17 * row, first_that_fits(width, 12, text)
+            write(painter, 12, y, fitting, align=LEFT, size=12, colour=theme.MUTED)

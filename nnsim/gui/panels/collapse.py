@@ -52,9 +52,10 @@ class CollapseView(View):
             self.equations = matrices.collapsed(document, k)
             self.caption.present(
                 tr(
-                    "Layer {k} is linear, so W′ and b′ alone give what layers {k} and {k2} give.",
+                    "Layer {k} is linear, so W′ and b′ alone give what layers {k} and {above} "
+                    "give.",
                     k=k,
-                    k2=k + 1,
+                    above=k + 1,
                 )
             )
         except NnsimError as error:

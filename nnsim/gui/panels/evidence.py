@@ -85,7 +85,7 @@ def paint_curves(painter: QPainter, rect: QRectF, curves: Curves) -> None:
     room = rect.adjusted(left, ROW + 8, -4, -ROW * (len(lines) + 1) - 4)
     painter.setPen(theme.pen(theme.FAINT))
     painter.drawPolyline([room.topLeft(), room.bottomLeft(), room.bottomRight()])
-    last = tr("step {low:,}", low=round(10 ** float(low[0] + span[0])) - 1)
+    last = tr("step {step:,}", step=round(10 ** float(low[0] + span[0])) - 1)
     for x, y, text in (
         (room.left() - 3, room.bottom() - 3, ends[0]),
         (room.left() - 3, room.top() + 2, ends[1]),

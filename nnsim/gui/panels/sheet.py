@@ -144,6 +144,7 @@ class Sheet(QTextEdit):
                 text += ("\t" if clear else "\N{LINE SEPARATOR}") + line.result
             cursor.insertText(text, _type(line.style, size))
             if line.remark:
-                cursor.insertText(f"   {line.remark}", _type("quiet", size))
+                remark = line.remark.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+                cursor.insertText(f"   {remark}", _type("quiet", size))
         cursor.endEditBlock()
         self.verticalScrollBar().setValue(scrolled)
