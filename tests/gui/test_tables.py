@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
@@ -150,3 +151,27 @@ def test_with_every_sample_deleted_the_window_still_works(me):
     me.double_click(me.at(0.5, 0.5))
     me.push("step")
     assert me.document.progress.step == 1
+
+
+def test_all_of_a_large_table_is_too_much_to_fill_or_copy_but_can_be_deleted(me, tmp_path):
+    np.savez(tmp_path / "wide.npz", x=np.arange(600_000).reshape(2000, 300) % 7, y=np.arange(2000))
+    me.window.imports.take([tmp_path / "wide.npz"])
+    me.qtbot.waitUntil(lambda: me.dialog.ok.isEnabled(), timeout=30_000)
+    me.answer("Import")
+    table, data = me.view("Samples").table, me.document.data
+    me.click(me.cell(me.session.sample, 0, table))
+    QApplication.clipboard().setText("9")
+    for keys in ("Ctrl+C", "Ctrl+V", "Ctrl+Up", "Ctrl+D"):
+        table.unsay()
+        me.press("Ctrl+A", keys)
+        assert "Select at most 500,000" in table.note.text()
+    assert me.document.data is data and QApplication.clipboard().text() == "9"
+    me.press("Del")
+    assert len(me.document.data) == 0
+
+
+def test_a_click_on_a_heading_selects_its_column(me):
+    me.start_from(GRID)
+    heading = me.table.horizontalHeader()
+    me.click((heading.viewport(), QPoint(heading.sectionViewportPosition(1) + 9, 9)))
+    assert me.table.selected_cells() == [(0, 1), (1, 1)]

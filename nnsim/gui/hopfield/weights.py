@@ -1,6 +1,6 @@
 """The symmetric matrix, as a table."""
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QObject
+from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 
 from nnsim.language import tr
 from nnsim.project.hopfield import edits
@@ -13,7 +13,7 @@ from ..widgets import button, tip
 from . import commands
 from .hub import HopfieldHub, HopfieldView
 
-HINT = tr("Type over a cell. Its mirror image changes too: wᵢⱼ = wⱼᵢ.")
+HINT = tr("Type over a cell. Its mirror image changes too: wᵢⱼ\u00a0=\u00a0wⱼᵢ.")
 BY_HAND = tr("Set by hand: the weights no longer follow the memories.")
 
 
@@ -70,27 +70,20 @@ class SymmetricView(HopfieldView):
         self.tools.addWidget(self.store)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
-        self.table.selectionModel().currentChanged.connect(self._select)
-        self.table.clicked.connect(self._select)
-        self._following = False
+        self.table.picked.connect(self.session.select)
         self._shown: object = None
-
-    def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._following:
-            self.session.select(index.row(), index.column())
 
     def refresh(self) -> None:
         network, weight, unit = self.hub.document.network, self.session.weight, self.session.unit
-        self._following = True
-        if (network, weight) != self._shown:
-            self._shown = network, weight
-            self.model.read()
         chooser, flag = self.table.selectionModel(), QItemSelectionModel.SelectionFlag
-        if weight is not None and chooser.currentIndex() != self.model.index(*weight):
-            chooser.setCurrentIndex(self.model.index(*weight), flag.ClearAndSelect)
-        elif weight is None and unit is not None and not self.table.editing:
-            chooser.clear()
-            self.table.scrollTo(self.model.index(unit, max(0, self.table.columnAt(0))))
-        self._following = False
+        with QSignalBlocker(self.table):
+            if (network, weight) != self._shown:
+                self._shown = network, weight
+                self.model.read()
+            if weight is not None and chooser.currentIndex() != self.model.index(*weight):
+                chooser.setCurrentIndex(self.model.index(*weight), flag.ClearAndSelect)
+            elif weight is None and unit is not None and not self.table.editing:
+                chooser.clear()
+                self.table.scrollTo(self.model.index(unit, max(0, self.table.columnAt(0))))
         self.store.setVisible(network.given is not None)
         self.table.set_hint(HINT if network.given is None else BY_HAND)

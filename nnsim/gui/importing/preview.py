@@ -19,7 +19,7 @@ from ..painting import elided, text_width, write
 from ..plots.images import picture
 from ..surface import Surface
 from ..tables.model import NO_PARENT, Index, Role
-from ..tables.table import style_table
+from ..tables.sizing import style_table
 from ..widgets import add_item, pop_up, tip
 from ..zoom import px
 
@@ -97,7 +97,6 @@ class Preview(QTableView):
         style_table(self)
         self.setFrameShape(QTableView.Shape.StyledPanel)
         self.setFont(theme.font(12))
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.verticalHeader().setDefaultSectionSize(px(21))
         self.horizontalHeader().sectionClicked.connect(self._offer_roles)

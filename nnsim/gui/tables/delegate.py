@@ -2,20 +2,8 @@
 
 from itertools import chain
 
-from PySide6.QtCore import (
-    QAbstractItemModel,
-    QEvent,
-    QObject,
-    QPoint,
-    QRect,
-    QRectF,
-    Qt,
-    Signal,
-)
-from PySide6.QtGui import (
-    QKeyEvent,
-    QPainter,
-)
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyledItemDelegate,
@@ -85,13 +73,9 @@ class NumberDelegate(QStyledItemDelegate):
         elif look.mark and (room > 46 or text_width(look.text[:5], theme.SMALL) < room - 14):
             write(painter, rect.left() + 2, y, look.mark[0], align=LEFT, size=9)
             x, room = x + 4, room - 12
-        size = (
-            15
-            if rect.height() >= 40 and room > 80
-            else theme.TEXT_SIZE
-            if room > 60
-            else theme.SMALL
-        )
+        size = theme.TEXT_SIZE if room > 60 else theme.SMALL
+        if rect.height() >= 40 and room > 80:
+            size = 15
         shorter = (number(model.figure(*cell), digits) for digits in (4, 3, 2, 1))
         text = next(
             (x for x in chain([look.text], shorter) if text_width(x, size) <= room - 4), "…"

@@ -11,9 +11,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import (
-    QColor,
-)
+from PySide6.QtGui import QColor
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr

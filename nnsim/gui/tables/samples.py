@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QObject
+from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.arrays import Array
@@ -20,6 +20,7 @@ from .model import Cell, Look, NumberModel
 from .table import NumberTable
 
 HINT = tr("Type over a cell, or paste rows from a spreadsheet.")
+PART_MARKS = ("", tr("val"), tr("test"))
 
 
 class SamplesModel(NumberModel):
@@ -39,16 +40,15 @@ class SamplesModel(NumberModel):
         self._outputs: dict[int, Array] = {}
         if notation != self._notation:
             self._notation, outputs = notation, range(self.outputs)
-            self._headings = [
+            self._full = [
                 *map(notation.raw_input, range(self.inputs)),
                 *map(notation.target, outputs),
+                *(notation.of_output("ŷ", j) for j in outputs),
             ]
-            self._full = [*self._headings, *(notation.of_output("ŷ", j) for j in outputs)]
             self._headings = [name if len(name) < 9 else elided(name, 120) for name in self._full]
-        headings = self._headings
         self.announce(
             len(document.data),
-            headings,
+            self._headings,
             self.state.split if self.state.sequential or len(self.state.scores) > 1 else None,
         )
 
@@ -89,8 +89,9 @@ class SamplesModel(NumberModel):
 
     def about(self, row: int, column: int) -> str:
         text = f"{self.headings[column]} = {exact(self.figure(row, column))}"
-        computed = self.value(row, column) is None
-        return tip(text + tr("\nThe network's output, with the present weights") * computed)
+        if self.value(row, column) is None:
+            text += "\n" + tr("The network's output, with the present weights")
+        return tip(text)
 
     def column_about(self, column: int) -> str:
         return self._full[column]
@@ -104,12 +105,11 @@ class SamplesModel(NumberModel):
         name = (
             f"{item + 1}.{row - split.starts[item] + 1}" if self.state.sequential else str(row + 1)
         )
-        return name + ("", " val", " test")[split.part[row]]
+        return f"{name} {PART_MARKS[split.part[row]]}".strip()
 
     def longest_heading(self) -> str:
-        return self.row_heading(max(0, self.rows - 1)).split(" ")[0] + tr(" test") * (
-            len(self.state.scores) > 1
-        )
+        last = self.row_heading(max(0, self.rows - 1)).split(" ")[0]
+        return f"{last} {max(PART_MARKS, key=len)}" if len(self.state.scores) > 1 else last
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         # A block copied from this table may bring its ŷ columns along.
@@ -125,7 +125,8 @@ class SamplesModel(NumberModel):
 
 class SamplesTable(NumberTable):
     def delete_selection(self) -> None:
-        rows = {row for row, _ in self.selected_cells()}
+        blocks = self.selected_blocks()
+        rows = {row for block in blocks for row in range(block.top(), block.bottom() + 1)}
         if rows:
             self.numbers.hub.apply(tr("Delete samples"), data_edits.delete_samples, rows)
         else:
@@ -168,9 +169,7 @@ class SamplesView(View):
         self.tools.addWidget(self.delete)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
-        self.table.selectionModel().currentChanged.connect(self._select)
-        self.table.clicked.connect(self._select)
-        self._following = False
+        self.table.picked.connect(lambda row, _: self.session.select_sample(row))
 
     def add_sample(self) -> None:
         sizes, classes = self.hub.document.network.sizes, self.hub.document.state.classes
@@ -181,22 +180,17 @@ class SamplesView(View):
             self.session.select_sample(len(self.hub.document.data) - 1)
             self.table.setFocus()
 
-    def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._following:
-            self.session.select_sample(index.row())
-
     def restyle(self) -> None:
         self.model.current = None  # so that it is scrolled back into view
         super().restyle()
 
     def refresh(self) -> None:
-        previous, table = self.model.current, self.table
-        self._following = True
-        self.model.read()
-        current, chosen = self.model.current, self.session.selection.sample
-        if chosen is not None and chosen != table.currentIndex().row():
-            flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
-            table.selectionModel().setCurrentIndex(self.model.index(chosen, 0), flag)
-        elif current is not None and current != previous and not table.editing:
-            table.scrollTo(self.model.index(current, max(0, table.columnAt(0))))
-        self._following = False
+        with QSignalBlocker(table := self.table):
+            previous = self.model.current
+            self.model.read()
+            current, chosen = self.model.current, self.session.selection.sample
+            if chosen is not None and chosen != table.currentIndex().row():
+                flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
+                table.selectionModel().setCurrentIndex(self.model.index(chosen, 0), flag)
+            elif current is not None and current != previous and not table.editing:
+                table.scrollTo(self.model.index(current, max(0, table.columnAt(0))))

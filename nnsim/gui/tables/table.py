@@ -1,27 +1,8 @@
 """A table of editable numbers: copy and paste, fill and nudge."""
 
-from PySide6.QtCore import (
-    QEvent,
-    QPoint,
-    QRect,
-    Qt,
-)
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QGuiApplication,
-    QKeyEvent,
-    QMouseEvent,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFrame,
-    QHeaderView,
-    QMenu,
-    QStyledItemDelegate,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, QItemSelectionRange, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QStyledItemDelegate, QTableView, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
@@ -31,32 +12,20 @@ from nnsim.project.numbers import nudged, parse_block, parse_number
 from .. import dialogs, keys, theme
 from ..guard import guarded
 from ..keys import Key, Keys
-from ..widgets import add_item, fill, label, pop_up, recolour
+from ..widgets import add_item, label, pop_up, recolour
 from ..zoom import px
 from .delegate import GRIP, NumberDelegate
 from .model import Cell, NumberModel, has_comma
+from .sizing import fit_cells, style_table
 
 PIXELS_PER_NUDGE = 5
 COARSE, FINE = 0.1, 0.01
-
-WIDEST = 180  # of a column
-
-
-def style_table(table: QTableView) -> None:
-    table.setFrameShape(QFrame.Shape.NoFrame)
-    table.setWordWrap(False)
-    table.setCornerButtonEnabled(False)
-    table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-    for header in (table.horizontalHeader(), table.verticalHeader()):
-        fill(header, theme.PAPER)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setHighlightSections(False)
-        header.setMinimumSectionSize(16)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+MOST_CELLS = 500_000  # that are copied or changed at once
 
 
 @guarded
 class NumberTable(QTableView):
+    picked = Signal(int, int)  # a row and a column; block it while showing the session's selection
     keymap = Keys(
         tr("Weights and Samples"),
         Key("Return", tr("Edit the cell, as typing does"), lambda table: table._edit_current()),
@@ -78,8 +47,7 @@ class NumberTable(QTableView):
         self, model: NumberModel, hint: str, tallest_row: int, narrow_column: int = 72
     ) -> None:
         super().__init__()
-        self._narrow_column = narrow_column  # once they no longer all fit
-        self.numbers, self._hint, self._tallest_row = model, hint, tallest_row
+        self.numbers, self._hint, self._sizes = model, hint, (tallest_row, narrow_column)
         self.note = label(hint, wrap=True, colour=theme.MUTED)
         self.note.setFont(theme.font(theme.SMALL))
         self.note.setContentsMargins(10, 2, 6, 4)
@@ -89,7 +57,6 @@ class NumberTable(QTableView):
         self.setItemDelegate(delegate)
         style_table(self)
         self.setMouseTracking(True)
-        self.setTabKeyNavigation(False)
         triggers = QAbstractItemView.EditTrigger
         self.setEditTriggers(
             triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed
@@ -99,6 +66,12 @@ class NumberTable(QTableView):
         model.refused.connect(self.say)
         model.modelReset.connect(self._fit_cells)
         model.hub.changed.connect(self._follow)
+        self.selectionModel().currentChanged.connect(self._pick)
+        self.clicked.connect(self._pick)
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(index.row(), index.column())
 
     def set_hint(self, hint: str) -> None:
         if hint != self._hint and self._said_of is None:
@@ -135,41 +108,40 @@ class NumberTable(QTableView):
         self._fit_cells()
 
     def _fit_cells(self) -> None:
-        """Fill the width, and need no scroll bar while the cells can stay readable."""
-        rows, columns = max(1, self.numbers.rows), max(1, len(self.numbers.headings))
-        names = self.verticalHeader()
-        longest = self.fontMetrics().horizontalAdvance(self.numbers.longest_heading())
-        names.setFixedWidth(max(px(34), longest + px(16)))
-        height = self.height() - self.horizontalHeader().sizeHint().height()
-        if (self.width() - names.width()) // columns < px(42):
-            height -= self.horizontalScrollBar().sizeHint().height()
-        row = min(max(height // rows, px(19 if rows > 8 else 16)), px(self._tallest_row))
-        bar = self.verticalScrollBar().sizeHint().width() if row * rows > height else 0
-        names.setDefaultSectionSize(px(22) if bar else row)
-        width = (self.width() - names.width() * (not names.isHidden()) - bar) // columns
-        lines = (line for name in self.numbers.headings[-200:] for line in name.splitlines())
-        needed = min(px(130), max(map(self.fontMetrics().horizontalAdvance, lines), default=0) + 8)
-        fills = width >= max(px(42), needed)
-        self.horizontalHeader().setDefaultSectionSize(
-            min(width, px(WIDEST)) if fills else max(px(self._narrow_column), needed)
-        )
-        self.updateGeometries()  # or a scroll bar from a wider layout would stay
+        fit_cells(self, self.numbers, *self._sizes)
 
     # Whole selections
 
-    def selected_cells(self) -> list[Cell]:
+    def selected_blocks(self) -> list[QItemSelectionRange]:
         blocks = self.selectionModel().selection()
+        return [blocks.at(k) for k in range(blocks.count())]
+
+    def selected_cells(self) -> list[Cell]:
         return sorted(
             {
                 (row, column)
-                for block in (blocks.at(k) for k in range(blocks.count()))
+                for block in self.selected_blocks()
                 for row in range(block.top(), block.bottom() + 1)
                 for column in range(block.left(), block.right() + 1)
             }
         )
 
+    def _refuses(self, cells: int | None = None) -> bool:
+        """Whether that many cells, or else those selected, are too many. If so, it says so."""
+        cells = cells or sum(block.width() * block.height() for block in self.selected_blocks())
+        if cells > MOST_CELLS:
+            self.say(
+                tr(
+                    "That is {cells:,} cells. Select at most {most:,} at a time.",
+                    cells=cells,
+                    most=MOST_CELLS,
+                )
+            )
+        return cells > MOST_CELLS
+
     def _selected_values(self) -> dict[Cell, float]:
-        values = ((cell, self.numbers.value(*cell)) for cell in self.selected_cells())
+        cells = [] if self._refuses() else self.selected_cells()
+        values = ((cell, self.numbers.value(*cell)) for cell in cells)
         return {cell: value for cell, value in values if value is not None}
 
     def _write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
@@ -180,12 +152,13 @@ class NumberTable(QTableView):
             self.say(str(error))
 
     def copy(self) -> None:
-        cells = self.selected_cells()
+        cells = [] if self._refuses() else self.selected_cells()
         rows, columns = sorted({r for r, _ in cells}), sorted({c for _, c in cells})
+        if not cells or self._refuses(len(rows) * len(columns)):
+            return
         lines = ("\t".join(exact(self.numbers.figure(r, c)) for c in columns) for r in rows)
         text = "\n".join(lines)
-        if cells:
-            QGuiApplication.clipboard().setText(text.replace(".", ",") if has_comma() else text)
+        QGuiApplication.clipboard().setText(text.replace(".", ",") if has_comma() else text)
 
     def paste(self) -> bool:
         """False if the clipboard holds no block of numbers that fits."""
@@ -194,19 +167,21 @@ class NumberTable(QTableView):
         except NnsimError as error:
             self.say(tr("Nothing was pasted. {error}", error=error))
             return False
-        cells, model = self.selected_cells() or [(0, 0)], self.numbers
         if len(block) == len(block[0]) == 1:
+            cells = [] if self._refuses() else self.selected_cells() or [(0, 0)]
             self._write(tr("Paste"), dict.fromkeys(cells, block[0][0]))
             return True
-        top, left = cells[0][0], min(column for _, column in cells)
+        chosen, model = self.selected_blocks(), self.numbers
+        top = min((each.top() for each in chosen), default=0)
+        left = min((each.left() for each in chosen), default=0)
         rows, columns = model.rows - top, len(model.headings) - left
         if len(block[0]) > columns or (len(block) > rows and not model.grows):
             self.say(
                 tr(
-                    "Nothing was pasted. The block is {count}×{count2}, but from this cell there "
+                    "Nothing was pasted. The block is {height}×{width}, but from this cell there "
                     "is room for only {rows}×{columns}.",
-                    count=len(block),
-                    count2=len(block[0]),
+                    height=len(block),
+                    width=len(block[0]),
                     rows=rows,
                     columns=columns,
                 )
@@ -222,12 +197,12 @@ class NumberTable(QTableView):
         )
 
     def ask_fill(self) -> None:
-        if not self._selected_values():
+        if self._refuses():
+            return
+        if not (count := len(self._selected_values())):
             self.say(tr("Select the cells to fill first."))
             return
-        prompt = tr(
-            "Value for the {cells}:", cells=counted(len(self._selected_values()), "selected cell")
-        )
+        prompt = tr("Value for the {cells}:", cells=counted(count, "selected cell"))
         dialogs.ask_text(self, tr("Fill"), prompt, "0", self.fill)
 
     def _nudge(self, start: dict[Cell, float], times: int, fine: bool, gesture: object) -> None:

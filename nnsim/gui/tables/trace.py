@@ -16,7 +16,7 @@ from ..painting import RIGHT, text_width
 from ..widgets import Caption, tip
 from ..zoom import px
 from .model import NO_PARENT, Index, Role
-from .table import style_table
+from .sizing import style_table
 
 MOST_ROWS = 2000
 MOST_PARAMETERS = 24
@@ -112,11 +112,8 @@ class TraceView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.model, self.table, self.caption = (
-            TraceModel(hub, self),
-            QTableView(),
-            Caption(theme.SMALL, RIGHT),
-        )
+        self.model, self.table = TraceModel(hub, self), QTableView()
+        self.caption = Caption(theme.SMALL, RIGHT)
         self.table.setObjectName("trace")
         self.table.setAccessibleName(self.title)
         self.table.setModel(self.model)
@@ -124,7 +121,6 @@ class TraceView(View):
         self.table.setFont(theme.font(12))
         self.table.verticalHeader().hide()
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setTabKeyNavigation(False)
         self.table.clicked.connect(self._seek)
         self.table.activated.connect(self._seek)
         self.tools.setContentsMargins(0, 0, 6, 0)

@@ -1,7 +1,7 @@
 """A live truth table, which names the gate that each threshold neuron makes."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QObject
+from PySide6.QtCore import QObject
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
@@ -81,32 +81,25 @@ class TruthView(View):
         self.table.setAccessibleName(self.title)
         self.table.verticalHeader().hide()
         self.table.note.setFont(theme.font(12))
-        self.table.clicked.connect(self._send)
-        self.table.selectionModel().currentChanged.connect(self._send)
+        self.table.picked.connect(self._send)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
 
     @classmethod
     def lacks(cls, document: Document) -> str:
-        fits = document.network.inputs <= MOST_INPUTS and not document.network.wiring.recurrent
-        return (
-            ""
-            if fits
-            else tr(
-                "A truth table is for up to {most_inputs} inputs, without feedback.",
-                most_inputs=MOST_INPUTS,
-            )
-        )
+        if document.network.inputs <= MOST_INPUTS and not document.network.wiring.recurrent:
+            return ""
+        return tr("A truth table is for up to {most} inputs, without feedback.", most=MOST_INPUTS)
 
     @classmethod
     def suits(cls, document: Document) -> bool:
         return is_mcculloch_pitts(document) or any(x.veto for x in document.network.layers)
 
-    def _send(self, index: QModelIndex) -> None:
-        truth, row = self.model.truth, index.row()
+    def _send(self, row: int, _: int) -> None:
+        truth = self.model.truth
         if row in truth.samples:
             self.session.select_sample(truth.samples[row])
-        elif index.isValid():
+        else:
             self.session.set_probe(truth.x[row])
 
     def refresh(self) -> None:

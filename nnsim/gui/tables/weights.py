@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QObject
+from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.arrays import Array
@@ -79,13 +79,10 @@ class WeightsModel(NumberModel):
         if self.step is None:
             return tr("There is no step to show.")
         what = "Δw" if self.mode == "changes" else "∂E/∂w"
-        taken = self.step.number <= self.hub.document.state.step
-        return tr(
-            "{what} of step {number:,}, {which}.",
-            what=what,
-            number=self.step.number,
-            which=tr("the last one taken") if taken else tr("which comes next"),
-        )
+        step = self.step.number
+        if step <= self.hub.document.state.step:
+            return tr("{what} of step {step:,}, the last one taken.", what=what, step=step)
+        return tr("{what} of step {step:,}, which comes next.", what=what, step=step)
 
     def at(self, row: int, column: int) -> WeightIndex:
         return WeightIndex(self.number, row, column)
@@ -107,7 +104,7 @@ class WeightsModel(NumberModel):
     def look(self, row: int, column: int) -> Look:
         value, change = self.figure(row, column), self._change(row, column)
         if not self.layer.links.item(row, column):
-            return Look("cut", theme.DESK, theme.MUTED)
+            return Look(tr("cut"), theme.DESK, theme.MUTED)
         if self.mode == "hinton":
             return Look(number(value, 6), area=value / self._scale)
         if self._figures is not None:
@@ -123,11 +120,10 @@ class WeightsModel(NumberModel):
             return tip(tr("{name} is cut. Right-click to restore it.", name=name))
         if self._figures is not None:
             return tip(f"{'Δ' if self.mode == 'changes' else '∂E/∂'}{name} = {exact(value)}")
-        change = self._change(row, column)
-        return tip(
-            f"{name} = {exact(value)}"
-            + tr("\nThe last step added {change}", change=exact(change)) * bool(change)
-        )
+        text = f"{name} = {exact(value)}"
+        if change := self._change(row, column):
+            text += "\n" + tr("The last step added {change}", change=exact(change))
+        return tip(text)
 
     def column_about(self, column: int) -> str:
         name = self.notation.given_name(self.notation.wiring.origin(self.at(0, column)))
@@ -139,12 +135,15 @@ class WeightsModel(NumberModel):
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         if self._figures is not None:
             raise NnsimError(
-                tr("The {mode} are worked out. Show the weights to edit them.", mode=self.mode)
+                tr("The changes are worked out. Show the weights to edit them.")
+                if self.mode == "changes"
+                else tr("The gradients are worked out. Show the weights to edit them.")
             )
         weights = {self.at(*cell): value for cell, value in values.items()}
         stored = {at: value * self.notation.sign(at) for at, value in weights.items()}
-        what = self.notation.weight(next(iter(stored))) if len(stored) == 1 else "weights"
-        self.hub.session.apply(f"{verb} {what}", edits.set_weights, stored, gesture=gesture)
+        what = self.notation.weight(next(iter(stored))) if len(stored) == 1 else ""
+        label = f"{verb} {what}" if what else tr("{verb} weights", verb=verb)
+        self.hub.session.apply(label, edits.set_weights, stored, gesture=gesture)
         if any(value and self.value(*cell) is None for cell, value in values.items()):
             self.refused.emit(tr("Cut links were passed over. Restore a link to give it a weight."))
 
@@ -186,9 +185,7 @@ class WeightsView(View):
             self.tools.addWidget(choice)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
-        self.table.selectionModel().currentChanged.connect(self._select)
-        self.table.clicked.connect(self._select)
-        self._following = False
+        self.table.picked.connect(self._select)
         self._followed: object = None
         self._opened: object = None
 
@@ -200,11 +197,10 @@ class WeightsView(View):
         self.model.mode = mode
         self.refresh()
 
-    def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._following:
-            at = self.model.at(index.row(), index.column())
-            self._followed = (NeuronIndex(at.layer, at.neuron), at)
-            self.session.select_weight(at)
+    def _select(self, row: int, column: int) -> None:
+        at = self.model.at(row, column)
+        self._followed = (NeuronIndex(at.layer, at.neuron), at)
+        self.session.select_weight(at)
 
     def refresh(self) -> None:
         document, selection = self.hub.document, self.session.selection
@@ -218,12 +214,11 @@ class WeightsView(View):
         }
         if self.model.mode not in modes or self._opened is not self.session.opened:
             self.model.mode, self._opened = "weights", self.session.opened
-        self._following = True
-        self.model.show_layer(shown)
-        if self._followed != (neuron, selection.weight):
-            self._followed = (neuron, selection.weight)
-            self._highlight(neuron, selection.weight)
-        self._following = False
+        with QSignalBlocker(self.table):
+            self.model.show_layer(shown)
+            if self._followed != (neuron, selection.weight):
+                self._followed = (neuron, selection.weight)
+                self._highlight(neuron, selection.weight)
         names = {k: notation.layer_name(k) for k in range(1, notation.depth + 1)}
         self.layers.present(names, shown)
         self.layers.setVisible(len(names) > 1)
