@@ -100,3 +100,30 @@ def test_results_are_cleared_when_another_document_is_opened(lab):
     assert (
         window.table.rowCount() == 0 and not window.boundaries.tiles and not window.save.isEnabled()
     )
+
+
+def test_a_run_that_was_selected_cannot_be_opened_over_another_document(lab):
+    lab.fill("seeds", "3")
+    window = run(lab)
+    assert lab.cells(window.table)[0][0] == "2-2-1, as it is"
+    window.boundaries.sheet.setFocus()
+    lab.press("Right")
+    assert window.boundaries.current is window.experiment.runs[0]
+    window.reject()
+    lab.come_back()
+    lab.open_example("Two clouds")
+    clouds = lab.document
+    lab.press("Ctrl+M")
+    window.boundaries.sheet.setFocus()
+    lab.press("Space")
+    assert lab.document is clouds
+
+
+def test_many_settings_do_not_make_the_window_taller(lab):
+    window = lab.find("experiments")
+    lab.choose("factor_1", "Learning rate")
+    lab.fill("values_1", "1 2 3 4 5 6 7 8 9")
+    lab.fill("seeds", "1")
+    lab.fill("epochs", "2")
+    least = window.minimumSizeHint().height()
+    assert run(lab).table.rowCount() == 9 and window.minimumSizeHint().height() == least

@@ -17,16 +17,20 @@ from nnsim.project.working import standing
 
 from .. import theme
 from ..keys import Key, Keys
-from ..painting import LEFT, write
+from ..painting import LEFT, elided, write
 from ..plots.base import Frame
 from ..plots.points import paint_points, shades
+from ..plots.regions import class_picture
 from ..surface import Surface
 from ..widgets import sentences
 from ..zoom import point, px, room
+from .curves import NO_RUNS
 
 HEADING, GAP = 20, 3  # pixels
+BOLDER = 1.15  # the width of bold type, over that of plain
 GRID = 32
 WORK = 3_000_000  # of one picture
+ENDINGS = {"succeeded": tr("succeeded"), "diverged": tr("diverged"), "limit": tr("still going")}
 
 
 def _plane(state: State) -> tuple[Plane, Box] | None:
@@ -50,11 +54,7 @@ def thumbnail(state: State) -> QImage | None:
     grid = box.grid(side, side)[:, ::-1].reshape(2, -1)
     outputs = np.nan_to_num(state.network.respond(plane.embed(grid), state.at_zero)[1])
     if classes is not None:
-        colours = [theme.mix(colour, 0.35).rgb() for colour in theme.CLASS_COLOURS]
-        labels = classes.of(outputs).reshape(side, side)
-        return theme.indexed(
-            np.where(labels < 0, len(colours), labels % len(colours)), [*colours, theme.PAPER.rgb()]
-        )
+        return class_picture(classes.of(outputs).reshape(side, side), 0.35)
     # A fitted curve is the edge between what lies under it and over it.
     values = np.sign(outputs[0] - grid[1]) if len(plane.axes) == 1 else shades(state, outputs[0])
     return theme.heat(values.reshape(side, side), 0.45)
@@ -63,7 +63,7 @@ def thumbnail(state: State) -> QImage | None:
 def _outcome(run: Run | None) -> str:
     if run is None or run.end is None:
         return ""
-    ending = {"limit": tr("still going")}.get(run.outcome, run.outcome)
+    ending = ENDINGS[run.outcome]
     return tr(
         "Seed {seed}: {ending} after {epochs}, {standing}.",
         seed=run.seed,
@@ -104,6 +104,8 @@ class Boundaries(QScrollArea):
     def present(self, groups: Mapping[str, list[Run]]) -> None:
         self._groups, self._laid_out = groups, None
         self._lay_out()
+        if self.current not in self.tiles:
+            self.current = None
         self._describe()
         self.sheet.update()
 
@@ -143,11 +145,8 @@ class Boundaries(QScrollArea):
 
     def _move(self, across: int, down: int) -> None:
         if runs := list(self.tiles):
-            place = (
-                runs.index(self.current) + across + down * self._across
-                if self.current in self.tiles
-                else 0
-            )
+            by = across + down * self._across
+            place = 0 if self.current is None else runs.index(self.current) + by
             self.current = runs[min(max(place, 0), len(runs) - 1)]
             self.ensureVisible(0, px(self.tiles[self.current].center().y()))
             self._describe()
@@ -155,28 +154,30 @@ class Boundaries(QScrollArea):
 
     def _about(self, pixel: QPointF) -> str:
         words = _outcome(self._at(pixel))
-        return words and tr("{words}\nClick to open it.", words=words)
+        return words and "\n".join([words, tr("Click to open it.")])
 
     def _describe(self) -> None:
-        parts = [_outcome(self.current if self.current in self.tiles else None)]
+        parts = [_outcome(self.current)]
         for name, runs in self._groups.items():
             succeeded = sum(run.outcome == "succeeded" for run in runs)
-            parts.append(
-                tr(
-                    "{name}: {succeeded} of {runs} succeeded",
-                    name=name,
-                    succeeded=succeeded,
-                    runs=counted(len(runs), "run"),
-                )
-            )
-        self.sheet.setAccessibleDescription(sentences(*parts) or tr("There are no runs yet."))
+            count = counted(len(runs), "run")
+            share = tr("{succeeded} of {runs} succeeded", succeeded=succeeded, runs=count)
+            parts.append(f"{name}: {share if self.has_goal else count}")
+        self.sheet.setAccessibleDescription(sentences(*parts) or NO_RUNS)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         self._lay_out()
         shown = self.sheet.visibleRegion().boundingRect()
         seen = QRectF(point(shown.topLeft()), point(shown.bottomRight()))
         for name, y in self._headings:
-            write(painter, 4, y, name, align=LEFT, size=12, bold=True)
+            shorter = elided(name, (rect.width() - 8) / BOLDER, 12)
+            write(painter, 4, y, shorter, align=LEFT, size=12, bold=True)
+        if not self._groups:
+            painter.setPen(theme.MUTED)
+            painter.setFont(theme.font(12))
+            wrapped = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            hint = tr("Each run's last boundary appears here.")
+            painter.drawText(rect.adjusted(8, 0, -8, 0), wrapped, hint)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for run, tile in self.tiles.items():

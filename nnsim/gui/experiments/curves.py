@@ -12,7 +12,7 @@ from nnsim.project.experiments import Run
 from nnsim.project.notation import counted, number
 
 from .. import theme
-from ..painting import stroke
+from ..painting import stroke, write
 from ..plots.base import Chart, Frame, keep_picture, name_axes, round_up
 
 _STYLES = (
@@ -56,12 +56,12 @@ class RunCurves(Chart):
         self.setAccessibleDescription(
             tr(
                 "The {measure} of {runs}, over up to {epochs:,.0f} epochs. It ends between "
-                "{ends} and {ends2}.",
+                "{low} and {high}.",
                 measure=measure,
                 runs=counted(len(runs), "run"),
                 epochs=epochs,
-                ends=number(min(ends)),
-                ends2=number(max(ends)),
+                low=number(min(ends)),
+                high=number(max(ends)),
             )
             if runs
             else NO_RUNS
@@ -85,4 +85,7 @@ class RunCurves(Chart):
             if run.outcome == "succeeded":
                 painter.setPen(QPen(pen_of(setting).color(), 4))
                 painter.drawPoint(frame.pixel(tuple(run.curve[-1].tolist())))
-        name_axes(painter, frame, "epoch", self._measure)
+        name_axes(painter, frame, tr("epoch"), self._measure)
+        if not self._runs:
+            middle, hint = frame.rect.center(), tr("Each run's learning curve appears here.")
+            write(painter, middle.x(), middle.y(), hint, size=12, colour=theme.MUTED)

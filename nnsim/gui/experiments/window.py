@@ -5,56 +5,36 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QPointF, QSize, QTimer
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QBoxLayout,
     QDialog,
     QGridLayout,
     QHBoxLayout,
-    QHeaderView,
-    QLineEdit,
     QMenu,
     QProgressBar,
     QPushButton,
-    QTableWidget,
-    QTableWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.fit import misfit
-from nnsim.core.rules import RULES
 from nnsim.language import tr
 from nnsim.project.curves import measure_name
-from nnsim.project.experiments import (
-    FACTORS,
-    MOST_FACTORS,
-    Experiment,
-    Plan,
-    Run,
-    parse_values,
-    run_table,
-    summaries,
-    summary_table,
-    write_csv,
-)
-from nnsim.project.notation import counted, number, percent, shape
-from nnsim.project.nouns import word
-from nnsim.project.numbers import parse_whole
+from nnsim.project.experiments import Experiment, Run, run_table, summary_table, write_csv
+from nnsim.project.notation import counted, shape
 
-from .. import dialogs, icons, theme
+from .. import dialogs, theme
 from ..hub import Hub
-from ..widgets import Caption, Choice, add_item, label, tip
+from ..widgets import add_item, label, recolour
 from ..zoom import px, room
 from .boundaries import Boundaries
-from .curves import RunCurves, pen_of
+from .controls import PlanControls, in_a_row
+from .curves import RunCurves
+from .summary import SummaryTable
 
 SLICE, REDRAW = 0.025, 0.4  # seconds
-NARROW = 900  # pixels of screen, below which the controls stand in lines
-NOTHING = {"": tr("nothing")}
+NARROW = 900  # pixels of screen, below which the controls stand in two lines
 INVITATION = tr("Trains many copies of the open network, each from its own random weights.")
 
 
@@ -72,67 +52,29 @@ class ExperimentWindow(QDialog):
         self.finished.connect(self._stop)
         self._subject = hub.session.opened, hub.document.data
         hub.changed.connect(self._follow)
-        self.table, self.curves, self.boundaries = QTableWidget(0, 6), RunCurves(), Boundaries()
-        self.words, self.bar = Caption(), QProgressBar()
-        self.words.present(INVITATION)
-        self.bar.setFixedWidth(160)
-        self.bar.hide()
-        self.table.setObjectName("experiment_table")
-        self.table.setAccessibleName(tr("The results of each setting"))
-        self.table.setMinimumWidth(500)
-        self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setTabKeyNavigation(False)
-        self.table.verticalHeader().hide()
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.controls = PlanControls(hub)
+        self._buttons, self._top = self._make_buttons(), QGridLayout()
+        self.table, self.curves, self.boundaries = SummaryTable(), RunCurves(), Boundaries()
         self.curves.pointed.connect(self._point)
         self.boundaries.chosen.connect(self._open)
+        self.words, self.bar = label(wrap=True), QProgressBar()
+        self.words.setFont(theme.font(12))
+        self.bar.setFixedWidth(120)
 
-        results, footer = QGridLayout(), QHBoxLayout()
-        results.addWidget(self.table, 0, 0)
-        results.addWidget(self.curves, 1, 0)
-        results.addWidget(self.boundaries, 0, 1, 2, 1)
-        results.setRowStretch(1, 1)
-        for column in (0, 1):
-            results.setColumnStretch(column, 1)
+        left, results, footer = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        left.addWidget(self.table, 1)
+        left.addWidget(self.curves, 1)
+        results.addLayout(left, 1)
+        results.addWidget(self.boundaries, 1)
         footer.addWidget(self.words, 1)
         footer.addWidget(self.bar)
         whole = QVBoxLayout(self)
-        whole.addLayout(self._controls())
+        whole.addLayout(self._top)
+        self._place_controls()
         whole.addLayout(results, 1)
         whole.addLayout(footer)
-        self._present()
 
-    def _controls(self) -> QBoxLayout:
-        def field(name: str, text: str, about: str, width: int) -> QLineEdit:
-            made = QLineEdit(text)
-            made.setObjectName(name)
-            made.setAccessibleName(about)
-            made.setToolTip(tip(about))
-            made.setMaximumWidth(width)
-            made.setMinimumWidth(min(width, 56))
-            return made
-
-        self.seeds = field(
-            "seeds", "100", tr("The runs of each setting, each from its own seed"), 56
-        )
-        self.epochs = field("epochs", "", tr("The most epochs that a run gets"), 64)
-        row, self.factors = QHBoxLayout(), list[tuple[Choice, QLineEdit]]()
-        self._rows, varying = QHBoxLayout(), QHBoxLayout()
-        for part in (label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs):
-            row.addWidget(part)
-        for k in range(MOST_FACTORS):
-            values = field(
-                f"values_{k + 1}", "", tr("The values to try, with spaces between them"), 190
-            )
-            values.setEnabled(False)
-            choice = Choice(tr("A setting to vary"), partial(self._pick, values))
-            choice.setObjectName(f"factor_{k + 1}")
-            choice.present(NOTHING | {key: factor.label for key, factor in FACTORS.items()}, "")
-            self.factors.append((choice, values))
-            for each in (label(tr("and") if k else tr("Vary")), choice, values):
-                varying.addWidget(each)
+    def _make_buttons(self) -> QWidget:
         self.go, self.save = QPushButton(tr("Run")), QPushButton(tr("Save as CSV"))
         self.go.setObjectName("run_experiment")
         self.go.setDefault(True)
@@ -141,65 +83,36 @@ class ExperimentWindow(QDialog):
         self.save.setMenu(menu := QMenu(self.save))
         add_item(menu, tr("A row for each setting…"), partial(self._ask_where, False))
         add_item(menu, tr("A row for each run…"), partial(self._ask_where, True))
-        ending = QHBoxLayout()
-        ending.addWidget(self.go)
-        ending.addStretch()
-        ending.addWidget(self.save)
-        row.addStretch()
-        for line in (row, varying, ending):
-            self._rows.addLayout(line, int(line is ending))
-        self._turn_controls()
-        return self._rows
+        return in_a_row(self.go, None, self.save)
 
-    def _turn_controls(self) -> None:
-        """On a narrow screen the controls take a line each."""
-        screen, way = self.screen().availableSize(), QBoxLayout.Direction
-        self._rows.setDirection(way.TopToBottom if screen.width() < px(NARROW) else way.LeftToRight)
+    def _place_controls(self) -> None:
+        narrow = self.screen().availableSize().width() < px(NARROW)
+        self._top.addWidget(self.controls.counts, 0, 0)
+        self._top.addWidget(self.controls.varying, *((1, 0, 1, 3) if narrow else (0, 1, 1, 1)))
+        self._top.addWidget(self._buttons, 0, 2)
+        self._top.setColumnStretch(2, 1)
 
     def bring_up(self) -> None:
-        self.epochs.setPlaceholderText(str(self._hub.document.training.max_epochs))
+        self.controls.epochs.setPlaceholderText(str(self._hub.document.training.max_epochs))
+        self.ensurePolished()  # which enlarges it, so sizes in `px` must come after
+        self._present()
         self.show()
         self.resize(self.size().boundedTo(self.screen().availableSize()))
         self.activateWindow()
-
-    def _pick(self, values: QLineEdit, key: str) -> None:
-        values.setEnabled(bool(key))
-        values.setText(FACTORS[key].example if key else "")
-        if key == "rule":
-            state = self._hub.document.state
-            fits = (
-                x
-                for x in RULES
-                if not misfit(replace(state, training=replace(state.training, rule=x)))
-            )
-            values.setText(" ".join(fits))
 
     def _follow(self) -> None:
         """Results for other data would, at a click, put that data in place of the open one."""
         if (subject := (self._hub.session.opened, self._hub.document.data)) != self._subject:
             self._subject, self.experiment = subject, None
-            self.table.setRowCount(0)
-            self.curves.present([], "")
-            self.boundaries.present({})
-            self.words.present(INVITATION)
             self._stop()
 
     # Running
 
     def _start(self) -> None:
         try:
-            chosen = [(choice.key, values.text()) for choice, values in self.factors if choice.key]
-            if len(dict(chosen)) < len(chosen):
-                raise NnsimError(
-                    tr("The same thing is varied twice. Give all its values in one place.")
-                )
-            epochs = parse_whole(self.epochs.text()) if self.epochs.text().strip() else None
-            factors = {key: parse_values(key, text) for key, text in chosen}
-            self.experiment = Experiment(
-                self._hub.document, Plan(parse_whole(self.seeds.text()), factors, epochs)
-            )
+            self.experiment = Experiment(self._hub.document, self.controls.plan())
         except NnsimError as error:
-            self.words.present(str(error), theme.BAD)
+            self._say(str(error), theme.BAD)
             return
         self._drawn = -1
         self._timer.start()
@@ -240,9 +153,9 @@ class ExperimentWindow(QDialog):
             try:
                 write_csv(path, (run_table if each_run else summary_table)(self.experiment))
             except NnsimError as error:
-                self.words.present(str(error), theme.BAD)
+                self._say(str(error), theme.BAD)
             else:
-                self.words.present(tr("Saved {name}.", name=path.name), theme.INK)
+                self._say(tr("Saved {name}.", name=path.name), theme.INK)
 
         start = (path.parent if (path := self._hub.session.path) else Path.cwd()) / (
             "runs.csv" if each_run else "settings.csv"
@@ -252,9 +165,13 @@ class ExperimentWindow(QDialog):
     # Showing
 
     def restyle(self) -> None:
-        self._turn_controls()
+        self._place_controls()
         self._drawn = -1
         self._present()
+
+    def _say(self, text: str, colour: QColor) -> None:
+        self.words.setText(text)
+        recolour(self.words, colour)
 
     def _present(self) -> None:
         experiment, running = self.experiment, self._timer.isActive()
@@ -263,100 +180,43 @@ class ExperimentWindow(QDialog):
         self.bar.setVisible(running)
         self.save.setEnabled(bool(ended) and not running)
         self._next_draw = perf_counter() + REDRAW
-        state = (
-            experiment.runs[0].start.state
-            if experiment and experiment.runs
-            else self._hub.document.state
-        )
-        measure = measure_name(state, experiment.measure if experiment else "error")
-        part, score = list(state.scores)[-1], "loss" if state.classes is None else "accuracy"
-        last = f"{word(part).title()}\n{word(score)}"
-        headings = [
-            tr("Succeeded"),
-            tr("Epochs\nneeded"),
-            tr("Last\n{measure}", measure=measure),
-            last,
-            tr("Diverged"),
-        ]
-        self.table.setHorizontalHeaderLabels([tr("Setting (medians)"), *headings])
-        self.table.verticalHeader().setDefaultSectionSize(px(22))
-        self.table.setFixedHeight(
-            self.table.horizontalHeader().sizeHint().height()
-            + 4
-            + px(22) * min(8, len(list(experiment.plan.settings)) if experiment else 1)
-        )
         if experiment is None:
-            return
-        goal = (
-            tr("Success is {goal}", goal=experiment.goal)
-            if experiment.goal
-            else tr("Set a goal under Settings ▸ Stopping to count successes")
-        )
-        doing = "" if len(ended) == experiment.size else tr("{count:,} of ", count=len(ended))
-        cut = (
-            tr("Stopped early, so these are the quicker runs. ") if ended else tr("Stopped early. ")
-        )
-        cut *= bool(doing) and not running
-        self.words.present(
-            tr(
-                "{cut}{doing}{runs} of up to {epochs} · {goal} · Click a run to open it",
-                cut=cut,
-                doing=doing,
-                runs=counted(experiment.size, "run"),
-                epochs=counted(experiment.epochs, "epoch"),
-                goal=goal,
-            ),
-            theme.BAD if cut else theme.INK,
-        )
-        if len(ended) == self._drawn and running:
-            return
-        self._drawn, plan = len(ended), experiment.plan
-        places = {setting: k for k, setting in enumerate(plan.settings)}
-        names = {
-            setting: plan.name(setting)
-            if setting
-            else tr("{shape}, as it is", shape=shape(state.network))
-            for setting in places
-        }
-        self._fill_table(experiment, names)
+            self._say(INVITATION, theme.MUTED)
+        else:
+            self._say(*_progress(experiment, len(ended), running))
+        if len(ended) != self._drawn or not running:
+            self._drawn = len(ended)
+            self._show_results(ended)
+
+    def _show_results(self, ended: list[Run]) -> None:
+        experiment = self.experiment
+        runs = experiment.runs if experiment else []
+        state = runs[0].start.state if runs else self._hub.document.state
+        measure = measure_name(state, experiment.measure if experiment else "error")
+        as_it_is = tr("{shape}, as it is", shape=shape(state.network))
+        names = {}
+        if experiment is not None:
+            plan = experiment.plan
+            names = {x: plan.name(x) if x else as_it_is for x in plan.settings}
+            self.boundaries.has_goal = bool(experiment.goal)
+        places = {setting: k for k, setting in enumerate(names)}
+        self.table.present(experiment, list(names.values()), state, measure)
         self.curves.present([(places[run.setting], run) for run in ended], measure)
-        self.boundaries.has_goal = bool(experiment.goal)
         self.boundaries.present(
-            {names[s]: [run for run in experiment.runs if run.setting == s] for s in places}
+            {name: [run for run in runs if run.setting == x] for x, name in names.items()}
         )
 
-    def _fill_table(
-        self, experiment: Experiment, names: dict[tuple[float | str, ...], str]
-    ) -> None:
-        rows = summaries(experiment)
-        self.table.setRowCount(len(rows))
-        for k, row in enumerate(rows):
-            share = (
-                "–"
-                if row.share is None or not experiment.goal
-                else tr("{succeeded} of {runs}", succeeded=row.succeeded, runs=row.runs)
-            )
-            figures = [
-                "–" if value is None else number(value, 3) for value in (row.epochs, row.last)
-            ]
-            figures.append(
-                "–"
-                if row.score is None
-                else percent(row.score)
-                if experiment.classifies
-                else number(row.score, 3)
-            )
-            for column, text in enumerate([names[row.setting], share, *figures, str(row.diverged)]):
-                item = QTableWidgetItem(text)
-                if column:
-                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                else:
-                    item.setIcon(_key(k))
-                self.table.setItem(k, column, item)
 
-
-def _key(setting: int) -> QIcon:
-    with icons.drawing(16, 16) as (pixmap, painter):
-        painter.setPen(pen_of(setting, width=2))
-        painter.drawLine(0, 8, 16, 8)
-    return QIcon(pixmap)
+def _progress(experiment: Experiment, ended: int, running: bool) -> tuple[str, QColor]:
+    runs, epochs = counted(experiment.size, "run"), counted(experiment.epochs, "epoch")
+    done = tr("{runs} of up to {epochs}", runs=runs, epochs=epochs)
+    if ended < experiment.size:
+        done = tr("{ended:,} of {runs} of up to {epochs}", ended=ended, runs=runs, epochs=epochs)
+    goal = tr("Set a goal under Settings ▸ Stopping to count successes")
+    if experiment.goal:
+        goal = tr("Success is {goal}", goal=experiment.goal)
+    text = " · ".join([done, goal, tr("Click a run to open it")])
+    if running or ended == experiment.size:
+        return text, theme.INK
+    cut = tr("Stopped early, so these are the quicker runs.") if ended else tr("Stopped early.")
+    return f"{cut} {text}", theme.BAD

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from nnsim.core.arrays import Array
+from nnsim.core.arrays import Array, Indices
 from nnsim.core.geometry import boundary
 from nnsim.core.state import State
 from nnsim.project.space import Space
@@ -102,14 +102,19 @@ class Regions:
             shade = np.sign(sureness) * (0.3 + 0.7 * np.abs(sureness))
             self._image = theme.heat(shade.reshape(rows, columns)[::-1], 1.4 * WASH)
         else:
-            colours = [theme.mix(colour, WASH).rgb() for colour in theme.CLASS_COLOURS]
-            numbers = np.where(labels < 0, len(colours), labels % len(colours))
-            self._image = theme.indexed(numbers[::-1], [*colours, theme.PAPER.rgb()])
+            self._image = class_picture(labels[::-1], WASH)
         pieces = boundary(
             lambda points: classes.of(space.outputs(points)), grid, labels, 3 if self._coarse else 5
         ).reshape(-1, 2)
         if len(pieces):
             self._outline = frame.path(pieces, "pairs")
+
+
+def class_picture(labels: Indices, strength: float) -> QImage:
+    """Of a matrix of class numbers. One below 0 is no class, and is left as paper."""
+    colours = [theme.mix(colour, strength).rgb() for colour in theme.CLASS_COLOURS]
+    numbers = np.where(labels < 0, len(colours), labels % len(colours))
+    return theme.indexed(numbers, [*colours, theme.PAPER.rgb()])
 
 
 def _half_planes(painter: QPainter, frame: Frame, space: Space) -> None:

@@ -1,0 +1,82 @@
+"""The controls that say what an experiment is to try."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+
+from nnsim.core.errors import NnsimError
+from nnsim.core.fit import misfit
+from nnsim.core.rules import RULES
+from nnsim.language import tr
+from nnsim.project.experiments import FACTORS, MOST_FACTORS, Plan, parse_values
+from nnsim.project.numbers import parse_whole
+
+from ..hub import Hub
+from ..widgets import Choice, label, tip
+
+NOTHING = {"": tr("nothing")}
+
+
+def in_a_row(*parts: QWidget | None) -> QWidget:
+    """None is a gap that takes the spare room."""
+    row = QHBoxLayout(result := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        if part is None:
+            row.addStretch()
+        else:
+            row.addWidget(part)
+    return result
+
+
+def _field(name: str, text: str, about: str, width: int) -> QLineEdit:
+    field = QLineEdit(text)
+    field.setObjectName(name)
+    field.setAccessibleName(about)
+    field.setToolTip(tip(about))
+    field.setMaximumWidth(width)
+    field.setMinimumWidth(56)
+    return field
+
+
+class PlanControls:
+    """In two groups, `counts` and `varying`, for the window to place."""
+
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self.seeds = _field(
+            "seeds", "100", tr("The runs of each setting, each from its own seed"), 56
+        )
+        self.epochs = _field("epochs", "", tr("The most epochs that a run gets"), 64)
+        self.counts = in_a_row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
+        self.factors: list[tuple[Choice, QLineEdit]] = []
+        parts: list[QWidget] = []
+        for k in range(MOST_FACTORS):
+            about = tr("The values to try, with spaces between them")
+            values = _field(f"values_{k + 1}", "", about, 190)
+            values.setEnabled(False)
+            choice = Choice(tr("A setting to vary"), partial(self._pick, values))
+            choice.setObjectName(f"factor_{k + 1}")
+            choice.present(NOTHING | {key: factor.label for key, factor in FACTORS.items()}, "")
+            self.factors.append((choice, values))
+            parts += [label(tr("and") if k else tr("Vary")), choice, values]
+        self.varying = in_a_row(*parts)
+
+    def _pick(self, values: QLineEdit, key: str) -> None:
+        values.setEnabled(bool(key))
+        values.setText(FACTORS[key].example if key else "")
+        if key == "rule":
+            state = self._hub.document.state
+            tried = {x: replace(state, training=replace(state.training, rule=x)) for x in RULES}
+            values.setText(" ".join(rule for rule, each in tried.items() if not misfit(each)))
+
+    def plan(self) -> Plan:
+        chosen = [(choice.key, values.text()) for choice, values in self.factors if choice.key]
+        if len(dict(chosen)) < len(chosen):
+            raise NnsimError(
+                tr("The same thing is varied twice. Give all its values in one place.")
+            )
+        epochs = parse_whole(self.epochs.text()) if self.epochs.text().strip() else None
+        factors = {key: parse_values(key, text) for key, text in chosen}
+        return Plan(parse_whole(self.seeds.text()), factors, epochs)
