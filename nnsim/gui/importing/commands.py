@@ -81,6 +81,8 @@ class Imports:
         dialog = ImportDialog(
             window, name, opener, test, network, use, path.parent if path else window.files.folder()
         )
+        if path is None:
+            dialog.setWindowTitle(tr("Paste a table"))
         dialogs.show(dialog)
         dialog.read()
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
+    QLabel,
     QProgressBar,
     QPushButton,
     QVBoxLayout,
@@ -24,7 +25,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.network import Network
 from nnsim.language import tr
 from nnsim.project import adopt
-from nnsim.project.notation import counted, listed, one_line
+from nnsim.project.notation import counted, one_line
 from nnsim.project.tables import (
     TABLE_PATTERNS,
     Choices,
@@ -37,9 +38,9 @@ from nnsim.project.tables import (
 
 from .. import dialogs, theme
 from ..job import Job
-from ..painting import elided
 from ..widgets import Choice, fill, label, tip
 from ..zoom import px, room
+from . import words
 from .layout_row import LayoutRow
 from .preview import PictureStrip, Preview
 
@@ -48,14 +49,6 @@ Opener = Callable[[Progress], Source]
 Use = Callable[[Data, str, bool], None]
 
 MOST_REMARKS = 4
-WHERE = {
-    "decimal_comma": tr("Check Decimals, above."),
-    "header": tr("Check First row, above."),
-    "transposed": tr("Check Samples are, above."),
-    "sheet": tr("Check Sheet, above."),
-    "target": tr("Check Target, below."),
-    "classes": tr("Check the box beside Target, below."),
-}
 
 
 class ImportDialog(QDialog):
@@ -119,13 +112,13 @@ class ImportDialog(QDialog):
         self.test.setToolTip(tip(tr("A second file with the same columns, used only for testing")))
         self.test.clicked.connect(self._ask_test)
         grid = QGridLayout()
-        for row, (text, first, second) in enumerate(
-            ((tr("Target"), self.target, self.kind), (tr("Network"), self.plans, self.scaled))
-        ):
-            grid.addWidget(label(text, colour=theme.MUTED), row, 0)
-            grid.addWidget(first, row, 1)
-            grid.addWidget(second, row, 2)
+        grid.addWidget(label(tr("Target"), colour=theme.MUTED), 0, 0)
+        grid.addWidget(self.target, 0, 1)
+        grid.addWidget(self.kind, 0, 2)
         grid.addWidget(self.test, 0, 3)
+        grid.addWidget(label(tr("Network"), colour=theme.MUTED), 1, 0)
+        grid.addWidget(self.plans, 1, 1, 1, 2)
+        grid.addWidget(self.scaled, 1, 3)
         grid.setColumnStretch(1, 1)
         for name in ("target", "kind", "plans", "scaled", "test"):
             getattr(self, name).setObjectName(f"import_{name}")
@@ -143,32 +136,24 @@ class ImportDialog(QDialog):
         column.addLayout(self.layout_row)
         column.addWidget(self.preview, 1)
         column.addWidget(self.pictures)
-        for words in (self.summary, self.remarks, self.doubts, self.problem):
-            column.addWidget(words)
+        for line in (self.summary, self.remarks, self.doubts, self.problem):
+            column.addWidget(line)
         column.addLayout(grid)
         column.addLayout(bottom)
 
     # Choices
 
     def read(self) -> None:
-        opener, source, test, path, choices = (
-            self._opener,
-            self._source,
-            self._test,
-            self._test_path,
-            self._choices,
-        )
+        opener, choices = self._opener, self._choices
+        source, test, path = self._source, self._test, self._test_path
 
         def work(progress: Progress) -> tuple[Source, Source | None, Reading]:
             first = source or opener(lambda share: progress(0.3 * share))
             second = test
             if second is None and path is not None:
                 second = read_source(path, lambda share: progress(0.3 + 0.1 * share))
-            return (
-                first,
-                second,
-                understand(first, choices, second, lambda share: progress(0.4 + 0.6 * share)),
-            )
+            reading = understand(first, choices, second, lambda share: progress(0.4 + 0.6 * share))
+            return first, second, reading
 
         self.ok.setEnabled(False)
         self.job.start(work, wait=0.25)
@@ -216,7 +201,7 @@ class ImportDialog(QDialog):
         try:
             self._use(self.reading.data, self.plans.key, self.scaled.isChecked())
         except NnsimError as error:
-            self._say(self.problem, str(error))
+            _say(self.problem, str(error))
         else:
             self.accept()
 
@@ -224,24 +209,19 @@ class ImportDialog(QDialog):
 
     def _show_progress(self, share: float) -> None:
         self.bar.show()
-        self._say(self.summary, tr("Reading…"))
+        _say(self.summary, tr("Reading…"))
         self.bar.setValue(round(100 * share))
 
     def _fail(self, reason: str) -> None:
         self.reading = None
         self.preview.present(None)
         self._present_options()
-        self._say(self.problem, reason)
+        _say(self.problem, reason)
 
     def _present(self, result: tuple[Source, Source | None, Reading]) -> None:
         self._source, self._test, self.reading = result
         self.preview.present(self.reading)
         self._present_options()
-
-    @staticmethod
-    def _say(words: QWidget, text: str) -> None:
-        words.setProperty("text", text)
-        words.setVisible(bool(text))
 
     def _present_options(self) -> None:
         source, reading = self._source, self.reading
@@ -264,30 +244,12 @@ class ImportDialog(QDialog):
             tr("Add a test file…") if self._test_path is None else tr("Remove the test file")
         )
         self.test.setEnabled(source is not None or self._test_path is not None)
-        remarks = (
-            [
-                tr(
-                    "Left out above the table: {skipped}.",
-                    skipped=listed(map(repr, reading.skipped), 2),
-                )
-            ]
-            if reading and reading.skipped
-            else []
-        )
-        remarks += reading.remarks if reading else []
-        self._say(self.summary, _summary(reading) if reading and data is not None else "")
-        self._say(
-            self.remarks, " ".join(remarks[:MOST_REMARKS]) + " …" * (len(remarks) > MOST_REMARKS)
-        )
+        remarks = words.remarks(reading) if reading else []
+        _say(self.summary, words.summary(reading) if reading else "")
+        _say(self.remarks, " ".join(remarks[:MOST_REMARKS]) + " …" * (len(remarks) > MOST_REMARKS))
         self.remarks.setToolTip(tip("\n".join(remarks)))
-        self._say(
-            self.doubts,
-            "\n".join(
-                f"{doubt.text} {WHERE.get(doubt.choice, '')}"
-                for doubt in (reading.doubts[:3] if reading else ())
-            ),
-        )
-        self._say(self.problem, reading.problem if reading else "")
+        _say(self.doubts, words.doubts(reading) if reading else "")
+        _say(self.problem, reading.problem if reading else "")
         for control in (self.ok, self.plans, self.scaled):
             control.setEnabled(data is not None)
         for control in (self.target, self.kind):
@@ -297,25 +259,7 @@ class ImportDialog(QDialog):
             self.ok.setFocus()
 
     def _present_plans(self, data: Data) -> None:
-        def shape(hidden: list[int]) -> str:
-            return "-".join(map(str, [data.inputs.shape[1], *hidden, data.targets.shape[1]]))
-
-        network, wanted = self._network, adopt.wants_scaling(data)
-        plans = {
-            "new": (
-                tr(
-                    "A new {shape} network, with settings to suit the data",
-                    shape=shape(adopt.suggested_hidden(data)[0]),
-                )
-            )
-        }
-        if network is not None:
-            plans["refit"] = tr(
-                "My hidden layers ({shape}), with new weights and settings",
-                shape=shape(adopt.own_hidden(network)[0]),
-            )
-            if adopt.fits(network, data):
-                plans["keep"] = tr("Keep my weights and settings; replace only the samples")
+        plans, wanted = words.plans(data, self._network), adopt.wants_scaling(data)
         self.plans.present(plans, self._plan if self._plan in plans else "new")
         self.scaled.setText(
             tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
@@ -325,29 +269,6 @@ class ImportDialog(QDialog):
         self.scaled.setVisible(self.plans.key != "keep")
 
 
-def _summary(reading: Reading) -> str:
-    data = reading.data
-    assert data is not None
-    parts = [counted(len(data), "sample")]
-    parts += (
-        [tr("{test_rows:,} of them for testing", test_rows=data.test_rows[1] - data.test_rows[0])]
-        if data.test_rows
-        else []
-    )
-    parts += [tr("{dropped:,} dropped", dropped=reading.dropped)] * bool(reading.dropped)
-    parts.append(
-        tr("pictures of {}×{}").format(*data.image)
-        if data.image
-        else counted(data.inputs.shape[1], "input")
-    )
-    if reading.classes is None:
-        return " · ".join([*parts, tr("predict {target}", target=one_line(reading.target[:60]))])
-    counts = (
-        f"{elided(one_line(name), 170)} ({count:,})" for name, count in reading.classes.items()
-    )
-    return " · ".join(
-        [
-            *parts,
-            tr("{count} classes: {counts}", count=len(reading.classes), counts=listed(counts, 5)),
-        ]
-    )
+def _say(line: QLabel, text: str) -> None:
+    line.setText(text)
+    line.setVisible(bool(text))

@@ -13,6 +13,7 @@ from nnsim.project.tables import SEPARATORS, Reading, Source
 
 from .. import theme
 from ..widgets import Choice, label, tip
+from ..zoom import px
 
 OPTIONS: dict[str, Mapping[Any, str]] = {
     "separator": SEPARATORS,
@@ -25,7 +26,7 @@ OPTIONS: dict[str, Mapping[Any, str]] = {
 class LayoutRow(QVBoxLayout):
     def __init__(self, choose: Callable[[str, Any], None], narrow: bool) -> None:
         super().__init__()
-        self.addLayout(line := QHBoxLayout())
+        line = self._new_line()
         self._options: dict[str, tuple[QWidget, Choice | QSpinBox]] = {}
         for key, text, about in (
             ("sheet", tr("Sheet"), tr("The part of the file to read")),
@@ -46,13 +47,19 @@ class LayoutRow(QVBoxLayout):
             else:
                 control.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
                 control.setMaximumWidth(170)
-            self._options[key] = caption, _ = label(text, colour=theme.MUTED), control
             if narrow and key == "header":
-                line.addStretch()
-                self.addLayout(line := QHBoxLayout())
-            line.addWidget(caption)
-            line.addWidget(control)
+                line = self._new_line()
+            self._options[key] = parts = label(text, colour=theme.MUTED), control
+            line.insertLayout(line.count() - 1, pair := QHBoxLayout())
+            pair.setSpacing(5)
+            for part in parts:
+                pair.addWidget(part)
+
+    def _new_line(self) -> QHBoxLayout:
+        self.addLayout(line := QHBoxLayout())
+        line.setSpacing(px(14))
         line.addStretch()
+        return line
 
     def present(self, source: Source | None, reading: Reading | None) -> None:
         """Only those that apply to this kind of file."""
@@ -60,17 +67,11 @@ class LayoutRow(QVBoxLayout):
             applies = False
             if source is not None and reading is not None:
                 textual = key in ("separator", "decimal_comma")
-                applies = (
-                    bool(source.sheets)
-                    if key == "sheet"
-                    else source.is_text
-                    if textual
-                    else source.is_grid
-                )
-                value, sheets = (
-                    getattr(reading.choices, key),
-                    {x: one_line(x) for x in source.sheets},
-                )
+                applies = source.is_text if textual else source.is_grid
+                if key == "sheet":
+                    applies = bool(source.sheets)
+                value = getattr(reading.choices, key)
+                sheets = {name: one_line(name) for name in source.sheets}
                 if isinstance(control, Choice):
                     control.present(OPTIONS.get(key, sheets), value)
                 else:

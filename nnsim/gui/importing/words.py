@@ -1,0 +1,70 @@
+"""What the import dialog says of a table that it has read."""
+
+from nnsim.core.data import Data
+from nnsim.core.network import Network
+from nnsim.language import tr
+from nnsim.project import adopt
+from nnsim.project.notation import counted, listed, one_line
+from nnsim.project.tables import Reading
+
+from ..painting import elided
+
+MOST_DOUBTS = 3
+WHERE = {
+    "decimal_comma": tr("Check Decimals, above."),
+    "header": tr("Check First row, above."),
+    "transposed": tr("Check Samples are, above."),
+    "sheet": tr("Check Sheet, above."),
+    "target": tr("Check Target, below."),
+    "classes": tr("Check the box beside Target, below."),
+}
+
+
+def summary(reading: Reading) -> str:
+    if (data := reading.data) is None:
+        return ""
+    parts = [counted(len(data), "sample")]
+    if data.test_rows:
+        start, stop = data.test_rows
+        parts.append(tr("{count:,} of them for testing", count=stop - start))
+    if reading.dropped:
+        parts.append(tr("{count:,} dropped", count=reading.dropped))
+    if data.image:
+        parts.append(tr("pictures of {rows}×{columns}", rows=data.image[0], columns=data.image[1]))
+    else:
+        parts.append(counted(data.inputs.shape[1], "input"))
+    if (classes := reading.classes) is None:
+        parts.append(tr("predict {target}", target=one_line(reading.target[:60])))
+    else:
+        counts = (f"{elided(one_line(name), 170)} ({count:,})" for name, count in classes.items())
+        parts.append(tr("{count} classes: {counts}", count=len(classes), counts=listed(counts, 5)))
+    return " · ".join(parts)
+
+
+def remarks(reading: Reading) -> list[str]:
+    if not reading.skipped:
+        return reading.remarks
+    lines = listed(map(repr, reading.skipped), 2)
+    return [tr("Left out above the table: {lines}.", lines=lines), *reading.remarks]
+
+
+def doubts(reading: Reading) -> str:
+    return "\n".join(f"{x.text} {WHERE.get(x.choice, '')}" for x in reading.doubts[:MOST_DOUBTS])
+
+
+def plans(data: Data, network: Network | None) -> dict[str, str]:
+    """What can become of the open network."""
+
+    def shape(hidden: list[int]) -> str:
+        return "-".join(map(str, [data.inputs.shape[1], *hidden, data.targets.shape[1]]))
+
+    new = shape(adopt.suggested_hidden(data)[0])
+    offered = {"new": tr("A new {shape} network, with settings to suit the data", shape=new)}
+    if network is not None:
+        own = shape(adopt.own_hidden(network)[0])
+        offered["refit"] = tr(
+            "My hidden layers ({shape}), with new weights and settings", shape=own
+        )
+        if adopt.fits(network, data):
+            offered["keep"] = tr("Keep my weights and settings; replace only the samples")
+    return offered
