@@ -141,3 +141,14 @@ def test_a_selection_in_one_view_shows_in_the_others(me):
     me.click(me.cell(0, 1))
     assert me.session.selection.weight == WeightIndex(1, 0, 1)
     assert me.canvas.grab().toImage() != plain
+
+
+def test_the_keys_draw_a_link_from_the_folded_middle_of_a_wide_layer(me):
+    me.start_from(document(layer([[1] * 30], [0]), layer([[1]], [0])))
+    me.canvas.setFocus()
+    me.press("Down", *["Down"] * 15, "L", "Right", "Right")
+    assert NeuronIndex(0, 15) in me.canvas.places.nodes
+    me.press("L")
+    network = me.document.network
+    link = network.wiring.link(NeuronIndex(0, 15), NeuronIndex(2, 0))
+    assert network.wiring.sources[1] == (1, 0) and network.layer(2).links[link[1:]]

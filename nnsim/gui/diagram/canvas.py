@@ -45,7 +45,6 @@ class Canvas(QWidget):
         self.setMinimumSize(260, 170)
         self._hub, self._session = hub, hub.session
         self.camera = Camera()
-        self.places = Layout(self._plan())
         self._controls: list[LayerControls] = []
         self._worded: object = None
         self._grip: QPointF | None = None
@@ -53,6 +52,7 @@ class Canvas(QWidget):
         # A link that is being drawn: its first neuron, and where the mouse is once it has left.
         self._from: NeuronIndex | None = None
         self._to: QPointF | None = None
+        self.places = Layout(self._plan())
 
     @property
     def _room(self) -> QRectF:
@@ -70,14 +70,12 @@ class Canvas(QWidget):
         keep = [selection.neuron] if selection.neuron else []
         if selection.weight and not self._hub.document.notation.is_bias(selection.weight):
             keep.append(network.wiring.origin(selection.weight))
+        if (start := self._from) and self._to is not None and _has(network.sizes, start):
+            keep.append(start)
         biases = tuple(layer.has_bias for layer in network.layers)
         wide = tuple(at for at in keep if network.sizes[at.layer] > 4)
-        named = any(
-            map(
-                self._hub.document.notation.given_name,
-                (NeuronIndex(0, 0), NeuronIndex(network.depth, 0)),
-            )
-        )
+        ends = NeuronIndex(0, 0), NeuronIndex(network.depth, 0)
+        named = any(map(self._hub.document.notation.given_name, ends))
         return Plan(
             network.wiring,
             biases,
@@ -202,11 +200,9 @@ class Canvas(QWidget):
             self._select(part)
 
     def _draw_link(self, start: NeuronIndex, end: NeuronIndex | WeightIndex | None) -> None:
-        if (
-            not isinstance(end, NeuronIndex)
-            or self.places.is_bias(end)
-            or start not in self.places.nodes
-        ):
+        if not isinstance(end, NeuronIndex) or self.places.is_bias(end):
+            return
+        if not _has(self._hub.document.network.sizes, start):  # it has since been removed
             return
         if self._hub.apply(tr("Draw link"), shape_edits.draw_link, start, end):
             self._select(self._hub.document.network.wiring.link(start, end))
@@ -269,9 +265,11 @@ class Canvas(QWidget):
             z = number(signals.z[part.layer - 1][part.neuron], 6)
             text = f"{notation.of_neuron('z', part)} = {z}\n{text}"
         if not part.layer and notation.scaled and part.neuron < document.network.inputs:
-            text += tr(", scaled from {x}", x=number(self._session.x[part.neuron], 6))
-        return tr(
-            "{given_name}\n{text}\nDrag to another neuron to draw a link.",
-            given_name=notation.given_name(part),
-            text=text,
-        ).strip()
+            raw = number(self._session.x[part.neuron], 6)
+            text = tr("{value}, scaled from {raw}", value=text, raw=raw)
+        hint = tr("Drag to another neuron to draw a link.")
+        return "\n".join([notation.given_name(part), text, hint]).strip()
+
+
+def _has(sizes: tuple[int, ...], at: NeuronIndex) -> bool:
+    return at.layer < len(sizes) and at.neuron < sizes[at.layer]

@@ -14,11 +14,21 @@ from nnsim.project.nouns import word
 from .. import icons, network_menus, theme
 from ..hub import Hub
 from ..painting import first_that_fits, text_width
-from ..widgets import button, pop_up, tip
+from ..widgets import button, pop_up, sentences, tip
 from ..zoom import px
 from .layout import FOOTER, Layout
 
 NARROWEST = 46  # a column in which − and + still fit side by side
+SPOKEN = {
+    "layer": tr("layer"),
+    "remove_neuron": tr("remove neuron"),
+    "size": tr("size"),
+    "add_neuron": tr("add neuron"),
+    "add_layer": tr("add layer"),
+    "remove_layer": tr("remove layer"),
+    "activation": tr("activation"),
+    "shape": tr("shape"),
+}
 
 
 @theme.cached
@@ -40,7 +50,7 @@ class LayerControls:
     def __init__(self, hub: Hub, canvas: QWidget, number: int) -> None:
         self._hub, self._canvas, self._number = hub, canvas, number
         self._buttons: list[QToolButton] = []
-        unit, menus = network_menus.unit(number), network_menus
+        menus = network_menus
         whole_layer = partial(menus.layer_items, hub, canvas, number)
         self.title = self._menu(
             "layer",
@@ -53,18 +63,21 @@ class LayerControls:
         self.fewer = self._button(
             "remove_neuron",
             "−",
-            tr("Remove the last {unit}", unit=unit),
+            tr("Remove the last neuron") if number else tr("Remove the last input"),
             partial(menus.shrink, hub, number),
         )
         self.size = self._button(
             "size",
             "",
-            tr("Type the number of {unit}s", unit=unit),
+            tr("Type the number of neurons") if number else tr("Type the number of inputs"),
             partial(menus.ask_size, hub, canvas, number),
             bare=True,
         )
         self.more = self._button(
-            "add_neuron", "+", tr("Add one {unit}", unit=unit), partial(menus.grow, hub, number)
+            "add_neuron",
+            "+",
+            tr("Add one neuron") if number else tr("Add one input"),
+            partial(menus.grow, hub, number),
         )
         self.insert = self._button(
             "add_layer",
@@ -106,9 +119,7 @@ class LayerControls:
     ) -> QToolButton:
         result = button(text, about, clicked, self._canvas)
         result.setObjectName(f"{name}_{self._number}")
-        result.setAccessibleName(
-            tr("{replace}, layer {number}", replace=name.replace("_", " "), number=self._number)
-        )
+        result.setAccessibleName(tr("{what}, layer {k}", what=SPOKEN[name], k=self._number))
         for key, value in look.items():
             result.setProperty(key, value)
         result.setFont(theme.font())
@@ -190,11 +201,11 @@ class LayerControls:
         m, n, count = layer.size, layer.fan_in, layer.parameters
         biases = m * layer.has_bias
         cut = m * n + biases - count
-        terms = f"{m}×{n}" + f" + {biases}" * bool(biases) + tr(" − {cut} cut", cut=cut) * bool(cut)
-        words = tr(
-            "{m}×{n} weights", m=m, n=n
-        ) + f" + {m} {word('bias' if m == 1 else 'biases')}" * bool(biases)
-        words += tr(" − {cut} cut", cut=cut) * bool(cut)
+        terms, words = f"{m}×{n}", tr("{m}×{n} weights", m=m, n=n)
+        if biases:
+            terms, words = f"{terms} + {m}", f"{words} + {m} {word('bias' if m == 1 else 'biases')}"
+        if cut:
+            terms, words = (tr("{sum} − {cut} cut", sum=x, cut=cut) for x in (terms, words))
         texts = (f"{words} = {count:,}", f"{terms} = {count:,}", f"{m}×{n}")
         text = first_that_fits(pitch - 8, theme.SMALL, *texts)
         self.shape.setText(text)
@@ -205,7 +216,5 @@ class LayerControls:
             terms=terms,
             parameters=counted(count, "parameter"),
         )
-        self.shape.setToolTip(
-            tip(tr("{about} Click to fix the bias or switch it off.", about=about))
-        )
+        self.shape.setToolTip(tip(sentences(about, tr("Click to fix the bias or switch it off."))))
         return min(pitch, text_width(text, theme.SMALL) + 12)

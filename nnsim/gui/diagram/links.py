@@ -48,11 +48,8 @@ class Links:
 
     def __init__(self, painter: QPainter, layout: Layout, session: Session, layer: int) -> None:
         self.painter, self.layout, self.number = painter, layout, layer
-        self.selection, self.phase, self.notation = (
-            session.selection,
-            session.phase,
-            session.document.notation,
-        )
+        self.selection, self.phase = session.selection, session.phase
+        self.notation = session.document.notation
         self.layer = session.document.network.layer(layer)
         self.straight = layout.links[layer - 1]
         self.arcs = {
@@ -232,10 +229,8 @@ class Links:
         )
         places = self.layout.labels(self.number, 7 * size) if named else None
         if places is None:
-            named, places = (
-                False,
-                self.layout.labels(self.number, NUMBER_WIDTH, self.singled_out) or {},
-            )
+            named = False
+            places = self.layout.labels(self.number, NUMBER_WIDTH, self.singled_out) or {}
         tangled = self._tangled and self.singled_out is None
         places = {
             at: place
@@ -256,11 +251,8 @@ class Links:
 
     def paint_arc_numbers(self, taken: list[QRectF]) -> None:
         shown = [at for at in self.lit if at in self.arcs]
-        shown = (
-            shown
-            if len(shown) <= FEW_ARCS and (self.singled_out is not None or not self._tangled)
-            else []
-        )
+        if len(shown) > FEW_ARCS or (self.singled_out is None and self._tangled):
+            shown = []
         chosen = self.selection.weight
         for at in dict.fromkeys([chosen, *shown] if chosen in self.arcs else shown):
             points = self.arcs[at].tolist()

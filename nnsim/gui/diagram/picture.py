@@ -67,10 +67,8 @@ class Picture:
 
     def _tag(self, node: NeuronIndex, x: float, y: float, text: str) -> None:
         """Under the neuron or, where the next is too near, beside it."""
-        radius, below = (
-            self.layout.radius,
-            self.layout.nodes.get(node._replace(neuron=node.neuron + 1)),
-        )
+        radius = self.layout.radius
+        below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
         if self.network.sizes[node.layer] <= 3 and (
             below is None or below[1] - y > 2 * radius + 16
         ):

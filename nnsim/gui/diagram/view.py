@@ -54,9 +54,9 @@ class DiagramView(View):
             )
         ]
         if weight := self.session.selection.weight:
-            parts.append(tr("Selected: {spoken}", spoken=spoken(weight)))
+            parts.append(tr("Selected: {what}", what=spoken(weight)))
         elif neuron := self.session.selection.neuron:
-            parts.append(tr("Selected: {activation}", activation=notation.activation(neuron)))
+            parts.append(tr("Selected: {what}", what=notation.activation(neuron)))
         for k, layer in enumerate(network.layers, start=1):
             parts.append(
                 f"{notation.layer_name(k)}: {counted(layer.size, 'neuron')}, {layer.f.label}"
@@ -71,9 +71,9 @@ class DiagramView(View):
 
     def refresh(self) -> None:
         network = self.hub.document.network
-        lead = tr("{shape} · depth {depth} · ", shape=shape(network), depth=network.depth)
-        total = lead + counted(network.parameters, "parameter")
-        self.summary.present(lead + parameter_sum(network), shorter=total)
+        lead = " · ".join([shape(network), tr("depth {depth}", depth=network.depth)])
+        total = counted(network.parameters, "parameter")
+        self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
         if self._fitted is not self.session.opened:
             self._fitted = self.session.opened
             self.canvas.fit()
