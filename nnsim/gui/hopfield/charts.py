@@ -67,7 +67,7 @@ class OverlapView(HopfieldView):
 
     def describe(self) -> str:
         bars = [
-            tr("Memory {k}: {overlaps}", k=k + 1, overlaps=number(self.overlaps[k], 3))
+            tr("Memory {k}: {overlap}", k=k + 1, overlap=number(self.overlaps[k], 3))
             for k in self._rows()
         ]
         return sentences(tr("The state's overlap with each memory, from −1 to +1"), *bars)
@@ -152,12 +152,12 @@ class CapacityView(HopfieldView):
                 tr("{share:.0f}% of {count:.0f}", share=share, count=count)
                 for count, share in points
             ),
-            tr(
-                "This network: {sum} of {count} stable",
-                sum=int(network.stable.sum()),
-                count=len(network.memories),
-            ),
+            self._standing(),
         )
+
+    def _standing(self) -> str:
+        stable = self.hub.document.network.stable
+        return tr("This network: {k} of {count} stable", k=int(stable.sum()), count=len(stable))
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         network, rect = self.hub.document.network, frame.rect
@@ -197,9 +197,7 @@ class CapacityView(HopfieldView):
             share = float(network.stable.mean())
             at = frame.pixel((count, 100 * share))
             ring(painter, at, 6, theme.SELECTED, 3)
-            text = tr(
-                "This network: {sum} of {count} stable", sum=int(network.stable.sum()), count=count
-            )
+            text = self._standing()
             write(
                 painter,
                 rect.right() - 4,

@@ -17,6 +17,7 @@ from ..surface import Surface
 from ..widgets import sentences
 from .hub import HopfieldHub, HopfieldView
 
+KEY_HEIGHT = 68  # pixels
 MOST_IN_A_RING = 64
 ALL_LINKS_UP_TO, NUMBERED_UP_TO = 12, 5  # units
 
@@ -37,13 +38,13 @@ class MatrixPicture(HopfieldView):
         self.body.addWidget(self.picture)
 
     def square(self) -> QRectF:
-        side = max(10, min(self.picture.room.height() - 12, self.picture.room.width() - 180))
-        return QRectF(
-            (self.picture.room.width() - side - 160) // 2,
-            (self.picture.room.height() - side) // 2 - 2,
-            side,
-            side,
-        )
+        """With room for the key to its right or, if that leaves it larger, below it."""
+        width, height = self.picture.room.width(), self.picture.room.height()
+        beside, above = min(height - 12, width - 180), min(height - 12 - KEY_HEIGHT, width - 20)
+        if above > max(10, beside):
+            return QRectF((width - above) // 2, (height - KEY_HEIGHT - above) // 2, above, above)
+        side = max(10, beside)
+        return QRectF((width - side - 160) // 2, (height - side) // 2 - 2, side, side)
 
     def _cell_at(self, pixel: QPointF) -> tuple[int, int] | None:
         square, size = self.square(), self.hub.document.network.size
@@ -68,21 +69,15 @@ class MatrixPicture(HopfieldView):
             )
         ]
         if cell := self.session.weight:
-            parts.append(
-                tr(
-                    "Selected: w{cell} = {weights}",
-                    cell=sub(cell[0] + 1, cell[1] + 1),
-                    weights=number(weights[cell]),
-                )
-            )
+            parts.append(tr("Selected: {what}", what=self._spelt(cell)))
         return sentences(*parts)
 
+    def _spelt(self, cell: tuple[int, int]) -> str:
+        weight = self.hub.document.network.weights[cell]
+        return f"w{sub(cell[0] + 1, cell[1] + 1)} = {number(weight)}"
+
     def _about(self, pixel: QPointF) -> str:
-        if (cell := self._cell_at(pixel)) is None:
-            return ""
-        return (
-            f"w{sub(cell[0] + 1, cell[1] + 1)} = {number(self.hub.document.network.weights[cell])}"
-        )
+        return self._spelt(cell) if (cell := self._cell_at(pixel)) else ""
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         weights, square = self.hub.document.network.weights, self.square()
@@ -102,14 +97,16 @@ class MatrixPicture(HopfieldView):
             painter.drawRect(
                 QRectF(square.left(), square.top() + unit * side, square.width(), side)
             )
-        x, y = square.right() + 16, square.center().y() - 40
+        x, y, pitch = square.right() + 16, square.center().y() - 40, 22
+        if rect.right() - square.right() < 150 and rect.bottom() - square.bottom() >= KEY_HEIGHT:
+            x, y, pitch = square.left(), square.bottom() + 13, 16
         write(painter, x, y, tr("W is {count}×{count}", count=len(weights)), align=LEFT, size=12)
         for share in (1, 0, -1):
-            y += 22
+            y += pitch
             painter.setPen(theme.pen(theme.FAINT, 0))
             painter.setBrush(theme.mix(theme.sign_colour(share), 0.8 * abs(share)))
             painter.drawRect(QRectF(x, y - 6, 12, 12))
-            words = {1: "agree", 0: tr("no link"), -1: "differ"}[share]
+            words = {1: tr("agree"), 0: tr("no link"), -1: tr("differ")}[share]
             write(
                 painter,
                 x + 18,
@@ -139,13 +136,10 @@ class RingView(HopfieldView):
 
     @classmethod
     def lacks(cls, document: HopfieldDocument) -> str:
-        crowded = document.network.size > MOST_IN_A_RING
-        return (
-            tr(
-                "The units are drawn in a ring only if there are at most {most_in_a_ring}.",
-                most_in_a_ring=MOST_IN_A_RING,
-            )
-            * crowded
+        if document.network.size <= MOST_IN_A_RING:
+            return ""
+        return tr(
+            "The units are drawn in a ring only if there are at most {most}.", most=MOST_IN_A_RING
         )
 
     def places(self) -> tuple[list[QPointF], float]:

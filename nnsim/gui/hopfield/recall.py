@@ -182,13 +182,7 @@ class RecallView(HopfieldView):
                 on = [str(unit + 1) for unit in np.flatnonzero(pattern).tolist()]
                 parts.append(tr("On: {on}", on=listed(on, 24)) if on else tr("No unit is on"))
                 if (unit := self.session.picked_unit) is not None:
-                    parts.append(
-                        tr(
-                            "Unit {unit} is {values}",
-                            unit=unit + 1,
-                            values=number(network.values(pattern)[unit]),
-                        )
-                    )
+                    parts.append(self._spelt(pattern, unit))
         return sentences(
             tr("Grids of {rows} by {columns} units", rows=network.rows, columns=network.columns),
             *parts,
@@ -196,13 +190,11 @@ class RecallView(HopfieldView):
 
     def _about(self, name: str, pixel: QPointF) -> str:
         unit, pattern = self.grid(name).unit_at(pixel), self._pattern(name)
-        if unit is None or pattern is None:
-            return ""
-        return tr(
-            "Unit {unit} is {values}",
-            unit=unit + 1,
-            values=number(self.hub.document.network.values(pattern)[unit]),
-        )
+        return "" if unit is None or pattern is None else self._spelt(pattern, unit)
+
+    def _spelt(self, pattern: Flags, unit: int) -> str:
+        value = number(self.hub.document.network.values(pattern)[unit])
+        return tr("Unit {unit} is {value}", unit=unit + 1, value=value)
 
     def _paint(self, name: str, painter: QPainter, rect: QRectF) -> None:
         document, grid, pattern = self.hub.document, self.grid(name), self._pattern(name)
@@ -211,7 +203,7 @@ class RecallView(HopfieldView):
                 painter,
                 rect.center().x(),
                 rect.center().y(),
-                tr("Add one on the left"),
+                tr("Add one under Memories"),
                 colour=theme.MUTED,
             )
             return
@@ -220,44 +212,42 @@ class RecallView(HopfieldView):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.pen(theme.PAPER, 1))
             painter.setBrush(theme.INK)
-            size = min(3.5, grid.side / 4)
+            size = min(3.5 if grid.side >= 32 else 2.8, grid.side / 4)  # clear of its number
+            inset = QPointF(-size - 1, size + 1)
             for unit in np.flatnonzero(document.network.next(pattern) != pattern).tolist():
-                painter.drawEllipse(
-                    grid.cell(unit).topRight() + QPointF(-size - 2, size + 2), size, size
-                )
+                painter.drawEllipse(grid.cell(unit).topRight() + inset, size, size)
         chosen = self.session.unit if name == "state" else self.session.picked_unit
         if chosen is not None:
             grid.outline(painter, chosen, theme.SELECTED, 3)
         if self.session.weight is not None:
             grid.outline(painter, self.session.weight[1], theme.SELECTED, 1.5)
 
+    def _probe_caption(self) -> str:
+        """It names the memory, or the inverse of one, that is nearest."""
+        network = self.hub.document.network
+        if not len(network.memories):
+            return tr("Probe")
+        overlaps = network.overlaps(self.hub.document.probe)
+        k = int((np.abs(overlaps) + 1e-9 * overlaps).argmax())
+        nearest = f"{word('inverse' if overlaps[k] < 0 else 'memory')} {k + 1}"
+        if away := round((1 - abs(overlaps[k])) * network.size / 2):
+            return tr("Probe: {units} from {nearest}", units=counted(away, "unit"), nearest=nearest)
+        return tr("Probe = {nearest}", nearest=nearest)
+
     def refresh(self) -> None:
         document, memory = self.hub.document, self.session.memory
         network = document.network
-        stable = memory is None or bool(network.stable[memory])
-        name = tr("No memories") if memory is None else tr("Memory {memory}", memory=memory + 1)
-        self.captions["memory"].present(
-            name + tr(", not stable") * (not stable), theme.INK if stable else theme.BAD
-        )
-        text = tr("Probe")
-        if memory is not None:
-            overlaps = network.overlaps(document.probe)
-            k = int((np.abs(overlaps) + 1e-9 * overlaps).argmax())
-            away = round((1 - abs(overlaps[k])) * network.size / 2)
-            nearest = f"{word('inverse' if overlaps[k] < 0 else 'memory')} {k + 1}"
-            text += (
-                tr(": {units} from {nearest}", units=counted(away, "unit"), nearest=nearest)
-                if away
-                else f" = {nearest}"
-            )
-        self.captions["probe"].present(text, theme.INK, tr("Probe"))
-        restless = int((network.next(document.state) != document.state).sum())
-        text = (
-            tr("• {restless:,} would flip", restless=restless)
-            if restless
-            else tr("none would flip")
-        )
-        self.captions["state"].present(tr("State: {text}", text=text), theme.INK, tr("State"))
+        if memory is None:
+            self.captions["memory"].present(tr("No memories"), theme.INK)
+        elif network.stable[memory]:
+            self.captions["memory"].present(tr("Memory {k}", k=memory + 1), theme.INK)
+        else:
+            self.captions["memory"].present(tr("Memory {k}, not stable", k=memory + 1), theme.BAD)
+        self.captions["probe"].present(self._probe_caption(), theme.INK, tr("Probe"))
+        text = tr("State: none would flip")
+        if restless := int((network.next(document.state) != document.state).sum()):
+            text = tr("State: • {count:,} would flip", count=restless)
+        self.captions["state"].present(text, theme.INK, tr("State"))
         for control in self._of_memory:
             control.setEnabled(memory is not None)
         self.keep.setEnabled(not (network.memories == document.state).all(axis=1).any())

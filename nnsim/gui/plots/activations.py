@@ -117,12 +117,8 @@ class ActivationsView(View):
             sums, outputs = vector(z.tolist(), 10), vector(a.tolist(), 10)
             parts.append(f"{notation.layer_name(k)}: z = {sums}, a = {outputs}")
         if (chosen := self.session.selection.neuron) is not None:
-            parts.append(
-                tr(
-                    "Selected: {splitlines}",
-                    splitlines=", ".join(self.plot.cards.describe(chosen).splitlines()),
-                )
-            )
+            figures = ", ".join(self.plot.cards.describe(chosen).splitlines())
+            parts.append(tr("Selected: {what}", what=figures))
         return sentences(*parts)
 
     def refresh(self) -> None:

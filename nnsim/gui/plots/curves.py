@@ -87,8 +87,8 @@ class CurvesView(AsideView):
         document = self.hub.document
         curves = learning_curves(document, self._measure)
         lead = tr(
-            "Curves of the {measure_name} at each step.",
-            measure_name=measure_name(document.state, self._measure),
+            "Curves of the {measure} at each step.",
+            measure=measure_name(document.state, self._measure),
         )
         return " ".join(
             [lead, *(describe_curve(word(PARTS[k]).title(), x) for k, x in curves.items())]
@@ -102,6 +102,16 @@ class CurvesView(AsideView):
         found = ((ghost.label, ghost.curve(state, measure)) for ghost in self.session.ghosts)
         self.ghosts = [(name, curve) for name, curve in found if curve is not None]
         self.unpin.setVisible(bool(self.session.ghosts))
+        self._set_axes()
+        self.measures.present({key: measure_name(state, key) for key in offered}, measure)
+        self.scales.present(SCALES, self.logarithmic)
+        self.form.setRowVisible(self.scales, measure == "error")
+        self.words.present(*self._advice())
+        self.chart.redraw()
+
+    def _set_axes(self) -> None:
+        """On a logarithmic scale, the curves become their logarithms."""
+        document, measure = self.hub.document, self._measure
         every = [*self.curves.values(), *(curve for _, curve in self.ghosts)]
         values = np.concatenate([[], *(curve[:, 1] for curve in self.curves.values())])
         if self.logarithmic and measure == "error" and len(values):
@@ -134,9 +144,9 @@ class CurvesView(AsideView):
             self._ticks = ticks
             self.chart.getPlotItem().getAxis("left").setTicks([ticks])
             self.chart.show_box(box)
-        self.measures.present({key: measure_name(state, key) for key in offered}, measure)
-        self.scales.present(SCALES, self.logarithmic)
-        self.form.setRowVisible(self.scales, measure == "error")
+
+    def _advice(self) -> list[str]:
+        state = self.hub.document.state
         words = [
             tr(
                 "An epoch is {steps}. Click to go to a step.",
@@ -150,9 +160,8 @@ class CurvesView(AsideView):
                     epoch=state.best.epoch,
                 )
             )
-        words += [
-            tr("With so many samples, the curves are estimated from some.")
-        ] * state.slow_to_score
+        if state.slow_to_score:
+            words.append(tr("With so many samples, the curves are estimated from some."))
         if len(state.scores) == 1:
             words.append(
                 tr(
@@ -167,8 +176,7 @@ class CurvesView(AsideView):
                     "the noise."
                 )
             )
-        self.words.present(*words)
-        self.chart.redraw()
+        return words
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         state, rect = self.hub.document.state, frame.rect
@@ -208,19 +216,12 @@ class CurvesView(AsideView):
             height = y + 9 + 17 * row
             painter.setPen(theme.pen(colour, 2, style))
             painter.drawLine(QLineF(left, height, left + 22, height))
-            write(
-                painter,
-                left + 28,
-                height,
-                name,
-                align=LEFT,
-                size=12,
-            )
+            write(painter, left + 28, height, name, align=LEFT, size=12)
         write(
             painter,
             rect.right() - 5,
             rect.bottom() - 11,
-            "step",
+            tr("step"),
             align=RIGHT,
             size=12,
             plate=theme.veil(200),

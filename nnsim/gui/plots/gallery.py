@@ -128,9 +128,9 @@ class GalleryView(View):
         elif chosen in tiles:
             parts.append(
                 tr(
-                    "Sample {chosen:,} is selected: {samples}",
+                    "Sample {chosen:,} is selected: {answer}",
                     chosen=chosen + 1,
-                    samples=self._samples([chosen])[0][1],
+                    answer=self._samples([chosen])[0][1],
                 )
             )
         return sentences(*parts)
@@ -139,11 +139,13 @@ class GalleryView(View):
         state = self.hub.document.state
         self.subjects.present(SUBJECTS, self.subject)
         self.items = np.arange(len(state.data))
-        text = tr(
-            "{count:,} {bool}samples. Click one to send it through the network.",
-            count=len(self.items),
-            bool=tr("generated ") * bool(state.data.recipe),
-        )
+        count = len(self.items)
+        text = tr("{count:,} samples. Click one to send it through the network.", count=count)
+        if state.data.recipe:
+            text = tr(
+                "{count:,} generated samples. Click one to send it through the network.",
+                count=count,
+            )
         if self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
             text = tr(
@@ -152,24 +154,19 @@ class GalleryView(View):
                 count=len(self.items),
             )
         elif self.subject == "wrong" and state.right is None:
-            self.items, text = (
-                self.items[:0],
-                tr("The targets are not classes, so none is right or wrong."),
-            )
+            self.items = self.items[:0]
+            text = tr("The targets are not classes, so none is right or wrong.")
         elif self.subject == "wrong" and state.right is not None:
             wrong = np.flatnonzero(~state.right)
             parts = state.split.part[wrong]
             self.items = wrong[np.argsort(-parts, kind="stable")]
-            counts = [
-                tr("{sum:,} in {part}", sum=(parts == PARTS.index(part)).sum(), part=part)
-                for part in list(state.scores)[::-1]
-            ]
-            text = tr(
-                "True class → the network's answer. {which}.",
-                which=tr("Some, while it runs")
-                if state.rough
-                else tr("Wrong: ") + tr(", then ").join(counts),
+            counts = tr(", then ").join(
+                tr("{count:,} in {part}", count=(parts == PARTS.index(x)).sum(), part=word(x))
+                for x in list(state.scores)[::-1]
             )
+            text = tr("True class → the network's answer. Wrong: {counts}.", counts=counts)
+            if state.rough:
+                text = tr("True class → the network's answer. Some, while it runs.")
         self.caption.present(text)
         self.sheet.update()
 

@@ -125,7 +125,7 @@ class HiddenSpaceView(AsideView):
             up=up,
         )
         current = tr(
-            "The current input is at {basis}", basis=vector((space.basis @ space.current).tolist())
+            "The current input is at {place}", place=vector((space.basis @ space.current).tolist())
         )
         return sentences(lead, current, *space.describe())
 

@@ -64,8 +64,7 @@ class Cards:
         for k in carded:
             a = signals.a[k]
             with np.errstate(all="ignore"):
-                sheet = theme.heat(a.reshape(-1, side) / theme.scale_of(a), MAP_TINT)
-            maps[k] = sheet
+                maps[k] = theme.heat(a.reshape(-1, side) / theme.scale_of(a), MAP_TINT)
         return maps
 
     def neuron_at(self, point: QPointF) -> NeuronIndex | None:

@@ -140,30 +140,32 @@ class PadView(View):
         self.pad.update()
 
     def refresh(self) -> None:
-        session, state, notation = self.session, self.hub.document.state, self.hub.document.notation
-        if session.selection.probe != self._sent:
+        if self.session.selection.probe != self._sent:
             self._strokes = []
+        if not self._strokes:
+            text = " · ".join([self._reading(), tr("draw over it")])
+        else:
+            text = self._reading() if any(self._strokes) else tr("Draw with the mouse")
+        self.caption.present(text, theme.INK)
+        self.pad.update()
+
+    def _reading(self) -> str:
+        """What is on show, and what the network takes it for."""
+        session, state, notation = self.session, self.hub.document.state, self.hub.document.notation
         answer, sample = class_of(state, notation, session.signals.a[-1]), session.sample
-        text = tr("Your drawing") if self._strokes else tr("The probe")
+        name, true = tr("Your drawing") if self._strokes else tr("The probe"), ""
         if session.selection.probe is None and sample is not None:
             true = class_of(state, notation, state.data.targets[sample])
-            text = (
-                tr("Sample {sample:,}", sample=sample + 1)
-                + tr(", generated") * bool(state.data.recipe)
-                + tr(", is {true}", true=true) * bool(true)
+            name = tr("Sample {k:,}", k=sample + 1)
+            if state.data.recipe:
+                name = tr("Sample {k:,} (generated)", k=sample + 1)
+        if true and answer:
+            return tr(
+                "{name} is {true}; it is read as {answer}", name=name, true=true, answer=answer
             )
-            text += "" if not answer else ";"
-        text += tr(
-            " {endswith}is read as {answer}", endswith=tr("it ") * text.endswith(";"), answer=answer
-        ) * bool(answer)
-        blank = self._strokes and not any(self._strokes)
-        self.caption.present(
-            tr("Draw with the mouse")
-            if blank
-            else text + tr(" · draw over it") * (not self._strokes),
-            theme.INK,
-        )
-        self.pad.update()
+        if answer:
+            return tr("{name} is read as {answer}", name=name, answer=answer)
+        return tr("{name} is {true}", name=name, true=true) if true else name
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         square, seen = self.square(), picture(self.hub.document.data, self.session.x)
@@ -202,16 +204,11 @@ class PadView(View):
         shown, scale = sorted(np.argsort(-outputs)[:MOST_BARS].tolist()), theme.scale_of(outputs)
         nodes = [NeuronIndex(notation.depth, j) for j in shown]
         names = [notation.given_name(at) or notation.activation(at) for at in nodes]
-        height, left = (
-            min(34, room.height() / len(shown)),
-            room.left() + (22 if max(map(len, names)) < 3 else 64),
-        )
+        height = min(34, room.height() / len(shown))
+        left = room.left() + (22 if max(map(len, names)) < 3 else 64)
+        width = room.right() - left - 36
         for row, (j, name) in enumerate(zip(shown, names, strict=True)):
-            y, width, value = (
-                room.top() + (row + 0.5) * height,
-                room.right() - left - 36,
-                outputs.item(j),
-            )
+            y, value = room.top() + (row + 0.5) * height, outputs.item(j)
             write(
                 painter,
                 left - 5,

@@ -93,22 +93,16 @@ class ResultsView(View):
         lines = [f"{loss_name(state)} {number(np.inf if error is None else error)}"]
         if score.accuracy is None:
             return [*lines, tr("largest |y − ŷ| {worst}", worst=number(score.worst))]
-        kind = tr("estimate:") if state.rough else tr("accuracy")
-        return [
-            *lines,
-            tr(
-                "{kind} {accuracy}, {wrong:,} wrong",
-                kind=kind,
-                accuracy=percent(score.accuracy),
-                wrong=score.wrong,
-            ),
-        ]
+        share, wrong = percent(score.accuracy), score.wrong
+        if state.rough:
+            return [*lines, tr("estimate: {share}, {wrong:,} wrong", share=share, wrong=wrong)]
+        return [*lines, tr("accuracy {share}, {wrong:,} wrong", share=share, wrong=wrong)]
 
     def describe(self) -> str:
         state = self.hub.document.state
         parts = [f"{word(part).title()}: {', '.join(self._scores(part))}" for part in state.scores]
         if state.classes is not None:
-            parts.append(tr("The confusion matrix is of the {part} part", part=self.part))
+            parts.append(tr("The confusion matrix is of the {part} part", part=word(self.part)))
             for true, row in zip(self.names[:MOST_SPOKEN], self.counts.tolist(), strict=False):
                 taken = [
                     tr("{n:,} taken for {name}", n=n, name=name)
@@ -163,10 +157,10 @@ class ResultsView(View):
         if true >= len(counts):
             return ""
         return tr(
-            "{samples} of class {names} taken for {names2}",
+            "{samples} of class {true} taken for {given}",
             samples=counted(counts[true, given], "sample"),
-            names=self.names[true],
-            names2=self.names[given],
+            true=self.names[true],
+            given=self.names[given],
         )
 
     def _confusion(self, painter: QPainter) -> None:

@@ -13,6 +13,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.split import PARTS
 from nnsim.language import tr
 from nnsim.project.notation import number
+from nnsim.project.nouns import word
 
 from .. import theme, zoom
 from ..guard import guarded
@@ -103,7 +104,9 @@ class TimelinePlot(Plot):
         painter.setBrush(theme.SELECTED)
         top = rect.top()
         painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
-        text = tr("step {step:,}", step=step) + tr(", edited") * (step in course.edits)
+        text = tr("step {step:,}", step=step)
+        if step in course.edits:
+            text = tr("step {step:,}, edited", step=step)
         at_right = x > rect.right() - 150
         write(
             painter,
@@ -209,7 +212,7 @@ class Scrubber(BaseView):
 
     def describe(self) -> str:
         course = self.plot.course
-        names = PARTS if len(course.curves) > 1 else [course.measure] * len(PARTS)
+        names = [*map(word, PARTS)] if len(course.curves) > 1 else [course.measure] * len(PARTS)
         curves = [describe_curve(names[k].capitalize(), x) for k, x in course.curves.items()]
         lead = tr(
             "A curve of the {measure} at each step. Step {step:,} is on show.",

@@ -114,18 +114,14 @@ class SequenceView(View):
                     for at in neurons
                 ]
             )
-        name = "typed"
+        name = tr("typed")
         if run.rows is not None:
             y, split = document.data.targets[run.rows].T, document.state.split
             self.groups[-1] += [
                 Row(notation.of_output("y", j), y[j], None, theme.scale_of(y))
                 for j in range(len(self.groups[-1]))
             ]
-            name = tr(
-                "{item_of} of {count:,}",
-                item_of=split.item_of(run.rows[0]) + 1,
-                count=len(split.starts),
-            )
+            name = tr("{k} of {count:,}", k=split.item_of(run.rows[0]) + 1, count=len(split.starts))
         self.caption.present(name)
         steps = run.x.tolist()
         self.typed.present(
@@ -186,7 +182,7 @@ class SequenceView(View):
             return ""
         row, t = found
         return tr(
-            "{name} at t = {t} is {values}", name=row.name, t=t + 1, values=number(row.values[t], 6)
+            "{name} at t = {t} is {value}", name=row.name, t=t + 1, value=number(row.values[t], 6)
         )
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -208,15 +204,9 @@ class SequenceView(View):
                 colour=theme.BAD if wrong else theme.MUTED,
             )
         for row, first in rows:
-            size = (
-                16
-                if min(first.height(), width - 16) >= 44
-                else 13
-                if first.height() >= 24
-                else theme.SMALL
-                if first.height() >= 14
-                else 9
-            )
+            size = 13 if first.height() >= 24 else theme.SMALL if first.height() >= 14 else 9
+            if min(first.height(), width - 16) >= 44:
+                size = 16
             chosen = row.neuron is not None and row.neuron == self.session.selection.neuron
             if first.height() >= 9:
                 write(

@@ -40,26 +40,24 @@ class Space3DView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.scene, self.equation, hint = (
-            Surface("space_3d", self._paint),
-            Caption(13, CENTRE),
-            Caption(theme.SMALL, RIGHT),
-        )
+        self.scene, self.equation = Surface("space_3d", self._paint), Caption(13, CENTRE)
+        hint = Caption(theme.SMALL, RIGHT)
         self.scene.setCursor(Qt.CursorShape.OpenHandCursor)
         self.scene.pointed.connect(self._point)
         self.scene.setAccessibleName(tr("The samples in 3D"))
         hint.present(tr("Drag to turn"))
         self.tools.addWidget(hint, 1)
-        for text, about, act in (
+        for name, text, about, act in (
             (
+                "edge_on",
                 tr("Edge-on"),
                 tr("Look along the plane, to see which side each point is on"),
                 self._edge_on,
             ),
-            (tr("Home"), tr("Look from where it began"), lambda: self._look(*HOME)),
+            ("home", tr("Home"), tr("Look from where it began"), lambda: self._look(*HOME)),
         ):
             tool = button(text, about, act)
-            tool.setObjectName(text.lower().replace("-", "_"))
+            tool.setObjectName(name)
             tool.setAutoRaise(True)
             self.tools.addWidget(tool)
         self.body.addWidget(self.scene, 1)
@@ -70,12 +68,9 @@ class Space3DView(View):
 
     @classmethod
     def lacks(cls, document: Document) -> str:
-        flat = document.network.sizes[0] == 3 and not document.network.wiring.recurrent
-        return (
-            ""
-            if flat
-            else tr("The 3D view is for three inputs, or two and a feature, without feedback.")
-        )
+        if document.network.sizes[0] == 3 and not document.network.wiring.recurrent:
+            return ""
+        return tr("The 3D view is for three inputs, or two and a feature, without feedback.")
 
     def refresh(self) -> None:
         state, chosen = self.hub.document.state, self.session.selection.neuron
@@ -101,8 +96,10 @@ class Space3DView(View):
         notation, text = self.hub.document.notation, tr("w = 0, so there is no plane")
         if self.focus in self.planes:
             text = notation.hyperplane(first.effective[self.focus].tolist())
-            text += tr(", unless vetoed") * first.veto
-            text += "" if len(section(*self.planes[self.focus])) else tr("  (outside the box)")
+            if first.veto:
+                text = tr("{equation}, unless vetoed", equation=text)
+            if not len(section(*self.planes[self.focus])):
+                text = tr("{equation}  (outside the box)", equation=text)
         name = f"{notation.activation(NeuronIndex(1, self.focus))}: " * (network.sizes[1:] != (1,))
         self.equation.present(name + text, theme.INK)
         self.scene.update()
@@ -163,7 +160,7 @@ class Space3DView(View):
             foot = corners.mean(axis=0)
             arrow(painter, self._pixel(foot), self._pixel(foot + 0.6 * normal), theme.INK)
             beyond = self._pixel(foot + 0.72 * normal)
-            write(painter, beyond.x(), beyond.y(), "w", bold=True)
+            write(painter, beyond.x(), beyond.y(), "w", bold=True, plate=theme.veil(200))
         current = (
             np.nan_to_num(self.session.signals.a[0]).clip(-1e30, 1e30) - self._centre
         ) / self._reach
@@ -209,19 +206,13 @@ class Space3DView(View):
                 continue
             aside = QPointF(outward.dx(), outward.dy()) * (17 / outward.length())
             network, notation = self.hub.document.network, self.hub.document.notation
-            name, (low, high) = (
-                notation.activation(NeuronIndex(0, axis)),
-                (self.low[axis], self.high[axis]),
-            )
+            name = notation.activation(NeuronIndex(0, axis))
+            low, high = self.low[axis], self.high[axis]
             if axis < network.inputs:
                 name = elided(notation.raw_input(axis), 90)
                 if (scaling := network.scaling) is not None:
                     low, high = np.array([low, high]) * scaling.scales[axis] + scaling.offsets[axis]
-            for t, text in (
-                (0.1, number(low, 2)),
-                (0.5, name),
-                (0.9, number(high, 2)),
-            ):
+            for t, text in ((0.1, number(low, 2)), (0.5, name), (0.9, number(high, 2))):
                 at = ends.pointAt(t) + aside * (1.7 if len(text) > 6 else 1)
                 at += QPointF(aside.x() / 17 * max(0, text_width(text) / 2 - 12), 0)
                 write(

@@ -42,7 +42,6 @@ class UnrolledView(View):
         self.backwards.setCheckable(True)
         self.tools.addStretch()
         self.tools.addWidget(self.backwards)
-        self.caption.setContentsMargins(10, 0, 0, 0)
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.body.setContentsMargins(10, 0, 6, 3)
@@ -58,13 +57,9 @@ class UnrolledView(View):
 
     def refresh(self) -> None:
         session, phase = self.session, self.session.phase
-        first = (
-            1
-            if self.backwards.isChecked()
-            else phase.layer
-            if phase and phase.kind == "backward"
-            else None
-        )
+        first = phase.layer if phase and phase.kind == "backward" else None
+        if self.backwards.isChecked():
+            first = 1
         deltas = None if first is None else session.deltas_of_run()
         self.deltas = {k: d for k, d in enumerate(deltas or (), start=1) if k >= (first or 1)}
         text = tr("Every copy has the same weights. The state starts at 0.")
@@ -116,11 +111,8 @@ class UnrolledView(View):
         return boxes
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
-        run, notation, (times, pitch) = (
-            self.session.run,
-            self.hub.document.notation,
-            self._columns(),
-        )
+        run, notation = self.session.run, self.hub.document.notation
+        times, pitch = self._columns()
         boxes, wiring = self.boxes(), notation.wiring
         painter.fillRect(
             QRectF(NAMES + (run.time - times.start) * pitch + 5, 0, pitch - 10, rect.height()),
