@@ -95,3 +95,12 @@ def test_a_picture_is_exported_without_a_display():
         "-m", "nnsim", "export", "teams.nnsim", "-o", "a.pdf", "--view", "unrolled"
     )
     assert refused.returncode == 2 and "No layer feeds back" in refused.stderr
+
+
+def test_a_recurrent_network_says_that_it_holds_no_test_set_out(tmp_path, capsys):
+    table = tmp_path / "t.csv"
+    table.write_text("x,y\n0.5,0\n1.5,1\n2.5,0\n")
+    command = ["new", "--data", str(table), "--test", str(table), "-o", str(tmp_path / "a.nnsim")]
+    for flags in ([], ["--recurrent"]):
+        assert main([*command, *flags]) == 0
+        assert ("trains on the test set too" in capsys.readouterr().out) == bool(flags)

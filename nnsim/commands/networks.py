@@ -66,6 +66,11 @@ def run_new(options: argparse.Namespace) -> Report:
         raise NnsimError("--target and --test are for a table. Name its file with --data.")
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent)
+    if document.data.test_rows and document.state.sequential:
+        remarks.append(
+            "A recurrent network reads all the rows as one sequence, so it trains on the test "
+            "set too."
+        )
     save(document, options.output)
     facts, lines = reports.description(document)
     return facts, [*remarks, *lines, f"Saved {options.output}"]
