@@ -90,10 +90,10 @@ class Data:
         if len(self.inputs) != len(self.targets):
             raise NnsimError(
                 tr(
-                    "There are {count} rows of inputs but {count2} rows of targets. Give each "
+                    "There are {count} rows of inputs but {targets} rows of targets. Give each "
                     "sample one of each.",
                     count=len(self.inputs),
-                    count2=len(self.targets),
+                    targets=len(self.targets),
                 )
             )
         check_data_size(len(self), self.inputs.shape[1] + self.targets.shape[1])

@@ -42,11 +42,11 @@ class Network:
             if above.inputs != below.size:
                 raise NnsimError(
                     tr(
-                        "Layer {number} has {inputs} weights per neuron, but layer {number2} has "
+                        "Layer {number} has {inputs} weights per neuron, but layer {below} has "
                         "{size} neurons. Give it one weight for each.",
                         number=number,
                         inputs=above.inputs,
-                        number2=number - 1,
+                        below=number - 1,
                         size=below.size,
                     )
                 )

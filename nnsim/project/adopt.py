@@ -103,11 +103,11 @@ def use_table(document: Document, data: Data) -> Document:
     if not fits(network, data):
         raise NnsimError(
             tr(
-                "The table has {inputs} and needs {outputs}, but the network has {inputs2} and "
+                "The table has {inputs} and needs {outputs}, but the network has {present} and "
                 "{size}.",
                 inputs=counted(data.inputs.shape[1], "input"),
                 outputs=counted(data.targets.shape[1], "output"),
-                inputs2=network.inputs,
+                present=network.inputs,
                 size=network.output.size,
             )
         )

@@ -220,9 +220,9 @@ class HiddenSpace:
         if len(self.rows) < len(self.state.data):
             words.append(
                 tr(
-                    "{count:,} of the {count2:,} samples are shown.",
+                    "{count:,} of the {total:,} samples are shown.",
                     count=len(self.rows),
-                    count2=len(self.state.data),
+                    total=len(self.state.data),
                 )
             )
         return words

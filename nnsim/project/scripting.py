@@ -106,11 +106,11 @@ def set_layer(
         if values.shape != part.shape:
             raise NnsimError(
                 tr(
-                    "Layer {layer}'s {name} have shape {shape}, not {shape2}.",
+                    "Layer {layer}'s {name} have shape {shape}, not {given}.",
                     layer=layer,
                     name=name,
                     shape=part.shape,
-                    shape2=values.shape,
+                    given=values.shape,
                 )
             )
         part[...] = values

@@ -73,12 +73,13 @@ def new(
         if (fits := kind.fitting(*shape)) != shape:
             raise NnsimError(
                 tr(
-                    "{label} cannot be made for {inputs} and {outputs}. Try {fits} and {fits2}.",
+                    "{label} cannot be made for {inputs} and {outputs}. Try {fitting_inputs} and "
+                    "{fitting_outputs}.",
                     label=kind.label,
                     inputs=counted(shape[0], "input"),
                     outputs=counted(shape[1], "output"),
-                    fits=fits[0],
-                    fits2=fits[1],
+                    fitting_inputs=fits[0],
+                    fitting_outputs=fits[1],
                 )
             )
         samples = generate(Recipe(data.lower(), seed=seed), *shape, network.output.f.levels)

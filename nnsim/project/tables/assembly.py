@@ -69,11 +69,11 @@ def matched(train: Table, test: Table, used: list[int]) -> Share:
             if (place := places.get(name, places.get(name.casefold()))) is None:
                 raise NnsimError(
                     tr(
-                        "{name} has no {called}, which {name2} has. Give the test set the same "
+                        "{name} has no {called}, which {training} has. Give the test set the same "
                         "columns.",
                         name=test.name,
                         called=train.called(column),
-                        name2=train.name,
+                        training=train.name,
                     )
                 )
             columns[column] = place
@@ -82,11 +82,11 @@ def matched(train: Table, test: Table, used: list[int]) -> Share:
     else:
         raise NnsimError(
             tr(
-                "{name} has {columns}, but {name2} has {count:,}. Give the test set the same "
+                "{name} has {columns}, but {training} has {count:,}. Give the test set the same "
                 "columns.",
                 name=test.name,
                 columns=counted(len(test.columns), "column"),
-                name2=train.name,
+                training=train.name,
                 count=len(train.columns),
             )
         )
@@ -94,10 +94,11 @@ def matched(train: Table, test: Table, used: list[int]) -> Share:
         if train.columns[column].unit != test.columns[place].unit:
             raise NnsimError(
                 tr(
-                    "{name} and {name2} write {called} with different units. Write both the same "
+                    "{name} and {training} write {called} with different units. Write both the "
+                    "same "
                     "way.",
                     name=test.name,
-                    name2=train.name,
+                    training=train.name,
                     called=train.called(column),
                 )
             )

@@ -35,10 +35,10 @@ class IdxSource(Source):
         if images.ndim == 1 or labels.ndim != 1:
             raise NnsimError(
                 tr(
-                    "{name} and {name2} are not one file of images and one of labels. Check "
+                    "{name} and {other} are not one file of images and one of labels. Check "
                     "their names.",
                     name=path.name,
-                    name2=other.name,
+                    other=other.name,
                 )
             )
         self._table = array_table(path.name, images, labels, part(progress, 0.3, 1))

@@ -205,13 +205,13 @@ def _are_classes(table: Table, column: int, key: str, plan: Plan) -> bool:
         plan.doubts.append(
             Doubt(
                 tr(
-                    "{name}: {called} has {count} whole numbers from {values:g} to {values2:g}, "
+                    "{name}: {called} has {count} whole numbers from {values:g} to {highest:g}, "
                     "which could be classes or a quantity. Say which.",
                     name=table.name,
                     called=table.called(column),
                     count=len(values),
                     values=values[0],
-                    values2=values[-1],
+                    highest=values[-1],
                 ),
                 "classes",
             )
