@@ -8,7 +8,7 @@ from nnsim.core.symmetry import twins
 from nnsim.core.wiring import NeuronIndex
 from nnsim.language import tr
 
-from . import edits, shape_edits
+from . import data_edits, edits, shape_edits
 from .document import Document
 from .fixes import Fix
 from .notation import listed, number
@@ -27,6 +27,10 @@ def insight(document: Document) -> Insight | None:
     if state.sequential and not network.wiring.recurrent:
         text = tr("These are sequences, and this network forgets each step at once.")
         return Insight(text, Fix(tr("Give it a memory"), add_memory))
+    if state.sequential and (rows := document.data.test_rows):
+        text = tr("A recurrent network holds no test file out, so it trains on that too.")
+        delete = partial(data_edits.delete_samples, samples=range(*rows))
+        return Insight(text, Fix(tr("Delete the test set"), delete))
     for layer, groups in twins(network).items() if state.rule.gradient else ():
         names = listed((notation.activation(NeuronIndex(layer, j)) for j in groups[0]), 3)
         text = tr(

@@ -140,6 +140,16 @@ def test_a_second_dropped_file_is_the_test_set(me, iris, tmp_path):
     assert [score.count for score in me.document.state.scores.values()] == [150, 2]
 
 
+def test_a_recurrent_network_says_that_it_trains_on_the_test_file(me, iris, tmp_path):
+    drop(me, write(tmp_path, "a_test.csv", "5,3.4,1.5,0.2,setosa\n"), iris)
+    read(me)
+    me.answer("Import")
+    me.pick("Network", "Layers", "Output", "Feeds back on itself")
+    assert "trains on that too" in me.find("insight").words.text()
+    me.click(me.find("insight").buttons[""])
+    assert (len(me.document.data), me.document.data.test_rows) == (150, None)
+
+
 def test_a_bad_file_says_why_and_an_import_asks_before_it_replaces_unsaved_work(me, iris, tmp_path):
     me.push("epoch")
     before = me.document

@@ -135,7 +135,7 @@ SECTIONS = {
             tr("Test"),
             tr("The share held out for a last, fair score, such as 20%"),
             parse_share,
-            lambda s: s.data.test_rows is None,
+            lambda s: s.data.test_rows is None or s.sequential,
         ),
         Setting(
             "split_seed",
@@ -246,6 +246,7 @@ class SettingsPage(Page):
             document.state.at_zero,
             document.bias_form,
             document.data.test_rows,
+            document.state.sequential,
         )
 
     def present(self) -> None:
