@@ -98,6 +98,11 @@ def run(path: Path | None, no_display: str) -> int:
             print(f"nnsim: {no_display}\n{hint}", file=sys.stderr, flush=True)
             os._exit(2)
 
+    if sys.platform == "linux":
+        # This one asks the desktop's portal for light or dark. Qt's usual choice, gtk3, starts
+        # light on a dark GNOME.
+        os.environ.setdefault("QT_QPA_PLATFORMTHEME", "gnome")
+        QLoggingCategory.setFilterRules("qt.qpa.theme.gnome.warning=false")  # there may be none
     previous = qInstallMessageHandler(give_up)
     app = _application()
     qInstallMessageHandler(previous)

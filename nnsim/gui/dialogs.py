@@ -22,7 +22,7 @@ from nnsim.language import tr
 
 from . import icons, theme, zoom
 from .home import writable_folder
-from .widgets import label
+from .widgets import announce, label
 
 Button = QMessageBox.StandardButton
 Answer = tuple[Button | str, Callable[[], object]]  # a standard button, or a button's words
@@ -68,6 +68,8 @@ def ask(
         else box.addButton(answer)
         for answer, _ in answers
     ]
+    if discard := box.button(Button.Discard):
+        discard.setText(tr("&Discard"))  # GNOME's "Close without Saving" is wrong for New or Open
     cancel = box.addButton(Button.Cancel)
     box.setDefaultButton(cancel if risky else buttons[0])
 
@@ -110,6 +112,7 @@ def ask_text(
         except NnsimError as error:
             problem.setText(str(error))
             problem.show()
+            announce(editor, str(error))
             dialog.adjustSize()
         else:
             dialog.accept()

@@ -77,7 +77,9 @@ class Menus:
                 text, about = bench.player.wording.get(entry.name, (entry.text, entry.about))
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 action.setText(text)
-                action.setToolTip(tip(f"{about} ({keys})"))
+                action.setToolTip(tip(about := f"{about} ({keys})"))
+                if tool := self._window.toolbar.widgetForAction(action):
+                    tool.setAccessibleDescription(about)  # or the tooltip's markup is read out
 
 
 def _refill(window: MainWindow, menu: QMenu, entry: Submenu) -> None:

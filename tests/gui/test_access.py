@@ -145,3 +145,15 @@ def test_a_frame_shows_the_focus_until_the_mouse_is_used(me):
     settle()
     assert not me.window.findChildren(Ring)
     assert me.window.grab().toImage().pixelColor(corner) == theme.PAPER
+
+
+def test_a_screen_reader_gets_no_markup_and_starts_the_working_at_its_top(me):
+    me.push("step")
+    for widget in me.window.toolbar.findChildren(QWidget):
+        about = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Description)
+        assert "<p>" not in about
+    me.window.bench.setFocus()
+    me.press("F12", "F12", "F12")
+    cursor = me.find("working").textCursor()
+    assert me.find("working").hasFocus() and not cursor.hasSelection()
+    assert cursor.block().text().startswith("Step 1")

@@ -10,7 +10,7 @@ from .. import theme
 from ..bench import Bench
 from ..guard import guarded
 from ..tabs import Tabs
-from ..widgets import Caption, tip
+from ..widgets import Caption, announce, tip
 from ..zoom import room
 
 NOTICE_MS = 10_000
@@ -65,6 +65,7 @@ class Status(QStatusBar):
         self.line.setToolTip(tip(text))
         self._notice, self._noticed = text, self._hub.document
         self.timer.start()
+        announce(self, text)
         self.refresh()
 
     def _tell(self, text: str) -> None:
