@@ -216,3 +216,8 @@ def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
     assert "input_space" in seen(me)
     me.click("task_3")
     assert "weights" in seen(me)
+
+
+def test_a_lab_that_is_opened_from_its_file_runs_fast_enough_for_its_task(sit_down):
+    student = sit_down(course()["12. Digits and overfitting"])
+    assert student.window.player.speed == float("inf")

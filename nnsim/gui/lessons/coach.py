@@ -35,7 +35,7 @@ class Coach(QFrame):
         self.setMinimumWidth(WIDTH)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
-        self._mode = ""
+        self._mode, self._opened = "", object()
         self.panel: Any = None
         self.hide()
 
@@ -55,8 +55,6 @@ class Coach(QFrame):
         """Another network of the same file."""
         session = self._window.session
         self._window.show_document(document, session.path, not (changed or session.modified))
-        if isinstance(document, Document):
-            self._window.player.set_speed(_speed(document))
 
     def with_views(self) -> Any:
         """The open document, with the tabs that are in front now."""
@@ -71,10 +69,13 @@ class Coach(QFrame):
 
     def _follow(self) -> None:
         session = self._window.session
-        attempt = session.document.attempt
+        document, attempt = session.document, session.document.attempt
         mode = "practice" * session.practising
-        if session.document.lesson is not None and attempt is not None:
+        if document.lesson is not None and attempt is not None:
             mode = "editor" if attempt.editing else "lesson"
+        opened, self._opened = self._opened, (session, session.opened)
+        if opened != self._opened and attempt is not None and isinstance(document, Document):
+            self._window.player.set_speed(_speed(document))
         if mode != self._mode:
             self._set_up(mode)
         if self.panel is not None:
