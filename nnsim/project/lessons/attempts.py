@@ -1,9 +1,11 @@
 """A student's way through a lesson. Each step of it is a function on documents."""
 
+from __future__ import annotations
+
 import secrets
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.fit import misfit
@@ -11,7 +13,6 @@ from nnsim.core.kernel import Step, next_step
 from nnsim.language import tr
 
 from ..document import Document
-from ..hopfield.document import HopfieldDocument
 from ..notation import one_line
 from ..practice import unfit
 from ..training import advance
@@ -20,10 +21,12 @@ from .checks import findings
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import broken
 
+if TYPE_CHECKING:
+    from ..reader import AnyDocument
+
 DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is drawn again
 
-AnyDocument = Document | HopfieldDocument
-D = TypeVar("D", bound=AnyDocument)
+D = TypeVar("D", bound="AnyDocument")
 
 
 def parts_of(document: AnyDocument) -> tuple[Lesson, Attempt]:

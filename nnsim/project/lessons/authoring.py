@@ -9,7 +9,7 @@ from nnsim.language import tr
 from ..document import Document
 from ..parsing import place
 from ..training import reset
-from .attempts import AnyDocument, D, bare, parts_of, shown, start_for, steps_to_predict
+from .attempts import D, bare, parts_of, shown, start_for, steps_to_predict
 from .checks import CHECKS, expected, findings, question
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import SIDE_PANELS
@@ -35,7 +35,7 @@ def new_task(start: object) -> Task:
     return Task(tr("Get every sample right."), (new_check("accuracy", start),))
 
 
-def as_start(document: AnyDocument) -> Any:
+def as_start(document: Any) -> Any:
     """Step 0 of it, so that trying the lab out does not hand out the solution."""
     start = replace(bare(document), notes="")
     if isinstance(start, Document):

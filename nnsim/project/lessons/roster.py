@@ -25,6 +25,7 @@ _HEADINGS = [
         "user(?:name|id)|login(?:id)?",
         "student|candidate",
         "(?:student|full)?name",
+        "email(?:address)?",
     )
 ]
 

@@ -4,21 +4,22 @@ from dataclasses import dataclass
 
 from nnsim.core.errors import require_choice, require_range
 from nnsim.core.limits import MAX_NAME
+from nnsim.language import tr
 
 MOST_VARIANTS = 300
 MOST_STEPS = 40
 
 TASKS = {
-    "auto": "Whatever suits the network",
-    "train": "Steps of training or recall",
-    "forward": "The forward pass",
-    "shapes": "Shapes and parameter counts",
-    "none": "Only the network and its data",
+    "auto": tr("Whatever suits the network"),
+    "train": tr("Steps of training or recall"),
+    "forward": tr("The forward pass"),
+    "shapes": tr("Shapes and parameter counts"),
+    "none": tr("Only the network and its data"),
 }
 NUMBERS = {
-    "auto": "Fractions, if they stay simple",
-    "fractions": "Fractions",
-    "decimals": "Decimals",
+    "auto": tr("Fractions, if they stay simple"),
+    "fractions": tr("Fractions"),
+    "decimals": tr("Decimals"),
 }
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
 
@@ -56,9 +57,9 @@ class Preset:
 
 
 PRESETS = {
-    "nnsim": Preset("As in nnsim"),
+    "nnsim": Preset(tr("As in nnsim")),
     "threshold": Preset(
-        *("Threshold unit", "net", "d", "y", "α"),
+        *(tr("Threshold unit"), "net", "d", "y", "α"),
         bias_form="threshold",
         threshold="step",
         at_zero="high",

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from nnsim.core.errors import NnsimError
+from nnsim.language import tr
 
 from ..atomic import replacing
 from .blocks import Booklet
 from .compose import Worksheets
 from .latex import Source
 
-KINDS = {"PDF document": ["*.pdf"], "LaTeX source": ["*.tex"]}
+KINDS = {tr("PDF document"): ["*.pdf"], tr("LaTeX source"): ["*.tex"]}
 
 
 def key_path(path: Path) -> Path:

@@ -209,6 +209,7 @@ def test_handing_out_never_replaces_a_file_or_leaves_the_folder(tmp_path):
         "\ufeffID\r\n007\r\n\r\n zoë \r\n",
         "Lab group A;;\n;;\nName;Student ID;Year\nLee, Ann;007;1\nDoe, Zoë;zoë;1\n",
         'First name,Surname,"ID number"\nAnn,Lee,007\nZoë,Doe,zoë\n',
+        "E-mail address\n007\nzoë\n",
         "sep=;\nusername;name\n007;Ann\nzoë;Zoë",
         "name\tstudent_id\nAnn\t007\nZoë\tzoë",
     ],
