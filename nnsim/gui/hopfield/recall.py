@@ -212,7 +212,7 @@ class RecallView(HopfieldView):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.pen(theme.PAPER, 1))
             painter.setBrush(theme.INK)
-            size = min(3.5 if grid.side >= 32 else 2.8, grid.side / 4)  # clear of its number
+            size = min(2.8 if 24 <= grid.side < 32 else 3.5, grid.side / 4)  # clear of its number
             inset = QPointF(-size - 1, size + 1)
             for unit in np.flatnonzero(document.network.next(pattern) != pattern).tolist():
                 painter.drawEllipse(grid.cell(unit).topRight() + inset, size, size)

@@ -167,7 +167,8 @@ class GalleryView(View):
             text = tr("True class → the network's answer. Wrong: {counts}.", counts=counts)
             if state.rough:
                 text = tr("True class → the network's answer. Some, while it runs.")
-        self.caption.present(text)
+        shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
+        self.caption.present(text, shorter=shorter if self.subject == "weights" else "")
         self.sheet.update()
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
