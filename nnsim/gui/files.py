@@ -110,8 +110,9 @@ class Files:
     def open_example(self, title: str, path: Path) -> None:
         def show(document: AnyDocument) -> None:
             self._show(document, None, title)
-            long = isinstance(document, Document) and document.data.image
-            self._window.player.set_speed(inf if long else USUAL_SPEED)  # as its note expects
+            if document.lesson is None:  # a lesson has a speed of its own
+                long = isinstance(document, Document) and document.data.image
+                self._window.player.set_speed(inf if long else USUAL_SPEED)  # as its note expects
 
         if document := self._read(path):
             self.confirm(lambda: show(document))

@@ -21,8 +21,8 @@ from .widgets import add_item
 FEATURED_INPUTS = 4  # the menu offers features of these first few; a file may name any
 
 
-def unit(layer: int) -> str:
-    return tr("neuron") if layer else tr("input")
+def _adding(layer: int) -> str:
+    return tr("Add neuron") if layer else tr("Add input")
 
 
 def size_of(hub: Hub, layer: int) -> int:
@@ -32,11 +32,13 @@ def size_of(hub: Hub, layer: int) -> int:
 
 def grow(hub: Hub, layer: int) -> None:
     size = size_of(hub, layer) + 1
-    hub.apply(tr("Add {unit}", unit=unit(layer)), shape_edits.resize_layer, layer, size)
+    hub.apply(_adding(layer), shape_edits.resize_layer, layer, size)
 
 
 def remove(hub: Hub, at: NeuronIndex) -> None:
-    hub.apply(tr("Remove {unit}", unit=unit(at.layer)), shape_edits.remove_neuron, at)
+    hub.apply(
+        tr("Remove neuron") if at.layer else tr("Remove input"), shape_edits.remove_neuron, at
+    )
 
 
 def shrink(hub: Hub, layer: int) -> None:
@@ -177,11 +179,11 @@ def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
 def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     network = hub.document.network
     hidden = 0 < layer < network.depth
-    add_item(menu, tr("Add {unit}", unit=unit(layer)), partial(grow, hub, layer))
+    add_item(menu, _adding(layer), partial(grow, hub, layer))
     can_shrink = hidden or size_of(hub, layer) > 1
     add_item(
         menu,
-        tr("Remove last {unit}", unit=unit(layer)),
+        tr("Remove last neuron") if layer else tr("Remove last input"),
         partial(shrink, hub, layer),
         enabled=can_shrink,
     )

@@ -21,14 +21,6 @@ class Look(NamedTuple):
     heavy: bool = False  # thick lines, for a projector
 
 
-_OUTLINED = [
-    "QLineEdit",
-    "QAbstractSpinBox",
-    "QCheckBox",
-    "QRadioButton",
-    "QPlainTextEdit",
-    "QMenu",
-]
 look = Look()  # `looks.change` sets it
 _colours: list[tuple[QColor, str, str]] = []
 _caches: list[Any] = []
@@ -61,6 +53,7 @@ PAPER = _colour("#ffffff", "#1a2028")
 DESK = _colour("#edf0f4", "#2a323d")
 BUTTON = _colour("#f6f8fa", "#303945")
 FIELD = _colour("#ffffff", "#39434f")
+TICK_BOX = _colour("#ffffff", "#697686")
 SELECTED = _colour("#7b3fe4", "#c3a5ff")
 SELECTED_WASH = _colour("#efe7fd", "#372c55")
 GOOD = _colour("#0b6e4f", "#62d6a8")
@@ -125,9 +118,13 @@ def set_palettes() -> None:
     QApplication.setPalette(usual := palette())
     QToolTip.setPalette(usual)
     # Fusion's outlines are always dark, so on dark paper these need a colour of their own.
-    usual.setColor(QPalette.ColorRole.Base, FIELD)
-    for kind in _OUTLINED:
-        QApplication.setPalette(usual, kind)  # type: ignore[arg-type]
+    for colour, kinds in (
+        (FIELD, ("QLineEdit", "QAbstractSpinBox", "QPlainTextEdit", "QMenu")),
+        (TICK_BOX, ("QCheckBox", "QRadioButton")),
+    ):
+        usual.setColor(QPalette.ColorRole.Base, colour)
+        for kind in kinds:
+            QApplication.setPalette(usual, kind)  # type: ignore[arg-type]
 
 
 def apply(app: QApplication) -> None:

@@ -221,3 +221,8 @@ def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
 def test_a_lab_that_is_opened_from_its_file_runs_fast_enough_for_its_task(sit_down):
     student = sit_down(course()["12. Digits and overfitting"])
     assert student.window.player.speed == float("inf")
+
+
+def test_a_lesson_from_the_menu_keeps_its_own_speed(me):
+    open_lesson(me, 10)
+    assert me.window.player.speed > 5

@@ -193,6 +193,7 @@ def test_exported_weights_come_back_by_a_drop(me, tmp_path):
     me.push("reset")
     drop(me, tmp_path / "mine.csv")
     assert parameters(me.document) == trained
+    assert me.status == "The weights are now those of mine.csv."
 
 
 def test_a_view_is_saved_in_three_formats_and_copied(me, tmp_path):

@@ -131,3 +131,5 @@ class Imports:
                 tr("The weights were not imported"),
                 tr("{error}\n\nYour open work is unchanged.", error=error),
             )
+        else:
+            window.hub.told.emit(tr("The weights are now those of {name}.", name=path.name))

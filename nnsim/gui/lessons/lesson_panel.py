@@ -22,7 +22,7 @@ from nnsim.project.variants import plain_id
 
 from .. import dialogs, theme
 from ..spreads import Book
-from ..widgets import Field, button, fill, label, recolour
+from ..widgets import Field, announce, button, fill, label, recolour
 from .answers import ANSWERS, Answer
 from .chips import Chips
 from .parts import chain, empty, heading, push, row, say
@@ -218,7 +218,10 @@ class LessonPanel(QWidget):
                 "This asks about the network as it began. Start again brings that back."
             )
         recolour(self._verdict, theme.INK if good is None else theme.GOOD if good else theme.BAD)
-        say(self._verdict, "" if self._waiting else text.strip())
+        text = "" if self._waiting else text.strip()
+        if text not in ("", self._verdict.text()) and not self._window.player.running:
+            announce(self, text)
+        say(self._verdict, text)
         over = grade.share == 1 or (bool(task.predicts) and grade.done)
         self._explanation.present(task.explanation * (over and lesson.feedback))
         self._tools.setVisible(not self._waiting)

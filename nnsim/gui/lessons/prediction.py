@@ -13,7 +13,7 @@ from nnsim.project.practice import Blank, Judgement, blanks, givens, judge
 from nnsim.project.practice.slips import SLIPS
 
 from .. import theme
-from ..widgets import label, recolour
+from ..widgets import announce, label, recolour
 from .parts import chain, empty, push, row, say
 
 MARKS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
@@ -164,6 +164,7 @@ class PredictionForm(QWidget):
     def _tell(self, text: str, good: bool) -> None:
         recolour(self.message, theme.GOOD if good else theme.BAD)
         say(self.message, text)
+        announce(self, text)
 
 
 def _places(asked: list[Blank]) -> list[tuple[int, int]]:

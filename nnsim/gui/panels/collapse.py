@@ -56,7 +56,8 @@ class CollapseView(View):
                     "give.",
                     k=k,
                     above=k + 1,
-                )
+                ),
+                shorter=tr("W′ and b′ do the work of both layers."),
             )
         except NnsimError as error:
             self.equations = []

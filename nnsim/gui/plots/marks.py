@@ -131,8 +131,12 @@ def _distance(painter: QPainter, frame: Frame, line: Line) -> None:
         painter.drawLine(gap)
     if gap.length() > 44:
         aside = QPointF(gap.dy(), -gap.dx()) * (copysign(17, gap.dx()) / gap.length())
-        middle, text = gap.center() + aside, number(abs(line.side((0, 0))), 3)
-        write(painter, middle.x(), middle.y(), text, size=theme.SMALL)
+        spots = [gap.pointAt(along) + aside * side for along in (0.5, 0.3, 0.7) for side in (1, -1)]
+        w = normal_arrow(frame, line)
+        taken = [w.center(), w.p2(), w.pointAt(1 + 17 / w.length())] if w else []
+        clear = (spot for spot in spots if all(QLineF(spot, x).length() > 26 for x in taken))
+        spot, text = next(clear, spots[0]), number(abs(line.side((0, 0))), 3)
+        write(painter, spot.x(), spot.y(), text, size=theme.SMALL)
 
 
 def _crosses(

@@ -12,7 +12,7 @@ from nnsim.project.numbers import nudged, parse_block, parse_number
 from .. import dialogs, keys, theme
 from ..guard import guarded
 from ..keys import Key, Keys
-from ..widgets import add_item, label, pop_up, recolour
+from ..widgets import add_item, announce, label, pop_up, recolour
 from ..zoom import px
 from .delegate import GRIP, NumberDelegate
 from .model import Cell, NumberModel, has_comma
@@ -82,6 +82,7 @@ class NumberTable(QTableView):
         self._said_of = self.numbers.hub.document
         self.note.setText(problem)
         recolour(self.note, theme.BAD)
+        announce(self, problem)
 
     def _follow(self) -> None:
         if self._said_of not in (None, self.numbers.hub.document) and not self.editing:

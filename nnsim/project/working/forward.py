@@ -102,7 +102,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[Line]:
     lines = [Line(heading, style="heading"), *labelled(tr("Now"), lines)]
     if trains and not selection.inspecting and misfit(state) is None and document.outcome is None:
         text = tr("Press Step to apply {formula}.", formula=state.rule.formula)
-        if state.rule.gradient:
+        if state.rule.gradient and "phase" not in session.restraint.hidden:
             text = tr("Press Step, or Phase to take it one layer at a time.")
         if "step" in session.restraint.hidden:
             text = tr("Press Phase to take the step one layer at a time.")
