@@ -131,7 +131,7 @@ def _distance(painter: QPainter, frame: Frame, line: Line) -> None:
         painter.drawLine(gap)
     if gap.length() > 44:
         aside = QPointF(gap.dy(), -gap.dx()) * (copysign(17, gap.dx()) / gap.length())
-        spots = [gap.pointAt(along) + aside * side for along in (0.5, 0.3, 0.7) for side in (1, -1)]
+        spots = [gap.center() + aside * side for side in (1, -1, 1.8, -1.8)]
         w = normal_arrow(frame, line)
         taken = [w.center(), w.p2(), w.pointAt(1 + 17 / w.length())] if w else []
         clear = (spot for spot in spots if all(QLineF(spot, x).length() > 26 for x in taken))
