@@ -69,8 +69,8 @@ def train(document: Document, *, steps: int | None = None, epochs: int | None = 
     else:
         epochs = document.training.max_epochs if epochs is None else epochs
         require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
-        epochs = whole(tr("The number of epochs"), epochs)
-        trained = advance(document, step_after(document.state, epochs), stop=True)
+        last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
+        trained = advance(document, last, stop=True)
     before, after, score = document.progress, trained.progress, trained.state.score
     return Result(
         trained,

@@ -28,6 +28,10 @@ def test_half_a_count_is_refused(call):
         call()
 
 
+def test_half_an_epoch_will_do_where_it_is_whole_steps():
+    assert nnsim.train(XOR, epochs=1.5).steps == 6
+
+
 def test_a_whole_float_is_a_count():
     assert nnsim.train(XOR, steps=1e2).steps == 100
     assert nnsim.train(nnsim.set_training(XOR, batch_size=4 / 2), epochs=3.0).steps == 6

@@ -95,8 +95,7 @@ def matched(train: Table, test: Table, used: list[int]) -> Share:
             raise NnsimError(
                 tr(
                     "{name} and {training} write {called} with different units. Write both the "
-                    "same "
-                    "way.",
+                    "same way.",
                     name=test.name,
                     training=train.name,
                     called=train.called(column),
