@@ -72,7 +72,9 @@ class Room:
 
     def check_libraries(self, *wanted: str) -> None:
         """From the Linux loader's record of all runs so far."""
-        record = "".join(path.read_text("utf-8") for path in self._traces.iterdir())
+        records = (path.read_text("utf-8") for path in self._traces.iterdir())
+        # Not those of the desktop's own services, which D-Bus may start when the app asks for one.
+        record = "".join(text for text in records if f"calling init: {self.shared}" in text)
         loaded = set(map(Path, re.findall(r"calling init: (.+)", record)))
         inside = {path for path in loaded if path.is_relative_to(self.shared)}
         for name in wanted:
