@@ -14,8 +14,8 @@ ROOT = Path(__file__).parents[1]
 ACCENTS = str.maketrans("aeiouAEIOU", "àéîõüÀÉÎÕÜ")
 
 
-def calls(name):
-    for path in (ROOT / "nnsim").rglob("*.py"):
+def calls(name, folder=""):
+    for path in (ROOT / "nnsim" / folder).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name:
                 yield node
@@ -58,6 +58,20 @@ def test_lupdate_finds_every_string_and_each_gets_its_fields(accented):
             assert set(re.findall(r"(?<!\{)\{(\w+)", text)) == {x.arg for x in call.keywords}, text
     nouns = (call.args[1] for call in calls("counted"))
     assert {noun.value for noun in nouns if isinstance(noun, ast.Constant)} <= set(NOUNS)
+
+
+def words_outside_tr(node):
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "counted"):
+        return []
+    if isinstance(node, ast.Constant):
+        return [node.value] if re.search("[A-Za-z]{2} [a-z]", str(node.value)) else []
+    return [text for child in ast.iter_child_nodes(node) for text in words_outside_tr(child)]
+
+
+def test_every_refusal_that_the_window_can_show_can_be_translated():
+    for folder in ("core", "project", "gui"):
+        for name in ("NnsimError", "require_range", "require_choice"):
+            assert [words for call in calls(name, folder) for words in words_outside_tr(call)] == []
 
 
 WINDOW = """

@@ -17,7 +17,7 @@ from nnsim.language import tr
 from nnsim.project.document import Document
 
 from . import dialogs, looks, pictures
-from .widgets import add_item
+from .widgets import add_item, tip
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -38,6 +38,8 @@ def format_items(window: MainWindow, menu: QMenu) -> None:
             partial(_ask, window, kind, each.label, each.suffix),
             enabled=layered or each.write_hopfield is not None,
         )
+        menu.actions()[-1].setToolTip(tip(each.about))
+    menu.setToolTipsVisible(True)
 
 
 def _ask(window: MainWindow, kind: str, label: str, suffix: str) -> None:

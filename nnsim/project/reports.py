@@ -8,6 +8,7 @@ import numpy as np
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.network import Network
 from nnsim.core.wiring import NeuronIndex
+from nnsim.language import tr
 
 from .document import Document
 from .experiments import Experiment, summary_table
@@ -79,7 +80,7 @@ def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Repor
     signals = network.forward(x.T, document.state.at_zero, np.array([len(x)]))
     for t, text in enumerate(texts):
         if not all(np.isfinite(z[:, t]).all() for z in signals.z):
-            raise NnsimError(f"For the input {quoted(text)}, z is too large to store.")
+            raise NnsimError(tr("For the input {x}, z is too large to store.", x=quoted(text)))
         layers = [
             {"z": z[:, t].tolist(), "a": a[:, t].tolist()}
             for z, a in zip(signals.z, signals.a[1:], strict=True)

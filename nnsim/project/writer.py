@@ -16,6 +16,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.core.network import Network
 from nnsim.core.state import Progress, State
+from nnsim.language import tr
 
 from . import schema
 from .atomic import replacing
@@ -35,8 +36,11 @@ def save(document: Document | HopfieldDocument, path: str | os.PathLike[str]) ->
     content = dumps(document).encode("utf-8", "backslashreplace")
     if len(content) > MAX_FILE_BYTES:
         raise NnsimError(
-            f"The file would pass the limit of {MAX_FILE_BYTES >> 20} MB and could not be opened "
-            "again. Use fewer samples or a smaller network."
+            tr(
+                "The file would pass the limit of {most} MB and could not be opened again. Use "
+                "fewer samples or a smaller network.",
+                most=MAX_FILE_BYTES >> 20,
+            )
         )
     with replacing(Path(path)) as stream:
         stream.write(content)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.language import tr
 
 from ..atomic import replacing
 from ..document import Document
@@ -34,50 +35,50 @@ class Format(NamedTuple):
 # In the menu's order. The first with a suffix is what that suffix means.
 FORMATS = {
     "onnx": Format(
-        "ONNX model", ".onnx", "A model for onnxruntime and other tools", onnx_model.write
+        tr("ONNX model"), ".onnx", tr("A model for onnxruntime and other tools"), onnx_model.write
     ),
     "numpy": Format(
-        "NumPy script",
+        tr("NumPy script"),
         ".py",
-        "A short script with the weights and predict(x)",
+        tr("A short script with the weights and predict(x)"),
         numpy_script.write,
         hopfield_script.write,
     ),
     "torch": Format(
-        "PyTorch module", ".py", "An nn.Module with the weights loaded", torch_module.write
+        tr("PyTorch module"), ".py", tr("An nn.Module with the weights loaded"), torch_module.write
     ),
     "weights": Format(
-        "Weights as CSV",
+        tr("Weights as CSV"),
         ".csv",
-        "A table for each layer, to edit in a spreadsheet and import again",
+        tr("A table for each layer, to edit in a spreadsheet and import again"),
         weights_csv.write,
         weights_csv.write_hopfield,
     ),
     "npz": Format(
-        "Weights as NumPy arrays",
+        tr("Weights as NumPy arrays"),
         ".npz",
-        "W1, b1, … for numpy.load; imports again",
+        tr("W1, b1, … for numpy.load; imports again"),
         weights_npz.write,
         weights_npz.write_hopfield,
     ),
     "trace": Format(
-        "Trace as CSV",
+        tr("Trace as CSV"),
         ".csv",
-        "What each step saw and did",
+        tr("What each step saw and did"),
         history.write_trace,
         hopfield_history.write_trace,
     ),
     "curve": Format(
-        "Learning curve as CSV",
+        tr("Learning curve as CSV"),
         ".csv",
-        "The error and accuracy of each part of the data, along the timeline",
+        tr("The error and accuracy of each part of the data, along the timeline"),
         history.write_curve,
         hopfield_history.write_curve,
     ),
     "latex": Format(
-        "Matrices as LaTeX",
+        tr("Matrices as LaTeX"),
         ".tex",
-        "The equations and matrices, as a document that compiles",
+        tr("The equations and matrices, as a document that compiles"),
         latex.write,
         latex.write_hopfield,
     ),
@@ -92,7 +93,7 @@ def export(
 ) -> list[str]:
     """Write `path` whole or not at all, and return notes for the user."""
     kind = _kind_of(path) if kind is None else kind
-    require_choice("The kind of export", kind, FORMATS)
+    require_choice(tr("The kind of export"), kind, FORMATS)
     entry = FORMATS[kind]
     with replacing(path) as stream:
         out = Output(stream, progress or (lambda share: None))
@@ -102,11 +103,20 @@ def export(
             notes = entry.write_hopfield(document, out)
         else:
             raise NnsimError(
-                f"The {entry.label} export cannot express a Hopfield network, which repeats its "
-                "updates until it settles. Export a NumPy script instead."
+                tr(
+                    "The {label} export cannot express a Hopfield network, which repeats its "
+                    "updates until it settles. Export a NumPy script instead.",
+                    label=entry.label,
+                )
             )
     if path.name in ("numpy.py", "torch.py", "json.py"):
-        notes.append(f"Rename it before you run it: {path.name} hides the library {path.stem}.")
+        notes.append(
+            tr(
+                "Rename it before you run it: {name} hides the library {stem}.",
+                name=path.name,
+                stem=path.stem,
+            )
+        )
     return notes
 
 
@@ -115,4 +125,10 @@ def _kind_of(path: Path) -> str:
         if entry.suffix == path.suffix.lower():
             return kind
     suffixes = ", ".join(dict.fromkeys(entry.suffix for entry in FORMATS.values()))
-    raise NnsimError(f"{quoted(path.name)} names no format. End it with one of: {suffixes}.")
+    raise NnsimError(
+        tr(
+            "{name} names no format. End it with one of: {suffixes}.",
+            name=quoted(path.name),
+            suffixes=suffixes,
+        )
+    )

@@ -9,6 +9,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.kernel import Kernel
 from nnsim.core.segment import Segment
 from nnsim.core.state import State
+from nnsim.language import tr
 
 from .. import trace
 from ..document import Document
@@ -53,16 +54,25 @@ def write_trace(document: Document, out: Output) -> list[str]:
     out.table(rows())
     notes = _forgotten(document)
     if last < timeline.end:
-        notes.append(f"The trace stops after {MOST_ROWS:,} steps, to fit a spreadsheet.")
+        notes.append(
+            tr(
+                "The trace stops after {most_rows:,} steps, to fit a spreadsheet.",
+                most_rows=MOST_ROWS,
+            )
+        )
     networks = [start.network for start in starts]
     if any(max(x.parameters, x.inputs, x.output.size) > most for x in networks):
-        notes.append(f"It has only the first {most:,} of the inputs, outputs and parameters.")
+        notes.append(
+            tr("It has only the first {most:,} of the inputs, outputs and parameters.", most=most)
+        )
     if any(len(table) < len(keys) for table in tables):
-        notes.append("The network or the rule changed, so some columns are empty for some steps.")
+        notes.append(
+            tr("The network or the rule changed, so some columns are empty for some steps.")
+        )
     if any(start.batch > 1 or start.sequential for start in starts):
-        notes.append("A step on several samples leaves the columns of a single sample empty.")
+        notes.append(tr("A step on several samples leaves the columns of a single sample empty."))
     if any(network.scaling is not None for network in networks):
-        notes.append("x1, x2, … are the scaled inputs, which the weights multiply.")
+        notes.append(tr("x1, x2, … are the scaled inputs, which the weights multiply."))
     return notes
 
 
@@ -85,9 +95,10 @@ def write_curve(document: Document, out: Output) -> list[str]:
                 yield [state.step, state.progress.epoch, int(edited), *cells]
 
     out.table(rows())
-    each = {0: "step", 1: "epoch"}.get(stride, f"{stride:,} epochs")
-    errors = " or the ".join(dict.fromkeys(map(loss_name, starts)))
-    return [*_forgotten(document), f"There is a row for every {each}. The error is the {errors}."]
+    spacing = {0: tr("There is a row for every step."), 1: tr("There is a row for every epoch.")}
+    each = spacing.get(stride, tr("There is a row for every {count:,} epochs.", count=stride))
+    errors = tr(" or the ").join(dict.fromkeys(map(loss_name, starts)))
+    return [*_forgotten(document), f"{each} " + tr("The error is the {errors}.", errors=errors)]
 
 
 def _moments(
@@ -118,13 +129,17 @@ def _figures(state: State) -> dict[str, float | None]:
 
 def _trained(document: Document) -> list[Span]:
     if document.timeline.end == document.timeline.start:
-        raise NnsimError("There are no training steps to export. Train the network first.")
+        raise NnsimError(tr("There are no training steps to export. Train the network first."))
     return list(document.timeline.spans())
 
 
 def _forgotten(document: Document) -> list[str]:
     start = document.timeline.start
-    return [f"The timeline no longer holds the steps up to {start:,}."] if start else []
+    return (
+        [tr("The timeline no longer holds the steps up to {start:,}.", start=start)]
+        if start
+        else []
+    )
 
 
 def _report(out: Output, done: int, steps: int) -> None:

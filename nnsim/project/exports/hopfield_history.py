@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nnsim.core.recall import Recall
+from nnsim.language import tr
 
 from ..hopfield.document import HopfieldDocument
 from .output import Output
@@ -10,7 +11,7 @@ from .output import Output
 
 def write_trace(document: HopfieldDocument, out: Output) -> list[str]:
     out.table(_updates(document.recall, out))
-    return ["There is a row for each update of a unit, from the probe to the end of recall."]
+    return [tr("There is a row for each update of a unit, from the probe to the end of recall.")]
 
 
 def _updates(recall: Recall, out: Output) -> Iterator[list[object]]:
@@ -32,4 +33,4 @@ def write_curve(document: HopfieldDocument, out: Output) -> list[str]:
     overlaps = [f"overlap{k + 1}" for k in range(len(recall.network.memories))]
     moments = zip(recall.changes, recall.energies, recall.overlaps.tolist(), strict=True)
     out.table([["step", "energy", *overlaps], *([step, e, *rest] for step, e, rest in moments)])
-    return ["There is a row for the probe, and one for each step that changed the state."]
+    return [tr("There is a row for the probe, and one for each step that changed the state.")]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from nnsim.core.forward import ZERO_ON_PAPER
 from nnsim.core.hopfield import STATES, Hopfield
 from nnsim.core.limits import MAX_SWEEPS
+from nnsim.language import tr
 
 from ..hopfield.document import HopfieldDocument
 from . import python_source as source
@@ -53,7 +54,7 @@ def energy(s):
 
 def write(document: HopfieldDocument, out: Output) -> list[str]:
     out.lines(_lines(document))
-    return ["Run it, or import it and call predict(probe)."]
+    return [tr("Run it, or import it and call predict(probe).")]
 
 
 def _lines(document: HopfieldDocument) -> Iterator[str]:

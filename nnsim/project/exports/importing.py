@@ -5,9 +5,11 @@ from pathlib import Path
 
 from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError
+from nnsim.language import tr
 
 from ..document import Document
 from ..notation import counted, listed
+from ..nouns import word
 from ..parsing import place
 from . import sheet, sheet_reader, weights_npz
 from .parts import given_names
@@ -26,20 +28,27 @@ def import_weights(document: Document, path: Path) -> Document:
     with place(path.name):
         try:
             if path.exists() and not path.is_file():
-                raise NnsimError("This is not a file.")
+                raise NnsimError(tr("This is not a file."))
             network, at_zero, names = (weights_npz if _is_archive(path) else sheet_reader).read(
                 path
             )
         except OSError as error:
-            raise NnsimError(f"The file cannot be read: {error.strerror or error}.") from error
+            raise NnsimError(
+                tr("The file cannot be read: {reason}.", reason=error.strerror or error)
+            ) from error
         data, old = document.data, document.network
         if (network.inputs, network.output.size) != (old.inputs, old.output.size):
             if len(data):
                 raise NnsimError(
-                    f"These weights are for {counted(network.inputs, 'input')} and "
-                    f"{counted(network.output.size, 'output')}, but the samples have "
-                    f"{counted(old.inputs, 'input')} and {counted(old.output.size, 'target')}. "
-                    "Load samples that fit, or remove the samples first."
+                    tr(
+                        "These weights are for {inputs} and {outputs}, but the samples have "
+                        "{own_inputs} and {own_targets}. Load samples that fit, or remove the "
+                        "samples first.",
+                        inputs=counted(network.inputs, "input"),
+                        outputs=counted(network.output.size, "output"),
+                        own_inputs=counted(old.inputs, "input"),
+                        own_targets=counted(old.output.size, "target"),
+                    )
                 )
             data = Data.empty(network.inputs, network.output.size)
         for key, mine in given_names(document).items():
@@ -48,8 +57,12 @@ def import_weights(document: Document, path: Path) -> Document:
             )
             if here != there and sorted(here) == sorted(there):
                 raise NnsimError(
-                    f"These weights take the {key} in another order: {listed(names[key])}. "
-                    "Load the table with its columns in that order."
+                    tr(
+                        "These weights take the {key} in another order: {names}. Load the table "
+                        "with its columns in that order.",
+                        key=word(key),
+                        names=listed(names[key]),
+                    )
                 )
         return document.edited(network=network, data=data, at_zero=at_zero)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from nnsim.core.arrays import Array
+from nnsim.language import tr
 
 from ..notation import number, one_line
 
@@ -45,14 +46,20 @@ class Page:
         yield from (_PREAMBLE, *self._body, r"\end{document}")
 
     def notes(self) -> list[str]:
-        notes = ["Numbers are rounded to 4 digits. The file compiles with pdflatex."]
+        notes = [tr("Numbers are rounded to 4 digits. The file compiles with pdflatex.")]
         if self._abridged:
             notes.append(
-                f"Dots abridge what has over {MOST_ROWS} rows or {MOST_COLUMNS} columns, and long "
-                "lists. Export the weights as CSV for every number."
+                tr(
+                    "Dots abridge what has over {most_rows} rows or {most_columns} columns, and "
+                    "long lists. Export the weights as CSV for every number.",
+                    most_rows=MOST_ROWS,
+                    most_columns=MOST_COLUMNS,
+                )
             )
         if self._coded:
-            notes.append("Letters that pdflatex cannot set are written as codes, like [U+03B1].")
+            notes.append(
+                tr("Letters that pdflatex cannot set are written as codes, like [U+03B1].")
+            )
         return notes
 
     def heading(self, title: str, level: str = "section") -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nnsim.core.forward import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network import Network
+from nnsim.language import tr
 
 from ..document import Document
 from . import python_source as source
@@ -47,8 +48,14 @@ def predict(x):
 
 def write(document: Document, out: Output) -> list[str]:
     out.lines(_lines(document))
-    rows = "one sequence" if document.network.wiring.recurrent else "samples"
-    return [f"Run it, or import it and call predict(x). The rows of x are {rows}, unscaled."]
+    if document.network.wiring.recurrent:
+        return [
+            tr(
+                "Run it, or import it and call predict(x). The rows of x are one sequence, "
+                "unscaled."
+            )
+        ]
+    return [tr("Run it, or import it and call predict(x). The rows of x are samples, unscaled.")]
 
 
 def _lines(document: Document) -> Iterator[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from nnsim.core.activations import LEAK
 from nnsim.core.forward import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network import Network
+from nnsim.language import tr
 
 from ..document import Document
 from .output import Output
@@ -139,19 +140,30 @@ def _vetoed(graph: "Graph", fired: str, links: list[tuple[str, str]], low: float
 
 def _notes(document: Document) -> list[str]:
     network = document.network
-    row = "time step of one sequence" if network.wiring.recurrent else "sample"
-    notes = [f'Give "input" raw float32 values, a row for each {row}, and read "output".']
+    notes = [
+        tr(
+            'Give "input" raw float32 values, a row for each time step of one sequence, and read '
+            '"output".'
+        )
+        if network.wiring.recurrent
+        else tr('Give "input" raw float32 values, a row for each sample, and read "output".')
+    ]
     if has_thresholds(network):
         notes.append(
-            "Exactly on a threshold, the model agrees with nnsim for inputs of up to 6 digits. "
-            "For others, such as 1/3, float32's rounding decides."
+            tr(
+                "Exactly on a threshold, the model agrees with nnsim for inputs of up to 6 "
+                "digits. For others, such as 1/3, float32's rounding decides."
+            )
         )
     if network.scaling is not None:
         scaling = network.scaling
         coarse = np.abs(scaling.offsets) * 2.0**-24 / 1e-4 > scaling.scales
         notes += [
-            f"Input {i + 1} varies so little for its size that float32 blurs it. "
-            "The NumPy script keeps every digit."
+            tr(
+                "Input {number} varies so little for its size that float32 blurs it. The NumPy "
+                "script keeps every digit.",
+                number=i + 1,
+            )
             for i in np.flatnonzero(coarse)[:1]
         ]
     return notes

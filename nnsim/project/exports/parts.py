@@ -7,11 +7,12 @@ from nnsim.core.arrays import Array, Flags
 from nnsim.core.errors import NnsimError
 from nnsim.core.layer import Layer
 from nnsim.core.network import Network
+from nnsim.language import tr
 
 from ..document import Document
 from ..notation import one_line
 
-HOPFIELD_REFUSED = (
+HOPFIELD_REFUSED = tr(
     "These are a Hopfield network's weights, which do not import. Open its .nnsim file instead."
 )
 
@@ -84,5 +85,7 @@ def spelling(layer: Layer, code: str) -> str:
     if layer.f.is_threshold:
         return layer.activation + "({})"
     if not code:
-        raise NnsimError(f"This format cannot express {layer.f.label}. Choose another.")
+        raise NnsimError(
+            tr("This format cannot express {label}. Choose another.", label=layer.f.label)
+        )
     return code

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_PARAMETERS
+from nnsim.language import tr
 
 from ..numbers import parse_number
 from .weights_csv import TITLE
@@ -29,8 +30,10 @@ class Row(NamedTuple):
     cells: list[str]  # the rest, in lower case
 
     def error(self, message: object, column: str = "") -> NnsimError:
-        where = f", column {quoted(column)}" if column else ""
-        return NnsimError(f"Row {self.line}{where}: {message}")
+        where = tr("Row {line}", line=self.line)
+        if column:
+            where = tr("Row {line}, column {column}", line=self.line, column=quoted(column))
+        return NnsimError(f"{where}: {message}")
 
 
 def recognises(path: Path) -> bool:
@@ -51,8 +54,11 @@ class Sheet:
         title = next((k for k, row in enumerate(rows) if row.key == TITLE), None)
         if title is None:
             raise NnsimError(
-                f'This is no file of weights: it lacks the row "{TITLE}". Export some weights '
-                "to see the layout, or open the file as data."
+                tr(
+                    'This is no file of weights: it lacks the row "{title}". Export some weights '
+                    "to see the layout, or open the file as data.",
+                    title=TITLE,
+                )
             )
         self.names = {row.key: row.cells for row in rows[title + 1 :] if row.key in _NAME_ROWS}
         self.rows = [row for row in rows[title + 1 :] if row.key not in _NAME_ROWS]
@@ -69,8 +75,12 @@ class Sheet:
         try:
             if self._commas and _GROUPED.fullmatch(cell):
                 raise NnsimError(
-                    f"Among decimal commas, {quoted(cell)} could mean {cell.replace('.', '')}. "
-                    "Write it without the point."
+                    tr(
+                        "Among decimal commas, {cell} could mean {thousands}. Write it without "
+                        "the point.",
+                        cell=quoted(cell),
+                        thousands=cell.replace(".", ""),
+                    )
                 )
             # Exact fractions would take a minute over a large network.
             if _PLAIN_NUMBER.fullmatch(plain) and math.isfinite(value := float(plain)):
@@ -84,7 +94,9 @@ def _text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     if path.stat().st_size > MOST_BYTES:
-        raise NnsimError(f"The file is larger than the limit of {MOST_BYTES >> 20} MB for weights.")
+        raise NnsimError(
+            tr("The file is larger than the limit of {most} MB for weights.", most=MOST_BYTES >> 20)
+        )
     # All that is read is ASCII, so any code page will do for the names, however odd they look.
     encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
     text = from_bytes(path.read_bytes(), threshold=math.inf, cp_isolation=encodings).best()
@@ -92,7 +104,9 @@ def _text(path: Path) -> str:
 
 
 def _rows(text: str, separator: str) -> list[Row]:
-    too_large = NnsimError(f"The file holds more than {MAX_PARAMETERS:,} weights, the limit.")
+    too_large = NnsimError(
+        tr("The file holds more than {most:,} weights, the limit.", most=MAX_PARAMETERS)
+    )
     # A spreadsheet pads every row to the widest, so most cells may be empty.
     if text.count(separator) > 5 * MOST_CELLS or text.count("\n") > MOST_CELLS // 4:
         raise too_large
@@ -109,6 +123,9 @@ def _rows(text: str, separator: str) -> list[Row]:
                 rows.append(Row(reader.line_num, " ".join(key.split()), rest))
     except csv.Error:
         raise NnsimError(
-            f"Row {reader.line_num} has a cell that never ends. Look for a stray quote before it."
+            tr(
+                "Row {line} has a cell that never ends. Look for a stray quote before it.",
+                line=reader.line_num,
+            )
         ) from None
     return rows

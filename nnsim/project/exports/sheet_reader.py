@@ -15,6 +15,7 @@ from nnsim.core.layer import Layer, Tap
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network import Network
 from nnsim.core.scaling import Scaling
+from nnsim.language import tr
 
 from ..notation import BIAS_FORMS, counted
 from ..parsing import place
@@ -39,12 +40,12 @@ class _Reader:
         if self._comes(HOPFIELD):
             raise NnsimError(HOPFIELD_REFUSED)
         row = self._take("at zero")
-        with place(f"Row {row.line}"):
-            require_choice("The value at zero", at_zero := " ".join(row.cells), AT_ZERO)
+        with place(tr("Row {line}", line=row.line)):
+            require_choice(tr("The value at zero"), at_zero := " ".join(row.cells), AT_ZERO)
         scaling = self._scaling() if self._comes("scaling") else None
         layers = [self._layer(1)]
         while self._rows:
-            require_range("The number of layers", len(layers) + 1, 1, MAX_DEPTH)
+            require_range(tr("The number of layers"), len(layers) + 1, 1, MAX_DEPTH)
             layers.append(self._layer(len(layers) + 1))
         return Weights(Network(tuple(layers), self._features, scaling), at_zero, self._sheet.names)
 
@@ -53,12 +54,18 @@ class _Reader:
 
     def _take(self, key: str) -> Row:
         if not self._rows:
-            raise NnsimError(f'The file ends where a row that starts with "{key}" should come.')
+            raise NnsimError(
+                tr('The file ends where a row that starts with "{key}" should come.', key=key)
+            )
         row = self._rows.popleft()
         if row.key != key:
             raise row.error(
-                f'It starts with {quoted(row.key)}, but "{key}" should come here. '
-                "Correct the row, or remove it."
+                tr(
+                    'It starts with {found}, but "{key}" should come here. Correct the row, or '
+                    "remove it.",
+                    found=quoted(row.key),
+                    key=key,
+                )
             )
         return row
 
@@ -67,7 +74,7 @@ class _Reader:
         wanted = headings(1, 0, len(top.cells), ())
         rows = [self._take("offset"), self._take("scale")]
         offsets, scales = self._table(top, rows, wanted, uncut=set(wanted))
-        with place(f"Row {rows[1].line}"):
+        with place(tr("Row {line}", line=rows[1].line)):
             return Scaling(offsets, scales)
 
     def _layer(self, number: int) -> Layer:
@@ -92,7 +99,7 @@ class _Reader:
         else:
             matrix = np.pad(matrix, ((0, 0), (0, 1)), constant_values=np.nan)
         activation, *options = title.cells or [""]
-        with place(f"Row {title.line}"):
+        with place(tr("Row {line}", line=title.line)):
             for option in filter(None, options):
                 require_choice("A layer's option", option, (VETO, FIXED))
             layer = Layer(
@@ -108,7 +115,7 @@ class _Reader:
         """Layer 1's headings say how many inputs there are, and which features."""
         inputs = {cell for cell in top.cells if re.fullmatch(r"x[0-9]+", cell)}
         made = [k for k, cell in enumerate(top.cells) if re.search(r"[*^]|^sin", cell)]
-        with place(f"Row {top.line}"):
+        with place(tr("Row {line}", line=top.line)):
             self._features = tuple(Feature.parse(top.cells[k]) for k in made)
         for k, feature in zip(made, self._features, strict=True):
             top.cells[k] = str(feature)
@@ -118,18 +125,24 @@ class _Reader:
         """The columns in the order of `wanted`, with NaN for a cut link."""
         for heading in Counter(top.cells) - Counter(wanted):
             raise top.error(
-                f"The heading {quoted(heading)} is repeated, or names nothing that can be read "
-                "here. Correct it, or remove its column."
+                tr(
+                    "The heading {heading} is repeated, or names nothing that can be read here. "
+                    "Correct it, or remove its column.",
+                    heading=quoted(heading),
+                )
             )
         for heading in Counter(wanted) - Counter(top.cells):
-            raise top.error(f'The column "{heading}" is missing. Add it.')
+            raise top.error(tr('The column "{heading}" is missing. Add it.', heading=heading))
         values = np.empty((len(rows), len(wanted)))
         for row, numbers in zip(rows, values, strict=True):
             if len(row.cells) > len(wanted):
                 raise row.error(
-                    f"It has {counted(len(row.cells), 'value')} under "
-                    f"{counted(len(wanted), 'heading')}. Remove what is extra; where commas part "
-                    "the cells, write decimals with a point."
+                    tr(
+                        "It has {values} under {headings}. Remove what is extra; where commas "
+                        "part the cells, write decimals with a point.",
+                        values=counted(len(row.cells), "value"),
+                        headings=counted(len(wanted), "heading"),
+                    )
                 )
             cells = dict(zip(top.cells, row.cells, strict=False))
             numbers[:] = [

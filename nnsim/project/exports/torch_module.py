@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nnsim.core.forward import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network import Network
+from nnsim.language import tr
 
 from ..document import Document
 from . import python_source as source
@@ -39,12 +40,18 @@ def vetoed(*links):
 def write(document: Document, out: Output) -> list[str]:
     out.lines(_lines(document))
     network = document.network
-    rows = "one sequence" if network.wiring.recurrent else "samples"
-    notes = [f"Network() has the weights loaded, in float64. It takes rows of {rows}, unscaled."]
+    notes = [
+        tr("Network() has the weights loaded, in float64. It takes rows of one sequence, unscaled.")
+        if network.wiring.recurrent
+        else tr("Network() has the weights loaded, in float64. It takes rows of samples, unscaled.")
+    ]
     if has_thresholds(network):
         notes.append(
-            "Step and sign have no slope, so PyTorch cannot train through them. Give lists or "
-            "float64 tensors: float32's rounding would decide inputs exactly on a threshold."
+            tr(
+                "Step and sign have no slope, so PyTorch cannot train through them. Give lists "
+                "or float64 tensors: float32's rounding would decide inputs exactly on a "
+                "threshold."
+            )
         )
     return notes
 

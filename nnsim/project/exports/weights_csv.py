@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nnsim.core.features import Feature
+from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
@@ -26,7 +27,9 @@ def headings(layer: int, source: int, size: int, features: tuple[Feature, ...]) 
 
 def write(document: Document, out: Output) -> list[str]:
     out.table(_rows(document), ENCODING)
-    return ["Edit the numbers and import the file again. A spreadsheet may round them on saving."]
+    return [
+        tr("Edit the numbers and import the file again. A spreadsheet may round them on saving.")
+    ]
 
 
 def _rows(document: Document) -> Iterator[list[str]]:
@@ -67,4 +70,4 @@ def write_hopfield(document: HopfieldDocument, out: Output) -> list[str]:
         rows += [[], [title, *units]]
         rows += ([f"{label} {k}", *map(exact, row)] for k, row in enumerate(matrix, start=1))
     out.table(rows, ENCODING)
-    return ["A Hopfield network's weights are for reading; they do not import again."]
+    return [tr("A Hopfield network's weights are for reading; they do not import again.")]

@@ -17,6 +17,7 @@ from nnsim.core.layer import Layer
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
 from nnsim.core.network import Network
 from nnsim.core.scaling import Scaling
+from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
@@ -50,12 +51,12 @@ def write(document: Document, out: Output) -> list[str]:
         **{name: values for name, values in optional.items() if values},
     }
     np.savez_compressed(out.stream, **named)
-    return ["W1 has a row for each neuron of layer 1, so z = W1 @ x + b1."]
+    return [tr("W1 has a row for each neuron of layer 1, so z = W1 @ x + b1.")]
 
 
 def write_hopfield(document: HopfieldDocument, out: Output) -> list[str]:
     np.savez_compressed(out.stream, W=document.network.weights, patterns=document.network.patterns)
-    return ["W is the weight matrix, and patterns has a row for each memory."]
+    return [tr("W is the weight matrix, and patterns has a row for each memory.")]
 
 
 def recognises(path: Path) -> bool:
@@ -73,18 +74,21 @@ def read(path: Path) -> Weights:
         raise NnsimError(HOPFIELD_REFUSED)
     if "W1" not in named or "activations" not in named:
         raise NnsimError(
-            f"The array {'activations' if 'W1' in named else 'W1'} is missing. A file of weights "
-            'has W1, b1, W2, … and a list such as activations = ["tanh", "sigmoid"].'
+            tr(
+                "The array {name} is missing. A file of weights has W1, b1, W2, … and a list such "
+                'as activations = ["tanh", "sigmoid"].',
+                name="activations" if "W1" in named else "W1",
+            )
         )
     activations = named.words("activations")
-    require_range("The number of activations", len(activations), 1, MAX_DEPTH)
+    require_range(tr("The number of activations"), len(activations), 1, MAX_DEPTH)
     vetoes, fixed = (
         named.layers(x, len(activations)) for x in ("veto_layers", "fixed_bias_layers")
     )
     sizes = [named["W1"].shape[-1] if named["W1"].ndim else 1]
     layers = []
     for number, activation in enumerate(activations, start=1):
-        with place(f"layer {number}"):
+        with place(tr("layer {number}", number=number)):
             layer = _layer(named, sizes, activation)
             layers.append(replace(layer, veto=number in vetoes, train_biases=number not in fixed))
         sizes.append(layer.size)
@@ -97,8 +101,11 @@ def read(path: Path) -> Weights:
     names = {key: named.words(f"names_of_{key}") for key in ("inputs", "outputs")}
     for name in named:
         raise NnsimError(
-            f"The array {quoted(name)} is no part of this network. Remove it, or correct its name "
-            "or the list of activations."
+            tr(
+                "The array {name} is no part of this network. Remove it, or correct its name or "
+                "the list of activations.",
+                name=quoted(name),
+            )
         )
     return Weights(Network(tuple(layers), features, scaling), at_zero, names)
 
@@ -108,26 +115,38 @@ class _Arrays(dict[str, NDArray[Any]]):
 
     def numbers(self, name: str, *shape: int) -> Array:
         if name not in self:
-            raise NnsimError(f"The array {name} is missing.")
+            raise NnsimError(tr("The array {name} is missing.", name=name))
         values = self.pop(name)
         if values.dtype.kind not in "biuf":
-            raise NnsimError(f"{name} must hold real numbers.")
+            raise NnsimError(tr("{name} must hold real numbers.", name=name))
         if values.shape != shape:
-            hint = " It needs a row for each neuron." * (len(shape) == 2)
-            raise NnsimError(f"{name} has shape {values.shape}, but should have {shape}.{hint}")
+            text = tr(
+                "{name} has shape {given}, but should have {shape}.",
+                name=name,
+                given=values.shape,
+                shape=shape,
+            )
+            hint = tr("It needs a row for each neuron.")
+            raise NnsimError(f"{text} {hint}" if len(shape) == 2 else text)
         with np.errstate(over="ignore"):
             return values.astype(np.float64)
 
     def words(self, name: str) -> list[str]:
         values = self.pop(name, np.array([], dtype=str))
         if values.size > MAX_WIDTH or (values.size and values.dtype.kind != "U"):
-            raise NnsimError(f"{name} must be a short list of words.")
+            raise NnsimError(tr("{name} must be a short list of words.", name=name))
         return [word.strip().lower() for word in values.ravel().tolist()]
 
     def layers(self, name: str, depth: int) -> set[float]:
         numbers = set(self.numbers(name, self[name].size).tolist() if name in self else ())
         if not numbers <= set(range(1, depth + 1)):
-            raise NnsimError(f"{name} must list layers by their numbers, from 1 to {depth}.")
+            raise NnsimError(
+                tr(
+                    "{name} must list layers by their numbers, from 1 to {depth}.",
+                    name=name,
+                    depth=depth,
+                )
+            )
         return numbers
 
 
@@ -144,7 +163,9 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Layer:
             mask = f"{name}_mask"
             links.append(named.numbers(mask, *shape) if mask in named else np.ones(shape))
             if not np.isin(links[-1], [0, 1]).all():
-                raise NnsimError(f"{mask} must hold 1 for a link and 0 for a cut one.")
+                raise NnsimError(
+                    tr("{mask} must hold 1 for a link and 0 for a cut one.", mask=mask)
+                )
     biases = named.numbers(f"b{number}", size) if f"b{number}" in named else None
     below, recurrent = weights.pop(number - 1), weights.pop(number, None)
     layer = Layer.of(below, biases, activation, weights, recurrent)
@@ -152,7 +173,9 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Layer:
 
 
 def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
-    too_large = NnsimError(f"It would unpack to more than {MAX_PARAMETERS:,} weights, the limit.")
+    too_large = NnsimError(
+        tr("It would unpack to more than {most:,} weights, the limit.", most=MAX_PARAMETERS)
+    )
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
@@ -169,8 +192,10 @@ def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
         raise
     except DAMAGE:
         raise NnsimError(
-            "The archive is damaged, or holds something other than arrays of numbers and words. "
-            "Export it again, or save plain arrays with numpy.savez."
+            tr(
+                "The archive is damaged, or holds something other than arrays of numbers and "
+                "words. Export it again, or save plain arrays with numpy.savez."
+            )
         ) from None
     if sum(values.size for values in named.values()) > MOST_NUMBERS:
         raise too_large

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.errors import NnsimError
+from nnsim.language import tr
 
 from .progress import Progress, tracked
 from .spelling import tidy
@@ -22,8 +23,13 @@ def array_table(
     if targets is not None:
         if len(targets) != count:
             raise NnsimError(
-                f"{name} has {count:,} samples but {len(targets):,} labels. "
-                "Give each sample one label."
+                tr(
+                    "{name} has {count:,} samples but {labels:,} labels. Give each sample one "
+                    "label.",
+                    name=name,
+                    count=count,
+                    labels=len(targets),
+                )
             )
         parts.append(targets.reshape(count, prod(targets.shape[1:])))
     check_size(name, count, sum(part.shape[1] for part in parts))

@@ -14,6 +14,7 @@ from nnsim.core.kernel import Step, next_step
 from nnsim.core.network import Network
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
 
 from .exact import LARGEST, ONE, ZERO, Number, exact, times, total
 
@@ -103,7 +104,7 @@ def forward(
 def _prepared(network: Network, x: list[Number]) -> list[Number]:
     if (scaling := network.scaling) is not None:
         if scaling.scales.min() < 1 / LARGEST:
-            raise NnsimError("An input's scale is too small to work with on paper.")
+            raise NnsimError(tr("An input's scale is too small to work with on paper."))
         pairs = zip(x, scaling.offsets, scaling.scales, strict=True)
         x = [(value - exact(offset)) / exact(scale) for value, offset, scale in pairs]
     extra: list[Number] = []
@@ -213,7 +214,10 @@ def updates(state: State, count: int) -> list[Update]:
         record = next_step(state)
         if record is None:
             raise NnsimError(
-                f"Training diverges at step {number}. Ask for fewer steps, or lower η."
+                tr(
+                    "Training diverges at step {number}. Ask for fewer steps, or lower η.",
+                    number=number,
+                )
             )
         rows = record.samples.tolist()
         samples = [forward(state, weights, row, state.data.inputs[row]) for row in rows]

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.limits import MAX_NAME
+from nnsim.language import tr
 
 from ..notation import number, one_line
 from ..reader import AnyDocument
@@ -46,7 +47,7 @@ class Question:
     marker: str = ""  # in place of its letter
 
     def __post_init__(self) -> None:
-        require_range("The lines for an answer", self.lines, 0, MOST_LINES)
+        require_range(tr("The lines for an answer"), self.lines, 0, MOST_LINES)
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def compose(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Worksheets:
     """Of the style's preset only the symbols are used, so no number changes."""
-    require_range("The number of exercises", len(exercises), 1, MOST_EXERCISES)
+    require_range(tr("The number of exercises"), len(exercises), 1, MOST_EXERCISES)
     style, notes = style or Style(), list[str]()
     sheets, keys, done = list[Copy](), list[Copy](), 0
     for label, group in groupby(exercises, lambda exercise: exercise.label):

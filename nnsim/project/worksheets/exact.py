@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import prod
 
 from nnsim.core.errors import NnsimError
+from nnsim.language import tr
 
 from ..notation import number, sup
 
@@ -22,7 +23,10 @@ def exact(value: float) -> Number:
     value = float(value)
     if not abs(value) <= LARGEST:
         raise NnsimError(
-            f"{number(value)} is too large to work with on paper. Use smaller numbers."
+            tr(
+                "{value} is too large to work with on paper. Use smaller numbers.",
+                value=number(value),
+            )
         )
     decimal = Decimal(f"{value:.13g}")
     if len(decimal.as_tuple().digits) <= 9:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
+from nnsim.language import tr
+
 from ..exports.latex_page import escaped
 from .blocks import (
     MARGIN,
@@ -61,7 +63,9 @@ _PUNCTUATION = {c: f"{c}{{}}" for c in "-<>,"} | {"`": r"\textasciigrave{}", "'"
 _PUNCTUATION |= {"‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "–": "--{}", "—": "---{}"}
 _PUNCTUATION |= {"…": r"\dots{}", "\u00a0": "~", "€": r"\texteuro{}", "£": r"\pounds{}"}
 _WIDTH = 490
-CODED = "Letters that pdflatex cannot set are written as codes, like [U+4E2D]. The PDF has them."
+CODED = tr(
+    "Letters that pdflatex cannot set are written as codes, like [U+4E2D]. The PDF has them."
+)
 
 
 class Source:

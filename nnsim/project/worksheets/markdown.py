@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nnsim.core.errors import require_range
+from nnsim.language import tr
 
 from .blocks import Paragraph, Run, Text
 
@@ -18,7 +19,7 @@ _SPAN = re.compile(
 
 
 def paragraphs(markdown: str) -> list[Paragraph]:
-    require_range("The length of a text", len(markdown), 0, MOST_CHARACTERS)
+    require_range(tr("The length of a text"), len(markdown), 0, MOST_CHARACTERS)
     found: list[Paragraph] = []
     lines: list[str] = []  # of the paragraph being read
     marker, indent, fenced, numbers = "", 0, False, dict[int, int]()

@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Flags
 from nnsim.core.hopfield import Hopfield
+from nnsim.language import tr
 
 from ..hopfield.document import HopfieldDocument
 from ..notation import counted, sub
@@ -115,7 +116,7 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
         )
     )
     moves = any((state != states[0]).any() for state in states)
-    notes = () if moves else ("No unit changes in these steps. Flip some units of the probe.",)
+    notes = () if moves else (tr("No unit changes in these steps. Flip some units of the probe."),)
     return Problem(TITLE, tuple(givens), tuple(rules), tuple(parts), notes, moves)
 
 

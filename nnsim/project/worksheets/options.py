@@ -113,7 +113,7 @@ class Style:
     two_sided: bool = False  # each copy starts on a sheet of its own
 
     def __post_init__(self) -> None:
-        require_choice("The preset", self.preset, PRESETS)
-        require_choice("The way to write numbers", self.numbers, NUMBERS)
-        require_choice("The paper", self.paper, PAPERS)
-        require_range("The title's length", len(self.title), 0, MAX_NAME)
+        require_choice(tr("The preset"), self.preset, PRESETS)
+        require_choice(tr("The way to write numbers"), self.numbers, NUMBERS)
+        require_choice(tr("The paper"), self.paper, PAPERS)
+        require_range(tr("The title's length"), len(self.title), 0, MAX_NAME)

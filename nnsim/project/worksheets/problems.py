@@ -5,6 +5,7 @@ from dataclasses import replace
 from nnsim.core.errors import NnsimError, require_choice, require_range
 from nnsim.core.fit import misfit
 from nnsim.core.network import Network
+from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
@@ -21,9 +22,12 @@ from .training import training_problem, usual_steps
 MOST_WIDTH, MOST_DEPTH = 9, 4
 MOST_BATCH = 40  # samples times neurons, in one step
 MOST_PRODUCTS = 1000  # samples times parameters, in one exercise
-_TOO_LARGE = (
-    f"Paper has room for {BY_HAND} parameters, {MOST_WIDTH} units in a layer and {MOST_DEPTH} "
-    "layers, and this network has more."
+_TOO_LARGE = tr(
+    "Paper has room for {parameters} parameters, {most_width} units in a layer and {most_depth} "
+    "layers, and this network has more.",
+    parameters=BY_HAND,
+    most_width=MOST_WIDTH,
+    most_depth=MOST_DEPTH,
 )
 
 
@@ -39,20 +43,20 @@ def why_no_training(document: Document) -> str | None:
     if (reason := misfit(state)) is not None:
         return reason.reason
     if state.rule.name not in WORKED_RULES:
-        return f"{state.rule.title} cannot be worked out on paper here."
+        return tr("{title} cannot be worked out on paper here.", title=state.rule.title)
     if document.network.wiring.recurrent:
-        return "Backpropagation through time is too long for paper."
+        return tr("Backpropagation through time is too long for paper.")
     if state.batch * sum(document.network.sizes[1:]) > MOST_BATCH:
-        return f"A batch of {state.batch:,} samples is too long for paper."
+        return tr("A batch of {batch:,} samples is too long for paper.", batch=state.batch)
     if not any(layer.trainable.any() for layer in document.network.layers):
-        return "No weight is free to learn."
+        return tr("No weight is free to learn.")
     return None
 
 
 def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -> Problem:
-    require_choice("The task", task, TASKS)
+    require_choice(tr("The task"), task, TASKS)
     if steps is not None:
-        require_range("The number of steps", steps, 1, MOST_STEPS)
+        require_range(tr("The number of steps"), steps, 1, MOST_STEPS)
     if isinstance(document, HopfieldDocument):
         return _of_memory(document, style, task, steps)
     state, reason = document.state, why_no_training(document)
@@ -60,25 +64,38 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
         return shapes_problem(document)
     if not fits(document.network):
         if task not in ("auto", "none"):
-            raise NnsimError(f"{_TOO_LARGE} Ask for its shapes, or make it smaller.")
+            raise NnsimError(
+                tr("{reason} Ask for its shapes, or make it smaller.", reason=_TOO_LARGE)
+            )
         found = shapes_problem(document)
         if task == "none":
             return Problem("The network", found.givens)
-        return replace(found, notes=(f"{_TOO_LARGE} The exercise is on its shapes.",))
+        return replace(
+            found, notes=(tr("{reason} The exercise is on its shapes.", reason=_TOO_LARGE),)
+        )
     if task == "none":
         return description(document, style)
     if task == "train" and reason:
-        raise NnsimError(f"{reason} Change that, or ask for the forward pass.")
+        raise NnsimError(tr("{reason} Change that, or ask for the forward pass.", reason=reason))
     if task == "auto" and not reason and is_solved(document):
-        reason = "The weights get every sample right already."
+        reason = tr("The weights get every sample right already.")
     if task == "forward" or reason:
         found = forward_problem(document, style, steps)
         if task == "auto" and not document.network.wiring.recurrent:
-            return replace(found, notes=(f"{reason} The exercise is a forward pass.", *found.notes))
+            return replace(
+                found,
+                notes=(tr("{reason} The exercise is a forward pass.", reason=reason), *found.notes),
+            )
         return found
     most = max(1, MOST_PRODUCTS // (state.batch * document.network.parameters))
     if steps is not None and steps > most:
-        raise NnsimError(f"{steps} steps of this network are too long for paper. Ask for {most}.")
+        raise NnsimError(
+            tr(
+                "{steps} steps of this network are too long for paper. Ask for {most}.",
+                steps=steps,
+                most=most,
+            )
+        )
     return training_problem(document, style, steps or usual_steps(state))
 
 
@@ -88,18 +105,22 @@ def is_solved(document: Document) -> bool:
 
 
 def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int | None) -> Problem:
-    too_large = (
-        f"Paper has room for the recall of {memory.MOST_UNITS} units and {memory.MOST_PATTERNS} "
-        "patterns, and this network has more."
+    too_large = tr(
+        "Paper has room for the recall of {most_units} units and {most_patterns} patterns, and "
+        "this network has more.",
+        most_units=memory.MOST_UNITS,
+        most_patterns=memory.MOST_PATTERNS,
     )
     if task == "forward":
-        raise NnsimError("A Hopfield network has no forward pass. Ask for steps of recall.")
+        raise NnsimError(tr("A Hopfield network has no forward pass. Ask for steps of recall."))
     if task != "shapes" and memory.fits(document.network):
         found = memory.recall_problem(document, style, steps)
     elif task == "train":
-        raise NnsimError(f"{too_large} Ask for its shapes, or make it smaller.")
+        raise NnsimError(tr("{reason} Ask for its shapes, or make it smaller.", reason=too_large))
     else:
         found = memory.overlap_problem(document)
         if task == "auto":
-            found = replace(found, notes=(f"{too_large} The exercise leaves recall out.",))
+            found = replace(
+                found, notes=(tr("{reason} The exercise leaves recall out.", reason=too_large),)
+            )
     return Problem(found.title, found.givens, found.conventions) if task == "none" else found

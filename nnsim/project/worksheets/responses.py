@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.wiring import NeuronIndex
+from nnsim.language import tr
 
 from ..document import Document
 from ..truth import TruthTable
@@ -76,7 +77,7 @@ def forward_problem(document: Document, style: Style, count: int | None) -> Prob
     outputs = {tuple(x.a[at] for at in neurons(network, network.depth)) for x in samples}
     notes = []
     if count is not None and len(samples) < count:
-        notes.append(f"There are only {len(samples)} samples to ask about.")
+        notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
     return Problem(
         "States through time" if in_time else "The forward pass",
         tuple(network_givens(s, weights, "Weights")),

@@ -16,7 +16,7 @@ KINDS = {tr("PDF document"): ["*.pdf"], tr("LaTeX source"): ["*.tex"]}
 
 def key_path(path: Path) -> Path:
     if path.suffix.lower() not in (".pdf", ".tex"):
-        raise NnsimError(f"{path} should end in .pdf or .tex.")
+        raise NnsimError(tr("{path} should end in .pdf or .tex.", path=path))
     return path.with_name(f"{path.stem}-key{path.suffix}")
 
 

@@ -11,6 +11,7 @@ from nnsim.core.activations import ACTIVATIONS
 from nnsim.core.errors import NnsimError, require_choice, require_range
 from nnsim.core.kernel import next_step
 from nnsim.core.limits import MAX_SEED
+from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
@@ -38,10 +39,10 @@ class Plan:
 
     def __post_init__(self) -> None:
         if self.variants is not None:
-            require_range("The number of variants", self.variants, 1, MOST_VARIANTS)
-        require_range("The seed", self.seed, 0, MAX_SEED)
+            require_range(tr("The number of variants"), self.variants, 1, MOST_VARIANTS)
+        require_range(tr("The seed"), self.seed, 0, MAX_SEED)
         for name in self.vary or ():
-            require_choice("What to vary", name, VARIATIONS)
+            require_choice(tr("What to vary"), name, VARIATIONS)
 
 
 def usual_variations(document: AnyDocument) -> tuple[str, ...]:
@@ -79,11 +80,15 @@ def exercises(document: AnyDocument, plan: Plan, style: Style) -> list[Exercise]
         if len(found) == plan.variants or wasted == PATIENCE:
             break
     if not found:
-        raise NnsimError("No variant gives a student anything to work out. Vary more of it.")
+        raise NnsimError(tr("No variant gives a student anything to work out. Vary more of it."))
     if len(found) < plan.variants:
         raise NnsimError(
-            f"Only {len(found)} of the {plan.variants} variants came out different and worth "
-            "doing. Vary more of the exercise, or ask for fewer."
+            tr(
+                "Only {count} of the {variants} variants came out different and worth doing. "
+                "Vary more of the exercise, or ask for fewer.",
+                count=len(found),
+                variants=plan.variants,
+            )
         )
     return found
 
@@ -108,7 +113,7 @@ def _steps_to_a_change(document: AnyDocument) -> int | None:
 
 def _check_varied(document: AnyDocument, plan: Plan, vary: Collection[str]) -> None:
     if not vary:
-        raise NnsimError("Variants need something to vary. Choose the weights, for example.")
+        raise NnsimError(tr("Variants need something to vary. Choose the weights, for example."))
     if isinstance(document, Document):
         numbered = document.network.depth > 1 or (fits(document.network) and plan.task != "shapes")
     else:
@@ -116,8 +121,10 @@ def _check_varied(document: AnyDocument, plan: Plan, vary: Collection[str]) -> N
         numbered = recalled or memory.is_pictured(document.network)
     if not numbered:
         raise NnsimError(
-            "This exercise is on the network's shape alone, which variants share. Make one sheet "
-            "for everyone, or use a network small enough to work by hand."
+            tr(
+                "This exercise is on the network's shape alone, which variants share. Make one "
+                "sheet for everyone, or use a network small enough to work by hand."
+            )
         )
 
 

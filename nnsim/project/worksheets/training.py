@@ -4,6 +4,7 @@ from itertools import groupby
 
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex
+from nnsim.language import tr
 
 from ..document import Document
 from ..notation import counted
@@ -65,13 +66,15 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
     notes = []
     changes = any(any(step.pulls.values()) for step in steps)
     if not changes:
-        notes.append("No weight changes in these steps. Ask for more, or use other weights.")
+        notes.append(tr("No weight changes in these steps. Ask for more, or use other weights."))
     if state.uses_adam:
-        notes.append("Adam is not worked by hand, so the exercise stops at the first gradient.")
+        notes.append(tr("Adam is not worked by hand, so the exercise stops at the first gradient."))
     if not (agrees := all(step.agrees for step in steps)):
         notes.append(
-            "A number here is exactly 0 where a slope jumps. The key follows the sheet's rule; "
-            "rounding may take the app's own steps the other way."
+            tr(
+                "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
+                "rule; rounding may take the app's own steps the other way."
+            )
         )
     title = "The gradient of the loss" if state.uses_adam else state.rule.title.replace("'", "’")
     return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agrees)
