@@ -34,7 +34,7 @@ CLASS_LISTS = {tr("Class lists"): ["*.csv", "*.txt", "*.tsv"]}
 
 
 def ask_folder(parent: QWidget, title: str, start: Path, use: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title, str(start))
+    dialog = dialogs.file_dialog(parent, title, start)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
