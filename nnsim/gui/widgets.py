@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QComboBox,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QMenu,
@@ -59,6 +60,26 @@ def label(text: str = "", wrap: bool = False, colour: QColor | None = None) -> Q
     if colour is not None:
         recolour(result, colour)
     return result
+
+
+def row(*widgets: QWidget | None) -> QWidget:
+    """Side by side. None is the room to spare."""
+    line = QHBoxLayout(result := QWidget())
+    line.setContentsMargins(0, 0, 0, 0)
+    line.setSpacing(5)
+    for widget in widgets:
+        if widget is None:
+            line.addStretch()
+        else:
+            line.addWidget(widget)
+    return result
+
+
+def say(line: QLabel, text: str) -> None:
+    """An empty line takes no room."""
+    if text != line.text():
+        line.setText(text)
+    line.setVisible(bool(text))
 
 
 def recolour(widget: QWidget, colour: QColor) -> None:

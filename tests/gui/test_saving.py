@@ -30,6 +30,15 @@ def me(sit_down, lab):
     return me
 
 
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    """The user's home folder."""
+    (folder := tmp_path / "own").mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    return folder
+
+
 def saved(path):
     return parameters(nnsim.load(path))
 
@@ -67,10 +76,7 @@ def test_a_full_disk_keeps_the_last_autosave_and_says_so(me, tmp_path):
 
 
 @linux_only
-def test_a_read_only_folder_leads_to_one_that_can_be_written(me, lab, tmp_path, monkeypatch):
-    (own := tmp_path / "own").mkdir()
-    monkeypatch.setenv("HOME", str(own))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+def test_a_read_only_folder_leads_to_one_that_can_be_written(me, lab, own):
     with read_only(lab.parent):
         me.press("Ctrl+S")
         assert "read-only" in me.dialog.text()
@@ -232,10 +238,7 @@ def test_an_export_to_a_full_disk_can_be_tried_again_or_put_elsewhere(me, lab, t
 
 
 @linux_only
-def test_an_export_starts_in_a_folder_that_can_be_written(me, lab, tmp_path, monkeypatch):
-    (own := tmp_path / "own").mkdir()
-    monkeypatch.setenv("HOME", str(own))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+def test_an_export_starts_in_a_folder_that_can_be_written(me, lab, own):
     with read_only(lab.parent):
         me.pick("File", "Export a picture of", "Network")
         me.press("Return")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.core.fit import misfit
@@ -13,21 +13,9 @@ from nnsim.project.experiments import FACTORS, MOST_FACTORS, Plan, parse_values
 from nnsim.project.numbers import parse_whole
 
 from ..hub import Hub
-from ..widgets import Choice, label, tip
+from ..widgets import Choice, label, row, tip
 
 NOTHING = {"": tr("nothing")}
-
-
-def in_a_row(*parts: QWidget | None) -> QWidget:
-    """None is a gap that takes the spare room."""
-    row = QHBoxLayout(result := QWidget())
-    row.setContentsMargins(0, 0, 0, 0)
-    for part in parts:
-        if part is None:
-            row.addStretch()
-        else:
-            row.addWidget(part)
-    return result
 
 
 def _field(name: str, text: str, about: str, width: int) -> QLineEdit:
@@ -49,7 +37,7 @@ class PlanControls:
             "seeds", "100", tr("The runs of each setting, each from its own seed"), 56
         )
         self.epochs = _field("epochs", "", tr("The most epochs that a run gets"), 64)
-        self.counts = in_a_row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
+        self.counts = row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
         self.factors: list[tuple[Choice, QLineEdit]] = []
         parts: list[QWidget] = []
         for k in range(MOST_FACTORS):
@@ -61,7 +49,7 @@ class PlanControls:
             choice.present(NOTHING | {key: factor.label for key, factor in FACTORS.items()}, "")
             self.factors.append((choice, values))
             parts += [label(tr("and") if k else tr("Vary")), choice, values]
-        self.varying = in_a_row(*parts)
+        self.varying = row(*parts)
 
     def _pick(self, values: QLineEdit, key: str) -> None:
         values.setEnabled(bool(key))

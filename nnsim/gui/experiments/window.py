@@ -26,10 +26,10 @@ from nnsim.project.notation import counted, shape
 
 from .. import dialogs, theme
 from ..hub import Hub
-from ..widgets import add_item, label, recolour
+from ..widgets import add_item, label, recolour, row
 from ..zoom import px, room
 from .boundaries import Boundaries
-from .controls import PlanControls, in_a_row
+from .controls import PlanControls
 from .curves import RunCurves
 from .summary import SummaryTable
 
@@ -83,7 +83,7 @@ class ExperimentWindow(QDialog):
         self.save.setMenu(menu := QMenu(self.save))
         add_item(menu, tr("A row for each setting…"), partial(self._ask_where, False))
         add_item(menu, tr("A row for each run…"), partial(self._ask_where, True))
-        return in_a_row(self.go, None, self.save)
+        return row(self.go, None, self.save)
 
     def _place_controls(self) -> None:
         narrow = self.screen().availableSize().width() < px(NARROW)

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QProgressBar,
     QPushButton,
     QVBoxLayout,
@@ -38,7 +37,7 @@ from nnsim.project.tables import (
 
 from .. import dialogs, theme
 from ..job import Job
-from ..widgets import Choice, fill, label, tip
+from ..widgets import Choice, fill, label, say, tip
 from ..zoom import px, room
 from . import words
 from .layout_row import LayoutRow
@@ -201,7 +200,7 @@ class ImportDialog(QDialog):
         try:
             self._use(self.reading.data, self.plans.key, self.scaled.isChecked())
         except NnsimError as error:
-            _say(self.problem, str(error))
+            say(self.problem, str(error))
         else:
             self.accept()
 
@@ -209,14 +208,14 @@ class ImportDialog(QDialog):
 
     def _show_progress(self, share: float) -> None:
         self.bar.show()
-        _say(self.summary, tr("Reading…"))
+        say(self.summary, tr("Reading…"))
         self.bar.setValue(round(100 * share))
 
     def _fail(self, reason: str) -> None:
         self.reading = None
         self.preview.present(None)
         self._present_options()
-        _say(self.problem, reason)
+        say(self.problem, reason)
 
     def _present(self, result: tuple[Source, Source | None, Reading]) -> None:
         self._source, self._test, self.reading = result
@@ -245,11 +244,11 @@ class ImportDialog(QDialog):
         )
         self.test.setEnabled(source is not None or self._test_path is not None)
         remarks = words.remarks(reading) if reading else []
-        _say(self.summary, words.summary(reading) if reading else "")
-        _say(self.remarks, " ".join(remarks[:MOST_REMARKS]) + " …" * (len(remarks) > MOST_REMARKS))
+        say(self.summary, words.summary(reading) if reading else "")
+        say(self.remarks, " ".join(remarks[:MOST_REMARKS]) + " …" * (len(remarks) > MOST_REMARKS))
         self.remarks.setToolTip(tip("\n".join(remarks)))
-        _say(self.doubts, words.doubts(reading) if reading else "")
-        _say(self.problem, reading.problem if reading else "")
+        say(self.doubts, words.doubts(reading) if reading else "")
+        say(self.problem, reading.problem if reading else "")
         for control in (self.ok, self.plans, self.scaled):
             control.setEnabled(data is not None)
         for control in (self.target, self.kind):
@@ -267,8 +266,3 @@ class ImportDialog(QDialog):
         self.scaled.setChecked(wanted if self._scale is None else self._scale)
         # Weights that are kept were learnt on the scaling that they have.
         self.scaled.setVisible(self.plans.key != "keep")
-
-
-def _say(line: QLabel, text: str) -> None:
-    line.setText(text)
-    line.setVisible(bool(text))

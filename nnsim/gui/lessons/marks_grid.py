@@ -119,7 +119,7 @@ class MarksGrid(QTableWidget):
             self.refused.emit(str(error))
         else:
             self._by_hand[each.digest, task] = points / (worth or 1)
-            each.grades[task] = each.grades[task]._replace(share=points / (worth or 1))
+            self._add_typed_points(each)
             self.typed.emit()
         total = self.item(cell.row(), TOTAL)
         assert isinstance(total, _Cell)

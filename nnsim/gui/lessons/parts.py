@@ -7,7 +7,6 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
@@ -17,6 +16,8 @@ from PySide6.QtWidgets import (
 
 from .. import theme
 from ..widgets import label, tip
+from ..widgets import row as row
+from ..widgets import say as say
 
 
 def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPushButton:
@@ -39,26 +40,6 @@ def heading(text: str = "", size: int = theme.TEXT_SIZE) -> QLabel:
     result = label(text, wrap=True)
     result.setFont(theme.font(size, bold=True))
     return result
-
-
-def row(*widgets: QWidget | None) -> QWidget:
-    """Side by side. None is the room to spare."""
-    line = QHBoxLayout(result := QWidget())
-    line.setContentsMargins(0, 0, 0, 0)
-    line.setSpacing(5)
-    for widget in widgets:
-        if widget is None:
-            line.addStretch()
-        else:
-            line.addWidget(widget)
-    return result
-
-
-def say(line: QLabel, text: str) -> None:
-    """An empty line takes no room."""
-    if text != line.text():
-        line.setText(text)
-    line.setVisible(bool(text))
 
 
 def lines(text: str) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ def _compare(at_least: bool = True, at_most: bool = True) -> Callable[[Any, Chec
         value, goal = measure(document, check), check.value or 0.0
         equal = at_least and at_most
         slack = (check.tolerance or 0) + 1e-9 * max(abs(goal), equal)
-        holds = not (at_least and value < goal - slack) and not (at_most and value > goal + slack)
+        holds = (not at_least or value >= goal - slack) and (not at_most or value <= goal + slack)
         wanted = written(of, goal)
         if not equal and not (of.share and goal == 1):
             wanted = (
