@@ -1,6 +1,6 @@
 """Samples, and what it means to get one right."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
@@ -78,6 +78,7 @@ class Data:
     names: Names = Names()
     image: tuple[int, int] | None = None  # the inputs are pixels, in this many rows and columns
     test_rows: tuple[int, int] | None = None  # the start and the stop of a test set of its own
+    gaps: Flags | None = None  # like `inputs`: the cells that were empty, and hold a mean
 
     def __post_init__(self) -> None:
         as_bytes = getattr(self.inputs, "dtype", None) == np.uint8 and self.inputs.size > MANY_CELLS
@@ -111,6 +112,12 @@ class Data:
             start, stop = self.test_rows
             if not 0 <= start < stop <= len(self) or stop - start == len(self):
                 raise NnsimError(tr("The test rows must be some of the samples, but not all."))
+        if self.gaps is not None:
+            if self.gaps.shape != self.inputs.shape:
+                raise NnsimError(tr("The gaps need a 0 or a 1 for each input of each sample."))
+            object.__setattr__(
+                self, "gaps", frozen(self.gaps, np.bool_) if self.gaps.any() else None
+            )
         if self.lengths is not None:
             for length in (min(self.lengths, default=1), max(self.lengths, default=1)):
                 require_range(tr("A sequence's length"), int(length), 1, MAX_SEQUENCE)
@@ -130,6 +137,18 @@ class Data:
 
     def __len__(self) -> int:
         return len(self.inputs)
+
+    def filled_from(self, rows: Indices) -> "Data":
+        """Each gap gets its input's mean over these rows. Where they have none, it stays."""
+        if self.gaps is None:
+            return self
+        inputs = self.inputs.astype(np.float64)
+        for column in np.flatnonzero(self.gaps.any(axis=0)):
+            known = inputs[rows[~self.gaps[rows, column]], column]
+            if len(known):
+                inputs[self.gaps[:, column], column] = (known / len(known)).sum()
+        inputs.flags.writeable = False
+        return self if np.array_equal(inputs, self.inputs) else replace(self, inputs=inputs)
 
     @cached_property
     def target_values(self) -> tuple[float, ...]:
