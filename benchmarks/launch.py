@@ -39,7 +39,7 @@ once_painted(window := open_window())
 LONG_RUN = """
 from benchmarks.common import PLAYGROUND, circles
 from benchmarks.window import wait
-window.show_document(circles(PLAYGROUND), None)
+window.files.start(circles(PLAYGROUND), "Circles")
 window.player.set_speed(float("inf"))
 window.player.run()
 for _ in range(10):

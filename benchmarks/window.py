@@ -21,6 +21,7 @@ from nnsim.core.data import Recipe
 from nnsim.gui import open_window
 from nnsim.gui.window import MainWindow
 from nnsim.project.data_edits import use_dataset
+from nnsim.project.work import Work
 
 from .common import FRAME, PLAYGROUND, Row, circles, digits, duration, interleaved, seconds
 
@@ -70,7 +71,7 @@ def wait(span: float, then: Callable[[], object] = lambda: None) -> None:
 @contextmanager
 def showing(document: Document) -> Iterator[tuple[MainWindow, Paints]]:
     window = open_window()
-    window.show_document(document, None)
+    window.show_work(Work(document), None)
     window.bench.bring_forward("network")
     window.player.set_speed(inf)
     wait(0.3)

@@ -1,9 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
 import nnsim
 from nnsim.cli import main
+from nnsim.project.reader import read_work
+from nnsim.project.writer import write_work
 from tests.project.lessons.helpers import lab_file, solved
 
 
@@ -21,7 +24,7 @@ def facts(line, capsys):
 
 def test_hand_out_print_and_mark(tmp_path, capsys):
     ada, _ = facts("handout lab.nnsim --students class.txt -o .", capsys)["files"]
-    nnsim.save(solved(nnsim.load(ada)), ada)
+    write_work(solved(read_work(Path(ada))), Path(ada))
     for _ in range(2):  # the second time, the marks lie in the folder too
         marks = facts("mark lab.nnsim . --students class.txt -o marks.csv", capsys)
         rows = [(x["student"], x["total"], x["flags"]) for x in marks["submissions"]]

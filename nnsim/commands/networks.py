@@ -21,7 +21,7 @@ from nnsim.project.experiments import (
     write_csv,
 )
 from nnsim.project.exports import export
-from nnsim.project.reader import load
+from nnsim.project.reader import load, read_work
 from nnsim.project.reports import Report
 from nnsim.project.starters import new
 from nnsim.project.table_options import settled_reading
@@ -81,7 +81,7 @@ def run_data(options: argparse.Namespace) -> Report:
 
 
 def run_export(options: argparse.Namespace) -> Report:
-    document, output, notes = load(options.file), options.output, list[str]()
+    document, output, notes = read_work(options.file).document, options.output, list[str]()
     if output.resolve() == options.file.resolve():
         raise NnsimError("That would overwrite the network. Give the export a name of its own.")
     if output.suffix.lower() in PICTURES and options.kind is None:
@@ -159,6 +159,6 @@ def run_screenshot(options: argparse.Namespace) -> Report:
     if options.output.suffix.lower() != ".png":
         raise NnsimError(f"{options.output} should end in .png.")
     width, height = map(int, size.groups())
-    gui().screenshot(load(options.file), options.file, options.output, width, height)
+    gui().screenshot(read_work(options.file), options.file, options.output, width, height)
     facts = {"file": str(options.output), "width": width, "height": height}
     return facts, [f"Saved {options.output} ({width}x{height})"]

@@ -10,7 +10,7 @@ from nnsim.project.lessons.handout import hand_out, teachers_lab
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.roster import MAX_STUDENTS, read_roster
 from nnsim.project.notation import counted
-from nnsim.project.reader import load
+from nnsim.project.reader import read_work
 from nnsim.project.reports import Report
 from nnsim.project.worksheets.options import Style
 
@@ -60,25 +60,25 @@ def _students(options: argparse.Namespace) -> list[str]:
 
 
 def _lab(options: argparse.Namespace) -> Lesson:
-    return teachers_lab(load(options.file))
+    return teachers_lab(read_work(options.file))
 
 
 def run_worksheet(options: argparse.Namespace) -> Report:
     from nnsim.project.lessons import paper
     from nnsim.project.worksheets.sets import Plan, exercises
 
-    document = load(options.file)
+    work = read_work(options.file)
     chosen = options.vary or options.seed is not None or options.steps or options.task != "auto"
-    if options.students is not None or (document.lesson is not None and not chosen):
+    if options.students is not None or (work.lesson is not None and not chosen):
         if chosen:
             raise NnsimError("With --students, the lab itself says what varies and what is asked.")
-        lab = teachers_lab(document)
+        lab = teachers_lab(work)
         return _printed(paper.exercises(lab, _students(options)), options, lab.title)
     if options.variants is None and (options.vary or options.seed is not None):
         raise NnsimError("--vary and --seed are for variants. Say how many with --variants.")
     vary = options.vary and re.split(r"[,\s]+", ",".join(options.vary).lower().replace("-", "_"))
     plan = Plan(options.variants, options.seed or 0, vary, options.task, options.steps)
-    return _printed(exercises(document, plan, _style(options, "")), options)
+    return _printed(exercises(work.document, plan, _style(options, "")), options)
 
 
 def run_handout(options: argparse.Namespace) -> Report:

@@ -7,10 +7,10 @@ import numpy as np
 
 from .activations import Activation
 from .arrays import Array
-from .forward import Pass, Stack, Ticks, Work, assign, product
+from .forward import Calls, Pass, Stack, Ticks, assign, product
 
 
-def backward(signals: Pass, deltas: Stack) -> Work:
+def backward(signals: Pass, deltas: Stack) -> Calls:
     """Fills in `deltas`, of which the output layer's holds its loss's δ already."""
     wiring, matrices, slopes = signals.wiring, signals.matrices, signals.stack()
     work = _slopes(signals, slopes)
@@ -35,9 +35,9 @@ def backward(signals: Pass, deltas: Stack) -> Work:
     return work
 
 
-def _slopes(signals: Pass, slopes: Stack) -> Work:
+def _slopes(signals: Pass, slopes: Stack) -> Calls:
     """f′(z) of the hidden layers; neighbours with one activation are done together."""
-    work, hidden = Work(), signals.functions[:-1]
+    work, hidden = Calls(), signals.functions[:-1]
     for f, run in groupby(range(len(hidden)), hidden.__getitem__):
         first, *others = run
         if f.slope is not None and f.elementwise:

@@ -18,7 +18,7 @@ SMALL = 4096  # cells
 
 Columns = slice | Indices
 Ticks = list[tuple[Columns, Columns]]
-Work = list[Callable[[], object]]
+Calls = list[Callable[[], object]]
 
 
 def ticks(lengths: Indices | None) -> Ticks:
@@ -121,11 +121,11 @@ class Pass:
     def stack(self) -> Stack:
         return Stack(self.wiring.sizes[1:], self.copies, self.batch)
 
-    def _layer(self, k: int, at_zero: str) -> Work:
+    def _layer(self, k: int, at_zero: str) -> Calls:
         """z = W·a + b and a = f(z), for layer k + 1."""
         layer, matrix, blocks = self.layers[k], self.matrices[k], self.wiring.blocks(k + 1)
         sources, z, a = self.sources[k], self.z[k], self.a[k + 1]
-        work: Work = [
+        work: Calls = [
             partial(np.copyto, sources[..., rows, :], self.a[source] if source <= k else 0.0)
             for source, rows in ({} if layer.plain else blocks).items()
         ]

@@ -9,9 +9,11 @@ MAX_DATA_CELLS = 60_000_000
 MAX_NAME = 200  # characters
 MAX_STEPS = 1_000_000_000
 MAX_SEED = 2**31 - 1
-MAX_FILE_BYTES = 256 * 2**20
+MAX_WORK_BYTES = 2000 * 2**20  # all the numbers in a .nnsim file, before they are compressed
+MAX_SAVED_BYTES = 3 * MAX_WORK_BYTES // 2  # that file: Base64 adds a third, and there is text
 
 # Of a table to import; docs/data.md lists these.
+MAX_FILE_BYTES = 256 * 2**20
 MAX_LINES = 3 * MAX_SAMPLES  # blank ones and comments included
 MAX_LINE = 2_000_000  # characters
 MAX_COLUMNS = 2 * MAX_WIDTH

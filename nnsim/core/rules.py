@@ -10,7 +10,7 @@ from nnsim.language import tr
 from .activations import ACTIVATIONS, Activation
 from .arrays import Array
 from .backward import backward
-from .forward import Pass, Stack, Work, assign
+from .forward import Calls, Pass, Stack, assign
 from .losses import Loss
 
 
@@ -27,7 +27,7 @@ class Rule:
     needs: tuple[str, ...] = ()  # the only activations that it trains; empty for any
     past_sign: bool = False  # takes a sign neuron's error before the threshold
 
-    def work(self, signals: Pass, y: Array, loss: Loss, deltas: Stack) -> Work:
+    def work(self, signals: Pass, y: Array, loss: Loss, deltas: Stack) -> Calls:
         """What fills `deltas` after each forward pass."""
         output = assign(deltas.layers[-1], self.delta, signals, y, loss)
         return [output, *backward(signals, deltas)] if self.deep else [output]

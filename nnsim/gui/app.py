@@ -26,9 +26,9 @@ from nnsim.language import is_translated, language, tr
 from nnsim.project.atomic import replacing
 from nnsim.project.cores import use_one_core
 from nnsim.project.document import Document
-from nnsim.project.lessons.attempts import bare
-from nnsim.project.reader import AnyDocument, load
+from nnsim.project.reader import read_work
 from nnsim.project.starters import first_document
+from nnsim.project.work import AnyDocument, Work
 
 from . import focus, looks, theme
 from .building import building
@@ -70,11 +70,11 @@ def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
     """The shown main window, on a file or on the first screen. A table is offered for import."""
     table = Path(path) if path is not None and _is_table(Path(path)) else None
     path = None if table else path
-    document = first_document() if path is None else load(path)
+    work = Work(first_document()) if path is None else read_work(Path(path))
     _application()
     if QApplication.topLevelWidgets():
         gc.collect()  # closed windows must go now, and not in the middle of a call into Qt
-    window = MainWindow(document, None if path is None else Path(path).absolute())
+    window = MainWindow(work, None if path is None else Path(path).absolute())
     window.room.recall()
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
@@ -118,14 +118,14 @@ def run(path: Path | None, no_display: str) -> int:
 
 
 @contextmanager
-def _unseen_window(document: AnyDocument, path: Path, dark: bool = False) -> Iterator[MainWindow]:
+def _unseen_window(work: Work, path: Path, dark: bool = False) -> Iterator[MainWindow]:
     # The display-less platform warns that it has no window manager, which is no news.
     QLoggingCategory.setFilterRules("default.warning=false")
     # Windows and macOS always have a display, and their fonts are found only through it.
     _application(*(() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")))
     shown = theme.look
     looks.change(theme.Look(dark))
-    window = MainWindow(document, path)
+    window = MainWindow(work, path)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     try:
         window.show()
@@ -143,7 +143,7 @@ def _settle() -> None:
 
 def export_view(document: AnyDocument, path: Path, output: Path, key: str | None) -> None:
     """Without a key, the network's diagram, or a Hopfield network's recall."""
-    with _unseen_window(bare(document), path) as window:  # a lesson may hide the view
+    with _unseen_window(Work(document), path) as window:  # its lesson may hide the view
         bench = window.bench
         kinds = {kind.key: kind for card in bench.cards[1:] for kind in card.kinds}
         key = (key or bench.cards[1].kinds[0].key).lower()
@@ -161,9 +161,9 @@ def export_view(document: AnyDocument, path: Path, output: Path, key: str | None
 
 
 def screenshot(
-    document: AnyDocument, path: Path, output: Path, width: int, height: int, dark: bool = False
+    work: Work, path: Path, output: Path, width: int, height: int, dark: bool = False
 ) -> None:
-    with _unseen_window(document, path, dark) as window:
+    with _unseen_window(work, path, dark) as window:
         least = window.minimumSizeHint()
         if not (
             least.width() <= width <= LARGEST_PICTURE

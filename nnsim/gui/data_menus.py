@@ -1,6 +1,7 @@
 """What can be done to the data as a whole. The side panel and the menu bar share these."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -21,7 +22,8 @@ def use_dataset(hub: Hub, recipe: Recipe) -> None:
     label, was_pictures = tr("Use {label}", label=kind.label), document.data.image is not None
     if kind.pictures and not was_pictures:
         # Nothing of a network for a few inputs would be of use.
-        hub.apply(label, lambda _: new(None, data=recipe.name, seed=recipe.seed))
+        fresh = new(None, data=recipe.name, seed=recipe.seed)
+        hub.apply(label, lambda old: replace(fresh, notes=old.notes, bias_form=old.bias_form))
         hub.view_wanted.emit("pictures")
         return
     recipe = Recipe(recipe.name) if was_pictures and not kind.pictures else recipe

@@ -16,9 +16,10 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.document import Document
-from nnsim.project.reader import AnyDocument, load
+from nnsim.project.reader import read_work
 from nnsim.project.schema import SUFFIX
 from nnsim.project.starters import examples, first_document
+from nnsim.project.work import AnyDocument, Work
 
 from . import dialogs, recovery
 from .hub import BaseHub
@@ -70,7 +71,7 @@ class Files:
     # Opening
 
     def new(self, make: Callable[[], AnyDocument] = first_document) -> None:
-        self.confirm(lambda: self._show(make(), None))
+        self.confirm(lambda: self._show(Work(make()), None))
 
     def ask_open(self) -> None:
         from nnsim.project.tables import TABLE_PATTERNS
@@ -80,42 +81,42 @@ class Files:
         dialogs.ask_open(self._window, tr("Open"), self.folder(), kinds, self.open)
 
     def open(self, path: Path) -> None:
-        def show(document: AnyDocument) -> None:
+        def show(work: Work) -> None:
             # While the question waited, saving the open work may have rewritten this very file.
             if digest(path) == seen:
-                self._show_file(document, path, seen)
+                self._show_file(work, path, seen)
             else:
                 self.revert(path)
 
         if not self._window.imports.take([path]):
             seen = digest(path)
-            if document := self._read(path):
-                self.confirm(lambda: show(document))
+            if work := self._read(path):
+                self.confirm(lambda: show(work))
 
     def revert(self, path: Path) -> None:
         """Open the file as it is now, without asking."""
         seen = digest(path)  # first, so that a change during the reading is noticed
-        if document := self._read(path):
-            self._show_file(document, path, seen)
+        if work := self._read(path):
+            self._show_file(work, path, seen)
 
-    def _show_file(self, document: AnyDocument, path: Path, seen: str) -> None:
+    def _show_file(self, work: Work, path: Path, seen: str) -> None:
         self._saver.seen[path.absolute()] = seen
-        self._show(document, path.absolute())
+        self._show(work, path.absolute())
         self.remember(path)
 
     def start(self, document: AnyDocument, title: str) -> None:
         """New work, which is in no file yet."""
-        self._show(document, None, title, saved=False)
+        self._show(Work(document), None, title, saved=False)
 
     def open_example(self, title: str, path: Path) -> None:
-        def show(document: AnyDocument) -> None:
-            self._show(document, None, title)
-            if document.lesson is None:  # a lesson has a speed of its own
-                long = isinstance(document, Document) and document.data.image
+        def show(work: Work) -> None:
+            self._show(work, None, title)
+            if work.lesson is None:  # a lesson has a speed of its own
+                long = isinstance(work.document, Document) and work.document.data.image
                 self._window.player.set_speed(inf if long else USUAL_SPEED)  # as its note expects
 
-        if document := self._read(path):
-            self.confirm(lambda: show(document))
+        if work := self._read(path):
+            self.confirm(lambda: show(work))
 
     def example_items(self, menu: QMenu) -> None:
         for topic, files in examples().items():
@@ -123,9 +124,9 @@ class Files:
             for title, path in files.items():
                 add_item(submenu, title, partial(self.open_example, title, path))
 
-    def _read(self, path: Path) -> AnyDocument | None:
+    def _read(self, path: Path) -> Work | None:
         try:
-            return load(path)
+            return read_work(path)
         except NnsimError as error:
             dialogs.tell(
                 self._window,
@@ -136,19 +137,20 @@ class Files:
 
     def _show(
         self,
-        document: AnyDocument,
+        work: Work,
         path: Path | None,
         title: str = tr("Untitled"),
         saved: bool = True,
     ) -> None:
         self.untitled = title
-        self._window.show_document(document, path, saved)
+        self._window.show_work(work, path, saved)
 
     # Saving
 
     def confirm(self, then: Then) -> None:
         """Do `then`, once unsaved work has been saved or given up."""
         self._window.player.pause()
+        self._window.finish_typing()
         if not self._session.modified:
             then()
             return
@@ -208,18 +210,18 @@ class Files:
         )
 
     def _recover(self) -> None:
-        def show(draft: recovery.Draft, document: AnyDocument) -> None:
+        def show(draft: recovery.Draft, work: Work) -> None:
             path, seen = draft.origin
             if path is not None:
                 self._saver.seen[path] = seen
-            self._show(document, path, tr("Recovered"), saved=False)
+            self._show(work, path, tr("Recovered"), saved=False)
             if self.autosave.write():
                 self._discard_draft()
             else:
                 self._postpone()
 
-        if (draft := self._draft) and (document := self._read(draft.path)):
-            self.confirm(lambda: show(draft, document))
+        if (draft := self._draft) and (work := self._read(draft.path)):
+            self.confirm(lambda: show(draft, work))
 
     def _discard_draft(self) -> None:
         if self._draft is not None:

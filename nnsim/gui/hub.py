@@ -12,6 +12,7 @@ from nnsim.language import tr
 from nnsim.project.document import Document
 from nnsim.project.history import History
 from nnsim.project.session import Session
+from nnsim.project.work import Work
 
 from .guard import guarded
 
@@ -33,8 +34,17 @@ class BaseHub(QObject):
 
     def apply(self, label: str, edit: Callable[..., Any], *args: Any, **kwargs: Any) -> bool:
         """`Session.apply`, with a refusal shown to the user and not raised."""
+        return self.tried(self.session.apply, label, edit, *args, **kwargs)
+
+    def edit_lab(
+        self, label: str | None, edit: Callable[..., Work], *args: Any, **kwargs: Any
+    ) -> bool:
+        return self.tried(self.session.edit_lab, label, edit, *args, **kwargs)
+
+    def tried(self, change: Callable[..., None], /, *args: Any, **kwargs: Any) -> bool:
+        """Whether the change was made. If not, the user has been told why."""
         try:
-            self.session.apply(label, edit, *args, **kwargs)
+            change(*args, **kwargs)
         except NnsimError as error:
             self.refused.emit(str(error))
             return False

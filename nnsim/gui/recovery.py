@@ -15,14 +15,16 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
-from nnsim.project.reader import AnyDocument
+from nnsim.project.footprint import footprint
 from nnsim.project.schema import SUFFIX
-from nnsim.project.writer import save
+from nnsim.project.work import Work
+from nnsim.project.writer import write_work
 
 from .home import home
 from .hub import BaseHub
 
 DELAY_MS = 2000
+REST = 50  # times as long as the last autosave took, before the next
 
 
 class Origin(NamedTuple):
@@ -49,7 +51,7 @@ class Draft:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, document: AnyDocument, origin: Origin) -> None:
+    def write(self, work: Work, origin: Origin) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.claim()
         if origin != self._noted:
@@ -58,7 +60,7 @@ class Draft:
             with replacing(self._origin) as stream:
                 stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
             self._noted = origin
-        save(document, self.path)
+        write_work(work, self.path)
 
     @property
     def origin(self) -> Origin:
@@ -100,27 +102,36 @@ class Autosave(QObject):
         super().__init__(hub)
         self._hub, self._digests = hub, digests
         self.draft = Draft(home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
-        self._written: AnyDocument | None = None
+        self._written: Work | None = None
         self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._seconds, self._size = 0.0, 1  # of the last autosave
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
         hub.changed.connect(self._follow)
+
+    @property
+    def delay(self) -> int:
+        """In ms. Large work is slow to write, so it waits longer; small work after it does not."""
+        share = min(1.0, footprint(self._hub.session.work.documents) / self._size)
+        return max(DELAY_MS, round(1000 * REST * self._seconds * share))
 
     def _follow(self) -> None:
         if not self._hub.session.modified:
             self.discard()
-        elif self._hub.document is not self._written and not self._timer.isActive():
-            self._timer.start()
+        elif self._hub.session.work is not self._written:
+            delay = self.delay
+            if not self._timer.isActive() or delay < self._timer.interval():
+                self._timer.start(delay)
 
     def write(self) -> bool:
         """Whether the present work is now safe on the disk."""
         session, started = self._hub.session, perf_counter()
         if not session.modified:
             return True
-        self._written = session.document
+        self._written = work = session.work
         origin = Origin(path, self._digests.get(path, "")) if (path := session.path) else Origin()
         try:
-            self.draft.write(session.document, origin)
+            self.draft.write(work, origin)
         except (NnsimError, OSError) as error:
             logging.getLogger("nnsim").info("Autosave failed: %s", error)
             if not self._warned:
@@ -129,9 +140,10 @@ class Autosave(QObject):
                 )
             self._warned = True
             return False
+        finally:
+            # A failure, as on a full disk, can take just as long.
+            self._seconds, self._size = perf_counter() - started, footprint(work.documents)
         self._warned = False
-        # A large document is slow to write, so it is written less often.
-        self._timer.setInterval(max(DELAY_MS, round(50_000 * (perf_counter() - started))))
         return True
 
     def discard(self) -> None:

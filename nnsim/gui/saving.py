@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,7 +13,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.schema import SUFFIX
-from nnsim.project.writer import save
+from nnsim.project.writer import write_work
 
 from . import dialogs
 from .home import writable_folder
@@ -69,7 +68,7 @@ class Saver:
     def _write(self, path: Path, then: Then) -> None:
         window = self._window
         try:
-            save(replace(window.session.document, views=window.bench.front_views), path)
+            write_work(window.work_with_views(), path)
         except NnsimError as error:
             answers: list[dialogs.Answer] = [
                 self._elsewhere(path, then),

@@ -1,6 +1,7 @@
 """The main window: the menus, the file, and a bench that fits the open document."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from nnsim.language import tr
 from nnsim.project import edits
 from nnsim.project.document import Document
 from nnsim.project.history import History
-from nnsim.project.reader import AnyDocument
+from nnsim.project.work import AnyDocument, Work
 
 from . import dialogs, focus, icons
 from .bench import Bench
@@ -59,7 +60,7 @@ class MainWindow(QMainWindow):
     toolbar: Toolbar
     status: Status
 
-    def __init__(self, document: AnyDocument, path: Path | None = None) -> None:
+    def __init__(self, work: Work, path: Path | None = None) -> None:
         super().__init__()
         self.files = Files(self)
         self.room = Room(self)
@@ -85,8 +86,8 @@ class MainWindow(QMainWindow):
         self.resize(*SIZE)
         self._noted: object = None
         self._may_close = False
-        self._set_up(document)
-        self.show_document(document, path)
+        self._set_up(work.document)
+        self.show_work(work, path)
 
     @cached_property
     def imports(self) -> "Imports":
@@ -101,19 +102,24 @@ class MainWindow(QMainWindow):
             raise AttributeError(name)
         return view
 
-    def show_document(self, document: AnyDocument, path: Path | None, saved: bool = True) -> None:
+    def show_work(self, work: Work, path: Path | None, saved: bool = True) -> None:
         self.player.pause()
-        document = self.coach.opening(document)
-        if not isinstance(document, self.bench.opens):
+        work = self.coach.opening(work)
+        if not isinstance(work.document, self.bench.opens):
             speed = self.player.speed
             self._take_down()
             for part in (self.bench, self.toolbar, self.status):
                 part.setParent(None)
                 part.deleteLater()
-            self._set_up(document)
+            self._set_up(work.document)
             self.player.set_speed(speed)
-        self.session.open(document, path, saved)
+        self.session.open(work, path, saved)
         self.bench.show_saved_views()
+
+    def work_with_views(self) -> Work:
+        """The open work, with the tabs that are in front now."""
+        work = self.session.work
+        return replace(work, document=replace(work.document, views=self.bench.front_views))
 
     def _set_up(self, document: AnyDocument) -> None:
         bench = Workbench(document) if isinstance(document, Document) else HopfieldBench(document)
@@ -256,6 +262,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
+        self.finish_typing()
         if not (paths := self._dropped(event.mimeData())):
             self.imports.text(event.mimeData().text())
         elif not self.imports.take(paths):

@@ -15,7 +15,6 @@ from nnsim.core.state import Progress, State
 from nnsim.core.timeline import Timeline
 from nnsim.language import tr
 
-from .lessons.lesson import Attempt, Lesson
 from .notation import BIAS_FORMS, Notation
 
 VIEWS = (
@@ -35,8 +34,6 @@ class Document:
     initialisation: Initialisation = field(default_factory=Initialisation)
     notes: str = ""
     views: tuple[str, ...] = ()  # those that the window brings forward on opening
-    lesson: Lesson | None = None
-    attempt: Attempt | None = None
 
     def __post_init__(self) -> None:
         require_choice(tr("The way to write the bias"), self.bias_form, BIAS_FORMS)
@@ -99,7 +96,7 @@ class Document:
 
     def same_work(self, other: "Document") -> bool:
         """Equal but for the place on the timeline, so that no work lies between the two."""
-        keys = ("timeline", "bias_form", "initialisation", "notes", "lesson", "attempt")
+        keys = ("timeline", "bias_form", "initialisation", "notes")
         return all(getattr(self, key) == getattr(other, key) for key in keys)
 
     def numbers_besides(self, other: "Document") -> int:

@@ -15,14 +15,13 @@ from nnsim.language import tr
 from .schema import Packed
 
 TYPES = {"uint8": "u1", "float64": "<f8"}
-# The present data, that of a rewound history, and the weights of both.
-MOST_CELLS_IN_A_FILE = 5 * MAX_DATA_CELLS // 2
 
 
-def pack(matrix: Array) -> dict[str, object]:
+def pack(matrix: Array) -> list[bytes]:
+    """Its JSON, in pieces, so that the long one is never copied."""
     raw = np.ascontiguousarray(matrix, TYPES[matrix.dtype.name])
-    text = base64.b64encode(zlib.compress(raw.data, 1)).decode()
-    return {"shape": matrix.shape, "type": matrix.dtype.name, "packed": text}
+    start = f'{{"shape": {list(matrix.shape)}, "type": "{matrix.dtype.name}", "packed": "'
+    return [start.encode(), base64.b64encode(zlib.compress(raw.data, 1)), b'"}']
 
 
 def shape_of(entry: Packed) -> tuple[int, int]:
@@ -52,12 +51,12 @@ def unpack(entry: Packed) -> Array:
     return np.frombuffer(raw, kind).reshape(rows, columns)
 
 
-def packed_cells(entry: Any) -> int:
+def packed_bytes(entry: Any) -> int:
     """In all of a file's entry, before any is unpacked."""
     if isinstance(entry, Packed):
-        return abs(entry.shape[0] * entry.shape[1])
+        return abs(entry.shape[0] * entry.shape[1]) * (1 if entry.type == "uint8" else 8)
     if isinstance(entry, list):
-        return 0 if entry and isinstance(entry[0], float | int) else sum(map(packed_cells, entry))
+        return 0 if entry and isinstance(entry[0], float | int) else sum(map(packed_bytes, entry))
     if isinstance(entry, dict):
-        return sum(map(packed_cells, entry.values()))
-    return sum(packed_cells(getattr(entry, key)) for key in getattr(entry, "__struct_fields__", ()))
+        return sum(map(packed_bytes, entry.values()))
+    return sum(packed_bytes(getattr(entry, key)) for key in getattr(entry, "__struct_fields__", ()))

@@ -4,7 +4,6 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
 
 import msgspec
 import numpy as np
@@ -17,7 +16,7 @@ from nnsim.core.features import Feature
 from nnsim.core.fit import misfit
 from nnsim.core.initialise import Initialisation
 from nnsim.core.layer import Layer
-from nnsim.core.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_SEGMENTS, MAX_STEPS, MAX_WIDTH
+from nnsim.core.limits import MAX_DEPTH, MAX_SAVED_BYTES, MAX_SEGMENTS, MAX_STEPS, MAX_WIDTH
 from nnsim.core.network import Network
 from nnsim.core.optimisers import Moments
 from nnsim.core.scaling import Scaling
@@ -30,36 +29,50 @@ from nnsim.language import tr
 
 from . import schema
 from .document import Document
+from .footprint import footprint, require_room
 from .hopfield import file as hopfield_file
-from .hopfield.document import HopfieldDocument
 from .lessons import file as lesson_file
-from .packing import MOST_CELLS_IN_A_FILE, packed_cells
+from .packing import packed_bytes
 from .parsing import convert, matrix_of, parse, place, settings_of
+from .work import AnyDocument, Work, for_a_script
 
-AnyDocument = Document | HopfieldDocument
+# Values written out one by one take far more memory than packed ones.
+MOST_COMMAS = 2**27
 
 
 def load(path: str | os.PathLike[str]) -> AnyDocument:
-    """Read a .nnsim file."""
-    path = Path(path)
+    """Read a .nnsim file. Any lab and answers in it are still there when it is saved again."""
+    return for_a_script(read_work(Path(path)))
+
+
+def loads(content: bytes | str) -> AnyDocument:
+    return for_a_script(parse_work(content))
+
+
+def read_work(path: Path) -> Work:
     with place(path.name or str(path)):
-        try:
-            if path.exists() and not path.is_file():
-                raise NnsimError(tr("This is not a file."))
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise NnsimError(
-                    tr("The file is larger than the limit of {most} MB.", most=MAX_FILE_BYTES >> 20)
-                )
-            content = path.read_bytes()
-        except OSError as error:
+        return parse_work(saved_bytes(path))
+
+
+def saved_bytes(path: Path, most: int = MAX_SAVED_BYTES) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise NnsimError(tr("This is not a file."))
+        if path.stat().st_size > most:
             raise NnsimError(
-                tr("The file cannot be read: {strerror}.", strerror=error.strerror)
-            ) from error
-        return loads(content)
+                tr("The file is larger than the limit of {most:,} MB.", most=most >> 20)
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise NnsimError(
+            tr("The file cannot be read: {strerror}.", strerror=error.strerror)
+        ) from error
 
 
-def loads(content: bytes | str, history: bool = True) -> AnyDocument:
+def parse_work(content: bytes | str, history: bool = True) -> Work:
     """Without `history` the steps that led to the present are passed over, which is quicker."""
+    if isinstance(content, bytes):
+        require_range(tr("The number of values written out"), content.count(b","), 0, MOST_COMMAS)
     raw = parse(content)
     if not isinstance(raw, dict) or str(raw.get("format")).lower() != schema.FORMAT:
         raise NnsimError(tr('This is not an nnsim file: it lacks "format": "nnsim".'))
@@ -77,9 +90,10 @@ def loads(content: bytes | str, history: bool = True) -> AnyDocument:
     def inner(keys: schema.Settings, data: Data | None) -> AnyDocument:
         return _document({**keys, "format": schema.FORMAT, "version": version}, data, history)
 
-    document: Any = _document(raw, None, history)
-    document = lesson_file.read(document, raw.get("lesson"), raw.get("attempt"), inner)
-    return cast(AnyDocument, document)
+    outer = _document(raw, None, history)
+    work = lesson_file.read(outer, raw.get("lesson"), raw.get("attempt"), inner)
+    require_room(footprint(work.documents))
+    return work
 
 
 def _document(raw: schema.Settings, data: Data | None, history: bool) -> AnyDocument:
@@ -89,7 +103,7 @@ def _document(raw: schema.Settings, data: Data | None, history: bool) -> AnyDocu
     require_range(tr("The version"), entry.version, 1, schema.VERSION)
     if has_kind:
         return hopfield_file.read(entry)
-    require_range(tr("The number of packed cells"), packed_cells(entry), 0, MOST_CELLS_IN_A_FILE)
+    require_room(packed_bytes(entry))
     state = _state(entry, data)
     with place("initialisation"):
         initialisation = settings_of(Initialisation, entry.initialisation)

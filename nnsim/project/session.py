@@ -18,6 +18,7 @@ from .document import Document
 from .ghosts import Ghost, Ghosts
 from .history import History
 from .phases import Phase, phases
+from .work import Work
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,9 @@ class Run(NamedTuple):
 class Session(History[Document]):
     hurried = False  # then slow scores are estimated, until `show_scored` brings the exact ones
 
-    def _begin(self, document: Document, path: Path | None, saved: bool) -> None:
-        super()._begin(document, path, saved)
-        self.selection = Selection(axes=document.data.telling_inputs)
+    def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
+        super()._begin(work, path, saved)
+        self.selection = Selection(axes=self.document.data.telling_inputs)
         self._ghosts = Ghosts()
         self._peeked: tuple[State, Step | None] | None = None
         self._ran: tuple[object, Run] | None = None

@@ -2,9 +2,10 @@
 
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -12,47 +13,44 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data import MANY_CELLS, Data, Names
-from nnsim.core.errors import NnsimError
-from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.core.network import Network
 from nnsim.core.state import Progress, State
-from nnsim.language import tr
 
 from . import schema
 from .atomic import replacing
 from .document import Document
+from .footprint import footprint, history_data, require_room
 from .hopfield import file as hopfield_file
-from .hopfield.document import HopfieldDocument
 from .lessons import file as lesson_file
 from .packing import pack
+from .work import AnyDocument, Work, from_a_script
 
 # Autosave writes the same data again and again.
 _packed: WeakKeyDictionary[Data, dict[str, object]] = WeakKeyDictionary()
 
 
-def save(document: Document | HopfieldDocument, path: str | os.PathLike[str]) -> None:
+def save(document: AnyDocument, path: str | os.PathLike[str]) -> None:
     """Write a .nnsim file. If that fails, the old file is as it was."""
-    # Half of a surrogate pair in the notes becomes the JSON escape for it.
-    content = dumps(document).encode("utf-8", "backslashreplace")
-    if len(content) > MAX_FILE_BYTES:
-        raise NnsimError(
-            tr(
-                "The file would pass the limit of {most} MB and could not be opened again. Use "
-                "fewer samples or a smaller network.",
-                most=MAX_FILE_BYTES >> 20,
-            )
-        )
-    with replacing(Path(path)) as stream:
-        stream.write(content)
+    write_work(from_a_script(document), Path(path))
 
 
-def dumps(document: Document | HopfieldDocument) -> str:
-    either: Any = document
-    entry = {"format": schema.FORMAT, "version": schema.VERSION, **keys(document)}
-    return _layout(entry | lesson_file.entries(either, keys), "") + "\n"
+def dumps(work: Work | AnyDocument) -> str:
+    return b"".join(_pieces(work if isinstance(work, Work) else from_a_script(work))).decode()
 
 
-def keys(document: Document | HopfieldDocument, with_data: bool = True) -> dict[str, Any]:
+def write_work(work: Work, path: Path) -> None:
+    pieces = _pieces(work)
+    with replacing(path) as stream:
+        stream.writelines(pieces)
+
+
+def _pieces(work: Work) -> list[bytes]:
+    require_room(footprint(work.documents))
+    entry = {"format": schema.FORMAT, "version": schema.VERSION, **keys(work.document)}
+    return [*_layout(entry | lesson_file.entries(work, keys), ""), b"\n"]
+
+
+def keys(document: AnyDocument, with_data: bool = True) -> dict[str, Any]:
     entry: dict[str, Any] = {}
     if document.notes:
         entry["notes"] = document.notes
@@ -70,17 +68,11 @@ def _document(document: Document, with_data: bool) -> dict[str, Any]:
     entry["conventions"]["bias"] = document.bias_form
     entry["initialisation"] = asdict(document.initialisation)
     if timeline.end > timeline.start:
-        starts = [segment.start for segment in timeline.segments]
-        # Small data is written again, since someone may change the present copy by hand.
-        shared = state.data if state.data.inputs.size > MANY_CELLS else None
-        before = [shared, *(start.data for start in starts)]
+        pairs = zip(timeline.segments, history_data(document), strict=True)
         entry["history"] = {
             "end": timeline.end,
             "fingerprint": schema.fingerprint(state),
-            "segments": [
-                _state(start, with_data=start.data is not before[k])
-                for k, start in enumerate(starts)
-            ],
+            "segments": [_state(segment.start, data is not None) for segment, data in pairs],
         }
     return entry
 
@@ -152,25 +144,42 @@ def _data(data: Data) -> dict[str, Any]:
     return entry | _packed[data]
 
 
+class _Json(NamedTuple):
+    """A value that is written already."""
+
+    pieces: list[bytes]
+
+
 def _compact(matrix: Array) -> object:
-    return pack(matrix) if matrix.size > MANY_CELLS else matrix
+    return _Json(pack(matrix)) if matrix.size > MANY_CELLS else matrix
 
 
-def _layout(value: object, indent: str) -> str:
+def _layout(value: object, indent: str) -> Iterator[bytes]:
     """JSON with a matrix row, or a group of plain settings, on each line."""
     inner = indent + "  "
-    if isinstance(value, dict) and any(
-        isinstance(item, dict | list | np.ndarray) for item in value.values()
+    if isinstance(value, _Json):
+        yield from value.pieces
+    elif isinstance(value, dict) and any(
+        isinstance(item, dict | list | np.ndarray | _Json) for item in value.values()
     ):
-        lines = [f'{inner}"{key}": {_layout(item, inner)}' for key, item in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, np.ndarray):
+        for k, (key, item) in enumerate(value.items()):
+            yield f'{"," if k else "{"}\n{inner}"{key}": '.encode()
+            yield from _layout(item, inner)
+        yield f"\n{indent}}}".encode()
+    elif isinstance(value, np.ndarray):
         # msgspec writes the same shortest digits as json does, ten times as fast.
         text = msgspec.json.encode(value.tolist()).decode().replace(",", ", ")
-        if value.ndim == 1 or not len(value):
-            return text
-        rows = text[1:-1].replace("], [", f"],\n{inner}[")
-        return f"[\n{inner}{rows}\n{indent}]"
-    if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        if value.ndim > 1 and len(value):
+            rows = text[1:-1].replace("], [", f"],\n{inner}[")
+            text = f"[\n{inner}{rows}\n{indent}]"
+        yield text.encode()
+    elif isinstance(value, list) and value:
+        for k, item in enumerate(value):
+            yield f"{',' if k else '['}\n{inner}".encode()
+            yield from _layout(item, inner)
+        yield f"\n{indent}]".encode()
+    else:
+        # Half of a surrogate pair in the notes becomes the JSON escape for it.
+        yield json.dumps(value, ensure_ascii=False, allow_nan=False).encode(
+            errors="backslashreplace"
+        )

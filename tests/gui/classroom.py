@@ -31,3 +31,28 @@ def predict(me, entries):
     ):
         me.fill(field, entry)
     me.click("check_step")
+
+
+def experiment(me):
+    """Two short runs. Their window is closed again."""
+    me.press("Ctrl+M")
+    me.fill("seeds", "2")
+    me.fill("epochs", "3")
+    me.click("run_experiment")
+    window = me.find("experiments")
+    me.qtbot.waitUntil(lambda: window.go.text() == "Run", timeout=60_000)
+    me.press("Esc")
+    me.come_back()
+
+
+def open_a_run(me):
+    """Of the last experiment. False if its results have gone."""
+    me.press("Ctrl+M")
+    boundaries = me.find("experiments").boundaries
+    tile = next(iter(boundaries.tiles.values()), None)
+    if tile is None:
+        me.press("Esc")
+    else:
+        me.click((boundaries.sheet, tile.center().toPoint()))
+    me.come_back()
+    return tile is not None

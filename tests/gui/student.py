@@ -1,15 +1,16 @@
 """Uses the real window as a person does: with mouse and key events."""
 
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QLineF, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabBar, QWidget
 
-import nnsim
 from nnsim.core.wiring import NeuronIndex, WeightIndex
 from nnsim.gui import open_window
 from nnsim.gui.zoom import actual
 from nnsim.project.starters import examples
+from nnsim.project.work import Work
+from nnsim.project.writer import write_work
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -43,8 +44,9 @@ class Student:
         assert widget is not None, name
         return widget
 
-    def start_from(self, document):
-        nnsim.save(document, self.folder / "start.nnsim")
+    def start_from(self, work):
+        """Or from a document alone."""
+        write_work(work if isinstance(work, Work) else Work(work), self.folder / "start.nnsim")
         self.window.files.open(self.folder / "start.nnsim")
         settle()
 
@@ -160,6 +162,14 @@ class Student:
             QTest.mouseMove(widget, origin + (goal - origin) * part)
             settle()
         QTest.mouseRelease(widget, LEFT, PLAIN, goal)
+        settle()
+
+    def drop(self, *paths):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+            QApplication.sendEvent(self.window, event)
         settle()
 
     def push(self, command):

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 import nnsim
 from nnsim.project.lessons.lesson import Check
+from nnsim.project.reader import read_work
+from nnsim.project.writer import write_work
 from tests.project.lessons.helpers import by_hand, solved
 
 from .classroom import predict, seen, verdict
@@ -97,7 +99,7 @@ def test_a_whole_class(me, sit_down):
     shutil.copytree(out, back)
     good, weak, *rest, absent = sorted(back.iterdir())
     for path in rest:
-        nnsim.save(solved(nnsim.load(path)), path)
+        write_work(solved(read_work(path)), path)
     absent.unlink()
     (back / "photo.jpg").write_bytes(b"\xff\xd8\xff")
 
@@ -160,7 +162,7 @@ def test_a_whole_class(me, sit_down):
 
     me.click(me.cell(1, 0, table))
     me.click("open_submission")
-    assert (me.document.attempt.student, me.session.path) == ("s01", None)
+    assert (me.session.attempt.student, me.session.path) == ("s01", None)
     assert me.find("answer").text() == "17"
 
 
@@ -198,4 +200,4 @@ def test_options_are_written_one_on_each_line(me):
     me.answer("OK")
     me.enter("check_1_value", "3")
     assert me.find("lab_note").text() == "Answer: option 3: -b"
-    assert me.document.lesson.tasks[0].checks[0].options == ("|b|", "b", "-b")
+    assert me.session.lesson.tasks[0].checks[0].options == ("|b|", "b", "-b")

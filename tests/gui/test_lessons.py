@@ -64,7 +64,7 @@ def test_each_part_keeps_its_own_network_and_the_next_lesson_follows(me):
     me.click("task_6")
     me.click("next_task")
     me.answer("Discard", "Close without Saving", "Don't Save")
-    assert me.document.lesson.title == "4. The perceptron rule"
+    assert me.session.lesson.title == "4. The perceptron rule"
     me.pick("File", "New")
     assert not me.window.coach.isVisible() and len(seen(me)) == 7
 
@@ -133,7 +133,7 @@ def test_without_feedback_nothing_says_what_is_right(me):
     assert (verdict(me), me.find("points").text()) == ("Answered.", "")
     me.enter("student_id", "ab124")
     me.answer("Cancel")
-    assert me.document.attempt.student == "ab123"
+    assert me.session.attempt.student == "ab123"
 
 
 def test_a_lessons_words_load_nothing_and_stay_text(me):
@@ -156,7 +156,7 @@ def test_a_lessons_words_load_nothing_and_stay_text(me):
 @pytest.mark.parametrize("number", range(1, 15))
 def test_every_task_shows_without_scrolling_or_widening_the_window(me, number):
     open_lesson(me, number)
-    for task in range(len(me.document.lesson.tasks)):
+    for task in range(len(me.session.lesson.tasks)):
         me.click(f"task_{task + 1}")
         page = me.window.coach.findChild(QScrollArea)
         assert page.verticalScrollBar().maximum() == 0, task + 1

@@ -145,7 +145,7 @@ def test_pictures_stay_light_unless_asked(me, tmp_path):
     me.pick("View", "Theme", "Dark")
     assert (np.abs(copied() - light).max(axis=2) > 60).mean() < 0.0005
     assert brightness(me.window) < 60
-    screenshot(me.document, tmp_path / "a.nnsim", tmp_path / "a.png", 1366, 768)
+    screenshot(me.session.work, tmp_path / "a.nnsim", tmp_path / "a.png", 1366, 768)
     assert np.median(pixels(QImage(tmp_path / "a.png"))) > 220
     me.come_back()
     me.pick("View", "Theme", "Export pictures in the theme")

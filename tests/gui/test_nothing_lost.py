@@ -1,6 +1,7 @@
 """Seeded random edits, runs, seeks, undos, saves and reopens, in the real window.
 
-After each, every view must agree with the model, with no exception or Qt warning.
+After each, every view must agree with the model, with no exception or Qt warning, and
+no answer may have changed unless the student touched the lesson's panel.
 NNSIM_RANDOM_ACTIONS=100000 gives the long version.
 """
 
@@ -10,21 +11,41 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 import nnsim
 from nnsim.gui.hub import BaseView
 from nnsim.project.lessons.course import course
+from nnsim.project.lessons.handout import student_copy
 from nnsim.project.notation import number, shape
 from nnsim.project.starters import examples
 from nnsim.project.working import explain
-from nnsim.project.writer import dumps
+from nnsim.project.writer import dumps, write_work
+from tests.project.lessons.helpers import lab
 
+from .classroom import experiment, open_a_run
 from .student import settle
 from .wandering import act
 
 ACTIONS = 125  # of one walk
 WALKS = int(os.environ.get("NNSIM_RANDOM_ACTIONS", "1000")) // ACTIONS
 STARTS = [path for topic in examples().values() for path in topic.values()] + [*course().values()]
+
+
+class Touches(QObject):
+    """Notes whether a key or a click has reached the lesson's panel, or a question of its."""
+
+    def __init__(self, coach):
+        super().__init__(coach)
+        self.coach, self.seen = coach, False
+
+    def eventFilter(self, widget, event):
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
+            while isinstance(widget, QWidget):
+                self.seen |= widget is self.coach
+                widget = widget.parent()
+        return False
 
 
 class Walk:
@@ -59,7 +80,7 @@ class Walk:
             count += 1
         for _ in range(count):
             me.window.commands["redo"].trigger()
-        assert dumps(replace(me.document, attempt=before.attempt)) == dumps(before)
+        assert dumps(me.document) == dumps(before.document)
 
     def save_and_reopen(self):
         me, before = self.me, self.settled()
@@ -69,22 +90,60 @@ class Walk:
         assert not me.session.modified
         me.pick("File", "New")
         me.pick("File", "Open recent", "work.nnsim")
-        assert dumps(replace(me.document, views=before.views)) == dumps(before)
+        document = replace(me.document, views=before.document.views)
+        assert dumps(replace(me.session.work, document=document)) == dumps(before)
+
+    def answer(self):
+        """It may be left half typed."""
+        me = self.me
+        me.click(f"task_{self.rng.randrange(len(me.session.lesson.tasks)) + 1}")
+        field = me.window.coach.findChild(QWidget, "answer")
+        if field is not None and field.isVisible():
+            field.setFocus()
+            me.type(self.rng.choice(["1", "2.", "-"]))
+
+    def experiment(self):
+        if self.me.window.commands["experiments"].isVisible() and self.settled():
+            has_run = self.me.window.findChild(QWidget, "experiments") and open_a_run(self.me)
+            if not has_run:
+                experiment(self.me)
+
+    def drop_and_think_again(self):
+        me = self.me
+        if me.session.modified or self.half_typed():
+            me.drop(STARTS[0])
+            me.answer("Cancel")
+
+    def half_typed(self):
+        fields = self.me.window.coach.findChildren(QLineEdit)
+        return any(field.isModified() and field.hasFocus() for field in fields)
+
+    def answers(self):
+        attempt = self.me.session.attempt
+        return attempt and (attempt.student, attempt.answers, attempt.predictions)
 
     def settled(self):
-        """The document, once nothing is half typed."""
+        """The work, once nothing is half typed."""
         self.me.press("Esc")
         self.me.window.finish_typing()
         self.me.window.bench.setFocus()
         settle()
-        return self.me.document
+        return self.me.session.work
 
     def take(self, count):
         rules = [self.wander, self.run, self.seek, self.undo_and_redo, self.save_and_reopen]
-        for rule in self.rng.choices(rules, (80, 5, 6, 6, 3), k=count):
+        odds = [80, 5, 6, 6, 3]
+        if self.me.session.lesson is not None:
+            rules += [self.answer, self.experiment, self.drop_and_think_again]
+            odds += [15, 8, 3]
+        touches = Touches(self.me.window.coach)
+        QApplication.instance().installEventFilter(touches)
+        for rule in self.rng.choices(rules, odds, k=count):
+            answers, touches.seen = self.answers(), self.half_typed()
             rule()
             self.me.window.player.pause()
             settle()
+            assert touches.seen or self.answers() == answers, rule.__name__
             agree(self.me)
             if isinstance(document := self.me.document, nnsim.Document):
                 weights, moment = document.network.flat(), (document.segment, document.state.step)
@@ -170,3 +229,12 @@ def test_nothing_is_lost_and_the_views_agree_with_the_model(me, seed):
         me.window.files.open_example("Example", STARTS[seed * 11 % len(STARTS)])
         me.come_back()
     Walk(me, random.Random(seed)).take(ACTIONS)
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 4))
+def test_only_the_student_changes_an_answer(me, seed):
+    write_work(student_copy(lab(feedback=seed % 2 == 0), "ada"), me.folder / "work.nnsim")
+    me.window.files.open(me.folder / "work.nnsim")
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)
+    assert me.session.attempt.begun

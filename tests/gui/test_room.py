@@ -148,7 +148,7 @@ def drag_a_gap(me, by):
 
 def test_the_layout_is_remembered_and_can_be_reset(me, sit_down, tmp_path):
     usual = widths(me)
-    screenshot(me.document, tmp_path / "a.nnsim", tmp_path / "before.png", 1366, 768)
+    screenshot(me.session.work, tmp_path / "a.nnsim", tmp_path / "before.png", 1366, 768)
     me.come_back()
     drag_a_gap(me, -60)
     moved = widths(me)
@@ -162,7 +162,7 @@ def test_the_layout_is_remembered_and_can_be_reset(me, sit_down, tmp_path):
     assert again.window.size().toTuple() == (700, 640)
     resize(again, 1366, 768)
     assert widths(again) == pytest.approx(moved, abs=2)
-    screenshot(me.document, tmp_path / "a.nnsim", tmp_path / "after.png", 1366, 768)
+    screenshot(me.session.work, tmp_path / "a.nnsim", tmp_path / "after.png", 1366, 768)
     assert QImage(tmp_path / "after.png") == QImage(tmp_path / "before.png")
     again.come_back()
     again.pick("View", "Reset the layout")

@@ -4,10 +4,13 @@ import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit
 
 import nnsim
+from nnsim.gui import recovery
 from nnsim.gui.home import home
 
 from ..disks import linux_only, read_only, room_for
@@ -73,6 +76,29 @@ def test_a_full_disk_keeps_the_last_autosave_and_says_so(me, tmp_path):
         assert not me.window.files.autosave.write()
     assert "Autosave is not working" in me.status
     assert list(map(saved, (tmp_path / "home/recovery").glob("*.nnsim"))) == [MINE]
+
+
+@pytest.mark.parametrize("room", [10**9, 200], ids=["written", "failed"])
+@linux_only
+def test_only_large_work_waits_long_for_its_autosave(me, room, monkeypatch):
+    monkeypatch.setattr(recovery, "REST", 10**7)  # so that a little work counts as slow
+    autosave, samples = me.window.files.autosave, np.random.default_rng(0).random((100_000, 2))
+    me.session.apply("Samples", nnsim.set_data, samples, np.zeros(100_000))
+    with room_for(room):
+        assert autosave.write() == (room > 200)
+    large = autosave.delay
+    me.pick("Data", "Delete all")
+    assert large > 100_000 and autosave.delay < large / 1000
+
+
+def test_a_small_file_after_a_large_one_is_autosaved_as_soon_as_ever(me, lab):
+    autosave, samples = me.window.files.autosave, np.random.default_rng(0).random((9000, 500))
+    me.session.apply("Samples", lambda _: nnsim.set_data(nnsim.new([500, 1]), samples, [0] * 9000))
+    assert autosave.write()
+    me.window.files.open(lab)
+    me.answer("Discard")
+    me.enter(me.cell(0, 0), "3")
+    assert autosave.findChild(QTimer).interval() == recovery.DELAY_MS
 
 
 @linux_only

@@ -1,7 +1,7 @@
 """Goes through every view of every kind of document."""
 
 from nnsim.gui.spreads import TIMELINE
-from nnsim.project.reader import load
+from nnsim.project.reader import read_work
 from nnsim.project.starters import examples
 
 from .student import settle
@@ -19,7 +19,7 @@ VARIED = [
 
 
 def begin(me, title, steps=2):
-    me.window.show_document(load(EXAMPLES[title]), None)
+    me.window.show_work(read_work(EXAMPLES[title]), None)
     for _ in range(steps):
         me.window.player.step()
     settle()

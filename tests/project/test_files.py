@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import nnsim
 from nnsim import NnsimError
-from nnsim.core.limits import MAX_FILE_BYTES
+from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.core.wiring import WeightIndex
 from nnsim.project import data_edits, edits, shape_edits
 from nnsim.project.reader import loads
@@ -174,7 +174,7 @@ def test_junk_anywhere_in_a_file_is_refused_clearly_or_gives_a_usable_document(j
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.nnsim").open("wb") as stream:
-        stream.truncate(MAX_FILE_BYTES + 1)
+        stream.truncate(MAX_SAVED_BYTES + 1)
     with pytest.raises(NnsimError, match="larger than the limit"):
         nnsim.load(tmp_path / "huge.nnsim")
 

@@ -1,6 +1,5 @@
 """Set up an experiment, watch it, and open any of its runs."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -137,7 +136,7 @@ class ExperimentWindow(QDialog):
         if run is None or run.end is None:
             return
         self.accept()
-        if self._hub.apply(tr("Open a run"), lambda old: replace(run.document(), notes=old.notes)):
+        if self._hub.apply(tr("Open a run"), run.opened_in):
             self._hub.seek_wanted.emit(run.steps)
             self._hub.told.emit(
                 tr(

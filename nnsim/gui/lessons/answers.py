@@ -1,6 +1,5 @@
 """Where a student answers a task: a number, a choice, a text, or steps predicted."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.lessons import attempts
-from nnsim.project.lessons.lesson import MAX_LINE, Check
+from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
 from nnsim.project.notation import one_line
 from nnsim.project.training import advance
 
@@ -39,17 +38,25 @@ class Answer(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
-        self.lesson, attempt = attempts.parts_of(hub.document)
+        self.lesson, attempt = attempts.parts_of(hub.session.work)
+        self._made_for = hub.session.opened, attempt.task
         self.build(check, attempt.answers.get(attempt.task, ""))
 
     def build(self, check: Check, given: str) -> None:
         raise NotImplementedError
 
+    @property
+    def attempt(self) -> Attempt:
+        return attempts.parts_of(self.hub.session.work)[1]
+
     def give(self, text: str) -> None:
-        attempt = attempts.parts_of(self.hub.document)[1]
+        session = self.hub.session
+        # A field reports as it loses the keyboard, which may be after its task has gone.
+        if session.attempt is None or (session.opened, session.attempt.task) != self._made_for:
+            return
         try:
-            if self.isVisible() and (new := attempts.answered(attempt, text)) is not attempt:
-                self.hub.session.record(new)
+            if (new := attempts.answered(session.attempt, text)) is not session.attempt:
+                session.record(new)
         except NnsimError as error:
             self.hub.refused.emit(str(error))
 
@@ -127,14 +134,14 @@ class StepsAnswer(Answer):
         self._count = int(check.value or 1)
         self._place = label(wrap=True, colour=theme.MUTED)
         self.form = PredictionForm(self._take, self._ask)
+        self.form.typed.connect(lambda: self.give(attempts.as_draft(self.form.entries)))
         self.column.addWidget(self._place)
         self.column.addWidget(self.form)
         self._present()
 
     @property
     def _done(self) -> int:
-        attempt = attempts.parts_of(self.hub.document)[1]
-        return len(attempt.predictions.get(attempt.task, ()))
+        return len(self.attempt.predictions.get(self.attempt.task, ()))
 
     def _present(self) -> None:
         document, more = self.hub.document, self._done < self._count
@@ -147,6 +154,7 @@ class StepsAnswer(Answer):
         try:
             for step in attempts.steps_to_predict(document, 1) if more else ():
                 self.form.ask(step, document.notation, self.lesson.feedback)
+                self.form.fill(attempts.draft(self.attempt))
                 self.setFocusProxy(self.form.fields[0])
         except NnsimError as error:
             self.form.hide()
@@ -158,10 +166,8 @@ class StepsAnswer(Answer):
 
     def _take(self, entries: list[str], first_time: bool) -> None:
         document = self.hub.document
-        attempt = attempts.predicted(document.attempt, entries)
-        self.hub.session.force(
-            "", replace(advance(document, document.state.step + 1), attempt=attempt)
-        )
+        attempt = attempts.predicted(self.attempt, entries)
+        self.hub.session.force(None, advance(document, document.state.step + 1), attempt)
         if self.lesson.feedback:
             self.hub.session.review(True)
             self.form.offer_next(self._done < self._count)

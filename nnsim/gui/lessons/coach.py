@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSize
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from nnsim.project.document import Document
 from nnsim.project.lessons import attempts
+from nnsim.project.work import Work
 
 from .. import focus, theme, zoom
 from ..bench import Bench
@@ -46,19 +46,14 @@ class Coach(QFrame):
         self._set_up("")
         bench.hub.changed.connect(self._follow)
 
-    def opening(self, document: Any) -> Any:
+    def opening(self, work: Work) -> Work:
         """A teacher's lab opens as a student would first see it."""
-        fresh = document.lesson is not None and document.attempt is None
-        return attempts.begin(document.lesson) if fresh else document
+        return attempts.begin(work.lesson) if work.lesson and work.attempt is None else work
 
-    def switch_to(self, document: Any, changed: bool = False) -> None:
+    def switch_to(self, work: Work, changed: bool = False) -> None:
         """Another network of the same file."""
         session = self._window.session
-        self._window.show_document(document, session.path, not (changed or session.modified))
-
-    def with_views(self) -> Any:
-        """The open document, with the tabs that are in front now."""
-        return replace(self._window.session.document, views=self._window.bench.front_views)
+        self._window.show_work(work, session.path, not (changed or session.modified))
 
     def swap_focus(self) -> None:
         if self.panel is None or self.isAncestorOf(self._window.focusWidget() or self._window):
@@ -69,9 +64,9 @@ class Coach(QFrame):
 
     def _follow(self) -> None:
         session = self._window.session
-        document, attempt = session.document, session.document.attempt
+        document, attempt = session.document, session.attempt
         mode = "practice" * session.practising
-        if document.lesson is not None and attempt is not None:
+        if attempt is not None:
             mode = "editor" if attempt.editing else "lesson"
         opened, self._opened = self._opened, (session, session.opened)
         if opened != self._opened and attempt is not None and isinstance(document, Document):

@@ -29,7 +29,7 @@ def course_items(window: MainWindow, menu: QMenu) -> None:
 
 def toggle_practice(bench: Workbench) -> None:
     session = bench.hub.session
-    if session.document.lesson is not None:
+    if session.lesson is not None:
         bench.hub.refused.emit(tr("A lesson is open. To practise freely, open an example first."))
         return
     bench.player.pause()
@@ -42,18 +42,18 @@ def toggle_practice(bench: Workbench) -> None:
 
 def edit_lab(window: MainWindow) -> None:
     session = window.session
-    document, attempt = session.document, session.document.attempt
+    attempt = session.attempt
     window.player.pause()
     if attempt is not None and attempt.editing:
         return
     try:
-        edited = authoring.edit(document, window.files.stem[:80])
+        edited = authoring.edit(session.work, window.files.stem[:80])
     except NnsimError as error:
         dialogs.tell(window, tr("Edit a lab"), str(error))
         return
-    if document.lesson is None:
+    if session.lesson is None:
         session.practise(False)
-        session.force(tr("Make a lab"), edited)
+        window.hub.edit_lab(tr("Make a lab"), lambda _: edited)
     elif attempt is not None and attempt.begun:
         words = tr("Editing the lab clears the answers and solutions in this file. Edit it?")
         go = partial(window.coach.switch_to, edited, changed=True)
@@ -65,11 +65,11 @@ def edit_lab(window: MainWindow) -> None:
 def _lab(window: MainWindow, title: str) -> Lesson | None:
     window.player.pause()
     try:
-        if window.session.document.lesson is None:
+        if window.session.lesson is None:
             raise NnsimError(
                 tr("Open the lab first, or make one with Lessons ▸ Make or edit a lab.")
             )
-        return teachers_lab(window.coach.with_views())
+        return teachers_lab(window.work_with_views())
     except NnsimError as error:
         dialogs.tell(window, title, str(error))
         return None

@@ -62,10 +62,10 @@ class RulesPage(Page):
         names = tuple(
             name for (k, name), box in self._boxes.items() if k == key and box.isChecked()
         )
-        self._hub.apply(tr("Change the lab's rules"), authoring.set_part, **{key: names})
+        self._hub.edit_lab(tr("Change the lab's rules"), authoring.set_part, **{key: names})
 
     def refresh(self) -> None:
-        lesson, attempt = attempts.parts_of(self._hub.document)
+        lesson, attempt = attempts.parts_of(self._hub.session.work)
         number = lesson.part_numbers[attempt.task]
         say(
             self._scope,
@@ -80,7 +80,7 @@ class WordsPage(Page):
     def __init__(self, hub: BaseHub) -> None:
         super().__init__()
         self._hub = hub
-        change = partial(hub.apply, tr("Edit the lab"), authoring.set_lesson)
+        change = partial(hub.edit_lab, tr("Edit the lab"), authoring.set_lesson)
         self._title = Field(hub, tr("The lab's title"), lambda text: change(title=one_line(text)))
         self._title.setObjectName("lab_title")
         self._title.setAccessibleName(tr("Title"))
@@ -105,7 +105,7 @@ class WordsPage(Page):
         self.column.addStretch()
 
     def refresh(self) -> None:
-        lesson = attempts.parts_of(self._hub.document)[0]
+        lesson = attempts.parts_of(self._hub.session.work)[0]
         self._title.present(lesson.title)
         self._text.present(lesson.text)
         self._feedback.setChecked(lesson.feedback)
@@ -142,14 +142,14 @@ class LabEditor(QWidget):
         self._tabs.tabBar().setFocus()
 
     def refresh(self) -> None:
-        if self._window.session.document.lesson is not None:
+        if self._window.session.lesson is not None:
             self.page.refresh()
 
     def _finish(self) -> None:
         if not self._window.finish_typing():
             return
         self._window.player.pause()
-        lesson = authoring.lesson_of(self._window.coach.with_views())
+        lesson = authoring.lesson_of(self._window.work_with_views())
         try:
             authoring.require_markable(lesson)
         except NnsimError as error:

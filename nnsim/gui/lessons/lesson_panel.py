@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.document import Document
 from nnsim.project.lessons import attempts
@@ -18,7 +17,6 @@ from nnsim.project.lessons.grading import Grade, Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.verdicts import verdict
 from nnsim.project.notation import counted
-from nnsim.project.variants import plain_id
 
 from .. import dialogs, theme
 from ..spreads import Book
@@ -109,7 +107,7 @@ class LessonPanel(QWidget):
 
     @property
     def _parts(self) -> tuple[Lesson, Attempt]:
-        return attempts.parts_of(self._hub.document)
+        return attempts.parts_of(self._session.work)
 
     @property
     def _waiting(self) -> bool:
@@ -122,7 +120,7 @@ class LessonPanel(QWidget):
     # Showing
 
     def refresh(self) -> None:
-        if not self.isVisible() or self._hub.document.lesson is None:
+        if not self.isVisible() or self._session.lesson is None:
             return
         attempt = self._parts[1]
         if (self._session.opened, attempt.task) != self._built:
@@ -179,7 +177,7 @@ class LessonPanel(QWidget):
 
     def _check(self) -> None:
         document, running = self._hub.document, self._window.player.running
-        if not self.isVisible() or document.lesson is None:
+        if not self.isVisible() or self._session.lesson is None:
             return
         lesson, attempt = self._parts
         if (bench := self._window.bench).book != self._turned_in:
@@ -188,7 +186,7 @@ class LessonPanel(QWidget):
         if isinstance(document, Document) and document.state.rough:
             return  # the exact scores are on their way
         # What a run only passes through is no solution.
-        if not running and (kept := attempts.with_solutions(document)) is not attempt:
+        if not running and (kept := attempts.with_solutions(self._session.work)) is not attempt:
             self._session.record(attempt := kept)
         grader = Grader(lesson, attempt, self._hub.document)
         for task in range(len(lesson.tasks)):
@@ -209,10 +207,7 @@ class LessonPanel(QWidget):
         )
         grade = grades[attempt.task]
         text, good = verdict(lesson, attempt.task, grade)
-        part = lesson.part_of(attempt.task)
-        changed = not attempts.bare(self._hub.document).same_work(
-            attempts.start_for(part, attempt.student)
-        )
+        changed = attempts.is_changed(self._session.work)
         if changed and not good and (asked := question(task)) is not None and asked.of:
             text += "\n" + tr(
                 "This asks about the network as it began. Start again brings that back."
@@ -226,7 +221,7 @@ class LessonPanel(QWidget):
         self._explanation.present(task.explanation * (over and lesson.feedback))
         self._tools.setVisible(not self._waiting)
         self._again.setVisible(changed and (lesson.feedback or not task.predicts))
-        self._mine.setVisible(lesson.feedback and attempts.left_solution(self._hub.document))
+        self._mine.setVisible(lesson.feedback and attempts.left_solution(self._session.work))
         if attempt.task + 1 < len(lesson.tasks):
             self._next.setText(tr("Next task"))
         else:
@@ -240,11 +235,15 @@ class LessonPanel(QWidget):
             return
         lesson, attempt = self._parts
         self._window.player.pause()
-        document = attempts.go_to(self._hub.document, task)
+        try:
+            work = attempts.go_to(self._session.work, task)
+        except NnsimError as error:
+            self._hub.refused.emit(str(error))
+            return
         if attempts.shares_network(lesson, attempt.task, task):
-            self._session.record(attempts.parts_of(document)[1])
+            self._session.record(attempts.parts_of(work)[1])
         else:
-            self._window.coach.switch_to(document)
+            self._window.coach.switch_to(work)
 
     def _go_on(self) -> None:
         lesson, attempt = self._parts
@@ -258,28 +257,32 @@ class LessonPanel(QWidget):
     def _restart(self) -> None:
         lesson, attempt = self._parts
         self._window.player.pause()
-        document = attempts.restart(self._hub.document)
+        work = attempts.restart(self._session.work)
         if lesson.tasks[attempt.task].predicts:
-            self._window.coach.switch_to(document, changed=True)
+            self._window.coach.switch_to(work, changed=True)
         else:
-            self._session.force(tr("Start again"), document)
+            self._hub.tried(self._session.force, tr("Start again"), work.document)
 
     def _recall(self) -> None:
-        lesson, attempt = self._parts
+        attempt = self._parts[1]
         self._window.player.pause()
-        solution = replace(attempt.kept[attempt.task], lesson=lesson, attempt=attempt)
-        self._session.force(tr("Open my solution"), solution)
+        self._hub.tried(self._session.force, tr("Open my solution"), attempt.kept[attempt.task])
 
     def _set_student(self, text: str) -> None:
-        lesson, attempt = self._parts
-        document = attempts.with_student(self._hub.document, text)
-        afresh = partial(self._window.coach.switch_to, document, changed=True)
-        if not lesson.varies or plain_id(text) == plain_id(attempt.student):
-            self._session.record(attempts.parts_of(document)[1])
-        elif attempt.begun:
+        def renumber() -> None:
+            work = attempts.with_student(self._session.work, text)
+            self._window.coach.switch_to(work, changed=True)
+
+        self._window.player.pause()
+        old = self._session.work
+        new = attempts.with_student(old, text)
+        if not attempts.changes_numbers(old, text):
+            self._session.record(attempts.parts_of(new)[1])
+        elif attempts.gives_up_work(old, new):
             words = tr(
-                "Another id has other numbers, so your work on this lab would be lost. Change it?"
+                "Another id has other numbers, so what you worked out or trained with these would "
+                "be lost. Your written answers and your choices stay. Change it?"
             )
-            dialogs.ask(self, tr("Student id"), words, [(dialogs.Button.Yes, afresh)], risky=True)
+            dialogs.ask(self, tr("Student id"), words, [(dialogs.Button.Yes, renumber)], risky=True)
         else:
-            afresh()
+            renumber()

@@ -17,7 +17,7 @@ from nnsim.project.lessons.marking import Submission, mark, opened
 from nnsim.project.lessons.marks_table import details, summary, write_marks
 from nnsim.project.lessons.roster import read_roster
 from nnsim.project.notation import one_line
-from nnsim.project.reader import AnyDocument
+from nnsim.project.work import Work
 
 from .. import dialogs
 from ..guard import guarded
@@ -44,7 +44,7 @@ class MarksWindow(QDialog):
         self.finished.connect(self.deleteLater)
         self.resize(940, 600)
         window.installEventFilter(self)
-        self._line = ProgressLine(self, "marks_summary", self._show)
+        self._line = ProgressLine(self, "marks_summary", self._marked)
         self.table = MarksGrid(lab)
         self.table.itemSelectionChanged.connect(self._describe)
         self.table.typed.connect(self._typed)
@@ -66,7 +66,7 @@ class MarksWindow(QDialog):
             self._ask_save,
         )
         self._lay_out()
-        self._show([])
+        self._show(None, [])
         self._line.tell(tr("Choose the folder or the zip that holds the handed-in files."))
 
     def _lay_out(self) -> None:
@@ -101,6 +101,7 @@ class MarksWindow(QDialog):
         return self.table.submissions
 
     def _unless_unsaved(self, then: Callable[[], object]) -> None:
+        self.table.finish_typing()
         if not self._unsaved:
             then()
             return
@@ -110,7 +111,10 @@ class MarksWindow(QDialog):
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
         """The main window must not close over typed points either."""
-        if event.type() != QEvent.Type.Close or not (self._unsaved and self.isVisible()):
+        if event.type() != QEvent.Type.Close or not self.isVisible():
+            return False
+        self.table.finish_typing()
+        if not self._unsaved:
             return False
 
         def close() -> None:
@@ -128,8 +132,20 @@ class MarksWindow(QDialog):
     # Marking
 
     def mark(self, place: Path) -> None:
-        self._place = place
-        self._line.start(partial(mark, self._lab, place, self._roster, besides=self._own))
+        marking = partial(mark, self._lab, place, self._roster, besides=self._own)
+        self._line.start(lambda progress: (place, marking(progress)))
+
+    def _marked(self, result: tuple[Path, list[Submission]]) -> None:
+        def go_on_without() -> None:
+            self._unsaved = False
+            self._show(*result)
+
+        self.table.finish_typing()
+        if self.table.keeps_typed_points(result[1]):
+            self._show(*result)
+        else:
+            self._sum_up()
+            self._unless_unsaved(go_on_without)
 
     def _use_roster(self, path: Path) -> None:
         try:
@@ -141,7 +157,8 @@ class MarksWindow(QDialog):
         if self._place is not None:
             self.mark(self._place)
 
-    def _show(self, submissions: list[Submission]) -> None:
+    def _show(self, place: Path | None, submissions: list[Submission]) -> None:
+        self._place = place
         self.table.present(submissions)
         self._save.setEnabled(bool(submissions))
         self._sum_up()
@@ -162,10 +179,10 @@ class MarksWindow(QDialog):
         self._details.setPlainText("" if each is None else details(self._lab, each))
 
     def _open_selected(self) -> None:
-        def show(document: AnyDocument, title: str) -> None:
+        def show(work: Work, title: str) -> None:
             # It has no path, so that Save never changes what was handed in.
             self._window.files.untitled = title
-            self._window.show_document(document, None)
+            self._window.show_work(work, None)
             self._window.raise_()
             self._window.activateWindow()
             self._step_aside()
@@ -173,11 +190,11 @@ class MarksWindow(QDialog):
         if (each := self.table.selected) is None or each.file is None:
             return
         try:
-            document = opened(self._lab, each.file)
+            work = opened(self._lab, each.file)
         except NnsimError as error:
             self._line.refuse(f"{each.name}: {error}")
         else:
-            self._window.files.confirm(partial(show, document, one_line(Path(each.name).stem)))
+            self._window.files.confirm(partial(show, work, one_line(Path(each.name).stem)))
 
     def _step_aside(self) -> None:
         """Into a corner, since it stays on top of the work that it opened."""

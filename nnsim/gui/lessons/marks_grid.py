@@ -1,7 +1,7 @@
 """The table of marks: a row for each file, with cells to type the points for free text into."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.language import tr
@@ -72,6 +72,17 @@ class MarksGrid(QTableWidget):
     def selected(self) -> Submission | None:
         items = self.selectedItems()
         return self.submissions[items[0].data(_PLACE)] if items else None
+
+    def finish_typing(self) -> None:
+        """Take the points in a cell that is still being typed in."""
+        editor = self.focusWidget()
+        if isinstance(editor, QLineEdit) and editor.isModified():
+            self.commitData(editor)
+
+    def keeps_typed_points(self, submissions: list[Submission]) -> bool:
+        """Whether they include every file on show that points were typed for."""
+        typed = {digest for digest, _ in self._by_hand} & {x.digest for x in self.submissions}
+        return typed <= {x.digest for x in submissions}
 
     def present(self, submissions: list[Submission]) -> None:
         """Points that were typed for the same files are kept."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from nnsim.core.kernel import Step
@@ -21,6 +21,8 @@ GROUPS = {"z": tr("Forward"), "a": tr("Forward"), "delta": tr("Error"), "weight"
 
 
 class PredictionForm(QWidget):
+    typed = Signal()
+
     def __init__(
         self, take: Callable[[list[str], bool], object], go_on: Callable[[], object]
     ) -> None:
@@ -74,6 +76,14 @@ class PredictionForm(QWidget):
         if focused:
             self.fields[0].setFocus()
 
+    @property
+    def entries(self) -> list[str]:
+        return [field.text() for field in self.fields]
+
+    def fill(self, entries: list[str]) -> None:
+        for field, entry in zip(self.fields, entries, strict=False):
+            field.setText(entry)
+
     def _add(self, blank: Blank, line: int, side: int) -> None:
         field, name, mark = QLineEdit(), label(f"{blank.label} ="), label()
         field.setObjectName(f"blank_{len(self.fields) + 1}")
@@ -82,6 +92,7 @@ class PredictionForm(QWidget):
         field.setMaxLength(40)
         field.returnPressed.connect(partial(self._enter, len(self.fields)))
         field.textEdited.connect(lambda: mark.setText(""))
+        field.textEdited.connect(lambda: self.typed.emit())
         mark.setMinimumWidth(12)
         self._grid.addWidget(name, line, 3 * side, Qt.AlignmentFlag.AlignRight)
         self._grid.addWidget(field, line, 3 * side + 1)
@@ -113,7 +124,7 @@ class PredictionForm(QWidget):
 
     def _judgement(self) -> Judgement:
         assert self._asked is not None
-        return judge(*self._asked, [field.text() for field in self.fields])
+        return judge(*self._asked, self.entries)
 
     def _judge(self) -> None:
         judgement = self._judgement()
@@ -122,7 +133,7 @@ class PredictionForm(QWidget):
                 self._tell(f"{verdict.blank.label}: {verdict.message}", False)
                 field.setFocus()
                 return
-        self._tries.append([field.text() for field in self.fields])
+        self._tries.append(self.entries)
         if not self._feedback or not judgement.mistakes:
             self._finish(judgement)
             return
@@ -132,7 +143,7 @@ class PredictionForm(QWidget):
         self.fields[first].selectAll()
 
     def _give_up(self) -> None:
-        self._tries.append([field.text() for field in self.fields])
+        self._tries.append(self.entries)
         self._finish(self._judgement())
 
     def _finish(self, judgement: Judgement) -> None:

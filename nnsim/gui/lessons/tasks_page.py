@@ -68,7 +68,7 @@ class TasksPage(Page):
         self._list.currentRowChanged.connect(self._select)
         tools = []
         for name, (text, about, *edit) in TOOLS.items():
-            tools.append(tool := button(text, about, partial(self._hub.apply, *edit)))
+            tools.append(tool := button(text, about, partial(self._hub.edit_lab, *edit)))
             tool.setObjectName(name)
             tool.setAccessibleName(about)
         self._text = TextBox(
@@ -107,18 +107,18 @@ class TasksPage(Page):
 
     @property
     def _task(self) -> Task:
-        lesson, attempt = attempts.parts_of(self._hub.document)
+        lesson, attempt = attempts.parts_of(self._hub.session.work)
         return lesson.tasks[attempt.task]
 
     def _set(self, **changes: Any) -> None:
-        self._hub.apply(
+        self._hub.edit_lab(
             tr("Edit the task"), authoring.set_task, structs.replace(self._task, **changes)
         )
         self.refresh()  # a refused choice goes back
 
     def _type(self, gesture: object, **changes: Any) -> None:
         task = structs.replace(self._task, **changes)
-        self._hub.apply(tr("Edit the task"), authoring.set_task, task, gesture=gesture)
+        self._hub.edit_lab(tr("Edit the task"), authoring.set_task, task, gesture=gesture)
 
     def _add_check(self) -> None:
         self._set(
@@ -132,20 +132,20 @@ class TasksPage(Page):
     def _select(self, task: int) -> None:
         if task >= 0:
             self._window.player.pause()
-            coach, document = self._window.coach, self._hub.document
-            lesson, attempt = attempts.parts_of(document)
+            lesson, attempt = attempts.parts_of(self._hub.session.work)
             if lesson.part_numbers[task] == lesson.part_numbers[attempt.task]:
                 self._hub.session.record(replace(attempt, task=task))
             else:
                 # Not a fresh start, so that Undo still reaches the other part.
                 session, saved = self._hub.session, not self._hub.session.modified
-                session.force("", authoring.show_task(coach.with_views(), task))
+                lesson = authoring.lesson_of(self._window.work_with_views())
+                self._hub.edit_lab(None, lambda _: authoring.show_task(lesson, task))
                 self._window.bench.show_saved_views()
                 if saved and session.path is not None:
                     session.mark_saved(session.path)
 
     def refresh(self) -> None:
-        lesson, attempt = attempts.parts_of(self._hub.document)
+        lesson, attempt = attempts.parts_of(self._hub.session.work)
         task, several = self._task, len(lesson.parts) > 1
         names = [
             (tr("Part {number}", number=lesson.part_numbers[k] + 1) + " · ") * several
@@ -195,7 +195,7 @@ class TasksPage(Page):
         network = document.segment if isinstance(document, Document) else document.recall
         if (key := (task.checks, network, getattr(document, "bias_form", ""))) == self._noted:
             return
-        self._noted, lesson = key, authoring.lesson_of(document)
+        self._noted, lesson = key, authoring.lesson_of(self._hub.session.work)
         start, asked = lesson.part_of(attempt.task).start, question(task)
         try:
             authoring.require_answer(task, start)

@@ -15,7 +15,7 @@ def ask_worksheet(window: MainWindow) -> None:
     from .dialog import WorksheetDialog
 
     window.player.pause()
-    lesson = window.session.document.lesson
+    lesson = window.session.lesson
     if window.session.restraint.paced or (lesson is not None and lesson.handout):
         window.hub.refused.emit(tr("A worksheet's key would give the answers away."))
         return

@@ -49,7 +49,15 @@ class Run:
 
     def document(self) -> Document:
         """At step 0, with its whole run ahead on the timeline."""
-        return replace(self.start, timeline=Timeline(self.start.timeline.segments, self.steps))
+        return self.opened_in(self.start)
+
+    def opened_in(self, document: Document) -> Document:
+        """What has nothing to do with training, such as the notes, stays as `document` has it."""
+        start = self.start
+        timeline = Timeline(start.timeline.segments, self.steps)
+        return replace(
+            document, state=start.state, timeline=timeline, initialisation=start.initialisation
+        )
 
 
 class Experiment:

@@ -11,8 +11,6 @@ from nnsim.core.hopfield import Hopfield
 from nnsim.core.recall import Recall
 from nnsim.language import tr
 
-from ..lessons.lesson import Attempt, Lesson
-
 VIEWS = ("capacity", "ring")
 
 
@@ -23,8 +21,6 @@ class HopfieldDocument:
     end: int = 0  # the furthest step so far
     notes: str = ""
     views: tuple[str, ...] = ()
-    lesson: Lesson | None = None
-    attempt: Attempt | None = None
 
     def __post_init__(self) -> None:
         for view in self.views:
@@ -67,7 +63,7 @@ class HopfieldDocument:
         return self.advanced(min(max(step, 0), self.end))
 
     def same_work(self, other: "HopfieldDocument") -> bool:
-        keys = ("recall", "end", "notes", "lesson", "attempt")
+        keys = ("recall", "end", "notes")
         return all(getattr(self, key) == getattr(other, key) for key in keys)
 
     def numbers_besides(self, other: "HopfieldDocument") -> int:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from ..history import History
+from ..work import Work
 from .document import HopfieldDocument
 
 
 class HopfieldSession(History[HopfieldDocument]):
-    def _begin(self, document: HopfieldDocument, path: Path | None, saved: bool) -> None:
-        super()._begin(document, path, saved)
-        self.memory: int | None = 0 if len(document.network.memories) else None
+    def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
+        super()._begin(work, path, saved)
+        self.memory: int | None = 0 if len(self.document.network.memories) else None
         self.weight: tuple[int, int] | None = None
         self.picked_unit: int | None = None
 

@@ -1,11 +1,10 @@
-"""A student's way through a lesson. Each step of it is a function on documents."""
-
-from __future__ import annotations
+"""A student's way through a lesson. Each step of it gives new work, or a new attempt."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.fit import misfit
@@ -13,30 +12,23 @@ from nnsim.core.kernel import Step, next_step
 from nnsim.language import tr
 
 from ..document import Document
+from ..footprint import footprint, has_room, require_room
 from ..notation import one_line
 from ..practice import unfit
 from ..training import advance
 from ..variants import plain_id, seed_of, variant
-from .checks import findings
+from ..work import AnyDocument, Work
+from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
-from .locks import broken
-
-if TYPE_CHECKING:
-    from ..reader import AnyDocument
+from .locks import LOCKS, broken
 
 DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is drawn again
 
-D = TypeVar("D", bound="AnyDocument")
 
-
-def parts_of(document: AnyDocument) -> tuple[Lesson, Attempt]:
-    if document.lesson is None:
+def parts_of(work: Work) -> tuple[Lesson, Attempt]:
+    if work.lesson is None:
         raise NnsimError(tr("This file holds no lab. Make one with Lessons ▸ Make or edit a lab."))
-    return document.lesson, document.attempt or Attempt()
-
-
-def bare(document: D) -> D:
-    return replace(document, lesson=None, attempt=None)
+    return work.lesson, work.attempt or Attempt()
 
 
 def variant_mark(student: str) -> str:
@@ -74,8 +66,8 @@ def steps_to_predict(start: Document, count: int) -> list[Step]:
     return steps
 
 
-def shown(lesson: Lesson, attempt: Attempt) -> Any:
-    """The document that the attempt's task begins with, or goes on from."""
+def shown(lesson: Lesson, attempt: Attempt) -> Work:
+    """With the document that the attempt's task begins with, or goes on from."""
     number = lesson.part_numbers[attempt.task]
     document = start_for(lesson.parts[number], "" if attempt.editing else attempt.student)
     if not attempt.editing:
@@ -84,23 +76,61 @@ def shown(lesson: Lesson, attempt: Attempt) -> Any:
             document = attempt.left.get(number, document)
         elif done and not unfit(document.state):
             document = advance(document, document.state.step + done)
-    return replace(document, lesson=lesson, attempt=attempt)
+    return Work(document, lesson, attempt)
 
 
-def begin(lesson: Lesson, student: str = "") -> Any:
+def _named(attempt: Attempt, student: str) -> Attempt:
     student = one_line(student)
     require_range(tr("An id's length"), len(student), 0, MAX_LINE)
-    return shown(lesson, Attempt(student=student, variant=variant_mark(student)))
+    return replace(attempt, student=student, variant=variant_mark(student))
 
 
-def with_student(document: D, student: str) -> D:
-    """Where the id chooses the numbers, another id begins the lesson afresh."""
-    lesson, attempt = parts_of(document)
-    fresh: D = begin(lesson, student)
-    if lesson.varies and plain_id(student) != plain_id(attempt.student):
-        return fresh
-    named = parts_of(fresh)[1]
-    return replace(document, attempt=replace(attempt, student=named.student, variant=named.variant))
+def begin(lesson: Lesson, student: str = "") -> Work:
+    return shown(lesson, _named(Attempt(), student))
+
+
+def changes_numbers(work: Work, student: str) -> bool:
+    lesson, attempt = parts_of(work)
+    return lesson.varies and plain_id(student) != plain_id(attempt.student)
+
+
+def with_student(work: Work, student: str) -> Work:
+    """Only what was worked out from the old id's numbers is given up."""
+    lesson, old = parts_of(work)
+    attempt = _named(old, student)
+    if not changes_numbers(work, student):
+        return replace(work, attempt=attempt)
+
+    def varies(task: int) -> bool:
+        return bool(lesson.part_of(task).vary)
+
+    def from_the_numbers(task: int) -> bool:
+        asked = question(lesson.tasks[task])
+        return varies(task) and asked is not None and bool(asked.of or asked.check == "predict")
+
+    attempt = replace(
+        attempt,
+        answers={k: text for k, text in old.answers.items() if not from_the_numbers(k)},
+        predictions={k: rows for k, rows in old.predictions.items() if not varies(k)},
+        kept={k: document for k, document in old.kept.items() if not varies(k)},
+        left={k: document for k, document in old.left.items() if not lesson.parts[k].vary},
+    )
+    return shown(lesson, attempt) if varies(attempt.task) else replace(work, attempt=attempt)
+
+
+def is_changed(work: Work) -> bool:
+    """Whether the open network is no longer the one that its part began with."""
+    lesson, attempt = parts_of(work)
+    return not start_for(lesson.part_of(attempt.task), attempt.student).same_work(work.document)
+
+
+def gives_up_work(old: Work, new: Work) -> bool:
+    """For a change of id: an answer, a solution, or any change to the open network."""
+    lesson, before = parts_of(old)
+    after, start = parts_of(new)[1], start_for(lesson.part_of(before.task), before.student)
+    if _named(before, after.student) != after:
+        return True
+    return new.document is not old.document and bool(broken(start, old.document, LOCKS))
 
 
 def shares_network(lesson: Lesson, task: int, other: int) -> bool:
@@ -111,33 +141,29 @@ def shares_network(lesson: Lesson, task: int, other: int) -> bool:
     )
 
 
-def go_to(document: D, task: int) -> D:
+def go_to(work: Work, task: int) -> Work:
     """The network that is left behind is kept, and comes back with its tasks."""
-    lesson, attempt = parts_of(document)
+    lesson, attempt = parts_of(work)
     require_range(tr("The task"), task + 1, 1, len(lesson.tasks))
     if shares_network(lesson, attempt.task, task):
-        return replace(document, attempt=replace(attempt, task=task))
+        return replace(work, attempt=replace(attempt, task=task))
     left = dict(attempt.left)
-    if not lesson.tasks[attempt.task].predicts:
-        number, work = lesson.part_numbers[attempt.task], cast(Any, bare(document))
-        if not work.same_work(start_for(lesson.parts[number], attempt.student)):
-            left[number] = work
-    if not lesson.tasks[task].predicts:
-        earlier: Any = left.pop(lesson.part_numbers[task], None)
-        if earlier is not None:
-            return cast(
-                D, replace(earlier, lesson=lesson, attempt=replace(attempt, task=task, left=left))
-            )
-    result: D = shown(lesson, replace(attempt, task=task, left=left))
-    return result
+    if not lesson.tasks[attempt.task].predicts and is_changed(work):
+        left[lesson.part_numbers[attempt.task]] = work.document
+    earlier = None if lesson.tasks[task].predicts else left.pop(lesson.part_numbers[task], None)
+    attempt = replace(attempt, task=task, left=left)
+    work = shown(lesson, attempt) if earlier is None else Work(earlier, lesson, attempt)
+    require_room(footprint(work.documents))
+    return work
 
 
-def restart(document: D) -> D:
+def restart(work: Work) -> Work:
     """The task's starting network again, or a prediction from its first step."""
-    lesson, attempt = parts_of(document)
-    predictions = {k: rows for k, rows in attempt.predictions.items() if k != attempt.task}
-    result: D = shown(lesson, replace(attempt, predictions=predictions))
-    return result
+    lesson, attempt = parts_of(work)
+    if lesson.tasks[attempt.task].predicts:
+        predictions = {k: rows for k, rows in attempt.predictions.items() if k != attempt.task}
+        attempt = replace(answered(attempt, ""), predictions=predictions)
+    return shown(lesson, attempt)
 
 
 def _worked_on(attempt: Attempt, **changes: Any) -> Attempt:
@@ -150,15 +176,26 @@ def answered(attempt: Attempt, text: str) -> Attempt:
     return attempt if answers == attempt.answers else _worked_on(attempt, answers=answers)
 
 
+def as_draft(entries: Sequence[str]) -> str:
+    """A step's blanks as far as they are filled in: the task's answer until the step is taken."""
+    return "\n".join(map(one_line, entries)).rstrip()
+
+
+def draft(attempt: Attempt) -> list[str]:
+    return attempt.answers.get(attempt.task, "").split("\n")
+
+
 def predicted(attempt: Attempt, entries: list[str]) -> Attempt:
     rows = (*attempt.predictions.get(attempt.task, ()), tuple(x[:MAX_LINE] for x in entries))
-    return _worked_on(attempt, predictions={**attempt.predictions, attempt.task: rows})
+    return _worked_on(
+        answered(attempt, ""), predictions={**attempt.predictions, attempt.task: rows}
+    )
 
 
-def with_solutions(document: D) -> Attempt:
+def with_solutions(work: Work) -> Attempt:
     """Keep the open network for each task that it solves, so that later work cannot undo that."""
-    lesson, attempt = parts_of(document)
-    part, kept = lesson.part_of(attempt.task), dict(attempt.kept)
+    lesson, attempt = parts_of(work)
+    part, kept, document = lesson.part_of(attempt.task), dict(attempt.kept), work.document
     start = start_for(part, attempt.student)
     if attempt.editing or (lesson.varies and not attempt.student):
         return attempt
@@ -167,22 +204,25 @@ def with_solutions(document: D) -> Attempt:
             found = findings(task, document, start)
             if found and all(x.holds for x in found) and not broken(start, document, part.locked):
                 kept[number] = _without_history(document)
-    return attempt if len(kept) == len(attempt.kept) else _worked_on(attempt, kept=kept)
+    if len(kept) == len(attempt.kept):
+        return attempt
+    more = _worked_on(attempt, kept=kept)
+    return more if has_room(replace(work, attempt=more).documents) else attempt
 
 
-def left_solution(document: AnyDocument) -> bool:
-    """Whether the task on show was solved, and by other work than that which is open."""
-    attempt = parts_of(document)[1]
+def left_solution(work: Work) -> bool:
+    """Whether the task on show was solved, and by another network than that which is open."""
+    attempt = parts_of(work)[1]
     kept = attempt.kept.get(attempt.task)
-    return kept is not None and _work(kept) is not _work(document)
+    return kept is not None and _model(kept) is not _model(work.document)
 
 
-def _work(document: AnyDocument) -> object:
+def _model(document: AnyDocument) -> object:
     return document.network if isinstance(document, Document) else document.recall
 
 
 def _without_history(document: AnyDocument) -> AnyDocument:
-    document = replace(bare(document), notes="", views=())
+    document = replace(document, notes="", views=())
     if isinstance(document, Document):
         return document.started(replace(document.state, velocity=None, moments=None, best=None))
     return document

@@ -9,7 +9,8 @@ from nnsim.language import tr
 from ..document import Document
 from ..parsing import place
 from ..training import reset
-from .attempts import D, bare, parts_of, shown, start_for, steps_to_predict
+from ..work import Work
+from .attempts import parts_of, shown, start_for, steps_to_predict
 from .checks import CHECKS, expected, findings, question
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import SIDE_PANELS
@@ -37,105 +38,104 @@ def new_task(start: object) -> Task:
 
 def as_start(document: Any) -> Any:
     """Step 0 of it, so that trying the lab out does not hand out the solution."""
-    start = replace(bare(document), notes="")
+    start = replace(document, notes="")
     if isinstance(start, Document):
         start = reset(start)
         return start if start.timeline.end == 0 else start.restarted(start.network)
     return start.edited() if start.end else start
 
 
-def lesson_of(document: D) -> Lesson:
+def lesson_of(work: Work) -> Lesson:
     """With the teacher's latest changes to the network."""
-    lesson, attempt = parts_of(document)
+    lesson, attempt = parts_of(work)
     if not attempt.editing:
         return lesson
-    number, start = lesson.part_numbers[attempt.task], as_start(document)
+    number, start = lesson.part_numbers[attempt.task], as_start(work.document)
     part = lesson.parts[number]
     if start.views == part.start.views and start.same_work(part.start):
         return lesson
     return lesson.with_part(number, replace(part, start=start))
 
 
-def edit(document: D, title: str) -> D:
-    """Open the document's lab for editing, or make it one."""
-    if document.lesson is None:
+def edit(work: Work, title: str) -> Work:
+    """Open its lab for editing, or make it one."""
+    document = work.document
+    if work.lesson is None:
         rules = (("data",), SIDE_PANELS) if isinstance(document, Document) else ((), ())
         part = Part(as_start(document), (new_task(document),), *rules)
         lesson = Lesson(title, document.notes, (part,))
-        return replace(document, notes="", lesson=lesson, attempt=Attempt(editing=True))
-    if document.lesson.handout:
+        return Work(replace(document, notes=""), lesson, Attempt(editing=True))
+    if work.lesson.handout:
         raise NnsimError(tr("This is a student's copy. Open the teacher's own lab to edit it."))
-    return show_task(replace(document, attempt=None), 0)
+    return show_task(work.lesson, 0)
 
 
-def show_task(document: D, task: int, lesson: Lesson | None = None) -> D:
+def show_task(lesson: Lesson, task: int) -> Work:
     """With the start of that task's part as the open network."""
-    result: D = shown(lesson or lesson_of(document), Attempt(task, editing=True))
-    return result
+    return shown(lesson, Attempt(task, editing=True))
 
 
-def _with(document: D, lesson: Lesson, task: int | None = None) -> D:
-    old, attempt = parts_of(document)
+def _with(work: Work, lesson: Lesson, task: int | None = None) -> Work:
+    old, attempt = parts_of(work)
     if lesson == old:
-        return document
-    attempt = attempt if task is None else replace(attempt, task=task)
-    return replace(document, lesson=lesson, attempt=attempt)
+        return work
+    return Work(work.document, lesson, attempt if task is None else replace(attempt, task=task))
 
 
-def set_lesson(document: D, **changes: Any) -> D:
-    return _with(document, replace(parts_of(document)[0], **changes))
+def set_lesson(work: Work, **changes: Any) -> Work:
+    return _with(work, replace(parts_of(work)[0], **changes))
 
 
-def _here(document: Any) -> tuple[Lesson, int, list[Task], int]:
+def _here(work: Work) -> tuple[Lesson, int, list[Task], int]:
     """The lesson, the part on show, its tasks, and the place among them of the task on show."""
-    lesson, attempt = parts_of(document)
+    lesson, attempt = parts_of(work)
     number = lesson.part_numbers[attempt.task]
     first = lesson.part_numbers.index(number)
     return lesson, number, list(lesson.parts[number].tasks), attempt.task - first
 
 
-def set_part(document: D, moved: int = 0, **changes: Any) -> D:
-    lesson, number, _, _ = _here(document)
+def set_part(work: Work, moved: int = 0, **changes: Any) -> Work:
+    lesson, number, _, _ = _here(work)
     changed = lesson.with_part(number, replace(lesson.parts[number], **changes))
-    return _with(document, changed, parts_of(document)[1].task + moved)
+    return _with(work, changed, parts_of(work)[1].task + moved)
 
 
-def set_task(document: D, task: Task) -> D:
-    validate(task, document)
-    _, _, tasks, k = _here(document)
-    return set_part(document, tasks=(*tasks[:k], task, *tasks[k + 1 :]))
+def set_task(work: Work, task: Task) -> Work:
+    validate(task, work.document)
+    _, _, tasks, k = _here(work)
+    return set_part(work, tasks=(*tasks[:k], task, *tasks[k + 1 :]))
 
 
-def add_task(document: D) -> D:
-    _, _, tasks, k = _here(document)
-    return set_part(document, 1, tasks=(*tasks[: k + 1], new_task(document), *tasks[k + 1 :]))
+def add_task(work: Work) -> Work:
+    _, _, tasks, k = _here(work)
+    return set_part(work, 1, tasks=(*tasks[: k + 1], new_task(work.document), *tasks[k + 1 :]))
 
 
-def move_task(document: D, by: int) -> D:
-    _, _, tasks, k = _here(document)
+def move_task(work: Work, by: int) -> Work:
+    _, _, tasks, k = _here(work)
     if not 0 <= k + by < len(tasks):
         raise NnsimError(tr("A task moves within its own part."))
     tasks.insert(k + by, tasks.pop(k))
-    return set_part(document, by, tasks=tuple(tasks))
+    return set_part(work, by, tasks=tuple(tasks))
 
 
-def remove_task(document: D) -> D:
+def remove_task(work: Work) -> Work:
     """A part goes with its last task."""
-    lesson, number, tasks, k = _here(document)
+    lesson, number, tasks, k = _here(work)
     if len(tasks) > 1:
-        return set_part(document, -(k > 0), tasks=(*tasks[:k], *tasks[k + 1 :]))
+        return set_part(work, -(k > 0), tasks=(*tasks[:k], *tasks[k + 1 :]))
     if len(lesson.parts) == 1:
         raise NnsimError(tr("A lab needs at least one task."))
     rest = replace(lesson, parts=(*lesson.parts[:number], *lesson.parts[number + 1 :]))
-    return show_task(document, max(0, parts_of(document)[1].task - 1), rest)
+    return show_task(rest, max(0, parts_of(work)[1].task - 1))
 
 
-def add_part(document: D) -> D:
+def add_part(work: Work) -> Work:
     """After the one on show, and at first with the same network and rules."""
-    lesson, number = lesson_of(document), _here(document)[1]
-    part = replace(lesson.parts[number], tasks=(new_task(document),))
+    lesson, number = lesson_of(work), _here(work)[1]
+    part = replace(lesson.parts[number], tasks=(new_task(work.document),))
     lesson = replace(lesson, parts=(*lesson.parts[: number + 1], part, *lesson.parts[number + 1 :]))
-    return show_task(document, lesson.part_numbers.index(number + 1), lesson)
+    return show_task(lesson, lesson.part_numbers.index(number + 1))
 
 
 def require_markable(lesson: Lesson, student: str = "") -> None:

@@ -1,21 +1,21 @@
 """A lesson's and an attempt's part of a .nnsim file."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from nnsim.core.data import MANY_CELLS, Data
+from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
-from nnsim.core.limits import MAX_DATA_CELLS
 from nnsim.language import tr
 
 from ..document import Document
+from ..footprint import footprint, is_packed, require_room
 from ..parsing import convert, place
 from ..schema import AttemptEntry, LessonEntry, Settings
 from ..variants import VARIATIONS
-from .attempts import D, bare, parts_of
+from ..work import AnyDocument, Work
+from .attempts import parts_of
 from .authoring import lesson_of
 from .lesson import MAX_LINE, MAX_PARTS, MAX_TEXT, Attempt, Check, Lesson, Part, Task
 from .locks import HIDEABLE, LOCKS
@@ -26,7 +26,7 @@ class _Inner:
     """Reads the documents within a file, and holds them to one limit together."""
 
     def __init__(self, outer: Any, read: Callable[[Settings, Data | None], Any]) -> None:
-        self._read, self._kind, self._cells = read, type(outer), 0
+        self._read, self._kind, self._documents = read, type(outer), [outer]
         self._data = {"file": outer.data} if isinstance(outer, Document) else {}
 
     def __call__(self, name: str, raw: Settings) -> Any:
@@ -40,34 +40,27 @@ class _Inner:
             raise NnsimError(tr("A lesson's networks must all be Hopfield networks, or none."))
         if isinstance(document, Document):
             self._data[name] = document.data
-            states = [document.state, *(x.start for x in document.timeline.segments)]
-            own = {state.data for state in states} - {self._data.get(str(shared))}
-            self._cells += sum(data.inputs.size + data.targets.size for data in own)
-            self._cells += sum(network.cells for network in {state.network for state in states})
-        else:
-            self._cells += document.network.size**2
-        require_range(
-            tr("The number of cells in a lesson's networks"), self._cells, 0, MAX_DATA_CELLS
-        )
+        self._documents.append(document)
+        require_room(footprint(self._documents))
         return document
 
 
 def read(
-    outer: D,
+    outer: AnyDocument,
     lesson: Settings | None,
     attempt: Settings | None,
     read_document: Callable[[Settings, Data | None], Any],
-) -> D:
+) -> Work:
     if lesson is None:
         if attempt is not None:
             raise NnsimError(tr("attempt: There is no lesson for it to be an attempt at."))
-        return outer
+        return Work(outer)
     inner = _Inner(outer, read_document)
     with place("lesson"):
         whole = _lesson(convert(lesson, LessonEntry), outer, inner)
     with place("attempt"):
-        work = None if attempt is None else _attempt(convert(attempt, AttemptEntry), whole, inner)
-    return replace(outer, lesson=whole, attempt=work)
+        begun = None if attempt is None else _attempt(convert(attempt, AttemptEntry), whole, inner)
+    return Work(outer, whole, begun)
 
 
 def _names(what: str, names: Iterable[str], choices: Collection[str]) -> tuple[str, ...]:
@@ -145,26 +138,27 @@ def _keys(struct: Task | Check) -> Settings:
     return {field.name: value for field, value in values if value != field.default}
 
 
-def entries(outer: D, write: Callable[[Any, bool], Settings]) -> Settings:
+def entries(whole: Work, write: Callable[[Any, bool], Settings]) -> Settings:
     """`write` gives a document's keys, with or without its data."""
-    if outer.lesson is None:
+    if whole.lesson is None:
         return {}
+    outer = whole.document
     written: dict[Data, str] = {outer.data: "file"} if isinstance(outer, Document) else {}
 
     def inner(name: str, document: Any) -> Settings:
-        large = isinstance(document, Document) and document.data.inputs.size > MANY_CELLS
+        large = isinstance(document, Document) and is_packed(document.data)
         if large and written.setdefault(document.data, name) != name:
             return {"data_of": written[document.data], **write(document, False)}
         return write(document, True)
 
-    lesson, attempt = lesson_of(outer), parts_of(outer)[1]
-    at_work = outer.attempt is not None and not attempt.editing
+    lesson, attempt = lesson_of(whole), parts_of(whole)[1]
+    at_work = whole.by_a_student
     parts = []
     for number, part in enumerate(lesson.parts, start=1):
         entry: Settings = {k: v for k in ("locked", "hidden", "vary") if (v := getattr(part, k))}
         entry["tasks"] = [_keys(x) | {"checks": list(map(_keys, x.checks))} for x in part.tasks]
         start: Any = part.start
-        own = start.same_work(bare(outer)) and start.views == outer.views
+        own = start.same_work(outer) and start.views == outer.views
         if at_work or not own:
             entry["start"] = inner(f"part {number}", start)
         parts.append(entry)

@@ -23,7 +23,7 @@ class Grade(NamedTuple):
 
 
 class Grader:
-    """`lesson` may be the teacher's, and not the one that `present` carries."""
+    """`lesson` may be the teacher's, and not the one in the student's file."""
 
     def __init__(self, lesson: Lesson, attempt: Attempt, present: Any) -> None:
         self.lesson, self.attempt, self._present = lesson, attempt, present

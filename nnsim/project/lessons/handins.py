@@ -3,26 +3,34 @@
 import os
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.limits import MAX_FILE_BYTES
+from nnsim.core.limits import MAX_FILE_BYTES, MAX_SAVED_BYTES
 from nnsim.language import tr
 
+from ..reader import saved_bytes
+from ..schema import SUFFIX
 from ..tables.unpacking import open_archive, undamaged, unpacks_gradually
 
 MAX_HAND_INS = 5000
 MAX_UNPACKED = 4 * 2**30  # bytes, of all the files in zips together
+MAX_LISTED = 500_000  # files of any kind
 MAX_NESTING = 2  # a course site's zip may hold each student's own
+MOST_STRAYS = 100  # files in one folder that are no labs, and still get a row each
+DEEPEST = 8  # folders within folders that are told apart
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")
 
 
 class HandIn(NamedTuple):
     name: str  # its path within what was handed in
     read: Callable[[], bytes]
+    unpacked: int = 0  # bytes, if it lies in a zip
 
 
 def hand_ins(place: Path) -> list[HandIn]:
@@ -30,19 +38,27 @@ def hand_ins(place: Path) -> list[HandIn]:
         raise NnsimError(
             tr("{place} cannot be read. Name the folder or zip of handed-in files.", place=place)
         )
-    search = _Search()
+    search, whole = _Search(), HandIn(place.name, partial(saved_bytes, place, MAX_UNPACKED))
     if place.is_dir():
-        for path in _files(place):
-            search.add(HandIn(path.relative_to(place).as_posix(), partial(_bytes, path)), 0)
-    elif place.suffix.lower() == ".zip":
-        search.add_members(
-            _open_zip(HandIn(place.name, partial(_bytes, place, MAX_UNPACKED))), "", 1
-        )
+        names = {path.relative_to(place).as_posix(): path for path in _files(place)}
+        files = [HandIn(name, partial(saved_bytes, path)) for name, path in names.items()]
+        found = search.among(files, 0)
+    elif _is_zip(whole):
+        found = search.among(search.members(whole), 1)
     else:
-        search.add(HandIn(place.name, partial(_bytes, place)), 0)
-    if not search.found:
+        found = [HandIn(place.name, partial(saved_bytes, place))]
+    if not (found := _with_strays_bundled(found)):
         raise NnsimError(tr("There are no files in {place}.", place=place))
-    return sorted(search.found, key=lambda each: in_order(each.name))
+    if _share_of_limits(found) > 1:
+        raise NnsimError(
+            tr(
+                "At most {max_hand_ins:,} files, which unpack to {max_unpacked} GB, can be "
+                "marked at a time. Choose fewer.",
+                max_hand_ins=MAX_HAND_INS,
+                max_unpacked=MAX_UNPACKED >> 30,
+            )
+        )
+    return sorted(found, key=lambda each: in_order(each.name))
 
 
 def in_order(name: str) -> str:
@@ -64,73 +80,96 @@ def _files(folder: Path) -> Iterator[Path]:
     yield from (Path(error.filename) for error in closed)
 
 
-def _bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        if not path.is_file():
-            raise NnsimError(tr("It cannot be read as a file."))
-        if path.stat().st_size > most:
-            raise NnsimError(tr("It is larger than the limit of {most:,} MB.", most=most >> 20))
-        return path.read_bytes()
-    except OSError as error:
-        raise NnsimError(tr("It cannot be read: {strerror}.", strerror=error.strerror)) from error
+def _is_zip(file: HandIn) -> bool:
+    return file.name.lower().endswith(".zip")
 
 
-def _open_zip(packed: HandIn) -> zipfile.ZipFile:
-    too_many = tr("{name} holds over {most:,} files.", name=packed.name, most=MAX_HAND_INS)
-    return open_archive(packed.name, packed.read(), 4 * MAX_HAND_INS, too_many)
+def _share_of_limits(files: list[HandIn]) -> float:
+    return max(len(files) / MAX_HAND_INS, sum(file.unpacked for file in files) / MAX_UNPACKED)
 
 
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def _refused(name: str, reason: str) -> HandIn:
+    def refuse() -> bytes:
+        raise NnsimError(reason)
+
+    return HandIn(name, refuse)
+
+
+def _folders(file: HandIn) -> list[str]:
+    """Those that it lies in, from the outermost."""
+    return list(accumulate(f"{name}/" for name in file.name.split("/", DEEPEST)[:-1]))
+
+
+def _with_strays_bundled(files: list[HandIn]) -> list[HandIn]:
+    """A folder of many files that are no labs, such as a Python environment, is one row."""
+    rows = [file for file in files if SUFFIX in file.name.lower() or _is_zip(file)]
+    with_labs, strays = {folder for file in rows for folder in _folders(file)}, defaultdict(list)
+    for file in set(files).difference(rows):
+        # The outermost folder that holds no lab; or, beside a lab, the file's own folder.
+        folders = _folders(file) or [""]
+        strays[next((x for x in folders if x not in with_labs), folders[-1])].append(file)
+    for folder, some in strays.items():
+        if folder and len(some) > MOST_STRAYS:
+            reason = tr(
+                "It holds {count:,} files that are not named as labs, and they were not read. If "
+                "they are labs, mark that folder by itself.",
+                count=len(some),
+            )
+            some = [_refused(folder, reason)]
+        rows += some
+    return rows
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if not unpacks_gradually(member):
         raise NnsimError(tr("It is packed in an unusual way. Unpack the zip first."))
     with undamaged(tr("It")), archive.open(member) as stream:
         return stream.read(member.file_size)
 
 
-def _refuse(reason: str) -> bytes:
-    raise NnsimError(reason)
+def _member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> HandIn:
+    # A lab that is so large holds packed numbers, which a zip hardly shrinks.
+    most = min(max(MAX_FILE_BYTES, 2 * member.compress_size), MAX_SAVED_BYTES)
+    if member.file_size > most:
+        return _refused(name, tr("It unpacks to over {most:,} MB, the limit.", most=most >> 20))
+    return HandIn(name, partial(_read_member, archive, member), member.file_size)
 
 
 class _Search:
+    """Opens zips, all of them within one limit of files listed and bytes held."""
+
     def __init__(self) -> None:
-        self.found: list[HandIn] = []
-        self._seen = self._unpacked = 0
+        self._listed = self._held = 0
 
-    def add(self, each: HandIn, nesting: int) -> None:
-        self._seen += 1
-        if self._seen > MAX_HAND_INS or self._unpacked > MAX_UNPACKED:
-            raise NnsimError(
-                tr(
-                    "At most {max_hand_ins:,} files, which unpack to {max_unpacked} GB, can be "
-                    "marked at a time. Choose fewer.",
-                    max_hand_ins=MAX_HAND_INS,
-                    max_unpacked=MAX_UNPACKED >> 30,
-                )
-            )
-        if not each.name.lower().endswith(".zip") or nesting >= MAX_NESTING:
-            self.found.append(each)
-            return
+    def among(self, files: list[HandIn], nesting: int) -> list[HandIn]:
+        found = []
+        for file in files:
+            is_opened = _is_zip(file) and nesting < MAX_NESTING
+            found += self._inside(file, nesting + 1) if is_opened else [file]
+        return found
+
+    def _inside(self, packed: HandIn, nesting: int) -> list[HandIn]:
+        """One zip may take only a part of the limits, so that it leaves room for the others."""
         try:
-            archive = _open_zip(each)
+            found = self.among(self.members(packed, MAX_LISTED // 5, f"{packed.name}/"), nesting)
         except NnsimError as error:
-            self.found.append(HandIn(each.name, partial(_refuse, str(error))))
-        else:
-            self.add_members(archive, f"{each.name}/", nesting + 1)
+            return [_refused(packed.name, str(error))]
+        if _share_of_limits(_with_strays_bundled(found)) > 0.5:
+            reason = tr("It holds too much to be marked among others. Mark it by itself.")
+            return [_refused(packed.name, reason)]
+        return found
 
-    def add_members(self, archive: zipfile.ZipFile, prefix: str, nesting: int) -> None:
-        for member in archive.infolist():
-            name = member.filename.replace("\\", "/")
-            if name.endswith("/") or any(map(_is_litter, PurePosixPath(name).parts)):
-                continue
-            read = partial(_member, archive, member)
-            if member.file_size > MAX_FILE_BYTES:
-                read = partial(
-                    _refuse,
-                    tr(
-                        "It unpacks to over {max_file_bytes} MB, the limit.",
-                        max_file_bytes=MAX_FILE_BYTES >> 20,
-                    ),
-                )
-            else:
-                self._unpacked += member.file_size
-            self.add(HandIn(prefix + name, read), nesting)
+    def members(self, packed: HandIn, most: int = MAX_LISTED, prefix: str = "") -> list[HandIn]:
+        too_much = tr("{name} holds too much to be opened. Unpack it first.", name=packed.name)
+        if self._held + packed.unpacked > MAX_UNPACKED:
+            raise NnsimError(too_much)
+        self._held += packed.unpacked
+        most = min(most, MAX_LISTED - self._listed)
+        archive = open_archive(packed.name, packed.read(), most, too_much)
+        self._listed += len(archive.infolist())
+        names = ((member.filename.replace("\\", "/"), member) for member in archive.infolist())
+        return [
+            _member(prefix + name, archive, member)
+            for name, member in names
+            if not name.endswith("/") and not any(map(_is_litter, PurePosixPath(name).parts))
+        ]

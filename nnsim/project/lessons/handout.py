@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from msgspec import structs
 
@@ -12,16 +11,17 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
 from ..schema import SUFFIX
-from ..writer import save
+from ..work import Work
+from ..writer import write_work
 from .attempts import begin, parts_of
 from .authoring import lesson_of, require_markable
 from .lesson import Lesson, Task
 
 
-def teachers_lab(document: Any) -> Lesson:
-    if parts_of(document)[0].handout:
+def teachers_lab(work: Work) -> Lesson:
+    if parts_of(work)[0].handout:
         raise NnsimError(tr("This is a student's copy. Use the lab that it was made from."))
-    return lesson_of(document)
+    return lesson_of(work)
 
 
 def _without_answer(task: Task) -> Task:
@@ -32,7 +32,7 @@ def _without_answer(task: Task) -> Task:
     return structs.replace(task, checks=checks, explanation="")
 
 
-def student_copy(lab: Lesson, student: str = "") -> Any:
+def student_copy(lab: Lesson, student: str = "") -> Work:
     """Without feedback it needs no answers, and so holds none."""
     require_markable(lab, student)
     parts = lab.parts
@@ -78,5 +78,5 @@ def hand_out(
         ) from error
     for done, (path, student) in enumerate(paths.values()):
         progress(done / len(paths))
-        save(student_copy(lab, student), path)
+        write_work(student_copy(lab, student), path)
     return [path for path, _ in paths.values()]

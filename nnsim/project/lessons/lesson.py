@@ -1,4 +1,4 @@
-"""A lesson, and one student's attempt at it. Both are immutable, and ride on a document."""
+"""A lesson, and one student's attempt at it. Both are immutable, and lie beside a document."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from nnsim.core.errors import require_range
 from nnsim.language import tr
 
 if TYPE_CHECKING:
-    from ..reader import AnyDocument
+    from ..work import AnyDocument
 
 MAX_PARTS = 20
 MAX_TASKS = 100

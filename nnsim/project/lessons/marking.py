@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
 
 from ..document import Document
 from ..notation import listed
-from ..reader import loads
+from ..reader import parse_work
 from ..variants import plain_id
+from ..work import Work
 from .attempts import start_for, variant_mark
 from .grading import Grade, Grader
 from .handins import HandIn, hand_ins
@@ -75,14 +75,14 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
     result = Submission(file)
     try:
         content = file.read()
-        document = loads(content, history=False)
+        work = parse_work(content, history=False)
     except NnsimError as error:
         result.flags["unreadable"] = str(error)
         return result
-    attempt = document.attempt or Attempt()
+    attempt = work.attempt or Attempt()
     result.student, result.copy = attempt.student, attempt.copy
     result.digest = hashlib.sha256(content).digest()
-    if (theirs := document.lesson) is None:
+    if (theirs := work.lesson) is None:
         result.flags["other_lab"] = tr("It holds no lab.")
         return result
     if not _is_the_lab(lab, theirs):
@@ -92,7 +92,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         return result
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
-    grader = Grader(lab, attempt, document)
+    grader = Grader(lab, attempt, work.document)
     if lab.varies and not attempt.student:
         result.grades = [Grade(0.0, False, tr("no id, and so no variant"))] * len(lab.tasks)
         return result
@@ -173,9 +173,9 @@ def _against_roster(submissions: list[Submission], roster: Sequence[str]) -> lis
     return [Submission(None, x, flags={"missing": tr("No file has this id.")}) for x in missing]
 
 
-def opened(lab: Lesson, file: HandIn) -> Any:
+def opened(lab: Lesson, file: HandIn) -> Work:
     """A submission to look through, with the teacher's own tasks and answers beside it."""
-    document = loads(file.read())
-    if not _is_the_lab(lab, document.lesson):
-        return document
-    return replace(document, lesson=replace(lab, feedback=True, handout=True))
+    work = parse_work(file.read())
+    if not _is_the_lab(lab, work.lesson):
+        return work
+    return replace(work, lesson=replace(lab, feedback=True, handout=True))

@@ -9,7 +9,7 @@ from nnsim.core.limits import MAX_NAME
 from nnsim.language import tr
 
 from ..notation import number, one_line
-from ..reader import AnyDocument
+from ..work import AnyDocument
 from .blocks import (
     Answer,
     Beside,

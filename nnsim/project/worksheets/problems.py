@@ -9,8 +9,8 @@ from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
-from ..reader import AnyDocument
 from ..variants import BY_HAND
+from ..work import AnyDocument
 from . import memory
 from .blocks import Problem
 from .by_hand import WORKED_RULES

@@ -15,9 +15,9 @@ from nnsim.language import tr
 
 from ..document import Document
 from ..hopfield.document import HopfieldDocument
-from ..reader import AnyDocument
 from ..shape_edits import resize_layer
 from ..variants import VARIATIONS, seed_of, variant
+from ..work import AnyDocument
 from . import memory
 from .compose import Exercise
 from .options import MOST_VARIANTS, PRESETS, Preset, Style

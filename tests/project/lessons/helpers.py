@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from fractions import Fraction
 
 import nnsim
@@ -11,27 +10,31 @@ from nnsim.project.reader import loads
 from .solutions import Steps, run
 
 
-def do(document, work):
+def opened(work):
+    session = History(work.document)
+    session.open(work)
+    return session
+
+
+def do(work, doing):
     """Work on the task on show, within the lesson's locks."""
-    session = History(document)
-    if isinstance(work, str):
-        session.record(attempts.answered(document.attempt, work))
-    elif isinstance(work, Steps):
-        for entries in work:
+    session = opened(work)
+    if isinstance(doing, str):
+        session.record(attempts.answered(work.attempt, doing))
+    elif isinstance(doing, Steps):
+        for entries in doing:
             stepped = nnsim.train(session.document, steps=1).document
-            session.force(
-                "", replace(stepped, attempt=attempts.predicted(stepped.attempt, entries))
-            )
+            session.force(None, stepped, attempts.predicted(session.attempt, entries))
     else:
-        for edit in work:
+        for edit in doing:
             session.apply("", edit)
-    session.record(attempts.with_solutions(session.document))
-    return session.document
+    session.record(attempts.with_solutions(session.work))
+    return session.work
 
 
-def grade(document, task=None):
-    grader = Grader(document.lesson, document.attempt, document)
-    return grader.grade(document.attempt.task if task is None else task)
+def grade(work, task=None):
+    grader = Grader(work.lesson, work.attempt, work.document)
+    return grader.grade(work.attempt.task if task is None else task)
 
 
 def lab_file(**lesson):
@@ -70,8 +73,8 @@ def by_hand(document, steps=2):
     return Steps(*rows), str(fourth)
 
 
-def solved(document):
-    rows, z = by_hand(document)
-    for task, work in enumerate([rows, z, run(), "It has a line.", "7/2"]):
-        document = do(attempts.go_to(document, task), work)
-    return document
+def solved(work):
+    rows, z = by_hand(work.document)
+    for task, doing in enumerate([rows, z, run(), "It has a line.", "7/2"]):
+        work = do(attempts.go_to(work, task), doing)
+    return work

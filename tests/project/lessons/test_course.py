@@ -1,10 +1,11 @@
 import pytest
 
-import nnsim
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.course import course, following
 from nnsim.project.lessons.marking import mark
+from nnsim.project.reader import read_work
+from nnsim.project.writer import write_work
 
 from .helpers import do, grade
 from .solutions import SOLUTIONS
@@ -21,18 +22,18 @@ def test_the_course_has_fourteen_lessons_in_order():
 @pytest.mark.parametrize("number", LESSONS)
 def test_each_task_fails_at_first_and_when_done_wrongly_but_can_be_solved(number, tmp_path):
     title, path = LESSONS[number]
-    lab = nnsim.load(path).lesson
+    lab = read_work(path).lesson
     assert lab.title == title
     require_markable(lab)
-    document = attempts.begin(lab, "ada")
+    work = attempts.begin(lab, "ada")
     assert len(SOLUTIONS[number]) == len(lab.tasks)
     for task, (right, wrong) in enumerate(SOLUTIONS[number]):
         assert grade(attempts.go_to(attempts.begin(lab), task)).share == 0, task + 1
-        document = attempts.go_to(document, task)
-        assert grade(document).share == 0, f"the work before it solves task {task + 1}"
-        assert grade(do(document, wrong)).share < 1, task + 1
-        document = do(document, right)
-        assert grade(document).share == 1, (task + 1, grade(document).note)
-    nnsim.save(document, tmp_path / "ada.nnsim")
+        work = attempts.go_to(work, task)
+        assert grade(work).share == 0, f"the work before it solves task {task + 1}"
+        assert grade(do(work, wrong)).share < 1, task + 1
+        work = do(work, right)
+        assert grade(work).share == 1, (task + 1, grade(work).note)
+    write_work(work, tmp_path / "ada.nnsim")
     [submission] = mark(lab, tmp_path)
     assert (submission.total(lab), submission.flags) == (lab.points, {})

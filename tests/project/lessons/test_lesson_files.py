@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,6 @@ import nnsim
 from nnsim import NnsimError
 from nnsim.core.data import Recipe
 from nnsim.project import data_edits, edits, shape_edits, training
-from nnsim.project.history import History
 from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.checks import answers
 from nnsim.project.lessons.course import course
@@ -20,10 +20,11 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.handout import student_copy
 from nnsim.project.lessons.lesson import Check
 from nnsim.project.lessons.locks import LOCKS
-from nnsim.project.reader import loads
-from nnsim.project.writer import dumps
+from nnsim.project.reader import parse_work, read_work
+from nnsim.project.work import Work
+from nnsim.project.writer import dumps, write_work
 
-from .helpers import do, grade, lab, lab_file, solved
+from .helpers import do, grade, lab, lab_file, opened, solved
 from .solutions import row, run, setting
 
 
@@ -32,42 +33,68 @@ def course_lesson(number):
 
 
 def test_progress_comes_back_from_the_file_whole():
-    document = do(course_lesson(3), row(1, 1, -1.5))
-    document = do(attempts.go_to(document, 1), row(0.25, 1, 7))
-    text = dumps(do(attempts.go_to(document, 5), "1,5"))
-    again = loads(text)
+    work = do(course_lesson(3), row(1, 1, -1.5))
+    work = do(attempts.go_to(work, 1), row(0.25, 1, 7))
+    text = dumps(do(attempts.go_to(work, 5), "1,5"))
+    again = parse_work(text)
     assert dumps(again) == text
     assert [grade(again, task).share for task in range(6)] == [1, 0, 0, 0, 0, 1]
-    assert attempts.go_to(again, 1).network.flat().tolist() == [0.25, 1, 7]
+    assert attempts.go_to(again, 1).document.network.flat().tolist() == [0.25, 1, 7]
 
 
 def test_a_saved_file_of_version_1_keeps_its_marks():
-    document = nnsim.load(Path(__file__).parents[1] / "version-1-lab.nnsim")
-    assert [grade(document, task).share for task in range(5)] == [1, 1, 1, None, 1]
-    assert (document.attempt.student, document.attempt.answers[3]) == ("ada", "It has a line.")
+    work = read_work(Path(__file__).parents[1] / "version-1-lab.nnsim")
+    assert [grade(work, task).share for task in range(5)] == [1, 1, 1, None, 1]
+    assert (work.attempt.student, work.attempt.answers[3]) == ("ada", "It has a line.")
+
+
+@pytest.mark.parametrize("number", [4, 13])
+def test_a_script_that_loads_and_saves_a_students_file_keeps_the_answers(number, tmp_path):
+    work = attempts.with_student(do(course_lesson(number), "12"), "ada")
+    write_work(work, path := tmp_path / "ada.nnsim")
+    document = nnsim.load(path)
+    if isinstance(document, nnsim.Document):
+        document = nnsim.train(nnsim.set_training(document, learning_rate=2.0), steps=3).document
+    else:
+        document = nnsim.recall(document, document.network.patterns[0])
+    nnsim.save(document, path)
+    again = read_work(path)
+    assert (again.attempt.student, again.attempt.answers) == ("ada", {0: "12"})
+    assert again.lesson.tasks == work.lesson.tasks and dumps(again) == dumps(document)
+    assert not hasattr(again.document, "attempt")
+
+
+def test_another_id_leaves_a_part_whose_numbers_are_everyones():
+    [part] = lab_file()["lesson"]["parts"]
+    work = solved(student_copy(lab(parts=[part, part | {"vary": []}]), "ada"))
+    work = do(attempts.go_to(do(attempts.go_to(work, 6), "0"), 7), run())
+    other = attempts.with_student(work, "bob")
+    assert other.document is work.document
+    shares = [grade(other, task).share for task in range(8)]
+    assert shares == [0, 0, 0, None, 1, 0, 1, 1]
 
 
 def test_large_data_is_written_once():
-    document = do(course_lesson(12), run())
-    raw = json.loads(text := dumps(document))
+    work = do(course_lesson(12), run())
+    raw = json.loads(text := dumps(work))
     assert raw["attempt"]["kept"]["1"]["data_of"] == "file"
     assert "data" not in raw["lesson"]["parts"][0]["start"]
-    assert grade(attempts.restart(loads(text))).share == 1
+    assert grade(attempts.restart(parse_work(text))).share == 1
 
 
 def test_undo_takes_back_edits_but_never_progress():
-    session = History(course_lesson(3))
+    session = opened(course_lesson(3))
     session.apply("", *row(1, 1, -1.5))
-    session.record(attempts.with_solutions(session.document))
+    session.record(attempts.with_solutions(session.work))
     session.undo()
     assert session.document.state.score.wrong == 1
-    assert grade(session.document).share == 1
+    assert grade(session.work).share == 1
 
 
 def test_a_lab_outlives_an_edit_that_makes_a_new_network():
-    session = History(authoring.edit(nnsim.new([2, 1], data="and"), "Lab"))
+    session = opened(authoring.edit(Work(nnsim.new([2, 1], data="and")), "Lab"))
     session.apply("Import", lambda _: nnsim.new([3, 1], data="or"))
-    assert loads(dumps(session.document)).lesson.parts[0].start.network.sizes == (3, 1)
+    assert parse_work(dumps(session.work)).lesson.parts[0].start.network.sizes == (3, 1)
 
 
 BREAKS = {
@@ -84,38 +111,39 @@ BREAKS = {
 
 @pytest.mark.parametrize("lock", LOCKS)
 def test_a_lock_refuses_its_own_edit_and_no_other(lock):
-    document = authoring.edit(nnsim.new([2, 2, 1], data="xor"), "Lab")
-    start = attempts.begin(authoring.set_part(document, locked=(lock,)).lesson)
-    for name, work in BREAKS.items():
+    work = authoring.edit(Work(nnsim.new([2, 2, 1], data="xor")), "Lab")
+    start = attempts.begin(authoring.set_part(work, locked=(lock,)).lesson)
+    for name, doing in BREAKS.items():
         if name == lock:
             with pytest.raises(NnsimError, match=f"locked {LOCKS[lock].label}"):
-                do(start, work)
+                do(start, doing)
         else:
-            assert not attempts.bare(do(start, work)).same_work(attempts.bare(start))
+            assert not do(start, doing).document.same_work(start.document)
 
 
 def test_locked_weights_can_be_reset_but_not_initialised():
-    document = authoring.edit(nnsim.new([2, 2, 1], data="xor"), "Lab")
-    start = attempts.begin(authoring.set_part(document, locked=("weights",)).lesson)
+    work = authoring.edit(Work(nnsim.new([2, 2, 1], data="xor")), "Lab")
+    start = attempts.begin(authoring.set_part(work, locked=("weights",)).lesson)
     trained = do(start, run(steps=3) + setting(learning_rate=1) + run(steps=3))
-    assert (do(trained, [training.reset]).network.flat() == start.network.flat()).all()
+    again = do(trained, [training.reset]).document
+    assert (again.network.flat() == start.document.network.flat()).all()
     with pytest.raises(NnsimError, match="by hand"):
         do(trained, [lambda d: edits.initialise(d, seed=9)])
 
 
 def test_trying_a_lab_out_does_not_hand_out_its_solution():
-    document = authoring.edit(nnsim.new([2, 1], data="and"), "Lab")
-    trained = nnsim.train(edits.set_training(document, learning_rate=0.5)).document
-    start = attempts.begin(loads(dumps(trained)).lesson)
-    assert (start.network.flat() == document.network.flat()).all()
+    work = authoring.edit(Work(nnsim.new([2, 1], data="and")), "Lab")
+    trained = do(work, setting(learning_rate=0.5) + run())
+    start = attempts.begin(parse_work(dumps(trained)).lesson).document
+    assert (start.network.flat() == work.document.network.flat()).all()
     assert (start.training.learning_rate, start.timeline.end) == (0.5, 0)
 
 
 def test_accuracy_is_on_the_labs_samples_though_the_targets_may_be_recoded():
-    start = attempts.begin(authoring.edit(nnsim.new([2, 1], data="xor"), "Lab").lesson)
-    easier = nnsim.train(data_edits.use_dataset(start, Recipe("or"))).document
-    assert (easier.state.score.wrong, grade(easier).share) == (0, 0)
-    start = attempts.begin(authoring.edit(nnsim.new([2, 1], data="or"), "Lab").lesson)
+    start = attempts.begin(authoring.edit(Work(nnsim.new([2, 1], data="xor")), "Lab").lesson)
+    easier = nnsim.train(data_edits.use_dataset(start.document, Recipe("or"))).document
+    assert (easier.state.score.wrong, grade(replace(start, document=easier)).share) == (0, 0)
+    start = attempts.begin(authoring.edit(Work(nnsim.new([2, 1], data="or")), "Lab").lesson)
     bipolar = [lambda d: data_edits.recode_targets(edits.set_activation(d, 1, "sign"), (-1, 1))]
     assert grade(do(start, bipolar + run())).share == 1
 
@@ -141,7 +169,7 @@ def test_keys_and_names_may_be_in_any_case():
     raw["LESSON"] = raw.pop("lesson")
     raw["LESSON"]["parts"][0]["locked"] = ["Data", "LEARNING_RATE"]
     raw["LESSON"]["parts"][0]["tasks"][1]["checks"] = [{"Check": "Number", "OF": "Z", "sample": 4}]
-    assert dumps(loads(json.dumps(raw))) == dumps(loads(json.dumps(lab_file())))
+    assert dumps(parse_work(json.dumps(raw))) == dumps(parse_work(json.dumps(lab_file())))
 
 
 @pytest.mark.parametrize(
@@ -162,14 +190,14 @@ def test_a_faulty_task_is_refused_with_its_place(checks, words):
     raw = lab_file()
     raw["lesson"]["parts"][0]["tasks"][0]["checks"] = checks
     with pytest.raises(NnsimError, match=words):
-        loads(json.dumps(raw))
+        parse_work(json.dumps(raw))
 
 
 def test_a_task_with_no_answer_is_found_before_the_lab_is_handed_out():
     raw = lab_file()
     raw["lesson"]["parts"][0]["tasks"][1]["checks"][0]["sample"] = 9
     with pytest.raises(NnsimError, match="Task 2, for ada: The sample must be from 1 to 4"):
-        student_copy(loads(json.dumps(raw)).lesson, "ada")
+        student_copy(parse_work(json.dumps(raw)).lesson, "ada")
 
 
 # Fuzzing
@@ -220,18 +248,16 @@ def test_a_damaged_lesson_is_refused_clearly_or_else_works(seed, data):
             key = data.draw(st.sampled_from(KEYS))
         within[key] = data.draw(ODD)
     try:
-        document = loads(json.dumps(raw))
+        work = parse_work(json.dumps(raw))
     except NnsimError as error:
         assert len(str(error)) > 15 and "`" not in str(error)
         return
-    document = document if document.attempt else attempts.begin(document.lesson)
-    for task in range(len(document.lesson.tasks)):
-        document = attempts.go_to(document, task)
-        share = (
-            Grader(document.lesson, attempts.with_solutions(document), document).grade(task).share
-        )
+    work = work if work.attempt else attempts.begin(work.lesson)
+    for task in range(len(work.lesson.tasks)):
+        work = attempts.go_to(work, task)
+        share = Grader(work.lesson, attempts.with_solutions(work), work.document).grade(task).share
         assert share is None or 0 <= share <= 1
-    assert loads(dumps(document)).lesson.tasks == document.lesson.tasks
+    assert parse_work(dumps(work)).lesson.tasks == work.lesson.tasks
 
 
 def test_the_names_in_a_lab_are_not_translated(tmp_path):

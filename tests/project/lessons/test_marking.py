@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 import zipfile
@@ -13,9 +14,10 @@ from nnsim.project.lessons.handout import hand_out, student_copy, teachers_lab
 from nnsim.project.lessons.marking import mark
 from nnsim.project.lessons.marks_table import write_marks
 from nnsim.project.lessons.roster import parse_roster, read_roster
+from nnsim.project.reader import read_work
 from nnsim.project.worksheets.compose import compose
 from nnsim.project.worksheets.latex import Source
-from nnsim.project.writer import dumps
+from nnsim.project.writer import dumps, write_work
 
 from .helpers import by_hand, do, lab, solved
 
@@ -39,7 +41,7 @@ def marked(folder, of=LAB, **options):
 
 def test_each_id_has_its_own_numbers_however_it_is_typed():
     def numbers(student):
-        document = student_copy(LAB, student)
+        document = student_copy(LAB, student).document
         return (*document.network.flat().tolist(), *document.data.inputs.ravel().tolist())
 
     assert len({numbers(f"s{k}") for k in range(30)}) == 30
@@ -50,7 +52,7 @@ def test_each_id_has_its_own_numbers_however_it_is_typed():
 
 def test_every_variant_leaves_something_to_do():
     for k in range(100):
-        start = student_copy(LAB, f"s{k}")
+        start = student_copy(LAB, f"s{k}").document
         assert start.state.score.wrong and nnsim.train(start, steps=1).updates
 
 
@@ -59,7 +61,7 @@ def test_on_paper_each_student_gets_the_whole_data_and_their_own_key():
     assert [copy.label for copy in made.key.copies] == ["Student ada", "Student bob"]
     for student in ("ada", "bob"):
         steps, rest = paper.exercises(LAB, [student])
-        z = Fraction(by_hand(student_copy(LAB, student))[1])
+        z = Fraction(by_hand(student_copy(LAB, student).document)[1])
         assert (steps.task, steps.steps, rest.task) == ("train", 2, "none")
         assert rest.questions[0].answer == f"{float(z):g}".replace("-", "−")
     assert "3.5" in Source(made.key).text and "3.5" not in Source(made.sheet).text
@@ -79,10 +81,10 @@ def test_a_copy_without_feedback_holds_no_answers():
 
 
 def test_an_untouched_copy_earns_nothing_and_a_neighbours_answers_little(tmp_path):
-    nnsim.save(student_copy(LAB, "ada"), tmp_path / "ada.nnsim")
-    rows, z = by_hand(student_copy(LAB, "ada"))
+    write_work(student_copy(LAB, "ada"), tmp_path / "ada.nnsim")
+    rows, z = by_hand(student_copy(LAB, "ada").document)
     copied = do(attempts.go_to(do(student_copy(LAB, "bob"), rows), 1), z)
-    nnsim.save(copied, tmp_path / "bob.nnsim")
+    write_work(copied, tmp_path / "bob.nnsim")
     results = marked(tmp_path)
     assert results["ada.nnsim"] == ([0] * 5, set())
     assert sum(results["bob.nnsim"][0]) <= 1
@@ -161,6 +163,46 @@ def test_a_member_that_unpacks_past_the_limit_is_not_unpacked(tmp_path):
     assert "256 MB" in submission.flags["unreadable"]
 
 
+def environment(count):
+    return [f"venv/lib/package{k % 40}/module{k}.py" for k in range(count)]
+
+
+@pytest.mark.parametrize("count", [300, 5200, 25_000])
+@pytest.mark.parametrize("own", ["bob.zip", "bob"])
+def test_a_python_environment_in_one_hand_in_is_one_flagged_row(tmp_path, count, own):
+    work = {"work.nnsim": hand_in(tmp_path, "bob").read_bytes(), "notes.txt": b""}
+    files = work | dict.fromkeys(environment(count), b"")
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as everyones:
+        everyones.write(hand_in(tmp_path, "ada"), "week 1/ada.nnsim")
+        if own.endswith(".zip"):
+            everyones.writestr(f"week 1/{own}", zip_of(files))
+        else:
+            for name, content in files.items():
+                everyones.writestr(f"week 1/{own}/{name}", content)
+    assert marked(tmp_path / "all.zip") == {
+        "week 1/ada.nnsim": (FULL, set()),
+        f"week 1/{own}/work.nnsim": (FULL, set()),
+        f"week 1/{own}/notes.txt": ([], {"unreadable"}),
+        f"week 1/{own}/venv/": ([], {"unreadable"}),
+    }
+
+
+def zip_of(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, each in files.items():
+            archive.writestr(name, each)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("ending", [".nnsim", ".png"])
+def test_a_zip_of_thousands_of_files_is_flagged_and_the_rest_marked(tmp_path, ending):
+    hand_in(tmp_path, "ada")
+    (tmp_path / "bob.zip").write_bytes(zip_of({f"{k}{ending}": b"" for k in range(5200)}))
+    ada, bob = mark(LAB, tmp_path)
+    assert (ada.points(LAB), bob.name.rstrip("/")) == (FULL, "bob.zip")
+    assert "by itself" in bob.flags["unreadable"]
+
+
 def test_too_many_files_are_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as zipped:
         for k in range(handins.MAX_HAND_INS + 1):
@@ -199,7 +241,7 @@ def test_handing_out_never_replaces_a_file_or_leaves_the_folder(tmp_path):
         hand_out(LAB, ["new", "Zoë"], tmp_path / "out")
     assert len(list((tmp_path / "out").iterdir())) == 4
     with pytest.raises(NnsimError, match="student's copy"):
-        teachers_lab(nnsim.load(paths[0]))
+        teachers_lab(read_work(paths[0]))
 
 
 @pytest.mark.parametrize(
