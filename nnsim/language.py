@@ -5,6 +5,7 @@ The .ts file is read as it is, with no Qt, so that messages from the maths are t
 
 import locale
 import os
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,9 @@ from .resources import resource
 
 def language() -> str:
     """Such as de_AT, or the path of a .ts file."""
-    return os.environ.get("NNSIM_LANGUAGE") or locale.getlocale()[0] or "en"
+    # The name as it stands: `getlocale` raises for one that is not in Python's own table.
+    system = re.split("[.@]", locale.setlocale(locale.LC_CTYPE))[0]
+    return os.environ.get("NNSIM_LANGUAGE") or system
 
 
 def _fields(text: str) -> set[tuple[str | None, ...]] | None:

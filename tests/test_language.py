@@ -1,4 +1,5 @@
 import ast
+import locale
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import nnsim.language
 from nnsim.project.nouns import NOUNS
 
 ROOT = Path(__file__).parents[1]
@@ -135,3 +137,14 @@ def test_a_translation_that_cannot_be_read_leaves_english(tmp_path, content):
     done = run(tmp_path / "a.ts", "-c", "from nnsim.language import tr; print(tr('Saved'))")
     assert (done.returncode, done.stdout.strip()) == (0, "Saved")
     assert done.stderr.count("\n") == 1 and "a.ts cannot be read" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("sah_RU", "sah_RU"), ("de_AT.UTF-8", "de_AT"), ("ca_ES@valencia", "ca_ES")],
+)
+def test_any_locale_that_the_system_has_will_do(name, code, monkeypatch):
+    monkeypatch.delenv("NNSIM_LANGUAGE", raising=False)
+    for function in ("setlocale", "_setlocale"):  # few systems have these locales installed
+        monkeypatch.setattr(locale, function, lambda category: name)
+    assert nnsim.language.language() == code

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from nnsim.language import tr
 
+from .limits import MAX_STEPS
 from .state import State
 
 
@@ -17,6 +18,9 @@ def misfit(state: State) -> Misfit | None:
     network, rule, f = state.network, state.rule, state.network.output.f
     if not len(state.data):
         return Misfit(tr("There are no samples to learn from."), ("sample_data",))
+    if not state.steps_left:
+        reason = tr("Training has reached the limit of {most:,} steps.", most=MAX_STEPS)
+        return Misfit(reason, ("count_afresh",))
     if any(layer.veto for layer in network.layers):
         return Misfit(tr("No rule learns a veto: such units are wired by hand."), ("weighted",))
     if network.wiring.recurrent and not rule.deep:

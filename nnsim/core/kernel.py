@@ -136,7 +136,9 @@ class Kernel(Stepper):
 
 
 def next_step(state: State) -> Step | None:
-    """What the next step would see and do; None if it would diverge."""
+    """What the next step would see and do; None if it would diverge, or pass the limit."""
+    if not state.steps_left:
+        return None
     kernel = Kernel(state)
     with np.errstate(all="ignore"):
         return kernel.record(state) if kernel.advance() else None

@@ -1,20 +1,38 @@
 """Settings as Python's own counts, flags and numbers, whatever a script gave."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import fields
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from nnsim.language import tr
 
-from .errors import NnsimError
+from .errors import NnsimError, quoted, require_choice
 
-_COUNTS = (int, int | None, int | str)
+_COUNTS_OR: dict[object, type] = {int | None: type(None), int | str: str}
 
 
-def whole(what: str, value: float) -> int:
+def require_known(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        require_choice(tr("A setting's name"), name, known)
+
+
+def _number(what: str, value: Any) -> float:
+    value = (
+        value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
+    )
+    if not isinstance(value, Real):
+        raise NnsimError(
+            tr("{what} must be a number, not {value}.", what=what, value=quoted(value))
+        )
+    return value if isinstance(value, int) else float(value)
+
+
+def whole(what: str, value: Any) -> int:
     """1e3 will do for a count, and 2.5 will not."""
-    if value % 1:
+    if _number(what, value) % 1:
         raise NnsimError(tr("{what} must be a whole number, not {value}.", what=what, value=value))
     return int(value)
 
@@ -22,11 +40,13 @@ def whole(what: str, value: float) -> int:
 def make_plain(settings: Any) -> None:
     """In a frozen dataclass that is being made, so that its saved file opens again."""
     for field in fields(settings):
-        value = getattr(settings, field.name)
-        if field.type is bool:
+        value, kind = getattr(settings, field.name), field.type
+        if kind is bool:
             value = bool(value)
-        elif field.type in _COUNTS and not isinstance(value, str | None):
+        elif kind is str:
+            value = str(value)
+        elif kind is float or (kind == float | None and value is not None):
+            value = _number(field.name, value)
+        elif kind is int or (kind in _COUNTS_OR and not isinstance(value, _COUNTS_OR[kind])):
             value = whole(field.name, value)
-        elif isinstance(value, np.generic):
-            value = value.item()
         object.__setattr__(settings, field.name, value)

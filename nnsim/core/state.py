@@ -102,6 +102,12 @@ class State:
         return self.progress.step
 
     @property
+    def steps_left(self) -> int:
+        """Before one of its counts reaches the limit."""
+        progress, adam = self.progress, self.moments.steps if self.moments else 0
+        return MAX_STEPS - max(progress.step, progress.epoch, progress.updates, adam)
+
+    @property
     def rule(self) -> Rule:
         return RULES[self.training.rule]
 

@@ -13,6 +13,7 @@ from nnsim.core.initialise import initialised
 from nnsim.core.layer import Layer
 from nnsim.core.linear import bowl
 from nnsim.core.network import Network
+from nnsim.core.plain import require_known
 from nnsim.core.scaling import Scaling
 from nnsim.core.split import Split
 from nnsim.core.state import State
@@ -93,6 +94,7 @@ def set_bias_mode(document: Document, number: int, mode: str) -> Document:
 
 def set_training(document: Document, **settings: Any) -> Document:
     """Change training settings, named as in the file."""
+    require_known(settings, vars(document.training))
     training = replace(document.training, **settings)
     if training == document.training:
         return document

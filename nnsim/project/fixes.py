@@ -76,5 +76,8 @@ FIXES = {
     "weighted": Fix(tr("Use weighted inhibition"), _weighted),
     "validation": Fix(tr("Hold some samples out"), _validation),
     "no_patience": Fix(tr("Do not stop on it"), lambda d: set_training(d, patience=None)),
+    "count_afresh": Fix(
+        tr("Count from step 0 again, with these weights"), lambda d: d.restarted(d.network)
+    ),
     "squared_loss": Fix(tr("Use the squared loss"), lambda d: set_training(d, loss="half_squared")),
 }

@@ -291,7 +291,9 @@ def _timeline(entry: schema.HistoryEntry, present: State) -> tuple[State, Timeli
     require_range(tr("The present step"), present.step, starts[0].step, entry.end)
     timeline = Timeline(tuple(map(Segment, starts)), entry.end)
     for number, (segment, end) in enumerate(timeline.spans(), start=1):
-        if end > segment.start.step and (problem := misfit(segment.start)):
+        first = segment.start.step
+        require_range(tr("The number of steps"), end - first, 0, segment.start.steps_left)
+        if end > first and (problem := misfit(segment.start)):
             raise NnsimError(
                 tr(
                     "segment {number}: It cannot have been trained. {reason}",

@@ -12,14 +12,14 @@ from nnsim.core.arrays import Array
 from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.features import Feature
-from nnsim.core.plain import whole
+from nnsim.core.plain import require_known, whole
 from nnsim.language import tr
 
 from . import exports, shape_edits
 from .document import Document
 from .edits import set_activation, with_layer
 from .hopfield.document import HopfieldDocument
-from .hopfield.file import network_of
+from .hopfield.file import SETTINGS, network_of
 
 
 def predict(document: Document | HopfieldDocument, inputs: ArrayLike) -> Array:
@@ -51,6 +51,7 @@ def hopfield(
     patterns: ArrayLike, weights: ArrayLike | None = None, **settings: Any
 ) -> HopfieldDocument:
     """A Hopfield network that stores the rows of `patterns`; settings are named as in the file."""
+    require_known(settings, SETTINGS)
     rows = _numbers("patterns", patterns)
     if rows.ndim != 2:
         raise NnsimError(tr("Give the patterns as a list of rows."))

@@ -35,11 +35,12 @@ def step_after(state: State, epochs: int) -> int:
 
 def advance(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:
     """Train to step `until`; see `Segment.run` for what ends it sooner."""
-    if problem := misfit(document.state):
+    until = min(until, document.state.step + document.state.steps_left)
+    if document.state.steps_left and (problem := misfit(document.state)):
         raise NnsimError(f"{problem.reason} {FIXES[problem.fixes[0]].label}.")
     segment = document.segment
     segment.remember(document.state)
-    state = segment.run(document.state, min(until, MAX_STEPS), deadline, stop)
+    state = segment.run(document.state, until, deadline, stop)
     if state.step == document.state.step:
         return document
     return replace(document, state=state, timeline=document.timeline.trained(segment, state.step))
@@ -64,8 +65,9 @@ def train(document: Document, *, steps: int | None = None, epochs: int | None = 
     if steps is not None and epochs is not None:
         raise NnsimError(tr("Give a number of steps or a number of epochs, not both."))
     if steps is not None:
+        steps = whole(tr("The number of steps"), steps)
         require_range(tr("The number of steps"), steps, 0, MAX_STEPS)
-        trained = advance(document, document.state.step + whole(tr("The number of steps"), steps))
+        trained = advance(document, document.state.step + steps)
     else:
         epochs = document.training.max_epochs if epochs is None else epochs
         require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)

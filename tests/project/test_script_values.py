@@ -59,3 +59,22 @@ def test_numpy_seeds_and_orders_save(tmp_path):
     memory = nnsim.hopfield([[1, -1, 1]], order=np.array([3, 1, 2]), scaled=1)
     network = reopened(memory, tmp_path).network
     assert (network.order, network.scaled) == ((3, 1, 2), True)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: nnsim.set_training(XOR, lr=0.1), '"lr". Use one of: rule, learning_rate'),
+        (lambda: nnsim.set_training(XOR, learning_rate="fast"), 'a number, not "fast"'),
+        (lambda: nnsim.set_training(XOR, momentum=None), 'a number, not "None"'),
+        (lambda: nnsim.set_training(XOR, max_epochs="9"), 'a number, not "9"'),
+        (lambda: nnsim.set_training(XOR, batch_size=None), "batch_size must be a number"),
+        (lambda: nnsim.set_training(XOR, stop_error=[1, 2]), "stop_error must be a number"),
+        (lambda: nnsim.set_training(XOR, loss=["squared"]), "Use one of: half_squared"),
+        (lambda: nnsim.hopfield([[1, -1]], updates="sync"), '"updates". Use one of: states'),
+        (lambda: nnsim.train(XOR, steps="3"), "steps must be a number"),
+    ],
+)
+def test_a_wrong_name_or_kind_of_setting_is_nnsims_own_error(call, words):
+    with pytest.raises(nnsim.NnsimError, match=words):
+        call()

@@ -16,6 +16,8 @@ from .. import schema
 from ..parsing import matrix_of, place
 from .document import HopfieldDocument
 
+SETTINGS = ("states", "scaled", "columns", "update", "order", "at_zero", "seed")
+
 
 def network_of(
     patterns: Array, states: str | None = None, columns: int | None = None, **settings: Any
@@ -67,8 +69,7 @@ def read(entry: schema.HopfieldFileEntry) -> HopfieldDocument:
 
 def entry(document: HopfieldDocument) -> dict[str, Any]:
     network = document.network
-    keys = ("states", "scaled", "columns", "update", "order", "at_zero", "seed")
-    written = {"kind": "hopfield", **{key: getattr(network, key) for key in keys}}
+    written = {"kind": "hopfield", **{key: getattr(network, key) for key in SETTINGS}}
     written["patterns"] = network.patterns.astype(np.intp)
     if network.given is not None:
         written["weights"] = network.given

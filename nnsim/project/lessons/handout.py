@@ -1,6 +1,7 @@
 """Students' copies of a lab."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,9 @@ from ..writer import write_work
 from .attempts import begin, parts_of
 from .authoring import lesson_of, require_markable
 from .lesson import Lesson, Task
+
+_SIGNS = "_.@+-\u200c\u200d"  # the last two join or part letters in some scripts
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)  # on Windows
 
 
 def teachers_lab(work: Work) -> Lesson:
@@ -41,10 +45,21 @@ def student_copy(lab: Lesson, student: str = "") -> Work:
     return begin(replace(lab, parts=parts, handout=True), student)
 
 
+def _in_a_name(text: str) -> str:
+    """Its letters with their marks, and its digits; short enough for any system in any script."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in _SIGNS else "/" for c in text)
+    short = re.sub("/+", " ", "".join(kept)).strip(" .")[:40]
+    return short.encode()[:114].decode(errors="ignore").strip()
+
+
 def file_name(*words: str) -> str:
     """One that every system takes."""
-    safe = (re.sub(r"[^\w.@+-]+", " ", word).strip(" .")[:40].strip() for word in words)
-    return (" - ".join(filter(None, safe)) or tr("Lab")) + SUFFIX
+    name = " - ".join(filter(None, map(_in_a_name, words))) or tr("Lab")
+    return (f"_{name}" if _DEVICE.match(name) else name) + SUFFIX
+
+
+def _as_systems_compare(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 def hand_out(
@@ -57,9 +72,11 @@ def hand_out(
     paths: dict[str, tuple[Path, str]] = {}
     for student in students or [""]:
         name = file_name(lab.title, student or tr("for students"))
-        if name.casefold() in paths:  # two ids differ only in what a file name cannot hold
+        if (
+            _as_systems_compare(name) in paths
+        ):  # two ids differ only in what a file name cannot hold
             name = file_name(lab.title, student, str(len(paths) + 1))
-        paths[name.casefold()] = folder / name, student
+        paths[_as_systems_compare(name)] = folder / name, student
     for path, student in paths.values():
         require_markable(lab, student)
         if path.is_symlink() or path.exists():

@@ -59,8 +59,10 @@ def test_the_torch_module_declares_a_layer_for_each_of_its_weights(tmp_path):
                 assert f"self.{module} = {kind}({len(rows[0])}, {len(rows)}" in text
 
 
+@pytest.mark.torch
 def test_the_torch_module_gives_the_apps_outputs(tmp_path):
-    torch = pytest.importorskip("torch")
+    import torch
+
     for number, doc in enumerate(cases(200)):
         model = script(doc, "torch", tmp_path, "__main__")["Network"]()
         x = torch.tensor(doc.data.inputs)
@@ -69,8 +71,10 @@ def test_the_torch_module_gives_the_apps_outputs(tmp_path):
             assert_allclose(model(torch.stack([x.flip(0), x]))[1], expected(doc), 1e-9, 1e-12)
 
 
+@pytest.mark.torch
 def test_the_torch_module_trains_as_the_app_does(tmp_path):
-    torch = pytest.importorskip("torch")
+    import torch
+
     hidden = layer([[1, 2], [-1, 0.5]], [0.1, 0.2], "tanh", mask=[[1, 0], [1, 1]])
     last = layer([[0.3, -0.4]], [0.5], "sigmoid", train_biases=False)
     doc = document(hidden, last, x=[[1, 2]], y=[1], learning_rate=0.5)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shutil
+import unicodedata
 import zipfile
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ import pytest
 import nnsim
 from nnsim import NnsimError
 from nnsim.project.lessons import attempts, handins, paper
-from nnsim.project.lessons.handout import hand_out, student_copy, teachers_lab
+from nnsim.project.lessons.handout import file_name, hand_out, student_copy, teachers_lab
 from nnsim.project.lessons.marking import mark
 from nnsim.project.lessons.marks_table import write_marks
 from nnsim.project.lessons.roster import parse_roster, read_roster
@@ -242,6 +243,28 @@ def test_handing_out_never_replaces_a_file_or_leaves_the_folder(tmp_path):
     assert len(list((tmp_path / "out").iterdir())) == 4
     with pytest.raises(NnsimError, match="student's copy"):
         teachers_lab(read_work(paths[0]))
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["Lab 1", "राम"], "Lab 1 - राम"),
+        (["Lab 1", "Zoe\u0308", "می\u200cنا"], "Lab 1 - Zoe\u0308 - می\u200cنا"),
+        (["Lab: 1?", "a/b"], "Lab 1 - a b"),
+        (["", "con"], "_con"),
+        (["NUL.2", "ada"], "_NUL.2 - ada"),
+        (["COM¹", "?"], "_COM¹"),
+        (["Con", "ada"], "Con - ada"),
+    ],
+)
+def test_a_copys_name_keeps_every_letter_and_is_no_device(words, name):
+    assert file_name(*words) == f"{name}.nnsim"
+
+
+def test_long_names_in_wide_letters_fit_and_two_spellings_of_one_differ(tmp_path):
+    students = ["𠮷" * 50 + "a", "𠮷" * 50 + "b", "é/", "e\u0301?"]
+    paths = hand_out(lab(title="𠮷" * 50), students, tmp_path)
+    assert len({unicodedata.normalize("NFC", path.name) for path in paths}) == 4
 
 
 @pytest.mark.parametrize(
