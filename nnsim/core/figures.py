@@ -19,8 +19,8 @@ def figures(state: State) -> Array:
 
 def marks(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
     """If it is wrong, its loss and its largest miss: for each set of parameters, each sample."""
-    network, classes, f = state.network, state.classes, state.network.output.f
-    x, y = state.data.inputs[rows].T, state.data.targets[rows].T
+    network, classes = state.network, state.classes
+    x, y = state.data.inputs[rows].T, state.targets[rows].T
     found = np.full((3, len(parameters), len(rows)), np.nan)
     piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
     for start in range(0, len(parameters), piece):
@@ -33,7 +33,7 @@ def marks(state: State, parameters: Array, rows: Indices, lengths: Indices | Non
                 if classes is not None:
                     into[0, :, columns] = ~classes.right(a.swapaxes(0, 1), targets[:, None])
                 into[1, :, columns] = state.losses(z, a, targets)
-                into[2, :, columns] = np.abs(targets - state.rule.measured(f, z, a)[2]).max(axis=1)
+                into[2, :, columns] = np.abs(state.misses(z, a, targets)).max(axis=1)
     return found
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from nnsim.language import tr
 
 from .limits import MAX_STEPS
@@ -65,6 +67,8 @@ def misfit(state: State) -> Misfit | None:
                 (smooth, "perceptron") if network.depth == 1 else (smooth,),
             )
     values = state.data.target_values
+    if network.output_scaling is not None and (f.is_threshold or state.loss.factor is None):
+        values = tuple(np.unique(state.targets).tolist())
     rewrite = ("targets",) if state.classes is not None else ()
     if f.is_threshold and not rule.gradient and not set(values) <= set(f.levels):
         stray = next(value for value in values if value not in f.levels)

@@ -93,7 +93,7 @@ class Plane:
             return None
         matrix = self.lines(network)
         flat = replace(first, matrix=matrix, links=np.ones(matrix.shape, dtype=np.bool_))
-        return Network((flat, *network.layers[1:]))
+        return replace(network, layers=(flat, *network.layers[1:]), scaling=None)
 
 
 class Line(NamedTuple):

@@ -42,7 +42,7 @@ class Gradient:
         pulls: list[Array],
     ) -> None:
         network, self._data = state.network, state.data
-        self._inputs = prepared_inputs(state)
+        self._inputs, self._all_targets = prepared_inputs(state), state.targets
         self.signals = signals = Pass(
             network.wiring, network.layers, matrices, rows, state.at_zero, network.scaling
         )
@@ -62,6 +62,6 @@ class Gradient:
             self.signals.load(self._data.inputs.take(samples, axis=0).T, lengths)
         else:
             self._inputs.take(samples, 0, self.signals.inputs, "clip")
-        self._data.targets.take(samples, 0, self._targets, "clip")
+        self._all_targets.take(samples, 0, self._targets, "clip")
         for call in self._work:
             call()

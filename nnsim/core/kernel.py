@@ -22,7 +22,7 @@ class Step:
     after: State
     samples: Indices  # rows of the data
     lengths: Indices | None  # of the sequences that they make up
-    y: Array
+    y: Array  # as in `State.targets`
     z: list[Array]
     a: list[Array]  # a[0] is the input
     sources: list[Array]  # what each layer's matrix multiplied

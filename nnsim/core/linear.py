@@ -11,6 +11,7 @@ from .arrays import Array
 from .errors import NnsimError
 from .layer import Tap
 from .network import Network, check_parameters
+from .scaling import Scaling
 from .state import State
 
 MOST_INPUTS = 1000
@@ -58,6 +59,19 @@ def collapse(network: Network, number: int) -> Network:
     return replace(network, layers=(*network.layers[: number - 1], joined, *later))
 
 
+def with_output_scaling(network: Network, scaling: Scaling | None) -> Network:
+    """Another output scaling. An identity output takes up the difference, so that ŷ stays."""
+    layer = network.output
+    if layer.activation == "identity" and not layer.feeds_back:
+        none = Scaling.dividing(layer.size, 1)
+        old, new = network.output_scaling or none, scaling or none
+        matrix = layer.effective * (old.scales / new.scales)[:, None]
+        matrix[:, -1] += (old.offsets - new.offsets) / new.scales
+        links = np.column_stack([layer.links[:, :-1], np.ones(layer.size, dtype=np.bool_)])
+        network = network.with_layer(network.depth, replace(layer, matrix=matrix, links=links))
+    return replace(network, output_scaling=scaling)
+
+
 class Bowl(NamedTuple):
     """A linear unit's error is a quadratic bowl."""
 
@@ -79,9 +93,9 @@ def bowl(state: State) -> Bowl | None:
     layer, t, k = state.network.output, state.training, state.loss.factor
     if not is_linear_unit(state) or k is None or layer.fan_in * layer.size**0.5 > MOST_INPUTS:
         return None
-    rows = state.split.rows(state.split.training)[0]
+    rows = state.split.training_rows
     x = state.network.forward(state.data.inputs[rows].T).sources[0]
-    y, optimum = state.data.targets[rows].T, np.array(layer.effective)
+    y, optimum = state.targets[rows].T, np.array(layer.effective)
     items, mean = state.epoch_size, t.reduce == "mean"
     decay = np.append(np.full(layer.fan_in, t.l2), 0)
     with np.errstate(all="ignore"):

@@ -36,6 +36,7 @@ class Network:
     layers: tuple[Layer, ...]
     features: tuple[Feature, ...] = ()  # they follow the inputs in a⁽⁰⁾
     scaling: Scaling | None = None  # features are made from the scaled inputs
+    output_scaling: Scaling | None = None  # ŷ = offset + scale·a⁽ᴸ⁾; without it, ŷ = a⁽ᴸ⁾
 
     def __post_init__(self) -> None:
         for number, (below, above) in enumerate(pairwise(self.layers), start=2):
@@ -67,6 +68,14 @@ class Network:
                 tr(
                     "The scaling needs {inputs} offsets and scales, one per input.",
                     inputs=self.inputs,
+                )
+            )
+        scaling = self.output_scaling
+        if scaling is not None and scaling.scales.shape != (self.output.size,):
+            raise NnsimError(
+                tr(
+                    "The output scaling needs {outputs} offsets and scales, one per output.",
+                    outputs=self.output.size,
                 )
             )
         if len(set(self.features)) < len(self.features):
@@ -131,7 +140,7 @@ class Network:
             )
             for layer, matrix in zip(self.layers, matrices, strict=True)
         )
-        network = Network(layers, self.features, self.scaling)
+        network = replace(self, layers=layers)
         vars(network)["wiring"] = self.wiring  # shared, with all that it has worked out
         return network
 
@@ -202,8 +211,18 @@ class Network:
     def respond(
         self, x: Array, at_zero: str = "low", lengths: Indices | None = None
     ) -> tuple[Array, Array]:
-        """The output layer's z and ŷ."""
+        """The output layer's z and a."""
         z, a = np.empty((2, self.output.size, x.shape[1]))
         for columns, signals in self.passes(x, at_zero, lengths):
             z[:, columns], a[:, columns] = signals.z[-1], signals.a[-1]
         return z, a
+
+    def predict(self, x: Array, at_zero: str = "low", lengths: Indices | None = None) -> Array:
+        """ŷ for the columns of `x`."""
+        return self.prediction(self.respond(x, at_zero, lengths)[1])
+
+    def prediction(self, a: Array) -> Array:
+        """ŷ, in the targets' own unit, from the output layer's a: of one sample, or in columns."""
+        if self.output_scaling is None:
+            return a
+        return self.output_scaling.undone(a.reshape(self.output.size, -1)).reshape(a.shape)

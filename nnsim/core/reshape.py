@@ -149,7 +149,9 @@ def _rebuild(
             replace(layer, matrix=matrix, links=links, taps=taps, feeds_back=wiring.feeds_back(k))
         )
     inputs = columns[0].neurons[: sizes[0] - len(features)]
-    return Network(tuple(layers), tuple(features), old.scaling and old.scaling.kept(inputs))
+    scaling = old.scaling and old.scaling.kept(inputs)
+    output_scaling = old.output_scaling and old.output_scaling.kept(columns[-1].neurons)
+    return Network(tuple(layers), tuple(features), scaling, output_scaling)
 
 
 def _pairs(neurons: list[int | None]) -> list[tuple[int, int]]:

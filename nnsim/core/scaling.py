@@ -1,4 +1,4 @@
-"""Raw inputs brought to a common scale, as the first thing that a network does."""
+"""Raw numbers brought to a common scale: a network's inputs, and the targets of its outputs."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ NUMBERS_AT_ONCE = 2**20
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """x̃ = (x − offset) / scale, for each input."""
+    """x̃ = (x − offset) / scale, for each input; or the same for each target."""
 
     offsets: Array
     scales: Array
@@ -23,7 +23,9 @@ class Scaling:
         object.__setattr__(self, "offsets", frozen(self.offsets))
         object.__setattr__(self, "scales", frozen(self.scales))
         if self.offsets.shape != self.scales.shape:
-            raise NnsimError(tr("The scaling needs one offset and one scale for each input."))
+            raise NnsimError(
+                tr("The scaling needs one offset and one scale for each of its numbers.")
+            )
         if not (np.isfinite([self.offsets, self.scales]).all() and (self.scales > 0).all()):
             raise NnsimError(tr("Offsets must be finite numbers, and scales greater than 0."))
 
@@ -42,7 +44,7 @@ class Scaling:
             )
             spread = np.sqrt(squares / len(rows))
         if not np.isfinite(spread).all():
-            raise NnsimError(tr("The inputs are too large to standardise."))
+            raise NnsimError(tr("The numbers are too large to standardise."))
         return cls(mean, np.where(spread > 1e-12 * np.abs(mean), spread, 1.0))
 
     @property
@@ -52,7 +54,8 @@ class Scaling:
 
     def __call__(self, x: Array) -> Array:
         """Samples are columns."""
-        return self.apply(np.array(x, dtype=np.float64))
+        with np.errstate(all="ignore"):
+            return self.apply(np.array(x, dtype=np.float64))
 
     def apply(self, x: Array) -> Array:
         """In place."""
@@ -60,7 +63,12 @@ class Scaling:
         x /= self.scales[:, None]
         return x
 
-    def kept(self, inputs: list[int | None]) -> "Scaling":
-        """For these old inputs; None is a new one, which is left as it is."""
-        places = [-1 if i is None else i for i in inputs]
+    def undone(self, scaled: Array) -> Array:
+        """x = offset + scale·x̃. Samples are columns."""
+        with np.errstate(all="ignore"):
+            return self.offsets[:, None] + self.scales[:, None] * scaled
+
+    def kept(self, old: list[int | None]) -> "Scaling":
+        """For these old inputs or outputs; None is a new one, which is left as it is."""
+        places = [-1 if i is None else i for i in old]
         return Scaling(np.append(self.offsets, 0)[places], np.append(self.scales, 1)[places])

@@ -29,6 +29,10 @@ class Split:
         """The most rows in an item."""
         return 1 if self.lengths is None else int(self.lengths.max(initial=1))
 
+    @property
+    def training_rows(self) -> Indices:
+        return self.rows(self.training)[0]
+
     def rows(self, items: Indices) -> tuple[Indices, Indices | None]:
         """The rows of these items end to end, and the lengths of their sequences."""
         if self.lengths is None:

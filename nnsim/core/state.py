@@ -1,6 +1,6 @@
 """One moment of training: everything that the next step depends on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,6 +55,8 @@ class Score:
     loss: float | None = None  # the mean over its samples
     wrong: int | None = None  # None for regression
     worst: float = np.inf  # the largest |y − ŷ|
+    rms: float | None = None  # of y − ŷ, for regression
+    r2: float | None = None  # 1 − Σ(y − ŷ)²/Σ(y − ȳ)², as the mean over the outputs
 
     @property
     def accuracy(self) -> float | None:
@@ -62,6 +64,14 @@ class Score:
 
     def error(self, reduce: str) -> float | None:
         return None if self.loss is None else self.loss * (self.count if reduce == "sum" else 1)
+
+
+def _with_fit(score: Score, misses: Array, y: Array) -> Score:
+    """R² is undefined where a target does not vary."""
+    squares, spread = (misses**2).mean(axis=1), np.where(np.ptp(y, axis=1), y.var(axis=1), 0)
+    rms, r2 = np.sqrt(squares.mean()), (1 - squares / spread).mean()
+    rms, r2 = (float(x) if np.isfinite(x) else None for x in (rms, r2))
+    return replace(score, rms=rms, r2=r2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,12 +174,20 @@ class State:
 
     @cached_property
     def classes(self) -> Classes | None:
-        return self.data.classes(self.network.output.f.levels)
+        """None for a quantity, which is what a scaled output always gives."""
+        scaled = self.network.output_scaling is not None
+        return None if scaled else self.data.classes(self.network.output.f.levels)
+
+    @cached_property
+    def targets(self) -> Array:
+        """What the output layer's a is trained towards: y, or ỹ under an output scaling."""
+        scaling, y = self.network.output_scaling, self.data.targets
+        return y if scaling is None else np.ascontiguousarray(scaling(y.T).T)
 
     # How well it does
 
     def respond(self) -> tuple[Array, Array]:
-        """The output layer's z and ŷ for every row."""
+        """The output layer's z and a for every row."""
         return self.network.respond(self.data.inputs.T, self.at_zero, self.split.lengths)
 
     @property
@@ -190,28 +208,36 @@ class State:
         return np.unique(np.random.default_rng(0).integers(0, len(self.data), count))
 
     def scored(self) -> tuple[Indices, Array, Array]:
-        """The rows that the scores are from, with their z and ŷ."""
+        """The rows that the scores are from, with their z and a."""
         if not self.rough:
             return np.arange(len(self.data)), *self.respond()
         rows = self.rough_rows
         return rows, *self.network.respond(self.data.inputs[rows].T, self.at_zero)
 
     def losses(self, z: Array, a: Array, y: Array) -> Array:
-        """E for each column of the output layer's z and ŷ."""
+        """E for each column of the output layer's z and a, and of `targets`."""
         with np.errstate(all="ignore"):
             terms = self.loss.terms(*self.rule.measured(self.network.output.f, z, a), y)
             return np.asarray(terms.sum(axis=-2))
+
+    def misses(self, z: Array, a: Array, y: Array) -> Array:
+        """y − ŷ in the targets' own unit, from the same as `losses`."""
+        scaling = self.network.output_scaling
+        with np.errstate(all="ignore"):
+            misses = y - self.rule.measured(self.network.output.f, z, a)[2]
+            return misses if scaling is None else misses * scaling.scales[:, None]
 
     @cached_property
     def _marks(self) -> tuple[dict[str, Score], Flags | None]:
         if not len(self.data):
             return {PARTS[0]: Score(0)}, None
         scored, z, a = self.scored()
-        y, part = self.data.targets[scored].T, self.split.part[scored]
+        y, part = self.targets[scored].T, self.split.part[scored]
         losses, scores = self.losses(z, a, y), {}
         with np.errstate(all="ignore"):
             right = None if self.classes is None else self.classes.right(a, y)
-            misses = np.abs(y - self.rule.measured(self.network.output.f, z, a)[2]).max(axis=0)
+            misses = self.misses(z, a, y)
+            worst = np.abs(misses).max(axis=0)
             for k in range(int(part.max()) + 1):
                 if count := int(np.count_nonzero(rows := part == k)):
                     loss = float(losses[rows].sum()) / count
@@ -219,7 +245,10 @@ class State:
                     known = loss if np.isfinite(loss) else None
                     whole = int(np.count_nonzero(self.split.part == k))
                     wrong = wrong and round(wrong * whole / count)
-                    scores[PARTS[k]] = Score(whole, known, wrong, float(misses[rows].max()))
+                    score = Score(whole, known, wrong, float(worst[rows].max()))
+                    if right is None:
+                        score = _with_fit(score, misses[:, rows], self.data.targets[scored[rows]].T)
+                    scores[PARTS[k]] = score
         if right is None or not self.rough:
             return scores, right
         presumed = np.ones(len(self.data), dtype=np.bool_)

@@ -121,6 +121,11 @@ MENUS: dict[str, list[Command | Submenu | Group | None]] = {
             Workbench, tr("&Built-in data"), lambda b, menu: data_menus.dataset_items(b.hub, menu)
         ),
         under(Workbench, tr("&Inputs are"), lambda b, menu: data_menus.scaling_items(b.hub, menu)),
+        under(
+            Workbench,
+            tr("&Targets are"),
+            lambda b, menu: data_menus.output_scaling_items(b.hub, menu),
+        ),
         under(Workbench, tr("&Rewrite"), lambda b, menu: data_menus.recode_items(b.hub, menu)),
         on(
             HopfieldBench,

@@ -68,3 +68,9 @@ def scaling_items(hub: Hub, menu: QMenu) -> None:
     for text, on in ((tr("As they are"), False), (scaled, True)):
         change = partial(hub.apply, tr("Change the scaling"), edits.set_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled)
+
+
+def output_scaling_items(hub: Hub, menu: QMenu) -> None:
+    for text, on in ((tr("As they are"), False), (tr("Standardised by the training part"), True)):
+        change = partial(hub.apply, tr("Change the targets' scaling"), edits.set_output_scaling, on)
+        add_item(menu, text, change, on == hub.document.notation.scaled_output)

@@ -7,10 +7,12 @@ import numpy as np
 
 from nnsim.core import reshape
 from nnsim.core.activations import ACTIVATIONS
+from nnsim.core.arrays import Array
 from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.initialise import Initialisation
 from nnsim.core.network import Network
+from nnsim.core.scaling import Scaling
 from nnsim.core.settings import Training, default_rule
 from nnsim.core.state import State
 from nnsim.language import tr
@@ -24,10 +26,13 @@ STEPS = 1200  # that a first run should take at least
 
 
 def wants_scaling(data: Data) -> bool:
-    """Whether some input is far from 0, or spreads much more or less than by 1."""
-    x = data.inputs[:: 1 + data.inputs.size // 2_000_000].clip(-1e100, 1e100)
-    if data.image is not None:
-        return bool(np.abs(x).max(initial=0) > 2)
+    x = data.inputs[:: 1 + data.inputs.size // 2_000_000]
+    return _is_awkward(x) if data.image is None else bool(np.abs(x).max(initial=0) > 2)
+
+
+def _is_awkward(columns: Array) -> bool:
+    """Whether one is far from 0, or spreads much more or less than by 1."""
+    x = columns.clip(-1e100, 1e100)
     x = x[:, ~np.isin(x, (-1, 0, 1)).all(axis=0)]  # bits are fine as they are
     spread = x.std(axis=0)
     return bool(
@@ -36,12 +41,16 @@ def wants_scaling(data: Data) -> bool:
 
 
 def is_quantity(data: Data) -> bool:
-    return data.classes((0.0, 1.0)) is None
+    """Two prices are a quantity too, unless the table's reader took them for classes."""
+    values = set(data.target_values)
+    return not (data.names.classes or values <= {0, 1} or values <= {-1, 1})
 
 
 def output_activation(data: Data) -> str:
     classes = data.classes((0.0, 1.0))
-    return "identity" if classes is None else "softmax" if classes.one_hot else "sigmoid"
+    if classes is None or is_quantity(data):
+        return "identity"
+    return "tanh" if classes.low < 0 else "softmax" if classes.one_hot else "sigmoid"
 
 
 def suggested_hidden(data: Data) -> tuple[list[int], list[str]]:
@@ -49,7 +58,12 @@ def suggested_hidden(data: Data) -> tuple[list[int], list[str]]:
     inputs, outputs = data.inputs.shape[1], data.targets.shape[1]
     if inputs >= 200:
         return [128], ["relu"]
-    return [8 if inputs <= 8 and outputs <= 4 and len(data) < 2000 else 32], ["tanh"]
+    return [8 if inputs <= 8 and outputs <= 4 and _own_rows(data) < 2000 else 32], ["tanh"]
+
+
+def _own_rows(data: Data) -> int:
+    """Without those of a test set, which must have no say in the network or its training."""
+    return len(data) - (len(range(*data.test_rows)) if data.test_rows else 0)
 
 
 def own_hidden(network: Network) -> tuple[list[int], list[str]]:
@@ -71,17 +85,27 @@ def fitted(
     how = Initialisation("he" if "relu" in activations else "xavier", seed=seed)
     if data.image is not None and len(sizes) == 1:
         how = Initialisation("uniform", 0.02, seed)  # faint, so that learning shows in pictures
+    elif _is_curve(data, len(sizes) + 1):
+        # With Xavier's biases of 0, every neuron bends at the same place, and is slow to leave it.
+        how = Initialisation("uniform", round(data.inputs.shape[1] ** -0.5, 2), seed)
     network = reshape.build(
         [data.inputs.shape[1], *sizes, data.targets.shape[1]], [*activations, output], how
     )
     data = _at_levels(data, ACTIVATIONS[output].levels)
-    state = _scaled(State(network, data, _settings(network, data, seed)), scale)
+    state = State(network, data, _settings(network, data, seed))
+    state = _scaled(replace(state, data=data.filled_from(state.split.training_rows)), scale)
+    state = _long_enough(state) if state.rule.gradient else state
     state = replace(state, network=on_the_targets_scale(state.network, state))
     if is_quantity(data) and output == "identity" and not sizes:
         state = _paced(state)
     return Document.of(
         state, initialisation=how, views=("pictures",) if data.image else ("results",)
     )
+
+
+def _is_curve(data: Data, depth: int) -> bool:
+    """A quantity of a few inputs, for one hidden layer."""
+    return is_quantity(data) and data.inputs.shape[1] <= 8 and depth == 2
 
 
 def refit(document: Document, data: Data, scale: bool | None = None) -> Document:
@@ -126,7 +150,11 @@ def use_table(document: Document, data: Data) -> Document:
     ):
         if old != new and sorted(old) == sorted(new):
             raise NnsimError(text.format(names=listed(new)))
-    return document.edited(data=_at_levels(data, network.output.f.levels))
+    if data.names.classes:
+        network = replace(network, output_scaling=None)
+    data = _at_levels(data, network.output.f.levels)
+    rows = State(network, data, document.training).split.training_rows
+    return document.edited(network=network, data=data.filled_from(rows))
 
 
 def with_an_output_per_class(data: Data) -> Data:
@@ -147,7 +175,15 @@ def _at_levels(data: Data, levels: tuple[float, float]) -> Data:
 def _scaled(state: State, scale: bool | None) -> State:
     wanted = wants_scaling(state.data) if scale is None else scale
     scaling = fitted_scaling(state.data, state.split) if wanted else None
-    return replace(state, network=replace(state.network, scaling=scaling))
+    network, y, rows = state.network, state.data.targets, state.split.training_rows
+    linear = network.output.activation == "identity" and is_quantity(state.data)
+    of_outputs = Scaling.standard(y, rows) if linear and _is_awkward(y[rows]) else None
+    return replace(state, network=replace(network, scaling=scaling, output_scaling=of_outputs))
+
+
+def _long_enough(state: State) -> State:
+    epochs = min(1000, max(5, -(-STEPS // state.steps_per_epoch)))
+    return replace(state, training=replace(state.training, max_epochs=epochs))
 
 
 def _settings(network: Network, data: Data, seed: int) -> Training:
@@ -157,19 +193,20 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     )
     if training.rule == "perceptron":
         return replace(training, max_epochs=100)
-    batch = 16 if len(data) < 1000 else 32
-    epochs = min(1000, max(5, -(-STEPS * batch // len(data))))
+    batch = 16 if _own_rows(data) < 1000 else 32
     probable = network.output.activation in ("sigmoid", "softmax") and not is_quantity(data)
     loss = "cross_entropy" if probable else "half_squared"
-    training = replace(training, loss=loss, batch_size=batch, max_epochs=epochs)
+    training = replace(training, loss=loss, batch_size=batch)
     if data.image is not None and probable:  # half the work of Adam for each step
         return replace(training, learning_rate=0.05, momentum=0.9)
     rate = 0.01 if network.inputs < 200 else 0.001
+    if _is_curve(data, network.depth):
+        rate = 0.03
     return replace(training, optimiser="adam", learning_rate=rate, l2=0.001 * probable)
 
 
 def _paced(state: State) -> State:
     """Adam moves a weight by about η a step, and without a hidden layer that must suit the unit."""
-    spread = float(state.data.targets[state.split.training].clip(-1e9, 1e9).std(axis=0).max())
+    spread = float(state.targets[state.split.training].clip(-1e9, 1e9).std(axis=0).max())
     rate = float(f"{state.training.learning_rate * (spread or 1):.1g}")
     return replace(state, training=replace(state.training, learning_rate=rate))

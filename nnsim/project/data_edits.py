@@ -34,7 +34,8 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     inputs, outputs = kind.fitting(inputs, network.output.size)
     network = reshape.resize(reshape.resize(network, 0, inputs, how), network.depth, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
-    network = replace(network, scaling=Scaling.dividing(inputs, 255) if data.image else None)
+    scaling = Scaling.dividing(inputs, 255) if data.image else None
+    network = replace(network, scaling=scaling, output_scaling=None)
     if outputs == 1 and network.output.activation == "softmax":  # which would always give 1
         network = network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
     if kind.curve is not None and document.state.classes is not None:
@@ -64,10 +65,14 @@ def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Do
     )
     if x is data.inputs and y is data.targets:
         return document
+    gaps = data.gaps
+    if gaps is not None:  # a number that was typed over a filled gap is known
+        gaps = np.pad(gaps & (x[: len(data)] == data.inputs), ((0, rows - len(data)), (0, 0)))
     lengths = data.lengths
     if lengths is not None:
         lengths = np.append(lengths[:-1], lengths[-1] + rows - len(data))
-    return document.edited(data=replace(data, inputs=x, targets=y, recipe=None, lengths=lengths))
+    data = replace(data, inputs=x, targets=y, recipe=None, lengths=lengths, gaps=gaps)
+    return document.edited(data=data)
 
 
 def _with_cells(
@@ -106,7 +111,8 @@ def delete_samples(document: Document, samples: Collection[int]) -> Document:
     if data.test_rows is not None:
         start, stop = (end - sum(row < end for row in rows) for end in data.test_rows)
         test_rows = (start, stop) if 0 < stop - start < len(inputs) else None
-    rest = Data(inputs, targets, None, lengths, data.names, data.image, test_rows)
+    gaps = None if data.gaps is None else np.delete(data.gaps, rows, axis=0)
+    rest = Data(inputs, targets, None, lengths, data.names, data.image, test_rows, gaps)
     return document.edited(data=rest)
 
 

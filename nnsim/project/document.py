@@ -62,9 +62,7 @@ class Document:
 
     @cached_property
     def notation(self) -> Notation:
-        return Notation(
-            self.network.wiring, self.bias_form, self.network.scaling is not None, self.data.names
-        )
+        return Notation.of(self.network, self.bias_form, self.data.names)
 
     @cached_property
     def segment(self) -> Segment:

@@ -98,11 +98,35 @@ def set_training(document: Document, **settings: Any) -> Document:
     training = replace(document.training, **settings)
     if training == document.training:
         return document
-    scaling, moved = document.network.scaling, training.held_out != document.training.held_out
+    moved = training.held_out != document.training.held_out
     document = document.edited(training=training)
-    # Samples that are held out must have no say in the scaling.
-    refit = moved and scaling is not None and scaling.is_standard and len(document.data)
-    return set_scaling(document, True) if refit else document
+    return _fitted_again(document) if moved and len(document.data) else document
+
+
+def _fitted_again(document: Document) -> Document:
+    """Samples that are held out must have no say in the filling of gaps, or in the scaling."""
+    data, network = document.data.filled_from(document.state.split.training_rows), document.network
+    if data is not document.data:
+        document = document.edited(data=data)
+    if network.scaling is not None and network.scaling.is_standard:
+        document = set_scaling(document, True)
+    if network.output_scaling is not None and network.output_scaling.is_standard:
+        document = set_output_scaling(document, True)
+    return document
+
+
+def set_output_scaling(document: Document, standard: bool) -> Document:
+    """Standardise a quantity's targets by the training part, or take them raw. The weights stay."""
+    network, data = document.network, document.data
+    if not standard:
+        raw = replace(network, output_scaling=None)
+        return document if network.output_scaling is None else document.edited(network=raw)
+    if not len(data):
+        raise NnsimError(tr("There are no samples to find a mean and a spread from."))
+    if data.names.classes or set(data.target_values) <= set(network.output.f.levels):
+        raise NnsimError(tr("These targets are classes. Only a quantity is scaled."))
+    scaling = Scaling.standard(data.targets, document.state.split.training_rows)
+    return document.edited(network=replace(network, output_scaling=scaling))
 
 
 def set_scaling(document: Document, standard: bool) -> Document:
@@ -117,7 +141,7 @@ def set_scaling(document: Document, standard: bool) -> Document:
 
 def fitted_scaling(data: Data, split: Split) -> Scaling:
     """Pixels share one divisor, so that a blank stays 0 and a rare pixel is not blown up."""
-    rows = split.rows(split.training)[0]
+    rows = split.training_rows
     if data.image is None:
         return Scaling.standard(data.inputs, rows)
     largest = max(
@@ -153,9 +177,9 @@ def initialise(document: Document, **settings: Any) -> Document:
 def on_the_targets_scale(network: Network, state: State) -> Network:
     """A quantity's fresh output starts at its mean and spans its spread, whatever its unit."""
     output = network.output
-    if state.classes is not None or output.activation != "identity":
+    if state.classes is not None or output.activation != "identity" or network.output_scaling:
         return network
-    y = state.data.targets[state.split.rows(state.split.training)[0]].clip(-1e9, 1e9)
+    y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
     matrix = output.matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
     return network.with_layer(

@@ -130,6 +130,12 @@ class Notation:
     bias_form: str = "bias"
     scaled: bool = False  # then layer 1 reads x̃, and x is the raw input
     names: Names = field(default_factory=Names)
+    scaled_output: bool = False  # then the last layer gives a, which learns ỹ, and ŷ is raw
+
+    @classmethod
+    def of(cls, network: Network, bias_form: str, names: Names) -> "Notation":
+        scaled = network.scaling is not None, network.output_scaling is not None
+        return cls(network.wiring, bias_form, scaled[0], names, scaled[1])
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -173,7 +179,16 @@ class Notation:
             extra = at.neuron - self.wiring.inputs
             name = f"x{sub(at.neuron + 1)}" if extra < 0 else feature(self.wiring.features[extra])
             return name.replace("x", self.layer_vector(0))
-        return self.of_output("ŷ", at.neuron) if at.layer == self.depth else self.of_neuron("a", at)
+        is_prediction = at.layer == self.depth and not self.scaled_output
+        return self.of_output("ŷ", at.neuron) if is_prediction else self.of_neuron("a", at)
+
+    def result(self, at: NeuronIndex) -> str:
+        """`activation`, for a view that shows the outputs in the targets' own unit."""
+        return self.of_output("ŷ", at.neuron) if at.layer == self.depth else self.activation(at)
+
+    def compared(self, formula: str) -> str:
+        """A formula in y and ŷ, with the symbols of what the rule really compares."""
+        return formula.replace("y", "ỹ").replace("ŷ", "a") if self.scaled_output else formula
 
     def source(self, at: WeightIndex) -> str:
         """What a weight multiplies."""
@@ -201,7 +216,9 @@ class Notation:
     def layer_vector(self, layer: int) -> str:
         if layer == 0:
             return "x̃" if self.scaled else "x"
-        return "ŷ" if layer == self.depth else "a" + sup(layer)
+        return (
+            "ŷ" if layer == self.depth and not self.scaled_output else "a" + self.layer_mark(layer)
+        )
 
     def given_name(self, at: NeuronIndex) -> str:
         """What the user's table called an input or an output; empty if nothing."""

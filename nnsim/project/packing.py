@@ -15,6 +15,8 @@ from nnsim.language import tr
 from .schema import Packed
 
 TYPES = {"uint8": "u1", "float64": "<f8"}
+# The present data and its gaps, those of a history, and the weights of both.
+MOST_CELLS_IN_A_DOCUMENT = 5 * MAX_DATA_CELLS
 
 
 def pack(matrix: Array) -> list[bytes]:
@@ -51,12 +53,12 @@ def unpack(entry: Packed) -> Array:
     return np.frombuffer(raw, kind).reshape(rows, columns)
 
 
-def packed_bytes(entry: Any) -> int:
+def packed_cells(entry: Any) -> int:
     """In all of a file's entry, before any is unpacked."""
     if isinstance(entry, Packed):
-        return abs(entry.shape[0] * entry.shape[1]) * (1 if entry.type == "uint8" else 8)
+        return abs(entry.shape[0] * entry.shape[1])
     if isinstance(entry, list):
-        return 0 if entry and isinstance(entry[0], float | int) else sum(map(packed_bytes, entry))
+        return 0 if entry and isinstance(entry[0], float | int) else sum(map(packed_cells, entry))
     if isinstance(entry, dict):
-        return sum(map(packed_bytes, entry.values()))
-    return sum(packed_bytes(getattr(entry, key)) for key in getattr(entry, "__struct_fields__", ()))
+        return sum(map(packed_cells, entry.values()))
+    return sum(packed_cells(getattr(entry, key)) for key in getattr(entry, "__struct_fields__", ()))

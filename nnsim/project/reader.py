@@ -32,7 +32,7 @@ from .document import Document
 from .footprint import footprint, require_room
 from .hopfield import file as hopfield_file
 from .lessons import file as lesson_file
-from .packing import packed_bytes
+from .packing import MOST_CELLS_IN_A_DOCUMENT, packed_cells
 from .parsing import convert, matrix_of, parse, place, settings_of
 from .work import AnyDocument, Work, for_a_script
 
@@ -103,7 +103,9 @@ def _document(raw: schema.Settings, data: Data | None, history: bool) -> AnyDocu
     require_range(tr("The version"), entry.version, 1, schema.VERSION)
     if has_kind:
         return hopfield_file.read(entry)
-    require_room(packed_bytes(entry))
+    require_range(
+        tr("The number of packed cells"), packed_cells(entry), 0, MOST_CELLS_IN_A_DOCUMENT
+    )
     state = _state(entry, data)
     with place("initialisation"):
         initialisation = settings_of(Initialisation, entry.initialisation)
@@ -204,9 +206,14 @@ def _network(entry: schema.NetworkEntry) -> Network:
         require_range(tr("Their number"), len(entry.features), 0, MAX_WIDTH)
         features = tuple(map(Feature.parse, entry.features))
     with place("scaling"):
-        given = entry.scaling
-        scaling = None if given is None else Scaling(*map(np.array, (given.offsets, given.scales)))
-    return Network(tuple(layers), features, scaling)
+        scaling = _scaling(entry.scaling)
+    with place("output_scaling"):
+        output_scaling = _scaling(entry.output_scaling)
+    return Network(tuple(layers), features, scaling, output_scaling)
+
+
+def _scaling(entry: schema.ScalingEntry | None) -> Scaling | None:
+    return None if entry is None else Scaling(np.array(entry.offsets), np.array(entry.scales))
 
 
 def _data(entry: schema.DataEntry, network: Network) -> Data:
@@ -231,7 +238,11 @@ def _data(entry: schema.DataEntry, network: Network) -> Data:
     lengths = np.array(entry.lengths) if entry.lengths else None
     names = Names(*msgspec.structs.astuple(entry.names)) if entry.names else Names()
     test_rows = entry.test_rows and (entry.test_rows[0] - 1, entry.test_rows[1])
-    return Data(inputs, targets, recipe, lengths, names, entry.image, test_rows)
+    gaps = None if entry.gaps is None else matrix_of("gaps", entry.gaps, *inputs.shape)
+    if gaps is not None and not np.isin(gaps, [0, 1]).all():
+        raise NnsimError(tr("gaps: Write 1 for a cell that was filled and 0 for any other."))
+    filled = None if gaps is None else gaps == 1
+    return Data(inputs, targets, recipe, lengths, names, entry.image, test_rows, filled)
 
 
 def _flat(key: str, matrices: list[schema.Matrix], network: Network) -> Array:

@@ -20,6 +20,7 @@ from .scripting import recall
 from .training import Result
 from .working import standing, verdict
 from .working.forward import class_of
+from .working.summary import fit_in_words
 
 Report = tuple[dict[str, Any], list[str]]
 
@@ -50,6 +51,7 @@ def description(document: Document | HopfieldDocument) -> Report:
         "activations": [layer.activation for layer in network.layers],
         "features": list(map(str, network.features)),
         "scaled": network.scaling is not None,
+        "scaled_output": network.output_scaling is not None,
         "samples": len(document.data),
         "rule": document.training.rule,
         "step": document.progress.step,
@@ -66,6 +68,7 @@ def description(document: Document | HopfieldDocument) -> Report:
         f"{shape(network)} network, depth {network.depth}, {parameter_sum(network)}",
         *[f"features: {', '.join(map(str, network.features))}"] * bool(network.features),
         *["inputs: scaled within the network, so give them raw"] * (network.scaling is not None),
+        *(["outputs: scaled back to the targets' own unit"] if network.output_scaling else []),
         *_table(rows),
         f"{counted(len(document.data), 'sample')}, rule {facts['rule']}, at step {facts['step']}",
     ]
@@ -85,7 +88,9 @@ def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Repor
             {"z": z[:, t].tolist(), "a": a[:, t].tolist()}
             for z, a in zip(signals.z, signals.a[1:], strict=True)
         ]
-        outputs.append(layers[-1]["a"])
+        outputs.append(network.prediction(signals.a[-1][:, t]).tolist())
+        if not np.isfinite(outputs[-1]).all():
+            raise NnsimError(tr("For the input {x}, ŷ is too large to store.", x=quoted(text)))
         answer = class_of(document.state, document.notation, signals.a[-1][:, t])
         rows = [["layer", "neuron", "z", "a"]] + [
             [str(k), str(j), number(z, 6), number(a, 6)]
@@ -125,12 +130,19 @@ def training(result: Result, document: Document) -> Report:
     }
     lines = [f"{name:9} {'none' if value is None else value}" for name, value in facts.items()]
     lines += [*(line.text for line in verdict(result.document)), f"Now {standing(state)}."]
+    if state.classes is None:
+        facts |= {"r2": state.score.r2, "rms": state.score.rms}
+        lines.append(f"training: {fit_in_words(state.score)}")
     facts["stopped_by"] = result.document.stop
     for part, score in list(state.scores.items())[1:]:
         facts[part] = {"samples": score.count, "loss": score.loss, "accuracy": score.accuracy}
-        right = "" if score.accuracy is None else f", accuracy {percent(score.accuracy)}"
+        if state.classes is None:
+            facts[part] |= {"r2": score.r2, "rms": score.rms}
+        right = (
+            fit_in_words(score) if score.accuracy is None else f"accuracy {percent(score.accuracy)}"
+        )
         loss = "too large" if score.loss is None else number(score.loss)
-        lines.append(f"{part}: {counted(score.count, 'sample')}, mean loss {loss}{right}")
+        lines.append(f"{part}: {counted(score.count, 'sample')}, mean loss {loss}, {right}")
     if (best := result.document.state.best) is not None:
         facts["best"] = {"step": best.step, "epoch": best.epoch, "error": best.error}
         what = "wrong" if state.has_pocket else "mean validation loss"

@@ -16,7 +16,7 @@ from nnsim.core.state import State
 from .lessons.lesson import Task
 
 FORMAT = "nnsim"
-VERSION = 1
+VERSION = 2  # the newest; see `version_for`
 SUFFIX = ".nnsim"
 HASHED_IN_FULL = 4_000_000  # cells; the fingerprint takes more by their digest, which is kept
 
@@ -66,6 +66,7 @@ class NetworkEntry(Entry, kw_only=True):
     layers: list[LayerEntry]
     features: list[str] = []
     scaling: ScalingEntry | None = None
+    output_scaling: ScalingEntry | None = None
 
 
 class DataEntry(Entry, kw_only=True):
@@ -74,6 +75,7 @@ class DataEntry(Entry, kw_only=True):
     names: NamesEntry | None = None
     image: tuple[int, int] | None = None
     test_rows: tuple[int, int] | None = None
+    gaps: Matrix | None = None
     recipe: Settings | None = None
     lengths: list[int] | None = None
 
@@ -195,6 +197,11 @@ _ALWAYS = (
 )
 
 
+def version_for(state: State) -> int:
+    """The lowest that holds it, so that work which uses nothing new opens in an older nnsim."""
+    return 1 if state.network.output_scaling is None and state.data.gaps is None else 2
+
+
 def training_keys(training: Training) -> Settings:
     usual = asdict(Training())
     return {k: v for k, v in asdict(training).items() if k in _ALWAYS or v != usual[k]}
@@ -245,7 +252,7 @@ def fingerprint(state: State) -> str:
         state.data.lengths,
     ]
     arrays += state.moments or ()
-    if (scaling := state.network.scaling) is not None:
+    for scaling in filter(None, (state.network.scaling, state.network.output_scaling)):
         arrays += [scaling.offsets, scaling.scales]
     for array in (*arrays, *(x.matrix for x in layers), *(x.links for x in layers)):
         if array is not None:

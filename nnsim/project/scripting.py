@@ -40,7 +40,7 @@ def predict(document: Document | HopfieldDocument, inputs: ArrayLike) -> Array:
     rows = np.atleast_2d(x)
     if isinstance(document, Document):
         lengths = np.array([len(rows)]) if len(rows) else None
-        outputs = document.network.respond(rows.T, document.state.at_zero, lengths)[1].T
+        outputs = document.network.predict(rows.T, document.state.at_zero, lengths).T
     else:
         states = [document.network.values(recall(document, row).state) for row in rows]
         outputs = np.reshape(states, rows.shape)

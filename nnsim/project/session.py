@@ -250,6 +250,11 @@ class Session(History[Document]):
         run = self.run
         return Signals.of(run.signals, run.time)
 
+    @property
+    def prediction(self) -> Array:
+        """ŷ for the input on show."""
+        return self.document.network.prediction(self.signals.a[-1])
+
     def step_on_run(self) -> Step | None:
         """What a step would see, if its batch were just the sample or sequence on show."""
         state, rows = self.document.state, self.run.rows
@@ -267,4 +272,4 @@ class Session(History[Document]):
         if run.rows is None or misfit(state):
             return None
         with np.errstate(all="ignore"):
-            return state.rule.deltas(run.signals, state.data.targets[run.rows].T, state.loss)
+            return state.rule.deltas(run.signals, state.targets[run.rows].T, state.loss)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnsim.core import linear, reshape
-from nnsim.core.arrays import Array
 from nnsim.core.data import Data, Names, check_data_size
 from nnsim.core.datasets import dataset, generate
 from nnsim.core.errors import NnsimError
@@ -41,9 +42,9 @@ def remove_neuron(document: Document, at: NeuronIndex) -> Document:
     smaller = reshape.remove_neuron(network, *at, _how(document))
     if at.layer == 0 and at.neuron < network.inputs:
         names = replace(data.names, inputs=_without(data.names.inputs, at.neuron))
-        data = replace(
-            data, inputs=np.delete(data.inputs, at.neuron, axis=1), names=names, image=None
-        )
+        gaps = None if data.gaps is None else np.delete(data.gaps, at.neuron, axis=1)
+        inputs = np.delete(data.inputs, at.neuron, axis=1)
+        data = replace(data, inputs=inputs, names=names, image=None, gaps=gaps)
     elif at.layer == network.depth:
         kept = _without(data.names.outputs(network.output.size), at.neuron)
         names = Names(data.names.inputs, kept)
@@ -137,7 +138,8 @@ def _with_network(document: Document, network: Network, data: Data) -> Document:
         _widened(data.targets, shape[1], levels[0]),
     )
     image = data.image if inputs is data.inputs else None
-    data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows)
+    gaps = None if data.gaps is None else _widened(data.gaps, shape[0], False)
+    data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows, gaps)
     return document.edited(network=network, data=data)
 
 
@@ -145,7 +147,7 @@ def _padded(names: tuple[str, ...], count: int) -> tuple[str, ...]:
     return names and (*names, *[""] * count)[:count]
 
 
-def _widened(table: Array, columns: int, blank: float) -> Array:
+def _widened(table: NDArray[Any], columns: int, blank: float) -> NDArray[Any]:
     if columns == table.shape[1]:
         return table
     kept = table[:, :columns]

@@ -64,8 +64,8 @@ class Space:
 
     def outputs(self, points: Array) -> Array:
         if self._flat is not None:
-            return self._flat.respond(points, self.state.at_zero)[1]
-        return self.network.respond(self.plane.embed(points), self.state.at_zero)[1]
+            return self._flat.predict(points, self.state.at_zero)
+        return self.network.predict(self.plane.embed(points), self.state.at_zero)
 
     def classify(self, points: Array) -> Indices:
         assert self.state.classes is not None
@@ -222,6 +222,9 @@ class Space:
         ):
             return ""
         row = [*layer.weights[0].tolist(), layer.effective.item(0, -1)]
+        if (scaling := self.network.output_scaling) is not None:
+            row = [w * scaling.scales.item() for w in row]
+            row[-1] += scaling.offsets.item()
         return "ŷ = " + replace(self.document.notation, bias_form="bias").hyperplane(
             row
         ).removesuffix(" = 0")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from nnsim.core.arrays import Array
 from nnsim.core.kernel import Step
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex, WeightIndex
@@ -50,11 +51,14 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
             True,
         )
 
+    def prediction(step: Step) -> Array:
+        return network.prediction(step.a[-1][:, 0])
+
     def of_output(j: int) -> list[Column]:
         facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
-            ("y", "y", tr("Target"), lambda s: s.y[j, 0]),
+            ("y", "y", tr("Target"), lambda s: s.before.data.targets[s.samples[0], j]),
             ("z", "z", tr("Net input, before the update"), lambda s: s.z[-1][j, 0]),
-            ("ŷ", "output", tr("Output, before the update"), lambda s: s.a[-1][j, 0]),
+            ("ŷ", "output", tr("Output, before the update"), lambda s: prediction(s)[j]),
             (
                 "e",
                 "error",
@@ -65,6 +69,11 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
         if state.rule.gradient:
             about = tr("−∂E/∂z, before the update")
             facts[-1] = ("δ", "delta", about, lambda s: s.deltas[-1][j, 0])
+        if notation.scaled_output:
+            facts[-1:-1] = [
+                ("ỹ", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
+                ("a", "a", tr("Output before its scaling is undone"), lambda s: s.a[-1][j, 0]),
+            ]
         index = j + 1 if network.output.size > 1 else ""
         return [
             Column(notation.of_output(symbol, j), f"{key}{index}", about, value, True)

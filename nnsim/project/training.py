@@ -25,6 +25,8 @@ class Result:
     updates: int
     loss: float | None
     accuracy: float | None
+    r2: float | None = None
+    rms: float | None = None
 
 
 def step_after(state: State, epochs: int) -> int:
@@ -82,6 +84,8 @@ def train(document: Document, *, steps: int | None = None, epochs: int | None = 
         after.updates - before.updates,
         score.loss,
         score.accuracy,
+        score.r2,
+        score.rms,
     )
 
 

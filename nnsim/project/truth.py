@@ -23,6 +23,7 @@ class TruthTable:
         bipolar = len(data) and (np.abs(data.inputs) == 1).all() and data.inputs.min() < 0
         self.x: Array = np.where(self.bits, 1.0, -1.0 if bipolar else 0.0)
         a = network.forward(self.x.T, document.state.at_zero).a
+        a[-1] = network.prediction(a[-1])
         shown = [network.inputs, *(min(size, MOST_NEURONS) for size in network.sizes[1:])]
         self.neurons = [NeuronIndex(k, j) for k, size in enumerate(shown) for j in range(size)]
         self.values = np.column_stack([a[k][j] for k, j in self.neurons])

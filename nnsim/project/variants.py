@@ -65,7 +65,13 @@ def _data(state: State, rng: Random) -> State:
         classes = state.classes
         levels = network.output.f.levels if classes is None else (classes.low, classes.high)
         return replace(state, data=generate(recipe, network.inputs, network.output.size, levels))
-    if data.names != Names() or data.image or network.scaling or not len(data):
+    if (
+        data.names != Names()
+        or data.image
+        or network.scaling
+        or data.gaps is not None
+        or not len(data)
+    ):
         return state  # measurements mean what they are
     x = np.array(data.inputs[:, _shuffled(network.inputs, rng)], dtype=np.float64)
     for column in x.T:
@@ -81,9 +87,12 @@ def _order(state: State, rng: Random) -> State:
     if data.lengths is not None or data.test_rows is not None or state.sequential:
         return state
     rows = _shuffled(len(data), rng)
-    return replace(
-        state, data=replace(data, inputs=data.inputs[rows], targets=data.targets[rows], recipe=None)
+    x, y, gaps = (
+        data.inputs[rows],
+        data.targets[rows],
+        None if data.gaps is None else data.gaps[rows],
     )
+    return replace(state, data=replace(data, inputs=x, targets=y, recipe=None, gaps=gaps))
 
 
 def _rate(state: State, rng: Random) -> State:

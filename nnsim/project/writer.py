@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -22,6 +22,7 @@ from .document import Document
 from .footprint import footprint, history_data, require_room
 from .hopfield import file as hopfield_file
 from .lessons import file as lesson_file
+from .lessons.authoring import lesson_of
 from .packing import pack
 from .work import AnyDocument, Work, from_a_script
 
@@ -46,8 +47,16 @@ def write_work(work: Work, path: Path) -> None:
 
 def _pieces(work: Work) -> list[bytes]:
     require_room(footprint(work.documents))
-    entry = {"format": schema.FORMAT, "version": schema.VERSION, **keys(work.document)}
+    entry = {"format": schema.FORMAT, "version": _version(work), **keys(work.document)}
     return [*_layout(entry | lesson_file.entries(work, keys), ""), b"\n"]
+
+
+def _version(work: Work) -> int:
+    if work.lesson is not None:
+        work = replace(work, lesson=lesson_of(work))
+    layered = [document for document in work.documents if isinstance(document, Document)]
+    segments = [segment for document in layered for segment in document.timeline.segments]
+    return max((schema.version_for(segment.start) for segment in segments), default=1)
 
 
 def keys(document: AnyDocument, with_data: bool = True) -> dict[str, Any]:
@@ -87,6 +96,8 @@ def _state(state: State, with_data: bool) -> dict[str, Any]:
         entry["network"]["features"] = tuple(map(str, network.features))
     if network.scaling is not None:
         entry["network"]["scaling"] = asdict(network.scaling)
+    if network.output_scaling is not None:
+        entry["network"]["output_scaling"] = asdict(network.output_scaling)
     entry["network"]["layers"] = [_layer(network, k) for k in range(1, network.depth + 1)]
     if with_data:
         entry["data"] = _data(state.data)
@@ -141,6 +152,8 @@ def _data(data: Data) -> dict[str, Any]:
         entry["test_rows"] = data.test_rows[0] + 1, data.test_rows[1]
     if data not in _packed:
         _packed[data] = {"inputs": _compact(data.inputs), "targets": _compact(data.targets)}
+        if data.gaps is not None:
+            _packed[data]["gaps"] = _compact(data.gaps.view(np.uint8))
     return entry | _packed[data]
 
 

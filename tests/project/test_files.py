@@ -124,7 +124,7 @@ def changed(old, new):
         (PLAIN[:90], r"line \d+, column \d+: The file is damaged"),
         ("[1, 2]", "not an nnsim file"),
         ("[" * 100_000, "nests too deeply"),
-        (changed('"version": 1', '"version": 2, "new": 1'), "format version 2.*newer nnsim"),
+        (changed('"version": 1', '"version": 3, "new": 1'), "format version 3.*newer nnsim"),
         (changed('"biases"', '"bias"'), 'layer 1: The key "bias" is unknown'),
         (changed('"rule"', '"rate": 1, "rule"'), 'training: The key "rate" is unknown'),
         (changed(', "activation": "step"', ""), 'layer 1: The key "activation" is missing'),

@@ -90,6 +90,6 @@ def test_what_is_too_large_is_refused_alike_by_opening_and_saving(monkeypatch):
 def test_packed_numbers_past_the_limit_are_not_unpacked():
     raw = json.loads(dumps(nnsim.train(noisy(), steps=1).document))
     raw["data"]["inputs"] |= {"shape": [100_000, 600], "packed": "not even Base64"}
-    raw["history"]["segments"] = [{**raw["history"]["segments"][0], "data": raw["data"]}] * 4
-    with pytest.raises(NnsimError, match="one file holds 2,000 MB"):
+    raw["history"]["segments"] = [{**raw["history"]["segments"][0], "data": raw["data"]}] * 5
+    with pytest.raises(NnsimError, match="number of packed cells"):
         parse_work(json.dumps(raw))

@@ -43,7 +43,7 @@ def commonest(targets: Array) -> Array:
 
 def out_of_reach(state: State) -> Flags:
     """The targets that the output's activation can neither give nor come close to."""
-    f, y = state.network.output.f, state.data.targets
+    f, y = state.network.output.f, state.targets
     if f.is_threshold:
         return ~np.isin(y, (*f.levels, *f(np.zeros(1), state.at_zero)))
     low, high = RANGES.get(f.name, (-np.inf, np.inf))

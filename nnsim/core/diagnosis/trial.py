@@ -43,7 +43,7 @@ class Trial(NamedTuple):
 
 def measure(state: State) -> tuple[float, float]:
     """The mean loss and the mean squared error; infinite if they overflow."""
-    (z, a), y = state.respond(), state.data.targets.T
+    (z, a), y = state.respond(), state.targets.T
     with np.errstate(all="ignore"):
         seen = state.rule.measured(state.network.output.f, z, a)[2]
         both = np.array([state.losses(z, a, y).mean(), np.mean((y - seen) ** 2)])

@@ -33,7 +33,7 @@ def saturated(signals: Pass, number: int) -> Flags:
 def delta_sizes(state: State, signals: Pass) -> Array:
     """For each layer, the mean length of its δ over the samples."""
     with np.errstate(all="ignore"):
-        deltas = state.rule.deltas(signals, state.data.targets.T, state.loss)
+        deltas = state.rule.deltas(signals, state.targets.T, state.loss)
         return np.array([np.linalg.norm(delta, axis=0).mean() for delta in deltas])
 
 

@@ -267,6 +267,9 @@ class Canvas(QWidget):
         if not part.layer and notation.scaled and part.neuron < document.network.inputs:
             raw = number(self._session.x[part.neuron], 6)
             text = tr("{value}, scaled from {raw}", value=text, raw=raw)
+        if part.layer == notation.depth and notation.scaled_output:
+            raw = number(self._session.prediction[part.neuron], 6)
+            text = f"{text}\n{notation.result(part)} = {raw}"
         hint = tr("Drag to another neuron to draw a link.")
         return "\n".join([notation.given_name(part), text, hint]).strip()
 

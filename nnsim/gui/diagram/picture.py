@@ -61,7 +61,9 @@ class Picture:
             if node.layer < phase.layer or self.layout.is_bias(node):
                 continue
             name, values = (
-                ("y", step.y) if phase.kind == "loss" else ("δ", step.deltas[node.layer - 1])
+                (self.notation.compared("y"), step.y)
+                if phase.kind == "loss"
+                else ("δ", step.deltas[node.layer - 1])
             )
             self._tag(node, x, y, f"{name} = {number(values.item(node.neuron, column), 3)}")
 
@@ -116,6 +118,17 @@ class Picture:
             self._given_name(node, x, y, given)
         elif node.layer in (0, self.network.depth):
             self._name(node, x, y, self.notation.activation(node))
+        if known and node.layer == self.network.depth and self.notation.scaled_output:
+            self._prediction(node, x, y)
+
+    def _prediction(self, node: NeuronIndex, x: float, y: float) -> None:
+        """Under the output's name, where the next neuron leaves room."""
+        below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
+        if below is None or below[1] - y >= 32:
+            value = self.network.prediction(self.signals.a[-1]).item(node.neuron)
+            text, x = f"{self.notation.result(node)} = {number(value)}", x + self.layout.radius + 5
+            text = first_that_fits(self.layout.plan.width - x - 2, 12, text, number(value))
+            write(self.painter, x, y + 16, text, align=LEFT, size=12)
 
     def _given_name(self, node: NeuronIndex, x: float, y: float, name: str) -> None:
         """Beyond the symbol, which the working uses."""

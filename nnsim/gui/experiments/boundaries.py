@@ -52,7 +52,7 @@ def thumbnail(state: State) -> QImage | None:
     (plane, box), classes = found, state.classes
     side = min(GRID, int((WORK / state.network.work) ** 0.5))
     grid = box.grid(side, side)[:, ::-1].reshape(2, -1)
-    outputs = np.nan_to_num(state.network.respond(plane.embed(grid), state.at_zero)[1])
+    outputs = np.nan_to_num(state.network.predict(plane.embed(grid), state.at_zero))
     if classes is not None:
         return class_picture(classes.of(outputs).reshape(side, side), 0.35)
     # A fitted curve is the edge between what lies under it and over it.

@@ -203,7 +203,7 @@ class GalleryView(View):
         x, y = state.data.inputs[samples], state.data.targets[samples]
         pictures = []
         for pixels, target, output in zip(
-            x, y, state.network.respond(x.T, state.at_zero)[1].T, strict=True
+            x, y, state.network.predict(x.T, state.at_zero).T, strict=True
         ):
             true, given = (class_of(state, notation, each) for each in (target, output))
             pictures.append(

@@ -80,6 +80,9 @@ class Cards:
         if not at.layer:
             return text
         z = number(self.z[at.layer - 1][at.neuron], 6)
+        if at.layer == self.network.depth and self.notation.scaled_output:
+            raw = number(self.network.prediction(self.a[-1])[at.neuron], 6)
+            text = f"{text}\n{self.notation.result(at)} = {raw}"
         return f"{self.notation.of_neuron('z', at)} = {z}\n{text}"
 
     def paint(self, painter: QPainter) -> None:
@@ -141,6 +144,10 @@ class Cards:
             upper = QRectF(rest.left(), rest.top(), rest.width() / 2 - 2, rest.height())
             lower = upper.translated(rest.width() / 2 + 2, 0)
         _reading(painter, upper, [self.notation.of_neuron("z", at), "z"], z, z_scale)
+        if k == self.network.depth and (scaling := self.network.output_scaling) is not None:
+            # In the targets' own unit, which is what a probe is typed in to see.
+            a, a_name = float(self.network.prediction(self.a[-1])[j]), self.notation.result(at)
+            a_scale = abs(scaling.offsets.item(j)) + 3 * scaling.scales.item(j)
         _reading(painter, lower, [a_name, a_name[0]], a, a_scale)
 
     def _map(self, painter: QPainter, at: NeuronIndex, square: QRectF) -> None:

@@ -114,7 +114,7 @@ class PadView(View):
 
     def describe(self) -> str:
         rows, columns = self.hub.document.data.image or (1, 1)
-        outputs = vector(self.session.signals.a[-1].tolist(), MOST_BARS)
+        outputs = vector(self.session.prediction.tolist(), MOST_BARS)
         lead = tr("A picture of {rows} by {columns} pixels", rows=rows, columns=columns)
         return sentences(
             lead, self.caption.text(), tr("The outputs are {outputs}", outputs=outputs)
@@ -200,10 +200,10 @@ class PadView(View):
 
     def _bars(self, painter: QPainter, room: QRectF) -> None:
         """The largest outputs, in their own order."""
-        outputs, notation = np.nan_to_num(self.session.signals.a[-1]), self.hub.document.notation
+        outputs, notation = np.nan_to_num(self.session.prediction), self.hub.document.notation
         shown, scale = sorted(np.argsort(-outputs)[:MOST_BARS].tolist()), theme.scale_of(outputs)
         nodes = [NeuronIndex(notation.depth, j) for j in shown]
-        names = [notation.given_name(at) or notation.activation(at) for at in nodes]
+        names = [notation.given_name(at) or notation.of_output("ŷ", at.neuron) for at in nodes]
         height = min(34, room.height() / len(shown))
         left = room.left() + (22 if max(map(len, names)) < 3 else 64)
         width = room.right() - left - 36

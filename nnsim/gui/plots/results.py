@@ -12,7 +12,7 @@ from nnsim.project.document import Document
 from nnsim.project.notation import counted, number, percent
 from nnsim.project.nouns import word
 from nnsim.project.results import confusion
-from nnsim.project.working.summary import loss_name
+from nnsim.project.working.summary import fit_in_words, loss_name
 
 from .. import theme
 from ..hub import Hub, View
@@ -52,8 +52,9 @@ class ResultsView(View):
         return document.state.rule.gradient or len(document.state.scores) > 1
 
     def entries(self) -> dict[str, QRectF]:
-        height = min(70, (self.sheet.room.height() - 6) / 3)
-        parts = self.hub.document.state.scores
+        state = self.hub.document.state
+        parts, most = state.scores, 70 if state.classes else 84
+        height = min(most, (self.sheet.room.height() - 6) / (3 if state.classes else len(parts)))
         return {
             part: QRectF(6, 2 + row * height, LIST_WIDTH, height - 3)
             for row, part in enumerate(parts)
@@ -82,7 +83,10 @@ class ResultsView(View):
             scored, _, outputs = state.scored()
             rows = state.split.part[scored] == part
             self._pairs = np.column_stack(
-                [state.data.targets[scored][rows].ravel(), outputs.T[rows].ravel()]
+                [
+                    state.data.targets[scored][rows].ravel(),
+                    state.network.prediction(outputs).T[rows].ravel(),
+                ]
             )
         self.sheet.update()
 
@@ -92,7 +96,11 @@ class ResultsView(View):
         error = score.error(state.training.error)
         lines = [f"{loss_name(state)} {number(np.inf if error is None else error)}"]
         if score.accuracy is None:
-            return [*lines, tr("largest |y − ŷ| {worst}", worst=number(score.worst))]
+            return [
+                *lines,
+                fit_in_words(score),
+                tr("largest |y − ŷ| {worst}", worst=number(score.worst)),
+            ]
         share, wrong = percent(score.accuracy), score.wrong
         if state.rough:
             return [*lines, tr("estimate: {share}, {wrong:,} wrong", share=share, wrong=wrong)]
@@ -121,8 +129,10 @@ class ResultsView(View):
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         state = self.hub.document.state
         for part, box in self.entries().items():
-            score, x, y = state.scores[part], box.left() + 6, box.center().y()
-            line = min(18, box.height() / 3)
+            score, x, lines = state.scores[part], box.left() + 6, self._scores(part)
+            lines = lines[: max(2, int(box.height() / 13) - 1)]
+            line = min(18, box.height() / (len(lines) + 1))
+            y = box.center().y() - line * (len(lines) - 2) / 2
             if part == self.part and len(state.scores) > 1:
                 painter.fillRect(box, theme.SELECTED_WASH)
             write(
@@ -134,7 +144,7 @@ class ResultsView(View):
                 size=12,
                 bold=True,
             )
-            for row, text in enumerate(self._scores(part)):
+            for row, text in enumerate(lines):
                 write(painter, x, y + row * line, text, align=LEFT, size=12)
         if state.classes is None:
             self._fit(painter)

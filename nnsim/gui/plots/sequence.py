@@ -106,13 +106,10 @@ class SequenceView(View):
         network, notation, self.groups = document.network, document.notation, []
         stateful = [k for k in range(1, network.depth) if network.wiring.feeds_back(k)]
         for k in (0, *stateful[:2], network.depth):
-            a = run.signals.a[k]
+            a = run.signals.a[k] if k < network.depth else network.prediction(run.signals.a[k])
             neurons = [NeuronIndex(k, j) for j in range(min(len(a), MOST_ROWS[k in stateful]))]
             self.groups.append(
-                [
-                    Row(notation.activation(at), a[at.neuron], at, theme.scale_of(a))
-                    for at in neurons
-                ]
+                [Row(notation.result(at), a[at.neuron], at, theme.scale_of(a)) for at in neurons]
             )
         name = tr("typed")
         if run.rows is not None:

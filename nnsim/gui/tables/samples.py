@@ -69,7 +69,7 @@ class SamplesModel(NumberModel):
         if row not in self._outputs:
             rows = self.state.split.around(row)
             x, lengths = self.state.data.inputs[rows].T, np.array([len(rows)])
-            outputs = self.state.network.respond(x, self.state.at_zero, lengths)[1]
+            outputs = self.state.network.predict(x, self.state.at_zero, lengths)
             self._outputs |= zip(rows.tolist(), outputs.T, strict=True)
         return self._outputs[row].item(column - self.inputs - self.outputs)
 

@@ -30,7 +30,7 @@ class TruthModel(NumberModel):
         document = self.hub.document
         self.truth, self._state = TruthTable(document), document.state
         self._current = (self.truth.x == self.hub.session.x).all(axis=1)
-        headings = [document.notation.activation(at) for at in self.truth.neurons]
+        headings = [document.notation.result(at) for at in self.truth.neurons]
         targeted = self.truth.samples and document.network.output.size == 1
         self.announce(len(self.truth.x), headings + ["y"] * bool(targeted))
 

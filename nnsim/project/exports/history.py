@@ -1,10 +1,12 @@
 """The timeline as tables: what each step did, and how the network fared."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil, isfinite
 
 import numpy as np
 
+from nnsim.core.data import Names
 from nnsim.core.errors import NnsimError
 from nnsim.core.kernel import Kernel
 from nnsim.core.segment import Segment
@@ -37,7 +39,11 @@ def write_trace(document: Document, out: Output) -> list[str]:
     starts = [segment.start for segment, _ in spans]
     most = min(MOST_TRACED, MOST_WEIGHT_CELLS // (2 * (last - timeline.start)))
     tables = [
-        trace.columns(start, Notation(start.network.wiring, document.bias_form), most)
+        trace.columns(
+            start,
+            replace(Notation.of(start.network, document.bias_form, Names()), scaled=False),
+            most,
+        )
         for start in starts
     ]
     keys = list(dict.fromkeys(column.key for table in tables for column in table))
@@ -73,6 +79,8 @@ def write_trace(document: Document, out: Output) -> list[str]:
         notes.append(tr("A step on several samples leaves the columns of a single sample empty."))
     if any(network.scaling is not None for network in networks):
         notes.append(tr("x1, x2, … are the scaled inputs, which the weights multiply."))
+    if any(network.output_scaling is not None for network in networks):
+        notes.append(tr("y and output are raw. The loss and delta compare scaled_y with a."))
     return notes
 
 
@@ -124,6 +132,8 @@ def _figures(state: State) -> dict[str, float | None]:
         figures[f"{part}_error"] = score.error(state.training.error)
         if score.wrong is not None:
             figures |= {f"{part}_wrong": score.wrong, f"{part}_accuracy": score.accuracy}
+        if state.network.output_scaling is not None:
+            figures |= {f"{part}_rms": score.rms, f"{part}_r2": score.r2}
     return figures
 
 

@@ -36,6 +36,11 @@ def write(document: Document, out: Output) -> list[str]:
         x = "a^{(0)}"
     for number in range(1, network.depth + 1):
         _layer(document, number, x, page)
+    if (scaling := network.output_scaling) is not None:
+        page.heading("Output scaling", level="subsection")
+        page.equation(rf"\hat{{y}}_j = m_j + r_j \, a^{{({network.depth})}}_j")
+        page.matrix("m", scaling.offsets[:, None])
+        page.matrix("r", scaling.scales[:, None])
     out.lines(page.lines())
     return page.notes()
 
@@ -50,7 +55,8 @@ def _layer(document: Document, number: int, x: str, page: Page) -> None:
     now = "(t)" * network.wiring.recurrent
 
     def vector(k: int) -> str:
-        return x if k == 0 else r"\hat{y}" if k == network.depth else f"a^{{({k})}}"
+        is_prediction = k == network.depth and network.output_scaling is None
+        return x if k == 0 else r"\hat{y}" if is_prediction else f"a^{{({k})}}"
 
     links = [(_symbol(document, block), block) for block in blocks(network, number)]
     z = " + ".join(

@@ -111,4 +111,7 @@ def _forward(network: Network) -> Iterator[str]:
         yield f"a{number} = " + (f"{layer.activation}({z})" if "return" in code else code.format(z))
         if layer.veto:
             yield f"a{number}[vetoed({pairs})] = {layer.f.levels[0]:g}"
-    yield "return " + ", ".join(f"a{k}" for k in [network.depth, *looped])
+    y = f"a{network.depth}"
+    if network.output_scaling is not None:
+        y = f"output_offsets + output_scales * {y}"
+    yield "return " + ", ".join([y, *(f"a{k}" for k in looped)])

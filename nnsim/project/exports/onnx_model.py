@@ -10,6 +10,7 @@ import numpy as np
 from nnsim.core.activations import LEAK
 from nnsim.core.forward import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network import Network
+from nnsim.core.scaling import Scaling
 from nnsim.language import tr
 
 from ..document import Document
@@ -28,7 +29,10 @@ def write(document: Document, out: Output) -> list[str]:
     x = graph.as_double("input")
     a0 = _first_activations(graph, network, _as_typed(graph, x) if has_thresholds(network) else x)
     run = _over_time if network.wiring.recurrent else _at_once
-    graph.as_float(run(graph, network, document.state.at_zero, a0), "output")
+    y = run(graph, network, document.state.at_zero, a0)
+    if network.output_scaling is not None:
+        y = graph("Add", "output_offsets", graph("Mul", "output_scales", y))
+    graph.as_float(y, "output")
 
     rows = "time" if network.wiring.recurrent else "batch"
     shapes = (rows, network.inputs), (rows, network.output.size)
@@ -155,15 +159,28 @@ def _notes(document: Document) -> list[str]:
                 "digits. For others, such as 1/3, float32's rounding decides."
             )
         )
-    if network.scaling is not None:
-        scaling = network.scaling
-        coarse = np.abs(scaling.offsets) * 2.0**-24 / 1e-4 > scaling.scales
-        notes += [
+    for number in _blurred(network.scaling):
+        notes.append(
             tr(
                 "Input {number} varies so little for its size that float32 blurs it. The NumPy "
                 "script keeps every digit.",
-                number=i + 1,
+                number=number,
             )
-            for i in np.flatnonzero(coarse)[:1]
-        ]
+        )
+    for number in _blurred(network.output_scaling):
+        notes.append(
+            tr(
+                "Output {number} varies so little for its size that float32 blurs it. The NumPy "
+                "script keeps every digit.",
+                number=number,
+            )
+        )
     return notes
+
+
+def _blurred(scaling: Scaling | None) -> list[int]:
+    """The first such one, if there is any."""
+    if scaling is None:
+        return []
+    coarse = np.abs(scaling.offsets) * 2.0**-24 / 1e-4 > scaling.scales
+    return [int(i) + 1 for i in np.flatnonzero(coarse)[:1]]

@@ -69,6 +69,8 @@ def arrays(network: Network, masks: bool = False) -> dict[str, Array]:
                 named[f"{block.name}_mask"] = block.links.astype(float)
         if layer.biases is not None:
             named[f"b{number}"] = layer.biases
+    if (scaling := network.output_scaling) is not None:
+        named |= {"output_offsets": scaling.offsets, "output_scales": scaling.scales}
     return named
 
 

@@ -21,7 +21,7 @@ from ..notation import BIAS_FORMS, counted
 from ..parsing import place
 from .parts import HOPFIELD_REFUSED, Weights
 from .sheet import Row, Sheet
-from .weights_csv import BIAS_HEADINGS, CUT, FIXED, HOPFIELD, VETO, headings
+from .weights_csv import BIAS_HEADINGS, CUT, FIXED, HOPFIELD, VETO, headings, scaling_headings
 
 _BIAS_SIGNS = {heading: BIAS_FORMS[form].input for form, heading in BIAS_HEADINGS.items()}
 
@@ -42,12 +42,17 @@ class _Reader:
         row = self._take("at zero")
         with place(tr("Row {line}", line=row.line)):
             require_choice(tr("The value at zero"), at_zero := " ".join(row.cells), AT_ZERO)
-        scaling = self._scaling() if self._comes("scaling") else None
+        scaling = self._scaling("scaling")
         layers = [self._layer(1)]
-        while self._rows:
+        while self._rows and not self._comes("output scaling"):
             require_range(tr("The number of layers"), len(layers) + 1, 1, MAX_DEPTH)
             layers.append(self._layer(len(layers) + 1))
-        return Weights(Network(tuple(layers), self._features, scaling), at_zero, self._sheet.names)
+        network = Network(tuple(layers), self._features, scaling, self._scaling("output scaling"))
+        for row in self._rows:
+            raise row.error(
+                tr("Nothing comes after the output scaling. Move the row, or remove it.")
+            )
+        return Weights(network, at_zero, self._sheet.names)
 
     def _comes(self, start: str) -> bool:
         return bool(self._rows) and self._rows[0].key.startswith(start)
@@ -69,9 +74,11 @@ class _Reader:
             )
         return row
 
-    def _scaling(self) -> Scaling:
-        top = self._take("scaling")
-        wanted = headings(1, 0, len(top.cells), ())
+    def _scaling(self, title: str) -> Scaling | None:
+        if not self._comes(title):
+            return None
+        top = self._take(title)
+        wanted = scaling_headings(title, len(top.cells))
         rows = [self._take("offset"), self._take("scale")]
         offsets, scales = self._table(top, rows, wanted, uncut=set(wanted))
         with place(tr("Row {line}", line=rows[1].line)):

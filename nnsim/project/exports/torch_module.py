@@ -103,6 +103,9 @@ def _construction(network: Network) -> Iterator[str]:
     if network.scaling is not None:
         yield f'self.register_buffer("offsets", torch.zeros({network.inputs}))'
         yield f'self.register_buffer("scales", torch.ones({network.inputs}))'
+    if network.output_scaling is not None:
+        yield f'self.register_buffer("output_offsets", torch.zeros({network.output.size}))'
+        yield f'self.register_buffer("output_scales", torch.ones({network.output.size}))'
     for number, layer in enumerate(network.layers, start=1):
         for block in blocks(network, number):
             kind = "nn.Linear" if block.links.all() else "MaskedLinear"
@@ -129,16 +132,19 @@ def _forward(network: Network) -> Iterator[str]:
         made = ", ".join(source.feature(each, "torch", "x[..., {}]") for each in network.features)
         yield f"features = [{made}]"
         yield "x = torch.cat([x, torch.stack(features, dim=-1)], dim=-1)"
+    y = f"a{network.depth}"
+    if network.output_scaling is not None:
+        y = f"self.output_offsets + self.output_scales * {y}"
     if not looped:
         yield from _layers(network, "x")
-        yield f"return a{network.depth}"
+        yield f"return {y}"
         return
     for k in looped:
         yield f"a{k} = x.new_zeros({network.sizes[k]})"
     yield "outputs = []"
     yield "for a0 in x.unbind(dim=-2):"
     yield from (f"    {line}" for line in _layers(network, "a0"))
-    yield f"    outputs.append(a{network.depth})"
+    yield f"    outputs.append({y})"
     yield "return torch.stack(outputs, dim=-2)"
 
 

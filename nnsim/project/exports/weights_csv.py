@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nnsim.core.features import Feature
+from nnsim.core.scaling import Scaling
 from nnsim.language import tr
 
 from ..document import Document
@@ -39,10 +40,7 @@ def _rows(document: Document) -> Iterator[list[str]]:
     for key, given in given_names(document).items():
         yield [key, *map(text_cell, given)]
     if network.scaling is not None:
-        yield []
-        yield ["scaling", *headings(1, 0, network.inputs, ())]
-        yield ["offset", *map(exact, network.scaling.offsets)]
-        yield ["scale", *map(exact, network.scaling.scales)]
+        yield from _scaling_rows("scaling", network.scaling)
     for number, layer in enumerate(network.layers, start=1):
         options = [VETO] * layer.veto + [FIXED] * (not layer.train_biases)
         columns = [
@@ -57,6 +55,19 @@ def _rows(document: Document) -> Iterator[list[str]]:
             pairs = zip(row[:-1].tolist(), links[:-1].tolist(), strict=True)
             bias = [exact(row[-1] * document.notation.bias.input)] * layer.has_bias
             yield [f"neuron {j}", *(exact(w) if link else CUT for w, link in pairs), *bias]
+    if network.output_scaling is not None:
+        yield from _scaling_rows("output scaling", network.output_scaling)
+
+
+def scaling_headings(title: str, count: int) -> list[str]:
+    return [f"{'x' if title == 'scaling' else 'y'}{i + 1}" for i in range(count)]
+
+
+def _scaling_rows(title: str, scaling: Scaling) -> Iterator[list[str]]:
+    yield []
+    yield [title, *scaling_headings(title, len(scaling.scales))]
+    yield ["offset", *map(exact, scaling.offsets)]
+    yield ["scale", *map(exact, scaling.scales)]
 
 
 def write_hopfield(document: HopfieldDocument, out: Output) -> list[str]:

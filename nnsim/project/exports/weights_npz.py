@@ -93,10 +93,7 @@ def read(path: Path) -> Weights:
             layers.append(replace(layer, veto=number in vetoes, train_biases=number not in fixed))
         sizes.append(layer.size)
     features = tuple(map(Feature.parse, named.words("features")))
-    scaling = None
-    if "offsets" in named or "scales" in named:
-        inputs = sizes[0] - len(features)
-        scaling = Scaling(named.numbers("offsets", inputs), named.numbers("scales", inputs))
+    scalings = named.scaling("", sizes[0] - len(features)), named.scaling("output_", sizes[-1])
     at_zero = " ".join(named.words("at_zero")) or "low"
     names = {key: named.words(f"names_of_{key}") for key in ("inputs", "outputs")}
     for name in named:
@@ -107,7 +104,7 @@ def read(path: Path) -> Weights:
                 name=quoted(name),
             )
         )
-    return Weights(Network(tuple(layers), features, scaling), at_zero, names)
+    return Weights(Network(tuple(layers), features, *scalings), at_zero, names)
 
 
 class _Arrays(dict[str, NDArray[Any]]):
@@ -130,6 +127,12 @@ class _Arrays(dict[str, NDArray[Any]]):
             raise NnsimError(f"{text} {hint}" if len(shape) == 2 else text)
         with np.errstate(over="ignore"):
             return values.astype(np.float64)
+
+    def scaling(self, prefix: str, count: int) -> Scaling | None:
+        names = [f"{prefix}offsets", f"{prefix}scales"]
+        if not any(name in self for name in names):
+            return None
+        return Scaling(*(self.numbers(name, count) for name in names))
 
     def words(self, name: str) -> list[str]:
         values = self.pop(name, np.array([], dtype=str))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from nnsim.core.data import Data
 from nnsim.core.errors import NnsimError
+from nnsim.core.linear import with_output_scaling
 from nnsim.language import tr
 
 from ..document import Document
@@ -170,6 +171,14 @@ def as_set(document: Any, start: Any) -> Any:
     )
 
 
+def _in_the_labs_unit(document: Document, start: Document) -> Document:
+    """A loss is that of the scaled targets, so another scaling must not make it look smaller."""
+    network, scaling = document.network, start.network.output_scaling
+    if network.output_scaling is scaling or network.output.size != start.network.output.size:
+        return document
+    return document.started(replace(document.state, network=with_output_scaling(network, scaling)))
+
+
 def findings(task: Task, document: Any, start: Any) -> list[Finding]:
     """One for each of the task's checks of the network."""
     found, measured = [], None
@@ -177,7 +186,10 @@ def findings(task: Task, document: Any, start: Any) -> list[Finding]:
         if (test := CHECKS[check.check].test) is not None:
             try:
                 measured = measured or as_set(document, start)
-                found.append(test(measured, check))
+                is_loss = (CHECKS[check.check].of or check.of) == "loss"
+                found.append(
+                    test(_in_the_labs_unit(measured, start) if is_loss else measured, check)
+                )
             except NnsimError as error:
                 found.append(Finding(False, str(error)))
     return found

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
+from nnsim.core.data import Data
 from nnsim.language import tr
 
 from ..document import Document
@@ -30,12 +31,17 @@ def _differs(aspect: Callable[[Any], object]) -> Callable[[Any, Any], bool]:
     return lambda old, new: aspect(old) != aspect(new)
 
 
+def _known(data: Data) -> Array:
+    """What fills a gap follows the training part, and is no change to the samples."""
+    return data.inputs if data.gaps is None else np.where(data.gaps, np.inf, data.inputs)
+
+
 def other_samples(old: Document, new: Document) -> bool:
     """Targets that spell the same classes with other values, such as ±1, are no change."""
     a, b, was, now = old.data, new.data, old.state.classes, new.state.classes
     if a is b or not (len(a) or len(b)):
         return False
-    if not close(a.inputs, b.inputs) or a.test_rows != b.test_rows:
+    if not close(_known(a), _known(b)) or a.test_rows != b.test_rows:
         return True
     if not np.array_equal(old.state.split.starts, new.state.split.starts):
         return True
@@ -59,7 +65,8 @@ def _set_by_hand(old: Document, new: Document) -> bool:
 
 def _other_settings(document: Document) -> object:
     training = replace(document.training, rule="perceptron", learning_rate=1.0)
-    return training, document.state.at_zero, document.network.scaling is None
+    network = document.network
+    return training, document.state.at_zero, network.scaling is None, network.output_scaling is None
 
 
 def _recall_settings(document: HopfieldDocument) -> object:

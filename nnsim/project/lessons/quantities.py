@@ -64,11 +64,12 @@ def _signal(which: str) -> Quantity:
             x = state.data.inputs[rows[rows < check.sample]]
         signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
         k, j = _neuron(document, check)
-        return float((signals.z[k - 1] if which == "z" else signals.a[k])[j, -1])
+        a = signals.a[k] if k < state.network.depth else state.network.prediction(signals.a[k])
+        return float((signals.z[k - 1] if which == "z" else a)[j, -1])
 
     def name(document: Document, check: Check) -> str:
         at, notation = _neuron(document, check), document.notation
-        symbol = notation.of_neuron("z", at) if which == "z" else notation.activation(at)
+        symbol = notation.of_neuron("z", at) if which == "z" else notation.result(at)
         where = (
             f"x = {vector(check.input)}"
             if check.input

@@ -71,11 +71,13 @@ def givens(step: Step, notation: Notation) -> str:
     state = step.before
     x, y = vector(step.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
     rate = number(state.training.learning_rate, 6)
-    values = f"{notation.layer_vector(0)} = {x}, y = {y}, η = {rate}"
+    values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
     sentences = [tr("Sample {number}: {values}.", number=step.samples[0] + 1, values=values)]
     if (f := state.network.output.f).is_threshold:
         at_zero = number(f(np.zeros(1), state.at_zero).item())
         sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
     if state.rule.gradient:
-        sentences.append(tr("E = {formula}, and δ = −∂E/∂z.", formula=state.loss.formula))
+        sentences.append(
+            tr("E = {formula}, and δ = −∂E/∂z.", formula=notation.compared(state.loss.formula))
+        )
     return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")

@@ -6,6 +6,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.fit import misfit
 from nnsim.core.forward import vetoed
 from nnsim.core.network import Network
+from nnsim.core.scaling import Scaling
 from nnsim.core.split import PARTS
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex
@@ -57,10 +58,7 @@ def _scaling_lines(session: Session) -> list[Line]:
         return []
     i = chosen.neuron if chosen and chosen.layer == 0 and chosen.neuron < len(x) else 0
     name, scaled = session.document.notation.activation(NeuronIndex(0, i)), session.signals.a[0]
-    shifted = (
-        f"({number(x[i])} − {factor(scaling.offsets[i])})" if scaling.offsets[i] else number(x[i])
-    )
-    text = f"{name} = {shifted}/{number(scaling.scales[i])} = {number(scaled[i])}"
+    text = f"{name} = {scaled_from(scaling, i, x[i], scaled[i])}"
     return [Line(text, remark=tr("the others likewise") * (len(x) > 1))]
 
 
@@ -142,7 +140,31 @@ def forward_lines(
         elif f.is_threshold and net == 0:
             output = output._replace(remark=tr("by the convention at z = 0"))
         lines += [Line(full, short, style=style), output]
+    return lines + _prediction_lines(network, notation, neurons, signals)
+
+
+def _prediction_lines(
+    network: Network, notation: Notation, neurons: list[NeuronIndex], signals: Signals
+) -> list[Line]:
+    """ŷ = offset + scale·a, for the outputs among them."""
+    if (scaling := network.output_scaling) is None:
+        return []
+    a, lines = signals.a[-1], []
+    for at in (at for at in neurons if at.layer == network.depth):
+        name, j = notation.result(at), at.neuron
+        numbers = f"{number(scaling.offsets[j])} + {number(scaling.scales[j])}·{factor(a[j])}"
+        result = f"{numbers} = {number(network.prediction(a)[j])}"
+        formula = tr("offset + scale·{a}", a=notation.activation(at))
+        lines.append(Line(f"{name} = {formula} = {result}", f"{name} = {result}"))
     return lines
+
+
+def scaled_from(scaling: Scaling, i: int, raw: float, scaled: float) -> str:
+    """(5 − 3)/2 = 1."""
+    shifted = (
+        f"({number(raw)} − {factor(scaling.offsets[i])})" if scaling.offsets[i] else number(raw)
+    )
+    return f"{shifted}/{number(scaling.scales[i])} = {number(scaled)}"
 
 
 def _weighted_sum(

@@ -11,7 +11,7 @@ from ..notation import counted, factor, number, vector
 from ..phases import Phase, phases
 from ..session import Session, Signals
 from .chain import chain_rule, delta_working, measured
-from .forward import class_of, forward_lines, sample_name, target
+from .forward import class_of, forward_lines, sample_name, scaled_from, target
 from .lines import (
     MOST_NEURONS,
     Line,
@@ -35,13 +35,14 @@ class StepWriter:
         self.state, self.network, self.rule = step.before, step.before.network, step.before.rule
         self.column = session.column(step)
         self.signals, self.y = Signals.of(step, self.column), step.y[:, self.column]
+        self.raw_y = self.state.data.targets[step.samples[self.column]]
         one = chosen_neuron(self.selection) or [
             NeuronIndex(self.network.depth, step.most_corrected_for(self.column))
         ]
         self.neurons = all_neurons(self.network) if every_neuron else one
 
     def lines(self) -> list[Line]:
-        before = self._forward(self.neurons)
+        before = self._forward(self.neurons) + self._scaled_targets(self.neurons)
         backwards = sorted(self.neurons, key=lambda at: -at.layer)
         if self.rule.gradient:
             before.append(self._loss())
@@ -69,13 +70,13 @@ class StepWriter:
         if phase.kind == "forward":
             lines = labelled(tr("Forward"), self._forward(neurons))
         elif phase.kind == "loss" and self.rule.gradient:
-            lines = labelled(tr("Loss"), self._loss_in_full())
+            lines = labelled(tr("Loss"), self._scaled_targets(neurons) + self._loss_in_full())
         else:
             label = tr("Back") if self.rule.gradient else tr("Error")
             lines = labelled(label, [self._signal(at) for at in neurons])
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
-            output = "ŷ" if phase.layer == self.network.depth else "a"
+            output = self.notation.compared("ŷ") if phase.layer == self.network.depth else "a"
             slope = f.slope_formula.replace("a", output)
             text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
             lines.append(Line(text, style="quiet"))
@@ -109,7 +110,7 @@ class StepWriter:
         heading = tr("Step {number:,}, {where}, {name}", number=step.number, where=where, name=name)
         x = self.state.data.inputs[step.samples[self.column]]
         return Line(
-            f"{heading}: x = {vector(x)}, y = {target(self.state, self.notation, self.y)}",
+            f"{heading}: x = {vector(x)}, y = {target(self.state, self.notation, self.raw_y)}",
             heading,
             style="heading",
         )
@@ -117,13 +118,26 @@ class StepWriter:
     def _forward(self, neurons: list[NeuronIndex]) -> list[Line]:
         return forward_lines(self.network, self.notation, self.selection, neurons, self.signals)
 
+    def _scaled_targets(self, neurons: list[NeuronIndex]) -> list[Line]:
+        if (scaling := self.network.output_scaling) is None:
+            return []
+        return [
+            Line(
+                f"{self.notation.of_output('ỹ', j)} = "
+                + scaled_from(scaling, j, self.raw_y[j], self.y[j]),
+                remark=tr("the target, scaled"),
+            )
+            for k, j in neurons
+            if k == self.network.depth
+        ]
+
     def _loss(self, numbers: str = "") -> Line:
         step, t = self.step, slice(self.column, self.column + 1)
         value = self.state.losses(step.z[-1][:, t], step.a[-1][:, t], step.y[:, t]).item()
         formula = self.state.loss.formula
         if self.state.loss.factor is None and self.network.output.f.elementwise:
             formula = "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))"
-        formula = formula.replace("ŷ", measured(step, self.column, 0)[0])
+        formula = self.notation.compared(formula.replace("ŷ", measured(step, self.column, 0)[0]))
         return Line(" = ".join(filter(None, ["E", formula, numbers, number(value)])))
 
     def _loss_in_full(self) -> list[Line]:
@@ -160,13 +174,13 @@ class StepWriter:
         notation, j, style = self.notation, at.neuron, style_of(self.selection, at)
         delta = number(self.step.deltas[at.layer - 1][j, self.column])
         if self.rule.gradient:
-            working = delta_working(self.step, at, self.column)
+            working = notation.compared(delta_working(self.step, at, self.column))
             name, numbers = notation.of_neuron("δ", at), working.split(" = ")[-1]
             return Line(
                 f"{name} = {working} = {delta}", f"{name} = {numbers} = {delta}", style=style
             )
         y, out = self.y[j], self.signals.a[-1][j]
-        target, output = notation.of_output("y", j), notation.of_output("ŷ", j)
+        target, output = (notation.of_output(notation.compared(x), j) for x in "yŷ")
         if self.rule.name == "hebb":
             return Line(
                 tr(
@@ -227,7 +241,7 @@ class StepWriter:
         output = (
             tr("the answer {answer}", answer=answer)
             if answer
-            else f"ŷ = {vector(now.a[-1][:, -1], 3)}"
+            else f"ŷ = {vector(after.network.prediction(now.a[-1][:, -1]), 3)}"
         )
         text = tr("This sample gives {output}; {totals}.", output=output, totals=totals)
         if after.network.sizes[1:] == (1,):

@@ -1,8 +1,10 @@
 """Where training stands, in a few words."""
 
+from math import inf
+
 from nnsim.core.limits import DIVERGED
 from nnsim.core.linear import bowl
-from nnsim.core.state import State
+from nnsim.core.state import Score, State
 from nnsim.language import tr
 
 from ..document import Document
@@ -87,6 +89,15 @@ def update_formula(state: State) -> str:
 
 def loss_name(state: State) -> str:
     return state.training.loss_name
+
+
+def fit_in_words(score: Score) -> str:
+    """R² 0.93, RMS error 1.2, for a quantity."""
+    rms = tr("RMS error {rms}", rms=number(inf if score.rms is None else score.rms, 3))
+    if score.r2 is None:
+        return rms
+    r2 = score.r2 if score.r2 == 1 else min(score.r2, 0.999)  # never rounded up to 1
+    return f"R² {number(r2, 3)}, {rms}"
 
 
 def standing(state: State) -> str:

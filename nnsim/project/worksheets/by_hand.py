@@ -12,6 +12,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.forward import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.kernel import Step, next_step
 from nnsim.core.network import Network
+from nnsim.core.scaling import Scaling
 from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
@@ -46,7 +47,9 @@ class Sample:
 
     row: int
     x: list[Number]
-    y: list[Number]
+    raw_y: list[Number]
+    y: list[Number] = field(default_factory=list)  # after any scaling
+    predictions: list[Number] = field(default_factory=list)  # ŷ, if the outputs are scaled
     z: Values = field(default_factory=dict)
     a: Values = field(default_factory=dict)  # layer 0 is what layer 1 reads
     sources: Weights = field(default_factory=dict)  # what each weight multiplied
@@ -98,15 +101,25 @@ def forward(
         outputs = _activated(layer.f, [sample.z[neuron] for neuron in own], state.at_zero)
         for neuron, a in zip(own, outputs, strict=True):
             sample.a[neuron] = exact(layer.f.levels[0]) if neuron in sample.vetoed else a
+    if (scaling := network.output_scaling) is not None:
+        terms_of = zip(
+            scaling.offsets, scaling.scales, neurons(network, network.depth), strict=True
+        )
+        sample.predictions = [exact(o) + times(exact(s), sample.a[at]) for o, s, at in terms_of]
     return sample
 
 
+def _scaled(scaling: Scaling | None, values: list[Number]) -> list[Number]:
+    if scaling is None:
+        return values
+    if scaling.scales.min() < 1 / LARGEST:
+        raise NnsimError(tr("A scale is too small to work with on paper."))
+    pairs = zip(values, scaling.offsets, scaling.scales, strict=True)
+    return [(value - exact(offset)) / exact(scale) for value, offset, scale in pairs]
+
+
 def _prepared(network: Network, x: list[Number]) -> list[Number]:
-    if (scaling := network.scaling) is not None:
-        if scaling.scales.min() < 1 / LARGEST:
-            raise NnsimError(tr("An input's scale is too small to work with on paper."))
-        pairs = zip(x, scaling.offsets, scaling.scales, strict=True)
-        x = [(value - exact(offset)) / exact(scale) for value, offset, scale in pairs]
+    x = _scaled(network.scaling, x)
     extra: list[Number] = []
     for feature in network.features:
         first, last = x[feature.of[0]], x[feature.of[-1]]
@@ -155,7 +168,8 @@ def readers(network: Network, weights: Weights, at: NeuronIndex) -> list[WeightI
 
 def backward(state: State, weights: Weights, sample: Sample) -> None:
     network, rule = state.network, state.rule
-    sample.y = [exact(value) for value in state.data.targets[sample.row]]
+    sample.raw_y = [exact(value) for value in state.data.targets[sample.row]]
+    sample.y = _scaled(network.output_scaling, sample.raw_y)
     outputs = neurons(network, network.depth)
     errors = [y - measured(state, sample, at) for at, y in zip(outputs, sample.y, strict=True)]
     if not rule.gradient:

@@ -15,6 +15,12 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
         sentences.append(
             f"Each input is scaled first: ${p.input}\u0303 = ({p.input} − offset) / scale$."
         )
+    if network.output_scaling is not None:
+        sentences.append(
+            f"The last layer’s output ${p.output}$ gives the prediction "
+            f"${s.raw.output} = offset + scale × {p.output}$. So it is trained towards the scaled "
+            f"target ${p.target} = ({s.raw.target} − offset) / scale$."
+        )
     if network.features:
         names = (f"${s.output(at)}$" for at in neurons(network, 0)[network.inputs :])
         sentences.append(f"The network also reads {listed(names, 8)}, made from the inputs.")
@@ -149,7 +155,7 @@ def _deltas(s: Symbols) -> list[str]:
     if state.loss.factor is None:
         binary = f"−{each}({t} ln({o}) + (1 − {t}) ln(1 − {o}))"
         loss = binary if f.elementwise else f"−Σ {t} ln({o})"
-        whole = f.elementwise or (state.data.targets.sum(axis=1) == 1).all()
+        whole = f.elementwise or (state.targets.sum(axis=1) == 1).all()
         delta = f"δ = {t} − {o}" if whole else f"δⱼ = {t}ⱼ − {o}ⱼ Σₖ {t}ₖ"
     else:
         half, twice = ("½ ", "") if state.loss.factor == 1 else ("", "2 ")

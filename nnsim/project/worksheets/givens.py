@@ -17,12 +17,14 @@ _MOST_NAMED = 6  # weights in a row, each beside its symbol
 def network_givens(s: Symbols, weights: Weights, caption: str) -> list[Table | Figure]:
     parts: list[Table | Figure] = [network_figure(s, weights)]
     parts += weight_tables(s, weights, caption)
-    if (scaling := s.network.scaling) is not None:
-        rows = [
-            [maths(s.raw_input(i)), s.given(exact(offset)), s.given(exact(scale))]
-            for i, (offset, scale) in enumerate(zip(scaling.offsets, scaling.scales, strict=True))
-        ]
-        parts += tables([words("input"), words("offset"), words("scale")], rows, "Scaling")
+    for scaling, name, head, title in (
+        (s.network.scaling, s.raw_input, "input", "Scaling"),
+        (s.network.output_scaling, s.raw_target, "target", "Output scaling"),
+    ):
+        if scaling is not None:
+            pairs = enumerate(zip(scaling.offsets, scaling.scales, strict=True))
+            rows = [[maths(name(i)), *(s.given(exact(x)) for x in pair)] for i, pair in pairs]
+            parts += tables([words(head), words("offset"), words("scale")], rows, title)
     return parts
 
 
@@ -68,9 +70,9 @@ def data_tables(s: Symbols, samples: Sequence[Sample], caption: str) -> list[Tab
     network = s.network
     head = [words("sample")]
     head += [_named(s, s.raw_input(i), NeuronIndex(0, i)) for i in range(network.inputs)]
-    head += [_named(s, s.target(at.neuron), at) for at in neurons(network, network.depth)]
+    head += [_named(s, s.raw_target(at.neuron), at) for at in neurons(network, network.depth)]
     used = sorted({sample.row: sample for sample in samples}.items())
-    rows = [[maths(str(row + 1)), *map(s.given, [*each.x, *each.y])] for row, each in used]
+    rows = [[maths(str(row + 1)), *map(s.given, [*each.x, *each.raw_y])] for row, each in used]
     return tables(head, rows, caption)
 
 

@@ -109,7 +109,7 @@ def description(document: Document, style: Style) -> Problem:
         Sample(row, [exact(x) for x in data.inputs[row]], [exact(y) for y in data.targets[row]])
         for row in range(min(count, MOST_LISTED))
     ]
-    given = [*weights.values(), *(value for x in samples for value in (*x.x, *x.y))]
+    given = [*weights.values(), *(value for x in samples for value in (*x.x, *x.raw_y))]
     s = symbols_for(document, style, given, [])
     givens = network_givens(s, weights, "Weights")
     if samples:

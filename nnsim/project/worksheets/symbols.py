@@ -1,5 +1,7 @@
 """A document's parts and numbers, as one worksheet writes them."""
 
+from dataclasses import replace
+
 from nnsim.core.wiring import NeuronIndex, WeightIndex
 
 from ..document import Document
@@ -17,8 +19,11 @@ class Symbols:
         form = document.bias_form
         if preset.bias_form is not None and "threshold" not in (form, preset.bias_form):
             form = preset.bias_form
-        wiring, scaled = self.network.wiring, self.network.scaling is not None
-        self.notation = Notation(wiring, form, scaled, document.data.names)
+        self.notation = Notation.of(self.network, form, document.data.names)
+        self.raw = preset  # its y and ŷ are in the targets' own unit
+        if self.notation.scaled_output:
+            output = "s" if preset.output == "a" else "a"
+            self.preset = replace(preset, target=f"{preset.target}\u0303", output=output)
         self.shortcut = "c" if preset.net == "v" else "v"
 
     def weight(self, at: WeightIndex) -> str:
@@ -29,6 +34,12 @@ class Symbols:
 
     def target(self, j: int) -> str:
         return self.notation.of_output(self.preset.target, j)
+
+    def raw_target(self, j: int) -> str:
+        return self.notation.of_output(self.raw.target, j)
+
+    def prediction(self, j: int) -> str:
+        return self.notation.of_output(self.raw.output, j)
 
     def net_symbol(self, layer: int) -> str:
         return (layer < self.network.depth and self.preset.hidden_net) or self.preset.net
@@ -41,6 +52,8 @@ class Symbols:
             return self.notation.activation(at).replace("x", self.preset.input)
         if at.layer < self.network.depth:
             return self.notation.of_neuron(self.preset.hidden, at)
+        if self.notation.scaled_output:
+            return self.notation.of_neuron(self.preset.output, at)
         return self.notation.of_output(self.preset.output, at.neuron)
 
     def delta(self, at: NeuronIndex) -> str:

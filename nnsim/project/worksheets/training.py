@@ -15,7 +15,7 @@ from .exact import Number, are_simple, exact
 from .givens import data_tables, input_heads, network_givens, weight_tables
 from .options import PRESETS, Style
 from .symbols import Symbols
-from .working import backward_lines, forward_lines, made_inputs, update_lines
+from .working import backward_lines, forward_lines, made_inputs, target_lines, update_lines
 
 Column = tuple[str, Number]
 
@@ -44,7 +44,7 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
     steps = updates(state, 1 if state.uses_adam else count)
     samples = [sample for step in steps for sample in step.samples]
     given = [*steps[0].before.values(), exact(state.training.learning_rate)]
-    given += [value for sample in samples for value in (*sample.x, *sample.y)]
+    given += [value for sample in samples for value in (*sample.x, *sample.raw_y)]
     found = [value for sample in samples for value in sample.a.values()]
     s = symbols_for(document, style, given, [*found, *steps[-1].after.values()])
 
@@ -87,7 +87,7 @@ def forward_columns(s: Symbols, sample: Sample) -> list[Column]:
         outputs = [(s.output(at), sample.a[at]) for at in neurons(s.network, k)]
         paired = [column for pair in zip(nets, outputs, strict=True) for column in pair]
         columns += paired if layer.f.elementwise else nets + outputs
-    return columns
+    return columns + [(s.prediction(j), value) for j, value in enumerate(sample.predictions)]
 
 
 def _backward_columns(s: Symbols, sample: Sample) -> list[Column]:
@@ -95,7 +95,8 @@ def _backward_columns(s: Symbols, sample: Sample) -> list[Column]:
         return []
     order = sorted(sample.deltas, key=lambda at: NeuronIndex(-at.layer, at.neuron))
     loss: list[Column] = [("E", sample.loss)] if s.state.rule.gradient else []
-    return [*loss, *((s.delta(at), sample.deltas[at]) for at in order)]
+    scaled = [(s.target(j), y) for j, y in enumerate(sample.y) if s.notation.scaled_output]
+    return [*scaled, *loss, *((s.delta(at), sample.deltas[at]) for at in order)]
 
 
 def _weight_columns(s: Symbols, step: Update) -> list[Column]:
@@ -128,9 +129,9 @@ def _traces(s: Symbols, steps: list[Update]) -> list[Table]:
         if len(signals[0]) + len(moves[0]) > 11:
             return trace(signals) + trace(moves, "The changes, and the weights after them")
         if len(signals[0]) + len(moves[0]) + s.network.inputs <= 12:
-            head += [*input_heads(s), maths(s.target(0))]
+            head += [*input_heads(s), maths(s.raw_target(0))]
             for start, (_, _, sample) in zip(starts, numbered, strict=True):
-                start += map(s.given, [*sample.x, *sample.y])
+                start += map(s.given, [*sample.x, *sample.raw_y])
         return trace([first + second for first, second in zip(signals, moves, strict=True)])
     if len(signals[0]) <= 10 or not back[0]:
         return trace(signals) + _weight_traces(s, steps)
@@ -163,7 +164,7 @@ def _working(s: Symbols, steps: list[Update]) -> list[Block]:
         for sample in step.samples:
             blocks.append(minor(f"Step {number}, sample {sample.row + 1}"))
             blocks += forward_lines(s, step.before, sample)
-            blocks += backward_lines(s, step.before, sample)
+            blocks += target_lines(s, sample) + backward_lines(s, step.before, sample)
         if len(step.samples) > 1:
             blocks.append(minor(f"Step {number}, the whole batch"))
         blocks += update_lines(s, step)

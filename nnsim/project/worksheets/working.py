@@ -1,10 +1,11 @@
 """The key's worked lines, with every number put into its formula."""
 
+from nnsim.core.scaling import Scaling
 from nnsim.core.wiring import NeuronIndex, WeightIndex
 
 from .blocks import Block, line
 from .by_hand import Sample, Update, Weights, measured, neurons, penalties, readers, slope
-from .exact import equation, exact, times, total
+from .exact import Number, equation, exact, times, total
 from .symbols import Symbols
 
 
@@ -36,6 +37,11 @@ def forward_lines(s: Symbols, weights: Weights, sample: Sample) -> list[Block]:
             for at in own:
                 share = f"exp({n(sample.z[at])}) / ({below})"
                 lines.append(line(f"${equation(s.output(at), share, n(sample.a[at]))}$"))
+    if (scaling := network.output_scaling) is not None:
+        for at, value in zip(neurons(network, network.depth), sample.predictions, strict=True):
+            offset, scale = exact(scaling.offsets[at.neuron]), exact(scaling.scales[at.neuron])
+            undone = f"{n(offset)} + {n.product(scale, sample.a[at])}"
+            lines.append(line(f"${equation(s.prediction(at.neuron), undone, n(value))}$"))
     return lines
 
 
@@ -48,9 +54,21 @@ def _made(s: Symbols, sample: Sample, at: NeuronIndex) -> str:
     n, scaling, i = s.write, s.network.scaling, at.neuron
     if scaling is None or i >= s.network.inputs:
         return equation(s.output(at), n(sample.a[at]))
-    shifted = n.difference(sample.x[i], exact(scaling.offsets[i]))
-    scaled = f"({shifted}) / {n.factor(exact(scaling.scales[i]))}"
-    return equation(s.output(at), scaled, n(sample.a[at]))
+    return equation(s.output(at), _scaled(s, scaling, i, sample.x[i]), n(sample.a[at]))
+
+
+def _scaled(s: Symbols, scaling: Scaling, i: int, raw: Number) -> str:
+    shifted = s.write.difference(raw, exact(scaling.offsets[i]))
+    return f"({shifted}) / {s.write.factor(exact(scaling.scales[i]))}"
+
+
+def target_lines(s: Symbols, sample: Sample) -> list[Block]:
+    if (scaling := s.network.output_scaling) is None:
+        return []
+    return [
+        line(f"${equation(s.target(j), _scaled(s, scaling, j, raw), s.write(y))}$")
+        for j, (raw, y) in enumerate(zip(sample.raw_y, sample.y, strict=True))
+    ]
 
 
 def backward_lines(s: Symbols, weights: Weights, sample: Sample) -> list[Block]:

@@ -61,6 +61,13 @@ def random_document(seed):
     return nnsim.Document.of(state, bias_form=str(rng.choice([*BIAS_FORMS])))
 
 
+def with_output_scaling(seed):
+    doc, rng = random_document(seed), np.random.default_rng(seed)
+    size = doc.network.output.size
+    scaling = Scaling(rng.normal(size=size).round(2), rng.choice([0.25, 2, 3], size))
+    return doc.edited(network=replace(doc.network, output_scaling=scaling))
+
+
 def on_paper(activation, at_zero):
     """One neuron, and inputs that put z at zero on paper, a hair to either side, and far off."""
     x = [[0.1, 0.2], [0.7, -0.4], [1000.3, -1000], [0.3, 1e-8], [0.3, -1e-8], [0, 0], [1, 1]]
@@ -76,6 +83,7 @@ def cases(count):
     """Documents whose samples an exported model must answer as the app does."""
     return [
         *map(random_document, range(count)),
+        *map(with_output_scaling, range(count // 5)),
         *(on_paper(name, at_zero) for name in ("step", "sign") for at_zero in AT_ZERO),
         *map(steep, ACTIVATIONS),
         nnsim.set_data(nnsim.new([60, 50, 2]), np.eye(60)[:5], np.zeros((5, 2))),

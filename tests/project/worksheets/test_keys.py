@@ -47,6 +47,10 @@ def check_against_the_app(copy, doc, count, preset="nnsim"):
             0 if state.network.scaling else state.network.inputs, state.network.sizes[0]
         ):
             expect(s.output(NeuronIndex(0, i)), step.a[0][i])
+        if (scaling := state.network.output_scaling) is not None:
+            for j, (offset, scale) in enumerate(zip(scaling.offsets, scaling.scales, strict=True)):
+                expect(s.prediction(j), offset + scale * step.a[-1][j])
+                expect(s.target(j), (state.data.targets[step.samples, j] - offset) / scale)
         if state.rule.gradient:
             expect("E", state.losses(step.z[-1], step.a[-1], step.y))
         state = step.after
