@@ -26,6 +26,12 @@ def deep_stack(depth=7):
     return document(*layers, x=BITS, y=XOR, learning_rate=0.1)
 
 
+def penalised(**penalty):
+    middle = layer([[0.5, -0.7, 0.3, 0.6], [-0.4, 0.2, 0.8, -0.5]] * 2, [0.1, 0, -0.1, 0.2], "tanh")
+    layers = layer(MIXED, [0.1, -0.1, 0.2, 0.3], "tanh"), middle, layer(OUT, [0], "sigmoid")
+    return document(*layers, x=BITS, y=XOR, learning_rate=0.5, **penalty)
+
+
 def memorised():
     """Every sample has an input of its own, so nothing carries over to those held out."""
     y = np.arange(40) % 2
@@ -85,6 +91,8 @@ FAULTY = {
         lambda: document(layer([[50, 50]], [20], "sigmoid"), x=BITS, y=AND, learning_rate=1),
     ),
     "a deep stack": ("vanishing_gradient", deep_stack),
+    "an L2 that flattens a deep network": ("strong_penalty", lambda: penalised(l2=0.1)),
+    "an L1 that keeps every weight at 0": ("strong_penalty", lambda: two_layers(l1=0.05)),
     "η too large for a line": (
         "diverging",
         lambda: document(layer([[0]], [0], "identity"), **LINE, rule="delta", learning_rate=5),

@@ -18,10 +18,11 @@ from nnsim.project.atomic import replacing
 from nnsim.project.footprint import footprint
 from nnsim.project.schema import SUFFIX
 from nnsim.project.work import Work
-from nnsim.project.writer import write_work
+from nnsim.project.writer import packed, still_to_pack, write_work
 
 from .home import home
 from .hub import BaseHub
+from .job import Job
 
 DELAY_MS = 2000
 REST = 50  # times as long as the last autosave took, before the next
@@ -106,7 +107,10 @@ class Autosave(QObject):
         self._warned = False
         self._seconds, self._size = 0.0, 1  # of the last autosave
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.write)
+        self._timer.timeout.connect(self._pack_and_write)
+        self._packing = Job(self)
+        self._packing.done.connect(lambda _: self._pack_and_write())
+        self._packing.failed.connect(lambda _: self.write())
         hub.changed.connect(self._follow)
 
     @property
@@ -122,6 +126,13 @@ class Autosave(QObject):
             delay = self.delay
             if not self._timer.isActive() or delay < self._timer.interval():
                 self._timer.start(delay)
+
+    def _pack_and_write(self) -> None:
+        """Large data takes seconds to compress, which the window must not wait for."""
+        if waiting := still_to_pack(self._hub.session.work):
+            self._packing.start(lambda _: list(map(packed, waiting)))
+        else:
+            self.write()
 
     def write(self) -> bool:
         """Whether the present work is now safe on the disk."""
@@ -148,6 +159,7 @@ class Autosave(QObject):
 
     def discard(self) -> None:
         self._timer.stop()
+        self._packing.cancel()
         if self._written is not None:
             self._written = None
             self.draft.discard()

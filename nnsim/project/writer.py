@@ -19,7 +19,7 @@ from nnsim.core.state import Progress, State
 from . import schema
 from .atomic import replacing
 from .document import Document
-from .footprint import footprint, history_data, require_room
+from .footprint import footprint, history_data, is_packed, require_room
 from .hopfield import file as hopfield_file
 from .lessons import file as lesson_file
 from .lessons.authoring import lesson_of
@@ -150,11 +150,22 @@ def _data(data: Data) -> dict[str, Any]:
     entry |= {} if data.image is None else {"image": data.image}
     if data.test_rows is not None:
         entry["test_rows"] = data.test_rows[0] + 1, data.test_rows[1]
+    return entry | packed(data)
+
+
+def packed(data: Data) -> dict[str, object]:
+    """Its matrices as the file holds them. This is the slow part, and any thread may do it."""
     if data not in _packed:
-        _packed[data] = {"inputs": _compact(data.inputs), "targets": _compact(data.targets)}
+        matrices = {"inputs": data.inputs, "targets": data.targets}
         if data.gaps is not None:
-            _packed[data]["gaps"] = _compact(data.gaps.view(np.uint8))
-    return entry | _packed[data]
+            matrices["gaps"] = data.gaps.view(np.uint8)
+        _packed[data] = {key: _compact(matrix) for key, matrix in matrices.items()}
+    return _packed[data]
+
+
+def still_to_pack(work: Work) -> list[Data]:
+    every = {document.data for document in work.documents if isinstance(document, Document)}
+    return [data for data in every if is_packed(data) and data not in _packed]
 
 
 class _Json(NamedTuple):

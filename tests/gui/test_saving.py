@@ -91,6 +91,13 @@ def test_only_large_work_waits_long_for_its_autosave(me, room, monkeypatch):
     assert large > 100_000 and autosave.delay < large / 1000
 
 
+def test_large_data_is_packed_in_the_background_and_then_autosaved(me):
+    draft, samples = me.window.files.autosave.draft, np.random.default_rng(0).random((30_000, 2))
+    me.session.apply("Samples", nnsim.set_data, samples, np.zeros(30_000))
+    me.qtbot.waitUntil(draft.path.exists, timeout=20_000)
+    assert np.array_equal(nnsim.load(draft.path).data.inputs, samples)
+
+
 def test_a_small_file_after_a_large_one_is_autosaved_as_soon_as_ever(me, lab):
     autosave, samples = me.window.files.autosave, np.random.default_rng(0).random((9000, 500))
     me.session.apply("Samples", lambda _: nnsim.set_data(nnsim.new([500, 1]), samples, [0] * 9000))

@@ -15,7 +15,7 @@ from nnsim.project.document import Document
 from nnsim.project.starters import examples, new
 from nnsim.project.training import train
 from tests.documents import AND, BITS, XOR, document, example, gate, layer, parameters
-from tests.faults import FAULTY, HEALTHY, two_layers
+from tests.faults import FAULTY, HEALTHY, deep_stack, two_layers
 
 
 def kinds(doc):
@@ -36,9 +36,6 @@ def test_a_fault_is_found_alone_and_its_remedies_cure_it(name):
     assert finding.kind == kind and parameters(doc) == before and doc.timeline.end == 0
     for fix in finding.fixes:
         cured = fix.edit(doc)
-        if fix.label == "Collapse them":  # which leaves XOR to one layer
-            assert kinds(cured) == ["not_separable"]
-            continue
         assert kinds(cured) == []
         result = train(cured, steps=4000)
         assert result.accuracy == 1 if cured.state.classes else result.loss < 1e-3
@@ -158,6 +155,41 @@ def test_a_network_that_is_too_small_stalls_and_more_neurons_mend_it():
     finding = diagnose(doc.document)[0]
     assert finding.kind == "stalled"
     assert train(finding.fixes[0].edit(doc.document), epochs=300).accuracy > 0.95 > doc.accuracy
+
+
+def test_a_penalty_that_makes_the_gradient_vanish_is_named_as_the_cause():
+    doc = nnsim.set_training(new([2, 4, 3, 1], None, "moons", 1), learning_rate=0.3, l2=0.2)
+    doc = train(nnsim.set_training(doc, batch_size=10, order="shuffled"), steps=4000).document
+    (finding,) = diagnose(doc)
+    assert (finding.kind, doc.state.score.accuracy) == ("strong_penalty", 0.5)
+    assert "L2 = 0.2" in finding.message and "With the remedy" in finding.message
+    assert train(finding.fixes[0].edit(doc), steps=4000).accuracy > 0.9
+
+
+def test_a_mild_penalty_is_not_blamed_for_another_fault():
+    assert kinds(nnsim.set_training(deep_stack(), l2=1e-6)) == ["vanishing_gradient"]
+
+
+def test_the_cause_whose_remedy_works_comes_first():
+    flat = nnsim.set_data(two_layers(l2=0.5), [*BITS * 5, [1, 1]], [*XOR * 5, 1])
+    first, second = diagnose(flat)
+    assert (first.kind, second.kind) == ("strong_penalty", "contradictory_samples")
+    assert "did not help" in second.message and "did not help" not in first.message
+
+
+def test_a_remedy_that_does_nothing_is_not_offered_beside_one_that_works():
+    (finding,) = diagnose(two_layers(f="identity"))
+    assert [fix.label for fix in finding.fixes] == ["Use tanh there"]
+    (finding,) = diagnose(two_layers(f="identity", y=AND))
+    assert [fix.label for fix in finding.fixes] == ["Use tanh there", "Collapse them"]
+
+
+def test_several_faults_at_once_get_a_remedy_for_all():
+    too_small = new([2, 1, 1], None, "xor")
+    doc = train(nnsim.set_training(too_small, l2=0.3), steps=4200).document
+    finding = diagnose(doc)[0]
+    assert "more than this is wrong" in finding.message
+    assert train(finding.fixes[0].edit(doc), steps=4000).accuracy == 1
 
 
 def test_large_data_is_sampled_and_the_report_says_so():

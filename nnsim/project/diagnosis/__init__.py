@@ -82,6 +82,7 @@ def _facts(finding: Finding) -> dict[str, Any]:
         "kind": finding.kind,
         "message": finding.message,
         "remedies": [fix.label for fix in finding.fixes],
+        "effect": None if finding.effect is None else finding.effect.name.lower(),
         "samples": [row + 1 for row in finding.samples[:MOST_LISTED]],
         "neurons": [[at.layer, at.neuron + 1] for at in finding.neurons[:MOST_LISTED]],
         "evidence": finding.evidence,

@@ -15,7 +15,7 @@ from nnsim.core.diagnosis.trial import Trial, measure, trial
 from nnsim.core.diagnosis.units import signals_of
 from nnsim.core.fit import misfit
 from nnsim.core.forward import Pass
-from nnsim.core.state import Progress, State
+from nnsim.core.state import State
 from nnsim.core.wiring import NeuronIndex
 
 from ..curves import learning_curves
@@ -66,7 +66,7 @@ class Case:
 
     @cached_property
     def y(self) -> Array:
-        return self.sample.data.targets.clip(-1e100, 1e100)
+        return self.sample.targets.clip(-1e100, 1e100)
 
     @cached_property
     def clashes(self) -> list[Indices]:
@@ -160,7 +160,9 @@ class Case:
 
     def after(self, fix: Fix) -> "Case":
         """On a timeline of its own, so that the real one is not touched."""
-        return Case(fix.edit(self.document.started(replace(self.state, progress=Progress()))))
+        after = Case(fix.edit(self.document.started(self.state)))
+        after.pause = self.pause
+        return after
 
     @cached_property
     def ahead(self) -> Trial:

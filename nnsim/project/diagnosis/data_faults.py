@@ -81,7 +81,7 @@ def _target(case: Case, row: int) -> str:
 
 
 def unreachable_targets(case: Case) -> Finding | None:
-    state, f, y = case.state, case.network.output.f, case.state.data.targets
+    state, f, y = case.state, case.network.output.f, case.state.targets
     beyond = out_of_reach(state)
     rows = np.flatnonzero(beyond.any(axis=1))
     if not len(rows):
@@ -98,6 +98,8 @@ def unreachable_targets(case: Case) -> Finding | None:
         )
     value = float(y[rows[0], j])
     target = f"{case.notation.target(j)} = {number(value)}"
+    if case.network.output_scaling is not None:
+        target = tr("{value} after its scaling", value=target)
     message = words.format(label=f.label, low=low, high=high, row=rows[0] + 1, target=target)
     if len(rows) > 1:
         message += " " + tr(
@@ -118,7 +120,7 @@ def unreachable_targets(case: Case) -> Finding | None:
 
 
 def _not_shares(case: Case) -> Finding | None:
-    totals = case.state.data.targets.sum(axis=1)
+    totals = case.state.targets.sum(axis=1)
     rows = np.flatnonzero(np.abs(totals - 1) > 0.02)
     if not len(rows):
         return None

@@ -14,6 +14,7 @@ from ..notation import counted, number
 from . import remedies
 from .case import Case
 from .finding import Curves, Finding
+from .trying import effect_of
 
 
 def diverging(case: Case) -> Finding | None:
@@ -92,6 +93,7 @@ def _too_fast(
         (Fix(label, partial(remedies.go_back, step=origin.step, learning_rate=rate)),),
         evidence={"learning_rate": rate},
         picture=Curves(tr("Trial losses, log scale"), lines),
+        effect=effect_of(calm, case, case),
     )
 
 

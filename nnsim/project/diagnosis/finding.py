@@ -1,6 +1,7 @@
 """What a diagnosis consists of."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from nnsim.core.arrays import Array, Indices
@@ -29,6 +30,15 @@ class Curves(NamedTuple):
     lines: dict[str, Array]  # rows of a step and a loss
 
 
+class Effect(IntEnum):
+    """What a remedy did in a trial."""
+
+    NONE = 0
+    UNTRIED = 1  # it cannot be trained, or the trial would be too short to tell
+    HELPS = 2
+    CURES = 3
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     message: str
@@ -37,6 +47,7 @@ class Finding:
     neurons: tuple[NeuronIndex, ...] = ()
     evidence: dict[str, Any] = field(default_factory=dict)  # numbers for scripts
     picture: Hulls | Bars | Curves | None = None
+    effect: Effect | None = None  # of the first remedy; a check that has tried it says so
     kind: str = ""  # its key in `KINDS`
 
 

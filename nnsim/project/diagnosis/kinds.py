@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,19 @@ import numpy as np
 from nnsim.language import tr
 
 from ..notation import counted, number
-from . import boundaries, data_faults, divergence, margins, overfitting, stalling, unit_faults
+from . import (
+    boundaries,
+    data_faults,
+    divergence,
+    margins,
+    overfitting,
+    penalties,
+    stalling,
+    unit_faults,
+)
 from .case import Case
-from .finding import Diagnosis, Finding
+from .finding import Diagnosis, Effect, Finding
+from .trying import LONG_ENOUGH, with_a_last_resort, with_tried_remedies
 
 
 class Kind(NamedTuple):
@@ -20,6 +31,7 @@ class Kind(NamedTuple):
     # Earlier kinds that would cause this one, so that it is not reported beside them.
     follows_from: tuple[str, ...] = ()
     needs_samples: bool = True
+    is_symptom: bool = False  # often only a sign of something else, so its remedy must show it
 
 
 _WILD = ("unscaled_inputs", "diverging")
@@ -36,37 +48,62 @@ KINDS = {
     "diverging": Kind(tr("The learning rate is too large"), divergence.diverging),
     "linear_collapse": Kind(tr("Linear layers act as one"), unit_faults.linear_collapse, (), False),
     "symmetric_units": Kind(tr("Hidden neurons are alike"), unit_faults.symmetric_units, (), False),
-    "dead_units": Kind(tr("ReLUs are dead"), unit_faults.dead_units, _WILD),
+    "strong_penalty": Kind(tr("The penalty is too strong"), penalties.strong_penalty, _WILD),
+    "dead_units": Kind(
+        tr("ReLUs are dead"), unit_faults.dead_units, (*_WILD, "strong_penalty"), is_symptom=True
+    ),
     "saturated_units": Kind(
-        tr("Neurons are saturated"), unit_faults.saturated_units, (*_WILD, "unreachable_targets")
+        tr("Neurons are saturated"),
+        unit_faults.saturated_units,
+        (*_WILD, "unreachable_targets"),
+        is_symptom=True,
     ),
     "vanishing_gradient": Kind(
         tr("The gradient vanishes"),
         unit_faults.vanishing_gradient,
-        (*_WILD, "dead_units", "saturated_units"),
+        (*_WILD, "strong_penalty", "dead_units", "saturated_units"),
+        is_symptom=True,
     ),
     "overfitting": Kind(tr("It is overfitting"), overfitting.overfitting, ("diverging",)),
 }
-KINDS["stalled"] = Kind(tr("Learning has stalled"), stalling.stalled, tuple(KINDS))
+KINDS["stalled"] = Kind(tr("Learning has stalled"), stalling.stalled, tuple(KINDS), is_symptom=True)
+
+
+def _findings(case: Case) -> list[Finding]:
+    """A cause whose remedy does nothing in a trial explains nothing, so the search goes on."""
+    found: dict[str, Finding] = {}
+    for name, kind in KINDS.items():
+        case.pause()
+        explained = any(found[x].effect != Effect.NONE for x in found.keys() & kind.follows_from)
+        wanted = (len(case.state.data) or not kind.needs_samples) and not explained
+        if wanted and (finding := kind.check(case)):
+            found[name] = with_tried_remedies(case, replace(finding, kind=name))
+
+    helps = any(x.effect in (Effect.HELPS, Effect.CURES) for x in found.values())
+
+    def is_idle(finding: Finding) -> bool:
+        kind = KINDS[finding.kind]
+        follows = bool(found.keys() & kind.follows_from)
+        return finding.effect == Effect.NONE and (follows or (kind.is_symptom and helps))
+
+    kept = sorted(filterfalse(is_idle, found.values()), key=lambda finding: -(finding.effect or 0))
+    if kept and kept[0].effect == Effect.NONE:
+        kept[0] = with_a_last_resort(case, kept[0])
+    in_vain = tr("In a trial, the remedy for this did not help by itself.")
+    return [
+        replace(x, message=f"{x.message} {in_vain}") if x.effect == Effect.NONE else x for x in kept
+    ]
 
 
 def examine(case: Case) -> Diagnosis:
-    found: dict[str, Finding] = {}
-    has_samples = len(case.state.data) > 0
     with np.errstate(all="ignore"):
-        for name, kind in KINDS.items():
-            case.pause()
-            wanted = (
-                has_samples or not kind.needs_samples
-            ) and not found.keys() & kind.follows_from
-            if wanted and (finding := kind.check(case)):
-                found[name] = replace(finding, kind=name)
+        found = tuple(_findings(case))
         notes, facts = margins.room(case)
-        if not has_samples:
+        if not len(case.state.data):
             summary = tr("There are no samples to learn from, so only the network was examined.")
-            return Diagnosis(tuple(found.values()), summary, facts=facts)
+            return Diagnosis(found, summary, facts=facts)
         summary = "" if found else _standing(case)
-    return Diagnosis(tuple(found.values()), summary, tuple(notes), _limits(case), facts)
+    return Diagnosis(found, summary, tuple(notes), _limits(case), facts)
 
 
 def _standing(case: Case) -> str:
@@ -108,7 +145,7 @@ def _limits(case: Case) -> tuple[str, ...]:
         )
     if case.separability is not None and any(v.unmeasured for v in case.separability.verdicts):
         limits.append(tr("The margin was not found: it is too large a problem, or too close."))
-    if case.struggles and case.ahead.length < stalling.LONG_ENOUGH and not case.ahead.blew_up:
+    if case.struggles and case.ahead.length < LONG_ENOUGH and not case.ahead.blew_up:
         limits.append(
             tr(
                 "The trial run had only {length:,} steps, too few to show a stall.",

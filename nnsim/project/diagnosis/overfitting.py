@@ -1,5 +1,6 @@
 """Doing well on the training samples, and badly on those held out."""
 
+from dataclasses import replace
 from functools import partial
 from math import log
 
@@ -16,7 +17,7 @@ from ..notation import number
 from ..nouns import word
 from . import remedies
 from .case import Case
-from .finding import Curves, Finding
+from .finding import Curves, Effect, Finding
 
 PENALISE = Fix(tr("Start again with an L2 penalty"), remedies.penalise)
 
@@ -28,10 +29,10 @@ def overfitting(case: Case) -> Finding | None:
         return None
     part = parts[0]
     if {0, part} <= case.curves.keys() and (finding := _turned_upward(case, part)):
-        return finding
+        return _with_remedies(case, part, finding)
     held = sampled(state, part)[0]
     with np.errstate(all="ignore"):
-        misses = ((held.data.targets.T - held.respond()[1]) ** 2).mean(axis=0)
+        misses = ((held.targets.T - held.respond()[1]) ** 2).mean(axis=0)
         gap, doubt = misses.mean() - case.error, misses.std() / len(misses) ** 0.5
     if (
         not (gap > max(1.5 * doubt, 2 * case.error, 0.3 * case.spread))
@@ -46,7 +47,23 @@ def overfitting(case: Case) -> Finding | None:
         theirs=number(theirs, 3),
         part=word(PARTS[part]),
     )
-    return Finding(message, (PENALISE,), evidence={"training": mine, PARTS[part]: theirs})
+    return _with_remedies(
+        case, part, Finding(message, (), evidence={"training": mine, PARTS[part]: theirs})
+    )
+
+
+def _with_remedies(case: Case, part: int, finding: Finding) -> Finding:
+    """The penalty is judged by the held-out error. Going back is known to lower that."""
+    held, after = sampled(case.state, part)[0], case.after(PENALISE)
+    helps = after.can_train and not after.ahead.blew_up
+    if helps:
+        penalised = replace(held, network=after.ahead.end.network)
+        helps = measure(penalised)[1] < 0.8 * measure(held)[1]
+    if helps:
+        return replace(finding, fixes=(*finding.fixes, PENALISE), effect=Effect.HELPS)
+    if finding.fixes:
+        return replace(finding, effect=Effect.HELPS)
+    return replace(finding, fixes=(PENALISE,), effect=Effect.NONE)
 
 
 def _turned_upward(case: Case, part: int) -> Finding | None:
@@ -92,7 +109,7 @@ def _turned_upward(case: Case, part: int) -> Finding | None:
     )
     return Finding(
         message,
-        (back, PENALISE) if part == 1 else (PENALISE,),  # a test set must choose nothing
+        (back,) if part == 1 else (),  # a test set must choose nothing
         evidence={"best_step": int(best), "training": mine, PARTS[part]: float(held[-1, 1])},
         picture=Curves(
             tr("Mean loss, log scale"), {word(PARTS[0]): train, word(PARTS[part]): held}

@@ -21,6 +21,25 @@ def fresh(document: Document) -> Document:
     return edits.initialise(document, method="he" if relu else "xavier", seed=seed)
 
 
+def start_again(document: Document, **settings: Any) -> Document:
+    return fresh(edits.set_training(document, **settings))
+
+
+def use_adam(document: Document) -> Document:
+    return edits.set_training(document, optimiser="adam", learning_rate=0.02)
+
+
+def usual_settings(document: Document) -> Document:
+    """Several faults mended at once: tanh in the hidden layers, Adam, and no penalty."""
+    for number in range(1, document.network.depth):
+        document = edits.set_activation(document, number, "tanh")
+    return start_again(use_adam(document), l1=0, l2=0)
+
+
+def scale_targets(document: Document) -> Document:
+    return fresh(edits.set_output_scaling(document, True))
+
+
 def more_neurons(document: Document) -> Document:
     """A hidden layer, or wider ones, and settings that train them."""
     if document.network.depth == 1:
@@ -36,14 +55,13 @@ def more_neurons(document: Document) -> Document:
         document = edits.set_bias_mode(document, number, "learned")
     document = FIXES["backprop"].edit(document)
     batch = document.training.batch_size if len(document.data) <= 32 else 16
-    settings = {"optimiser": "adam", "learning_rate": 0.02, "batch_size": batch}
-    return fresh(edits.set_training(document, order="shuffled", **settings))
+    return start_again(use_adam(document), order="shuffled", batch_size=batch)
 
 
 def soften(document: Document) -> Document:
     """A smooth output settles where a threshold never would."""
     document = FIXES["sigmoid"].edit(document)
-    return fresh(edits.set_training(document, rule="delta", learning_rate=0.05, pocket=False))
+    return start_again(document, rule="delta", learning_rate=0.05, pocket=False)
 
 
 def learn_biases(document: Document) -> Document:
@@ -118,4 +136,4 @@ def go_back(document: Document, step: int, **settings: Any) -> Document:
 
 
 def penalise(document: Document) -> Document:
-    return fresh(edits.set_training(document, l2=max(0.01, 3 * document.training.l2)))
+    return start_again(document, l2=max(0.01, 3 * document.training.l2))

@@ -4,8 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.diagnosis.trial import Trial
-from nnsim.core.errors import NnsimError
 from nnsim.core.fit import misfit
 from nnsim.language import tr
 
@@ -15,10 +13,10 @@ from ..notation import counted, number
 from . import remedies
 from .boundaries import LEARN_BIAS
 from .case import Case
-from .finding import Curves, Finding
+from .finding import Curves, Effect, Finding
+from .trying import LONG_ENOUGH, USE_ADAM, Tried, in_words, tried
 
 FLAT = 0.02  # the share of the loss that a stalled run loses in a trial
-LONG_ENOUGH = 200  # steps of a trial, to call it flat
 PATIENCE = 4000  # steps; a plateau that early is usual
 
 
@@ -39,7 +37,8 @@ def stalled(case: Case) -> Finding | None:
     waited = state.step >= PATIENCE or state.progress.epoch >= state.training.max_epochs
     if not waited and moved > 0 and (rate > 1e-3 or moved > 0.05):
         return None
-    fix, better = _best_offer(case)
+    offer = _best_offer(case)
+    better = offer.run if offer.effect >= Effect.HELPS else None
     if better is None and moved > 0 and case.error < 1.5 * case.noise:
         return None
     loss, steps = number(run.losses[0], 3), counted(run.length, "step")
@@ -60,41 +59,38 @@ def stalled(case: Case) -> Finding | None:
         )
     lines = {tr("as it is"): run.curve}
     if better is not None:
-        message += " " + tr(
-            "With the remedy, a trial reaches {loss}.", loss=number(better.losses[-1], 3)
-        )
         lines[tr("with the remedy")] = better.curve
     picture = Curves(tr("Trial losses, log scale"), lines)
-    return Finding(message, (fix,), evidence={"gain": run.gain}, picture=picture)
+    message = f"{message} {in_words(offer)}".strip()
+    evidence = {"gain": run.gain}
+    return Finding(message, (offer.fix,), evidence=evidence, picture=picture, effect=offer.effect)
 
 
 def _use_rate(rate: float) -> Fix:
     return Fix(tr("Use η = {rate}", rate=number(rate)), partial(set_training, learning_rate=rate))
 
 
-def _best_offer(case: Case) -> tuple[Fix, Trial | None]:
+def _best_offer(case: Case) -> Tried:
     """The mildest change that works in a trial, or else the one that does best."""
     state = case.state
     rates = [0.001, 0.01] if state.uses_adam else [0.01, 0.1, 1.0]
     offers = [_use_rate(rate) for rate in rates if rate >= 2 * state.training.learning_rate]
     if state.penalised:
-        offers.append(
-            Fix(tr("Drop the penalties"), lambda d: remedies.fresh(set_training(d, l1=0, l2=0)))
-        )
+        offers.append(Fix(tr("Drop the penalties"), partial(remedies.start_again, l1=0, l2=0)))
+    if state.classes is None and case.network.output.activation == "identity":
+        offers.append(Fix(tr("Scale the targets and start again"), remedies.scale_targets))
     offers.append(Fix(tr("Start again from other weights"), remedies.fresh))
+    if not state.uses_adam:
+        offers.append(USE_ADAM)
     grow = tr("Add a hidden layer") if case.network.depth == 1 else tr("Use more neurons, and Adam")
     offers.append(Fix(grow, remedies.more_neurons))
-    tried = []
+    results = []
     for fix in offers:
-        try:
-            run = case.try_out(case.after(fix).state)
-        except NnsimError:  # the network is as large as it may be
-            continue
-        if run.late < 0.5 * case.error and not case.is_poor(run.late):
-            return fix, run
-        tried.append((run.late, fix, run))
-    late, fix, run = min(tried, key=lambda each: each[0])
-    return (fix, run) if late < 0.8 * case.error else (tried[-1][1], None)
+        results.append(result := tried(case, fix))
+        if result.effect == Effect.CURES and result.run and result.run.late < 0.5 * case.error:
+            return result
+    helping = [(x.run.late, k) for k, x in enumerate(results) if x.run and x.effect >= Effect.HELPS]
+    return results[min(helping)[1]] if helping else results[-1]
 
 
 def _wrong_rule(case: Case) -> Finding | None:

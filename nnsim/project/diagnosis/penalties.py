@@ -1,0 +1,62 @@
+"""A penalty that holds the weights too near 0 for the samples to be learned."""
+
+from nnsim.language import tr
+
+from ..fixes import Fix
+from ..notation import listed, number
+from . import remedies
+from .case import Case
+from .finding import Curves, Effect, Finding
+from .trying import in_words, tried, with_adam
+
+
+def strong_penalty(case: Case) -> Finding | None:
+    """The same fresh weights are tried with the penalty and without, so that it alone differs."""
+    if not (case.state.penalised and case.struggles and case.is_poor(case.ahead.late)):
+        return None
+    if tried(case, Fix("", remedies.steepen)).effect == Effect.CURES:
+        return None  # any penalty outweighs a gradient that has vanished for another reason
+    for paced in (lambda fix: fix, with_adam):
+        held = tried(case, paced(_weakened(case, 1)))
+        if held.effect == Effect.CURES or held.run is None:
+            return None
+        free = tried(case, paced(_weakened(case, 0)))
+        if free.effect != Effect.CURES:
+            continue
+        # The mildest change that works, so that the penalty still does some of its job.
+        milder = (tried(case, paced(_weakened(case, share))) for share in (0.1, 0.01))
+        cure = next((each for each in milder if each.effect == Effect.CURES), free)
+        if cure.run is not None and cure.run.late < 0.6 * held.run.late:
+            message = tr(
+                "The penalty, {penalties}, pulls the weights towards 0 harder than the samples "
+                "pull them away. Even from fresh weights, a trial with it ends at a mean loss "
+                "of {loss}.",
+                penalties=_penalties(case, 1),
+                loss=number(held.run.losses[-1], 3),
+            )
+            lines = {tr("as it is"): held.run.curve, tr("with the remedy"): cure.run.curve}
+            return Finding(
+                f"{message} {in_words(cure)}",
+                (cure.fix,),
+                evidence={"l1": case.state.training.l1, "l2": case.state.training.l2},
+                picture=Curves(tr("Trial losses, log scale"), lines),
+                effect=Effect.CURES,
+            )
+    return None
+
+
+def _strengths(case: Case, share: float) -> dict[str, float]:
+    both = {key: getattr(case.state.training, key) for key in ("l1", "l2")}
+    return {key: float(f"{value * share:.6g}") for key, value in both.items() if value}
+
+
+def _penalties(case: Case, share: float) -> str:
+    return listed(f"{key.upper()} = {number(x)}" for key, x in _strengths(case, share).items())
+
+
+def _weakened(case: Case, share: float) -> Fix:
+    label = tr("Start again with no penalty")
+    if share:
+        label = tr("Start again with {penalties}", penalties=_penalties(case, share))
+    strengths = _strengths(case, share)
+    return Fix(label, lambda document: remedies.start_again(document, **strengths))
