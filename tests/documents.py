@@ -2,8 +2,11 @@
 
 import json
 
+import numpy as np
+
+from nnsim.core.data import Data
 from nnsim.project.reader import load, loads
-from nnsim.project.starters import examples
+from nnsim.project.starters import examples, new
 
 BITS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 AND, OR, XOR = [0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 1, 0]
@@ -32,6 +35,13 @@ def content(
 
 def document(*layers, **rest):
     return loads(json.dumps(content(*layers, **rest)))
+
+
+def prices():
+    """A fitted network for a quantity in the tens of thousands. Sample 1 lacks its first input."""
+    x = np.random.default_rng(0).uniform(20, 90, (40, 2)).round()
+    gaps = np.arange(x.size).reshape(x.shape) % 14 == 0
+    return new(None, data=Data(x, x @ [[700], [200]], gaps=gaps))
 
 
 def memory(patterns, **settings):

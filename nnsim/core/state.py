@@ -180,7 +180,7 @@ class State:
 
     @cached_property
     def targets(self) -> Array:
-        """What the output layer's a is trained towards: y, or ỹ under an output scaling."""
+        """What the output layer's a is trained towards: y, or y′ under an output scaling."""
         scaling, y = self.network.output_scaling, self.data.targets
         return y if scaling is None else np.ascontiguousarray(scaling(y.T).T)
 

@@ -130,7 +130,7 @@ class Notation:
     bias_form: str = "bias"
     scaled: bool = False  # then layer 1 reads x̃, and x is the raw input
     names: Names = field(default_factory=Names)
-    scaled_output: bool = False  # then the last layer gives a, which learns ỹ, and ŷ is raw
+    scaled_output: bool = False  # then the last layer gives a, which learns y′, and ŷ is raw
 
     @classmethod
     def of(cls, network: Network, bias_form: str, names: Names) -> "Notation":
@@ -188,7 +188,7 @@ class Notation:
 
     def compared(self, formula: str) -> str:
         """A formula in y and ŷ, with the symbols of what the rule really compares."""
-        return formula.replace("y", "ỹ").replace("ŷ", "a") if self.scaled_output else formula
+        return formula.replace("y", "y′").replace("ŷ", "a") if self.scaled_output else formula
 
     def source(self, at: WeightIndex) -> str:
         """What a weight multiplies."""

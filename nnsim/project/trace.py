@@ -51,14 +51,11 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
             True,
         )
 
-    def prediction(step: Step) -> Array:
-        return network.prediction(step.a[-1][:, 0])
-
     def of_output(j: int) -> list[Column]:
         facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
             ("y", "y", tr("Target"), lambda s: s.before.data.targets[s.samples[0], j]),
             ("z", "z", tr("Net input, before the update"), lambda s: s.z[-1][j, 0]),
-            ("ŷ", "output", tr("Output, before the update"), lambda s: prediction(s)[j]),
+            ("ŷ", "output", tr("Output, before the update"), lambda s: _prediction(s)[j]),
             (
                 "e",
                 "error",
@@ -71,7 +68,7 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
             facts[-1] = ("δ", "delta", about, lambda s: s.deltas[-1][j, 0])
         if notation.scaled_output:
             facts[-1:-1] = [
-                ("ỹ", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
+                ("y′", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
                 ("a", "a", tr("Output before its scaling is undone"), lambda s: s.a[-1][j, 0]),
             ]
         index = j + 1 if network.output.size > 1 else ""
@@ -112,6 +109,10 @@ def columns(state: State, notation: Notation, most: int) -> list[Column]:
     ]
     pairs = list(map(of_weight, weights[:most]))
     return [*result, *(change for change, _ in pairs), *(value for _, value in pairs)]
+
+
+def _prediction(step: Step) -> Array:
+    return step.before.network.prediction(step.a[-1][:, 0])
 
 
 def _batch_loss(step: Step) -> float:

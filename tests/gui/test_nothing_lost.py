@@ -22,6 +22,7 @@ from nnsim.project.notation import number, shape
 from nnsim.project.starters import examples
 from nnsim.project.working import explain
 from nnsim.project.writer import dumps, write_work
+from tests.documents import prices
 from tests.project.lessons.helpers import lab
 
 from .classroom import experiment, open_a_run
@@ -189,7 +190,8 @@ def activations(view, me, document):
     run = me.session.run
     so_far = run.x[: run.time + 1]
     assert so_far[-1].tolist() == me.session.x.tolist()
-    assert view.plot.cards.a[-1] == pytest.approx(nnsim.predict(document, so_far)[-1], nan_ok=True)
+    shown = document.network.prediction(view.plot.cards.a[-1])
+    assert shown == pytest.approx(nnsim.predict(document, so_far)[-1], nan_ok=True)
 
 
 def diagram(view, me, document):
@@ -238,3 +240,10 @@ def test_only_the_student_changes_an_answer(me, seed):
     me.come_back()
     Walk(me, random.Random(seed)).take(ACTIONS)
     assert me.session.attempt.begun
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 8))
+def test_nothing_is_lost_of_scaled_targets_and_filled_gaps(me, seed):
+    me.window.files.start(prices(), "Prices")
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)

@@ -30,7 +30,7 @@ from .worksheets.test_keys import check_against_the_app
 
 
 def line(**training):
-    """a = 0.5x + 0.25 and ŷ = 100 + 20a. The first sample has ỹ = 2.5, and a = 1.25."""
+    """a = 0.5x + 0.25 and ŷ = 100 + 20a. The first sample has y′ = 2.5, and a = 1.25."""
     raw = content(layer([[0.5]], [0.25], "identity"), x=[[2], [0]], y=[150, 90], **training)
     raw["network"]["output_scaling"] = {"offsets": [100], "scales": [20]}
     return loads(json.dumps(raw | {"version": 2}))
@@ -58,9 +58,9 @@ def test_the_working_shows_the_scaling_both_ways():
         "Before  z = w₁x₁ + b = 0.5·2 + 0.25 = 1.25",
         "a = identity(1.25) = 1.25",
         "ŷ = offset + scale·a = 100 + 20·1.25 = 125",
-        "ỹ = (150 − 100)/20 = 2.5  the target, scaled",
-        "E = ½Σ(ỹ − a)² = 0.7812",
-        "δ = (ỹ − a)·f′(z) = (2.5 − 1.25)·1 = 1.25",
+        "y′ = (150 − 100)/20 = 2.5  the target, scaled",
+        "E = ½Σ(y′ − a)² = 0.7812",
+        "δ = (y′ − a)·f′(z) = (2.5 − 1.25)·1 = 1.25",
     ]
     assert "ŷ = 137.5" in lines[-1]
 
@@ -69,7 +69,7 @@ def test_the_working_shows_the_scaling_both_ways():
 def test_a_worksheet_works_the_scaling_out(preset):
     key = made(line(), steps=2, preset=preset).key
     check_against_the_app(key.copies[0], line(), 2, preset)
-    assert rf"\tilde{{{PRESETS[preset].target}}}" in Source(key).text
+    assert f"{PRESETS[preset].target}' = (150" in Source(key).text
 
 
 @pytest.mark.parametrize("seed", range(3))

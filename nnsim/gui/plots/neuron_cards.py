@@ -213,14 +213,15 @@ def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, sc
     if rect.height() < 11:
         return
     y -= 6 * tall
+    short = brief(value) if scale >= 0.1 else number(value, 2)  # a tiny unit's ŷ is not 0
     if tall:
         texts = [f"{name} = {number(value, 3)}" for name in names]
-        texts.append(f"{names[-1]}={brief(value)}")
+        texts.append(f"{names[-1]}={short}")
         for smaller in (size, theme.SMALL, 9):
             if text := first_that_fits(rect.width() + 4, smaller, *texts):
                 write(painter, rect.left(), y, text, align=LEFT, size=smaller)
                 return
-    figure = first_that_fits(rect.width() - 2, size, brief(value))
+    figure = first_that_fits(rect.width() - 2, size, short)
     write(painter, rect.right() - 2, y, figure, align=RIGHT, size=size)
     name = first_that_fits(rect.width() - text_width(figure, size) - 6, size, *names)
     write(painter, rect.left() + 2, y, name, align=LEFT, size=size, colour=theme.MUTED)

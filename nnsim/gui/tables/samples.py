@@ -80,7 +80,7 @@ class SamplesModel(NumberModel):
             theme.SELECTED_WASH if row == self.current else theme.DESK if striped else theme.PAPER
         )
         if self.value(row, column) is not None:
-            return Look(text, background)
+            return Look(text, background, theme.MUTED if self._is_gap(row, column) else theme.INK)
         right = self.state.right
         text = number(self.figure(row, column), 3)
         if right is None or right[row]:
@@ -91,7 +91,13 @@ class SamplesModel(NumberModel):
         text = f"{self.headings[column]} = {exact(self.figure(row, column))}"
         if self.value(row, column) is None:
             text += "\n" + tr("The network's output, with the present weights")
+        elif self._is_gap(row, column):
+            text += "\n" + tr("This cell was empty. It holds the mean of the training part.")
         return tip(text)
+
+    def _is_gap(self, row: int, column: int) -> bool:
+        gaps = self.state.data.gaps
+        return gaps is not None and column < self.inputs and bool(gaps[row, column])
 
     def column_about(self, column: int) -> str:
         return self._full[column]

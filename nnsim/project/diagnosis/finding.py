@@ -48,6 +48,7 @@ class Finding:
     evidence: dict[str, Any] = field(default_factory=dict)  # numbers for scripts
     picture: Hulls | Bars | Curves | None = None
     effect: Effect | None = None  # of the first remedy; a check that has tried it says so
+    outcome: str = ""  # that trial in words, with which the finished message ends
     kind: str = ""  # its key in `KINDS`
 
 

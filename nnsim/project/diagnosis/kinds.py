@@ -87,12 +87,15 @@ def _findings(case: Case) -> list[Finding]:
         return finding.effect == Effect.NONE and (follows or (kind.is_symptom and helps))
 
     kept = sorted(filterfalse(is_idle, found.values()), key=lambda finding: -(finding.effect or 0))
-    if kept and kept[0].effect == Effect.NONE:
+    if kept and kept[0].effect in (Effect.NONE, Effect.HELPS):
         kept[0] = with_a_last_resort(case, kept[0])
+    return list(map(_with_its_outcome, kept))
+
+
+def _with_its_outcome(finding: Finding) -> Finding:
     in_vain = tr("In a trial, the remedy for this did not help by itself.")
-    return [
-        replace(x, message=f"{x.message} {in_vain}") if x.effect == Effect.NONE else x for x in kept
-    ]
+    outcome = in_vain if finding.effect == Effect.NONE else finding.outcome
+    return replace(finding, message=f"{finding.message} {outcome}".strip())
 
 
 def examine(case: Case) -> Diagnosis:

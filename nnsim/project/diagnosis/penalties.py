@@ -36,11 +36,12 @@ def strong_penalty(case: Case) -> Finding | None:
             )
             lines = {tr("as it is"): held.run.curve, tr("with the remedy"): cure.run.curve}
             return Finding(
-                f"{message} {in_words(cure)}",
+                message,
                 (cure.fix,),
                 evidence={"l1": case.state.training.l1, "l2": case.state.training.l2},
                 picture=Curves(tr("Trial losses, log scale"), lines),
                 effect=Effect.CURES,
+                outcome=in_words(cure),
             )
     return None
 

@@ -1,5 +1,6 @@
 """Training that gets nowhere, for no reason that another check has found."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -61,9 +62,8 @@ def stalled(case: Case) -> Finding | None:
     if better is not None:
         lines[tr("with the remedy")] = better.curve
     picture = Curves(tr("Trial losses, log scale"), lines)
-    message = f"{message} {in_words(offer)}".strip()
-    evidence = {"gain": run.gain}
-    return Finding(message, (offer.fix,), evidence=evidence, picture=picture, effect=offer.effect)
+    finding = Finding(message, (offer.fix,), evidence={"gain": run.gain}, picture=picture)
+    return replace(finding, effect=offer.effect, outcome=in_words(offer))
 
 
 def _use_rate(rate: float) -> Fix:

@@ -70,19 +70,20 @@ def with_tried_remedies(case: Case, finding: Finding) -> Finding:
     results.sort(key=lambda each: -each.effect)
     best = results[0]
     kept = [x.fix for x in results if x.effect > Effect.NONE or best.effect == Effect.NONE]
-    message = f"{finding.message} {in_words(best)}".strip()
-    return replace(finding, message=message, fixes=tuple(kept), effect=best.effect)
+    return replace(finding, fixes=tuple(kept), effect=best.effect, outcome=in_words(best))
 
 
 def with_a_last_resort(case: Case, finding: Finding) -> Finding:
-    """For when no finding has a remedy that helps by itself."""
+    """For when no finding has a remedy that cures by itself."""
     if not case.struggles:
         return finding
+    own = finding.fixes if finding.effect == Effect.HELPS else ()
     for fix in _LAST_RESORTS:
-        if (result := tried(case, fix)).effect >= Effect.HELPS:
-            several = tr("No one change helps in a trial, so more than this is wrong.")
-            message = f"{finding.message} {several} {in_words(result)}"
-            return replace(finding, message=message, fixes=(fix,), effect=result.effect)
+        result = tried(case, fix)
+        if result.effect == Effect.CURES:
+            several = tr("No one change is enough in a trial, so more than this is wrong.")
+            words = f"{several} {in_words(result)}"
+            return replace(finding, fixes=(fix, *own), effect=result.effect, outcome=words)
     return finding
 
 

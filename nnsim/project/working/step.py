@@ -123,7 +123,7 @@ class StepWriter:
             return []
         return [
             Line(
-                f"{self.notation.of_output('ỹ', j)} = "
+                f"{self.notation.of_output('y′', j)} = "
                 + scaled_from(scaling, j, self.raw_y[j], self.y[j]),
                 remark=tr("the target, scaled"),
             )

@@ -23,7 +23,7 @@ class Symbols:
         self.raw = preset  # its y and ŷ are in the targets' own unit
         if self.notation.scaled_output:
             output = "s" if preset.output == "a" else "a"
-            self.preset = replace(preset, target=f"{preset.target}\u0303", output=output)
+            self.preset = replace(preset, target=f"{preset.target}′", output=output)
         self.shortcut = "c" if preset.net == "v" else "v"
 
     def weight(self, at: WeightIndex) -> str:

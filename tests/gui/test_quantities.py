@@ -1,0 +1,30 @@
+"""A quantity in an awkward unit, with gaps in its inputs, as the window shows it."""
+
+from PySide6.QtCore import Qt
+
+import nnsim
+
+from ..documents import prices
+from .touring import each_view
+
+
+def test_the_views_show_raw_values_and_the_fit(me):
+    doc = nnsim.train(prices()).document
+    me.start_from(doc)
+    said = {view.key: view.describe() for view, _ in each_view(me)}
+    assert f"R² {doc.state.score.r2:.3g}, RMS error {doc.state.score.rms:.0f}" in said["results"]
+    table = me.view("Samples").table
+    [predicted] = nnsim.predict(doc, doc.data.inputs[0])
+    assert me.cells(table)[0][2:] == [f"{doc.data.targets[0, 0]:.0f}", f"{predicted:.0f}"]
+    tips = [table.model().index(row, 0).data(Qt.ItemDataRole.ToolTipRole) for row in (0, 1)]
+    assert ["was empty" in tip for tip in tips] == [True, False]
+
+
+def test_the_targets_scaling_is_switched_from_the_menu_and_undone(me):
+    me.start_from(prices())
+    me.pick("Data", "Targets are", "As they are")
+    assert me.document.state.score.loss > 1e6 and "offset + scale" not in me.working
+    me.pick("Data", "Targets are", "Standardised")
+    assert me.document.state.score.loss < 10 and "ŷ = " in me.working
+    me.press("Ctrl+Z")
+    assert me.document.network.output_scaling is None
