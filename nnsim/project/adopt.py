@@ -150,7 +150,7 @@ def use_table(document: Document, data: Data) -> Document:
     ):
         if old != new and sorted(old) == sorted(new):
             raise NnsimError(text.format(names=listed(new)))
-    if data.names.classes:
+    if data.names.classes and network.output_scaling is not None:
         network = replace(network, output_scaling=None)
     data = _at_levels(data, network.output.f.levels)
     rows = State(network, data, document.training).split.training_rows
