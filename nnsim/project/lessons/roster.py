@@ -8,7 +8,7 @@ from nnsim.core.errors import NnsimError, quoted, require_range
 from nnsim.language import tr
 
 from ..notation import one_line
-from ..tables.text import decode
+from ..tables.formats.text import decode
 from ..tables.unpacking import read_bytes
 from ..variants import plain_id
 from .lesson import MAX_LINE

@@ -7,15 +7,15 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 
-from .arff import ArffSource, is_arff
-from .idx import IdxSource, is_idx
-from .npz import NumpySource
+from .formats.arff import ArffSource, is_arff
+from .formats.idx import IdxSource, is_idx
+from .formats.npz import NumpySource
+from .formats.sheet_size import check_workbook
+from .formats.text import TextSource, decode, not_text, split_lines
+from .formats.workbook import WorkbookSource
 from .progress import Progress, part, watched
-from .sheet_size import check_workbook
 from .source import Source
-from .text import TextSource, decode, not_text, split_lines
 from .unpacking import open_zip, read_bytes, too_large
-from .workbook import WorkbookSource
 
 _ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".test", ".arff"),

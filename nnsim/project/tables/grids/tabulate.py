@@ -9,14 +9,14 @@ from nnsim.core.errors import quoted, require_range
 from nnsim.core.limits import MAX_LINES
 from nnsim.language import tr
 
-from ..notation import counted, listed
+from ...notation import counted, listed
+from ..progress import Progress, part
+from ..reading import Choices, Doubt
+from ..spelling import LONGEST_NAME, Number, numbers_in, shortened, tidy
+from ..table import Table, check_size
 from .grid import Grid
 from .layout import Layout, find_layout, guess_transposed
 from .parsing import Parsed, parse
-from .progress import Progress, part
-from .reading import Choices, Doubt
-from .spelling import LONGEST_NAME, Number, numbers_in, shortened, tidy
-from .table import Table, check_size
 
 _SKIPPED_SHOWN = 20
 

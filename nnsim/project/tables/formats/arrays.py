@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from .progress import Progress, tracked
-from .spelling import tidy
-from .table import NO_WORD, Cells, Table, check_size
+from ..progress import Progress, tracked
+from ..spelling import tidy
+from ..table import NO_WORD, Cells, Table, check_size
 
 
 def array_table(

@@ -9,14 +9,14 @@ from nnsim.core.errors import NnsimError, require_choice
 from nnsim.core.limits import MAX_LINE, MAX_LINES, MAX_SAMPLES
 from nnsim.language import tr
 
-from .grid import Grid
-from .layout import COMMENT
-from .progress import Progress, part
-from .reading import Choices
-from .source import Source
-from .spelling import is_number
-from .table import Table
-from .tabulate import tabulate
+from ..grids.grid import Grid
+from ..grids.layout import COMMENT
+from ..grids.tabulate import tabulate
+from ..progress import Progress, part
+from ..reading import Choices
+from ..source import Source
+from ..spelling import is_number
+from ..table import Table
 
 MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 _KEYS = {mark: key for key, mark in MARKS.items()}

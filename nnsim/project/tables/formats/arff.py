@@ -7,15 +7,15 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 
-from .grid import Grid, joined
-from .layout import Layout
-from .parsing import parse
-from .progress import Progress, part, tracked
-from .reading import Choices
-from .source import Source
-from .spelling import tidy
-from .table import Table, check_size
-from .tabulate import as_table, refuse_grouped
+from ..grids.grid import Grid, joined
+from ..grids.layout import Layout
+from ..grids.parsing import parse
+from ..grids.tabulate import as_table, refuse_grouped
+from ..progress import Progress, part, tracked
+from ..reading import Choices
+from ..source import Source
+from ..spelling import tidy
+from ..table import Table, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)

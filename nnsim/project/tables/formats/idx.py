@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
+from ..progress import Progress, part
+from ..reading import Choices
+from ..source import Source
+from ..table import Table, check_size
+from ..unpacking import read_bytes
 from .arrays import array_table
-from .progress import Progress, part
-from .reading import Choices
-from .source import Source
-from .table import Table, check_size
-from .unpacking import read_bytes
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.language import tr
 
-from .grid import Grid, joined, tabbed
-from .progress import Progress, part
-from .reading import Choices
+from ..grids.grid import Grid, joined, tabbed
+from ..grids.tabulate import tabulate
+from ..progress import Progress, part
+from ..reading import Choices
+from ..source import Source
+from ..spelling import is_number, numbers_in, written
+from ..table import Table
+from ..unpacking import undamaged
 from .sheet_size import check_span
-from .source import Source
-from .spelling import is_number, numbers_in, written
-from .table import Table
-from .tabulate import tabulate
-from .unpacking import undamaged
 
 
 class WorkbookSource(Source):

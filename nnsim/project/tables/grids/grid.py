@@ -10,9 +10,9 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 
-from ..notation import noun_for
-from .progress import Progress, tracked
-from .table import check_size
+from ...notation import noun_for
+from ..progress import Progress, tracked
+from ..table import check_size
 
 _SPACED = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _FLAT = str.maketrans("\t\r\n", "   ")

@@ -13,11 +13,11 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_WORDS
 from nnsim.language import tr
 
+from ..progress import Progress, part, tracked
+from ..spelling import GAPS, GAPS_AMONG_NUMBERS, Number, measure, number, tidy
+from ..table import NO_WORD, Cells
 from .grid import Grid
 from .layout import Layout
-from .progress import Progress, part, tracked
-from .spelling import GAPS, GAPS_AMONG_NUMBERS, Number, measure, number, tidy
-from .table import NO_WORD, Cells
 
 _BLOCK = 100_000  # characters
 

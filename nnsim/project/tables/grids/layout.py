@@ -10,12 +10,12 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_SAMPLES
 from nnsim.language import tr
 
-from ..notation import noun_for
+from ...notation import noun_for
+from ..reading import Doubt
+from ..spelling import is_gap, is_number, measure, number, tidy
+from ..table import check_size
+from ..vocabulary import TARGET_NAMES, TOTAL, UNIT, key
 from .grid import Grid
-from .reading import Doubt
-from .spelling import is_gap, is_number, measure, number, tidy
-from .table import check_size
-from .vocabulary import TARGET_NAMES, TOTAL, UNIT, key
 
 COMMENT = re.compile(r"\s*(#|%|//|```)")
 _TITLE_ROWS = 60

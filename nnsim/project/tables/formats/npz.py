@@ -17,14 +17,14 @@ from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 
-from ..notation import listed
+from ...notation import listed
+from ..progress import Progress, part
+from ..reading import Choices, Doubt
+from ..source import Source
+from ..spelling import LONGEST_NAME, shortened, tidy
+from ..table import Table, check_size
+from ..unpacking import CHUNK, too_large, undamaged
 from .arrays import array_table
-from .progress import Progress, part
-from .reading import Choices, Doubt
-from .source import Source
-from .spelling import LONGEST_NAME, shortened, tidy
-from .table import Table, check_size
-from .unpacking import CHUNK, too_large, undamaged
 
 _INPUTS = re.compile(r"xs?|inputs?|data|images?|features?|arr0")
 _TARGETS = re.compile(r"ys?|t|targets?|labels?|outputs?|classes|arr1")

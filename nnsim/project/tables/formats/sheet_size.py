@@ -11,8 +11,8 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
 from nnsim.language import tr
 
-from .progress import Progress
-from .unpacking import too_large, undamaged
+from ..progress import Progress
+from ..unpacking import too_large, undamaged
 
 _REFERENCE = re.compile(r"([A-Za-z]{1,7})([0-9]{1,10})")
 _CHUNK = 2**17
