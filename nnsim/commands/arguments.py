@@ -7,13 +7,43 @@ from typing import Any, NoReturn
 from nnsim.core.errors import NnsimError
 from nnsim.project.experiments import FACTORS
 from nnsim.project.exports import FORMATS
-from nnsim.project.tables import SEPARATORS
+from nnsim.project.tables import MISSING, SEPARATORS
 from nnsim.project.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
 
 from . import networks, teaching
 
 
+class _Once(argparse.Action):
+    """argparse itself keeps the last value of a repeated flag, and drops the others."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        value: Any,
+        flag: str | None = None,
+    ) -> None:
+        if vars(options).setdefault("given", {}).setdefault(self.dest, value) != value:
+            parser.error(f"{'/'.join(self.option_strings)} is given twice. Give it once")
+        setattr(options, self.dest, value)
+
+
+class _YesOrNo(_Once, argparse.BooleanOptionalAction):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        value: Any,
+        flag: str | None = None,
+    ) -> None:
+        super().__call__(parser, options, flag == self.option_strings[0], flag)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise NnsimError(f"{message}. See: {self.prog} --help")
 
@@ -55,7 +85,7 @@ def make_parser() -> argparse.ArgumentParser:
     sub.add_argument("-o", "--output", required=True, help="the file to write", **output)
     _table_flags(sub)
     sub = verb(networks.run_data, "show how a table is read", reads=False)
-    sub.add_argument("table", type=Path, metavar="TABLE", help="CSV, a workbook, ARFF, npz or IDX")
+    sub.add_argument("table", type=Path, metavar="TABLE", help="CSV, a workbook, ARFF, .mat, …")
     _table_flags(sub)
     verb(networks.run_info, "show a network's shape and parameter count")
     sub = verb(networks.run_predict, "show z and a of every layer for an input")
@@ -124,12 +154,15 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def _table_flags(sub: argparse.ArgumentParser) -> None:
-    add, either = (
-        sub.add_argument_group("reading a table").add_argument,
-        argparse.BooleanOptionalAction,
-    )
-    add("--target", metavar="COLUMN", help="its name, or its number from 1")
-    add("--classes", action=either, help="the target is a class, or else a quantity")
+    group = sub.add_argument_group("reading a table")
+    flags: dict[str, str] = {}
+    sub.set_defaults(table_flags=flags)
+
+    def add(flag: str, **settings: Any) -> None:
+        flags[group.add_argument(flag, **settings).dest] = flag
+
+    add("--target", action="append", metavar="COLUMN", help="its name or number; may repeat")
+    add("--classes", action=_YesOrNo, help="the target is a class, or else a quantity")
     add("--test", type=Path, metavar="TABLE", help="a second file, as the test set")
     for flag, about in (
         ("input", "a number"),
@@ -137,11 +170,15 @@ def _table_flags(sub: argparse.ArgumentParser) -> None:
         ("ignore", "nothing"),
     ):
         add(f"--{flag}", action="append", default=[], metavar="COLUMN", help=f"take it as {about}")
-    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--missing", type=str.lower, choices=MISSING, help="drop rows with gaps, or fill them")
+    add("--gap", action="append", default=[], metavar="WORD", help="among numbers, it is a gap")
+    add("--window", type=int, metavar="N", help="predict a series from its last N values")
+    add("--encoding", metavar="NAME", help="of a text file, such as windows-1250 or shift-jis")
+    add("--sheet", metavar="NAME", help="of a workbook, or an array")
     add("--separator", type=str.lower, choices=SEPARATORS)
     add("--decimal", type=str.lower, choices=("point", "comma"))
     add("--skip", type=int, metavar="N", help="the lines above the table")
-    add("--header", action=either, help="the first row names the columns")
+    add("--header", action=_YesOrNo, help="the first row names the columns")
     add("--samples", type=str.lower, choices=("rows", "columns"), help="what each sample is")
 
 

@@ -25,7 +25,7 @@ from nnsim.project.reader import load
 from nnsim.project.reports import Report
 from nnsim.project.starters import new
 from nnsim.project.table_options import settled_reading
-from nnsim.project.tables import Choices, Reading, report
+from nnsim.project.tables import Choices, Reading, report, target_line
 from nnsim.project.training import train
 from nnsim.project.writer import save
 
@@ -36,21 +36,20 @@ PICTURES = (".png", ".svg", ".pdf")
 
 
 def _reading(path: Path, options: argparse.Namespace) -> Reading:
+    keys = ("sheet", "separator", "skip", "header", "target", "classes", "missing", "window")
     choices = Choices(
-        **{
-            key: getattr(options, key)
-            for key in ("sheet", "separator", "skip", "header", "target", "classes")
-        },
+        **{key: getattr(options, key) for key in keys},
+        gaps=options.gap,
         decimal_comma=options.decimal and options.decimal == "comma",
         transposed=options.samples and options.samples == "columns",
     )
     roles = {"input": options.input, "category": options.category, "ignored": options.ignore}
     with progress_bar("Reading") as progress:
-        return settled_reading(path, choices, roles, options.test, progress)
+        return settled_reading(path, choices, roles, options.test, progress, options.encoding)
 
 
 def run_new(options: argparse.Namespace) -> Report:
-    sizes, data, remarks = None, options.data, []
+    sizes, data, remarks, chosen = None, options.data, [], {}
     if options.layers is not None:
         if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", options.layers):
             raise NnsimError(
@@ -61,9 +60,14 @@ def run_new(options: argparse.Namespace) -> Report:
         if options.output.resolve() in [Path(x).resolve() for x in (data, options.test) if x]:
             raise NnsimError("That would overwrite the table. Give the network a name of its own.")
         reading = _reading(Path(data), options)
-        data, remarks = reading.data, reading.remarks
-    elif options.target or options.test:
-        raise NnsimError("--target and --test are for a table. Name its file with --data.")
+        data, remarks = reading.data, [target_line(reading), *reading.remarks]
+        chosen = {"target": reading.target, "targets": reading.targets}
+    else:
+        for key, flag in options.table_flags.items():
+            if getattr(options, key) not in (None, []):
+                raise NnsimError(
+                    f"Flags such as {flag} are for a table. Name its file with --data."
+                )
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent)
     if document.data.test_rows and document.state.sequential:
@@ -73,7 +77,7 @@ def run_new(options: argparse.Namespace) -> Report:
         )
     save(document, options.output)
     facts, lines = reports.description(document)
-    return facts, [*remarks, *lines, f"Saved {options.output}"]
+    return facts | chosen, [*remarks, *lines, f"Saved {options.output}"]
 
 
 def run_data(options: argparse.Namespace) -> Report:

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from nnsim.core.data import Data
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.language import tr
 
-from .tables import Choices, Progress, Reading, read_source, understand
+from .decoding import ENCODINGS
+from .notation import listed
+from .tables import LAYOUT, Choices, Progress, Reading, Source, read_source, understand
+from .tables.reading import texts_of
 from .tables.table import place_among
 
 # How the command line gives each of `Choices`.
@@ -24,6 +27,9 @@ FLAGS = {
     "target": "--target",
     "roles": "--input, --category or --ignore",
     "classes": "--classes or --no-classes",
+    "missing": "--missing fill",
+    "gaps": "--gap WORD",
+    "window": "--window N",
 }
 
 
@@ -33,32 +39,42 @@ def settled_reading(
     named_roles: dict[str, Sequence[str]],
     test: Path | None = None,
     progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> Reading:
     """`named_roles` lists columns by name, or by number from 1."""
-    source, second = read_source(path, progress), read_source(test, progress) if test else None
+    source = read_source(path, progress, encoding)
+    second = read_source(test, progress, encoding) if test else None
     reading = understand(source, choices, second, progress)
     if any(named_roles.values()) and reading.columns:
-        roles = {
-            _column(reading, str(name)): role
-            for role, names in named_roles.items()
-            for name in names
-        }
-        reading = understand(source, replace(choices, roles=roles), second, progress)
-    if reading.problem:
-        raise NnsimError(
-            reading.problem if path.name in reading.problem else f"{path.name}: {reading.problem}"
-        )
-    for doubt in reading.doubts:
-        where = "" if path.name in doubt.text else f"{path.name}: "
-        raise NnsimError(
-            tr(
-                "{where}{text} Settle it with {flags}.",
-                where=where,
-                text=doubt.text,
-                flags=FLAGS[doubt.choice],
-            )
-        )
-    return reading
+        reading = understand(source, _with_roles(choices, named_roles, reading), second, progress)
+    text, choice = reading.problem, reading.remedy
+    if reading.doubts and not text:
+        text, choice = reading.doubts[0].text, reading.doubts[0].choice
+    if not text:
+        reading.remarks += _remarks(source, choices, encoding)
+        return reading
+    if path.name not in text:
+        text = f"{path.name}: {text}"
+    if choice:
+        text = tr("{text} Settle it with {flags}.", text=text, flags=FLAGS[choice])
+    raise NnsimError(text)
+
+
+def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Reading) -> Choices:
+    targets = {_column(reading, name) for name in choices.targets}
+    roles: dict[int, str] = {}
+    for role, names in named.items():
+        for name in names:
+            column = _column(reading, str(name))
+            if roles.setdefault(column, role) != role or (column in targets and role == "ignored"):
+                raise NnsimError(
+                    tr("The column {name} is given two roles. Give it one.", name=quoted(name))
+                )
+    # Said of the target, "a number" and "a category" can only mean what kind it is.
+    kinds = {roles.pop(column) for column in targets & roles.keys()}
+    if len(kinds) == 1 and choices.classes is None:
+        choices = replace(choices, classes=kinds == {"category"})
+    return replace(choices, roles=roles)
 
 
 def _column(reading: Reading, name: str) -> int:
@@ -69,6 +85,27 @@ def _column(reading: Reading, name: str) -> int:
     )
 
 
+def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str]:
+    """What the window shows by its controls."""
+    remarks = []
+    idle = [
+        key for key in LAYOUT if key not in source.options and getattr(choices, key) is not None
+    ]
+    flags = [FLAGS[key].split()[0] for key in idle]
+    if encoding and not source.encoding:
+        flags.append("--encoding")
+    if flags:
+        remarks.append(tr("This file's format has no use for {flags}.", flags=listed(flags)))
+    if source.encoding and not encoding and not source.encoding.startswith("utf"):
+        remarks.append(
+            tr(
+                "The text is read as {encoding}. If letters are wrong, give --encoding.",
+                encoding=ENCODINGS[source.encoding],
+            )
+        )
+    return remarks
+
+
 def read_table(
     path: str | os.PathLike[str],
     test: str | os.PathLike[str] | None = None,
@@ -76,12 +113,20 @@ def read_table(
     inputs: Sequence[str] = (),
     categories: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    gaps: Sequence[str] = (),
+    encoding: str | None = None,
     **choices: Any,
 ) -> Data:
     """The samples in a file, for `new`. The other arguments overrule what is worked out."""
+    for name in choices:
+        require_choice(tr("A choice of read_table"), name, [each.name for each in fields(Choices)])
     given = {"input": inputs, "category": categories, "ignored": ignore}
-    # A lone name is one column, and not one for each of its letters.
-    roles = {role: [x] if x and isinstance(x, str) else x for role, x in given.items()}
-    data = settled_reading(Path(path), Choices(**choices), roles, Path(test) if test else None).data
-    assert data is not None
-    return data
+    reading = settled_reading(
+        Path(path),
+        Choices(**choices, gaps=texts_of(gaps)),
+        {role: texts_of(names or ()) for role, names in given.items()},
+        Path(test) if test else None,
+        encoding=encoding,
+    )
+    assert reading.data is not None
+    return reading.data

@@ -25,7 +25,7 @@ from .dialog import ImportDialog, Opener
 if TYPE_CHECKING:
     from ..window import MainWindow
 
-_TEST = re.compile("test|t10k", re.IGNORECASE)
+_TEST = re.compile(r"test|t10k|\.t$", re.IGNORECASE)
 
 
 class Imports:

@@ -31,6 +31,7 @@ from nnsim.project.tables import (
     Progress,
     Reading,
     Source,
+    part,
     read_source,
     understand,
 )
@@ -42,12 +43,11 @@ from ..zoom import px, room
 from . import words
 from .layout_row import LayoutRow
 from .preview import PictureStrip, Preview
+from .sample_rows import GapsRow, SeriesRow, suggested_window
 
-Opener = Callable[[Progress], Source]
+Opener = Callable[..., Source]  # it takes a Progress, and a file's takes an encoding too
 # The data; how the network meets it (new, refit or keep); and whether to scale the inputs.
 Use = Callable[[Data, str, bool], None]
-
-MOST_REMARKS = 4
 
 
 class ImportDialog(QDialog):
@@ -70,6 +70,8 @@ class ImportDialog(QDialog):
         self._source: Source | None = None
         self._test: Source | None = None
         self._choices = Choices()  # only those that the user has made
+        self._encoding: str | None = None
+        self._offer_series = True  # until the user has said yes or no
         self._plan = ""
         self._scale: bool | None = None
         self.reading: Reading | None = None
@@ -82,7 +84,7 @@ class ImportDialog(QDialog):
         self._present_options()
 
     def _lay_out(self) -> None:
-        self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(860))
+        self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1000))
         self.preview, self.pictures = Preview(self._set_role), PictureStrip()
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
         self.summary.setFont(theme.font(bold=True))
@@ -115,9 +117,10 @@ class ImportDialog(QDialog):
         grid.addWidget(self.target, 0, 1)
         grid.addWidget(self.kind, 0, 2)
         grid.addWidget(self.test, 0, 3)
-        grid.addWidget(label(tr("Network"), colour=theme.MUTED), 1, 0)
-        grid.addWidget(self.plans, 1, 1, 1, 2)
-        grid.addWidget(self.scaled, 1, 3)
+        self.series, self.gaps = SeriesRow(grid, 1, self._choose), GapsRow(grid, 2, self._choose)
+        grid.addWidget(label(tr("Network"), colour=theme.MUTED), 3, 0)
+        grid.addWidget(self.plans, 3, 1, 1, 2)
+        grid.addWidget(self.scaled, 3, 3)
         grid.setColumnStretch(1, 1)
         for name in ("target", "kind", "plans", "scaled", "test"):
             getattr(self, name).setObjectName(f"import_{name}")
@@ -143,22 +146,31 @@ class ImportDialog(QDialog):
     # Choices
 
     def read(self) -> None:
-        opener, choices = self._opener, self._choices
+        choices, encoding, offer_series = self._choices, self._encoding, self._offer_series
+        opener = partial(self._opener, encoding=encoding) if encoding else self._opener
         source, test, path = self._source, self._test, self._test_path
 
         def work(progress: Progress) -> tuple[Source, Source | None, Reading]:
-            first = source or opener(lambda share: progress(0.3 * share))
+            first = source or opener(part(progress, 0, 0.3))
             second = test
             if second is None and path is not None:
-                second = read_source(path, lambda share: progress(0.3 + 0.1 * share))
-            reading = understand(first, choices, second, lambda share: progress(0.4 + 0.6 * share))
+                second = read_source(path, part(progress, 0.3, 0.4), encoding)
+            reading = understand(first, choices, second, part(progress, 0.4, 1))
+            if reading.remedy == "window" and offer_series:  # it can be nothing else
+                series = replace(choices, window=suggested_window(reading))
+                reading = understand(first, series, second, part(progress, 1, 1))
             return first, second, reading
 
         self.ok.setEnabled(False)
         self.job.start(work, wait=0.25)
 
     def _choose(self, key: str, value: Any) -> None:
-        self._choices = replace(self._choices, **{key: value})
+        if key == "encoding":
+            self._encoding, self._source, self._test = value, None, None
+        else:
+            self._choices = replace(self._choices, **{key: value})
+        if key == "window":
+            self._offer_series = False
         if key in ("sheet", "separator", "transposed"):  # the columns are others now
             self._choices = replace(self._choices, roles={}, target=None, classes=None)
         self.read()
@@ -227,7 +239,11 @@ class ImportDialog(QDialog):
         data = reading.data if reading else None
         self.bar.hide()
         self.pictures.present(data)
-        self.layout_row.present(source, reading)
+        self.layout_row.present(
+            source, reading, source.encoding if source else self._encoding or ""
+        )
+        self.series.present(reading)
+        self.gaps.present(reading)
         columns = reading.columns if reading else []
         targets = [k for k, column in enumerate(columns) if column.role == "target"]
         self.target.present(
@@ -243,12 +259,11 @@ class ImportDialog(QDialog):
             tr("Add a test file…") if self._test_path is None else tr("Remove the test file")
         )
         self.test.setEnabled(source is not None or self._test_path is not None)
-        remarks = words.remarks(reading) if reading else []
         say(self.summary, words.summary(reading) if reading else "")
-        say(self.remarks, " ".join(remarks[:MOST_REMARKS]) + " …" * (len(remarks) > MOST_REMARKS))
-        self.remarks.setToolTip(tip("\n".join(remarks)))
+        say(self.remarks, words.remarks(reading) if reading else "")
+        self.remarks.setToolTip(tip("\n".join(reading.remarks if reading else ())))
         say(self.doubts, words.doubts(reading) if reading else "")
-        say(self.problem, reading.problem if reading else "")
+        say(self.problem, words.problem(reading) if reading else "")
         for control in (self.ok, self.plans, self.scaled):
             control.setEnabled(data is not None)
         for control in (self.target, self.kind):

@@ -1,4 +1,4 @@
-"""The choices of how a file is laid out: its sheet, separator, decimals and header."""
+"""The choices of how a file is laid out: its sheet, encoding, separator, decimals and header."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from nnsim.language import tr
+from nnsim.project.decoding import ENCODINGS
 from nnsim.project.notation import one_line
 from nnsim.project.tables import SEPARATORS, Reading, Source
 
@@ -30,6 +31,7 @@ class LayoutRow(QVBoxLayout):
         self._options: dict[str, tuple[QWidget, Choice | QSpinBox]] = {}
         for key, text, about in (
             ("sheet", tr("Sheet"), tr("The part of the file to read")),
+            ("encoding", tr("Encoding"), tr("Choose another if the letters look wrong")),
             ("separator", tr("Separator"), tr("What parts the cells of a row")),
             ("decimal_comma", tr("Decimals"), tr("How a half is written")),
             ("skip", tr("Skip lines"), tr("The lines above the table, such as a title")),
@@ -47,7 +49,7 @@ class LayoutRow(QVBoxLayout):
             else:
                 control.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
                 control.setMaximumWidth(170)
-            if narrow and key == "header":
+            if narrow and key == "skip":
                 line = self._new_line()
             self._options[key] = parts = label(text, colour=theme.MUTED), control
             line.insertLayout(line.count() - 1, pair := QHBoxLayout())
@@ -61,21 +63,23 @@ class LayoutRow(QVBoxLayout):
         line.addStretch()
         return line
 
-    def present(self, source: Source | None, reading: Reading | None) -> None:
-        """Only those that apply to this kind of file."""
+    def present(self, source: Source | None, reading: Reading | None, encoding: str) -> None:
+        """Only those that apply to this kind of file. The encoding stays if it failed to fit."""
+        offered = dict(OPTIONS)
+        values = {}
+        if source is not None and reading is not None:
+            offered["sheet"] = {name: one_line(name) for name in source.sheets}
+            values = {key: getattr(reading.choices, key) for key in source.options}
+        if encoding:
+            offered["encoding"] = ENCODINGS | {encoding: ENCODINGS.get(encoding, encoding)}
+            values["encoding"] = encoding
         for key, (caption, control) in self._options.items():
-            applies = False
-            if source is not None and reading is not None:
-                textual = key in ("separator", "decimal_comma")
-                applies = source.is_text if textual else source.is_grid
-                if key == "sheet":
-                    applies = bool(source.sheets)
-                value = getattr(reading.choices, key)
-                sheets = {name: one_line(name) for name in source.sheets}
-                if isinstance(control, Choice):
-                    control.present(OPTIONS.get(key, sheets), value)
-                else:
-                    with QSignalBlocker(control):
-                        control.setValue(value or 0)
-            caption.setVisible(applies)
-            control.setVisible(applies)
+            caption.setVisible(key in values)
+            control.setVisible(key in values)
+            if key not in values:
+                continue
+            if isinstance(control, Choice):
+                control.present(offered[key], values[key])
+            else:
+                with QSignalBlocker(control):
+                    control.setValue(values[key] or 0)

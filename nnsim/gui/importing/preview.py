@@ -54,17 +54,16 @@ class PreviewModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if self.reading is None:
             return None
-        use, dropped = (
-            self.reading.columns[index.column()].role,
-            self.reading.preview[index.row()].dropped,
-        )
+        use, row = self.reading.columns[index.column()].role, self.reading.preview[index.row()]
         if role == Role.DisplayRole:
             return self.text(index.row(), index.column())
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         if role == Role.ForegroundRole:
-            return theme.BAD if dropped else theme.MUTED if use == "ignored" else theme.INK
-        return WASHES.get(use) if role == Role.BackgroundRole else None
+            return theme.BAD if row.dropped else theme.MUTED if use == "ignored" else theme.INK
+        if role != Role.BackgroundRole:
+            return None
+        return theme.NOTE if index.column() in row.gaps and use != "ignored" else WASHES.get(use)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole

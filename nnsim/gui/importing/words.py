@@ -9,6 +9,7 @@ from nnsim.project.tables import Reading
 
 from ..painting import elided
 
+MOST_REMARKS = 4
 MOST_DOUBTS = 3
 WHERE = {
     "decimal_comma": tr("Check Decimals, above."),
@@ -17,6 +18,10 @@ WHERE = {
     "sheet": tr("Check Sheet, above."),
     "target": tr("Check Target, below."),
     "classes": tr("Check the box beside Target, below."),
+    "roles": tr("Click a column's heading, above."),
+    "missing": tr("See Gaps, below."),
+    "gaps": tr("See Gaps, below."),
+    "window": tr("See Series, below."),
 }
 
 
@@ -29,6 +34,8 @@ def summary(reading: Reading) -> str:
         parts.append(tr("{count:,} of them for testing", count=stop - start))
     if reading.dropped:
         parts.append(tr("{count:,} dropped", count=reading.dropped))
+    if reading.filled:
+        parts.append(tr("{cells} filled", cells=counted(reading.filled, "cell")))
     if data.image:
         parts.append(tr("pictures of {rows}×{columns}", rows=data.image[0], columns=data.image[1]))
     else:
@@ -41,11 +48,13 @@ def summary(reading: Reading) -> str:
     return " · ".join(parts)
 
 
-def remarks(reading: Reading) -> list[str]:
-    if not reading.skipped:
-        return reading.remarks
-    lines = listed(map(repr, reading.skipped), 2)
-    return [tr("Left out above the table: {lines}.", lines=lines), *reading.remarks]
+def remarks(reading: Reading) -> str:
+    shown = reading.remarks[:MOST_REMARKS]
+    return " ".join(shown if shown == reading.remarks else [*shown, "…"])
+
+
+def problem(reading: Reading) -> str:
+    return f"{reading.problem} {WHERE.get(reading.remedy, '')}".strip()
 
 
 def doubts(reading: Reading) -> str:

@@ -11,6 +11,7 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_PARAMETERS
 from nnsim.language import tr
 
+from ..decoding import decode
 from ..numbers import parse_number
 from .weights_csv import TITLE
 
@@ -91,16 +92,12 @@ class Sheet:
 
 
 def _text(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     if path.stat().st_size > MOST_BYTES:
         raise NnsimError(
             tr("The file is larger than the limit of {most} MB for weights.", most=MOST_BYTES >> 20)
         )
-    # All that is read is ASCII, so any code page will do for the names, however odd they look.
-    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    text = from_bytes(path.read_bytes(), threshold=math.inf, cp_isolation=encodings).best()
-    return str(text or "").replace("\r\n", "\n").replace("\r", "\n")
+    text, _ = decode(path.name, path.read_bytes())
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _rows(text: str, separator: str) -> list[Row]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from nnsim.core.errors import NnsimError, quoted, require_range
 from nnsim.language import tr
 
+from ..decoding import decode
 from ..notation import one_line
-from ..tables.formats.text import decode
 from ..tables.unpacking import read_bytes
 from ..variants import plain_id
 from .lesson import MAX_LINE
@@ -35,7 +35,7 @@ def read_roster(path: Path) -> list[str]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf")):
         raise NnsimError(tr("{name} is a workbook. Save the class list as CSV.", name=path.name))
     require_range(tr("A class list's length"), len(content), 0, MAX_ROSTER)
-    if students := parse_roster(decode(path.name, content)):
+    if students := parse_roster(decode(path.name, content)[0]):
         return students
     raise NnsimError(tr("{name} lists no students. Put one id on each line.", name=path.name))
 

@@ -7,11 +7,16 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 
+from ..decoding import decode
 from .formats.arff import ArffSource, is_arff
-from .formats.idx import IdxSource, is_idx
+from .formats.fann import is_fann, read_fann
+from .formats.idx import is_idx, read_idx
+from .formats.libsvm import is_libsvm, read_libsvm
+from .formats.matlab import MatlabSource, is_matlab
 from .formats.npz import NumpySource
 from .formats.sheet_size import check_workbook
-from .formats.text import TextSource, decode, not_text, split_lines
+from .formats.snns import is_snns, read_snns
+from .formats.text import TextSource, split_lines
 from .formats.workbook import WorkbookSource
 from .progress import Progress, part, watched
 from .source import Source
@@ -19,13 +24,15 @@ from .unpacking import open_zip, read_bytes, too_large
 
 _ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".test", ".arff"),
+    *(".pat", ".train", ".fann", ".libsvm", ".svm", ".svmlight", ".mat"),
     *(".xlsx", ".xlsm", ".xls", ".ods", ".npz", ".npy", ".idx", "-ubyte"),
 )
 TABLE_PATTERNS = tuple(f"*{ending}" for ending in (*_ENDINGS, ".gz"))
 
 _PASTED = tr("The pasted text")
 _OLE = b"\xd0\xcf\x11\xe0"
-_OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"\x80", b"MATLAB ")
+_OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _MARKUP = re.compile(r'\s*(<[?!]|<html|<table|\{\s*("|$)|\[\s*([\[{]|$))', re.IGNORECASE)
 
 
@@ -48,24 +55,32 @@ def is_table(path: Path) -> bool:
     return bool(re.search(rb"\d", start)) and not _MARKUP.match(start.decode("latin-1"))
 
 
-def read_source(path: Path, progress: Progress | None = None) -> Source:
+def read_source(
+    path: Path, progress: Progress | None = None, encoding: str | None = None
+) -> Source:
     name = path.name
     with watched(progress, name) as tell:
         content = read_bytes(path, part(tell, 0, 0.3))
         rest = part(tell, 0.3, 1)
         if is_idx(content):
-            return IdxSource(path, content, rest)
+            return read_idx(path, content, rest)
         if content.startswith(b"\x93NUMPY"):
             return NumpySource(name, content, rest)
+        if is_matlab(name, content):
+            return MatlabSource(name, content, rest)
         if content.startswith(_OLE):
-            return WorkbookSource(name, content)
+            return WorkbookSource(name, content, {})
         if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return _zipped(name, content, rest)
-        if content.startswith(_OTHER_KINDS):
-            raise not_text(name)
-        text = decode(name, content)
+        if content.startswith(_OTHER_KINDS) or _PICKLE.match(content):
+            raise NnsimError(
+                tr("{name} is no kind of table that nnsim reads. Save it as CSV.", name=name)
+            )
+        text, used = decode(name, content, encoding)
         del content
-        return _textual(name, text, rest)
+        source = _textual(name, text, rest)
+        source.encoding = used
+        return source
 
 
 def source_of_text(text: str, progress: Progress | None = None) -> Source:
@@ -80,8 +95,13 @@ def _textual(name: str, text: str, progress: Progress) -> Source:
         raise NnsimError(
             tr("{name} is JSON, XML or a web page, not a table. Save it as CSV.", name=name)
         )
-    lines = split_lines(name, text, progress)
-    return ArffSource(name, lines) if is_arff(lines) else TextSource(name, lines)
+    lines = split_lines(name, text, part(progress, 0, 0.2))
+    if is_arff(lines):
+        return ArffSource(name, lines)
+    for recognises, read in ((is_snns, read_snns), (is_libsvm, read_libsvm), (is_fann, read_fann)):
+        if recognises(lines):
+            return read(name, lines, part(progress, 0.2, 1))
+    return TextSource(name, lines)
 
 
 def _zipped(name: str, content: bytes, progress: Progress) -> Source:
@@ -95,5 +115,4 @@ def _zipped(name: str, content: bytes, progress: Progress) -> Source:
         raise NnsimError(
             tr("{name} is an archive, not a table. Unpack it, and open the table in it.", name=name)
         )
-    check_workbook(name, archive, progress)
-    return WorkbookSource(name, content)
+    return WorkbookSource(name, content, check_workbook(name, archive, progress))

@@ -11,8 +11,8 @@ LAYOUT = ("sheet", "separator", "decimal_comma", "skip", "header", "transposed")
 
 class Source(ABC):
     sheets: tuple[str, ...] = ()
-    is_text = False  # the separator and the decimal mark can be chosen
-    is_grid = False  # so can the header, the lines to skip and transposing
+    options: tuple[str, ...] = ()  # those of LAYOUT that can be chosen
+    encoding = ""  # if the file is text
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -35,3 +35,14 @@ class Source(ABC):
 
     @abstractmethod
     def _read(self, choices: Choices, progress: Progress) -> list[Table]: ...
+
+
+class FixedSource(Source):
+    """A format that leaves nothing to choose about its layout."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.name)
+        self._table = table
+
+    def _read(self, choices: Choices, progress: Progress) -> list[Table]:
+        return [self._table]

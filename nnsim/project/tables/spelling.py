@@ -1,4 +1,4 @@
-"""What the text of one cell means: a number, a gap, a date or a word."""
+"""What the text of one cell means: a number, a gap or a word."""
 
 import math
 import re
@@ -10,24 +10,18 @@ from nnsim.core.limits import MAX_NAME
 
 from ..notation import exact
 
-GAPS = frozenset(
-    {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"}
-    | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?"}
-)
-# Among words these are labels like any other, as in a column of + and −.
-GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", "−", ".", "..", "none", "missing"})
+_GAPS = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"})
+# A spreadsheet's error in any language: #WERT!, #¿NOMBRE?, #Н/Д, Err:502, or a row of #.
+_ERROR = re.compile(r"#[^\s\d][^#]{0,30}[!?]|#[^\W\d]/[^\W\d]|#nv|#{3,}|[^\W\d]{3,9} ?: ?5\d\d")
+# Among words these are labels like any other, as in a column of + and −, or of #tags.
+_GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", "−", ".", "..", "none", "missing"})
+_BARE_ERROR = re.compile(r"#[^\s\d][^#\s]{0,30}")
 
 _SIGNS = str.maketrans("−–—’⁄", "---'/")
 _PLAIN = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eEdD][+-]?[0-9]+)?")
 _EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:([.,])([0-9]+))?")
 _MEASURE = re.compile(r"([+−-]?)([$€£¥]?) ?([+−-]?[0-9.,' ]*[0-9]) ?([%$€£¥]|°?[^\W\d]{1,4}|°)?")
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d|\d\d?:\d\d(:[\d.]+)?"
-    rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH}\.? \d\d?,? \d{{4}})([ tz].*)?",
-    re.IGNORECASE,
-)
 _LONGEST = 400
 LONGEST_NAME = MAX_NAME // 2 - 10  # so that column=label fits, with a number to tell it apart
 
@@ -74,13 +68,11 @@ def is_number(text: str) -> bool:
     return number(text) is not None
 
 
-def is_gap(text: str) -> bool:
+def is_gap(text: str, among_numbers: bool = True) -> bool:
     folded = text.strip().casefold()
-    return folded in GAPS or folded in GAPS_AMONG_NUMBERS
-
-
-def is_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+    if folded in _GAPS or _ERROR.fullmatch(folded):
+        return True
+    return among_numbers and (folded in _GAPS_AMONG_NUMBERS or bool(_BARE_ERROR.fullmatch(folded)))
 
 
 def tidy(text: str) -> str:

@@ -1,8 +1,8 @@
 """What every format comes down to: columns of cells."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from nnsim.language import tr
 
 from ..notation import counted, noun_for
 from .reading import Choices, Doubt
-from .spelling import GAPS, GAPS_AMONG_NUMBERS, written
+from .spelling import is_gap, number, tidy, written
 
 Numbers = NDArray[Any]  # uint8 or float64
 NO_WORD = -1
@@ -30,18 +30,38 @@ class Cells:
     codes: NDArray[np.int32] | None = None
     words: list[str] = field(default_factory=list)
     unit: str = ""  # that every cell carried
+    missing: frozenset[str] | None = None  # the words for a gap, if they are declared
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def _among(self, words: frozenset[str]) -> Flags:
-        if self.codes is None:
-            return np.zeros(len(self), dtype=np.bool_)
-        return np.array([*(word.casefold() in words for word in self.words), False])[self.codes]
+    @cached_property
+    def gap_words(self) -> frozenset[str]:
+        if self.missing is not None:
+            return self.missing
+        return frozenset(word for word in self.words if is_gap(word, self.number_count > 0))
 
     @cached_property
     def gaps(self) -> Flags:
-        return self._among(GAPS | GAPS_AMONG_NUMBERS if self.number_count else GAPS)
+        if self.codes is None:
+            return np.zeros(len(self), dtype=np.bool_)
+        return np.array([*(word in self.gap_words for word in self.words), False])[self.codes]
+
+    def with_gaps(self, texts: Sequence[str]) -> "Cells":
+        """These words and numbers are gaps too, if this is a column of numbers."""
+        named = {tidy(text).casefold() for text in texts}
+        stray = {word for word in self.words if word.casefold() in named}
+        coded = np.isin(self.numbers, [found.value for text in texts if (found := number(text))])
+        if not self.number_count or not (stray or coded.any()):
+            return self
+        codes = np.where(coded, len(self.words), NO_WORD if self.codes is None else self.codes)
+        return replace(
+            self,
+            numbers=np.where(coded, np.nan, self.numbers),
+            codes=codes.astype(np.int32),
+            words=[*self.words, "?"],
+            missing=self.gap_words | stray | {"?"},
+        )
 
     @cached_property
     def number_count(self) -> int:
@@ -97,12 +117,14 @@ class Table:
     lines: Indices  # of each row in its file, from 1
     header: list[str] | None = None
     choices: Choices = field(default_factory=Choices)  # those that led from the file to here
-    roles: dict[int, str] = field(default_factory=dict)  # that the format declares
+    # What the format declares: input, target or a reason to leave out; number, label, text or date.
+    roles: dict[int, str] = field(default_factory=dict)
+    types: dict[int, str] = field(default_factory=dict)
+    sparse: tuple[str, ...] = ()  # a column whose name starts so is left out when it is all 0
     image: tuple[int, int] | None = None
     short: list[int] = field(default_factory=list)  # rows with too few cells
     original: Callable[[int], list[str]] | None = None  # a row's cells as the file has them
     row_noun: str = "line"
-    skipped: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     column_doubts: dict[int, Doubt] = field(default_factory=dict)  # if the column is used
@@ -121,6 +143,11 @@ class Table:
                 name = f"{name} ({index + 1})"
             names[name] = given
         return list(names)
+
+    def with_gaps(self, texts: Sequence[str]) -> "Table":
+        if not texts:
+            return self
+        return replace(self, columns=[cells.with_gaps(texts) for cells in self.columns])
 
     def called(self, column: int) -> str:
         named = self.header and self.header[column]
@@ -141,7 +168,7 @@ def place_among(names: list[str], wanted: str) -> int | None:
     return int(wanted) - 1 if numbered else None
 
 
-def check_size(name: str, rows: int, columns: int, advice: str = tr("Use fewer")) -> None:
+def check_size(name: str, rows: int, columns: int) -> None:
     for count, most, noun in (
         (rows, MAX_SAMPLES, "row"),
         (columns, MAX_COLUMNS, "column"),
@@ -150,10 +177,9 @@ def check_size(name: str, rows: int, columns: int, advice: str = tr("Use fewer")
         if count > most:
             raise NnsimError(
                 tr(
-                    "{name} has {many}, and nnsim takes {most:,}. {advice}.",
+                    "{name} has {many}, and nnsim takes {most:,}. Use fewer.",
                     name=name,
                     many=counted(count, noun),
                     most=most,
-                    advice=advice,
                 )
             )

@@ -4,14 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from nnsim.core.arrays import Flags
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from ..notation import counted, listed, noun_for
-from .assembly import Share, assemble, matched
+from .columns.roles import Plan, make_plan
 from .progress import Progress, part, watched
-from .reading import Choices, Column, Doubt, Reading, Row
-from .roles import Plan, make_plan
+from .reading import ChoiceError, Choices, Column, Doubt, Reading, Row
+from .samples.assembly import assemble, require_columns
+from .samples.gaps import settle_gaps
+from .samples.series import assemble_series
+from .samples.shares import Share, matched
 from .source import LAYOUT, Source
 from .spelling import shortened
 from .table import Table
@@ -34,6 +37,8 @@ def understand(
     with watched(progress, source.name) as tell:
         try:
             _read(source, choices, test, reading, tell)
+        except ChoiceError as error:
+            reading.problem, reading.remedy, reading.stray = str(error), error.choice, error.stray
         except NnsimError as error:
             reading.problem = str(error)
     unsettled = [doubt for doubt in reading.doubts if getattr(choices, doubt.choice) is None]
@@ -47,11 +52,13 @@ def _read(
     source: Source, choices: Choices, test: Source | None, reading: Reading, progress: Progress
 ) -> None:
     table, *tests = source.tables(choices, part(progress, 0, 0.65 if test else 0.8))
+    table = table.with_gaps(choices.gaps)
     reading.choices = replace(choices, **{key: getattr(table.choices, key) for key in LAYOUT})
-    reading.skipped = list(table.skipped)
     reading.remarks += table.remarks
     plan = make_plan(table, choices, part(progress, 0.65 if test else 0.8, 0.7 if test else 0.85))
     used = plan.having("input", "category", "target")
+    if choices.window is not None:
+        used += [column for column in plan.times if column not in used]
     shares = [Share.of(table, {column: column for column in used})]
     if not len(table):
         plan.remarks.clear()
@@ -60,16 +67,20 @@ def _read(
     if plan.problem:
         raise NnsimError(plan.problem)
     if test:
-        reading.remarks += [tr("The test set inside {name} is left out.", name=source.name)] * len(
-            tests
-        )
+        if tests:
+            reading.remarks.append(tr("The test set inside {name} is left out.", name=source.name))
         tests = [_test_table(test, table, choices, part(progress, 0.7, 0.85))]
     for other in tests:
         _require_rows(other)
-        shares.append(matched(table, other, used))
-        reading.doubts += [doubt for doubt in _doubts(shares[1]) if doubt.choice != "sheet"]
-        reading.remarks += [f"{other.name}: {remark}" for remark in other.remarks]
-    _count_dropped(shares, reading)
+        shares.append(share := matched(table, other.with_gaps(choices.gaps), used))
+        reading.doubts += [doubt for doubt in _doubts(share) if doubt.choice != "sheet"]
+        reading.remarks += [f"{other.name}: {remark}" for remark in share.table.remarks]
+    if choices.window is not None:
+        assemble_series(shares, plan, choices.window, reading)
+        return
+    require_columns(table, plan, "separator" in source.options)
+    shares = settle_gaps(shares, plan, reading)
+    reading.preview = _preview(table, shares[0].dropped)
     assemble(shares, plan, reading, part(progress, 0.85, 1))
 
 
@@ -83,12 +94,24 @@ def _require_rows(table: Table) -> None:
 
 
 def _test_table(test: Source, train: Table, choices: Choices, progress: Progress) -> Table:
-    """Its separator, title and header are its own, unless the user has settled a doubt."""
-    shared = Choices(decimal_comma=choices.decimal_comma, transposed=train.choices.transposed)
+    """Its separator, title and header are its own, unless only the user's choices make it fit."""
+    shared = Choices(
+        sheet=choices.sheet if choices.sheet in test.sheets else None,
+        decimal_comma=choices.decimal_comma,
+        transposed=train.choices.transposed,
+    )
     table = test.tables(shared, progress)[-1]
     doubted = {doubt.choice for doubt in (*table.doubts, *table.column_doubts.values())}
     if "header" in doubted and choices.header is not None:
         table = test.tables(replace(shared, header=choices.header), progress)[-1]
+    if table.problem or len(table.columns) != len(train.columns):
+        chosen = {key: getattr(choices, key) for key in ("separator", "skip", "header")}
+        try:
+            other = test.tables(replace(shared, **chosen), progress)[-1]
+        except NnsimError:
+            return table
+        if not other.problem and len(other.columns) == len(train.columns):
+            return other
     return table
 
 
@@ -99,37 +122,32 @@ def _doubts(share: Share) -> list[Doubt]:
 
 
 def _describe(share: Share, plan: Plan, reading: Reading) -> None:
-    table = share.table
-    targets = [table.names[column] for column in plan.having("target")]
-    reading.target = listed(targets) if targets else ""
+    table, targets = share.table, plan.having("target")
+    reading.targets = [table.names[column] for column in targets]
+    mixed = 0 < len(plan.classes) < len(targets)
     reading.choices = replace(
         reading.choices,
-        target=targets[0] if targets else None,
+        target=reading.targets or None,
         roles=dict(enumerate(plan.roles)),
-        classes=plan.classes,
+        classes=None if mixed else bool(plan.classes),
     )
     reading.columns = list(map(Column, table.names, plan.roles, plan.notes))
+    reading.could_be_series = plan.could_be_series
+    reading.length = len(table)
     reading.remarks += plan.remarks
     reading.doubts += [*_doubts(share), *plan.doubts]
-    later = np.flatnonzero(share.dropped[_PREVIEW_ROWS:])[:_PREVIEW_DROPPED] + _PREVIEW_ROWS
+    reading.preview = _preview(table, share.dropped)
+
+
+def _preview(table: Table, dropped: Flags) -> list[Row]:
+    later = np.flatnonzero(dropped[_PREVIEW_ROWS:])[:_PREVIEW_DROPPED] + _PREVIEW_ROWS
     shown = table.columns[:_PREVIEW_COLUMNS]
-    for row in (*range(min(len(table), _PREVIEW_ROWS)), *later.tolist()):
-        cells = [shortened(column.text(row), 80) for column in shown]
-        reading.preview.append(Row(int(table.lines[row]), cells, bool(share.dropped[row])))
-
-
-def _count_dropped(shares: list[Share], reading: Reading) -> None:
-    for share in shares:
-        table = share.table
-        if count := int(share.dropped.sum()):
-            reading.dropped += count
-            lines = listed(map(str, table.lines[share.dropped].tolist()))
-            where = f"{table.name}, " * (len(shares) > 1) + noun_for(count, table.row_noun)
-            remark = (
-                tr("{rows} with a missing cell were dropped ({where}).")
-                if count > 1
-                else tr("{rows} with a missing cell was dropped ({where}).")
-            )
-            reading.remarks.insert(
-                0, remark.format(rows=counted(count, "row"), where=f"{where} {lines}")
-            )
+    return [
+        Row(
+            int(table.lines[row]),
+            [shortened(column.text(row), 80) for column in shown],
+            bool(dropped[row]),
+            frozenset(c for c, cells in enumerate(shown) if cells.gap_count and cells.gaps[row]),
+        )
+        for row in (*range(min(len(table), _PREVIEW_ROWS)), *later.tolist())
+    ]

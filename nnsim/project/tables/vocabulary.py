@@ -21,7 +21,22 @@ QUANTITY_NAMES = _words(
     "price,cost,count,counts,number,num,n,amount,age,rings,total,sales,salary,income,value,"
     "weight,height,mpg,medv,charges,score,days,years,hours,goals,visits,temperature"
 )
+# In first place these name the class more often than not; elsewhere they say little.
+FIRST_NAMES = _words("type,typ,tipo,group,gruppe,cultivar")
 TARGET_NAMES = CLASS_NAMES | OUTPUT_NAMES | KIND_NAMES
+
+# The parts of a date, each with its rank from the most significant.
+CALENDAR = {
+    name: rank
+    for rank, names in enumerate(
+        (
+            *("year,yr,jahr", "quarter,quartal", "month,monat", "week,woche"),
+            *("date,day,datum,tag", "hour,hr,stunde", "minute"),
+        )
+    )
+    for name in names.split(",")
+}
+TIME_NAMES = _words("time,t,timestamp,datetime,period,step,zeit")
 
 NUMBERED_TARGET = re.compile(r"(y|t|d|target|output|out|label|class) ?\d+")
 NUMBERED_INPUT = re.compile(r"(x|in|input|feature) ?\d+")

@@ -63,7 +63,7 @@ def test_a_workbook_passes_over_its_cover_sheet(tmp_path):
     ):
         sheet.append(row)
     book.save(path := tmp_path / "marks.xlsx")
-    reading = sure(path)
+    reading = sure(path, missing="drop")
     assert read_source(path).sheets == ("Sheet", "Marks")
     assert (reading.choices.sheet, reading.classes) == ("Marks", {"False": 1, "True": 1})
     assert reading.data.inputs.tolist() == [[1.234, 50], [0.1, 70]]
@@ -121,7 +121,7 @@ def test_an_npz_brings_its_own_test_set(tmp_path):
 def test_an_npz_may_have_words_gaps_and_samples_as_columns(tmp_path):
     path = tmp_path / "t.npz"
     np.savez_compressed(path, X=[[0.5, np.nan, 2], [3, 4, 5]], Y=[["b", "a", "a"]])
-    reading = sure(path)
+    reading = sure(path, missing="drop")
     assert (reading.data.inputs.tolist(), reading.dropped) == ([[0.5, 3], [2, 5]], 1)
     assert reading.data.targets.tolist() == [[1], [0]]
 

@@ -84,7 +84,7 @@ def test_the_report_has_the_commands_keys():
 @pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "#N/A", "-", "."])
 @pytest.mark.parametrize("header", ["", "ear,paw,pet\n"])
 def test_a_missing_cell_drops_its_row(gap, header):
-    reading = sure(f"{header}{gap},5,cat\n{BODY}5,{gap},dog")
+    reading = sure(f"{header}{gap},5,cat\n{BODY}5,{gap},dog", missing="drop")
     assert (reading.dropped, reading.data.inputs.tolist()) == (2, INPUTS)
     assert [row.dropped for row in reading.preview] == [True, False, False, False, False, True]
 
@@ -162,7 +162,8 @@ def test_a_wide_table_of_numbers_may_have_its_samples_as_columns():
 def test_choices_overrule_the_guesses_on_one_source():
     source = source_of_text("Pets\n" + PETS)
     first = understand(source)
-    assert (first.skipped, first.choices.skip, first.choices.separator) == (["Pets"], 1, "comma")
+    assert (first.choices.skip, first.choices.separator) == (1, "comma")
+    assert first.remarks == ['Left out as a title or comment: "Pets".']
     assert len(understand(source, Choices(skip=3)).data) == 3
     assert "one column" in understand(source, Choices(separator="tab")).problem
     assert "Skip fewer" in understand(source, Choices(skip=9)).problem

@@ -7,9 +7,10 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 
+from ...notation import counted, listed
 from ..grids.grid import Grid, joined
 from ..grids.layout import Layout
-from ..grids.parsing import parse
+from ..grids.parsing import need_spelling, parse
 from ..grids.tabulate import as_table, refuse_grouped
 from ..progress import Progress, part, tracked
 from ..reading import Choices
@@ -18,9 +19,23 @@ from ..spelling import tidy
 from ..table import Table, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\{{.*\}}|[a-z]+).*", re.IGNORECASE)
 _CELL = re.compile(rf"(?:^|,)((?:\s*+(?:\d++\s++)?(?:{_QUOTED}))?[^,]*+)")
+_SPACED = re.compile(rf"{_QUOTED}|\S+")
+# A quotation mark counts only at the start of a value: o'clock needs none.
+_CODE = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
 _ENTRY = re.compile(r"\s*([0-9]{1,9})\s+(.*)")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+[0-9.eE+-]++\s*+\}$")
+_TYPES = {
+    "numeric": "number",
+    "real": "number",
+    "integer": "number",
+    "string": "text",
+    "date": "date",
+}
+# A missing value is kept as an empty cell, since a quoted '?' is a label like any other.
+_NO_LABEL = frozenset({""})
+_NO_NUMBER = frozenset({"", "?", "NaN", "nan"})
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -32,10 +47,9 @@ class ArffSource(Source):
     def __init__(self, name: str, lines: list[str]) -> None:
         super().__init__(name)
         self._names: list[str] = []
-        self._zeros: list[str] = []  # what a sparse row means by leaving a cell out
-        self._nominal: list[int] = []
-        rows = [(n, line.strip()) for n, line in enumerate(lines, 1)]
-        rows = [(n, line) for n, line in rows if line and not line.startswith("%")]
+        self._types: list[str] = []
+        self._labels: dict[int, list[str]] = {}  # of each nominal attribute
+        rows = [(n, text) for n, line in enumerate(lines, 1) if (text := _uncommented(line))]
         for place, (line, text) in enumerate(rows):
             if text.lower().startswith("@data") and self._names:
                 self._rows = rows[place + 1 :]
@@ -45,10 +59,13 @@ class ArffSource(Source):
         else:
             raise NnsimError(tr("{name} has no @data line. Put one above the samples.", name=name))
         check_size(name, len(self._rows), len(self._names))
+        # What a sparse row means by leaving a cell out.
+        self._zeros = [self._labels.get(column, ["0"])[0] for column in range(len(self._names))]
 
     def _declare(self, line: int, text: str) -> None:
         match = _ATTRIBUTE.fullmatch(text)
-        if not match or match[2].lower().startswith("relational"):
+        kind = match and ("label" if match[2][0] == "{" else _TYPES.get(match[2].lower()))
+        if not match or not kind:
             raise NnsimError(
                 tr(
                     "{name}, line {line}: {text} is no attribute that nnsim reads. Write it as "
@@ -66,31 +83,70 @@ class ArffSource(Source):
                     max_columns=MAX_COLUMNS,
                 )
             )
-        nominal = match[2].startswith("{")
-        self._nominal += [len(self._names)] * nominal
-        self._names.append(tidy(_unquoted(match[1])))
-        self._zeros.append(_unquoted(_cells(match[2][1:].partition("}")[0])[0]) if nominal else "0")
+        if kind == "label":
+            self._labels[len(self._names)] = _values(match[2][1:-1])
+        self._names.append(tidy(_value(match[1])))
+        self._types.append(kind)
 
     def _read(self, choices: Choices, progress: Progress) -> list[Table]:
-        rows = [self._dense(*row) for row in tracked(self._rows, part(progress, 0, 0.3), 64)]
+        allowed = {column: {"", *labels} for column, labels in self._labels.items()}
+        rows, weighted = [], False
+        for line, text in tracked(self._rows, part(progress, 0, 0.3), 64):
+            if text.endswith("}") and (weight := _WEIGHT.search(text)):
+                text, weighted = text[: weight.start()].rstrip().removesuffix(","), True
+            cells = self._sparse(line, text) if text.startswith("{") else _values(text)
+            self._check(line, cells, allowed)
+            rows.append(joined(cells) or "\t")
         grid = Grid(self.name, rows, [line for line, _ in self._rows])
         width = len(self._names)
         layout = Layout(0, width, width, self._names, list(range(len(rows))), [], [])
+        layout.types = dict(enumerate(self._types))
+        layout.spelt = [
+            column
+            for column, kind in layout.types.items()
+            if kind in ("date", "text") or need_spelling(self._labels.get(column, ()))
+        ]
         parsed = parse(grid, layout, False, part(progress, 0.3, 1))
         table = as_table(grid, layout, parsed)
+        for column, kind in layout.types.items():
+            table.columns[column].missing = _NO_NUMBER if kind == "number" else _NO_LABEL
         table.choices = replace(table.choices, header=True)
-        table.roles = dict.fromkeys(self._nominal, "category")
+        if weighted:
+            table.remarks.append(tr("The rows' weights are not used: every row counts the same."))
         refuse_grouped(table, parsed)
         return [table]
 
-    def _dense(self, line: int, text: str) -> str:
-        if not text.startswith("{"):
-            if not re.search(r"""['"%\t]""", text):
-                return (text.replace(",", "\t") if "," in text else "\t".join(text.split())) or "?"
-            cells = _cells(text) if "," in text else text.split("\t")
-            return joined([_unquoted(cell) for cell in cells]) or "?"
+    def _check(self, line: int, cells: list[str], allowed: dict[int, set[str]]) -> None:
+        if any(cells[len(self._names) :]):
+            raise NnsimError(
+                tr(
+                    "{name}, line {line}: there are {values}, but {count:,} attributes. Put "
+                    "quotation marks around a value that contains a comma.",
+                    name=self.name,
+                    line=line,
+                    values=counted(len(cells), "value"),
+                    count=len(self._names),
+                )
+            )
+        if len(cells) < len(self._names):
+            return  # it is dropped and counted
+        for column, labels in allowed.items():
+            if cells[column] not in labels:
+                raise NnsimError(
+                    tr(
+                        "{name}, line {line}: {text} is not among the labels of {attribute}, "
+                        "which are {labels}. Correct it, or add it to the @attribute line.",
+                        name=self.name,
+                        line=line,
+                        text=quoted(cells[column]),
+                        attribute=quoted(self._names[column]),
+                        labels=listed(map(quoted, self._labels[column])),
+                    )
+                )
+
+    def _sparse(self, line: int, text: str) -> list[str]:
         cells = list(self._zeros)
-        for entry in filter(str.strip, _cells(text[1:].removesuffix("}"))):
+        for entry in filter(str.strip, _CELL.findall(" " + text[1:].removesuffix("}"))):
             match = _ENTRY.fullmatch(entry)
             if not match or int(match[1]) >= len(cells) or not text.endswith("}"):
                 raise NnsimError(
@@ -103,16 +159,27 @@ class ArffSource(Source):
                         count=len(cells) - 1,
                     )
                 )
-            cells[int(match[1])] = _unquoted(match[2])
-        return joined(cells) or "?"
+            cells[int(match[1])] = _value(match[2])
+        return cells
 
 
-def _cells(text: str) -> list[str]:
-    return _CELL.findall(" " + text)
+def _uncommented(line: str) -> str:
+    code = _CODE.match(line) if "%" in line else None
+    return (code[0] if code else line).strip()
 
 
-def _unquoted(text: str) -> str:
+def _values(text: str) -> list[str]:
+    """They are parted by commas, or else by tabs or spaces."""
+    if not re.search(r"""['"?\s]""", text):
+        return text.split(",")
+    cells = _CELL.findall(" " + text)
+    if len(cells) == 1:
+        cells = _SPACED.findall(text) or [""]
+    return [_value(cell) for cell in cells]
+
+
+def _value(text: str) -> str:
     text = text.strip()
-    if match := re.match(_QUOTED, text):
-        return re.sub(r"\\(.)", r"\1", match[0][1:-1])
-    return text.partition(" %")[0].strip()
+    if match := re.fullmatch(_QUOTED, text):
+        return re.sub(r"\\(.)", r"\1", match[0][1:-1]).strip() or text
+    return "" if text == "?" else text

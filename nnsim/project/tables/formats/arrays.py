@@ -10,7 +10,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
 from ..progress import Progress, tracked
-from ..spelling import tidy
+from ..spelling import number, tidy
 from ..table import NO_WORD, Cells, Table, check_size
 
 
@@ -34,7 +34,7 @@ def array_table(
         parts.append(targets.reshape(count, prod(targets.shape[1:])))
     check_size(name, count, sum(part.shape[1] for part in parts))
     views = [column for part in parts for column in part.T]
-    columns = [_cells(view) for view in tracked(views, progress)]
+    columns = [cells_of(view) for view in tracked(views, progress)]
     table = Table(name, columns, np.arange(1, count + 1), row_noun="sample")
     if targets is not None:
         table.roles = {c: "input" if c < prod(shape) else "target" for c in range(len(columns))}
@@ -42,11 +42,24 @@ def array_table(
     if len(sides) == 2:
         table.image = sides[0], sides[1]
     elif len(sides) > 2:
-        table.remarks.append("Each sample's array is laid out as one row of inputs.")
+        table.remarks.append(tr("Each sample's array is laid out as one row of inputs."))
     return table
 
 
-def _cells(values: NDArray[Any]) -> Cells:
+def cells_of_texts(texts: list[str]) -> Cells:
+    """Those that spell numbers are numbers."""
+    words: dict[str, int] = {}
+    meanings = {}
+    for text in dict.fromkeys(texts):
+        if found := number(text):
+            meanings[text] = found.value, NO_WORD
+        else:
+            meanings[text] = np.nan, words.setdefault(tidy(text), len(words))
+    numbers, codes = zip(*map(meanings.__getitem__, texts), strict=True)
+    return Cells(np.array(numbers), np.array(codes, np.int32) if words else None, list(words))
+
+
+def cells_of(values: NDArray[Any]) -> Cells:
     if values.dtype.kind in "US":
         words, codes = np.unique(values, return_inverse=True)
         texts = [w.decode(errors="replace") if isinstance(w, bytes) else w for w in words.tolist()]

@@ -12,9 +12,8 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
 from ..progress import Progress, part
-from ..reading import Choices
-from ..source import Source
-from ..table import Table, check_size
+from ..source import FixedSource, Source
+from ..table import check_size
 from ..unpacking import read_bytes
 from .arrays import array_table
 
@@ -25,27 +24,23 @@ def is_idx(content: bytes) -> bool:
     return len(content) > 3 and content[:2] == b"\0\0" and content[2] in _TYPES and content[3] > 0
 
 
-class IdxSource(Source):
-    def __init__(self, path: Path, content: bytes, progress: Progress) -> None:
-        super().__init__(path.name)
-        given = _array(path.name, content)
-        other = _partner(path, "images" if given.ndim == 1 else "labels")
-        found = _array(other.name, read_bytes(other, part(progress, 0, 0.3)))
-        images, labels = (found, given) if given.ndim == 1 else (given, found)
-        if images.ndim == 1 or labels.ndim != 1:
-            raise NnsimError(
-                tr(
-                    "{name} and {other} are not one file of images and one of labels. Check "
-                    "their names.",
-                    name=path.name,
-                    other=other.name,
-                )
+def read_idx(path: Path, content: bytes, progress: Progress) -> Source:
+    given = _array(path.name, content)
+    other = _partner(path, "images" if given.ndim == 1 else "labels")
+    found = _array(other.name, read_bytes(other, part(progress, 0, 0.3)))
+    images, labels = (found, given) if given.ndim == 1 else (given, found)
+    if images.ndim == 1 or labels.ndim != 1:
+        raise NnsimError(
+            tr(
+                "{name} and {other} are not one file of images and one of labels. Check their "
+                "names.",
+                name=path.name,
+                other=other.name,
             )
-        self._table = array_table(path.name, images, labels, part(progress, 0.3, 1))
-        self._table.remarks.append(tr("{name} is read with it.", name=other.name))
-
-    def _read(self, choices: Choices, progress: Progress) -> list[Table]:
-        return [self._table]
+        )
+    table = array_table(path.name, images, labels, part(progress, 0.3, 1))
+    table.remarks.append(tr("{name} is read with it.", name=other.name))
+    return FixedSource(table)
 
 
 def _array(name: str, content: bytes) -> NDArray[Any]:

@@ -18,8 +18,13 @@ _REFERENCE = re.compile(r"([A-Za-z]{1,7})([0-9]{1,10})")
 _CHUNK = 2**17
 _DEEPEST = 100
 
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and last row and column, from 0
 
-def check_workbook(name: str, archive: zipfile.ZipFile, progress: Progress) -> None:
+
+def check_workbook(
+    name: str, archive: zipfile.ZipFile, progress: Progress
+) -> dict[str, list[Merge]]:
+    """Gives the merged cells of each sheet of an .ods, which the library does not."""
     members = sorted(archive.infolist(), key=lambda m: "sharedstrings" not in m.filename.lower())
     total = sum(member.file_size for member in members)
     if total > MAX_FILE_BYTES:
@@ -38,6 +43,7 @@ def check_workbook(name: str, archive: zipfile.ZipFile, progress: Progress) -> N
                 # Pictures and printer settings are not XML.
                 if member.filename.lower().endswith(".xml") or survey.rows:
                     raise
+    return survey.merges
 
 
 def check_span(name: str, cells: int) -> None:
@@ -60,6 +66,8 @@ class _Survey:
         self.shared: list[int] = []  # the lengths of the strings that cells can refer to
         self.letters = 0
         self.laid_out = 0  # cells of an .ods's earlier sheets, as all are loaded at once
+        self.merges: dict[str, list[Merge]] = {}
+        self.sheet = ""
         self.parser()
 
     def parser(self) -> expat.XMLParserType:
@@ -110,6 +118,7 @@ class _Survey:
         elif tag == "table":
             self.laid_out += self.rows * self.columns
             self.rows = self.columns = self.row = 0
+            self.sheet = attributes.get("table:name", "")
         elif tag == "table-row":
             self.repeat = max(1, int(attributes.get("table:number-rows-repeated", 1)))
             self.row, self.column = self.row + self.repeat, 0
@@ -119,9 +128,18 @@ class _Survey:
             self.copies = across * self.repeat
             if any("value" in key or "formula" in key for key in attributes):
                 self._filled()
+                self._note_merge(attributes, across)
                 self._spend(sum(map(len, attributes.values())) * self.copies)
         elif tag == "s":
             self._spend(max(1, int(attributes.get("text:c", 1))) * self.copies)
+
+    def _note_merge(self, attributes: dict[str, str], across: int) -> None:
+        rows = int(attributes.get("table:number-rows-spanned", 1))
+        columns = int(attributes.get("table:number-columns-spanned", 1))
+        if rows > 1 or columns > 1:
+            top, left = self.row - self.repeat, self.column - across
+            merge = (top, left), (top + max(rows, self.repeat) - 1, left + max(columns, across) - 1)
+            self.merges.setdefault(self.sheet, []).append(merge)
 
     def _end(self, _tag: str) -> None:
         self.depth -= 1

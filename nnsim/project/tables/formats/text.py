@@ -1,4 +1,4 @@
-"""Delimited text: its encoding, its lines and its separator."""
+"""Delimited text: its lines and its separator."""
 
 import csv
 import re
@@ -15,40 +15,15 @@ from ..grids.tabulate import tabulate
 from ..progress import Progress, part
 from ..reading import Choices
 from ..source import Source
-from ..spelling import is_number
+from ..spelling import is_gap, is_number
 from ..table import Table
 
 MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 _KEYS = {mark: key for key, mark in MARKS.items()}
-# Given every code page, the detector takes a short Western table for something exotic.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _DECLARED = re.compile(r'"?sep=([,;\t |])"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[-=:|+ ]*(---|===)[-=:|+ ]*")  # under a Markdown table's header
 _LINES_IN_A_CELL = 100
 _CHUNK = 2**21
-
-
-def decode(name: str, content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # A table is not prose, so only validity counts, not how the text reads.
-    match = from_bytes(
-        content,
-        steps=1,
-        chunk_size=1,
-        threshold=1.0,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise not_text(name)
-    return str(match)
-
-
-def not_text(name: str) -> NnsimError:
-    return NnsimError(
-        tr("{name} is no kind of table that nnsim reads. Save it as CSV in UTF-8.", name=name)
-    )
 
 
 def split_lines(name: str, text: str, progress: Progress) -> list[str]:
@@ -101,8 +76,7 @@ def split_lines(name: str, text: str, progress: Progress) -> list[str]:
 
 
 class TextSource(Source):
-    is_text = True
-    is_grid = True
+    options = ("separator", "decimal_comma", "skip", "header", "transposed")
 
     def __init__(self, name: str, lines: list[str]) -> None:
         super().__init__(name)
@@ -121,6 +95,8 @@ class TextSource(Source):
         elif self._declared:
             separator = self._declared
         grid = _grid(self.name, self._lines, separator, quote, part(progress, 0, 0.05))
+        if separator == "\t":
+            _mend_tabs(grid)
         table = tabulate(grid, choices, part(progress, 0.05, 1), typed=True)
         table.choices = replace(table.choices, separator=_KEYS[separator])
         return [table]
@@ -195,6 +171,31 @@ def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Pro
             numbers.append(index + 1)
         index += count
     return Grid(name, rows, numbers, separator, quote)
+
+
+def _mend_tabs(grid: Grid) -> None:
+    """Typed tables have a row here and there with spaces for a tab, or with two tabs for one.
+
+    Such a row is parted at all its white space, if that makes it like nearly all the others.
+    """
+
+    def numbers(cells: list[str]) -> tuple[bool, ...]:
+        return tuple(is_number(cell) or is_gap(cell) for cell in cells)
+
+    sample = grid.sample(range(len(grid.rows)))
+    plain = [cells for cells in sample if cells == " ".join(cells).split()]
+    usual, count = (Counter(map(numbers, plain)).most_common(1) or [((), 0)])[0]
+    if not any(usual) or count < len(sample) / 2:
+        return
+    below = False  # whether the row below is a sample
+    for index in reversed(range(len(grid.rows))):
+        row = grid.rows[index]
+        fits = row.count("\t") == len(usual) - 1 and "\t\t" not in row
+        if not fits and '"' not in row and len(cells := row.split()) == len(usual):
+            names = below and not any(numbers(cells)) and not COMMENT.match(row)
+            if fits := names or numbers(cells) == usual:
+                grid.rows[index] = "\t".join(cells)
+        below = fits and any(numbers(grid.rows[index].split("\t", 5)[:5]))
 
 
 def _lines_in_row(lines: list[str], separator: str, quote: str) -> int:

@@ -14,13 +14,13 @@ from ..source import Source
 from ..spelling import is_number, numbers_in, written
 from ..table import Table
 from ..unpacking import undamaged
-from .sheet_size import check_span
+from .merging import spread
+from .sheet_size import Merge, check_span
 
 
 class WorkbookSource(Source):
-    is_grid = True
-
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(self, name: str, content: bytes, merges: dict[str, list[Merge]]) -> None:
+        """`merges` has those of each sheet, if the library will not find them."""
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         super().__init__(name)
@@ -34,6 +34,10 @@ class WorkbookSource(Source):
                 tr("{name} has no worksheet. Choose a workbook with a table in it.", name=name)
             )
         self.sheets = self._names if len(self._names) > 1 else ()
+        self.options = ("skip", "header", "transposed")
+        if self.sheets:
+            self.options += ("sheet",)
+        self._merges = merges
         self._grids: dict[str, Grid] = {}
         self._unclear = ""  # why the latest grid's numbers cannot be trusted
 
@@ -73,6 +77,10 @@ class WorkbookSource(Source):
                             texts.setdefault(cell, len(rows))
                     rows.append(joined([_text(cell) for cell in row]))
                     progress(len(rows) / cells.height)
+                merges = cells.merged_cell_ranges or self._merges.get(sheet, [])
+            if cells.end and rows:
+                corner = cells.end[0] + 1 - len(rows), cells.end[1] - rows[0].count("\t")
+                spread(self.name, rows, corner, merges)
             name = (
                 tr("{name}, sheet {sheet}", name=self.name, sheet=quoted(sheet))
                 if self.sheets

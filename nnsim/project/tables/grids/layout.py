@@ -33,6 +33,10 @@ class Layout:
     left_out: list[int]
     remarks: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    explained: list[int] = field(default_factory=list)  # the rows that the remarks are about
+    roles: dict[int, str] = field(default_factory=dict)  # and types, as a Table has them
+    types: dict[int, str] = field(default_factory=dict)
+    spelt: list[int] = field(default_factory=list)  # columns whose cells are never numbers
 
 
 def _numeric(cell: str) -> bool:
@@ -134,6 +138,8 @@ def _is_comment(grid: Grid, index: int, shape: _Shape, first_plain: int) -> bool
     cells = grid.cells(index)
     if len(cells) != shape.width or (grid.separator == " " and cells[0] in ("#", "%", "//")):
         return True
+    if is_gap(cells[0], among_numbers=False):
+        return False
     on_top = index == first_plain - 1 and shape.is_sample(grid.cells(first_plain))
     if on_top and not shape.numbers(cells):
         return not shape.fills(cells) or bool(re.match(r"#\s*\w", cells[0]))
@@ -259,6 +265,7 @@ def _drop_units(grid: Grid, shape: _Shape, layout: Layout) -> None:
         if shape.has_label(cells) or not (shape.numeric or all(c[0] in "([" for c in filled)):
             return
         layout.top.append(layout.body.pop(0))
+        layout.explained.append(index)
         row = grid.called(index).capitalize()
         layout.remarks.append(tr("{row} looks like units and is left out.", row=row))
 
@@ -280,7 +287,8 @@ def _drop_footer(grid: Grid, shape: _Shape, layout: Layout) -> None:
         note = note or (len(cells) == 1 < shape.width and not is_number(cells[0]))
         if not totals and not note:
             return
-        last = grid.called(layout.body.pop()).capitalize()
+        layout.explained.append(layout.body.pop())
+        last = grid.called(layout.explained[-1]).capitalize()
         layout.remarks.append(
             tr("{row} looks like a total and is left out.", row=last)
             if totals

@@ -1,7 +1,7 @@
 """From rows of text to columns of numbers, a block at a time so that memory stays small."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -14,7 +14,7 @@ from nnsim.core.limits import MAX_WORDS
 from nnsim.language import tr
 
 from ..progress import Progress, part, tracked
-from ..spelling import GAPS, GAPS_AMONG_NUMBERS, Number, measure, number, tidy
+from ..spelling import Number, is_gap, measure, number, tidy
 from ..table import NO_WORD, Cells
 from .grid import Grid
 from .layout import Layout
@@ -33,6 +33,17 @@ class Parsed:
 
 def parse(grid: Grid, layout: Layout, comma: bool, progress: Progress) -> Parsed:
     return _Parser(grid, layout, comma).run(progress)
+
+
+def need_spelling(labels: Collection[str]) -> bool:
+    """Whether reading them as numbers could lose something, as with 1.1 and 1.10, or 5% and 10%."""
+    values = set()
+    for label in labels:
+        found = number(label)
+        if found is None or "," in label or found.value in values:
+            return True
+        values.add(found.value)
+    return False
 
 
 class _Parser:
@@ -60,7 +71,8 @@ class _Parser:
                 cells.codes = np.where(
                     codes == NO_WORD, NO_WORD, np.searchsorted(used, codes)
                 ).astype(np.int32)
-                cells = self._without_unit(column, cells)
+                if column not in self.layout.spelt:
+                    cells = self._without_unit(column, cells)
             self.parsed.columns.append(cells)
         return self.parsed
 
@@ -79,6 +91,8 @@ class _Parser:
     def _plain_block(self, rows: list[str]) -> Array | None:
         """The quick way, for rows of nothing but ordinary numbers."""
         separator = self.grid.separator
+        if self.layout.spelt:
+            return None
         if self.comma:
             if separator == "," or any("." in row for row in rows):
                 return None
@@ -97,6 +111,11 @@ class _Parser:
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         which = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)).reshape(-1, width)
         values, codes, grouped = zip(*map(self._meaning, places), strict=True)
+        block, coded = np.array(values)[which], np.array(codes, dtype=np.int32)[which]
+        unsure = np.array(grouped)[which]
+        for column in self.layout.spelt:
+            coded[:, column] = [self._code(row[column].strip()) for row in split]
+            block[:, column], unsure[:, column] = np.nan, False
         if len(self.words) > MAX_WORDS:
             raise NnsimError(
                 tr(
@@ -106,16 +125,14 @@ class _Parser:
                     max_words=MAX_WORDS,
                 )
             )
-        coded = np.array(codes, dtype=np.int32)[which]
         for column in np.flatnonzero((coded != NO_WORD).any(axis=0)).tolist():
             if column not in self.codes:
                 self.codes[column] = np.full(len(self.layout.body), NO_WORD, dtype=np.int32)
             self.codes[column][start : start + len(rows)] = coded[:, column]
-        unsure = np.array(grouped)[which]
         for column in np.flatnonzero(unsure.any(axis=0)).tolist():
             row = int(unsure[:, column].argmax())
             self.parsed.grouped.setdefault(column, (start + row, split[row][column].strip()))
-        return np.array(values)[which]
+        return block
 
     def _fitted(self, row: int, cells: list[str]) -> list[str]:
         width = self.layout.width
@@ -136,9 +153,12 @@ class _Parser:
             except ValueError:
                 pass
         word = tidy(cell)
-        if word not in self.words and (found := number(word, self.comma)):
+        if found := number(word, self.comma):
             return found.value, NO_WORD, self._is_grouped(found)
-        return math.nan, self.words.setdefault(word, len(self.words)), False
+        return math.nan, self._code(word), False
+
+    def _code(self, word: str) -> int:
+        return self.words.setdefault(word, len(self.words))
 
     def _is_grouped(self, found: Number) -> bool:
         self.parsed.marks.add(found.mark)
@@ -156,18 +176,22 @@ class _Parser:
             floats[rows] = block[:, column]
 
     def _without_unit(self, column: int, cells: Cells) -> Cells:
-        """Numbers, if every cell is a number with the same unit."""
+        """Numbers, if every cell but a stray word or so is a number with the same unit."""
         if cells.number_count or cells.codes is None:
             return cells
         found: dict[int, Number] = {}
         unit = ""
+        counts, spare = np.bincount(cells.codes), len(cells) // 10
         for code, word in enumerate(cells.words):
-            if word.casefold() not in GAPS and word.casefold() not in GAPS_AMONG_NUMBERS:
-                measured = measure(word, self.comma)
-                if measured is None or (unit and measured[1] != unit):
+            if is_gap(word):
+                continue
+            if measured := measure(word, self.comma):
+                if unit and measured[1] != unit:
                     return cells
                 found[code], unit = measured
-        if not found:
+            elif (spare := spare - counts[code]) < 0:
+                return cells
+        if counts[list(found)].sum() <= len(cells) // 10 - spare:
             return cells
         values = np.full(len(cells.words), np.nan)
         for code, each in found.items():

@@ -6,57 +6,56 @@ from itertools import chain
 import numpy as np
 
 from nnsim.core.errors import quoted, require_range
-from nnsim.core.limits import MAX_LINES
+from nnsim.core.limits import MAX_COLUMNS, MAX_LINES, MAX_WIDTH
 from nnsim.language import tr
 
 from ...notation import counted, listed
 from ..progress import Progress, part
-from ..reading import Choices, Doubt
+from ..reading import ChoiceError, Choices, Doubt
 from ..spelling import LONGEST_NAME, Number, numbers_in, shortened, tidy
 from ..table import Table, check_size
 from .grid import Grid
 from .layout import Layout, find_layout, guess_transposed
+from .orange import MISSING, orange_layout
 from .parsing import Parsed, parse
-
-_SKIPPED_SHOWN = 20
 
 
 def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> Table:
     """`typed` is for text, whose decimal mark depends on who wrote it."""
     require_range(tr("The number of lines to skip"), choices.skip or 0, 0, MAX_LINES)
     semicolons = grid.separator == ";"
-    layout = find_layout(grid, choices.skip, choices.header)
+    declared = orange_layout(grid, choices)
+    layout = declared or find_layout(grid, choices.skip, choices.header)
     progress(0.01)
-    # The rows are judged whole, since a row of labels looks like a header, units or a note.
-    upright = find_layout(grid, layout.skip, False)
-    transposed, unsure = guess_transposed(grid, upright)
-    if choices.transposed is not None:
-        transposed = choices.transposed
-    skip = layout.skip
+    skip, remarks = layout.skip, _titles(grid, layout)
+    transposed = unsure = False
+    if not declared:
+        # The rows are judged whole, since a row of labels looks like a header, units or a note.
+        upright = find_layout(grid, layout.skip, False)
+        guess, unsure = guess_transposed(grid, upright)
+        transposed = guess if choices.transposed is None else choices.transposed
     if transposed:
         if choices.skip is None:
             upright = _with_rows_above(grid, upright)
-        skip, skipped = upright.skip, _shown(grid, upright.left_out)
-        remarks = _titles(grid, upright) + upright.remarks
+        skip, remarks = upright.skip, _titles(grid, upright) + upright.remarks
         grid = grid.transposed(upright.body, upright.width, part(progress, 0, 0.5))
         progress = part(progress, 0.5, 1)
         layout = find_layout(grid, 0, choices.header)
         remarks.append(tr("Each column of the file is a sample."))
-    else:
-        skipped, remarks = _shown(grid, layout.left_out), _titles(grid, layout)
     if unsure:
-        layout.doubts.append(
-            Doubt(
-                tr(
-                    "{name} has more columns than rows, so the samples could be either. Say "
-                    "whether they are columns.",
-                    name=grid.name,
-                ),
-                "transposed",
-            )
+        layout.doubts.append(Doubt.of_transposing(grid.name))
+    if not transposed and len(layout.body) <= MAX_WIDTH and layout.width > MAX_COLUMNS:
+        raise ChoiceError(
+            tr(
+                "{name} has {count:,} columns, and nnsim takes {most:,}. Use fewer, or say if the "
+                "samples are columns.",
+                name=grid.name,
+                count=layout.width,
+                most=MAX_COLUMNS,
+            ),
+            "transposed",
         )
-    advice = tr("Use fewer") if transposed else tr("Use fewer, or say if the samples are columns")
-    check_size(grid.name, len(layout.body), layout.width, advice)
+    check_size(grid.name, len(layout.body), layout.width)
 
     seen = numbers_in(chain.from_iterable(grid.sample(layout.body))) if typed else {}
     comma = typed and (
@@ -65,7 +64,8 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     parsed = parse(grid, layout, comma, progress)
     table = as_table(grid, layout, parsed)
     table.choices = Choices(None, None, comma, skip, layout.header is not None, transposed)
-    table.skipped = skipped
+    for column in layout.types:
+        table.columns[column].missing = MISSING
     table.remarks[:0] = remarks
     if typed:
         _question_marks(table, parsed, seen, semicolons)
@@ -81,6 +81,8 @@ def as_table(grid: Grid, layout: Layout, parsed: Parsed) -> Table:
         parsed.columns,
         np.array([grid.lines[index] for index in layout.body], dtype=np.intp),
         header,
+        roles=layout.roles,
+        types=layout.types,
         short=parsed.short,
         original=lambda row: grid.cells(layout.body[row]),
         row_noun=grid.row_noun,
@@ -125,16 +127,14 @@ def _with_rows_above(grid: Grid, layout: Layout) -> Layout:
 
 
 def _titles(grid: Grid, layout: Layout) -> list[str]:
-    # Each of the layout's own remarks accounts for one row.
-    count = len(layout.left_out) - len(layout.remarks)
-    return [
-        tr("Left out as a title or comment: {counted}.", counted=counted(count, grid.row_noun))
-    ] * (count > 0)
-
-
-def _shown(grid: Grid, rows: list[int]) -> list[str]:
+    # Units and notes at the end have remarks of their own.
+    rows = [index for index in layout.left_out if index not in layout.explained]
+    if not rows:
+        return []
     ends = f" \t{grid.separator}"
-    return [shortened(tidy(grid.rows[i][:200].strip(ends)), 80) for i in rows[:_SKIPPED_SHOWN]]
+    texts = [quoted(tidy(grid.rows[index][:200].strip(ends))) for index in rows[:2]]
+    texts += [""] * (len(rows) - len(texts))  # only counted
+    return [tr("Left out as a title or comment: {lines}.", lines=listed(texts, 2))]
 
 
 def _guess_comma(seen: dict[str, Number], semicolons: bool) -> bool:

@@ -1,5 +1,6 @@
 """A column's cells as classes or categories."""
 
+import math
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
@@ -11,12 +12,14 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_CATEGORIES
 from nnsim.language import tr
 
-from ..notation import listed
-from .spelling import LONGEST_NAME, shortened, tidy, written
-from .table import NO_WORD, Table
-from .vocabulary import NEGATIVE, POSITIVE
+from ...notation import listed
+from ..spelling import LONGEST_NAME, shortened, tidy, written
+from ..table import NO_WORD, Table
+from ..vocabulary import NEGATIVE, POSITIVE
 
 Key = float | str
+Part = tuple[Table, int, Indices]  # a column of a table, and the rows that count
+_GAP = math.inf  # the key of a missing category, which sorts after every number
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,11 @@ class Labels:
         return np.array(places, dtype=np.intp)[which]
 
 
-def find_labels(table: Table, column: int, rows: Indices, advice: str) -> Labels:
+def find_labels(parts: list[Part], advice: str) -> Labels:
+    """Those of the first part. The others add a gap, and labels that their format declares."""
+    table, column, rows = parts[0]
     keys, first, which = _distinct(table, column, rows)
+    declared = table.types.get(column) in ("label", "text")
     if len(keys) > MAX_CATEGORIES:
         raise NnsimError(
             tr(
@@ -63,18 +69,22 @@ def find_labels(table: Table, column: int, rows: Indices, advice: str) -> Labels
     clashes = [key for key, count in alike.items() if count > 1]
     # "Yes" and "yes" are one label, but letters "a" and "A" or genes "Aa" and "AA" are not.
     answers = set(alike) <= POSITIVE | NEGATIVE | {"m"}
-    fold = answers or all(len(key) > 2 or key == "no" for key in clashes)
+    fold = not declared and (answers or all(len(key) > 2 or key == "no" for key in clashes))
     spelt: dict[Key, str] = {}
     for index in np.argsort(-np.bincount(which), kind="stable"):
-        key = keys[index]
-        name = key if isinstance(key, str) else _as_in_file(table, first[index], column, key)
-        spelt.setdefault(_folded(key, fold), name)
+        spelt.setdefault(
+            _folded(keys[index], fold), _name(table, first[index], column, keys[index])
+        )
+    for other, place, rows in parts[1:]:
+        for key, row in zip(*_distinct(other, place, rows)[:2], strict=True):
+            if key == _GAP or (declared and other.types.get(place) == "label"):
+                spelt.setdefault(key, _name(other, row, place, key))
     order = sorted(spelt, key=lambda key: _rank(key, len(spelt) == 2))
     names = [shortened(spelt[key], LONGEST_NAME) for key in order]
     twice = {name for name, count in Counter(names).items() if count > 1}
     names = [f"{name} ({n})" if name in twice else name for n, name in enumerate(names, 1)]
     remarks = []
-    if clashes:
+    if clashes and not declared:
         same = listed(quoted(key) for key in keys if _folded(key, True) == clashes[0])
         remark = (
             tr("In {called}, {same} are taken as one label.")
@@ -93,23 +103,29 @@ def _folded(key: Key, fold: bool) -> Key:
 
 def _rank(key: Key, pair: bool) -> tuple[int, float, str, str]:
     if not isinstance(key, str):
-        return 0, key, "", ""
+        return 2 if key == _GAP else 0, key, "", ""
     folded = key.casefold()
     return 1, pair * ((folded in POSITIVE) - (folded in NEGATIVE)), folded, key
 
 
-def _as_in_file(table: Table, row: int, column: int, value: float) -> str:
+def _name(table: Table, row: int, column: int, key: Key) -> str:
+    if isinstance(key, str):
+        return tidy(key) or "?"
+    if key == _GAP:
+        return "?"
     text = tidy(table.original(row)[column]) if table.original else ""
     # NumPy's savetxt writes 1 as 1.000000000000000000e+00.
-    return text if text and "e" not in text.lower() else written(value)
+    return text if text and "e+" not in text.lower() else written(key)
 
 
 def _distinct(table: Table, column: int, rows: Indices) -> tuple[list[Key], list[int], Indices]:
     """The different values in `rows`, the first row of each, and which of them each row has."""
     cells = table.columns[column]
-    values, which = np.unique(cells.numbers[rows], return_inverse=True)
+    numbers = np.where(cells.gaps, _GAP, cells.numbers) if cells.gap_count else cells.numbers
+    values, which = np.unique(numbers[rows], return_inverse=True)
     if cells.codes is not None:
-        which = np.where(cells.codes[rows] == NO_WORD, which, len(values) + cells.codes[rows])
+        wordless = (cells.codes[rows] == NO_WORD) | cells.gaps[rows]
+        which = np.where(wordless, which, len(values) + cells.codes[rows])
     used, first, which = np.unique(which, return_index=True, return_inverse=True)
     keys: list[Key] = [
         float(values[index]) if index < len(values) else cells.words[index - len(values)]

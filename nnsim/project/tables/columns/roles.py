@@ -8,13 +8,16 @@ import numpy as np
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.language import tr
 
-from ..notation import counted, listed
-from . import vocabulary as words
-from .progress import Progress, tracked
-from .reading import ROLES, Choices, Doubt
-from .spelling import is_date, measure
-from .table import Cells, Table, place_among
-from .targets import FEW_CLASSES, guess_targets, square_side
+from ...notation import counted, listed
+from .. import vocabulary as words
+from ..dates import is_date
+from ..progress import Progress, tracked
+from ..reading import ROLES, Choices, Doubt
+from ..spelling import measure
+from ..table import Cells, Table, place_among
+from .classes import FEW_CLASSES, numbers_are_classes
+from .targets import guess_targets, square_side
+from .times import time_columns
 
 _FEW_CATEGORIES = 100
 _NUMERAL = re.compile(r"[+−-]?\d[\d.,/:]*")  # such as 1/3 or 1.2.3
@@ -27,6 +30,11 @@ _REASONS = {
     "dates": (tr("dates"), tr("{called} holds dates or times and is left out.")),
     "free text": (tr("free text"), tr("{called} has too many different words and is left out.")),
     "mostly missing": (tr("mostly missing"), tr("{called} is mostly missing and is left out.")),
+    "set aside": (tr("set aside"), tr("{called} is left out, as the file says.")),
+    "weights": (tr("weights"), tr("{called} holds the rows' weights, which are not used.")),
+    "class names": (tr("class names"), tr("{called} only names the outputs, and is left out.")),
+    "time": (tr("time"), tr("{called} gives the order of the series.")),
+    "words": (tr("words"), tr("{called} holds words, which are left out of a series.")),
 }
 
 
@@ -34,7 +42,9 @@ _REASONS = {
 class Plan:
     roles: list[str]
     notes: list[str]
-    classes: bool = False
+    classes: list[int] = field(default_factory=list)  # the targets that are not quantities
+    times: list[int] = field(default_factory=list)  # the columns that order a series
+    could_be_series: bool = False
     image: tuple[int, int] | None = None
     remarks: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -47,7 +57,18 @@ class Plan:
 def make_plan(table: Table, choices: Choices, progress: Progress) -> Plan:
     keys = [words.key(name) for name in table.header or [""] * len(table.columns)]
     kinds = [_kind(table, c, keys[c]) for c in tracked(range(len(keys)), progress)]
-    plan = Plan(["ignored" if kind in _REASONS else kind for kind in kinds], [])
+    for column, kind in enumerate(kinds):
+        # A declared column is an input however little it holds, unless that would cost its rows.
+        if kind == "mostly missing" and column in table.types and choices.missing != "drop":
+            kinds[column] = _used_as(table, column)
+    times = time_columns(table, keys, kinds)
+    usable = [kind for kind in kinds if kind not in _REASONS]
+    could_be_series = bool(times) or usable == ["input"]
+    if choices.window is not None:
+        kinds = ["words" if kind == "category" else kind for kind in kinds]
+        kinds = ["time" if column in times else kind for column, kind in enumerate(kinds)]
+    roles = ["ignored" if kind in _REASONS else kind for kind in kinds]
+    plan = Plan(roles, [], times=times, could_be_series=could_be_series)
     chosen = {c: role for c, role in choices.roles.items() if 0 <= c < len(keys)}
     try:
         for column, role in chosen.items():
@@ -67,29 +88,48 @@ def make_plan(table: Table, choices: Choices, progress: Progress) -> Plan:
                 text = remark.format(called=table.called(column))
                 plan.remarks.append(text[0].upper() + text[1:])
     plan.image = _image(table, plan.having("input", "category"), plan)
-    if len(targets := plan.having("target")) == 1:
-        guess = _are_classes(table, targets[0], keys[targets[0]], plan)
-        plan.classes = guess if choices.classes is None else choices.classes
+    targets = plan.having("target")
+    if choices.classes is not None:
+        plan.classes = targets if choices.classes else []
+    elif choices.window is None:
+        plan.classes = [c for c in targets if _are_classes(table, c, keys[c], plan)]
     return plan
 
 
 def _kind(table: Table, column: int, key: str) -> str:
     """A role as an input, or a reason to leave the column out."""
     cells = table.columns[column]
-    filled = len(cells) - cells.gap_count
-    declared = table.roles.get(column)
-    if declared in ("input", "target"):
-        return "category" if cells.word_count > cells.number_count else "input"
-    if not filled:
+    role, declared = table.roles.get(column), table.types.get(column)
+    if role in _REASONS:
+        return role
+    if cells.gap_count == len(cells):
         return "empty"
+    if declared == "date":
+        return "dates"
+    if role and declared:
+        return "category" if declared in ("label", "text") else "input"
+    if role:
+        return "category" if cells.word_count > cells.number_count else "input"
     if _is_id(table, column, key):
         return "id"
-    if words.NOTE.fullmatch(key) and cells.word_count > cells.number_count:
+    if words.NOTE.fullmatch(key) and cells.word_count > cells.number_count and declared != "label":
         return "notes"
     if cells.gap_count > len(cells) / 2:
         return "mostly missing"
-    if declared or not cells.word_count:
-        return declared or "input"
+    return _used_as(table, column)
+
+
+def _used_as(table: Table, column: int) -> str:
+    cells, declared = table.columns[column], table.types.get(column)
+    if declared == "label":
+        return "category"
+    if declared == "number" or not cells.word_count:
+        return "input"
+    filled = len(cells) - cells.gap_count
+    many = cells.variety > _FEW_CATEGORIES or (filled >= 20 and cells.variety > filled / 2)
+    as_words = "free text" if many or cells.variety == filled >= 6 else "category"
+    if declared == "text":
+        return as_words
     tally = cells.word_tally
     some = list(tally)[:200]
     if cells.word_count > cells.number_count and sum(map(is_date, some)) > len(some) / 2:
@@ -103,8 +143,7 @@ def _kind(table: Table, column: int, key: str) -> str:
         return "free text" if len(tally) > 20 and not measures and cells.whole else "input"
     if measures and (cells.variety > 10 or any(re.search(r"\d[.,/]\d|%", word) for word in some)):
         return "input"
-    many = cells.variety > _FEW_CATEGORIES or (filled >= 20 and cells.variety > filled / 2)
-    return "free text" if many or cells.variety == filled >= 6 else "category"
+    return as_words
 
 
 def _is_id(table: Table, column: int, key: str) -> bool:
@@ -172,50 +211,30 @@ def _targets(
 ) -> list[int]:
     if "target" in chosen.values():
         return []
-    if choices.target is not None:
-        return [find_column(table, str(choices.target))]
+    if choices.targets:
+        return [find_column(table, name) for name in choices.targets]
     free = [column for column in range(len(keys)) if column not in chosen]
     if "target" in table.roles.values():
-        return [column for column in free if table.roles[column] == "target"]
+        return [column for column in free if table.roles.get(column) == "target"]
     usable = [column for column in free if kinds[column] not in _REASONS]
+    if choices.window is not None:
+        named = [column for column in usable if keys[column] in words.OUTPUT_NAMES]
+        return (named or usable)[-1:]
     found, doubts = guess_targets(table, keys, kinds, free, usable)
     plan.doubts += doubts
     return found
 
 
 def _are_classes(table: Table, column: int, key: str, plan: Plan) -> bool:
-    cells = table.columns[column]
-    if table.roles.get(column) == "category":
-        return True
-    if cells.word_count:
-        return _kind(table, column, "target") != "input"
-    values, counts = np.unique(cells.present, return_counts=True)
-    if len(values) == 2 and not words.is_quantity(key):
-        return cells.whole or bool(counts.min() > 1)
-    if not cells.whole or len(values) < 2 or cells.unit:
+    if declared := table.types.get(column):
+        return declared != "number"
+    if table.columns[column].word_count:
+        return _used_as(table, column) != "input"
+    if len(plan.having("target")) > 1:
         return False
-    if key in words.CLASS_NAMES | words.KIND_NAMES or (plan.image and len(values) <= 100):
-        return True
-    if words.is_quantity(key) or len(values) > FEW_CLASSES or len(values) > 0.75 * counts.sum():
-        return False
-    numbered = values[0] in (-1, 0, 1) and float(values[-1]) - values[0] <= 1.25 * len(values)
-    # Counts thin out towards their largest values; classes are of like sizes.
-    guess = bool(numbered and counts[-1] >= counts.max() / 5)
-    if not guess or len(values) > 10:
-        plan.doubts.append(
-            Doubt(
-                tr(
-                    "{name}: {called} has {count} whole numbers from {values:g} to {highest:g}, "
-                    "which could be classes or a quantity. Say which.",
-                    name=table.name,
-                    called=table.called(column),
-                    count=len(values),
-                    values=values[0],
-                    highest=values[-1],
-                ),
-                "classes",
-            )
-        )
+    guess, doubt = numbers_are_classes(table, column, key, plan.image is not None)
+    if doubt:
+        plan.doubts.append(doubt)
     return guess
 
 
@@ -225,7 +244,7 @@ def _image(table: Table, inputs: list[int], plan: Plan) -> tuple[int, int] | Non
     if table.image:
         return table.image if table.image[0] * table.image[1] == len(inputs) else None
     side = square_side(len(inputs))
-    names = [table.header[column] for column in inputs] if table.header else []
+    names = [table.header[column] for column in inputs] if table.header and not table.sparse else []
     if side < 3 or not all(map(words.PIXEL.fullmatch, names)):
         return None
     if names and names[0].lower().startswith(("pix", "px")):

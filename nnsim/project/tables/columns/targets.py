@@ -6,11 +6,10 @@ import numpy as np
 
 from nnsim.language import tr
 
-from . import vocabulary as words
-from .reading import Doubt
-from .table import Cells, Table
-
-FEW_CLASSES = 20
+from .. import vocabulary as words
+from ..reading import Doubt
+from ..table import Cells, Table
+from .classes import FEW_CLASSES
 
 
 def square_side(count: int) -> int:
@@ -21,13 +20,16 @@ def guess_targets(
     table: Table, keys: list[str], kinds: list[str], free: list[int], usable: list[int]
 ) -> tuple[list[int], list[Doubt]]:
     """The user has given the `free` columns no role, and the `usable` ones could be inputs."""
-    if named := _named_targets(keys, free, usable):
+    named = _named_targets(keys, free, usable)
+    rival: int | None
+    if len(named) == 1 and (others := _outweighing(table, named[0], keys, usable)):
+        guess, rival = others[-1], named[0]
+    elif named or not usable:
         return named, []
-    if not usable:
-        return [], []
-    if group := _one_hot_ending(table, usable):
+    elif group := _one_hot_ending(table, usable):
         return group, []
-    guess, rival = _placed_target(table, keys, kinds, free, usable)
+    else:
+        guess, rival = _placed_target(table, keys, kinds, free, usable)
     if rival is None:
         return [guess], []
     text = tr(
@@ -37,6 +39,19 @@ def guess_targets(
         rival=table.called(rival),
     )
     return [guess], [Doubt(text, "target")]
+
+
+def _outweighing(table: Table, named: int, keys: list[str], usable: list[int]) -> list[int]:
+    """The other columns, if a "label" may only be what each row is called."""
+    cells = table.columns[named]
+    others = [column for column in usable if column != named]
+    if keys[named] not in words.CLASS_NAMES or named in table.types or usable[-1:] == [named]:
+        return []
+    counting = cells.whole and cells.span[1] - cells.span[0] == len(cells) - 1
+    unique = (cells.word_count or counting) and cells.variety >= 0.9 * len(cells) > 9
+    # One pattern of bits for each letter is a table of classes, though none repeats.
+    patterns = all(table.columns[column].variety <= 2 for column in others)
+    return others if unique and not patterns else []
 
 
 def _one_hot_ending(table: Table, usable: list[int]) -> list[int]:
@@ -84,6 +99,13 @@ def _like_labels(cells: Cells, most: int = 10) -> bool:
     return cells.whole and 2 <= cells.variety <= min(most, len(cells) / 2)
 
 
+def _like_answers(cells: Cells) -> bool:
+    """Yes and no, or a few whole numbers."""
+    if cells.word_count:
+        return {word.casefold() for word in cells.word_tally} <= words.POSITIVE | words.NEGATIVE
+    return _like_labels(cells, FEW_CLASSES)
+
+
 def _placed_target(
     table: Table, keys: list[str], kinds: list[str], free: list[int], usable: list[int]
 ) -> tuple[int, int | None]:
@@ -105,7 +127,12 @@ def _placed_target(
         padding = kinds[column] == "empty" and not keys[column]
         if lost and not padding and not words.NOTE.fullmatch(keys[column]):
             return last, column
-    if table.roles.get(last) or _like_labels(columns[last], FEW_CLASSES):
+    if last in table.types:
+        return last, None
+    named_first = keys[first] in words.FIRST_NAMES and _like_labels(columns[first], FEW_CLASSES)
+    if named_first and first != last and not words.is_quantity(keys[last]):
+        return (last, first) if _like_answers(columns[last]) else (first, None)
+    if _like_labels(columns[last], FEW_CLASSES):
         texts = [column for column in usable if kinds[column] == "category"]
         # Letter recognition: a letter, and then nothing but small whole numbers.
         if texts == [first] != [last] and not table.header and columns[last].variety > 2:

@@ -1,0 +1,118 @@
+"""The columns that say when each row was, and the order that they give the rows."""
+
+import re
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+
+from ...notation import listed
+from .. import vocabulary as words
+from ..dates import ORDERS, day_number
+from ..table import NO_WORD, Cells, Table
+
+_REPEATS = 0.05  # of the rows: a clock that is put back repeats an hour
+
+
+def time_columns(table: Table, keys: list[str], kinds: list[str]) -> list[int]:
+    """The most significant first, as with a year and a month."""
+    values = [column for column, kind in enumerate(kinds) if kind == "input"]
+    if not values:
+        return []
+    # Something must be left to predict, even if it is called "time".
+    plain = [c for c in values if keys[c] not in words.CALENDAR.keys() | words.TIME_NAMES]
+    predicted = (plain or values)[-1]
+    ranks = {}
+    for column, (key, kind) in enumerate(zip(keys, kinds, strict=True)):
+        cells = table.columns[column]
+        if column == predicted or kind == "empty":
+            continue
+        if kind == "dates":
+            clock = all(re.match(r"\d\d?:", word) for word in cells.word_tally)
+            ranks[column] = words.CALENDAR["hour" if clock else "date"]
+        elif key in words.CALENDAR:
+            ranks[column] = words.CALENDAR[key]
+        elif key in words.TIME_NAMES and (cells.word_count or _one_way(cells.present)):
+            ranks[column] = words.CALENDAR["hour"]
+    first = table.columns[0]
+    if not ranks and predicted > 0 and first.codes is None and len(first) > 3:
+        steps = np.diff(first.numbers.astype(np.float64))
+        if steps[0] and np.allclose(steps, steps[0], rtol=0.02, atol=0):
+            return [0]
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _one_way(values: Array) -> bool:
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
+
+
+def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
+    """The rows from the earliest to the latest, and what is to be said about that."""
+    rows = np.arange(len(table))
+    readings = [_times([table.columns[c] for c in columns], order) for order in ORDERS]
+    readings = [times for times in readings if len(times) == max(map(len, readings))]
+    if not readings[0]:
+        return rows, [tr("The rows are taken to be in order of time.")]
+    called = listed(table.called(column) for column in columns)
+    known = np.isfinite(readings[0]).all(axis=0)
+    complete = len(readings[0]) == len(columns)
+    ranks = [_ranks(np.array(times)[:, known]) for times in readings]
+    if complete and known.sum() - len(np.unique(ranks[0])) > _REPEATS * len(table):
+        if len(columns) == 1 and np.max(readings[0][0][known]) < 1:
+            return rows, []  # times of day, over several days
+        raise NnsimError(
+            tr(
+                "{name}: the times in {called} repeat, so the rows are not one series. Keep one "
+                "row for each time, with a column for each thing measured.",
+                name=table.name,
+                called=called,
+            )
+        )
+    for times, rank in zip(readings, ranks, strict=True):
+        if (np.diff(rank) >= 0).all():
+            return rows, _spacing(times, called)
+    for times, rank in zip(readings, ranks, strict=True):
+        if (np.diff(rank) <= 0).all() and complete:
+            remark = tr("The latest row comes first, so the series is read from the bottom up.")
+            return rows[::-1], [remark, *_spacing(times, called)]
+    if len(columns) == 1 and np.max(readings[0][0][known]) < 1:
+        return rows, []  # times of day, past midnight
+    if not complete or not known.all() or any((rank != ranks[0]).any() for rank in ranks):
+        raise NnsimError(
+            tr(
+                "{name}: the rows are not in the order of {called}. Sort them by time, or write "
+                "each date like 2024-03-31.",
+                name=table.name,
+                called=called,
+            )
+        )
+    remark = tr("The rows are sorted by {called}.", called=called)
+    return np.argsort(ranks[0], kind="stable"), [remark, *_spacing(readings[0], called)]
+
+
+def _times(columns: list[Cells], order: str) -> list[Array]:
+    """Of each column that can be read with its days, months and years in that order."""
+    times = []
+    for cells in columns:
+        numbers = cells.numbers.astype(np.float64)
+        if cells.codes is not None:
+            days = [np.nan if w in cells.gap_words else day_number(w, order) for w in cells.words]
+            if None in days:
+                continue
+            numbers = np.where(cells.codes == NO_WORD, numbers, np.array(days)[cells.codes])
+        times.append(numbers)
+    return times
+
+
+def _ranks(times: Array) -> Indices:
+    """Each row's place in time. Rows of the same time share one."""
+    return np.unique(times, axis=1, return_inverse=True)[1].ravel()
+
+
+def _spacing(times: list[Array], called: str) -> list[str]:
+    steps = np.diff(np.sort(times[0][np.isfinite(times[0])]))
+    if len(times) > 1 or not len(steps) or steps.max() <= 1.5 * np.median(steps):
+        return []
+    return [tr("The steps in {called} are uneven, but each row counts as one.", called=called)]

@@ -1,0 +1,1 @@
+"""From a table and a plan for its columns to samples."""
