@@ -64,7 +64,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setObjectName("import")
         self.setWindowTitle(tr("Import {name}", name=name).replace("[*]", "[*][*]"))
-        self.resize((room(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1000, 660)))
+        self.resize((room(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1140, 660)))
         self._opener, self._test_path, self._network, self._use = opener, test, network, use
         self._folder = folder
         self._source: Source | None = None
@@ -84,7 +84,7 @@ class ImportDialog(QDialog):
         self._present_options()
 
     def _lay_out(self) -> None:
-        self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1000))
+        self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1180))
         self.preview, self.pictures = Preview(self._set_role), PictureStrip()
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
         self.summary.setFont(theme.font(bold=True))

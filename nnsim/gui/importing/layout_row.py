@@ -48,7 +48,7 @@ class LayoutRow(QVBoxLayout):
                 control.valueChanged.connect(partial(choose, key))
             else:
                 control.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-                control.setMaximumWidth(170)
+                control.setMaximumWidth(230 if key == "encoding" else 170)
             if narrow and key == "skip":
                 line = self._new_line()
             self._options[key] = parts = label(text, colour=theme.MUTED), control

@@ -138,8 +138,9 @@ class Survey:
             return 0
         elements = islice(self._elements(matrix.content), max(matrix.shape))
         cells = [self._matrix(element) for _, _, element in elements]
+        words = all(cell.kind == _CHAR for cell in cells)
         for cell in cells:
-            longest = _LONGEST_NAME if cell.kind == _CHAR else 1
-            if not cell.plain or cell.shape[0] > 1 or cell.shape[1] > longest:
+            fits = cell.plain and (cell.shape[0] <= 1 if words else cell.shape == (1, 1))
+            if not fits or cell.shape[1] > _LONGEST_NAME:
                 return 0
         return sum(prod(cell.shape) for cell in cells) if len(cells) == max(matrix.shape) else 0

@@ -1,6 +1,5 @@
 """MATLAB's .mat files, as versions 5 to 7 write them."""
 
-import re
 from io import BytesIO
 from typing import Any
 
@@ -18,17 +17,17 @@ from .named_arrays import NamedArrays
 # The library makes a Python object of each, which takes about 40 bytes.
 MOST_NUMBERS = 12_000_000
 _VERSION_5 = (b"\x00\x01IM", b"\x01\x00MI")
-_OTHER_VERSIONS = (b"MATLAB 7.3 MAT-file", b"Octave-1-", b"\x89HDF")
+_VERSION_7_3 = (b"\x00\x02IM", b"\x02\x00MI")
 
 
 def is_matlab(name: str, content: bytes) -> bool:
     """Of any version. The oldest has no mark, and Octave's own text holds several matrices."""
     start = content[:HEADER]
-    if start[-4:] in _VERSION_5 or start.startswith((b"MATLAB 5.0", *_OTHER_VERSIONS)):
+    if start[-4:] in _VERSION_5 + _VERSION_7_3 or start.startswith(b"Octave-1-"):
         return True
     if start.startswith(b"# Created by Octave"):
         return content.count(b"# name: ") > 1
-    return name.lower().endswith(".mat") and bool(re.search(b"\0\0", start[:4]))
+    return name.lower().endswith(".mat") and b"\0\0" in start
 
 
 class MatlabSource(NamedArrays):

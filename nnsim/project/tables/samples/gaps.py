@@ -34,16 +34,12 @@ def should_fill(counts: list[tuple[int, int]], classes: list[str], reading: Read
     """Decide, and say why. Each share has a count of its rows, and of those without a gap."""
     usable, whole = map(sum, zip(*counts, strict=True))
     reason = ""
-    if classes:
-        reason = tr("Dropping their rows would lose every {classes}.", classes=listed(classes))
-    elif any(
-        kept < (1 - MOST_DROPPED) * rows for rows, kept in (counts[0], (usable, whole))
-    ) or any(rows and not kept for rows, kept in counts):
-        reason = tr(
-            "Dropping would lose {lost:,} of {rows}.",
-            lost=usable - whole,
-            rows=counted(usable, "row"),
-        )
+    costly = any(kept < (1 - MOST_DROPPED) * rows for rows, kept in (counts[0], (usable, whole)))
+    if costly or any(rows and not kept for rows, kept in counts):
+        rows = counted(usable, "sample")
+        reason = tr("Dropping would lose {lost:,} of {rows}.", lost=usable - whole, rows=rows)
+    elif classes:
+        reason = tr("Dropping would lose every sample of {classes}.", classes=listed(classes))
     if reading.choices.missing is None:
         reading.choices = replace(reading.choices, missing="fill" if reason else "drop")
         reading.why_filled = reason
