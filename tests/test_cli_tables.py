@@ -104,3 +104,80 @@ def test_a_recurrent_network_says_that_it_holds_no_test_set_out(tmp_path, capsys
     for flags in ([], ["--recurrent"]):
         assert main([*command, *flags]) == 0
         assert ("trains on the test set too" in capsys.readouterr().out) == bool(flags)
+
+
+def test_several_targets_work_in_commands_and_scripts(run):
+    Path("gates.csv").write_text("and,a,b,or\n0,0,0,0\n0,0,1,1\n0,1,0,1\n1,1,1,1\n")
+    facts = run("data gates.csv --target and --target 4")
+    assert (facts["inputs"], facts["targets"]) == (["a", "b"], ["and", "or"])
+    assert facts["target"] == "and and or"
+    assert run("new --data gates.csv --target and --target or -o a.nnsim")["sizes"][-1] == 2
+    data = nnsim.read_table("gates.csv", target=["and", "or"])
+    assert data.targets.tolist() == [[0, 0], [0, 1], [0, 1], [1, 1]]
+
+
+def test_new_names_the_target_that_it_chose(capsys):
+    Path("t.csv").write_text("a,b,fruit\n1,2,fig\n3,4,plum\n5,7,fig\n")
+    assert main(["new", "--data", "t.csv", "-o", "a.nnsim"]) == 0
+    assert "Target fruit: fig (2) and plum (1)" in capsys.readouterr().out
+
+
+def test_gaps_are_filled_on_request(run):
+    facts = run("data teams.csv --target team --missing fill")
+    assert (facts["rows"], facts["dropped"], facts["filled"]) == (4, 0, 1)
+    assert facts["means"][-1] == pytest.approx(197 / 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "advice", "remedy", "rows"),
+    [
+        ("day,v\n" + "".join(f"2024-03-1{k},{k * k}\n" for k in range(9)), "", "--window", "2", 7),
+        ("a,y\n1.5,0\n2,1\nlost,0\n4,1\n5,0\n", "", "--gap", "lost", 4),
+        ("a,b,y\n1,,0\n,2,1\n3,,0\n,4,1\n", "--missing drop", "--missing", "fill", 4),
+        ("a,y\n1,p\n2,q\n3,q\n", "--separator tab", "--separator", "comma", 3),
+        ("a,y\n1,0\n2,1\n3,1\n", "--ignore a", "--input", "a", 3),
+    ],
+)
+def test_the_flag_that_an_error_advises_works(run, text, flags, advice, remedy, rows):
+    Path("t.csv").write_text(text)
+    status, message = run(f"data t.csv {flags}")
+    assert status == 2 and f"Settle it with {advice}" in message
+    assert run(f"data t.csv {advice} {remedy}")["rows"] == rows
+
+
+def test_a_guessed_code_page_is_named_and_a_flag_overrules_it(run):
+    Path("t.csv").write_bytes("řez;y\n1;0\n2;1\n".encode("cp1250"))
+    assert "--encoding" in run("data t.csv")["remarks"][-1]
+    assert run("data t.csv --encoding windows-1250")["inputs"] == ["řez"]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("data teams.csv --test a.csv --test b.csv", "--test is given twice"),
+        ("data teams.csv --header --no-header", "--header/--no-header is given twice"),
+        ("data teams.csv --input shirt --ignore 3", "two roles"),
+        ("data teams.csv --target team --ignore team", "two roles"),
+        ("new --layers 2,1 --seed 0 --seed 1 -o a.nnsim", "--seed is given twice"),
+        ("new --layers 2,1 -o a.nnsim --output b.nnsim", "-o/--output is given twice"),
+        ("train a.nnsim --steps 1 --steps 2", "--steps is given twice"),
+        ("worksheet a.nnsim -o a.pdf --paper a4 --paper letter", "--paper is given twice"),
+        ("new --layers 2,1 --data xor --skip 0 -o a.nnsim", "--skip are for a table"),
+        ("new --layers 2,1 --no-header -o a.nnsim", "--header are for a table"),
+        ("new --layers 2,1 --ignore 1 -o a.nnsim", "--ignore are for a table"),
+    ],
+)
+def test_no_flag_is_dropped_in_silence(run, command, message):
+    status, text = run(command)
+    assert status == 2 and message in text
+
+
+def test_a_flag_may_say_the_same_twice_and_one_with_no_use_is_pointed_out(run):
+    facts = run("data teams.csv --target 1 --skip 0 --skip 0 --sheet Teams")
+    assert facts["remarks"][-1] == "This file's format has no use for --sheet."
+
+
+@pytest.mark.parametrize("choice", [{"windows": 3}, {"window": 2.5}, {"missing": "mean"}])
+def test_a_scripts_mistaken_choice_is_explained(choice):
+    with pytest.raises(nnsim.NnsimError, match=r"Use one of|whole number"):
+        nnsim.read_table("teams.csv", **choice)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import scipy.io
 import xlwt
 
 from nnsim.project.starters import examples
@@ -39,7 +40,19 @@ def tables():
     numbers = np.array([[*row[:2], k % 2] for k, row in enumerate(ROWS)])
     with tempfile.TemporaryDirectory() as folder:
         sheet = ods(Path(folder, "t.ods"), "".join(map(ods_row, numbers))).read_bytes()
+    patterns = "".join(f"{ear} {paw}\n{pet:g}\n" for ear, paw, pet in numbers)
+    snns = "SNNS pattern definition file V3.2\nNo. of patterns : 7\n"
+    snns += "No. of input units : 2\nNo. of output units : 1\n# the patterns\n"
+    orange = text.replace("\n", "\nc,c,d,cat dog\n,,meta,class\n", 1).replace(",", "\t")
+    matlab = {"X": numbers[:, :2], "s": {"y": np.array([row[3] for row in ROWS], dtype=object)}}
     return {
+        "t.pat": (snns + patterns).encode(),
+        "t.train": ("7 2 1\n" + patterns).encode(),
+        "t.tab": orange.encode(),
+        "t.libsvm": "".join(f"{y:g} qid:1 1:{a} 3:{b}\n" for a, b, y in numbers).encode(),
+        "t.mat": _mat(matlab, do_compression=False),
+        "packed.mat": _mat(matlab, do_compression=True),
+        "dated.csv": "".join(f"2024-03-{9 - k:02},{k}.5,{k * k}\n" for k in range(9)).encode(),
         "t.csv": text.encode(),
         "german.csv": ("Pets\n\n" + text.replace(",", ";").replace(".", ",")).encode("cp1252"),
         "t.tsv": text.replace(",", "\t").encode("utf-16"),
@@ -63,10 +76,17 @@ def _written(write):
     return stream.getvalue()
 
 
+def _mat(variables, **settings):
+    """Without the date in its first line."""
+    content = _written(lambda stream: scipy.io.savemat(stream, variables, **settings))
+    return b"MATLAB 5.0 MAT-file".ljust(116) + content[116:]
+
+
 def _xlsx():
     book = openpyxl.Workbook()
     for row in [HEADER, *ROWS]:
         book.active.append(row)
+    book.active.merge_cells("C2:C4")
     return _written(book.save)
 
 

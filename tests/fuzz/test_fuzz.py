@@ -75,9 +75,12 @@ def import_a_table(rng, folder):
         "skip": [0, 1, 3, 50],
         "header": [True, False],
         "transposed": [True, False],
-        "target": ["1", "2", "ear", "99", ""],
+        "target": ["1", "2", "ear", "99", "", ["1", "4"]],
         "roles": [{rng.randrange(4): role} for role in ROLES],
         "classes": [True, False],
+        "missing": ["drop", "fill"],
+        "gaps": [["cat"], ["7", "x"]],
+        "window": [1, 2, 50],
     }
     chosen = {key: rng.choice(values) for key, values in options.items() if rng.random() < 0.08}
     reading = None

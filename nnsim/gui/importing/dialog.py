@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QProgressBar,
     QPushButton,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -270,7 +271,8 @@ class ImportDialog(QDialog):
             control.setEnabled(bool(columns))
         if data is not None:
             self._present_plans(data)
-            self.ok.setFocus()
+            if not isinstance(self.focusWidget(), QSpinBox):  # it may be stepped again
+                self.ok.setFocus()
 
     def _present_plans(self, data: Data) -> None:
         plans, wanted = words.plans(data, self._network), adopt.wants_scaling(data)

@@ -104,15 +104,21 @@ def _test_table(test: Source, train: Table, choices: Choices, progress: Progress
     doubted = {doubt.choice for doubt in (*table.doubts, *table.column_doubts.values())}
     if "header" in doubted and choices.header is not None:
         table = test.tables(replace(shared, header=choices.header), progress)[-1]
-    if table.problem or len(table.columns) != len(train.columns):
+    if not _alike(table, train):
         chosen = {key: getattr(choices, key) for key in ("separator", "skip", "header")}
         try:
             other = test.tables(replace(shared, **chosen), progress)[-1]
         except NnsimError:
             return table
-        if not other.problem and len(other.columns) == len(train.columns):
+        if _alike(other, train):
             return other
     return table
+
+
+def _alike(test: Table, train: Table) -> bool:
+    if test.header and train.header:
+        return not test.problem and set(test.names) == set(train.names)
+    return not test.problem and len(test.columns) == len(train.columns)
 
 
 def _doubts(share: Share) -> list[Doubt]:

@@ -124,3 +124,37 @@ def test_a_test_set_comes_last_and_is_matched_by_name():
 )
 def test_a_test_set_that_differs_is_a_problem(test, words):
     assert words in read(TRAIN, test).problem
+
+
+def test_a_name_does_not_make_classes_of_values_that_hardly_repeat():
+    assert sure(labelled([7 * n % 150 + 6 for n in range(40)] + [6] * 20, "class")).classes is None
+    assert len(sure(labelled(range(10), "digit")).classes) == 10
+    assert len(sure(labelled(list(range(100, 130)) * 3, "class")).classes) == 30
+
+
+def test_a_label_that_only_names_each_row_is_doubted():
+    reading = read(table("label,a,result", [[f"P{n}", n / 3, "pq"[n % 2]] for n in range(20)]))
+    assert (reading.target, doubted(reading)) == ("result", ["target"])
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "target", "doubts"),
+    [
+        ("habitat", lambda n: ["wood", "moor", "fen"][n % 3], "Type", []),
+        ("length", lambda n: n / 7, "Type", []),
+        ("price", lambda n: n / 7, "price", []),
+        ("sold", lambda n: ["yes", "no"][n % 3 > 0], "sold", ["target"]),
+    ],
+)
+@pytest.mark.parametrize("types", ["ab", "12"])
+def test_a_type_in_first_place_is_the_target_unless_the_last_column_answers(
+    types, name, last, target, doubts
+):
+    reading = read(table(f"Type,mass,{name}", [[types[n % 2], n / 3, last(n)] for n in range(12)]))
+    assert (reading.target, doubted(reading)) == (target, doubts)
+
+
+def test_a_test_file_that_needs_the_users_separator_gets_it():
+    train, test = "a;b class\n1;2 p\n3;4 q\n5;6 p", "a;b class\n1;2 p\n3;4 q"
+    reading = sure(train, test, separator="space", roles={0: "category"})
+    assert reading.data.test_rows == (3, 5)

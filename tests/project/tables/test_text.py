@@ -197,3 +197,19 @@ def test_what_is_no_table_is_refused_by_name(tmp_path, content, words):
 def test_any_text_gives_data_or_a_problem(pieces):
     reading = read("x" + "".join(pieces))
     assert (reading.data is None) == bool(reading.problem)
+
+
+@pytest.mark.parametrize("place", [0, 20, 55, 450])
+@pytest.mark.parametrize("odd", ["{} {}\t{}", "{}\t\t{}\t{}", "{}    {}  {}"])
+def test_one_row_with_spaces_among_tabs_is_a_row_like_any_other(place, odd):
+    rows = [[n / 4, n % 7, "pq"[n % 2]] for n in range(max(60, place + 9))]
+    lines = [(odd if n == place else "{}\t{}\t{}").format(*row) for n, row in enumerate(rows)]
+    reading = sure("\n".join(["leaf length\tspots\tclass", *lines]))
+    assert reading.data.inputs.tolist() == [row[:2] for row in rows]
+    assert reading.inputs == ["leaf length", "spots"]
+
+
+def test_a_space_in_a_name_or_an_empty_cell_among_tabs_is_left_alone():
+    lines = [f"York\t{n}.5\t{n % 2}" for n in range(12)] + ["New York\t\t1", "New York\t3\t0"]
+    reading = sure("\n".join(["town\tsize\ty", *lines]))
+    assert (reading.inputs, reading.dropped) == (["town=New York", "town=York", "size"], 1)

@@ -174,7 +174,7 @@ def _note(cells: Cells, kind: str, role: str) -> str:
     if role == "category" or (role == "target" and cells.variety <= _FEW_CATEGORIES):
         notes.append(counted(cells.variety, "value"))
     if role == "input" and cells.word_count:
-        notes.append(tr("{word_count:,} not numbers", word_count=cells.word_count))
+        notes.append(tr("{word_count:,} not numeric", word_count=cells.word_count))
     if cells.gap_count and kind != "empty":
         notes.append(tr("{gap_count:,} missing", gap_count=cells.gap_count))
     return ", ".join(notes)

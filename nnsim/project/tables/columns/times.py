@@ -51,17 +51,26 @@ def _one_way(values: Array) -> bool:
 def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
     """The rows from the earliest to the latest, and what is to be said about that."""
     rows = np.arange(len(table))
-    readings = [_times([table.columns[c] for c in columns], order) for order in ORDERS]
-    readings = [times for times in readings if len(times) == max(map(len, readings))]
-    if not readings[0]:
+    readings = _readings([table.columns[column] for column in columns])
+    if not readings:
         return rows, [tr("The rows are taken to be in order of time.")]
     called = listed(table.called(column) for column in columns)
     known = np.isfinite(readings[0]).all(axis=0)
+    ranks = [_ranks(times[:, known]) for times in readings]
     complete = len(readings[0]) == len(columns)
-    ranks = [_ranks(np.array(times)[:, known]) for times in readings]
-    if complete and known.sum() - len(np.unique(ranks[0])) > _REPEATS * len(table):
-        if len(columns) == 1 and np.max(readings[0][0][known]) < 1:
-            return rows, []  # times of day, over several days
+    repeats = known.sum() - len(np.unique(ranks[0])) > _REPEATS * len(table)
+    if complete and not repeats:
+        for times, rank in zip(readings, ranks, strict=True):
+            if (np.diff(rank) >= 0).all():
+                return rows, _spacing(times, called)
+        for times, rank in zip(readings, ranks, strict=True):
+            if (np.diff(rank) <= 0).all():
+                remark = tr("The latest row comes first, so the series is read from the bottom up.")
+                return rows[::-1], [remark, *_spacing(times, called)]
+    times_of_day = len(columns) == 1 and np.nanmax(readings[0]) < 1  # which start again each day
+    if times_of_day or (not complete and (np.diff(ranks[0]) >= 0).all()):
+        return rows, [tr("The rows are taken to be in order of time.")]
+    if complete and repeats:
         raise NnsimError(
             tr(
                 "{name}: the times in {called} repeat, so the rows are not one series. Keep one "
@@ -70,15 +79,6 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
                 called=called,
             )
         )
-    for times, rank in zip(readings, ranks, strict=True):
-        if (np.diff(rank) >= 0).all():
-            return rows, _spacing(times, called)
-    for times, rank in zip(readings, ranks, strict=True):
-        if (np.diff(rank) <= 0).all() and complete:
-            remark = tr("The latest row comes first, so the series is read from the bottom up.")
-            return rows[::-1], [remark, *_spacing(times, called)]
-    if len(columns) == 1 and np.max(readings[0][0][known]) < 1:
-        return rows, []  # times of day, past midnight
     if not complete or not known.all() or any((rank != ranks[0]).any() for rank in ranks):
         raise NnsimError(
             tr(
@@ -92,18 +92,26 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
     return np.argsort(ranks[0], kind="stable"), [remark, *_spacing(readings[0], called)]
 
 
-def _times(columns: list[Cells], order: str) -> list[Array]:
-    """Of each column that can be read with its days, months and years in that order."""
-    times = []
-    for cells in columns:
-        numbers = cells.numbers.astype(np.float64)
-        if cells.codes is not None:
-            days = [np.nan if w in cells.gap_words else day_number(w, order) for w in cells.words]
-            if None in days:
-                continue
-            numbers = np.where(cells.codes == NO_WORD, numbers, np.array(days)[cells.codes])
-        times.append(numbers)
-    return times
+def _readings(columns: list[Cells]) -> list[Array]:
+    """One for each order of day, month and year that makes most sense of the dates.
+
+    It has a row for each column that could be read, with NaN for a cell that could not.
+    """
+    readings = []
+    for order in ORDERS:
+        times = [_times(cells, order) for cells in columns]
+        if times := [each for each in times if np.isfinite(each).mean() > 0.5]:
+            readings.append(np.array(times))
+    most = max((np.isfinite(times).sum() for times in readings), default=0)
+    return [times for times in readings if np.isfinite(times).sum() == most]
+
+
+def _times(cells: Cells, order: str) -> Array:
+    numbers = cells.numbers.astype(np.float64)
+    if cells.codes is None:
+        return numbers
+    days = np.array([day_number(word, order) for word in cells.words], dtype=np.float64)
+    return np.where(cells.codes == NO_WORD, numbers, days[cells.codes])
 
 
 def _ranks(times: Array) -> Indices:
@@ -111,7 +119,7 @@ def _ranks(times: Array) -> Indices:
     return np.unique(times, axis=1, return_inverse=True)[1].ravel()
 
 
-def _spacing(times: list[Array], called: str) -> list[str]:
+def _spacing(times: Array, called: str) -> list[str]:
     steps = np.diff(np.sort(times[0][np.isfinite(times[0])]))
     if len(times) > 1 or not len(steps) or steps.max() <= 1.5 * np.median(steps):
         return []

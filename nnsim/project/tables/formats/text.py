@@ -9,6 +9,7 @@ from nnsim.core.errors import NnsimError, require_choice
 from nnsim.core.limits import MAX_LINE, MAX_LINES, MAX_SAMPLES
 from nnsim.language import tr
 
+from ..dates import is_date
 from ..grids.grid import Grid
 from ..grids.layout import COMMENT
 from ..grids.tabulate import tabulate
@@ -23,6 +24,7 @@ _KEYS = {mark: key for key, mark in MARKS.items()}
 _DECLARED = re.compile(r'"?sep=([,;\t |])"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[-=:|+ ]*(---|===)[-=:|+ ]*")  # under a Markdown table's header
 _LINES_IN_A_CELL = 100
+_TITLE_LINES = 5
 _CHUNK = 2**21
 
 
@@ -94,6 +96,8 @@ class TextSource(Source):
             separator = MARKS[choices.separator]
         elif self._declared:
             separator = self._declared
+        elif separator == " " and _has_tabbed_names(self._lines, sample):
+            separator = "\t"
         grid = _grid(self.name, self._lines, separator, quote, part(progress, 0, 0.05))
         if separator == "\t":
             _mend_tabs(grid)
@@ -132,6 +136,17 @@ def _dialect(sample: list[str]) -> tuple[str, str]:
     return max(rivals, key=lambda mark: _merit(Grid("", sample, [], mark, quote))), quote
 
 
+def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
+    """Whether the header has spaces in its names, so that only its tabs part it rightly."""
+    widths = Counter(len(line.split()) for line in sample)
+    width = max(widths, key=widths.__getitem__, default=0)
+    return any(
+        1 < line.count("\t") + 1 == width < len(line.split())
+        for line in lines[:_TITLE_LINES]
+        if not any(map(is_number, line.split("\t", 20)))
+    )
+
+
 def _merit(grid: Grid) -> tuple[bool, bool, bool]:
     """Whether the rows are parted at all, with no numbers left joined, and evenly."""
     rows = [grid.cells(index) for index in range(len(grid.rows))]
@@ -141,7 +156,8 @@ def _merit(grid: Grid) -> tuple[bool, bool, bool]:
 
     def joins_numbers(cell: str) -> bool:
         parts = re.split(r"[\s;|]+|,(?!\d)", cell)
-        return len(parts) > 1 and not is_number(cell) and sum(map(is_number, parts)) > 1
+        whole = len(parts) == 1 or is_number(cell) or is_date(cell)
+        return not whole and sum(map(is_number, parts)) > 1
 
     joining = sum(any(map(joins_numbers, row[:20])) for row in rows)
     parted = width > 1 and count > len(rows) / 3

@@ -11,6 +11,7 @@ from nnsim.core.limits import MAX_SAMPLES
 from nnsim.language import tr
 
 from ...notation import noun_for
+from ..dates import is_date
 from ..reading import Doubt
 from ..spelling import is_gap, is_number, measure, number, tidy
 from ..table import check_size
@@ -69,6 +70,10 @@ class _Shape:
         """Whether the row has a word that the samples have in that column."""
         return any(c < len(row) and row[c] in labels for c, labels in self.labels.items())
 
+    def is_dated(self, row: list[str]) -> bool:
+        """A name may be a date too, but only above numbers."""
+        return any(c < len(row) and is_date(row[c]) for c in self.labels)
+
     def numbers(self, row: list[str]) -> int:
         return sum(_numeric(row[c]) for c in self.numeric if c < len(row))
 
@@ -89,7 +94,8 @@ class _Shape:
         return not self.numeric or self.has_label(row)
 
     def is_names(self, row: list[str]) -> bool:
-        return self.fills(row) and self.words(row) >= max(1, self.numbers(row))
+        wordy = self.words(row) >= max(1, self.numbers(row))
+        return wordy and self.fills(row) and not self.is_dated(row)
 
 
 def find_layout(grid: Grid, skip: int | None, header: bool | None) -> Layout:
@@ -124,7 +130,7 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> Layout:
             layout.body = [index for index in layout.body if grid.rows[index] != repeated]
     if skip is not None:
         layout.skip = skip
-    _drop_footer(grid, shape, layout)
+    drop_footer(grid, layout, shape)
     _fit_header(grid, layout)
     kept = {*layout.body, *layout.top[:1]}
     if layout.header and not layout.top:
@@ -138,7 +144,7 @@ def _is_comment(grid: Grid, index: int, shape: _Shape, first_plain: int) -> bool
     cells = grid.cells(index)
     if len(cells) != shape.width or (grid.separator == " " and cells[0] in ("#", "%", "//")):
         return True
-    if is_gap(cells[0], among_numbers=False):
+    if is_gap(cells[0], among_numbers=shape.has_label(cells)):
         return False
     on_top = index == first_plain - 1 and shape.is_sample(grid.cells(first_plain))
     if on_top and not shape.numbers(cells):
@@ -187,6 +193,8 @@ def _likeness_to_names(row: list[str]) -> int:
 
 def _is_header(grid: Grid, rows: list[int], shape: _Shape, layout: Layout) -> bool:
     first = grid.cells(rows[0])
+    if shape.is_dated(first):
+        return False
     if shape.words(first):
         words, numbers = shape.words(first), shape.numbers(first)
         if TARGET_NAMES & set(map(key, first)) or _counts_up(first):
@@ -259,6 +267,8 @@ def _drop_units(grid: Grid, shape: _Shape, layout: Layout) -> None:
     for index in layout.body[: min(2, len(layout.body) - 1)]:
         cells = grid.cells(index)
         filled = [cell for cell in cells if cell]
+        if shape.is_dated(cells):
+            return
         units = all(map(UNIT.fullmatch, filled))
         if shape.numbers(cells) or not (units or shape.words(cells) > len(shape.numeric) / 2):
             return
@@ -270,7 +280,8 @@ def _drop_units(grid: Grid, shape: _Shape, layout: Layout) -> None:
         layout.remarks.append(tr("{row} looks like units and is left out.", row=row))
 
 
-def _drop_footer(grid: Grid, shape: _Shape, layout: Layout) -> None:
+def drop_footer(grid: Grid, layout: Layout, shape: _Shape | None = None) -> None:
+    shape = shape or _Shape(grid.sample(layout.body))
     for _ in range(min(_FOOTER_ROWS, len(layout.body) - 1)):
         cells = grid.cells(layout.body[-1])
         filled = [(column, cell) for column, cell in enumerate(cells) if cell]

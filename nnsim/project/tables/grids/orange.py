@@ -5,7 +5,7 @@ import re
 from ..reading import Choices
 from ..spelling import is_number, tidy
 from .grid import Grid
-from .layout import COMMENT, Layout
+from .layout import COMMENT, Layout, drop_footer
 from .parsing import need_spelling
 
 MISSING = frozenset({"", "?", ".", "~", "NA", "nan"})
@@ -64,10 +64,11 @@ def _three_rows(grid: Grid, rows: list[int]) -> Layout | None:
         return None
     if "class" in second and _are_flags(second) and second.count("") >= len(names) / 2:
         return _layout(grid, rows[0], rows[2:], names, [], second)
-    # A type may also be a list of labels.
-    if not all(not cell or cell in _TYPES or " " in cell for cell in second):
-        return None
     typed = [cell for cell in second if cell in _TYPES]
+    if "class" in third and len(typed) > len(second) / 2:
+        return _layout(grid, rows[0], rows[3:], names, second, third)
+    if not all(not cell or _type(cell) for cell in second):
+        return None
     # A sample can be all letters too, but it has no empty cell.
     unlike_samples = "" in third or len(third) < len(names) or any(x[1:] for x in typed + third)
     if third and _are_flags(third) and (typed or "class" in third) and unlike_samples:
@@ -79,6 +80,11 @@ def _three_rows(grid: Grid, rows: list[int]) -> Layout | None:
     if len(typed) > len(second) / 2 and (borne_out or blank or "discrete" in typed):
         return _layout(grid, rows[0], rows[2:], names, second, [])
     return None
+
+
+def _type(cell: str) -> str | None:
+    """It may also be given as a list of labels."""
+    return _TYPES.get(cell, "label" if " " in cell else None)
 
 
 def _flags(cell: str) -> list[str]:
@@ -96,10 +102,10 @@ def _layout(
     header = [tidy(name) for name in names]
     # Orange takes the cells that a row leaves off its end as missing.
     layout = Layout(grid.lines[top] - 1, len(names), 1, header, body, [top], [])
-    for column, kind in enumerate(types[: len(names)]):
-        if kind:
-            layout.types[column] = _TYPES.get(kind, "label")
-            layout.roles[column] = "set aside" if layout.types[column] == "text" else "input"
+    for column, cell in enumerate(types[: len(names)]):
+        if kind := _type(cell):
+            layout.types[column] = kind
+            layout.roles[column] = "set aside" if kind == "text" else "input"
     for column, cell in enumerate(flags[: len(names)]):
         if given := [role for flag, role in _ROLES.items() if flag in _flags(cell)]:
             layout.roles[column] = given[0]
@@ -107,7 +113,7 @@ def _layout(
 
 
 def _finish(grid: Grid, layout: Layout) -> None:
-    """Leave out comments, and find the columns whose labels must be kept as they are spelt."""
+    """Leave out comments and totals, and find the labels that must be kept as spelt."""
     labels: dict[int, set[str]] = {c: set() for c, kind in layout.types.items() if kind == "label"}
     samples = []
     for index in layout.body:
@@ -119,4 +125,7 @@ def _finish(grid: Grid, layout: Layout) -> None:
         for column, seen in labels.items():
             seen.update(cells[column : column + 1])
     layout.body = samples
+    if samples:
+        drop_footer(grid, layout)
+        layout.left_out += layout.explained
     layout.spelt = [column for column, seen in labels.items() if need_spelling(seen - MISSING)]

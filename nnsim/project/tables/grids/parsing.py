@@ -114,7 +114,9 @@ class _Parser:
         block, coded = np.array(values)[which], np.array(codes, dtype=np.int32)[which]
         unsure = np.array(grouped)[which]
         for column in self.layout.spelt:
-            coded[:, column] = [self._code(row[column].strip()) for row in split]
+            texts = [row[column] for row in split]
+            spelt = {text: self._code(tidy(text)) for text in dict.fromkeys(texts)}
+            coded[:, column] = [spelt[text] for text in texts]
             block[:, column], unsure[:, column] = np.nan, False
         if len(self.words) > MAX_WORDS:
             raise NnsimError(

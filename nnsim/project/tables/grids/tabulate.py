@@ -12,7 +12,7 @@ from nnsim.language import tr
 from ...notation import counted, listed
 from ..progress import Progress, part
 from ..reading import ChoiceError, Choices, Doubt
-from ..spelling import LONGEST_NAME, Number, numbers_in, shortened, tidy
+from ..spelling import LONGEST_NAME, Number, is_gap, numbers_in, shortened, tidy
 from ..table import Table, check_size
 from .grid import Grid
 from .layout import Layout, find_layout, guess_transposed
@@ -64,8 +64,10 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     parsed = parse(grid, layout, comma, progress)
     table = as_table(grid, layout, parsed)
     table.choices = Choices(None, None, comma, skip, layout.header is not None, transposed)
-    for column in layout.types:
-        table.columns[column].missing = MISSING
+    for column, kind in layout.types.items():
+        cells = table.columns[column]
+        usual = filter(is_gap, cells.words) if kind == "number" else ()
+        cells.missing = MISSING.union(usual)
     table.remarks[:0] = remarks
     if typed:
         _question_marks(table, parsed, seen, semicolons)

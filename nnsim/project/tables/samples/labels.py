@@ -84,7 +84,7 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     twice = {name for name, count in Counter(names).items() if count > 1}
     names = [f"{name} ({n})" if name in twice else name for n, name in enumerate(names, 1)]
     remarks = []
-    if clashes and not declared:
+    if clashes:
         same = listed(quoted(key) for key in keys if _folded(key, True) == clashes[0])
         remark = (
             tr("In {called}, {same} are taken as one label.")
@@ -110,7 +110,7 @@ def _rank(key: Key, pair: bool) -> tuple[int, float, str, str]:
 
 def _name(table: Table, row: int, column: int, key: Key) -> str:
     if isinstance(key, str):
-        return tidy(key) or "?"
+        return key
     if key == _GAP:
         return "?"
     text = tidy(table.original(row)[column]) if table.original else ""

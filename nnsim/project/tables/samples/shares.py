@@ -55,7 +55,7 @@ class Share:
             # Labels that were kept as they are spelt may be numbers after all.
             values = [found.value if (found := number(word)) else np.nan for word in cells.words]
             numbers = np.where(cells.codes == NO_WORD, numbers, np.array(values)[cells.codes])
-            if len(strays := np.flatnonzero(np.isnan(numbers) & ~cells.gaps)):
+            if len(strays := np.flatnonzero(np.isnan(numbers) & ~cells.gaps & ~self.dropped)):
                 raise self._not_a_number(int(strays[0]), column)
         return numbers[self.rows] if len(self.rows) < len(numbers) else numbers
 
