@@ -29,13 +29,7 @@ class _Once(argparse.Action):
 
 
 class _YesOrNo(_Once, argparse.BooleanOptionalAction):
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        options: argparse.Namespace,
-        value: Any,
-        flag: str | None = None,
-    ) -> None:
+    def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
         super().__call__(parser, options, flag == self.option_strings[0], flag)
 
 

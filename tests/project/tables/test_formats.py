@@ -132,6 +132,20 @@ def test_an_npz_of_unknown_arrays_offers_them(tmp_path):
     assert sure(path, sheet="other").data.inputs.tolist() == [[0.5], [1.5]]
 
 
+@pytest.mark.parametrize(
+    "arrays",
+    [
+        {"x": [1, 2, 3], "y": [0.5, 1.5, 2], "y_exact": [9, 8, 7]},
+        {"t": [9, 8, 7], "x": [1, 2, 3], "y": [0.5, 1.5, 2]},
+        {"valid_inputs": [9, 8, 7], "inputs": [1, 2, 3], "targets": [0.5, 1.5, 2]},
+    ],
+)
+def test_other_arrays_do_not_displace_the_inputs_and_the_targets(tmp_path, arrays):
+    np.savez(path := tmp_path / "t.npz", **arrays)
+    data = sure(path).data
+    assert (data.inputs.tolist(), data.targets.tolist()) == ([[1], [2], [3]], [[0.5], [1.5], [2]])
+
+
 def test_an_npz_is_never_unpickled(tmp_path):
     class Trap:
         def __reduce__(self):

@@ -13,6 +13,7 @@ from .. import vocabulary as words
 from ..dates import ORDERS, day_number
 from ..table import NO_WORD, Cells, Table
 
+_LATEST = 1e300  # so that the steps between times do not overflow
 _REPEATS = 0.05  # of the rows: a clock that is put back repeats an hour
 
 
@@ -38,7 +39,7 @@ def time_columns(table: Table, keys: list[str], kinds: list[str]) -> list[int]:
             ranks[column] = words.CALENDAR["hour"]
     first = table.columns[0]
     if not ranks and predicted > 0 and first.codes is None and len(first) > 3:
-        steps = np.diff(first.numbers.astype(np.float64))
+        steps = np.diff(first.numbers.astype(np.float64).clip(-_LATEST, _LATEST))
         if steps[0] and np.allclose(steps, steps[0], rtol=0.02, atol=0):
             return [0]
     return sorted(ranks, key=ranks.__getitem__)
@@ -107,7 +108,7 @@ def _readings(columns: list[Cells]) -> list[Array]:
 
 
 def _times(cells: Cells, order: str) -> Array:
-    numbers = cells.numbers.astype(np.float64)
+    numbers = cells.numbers.astype(np.float64).clip(-_LATEST, _LATEST)
     if cells.codes is None:
         return numbers
     days = np.array([day_number(word, order) for word in cells.words], dtype=np.float64)

@@ -14,7 +14,7 @@ from ..unpacking import undamaged
 from .mat_survey import HEADER, Survey
 from .named_arrays import NamedArrays
 
-# The library makes a Python object of each, which takes about 40 bytes.
+# The library makes a Python object of each, which takes about 60 bytes in all.
 MOST_NUMBERS = 12_000_000
 _VERSION_5 = (b"\x00\x01IM", b"\x01\x00MI")
 _VERSION_7_3 = (b"\x00\x02IM", b"\x02\x00MI")
@@ -39,7 +39,7 @@ class MatlabSource(NamedArrays):
             raise NnsimError(
                 tr(
                     "{name} is in a format that nnsim does not read, such as MATLAB's 7.3. Load "
-                    "it in MATLAB or Octave, and save it with: save('data.mat', '-v7')",
+                    "it in MATLAB or Octave, and then run save('data.mat', '-v7').",
                     name=name,
                 )
             )

@@ -16,10 +16,12 @@ from ..reading import Choices, Doubt
 from ..source import Source
 from ..spelling import LONGEST_NAME, shortened, tidy
 from ..table import Table, check_size
+from ..vocabulary import CLASS_NAMES
 from .arrays import array_table, cells_of
 
 _INPUTS = re.compile(r"xs?|p|.*inputs?|data|images?|fea(tures?)?|meas|patterns?|arr0")
 _TARGETS = re.compile(r"ys?|t|d|.*targets?|labels?|outputs?|class(es)?|gnd|species|arr1")
+_LESS_SURE = re.compile(r"^[ptd]$|classes|val", re.IGNORECASE)
 
 Shape = tuple[int, ...]
 
@@ -38,8 +40,9 @@ class NamedArrays(Source):
         if not self._train:
             self._train, self._test = self._test or self._matrix_and_vector(), None
         self._vectors = self._equal_vectors()
-        if self._train and len(self._vectors) > 2 and not self._test:
-            self._train = None  # x, y and label are three columns
+        beside = {name.lower() for name in self._vectors} - {"x", "y"}
+        if len(self._vectors) > 2 and beside & {"z", *CLASS_NAMES}:
+            self._train = None  # x and y are coordinates
         if not self._train and not self._vectors and len(shapes) > 1:
             self.sheets = tuple(shapes)
             self.options = ("sheet", "transposed")
@@ -62,10 +65,10 @@ class NamedArrays(Source):
             [name for plain, name in bare.items() if pattern.fullmatch(plain)]
             for pattern in (_INPUTS, _TARGETS)
         )
-        # scikit-learn's digits have both "data" and "images"; "classes" may be a list of names,
-        # and beside y, t is time.
-        inputs.sort(key=lambda name: name.lower() == "p")
-        targets.sort(key=lambda name: "classes" in name or name.lower() in ("t", "d"))
+        # scikit-learn's digits have both "data" and "images"; "classes" may be a list of names;
+        # beside y, t is time; and beside "inputs", "valid_inputs" are not for training.
+        inputs.sort(key=lambda name: bool(_LESS_SURE.search(name)))
+        targets.sort(key=lambda name: bool(_LESS_SURE.search(name)))
         return (inputs[0], targets[0]) if inputs and targets else None
 
     def _sizeable(self) -> dict[str, Shape]:

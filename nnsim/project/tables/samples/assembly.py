@@ -35,8 +35,10 @@ def require_columns(table: Table, plan: Plan, separable: bool) -> None:
     if len(plan.roles) < 2:
         text = tr("{name} has only one column, but needs an input and a target.", name=name)
         if separable:
-            raise ChoiceError(f"{text} {tr('Check the separator.')}", "separator")
-        raise NnsimError(f"{text} {tr('Give each a column of its own.')}")
+            advice = tr("Check the separator.")
+            raise ChoiceError(f"{text} {advice}", "separator")
+        advice = tr("Give each a column of its own.")
+        raise NnsimError(f"{text} {advice}")
     if not plan.having("target"):
         raise ChoiceError(tr("{name}: no column is the target. Choose one.", name=name), "target")
     raise ChoiceError(tr("{name}: no column is an input. Choose at least one.", name=name), "roles")
@@ -261,4 +263,5 @@ def _too_wide(table: Table) -> NnsimError:
     if table.choices.transposed is False and len(table) < MAX_WIDTH < len(table.columns):
         advice = tr("Use fewer columns, or say if the samples are columns.")
         return ChoiceError(f"{text} {advice}", "transposed")
-    return NnsimError(f"{text} {tr('Use fewer columns.')}")
+    advice = tr("Use fewer columns.")
+    return NnsimError(f"{text} {advice}")
