@@ -13,6 +13,7 @@ MOST_REMARKS = 4
 MOST_DOUBTS = 3
 WHERE = {
     "decimal_comma": tr("Check Decimals, above."),
+    "separator": tr("Check Separator, above."),
     "header": tr("Check First row, above."),
     "transposed": tr("Check Samples are, above."),
     "sheet": tr("Check Sheet, above."),

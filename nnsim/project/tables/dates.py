@@ -59,6 +59,6 @@ def _parts(text: str, order: str) -> tuple[int, int, int] | None:
     if len(numbers) == 3:
         part = dict(zip("ymd" if year_first else order, numbers, strict=True))
         return part["y"], part["m"], part["d"]
-    if len(numbers) == 2:
+    if len(numbers) == 2 and max(map(len, digits)) == 4:
         return (numbers[0], numbers[1], 1) if year_first else (numbers[1], numbers[0], 1)
     return (numbers[0], 1, 1) if year_first else None

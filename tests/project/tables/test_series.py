@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from .helpers import read, sure, table
+from .helpers import doubted, read, sure, table
 
 VALUES = [(k * k) % 17 + 0.5 for k in range(23)]
 DAYS = [date(1999, 12, 20) + timedelta(k) for k in range(23)]
@@ -35,6 +35,31 @@ def test_the_past_predicts_the_next_and_the_end_is_the_test_part(times, step):
     reading = sure(table("when,level", list(zip(times, VALUES, strict=True))[::step]), window=3)
     assert_the_series(reading)
     assert reading.inputs == ["level(t−3)", "level(t−2)", "level(t−1)"]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        [f"{k // 12 + 1}-{k % 12 + 1:02}" for k in range(23)],
+        [(k + 6) % 12 + 1 for k in range(23)],
+        [f"{day:%B}" for day in MONTHS],
+        [f"{(k + 20) % 24}:30" for k in range(23)],
+    ],
+)
+def test_times_that_start_again_leave_the_rows_in_their_order(times):
+    assert_the_series(sure(table("month,level", zip(times, VALUES, strict=True)), window=3))
+
+
+def test_a_lone_column_with_decimal_commas_is_a_doubt():
+    text = "\n".join(["Pegel", *map(str, VALUES)]).replace(".", ",")
+    assert doubted(read(text, window=3)) == ["separator"]
+    assert_the_series(sure(text, window=3, separator="semicolon"))
+
+
+def test_a_series_in_one_row_is_told_to_turn():
+    text = ",".join(map(str, VALUES))
+    assert read(text, window=3).remedy == "transposed"
+    assert_the_series(sure(text, window=3, transposed=True))
 
 
 def test_a_year_and_a_month_are_one_time():
@@ -87,6 +112,8 @@ def test_a_faulty_first_value_is_not_taken_for_a_header_or_units():
     [
         (DAYS[:12] + DAYS[:11], {"window": 3}, "not one series"),
         ([f"{k % 5 + 1}/{k % 7 + 1}/2024" for k in range(23)], {"window": 3}, "Sort them by time"),
+        ([f"{day:%b-%d}" for day in DAYS], {"window": 3}, "Sort them by time"),
+        ([k // 2 + 1 for k in range(23)], {"window": 3}, "not one series"),
         (DAYS, {"window": 22}, "from 1 to 21"),
         (DAYS, {"window": 0}, "from 1 to 21"),
         (DAYS, {"window": 3, "classes": True}, "made of quantities"),

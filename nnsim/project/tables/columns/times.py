@@ -68,8 +68,9 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
             if (np.diff(rank) <= 0).all():
                 remark = tr("The latest row comes first, so the series is read from the bottom up.")
                 return rows[::-1], [remark, *_spacing(times, called)]
-    times_of_day = len(columns) == 1 and np.nanmax(readings[0]) < 1  # which start again each day
-    if times_of_day or (not complete and (np.diff(ranks[0]) >= 0).all()):
+    leading, steps = table.columns[columns[0]], np.diff(ranks[0])
+    cycling = _goes_round(leading) and (steps == 0).sum() <= _REPEATS * len(table)
+    if cycling or (not complete and (steps >= 0).all()):
         return rows, [tr("The rows are taken to be in order of time.")]
     if complete and repeats:
         raise NnsimError(
@@ -80,7 +81,8 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
                 called=called,
             )
         )
-    if not complete or not known.all() or any((rank != ranks[0]).any() for rank in ranks):
+    certain = complete and known.all() and all((rank == ranks[0]).all() for rank in ranks)
+    if not certain or not _has_years(leading):
         raise NnsimError(
             tr(
                 "{name}: the rows are not in the order of {called}. Sort them by time, or write "
@@ -91,6 +93,20 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
         )
     remark = tr("The rows are sorted by {called}.", called=called)
     return np.argsort(ranks[0], kind="stable"), [remark, *_spacing(readings[0], called)]
+
+
+def _goes_round(cells: Cells) -> bool:
+    """Like months or times of day, which start again."""
+    if cells.word_count:
+        return all(re.match(r"\d\d?:|\D*$", word) for word in cells.word_tally)
+    return cells.span[0] >= 0 and cells.span[1] <= 31
+
+
+def _has_years(cells: Cells) -> bool:
+    """In full. Without them, Jan-03 may be a month or a day, and 99 may come before 01."""
+    if cells.word_count:
+        return all(re.search(r"\d{4}", word) for word in cells.word_tally)
+    return cells.span[0] >= 1000
 
 
 def _readings(columns: list[Cells]) -> list[Array]:

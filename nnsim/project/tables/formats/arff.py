@@ -121,7 +121,7 @@ class ArffSource(Source):
             raise NnsimError(
                 tr(
                     "{name}, line {line}: there are {values}, but {count:,} attributes. Put "
-                    "quotation marks around a value that contains a comma.",
+                    "quotation marks around a value that has a comma or a space.",
                     name=self.name,
                     line=line,
                     values=counted(len(cells), "value"),

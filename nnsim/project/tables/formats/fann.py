@@ -33,9 +33,8 @@ def is_fann(lines: list[str]) -> bool:
     first = lengths[:_FIRST_LINES]
     if first.count(3) == len(first):
         titled = next(filled_lines(lines))[0] < start
-        return (
-            as_stated and count > 1 and not titled and (inputs, outputs) in ((2, 1), (1, 2), (3, 3))
-        )
+        in_threes = inputs + outputs == 3 or inputs == outputs == 3
+        return as_stated and in_threes and count > 1 and not titled
     return as_stated or first[:2] in ([inputs, outputs], [inputs + outputs] * 2)
 
 

@@ -35,7 +35,7 @@ def require_columns(table: Table, plan: Plan, separable: bool) -> None:
     if len(plan.roles) < 2:
         text = tr("{name} has only one column, but needs an input and a target.", name=name)
         if separable:
-            advice = tr("Check the separator.")
+            advice = tr("Its cells may be parted in another way.")
             raise ChoiceError(f"{text} {advice}", "separator")
         advice = tr("Give each a column of its own.")
         raise NnsimError(f"{text} {advice}")

@@ -14,8 +14,8 @@ from nnsim.language import tr
 from ...notation import counted, listed
 from ..columns.roles import Plan
 from ..columns.times import time_order
-from ..reading import ChoiceError, Reading
-from ..table import check_size
+from ..reading import ChoiceError, Doubt, Reading
+from ..table import Table, check_size
 from .assembly import column_numbers, with_means
 from .gaps import say_filled, should_fill
 from .shares import Share
@@ -27,6 +27,13 @@ def assemble_series(shares: list[Share], plan: Plan, window: int, reading: Readi
     table = shares[0].table
     columns, targets = plan.having("input", "target"), plan.having("target")
     _check(shares, plan, window)
+    if _may_be_one_column(table):
+        text = tr(
+            "{name} could be two columns, or one with decimal commas. Choose the comma as the "
+            "separator for two, or the semicolon for one.",
+            name=table.name,
+        )
+        reading.doubts.append(Doubt(text, "separator"))
     reading.inputs = [
         f"{table.names[column] if table.header else _plain_name(column, columns)}(t−{back})"
         for column in columns
@@ -69,6 +76,12 @@ def assemble_series(shares: list[Share], plan: Plan, window: int, reading: Readi
     reading.remarks.insert(0, remark)
 
 
+def _may_be_one_column(table: Table) -> bool:
+    if table.choices.separator != "comma" or table.header or len(table.columns) != 2:
+        return False
+    return all(cells.whole and not cells.word_count for cells in table.columns)
+
+
 def _plain_name(column: int, columns: list[int]) -> str:
     return f"x{columns.index(column) + 1}" if len(columns) > 1 else "x"
 
@@ -92,6 +105,12 @@ def _check(shares: list[Share], plan: Plan, window: int) -> None:
     # One file must give a sample to train on and one to test.
     spare = 2 if len(shares) == 1 else 1
     for share in shares:
+        if len(share.table) <= spare < count and share.table.choices.transposed is False:
+            text = tr(
+                "{name} has too few rows for a series. Say if its samples are columns.",
+                name=share.table.name,
+            )
+            raise ChoiceError(text, "transposed")
         if len(share.table) <= spare:
             raise NnsimError(
                 tr("{name} is too short for a series. Add rows.", name=share.table.name)
