@@ -63,7 +63,7 @@ def test_a_workbook_passes_over_its_cover_sheet(tmp_path):
     ):
         sheet.append(row)
     book.save(path := tmp_path / "marks.xlsx")
-    reading = sure(path)
+    reading = sure(path, missing="drop")
     assert read_source(path).sheets == ("Sheet", "Marks")
     assert (reading.choices.sheet, reading.classes) == ("Marks", {"False": 1, "True": 1})
     assert reading.data.inputs.tolist() == [[1.234, 50], [0.1, 70]]
@@ -121,7 +121,7 @@ def test_an_npz_brings_its_own_test_set(tmp_path):
 def test_an_npz_may_have_words_gaps_and_samples_as_columns(tmp_path):
     path = tmp_path / "t.npz"
     np.savez_compressed(path, X=[[0.5, np.nan, 2], [3, 4, 5]], Y=[["b", "a", "a"]])
-    reading = sure(path)
+    reading = sure(path, missing="drop")
     assert (reading.data.inputs.tolist(), reading.dropped) == ([[0.5, 3], [2, 5]], 1)
     assert reading.data.targets.tolist() == [[1], [0]]
 
@@ -130,6 +130,20 @@ def test_an_npz_of_unknown_arrays_offers_them(tmp_path):
     np.savez(path := tmp_path / "t.npz", one=np.eye(3), other=[[0.5, 0], [1.5, 1]])
     assert doubted(read(path)) == ["sheet"]
     assert sure(path, sheet="other").data.inputs.tolist() == [[0.5], [1.5]]
+
+
+@pytest.mark.parametrize(
+    "arrays",
+    [
+        {"x": [1, 2, 3], "y": [0.5, 1.5, 2], "y_exact": [9, 8, 7]},
+        {"t": [9, 8, 7], "x": [1, 2, 3], "y": [0.5, 1.5, 2]},
+        {"valid_inputs": [9, 8, 7], "inputs": [1, 2, 3], "targets": [0.5, 1.5, 2]},
+    ],
+)
+def test_other_arrays_do_not_displace_the_inputs_and_the_targets(tmp_path, arrays):
+    np.savez(path := tmp_path / "t.npz", **arrays)
+    data = sure(path).data
+    assert (data.inputs.tolist(), data.targets.tolist()) == ([[1], [2], [3]], [[0.5], [1.5], [2]])
 
 
 def test_an_npz_is_never_unpickled(tmp_path):

@@ -84,7 +84,7 @@ def test_the_report_has_the_commands_keys():
 @pytest.mark.parametrize("gap", ["", "?", "NA", "n/a", "NaN", "#N/A", "-", "."])
 @pytest.mark.parametrize("header", ["", "ear,paw,pet\n"])
 def test_a_missing_cell_drops_its_row(gap, header):
-    reading = sure(f"{header}{gap},5,cat\n{BODY}5,{gap},dog")
+    reading = sure(f"{header}{gap},5,cat\n{BODY}5,{gap},dog", missing="drop")
     assert (reading.dropped, reading.data.inputs.tolist()) == (2, INPUTS)
     assert [row.dropped for row in reading.preview] == [True, False, False, False, False, True]
 
@@ -162,7 +162,8 @@ def test_a_wide_table_of_numbers_may_have_its_samples_as_columns():
 def test_choices_overrule_the_guesses_on_one_source():
     source = source_of_text("Pets\n" + PETS)
     first = understand(source)
-    assert (first.skipped, first.choices.skip, first.choices.separator) == (["Pets"], 1, "comma")
+    assert (first.choices.skip, first.choices.separator) == (1, "comma")
+    assert first.remarks == ['Left out as a title or comment: "Pets".']
     assert len(understand(source, Choices(skip=3)).data) == 3
     assert "one column" in understand(source, Choices(separator="tab")).problem
     assert "Skip fewer" in understand(source, Choices(skip=9)).problem
@@ -196,3 +197,19 @@ def test_what_is_no_table_is_refused_by_name(tmp_path, content, words):
 def test_any_text_gives_data_or_a_problem(pieces):
     reading = read("x" + "".join(pieces))
     assert (reading.data is None) == bool(reading.problem)
+
+
+@pytest.mark.parametrize("place", [0, 20, 55, 450])
+@pytest.mark.parametrize("odd", ["{} {}\t{}", "{}\t\t{}\t{}", "{}    {}  {}"])
+def test_one_row_with_spaces_among_tabs_is_a_row_like_any_other(place, odd):
+    rows = [[n / 4, n % 7, "pq"[n % 2]] for n in range(max(60, place + 9))]
+    lines = [(odd if n == place else "{}\t{}\t{}").format(*row) for n, row in enumerate(rows)]
+    reading = sure("\n".join(["leaf length\tspots\tclass", *lines]))
+    assert reading.data.inputs.tolist() == [row[:2] for row in rows]
+    assert reading.inputs == ["leaf length", "spots"]
+
+
+def test_a_space_in_a_name_or_an_empty_cell_among_tabs_is_left_alone():
+    lines = [f"York\t{n}.5\t{n % 2}" for n in range(12)] + ["New York\t\t1", "New York\t3\t0"]
+    reading = sure("\n".join(["town\tsize\ty", *lines]))
+    assert (reading.inputs, reading.dropped) == (["town=New York", "town=York", "size"], 1)
