@@ -57,7 +57,8 @@ def settled_reading(
         text = f"{path.name}: {text}"
     if choice:
         text = tr("{text} Settle it with {flags}.", text=text, flags=FLAGS[choice])
-    raise NnsimError(text)
+    # Wrong letters may be the cause: a Japanese one can hold the byte of a separator.
+    raise NnsimError(" ".join([text, *_of_encoding(source, encoding)]))
 
 
 def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Reading) -> Choices:
@@ -96,14 +97,14 @@ def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str
         flags.append("--encoding")
     if flags:
         remarks.append(tr("This file's format has no use for {flags}.", flags=listed(flags)))
-    if source.encoding and not encoding and not source.encoding.startswith("utf"):
-        remarks.append(
-            tr(
-                "The text is read as {encoding}. If letters are wrong, give --encoding.",
-                encoding=ENCODINGS[source.encoding],
-            )
-        )
-    return remarks
+    return remarks + _of_encoding(source, encoding)
+
+
+def _of_encoding(source: Source, named: str | None) -> list[str]:
+    if named or not source.encoding or source.encoding.startswith("utf"):
+        return []
+    words = tr("The text is read as {encoding}. If letters are wrong, give --encoding.")
+    return [words.format(encoding=ENCODINGS[source.encoding])]
 
 
 def read_table(
