@@ -174,9 +174,10 @@ class State:
 
     @cached_property
     def classes(self) -> Classes | None:
-        """None for a quantity, which is what a scaled output always gives."""
-        scaled = self.network.output_scaling is not None
-        return None if scaled else self.data.classes(self.network.output.f.levels)
+        """None if the samples' targets are a quantity, as they are under an output scaling."""
+        if self.network.output_scaling is not None and len(self.data):
+            return None
+        return self.data.classes(self.network.output.f.levels)
 
     @cached_property
     def targets(self) -> Array:

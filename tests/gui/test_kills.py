@@ -12,6 +12,7 @@ import pytest
 import nnsim
 from nnsim.gui import recovery
 from nnsim.project import atomic, edits
+from nnsim.project.work import Work
 
 from ..disks import linux_only
 from ..documents import gate, parameters
@@ -62,7 +63,7 @@ def test_a_window_killed_while_writing_gets_its_work_back(sit_down, tmp_path, se
 
 def leave_draft(tmp_path, origin=recovery.Origin()):  # noqa: B008
     draft = recovery.Draft(tmp_path / "home/recovery/left.nnsim")
-    draft.write(edits.set_notes(gate(), "unsaved"), origin)
+    draft.write(Work(edits.set_notes(gate(), "unsaved")), origin)
     return draft
 
 

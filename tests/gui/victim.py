@@ -9,6 +9,7 @@ from pathlib import Path
 import nnsim
 from nnsim.gui import open_window, recovery
 from nnsim.project import atomic, edits
+from nnsim.project.work import Work
 
 
 def work_until_killed(path):
@@ -44,7 +45,7 @@ def die_at_each_line(folder):
             if name == "b4":
                 (own.parent / "safe").write_text("a0")  # the student gives a3 up
             origin = recovery.Origin(own.parent / f"{name[0]}.nnsim")
-            draft.write(edits.set_notes(first, name), origin)
+            draft.write(Work(edits.set_notes(first, name)), origin)
             (own.parent / "safe").write_text(name)
         os._exit(0)
 
