@@ -29,6 +29,12 @@ def run(capsys):
     return facts
 
 
+def assert_refused(run, command, message):
+    status, text = run(command)
+    assert status == 2 and message in text
+    assert not Path("a.nnsim").exists() and Path("teams.csv").read_text() == TEAMS
+
+
 def test_flags_choose_the_target_and_the_inputs(run):
     facts = run("data teams.csv --target TEAM --ignore shirt")
     assert (facts["rows"], facts["dropped"], facts["inputs"]) == (3, 1, ["height", "weight"])
@@ -61,9 +67,7 @@ def test_a_network_made_for_a_table_learns_it_and_takes_raw_inputs(run, layers, 
     ],
 )
 def test_bad_requests_say_what_to_do_and_write_nothing(run, command, message):
-    status, text = run(command)
-    assert status == 2 and message in text
-    assert not Path("a.nnsim").exists() and Path("teams.csv").read_text() == TEAMS
+    assert_refused(run, command, message)
 
 
 def test_an_ambiguous_file_is_refused_until_a_flag_settles_it(run):
@@ -168,8 +172,7 @@ def test_a_guessed_code_page_is_named_and_a_flag_overrules_it(run):
     ],
 )
 def test_no_flag_is_dropped_in_silence(run, command, message):
-    status, text = run(command)
-    assert status == 2 and message in text
+    assert_refused(run, command, message)
 
 
 def test_a_flag_may_say_the_same_twice_and_one_with_no_use_is_pointed_out(run):

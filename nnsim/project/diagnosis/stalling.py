@@ -1,6 +1,5 @@
 """Training that gets nowhere, for no reason that another check has found."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -61,9 +60,14 @@ def stalled(case: Case) -> Finding | None:
     lines = {tr("as it is"): run.curve}
     if better is not None:
         lines[tr("with the remedy")] = better.curve
-    picture = Curves(tr("Trial losses, log scale"), lines)
-    finding = Finding(message, (offer.fix,), evidence={"gain": run.gain}, picture=picture)
-    return replace(finding, effect=offer.effect, outcome=in_words(offer))
+    return Finding(
+        message,
+        (offer.fix,),
+        evidence={"gain": run.gain},
+        picture=Curves(tr("Trial losses, log scale"), lines),
+        effect=offer.effect,
+        outcome=in_words(offer),
+    )
 
 
 def _use_rate(rate: float) -> Fix:

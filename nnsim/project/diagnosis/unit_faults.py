@@ -143,7 +143,7 @@ def _held_back(case: Case) -> bool:
     """Training saturates neurons in any network that is too small, and there it is no cause."""
     if not case.is_poor(case.ahead.late):
         return False
-    afresh = case.try_out(case.after(FRESH).state)
+    afresh = case.after(FRESH).ahead
     slow_start = afresh.late > 0.9 * case.spread and case.error > 0.5 * case.spread
     return afresh.late < 0.5 * case.ahead.late or slow_start
 

@@ -88,6 +88,11 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
+def as_name(text: str) -> str:
+    """Fit to name a column."""
+    return shortened(tidy(text), LONGEST_NAME)
+
+
 def written(value: float) -> str:
     return exact(value)
 

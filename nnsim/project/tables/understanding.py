@@ -80,7 +80,8 @@ def _read(
         return
     require_columns(table, plan, "separator" in source.options)
     shares = settle_gaps(shares, plan, reading)
-    reading.preview = _preview(table, shares[0].dropped)
+    if reading.dropped:  # the preview shows which
+        reading.preview = _preview(table, shares[0].dropped)
     assemble(shares, plan, reading, part(progress, 0.85, 1))
 
 

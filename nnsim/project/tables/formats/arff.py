@@ -10,8 +10,8 @@ from nnsim.language import tr
 from ...notation import counted, listed
 from ..grids.grid import Grid, joined
 from ..grids.layout import Layout
-from ..grids.parsing import need_spelling, parse
-from ..grids.tabulate import as_table, refuse_grouped
+from ..grids.parsing import need_spelling
+from ..grids.tabulate import declared_table
 from ..progress import Progress, part, tracked
 from ..reading import Choices
 from ..source import Source
@@ -106,14 +106,12 @@ class ArffSource(Source):
             for column, kind in layout.types.items()
             if kind in ("date", "text") or need_spelling(self._labels.get(column, ()))
         ]
-        parsed = parse(grid, layout, False, part(progress, 0.3, 1))
-        table = as_table(grid, layout, parsed)
+        table = declared_table(grid, layout, part(progress, 0.3, 1))
         for column, kind in layout.types.items():
             table.columns[column].missing = _NO_NUMBER if kind == "number" else _NO_LABEL
         table.choices = replace(table.choices, header=True)
         if weighted:
             table.remarks.append(tr("The rows' weights are not used: every row counts the same."))
-        refuse_grouped(table, parsed)
         return [table]
 
     def _check(self, line: int, cells: list[str], allowed: dict[int, set[str]]) -> None:

@@ -12,7 +12,7 @@ from nnsim.language import tr
 
 from ..progress import Progress, part
 from ..source import FixedSource, Source
-from ..spelling import LONGEST_NAME, shortened, tidy
+from ..spelling import as_name
 from ..table import Table, check_size
 from .arrays import array_table, cells_of_texts
 from .patterns import filled_lines
@@ -101,7 +101,7 @@ def _table(name: str, inputs: Array, labels: list[str], lowest: int, progress: P
     for row, labelled in enumerate(sets):
         targets[row, [places[label] for label in labelled]] = 1
     table = array_table(name, inputs, targets, progress)
-    header += [shortened(tidy(f"y={label}"), LONGEST_NAME) for label in classes]
+    header += [as_name(f"y={label}") for label in classes]
     table.header, table.sparse = header, ("x", "y=")
     table.remarks.append(tr("A sample may have several labels, so each label has an output."))
     return table

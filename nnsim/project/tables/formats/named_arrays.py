@@ -14,7 +14,7 @@ from ...notation import listed
 from ..progress import Progress, part, tracked
 from ..reading import Choices, Doubt
 from ..source import Source
-from ..spelling import LONGEST_NAME, shortened, tidy
+from ..spelling import as_name
 from ..table import Table, check_size
 from ..vocabulary import CLASS_NAMES
 from .arrays import array_table, cells_of
@@ -43,6 +43,8 @@ class NamedArrays(Source):
         beside = {name.lower() for name in self._vectors} - {"x", "y"}
         if len(self._vectors) > 2 and beside & {"z", *CLASS_NAMES}:
             self._train = None  # x and y are coordinates
+        if not self._train and self._vectors:
+            self.options = ()  # each vector is a column, whichever way it lies
         if not self._train and not self._vectors and len(shapes) > 1:
             self.sheets = tuple(shapes)
             self.options = ("sheet", "transposed")
@@ -116,12 +118,12 @@ class NamedArrays(Source):
             cells_of(self._load(key, lambda _: None).ravel())
             for key in tracked(self._vectors, progress)
         ]
-        header = [shortened(tidy(key), LONGEST_NAME) for key in self._vectors]
-        self.options = ()
+        header = [as_name(key) for key in self._vectors]
         return Table(self.name, columns, np.arange(1, count + 1), header, row_noun="sample")
 
     def _single(self, choices: Choices, progress: Progress) -> Table:
-        key = max(self._shapes, key=lambda name: len(self._sizeable().get(name, ())) == 2)
+        sizeable = self._sizeable()
+        key = max(self._shapes, key=lambda name: len(sizeable.get(name, ())) == 2)
         if self.sheets and choices.sheet is not None:
             key = choices.sheet
         require_choice(tr("The array of {name}", name=self.name), key, self._shapes)
@@ -178,5 +180,5 @@ class NamedArrays(Source):
 def _name_columns(table: Table, names: NDArray[Any]) -> None:
     inputs = list(table.roles.values()).count("input")
     if names.dtype.kind == "U" and names.size == inputs:
-        header = [shortened(tidy(name), LONGEST_NAME) for name in names.ravel().tolist()]
+        header = [as_name(name) for name in names.ravel().tolist()]
         table.header = header + [""] * (len(table.columns) - inputs)

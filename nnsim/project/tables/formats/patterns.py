@@ -8,8 +8,7 @@ from nnsim.language import tr
 from ...notation import counted
 from ..grids.grid import Grid
 from ..grids.layout import Layout
-from ..grids.parsing import parse
-from ..grids.tabulate import as_table, refuse_grouped
+from ..grids.tabulate import declared_table
 from ..progress import Progress, part
 from ..table import Table, check_size
 
@@ -42,9 +41,7 @@ def pattern_table(
     layout = Layout(0, width, width, None, list(range(count)), [], [])
     if named:
         layout.types, layout.spelt = {width - 1: "label"}, [width - 1]
-    parsed = parse(grid, layout, False, part(progress, 0.3, 1))
-    table = as_table(grid, layout, parsed)
-    refuse_grouped(table, parsed)
+    table = declared_table(grid, layout, part(progress, 0.3, 1))
     table.roles = {column: "input" if column < inputs else "target" for column in range(width)}
     for column, cells in enumerate(table.columns[: inputs + outputs]):
         # An output is what the network should give; only two levels spell a class.

@@ -108,6 +108,14 @@ def as_table(grid: Grid, layout: Layout, parsed: Parsed) -> Table:
     return table
 
 
+def declared_table(grid: Grid, layout: Layout, progress: Progress) -> Table:
+    """For a format that states its own layout, and writes its numbers with a point."""
+    parsed = parse(grid, layout, False, progress)
+    table = as_table(grid, layout, parsed)
+    refuse_grouped(table, parsed)
+    return table
+
+
 def refuse_grouped(table: Table, parsed: Parsed) -> None:
     """Where the format has its own numbers, no choice can settle a text cell of 1,234."""
     for column, (row, text) in parsed.grouped.items():
