@@ -111,6 +111,30 @@ def test_another_id_asks_before_it_takes_a_changed_network(me):
     assert (me.session.attempt.student, me.weights[0][0]) == ("ada", "44")
 
 
+@pytest.mark.parametrize("change", ["typed", "trained"])
+def test_editing_a_lab_asks_before_it_takes_a_changed_network(me, change):
+    own = lab(parts=[{"tasks": TASKS}])
+    me.start_from(Work(own.parts[0].start, own))
+    if change == "typed":
+        me.enter(me.cell(0, 0), "44")
+    else:
+        me.press("F8", "F8", "F8", "F8")
+    changed = me.document
+    assert not me.session.attempt.begun
+    me.pick("Lessons", "Make or edit")
+    me.answer("Cancel")
+    assert me.document is changed and not me.session.attempt.editing
+    me.pick("Lessons", "Make or edit")
+    me.answer("Yes")
+    assert me.session.attempt.editing and me.document.network is not changed.network
+
+
+def test_an_untouched_lab_is_edited_unasked(me):
+    me.start_from(Work(lab().parts[0].start, lab()))
+    me.pick("Lessons", "Make or edit")
+    assert me.dialog is None and me.session.attempt.editing
+
+
 @pytest.fixture
 def marker(me):
     """With the points for one essay in folder a half typed."""

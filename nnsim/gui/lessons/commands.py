@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
-from nnsim.project.lessons import authoring
+from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.handout import teachers_lab
 from nnsim.project.lessons.lesson import Lesson
@@ -54,8 +54,11 @@ def edit_lab(window: MainWindow) -> None:
     if session.lesson is None:
         session.practise(False)
         window.hub.edit_lab(tr("Make a lab"), lambda _: edited)
-    elif attempt is not None and attempt.begun:
-        words = tr("Editing the lab clears the answers and solutions in this file. Edit it?")
+    elif attempt is not None and (attempt.begun or attempts.differs_from_start(session.work)):
+        words = tr(
+            "Editing the lab clears the answers and solutions in this file, and any changes that "
+            "were made to its network while trying it. Edit it?"
+        )
         go = partial(window.coach.switch_to, edited, changed=True)
         dialogs.ask(window, tr("Edit a lab"), words, [(dialogs.Button.Yes, go)], risky=True)
     else:

@@ -124,13 +124,19 @@ def is_changed(work: Work) -> bool:
     return not start_for(lesson.part_of(attempt.task), attempt.student).same_work(work.document)
 
 
+def differs_from_start(work: Work) -> bool:
+    """By its numbers and settings, so that a file which was only reopened does not."""
+    lesson, attempt = parts_of(work)
+    start = start_for(lesson.part_of(attempt.task), attempt.student)
+    return bool(broken(start, work.document, LOCKS))
+
+
 def gives_up_work(old: Work, new: Work) -> bool:
     """For a change of id: an answer, a solution, or any change to the open network."""
-    lesson, before = parts_of(old)
-    after, start = parts_of(new)[1], start_for(lesson.part_of(before.task), before.student)
+    before, after = parts_of(old)[1], parts_of(new)[1]
     if _named(before, after.student) != after:
         return True
-    return new.document is not old.document and bool(broken(start, old.document, LOCKS))
+    return new.document is not old.document and differs_from_start(old)
 
 
 def shares_network(lesson: Lesson, task: int, other: int) -> bool:
