@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import nnsim
 from nnsim import Document
-from nnsim.core.data import Recipe
-from nnsim.project.data_edits import use_dataset
+from nnsim.core.data.samples import Recipe
+from nnsim.project.edits.data_edits import use_dataset
 
 FRAME = 1 / 60
 PLAYGROUND = [2, 4, 2, 1]

@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier
 
 import nnsim
 from nnsim import Document
-from nnsim.project.experiments import Experiment, Plan
+from nnsim.project.experiments import Experiment, ExperimentPlan
 
 from .common import PLAYGROUND, Row, circles, digits, duration, interleaved
 
@@ -77,7 +77,7 @@ def rows() -> Iterator[Row]:
     document, epochs = nnsim.set_training(circles(PLAYGROUND), stop_error=0), 40
     one = peer(document, epochs)
     mine, theirs = interleaved(
-        lambda: Experiment(document, Plan(100, {}, epochs)).advance(),
+        lambda: Experiment(document, ExperimentPlan(100, {}, epochs)).advance(),
         lambda: [one() for _ in range(10)],
         rounds=3,
     )

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
 
 import nnsim
 from nnsim import Document
-from nnsim.core.data import Recipe
+from nnsim.core.data.samples import Recipe
 from nnsim.gui import open_window
-from nnsim.gui.window import MainWindow
-from nnsim.project.data_edits import use_dataset
-from nnsim.project.work import Work
+from nnsim.gui.shell.window import MainWindow
+from nnsim.project.edits.data_edits import use_dataset
+from nnsim.project.lessons.work import Work
 
 from .common import FRAME, PLAYGROUND, Row, circles, digits, duration, interleaved, seconds
 

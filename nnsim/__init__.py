@@ -7,16 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .core.errors import NnsimError
-from .project.document import Document
-from .project.edits import set_training, use_best
-from .project.hopfield.document import HopfieldDocument
-from .project.reader import load
+from .project.documents.hopfield import HopfieldDocument
+from .project.documents.layered import Document
+from .project.edits.training import Result, train
+from .project.edits.weight_edits import set_training, use_best
+from .project.file.reader import load
+from .project.file.writer import save
 from .project.starters import new
-from .project.training import Result, train
-from .project.writer import save
 
 if TYPE_CHECKING:
     from .project.diagnosis import diagnose
+    from .project.importing.unattended import read_table
     from .project.scripting import (
         export,
         hopfield,
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
         set_features,
         set_layer,
     )
-    from .project.table_options import read_table
 
 __all__ = [
     "Document",
@@ -57,7 +57,7 @@ def __getattr__(name: str) -> object:
     """The importer, the exports and the diagnosis load on first use, so the window opens sooner."""
     if name not in __all__:
         raise AttributeError(f"module 'nnsim' has no attribute {name!r}")
-    module = {"diagnose": "diagnosis", "read_table": "table_options"}.get(name, "scripting")
+    module = {"diagnose": "diagnosis", "read_table": "importing.unattended"}.get(name, "scripting")
     return getattr(import_module(f"nnsim.project.{module}"), name)
 
 

@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from nnsim.core.errors import NnsimError, quoted
+from nnsim.project.blas_threads import use_one_core
+
 from .commands import gui
-from .core.errors import NnsimError, quoted
-from .project.cores import use_one_core
 
 VERBS = (
     *("new", "data", "info", "predict", "train", "diagnose", "sweep", "export"),
@@ -24,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not arguments or (arguments[0] not in VERBS and not arguments[0].startswith("-")):
             return _window(arguments)
-        from .commands.arguments import make_parser  # the window opens sooner without it
+        from nnsim.commands.arguments import make_parser  # the window opens sooner without it
 
         options = make_parser().parse_args(arguments)
         use_one_core()

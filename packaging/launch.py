@@ -23,7 +23,8 @@ def from_desktop(path: Path | None) -> int:
 
     from PySide6.QtCore import QTimer
 
-    from nnsim.gui import desktop, dialogs
+    from nnsim.gui.shell import desktop
+    from nnsim.gui.widgets import dialogs
 
     def explain() -> None:
         if window := desktop.main_window():

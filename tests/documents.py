@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from nnsim.core.data import Data
-from nnsim.project.reader import load, loads
+from nnsim.core.data.samples import Data
+from nnsim.project.file.reader import load, loads
 from nnsim.project.starters import examples, new
 
 BITS = [[0, 0], [0, 1], [1, 0], [1, 1]]

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tests.documents import AND, BITS, SIGNS, XOR, document, gate, layer
+from .documents import AND, BITS, SIGNS, XOR, document, gate, layer
 
 MIXED = [[0.5, -0.4], [-0.3, 0.8], [0.7, 0.6], [-0.6, -0.2]]
 OUT = [[0.6, -0.5, 0.4, -0.7]]

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import nnsim.language
-from nnsim.project.nouns import NOUNS
+from nnsim.text.words import NOUNS
 
 ROOT = Path(__file__).parents[1]
 ACCENTS = str.maketrans("aeiouAEIOU", "àéîõüÀÉÎÕÜ")

@@ -7,11 +7,11 @@ import pytest
 
 import nnsim
 from nnsim.cli import main
-from nnsim.core.activations import ACTIVATIONS, BIPOLAR, Activation
-from nnsim.core.rules import RULES, Rule
-from nnsim.gui.card import Card
-from nnsim.gui.hub import View
-from nnsim.gui.widgets import label
+from nnsim.core.learning.rules import RULES, Rule
+from nnsim.core.network.activations import ACTIVATIONS, BIPOLAR, Activation
+from nnsim.gui.base.hub import View
+from nnsim.gui.layout.card import Card
+from nnsim.gui.widgets.controls import label
 from tests.gui.conftest import me, sit_down  # noqa: F401
 
 SOFTSIGN = Activation(
@@ -77,7 +77,7 @@ def test_a_new_panel(sit_down, monkeypatch):  # noqa: F811
     def card(hub, *kinds):
         return Card(hub, *kinds, *[NormView] * (kinds[0].key == "activations"))
 
-    monkeypatch.setattr("nnsim.gui.workbench.Card", card)
+    monkeypatch.setattr("nnsim.gui.layered.bench.Card", card)
     student = sit_down()
     view = student.view("Norm")
     student.press(*["F8"] * 4)

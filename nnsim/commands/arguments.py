@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 from nnsim.core.errors import NnsimError
 from nnsim.project.experiments import FACTORS
 from nnsim.project.exports import FORMATS
-from nnsim.project.tables import MISSING, SEPARATORS
-from nnsim.project.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
+from nnsim.project.importing import MISSING, SEPARATORS
+from nnsim.teaching.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
 
 from . import networks, teaching
 
@@ -33,7 +33,7 @@ class _YesOrNo(_Once, argparse.BooleanOptionalAction):
         super().__call__(parser, options, flag == self.option_strings[0], flag)
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.register("action", None, _Once)
@@ -51,7 +51,7 @@ class _Version(argparse.Action):
 
 
 def make_parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="nnsim",
         usage="nnsim [FILE]\n       nnsim COMMAND ...",
         description="A neural-network simulator. With no command, it opens the window.",

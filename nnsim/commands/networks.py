@@ -6,30 +6,32 @@ import re
 from pathlib import Path
 from time import perf_counter
 
-from nnsim.core.datasets import DATASETS
+from nnsim.core.data.built_in import DATASETS
 from nnsim.core.errors import NnsimError, quoted, require_choice
-from nnsim.project import diagnosis, reports, trace
-from nnsim.project.document import Document
-from nnsim.project.edits import use_best
+from nnsim.project import diagnosis
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import train
+from nnsim.project.edits.weight_edits import use_best
 from nnsim.project.experiments import (
     FACTORS,
     Experiment,
-    Plan,
+    ExperimentPlan,
     parse_values,
     run_table,
     summary_table,
     write_csv,
 )
 from nnsim.project.exports import export
-from nnsim.project.reader import load, read_work
-from nnsim.project.reports import Report
+from nnsim.project.file.reader import load, read_work
+from nnsim.project.file.writer import save
+from nnsim.project.importing import Choices, Reading, report, target_line
+from nnsim.project.importing.unattended import settled_reading
 from nnsim.project.starters import new
-from nnsim.project.table_options import settled_reading
-from nnsim.project.tables import Choices, Reading, report, target_line
-from nnsim.project.training import train
-from nnsim.project.writer import save
+from nnsim.project.viewmodels import trace
 
+from . import reports
 from .common import gui, progress_bar
+from .reports import Report
 
 TRACED_PARAMETERS = 1000
 PICTURES = (".png", ".svg", ".pdf")
@@ -146,7 +148,7 @@ def run_sweep(options: argparse.Namespace) -> Report:
         if key in factors:
             raise NnsimError(f"--vary names {key} twice. Give all its values at once.")
         factors[key] = parse_values(key, values)
-    experiment = Experiment(document, Plan(options.seeds, factors, options.epochs))
+    experiment = Experiment(document, ExperimentPlan(options.seeds, factors, options.epochs))
     with progress_bar("Training") as progress:
         while experiment.advance(perf_counter() + 0.1):
             progress(experiment.done)

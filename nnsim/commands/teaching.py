@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nnsim.core.errors import NnsimError, require_range
-from nnsim.project.lessons.handout import hand_out, teachers_lab
+from nnsim.project.file.reader import read_work
 from nnsim.project.lessons.lesson import Lesson
-from nnsim.project.lessons.roster import MAX_STUDENTS, read_roster
-from nnsim.project.notation import counted
-from nnsim.project.reader import read_work
-from nnsim.project.reports import Report
-from nnsim.project.worksheets.options import Style
+from nnsim.teaching.handout import hand_out, teachers_lab
+from nnsim.teaching.roster import MAX_STUDENTS, read_roster
+from nnsim.teaching.worksheets.options import Style
+from nnsim.text.notation import counted, one_line
 
 from .common import gui, progress_bar
+from .reports import Report
 
 if TYPE_CHECKING:
-    from nnsim.project.worksheets.blocks import Booklet
-    from nnsim.project.worksheets.compose import Exercise
+    from nnsim.teaching.marking.submissions import Submission
+    from nnsim.teaching.worksheets.blocks import Booklet
+    from nnsim.teaching.worksheets.compose import Exercise
 
 
 def _style(options: argparse.Namespace, title: str) -> Style:
@@ -29,7 +30,7 @@ def _style(options: argparse.Namespace, title: str) -> Style:
 
 def _pdf(booklet: "Booklet") -> bytes:
     gui()
-    from nnsim.gui.worksheets.pages import pdf
+    from nnsim.gui.teaching.worksheets.pages import pdf
 
     return pdf(booklet)
 
@@ -37,7 +38,7 @@ def _pdf(booklet: "Booklet") -> bytes:
 def _printed(
     exercises: Sequence["Exercise"], options: argparse.Namespace, title: str = ""
 ) -> Report:
-    from nnsim.project.worksheets import compose, saving
+    from nnsim.teaching.worksheets import compose, saving
 
     output, key = options.output, saving.key_path(options.output)
     if options.file.resolve() in (output.resolve(), key.resolve()):
@@ -64,8 +65,8 @@ def _lab(options: argparse.Namespace) -> Lesson:
 
 
 def run_worksheet(options: argparse.Namespace) -> Report:
-    from nnsim.project.lessons import paper
-    from nnsim.project.worksheets.sets import Plan, exercises
+    from nnsim.teaching.worksheets import from_lab
+    from nnsim.teaching.worksheets.sets import SetPlan, exercises
 
     work = read_work(options.file)
     chosen = options.vary or options.seed is not None or options.steps or options.task != "auto"
@@ -73,11 +74,11 @@ def run_worksheet(options: argparse.Namespace) -> Report:
         if chosen:
             raise NnsimError("With --students, the lab itself says what varies and what is asked.")
         lab = teachers_lab(work)
-        return _printed(paper.exercises(lab, _students(options)), options, lab.title)
+        return _printed(from_lab.exercises(lab, _students(options)), options, lab.title)
     if options.variants is None and (options.vary or options.seed is not None):
         raise NnsimError("--vary and --seed are for variants. Say how many with --variants.")
     vary = options.vary and re.split(r"[,\s]+", ",".join(options.vary).lower().replace("-", "_"))
-    plan = Plan(options.variants, options.seed or 0, vary, options.task, options.steps)
+    plan = SetPlan(options.variants, options.seed or 0, vary, options.task, options.steps)
     return _printed(exercises(work.document, plan, _style(options, "")), options)
 
 
@@ -92,9 +93,28 @@ def run_handout(options: argparse.Namespace) -> Report:
     return {"files": list(map(str, paths)), "students": students}, lines
 
 
+def _marks(lab: Lesson, submissions: Sequence["Submission"]) -> Report:
+    from nnsim.teaching.marking.marks_table import flags_in_words, summary
+
+    rows = [
+        {"student": x.student, "file": x.name, "total": x.total(lab), "tasks": x.points(lab)}
+        | {"flags": [{"kind": kind, "message": text} for kind, text in x.flags.items()]}
+        for x in submissions
+    ]
+    width = max((len(one_line(x.student)) for x in submissions), default=0)
+    lines = [
+        f"{one_line(x.student):{min(width, 30)}}  "
+        f"{'-' if (total := x.total(lab)) is None else f'{total:g}':>6}  "
+        f"{one_line(f'{x.name}  {flags_in_words(x)}')}"
+        for x in submissions
+    ]
+    facts = {"lab": lab.title, "out_of": lab.points, "submissions": rows}
+    return facts, [*lines, summary(lab, submissions) + "."]
+
+
 def run_mark(options: argparse.Namespace) -> Report:
-    from nnsim.project.lessons.marking import mark
-    from nnsim.project.lessons.marks_table import report, write_marks
+    from nnsim.teaching.marking.marks_table import write_marks
+    from nnsim.teaching.marking.submissions import mark
 
     lab, output = _lab(options), options.output
     roster = [] if options.students is None else read_roster(options.students)
@@ -105,7 +125,7 @@ def run_mark(options: argparse.Namespace) -> Report:
     own = [path for path in (options.file, output, options.students) if path]
     with progress_bar("Marking") as progress:
         submissions = mark(lab, options.folder, roster, progress, own)
-    facts, lines = report(lab, submissions)
+    facts, lines = _marks(lab, submissions)
     if output is not None:
         write_marks(output, lab, submissions)
         lines.append(f"Saved {output}")

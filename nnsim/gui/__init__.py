@@ -1,8 +1,8 @@
 """The window. `open_window` is its public entry."""
 
-from .building import building
+from .base.paused_gc import paused_gc
 
-with building():
+with paused_gc():
     # pyqtgraph takes the Qt binding that is already loaded, so PySide6 must come first.
     import PySide6.QtWidgets  # noqa: F401
 

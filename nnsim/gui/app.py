@@ -22,20 +22,21 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError, require_choice
+from nnsim.gui.base.paused_gc import paused_gc
+from nnsim.gui.shell.crashes import CrashReporter
+from nnsim.gui.shell.desktop import Application
+from nnsim.gui.shell.window import MainWindow
+from nnsim.gui.widgets.snapshot import save_picture
 from nnsim.language import is_translated, language, tr
 from nnsim.project.atomic import replacing
-from nnsim.project.cores import use_one_core
-from nnsim.project.document import Document
-from nnsim.project.reader import read_work
+from nnsim.project.blas_threads import use_one_core
+from nnsim.project.documents.layered import Document
+from nnsim.project.file.reader import read_work
+from nnsim.project.lessons.work import AnyDocument, Work
 from nnsim.project.starters import first_document
-from nnsim.project.work import AnyDocument, Work
 
-from . import focus, looks, theme
-from .building import building
-from .crashes import CrashReporter
-from .desktop import Application
-from .pictures import save_picture
-from .window import MainWindow
+from .appearance import looks, theme
+from .widgets import focus
 
 LARGEST_PICTURE = 8192
 
@@ -60,12 +61,12 @@ def _application(*arguments: str) -> QApplication:
 
 
 def _is_table(path: Path) -> bool:
-    from nnsim.project.tables import is_table
+    from nnsim.project.importing import is_table
 
     return is_table(path)
 
 
-@building()
+@paused_gc()
 def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
     """The shown main window, on a file or on the first screen. A table is offered for import."""
     table = Path(path) if path is not None and _is_table(Path(path)) else None

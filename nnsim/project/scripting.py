@@ -9,17 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnsim.core.arrays import Array
-from nnsim.core.data import Data
+from nnsim.core.coercion import require_known, whole
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
-from nnsim.core.features import Feature
-from nnsim.core.plain import require_known, whole
+from nnsim.core.network.features import Feature
 from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.weight_edits import set_activation, with_layer
+from nnsim.project.file.hopfield import SETTINGS, network_of
 
-from . import exports, shape_edits
-from .document import Document
-from .edits import set_activation, with_layer
-from .hopfield.document import HopfieldDocument
-from .hopfield.file import SETTINGS, network_of
+from . import exports
+from .edits import shape_edits
 
 
 def predict(document: Document | HopfieldDocument, inputs: ArrayLike) -> Array:

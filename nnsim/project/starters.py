@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from nnsim.core import reshape
-from nnsim.core.activations import ACTIVATIONS
-from nnsim.core.data import Data, Recipe
-from nnsim.core.datasets import dataset, generate
+from nnsim.core.data.built_in import dataset, generate
+from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.errors import NnsimError, require_choice
-from nnsim.core.initialise import Initialisation
-from nnsim.core.layer import Layer
-from nnsim.core.network import Network, check_sizes
-from nnsim.core.settings import Training, default_rule
-from nnsim.core.state import State
+from nnsim.core.learning.settings import Training, default_rule
+from nnsim.core.learning.state import State
+from nnsim.core.network import reshaping
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.network.network import Network, check_sizes
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.shape_edits import set_source
 from nnsim.resources import resource
+from nnsim.text.notation import counted
 
-from . import adopt
-from .document import Document
-from .notation import counted
-from .shape_edits import set_source
+from .edits import suited_network
 
 DIGITS = 4000  # enough to read most of what is drawn on the pad
 
@@ -63,9 +63,9 @@ def new(
     names = _activations(layers, activation)
     if activation is None and data is not None and dataset(data.lower()).curve:
         names[-1] = "identity"
-    network = reshape.build(layers, names, how)
+    network = reshaping.build(layers, names, how)
     if recurrent:
-        network = reshape.with_source(network, 1, 1, True, how)
+        network = reshaping.with_source(network, 1, 1, True, how)
     shape = (layers[0], layers[-1])
     samples = Data.empty(*shape)
     if data is not None:
@@ -91,10 +91,10 @@ def new(
 def _for_table(
     layers: Sequence[int] | None, activation: str | Sequence[str] | None, data: Data, seed: int
 ) -> Document:
-    hidden, names = adopt.suggested_hidden(data)
+    hidden, names = suited_network.suggested_hidden(data)
     if layers is not None:
         check_sizes(layers)
-        data = adopt.with_an_output_per_class(data) if layers[-1] == 2 else data
+        data = suited_network.with_an_output_per_class(data) if layers[-1] == 2 else data
         hidden, names = list(layers[1:-1]), names * (len(layers) - 2)
     sizes = [data.inputs.shape[1], *hidden, data.targets.shape[1]]
     if layers is not None and list(layers) != sizes:
@@ -108,9 +108,9 @@ def _for_table(
             )
         )
     if activation is None:
-        return adopt.fitted(data, (hidden, names), seed=seed)
+        return suited_network.fitted(data, (hidden, names), seed=seed)
     *names, output = _activations(sizes, activation)
-    return adopt.fitted(data, (hidden, names), seed=seed, output=output)
+    return suited_network.fitted(data, (hidden, names), seed=seed, output=output)
 
 
 def _activations(sizes: Sequence[int], given: str | Sequence[str] | None) -> list[str]:

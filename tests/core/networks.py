@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 
-from nnsim.core.activations import ACTIVATIONS
-from nnsim.project.reader import loads
-from nnsim.project.writer import dumps
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.project.file.reader import loads
+from nnsim.project.file.writer import dumps
+from tests.documents import content, layer
 
-from ..documents import content, layer
 from .reference import FEATURES
 
 SMOOTH = [name for name, f in ACTIVATIONS.items() if not f.is_threshold]

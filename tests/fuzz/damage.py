@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 
-from ..documents import places
+from tests.documents import places
 
 WORDS = [
     *("0", "1", "-1", "2", "0.5", "0,5", "1,234", "1.234,5", "1/3", "1/0", "1e308", "-1e308"),

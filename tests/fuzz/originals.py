@@ -13,8 +13,7 @@ import scipy.io
 import xlwt
 
 from nnsim.project.starters import examples
-
-from ..project.tables.test_formats import IMAGES, LABELS, idx, ods, ods_row
+from tests.project.importing.test_formats import IMAGES, LABELS, idx, ods, ods_row
 
 HEADER = ["ear", "paw", "coat", "pet"]
 ROWS = [
@@ -27,7 +26,7 @@ IDX_LABELS = {"t-labels-idx1-ubyte": idx(LABELS)}
 def documents():
     """The examples, and the saved file of each format version. Large ones are slow to spoil."""
     paths = [path for topic in examples().values() for path in topic.values()]
-    paths += sorted(Path(__file__).parent.parent.glob("project/version-*.nnsim")) * 6
+    paths += sorted(Path(__file__).parent.parent.glob("project/file/version-*.nnsim")) * 6
     contents = [path.read_bytes() for path in paths]
     return [(content, json.loads(content)) for content in contents if len(content) < 20_000]
 

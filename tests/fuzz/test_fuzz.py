@@ -16,10 +16,11 @@ import pytest
 
 import nnsim
 from nnsim import NnsimError
-from nnsim.project import adopt, numbers
-from nnsim.project.reader import loads
-from nnsim.project.tables import ROLES, SEPARATORS, Choices, read_source, report, understand
-from nnsim.project.writer import dumps
+from nnsim.project.edits import suited_network
+from nnsim.project.file.reader import loads
+from nnsim.project.file.writer import dumps
+from nnsim.project.importing import ROLES, SEPARATORS, Choices, read_source, report, understand
+from nnsim.text import numbers
 
 from . import damage, originals
 
@@ -96,7 +97,7 @@ def import_a_table(rng, folder):
     json.dumps(report(reading)[0], allow_nan=False, ensure_ascii=False).encode()
     document = None
     with clear_errors():
-        document = adopt.fitted(data)
+        document = suited_network.fitted(data)
     assert document is None or np.array_equal(loads(dumps(document)).data.inputs, data.inputs)
     return True
 

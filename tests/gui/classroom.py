@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from nnsim.gui.hub import BaseView
+from nnsim.gui.base.hub import BaseView
 
 from .student import settle
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
-from nnsim.gui import looks, theme
+from nnsim.gui.appearance import looks, theme
 
 from .student import Student, settle
 

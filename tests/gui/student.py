@@ -5,12 +5,12 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEv
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabBar, QWidget
 
-from nnsim.core.wiring import NeuronIndex, WeightIndex
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui import open_window
-from nnsim.gui.zoom import actual
+from nnsim.gui.appearance.zoom import actual
+from nnsim.project.file.writer import write_work
+from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
-from nnsim.project.work import Work
-from nnsim.project.writer import write_work
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from ..documents import parameters
+from tests.documents import parameters
+
 from .student import settle
 
 

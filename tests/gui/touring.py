@@ -1,7 +1,7 @@
 """Goes through every view of every kind of document."""
 
-from nnsim.gui.spreads import TIMELINE
-from nnsim.project.reader import read_work
+from nnsim.gui.layout.pages import TIMELINE
+from nnsim.project.file.reader import read_work
 from nnsim.project.starters import examples
 
 from .student import settle

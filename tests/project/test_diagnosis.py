@@ -7,13 +7,13 @@ import pytest
 
 import nnsim
 from nnsim.cli import main
-from nnsim.core.data import Data
-from nnsim.core.fit import misfit
-from nnsim.project import edits
+from nnsim.core.data.samples import Data
+from nnsim.core.learning.preconditions import misfit
 from nnsim.project.diagnosis import KINDS, diagnose, report
-from nnsim.project.document import Document
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import weight_edits
+from nnsim.project.edits.training import train
 from nnsim.project.starters import examples, new
-from nnsim.project.training import train
 from tests.documents import AND, BITS, XOR, document, example, gate, layer, parameters
 from tests.faults import FAULTY, HEALTHY, deep_stack, two_layers
 
@@ -151,7 +151,9 @@ def test_equal_weights_in_are_no_fault_if_the_weights_out_differ():
 
 
 def test_a_network_that_is_too_small_stalls_and_more_neurons_mend_it():
-    doc = train(edits.set_training(new([2, 1, 1], None, "circles"), learning_rate=0.3), epochs=150)
+    doc = train(
+        weight_edits.set_training(new([2, 1, 1], None, "circles"), learning_rate=0.3), epochs=150
+    )
     finding = diagnose(doc.document)[0]
     assert finding.kind == "stalled"
     assert train(finding.fixes[0].edit(doc.document), epochs=300).accuracy > 0.95 > doc.accuracy

@@ -8,16 +8,15 @@ import pytest
 
 import nnsim
 from nnsim.cli import main
-from nnsim.core.figures import figures, many_figures
-from nnsim.project import edits, training
-from nnsim.project.experiments import Experiment, Plan, parse_values, summaries
-from nnsim.project.session import Session
-
-from ..documents import XOR, example, gate
+from nnsim.core.learning.batch_scores import figures, many_figures
+from nnsim.project.edits import training, weight_edits
+from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
+from nnsim.project.sessions.layered import Session
+from tests.documents import XOR, example, gate
 
 
 def finished(document, *plan):
-    experiment = Experiment(document, Plan(*plan))
+    experiment = Experiment(document, ExperimentPlan(*plan))
     assert not experiment.advance() and experiment.done == 1
     return experiment
 
@@ -36,7 +35,7 @@ def finished(document, *plan):
     ],
 )
 def test_each_run_ends_where_the_workbench_would(title, factors):
-    document = edits.initialise(example(title), method="uniform")
+    document = weight_edits.initialise(example(title), method="uniform")
     runs = finished(document, 3, factors, 4).runs
     assert len({run.end.network.flat().tobytes() for run in runs}) == len(runs)
     for run in runs:
@@ -90,14 +89,14 @@ def test_a_wider_layer_solves_xor_more_often():
         ),
         (gate(), (5, {"momentum": [0.5]}), "gradient descent"),
         (gate(), (5, {"learning_rate": [0]}), "greater than 0"),
-        (edits.initialise(gate(), method="zeros"), (5,), "same for every seed"),
+        (weight_edits.initialise(gate(), method="zeros"), (5,), "same for every seed"),
         (gate(), (1500, {"learning_rate": [1, 2]}), "number of runs"),
         (nnsim.new([2, 300, 300, 1], data="xor"), (1000,), "parameters in all the runs"),
     ],
 )
 def test_an_experiment_that_makes_no_sense_is_refused(document, plan, message):
     with pytest.raises(nnsim.NnsimError, match=message):
-        Experiment(document, Plan(*plan))
+        Experiment(document, ExperimentPlan(*plan))
 
 
 @pytest.mark.parametrize("text", ["0.5 2", "0.5,2", "0.5, 2", "0,5; 2", "0,5 2", "1/2 2 2"])
@@ -143,7 +142,7 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
     session.seek(5)
     session.apply("Step", training.play, 6)
     assert session.ghosts == []
-    session.apply("Set η", edits.set_training, learning_rate=0.5)
+    session.apply("Set η", weight_edits.set_training, learning_rate=0.5)
     (ghost,) = session.ghosts
     assert ghost.curve(session.document.state, "wrong")[-1, 0] == 20
     session.undo()

@@ -8,22 +8,22 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from nnsim.core.geometry import Box, Plane
-from nnsim.core.state import State
+from nnsim.core.analysis.geometry import Box, Plane
+from nnsim.core.learning.state import State
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import LEFT, elided, write
+from nnsim.gui.appearance.zoom import point, px, room
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.gui.widgets.plots.base import Frame
+from nnsim.gui.widgets.plots.points import paint_points, shades
+from nnsim.gui.widgets.plots.regions import class_picture
 from nnsim.language import tr
 from nnsim.project.experiments import Run
-from nnsim.project.notation import counted, number
-from nnsim.project.working import standing
+from nnsim.project.viewmodels.working import standing
+from nnsim.text.notation import counted, number
 
-from .. import theme
-from ..keys import Key, Keys
-from ..painting import LEFT, elided, write
-from ..plots.base import Frame
-from ..plots.points import paint_points, shades
-from ..plots.regions import class_picture
-from ..surface import Surface
-from ..widgets import sentences
-from ..zoom import point, px, room
 from .curves import NO_RUNS
 
 HEADING, GAP = 20, 3  # pixels
@@ -83,7 +83,7 @@ class Boundaries(QScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = Surface("boundaries", self._paint, self._about)
+        self.sheet = PaintedWidget("boundaries", self._paint, self._about)
         self.sheet.setCursor(Qt.CursorShape.PointingHandCursor)
         self.sheet.pointed.connect(self._point)
         self.sheet.setAccessibleName(tr("Each run's last boundary"))

@@ -6,14 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.fit import misfit
-from nnsim.core.rules import RULES
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.rules import RULES
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets.controls import Choice, label, row, tip
 from nnsim.language import tr
-from nnsim.project.experiments import FACTORS, MOST_FACTORS, Plan, parse_values
-from nnsim.project.numbers import parse_whole
-
-from ..hub import Hub
-from ..widgets import Choice, label, row, tip
+from nnsim.project.experiments import FACTORS, MOST_FACTORS, ExperimentPlan, parse_values
+from nnsim.text.numbers import parse_whole
 
 NOTHING = {"": tr("nothing")}
 
@@ -59,7 +58,7 @@ class PlanControls:
             tried = {x: replace(state, training=replace(state.training, rule=x)) for x in RULES}
             values.setText(" ".join(rule for rule, each in tried.items() if not misfit(each)))
 
-    def plan(self) -> Plan:
+    def plan(self) -> ExperimentPlan:
         chosen = [(choice.key, values.text()) for choice, values in self.factors if choice.key]
         if len(dict(chosen)) < len(chosen):
             raise NnsimError(
@@ -67,4 +66,4 @@ class PlanControls:
             )
         epochs = parse_whole(self.epochs.text()) if self.epochs.text().strip() else None
         factors = {key: parse_values(key, text) for key, text in chosen}
-        return Plan(parse_whole(self.seeds.text()), factors, epochs)
+        return ExperimentPlan(parse_whole(self.seeds.text()), factors, epochs)

@@ -6,14 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nnsim.core.geometry import Box
+from nnsim.core.analysis.geometry import Box
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import stroke, write
+from nnsim.gui.widgets.plots.base import Chart, Frame, keep_picture, name_axes, round_up
 from nnsim.language import tr
 from nnsim.project.experiments import Run
-from nnsim.project.notation import counted, number
-
-from .. import theme
-from ..painting import stroke, write
-from ..plots.base import Chart, Frame, keep_picture, name_axes, round_up
+from nnsim.text.notation import counted, number
 
 _STYLES = (
     Qt.PenStyle.SolidLine,

@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
-from nnsim.core.state import State
+from nnsim.core.learning.state import State
+from nnsim.gui.appearance import icons, theme
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 from nnsim.project.experiments import Experiment, Summary, summaries
-from nnsim.project.notation import number, percent
-from nnsim.project.nouns import word
+from nnsim.text.notation import number, percent
+from nnsim.text.words import word
 
-from .. import icons, theme
-from ..widgets import tip
-from ..zoom import px
 from .curves import pen_of
 
 ROW, MOST_ROWS = 22, 8  # pixels; and the rows that show without scrolling, if there is room

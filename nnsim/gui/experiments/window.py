@@ -18,15 +18,16 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import add_item, label, recolour, row
 from nnsim.language import tr
-from nnsim.project.curves import measure_name
+from nnsim.project.documents.learning_curves import measure_name
 from nnsim.project.experiments import Experiment, Run, run_table, summary_table, write_csv
-from nnsim.project.notation import counted, shape
+from nnsim.text.notation import counted, shape
 
-from .. import dialogs, theme
-from ..hub import Hub
-from ..widgets import add_item, label, recolour, row
-from ..zoom import px, room
 from .boundaries import Boundaries
 from .controls import PlanControls
 from .curves import RunCurves

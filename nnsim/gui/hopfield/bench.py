@@ -5,19 +5,29 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.card import Card
+from nnsim.gui.layout.pages import (
+    MODEL,
+    SIDE,
+    SIGNALS,
+    SPACE,
+    TIMELINE,
+    WEIGHTS,
+    WORKING,
+    Page,
+    singles,
+)
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import Choice
+from nnsim.gui.widgets.tables.table import NumberTable
+from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
-from nnsim.project.hopfield import edits
-from nnsim.project.hopfield.document import VIEWS, HopfieldDocument
-from nnsim.project.hopfield.working import explain, position
-from nnsim.project.numbers import parse_whole
+from nnsim.project.documents.hopfield import VIEWS, HopfieldDocument
+from nnsim.project.edits import hopfield_edits
+from nnsim.project.viewmodels.working.hopfield import explain, position
+from nnsim.text.numbers import parse_whole
 
-from .. import dialogs
-from ..bench import Bench
-from ..card import Card
-from ..panels.sheet import Sheet
-from ..spreads import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Spread, singles
-from ..tables.table import NumberTable
-from ..widgets import Choice
 from .charts import CapacityView, EnergyView, OverlapView
 from .hub import HopfieldHub, HopfieldView
 from .pictures import MatrixPicture, RingView
@@ -39,7 +49,7 @@ class RecallWorking(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.sheet = Sheet()
+        self.sheet = WorkingText()
         self.body.addWidget(self.sheet)
 
     def refresh(self) -> None:
@@ -53,15 +63,15 @@ class HopfieldBench(Bench):
     least_widths = (200, 460, 300, 240, 330, 280, 0)
     books = (
         [
-            Spread(tr("Recall"), {MODEL, WEIGHTS, WORKING, TIMELINE}),
-            Spread(tr("Overlap"), {SPACE, WORKING, SIGNALS, TIMELINE}),
-            Spread(tr("Memories"), {SIDE, MODEL, WEIGHTS, WORKING, TIMELINE}),
+            Page(tr("Recall"), {MODEL, WEIGHTS, WORKING, TIMELINE}),
+            Page(tr("Overlap"), {SPACE, WORKING, SIGNALS, TIMELINE}),
+            Page(tr("Memories"), {SIDE, MODEL, WEIGHTS, WORKING, TIMELINE}),
         ],
         [
-            Spread(tr("Recall"), {MODEL, TIMELINE}),
-            Spread(tr("Working"), {MODEL, WORKING}),
-            Spread(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
-            Spread(tr("Memories"), {SIDE, SPACE, TIMELINE}),
+            Page(tr("Recall"), {MODEL, TIMELINE}),
+            Page(tr("Working"), {MODEL, WORKING}),
+            Page(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
+            Page(tr("Memories"), {SIDE, SPACE, TIMELINE}),
         ],
         singles(
             tr("Memories"), tr("Recall"), tr("Overlap"), tr("Weights"), tr("Working"), tr("Matrix")
@@ -96,7 +106,9 @@ class HopfieldBench(Bench):
             tr(
                 "One at a time, the energy never rises. All at once, recall can end in a two-cycle."
             ),
-            lambda key: self.hub.apply(tr("Change the update"), edits.set_network, update=key),
+            lambda key: self.hub.apply(
+                tr("Change the update"), hopfield_edits.set_network, update=key
+            ),
         )
         order = Choice(tr("The order in which the units are updated"), self._pick_order)
         update.setObjectName("update")
@@ -113,10 +125,10 @@ class HopfieldBench(Bench):
     def _pick_order(self, key: str) -> None:
         def use(text: str) -> None:
             first = [parse_whole(word) for word in re.findall(r"[^\s,;]+", text)]
-            self.hub.session.apply(tr("Change the order"), edits.set_order, first)
+            self.hub.session.apply(tr("Change the order"), hopfield_edits.set_order, first)
 
         if key != "listed":
-            self.hub.apply(tr("Change the order"), edits.set_network, order=key)
+            self.hub.apply(tr("Change the order"), hopfield_edits.set_network, order=key)
             return
         self.hub.changed.emit()  # the box shows the order in force until a list is given
         now = ", ".join(str(unit + 1) for unit in self.hub.document.network.sweep(0).tolist())
@@ -128,5 +140,5 @@ class HopfieldBench(Bench):
         return self.weights.table
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> WorkingText:
         return self.working.sheet

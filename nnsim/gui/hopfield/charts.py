@@ -6,23 +6,23 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
+from nnsim.core.analysis.geometry import Box
 from nnsim.core.arrays import Array
-from nnsim.core.geometry import Box
-from nnsim.core.hopfield import share_stable
+from nnsim.core.hopfield.network import share_stable
 from nnsim.core.limits import MAX_PATTERNS
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import LEFT, RIGHT, first_that_fits, ring, write
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.base.selection_keys import following
+from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.gui.widgets.plots.base import Chart, Frame
+from nnsim.gui.widgets.plots.scrubber import Course, Scrubber
 from nnsim.language import tr
-from nnsim.project.notation import counted, number
+from nnsim.text.notation import counted, number
 
-from .. import theme
-from ..keys import Key, Keys
-from ..painting import LEFT, RIGHT, first_that_fits, ring, write
-from ..plots.base import Chart, Frame
-from ..plots.scrubber import Course, Scrubber
-from ..strides import following
-from ..surface import Surface
-from ..widgets import Caption, button, sentences
 from . import commands
-from .grid import Grid
+from .grid import UnitGrid
 from .hub import HopfieldHub, HopfieldView
 
 LOAD = 0.138  # memories per unit, beyond which recall in a large network breaks down
@@ -38,7 +38,10 @@ class OverlapView(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.bars, self.caption = Surface("overlaps", self._paint), Caption(theme.SMALL, RIGHT)
+        self.bars, self.caption = (
+            PaintedWidget("overlaps", self._paint),
+            Caption(theme.SMALL, RIGHT),
+        )
         self.bars.pointed.connect(self._select)
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(self.caption)
@@ -87,7 +90,7 @@ class OverlapView(HopfieldView):
             if k == self.session.memory:
                 painter.fillRect(row, theme.SELECTED_WASH)
             write(painter, row.left() + 22, y, str(k + 1), align=RIGHT, size=12)
-            Grid(network, QRectF(row.left() + 28, row.top() + 3, 42, row.height() - 6)).paint(
+            UnitGrid(network, QRectF(row.left() + 28, row.top() + 3, 42, row.height() - 6)).paint(
                 painter, network.memories[k]
             )
             painter.fillRect(QRectF(left, y - thick / 2, right - left, thick), theme.DESK)

@@ -3,25 +3,25 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
-from nnsim.project.hopfield import edits
+from nnsim.project.edits import hopfield_edits
 
-from .. import dialogs
 from .hub import HopfieldHub
 
 
 def add_blank(hub: HopfieldHub) -> None:
     blank = np.zeros(hub.document.network.size, dtype=np.bool_)
-    hub.apply(tr("Add a memory"), edits.add_memories, [blank])
+    hub.apply(tr("Add a memory"), hopfield_edits.add_memories, [blank])
 
 
 def add_random(hub: HopfieldHub) -> None:
-    hub.apply(tr("Add a memory"), edits.add_random)
+    hub.apply(tr("Add a memory"), hopfield_edits.add_random)
 
 
 def ask_letters(hub: HopfieldHub, parent: QWidget) -> None:
     def use(text: str) -> None:
-        hub.session.apply(tr("Add letters"), edits.add_letters, text)
+        hub.session.apply(tr("Add letters"), hopfield_edits.add_letters, text)
 
     dialogs.ask_text(
         parent, tr("Add letters"), tr("Letters from A to Z, each to be a memory:"), "", use
@@ -32,10 +32,10 @@ def remove_memory(hub: HopfieldHub) -> None:
     if hub.session.memory is None:
         hub.refused.emit(tr("There is no memory to delete."))
     else:
-        hub.apply(tr("Delete the memory"), edits.remove_memory, hub.session.memory)
+        hub.apply(tr("Delete the memory"), hopfield_edits.remove_memory, hub.session.memory)
 
 
 def store_again(hub: HopfieldHub) -> None:
     if hub.document.network.given is None:
         hub.refused.emit(tr("The weights already store the memories: none was set by hand."))
-    hub.apply(tr("Store the memories"), edits.store_again)
+    hub.apply(tr("Store the memories"), hopfield_edits.store_again)

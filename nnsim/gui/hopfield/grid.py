@@ -5,16 +5,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from nnsim.core.arrays import Flags
-from nnsim.core.hopfield import Hopfield
-from nnsim.project.notation import number, signed
-
-from .. import theme
-from ..painting import write
+from nnsim.core.hopfield.network import Hopfield
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import write
+from nnsim.text.notation import number, signed
 
 LARGEST_CELL = 64
 
 
-class Grid:
+class UnitGrid:
     """As large as fits in the middle of `room`."""
 
     def __init__(self, network: Hopfield, room: QRectF) -> None:

@@ -2,10 +2,9 @@
 
 from PySide6.QtCore import QObject
 
-from nnsim.project.hopfield.document import HopfieldDocument
-from nnsim.project.hopfield.session import HopfieldSession
-
-from ..hub import BaseHub, BaseView
+from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.sessions.hopfield import HopfieldSession
 
 
 class HopfieldHub(BaseHub):

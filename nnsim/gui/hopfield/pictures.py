@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import LEFT, ring, write
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
-from nnsim.project.hopfield.document import HopfieldDocument
-from nnsim.project.notation import brief, counted, number, sub, vector
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.text.notation import brief, counted, number, sub, vector
 
-from .. import theme
-from ..keys import Key, Keys
-from ..painting import LEFT, ring, write
-from ..surface import Surface
-from ..widgets import sentences
 from .hub import HopfieldHub, HopfieldView
 
 KEY_HEIGHT = 68  # pixels
@@ -31,7 +31,7 @@ class MatrixPicture(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.picture = Surface("weight_map", self._paint, self._about)
+        self.picture = PaintedWidget("weight_map", self._paint, self._about)
         self.picture.pointed.connect(
             lambda pixel, _: self.session.select(*self._cell_at(pixel) or (None,))
         )
@@ -130,7 +130,7 @@ class RingView(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.picture = Surface("diagram", self._paint)
+        self.picture = PaintedWidget("diagram", self._paint)
         self.picture.pointed.connect(self._select)
         self.body.addWidget(self.picture)
 

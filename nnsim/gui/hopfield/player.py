@@ -3,14 +3,14 @@
 from math import inf
 from typing import ClassVar
 
+from nnsim.gui.base.player import Player
 from nnsim.language import tr
-from nnsim.project.hopfield.document import HopfieldDocument
+from nnsim.project.documents.hopfield import HopfieldDocument
 
-from ..transport import Transport
 from .hub import HopfieldHub
 
 
-class RecallPlayer(Transport):
+class RecallPlayer(Player):
     wording: ClassVar = {
         "step": (tr("&Step"), tr("Update the next unit, or all of them if they go together")),
         "epoch": (tr("Sw&eep"), tr("Finish this pass through all the units")),

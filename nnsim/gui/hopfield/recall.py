@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from nnsim.core.arrays import Flags
 from nnsim.core.errors import require_range
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import CENTRE, RIGHT, write
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import Caption, Field, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
-from nnsim.project.hopfield import edits
-from nnsim.project.notation import counted, listed, number
-from nnsim.project.nouns import word
-from nnsim.project.numbers import parse_share
+from nnsim.project.edits import hopfield_edits
+from nnsim.text.notation import counted, listed, number
+from nnsim.text.numbers import parse_share
+from nnsim.text.words import word
 
-from .. import theme
-from ..keys import Key, Keys
-from ..painting import CENTRE, RIGHT, write
-from ..surface import Surface
-from ..widgets import Caption, Field, button, sentences
 from . import commands
-from .grid import Grid
+from .grid import UnitGrid
 from .hub import HopfieldHub, HopfieldView
 
 GRIDS = ("memory", "probe", "state")
@@ -77,7 +77,7 @@ class RecallView(HopfieldView):
             ],
             [self.keep],
         ]
-        self.grids: dict[str, Surface] = {}
+        self.grids: dict[str, PaintedWidget] = {}
         self.captions: dict[str, Caption] = {}
         table = QGridLayout()
         table.setContentsMargins(8, 0, 8, 6)
@@ -85,7 +85,7 @@ class RecallView(HopfieldView):
         table.setHorizontalSpacing(18)
         for column, (name, controls) in enumerate(zip(GRIDS, under, strict=True)):
             self.captions[name] = Caption(12, CENTRE)
-            self.grids[name] = grid = Surface(
+            self.grids[name] = grid = PaintedWidget(
                 f"{name}_grid", partial(self._paint, name), partial(self._about, name)
             )
             grid.pointed.connect(partial(self._point, name))
@@ -102,11 +102,11 @@ class RecallView(HopfieldView):
         table.setRowStretch(1, 1)
         self.body.addLayout(table)
 
-    def grid(self, name: str) -> Grid:
+    def grid(self, name: str) -> UnitGrid:
         """All three are of one size, although their buttons may make their columns differ."""
         room = self.grids[name].room
         spare = 3 + (room.width() - min(grid.room.width() for grid in self.grids.values())) / 2
-        return Grid(self.hub.document.network, room.adjusted(spare, 3, -spare, -3))
+        return UnitGrid(self.hub.document.network, room.adjusted(spare, 3, -spare, -3))
 
     def _pattern(self, name: str) -> Flags | None:
         document, memory = self.hub.document, self.session.memory
@@ -117,13 +117,13 @@ class RecallView(HopfieldView):
     # Edits
 
     def _use(self) -> None:
-        self.hub.apply(tr("Set the probe"), edits.probe_with, self.session.memory)
+        self.hub.apply(tr("Set the probe"), hopfield_edits.probe_with, self.session.memory)
 
     def _keep(self) -> None:
-        self.hub.apply(tr("Add a memory"), edits.add_memories, [self.hub.document.state])
+        self.hub.apply(tr("Add a memory"), hopfield_edits.add_memories, [self.hub.document.state])
 
     def _invert(self) -> None:
-        self.hub.apply(tr("Invert the probe"), edits.set_probe, ~self.hub.document.probe)
+        self.hub.apply(tr("Invert the probe"), hopfield_edits.set_probe, ~self.hub.document.probe)
 
     def _set_noise(self, text: str) -> None:
         share = parse_share(text)
@@ -134,7 +134,7 @@ class RecallView(HopfieldView):
     def _add_noise(self) -> None:
         self.noise.clearFocus()  # so that what is typed counts
         self._draws += 1
-        self.hub.apply(tr("Add noise"), edits.add_noise, self._noise, self._draws)
+        self.hub.apply(tr("Add noise"), hopfield_edits.add_noise, self._noise, self._draws)
 
     def _point(self, name: str, pixel: QPointF, pressed: bool) -> None:
         unit, pattern = self.grid(name).unit_at(pixel), self._pattern(name)
@@ -150,15 +150,15 @@ class RecallView(HopfieldView):
         if name == "memory":
             self.hub.apply(
                 tr("Paint the memory"),
-                edits.paint_memory,
+                hopfield_edits.paint_memory,
                 self.session.memory,
                 unit,
                 on,
                 gesture=gesture,
             )
         else:
-            probe = edits.with_unit(self.hub.document.probe, unit, on)
-            self.hub.apply(tr("Paint the probe"), edits.set_probe, probe, gesture=gesture)
+            probe = hopfield_edits.with_unit(self.hub.document.probe, unit, on)
+            self.hub.apply(tr("Paint the probe"), hopfield_edits.set_probe, probe, gesture=gesture)
 
     def _move(self, across: int, down: int) -> None:
         network = self.hub.document.network

@@ -8,20 +8,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea
 
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import write
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import button, label
+from nnsim.gui.widgets.form_view import FormView
+from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
-from nnsim.project.hopfield import edits
-from nnsim.project.nouns import word
-from nnsim.project.numbers import parse_whole
+from nnsim.project.edits import hopfield_edits
+from nnsim.text.numbers import parse_whole
+from nnsim.text.words import word
 
-from .. import theme
-from ..keys import Key, Keys
-from ..painting import write
-from ..panels.page import Page
-from ..surface import Surface
-from ..widgets import button, label
-from ..zoom import px
 from . import commands
-from .grid import Grid
+from .grid import UnitGrid
 from .hub import HopfieldHub, HopfieldView
 
 ACROSS, TILE_HEIGHT = 3, 84
@@ -36,7 +36,10 @@ class MemoriesPage(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.gallery, self._scroll = Surface("memories", self._paint, self._about), QScrollArea()
+        self.gallery, self._scroll = (
+            PaintedWidget("memories", self._paint, self._about),
+            QScrollArea(),
+        )
         self.gallery.pointed.connect(lambda pixel, _: self._select(self._memory_at(pixel)))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(self.gallery)
@@ -101,7 +104,7 @@ class MemoriesPage(HopfieldView):
                 painter.setPen(theme.pen(theme.SELECTED, 2))
                 painter.setBrush(theme.SELECTED_WASH)
                 painter.drawRoundedRect(tile.adjusted(1, 1, -1, -1), 4, 4)
-            Grid(network, tile.adjusted(5, 5, -5, -20)).paint(painter, pattern)
+            UnitGrid(network, tile.adjusted(5, 5, -5, -20)).paint(painter, pattern)
             text, ink = (f"{k + 1} ✗", theme.BAD) if lost else (str(k + 1), theme.INK)
             write(
                 painter, tile.center().x(), tile.bottom() - 11, text, size=theme.SMALL, colour=ink
@@ -119,7 +122,7 @@ class MemoriesPage(HopfieldView):
             self.gallery.update()
 
 
-class HopfieldSettings(Page):
+class HopfieldSettings(FormView):
     hub: HopfieldHub
     title, key = tr("Settings"), "side_settings"
 
@@ -163,12 +166,12 @@ class HopfieldSettings(Page):
         )
 
     def _set(self, key: str, value: object) -> None:
-        self.hub.apply(tr("Change a setting"), edits.set_network, **{key: value})
+        self.hub.apply(tr("Change a setting"), hopfield_edits.set_network, **{key: value})
 
     def _resize(self, side: int, text: str) -> None:
         shape = [self.hub.document.network.rows, self.hub.document.network.columns]
         shape[side] = parse_whole(text)
-        self.hub.apply(tr("Resize the grid"), edits.resize, *shape)
+        self.hub.apply(tr("Resize the grid"), hopfield_edits.resize, *shape)
 
     def facts(self) -> object:
         return self.hub.document.network

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 
+from nnsim.gui.appearance import theme
+from nnsim.gui.widgets.controls import button, tip
+from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
+from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
-from nnsim.project.hopfield import edits
-from nnsim.project.notation import exact, number, sub
+from nnsim.project.edits import hopfield_edits
+from nnsim.text.notation import exact, number, sub
 
-from .. import theme
-from ..tables.model import Cell, Look, NumberModel
-from ..tables.table import NumberTable
-from ..widgets import button, tip
 from . import commands
 from .hub import HopfieldHub, HopfieldView
 
@@ -33,13 +33,13 @@ class SymmetricModel(NumberModel):
     def value(self, row: int, column: int) -> float:
         return self._weights.item(row, column)
 
-    def look(self, row: int, column: int) -> Look:
+    def look(self, row: int, column: int) -> CellLook:
         value = self.value(row, column)
         if (row, column) == self._mirror:
-            return Look(number(value), theme.SELECTED_WASH, theme.SELECTED)
+            return CellLook(number(value), theme.SELECTED_WASH, theme.SELECTED)
         if row == column and not value:
-            return Look("0", theme.DESK, theme.MUTED)
-        return Look(number(value), theme.tint(value, self._scale))
+            return CellLook("0", theme.DESK, theme.MUTED)
+        return CellLook(number(value), theme.tint(value, self._scale))
 
     def about(self, row: int, column: int) -> str:
         return tip(f"w{sub(row + 1, column + 1)} = {exact(self.value(row, column))}")
@@ -49,7 +49,7 @@ class SymmetricModel(NumberModel):
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         self.hub.session.apply(
-            tr("{verb} weights", verb=verb), edits.set_weights, values, gesture=gesture
+            tr("{verb} weights", verb=verb), hopfield_edits.set_weights, values, gesture=gesture
         )
 
 

@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from nnsim.core.data import Data
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
+from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
-from nnsim.project import adopt
-from nnsim.project.document import Document
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import suited_network
 from nnsim.project.exports import holds_weights, import_weights
-from nnsim.project.tables import TABLE_PATTERNS, is_table, read_source, source_of_text
+from nnsim.project.importing import TABLE_PATTERNS, is_table, read_source, source_of_text
 
-from .. import dialogs
 from .dialog import ImportDialog, Opener
 
 if TYPE_CHECKING:
-    from ..window import MainWindow
+    from nnsim.gui.shell.window import MainWindow
 
 _TEST = re.compile(r"test|t10k|\.t$", re.IGNORECASE)
 
@@ -92,7 +92,7 @@ class Imports:
         def ready() -> None:
             if path is not None:
                 window.files.remember(path)
-            if len(data) >= adopt.FEWEST_TO_TEST:
+            if len(data) >= suited_network.FEWEST_TO_TEST:
                 window.player.set_speed(inf)  # a step at a time would take hours
             window.hub.view_wanted.emit("pictures" if data.image else "results")
 
@@ -101,9 +101,13 @@ class Imports:
             ready()
 
         if plan == "new":
-            window.files.confirm(partial(start, adopt.fitted(data, scale=scale)))
+            window.files.confirm(partial(start, suited_network.fitted(data, scale=scale)))
             return
-        edit = adopt.use_table if plan == "keep" else partial(adopt.refit, scale=scale)
+        edit = (
+            suited_network.use_table
+            if plan == "keep"
+            else partial(suited_network.refit, scale=scale)
+        )
         window.files.untitled = title
         window.session.apply(tr("Import the table"), edit, data)
         ready()

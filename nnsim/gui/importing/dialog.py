@@ -20,13 +20,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnsim.core.data import Data
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
-from nnsim.core.network import Network
+from nnsim.core.network.network import Network
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.base.job import Job
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
 from nnsim.language import tr
-from nnsim.project import adopt
-from nnsim.project.notation import counted, one_line
-from nnsim.project.tables import (
+from nnsim.project.edits import suited_network
+from nnsim.project.importing import (
     TABLE_PATTERNS,
     Choices,
     Progress,
@@ -36,14 +40,11 @@ from nnsim.project.tables import (
     read_source,
     understand,
 )
+from nnsim.text.notation import counted, one_line
 
-from .. import dialogs, theme
-from ..job import Job
-from ..widgets import Choice, fill, label, say, tip
-from ..zoom import px, room
 from . import words
 from .layout_row import LayoutRow
-from .preview import PictureStrip, Preview
+from .preview import PictureStrip, TablePreview
 from .sample_rows import GapsRow, SeriesRow, suggested_window
 
 Opener = Callable[..., Source]  # it takes a Progress, and a file's takes an encoding too
@@ -86,7 +87,7 @@ class ImportDialog(QDialog):
 
     def _lay_out(self) -> None:
         self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1180))
-        self.preview, self.pictures = Preview(self._set_role), PictureStrip()
+        self.preview, self.pictures = TablePreview(self._set_role), PictureStrip()
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
         self.summary.setFont(theme.font(bold=True))
         self.remarks.setFont(theme.font(12))
@@ -275,7 +276,7 @@ class ImportDialog(QDialog):
                 self.ok.setFocus()
 
     def _present_plans(self, data: Data) -> None:
-        plans, wanted = words.plans(data, self._network), adopt.wants_scaling(data)
+        plans, wanted = words.plans(data, self._network), suited_network.wants_scaling(data)
         self.plans.present(plans, self._plan if self._plan in plans else "new")
         self.scaled.setText(
             tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")

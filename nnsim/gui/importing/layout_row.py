@@ -7,14 +7,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.widgets.controls import Choice, label, tip
 from nnsim.language import tr
-from nnsim.project.decoding import ENCODINGS
-from nnsim.project.notation import one_line
-from nnsim.project.tables import SEPARATORS, Reading, Source
-
-from .. import theme
-from ..widgets import Choice, label, tip
-from ..zoom import px
+from nnsim.project.importing import SEPARATORS, Reading, Source
+from nnsim.text.decoding import ENCODINGS
+from nnsim.text.notation import one_line
 
 OPTIONS: dict[str, Mapping[Any, str]] = {
     "separator": SEPARATORS,

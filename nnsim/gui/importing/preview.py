@@ -8,20 +8,19 @@ from PySide6.QtCore import QAbstractTableModel, QPoint, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
-from nnsim.core.data import Data
+from nnsim.core.data.samples import Data
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import elided, text_width, write
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.widgets.controls import add_item, pop_up, tip
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.gui.widgets.plots.images import picture
+from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
+from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
-from nnsim.project.notation import one_line
-from nnsim.project.tables import ROLES, Reading
-
-from .. import theme
-from ..guard import guarded
-from ..painting import elided, text_width, write
-from ..plots.images import picture
-from ..surface import Surface
-from ..tables.model import NO_PARENT, Index, Role
-from ..tables.sizing import style_table
-from ..widgets import add_item, pop_up, tip
-from ..zoom import px
+from nnsim.project.importing import ROLES, Reading
+from nnsim.text.notation import one_line
 
 WASHES = {"target": theme.SELECTED_WASH, "ignored": theme.DESK}
 LONGEST = 60  # characters of a cell
@@ -86,7 +85,7 @@ class PreviewModel(QAbstractTableModel):
         return tr("{line} dropped", line=row.line) if row.dropped else str(row.line)
 
 
-class Preview(QTableView):
+class TablePreview(QTableView):
     def __init__(self, role_picked: Callable[[int, str], None]) -> None:
         super().__init__()
         self.setObjectName("preview")
@@ -129,7 +128,7 @@ class Preview(QTableView):
         pop_up(self.viewport(), QPoint(self.columnViewportPosition(column), 0), items)
 
 
-class PictureStrip(Surface):
+class PictureStrip(PaintedWidget):
     """Some of the samples, where they are images, each over its class."""
 
     def __init__(self) -> None:

@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QSpinBox, QWi
 
 from nnsim.core.errors import quoted
 from nnsim.core.limits import MAX_WIDTH
+from nnsim.gui.appearance import theme
+from nnsim.gui.widgets.controls import Choice, label, row, tip
 from nnsim.language import tr
-from nnsim.project.notation import listed
-from nnsim.project.tables import MISSING, Reading
-
-from .. import theme
-from ..widgets import Choice, label, row, tip
+from nnsim.project.importing import MISSING, Reading
+from nnsim.text.notation import listed
 
 Choose = Callable[[str, Any], None]
 

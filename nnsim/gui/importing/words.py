@@ -1,13 +1,12 @@
 """What the import dialog says of a table that it has read."""
 
-from nnsim.core.data import Data
-from nnsim.core.network import Network
+from nnsim.core.data.samples import Data
+from nnsim.core.network.network import Network
+from nnsim.gui.appearance.painting import elided
 from nnsim.language import tr
-from nnsim.project import adopt
-from nnsim.project.notation import counted, listed, one_line
-from nnsim.project.tables import Reading
-
-from ..painting import elided
+from nnsim.project.edits import suited_network
+from nnsim.project.importing import Reading
+from nnsim.text.notation import counted, listed, one_line
 
 MOST_REMARKS = 4
 MOST_DOUBTS = 3
@@ -68,13 +67,13 @@ def plans(data: Data, network: Network | None) -> dict[str, str]:
     def shape(hidden: list[int]) -> str:
         return "-".join(map(str, [data.inputs.shape[1], *hidden, data.targets.shape[1]]))
 
-    new = shape(adopt.suggested_hidden(data)[0])
+    new = shape(suited_network.suggested_hidden(data)[0])
     offered = {"new": tr("A new {shape} network, with settings to suit the data", shape=new)}
     if network is not None:
-        own = shape(adopt.own_hidden(network)[0])
+        own = shape(suited_network.own_hidden(network)[0])
         offered["refit"] = tr(
             "My hidden layers ({shape}), with new weights and settings", shape=own
         )
-        if adopt.fits(network, data):
+        if suited_network.fits(network, data):
             offered["keep"] = tr("Keep my weights and settings; replace only the samples")
     return offered

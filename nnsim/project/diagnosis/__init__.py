@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import counted
 
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from ..notation import counted
 from .case import Case, numbered
 from .finding import Diagnosis, Finding
 from .kinds import KINDS, examine

@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
+from nnsim.core.analysis.linear_programs import Proof
+from nnsim.core.analysis.sample_limits import only_overlap, residuals_of_fit
+from nnsim.core.analysis.separability import Dichotomy, Separation, as_read
 from nnsim.core.arrays import Array, Flags
-from nnsim.core.diagnosis.programs import Proof
-from nnsim.core.diagnosis.samples import only_overlap, residuals_of_fit
-from nnsim.core.diagnosis.separability import Task, Verdict, as_read
-from nnsim.core.features import features_of
-from nnsim.core.wiring import NeuronIndex
+from nnsim.core.network.features import features_of
+from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
+from nnsim.project.edits import shape_edits
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import feature, listed, number, vector
 
-from .. import shape_edits
-from ..fixes import Fix
-from ..notation import feature, listed, number, vector
 from . import remedies
 from .case import FEW, Case, numbered
 from .finding import Finding, Hulls
@@ -72,16 +72,16 @@ def not_separable(case: Case) -> Finding | None:
     return Finding(message, fixes[:2], tuple(rows.tolist()), neurons, evidence, picture)
 
 
-def _failures(case: Case) -> list[Verdict]:
+def _failures(case: Case) -> list[Separation]:
     return case.separability.failures if case.separability else []
 
 
-def is_mild(case: Case, verdict: Verdict) -> bool:
+def is_mild(case: Case, verdict: Separation) -> bool:
     """A gradient rule settles on a good hyperplane where noisy classes merely overlap."""
     return case.state.rule.gradient and _overlap(case, verdict.task)
 
 
-def _overlap(case: Case, task: Task) -> bool:
+def _overlap(case: Case, task: Dichotomy) -> bool:
     if len(task.rows) <= FEW:
         return False
     some = np.random.default_rng(0).permutation(len(task.rows))[:600]
@@ -116,13 +116,13 @@ def _term(share: float, x: list[float]) -> str:
     return point if text == "1" else f"{'½' if text == '1/2' else text + '·'}{point}"
 
 
-def flat_name(task: Task) -> str:
+def flat_name(task: Dichotomy) -> str:
     return {1: tr("threshold"), 2: tr("line"), 3: tr("plane")}.get(
         int(task.reads.sum()), tr("hyperplane")
     )
 
 
-def _sides(case: Case, task: Task) -> tuple[str, str]:
+def _sides(case: Case, task: Dichotomy) -> tuple[str, str]:
     notation, classes = case.notation, case.state.classes
     assert classes is not None
     if len(task.outputs) == 2:
@@ -134,7 +134,7 @@ def _sides(case: Case, task: Task) -> tuple[str, str]:
     return f"{name} = {number(classes.high)}", f"{name} = {number(classes.low)}"
 
 
-def _neurons(case: Case, task: Task) -> tuple[NeuronIndex, ...]:
+def _neurons(case: Case, task: Dichotomy) -> tuple[NeuronIndex, ...]:
     return tuple(NeuronIndex(1, j) for j in task.outputs if case.network.output.size > 1)
 
 
@@ -180,7 +180,7 @@ def needs_bias(case: Case) -> Finding | None:
     return Finding(message, (LEARN_BIAS,), tuple(rows.tolist()), _neurons(case, task))
 
 
-def _same_z(case: Case, task: Task, proof: Proof) -> str:
+def _same_z(case: Case, task: Dichotomy, proof: Proof) -> str:
     """With no bias z is linear in x, so a sum of samples has the sum of their z."""
     high = task.high[np.searchsorted(task.rows, proof.rows)]
     x = as_read(case.state, proof.rows)[:, task.reads]

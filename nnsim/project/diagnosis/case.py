@@ -7,21 +7,20 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from nnsim.core.analysis import sample_limits
+from nnsim.core.analysis.neuron_activity import signals_of
+from nnsim.core.analysis.separability import Separability, applies, as_read, separability
+from nnsim.core.analysis.trial import Trial, measure, trial
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.data import Data
-from nnsim.core.diagnosis import samples
-from nnsim.core.diagnosis.separability import Separability, applies, as_read, separability
-from nnsim.core.diagnosis.trial import Trial, measure, trial
-from nnsim.core.diagnosis.units import signals_of
-from nnsim.core.fit import misfit
-from nnsim.core.forward import Pass
-from nnsim.core.state import State
-from nnsim.core.wiring import NeuronIndex
-
-from ..curves import learning_curves
-from ..document import Document
-from ..fixes import Fix
-from ..notation import listed, vector
+from nnsim.core.data.samples import Data
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
+from nnsim.core.network.propagation import Pass
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.project.documents.layered import Document
+from nnsim.project.documents.learning_curves import learning_curves
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import listed, vector
 
 FEW = 32  # samples: a truth table, and not a noisy draw from something larger
 
@@ -45,7 +44,7 @@ class Case:
 
     @cached_property
     def _sampled(self) -> tuple[State, Indices]:
-        return samples.sampled(self.state)
+        return sample_limits.sampled(self.state)
 
     @property
     def sample(self) -> State:
@@ -70,13 +69,15 @@ class Case:
 
     @cached_property
     def clashes(self) -> list[Indices]:
-        return samples.contradictions(self.state)
+        return sample_limits.contradictions(self.state)
 
     @cached_property
     def outvoted(self) -> list[int]:
         """The rows whose targets are not the commonest for their inputs."""
         y = self.state.data.targets
-        odd = (rows[(y[rows] != samples.commonest(y[rows])).any(axis=1)] for rows in self.clashes)
+        odd = (
+            rows[(y[rows] != sample_limits.commonest(y[rows])).any(axis=1)] for rows in self.clashes
+        )
         return [int(row) for rows in odd for row in rows]
 
     @cached_property
@@ -115,7 +116,7 @@ class Case:
         few = len(self.rows) <= (FEW if self.state.classes else 7)
         if few or self.state.sequential:
             return 0.0
-        rows, guess = samples.from_neighbours(self.x, self.y)
+        rows, guess = sample_limits.from_neighbours(self.x, self.y)
         return float(np.mean((guess - self.y[rows]) ** 2))
 
     def is_poor(self, error: float) -> bool:
@@ -156,7 +157,7 @@ class Case:
         if rate is not None:
             training = replace(state.training, learning_rate=rate)
             state = replace(state, training=training, velocity=None)
-        return trial(samples.sampled(state)[0], self.pause)
+        return trial(sample_limits.sampled(state)[0], self.pause)
 
     def after(self, fix: Fix) -> "Case":
         """On a timeline of its own, so that the real one is not touched."""

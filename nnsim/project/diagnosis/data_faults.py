@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.datasets import dataset
-from nnsim.core.diagnosis.samples import RANGES, out_of_reach
-from nnsim.core.wiring import NeuronIndex
+from nnsim.core.analysis.sample_limits import RANGES, out_of_reach
+from nnsim.core.data.built_in import dataset
+from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
+from nnsim.project.edits.data_edits import delete_samples
+from nnsim.project.edits.fixes import FIXES, Fix
+from nnsim.project.edits.insights import add_memory
+from nnsim.text.notation import counted, listed, number, vector
 
-from ..data_edits import delete_samples
-from ..fixes import FIXES, Fix
-from ..insights import add_memory
-from ..notation import counted, listed, number, vector
 from . import remedies
 from .case import Case, numbered
 from .finding import Bars, Finding

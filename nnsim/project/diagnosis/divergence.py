@@ -3,14 +3,14 @@
 from functools import partial
 from math import floor, log10
 
-from nnsim.core.diagnosis.trial import Trial
+from nnsim.core.analysis.linear import bowl
+from nnsim.core.analysis.trial import Trial
+from nnsim.core.learning.state import State
 from nnsim.core.limits import DIVERGED
-from nnsim.core.linear import bowl
-from nnsim.core.state import State
 from nnsim.language import tr
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import counted, number
 
-from ..fixes import Fix
-from ..notation import counted, number
 from . import remedies
 from .case import Case
 from .finding import Curves, Finding

@@ -5,9 +5,8 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.wiring import NeuronIndex
-
-from ..fixes import Fix
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.project.edits.fixes import Fix
 
 
 class Hulls(NamedTuple):

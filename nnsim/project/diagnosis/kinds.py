@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.language import tr
+from nnsim.text.notation import counted, number
 
-from ..notation import counted, number
 from . import (
     boundaries,
     data_faults,
@@ -25,7 +25,7 @@ from .finding import Diagnosis, Effect, Finding
 from .trying import LONG_ENOUGH, with_a_last_resort, with_tried_remedies
 
 
-class Kind(NamedTuple):
+class FindingKind(NamedTuple):
     title: str
     check: Callable[[Case], Finding | None]
     # Earlier kinds that would cause this one, so that it is not reported beside them.
@@ -38,35 +38,43 @@ _WILD = ("unscaled_inputs", "diverging")
 
 # In the order in which they are best put right.
 KINDS = {
-    "unreachable_targets": Kind(tr("Targets are out of reach"), data_faults.unreachable_targets),
-    "contradictory_samples": Kind(
+    "unreachable_targets": FindingKind(
+        tr("Targets are out of reach"), data_faults.unreachable_targets
+    ),
+    "contradictory_samples": FindingKind(
         tr("Samples contradict each other"), data_faults.contradictory_samples
     ),
-    "not_separable": Kind(tr("Not linearly separable"), boundaries.not_separable),
-    "needs_bias": Kind(tr("It needs a bias"), boundaries.needs_bias),
-    "unscaled_inputs": Kind(tr("The inputs need scaling"), data_faults.unscaled_inputs),
-    "diverging": Kind(tr("The learning rate is too large"), divergence.diverging),
-    "linear_collapse": Kind(tr("Linear layers act as one"), unit_faults.linear_collapse, (), False),
-    "symmetric_units": Kind(tr("Hidden neurons are alike"), unit_faults.symmetric_units, (), False),
-    "strong_penalty": Kind(tr("The penalty is too strong"), penalties.strong_penalty, _WILD),
-    "dead_units": Kind(
+    "not_separable": FindingKind(tr("Not linearly separable"), boundaries.not_separable),
+    "needs_bias": FindingKind(tr("It needs a bias"), boundaries.needs_bias),
+    "unscaled_inputs": FindingKind(tr("The inputs need scaling"), data_faults.unscaled_inputs),
+    "diverging": FindingKind(tr("The learning rate is too large"), divergence.diverging),
+    "linear_collapse": FindingKind(
+        tr("Linear layers act as one"), unit_faults.linear_collapse, (), False
+    ),
+    "symmetric_units": FindingKind(
+        tr("Hidden neurons are alike"), unit_faults.symmetric_units, (), False
+    ),
+    "strong_penalty": FindingKind(tr("The penalty is too strong"), penalties.strong_penalty, _WILD),
+    "dead_units": FindingKind(
         tr("ReLUs are dead"), unit_faults.dead_units, (*_WILD, "strong_penalty"), is_symptom=True
     ),
-    "saturated_units": Kind(
+    "saturated_units": FindingKind(
         tr("Neurons are saturated"),
         unit_faults.saturated_units,
         (*_WILD, "unreachable_targets"),
         is_symptom=True,
     ),
-    "vanishing_gradient": Kind(
+    "vanishing_gradient": FindingKind(
         tr("The gradient vanishes"),
         unit_faults.vanishing_gradient,
         (*_WILD, "strong_penalty", "dead_units", "saturated_units"),
         is_symptom=True,
     ),
-    "overfitting": Kind(tr("It is overfitting"), overfitting.overfitting, ("diverging",)),
+    "overfitting": FindingKind(tr("It is overfitting"), overfitting.overfitting, ("diverging",)),
 }
-KINDS["stalled"] = Kind(tr("Learning has stalled"), stalling.stalled, tuple(KINDS), is_symptom=True)
+KINDS["stalled"] = FindingKind(
+    tr("Learning has stalled"), stalling.stalled, tuple(KINDS), is_symptom=True
+)
 
 
 def _findings(case: Case) -> list[Finding]:

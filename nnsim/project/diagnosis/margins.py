@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from nnsim.language import tr
+from nnsim.text.notation import number
 
-from ..notation import number
 from .boundaries import flat_name, is_mild
 from .case import Case
 

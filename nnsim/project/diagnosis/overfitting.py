@@ -6,15 +6,15 @@ from math import log
 
 import numpy as np
 
-from nnsim.core.diagnosis.samples import sampled
-from nnsim.core.diagnosis.trial import measure
-from nnsim.core.split import PARTS
-from nnsim.core.state import State
+from nnsim.core.analysis.sample_limits import sampled
+from nnsim.core.analysis.trial import measure
+from nnsim.core.data.split import PARTS
+from nnsim.core.learning.state import State
 from nnsim.language import tr
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import number
+from nnsim.text.words import word
 
-from ..fixes import Fix
-from ..notation import number
-from ..nouns import word
 from . import remedies
 from .case import Case
 from .finding import Curves, Effect, Finding

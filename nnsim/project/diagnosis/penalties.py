@@ -1,9 +1,9 @@
 """A penalty that holds the weights too near 0 for the samples to be learned."""
 
 from nnsim.language import tr
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import listed, number
 
-from ..fixes import Fix
-from ..notation import listed, number
 from . import remedies
 from .case import Case
 from .finding import Curves, Effect, Finding

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from nnsim.core.analysis import neuron_activity, sample_limits
+from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Indices
-from nnsim.core.diagnosis import samples, units
-from nnsim.core.linear import collapsible
-
-from .. import edits, shape_edits
-from ..document import Document
-from ..fixes import FIXES
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.edits.fixes import FIXES
 
 HIDDEN = 8
 
@@ -18,33 +17,33 @@ def fresh(document: Document) -> Document:
     """Small random weights, and not those of last time."""
     relu = any("relu" in layer.activation for layer in document.network.layers)
     seed = (document.initialisation.seed + 1) % 2**31
-    return edits.initialise(document, method="he" if relu else "xavier", seed=seed)
+    return weight_edits.initialise(document, method="he" if relu else "xavier", seed=seed)
 
 
 def start_again(document: Document, **settings: Any) -> Document:
-    return fresh(edits.set_training(document, **settings))
+    return fresh(weight_edits.set_training(document, **settings))
 
 
 def use_adam(document: Document) -> Document:
-    return edits.set_training(document, optimiser="adam", learning_rate=0.02)
+    return weight_edits.set_training(document, optimiser="adam", learning_rate=0.02)
 
 
 def usual_settings(document: Document) -> Document:
     """Several faults mended at once: tanh in the hidden layers, Adam, and no penalty."""
     for number in range(1, document.network.depth):
-        document = edits.set_activation(document, number, "tanh")
+        document = weight_edits.set_activation(document, number, "tanh")
     return start_again(use_adam(document), l1=0, l2=0)
 
 
 def scale_targets(document: Document) -> Document:
-    return fresh(edits.set_output_scaling(document, True))
+    return fresh(weight_edits.set_output_scaling(document, True))
 
 
 def more_neurons(document: Document) -> Document:
     """A hidden layer, or wider ones, and settings that train them."""
     if document.network.depth == 1:
         document = shape_edits.insert_layer(document, 1)
-        document = edits.set_activation(document, 1, "tanh")
+        document = weight_edits.set_activation(document, 1, "tanh")
         width = 4 if len(document.data) <= 4 else HIDDEN
         document = shape_edits.resize_layer(document, 1, max(width, document.network.output.size))
     else:
@@ -52,7 +51,7 @@ def more_neurons(document: Document) -> Document:
             wider = max(HIDDEN, size, min(2 * size, 64))
             document = shape_edits.resize_layer(document, number, wider)
     for number in range(1, document.network.depth + 1):
-        document = edits.set_bias_mode(document, number, "learned")
+        document = weight_edits.set_bias_mode(document, number, "learned")
     document = FIXES["backprop"].edit(document)
     batch = document.training.batch_size if len(document.data) <= 32 else 16
     return start_again(use_adam(document), order="shuffled", batch_size=batch)
@@ -66,46 +65,46 @@ def soften(document: Document) -> Document:
 
 def learn_biases(document: Document) -> Document:
     for number in range(1, document.network.depth + 1):
-        document = edits.set_bias_mode(document, number, "learned")
+        document = weight_edits.set_bias_mode(document, number, "learned")
     return document
 
 
 def restore_links(document: Document) -> Document:
     links = document.network.output.links.copy()
     links[:, :-1] = True
-    return edits.with_layer(document, 1, links=links)
+    return weight_edits.with_layer(document, 1, links=links)
 
 
 def agree(document: Document, groups: list[Indices]) -> Document:
     targets = document.data.targets.copy()
     for rows in groups:
-        targets[rows] = samples.commonest(targets[rows])
+        targets[rows] = sample_limits.commonest(targets[rows])
     return document.edited(data=replace(document.data, targets=targets, recipe=None))
 
 
 def output(document: Document, activation: str) -> Document:
     """Another output activation, with a rule and a loss that suit it."""
     depth, training = document.network.depth, document.training
-    document = edits.set_activation(document, depth, activation)
+    document = weight_edits.set_activation(document, depth, activation)
     if not document.state.rule.gradient:
         rule, rate = "delta" if depth == 1 else "backprop", min(training.learning_rate, 0.05)
-        document = edits.set_training(document, rule=rule, learning_rate=rate)
+        document = weight_edits.set_training(document, rule=rule, learning_rate=rate)
     if training.loss == "cross_entropy" and activation != "sigmoid":
-        document = edits.set_training(document, loss="half_squared")
+        document = weight_edits.set_training(document, loss="half_squared")
     return document
 
 
 def standardise(document: Document) -> Document:
     """Weights that were trained on the raw inputs mean nothing for the scaled ones."""
-    document = edits.set_scaling(document, True)
+    document = weight_edits.set_scaling(document, True)
     if not document.state.rule.gradient:
-        return edits.initialise(document, method="zeros")
+        return weight_edits.initialise(document, method="zeros")
     return fresh(document)
 
 
 def bend(document: Document) -> Document:
     for number in collapsible(document.network):
-        document = edits.set_activation(document, number, "tanh")
+        document = weight_edits.set_activation(document, number, "tanh")
     return document
 
 
@@ -116,8 +115,8 @@ def collapse_all(document: Document) -> Document:
 
 
 def revive(document: Document) -> Document:
-    sample = samples.sampled(document.state)[0]
-    network = units.revived(sample, document.initialisation.seed + document.state.step)
+    sample = sample_limits.sampled(document.state)[0]
+    network = neuron_activity.revived(sample, document.initialisation.seed + document.state.step)
     return document.edited(network=network, velocity=None, moments=None)
 
 
@@ -125,7 +124,7 @@ def steepen(document: Document) -> Document:
     """tanh has four times the sigmoid's slope, and Xavier's weights keep δ about its size."""
     for number, layer in enumerate(document.network.layers[:-1], start=1):
         if layer.activation == "sigmoid":
-            document = edits.set_activation(document, number, "tanh")
+            document = weight_edits.set_activation(document, number, "tanh")
     return fresh(document)
 
 

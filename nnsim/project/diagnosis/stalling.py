@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.fit import misfit
+from nnsim.core.learning.preconditions import misfit
 from nnsim.language import tr
+from nnsim.project.edits.fixes import FIXES, Fix
+from nnsim.project.edits.weight_edits import set_training
+from nnsim.text.notation import counted, number
 
-from ..edits import set_training
-from ..fixes import FIXES, Fix
-from ..notation import counted, number
 from . import remedies
 from .boundaries import LEARN_BIAS
 from .case import Case

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from nnsim.core.diagnosis.trial import Trial
+from nnsim.core.analysis.trial import Trial
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import counted, number, percent
 
-from ..fixes import Fix
-from ..notation import counted, number, percent
 from . import remedies
 from .case import Case
 from .finding import Effect, Finding

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from nnsim.core.analysis import neuron_activity
+from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Flags
-from nnsim.core.diagnosis import units
-from nnsim.core.linear import collapsible
-from nnsim.core.symmetry import twins
-from nnsim.core.wiring import NeuronIndex
+from nnsim.core.learning.symmetry import twins
+from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
+from nnsim.project.edits import weight_edits
+from nnsim.project.edits.fixes import Fix
+from nnsim.text.notation import number, percent, vector
 
-from .. import edits
-from ..fixes import Fix
-from ..notation import number, percent, vector
 from . import remedies
 from .case import Case
 from .finding import Bars, Finding
@@ -36,7 +36,7 @@ def symmetric_units(case: Case) -> Finding | None:
     )
     if len(groups) > 1:
         message += " " + tr("There are {count:,} such groups.", count=len(groups))
-    fixes = Fix(tr("Break the symmetry"), edits.break_symmetry), FRESH
+    fixes = Fix(tr("Break the symmetry"), weight_edits.break_symmetry), FRESH
     return Finding(message, fixes, neurons=tuple(at for group in groups for at in group))
 
 
@@ -66,7 +66,7 @@ def dead_units(case: Case) -> Finding | None:
     if not case.struggles:
         return None
     for k, z in enumerate(case.signals.z, start=1):
-        dead = units.dead(case.signals, k)
+        dead = neuron_activity.dead(case.signals, k)
         if not dead.any():
             continue
         written = (
@@ -99,7 +99,7 @@ def saturated_units(case: Case) -> Finding | None:
         return None
     signals, depth = case.signals, case.network.depth
     for k, layer in enumerate(case.network.layers, start=1):
-        flat = units.saturated(signals, k)
+        flat = neuron_activity.saturated(signals, k)
         among = np.ones_like(flat)
         if k == depth:
             low, high = layer.f.levels
@@ -152,7 +152,7 @@ def vanishing_gradient(case: Case) -> Finding | None:
     depth = case.network.depth
     if depth < 3 or not case.struggles:
         return None
-    sizes = units.delta_sizes(case.sample, case.signals)
+    sizes = neuron_activity.delta_sizes(case.sample, case.signals)
     if not (np.isfinite(sizes).all() and 0 < sizes[0] < FADED * sizes[-1]):
         return None
     if case.ahead.gain > 0.1 and not case.is_poor(case.ahead.late):

@@ -10,22 +10,22 @@ from time import perf_counter
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags
-from nnsim.core.ensemble import Ensemble, kind
+from nnsim.core.data.split import PARTS
 from nnsim.core.errors import NnsimError, require_range
-from nnsim.core.figures import marks
-from nnsim.core.fit import misfit
+from nnsim.core.learning.batch_scores import marks
+from nnsim.core.learning.ensemble import Ensemble, kind
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_SEED
-from nnsim.core.split import PARTS
-from nnsim.core.state import State
-from nnsim.core.timeline import Timeline
+from nnsim.core.replay.timeline import Timeline
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.documents.learning_curves import usual_measure
+from nnsim.project.edits import weight_edits
+from nnsim.project.file.parsing import place
+from nnsim.text.notation import number, percent
 
-from .. import edits
-from ..curves import usual_measure
-from ..document import Document
-from ..notation import number, percent
-from ..parsing import place
-from .factors import Plan, Value
+from .factors import ExperimentPlan, Value
 
 MOST_PARAMETERS = 20_000_000  # of all the runs together
 NUMBERS_TOGETHER = 150_000  # in one ensemble's arrays
@@ -63,7 +63,7 @@ class Run:
 class Experiment:
     """Seeds change the starting weights. All runs take the samples in the same order."""
 
-    def __init__(self, document: Document, plan: Plan) -> None:
+    def __init__(self, document: Document, plan: ExperimentPlan) -> None:
         self.plan, self.epochs = plan, plan.epochs or document.training.max_epochs
         self.measure = usual_measure(document.state)
         how, self.runs, cells = document.initialisation, list[Run](), 0
@@ -123,7 +123,9 @@ class Experiment:
         groups = defaultdict(list)
         for setting, base in bases.items():
             for offset in range(self.plan.seeds):
-                start = edits.initialise(base, seed=(base.initialisation.seed + offset) % MAX_SEED)
+                start = weight_edits.initialise(
+                    base, seed=(base.initialisation.seed + offset) % MAX_SEED
+                )
                 self.runs.append(Run(setting, start))
                 groups[kind(start.state)].append(self.runs[-1])
                 yield

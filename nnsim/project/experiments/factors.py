@@ -7,16 +7,15 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from nnsim.core.activations import ACTIVATIONS
 from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.learning.rules import RULES
 from nnsim.core.limits import MAX_STEPS
-from nnsim.core.rules import RULES
+from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.language import tr
-
-from .. import edits, shape_edits
-from ..document import Document
-from ..notation import number
-from ..numbers import parse_number, parse_whole
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.text.notation import number
+from nnsim.text.numbers import parse_number, parse_whole
 
 MOST_FACTORS, MOST_SETTINGS, MOST_RUNS = 2, 36, 2000
 
@@ -34,7 +33,7 @@ class Factor:
 
 def _setting(key: str) -> Callable[[Document, float], Document]:
     def apply(document: Document, value: float) -> Document:
-        return edits.set_training(document, **{key: value})
+        return weight_edits.set_training(document, **{key: value})
 
     return apply
 
@@ -58,7 +57,7 @@ def _width(document: Document, size: int) -> Document:
 def _activation(document: Document, name: str) -> Document:
     """Of the hidden layers or, if there are none, of the only one."""
     for k in range(1, max(2, document.network.depth)):
-        document = edits.set_activation(document, k, name)
+        document = weight_edits.set_activation(document, k, name)
     return document
 
 
@@ -116,7 +115,7 @@ def parse_values(key: str, text: str) -> list[Value]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExperimentPlan:
     seeds: int = 100
     factors: Mapping[str, Sequence[Value]] = field(default_factory=dict)
     epochs: int | None = None  # None takes the document's limit

@@ -1,6 +1,6 @@
 """A document's network and history in other programs' formats, and weights back again."""
 
 from .formats import FORMATS, Format, export
-from .importing import holds_weights, import_weights
+from .weights.reading import holds_weights, import_weights
 
 __all__ = ["FORMATS", "Format", "export", "holds_weights", "import_weights"]

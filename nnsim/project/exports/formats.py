@@ -6,22 +6,14 @@ from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.language import tr
+from nnsim.project.atomic import replacing
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
 
-from ..atomic import replacing
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from . import (
-    history,
-    hopfield_history,
-    hopfield_script,
-    latex,
-    numpy_script,
-    onnx_model,
-    torch_module,
-    weights_csv,
-    weights_npz,
-)
+from . import latex, recall_tables, step_tables
+from .code import hopfield_script, numpy_script, onnx_model, torch_module
 from .output import Output
+from .weights import weights_csv, weights_npz
 
 
 class Format(NamedTuple):
@@ -65,15 +57,15 @@ FORMATS = {
         tr("Trace as CSV"),
         ".csv",
         tr("What each step saw and did"),
-        history.write_trace,
-        hopfield_history.write_trace,
+        step_tables.write_trace,
+        recall_tables.write_trace,
     ),
     "curve": Format(
         tr("Learning curve as CSV"),
         ".csv",
         tr("The error and accuracy of each part of the data, along the timeline"),
-        history.write_curve,
-        hopfield_history.write_curve,
+        step_tables.write_curve,
+        recall_tables.write_curve,
     ),
     "latex": Format(
         tr("Matrices as LaTeX"),

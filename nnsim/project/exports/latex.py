@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nnsim.core.features import Feature
-from nnsim.core.hopfield import STATES
+from nnsim.core.hopfield.network import STATES
+from nnsim.core.network.features import Feature
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import shape
 
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from ..notation import shape
-from .latex_page import Page
+from .latex_page import LatexPage
 from .output import Output
-from .parts import Block, blocks
+from .parts import LinkBlock, blocks
 
 _FEATURES = {"square": "{}^2", "product": "{} {}", "sine": r"\sin {}"}
 _BIAS_SYMBOLS = {"bias": "b", "weight": "w_0", "threshold": r"\theta"}
 
 
 def write(document: Document, out: Output) -> list[str]:
-    network, names, page = document.network, document.data.names, Page()
+    network, names, page = document.network, document.data.names, LatexPage()
     page.heading(f"A {shape(network)} network")
     page.names("Inputs", names.inputs)
     page.names("Targets", names.targets)
@@ -49,7 +49,7 @@ def _feature(feature: Feature, x: str) -> str:
     return _FEATURES[feature.kind].format(*(f"{x}_{{{i + 1}}}" for i in feature.of))
 
 
-def _layer(document: Document, number: int, x: str, page: Page) -> None:
+def _layer(document: Document, number: int, x: str, page: LatexPage) -> None:
     network, layer = document.network, document.network.layer(number)
     mark = f"^{{({number})}}" if network.depth > 1 else ""
     now = "(t)" * network.wiring.recurrent
@@ -76,7 +76,7 @@ def _layer(document: Document, number: int, x: str, page: Page) -> None:
         page.matrix(bias, sign * layer.biases[:, None])
 
 
-def _symbol(document: Document, block: Block) -> str:
+def _symbol(document: Document, block: LinkBlock) -> str:
     """The window's name for the matrix, with its raised indices as LaTeX."""
     name = document.notation.matrix(block.layer, block.source)
     indices = f"{block.layer},{block.source}" if "˒" in name else block.layer
@@ -97,7 +97,7 @@ def _remarks(document: Document, number: int, a: str) -> Iterator[str]:
 
 
 def write_hopfield(document: HopfieldDocument, out: Output) -> list[str]:
-    network, page = document.network, Page()
+    network, page = document.network, LatexPage()
     tie = "1" if network.at_zero == "high" else "s_i"
     page.heading(f"A Hopfield network of {network.size} units")
     page.equation(

@@ -6,8 +6,7 @@ from math import isnan
 
 from nnsim.core.arrays import Array
 from nnsim.language import tr
-
-from ..notation import number, one_line
+from nnsim.text.notation import number, one_line
 
 MOST_ROWS, MOST_COLUMNS, MOST_NAMES = 40, 16, 40
 _PREAMBLE = rf"""\documentclass{{article}}
@@ -37,7 +36,7 @@ def escaped(c: str) -> str | None:
     return _ESCAPES.get(c, c) if _TYPESET.match(c) else None
 
 
-class Page:
+class LatexPage:
     def __init__(self) -> None:
         self._body: list[str] = []
         self._abridged = self._coded = False

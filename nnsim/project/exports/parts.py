@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.errors import NnsimError
-from nnsim.core.layer import Layer
-from nnsim.core.network import Network
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.network import Network
 from nnsim.language import tr
-
-from ..document import Document
-from ..notation import one_line
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import one_line
 
 HOPFIELD_REFUSED = tr(
     "These are a Hopfield network's weights, which do not import. Open its .nnsim file instead."
 )
 
 
-class Block(NamedTuple):
+class LinkBlock(NamedTuple):
     """The links into one layer from one layer."""
 
     layer: int
@@ -49,10 +48,10 @@ def block_name(layer: int, source: int) -> str:
     return {layer - 1: f"W{layer}", layer: f"U{layer}"}.get(source, f"V{layer}_{source}")
 
 
-def blocks(network: Network, number: int) -> list[Block]:
+def blocks(network: Network, number: int) -> list[LinkBlock]:
     layer = network.layer(number)
     return [
-        Block(number, source, layer.effective[:, columns], layer.links[:, columns])
+        LinkBlock(number, source, layer.effective[:, columns], layer.links[:, columns])
         for source, columns in network.wiring.blocks(number).items()
     ]
 

@@ -7,20 +7,20 @@ from functools import lru_cache
 from typing import Any
 
 from nnsim.core.errors import NnsimError, require_range
-from nnsim.core.fit import misfit
-from nnsim.core.kernel import Step, next_step
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.trainer import Step, next_step
+from nnsim.explanation.practice import unfit
 from nnsim.language import tr
+from nnsim.project.documents.footprint import footprint, has_room, require_room
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import advance
+from nnsim.text.notation import one_line
 
-from ..document import Document
-from ..footprint import footprint, has_room, require_room
-from ..notation import one_line
-from ..practice import unfit
-from ..training import advance
-from ..variants import plain_id, seed_of, variant
-from ..work import AnyDocument, Work
 from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import LOCKS, broken
+from .variants import plain_id, seed_of, variant
+from .work import AnyDocument, Work
 
 DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is drawn again
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import reset
+from nnsim.project.file.parsing import place
 
-from ..document import Document
-from ..parsing import place
-from ..training import reset
-from ..work import Work
 from .attempts import parts_of, shown, start_for, steps_to_predict
 from .checks import CHECKS, expected, findings, question
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import SIDE_PANELS
 from .validation import validate
+from .work import Work
 
 
 def new_check(kind: str, start: object) -> Check:

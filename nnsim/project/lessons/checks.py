@@ -6,16 +6,16 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
 
-from nnsim.core.data import Data
+from nnsim.core.analysis.linear import with_output_scaling
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
-from nnsim.core.linear import with_output_scaling
+from nnsim.explanation.practice import agrees, rounds_to
 from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import shape
+from nnsim.text.numbers import parse_number
 
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from ..notation import shape
-from ..numbers import parse_number
-from ..practice import agrees, rounds_to
 from .lesson import Check, Task
 from .locks import other_samples
 from .quantities import quantity, trained, written
@@ -29,7 +29,7 @@ OUTCOMES = {
 BOTH = (Document, HopfieldDocument)
 
 
-class Finding(NamedTuple):
+class Measurement(NamedTuple):
     holds: bool
     what: str
     now: str = ""
@@ -50,10 +50,10 @@ class Finding(NamedTuple):
         return tr("{given} (wanted: {key})", given=found, key=self.wanted)
 
 
-class Kind(NamedTuple):
+class CheckKind(NamedTuple):
     label: str
     keys: tuple[str, ...]  # of the check; a quantity adds its own
-    test: Callable[[Any, Check], Finding] | None = None  # of a network; a question has none
+    test: Callable[[Any, Check], Measurement] | None = None  # of a network; a question has none
     documents: tuple[type, ...] = BOTH
     of: str = ""  # its quantity, where that is fixed
 
@@ -65,10 +65,10 @@ def measure(document: Any, check: Check) -> float:
     return value + 0.0
 
 
-def _compare(at_least: bool = True, at_most: bool = True) -> Callable[[Any, Check], Finding]:
+def _compare(at_least: bool = True, at_most: bool = True) -> Callable[[Any, Check], Measurement]:
     """With both bounds, the quantity must equal the check's value."""
 
-    def test(document: Any, check: Check) -> Finding:
+    def test(document: Any, check: Check) -> Measurement:
         of = quantity(document, CHECKS[check.check].of or check.of)
         value, goal = measure(document, check), check.value or 0.0
         equal = at_least and at_most
@@ -83,21 +83,21 @@ def _compare(at_least: bool = True, at_most: bool = True) -> Callable[[Any, Chec
             )
         wanted += f" ± {written(of, check.tolerance)}" if check.tolerance else ""
         name = of.name(document, check) if of.name else of.label
-        return Finding(holds, name, written(of, value), wanted)
+        return Measurement(holds, name, written(of, value), wanted)
 
     return test
 
 
-def _shape(document: Document, check: Check) -> Finding:
+def _shape(document: Document, check: Check) -> Measurement:
     wanted = "-".join(map(str, check.sizes))
-    return Finding(
+    return Measurement(
         document.network.sizes == check.sizes, tr("shape"), shape(document.network), wanted
     )
 
 
-def _converged(document: Document, check: Check) -> Finding:
+def _converged(document: Document, check: Check) -> Measurement:
     holds = document.state.converged or (document.state.step > 0 and bool(document.state.stop))
-    return Finding(
+    return Measurement(
         holds,
         tr("training"),
         tr("converged") if holds else tr("not converged yet"),
@@ -106,27 +106,29 @@ def _converged(document: Document, check: Check) -> Finding:
     )
 
 
-def _recall(document: HopfieldDocument, check: Check) -> Finding:
+def _recall(document: HopfieldDocument, check: Check) -> Measurement:
     ending = OUTCOMES.get(document.outcome or "", tr("not reached yet"))
     wanted = OUTCOMES[check.outcome]
-    return Finding(document.outcome == check.outcome, tr("end of recall"), ending, wanted)
+    return Measurement(document.outcome == check.outcome, tr("end of recall"), ending, wanted)
 
 
 _AT_LEAST, _AT_MOST = _compare(at_most=False), _compare(at_least=False)
 CHECKS = {
-    "accuracy": Kind(tr("Accuracy of at least…"), ("value",), _AT_LEAST, (Document,), "accuracy"),
-    "loss": Kind(tr("Mean loss of at most…"), ("value",), _AT_MOST, (Document,), "loss"),
-    "parameters": Kind(tr("At most n parameters"), ("value",), _AT_MOST, BOTH, "parameters"),
-    "number": Kind(tr("A numeric answer"), ("of", "value", "tolerance", "after")),
-    "predict": Kind(tr("Predict k steps"), ("value",), None, (Document,)),
-    "text": Kind(tr("A free-text answer"), ()),
-    "choice": Kind(tr("Multiple choice"), ("options", "value")),
-    "converged": Kind(tr("Training has converged"), (), _converged, (Document,)),
-    "shape": Kind(tr("The layers' sizes are…"), ("sizes",), _shape, (Document,)),
-    "recall": Kind(tr("Recall ends in…"), ("outcome",), _recall, (HopfieldDocument,)),
-    "equals": Kind(tr("A quantity equals…"), ("of", "value", "tolerance"), _compare()),
-    "at_least": Kind(tr("A quantity is at least…"), ("of", "value"), _AT_LEAST),
-    "at_most": Kind(tr("A quantity is at most…"), ("of", "value"), _AT_MOST),
+    "accuracy": CheckKind(
+        tr("Accuracy of at least…"), ("value",), _AT_LEAST, (Document,), "accuracy"
+    ),
+    "loss": CheckKind(tr("Mean loss of at most…"), ("value",), _AT_MOST, (Document,), "loss"),
+    "parameters": CheckKind(tr("At most n parameters"), ("value",), _AT_MOST, BOTH, "parameters"),
+    "number": CheckKind(tr("A numeric answer"), ("of", "value", "tolerance", "after")),
+    "predict": CheckKind(tr("Predict k steps"), ("value",), None, (Document,)),
+    "text": CheckKind(tr("A free-text answer"), ()),
+    "choice": CheckKind(tr("Multiple choice"), ("options", "value")),
+    "converged": CheckKind(tr("Training has converged"), (), _converged, (Document,)),
+    "shape": CheckKind(tr("The layers' sizes are…"), ("sizes",), _shape, (Document,)),
+    "recall": CheckKind(tr("Recall ends in…"), ("outcome",), _recall, (HopfieldDocument,)),
+    "equals": CheckKind(tr("A quantity equals…"), ("of", "value", "tolerance"), _compare()),
+    "at_least": CheckKind(tr("A quantity is at least…"), ("of", "value"), _AT_LEAST),
+    "at_most": CheckKind(tr("A quantity is at most…"), ("of", "value"), _AT_MOST),
 }
 
 
@@ -179,7 +181,7 @@ def _in_the_labs_unit(document: Document, start: Document) -> Document:
     return document.started(replace(document.state, network=with_output_scaling(network, scaling)))
 
 
-def findings(task: Task, document: Any, start: Any) -> list[Finding]:
+def findings(task: Task, document: Any, start: Any) -> list[Measurement]:
     """One for each of the task's checks of the network."""
     found, measured = [], None
     for check in task.checks:
@@ -191,7 +193,7 @@ def findings(task: Task, document: Any, start: Any) -> list[Finding]:
                     test(_in_the_labs_unit(measured, start) if is_loss else measured, check)
                 )
             except NnsimError as error:
-                found.append(Finding(False, str(error)))
+                found.append(Measurement(False, str(error)))
     return found
 
 

@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.kernel import Step
+from nnsim.core.learning.trainer import Step
+from nnsim.explanation.practice import Judgement, blanks, judge
+from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
+from nnsim.text.notation import Notation, counted, listed, number
 
-from ..notation import Notation, counted, listed, number
-from ..practice import Judgement, blanks, judge
-from ..practice.slips import SLIPS
 from .attempts import shares_network, start_for, steps_to_predict
 from .checks import answers, expected, findings, is_coarse, question
 from .lesson import Attempt, Check, Lesson

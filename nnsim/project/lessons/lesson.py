@@ -13,7 +13,7 @@ from nnsim.core.errors import require_range
 from nnsim.language import tr
 
 if TYPE_CHECKING:
-    from ..work import AnyDocument
+    from .work import AnyDocument
 
 MAX_PARTS = 20
 MAX_TASKS = 100

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.data import Data
+from nnsim.core.data.samples import Data
 from nnsim.language import tr
-
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from ..training import reset
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import reset
 
 
 class Lock(NamedTuple):

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnsim.core.errors import NnsimError, require_choice, require_range
-from nnsim.core.kernel import next_step
-from nnsim.core.state import Score
-from nnsim.core.symmetry import twins
-from nnsim.core.wiring import NeuronIndex, WeightIndex
+from nnsim.core.learning.state import Score
+from nnsim.core.learning.symmetry import twins
+from nnsim.core.learning.trainer import next_step
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import advance, step_after
+from nnsim.text.notation import counted, number, percent, sub, vector
+from nnsim.text.words import word
 
-from ..document import Document
-from ..hopfield.document import HopfieldDocument
-from ..notation import counted, number, percent, sub, vector
-from ..nouns import word
-from ..training import advance, step_after
 from .lesson import Check
 
 # Of training for one expected answer, so that no lesson can keep the app busy.

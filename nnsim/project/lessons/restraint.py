@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
+from nnsim.text.notation import listed
 
-from ..notation import listed
 from .lesson import Attempt, Lesson
 from .locks import LOCKS, SIDE_PANELS, TELL_NOTHING, broken
 

@@ -2,9 +2,9 @@
 
 from math import isfinite
 
+from nnsim.core.data.split import PARTS
 from nnsim.core.errors import NnsimError, require_choice, require_range
 from nnsim.core.limits import MAX_SEQUENCE
-from nnsim.core.split import PARTS
 from nnsim.language import tr
 
 from .checks import CHECKS, OUTCOMES, keys_of

@@ -6,18 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 import nnsim
-from nnsim.core.activations import ACTIVATIONS, AT_ZERO
-from nnsim.core.data import Data, Names
-from nnsim.core.features import features_of
-from nnsim.core.layer import Layer
-from nnsim.core.network import Network
-from nnsim.core.scaling import Scaling
-from nnsim.core.settings import Training
-from nnsim.core.state import State
+from nnsim.core.data.samples import Data, Names
+from nnsim.core.learning.settings import Training
+from nnsim.core.learning.state import State
+from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.features import features_of
+from nnsim.core.network.network import Network
+from nnsim.core.network.scaling import Scaling
 from nnsim.project.exports import export
-from nnsim.project.notation import BIAS_FORMS
-
-from ...documents import document, layer
+from nnsim.text.notation import BIAS_FORMS
+from tests.documents import document, layer
 
 HOSTILE = (
     *("=cmd|' /C calc'!A0", "+1", "-2+3", "@SUM(A1)", "\t=1", 'a;=1,"=2', "layer 1;\r\nneuron 1"),

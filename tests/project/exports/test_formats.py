@@ -8,8 +8,7 @@ import pytest
 import nnsim
 from nnsim import NnsimError
 from nnsim.project.exports import FORMATS, export
-
-from ...documents import gate
+from tests.documents import gate
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.PY", '"""A 2-1'), ("a.Csv", "nnsim weights")])

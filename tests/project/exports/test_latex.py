@@ -8,8 +8,8 @@ import pytest
 
 import nnsim
 from nnsim.project.exports import export
+from tests.documents import document, example, layer
 
-from ...documents import document, example, layer
 from .samples import HOSTILE, named, random_document
 
 

@@ -9,10 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import nnsim
-from nnsim.project.edits import set_scaling
+from nnsim.project.edits.weight_edits import set_scaling
 from nnsim.project.exports import export
+from tests.documents import document, example, layer
 
-from ...documents import document, example, layer
 from .samples import HOSTILE, cases, expected, named
 
 

@@ -7,10 +7,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnsim
-from nnsim.project.edits import set_notes
+from nnsim.project.edits.weight_edits import set_notes
 from nnsim.project.exports import export
+from tests.documents import document, example, gate, layer
 
-from ...documents import document, example, gate, layer
 from .samples import HOSTILE, cases, expected, named, random_document, script
 
 

@@ -2,16 +2,16 @@ import json
 from fractions import Fraction
 
 import nnsim
-from nnsim.project.history import History
+from nnsim.project.file.reader import loads
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.reader import loads
+from nnsim.project.sessions.base import BaseSession
 
 from .solutions import Steps, run
 
 
 def opened(work):
-    session = History(work.document)
+    session = BaseSession(work.document)
     session.open(work)
     return session
 

@@ -7,14 +7,14 @@ function is work on the network.
 from functools import reduce
 
 import nnsim
-from nnsim.core.wiring import WeightIndex
-from nnsim.project import edits, shape_edits, training
-from nnsim.project.hopfield import edits as hopfield
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.project.edits import hopfield_edits as hopfield
+from nnsim.project.edits import shape_edits, training, weight_edits
 
 
 def row(*values, layer=1, neuron=0):
     cells = {WeightIndex(layer, neuron, i): value for i, value in enumerate(values)}
-    return [lambda d: edits.set_weights(d, cells)]
+    return [lambda d: weight_edits.set_weights(d, cells)]
 
 
 def run(**length):
@@ -22,7 +22,7 @@ def run(**length):
 
 
 def setting(**settings):
-    return [lambda d: edits.set_training(d, **settings)]
+    return [lambda d: weight_edits.set_training(d, **settings)]
 
 
 def sizes(*wanted):
@@ -41,7 +41,7 @@ def memories(count):
 RESET = [training.reset]
 RECALL = [lambda d: d.advanced(10**6)]
 CLEAN = [lambda d: hopfield.probe_with(d, 0)]
-TANH = [lambda d: edits.set_activation(d, 1, "tanh")]
+TANH = [lambda d: weight_edits.set_activation(d, 1, "tanh")]
 
 
 class Steps(tuple):
@@ -133,8 +133,8 @@ SOLUTIONS = {
         ("2", "1"),
         ("0", "0.5"),
         (
-            [lambda d: edits.initialise(d, method="xavier"), *run()],
-            [lambda d: edits.initialise(d, value=0.1), *run()],
+            [lambda d: weight_edits.initialise(d, method="xavier"), *run()],
+            [lambda d: weight_edits.initialise(d, value=0.1), *run()],
         ),
         ("1", "2"),
     ],

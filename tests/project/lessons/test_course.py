@@ -1,11 +1,11 @@
 import pytest
 
+from nnsim.project.file.reader import read_work
+from nnsim.project.file.writer import write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.course import course, following
-from nnsim.project.lessons.marking import mark
-from nnsim.project.reader import read_work
-from nnsim.project.writer import write_work
+from nnsim.teaching.marking.submissions import mark
 
 from .helpers import do, grade
 from .solutions import SOLUTIONS

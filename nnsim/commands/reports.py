@@ -1,0 +1,190 @@
+"""What the commands print: facts for --json, and lines for a person."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.training import Result
+from nnsim.project.experiments import Experiment, summary_table
+from nnsim.project.scripting import recall
+from nnsim.project.viewmodels.working import hopfield as recall_working
+from nnsim.project.viewmodels.working import standing, verdict
+from nnsim.project.viewmodels.working.forward import class_of
+from nnsim.project.viewmodels.working.summary import fit_in_words
+from nnsim.text.notation import counted, number, parameter_sum, percent, shape
+from nnsim.text.numbers import parse_vector
+
+Report = tuple[dict[str, Any], list[str]]
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
+    return [line.replace("−", "-") for line in lines]
+
+
+def _row(values: Sequence[float]) -> str:
+    return ", ".join(f"{value:g}" for value in values)
+
+
+def description(document: Document | HopfieldDocument) -> Report:
+    if isinstance(document, HopfieldDocument):
+        memory = document.network
+        known = {"kind": "hopfield", "sizes": [memory.size], "depth": 1}
+        known |= {"parameters": memory.parameters, "patterns": len(memory.memories)}
+        words = f"{memory.size} units, {counted(memory.parameters, 'parameter')}"
+        return known, [f"Hopfield network, {words}, {recall_working.memories(memory)}"]
+    network = document.network
+    facts = {
+        "kind": "layers",
+        "sizes": list(network.sizes),
+        "depth": network.depth,
+        "parameters": network.parameters,
+        "activations": [layer.activation for layer in network.layers],
+        "features": list(map(str, network.features)),
+        "scaled": network.scaling is not None,
+        "scaled_output": network.output_scaling is not None,
+        "samples": len(document.data),
+        "rule": document.training.rule,
+        "step": document.progress.step,
+    }
+    rows = [["layer", "W", "bias", "activation", "parameters", ""]]
+    for k, layer in enumerate(network.layers, start=1):
+        size, bias = f"{layer.size}x{layer.inputs}", "yes" if layer.has_bias else "no"
+        more = [f"shortcuts from layer {tap.source}" for tap in layer.taps]
+        more += ["recurrent"] * layer.feeds_back + ["veto"] * layer.veto
+        rows.append(
+            [str(k), size, bias, layer.activation, f"{layer.parameters:,}", ", ".join(more)]
+        )
+    return facts, [
+        f"{shape(network)} network, depth {network.depth}, {parameter_sum(network)}",
+        *[f"features: {', '.join(map(str, network.features))}"] * bool(network.features),
+        *["inputs: scaled within the network, so give them raw"] * (network.scaling is not None),
+        *(["outputs: scaled back to the targets' own unit"] if network.output_scaling else []),
+        *_table(rows),
+        f"{counted(len(document.data), 'sample')}, rule {facts['rule']}, at step {facts['step']}",
+    ]
+
+
+def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Report:
+    """To a recurrent network, the inputs are one sequence."""
+    if isinstance(document, HopfieldDocument):
+        return _recollection(document, texts)
+    network, outputs, lines = document.network, [], []
+    x = np.array([parse_vector(text, network.inputs) for text in texts])
+    signals = network.forward(x.T, document.state.at_zero, np.array([len(x)]))
+    for t, text in enumerate(texts):
+        if not all(np.isfinite(z[:, t]).all() for z in signals.z):
+            raise NnsimError(tr("For the input {x}, z is too large to store.", x=quoted(text)))
+        layers = [
+            {"z": z[:, t].tolist(), "a": a[:, t].tolist()}
+            for z, a in zip(signals.z, signals.a[1:], strict=True)
+        ]
+        outputs.append(network.prediction(signals.a[-1][:, t]).tolist())
+        if not np.isfinite(outputs[-1]).all():
+            raise NnsimError(tr("For the input {x}, ŷ is too large to store.", x=quoted(text)))
+        answer = class_of(document.state, document.notation, signals.a[-1][:, t])
+        rows = [["layer", "neuron", "z", "a"]] + [
+            [str(k), str(j), number(z, 6), number(a, 6)]
+            for k, layer in enumerate(layers, start=1)
+            for j, (z, a) in enumerate(zip(layer["z"], layer["a"], strict=True), start=1)
+        ]
+        lines += [f"input: {_row(x[t])}", *_table(rows), f"output: {_row(outputs[-1])}"]
+        lines += [f"class: {answer}"] * bool(answer)
+    return {
+        "output": outputs[-1],
+        "layers": layers,
+        "outputs": outputs,
+        "class": answer or None,
+    }, lines
+
+
+def _recollection(document: HopfieldDocument, texts: list[str]) -> Report:
+    network, outputs, lines = document.network, [], []
+    for text in texts:
+        probe = parse_vector(text, network.size)
+        end = recall(document, probe)
+        outputs.append(network.values(end.state).astype(int).tolist())
+        lines += [f"input: {_row(probe)}", f"output: {_row(outputs[-1])}"]
+        lines.append(f"outcome: {end.outcome}. {recall_working.verdict(end)[0].text}")
+    facts = {"output": outputs[-1], "outcome": end.outcome, "outputs": outputs, "steps": end.step}
+    facts["energy"] = end.recall.energy(end.step)
+    return facts | {"overlaps": network.overlaps(end.state).tolist()}, lines
+
+
+def training(result: Result, document: Document) -> Report:
+    """`document` is the trained one, or that with its best weights put back."""
+    state = document.state
+    facts: dict[str, Any] = {
+        **{name: getattr(result, name) for name in ("outcome", "steps", "epochs", "updates")},
+        "loss": state.score.loss,
+        "accuracy": state.score.accuracy,
+    }
+    lines = [f"{name:9} {'none' if value is None else value}" for name, value in facts.items()]
+    lines += [*(line.text for line in verdict(result.document)), f"Now {standing(state)}."]
+    if state.classes is None:
+        facts |= {"r2": state.score.r2, "rms": state.score.rms}
+        lines.append(f"training: {fit_in_words(state.score)}")
+    facts["stopped_by"] = result.document.stop
+    for part, score in list(state.scores.items())[1:]:
+        facts[part] = {"samples": score.count, "loss": score.loss, "accuracy": score.accuracy}
+        if state.classes is None:
+            facts[part] |= {"r2": score.r2, "rms": score.rms}
+        right = (
+            fit_in_words(score) if score.accuracy is None else f"accuracy {percent(score.accuracy)}"
+        )
+        loss = "too large" if score.loss is None else number(score.loss)
+        lines.append(f"{part}: {counted(score.count, 'sample')}, mean loss {loss}, {right}")
+    if (best := result.document.state.best) is not None:
+        facts["best"] = {"step": best.step, "epoch": best.epoch, "error": best.error}
+        what = "wrong" if state.has_pocket else "mean validation loss"
+        hint = "; --best takes them" if document is result.document else ""
+        lines.append(
+            f"The best weights were at step {best.step}: {number(best.error)} {what}{hint}."
+        )
+    facts["layers"] = [_layer(document.network, k) for k in range(1, document.network.depth + 1)]
+    for k in range(1, document.network.depth + 1):
+        lines += _weights_table(document, k)
+    return facts, lines
+
+
+def sweep(experiment: Experiment) -> Report:
+    table = summary_table(experiment)
+    rows = [
+        [v if isinstance(v, str) else "-" if v is None else f"{v:.4g}" for v in row.values()]
+        for row in table
+    ]
+    goal = f"Success is {experiment.goal}" if experiment.goal else "No stop setting defines success"
+    lines = [
+        *_table([list(table[0]), *rows]),
+        f"{goal}, within {counted(experiment.epochs, 'epoch')}.",
+    ]
+    return {"goal": experiment.goal or None, "epochs": experiment.epochs, "settings": table}, lines
+
+
+def _layer(network: Network, k: int) -> dict[str, Any]:
+    layer = network.layer(k)
+    biases = None if layer.biases is None else layer.biases.tolist()
+    facts: dict[str, Any] = {"weights": layer.weights.tolist(), "biases": biases}
+    if layer.taps:
+        facts["shortcuts"] = {str(s): block.tolist() for s, block in layer.shortcuts.items()}
+    return facts if layer.recurrent is None else facts | {"recurrent": layer.recurrent.tolist()}
+
+
+def _weights_table(document: Document, k: int) -> list[str]:
+    layer, wiring = document.network.layer(k), document.network.wiring
+    if layer.fan_in > 12 or layer.size > 24:
+        return [f"layer {k}: {layer.size}x{layer.fan_in}; --json lists its weights"]
+    origins = (NeuronIndex(s, i) for s in wiring.blocks(k) for i in range(wiring.sizes[s]))
+    names = [f"{document.notation.matrix(k, at.layer)[0].lower()}{at.neuron + 1}" for at in origins]
+    rows = [[f"layer {k}", *names, "b"]]
+    for j, row in enumerate(layer.effective, start=1):
+        rows.append([f"neuron {j}", *(number(value, 6) for value in row)])
+    return _table(rows if layer.has_bias else [row[:-1] for row in rows])

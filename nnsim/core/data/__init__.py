@@ -1,0 +1,1 @@
+"""Samples, their parts, and the built-in sets."""

@@ -1,0 +1,226 @@
+"""Samples, and what it means to get one right."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Flags, Indices, frozen
+from nnsim.core.coercion import make_plain
+from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.limits import MAX_DATA_CELLS, MAX_NAME, MAX_SAMPLES, MAX_SEED, MAX_SEQUENCE
+from nnsim.language import tr
+
+MANY_CELLS = 50_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How built-in data was made. Data that has been edited by hand has none."""
+
+    name: str
+    count: int = 100
+    noise: float = 0.1
+    seed: int = 0
+    length: int = 8  # of each sequence
+
+    def __post_init__(self) -> None:
+        make_plain(self)
+        require_range(tr("The number of points"), self.count, 2, MAX_SAMPLES)
+        require_range(tr("The noise"), self.noise, 0, 1)
+        require_range(tr("The seed"), self.seed, 0, MAX_SEED)
+        require_range(tr("A sequence's length"), self.length, 2, MAX_SEQUENCE)
+
+
+def check_data_size(samples: int, columns: int) -> None:
+    require_range(tr("The number of samples"), samples, 0, MAX_SAMPLES)
+    require_range(tr("The number of cells in the data"), samples * columns, 0, MAX_DATA_CELLS)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a user's table called things. Each is empty, or complete."""
+
+    inputs: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()  # one for each output, or one for the column of classes
+    classes: tuple[str, ...] = ()  # low and high for one output; else one for each output
+
+    def outputs(self, count: int) -> tuple[str, ...]:
+        return next((names for names in (self.classes, self.targets) if len(names) == count), ())
+
+    def check(self, inputs: int, outputs: int) -> None:
+        for what, names, counts in (
+            ("inputs", self.inputs, [inputs]),
+            ("targets", self.targets, [outputs, 1]),
+            ("classes", self.classes, [max(2, outputs)]),
+        ):
+            if names and len(names) not in counts:
+                raise NnsimError(
+                    tr(
+                        "There should be {counts} names of {what}, not {count}.",
+                        counts=counts[0],
+                        what=what,
+                        count=len(names),
+                    )
+                )
+            require_range(tr("A name's length"), max(map(len, names), default=0), 0, MAX_NAME)
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    # One sample per row, as in files and tables. Many bytes, as of images, stay uint8.
+    inputs: Array
+    targets: Array
+    recipe: Recipe | None = None
+    lengths: Indices | None = None  # parts the rows into sequences
+    names: Names = Names()
+    image: tuple[int, int] | None = None  # the inputs are pixels, in this many rows and columns
+    test_rows: tuple[int, int] | None = None  # the start and the stop of a test set of its own
+    gaps: Flags | None = None  # like `inputs`: the cells that were empty, and hold a mean
+
+    def __post_init__(self) -> None:
+        as_bytes = getattr(self.inputs, "dtype", None) == np.uint8 and self.inputs.size > MANY_CELLS
+        object.__setattr__(
+            self, "inputs", frozen(self.inputs, np.uint8 if as_bytes else np.float64)
+        )
+        object.__setattr__(self, "targets", frozen(self.targets))
+        if self.inputs.ndim != 2 or self.targets.ndim != 2:
+            raise NnsimError(tr("Inputs and targets each need one row of numbers per sample."))
+        if len(self.inputs) != len(self.targets):
+            raise NnsimError(
+                tr(
+                    "There are {count} rows of inputs but {targets} rows of targets. Give each "
+                    "sample one of each.",
+                    count=len(self.inputs),
+                    targets=len(self.targets),
+                )
+            )
+        check_data_size(len(self), self.inputs.shape[1] + self.targets.shape[1])
+        if not all(
+            np.isfinite([x.min(initial=0), x.max(initial=0)]).all()
+            for x in (self.inputs, self.targets)
+        ):
+            raise NnsimError(tr("Inputs and targets must be finite numbers."))
+        self.names.check(self.inputs.shape[1], self.targets.shape[1])
+        if self.image and (min(self.image) < 1 or prod(self.image) != self.inputs.shape[1]):
+            raise NnsimError(
+                tr("An image's rows times its columns must be {shape}.", shape=self.inputs.shape[1])
+            )
+        if self.test_rows is not None:
+            start, stop = self.test_rows
+            if not 0 <= start < stop <= len(self) or stop - start == len(self):
+                raise NnsimError(tr("The test rows must be some of the samples, but not all."))
+        if self.gaps is not None:
+            if self.gaps.shape != self.inputs.shape:
+                raise NnsimError(tr("The gaps need a 0 or a 1 for each input of each sample."))
+            object.__setattr__(
+                self, "gaps", frozen(self.gaps, np.bool_) if self.gaps.any() else None
+            )
+        if self.lengths is not None:
+            for length in (min(self.lengths, default=1), max(self.lengths, default=1)):
+                require_range(tr("A sequence's length"), int(length), 1, MAX_SEQUENCE)
+            object.__setattr__(self, "lengths", frozen(self.lengths, np.intp))
+            if (total := int(self.lengths.sum())) != len(self):
+                raise NnsimError(
+                    tr(
+                        "The sequences' lengths add up to {total}, but there are {count} rows.",
+                        total=total,
+                        count=len(self),
+                    )
+                )
+
+    @classmethod
+    def empty(cls, inputs: int, outputs: int) -> "Data":
+        return cls(np.empty((0, inputs)), np.empty((0, outputs)))
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def filled_from(self, rows: Indices) -> "Data":
+        """Each gap gets its input's mean over these rows. Where they have none, it stays."""
+        if self.gaps is None:
+            return self
+        inputs = self.inputs.astype(np.float64)
+        for column in np.flatnonzero(self.gaps.any(axis=0)):
+            known = inputs[rows[~self.gaps[rows, column]], column]
+            if len(known):
+                inputs[self.gaps[:, column], column] = (known / len(known)).sum()
+        inputs.flags.writeable = False
+        return self if np.array_equal(inputs, self.inputs) else replace(self, inputs=inputs)
+
+    @cached_property
+    def target_values(self) -> tuple[float, ...]:
+        return tuple(np.unique(self.targets).tolist())
+
+    @cached_property
+    def telling_inputs(self) -> tuple[int, int]:
+        """The two that best predict the targets on their own, to plot; bits come last."""
+        if self.names == Names() or self.inputs.shape[1] < 3 or not len(self):
+            return 0, 1
+        rows = slice(None, None, 1 + self.inputs.size // 500_000)
+        x, y = (part[rows].clip(-1e50, 1e50) for part in (self.inputs, self.targets))
+        bits, x, y = np.isin(x, (-1, 0, 1)).all(axis=0), x - x.mean(axis=0), y - y.mean(axis=0)
+        explained = ((x.T @ y) ** 2).sum(axis=1) / np.maximum((x * x).sum(axis=0), 1e-300)
+        first, second = sorted(np.lexsort((-explained, bits))[:2].tolist())
+        return first, second
+
+    def classes(self, natural: tuple[float, float]) -> "Classes | None":
+        """The classes that the targets spell, or None for regression.
+
+        `natural` is the output's own pair of levels, for when the targets show fewer than two.
+        """
+        values = self.target_values
+        pairs = [(values[0], values[1])] if len(values) == 2 else [natural, (0.0, 1.0), (-1.0, 1.0)]
+        for low, high in pairs:
+            if len(values) <= 2 and set(values) <= {low, high}:
+                outputs = self.targets.shape[1]
+                one_hot = outputs > 1 and bool(((self.targets == high).sum(axis=1) == 1).all())
+                return Classes(low, high, outputs, one_hot)
+        return None
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Targets in two values: one high output per class, or else any pattern of high and low."""
+
+    low: float
+    high: float
+    outputs: int
+    one_hot: bool
+
+    NONE = -1  # a tie, or an output exactly on the midpoint
+    PATTERN_BITS = 16
+
+    @property
+    def midpoint(self) -> float:
+        return self.low / 2 + self.high / 2
+
+    @property
+    def count(self) -> int:
+        return self.outputs if self.one_hot else int(2 ** min(self.outputs, self.PATTERN_BITS))
+
+    def of(self, outputs: Array) -> Indices:
+        """The class number of each column of outputs (or of targets)."""
+        if self.one_hot:
+            leaders = outputs == outputs.max(axis=0)
+            return np.where(leaders.sum(axis=0) == 1, leaders.argmax(axis=0), self.NONE)
+        bits = outputs[: self.PATTERN_BITS] > self.midpoint
+        number = 2 ** np.arange(len(bits))[::-1] @ bits
+        return np.where((outputs == self.midpoint).any(axis=0), self.NONE, number)
+
+    def target(self, number: int) -> Array:
+        """The targets that spell a class; the inverse of `of`."""
+        high = np.zeros(self.outputs, dtype=np.bool_)
+        if self.one_hot:
+            high[number] = True
+        else:
+            bits = min(self.outputs, self.PATTERN_BITS)
+            high[:bits] = number >> np.arange(bits)[::-1] & 1
+        return np.where(high, self.high, self.low)
+
+    def right(self, outputs: Array, targets: Array) -> Flags:
+        if self.one_hot:
+            return np.equal(self.of(outputs), self.of(targets))
+        sides = np.sign(outputs - self.midpoint) == np.sign(targets - self.midpoint)
+        return np.asarray(sides.all(axis=0))

@@ -1,0 +1,105 @@
+"""The training, validation and test parts. A sequence goes into one part whole."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nnsim.core.arrays import Indices, frozen
+from nnsim.core.errors import NnsimError
+from nnsim.core.limits import MAX_SEQUENCE
+from nnsim.language import tr
+
+from .samples import Data
+
+PARTS = ("training", "validation", "test")
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """An item is what a batch counts: a sequence where there are any, and otherwise a sample."""
+
+    training: Indices  # items
+    part: Indices  # each row's, as an index into PARTS
+    lengths: Indices | None
+    starts: Indices  # each item's first row
+
+    @property
+    def longest(self) -> int:
+        """The most rows in an item."""
+        return 1 if self.lengths is None else int(self.lengths.max(initial=1))
+
+    @property
+    def training_rows(self) -> Indices:
+        return self.rows(self.training)[0]
+
+    def rows(self, items: Indices) -> tuple[Indices, Indices | None]:
+        """The rows of these items end to end, and the lengths of their sequences."""
+        if self.lengths is None:
+            return items, None
+        lengths = self.lengths[items]
+        shifts = self.starts[items] - (np.cumsum(lengths) - lengths)
+        return np.arange(lengths.sum()) + shifts.repeat(lengths), lengths
+
+    def item_of(self, row: int) -> int:
+        return int(np.searchsorted(self.starts, row, side="right")) - 1
+
+    def around(self, row: int) -> Indices:
+        """The rows of the sequence that holds `row`."""
+        return self.rows(np.array([self.item_of(row)]))[0]
+
+
+_made: WeakKeyDictionary[Data, tuple[object, Split]] = WeakKeyDictionary()
+
+
+def split(data: Data, recurrent: bool, validation: float, test: float, seed: int) -> Split:
+    """To a recurrent network, data without lengths is one long sequence."""
+    key = (recurrent, validation, test, seed)
+    if data not in _made or _made[data][0] != key:
+        _made[data] = key, _split(data, *key)
+    return _made[data][1]
+
+
+def _split(data: Data, recurrent: bool, validation: float, test: float, seed: int) -> Split:
+    lengths = data.lengths
+    if lengths is None and recurrent and len(data):
+        if len(data) > MAX_SEQUENCE:
+            raise NnsimError(
+                tr(
+                    "A recurrent network would read these {count:,} samples as one sequence, and "
+                    "the limit is {max_sequence:,} steps. Part them into sequences, or use fewer.",
+                    count=len(data),
+                    max_sequence=MAX_SEQUENCE,
+                )
+            )
+        lengths = frozen([len(data)], np.intp)
+    count = len(data) if lengths is None else len(lengths)
+    part = np.zeros(count, dtype=np.intp)
+    if data.test_rows is not None and lengths is None:
+        part[slice(*data.test_rows)], test = 2, 0.0
+    if count and (validation or test):
+        classes = data.classes((0.0, 1.0)) if lengths is None else None
+        free = np.flatnonzero(part == 0)
+        labels = part if classes is None else classes.of(data.targets.T)
+        order, count = free[_dealt(labels[free], seed)], len(free)
+        tested = min(int(test * count + 0.5), count - 1)
+        validated = min(int(validation * count + 0.5), count - 1 - tested)
+        part[order[:tested]], part[order[tested : tested + validated]] = 2, 1
+    training = np.flatnonzero(part == 0)
+    if lengths is None:
+        return Split(training, part, None, np.arange(len(part)))
+    return Split(training, part.repeat(lengths), lengths, np.cumsum(lengths) - lengths)
+
+
+def _dealt(labels: Indices, seed: int) -> Indices:
+    """A random order in which every stretch has the classes in proportion.
+
+    Each item keeps its lot when more are added, so that adding a point moves few others.
+    """
+    # A stream of its own: the seed's plain one placed built-in points, and would pick a region.
+    lots = np.random.default_rng([seed, 0, 1]).random(len(labels))
+    by_class = np.lexsort((lots, labels))
+    _, firsts, counts = np.unique(labels[by_class], return_index=True, return_counts=True)
+    place = np.empty(len(labels))
+    place[by_class] = (np.arange(len(labels)) - firsts.repeat(counts) + 0.5) / counts.repeat(counts)
+    return np.lexsort((lots, place))

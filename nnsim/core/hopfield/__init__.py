@@ -1,0 +1,1 @@
+"""Hopfield's network, which recalls stored patterns."""

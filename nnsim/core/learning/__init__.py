@@ -1,0 +1,1 @@
+"""How weights change: the rules, backpropagation, the optimisers and the training step."""

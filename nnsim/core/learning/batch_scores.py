@@ -1,0 +1,63 @@
+"""The scores of many sets of parameters on the same samples, found together."""
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.data.split import PARTS
+
+from .state import Score, State
+
+MEASURES = ("wrong", "accuracy", "error")
+NUMBERS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
+
+
+def figures(state: State) -> Array:
+    """Each of `MEASURES` for each of `PARTS`, in one row; NaN where there is no such figure."""
+    scores = [state.scores.get(part, Score(0)) for part in PARTS]
+    rows = [(score.wrong, score.accuracy, score.error(state.training.error)) for score in scores]
+    return np.array(rows, dtype=np.float64).T.ravel()
+
+
+def marks(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
+    """If it is wrong, its loss and its largest miss: for each set of parameters, each sample."""
+    network, classes = state.network, state.classes
+    x, y = state.data.inputs[rows].T, state.targets[rows].T
+    found = np.full((3, len(parameters), len(rows)), np.nan)
+    piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
+    for start in range(0, len(parameters), piece):
+        some, into = parameters[start : start + piece], found[:, start : start + piece]
+        for columns, signals in network.passes(
+            x, state.at_zero, lengths, network.as_matrices(some)
+        ):
+            z, a, targets = signals.z[-1], signals.a[-1], y[:, columns]
+            with np.errstate(all="ignore"):
+                if classes is not None:
+                    into[0, :, columns] = ~classes.right(a.swapaxes(0, 1), targets[:, None])
+                into[1, :, columns] = state.losses(z, a, targets)
+                into[2, :, columns] = np.abs(state.misses(z, a, targets)).max(axis=1)
+    return found
+
+
+def many_figures(state: State, parameters: Array) -> Array:
+    """`figures` for each row of `parameters`. They are estimates if `state` is slow to score."""
+    rows, split = (
+        state.rough_rows if state.slow_to_score else np.arange(len(state.data)),
+        state.split,
+    )
+    table = np.full((len(parameters), len(MEASURES), len(PARTS)), np.nan)
+    piece = max(1, 2**20 // max(1, len(rows)))
+    for start in range(0, len(parameters), piece):
+        wrong, losses, _ = marks(state, parameters[start : start + piece], rows, split.lengths)
+        for k in np.unique(split.part[rows]).tolist():
+            among, count = split.part[rows] == k, np.count_nonzero(split.part == k)
+            with np.errstate(all="ignore"):
+                share, loss = wrong[:, among].mean(axis=1), losses[:, among].mean(axis=1)
+                error = np.where(
+                    np.isfinite(loss),
+                    loss * (count if state.training.error == "sum" else 1),
+                    np.nan,
+                )
+            table[start : start + piece, :, k] = np.column_stack(
+                [(share * count).round(), 1 - share, error]
+            )
+    return table.reshape(len(parameters), -1)

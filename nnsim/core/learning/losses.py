@@ -1,0 +1,62 @@
+"""The losses E, each beside the δ = −∂E/∂z that it gives the output layer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.network.activations import Activation
+from nnsim.language import tr
+
+# Of the output layer's f, z and ŷ, and the targets y. Samples are columns.
+OfOutput = Callable[[Activation, Array, Array, Array], Array]
+
+
+@dataclass(frozen=True)
+class Loss:
+    name: str
+    label: str
+    formula: str
+    terms: OfOutput  # one for each output; E is their sum
+    delta: OfOutput
+    factor: float | None = None  # the k of δ = k(y − ŷ)f′(z); None where f′ cancels
+
+
+def _squares(name: str, label: str, formula: str, scale: float) -> Loss:
+    return Loss(
+        name,
+        label,
+        formula,
+        terms=lambda f, z, a, y: scale * (y - a) ** 2,
+        delta=lambda f, z, a, y: f.chain(z, a, 2 * scale * (y - a)),
+        factor=2 * scale,
+    )
+
+
+def _cross_entropy(f: Activation, z: Array, a: Array, y: Array) -> Array:
+    # Written in z, because ln ŷ is −∞ once ŷ has rounded to 0.
+    if f.elementwise:
+        return np.logaddexp(0, z) - y * z
+    log_total: Array = np.logaddexp.reduce(z, axis=-2, keepdims=True)
+    return y * (log_total - z)
+
+
+def _cross_entropy_delta(f: Activation, z: Array, a: Array, y: Array) -> Array:
+    return y - a if f.elementwise else y - a * y.sum(axis=-2, keepdims=True)
+
+
+LOSSES = {
+    loss.name: loss
+    for loss in (
+        _squares("half_squared", tr("½ squared"), "½Σ(y − ŷ)²", 0.5),
+        _squares("squared", tr("squared"), "Σ(y − ŷ)²", 1.0),
+        Loss(
+            "cross_entropy",
+            tr("cross-entropy"),
+            "−Σ y·ln ŷ",
+            _cross_entropy,
+            _cross_entropy_delta,
+        ),
+    )
+}

@@ -1,0 +1,102 @@
+"""Whether a rule can train a network on its data, and if not, why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnsim.core.limits import MAX_STEPS
+from nnsim.language import tr
+
+from .state import State
+
+
+@dataclass(frozen=True)
+class Misfit:
+    reason: str
+    fixes: tuple[str, ...]  # keys of nnsim.project.fixes.FIXES, the likeliest first
+
+
+def misfit(state: State) -> Misfit | None:
+    network, rule, f = state.network, state.rule, state.network.output.f
+    if not len(state.data):
+        return Misfit(tr("There are no samples to learn from."), ("sample_data",))
+    if not state.steps_left:
+        reason = tr("Training has reached the limit of {most:,} steps.", most=MAX_STEPS)
+        return Misfit(reason, ("count_afresh",))
+    if any(layer.veto for layer in network.layers):
+        return Misfit(tr("No rule learns a veto: such units are wired by hand."), ("weighted",))
+    if network.wiring.recurrent and not rule.deep:
+        return Misfit(
+            tr(
+                "{title} cannot follow an error back through time, and a layer feeds back.",
+                title=rule.title,
+            ),
+            ("backprop",),
+        )
+    if network.depth > 1 and not rule.deep:
+        return Misfit(
+            tr(
+                "{title} trains one layer, and this network has {depth}. The data gives no "
+                "targets for hidden neurons.",
+                title=rule.title,
+                depth=network.depth,
+            ),
+            ("backprop", "one_layer"),
+        )
+    if rule.needs and f.name not in rule.needs:
+        other_rule = "perceptron" if f.is_threshold else "delta"
+        return Misfit(
+            tr(
+                "{title} needs a {needs} output, and this one is {label}.",
+                title=rule.title,
+                needs=tr(" or ").join(rule.needs),
+                label=f.label,
+            ),
+            (rule.needs[0], other_rule),
+        )
+    for number, layer in enumerate(network.layers, start=1):
+        if rule.gradient and layer.f.is_threshold and not (rule.past_sign and f.name == "sign"):
+            smooth = layer.f.smooth
+            return Misfit(
+                tr(
+                    "{title} needs a slope, and layer {number}'s {label} function has none.",
+                    title=rule.title,
+                    number=number,
+                    label=layer.f.label,
+                ),
+                (smooth, "perceptron") if network.depth == 1 else (smooth,),
+            )
+    values = state.data.target_values
+    if network.output_scaling is not None and (f.is_threshold or state.loss.factor is None):
+        values = tuple(np.unique(state.targets).tolist())
+    rewrite = ("targets",) if state.classes is not None else ()
+    if f.is_threshold and not rule.gradient and not set(values) <= set(f.levels):
+        stray = next(value for value in values if value not in f.levels)
+        low, high, target = (f"{x:g}".replace("-", "−") for x in (*f.levels, stray))
+        reason = tr(
+            "A {label} neuron gives {low} or {high}, so it can never give the target {target}.",
+            label=f.label,
+            low=low,
+            high=high,
+            target=target,
+        )
+        return Misfit(reason, rewrite or ("regression",))
+    if state.loss.name == "cross_entropy":
+        if f.name not in ("sigmoid", "softmax"):
+            return Misfit(
+                tr(
+                    "Cross-entropy needs a sigmoid or softmax output, and this one is {label}.",
+                    label=f.label,
+                ),
+                ("squared_loss",),
+            )
+        if values[0] < 0 or values[-1] > 1:
+            return Misfit(
+                tr("Cross-entropy needs targets from 0 to 1."), (*rewrite, "squared_loss")
+            )
+    if state.patience is not None and not (state.split.part == 1).any():
+        return Misfit(
+            tr("Stopping on a rising validation error needs validation samples."),
+            ("validation", "no_patience"),
+        )
+    return None

@@ -1,0 +1,112 @@
+"""The training settings, named as in the file."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nnsim.core.arrays import Indices
+from nnsim.core.coercion import make_plain
+from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.limits import MAX_SEED, MAX_STEPS
+from nnsim.core.network.network import Network
+from nnsim.language import tr
+
+from .losses import LOSSES
+from .rules import RULES
+
+ORDERS = ("fixed", "shuffled")
+REDUCTIONS = ("mean", "sum")
+OPTIMISERS = {"sgd": tr("plain descent"), "adam": tr("Adam")}
+MOST_HELD_OUT = 0.9
+
+
+@dataclass(frozen=True)
+class Training:
+    rule: str = "perceptron"
+    learning_rate: float = 0.1
+    loss: str = "half_squared"
+    batch_size: int | str = 1
+    reduce: str = "mean"
+    order: str = "fixed"
+    seed: int = 0
+    momentum: float = 0.0
+    max_epochs: int = 1000  # of one run
+
+    optimiser: str = "sgd"
+    beta1: float = 0.9
+    beta2: float = 0.999
+    epsilon: float = 1e-8
+    l1: float = 0.0
+    l2: float = 0.0
+
+    validation: float = 0.0  # shares of the samples, held out
+    test: float = 0.0
+    split_seed: int = 0
+    error: str = "mean"  # how the samples' losses are shown as one figure
+
+    stop_error: float | None = None
+    stop_accuracy: float | None = None
+    stop_tolerance: float | None = None
+    patience: int | None = None
+    pocket: bool = False
+
+    def __post_init__(self) -> None:
+        make_plain(self)
+        require_choice(tr("The rule"), self.rule, RULES)
+        require_choice(tr("The loss"), self.loss, LOSSES)
+        require_choice("reduce", self.reduce, REDUCTIONS)
+        require_choice("error", self.error, REDUCTIONS)
+        require_choice(tr("The order"), self.order, ORDERS)
+        require_choice(tr("The optimiser"), self.optimiser, OPTIMISERS)
+        for what, value in ((tr("The learning rate η"), self.learning_rate), ("ε", self.epsilon)):
+            if not 0 < value < np.inf:
+                raise NnsimError(tr("{what} must be a number greater than 0.", what=what))
+        if isinstance(self.batch_size, str):
+            require_choice(tr("A batch size that is no count"), self.batch_size, ["all"])
+        else:
+            require_range(tr("The batch size"), self.batch_size, 1, MAX_STEPS)
+        for what, given, low, high in (
+            (tr("The seed"), self.seed, 0, MAX_SEED),
+            (tr("The split seed"), self.split_seed, 0, MAX_SEED),
+            (tr("The momentum"), self.momentum, 0, 1),
+            (tr("The epoch limit"), self.max_epochs, 1, MAX_STEPS),
+            ("β₁", self.beta1, 0, 0.999999),
+            ("β₂", self.beta2, 0, 0.999999),
+            ("L1", self.l1, 0, 10**6),
+            ("L2", self.l2, 0, 10**6),
+            (tr("The validation share"), self.validation, 0, MOST_HELD_OUT),
+            (tr("The test share"), self.test, 0, MOST_HELD_OUT),
+            (tr("The share held out"), round(self.validation + self.test, 9), 0, MOST_HELD_OUT),
+            (tr("The error to stop at"), self.stop_error, 0, 10**12),
+            (tr("The accuracy to stop at"), self.stop_accuracy, 0, 1),
+            (tr("The tolerance"), self.stop_tolerance, 0, 10**12),
+            (tr("The patience"), self.patience, 1, MAX_STEPS),
+        ):
+            if given is not None:
+                require_range(what, given, low, high)
+
+    @property
+    def held_out(self) -> tuple[float, float, int]:
+        return self.validation, self.test, self.split_seed
+
+    @property
+    def loss_name(self) -> str:
+        return tr("mean loss") if self.error == "mean" else tr("summed loss")
+
+    def on_every_sample(self) -> "Training":
+        """With nothing held out and no best weights kept, for trying a few samples."""
+        return replace(self, validation=0.0, test=0.0, patience=None, pocket=False)
+
+    def batch(self, samples: int) -> int:
+        return max(
+            1, samples if isinstance(self.batch_size, str) else min(self.batch_size, samples)
+        )
+
+    def shuffled(self, samples: Indices, epoch: int) -> Indices:
+        if self.order == "fixed":
+            return samples
+        return samples[np.random.default_rng([self.seed, epoch]).permutation(len(samples))]
+
+
+def default_rule(network: Network) -> str:
+    return "perceptron" if network.depth == 1 and network.output.f.is_threshold else "backprop"

@@ -1,0 +1,147 @@
+"""The activation functions f, each beside its slope f′."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.language import tr
+
+AT_ZERO = ("low", "high", "zero")
+LEAK = 0.01
+# As arrays, which NumPy takes in half the time of Python's numbers.
+_ONE, _LAST_POWER = np.array(1.0), np.array(709.0)
+
+
+@dataclass(frozen=True)
+class Activation:
+    name: str
+    formula: str
+    function: Callable[[Array], Array]
+    slope: Callable[[Array, Array], Array] | None  # f′, from z and a; a threshold has none
+    levels: tuple[float, float] = (0.0, 1.0)  # the targets that mean "no" and "yes"
+    elementwise: bool = True
+    slope_formula: str = ""
+    # How exports write it, with {} for z. One that is left empty is refused, by name.
+    numpy: str = ""  # an expression, or the body of a function of z if it returns
+    torch: str = ""
+    onnx: str = ""  # the operator
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").replace("relu", "ReLU")
+
+    @property
+    def is_threshold(self) -> bool:
+        return self.slope is None
+
+    @property
+    def smooth(self) -> str:
+        """The activation with a slope that stands in for a threshold: it has the same levels."""
+        return "tanh" if self.levels == BIPOLAR else "sigmoid"
+
+    def __call__(self, z: Array, at_zero: str = "low") -> Array:
+        a = self.function(z)
+        if self.is_threshold and at_zero != "low":
+            a[z == 0] = 1.0 if at_zero == "high" else 0.0
+        return a
+
+    def chain(self, z: Array, a: Array, signal: Array) -> Array:
+        """Carry a derivative with respect to a back to one with respect to z."""
+        assert self.slope is not None
+        if self.elementwise:
+            return signal * self.slope(z, a)
+        # Every softmax output depends on every z: ∂aₖ/∂zⱼ = aₖ([k = j] − aⱼ).
+        mean: Array = (a * signal).sum(axis=-2, keepdims=True)
+        return a * (signal - mean)
+
+
+def sigmoid(z: Array) -> Array:
+    # e⁷⁰⁹ is the last power that does not overflow.
+    a: Array = _ONE / (_ONE + np.exp(np.minimum(-z, _LAST_POWER)))
+    return a
+
+
+def softmax(z: Array) -> Array:
+    powers: Array = np.exp(z - z.max(axis=-2, keepdims=True))
+    total: Array = powers.sum(axis=-2, keepdims=True)
+    return powers / total
+
+
+BIPOLAR = (-1.0, 1.0)
+
+ACTIVATIONS = {
+    f.name: f
+    for f in (
+        Activation("step", tr("1 if z > 0, 0 if z < 0"), lambda z: np.where(z > 0, 1.0, 0.0), None),
+        Activation(
+            "sign",
+            tr("+1 if z > 0, −1 if z < 0"),
+            lambda z: np.where(z > 0, 1.0, -1.0),
+            None,
+            BIPOLAR,
+        ),
+        Activation(
+            "identity",
+            "z",
+            lambda z: z,
+            lambda z, a: np.ones_like(z),
+            slope_formula="1",
+            numpy="{}",
+            torch="{}",
+            onnx="Identity",
+        ),
+        Activation(
+            "sigmoid",
+            "1 / (1 + exp(−z))",
+            sigmoid,
+            lambda z, a: a * (_ONE - a),
+            slope_formula="a(1 − a)",
+            numpy="return 1 / (1 + np.exp(-np.maximum(z, -709)))  # exp(710) would overflow",
+            torch="torch.sigmoid({})",
+            onnx="Sigmoid",
+        ),
+        Activation(
+            "tanh",
+            "tanh z",
+            np.tanh,
+            lambda z, a: _ONE - a * a,
+            BIPOLAR,
+            slope_formula="1 − a²",
+            numpy="np.tanh({})",
+            torch="torch.tanh({})",
+            onnx="Tanh",
+        ),
+        Activation(
+            "relu",
+            "max(0, z)",
+            lambda z: np.maximum(z, 0),
+            lambda z, a: np.sign(a),
+            slope_formula=tr("1 if z > 0, else 0"),
+            numpy="return np.maximum(0, z)",
+            torch="torch.relu({})",
+            onnx="Relu",
+        ),
+        Activation(
+            "leaky_relu",
+            f"max({LEAK}z, z)",
+            lambda z: np.maximum(z, LEAK * z),
+            lambda z, a: np.where(z > 0, 1.0, LEAK),
+            slope_formula=tr("1 if z > 0, else {leak}", leak=LEAK),
+            numpy=f"return np.maximum({LEAK} * z, z)",
+            torch=f"nn.functional.leaky_relu({{}}, {LEAK})",
+            onnx="LeakyRelu",
+        ),
+        Activation(
+            "softmax",
+            "exp(zⱼ) / Σ exp(zₖ)",
+            softmax,
+            lambda z, a: a * (_ONE - a),
+            elementwise=False,
+            numpy="powers = np.exp(z - z.max())\n    return powers / powers.sum()",
+            torch="torch.softmax({}, dim=-1)",
+            onnx="Softmax",
+        ),
+    )
+}

@@ -1,0 +1,228 @@
+"""The one model: a⁽ˡ⁾ = f(W⁽ˡ⁾a⁽ˡ⁻¹⁾ + b⁽ˡ⁾)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices, frozen
+from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
+from nnsim.language import tr
+
+from .dense import Layer
+from .features import Feature
+from .propagation import Pass
+from .scaling import Scaling
+from .wiring import WeightIndex, Wiring
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    """Refuse a shape beyond the limits, before anything is allocated for it."""
+    require_range(tr("The number of layers with weights"), max(0, len(sizes) - 1), 1, MAX_DEPTH)
+    for size in sizes:
+        require_range(tr("A layer's size"), size, 1, MAX_WIDTH)
+    check_parameters(sum(m * (n + 1) for n, m in pairwise(sizes)))
+
+
+def check_parameters(count: int) -> None:
+    require_range(tr("The number of parameters"), count, 1, MAX_PARAMETERS)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    layers: tuple[Layer, ...]
+    features: tuple[Feature, ...] = ()  # they follow the inputs in a⁽⁰⁾
+    scaling: Scaling | None = None  # features are made from the scaled inputs
+    output_scaling: Scaling | None = None  # ŷ = offset + scale·a⁽ᴸ⁾; without it, ŷ = a⁽ᴸ⁾
+
+    def __post_init__(self) -> None:
+        for number, (below, above) in enumerate(pairwise(self.layers), start=2):
+            if above.inputs != below.size:
+                raise NnsimError(
+                    tr(
+                        "Layer {number} has {inputs} weights per neuron, but layer {below} has "
+                        "{size} neurons. Give it one weight for each.",
+                        number=number,
+                        inputs=above.inputs,
+                        below=number - 1,
+                        size=below.size,
+                    )
+                )
+        check_sizes(self.sizes)
+        check_parameters(self.cells)
+        for feature in self.features:
+            if max(feature.of) >= self.inputs:
+                raise NnsimError(
+                    tr(
+                        "The feature {feature} needs input {of}. Layer 1 should have a weight "
+                        "for each input, and then one for each feature.",
+                        feature=feature,
+                        of=max(feature.of) + 1,
+                    )
+                )
+        if self.scaling is not None and self.scaling.scales.shape != (self.inputs,):
+            raise NnsimError(
+                tr(
+                    "The scaling needs {inputs} offsets and scales, one per input.",
+                    inputs=self.inputs,
+                )
+            )
+        scaling = self.output_scaling
+        if scaling is not None and scaling.scales.shape != (self.output.size,):
+            raise NnsimError(
+                tr(
+                    "The output scaling needs {outputs} offsets and scales, one per output.",
+                    outputs=self.output.size,
+                )
+            )
+        if len(set(self.features)) < len(self.features):
+            raise NnsimError(tr("A feature is given twice. Remove one."))
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return (*(layer.inputs for layer in self.layers[:1]), *(x.size for x in self.layers))
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        sources = tuple(
+            (k - 1, *(tap.source for tap in layer.taps), *[k] * layer.feeds_back)
+            for k, layer in enumerate(self.layers, start=1)
+        )
+        return Wiring(self.sizes, sources, self.features)
+
+    @property
+    def inputs(self) -> int:
+        """The numbers in a sample; `sizes[0]` counts the features too."""
+        return self.sizes[0] - len(self.features)
+
+    @property
+    def depth(self) -> int:
+        return len(self.layers)
+
+    @property
+    def parameters(self) -> int:
+        return sum(layer.parameters for layer in self.layers)
+
+    @property
+    def cells(self) -> int:
+        """Of all the matrices, cut links included."""
+        return sum(layer.matrix.size for layer in self.layers)
+
+    @property
+    def work(self) -> int:
+        """The rough cost of one forward pass, in multiplications; an activation costs many."""
+        return self.cells + 30 * sum(self.sizes)
+
+    @property
+    def output(self) -> Layer:
+        return self.layers[-1]
+
+    def layer(self, number: int) -> Layer:
+        """Layer l as the textbook counts, from 1."""
+        require_range(tr("The layer"), number, 1, self.depth)
+        return self.layers[number - 1]
+
+    def weight(self, at: WeightIndex) -> float:
+        return self.layers[at.layer - 1].effective.item(at[1:])
+
+    def with_layer(self, number: int, layer: Layer) -> "Network":
+        return replace(self, layers=(*self.layers[: number - 1], layer, *self.layers[number:]))
+
+    def with_matrices(self, matrices: Sequence[Array]) -> "Network":
+        """New values for the links that are there; cut links keep theirs."""
+        layers = tuple(
+            replace(
+                layer,
+                matrix=matrix if layer.links.all() else np.where(layer.links, matrix, layer.matrix),
+            )
+            for layer, matrix in zip(self.layers, matrices, strict=True)
+        )
+        network = replace(self, layers=layers)
+        vars(network)["wiring"] = self.wiring  # shared, with all that it has worked out
+        return network
+
+    # All the parameters in one flat array
+
+    def flat(self) -> Array:
+        return np.concatenate([layer.effective.ravel() for layer in self.layers])
+
+    def with_flat(self, flat: Array) -> "Network":
+        return self.with_matrices(self.as_matrices(flat))
+
+    def flat_index(self, at: WeightIndex) -> int:
+        before = sum(layer.matrix.size for layer in self.layers[: at.layer - 1])
+        return before + at.neuron * (self.layer(at.layer).fan_in + 1) + at.source
+
+    def as_matrices(self, flat: Array) -> list[Array]:
+        """Each layer's matrix as a view into `flat`."""
+        matrices, start = [], 0
+        for layer in self.layers:
+            end = start + layer.matrix.size
+            matrices.append(flat[..., start:end].reshape(*flat.shape[:-1], *layer.matrix.shape))
+            start = end
+        return matrices
+
+    # Running it
+
+    @cached_property
+    def first_unscaled(self) -> Array:
+        """Layer 1's [W | b] as it acts on raw inputs, for a network with no features."""
+        first = self.layers[0]
+        weights, biases = first.weights, first.effective[:, -1]
+        if self.scaling is not None:
+            with np.errstate(all="ignore"):
+                weights = weights / self.scaling.scales
+                biases = biases - weights @ self.scaling.offsets
+        return frozen(np.nan_to_num(np.column_stack([weights, biases])))
+
+    def forward(
+        self,
+        x: Array,
+        at_zero: str = "low",
+        lengths: Indices | None = None,
+        matrices: list[Array] | None = None,
+    ) -> Pass:
+        """Every z and a for the columns of `x`, which `lengths` parts into sequences."""
+        matrices = matrices or [layer.effective for layer in self.layers]
+        signals = Pass(self.wiring, self.layers, matrices, x.shape[-1], at_zero, self.scaling)
+        with np.errstate(all="ignore"):
+            signals.forward(x, lengths)
+        return signals
+
+    def passes(
+        self, x: Array, at_zero: str, lengths: Indices | None, matrices: list[Array] | None = None
+    ) -> Iterator[tuple[slice, Pass]]:
+        """`forward` in pieces, so that wide layers need little memory."""
+        piece = max(1, 2**18 // sum(self.sizes))
+        if lengths is None or not self.wiring.recurrent:
+            for start in range(0, x.shape[1], piece):
+                columns = slice(start, start + piece)
+                yield columns, self.forward(x[:, columns], at_zero, None, matrices)
+            return
+        piece, start = max(1, piece // int(lengths.max(initial=1))), 0
+        for first in range(0, len(lengths), piece):
+            some = lengths[first : first + piece]
+            columns = slice(start, start := start + int(some.sum()))
+            yield columns, self.forward(x[:, columns], at_zero, some, matrices)
+
+    def respond(
+        self, x: Array, at_zero: str = "low", lengths: Indices | None = None
+    ) -> tuple[Array, Array]:
+        """The output layer's z and a."""
+        z, a = np.empty((2, self.output.size, x.shape[1]))
+        for columns, signals in self.passes(x, at_zero, lengths):
+            z[:, columns], a[:, columns] = signals.z[-1], signals.a[-1]
+        return z, a
+
+    def predict(self, x: Array, at_zero: str = "low", lengths: Indices | None = None) -> Array:
+        """ŷ for the columns of `x`."""
+        return self.prediction(self.respond(x, at_zero, lengths)[1])
+
+    def prediction(self, a: Array) -> Array:
+        """ŷ, in the targets' own unit, from the output layer's a: of one sample, or in columns."""
+        if self.output_scaling is None:
+            return a
+        return self.output_scaling.undone(a.reshape(self.output.size, -1)).reshape(a.shape)

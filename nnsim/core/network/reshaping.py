@@ -1,0 +1,176 @@
+"""Changes of shape. Weights that survive are kept; new ones come from the initialisation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+
+from .dense import Layer, Tap
+from .features import Feature
+from .initialisation import Initialisation
+from .network import Network, check_parameters, check_sizes
+from .wiring import Wiring
+
+
+class NewLayer(NamedTuple):
+    """A layer of the new network, in terms of the old."""
+
+    was: int | None  # the old layer's number
+    neurons: list[int | None]  # each neuron's old number, or None for a new one
+    reads: frozenset[int] = frozenset()  # old layers besides the one before; its own is feedback
+
+
+def build(sizes: Sequence[int], activations: Sequence[str], how: Initialisation) -> Network:
+    check_sizes(sizes)
+    return Network(
+        tuple(
+            Layer(how.draw(k, m, n), np.ones((m, n + 1), dtype=np.bool_), activations[k - 1])
+            for k, (n, m) in enumerate(pairwise(sizes), start=1)
+        )
+    )
+
+
+def resize(network: Network, number: int, size: int, how: Initialisation) -> Network:
+    """Grow or shrink layer `number` at its end; layer 0 is the inputs, without the features."""
+    check_sizes([*network.sizes[:number], size, *network.sizes[number + 1 :]])
+    old = network.sizes[number] if number else network.inputs
+    return _keep(network, number, [j if j < old else None for j in range(size)], how)
+
+
+def remove_neuron(network: Network, number: int, neuron: int, how: Initialisation) -> Network:
+    old = network.sizes[number] if number else network.inputs
+    if neuron >= old:
+        gone = network.features[neuron - old]
+        return with_features(network, [f for f in network.features if f != gone], how)
+    return _keep(network, number, [j for j in range(old) if j != neuron], how)
+
+
+def with_features(network: Network, features: Sequence[Feature], how: Initialisation) -> Network:
+    places = {feature: j for j, feature in enumerate(network.features, start=network.inputs)}
+    columns = _columns(network)
+    columns[0] = NewLayer(0, [*range(network.inputs), *map(places.get, features)])
+    return _rebuild(network, columns, features, how)
+
+
+def with_source(
+    network: Network, number: int, source: int, present: bool, how: Initialisation
+) -> Network:
+    """Let layer `number` read an earlier layer past those between, or itself a step later."""
+    if not (0 <= source < number - 1 or source == number) or not 0 < number <= network.depth:
+        raise NnsimError(
+            tr(
+                "Layer {number} cannot have a shortcut from layer {source}. A shortcut skips at "
+                "least one layer; the inputs are layer 0.",
+                number=number,
+                source=source,
+            )
+        )
+    columns = _columns(network)
+    reads = columns[number].reads
+    columns[number] = columns[number]._replace(
+        reads=reads | {source} if present else reads - {source}
+    )
+    return _rebuild(network, columns, network.features, how)
+
+
+def insert_layer(
+    network: Network, number: int, size: int, activation: str, how: Initialisation
+) -> Network:
+    """A new hidden layer that becomes layer `number`."""
+    columns = _columns(network)
+    columns.insert(number, NewLayer(None, [None] * size))
+    return _rebuild(network, columns, network.features, how, activation)
+
+
+def remove_layer(network: Network, number: int, how: Initialisation) -> Network:
+    """Without hidden layer `number`; the layer above it reads from the one below."""
+    columns = _columns(network)
+    del columns[number]
+    return _rebuild(network, columns, network.features, how)
+
+
+def _columns(network: Network) -> list[NewLayer]:
+    reads = [(), *(sources[1:] for sources in network.wiring.sources)]
+    return [
+        NewLayer(k, list(range(size)), frozenset(reads[k])) for k, size in enumerate(network.sizes)
+    ]
+
+
+def _keep(network: Network, number: int, kept: list[int | None], how: Initialisation) -> Network:
+    columns, features = _columns(network), list(network.features)
+    if number == 0:
+        if not kept:
+            raise NnsimError(tr("A network needs at least one input."))
+        # A feature goes when one of its inputs does.
+        now = {old: new for new, old in enumerate(kept)}
+        alive = [(j, f) for j, f in enumerate(features, network.inputs) if now.keys() >= set(f.of)]
+        features = [f._replace(of=tuple(now[i] for i in f.of)) for _, f in alive]
+        kept = [*kept, *(j for j, _ in alive)]
+    columns[number] = columns[number]._replace(neurons=kept)
+    return _rebuild(network, columns, features, how)
+
+
+def _rebuild(
+    old: Network,
+    columns: list[NewLayer],
+    features: Sequence[Feature],
+    how: Initialisation,
+    activation: str = "tanh",
+) -> Network:
+    sizes = tuple(len(column.neurons) for column in columns)
+    check_sizes(sizes)
+    sources = tuple(
+        (k - 1, *(s for s in range(k + 1) if s != k - 1 and columns[s].was in columns[k].reads))
+        for k in range(1, len(columns))
+    )
+    wiring = Wiring(sizes, sources)
+    fan_in = [sum(sizes[source] for source in each) for each in sources]
+    check_parameters(sum(m * (n + 1) for m, n in zip(sizes[1:], fan_in, strict=True)))
+    layers = []
+    for k, (column, n) in enumerate(zip(columns[1:], fan_in, strict=True), start=1):
+        matrix, links = how.draw(k, sizes[k], n), np.ones((sizes[k], n + 1), dtype=np.bool_)
+        if column.was is None:
+            layers.append(Layer(matrix, links, activation))
+            continue
+        layer = old.layer(column.was)
+        links[:, -1] = layer.has_bias
+        matrix[:, -1] *= layer.has_bias
+        rows, old_rows = zip(*_pairs(column.neurons), strict=True)
+        cells, old_cells = zip(*_survivors(old, columns, wiring, k), (n, layer.fan_in), strict=True)
+        new, kept = np.ix_(rows, cells), np.ix_(old_rows, old_cells)
+        matrix[new], links[new] = layer.matrix[kept], layer.links[kept]
+        taps = tuple(Tap(s, sizes[s]) for s in sources[k - 1] if s < k - 1)
+        layers.append(
+            replace(layer, matrix=matrix, links=links, taps=taps, feeds_back=wiring.feeds_back(k))
+        )
+    inputs = columns[0].neurons[: sizes[0] - len(features)]
+    scaling = old.scaling and old.scaling.kept(inputs)
+    output_scaling = old.output_scaling and old.output_scaling.kept(columns[-1].neurons)
+    return Network(tuple(layers), tuple(features), scaling, output_scaling)
+
+
+def _pairs(neurons: list[int | None]) -> list[tuple[int, int]]:
+    return [(new, old) for new, old in enumerate(neurons) if old is not None]
+
+
+def _survivors(
+    old: Network, columns: list[NewLayer], wiring: Wiring, number: int
+) -> list[tuple[int, int]]:
+    """The columns of layer `number`'s new matrix that it had before, and where it had them."""
+    was = columns[number].was
+    assert was is not None
+    blocks, found = old.wiring.blocks(was), []
+    for source, block in wiring.blocks(number).items():
+        column = columns[source]
+        if column.was is not None and column.was in blocks:
+            start = blocks[column.was].start
+            found += [(block.start + new, start + i) for new, i in _pairs(column.neurons)]
+        elif source == number - 1:
+            # Another layer comes before it now, and takes the old one's place neuron by neuron.
+            found += [(i, i) for i in range(min(block.stop, old.sizes[was - 1]))]
+    return found

@@ -1,0 +1,1 @@
+"""Going back to any step: training is repeated from checkpoints."""

@@ -1,0 +1,98 @@
+"""The segments that led to the present, end to end."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnsim.core.learning.state import State
+from nnsim.core.learning.trainer import Step
+from nnsim.core.limits import MAX_HISTORY_NUMBERS, MAX_SEGMENTS
+
+from .segment import Segment
+
+# Work that can be done between two frames or so; see Segment.cost.
+AT_ONCE = 40_000_000
+
+
+@dataclass(frozen=True)
+class Timeline:
+    segments: tuple[Segment, ...]  # each starts at a later step than the one before
+    end: int
+
+    @classmethod
+    def starting(cls, state: State) -> "Timeline":
+        return cls((Segment(state),), state.step)
+
+    @property
+    def start(self) -> int:
+        return self.segments[0].start.step
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [segment.start.step for segment in self.segments]
+
+    def spans(self) -> Iterator[tuple[Segment, int]]:
+        """Each segment with the last step that it took."""
+        return zip(self.segments, [*self.starts[1:], self.end], strict=True)
+
+    def segment_at(self, step: int) -> Segment:
+        """The segment that holds the state at `step`, after any edit made there."""
+        index = bisect_right(self.starts, step)
+        return self.segments[max(0, index - 1)]
+
+    def is_near(self, step: int) -> bool:
+        """Whether `step` can be reached without a noticeable wait."""
+        return self.segment_at(step).cost(step) <= AT_ONCE
+
+    def steps(self, first: int, last: int) -> Iterator[Step]:
+        for segment, end in self.spans():
+            low, high = max(first, segment.start.step + 1), min(last, end)
+            if low <= high:
+                yield from segment.steps(low, high)
+
+    @property
+    def unreplayed(self) -> int:
+        """Steps whose curve and checkpoints are still missing, as after opening a long run."""
+        return sum(
+            max(0, end - segment.replayed)
+            for segment, end in self._unreplayed_spans
+            if segment.diverges_after is None
+        )
+
+    @cached_property
+    def _unreplayed_spans(self) -> list[tuple[Segment, int]]:
+        return [(segment, end) for segment, end in self.spans() if segment.replayed < end]
+
+    def replay(self, deadline: float = np.inf) -> None:
+        for segment, end in self.spans():
+            segment.replay(end, deadline)
+            if segment.replayed < end and segment.diverges_after is None:
+                return
+
+    def edited(self, state: State) -> "Timeline":
+        """With a new segment from `state`, in place of all that came after its step."""
+        earlier = self.segments[: bisect_left(self.starts, state.step)]
+        return Timeline(_bounded([*earlier, Segment(state)]), state.step)
+
+    def trained(self, segment: Segment, step: int) -> "Timeline":
+        """After `segment` has run to `step`. Running into a later edit replaces it."""
+        index = self.segments.index(segment) + 1
+        if index < len(self.segments) and step >= self.segments[index].start.step:
+            return Timeline(self.segments[:index], step)
+        return self if step <= self.end else Timeline(self.segments, step)
+
+
+def _bounded(segments: list[Segment]) -> tuple[Segment, ...]:
+    kept, numbers = [segments[-1]], 0
+    for segment in segments[-2 : -MAX_SEGMENTS - 1 : -1]:
+        numbers += segment.numbers
+        data = segment.start.data
+        if data is not kept[-1].start.data:
+            numbers += data.inputs.size + data.targets.size
+        if numbers > MAX_HISTORY_NUMBERS:
+            break
+        kept.append(segment)
+    return tuple(kept[::-1])

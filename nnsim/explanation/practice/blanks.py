@@ -1,0 +1,82 @@
+"""What a student is given of a step, and what they are asked."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
+from nnsim.core.learning.trainer import Step
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
+from nnsim.text.notation import Notation, number, vector
+
+MOST_BLANKS = 30
+
+
+class Blank(NamedTuple):
+    kind: str  # z, a, delta or weight
+    at: WeightIndex  # the source counts for a weight only
+    label: str
+    value: float  # as the notation writes it
+
+
+def _asks_weights(state: State) -> bool:
+    """Where there is one layer, and Δw is no more than the rule's own formula."""
+    return state.network.depth == 1 and not (state.momentum or state.uses_adam or state.penalised)
+
+
+def unfit(state: State) -> str:
+    """Why the next step is none to work out by hand; empty if it is."""
+    if problem := misfit(state):
+        return problem.reason
+    if state.sequential:
+        return tr("Practice takes one sample at a time, and this network reads whole sequences.")
+    if state.batch > 1:
+        return tr("Practice takes one sample at a time, and the batch size is larger.")
+    network = state.network
+    count = sum(network.sizes[1:]) * (2 + state.rule.gradient)
+    count += int(network.output.trainable.sum()) * _asks_weights(state)
+    if count > MOST_BLANKS or network.sizes[0] > MOST_BLANKS:
+        return tr("This network is too large to work out by hand. Try one such as 2-1 or 2-2-1.")
+    return ""
+
+
+def blanks(step: Step, notation: Notation) -> list[Blank]:
+    """In the order in which they are worked out."""
+    state, found = step.before, []
+    layers = range(1, state.network.depth + 1)
+
+    def ask(kind: str, layer: int, values: np.ndarray) -> None:
+        for j, value in enumerate(values[:, 0].tolist()):
+            at = NeuronIndex(layer, j)
+            symbol = "δ" if kind == "delta" else kind
+            label = notation.activation(at) if kind == "a" else notation.of_neuron(symbol, at)
+            found.append(Blank(kind, WeightIndex(layer, j, 0), label, value))
+
+    for k in layers:
+        ask("z", k, step.z[k - 1])
+        ask("a", k, step.a[k])
+    for k in reversed(layers) if state.rule.gradient else ():
+        ask("delta", k, step.deltas[k - 1])
+    for j, i in np.argwhere(state.network.output.trainable).tolist() * _asks_weights(state):
+        at = WeightIndex(1, j, i)
+        value = notation.sign(at) * step.after.network.weight(at) + 0.0
+        found.append(Blank("weight", at, notation.weight(at), value))
+    return found
+
+
+def givens(step: Step, notation: Notation) -> str:
+    state = step.before
+    x, y = vector(step.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
+    rate = number(state.training.learning_rate, 6)
+    values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
+    sentences = [tr("Sample {number}: {values}.", number=step.samples[0] + 1, values=values)]
+    if (f := state.network.output.f).is_threshold:
+        at_zero = number(f(np.zeros(1), state.at_zero).item())
+        sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
+    if state.rule.gradient:
+        sentences.append(
+            tr("E = {formula}, and δ = −∂E/∂z.", formula=notation.compared(state.loss.formula))
+        )
+    return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")

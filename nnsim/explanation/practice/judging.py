@@ -1,0 +1,106 @@
+"""Marking one predicted step. A slip that is carried forward counts once."""
+
+from collections.abc import Sequence
+from itertools import combinations, zip_longest
+from math import inf
+from typing import NamedTuple
+
+from nnsim.core.errors import NnsimError
+from nnsim.core.learning.trainer import Step
+from nnsim.language import tr
+from nnsim.text.notation import Notation
+from nnsim.text.numbers import parse_number
+from nnsim.text.rounding import agrees, is_near, rounds_to
+
+from .blanks import Blank, blanks
+from .slips import POSSIBLE, SLIPS, Working
+
+MISTAKES_FOR_NOTHING = 3
+COMMON = ("reversed", "no_rate", "no_slope")
+
+
+class Verdict(NamedTuple):
+    blank: Blank
+    status: str  # right, carried, slip, coarse, wrong, unreadable or missing
+    message: str = ""
+    slips: tuple[str, ...] = ()
+
+
+class Judgement(NamedTuple):
+    verdicts: list[Verdict]
+
+    @property
+    def slips(self) -> list[str]:
+        return list(dict.fromkeys(slip for verdict in self.verdicts for slip in verdict.slips))
+
+    @property
+    def mistakes(self) -> int:
+        statuses = [verdict.status for verdict in self.verdicts]
+        unexplained = sum(map(statuses.count, ("wrong", "unreadable", "missing")))
+        return len(self.slips) + unexplained + ("coarse" in statuses)
+
+    @property
+    def share(self) -> float:
+        return max(0.0, 1 - self.mistakes / MISTAKES_FOR_NOTHING)
+
+
+def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
+    # A student goes on either with the rounded number that they wrote, or with all its digits.
+    written, meant = Working(step, notation), Working(step, notation)
+    asked, verdicts = blanks(step, notation), list[Verdict]()
+    for blank, text in zip_longest(asked, entries[: len(asked)], fillvalue=""):
+        assert isinstance(blank, Blank)
+        try:
+            typed = parse_number(text)
+        except NnsimError as error:
+            verdicts.append(Verdict(blank, "unreadable" if text.strip() else "missing", str(error)))
+            continue
+        made = [slip for verdict in verdicts for slip in verdict.slips]
+        verdict, value = _explain(blank, text, (meant, written), _precision(step, blank), made)
+        if verdict.status == "carried" and all(v.status == "right" for v in verdicts):
+            verdict = Verdict(blank, "right")
+        verdicts.append(verdict)
+        written.believe(blank, typed)
+        meant.believe(blank, typed if value is None else value)
+    return Judgement(verdicts)
+
+
+def _precision(step: Step, blank: Blank) -> float:
+    """A new weight needs enough digits to show its change."""
+    change = abs(step.changes[0].item(blank.at[1:])) if blank.kind == "weight" else 0
+    return change / 4 or inf
+
+
+def _explain(
+    blank: Blank, text: str, workings: Sequence[Working], within: float, made: list[str]
+) -> tuple[Verdict, float | None]:
+    """With the unrounded value that the entry stands for, if it can be told."""
+
+    def found(slips: tuple[str, ...]) -> float | None:
+        values = (value for working in workings for value in working.values(blank, slips))
+        return next((value for value in values if agrees(text, value, within)), None)
+
+    carried = Verdict(blank, "carried", tr("This follows from your earlier numbers."))
+    if agrees(text, blank.value, within):
+        return Verdict(blank, "right"), blank.value
+    if (value := found(())) is not None:
+        return carried, value
+    # Where two slips give the same number, it is the one that the student has made already.
+    possible = sorted(POSSIBLE[blank.kind], key=lambda slip: slip not in made)
+    for count in (1, 2):
+        if count == 2 and is_near(text, blank.value, within):
+            return Verdict(blank, "right"), None
+        if count == 2 and rounds_to(text, blank.value) and _is_long(blank.value):
+            return Verdict(blank, "coarse", tr("Nearly. Give more digits.")), blank.value
+        # Among all pairs, some would fit any guess.
+        likely = [slip for slip in possible if count == 1 or slip in (*COMMON, *made)]
+        for slips in combinations(likely, count):
+            if (value := found(slips)) is not None:
+                return Verdict(blank, "slip", " ".join(map(SLIPS.__getitem__, slips)), slips), value
+    if any(is_near(text, value, within) for value in workings[1].values(blank)):
+        return carried, None
+    return Verdict(blank, "wrong", tr("This is not right.")), None
+
+
+def _is_long(value: float) -> bool:
+    return abs(value - round(value, 2)) > 1e-9

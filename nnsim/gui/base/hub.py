@@ -1,0 +1,128 @@
+"""The one way round: input event → edit → session → `changed` → each visible view."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.work import Work
+from nnsim.project.sessions.base import BaseSession
+from nnsim.project.sessions.layered import Session
+
+from .guard import guarded
+
+
+class BaseHub(QObject):
+    """For a document of any kind."""
+
+    changed = Signal()
+    refused = Signal(str)
+    told = Signal(str)  # news that is no fault
+    seek_wanted = Signal(object)
+    view_wanted = Signal(str)
+
+    session: BaseSession[Any]
+
+    @property
+    def document(self) -> Any:
+        return self.session.document
+
+    def apply(self, label: str, edit: Callable[..., Any], *args: Any, **kwargs: Any) -> bool:
+        """`Session.apply`, with a refusal shown to the user and not raised."""
+        return self.tried(self.session.apply, label, edit, *args, **kwargs)
+
+    def edit_lab(
+        self, label: str | None, edit: Callable[..., Work], *args: Any, **kwargs: Any
+    ) -> bool:
+        return self.tried(self.session.edit_lab, label, edit, *args, **kwargs)
+
+    def tried(self, change: Callable[..., None], /, *args: Any, **kwargs: Any) -> bool:
+        """Whether the change was made. If not, the user has been told why."""
+        try:
+            change(*args, **kwargs)
+        except NnsimError as error:
+            self.refused.emit(str(error))
+            return False
+        return True
+
+
+class Hub(BaseHub):
+    session: Session
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = Session(document, self.changed.emit)
+
+    @property
+    def document(self) -> Document:
+        return self.session.document
+
+    def pin(self) -> None:
+        try:
+            self.session.pin()
+        except NnsimError as error:
+            self.refused.emit(str(error))
+        else:
+            self.told.emit(tr("Pinned. Reset, change something and run again to compare."))
+
+
+@guarded
+class BaseView(QWidget):
+    """Shows the session, and does no work while it is hidden."""
+
+    title = ""
+    key = ""  # its name in a file's `views`, and for `view_wanted`
+    stays = False  # once asked for, its tab stays although it suits and then no longer does
+
+    def __init__(self, hub: BaseHub) -> None:
+        super().__init__()
+        self.hub, self.session = hub, hub.session
+        self.setAccessibleName(self.title)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(0)
+        # Shown by the card, beside the title.
+        self.header = QWidget(self)
+        self.tools = QHBoxLayout(self.header)
+        self.tools.setContentsMargins(0, 0, 0, 0)
+        self.tools.setSpacing(4)
+        hub.changed.connect(self._follow)
+
+    @classmethod
+    def lacks(cls, document: Any) -> str:
+        """Why it has nothing to show of this document, and what to do; empty if it has."""
+        return ""
+
+    @classmethod
+    def suits(cls, document: Any) -> bool:
+        """Whether it gets a tab unasked, given that it lacks nothing."""
+        return True
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """What it plots, with its numbers, for someone who cannot see it. Asked while it shows."""
+        return ""
+
+    def restyle(self) -> None:
+        """The theme or the size has changed."""
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.isVisible() and not self.lacks(self.hub.document):
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+
+class View(BaseView):
+    hub: Hub
+    session: Session

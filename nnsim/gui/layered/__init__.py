@@ -1,0 +1,1 @@
+"""The bench for a layered network, with its views."""

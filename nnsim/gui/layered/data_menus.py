@@ -1,0 +1,77 @@
+"""What can be done to the data as a whole. The side panel and the menu bar share these."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from nnsim.core.data.built_in import DATASETS
+from nnsim.core.data.samples import Recipe
+from nnsim.gui.appearance import icons
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets.controls import add_item
+from nnsim.language import tr
+from nnsim.project.edits import data_edits, weight_edits
+from nnsim.project.starters import new
+
+
+def use_dataset(hub: Hub, recipe: Recipe) -> None:
+    kind, document = DATASETS[recipe.name], hub.document
+    label, was_pictures = tr("Use {label}", label=kind.label), document.data.image is not None
+    if kind.pictures and not was_pictures:
+        # Nothing of a network for a few inputs would be of use.
+        fresh = new(None, data=recipe.name, seed=recipe.seed)
+        hub.apply(label, lambda old: replace(fresh, notes=old.notes, bias_form=old.bias_form))
+        hub.view_wanted.emit("pictures")
+        return
+    recipe = Recipe(recipe.name) if was_pictures and not kind.pictures else recipe
+    if hub.apply(label, data_edits.use_dataset, recipe) and kind.task:
+        hub.view_wanted.emit("sequence")
+
+
+def delete_all_samples(hub: Hub) -> None:
+    hub.apply(tr("Delete all samples"), data_edits.delete_samples, range(len(hub.document.data)))
+
+
+def listed_datasets(menu: QMenu, names: Iterable[str], picked: Callable[[str], object]) -> None:
+    family = ""
+    for name in names:
+        kind = DATASETS[name]
+        if kind.family != family:
+            menu.addSection(family := kind.family)
+        add_item(
+            menu, f"{kind.label}\t{kind.about}", partial(picked, name), icon=icons.dataset(name)
+        )
+
+
+def dataset_items(hub: Hub, menu: QMenu) -> None:
+    listed_datasets(menu, DATASETS, lambda name: use_dataset(hub, Recipe(name)))
+
+
+def recode_items(hub: Hub, menu: QMenu) -> None:
+    targets = partial(hub.apply, tr("Rewrite the targets"), data_edits.recode_targets)
+    inputs = partial(hub.apply, tr("Rewrite the inputs"), data_edits.recode_inputs)
+    add_item(menu, tr("Targets as 0 and 1"), partial(targets, (0.0, 1.0)))
+    add_item(menu, tr("Targets as −1 and +1"), partial(targets, (-1.0, 1.0)))
+    add_item(menu, tr("Inputs as 0 and 1"), partial(inputs, (0.0, 1.0)))
+    add_item(menu, tr("Inputs as −1 and +1"), partial(inputs, (-1.0, 1.0)))
+
+
+def scaling_items(hub: Hub, menu: QMenu) -> None:
+    scaled = (
+        tr("Divided by the largest pixel")
+        if hub.document.data.image
+        else tr("Standardised by the training part")
+    )
+    for text, on in ((tr("As they are"), False), (scaled, True)):
+        change = partial(hub.apply, tr("Change the scaling"), weight_edits.set_scaling, on)
+        add_item(menu, text, change, on == hub.document.notation.scaled)
+
+
+def output_scaling_items(hub: Hub, menu: QMenu) -> None:
+    for text, on in ((tr("As they are"), False), (tr("Standardised by the training part"), True)):
+        change = partial(
+            hub.apply, tr("Change the targets' scaling"), weight_edits.set_output_scaling, on
+        )
+        add_item(menu, text, change, on == hub.document.notation.scaled_output)

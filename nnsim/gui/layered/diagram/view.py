@@ -1,0 +1,80 @@
+"""The diagram with its summary line and zoom buttons."""
+
+from itertools import product
+
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.language import tr
+from nnsim.text.notation import counted, number, parameter_sum, shape
+
+from .canvas import ZOOM_STEP
+from .keyboard import KeyedCanvas
+
+MOST_SPOKEN = 12  # weights of a layer
+
+
+class DiagramView(View):
+    title, key = tr("Network"), "network"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.canvas, self.summary = KeyedCanvas(hub), Caption(12)
+        self.body.addWidget(self.canvas)
+        self.tools.addWidget(self.summary, 1)
+        for text, about, act in (
+            ("−", tr("Zoom out. The mouse wheel zooms too, and dragging pans."), self.zoom_out),
+            ("+", tr("Zoom in. Links show their numbers once there is room."), self.zoom_in),
+            (tr("Fit"), tr("Show the whole network"), self.canvas.fit),
+        ):
+            tool = button(text, about, act)
+            tool.setAutoRaise(True)
+            self.tools.addWidget(tool)
+        self._fitted: object = None
+
+    def zoom_in(self) -> None:
+        self.canvas.zoom(ZOOM_STEP)
+
+    def zoom_out(self) -> None:
+        self.canvas.zoom(1 / ZOOM_STEP)
+
+    def describe(self) -> str:
+        network, notation = self.hub.document.network, self.hub.document.notation
+
+        def spoken(at: WeightIndex) -> str:
+            layer, name = network.layer(at.layer), notation.weight(at)
+            value = number(notation.sign(at) * layer.matrix[at[1:]])
+            return f"{name} = {value}" if layer.links[at[1:]] else tr("{name} is cut", name=name)
+
+        parts = [
+            tr(
+                "A {shape} network with {parameters}",
+                shape=shape(network),
+                parameters=counted(network.parameters, "parameter"),
+            )
+        ]
+        if weight := self.session.selection.weight:
+            parts.append(tr("Selected: {what}", what=spoken(weight)))
+        elif neuron := self.session.selection.neuron:
+            parts.append(tr("Selected: {what}", what=notation.activation(neuron)))
+        for k, layer in enumerate(network.layers, start=1):
+            parts.append(
+                f"{notation.layer_name(k)}: {counted(layer.size, 'neuron')}, {layer.f.label}"
+            )
+            if layer.size * (columns := layer.fan_in + layer.has_bias) <= MOST_SPOKEN:
+                cells = product(range(layer.size), range(columns))
+                parts.append(", ".join(spoken(WeightIndex(k, *cell)) for cell in cells))
+            else:
+                low, high = number(layer.weights.min()), number(layer.weights.max())
+                parts.append(tr("Its weights run from {low} to {high}", low=low, high=high))
+        return sentences(*parts)
+
+    def refresh(self) -> None:
+        network = self.hub.document.network
+        lead = " · ".join([shape(network), tr("depth {depth}", depth=network.depth)])
+        total = counted(network.parameters, "parameter")
+        self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
+        if self._fitted is not self.session.opened:
+            self._fitted = self.session.opened
+            self.canvas.fit()
+        self.canvas.refresh()

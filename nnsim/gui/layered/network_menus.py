@@ -1,0 +1,247 @@
+"""What can be done to a layer, a neuron or a link. The diagram and the menu bar share these."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.features import features_of
+from nnsim.core.network.initialisation import METHODS
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.gui.appearance import icons
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import add_item
+from nnsim.language import tr
+from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.text.notation import BIAS_FORMS, exact, feature, number
+from nnsim.text.numbers import parse_number, parse_whole
+
+FEATURED_INPUTS = 4  # the menu offers features of these first few; a file may name any
+
+
+def _adding(layer: int) -> str:
+    return tr("Add neuron") if layer else tr("Add input")
+
+
+def size_of(hub: Hub, layer: int) -> int:
+    """Features are not counted among the inputs."""
+    return hub.document.network.sizes[layer] if layer else hub.document.network.inputs
+
+
+def grow(hub: Hub, layer: int) -> None:
+    size = size_of(hub, layer) + 1
+    hub.apply(_adding(layer), shape_edits.resize_layer, layer, size)
+
+
+def remove(hub: Hub, at: NeuronIndex) -> None:
+    hub.apply(
+        tr("Remove neuron") if at.layer else tr("Remove input"), shape_edits.remove_neuron, at
+    )
+
+
+def shrink(hub: Hub, layer: int) -> None:
+    remove(hub, NeuronIndex(layer, size_of(hub, layer) - 1))
+
+
+def insert_layer(hub: Hub, layer: int) -> None:
+    hub.apply(tr("Add layer"), shape_edits.insert_layer, layer)
+
+
+def remove_layer(hub: Hub, layer: int) -> None:
+    hub.apply(tr("Remove layer"), shape_edits.remove_layer, layer)
+
+
+def set_links(hub: Hub, links: list[WeightIndex], present: bool) -> None:
+    hub.apply(
+        tr("Restore link") if present else tr("Cut link"), weight_edits.set_links, links, present
+    )
+
+
+def toggle_link(hub: Hub, at: WeightIndex) -> None:
+    if hub.document.notation.is_bias(at):
+        hub.refused.emit(tr("A bias is switched off for its whole layer: click the square node."))
+    else:
+        set_links(hub, [at], not hub.document.network.layer(at.layer).links[at[1:]])
+
+
+def toggle_selected_link(hub: Hub) -> None:
+    if (at := hub.session.selection.weight) is None:
+        hub.refused.emit(tr("Select a link first, in the diagram or in the weights table."))
+    else:
+        toggle_link(hub, at)
+
+
+def use_mcculloch_pitts(hub: Hub) -> None:
+    hub.apply(tr("Use McCulloch–Pitts units"), weight_edits.use_mcculloch_pitts)
+    hub.view_wanted.emit("truth_table")
+
+
+def ask_size(hub: Hub, parent: QWidget, layer: int) -> None:
+    def use(text: str) -> None:
+        hub.session.apply(tr("Resize layer"), shape_edits.resize_layer, layer, parse_whole(text))
+
+    prompt = tr("Number of neurons:") if layer else tr("Number of inputs:")
+    dialogs.ask_text(parent, tr("Layer size"), prompt, str(size_of(hub, layer)), use)
+
+
+def ask_weight(hub: Hub, parent: QWidget, at: WeightIndex) -> None:
+    notation = hub.document.notation
+    name, sign = notation.weight(at), notation.sign(at)
+
+    def use(text: str) -> None:
+        hub.session.apply(
+            tr("Set {name}", name=name), weight_edits.set_weights, {at: sign * parse_number(text)}
+        )
+
+    value = sign * hub.document.network.layer(at.layer).matrix[at[1:]]
+    dialogs.ask_text(
+        parent, tr("Set a weight"), tr("New value of {name}:", name=name), exact(value), use
+    )
+
+
+def initialise_items(hub: Hub, menu: QMenu) -> None:
+    for name, method in METHODS.items():
+        change = partial(hub.apply, tr("Initialise"), weight_edits.initialise, method=name)
+        add_item(menu, method.label, change)
+
+
+def activation_items(hub: Hub, layer: int, menu: QMenu) -> None:
+    current = hub.document.network.layer(layer).activation
+    for name, f in ACTIVATIONS.items():
+        change = partial(
+            hub.apply, tr("Use {label}", label=f.label), weight_edits.set_activation, layer, name
+        )
+        at_zero = number(f(np.zeros((1, 1)), hub.document.state.at_zero).item())
+        formula = f.formula
+        if f.is_threshold:
+            formula = tr("{formula}, {at_zero} at z = 0", formula=formula, at_zero=at_zero)
+        add_item(menu, f"{f.label}\t{formula}", change, name == current, icons.activation(name))
+
+
+def bias_items(hub: Hub, layer: int, menu: QMenu) -> None:
+    current = weight_edits.bias_mode(hub.document.network.layer(layer))
+    for mode, text in weight_edits.BIAS_MODES.items():
+        add_item(
+            menu,
+            text,
+            partial(hub.apply, text, weight_edits.set_bias_mode, layer, mode),
+            mode == current,
+        )
+
+
+def bias_form_items(hub: Hub, menu: QMenu) -> None:
+    for name, form in BIAS_FORMS.items():
+        text = tr("Write as {label}", label=form.label)
+        change = partial(hub.apply, text, weight_edits.set_bias_form, name)
+        add_item(menu, text, change, name == hub.document.bias_form)
+
+
+def feature_items(hub: Hub, menu: QMenu) -> None:
+    present = hub.document.network.features
+    offered = features_of(min(hub.document.network.inputs, FEATURED_INPUTS))
+    for each in dict.fromkeys([*offered, *present]):
+        used = each in present
+        wanted = [x for x in present if x != each] if used else [*present, each]
+        text = (
+            tr("Remove {name}", name=feature(each))
+            if used
+            else tr("Add {name}", name=feature(each))
+        )
+        add_item(
+            menu,
+            tr("Feature {feature}", feature=feature(each)),
+            partial(hub.apply, text, shape_edits.set_features, wanted),
+            used,
+        )
+
+
+def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
+    network, notation = hub.document.network, hub.document.notation
+    for source in (*range(layer - 1), layer):
+        used = source in network.wiring.blocks(layer)
+        text = (
+            tr("Shortcuts from {layer_name}", layer_name=notation.layer_name(source).lower())
+            if source < layer
+            else tr("Feeds back on itself")
+        )
+        name = tr("shortcuts") if source < layer else tr("feedback")
+        label = tr("Remove {name}", name=name) if used else tr("Add {name}", name=name)
+        add_item(
+            menu,
+            text,
+            partial(hub.apply, label, shape_edits.set_source, layer, source, not used),
+            used,
+        )
+    if (each := network.layer(layer)).f.is_threshold:
+        change = partial(
+            hub.apply, tr("Change the inhibition"), weight_edits.set_veto, layer, not each.veto
+        )
+        add_item(menu, tr("Inhibition is an absolute veto"), change, each.veto)
+
+
+def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
+    network = hub.document.network
+    hidden = 0 < layer < network.depth
+    add_item(menu, _adding(layer), partial(grow, hub, layer))
+    can_shrink = hidden or size_of(hub, layer) > 1
+    add_item(
+        menu,
+        tr("Remove last neuron") if layer else tr("Remove last input"),
+        partial(shrink, hub, layer),
+        enabled=can_shrink,
+    )
+    text = tr("Number of neurons…") if layer else tr("Number of inputs…")
+    add_item(menu, text, partial(ask_size, hub, parent, layer))
+    menu.addSeparator()
+    if not layer:
+        feature_items(hub, menu)
+    else:
+        activation_items(hub, layer, menu.addMenu(tr("Activation")))
+        bias_items(hub, layer, menu)
+        menu.addSeparator()
+        wiring_items(hub, layer, menu)
+        menu.addSeparator()
+        add_item(menu, tr("Add a layer before this one"), partial(insert_layer, hub, layer))
+    if hidden:
+        add_item(menu, tr("Remove this layer"), partial(remove_layer, hub, layer))
+
+
+def all_layer_items(hub: Hub, parent: QWidget, menu: QMenu) -> None:
+    notation = hub.document.notation
+    for k in range(notation.depth + 1):
+        layer_items(hub, parent, k, menu.addMenu(notation.layer_name(k)))
+
+
+def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> None:
+    network = hub.document.network
+    size = size_of(hub, at.layer)
+    possible = 0 < at.layer < network.depth or size > 1 or at.neuron >= size
+    name = hub.document.notation.activation(at)
+    add_item(menu, tr("Remove {name}", name=name), partial(remove, hub, at), enabled=possible)
+    menu.addSeparator()
+    layer_items(hub, parent, at.layer, menu)
+
+
+def link_items(hub: Hub, parent: QWidget, at: WeightIndex, menu: QMenu) -> None:
+    notation = hub.document.notation
+    present = bool(hub.document.network.layer(at.layer).links[at[1:]])
+    text = tr("Set {weight}…", weight=notation.weight(at))
+    add_item(menu, text, partial(ask_weight, hub, parent, at), enabled=present)
+    if notation.is_bias(at):
+        menu.addSeparator()
+        bias_items(hub, at.layer, menu)
+    else:
+        for words, value in ((tr("Excitatory: +1"), 1.0), (tr("Inhibitory: −1"), -1.0)):
+            change = partial(
+                hub.apply,
+                tr("Set {weight}", weight=notation.weight(at)),
+                weight_edits.set_weights,
+                {at: value},
+            )
+            if present and hub.document.network.layer(at.layer).f.is_threshold:
+                add_item(menu, words, change, hub.document.network.weight(at) == value)
+        menu.addSeparator()
+        text = tr("Cut this link") if present else tr("Restore this link")
+        add_item(menu, text, partial(toggle_link, hub, at))

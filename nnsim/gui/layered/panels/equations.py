@@ -1,0 +1,104 @@
+"""Paints equations between matrices, leaving out as few rows and columns as it must."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import text_width, write
+from nnsim.project.viewmodels.matrices import Equation, Term
+from nnsim.text.notation import number, vector
+
+
+class Fit(NamedTuple):
+    size: int
+    columns: int
+    digits: int
+
+
+# The first that is narrow enough is used.
+FITS = [
+    *(Fit(size, 8, 4) for size in (18, 15, 13)),
+    *(Fit(size, 8, 3) for size in (13, 12, 11)),
+    *(Fit(size, columns, 2) for columns in (8, 6, 4, 3, 2, 1) for size in (11, 10)),
+]
+
+
+def _cells(term: Term, fit: Fit, rows: int) -> list[list[str]]:
+    """Its top left corner, with dots where there is more."""
+    m, n = term.shape
+    down, across = (m if m <= rows else max(1, rows - 1)), min(n, fit.columns)
+    cells = [
+        [number(value, fit.digits) for value in row] + ["⋯"] * (across < n)
+        for row in term.values[:down, :across].tolist()
+    ]
+    return cells + [["⋮"] * across + [""] * (across < n)] * (down < m)
+
+
+class _Block:
+    def __init__(self, part: Term | str, fit: Fit, rows: int) -> None:
+        self.part, self.size = part, fit.size
+        if isinstance(part, str):
+            self.width = max(fit.size * (0.8 if part == "·" else 1.3), text_width(part[1:], 10) + 6)
+            return
+        self.cells = _cells(part, fit, rows)
+        self.widths = [
+            max(text_width(text, fit.size) for text in column) + 0.85 * fit.size
+            for column in zip(*self.cells, strict=True)
+        ]
+        self.shape = "×".join(map(str, part.shape))
+        labels = max(text_width(part.name, fit.size + 1), text_width(self.shape, 10))
+        self.width = max(sum(self.widths) + 6, labels)
+
+    def paint(self, painter: QPainter, x: float, y: float, neuron: int | None) -> None:
+        """Round the point (x, y)."""
+        part, size, line = self.part, self.size, 1.45 * self.size
+        if isinstance(part, str):
+            write(painter, x, y, part[0], size=size + 2)
+            write(painter, x, y - size, part[1:], size=10, colour=theme.MUTED)
+            return
+        box = QRectF(0, 0, sum(self.widths) + 4, line * len(self.cells) + 2)
+        box.moveCenter(QPointF(x, y))
+        for j, row in enumerate(self.cells):
+            top, left = box.top() + 1 + j * line, box.left() + 2
+            if j == neuron and part.by_neuron and row[0] != "⋮":
+                painter.fillRect(QRectF(box.left(), top, box.width(), line), theme.SELECTED_WASH)
+            for text, width in zip(row, self.widths, strict=True):
+                write(painter, left + width / 2, top + line / 2, text, size=size)
+                left += width
+        painter.setPen(theme.pen(theme.INK, 1))
+        for side, lip in ((round(box.left()) + 0.5, 4), (round(box.right()) - 0.5, -4)):
+            corners = ((lip, box.top()), (0, box.top()), (0, box.bottom()), (lip, box.bottom()))
+            painter.drawPolyline([QPointF(side + dx, round(v) + 0.5) for dx, v in corners])
+        write(painter, x, box.top() - 0.8 * size, part.name, size=size + 1, colour=theme.POSITIVE)
+        write(painter, x, box.bottom() + 9, self.shape, size=10, colour=theme.MUTED)
+
+
+def paint_equations(
+    painter: QPainter, rect: QRectF, equations: list[Equation], neuron: int | None = None
+) -> None:
+    """Side by side. `neuron` is a row to pick out."""
+    parts = [part for equation in equations for part in (" ", " ", *equation)][2:]
+    tallest = max(part.shape[0] for part in parts if isinstance(part, Term))
+    for fit in FITS:
+        rows = max(2, int((rect.height() - 1.6 * fit.size - 22) / (1.45 * fit.size)))
+        blocks = [_Block(part, fit, rows) for part in parts]
+        width = sum(block.width for block in blocks)
+        if width <= rect.width() - 8 and (rows >= tallest or fit.size <= 13):
+            break
+    painter.translate(rect.center())
+    shrink = min(1.0, (rect.width() - 4) / width)
+    painter.scale(shrink, shrink)
+    x = -width / 2
+    for block in blocks:
+        block.paint(painter, x + block.width / 2, 2, neuron)
+        x += block.width
+
+
+def spoken(equation: Equation) -> str:
+    def term(part: Term) -> str:
+        rows = [vector(row) for row in part.values[:6].tolist()] + ["…"] * (len(part.values) > 6)
+        return f"{part.name}, {'×'.join(map(str, part.shape))}: [{'; '.join(rows)}]"
+
+    return " ".join(part if isinstance(part, str) else term(part) for part in equation)

@@ -1,0 +1,80 @@
+"""W·a + b written out with its shapes, for one sample or a batch."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import CENTRE
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.widgets.controls import Caption, Choice, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels import matrices
+
+from .equations import paint_equations, spoken
+
+
+class MatrixView(View):
+    title, key = tr("Matrix"), "matrix"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.sheet, self.caption = (
+            PaintedWidget("matrix", self._paint),
+            Caption(theme.SMALL, CENTRE),
+        )
+        self.layers = Choice(tr("The layer that is written out"), self._pick)
+        self.layers.setObjectName("matrix_layer")
+        self.layers.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.batched = button(
+            tr("Batch"), tr("Several samples at once, as the columns of X"), self.refresh
+        )
+        self.batched.setObjectName("matrix_batch")
+        self.batched.setCheckable(True)
+        self.tools.addStretch()
+        self.tools.addWidget(self.layers)
+        self.tools.addWidget(self.batched)
+        self.body.addWidget(self.sheet, 1)
+        self.body.addWidget(self.caption)
+        self.layer, self.equation = 1, matrices.Equation()
+
+    @classmethod
+    def suits(cls, document: Document) -> bool:
+        return document.state.rule.gradient or document.network.sizes[1:] != (1,)
+
+    def _pick(self, layer: int) -> None:
+        self.layer = layer
+        self.session.select_neuron(None)
+        self.refresh()
+
+    def refresh(self) -> None:
+        document, chosen, phase = (
+            self.hub.document,
+            self.session.selection.neuron,
+            self.session.phase,
+        )
+        depth = document.network.depth
+        self.layer = (phase and phase.layer) or (chosen and chosen.layer) or min(self.layer, depth)
+        self.layers.present(
+            {k: document.notation.layer_name(k) for k in range(1, depth + 1)}, self.layer
+        )
+        self.layers.setVisible(depth > 1)
+        self.batched.setEnabled(len(document.data) > 0)
+        if self.batched.isChecked() and len(document.data):
+            self.equation, what = matrices.batch(self.session, self.layer)
+            self.caption.present(tr("The columns are {what}; the bias goes to each.", what=what))
+        else:
+            self.equation = matrices.one_sample(self.session, self.layer)
+            self.caption.present(
+                tr("Each row of the weights, times the column beside it, gives one neuron's sum.")
+            )
+        self.sheet.update()
+
+    def describe(self) -> str:
+        return sentences(spoken(self.equation), self.caption.text())
+
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        chosen = self.session.selection.neuron
+        row = chosen.neuron if chosen and chosen.layer == self.layer else None
+        paint_equations(painter, rect, [self.equation], row)

@@ -1,0 +1,193 @@
+"""The side panel's pages for built-in data and starting weights."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+)
+
+from nnsim.core.data.built_in import DATASETS
+from nnsim.core.data.samples import Recipe
+from nnsim.core.limits import MAX_SEED
+from nnsim.core.network.initialisation import METHODS
+from nnsim.gui.appearance import icons, theme
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.layered import data_menus
+from nnsim.gui.widgets.controls import Field, button, label, pop_up, tip
+from nnsim.gui.widgets.form_view import FormView
+from nnsim.language import tr
+from nnsim.project.edits import data_edits, weight_edits
+from nnsim.text.notation import exact
+from nnsim.text.numbers import parse_number, parse_whole
+
+RECIPE_FIELDS: list[tuple[str, str, str, Callable[[str], float]]] = [
+    ("count", tr("Points"), tr("How many samples to make"), parse_whole),
+    ("noise", tr("Noise"), tr("How far the points scatter, from 0 to 1"), parse_number),
+    ("seed", tr("Seed"), tr("The same seed always gives the same points"), parse_whole),
+    ("length", tr("Length"), tr("The time steps in each sequence"), parse_whole),
+]
+TILED = [name for name, kind in DATASETS.items() if kind.family == tr("Classes")]
+MORE = [name for name in DATASETS if name not in TILED]
+
+
+def _tile(name: str, text: str, about: str, clicked: Callable[[], object]) -> QToolButton:
+    tile = button(text, about, clicked)
+    tile.setObjectName(f"data_{name}")
+    tile.setFont(theme.font(theme.SMALL))
+    tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    tile.setFixedHeight(53)
+    tile.setAutoRaise(True)
+    tile.setCheckable(True)
+    return tile
+
+
+class DataPage(FormView):
+    hub: Hub
+    title, key = tr("Data"), "side_data"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._recipe = Recipe("clouds")  # the last one used, whose numbers carry over
+        self.gallery = {
+            name: _tile(name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name))
+            for name in TILED
+        }
+        self.more = _tile(
+            "more", "", tr("Curves to fit, sequences, and generated digits"), self._offer_more
+        )
+        grid = QGridLayout()
+        grid.setSpacing(2)
+        for place, tile in enumerate([*self.gallery.values(), self.more]):
+            grid.addWidget(tile, *divmod(place, 3))
+        self.fields: dict[str, Field] = {}
+        self._captions: dict[str, QLabel] = {}
+        row = grid.rowCount()
+        # Sequences have a length in place of noise.
+        for column, (key, text, about, parse) in zip((0, 1, 2, 1), RECIPE_FIELDS, strict=True):
+            self.fields[key] = field = Field(hub, about, partial(self._type, key, parse))
+            field.setObjectName(f"data_{key}")
+            field.setAccessibleName(text)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._captions[key] = caption = label(text, colour=theme.MUTED)
+            caption.setContentsMargins(2, 6, 0, 0)
+            grid.addWidget(caption, row, column)
+            grid.addWidget(field, row + 1, column)
+            grid.setColumnStretch(column, 1)
+        self.form.addRow(grid)
+
+    def _offer_more(self) -> None:
+        self.present()  # the click has toggled the tile
+        items = partial(data_menus.listed_datasets, names=MORE, picked=self._pick)
+        pop_up(self.more, self.more.rect().topRight(), items)
+
+    def _pick(self, name: str) -> None:
+        data_menus.use_dataset(self.hub, replace(self._recipe, name=name))
+        self.present()
+
+    def _type(self, key: str, parse: Callable[[str], Any], text: str) -> None:
+        recipe = replace(self._recipe, **{key: parse(text)})
+        self.session.apply(tr("Remake the data"), data_edits.use_dataset, recipe)
+
+    def facts(self) -> object:
+        return [self.hub.document.data.recipe]
+
+    def present(self) -> None:
+        recipe = self.hub.document.data.recipe
+        self._recipe = recipe or self._recipe
+        used = "" if recipe is None else recipe.name
+        for tile in (*self.gallery.values(), self.more):
+            tile.setIconSize(QSize(px(30), px(30)))
+        for name, tile in self.gallery.items():
+            tile.setIcon(icons.dataset(name))
+            tile.setChecked(name == used)
+        self.more.setChecked(used in MORE)
+        self.more.setIcon(icons.dataset(used if used in MORE else "wave"))
+        self.more.setText(f"{DATASETS[used].label[:7]} ▾" if used in MORE else tr("More…"))
+        sequences = used in MORE and DATASETS[used].task is not None
+        self._captions["count"].setText(tr("Count") if sequences else tr("Points"))
+        for key, field in self.fields.items():
+            for part in (field, self._captions[key]):
+                part.setVisible(key != ("noise" if sequences else "length"))
+            field.present(exact(getattr(self._recipe, key)))
+            field.setEnabled(recipe is not None and DATASETS[recipe.name].truth is None)
+
+
+class StartPage(FormView):
+    hub: Hub
+    title, key = tr("Initialise"), "side_initialise"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.method = self.choice(
+            "init_method",
+            tr("Method"),
+            tr("How starting weights are chosen"),
+            lambda key: self._set(method=key),
+        )
+        self.value = self.field(
+            "init_value",
+            tr("Value"),
+            tr("The constant, or the range"),
+            lambda text: self._set(value=parse_number(text)),
+        )
+        self.seed = self.field(
+            "init_seed",
+            tr("Seed"),
+            tr("The same seed always gives the same weights"),
+            lambda text: self._set(seed=parse_whole(text)),
+        )
+        for name, text, about, act in (
+            (
+                "initialise",
+                tr("Initialise weights"),
+                tr("Replace all the weights, and start again at step 0"),
+                self._set,
+            ),
+            (
+                "next_seed",
+                tr("Try the next seed"),
+                tr("Add 1 to the seed, and initialise"),
+                self._next_seed,
+            ),
+        ):
+            push = QPushButton(text)
+            push.setObjectName(name)
+            push.setToolTip(tip(about))
+            push.clicked.connect(lambda _=False, act=act: act())
+            self.form.addRow(push)
+        self.about = label(wrap=True, colour=theme.MUTED)
+        self.form.addRow(self.about)
+
+    def _set(self, **settings: object) -> None:
+        self.hub.apply(tr("Initialise"), weight_edits.initialise, **settings)
+
+    def _next_seed(self) -> None:
+        self._set(seed=(self.hub.document.initialisation.seed + 1) % MAX_SEED)
+
+    def facts(self) -> object:
+        return self.hub.document.initialisation
+
+    def present(self) -> None:
+        how = self.hub.document.initialisation
+        method = METHODS[how.method]
+        self.method.present({name: entry.label for name, entry in METHODS.items()}, how.method)
+        self.value.present(exact(how.value))
+        self.form.setRowVisible(self.value, method.value_label is not None)
+        self.form.labelForField(self.value).setProperty("text", method.value_label or "")
+        self.seed.present(str(how.seed))
+        self.about.setText(
+            tr(
+                "{about}\n\nNeurons that you add get their weights this way too.",
+                about=method.about,
+            )
+        )

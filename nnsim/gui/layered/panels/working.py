@@ -1,0 +1,92 @@
+"""The working panel: each step with its numbers, or why the rule does not fit."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from nnsim.core.learning.preconditions import Misfit, misfit
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import RIGHT
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.widgets.banner import Banner
+from nnsim.gui.widgets.controls import Caption, button, fill, label
+from nnsim.gui.widgets.working_text import WorkingText
+from nnsim.language import tr
+from nnsim.project.edits.fixes import FIXES
+from nnsim.project.edits.insights import Insight, insight
+from nnsim.project.edits.weight_edits import is_mcculloch_pitts
+from nnsim.project.viewmodels.working import explain
+from nnsim.project.viewmodels.working.summary import update_formula
+
+
+class WorkingView(View):
+    title, key = tr("Working"), "working"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.sheet, self.formula = WorkingText(), Caption(12, RIGHT)
+        self.tools.setContentsMargins(0, 0, 6, 0)
+        self.tools.addWidget(self.formula, 1)
+        about = tr("Write out every neuron, and not only the selected one")
+        self.every = button(tr("All neurons"), about, self.refresh)
+        self.every.setObjectName("all_neurons")
+        self.every.setCheckable(True)
+        self.tools.addWidget(self.every)
+        self.advice, self.reason = QWidget(), label(wrap=True)
+        self.advice.setObjectName("misfit")
+        fill(self.advice, theme.NOTE)
+        self.fixes = [QPushButton() for _ in range(2)]
+        column, row = QVBoxLayout(self.advice), QHBoxLayout()
+        column.setContentsMargins(10, 6, 10, 6)
+        column.addWidget(self.reason)
+        column.addLayout(row)
+        for number, fix in enumerate(self.fixes):
+            fix.setObjectName(f"fix_{number + 1}")
+            fix.setMinimumWidth(80)
+            fix.clicked.connect(partial(self._fix, number))
+            row.addWidget(fix)
+        row.addStretch()
+        self.insight = Banner("insight", ("", "", self._act_on_insight))
+        self.insight.setFont(theme.font(12))
+        self._insight: Insight | None = None
+        self.body.addWidget(self.advice)
+        self.body.addWidget(self.insight)
+        self.body.addWidget(self.sheet, 1)
+        self._misfit: Misfit | None = None
+        self._insisted: Misfit | None = None
+        self.advice.hide()
+
+    def _fix(self, number: int, *_: object) -> None:
+        if self._misfit is not None:
+            self.hub.apply(*FIXES[self._misfit.fixes[number]])
+
+    def _act_on_insight(self) -> None:
+        if self._insight is not None:
+            self.hub.apply(*self._insight.fix)
+
+    def explain_misfit(self) -> None:
+        """Training was asked for, so say why it cannot be, however well the network does."""
+        self._insisted = misfit(self.hub.document.state)
+        self.refresh()
+
+    def refresh(self) -> None:
+        state = self.hub.document.state
+        problem = misfit(state)
+        by_hand = state.score.wrong == 0 or is_mcculloch_pitts(self.hub.document)
+        if by_hand and problem != self._insisted:
+            problem = None  # a network wired by hand needs no rule
+        shown, self._insight = self._insight, None if problem else insight(self.hub.document)
+        if (shown and shown.text) != (self._insight and self._insight.text):
+            self.insight.say(self._insight.text if self._insight else "")
+            self.insight.buttons[""].setText(self._insight.fix.label if self._insight else "")
+        if problem != self._misfit:
+            self._misfit = problem
+            self.advice.setVisible(problem is not None)
+            self.reason.setText(problem.reason if problem else "")
+            labels = [FIXES[name].label for name in (problem.fixes if problem else ())]
+            for fix, text in zip(self.fixes, [*labels, "", ""], strict=False):
+                fix.setText(text)
+                fix.setVisible(bool(text))
+        self.formula.present(update_formula(state))
+        self.every.setVisible(state.network.sizes[1:] != (1,))
+        self.sheet.present(explain(self.session, self.every.isChecked()))

@@ -1,0 +1,225 @@
+"""Runs training, and long replays, in slices on the UI thread."""
+
+from math import inf
+from time import perf_counter
+
+from PySide6.QtCore import Signal
+
+from nnsim.core.learning.preconditions import misfit
+from nnsim.explanation.phases import phases
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.player import Player
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import training
+from nnsim.project.viewmodels.working import standing
+from nnsim.text.notation import counted
+
+from .scorer import Scorer
+
+SLICES = (0.008, 0.014)  # seconds, the shortest and the longest
+TRAINING_SHARE = 1.4  # seconds of training for each one spent on the views
+MOST_OWED = 0.25
+
+
+class TrainingPlayer(Player):
+    blocked = Signal()  # the rule does not fit, and the working panel says why
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._hub, self._session = hub, hub.session
+        self.wanted: int | None = None  # a step that replay is on its way to
+        self._single_epoch = False
+        self._stops = True
+        self._last_epoch = 0
+        self._sliced = self._owed = 0.0
+        self._ahead: tuple[Document, Document] | None = None  # the one on show, and that trained on
+        self._scorer = Scorer(hub)
+        hub.changed.connect(self._catch_up)
+        self._catch_up()
+
+    def available(self) -> dict[str, bool]:
+        state, start = self._hub.document.state, self._hub.document.timeline.start
+        return {
+            "back": state.step > start or self._session.walking,
+            "reset": state.step > 0 or self._session.walking,
+            "phase": state.rule.gradient,
+        }
+
+    def phase(self) -> None:
+        """The next part of a step. Only the last part changes the weights."""
+        self.pause()
+        if not self._can_train():
+            return
+        session, order = self._session, phases(self._hub.document.state)
+        following = (
+            order[order.index(session.phase) + 1] if session.walking and session.phase else order[0]
+        )
+        if following.kind == "update" or session.next_step is None:
+            self.step()
+        session.set_phase(following if session.next_step or following.kind == "update" else None)
+
+    def step(self) -> None:
+        self.pause()
+        if self._can_train():
+            document = self._hub.document
+            self._show(tr("Step"), training.play(document, document.state.step + 1))
+
+    def epoch(self) -> None:
+        self._start(single_epoch=True)
+
+    def run(self) -> None:
+        self._start(single_epoch=False)
+
+    def pause(self) -> None:
+        if self.running or self.wanted is not None:
+            self.wanted = None
+            super().pause()
+            self._catch_up()
+
+    def shut_down(self) -> None:
+        super().shut_down()
+        self._scorer.stop()
+
+    def back(self) -> None:
+        """By a phase, within a step that is being walked."""
+        session, phase = self._session, self._session.phase
+        if phase is None or not session.walking:
+            self.seek((self._hub.document.state.step if self.wanted is None else self.wanted) - 1)
+        order = [None, *phases(self._hub.document.state)]
+        if phase is not None and phase in order:
+            session.set_phase(order[order.index(phase) - 1])
+
+    def reset(self) -> None:
+        self.pause()
+        self._session.set_phase(None)
+        if training.reset_is_a_seek(self._hub.document):
+            self._session.seek(0)
+        else:
+            self._hub.apply(tr("Reset"), training.reset)
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        if self._session.restraint.predicting:
+            self._hub.refused.emit(self._session.restraint.against_training)
+            return
+        timeline = self._hub.document.timeline
+        step = min(max(step, timeline.start), timeline.end)
+        if timeline.is_near(step):
+            self._session.seek(step)
+        else:
+            self.wanted = step
+            self._timer.start(0)
+            self.changed.emit()
+
+    def _can_train(self) -> bool:
+        if reason := self._session.restraint.against_training:
+            self._hub.refused.emit(reason)
+            return False
+        fits = misfit(self._hub.document.state) is None
+        if not fits:
+            self.blocked.emit()
+        return fits
+
+    def _start(self, single_epoch: bool) -> None:
+        self.pause()
+        if not self._can_train():
+            return
+        document = self._hub.document
+        self._single_epoch = single_epoch
+        epochs = 1 if single_epoch else document.training.max_epochs
+        self._last_epoch = document.progress.epoch + epochs
+        # Run on weights that are known to cycle, or past a stop setting, means "let me watch".
+        self._stops = document.outcome != "cycling" and document.stop is None
+        self._sliced, self._owed, self._ahead = perf_counter(), 0.0, None
+        self._begin()
+
+    def _show(self, label: str, trained: Document) -> None:
+        if trained is self._hub.document:
+            self._hub.changed.emit()  # no step was taken, but the views must say why
+            return
+        self._hub.apply(label, lambda _: trained, gesture=self._run)
+        if trained.just_edited:
+            self._hub.told.emit(
+                tr("The edit that you made at step {step:,} was replayed.", step=trained.state.step)
+            )
+
+    def _tick(self) -> None:
+        if self.running:
+            self._train_slice()
+        else:
+            self._replay_slice()
+
+    def _train_slice(self) -> None:
+        """Input is heard after every slice. The views follow once training has had its share."""
+        shown, now = self._hub.document, perf_counter()
+        if not self._can_train():
+            self.pause()
+            return
+        # An edit drops what was trained past the step on show.
+        base = self._ahead[1] if self._ahead and self._ahead[0] is shown else shown
+        state, flat_out = base.state, self._single_epoch or self.speed == inf
+        until = training.step_after(state, max(1, self._last_epoch - state.progress.epoch))
+        until = until if flat_out else min(until, state.step + self._due())
+        self._owed += (now - self._sliced) * TRAINING_SHARE
+        trained = training.play(
+            base, until, now + min(max(self._owed, SLICES[0]), SLICES[1]), self._stops
+        )
+        self._sliced = perf_counter()
+        self._owed = min(self._owed - (self._sliced - now), MOST_OWED)
+
+        ended = self._stops and trained.progress.place == 0 and trained.outcome is not None
+        ended |= trained is base or trained.outcome == "diverged"
+        at_limit = trained.progress.epoch >= self._last_epoch
+        if (
+            flat_out
+            and self._owed > SLICES[0] / 2
+            and not (ended or at_limit or trained.just_edited)
+        ):
+            self._ahead = shown, trained
+        else:
+            self._ahead, self._owed = None, 0.0
+            self._show(tr("Epoch") if self._single_epoch else tr("Run"), trained)
+        if ended or at_limit:
+            self.pause()
+        if at_limit and not (ended or self._single_epoch):
+            limit = counted(trained.training.max_epochs, "epoch")
+            self._hub.told.emit(
+                tr(
+                    "Paused at the limit of {limit} for one run, with {standing}. Press Run to "
+                    "go on.",
+                    limit=limit,
+                    standing=standing(self._hub.document.state),
+                )
+            )
+        if self.running:
+            self._schedule()
+
+    def _schedule(self) -> None:
+        if self._single_epoch:
+            self._timer.start(0)
+        else:
+            super()._schedule()
+
+    def _catch_up(self) -> None:
+        if (
+            not self.running
+            and not self._timer.isActive()
+            and self._hub.document.timeline.unreplayed
+        ):
+            self._timer.start(0)
+
+    def _replay_slice(self) -> None:
+        timeline, deadline = self._hub.document.timeline, perf_counter() + SLICES[1]
+        if self.wanted is None:
+            timeline.replay(deadline)
+            self._hub.changed.emit()
+            return
+        step = min(self.wanted, timeline.end)
+        segment = timeline.segment_at(step)
+        reached = segment.run(segment.nearest(step), step, deadline).step
+        if reached >= step or reached == segment.diverges_after:
+            self.seek(reached)
+        else:
+            self._timer.start(0)
+            self.changed.emit()

@@ -1,0 +1,1 @@
+"""Views that plot signals, errors and pictures."""

@@ -1,0 +1,191 @@
+"""The error over two parameters, as a contour map with the path that training took."""
+
+from functools import partial
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from nnsim.core.analysis.geometry import Point
+from nnsim.core.arrays import Array
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import ring, stroke, write
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.keys import Key, Keys, held
+from nnsim.gui.widgets.aside import AsideView
+from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.plots.base import ZOOM_KEYS, Chart, Frame, name_axes
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import weight_edits
+from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
+from nnsim.text.notation import vector
+from nnsim.text.numbers import rounded_to
+from nnsim.text.words import word
+
+BANDS = 14
+LISTED = 60  # parameters of each layer; any other is listed once it is selected
+DOTTED = 150
+
+
+def _stretch(old: int, new: int) -> Array:
+    """The matrix that interpolates `old` values at `new` places."""
+    places = np.linspace(0, old - 1, new)
+    return np.asarray(np.maximum(0, 1 - np.abs(places[:, None] - np.arange(old))))
+
+
+def contours(errors: Array, width: int, height: int) -> QImage:
+    """Bands that are even in √(E − its least), so that a bowl's rings are evenly spaced."""
+    finite = errors[np.isfinite(errors)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
+    with np.errstate(all="ignore"):
+        depth = np.sqrt(np.nan_to_num((errors - low) / ((high - low) or 1), nan=1, posinf=1))
+    fine = _stretch(len(errors), height) @ depth[::-1] @ _stretch(len(errors), width).T
+    bands = (fine.clip(0, 0.999) * BANDS).astype(np.uint8)
+    edges = np.zeros(bands.shape, dtype=np.uint8)
+    edges[1:, 1:] = (bands[1:, 1:] != bands[:-1, 1:]) | (bands[1:, 1:] != bands[1:, :-1])
+    # Darker is higher in either theme.
+    levels = [0.3 - 0.3 * k / BANDS if theme.look.dark else 0.55 * k / BANDS for k in range(BANDS)]
+    shades = [level + 0.13 * edge for edge in (0, 1) for level in levels]
+    return theme.indexed(
+        bands + BANDS * edges, [theme.mix(theme.MUTED, shade).rgb() for shade in shades]
+    )
+
+
+class ErrorSurfaceView(AsideView):
+    title, key = tr("Error surface"), "error_surface"
+    keymap = Keys(
+        tr("Error surface"),
+        Key("Arrows", tr("Change the two parameters"), lambda view, *way: view._nudge(*way)),
+        *ZOOM_KEYS,
+    )
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.chart = Chart("error_surface", self._paint, zooms=True)
+        self.chart.box.setAspectLocked(True)
+        self.chart.pointed.connect(self._set)
+        self.lay_out(self.chart)
+        about = tr("The parameter along this axis. A weight selected elsewhere joins the list.")
+        self.choosers = [
+            self.choice(f"surface_{name}", word(name).title(), about, partial(self._pick, k))
+            for k, name in enumerate(("across", "up"))
+        ]
+        self.solve = self.tool(
+            "solve",
+            tr("Go to ★"),
+            tr("Set all the weights to the least-squares optimum"),
+            self._solve,
+        )
+        self.tool("fit_surface", tr("Fit"), tr("Show the whole path. The wheel zooms."), self._fit)
+        self.pair: list[WeightIndex] = []
+        self.landscape: ErrorSurface | None = None
+        self._subject: object = None
+        self._drag: object = None
+        self._picture: tuple[object, QImage] = (None, QImage())
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        if not len(document.data):
+            return tr("There are no samples, and so no error.")
+        return tr("An error surface needs two parameters.") * (document.network.parameters < 2)
+
+    @classmethod
+    def suits(cls, document: Document) -> bool:
+        return document.state.rule.gradient
+
+    def _pick(self, which: int, at: WeightIndex) -> None:
+        if at == self.pair[1 - which]:
+            self.pair.reverse()
+        self.pair[which] = at
+
+    def _fit(self) -> None:
+        if self.landscape is not None:
+            self.chart.shown = None
+            self.chart.show_box(self.landscape.fitting_box())
+
+    def _solve(self) -> None:
+        self.hub.apply(tr("Use least squares"), weight_edits.use_least_squares)
+
+    def _set(self, pixel: QPointF, pressed: bool) -> None:
+        frame, self._drag = self.chart.frame(), object() if pressed else self._drag
+        u, v = (rounded_to(value, 2 / frame.x_scale) for value in frame.point(pixel))
+        self._go_to((u, v), self._drag)
+
+    def _nudge(self, across: int, down: int) -> None:
+        if self.landscape is not None:
+            here = tuple(self.landscape.here.tolist())
+            self._go_to(self.chart.frame().stride(here, across, down), held())
+
+    def _go_to(self, point: Point, gesture: object) -> None:
+        if self.landscape is not None:
+            weights = self.landscape.weights_for(point)
+            self.hub.apply(tr("Set weights"), weight_edits.set_weights, weights, gesture=gesture)
+
+    def refresh(self) -> None:
+        document, chosen = self.hub.document, self.session.selection.weight
+        network = document.network
+        subject = (self.session.opened, network.wiring)
+        if not isinstance(self._subject, tuple) or subject != self._subject[:2]:
+            self.pair = []
+        kept = [at for at in (*self.pair, chosen) if at and network.layer(at.layer).links[at[1:]]]
+        listed = sorted({*parameters(network, LISTED), *kept})
+        if len(self.pair) < 2 or kept[:2] != self.pair:
+            self.pair = listed[:2]
+        old, self.landscape = self.landscape, ErrorSurface(document, (self.pair[0], self.pair[1]))
+        now = (*subject, *self.pair, document.data, document.bias_form)
+        moved = old is None or not np.array_equal(old.here, self.landscape.here)
+        fitted, shown = self.landscape.fitting_box(), self.chart.shown
+        rewound = moved and shown and shown.top - shown.bottom > 5 * (fitted.top - fitted.bottom)
+        if (
+            now != self._subject
+            or rewound
+            or (moved and not self.chart.frame().box.holds(self.landscape.here))
+        ):
+            self._subject = now
+            self._fit()
+        names = {at: document.notation.weight(at) for at in listed}
+        for chooser, at in zip(self.choosers, self.pair, strict=True):
+            chooser.present(names, at)
+        self.solve.setVisible(self.landscape.bowl is not None)
+        self.words.present(*self.landscape.describe())
+        self.chart.redraw()
+
+    def describe(self) -> str:
+        if (landscape := self.landscape) is None:
+            return ""
+        across, up = map(landscape.notation.weight, landscape.pair)
+        lead = tr(
+            "A contour map of the error, with {across} across and {up} up", across=across, up=up
+        )
+        return sentences(
+            lead,
+            tr("They are now {here}", here=vector(landscape.here.tolist())),
+            *landscape.describe(),
+        )
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        if (landscape := self.landscape) is None:
+            return
+        key, side, size = (
+            (landscape.key, frame.box, frame.rect, theme.look),
+            landscape.side,
+            frame.rect.toRect().size() * min(theme.density(), 2),
+        )
+        if key != self._picture[0]:
+            errors = landscape.errors(frame.box.grid(side, side).reshape(2, -1)).reshape(side, side)
+            self._picture = key, contours(errors, max(2, size.width()), max(2, size.height()))
+        painter.drawImage(frame.rect, self._picture[1])
+        path = landscape.path
+        for walk in landscape.walks:
+            stroke(painter, frame.path(walk, "all"), theme.POSITIVE, 1.7)
+        if len(path) <= DOTTED:
+            painter.setPen(QPen(theme.POSITIVE, 4))
+            painter.drawPoints(arrayToQPolygonF(*frame.pixels(path).T))
+        if (optimum := landscape.optimum) is not None:
+            star = frame.pixel(tuple(optimum.tolist()))
+            write(painter, star.x(), star.y() - 1, "★", size=17, colour=theme.GOOD)
+        ring(painter, frame.pixel(tuple(landscape.here.tolist())), 7, theme.SELECTED, 2.5)
+        name_axes(painter, frame, *map(landscape.notation.weight, landscape.pair))

@@ -1,0 +1,211 @@
+"""Many small pictures: each first-layer neuron's weights, the samples, or those read wrongly."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from nnsim.core.arrays import Indices
+from nnsim.core.data.split import PARTS
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import elided, write
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.base.selection_keys import following
+from nnsim.gui.widgets.controls import Caption, Choice, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.gui.widgets.plots.images import NO_IMAGES, picture
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels.working.forward import class_of
+from nnsim.text.notation import counted, number
+from nnsim.text.words import word
+
+SUBJECTS = {"weights": tr("Weights"), "wrong": tr("Read wrongly"), "samples": tr("Samples")}
+LABEL, GAP = 15, 4  # pixels
+
+
+class GalleryView(View):
+    title, key = tr("Pictures"), "pictures"
+    keymap = Keys(
+        tr("Pictures"),
+        Key("Arrows", tr("Select a picture"), lambda view, *way: view._move(*way)),
+        Key("PgDown", tr("Show the next pictures"), lambda view: view._turn(1)),
+        Key("PgUp", tr("Show the pictures before"), lambda view: view._turn(-1)),
+    )
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.sheet, self.caption = PaintedWidget("pictures", self._paint), Caption(12)
+        self.sheet.pointed.connect(self._select)
+        self.subjects = Choice(tr("What the pictures show"), self._pick)
+        self.subjects.setObjectName("picture_subject")
+        self.subjects.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.tools.addStretch()
+        self.tools.addWidget(self.subjects)
+        for name, text, by in (("previous_page", "◀", -1), ("next_page", "▶", 1)):
+            tool = button(text, word(name).capitalize(), partial(self._turn, by))
+            tool.setObjectName(name)
+            tool.setAutoRaise(True)
+            self.tools.addWidget(tool)
+        self.body.addWidget(self.sheet, 1)
+        self.body.addWidget(self.caption)
+        self.body.setContentsMargins(10, 2, 4, 3)
+        self.subject, self._page = "weights", 0
+        self.items: Indices = np.arange(0)
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return "" if document.data.image else NO_IMAGES
+
+    def _pick(self, subject: str) -> None:
+        self.subject, self._page = subject, 0
+        self.refresh()
+
+    def _turn(self, by: int) -> None:
+        self._page += by
+        self.refresh()
+
+    def tiles(self) -> dict[int, QRectF]:
+        """This page's neurons or samples."""
+        rows, columns = self.hub.document.data.image or (1, 1)
+        width, height = self.sheet.room.width(), self.sheet.room.height()
+        label = 0 if self.subject == "weights" else LABEL
+        # As large as lets all of them fit, within reason.
+        for side in range(120, (28 if self.subject == "weights" else 42) - 1, -1):
+            w, h = (side * n / max(rows, columns) for n in (columns, rows))
+            across, down = max(1, int(width // (w + GAP))), max(1, int(height // (h + GAP + label)))
+            if across * down >= len(self.items):
+                break
+        page = self._page % max(1, -(-len(self.items) // (across * down)))
+        return {
+            item: QRectF(1 + k % across * (w + GAP), 1 + k // across * (h + GAP + label), w, h)
+            for k, item in enumerate(self.items[page * across * down :][: across * down].tolist())
+        }
+
+    def _select(self, pixel: QPointF, _: bool) -> None:
+        for item, tile in self.tiles().items():
+            if tile.contains(pixel):
+                self._choose(item)
+
+    def _choose(self, item: int) -> None:
+        if self.subject == "weights":
+            self.session.select_neuron(NeuronIndex(1, item))
+        else:
+            self.session.select_sample(item)
+
+    def _chosen(self) -> int | None:
+        neuron, sample = self.session.selection.neuron, self.session.selection.sample
+        if self.subject != "weights":
+            return sample
+        return neuron.neuron if neuron and neuron.layer == 1 else None
+
+    def _move(self, across: int, down: int) -> None:
+        if tiles := self.tiles():
+            row = len({tile.left() for tile in tiles.values()})
+            by = across + down * row if self._chosen() in tiles else 1
+            self._choose(following(list(tiles), self._chosen(), by))
+
+    def describe(self) -> str:
+        tiles, chosen = list(self.tiles()), self._chosen()
+        parts = [
+            self.caption.text(),
+            tr("{pictures} on show", pictures=counted(len(tiles), "picture")),
+        ]
+        if chosen in tiles and self.subject == "weights":
+            row = self.hub.document.network.layers[0].weights[chosen]
+            parts.append(
+                tr(
+                    "Neuron {chosen}'s weights run from {min} to {max}",
+                    chosen=chosen + 1,
+                    min=number(row.min()),
+                    max=number(row.max()),
+                )
+            )
+        elif chosen in tiles:
+            parts.append(
+                tr(
+                    "Sample {chosen:,} is selected: {answer}",
+                    chosen=chosen + 1,
+                    answer=self._samples([chosen])[0][1],
+                )
+            )
+        return sentences(*parts)
+
+    def refresh(self) -> None:
+        state = self.hub.document.state
+        self.subjects.present(SUBJECTS, self.subject)
+        self.items = np.arange(len(state.data))
+        count = len(self.items)
+        text = tr("{count:,} samples. Click one to send it through the network.", count=count)
+        if state.data.recipe:
+            text = tr(
+                "{count:,} generated samples. Click one to send it through the network.",
+                count=count,
+            )
+        if self.subject == "weights":
+            self.items = np.arange(state.network.sizes[1])
+            text = tr(
+                "Each of layer 1's {count:,} neurons: blue pixels excite it, and orange ones "
+                "inhibit it.",
+                count=len(self.items),
+            )
+        elif self.subject == "wrong" and state.right is None:
+            self.items = self.items[:0]
+            text = tr("The targets are not classes, so none is right or wrong.")
+        elif self.subject == "wrong" and state.right is not None:
+            wrong = np.flatnonzero(~state.right)
+            parts = state.split.part[wrong]
+            self.items = wrong[np.argsort(-parts, kind="stable")]
+            counts = tr(", then ").join(
+                tr("{count:,} in {part}", count=(parts == PARTS.index(x)).sum(), part=word(x))
+                for x in list(state.scores)[::-1]
+            )
+            text = tr("True class → the network's answer. Wrong: {counts}.", counts=counts)
+            if state.rough:
+                text = tr("True class → the network's answer. Some, while it runs.")
+        shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
+        self.caption.present(text, shorter=shorter if self.subject == "weights" else "")
+        self.sheet.update()
+
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        tiles, chosen = self.tiles(), self._chosen()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        pictures = (
+            self._weights(list(tiles)) if self.subject == "weights" else self._samples(list(tiles))
+        )
+        for (item, tile), (image, text) in zip(tiles.items(), pictures, strict=True):
+            painter.drawImage(tile, image)
+            picked = item == chosen
+            painter.setPen(theme.pen(theme.SELECTED, 3) if picked else theme.pen(theme.RULE, 0))
+            painter.drawRect(tile)
+            if text:
+                write(
+                    painter,
+                    tile.center().x(),
+                    tile.bottom() + 9,
+                    elided(text, tile.width() + GAP, theme.SMALL),
+                    size=theme.SMALL,
+                )
+
+    def _weights(self, neurons: list[int]) -> list[tuple[QImage, str]]:
+        network, shape = self.hub.document.network, self.hub.document.data.image or (1, -1)
+        rows = network.layers[0].weights[neurons, : network.inputs]
+        rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
+        return [(theme.heat(row.reshape(shape), 1.0), "") for row in rows]
+
+    def _samples(self, samples: list[int]) -> list[tuple[QImage, str]]:
+        state, notation = self.hub.document.state, self.hub.document.notation
+        x, y = state.data.inputs[samples], state.data.targets[samples]
+        pictures = []
+        for pixels, target, output in zip(
+            x, y, state.network.predict(x.T, state.at_zero).T, strict=True
+        ):
+            true, given = (class_of(state, notation, each) for each in (target, output))
+            pictures.append(
+                (picture(state.data, pixels), true if true == given else f"{true}→{given or '?'}")
+            )
+        return pictures

@@ -1,0 +1,71 @@
+"""Where each neuron goes in the activations view."""
+
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+TITLE = 18
+SMALLEST_CARD = 13
+
+
+class LayerCells(NamedTuple):
+    """One layer's cells, filled row by row; too many for cards, they are a heat map's pixels."""
+
+    rect: QRectF
+    columns: int
+    rows: int
+    cards: bool
+
+    def cell(self, j: int) -> QRectF:
+        width, height = self.rect.width() / self.columns, self.rect.height() / self.rows
+        row, column = divmod(j, self.columns)
+        return QRectF(
+            self.rect.left() + column * width, self.rect.top() + row * height, width, height
+        )
+
+    def neuron_at(self, point: QPointF) -> int:
+        column = int((point.x() - self.rect.left()) / self.rect.width() * self.columns)
+        return column + self.columns * int(
+            (point.y() - self.rect.top()) / self.rect.height() * self.rows
+        )
+
+
+@lru_cache(maxsize=4)
+def arrange(
+    sizes: tuple[int, ...], width: float, height: float, image: tuple[int, int] | None
+) -> list[list[LayerCells]]:
+    """For each layer one block of cards, or heat maps of z and of a."""
+    first = min(88.0, width / len(sizes)) if sizes[0] <= 8 else width / len(sizes)
+    pitch, room = (width - first) / (len(sizes) - 1), max(20.0, height - TITLE - 4)
+    layers = []
+    for k, size in enumerate(sizes):
+        left, across = (first + (k - 1) * pitch, pitch) if k else (0.0, first)
+        rect = QRectF(left + 3, TITLE, max(2.0, across - 6), room)
+        columns = max(range(1, 9), key=lambda c: min(room / ceil(size / c), rect.width() / c / 2.4))
+        columns = 1 if room / size >= SMALLEST_CARD + 3 else columns
+        rows = ceil(size / columns)
+        if (k or not image) and room / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
+            rect.setHeight(min(room, rows * (room if k else 46)))
+            rect.moveTop(TITLE + (room - rect.height()) / 2)
+            layers.append([LayerCells(rect, columns, rows, True)])
+            continue
+        parts = 2 if k else 1
+        part = room / parts - 14
+        columns = max(1, min(size, round((size * rect.width() / max(1, part)) ** 0.5)))
+        if (root := round(size**0.5)) ** 2 == size:
+            columns = root
+        if image and not k:
+            columns = image[1]
+        rows = ceil(size / columns)
+        side = max(0.1, min(rect.width() / columns, part / rows))
+        left = rect.center().x() - side * columns / 2
+        tops = [TITLE + 14 + p * room / parts for p in range(parts)]
+        layers.append(
+            [
+                LayerCells(QRectF(left, top, side * columns, side * rows), columns, rows, False)
+                for top in tops
+            ]
+        )
+    return layers

@@ -1,0 +1,232 @@
+"""The current sample as a picture, which is also a pad to draw a probe on."""
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from nnsim.core.analysis.geometry import Point
+from nnsim.core.data.strokes import PEN, centred, inked, traced
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, ring, write
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.gui.widgets.plots.images import NO_IMAGES, paper_and_ink, picture
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels.working.forward import class_of
+from nnsim.text.notation import brief, vector
+
+POINTS_PER_SIDE = 60  # along a stroke that crosses the pad
+MOST_BARS = 12
+PEN_STRIDE = 0.1  # of the pad, for an arrow key
+
+
+class PadView(View):
+    title, key = tr("Picture"), "pad"
+    keymap = Keys(
+        tr("Picture"),
+        Key(
+            "Arrows",
+            tr("Show another sample"),
+            lambda view, across, down: view._browse(across + down),
+        ),
+        Key("Shift+Arrows", tr("Draw"), lambda view, *way: view._move_pen(*way, True)),
+        Key(
+            "Alt+Arrows",
+            tr("Move the pen without drawing"),
+            lambda view, *way: view._move_pen(*way, False),
+        ),
+        Key("Del", tr("Start a new drawing"), lambda view: view._clear()),
+    )
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.pad, self.caption = PaintedWidget("pad", self._paint), Caption(13, CENTRE)
+        self.pad.setCursor(Qt.CursorShape.CrossCursor)
+        self.pad.pointed.connect(self._draw)
+        self.pad.setAccessibleName(tr("Drawing pad"))
+        about = tr("Size the drawing and move it to the middle, as digits are stored")
+        self.centre = button(tr("Centre"), about, self._send)
+        self.centre.setCheckable(True)
+        self.centre.setChecked(True)
+        self.tools.addStretch()
+        for name, tool in (
+            (
+                "next_picture",
+                button(tr("Next sample"), tr("Show the next sample"), lambda: self._browse(1)),
+            ),
+            ("centre_drawing", self.centre),
+            ("clear_pad", button(tr("Clear"), tr("Start a new drawing"), self._clear)),
+        ):
+            tool.setObjectName(name)
+            tool.setAutoRaise(True)
+            self.tools.addWidget(tool)
+        self.body.addWidget(self.pad, 1)
+        self.body.addWidget(self.caption)
+        self.body.setContentsMargins(0, 0, 0, 4)
+        self._strokes: list[list[Point]] = []
+        self._pen: Point | None = None  # the keyboard's
+        self._sent: object = None  # the probe that the strokes made
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return "" if document.data.image else NO_IMAGES
+
+    def square(self) -> QRectF:
+        rows, columns = self.hub.document.data.image or (1, 1)
+        side = min((self.pad.room.height() - 8) / rows, 0.58 * self.pad.room.width() / columns)
+        return QRectF(
+            10, round((self.pad.room.height() - side * rows) / 2), side * columns, side * rows
+        )
+
+    def _browse(self, by: int) -> None:
+        if count := len(self.hub.document.data):
+            self.session.select_sample(((self.session.sample or 0) + by) % count)
+
+    def _clear(self) -> None:
+        self._strokes = [[]]
+        self._send()
+
+    def _draw(self, pixel: QPointF, pressed: bool) -> None:
+        square = self.square()
+        if not square.contains(pixel):
+            return
+        if pressed or not self._strokes:
+            self._strokes.append([])
+        offset = pixel - square.topLeft()
+        self._strokes[-1].append((offset.x() / square.width(), offset.y() / square.height()))
+        self._send()
+
+    def _move_pen(self, across: int, down: int, drawing: bool) -> None:
+        x, y = old = self._pen or (0.5, 0.2)
+        self._pen = min(max(x + across * PEN_STRIDE, 0), 1), min(max(y + down * PEN_STRIDE, 0), 1)
+        if drawing:
+            if not self._strokes or self._strokes[-1][-1:] != [old]:
+                self._strokes.append([old])
+            self._strokes[-1].append(self._pen)
+            self._send()
+        self.pad.update()
+
+    def describe(self) -> str:
+        rows, columns = self.hub.document.data.image or (1, 1)
+        outputs = vector(self.session.prediction.tolist(), MOST_BARS)
+        lead = tr("A picture of {rows} by {columns} pixels", rows=rows, columns=columns)
+        return sentences(
+            lead, self.caption.text(), tr("The outputs are {outputs}", outputs=outputs)
+        )
+
+    def _send(self) -> None:
+        data = self.hub.document.data
+        if not self._strokes or data.image is None:
+            return
+        lines, ink = [np.array(stroke) for stroke in self._strokes if stroke], np.zeros(data.image)
+        if lines:
+            lengths = [np.hypot(*np.diff(line, axis=0).T).sum() for line in lines]
+            # Centring can enlarge a small drawing, and its points must still touch.
+            dense = POINTS_PER_SIDE / max(0.15, float(np.ptp(np.vstack(lines), axis=0).max()))
+            points = np.vstack(
+                [traced(x, int(dense * n) + 1) for x, n in zip(lines, lengths, strict=True)]
+            )
+            ink = inked(centred(points) if self.centre.isChecked() else points, data.image)
+        paper, full = paper_and_ink(data)
+        x = (paper + (full - paper) * ink.ravel()).round(0 if abs(full - paper) > 10 else 2)
+        self._sent = tuple(x.tolist())
+        self.session.set_probe(x)
+        self.pad.update()
+
+    def refresh(self) -> None:
+        if self.session.selection.probe != self._sent:
+            self._strokes = []
+        if not self._strokes:
+            text = " · ".join([self._reading(), tr("draw over it")])
+        else:
+            text = self._reading() if any(self._strokes) else tr("Draw with the mouse")
+        self.caption.present(text, theme.INK)
+        self.pad.update()
+
+    def _reading(self) -> str:
+        """What is on show, and what the network takes it for."""
+        session, state, notation = self.session, self.hub.document.state, self.hub.document.notation
+        answer, sample = class_of(state, notation, session.signals.a[-1]), session.sample
+        name, true = tr("Your drawing") if self._strokes else tr("The probe"), ""
+        if session.selection.probe is None and sample is not None:
+            true = class_of(state, notation, state.data.targets[sample])
+            name = tr("Sample {k:,}", k=sample + 1)
+            if state.data.recipe:
+                name = tr("Sample {k:,} (generated)", k=sample + 1)
+        if true and answer:
+            return tr(
+                "{name} is {true}; it is read as {answer}", name=name, true=true, answer=answer
+            )
+        if answer:
+            return tr("{name} is read as {answer}", name=name, answer=answer)
+        return tr("{name} is {true}", name=name, true=true) if true else name
+
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        square, seen = self.square(), picture(self.hub.document.data, self.session.x)
+        if self._strokes:
+            pen = QPen(theme.INK, 2.6 * PEN * square.width())
+            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            painter.setPen(pen)
+            painter.setClipRect(square)
+            for stroke in filter(None, self._strokes):
+                x, y = np.array([stroke[0], *stroke]).T
+                line = arrayToQPolygonF(
+                    square.left() + x * square.width(), square.top() + y * square.height()
+                )
+                painter.drawPolyline(line)
+                painter.drawPoint(line.first())
+            painter.setClipping(False)
+        else:
+            painter.drawImage(square, seen)
+        painter.setPen(theme.pen(theme.SELECTED if self._strokes else theme.FAINT, 1))
+        painter.drawRect(square)
+        if self._pen is not None and self.pad.hasFocus():
+            offset = QPointF(self._pen[0] * square.width(), self._pen[1] * square.height())
+            ring(painter, square.topLeft() + offset, 6, theme.SELECTED, 2.5)
+        self._bars(
+            painter,
+            QRectF(
+                QPointF(square.right() + 8, square.top()),
+                QPointF(rect.right() - 6, square.bottom()),
+            ),
+        )
+
+    def _bars(self, painter: QPainter, room: QRectF) -> None:
+        """The largest outputs, in their own order."""
+        outputs, notation = np.nan_to_num(self.session.prediction), self.hub.document.notation
+        shown, scale = sorted(np.argsort(-outputs)[:MOST_BARS].tolist()), theme.scale_of(outputs)
+        nodes = [NeuronIndex(notation.depth, j) for j in shown]
+        names = [notation.given_name(at) or notation.of_output("ŷ", at.neuron) for at in nodes]
+        height = min(34, room.height() / len(shown))
+        left = room.left() + (22 if max(map(len, names)) < 3 else 64)
+        width = room.right() - left - 36
+        for row, (j, name) in enumerate(zip(shown, names, strict=True)):
+            y, value = room.top() + (row + 0.5) * height, outputs.item(j)
+            write(
+                painter,
+                left - 5,
+                y,
+                elided(name, 60),
+                align=RIGHT,
+                bold=j == outputs.argmax().item(),
+            )
+            painter.fillRect(QRectF(left, y - 0.3 * height, width, 0.6 * height), theme.DESK)
+            painter.fillRect(
+                QRectF(left, y - 0.3 * height, width * abs(value) / scale, 0.6 * height),
+                theme.sign_colour(value),
+            )
+            write(
+                painter,
+                left + width + 5,
+                y,
+                brief(value),
+                align=LEFT,
+                size=theme.SMALL,
+                colour=theme.MUTED,
+            )

@@ -1,0 +1,27 @@
+"""The learning curve, which is also the scrubber."""
+
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets.plots.base import round_up
+from nnsim.gui.widgets.plots.scrubber import Course, Scrubber
+from nnsim.project.documents.learning_curves import learning_curves, measure_name, usual_measure
+
+
+class TimelineView(Scrubber):
+    hub: Hub
+
+    def course(self) -> Course:
+        document = self.hub.document
+        state, timeline, measure = document.state, document.timeline, usual_measure(document.state)
+        curves = learning_curves(document, measure)
+        ghosts = [
+            x for ghost in self.hub.session.ghosts if (x := ghost.curve(state, measure)) is not None
+        ]
+        top = max((float(curve[:, 1].max()) for curve in curves.values()), default=0.0)
+        if measure == "wrong":
+            top = max(top, state.score.count, 1)
+        else:
+            top = round_up(max(top, 1e-12)) if top else 1
+        steps = timeline.start, timeline.end, state.step, state.steps_per_epoch
+        return Course(
+            measure_name(state, measure), curves, (0, top), *steps, timeline.starts[1:], ghosts
+        )

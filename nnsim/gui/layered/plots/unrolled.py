@@ -1,0 +1,211 @@
+"""A recurrent network unrolled through time: one copy for each step, all with the same weights."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from nnsim.core.arrays import Array
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import LEFT, RIGHT, arrow, first_that_fits, write
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.widgets.painted import PaintedWidget
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import brief, counted, number, vector
+
+NAMES, FOOT = 78, 20  # pixels
+NARROWEST = 68
+MOST_NUMBERS, MOST_STRIPES = 6, 32
+
+
+class UnrolledView(View):
+    title, key = tr("Unrolled"), "unrolled"
+    keymap = Keys(
+        tr("Unrolled"),
+        Key(
+            "Arrows",
+            tr("Go to another time step"),
+            lambda view, *way: view.session.set_time(view.session.run.time + sum(way)),
+        ),
+    )
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.sheet, self.caption = PaintedWidget("unrolled", self._paint), Caption(12)
+        self.sheet.pointed.connect(self._point)
+        about = tr("Show each neuron's δ, as backpropagation through time passes it back")
+        self.backwards = button(tr("Show δ"), about, self.refresh)
+        self.backwards.setObjectName("show_deltas")
+        self.backwards.setCheckable(True)
+        self.tools.addStretch()
+        self.tools.addWidget(self.backwards)
+        self.body.addWidget(self.sheet, 1)
+        self.body.addWidget(self.caption)
+        self.body.setContentsMargins(10, 0, 6, 3)
+        self.deltas: dict[int, Array] = {}
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        reason = tr(
+            "No layer feeds back. Click a layer's name in the diagram, and choose Feeds back on "
+            "itself."
+        )
+        return "" if document.network.wiring.recurrent else reason
+
+    def refresh(self) -> None:
+        session, phase = self.session, self.session.phase
+        first = phase.layer if phase and phase.kind == "backward" else None
+        if self.backwards.isChecked():
+            first = 1
+        deltas = None if first is None else session.deltas_of_run()
+        self.deltas = {k: d for k, d in enumerate(deltas or (), start=1) if k >= (first or 1)}
+        text = tr("Every copy has the same weights. The state starts at 0.")
+        if self.deltas:
+            text = tr(
+                "δ flows down the layers and back through time; a weight's gradient sums over "
+                "the copies."
+            )
+        elif first is not None:
+            text = tr("δ needs targets, and a rule that fits the network.")
+        self.caption.present(text)
+        self.sheet.update()
+
+    def describe(self) -> str:
+        run, notation = self.session.run, self.hub.document.notation
+        parts = [
+            tr("A copy of the network for each of {steps}", steps=counted(len(run.x), "time step")),
+            tr("At t = {time}", time=run.time + 1),
+        ]
+        for k, a in enumerate(run.signals.a):
+            parts.append(f"{notation.layer_vector(k)} = {vector(a[:, run.time].tolist(), 8)}")
+            if k in self.deltas:
+                parts.append(
+                    f"δ{notation.layer_mark(k)} = {vector(self.deltas[k][:, run.time].tolist(), 8)}"
+                )
+        return sentences(*parts, self.caption.text())
+
+    def _columns(self) -> tuple[range, float]:
+        room = self.sheet.room.width() - NAMES
+        times = self.session.run.times(max(1, int(room // NARROWEST)))
+        return times, min(150, room / len(times))
+
+    def _point(self, pixel: QPointF, _: bool) -> None:
+        times, pitch = self._columns()
+        if 0 <= (column := int((pixel.x() - NAMES) // pitch)) < len(times):
+            self.session.set_time(times[column])
+
+    def boxes(self) -> list[QRectF]:
+        """Each layer's, in the first column. The input is lowest."""
+        sizes, pitch = self.hub.document.network.sizes, self._columns()[1]
+        room = self.sheet.room.height() - FOOT - 6
+        lines = np.minimum(sizes, MOST_NUMBERS)
+        line = min(22, max(1, room - 24 * (len(sizes) - 1)) / lines.sum())
+        gap = (room - line * lines.sum()) / (len(sizes) - 1)
+        width, bottom, boxes = min(64, pitch - 26), room + 3, []
+        for height in (line * lines).tolist():
+            boxes.append(QRectF(NAMES + (pitch - width) / 2, bottom - height, width, height))
+            bottom -= height + gap
+        return boxes
+
+    def _paint(self, painter: QPainter, rect: QRectF) -> None:
+        run, notation = self.session.run, self.hub.document.notation
+        times, pitch = self._columns()
+        boxes, wiring = self.boxes(), notation.wiring
+        painter.fillRect(
+            QRectF(NAMES + (run.time - times.start) * pitch + 5, 0, pitch - 10, rect.height()),
+            theme.SELECTED_WASH,
+        )
+        for k, first in enumerate(boxes):
+            values = self.deltas.get(k, run.signals.a[k])
+            name = f"δ{notation.layer_mark(k)}" if k in self.deltas else notation.layer_vector(k)
+            write(painter, 0, first.center().y(), name, align=LEFT, size=14)
+            for column, t in enumerate(times):
+                box = first.translated(column * pitch, 0)
+                self._box(
+                    painter, box, values[:, t], float(np.abs(values).max()) or 1, k in self.deltas
+                )
+                x, y = box.center().x(), box.center().y()
+                if k:
+                    self._arrow(
+                        painter,
+                        QPointF(x, boxes[k - 1].top() - 1),
+                        QPointF(x, box.bottom() + 1),
+                        k - 1 in self.deltas,
+                    )
+                if wiring.feeds_back(k):
+                    self._arrow(
+                        painter,
+                        QPointF(box.right() - pitch + 1, y),
+                        QPointF(box.left() - 1, y),
+                        k in self.deltas and t > 0,
+                    )
+            if k:
+                middle = (first.bottom() + boxes[k - 1].top()) / 2
+                names = [
+                    notation.matrix(k, source) for source in wiring.sources[k - 1] if source < k
+                ]
+                write(
+                    painter, first.center().x() - 8, middle, ", ".join(names), align=RIGHT, size=12
+                )
+            if wiring.feeds_back(k):
+                y, left = first.center().y(), first.right() - pitch
+                write(
+                    painter,
+                    left - 3,
+                    y,
+                    "…" if times.start else "0",
+                    align=RIGHT,
+                    size=12,
+                    colour=theme.MUTED,
+                )
+                write(
+                    painter,
+                    first.left() - 3,
+                    y - 13 if y > 22 else y + 14,
+                    notation.matrix(k, k),
+                    align=RIGHT,
+                    size=12,
+                )
+        for column, t in enumerate(times):
+            ink = theme.SELECTED if t == run.time else theme.MUTED
+            write(
+                painter,
+                NAMES + (column + 0.5) * pitch,
+                rect.bottom() - FOOT / 2,
+                f"t = {t + 1}",
+                size=12,
+                colour=ink,
+            )
+
+    @staticmethod
+    def _arrow(painter: QPainter, start: QPointF, end: QPointF, backwards: bool) -> None:
+        start.setX(max(start.x(), NAMES - 30))
+        arrow(
+            painter,
+            *((end, start) if backwards else (start, end)),
+            theme.SELECTED if backwards else theme.MUTED,
+            1.3,
+        )
+
+    @staticmethod
+    def _box(painter: QPainter, box: QRectF, values: Array, scale: float, small: bool) -> None:
+        shown = values[:MOST_STRIPES].tolist()
+        height = box.height() / len(shown)
+        for row, value in enumerate(shown):
+            stripe = QRectF(box.left(), box.top() + row * height, box.width(), height)
+            painter.fillRect(stripe, theme.tint(value, scale if small else max(1, scale)))
+            if height >= 11:
+                size = 12 if height >= 18 and box.width() > 50 else 10
+                texts = (number(value, 2), number(value, 1)) if small else (brief(value),)
+                write(
+                    painter,
+                    stripe.center().x(),
+                    stripe.center().y(),
+                    first_that_fits(box.width(), size, *texts),
+                    size=size,
+                )
+        painter.setPen(theme.pen(theme.MUTED, 1))
+        painter.setBrush(theme.veil(0))
+        painter.drawRect(box)

@@ -1,0 +1,152 @@
+"""The samples as a hidden layer sees them, with the next layer's hyperplane."""
+
+from collections import Counter
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from nnsim.core.analysis.geometry import Box
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import ring, stroke, write
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.keys import Keys
+from nnsim.gui.base.selection_keys import SAMPLE_KEYS
+from nnsim.gui.widgets.aside import AsideView
+from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.plots.base import Chart, Frame, name_axes
+from nnsim.gui.widgets.plots.points import nearest, paint_points
+from nnsim.gui.widgets.plots.regions import Regions
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels.hidden_space import PROJECTIONS, HiddenSpace
+from nnsim.text.notation import counted, vector
+from nnsim.text.words import word
+
+from . import overlays
+
+
+class HiddenSpaceView(AsideView):
+    title, key = tr("Hidden space"), "hidden_space"
+    keymap = Keys(tr("Hidden space"), *SAMPLE_KEYS)
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.chart = Chart("hidden_space", self._paint)
+        self._regions = Regions(self.chart)
+        self.chart.pointed.connect(self._select)
+        self.lay_out(self.chart)
+        self.layer, self.projection, self.axes = hub.document.network.depth - 1, "", (0, 1)
+        self.layers = self.choice(
+            "hidden_layer",
+            tr("Layer"),
+            tr("The hidden layer whose outputs are shown"),
+            partial(setattr, self, "layer"),
+        )
+        self.projections = self.choice(
+            "projection",
+            tr("By"),
+            tr("How more than two dimensions are flattened"),
+            partial(setattr, self, "projection"),
+        )
+        self.choosers = [
+            self.choice(
+                f"hidden_{name}",
+                word(name).title(),
+                tr("The neuron along this axis"),
+                partial(self._pick_axis, k),
+            )
+            for k, name in enumerate(("across", "up"))
+        ]
+        self.space: HiddenSpace | None = None
+        self._subject: object = None
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        if document.network.depth == 1:
+            return tr("There is no hidden layer. Add one with Network ▸ Add a hidden layer.")
+        return "" if len(document.data) else tr("There are no samples to show.")
+
+    def _pick_axis(self, which: int, index: int) -> None:
+        other = self.axes[which] if index == self.axes[1 - which] else self.axes[1 - which]
+        self.axes = (other, index) if which else (index, other)
+
+    def _select(self, pixel: QPointF, pressed: bool) -> None:
+        if pressed and self.space is not None:
+            found = nearest(self.chart.frame().pixels(self.space.points), pixel.x(), pixel.y())
+            self.session.select_sample(None if found is None else int(self.space.rows[found]))
+
+    def refresh(self) -> None:
+        network, notation = self.hub.document.network, self.hub.document.notation
+        self.layer = min(max(1, self.layer), network.depth - 1)
+        reader = network.layer(self.layer + 1)
+        self.axes = self.axes if max(self.axes) < reader.fan_in else (0, 1)
+        subject = (self.session.opened, self.layer, self.projection, self.axes, network.wiring)
+        same, self._subject = subject == self._subject, subject
+        last = self.space.basis if same and self.space else None
+        self.space = space = HiddenSpace(self.session, self.layer, self.projection, self.axes, last)
+
+        seen, f = space.points, network.layer(self.layer).f
+        if (
+            space.projection == "axes"
+            and reader.plain
+            and f.name in ("step", "sign", "sigmoid", "tanh")
+        ):
+            low, high = f.levels
+            border = 0.15 * (high - low)
+            self.chart.show_box(Box(*[low - border, high + border] * 2))
+        else:
+            seen = seen if space.grid is None else np.vstack([seen, space.grid.reshape(-1, 2)])
+            shown = self.chart.shown
+            self.chart.show_box(shown.following(seen) if same and shown else Box.around(seen))
+        self.layers.present(
+            {k: notation.layer_name(k) for k in range(1, network.depth)}, self.layer
+        )
+        self.projections.present(PROJECTIONS, space.projection)
+        self.form.setRowVisible(self.layers, network.depth > 2)
+        self.form.setRowVisible(self.projections, space.size > 2)
+        by_axes = space.size > 2 and space.projection == "axes"
+        for chooser, axis in zip(self.choosers, self.axes, strict=True):
+            self.form.setRowVisible(chooser, by_axes)
+            if by_axes:
+                chooser.present({i: space.name(i) for i in range(space.size)}, axis)
+        self.words.present(*space.describe())
+        self.chart.redraw()
+
+    def describe(self) -> str:
+        if (space := self.space) is None:
+            return ""
+        across, up = space.axis_names
+        lead = tr(
+            "{samples}, with {across} across and {up} up",
+            samples=counted(len(space.rows), "sample"),
+            across=across,
+            up=up,
+        )
+        current = tr(
+            "The current input is at {place}", place=vector((space.basis @ space.current).tolist())
+        )
+        return sentences(lead, current, *space.describe())
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        if (space := self.space) is None:
+            return
+        if space.feeds_output:
+            self._regions.paint_field(painter, frame, space, (space,))
+        if (grid := space.grid) is not None:
+            pieces = np.stack([grid[:, :-1], grid[:, 1:]], axis=2).reshape(-1, 2)
+            stroke(painter, frame.path(pieces, "pairs"), theme.FAINT)
+        for j, line in space.lines.items():
+            if visible := overlays.on_screen(frame, line):
+                style = Qt.PenStyle.SolidLine if j == space.focus else Qt.PenStyle.DashLine
+                painter.setPen(theme.pen(theme.INK, 2.5 if j == space.focus else 1, style))
+                painter.drawLine(visible)
+        pixels, size = frame.pixels(space.points), overlays.marker_size(len(space.rows))
+        paint_points(painter, pixels, space.state, space.rows, size)
+        if size == overlays.LARGE:
+            for (x, y), count in Counter(map(tuple, (pixels / 6).round().tolist())).items():
+                write(painter, 6 * x + 20, 6 * y - 14, f"×{count}" * (count > 1), size=12)
+        current = frame.pixel(tuple((space.basis @ space.current).tolist()))
+        ring(painter, current, size * 0.7 + 4, theme.SELECTED, 2.5)
+        name_axes(painter, frame, *space.axis_names)

@@ -1,0 +1,166 @@
+"""The trace: one row for each step, as a textbook lists them."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView
+
+from nnsim.core.learning.trainer import Step
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import RIGHT, text_width
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.widgets.controls import Caption, tip
+from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
+from nnsim.gui.widgets.tables.sizing import style_table
+from nnsim.language import tr
+from nnsim.project.viewmodels import trace
+from nnsim.text.notation import counted, number
+
+MOST_ROWS = 2000
+MOST_PARAMETERS = 24
+PAGE = 16
+
+
+@guarded
+class TraceModel(QAbstractTableModel):
+    """The steps of the timeline near the present one, replayed a page at a time as they show."""
+
+    def __init__(self, hub: Hub, parent: QObject) -> None:
+        super().__init__(parent)
+        self._hub = hub
+        self.first, self.rows = 1, 0
+        self.columns: list[trace.TraceColumn] = []
+        self._steps: dict[int, Step] = {}
+        self._document = hub.document
+
+    def read(self) -> None:
+        document, step = self._hub.document, self._hub.document.state.step
+        timeline = document.timeline
+        self.beginResetModel()
+        if timeline.segments != self._document.timeline.segments or len(self._steps) > 4 * PAGE:
+            self._steps = {}
+        self._document = document
+        self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
+        # Steps of another shape have other columns, so the list stops at a change of shape.
+        low, high = timeline.start, timeline.end
+        for segment, end in timeline.spans():
+            if segment.start.network.wiring != document.network.wiring:
+                low, high = (end, high) if end <= step else (low, min(high, segment.start.step))
+        last = min(high, step + MOST_ROWS // 2)
+        self.first = max(low, last - MOST_ROWS) + 1
+        self.rows = last - self.first + 1
+        self.endResetModel()
+
+    def _step(self, row: int) -> Step | None:
+        wanted, timeline = self.first + row, self._document.timeline
+        if wanted not in self._steps:
+            start = max(self.first, wanted - wanted % PAGE)
+            if not timeline.is_near(start - 1):
+                return None
+            if len(self._steps) > 8 * PAGE:
+                self._steps.clear()
+            last = min(start + PAGE - 1, self.first + self.rows - 1)
+            self._steps |= {step.number: step for step in timeline.steps(start, last)}
+        return self._steps.get(wanted)
+
+    def text(self, row: int, column: int) -> str:
+        step = self._step(row)
+        value = None if step is None else self.columns[column].read(step)
+        if isinstance(value, int):
+            return str(value)
+        return "…" if value is None else number(value, 3)
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.rows
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        row, now = index.row(), self._document.state.step - self.first
+        if role == Role.DisplayRole:
+            return self.text(row, index.column())
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if role == Role.ForegroundRole:
+            return theme.MUTED if row > now else theme.INK
+        if role != Role.BackgroundRole:
+            return None
+        column, step = self.columns[index.column()], self._step(row)
+        if row == now or (column.weight and column.weight == self._hub.session.selection.weight):
+            return theme.SELECTED_WASH
+        if step is not None and column.heading.startswith("Δ") and row < now and column.value(step):
+            return theme.mix(theme.sign_colour(column.value(step)), 0.22)
+        return theme.DESK if step is not None and step.before.progress.epoch % 2 else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Role.ToolTipRole:
+            return tip(column.about)
+        return column.heading if role == Role.DisplayRole else None
+
+
+@guarded
+class TraceView(View):
+    title, key = tr("Trace"), "trace"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.model, self.table = TraceModel(hub, self), QTableView()
+        self.caption = Caption(theme.SMALL, RIGHT)
+        self.table.setObjectName("trace")
+        self.table.setAccessibleName(self.title)
+        self.table.setModel(self.model)
+        style_table(self.table)
+        self.table.setFont(theme.font(12))
+        self.table.verticalHeader().hide()
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.clicked.connect(self._seek)
+        self.table.activated.connect(self._seek)
+        self.tools.setContentsMargins(0, 0, 6, 0)
+        self.tools.addWidget(self.caption, 1)
+        self.body.addWidget(self.table)
+
+    def _seek(self, index: QModelIndex) -> None:
+        self.hub.seek_wanted.emit(self.model.first + index.row())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        model, table, document = self.model, self.table, self.hub.document
+        scrolled = table.verticalScrollBar().value()
+        model.read()
+        now = document.state.step - model.first
+        near = range(max(0, now - 8), min(model.rows, now + 4))
+        widths = [
+            max(
+                text_width(text, 12) for text in [column.heading, *(model.text(r, c) for r in near)]
+            )
+            + 9
+            for c, column in enumerate(model.columns)
+        ]
+        widths = [px(width) for width in widths]
+        table.verticalHeader().setDefaultSectionSize(px(20))
+        spare = self.width() - table.verticalScrollBar().sizeHint().width() - sum(widths)
+        for c, width in enumerate(widths):
+            table.setColumnWidth(c, int(width + max(0, spare) / len(widths)))
+        table.updateGeometries()
+        table.verticalScrollBar().setValue(scrolled)
+        if model.rows:
+            table.scrollTo(model.index(max(0, now), max(0, table.columnAt(0))))
+        text = tr("z and ŷ are from before each update, weights from after")
+        if not model.rows:
+            text = tr("Press Step: each step adds a row")
+        elif document.network.parameters > MOST_PARAMETERS:
+            text = tr(
+                "The first {parameters}, after each update",
+                parameters=counted(MOST_PARAMETERS, "parameter"),
+            )
+        self.caption.present(text)

@@ -1,0 +1,112 @@
+"""A live truth table, which names the gate that each threshold neuron makes."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme
+from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.widgets.controls import tip
+from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
+from nnsim.gui.widgets.tables.table import NumberTable
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.weight_edits import is_mcculloch_pitts
+from nnsim.project.viewmodels.truth_table import MOST_INPUTS, TruthTable
+from nnsim.text.notation import exact, number
+
+HINT = tr("Click a row to send it through the network.")
+
+
+class TruthModel(NumberModel):
+    hub: Hub
+
+    def __init__(self, hub: Hub, parent: QObject) -> None:
+        super().__init__(hub, parent)
+        self.read()
+
+    def read(self) -> None:
+        document = self.hub.document
+        self.truth, self._state = TruthTable(document), document.state
+        self._current = (self.truth.x == self.hub.session.x).all(axis=1)
+        headings = [document.notation.result(at) for at in self.truth.neurons]
+        targeted = self.truth.samples and document.network.output.size == 1
+        self.announce(len(self.truth.x), headings + ["y"] * bool(targeted))
+
+    def value(self, row: int, column: int) -> None:
+        return None
+
+    def figure(self, row: int, column: int) -> float:
+        if column < len(self.truth.neurons):
+            return float(self.truth.values[row, column])
+        sample = self.truth.samples.get(row)
+        return float(np.nan if sample is None else self._state.data.targets[sample, 0])
+
+    def look(self, row: int, column: int) -> CellLook:
+        value, sample, right = (
+            self.figure(row, column),
+            self.truth.samples.get(row),
+            self._state.right,
+        )
+        plain = theme.SELECTED_WASH if self._current[row] else theme.PAPER
+        if column >= len(self.truth.neurons):
+            if sample is None:
+                return CellLook("–", plain, theme.MUTED)
+            wrong = right is not None and not right[sample]
+            return CellLook(number(value), plain, theme.BAD if wrong else theme.MUTED, "✗" * wrong)
+        return CellLook(
+            number(value, 3),
+            theme.tint(value) if value and self.truth.neurons[column].layer else plain,
+        )
+
+    def about(self, row: int, column: int) -> str:
+        return tip(f"{self.headings[column]} = {exact(self.figure(row, column))}")
+
+    def row_heading(self, row: int) -> str:
+        return ""
+
+    def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
+        raise NnsimError(tr("The truth table is worked out. Change the weights or the thresholds."))
+
+
+class TruthView(View):
+    title, key = tr("Truth table"), "truth_table"
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.model = TruthModel(hub, self)
+        self.table = NumberTable(self.model, HINT, tallest_row=34, narrow_column=42)
+        self.table.setObjectName("truth_table")
+        self.table.setAccessibleName(self.title)
+        self.table.verticalHeader().hide()
+        self.table.note.setFont(theme.font(12))
+        self.table.picked.connect(self._send)
+        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.table.note)
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        if document.network.inputs <= MOST_INPUTS and not document.network.wiring.recurrent:
+            return ""
+        return tr("A truth table is for up to {most} inputs, without feedback.", most=MOST_INPUTS)
+
+    @classmethod
+    def suits(cls, document: Document) -> bool:
+        return is_mcculloch_pitts(document) or any(x.veto for x in document.network.layers)
+
+    def _send(self, row: int, _: int) -> None:
+        truth = self.model.truth
+        if row in truth.samples:
+            self.session.select_sample(truth.samples[row])
+        else:
+            self.session.set_probe(truth.x[row])
+
+    def refresh(self) -> None:
+        self.model.read()
+        notation, gates = self.hub.document.notation, self.model.truth.gates
+        named = [
+            tr("{activation} is {gate}", activation=notation.activation(at), gate=gate)
+            for at, gate in gates.items()
+            if gate
+        ]
+        self.table.set_hint("  ·  ".join(named[-4:]) or HINT)

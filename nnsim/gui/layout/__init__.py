@@ -1,0 +1,1 @@
+"""A bench's cards, and how they share the window."""

@@ -1,0 +1,177 @@
+"""A panel with a title, or with tabs when it holds several views."""
+
+from typing import TypeVar, cast
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QSizePolicy,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnsim.gui.appearance import icons, theme, zoom
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.widgets.controls import button, fill, label
+from nnsim.gui.widgets.tabs import Tabs
+from nnsim.language import tr
+
+V = TypeVar("V", bound=BaseView)
+
+HEADER_HEIGHT, ENLARGE = 30, 20
+_LAYOUT_REQUEST = QEvent.Type.LayoutRequest
+
+
+@guarded
+class Card(QFrame):
+    """A view is built when it is first wanted, and has a tab while it suits the document."""
+
+    toggled, turned = Signal(), Signal()  # its button was pressed; another view is in front
+
+    def __init__(self, hub: BaseHub, *kinds: type[BaseView]) -> None:
+        super().__init__()
+        fill(self, theme.PAPER)
+        self._hub, self.kinds = hub, kinds
+        self._views: dict[type[BaseView], BaseView] = {}
+        self._summoned: set[type[BaseView]] = set()  # asked for, although they do not suit
+        self._front = self._tabbed_front = kinds[0]
+        self._shown: int | None = None
+        self.tabs = Tabs(tr("Tabs of {title}", title=kinds[0].title))
+        self._pages, self._headers = QStackedWidget(), QStackedWidget()
+        self.enlarge = button(
+            "", tr("Fill the window with this card, or go back"), self.toggled.emit
+        )
+        self.enlarge.setAutoRaise(True)
+        self.enlarge.setCheckable(True)
+        self.enlarge.setFixedWidth(ENLARGE)
+        self.enlarge.setProperty("edits", True)  # and so is left out of pictures
+        self.enlarge.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.restyle()
+        self._tabbed: list[type[BaseView]] = []
+        self.notice = label(wrap=True, colour=theme.MUTED)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice.setMargin(20)
+        self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.addWidget(self.notice)
+        self._headers.addWidget(QWidget())
+        self._headers.setFixedHeight(HEADER_HEIGHT - 4)
+        self._headers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+        self._top = QGridLayout()
+        self._top.setContentsMargins(10, 3, 2, 1)
+        self._top.setSpacing(0)
+        self._top.addWidget(self.tabs.row, 0, 0)
+        self._top.addWidget(self._headers, 0, 1)
+        self._top.addWidget(self.enlarge, 0, 2)
+        self._top.setColumnStretch(1, 1)
+        self._wrapped = False
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(self._top)
+        layout.addWidget(self._pages, 1)
+        self.tabs.currentChanged.connect(lambda index: self.bring_forward(self._tabbed[index]))
+        hub.changed.connect(self._follow)
+        self._follow()
+
+    def restyle(self) -> None:
+        self.enlarge.setIcon(icons.corners())
+        self.enlarge.setIconSize(QSize(px(12), px(12)))
+
+    def minimumSizeHint(self) -> QSize:
+        """The tabs give way, and views that are not in front have no say."""
+        page = cast(QWidget, self._pages.currentWidget()).minimumSizeHint()
+        return QSize(max(px(150), page.width()), px(90))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_header()
+
+    def eventFilter(self, header: QObject, event: QEvent) -> bool:
+        if event.type() == _LAYOUT_REQUEST:
+            self._fit_header()
+        return False
+
+    def _fit_header(self) -> None:
+        """The view's tools come before the other tabs, and at worst get a line of their own."""
+        if not self._tabbed:
+            return
+        header = cast(QWidget, self._headers.currentWidget())
+        tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
+        room = zoom.room(self).width() - ENLARGE - 12 / theme.look.zoom
+        if (wrapped := tools + self.tabs.least_width() > room) != self._wrapped:
+            self._wrapped = wrapped
+            self._top.addWidget(self._headers, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
+        self.tabs.fit_into(room if wrapped else room - tools)
+
+    @property
+    def parts(self) -> list[QWidget]:
+        """In the order in which Tab visits them."""
+        return [self.tabs, self.tabs.more, self._headers, self.enlarge, self._pages]
+
+    @property
+    def front(self) -> type[BaseView]:
+        return self._front
+
+    @property
+    def shows_a_view(self) -> bool:
+        return self.wanted and self._pages.currentIndex() > 0
+
+    def view(self, kind: type[V]) -> V:
+        if kind not in self._views:
+            self._views[kind] = view = kind(self._hub)
+            self._pages.addWidget(view)
+            self._headers.addWidget(view.header)
+            view.header.installEventFilter(self)
+            refuse_drops(view)
+            refuse_drops(view.header)
+        return cast(V, self._views[kind])
+
+    def bring_forward(self, kind: type[BaseView]) -> None:
+        self._summoned.add(kind)
+        self._front = kind
+        self._follow()
+
+    def start_afresh(self) -> None:
+        self._summoned.clear()
+        self._front = self.kinds[0]
+        self._follow()
+
+    def _follow(self) -> None:
+        document, restraint = self._hub.document, self._hub.session.restraint
+        suited = {kind for kind in self.kinds if not kind.lacks(document) and kind.suits(document)}
+        self._summoned -= {kind for kind in suited if not kind.stays}
+        tabbed = [kind for kind in self.kinds if kind in suited or kind in self._summoned]
+        tabbed = [kind for kind in tabbed if kind.key not in restraint.hidden]
+        self.wanted = bool(tabbed)  # the bench hides a card that a lesson has emptied
+        if not tabbed:
+            return
+        if self._front not in tabbed:
+            self._front = tabbed[0]
+        if (tabbed, self._front) != (self._tabbed, self._tabbed_front):
+            self._tabbed, self._tabbed_front = tabbed, self._front
+            self.tabs.present([kind.title for kind in tabbed], tabbed.index(self._front))
+            self._shown = None
+        veiled = tr("Hidden until you have predicted the step.") * restraint.veils(self._front.key)
+        if reason := veiled or self._front.lacks(document):
+            self.notice.setText(reason)
+            self._pages.setCurrentIndex(0)
+            self._headers.setCurrentIndex(0)
+        else:
+            self._pages.setCurrentWidget(view := self.view(self._front))
+            self._headers.setCurrentWidget(view.header)
+        if (page := self._pages.currentIndex()) != self._shown:
+            self._shown = page
+            self._fit_header()
+            self.updateGeometry()
+            self.turned.emit()
+
+
+def refuse_drops(widget: QWidget) -> None:
+    """Scroll areas and fields would swallow a dropped file before the window saw it."""
+    for child in widget.findChildren(QWidget):
+        child.setAcceptDrops(False)

@@ -1,1 +1,0 @@
-"""Panels of text and controls."""

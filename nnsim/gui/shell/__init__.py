@@ -1,0 +1,1 @@
+"""The main window round a bench: its files, menus, toolbar and help."""

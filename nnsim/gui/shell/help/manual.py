@@ -1,0 +1,78 @@
+"""The manual's pages, as Markdown: those in docs, and the shortcuts."""
+
+import re
+from typing import NamedTuple
+
+from PySide6.QtGui import QKeySequence
+
+from nnsim.gui.base.keys import TABLES, Keys
+from nnsim.language import tr
+from nnsim.resources import resource
+
+SHORTCUTS = "shortcuts.md"
+FIRST = ("manual.md", SHORTCUTS, "glossary.md")
+FOR_MAINTAINERS = ("development.md", "architecture.md")
+_WORDS = {
+    "Left": "←",
+    "Right": "→",
+    "Up": "↑",
+    "Down": "↓",
+    "Return": tr("Enter"),
+    "PgDown": tr("Page Down"),
+    "PgUp": tr("Page Up"),
+}
+
+
+class Topic(NamedTuple):
+    title: str
+    text: str
+
+
+def spelt(keys: str) -> str:
+    """As this system's keyboards have it."""
+    probe = keys.replace("Arrows", "F35")
+    native = QKeySequence(probe).toString(QKeySequence.SequenceFormat.NativeText)
+    return re.sub(
+        r"[A-Za-z]+", lambda word: _WORDS.get(word[0], word[0]), native.replace("F35", "arrow keys")
+    )
+
+
+def _table(title: str, rows: list[tuple[str, str]]) -> str:
+    lines = [f"## {title}", "", tr("| Keys | What they do |"), "|---|---|"]
+    return "\n".join([*lines, *(f"| {keys} | {does} |" for keys, does in rows), ""])
+
+
+def keys_of(keymap: Keys) -> list[tuple[str, str]]:
+    return [(spelt(key.keys), key.does) for key in keymap.keys]
+
+
+def shortcuts(menus: dict[str, list[tuple[tuple[str, ...], str]]]) -> str:
+    """`menus` gives each menu's commands, as their keys and their words."""
+    parts = [
+        tr(
+            "# Shortcuts\n\nTab and Shift+Tab move between controls, Space presses one, and Alt "
+            "with its underlined letter opens a menu. A purple frame shows where the keyboard "
+            "is. A view's own keys work while it has that frame, or once it has been clicked.\n"
+        )
+    ]
+    for title, commands in menus.items():
+        if rows := [(tr(" or ").join(map(spelt, keys)), words) for keys, words in commands if keys]:
+            parts.append(_table(tr("{title} menu", title=title), rows))
+    parts += [_table(x.place, keys_of(x)) for x in sorted(TABLES, key=lambda x: x.place.lower())]
+    return "\n".join(parts)
+
+
+def topics(shortcuts_text: str) -> dict[str, Topic]:
+    """By file name, in the order in which they are listed."""
+    paths = sorted(resource("manual.md", "docs").parent.glob("*.md"))
+    texts = {x.name: x.read_text("utf-8") for x in paths if x.name not in FOR_MAINTAINERS}
+    texts[SHORTCUTS] = shortcuts_text
+    return {
+        name: Topic(texts[name].partition("\n")[0].lstrip("# "), texts[name])
+        for name in dict.fromkeys([*FIRST, *texts])
+    }
+
+
+def anchor(heading: str) -> str:
+    """What a link calls a heading, as on GitHub."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")

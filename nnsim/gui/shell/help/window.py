@@ -1,0 +1,203 @@
+"""The manual in a window: its pages, the links between them, and a search through them all."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QKeySequence,
+    QShortcut,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QTextBrowser,
+    QTextEdit,
+    QWidget,
+)
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.widgets.controls import Caption, button
+from nnsim.language import tr
+
+from .manual import Topic, anchor
+
+MOST_MARKED = 500
+
+
+class HelpWindow(QDialog):
+    def __init__(self, parent: QWidget, topics: dict[str, Topic]) -> None:
+        super().__init__(parent)
+        self.setObjectName("help")
+        self.setWindowTitle(tr("nnsim help"))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1000, 660)))
+        self.finished.connect(self.deleteLater)
+        self.topics, self.name = topics, ""
+        self._trail: list[tuple[str, int]] = []  # pages left, and how far each was scrolled
+        self._plain: dict[str, str] = {}
+        self.contents, self.page, self.find_field = QListWidget(), QTextBrowser(), QLineEdit()
+        self.found = Caption(12)
+        self.back = button(tr("◀ Back"), tr("Return to where you were"), self._go_back)
+        for key, name, part in (
+            ("help_pages", tr("Pages"), self.contents),
+            ("help_help", tr("Help"), self.page),
+            ("help_find", tr("Find"), self.find_field),
+        ):
+            part.setAccessibleName(name)
+            part.setObjectName(key)
+        self.contents.addItems([topic.title for topic in topics.values()])
+        self.contents.setFixedWidth(210)
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(3)
+        self.contents.currentRowChanged.connect(self._pick)
+        self.page.setOpenLinks(False)
+        self.page.document().setDocumentMargin(16)
+        self.page.anchorClicked.connect(self._follow)
+        self.find_field.setPlaceholderText(tr("Find in all the pages"))
+        self.find_field.textChanged.connect(self._search)
+        self.find_field.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Find), self, self._start_search)
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Back), self, self._go_back)
+        grid, row = QGridLayout(self), QHBoxLayout()
+        row.addWidget(self.found, 1)
+        row.addWidget(self.back)
+        self.find_field.setFixedWidth(210)
+        grid.addWidget(self.find_field, 0, 0)
+        grid.addLayout(row, 0, 1)
+        grid.addWidget(self.contents, 1, 0)
+        grid.addWidget(self.page, 1, 1)
+        self.find_field.setFocus()
+
+    def restyle(self) -> None:
+        self._show(self.name, self.page.verticalScrollBar().value())
+
+    # Pages and links
+
+    def open_at(self, name: str, heading: str = "") -> None:
+        if self.name:
+            self._trail.append((self.name, self.page.verticalScrollBar().value()))
+        self._show(name)
+        document = self.page.document()
+        for block in map(document.findBlockByNumber, range(document.blockCount() * bool(heading))):
+            if block.blockFormat().headingLevel() and anchor(block.text()) == heading:
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.page.setTextCursor(QTextCursor(block))
+                self.page.verticalScrollBar().setValue(round(top) - 8)
+                break
+
+    def _show(self, name: str, scrolled: int = 0) -> None:
+        self.name = name
+        self.page.ensurePolished()  # so that the text is set in the size on screen
+        self.page.setMarkdown(self.topics[name].text)
+        _space_out(self.page.document())
+        with QSignalBlocker(self.contents):
+            self.contents.setCurrentRow(list(self.topics).index(name))
+        self.back.setEnabled(bool(self._trail))
+        self._mark()
+        self.page.document().size()  # lays all of it out, which scrolling needs
+        self.page.verticalScrollBar().setValue(scrolled)
+
+    def _pick(self, row: int) -> None:
+        self.open_at(list(self.topics)[row])
+        self.page.find(self.find_field.text())
+
+    def _follow(self, url: QUrl) -> None:
+        if url.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(url)
+        elif (name := url.fileName() or self.name) in self.topics:
+            self.open_at(name, url.fragment())
+        else:
+            self.found.present(
+                tr(
+                    "{filename} is not part of the help. It is with nnsim's source.",
+                    filename=url.fileName(),
+                )
+            )
+
+    def _go_back(self) -> None:
+        if self._trail:
+            self._show(*self._trail.pop())
+
+    # Finding
+
+    def _start_search(self) -> None:
+        self.find_field.setFocus()
+        self.find_field.selectAll()
+
+    def _counts(self) -> dict[str, int]:
+        if not self._plain:
+            document = QTextDocument(self)
+            for name, topic in self.topics.items():
+                document.setMarkdown(topic.text)
+                self._plain[name] = document.toPlainText().lower()
+        words = self.find_field.text().lower()
+        return {name: text.count(words) if words else 0 for name, text in self._plain.items()}
+
+    def _search(self, words: str) -> None:
+        counts = self._counts()
+        for row, (name, topic) in enumerate(self.topics.items()):
+            self.contents.item(row).setText(
+                f"{topic.title} ({counts[name]})" if counts[name] else topic.title
+            )
+        if not words:
+            self.found.present("")
+        elif total := sum(counts.values()):
+            self.found.present(tr("{total:,} found. Enter goes to the next.", total=total))
+        else:
+            self.found.present(tr("That is on no page."), theme.BAD)
+        self._mark()
+        self.page.setTextCursor(QTextCursor(self.page.document()))
+        self._find_next()
+
+    def _find_next(self) -> None:
+        words, names, counts = self.find_field.text(), list(self.topics), self._counts()
+        if self.page.find(words):
+            return
+        here = names.index(self.name) + 1
+        if name := next(filter(counts.get, names[here:] + names[:here]), None):
+            self.open_at(name)
+            self.page.find(words)
+
+    def _mark(self) -> None:
+        document, marks = self.page.document(), list[QTextEdit.ExtraSelection]()
+        cursor = document.find(words := self.find_field.text())
+        while not cursor.isNull() and len(marks) < MOST_MARKED:
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor, mark.format = cursor, _marked()
+            cursor = document.find(words, cursor)
+        self.page.setExtraSelections(marks)
+
+
+def _marked() -> QTextCharFormat:
+    result = QTextCharFormat()
+    result.setBackground(theme.mix(theme.NEGATIVE, 0.35))
+    return result
+
+
+def _space_out(document: QTextDocument) -> None:
+    """Qt sets Markdown with next to no space between paragraphs or in table cells."""
+    block, whole = document.begin(), QTextCursor(document)
+    whole.beginEditBlock()
+    while block.isValid():
+        cursor, look = QTextCursor(block), block.blockFormat()
+        if table := cursor.currentTable():
+            grid = table.format()
+            grid.setCellPadding(4)
+            grid.setBorderCollapse(True)
+            grid.setBorderBrush(theme.FAINT)
+            table.setFormat(grid)
+        elif look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            look.setBackground(theme.DESK)
+            look.setNonBreakableLines(False)
+            cursor.setBlockFormat(look)
+        else:
+            look.setTopMargin(22 if look.headingLevel() > 1 else 4 if block.textList() else 10)
+            look.setBottomMargin(4 if block.textList() else 10)
+            cursor.setBlockFormat(look)
+        block = block.next()
+    whole.endEditBlock()

@@ -1,0 +1,78 @@
+"""Small pieces that the lesson panels share."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.widgets.controls import label, tip
+from nnsim.gui.widgets.controls import row as row
+from nnsim.gui.widgets.controls import say as say
+
+
+def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPushButton:
+    result = QPushButton(text)
+    result.setObjectName(name)
+    result.setToolTip(tip(about))
+    result.setAccessibleDescription(about)
+    result.setAutoDefault(True)  # so that Enter presses it
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def no_default(dialog: QWidget) -> None:
+    """Or else Enter in any of a dialog's fields would press its first button."""
+    for each in dialog.findChildren(QPushButton):
+        each.setAutoDefault(False)
+
+
+def heading(text: str = "", size: int = theme.TEXT_SIZE) -> QLabel:
+    result = label(text, wrap=True)
+    result.setFont(theme.font(size, bold=True))
+    return result
+
+
+def lines(text: str) -> tuple[str, ...]:
+    """A list that was typed with one item on each line."""
+    return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+
+
+def chain(top: QWidget) -> None:
+    """Make Tab go down the layouts, whatever order the widgets were built in."""
+
+    def walk(widget: QWidget) -> list[QWidget]:
+        inner = widget.widget() if isinstance(widget, QScrollArea) else None
+        if inner is not None:
+            return walk(inner)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            return [widget]
+        return [] if (layout := widget.layout()) is None else within(layout)
+
+    def within(layout: QLayout) -> list[QWidget]:
+        found, places = [], list(range(layout.count()))
+        if isinstance(layout, QGridLayout):
+            places.sort(key=lambda place: cast(tuple[int, ...], layout.getItemPosition(place)))
+        for item in filter(None, map(layout.itemAt, places)):
+            child, nested = item.widget(), item.layout()
+            found += walk(child) if child else within(nested) if nested else []
+        return found
+
+    for first, second in pairwise(walk(top)):
+        QWidget.setTabOrder(first, second)

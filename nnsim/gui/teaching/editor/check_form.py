@@ -1,0 +1,181 @@
+"""One check of a task, as a form that follows the table of checks."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from msgspec import structs
+from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
+
+from nnsim.core.data.split import PARTS
+from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.teaching.controls import lines, push, row
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import Choice, Field, button, label
+from nnsim.language import tr
+from nnsim.project.lessons.authoring import new_check
+from nnsim.project.lessons.checks import CHECKS, OUTCOMES, keys_of
+from nnsim.project.lessons.lesson import Check, Task
+from nnsim.project.lessons.quantities import QUANTITIES
+from nnsim.project.lessons.validation import validate
+from nnsim.text.notation import exact
+from nnsim.text.numbers import parse_number, parse_sequence, parse_share, parse_whole
+from nnsim.text.words import word
+
+
+class FormField(NamedTuple):
+    label: str
+    about: str
+    parse: Callable[[str, Any], object]  # the text, and the document
+    write: Callable[[Any], str] = str
+    empty: str = ""  # what no entry means, where that is allowed
+
+
+def _whole(text: str, document: object) -> int:
+    return parse_whole(text)
+
+
+def _input(text: str, document: Any) -> tuple[float, ...]:
+    return tuple(x for step in parse_sequence(text, document.network.inputs) for x in step)
+
+
+_NUMBER = FormField(
+    tr("Value"), tr("A number or a fraction"), lambda text, _: parse_number(text), exact
+)
+_SHARE = FormField(
+    tr("Value"), tr("Such as 90%"), lambda text, _: parse_share(text), lambda x: f"{100 * x:g}%"
+)
+KEYS = {
+    "value": _NUMBER,
+    "tolerance": _NUMBER._replace(
+        label=tr("Within ±"), about=tr("How far off is still right"), empty=tr("rounding")
+    ),
+    "after": FormField(tr("After steps"), tr("Steps of training before it is measured"), _whole),
+    "layer": FormField(
+        tr("Layer"), tr("1 is the first with weights"), _whole, empty=tr("the output layer")
+    ),
+    "neuron": FormField(tr("Neuron j"), tr("Counted from 1"), _whole),
+    "source": FormField(tr("From i"), tr("The input or neuron that the link comes from"), _whole),
+    "sample": FormField(tr("Sample"), tr("Its row in the data"), _whole),
+    "input": FormField(
+        tr("Or input"),
+        tr("Such as 1, 0"),
+        _input,
+        lambda x: " ".join(map(exact, x)),
+        tr("the sample's"),
+    ),
+    "sizes": FormField(
+        tr("Sizes"),
+        tr("The inputs first, such as 2-3-1"),
+        lambda text, _: tuple(map(parse_whole, re.split(r"[-–,; ]+", text.strip()))),
+        lambda sizes: "-".join(map(str, sizes)),
+    ),
+}
+VALUE_LABELS = {
+    "choice": tr("Right option"),
+    "predict": tr("Steps k"),
+    "number": tr("Answer"),
+    "parameters": "n",
+}
+
+
+class CheckForm(QWidget):
+    """It is built for one kind of check and one quantity."""
+
+    def __init__(
+        self,
+        hub: BaseHub,
+        name: str,
+        check: Check,
+        change: Callable[[Check | None], object],
+        removable: bool,
+    ) -> None:
+        super().__init__()
+        self._hub, self._check, self._change = hub, check, change
+        self._controls: dict[str, Choice | Field | QPushButton] = {}
+        self._kind = Choice(tr("What the task checks"), self._pick_kind)
+        self._kind.setObjectName(name)
+        self._kind.setAccessibleName(tr("Check"))
+        remove = button("×", tr("Remove this check"), lambda: change(None))
+        remove.setAccessibleName(tr("Remove this check"))
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(4)
+        form.addRow(row(self._kind, remove))
+        remove.setVisible(removable)
+        for key in keys_of(check, hub.document):
+            caption, control = self._control(key)
+            control.setObjectName(f"{name}_{key}")
+            control.setAccessibleName(caption)
+            control.setMinimumWidth(60)
+            self._controls[key] = control
+            form.addRow(label(caption), control)
+
+    def _options(self, key: str) -> Mapping[str, str]:
+        if key == "of":
+            quantities = QUANTITIES[type(self._hub.document)]
+            fixed = {"": tr("a number that I give")} if self._check.check == "number" else {}
+            return fixed | {name: each.label for name, each in quantities.items()}
+        return OUTCOMES if key == "outcome" else {part: word(part) for part in PARTS}
+
+    def _key(self, key: str) -> FormField:
+        check = self._check
+        if key != "value":
+            return KEYS[key]
+        share = "accuracy" in (check.check, check.of)
+        return (
+            _SHARE if share else _NUMBER._replace(label=VALUE_LABELS.get(check.check, tr("Value")))
+        )
+
+    def _control(self, key: str) -> tuple[str, Choice | Field | QPushButton]:
+        captions = {"of": tr("Of"), "part": tr("On the part"), "outcome": tr("Outcome")}
+        if key in captions:
+            return captions[key], Choice(captions[key], lambda value: self._pick(key, value))
+        if key == "options":
+            return tr("Options"), push("", "", tr("Write the options"), self._ask_options)
+        entry = self._key(key)
+
+        def commit(text: str) -> None:
+            unset = entry.empty and not text.strip()
+            usual = getattr(Check(""), key)
+            value = usual if unset else entry.parse(text, self._hub.document)
+            self._change(structs.replace(self._check, **{key: value}))
+
+        field = Field(self._hub, entry.about, commit)
+        field.setPlaceholderText(entry.empty)
+        return entry.label, field
+
+    def _ask_options(self) -> None:
+        def use(text: str) -> None:
+            options = lines(text)
+            right = min(self._check.value or 1, max(1, len(options)))
+            check = structs.replace(self._check, options=options, value=right)
+            validate(Task("", (check,)), self._hub.document)
+            self._change(check)
+
+        now = "\n".join(self._check.options)
+        dialogs.ask_text(self.window(), tr("Options"), tr("One on each line."), now, use, long=True)
+
+    def _pick_kind(self, kind: str) -> None:
+        if kind != self._check.check:
+            self._change(new_check(kind, self._hub.document))
+
+    def _pick(self, key: str, value: str) -> None:
+        check = self._check
+        if key == "of" and value != check.of:  # the other keys were the old quantity's
+            given = None if check.check == "number" and value else 1.0
+            check = Check(check.check, value=given)
+        self._change(structs.replace(check, **{key: value}))
+
+    def present(self, check: Check) -> None:
+        self._check, kind = check, type(self._hub.document)
+        kinds = {name: each.label for name, each in CHECKS.items() if kind in each.documents}
+        self._kind.present(kinds, check.check)
+        for key, control in self._controls.items():
+            value = getattr(check, key)
+            if isinstance(control, Choice):
+                control.present(self._options(key), value)
+            elif isinstance(control, QPushButton):
+                control.setText(tr("Edit the {count} options…", count=len(value)))
+            else:
+                control.present("" if value in (None, ()) else self._key(key).write(value))

@@ -1,0 +1,1 @@
+"""A lesson or practice, as the student sees it."""

@@ -1,0 +1,183 @@
+"""Where a student answers a task: a number, a choice, a text, or steps predicted."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.teaching.controls import push, row, say
+from nnsim.gui.widgets.controls import label
+from nnsim.language import tr
+from nnsim.project.edits.training import advance
+from nnsim.project.lessons import attempts
+from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
+from nnsim.text.notation import one_line
+
+from .prediction import PredictionForm
+
+
+class Answer(QWidget):
+    """Made afresh for each task."""
+
+    def __init__(self, hub: BaseHub, check: Check) -> None:
+        super().__init__()
+        self.hub = hub
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+        self.lesson, attempt = attempts.parts_of(hub.session.work)
+        self._made_for = hub.session.opened, attempt.task
+        self.build(check, attempt.answers.get(attempt.task, ""))
+
+    def build(self, check: Check, given: str) -> None:
+        raise NotImplementedError
+
+    @property
+    def attempt(self) -> Attempt:
+        return attempts.parts_of(self.hub.session.work)[1]
+
+    def give(self, text: str) -> None:
+        session = self.hub.session
+        # A field reports as it loses the keyboard, which may be after its task has gone.
+        if session.attempt is None or (session.opened, session.attempt.task) != self._made_for:
+            return
+        try:
+            if (new := attempts.answered(session.attempt, text)) is not session.attempt:
+                session.record(new)
+        except NnsimError as error:
+            self.hub.refused.emit(str(error))
+
+
+class NumberAnswer(Answer):
+    def build(self, check: Check, given: str) -> None:
+        field = QLineEdit(given)
+        field.setObjectName("answer")
+        field.setAccessibleName(tr("Your answer"))
+        field.setPlaceholderText(tr("a number or a fraction"))
+        field.setMaxLength(MAX_LINE)
+
+        def give() -> None:
+            field.setModified(False)
+            self.give(field.text().strip())
+
+        field.editingFinished.connect(give)
+        words = tr("Check") if self.lesson.feedback else tr("Answer")
+        self.column.addWidget(
+            row(field, push("give_answer", words, tr("Enter does the same"), give))
+        )
+        self.setFocusProxy(field)
+
+
+@guarded
+class _Wording(QLabel):
+    """A radio button's own text cannot wrap."""
+
+    def __init__(self, button: QRadioButton, text: str) -> None:
+        super().__init__()
+        self._button = button
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setText(text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._button.click()
+
+
+class ChoiceAnswer(Answer):
+    def build(self, check: Check, given: str) -> None:
+        self._buttons = [QRadioButton() for _ in check.options]
+        for k, (button, option) in enumerate(zip(self._buttons, check.options, strict=True), 1):
+            button.setObjectName(f"option_{k}")
+            button.setAccessibleName(option)
+            button.setChecked(given == str(k))
+            button.toggled.connect(partial(self._pick, str(k)))
+            line = QHBoxLayout()
+            line.addWidget(button)
+            line.addWidget(_Wording(button, one_line(option)), 1)
+            self.column.addLayout(line)
+        self.setFocusProxy(self._buttons[0])
+
+    def _pick(self, number: str, on: bool) -> None:
+        if on:
+            self.give(number)
+
+
+class TextAnswer(Answer):
+    def build(self, check: Check, given: str) -> None:
+        editor = QPlainTextEdit()
+        editor.setPlainText(given)
+        editor.setObjectName("answer")
+        editor.setAccessibleName(tr("Your answer"))
+        editor.setPlaceholderText(tr("In your own words"))
+        editor.setTabChangesFocus(True)
+        editor.setFixedHeight(130)
+        editor.textChanged.connect(lambda: self.give(editor.toPlainText()))
+        self.column.addWidget(editor)
+        self.setFocusProxy(editor)
+
+
+class StepsAnswer(Answer):
+    def build(self, check: Check, given: str) -> None:
+        self._count = int(check.value or 1)
+        self._place = label(wrap=True, colour=theme.MUTED)
+        self.form = PredictionForm(self._take, self._ask)
+        self.form.typed.connect(lambda: self.give(attempts.as_draft(self.form.entries)))
+        self.column.addWidget(self._place)
+        self.column.addWidget(self.form)
+        self._present()
+
+    @property
+    def _done(self) -> int:
+        return len(self.attempt.predictions.get(self.attempt.task, ()))
+
+    def _present(self) -> None:
+        document, more = self.hub.document, self._done < self._count
+        self.form.setVisible(more)
+        say(
+            self._place,
+            tr("Step {done} of {count}", done=self._done + 1, count=self._count)
+            * (more and self._count > 1),
+        )
+        try:
+            for step in attempts.steps_to_predict(document, 1) if more else ():
+                self.form.ask(step, document.notation, self.lesson.feedback)
+                self.form.fill(attempts.draft(self.attempt))
+                self.setFocusProxy(self.form.fields[0])
+        except NnsimError as error:
+            self.form.hide()
+            say(self._place, str(error))
+
+    def _ask(self) -> None:
+        self.hub.session.review(False)
+        self._present()
+
+    def _take(self, entries: list[str], first_time: bool) -> None:
+        document = self.hub.document
+        attempt = attempts.predicted(self.attempt, entries)
+        self.hub.session.force(None, advance(document, document.state.step + 1), attempt)
+        if self.lesson.feedback:
+            self.hub.session.review(True)
+            self.form.offer_next(self._done < self._count)
+        else:
+            self._ask()
+
+
+ANSWERS: dict[str, type[Answer]] = {
+    "number": NumberAnswer,
+    "choice": ChoiceAnswer,
+    "text": TextAnswer,
+    "predict": StepsAnswer,
+}

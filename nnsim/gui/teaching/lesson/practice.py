@@ -1,0 +1,84 @@
+"""Practice on any network: each step stays hidden until it has been predicted."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from nnsim.explanation.practice import unfit
+from nnsim.gui.appearance import theme
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.teaching.controls import heading, push, row, say
+from nnsim.gui.teaching.prose import ScrollingColumn
+from nnsim.gui.widgets.controls import label
+from nnsim.language import tr
+from nnsim.project.edits.training import advance
+from nnsim.project.edits.weight_edits import set_training
+from nnsim.project.viewmodels.working.summary import update_formula
+
+from .prediction import PredictionForm
+
+
+class PracticePanel(QWidget):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub, self._session = hub, hub.session
+        self._shown: object = None
+        self._steps = self._right = 0
+        self._title, self._reason = heading(size=14), label(wrap=True)
+        self._rule, self._tally = (label(wrap=True, colour=theme.MUTED) for _ in range(2))
+        self._tally.setObjectName("tally")
+        self.form = PredictionForm(self._take, self._go_on)
+        stop = push(
+            "stop_practice", tr("Stop"), tr("Leave practice"), lambda: hub.session.practise(False)
+        )
+        one = partial(hub.apply, tr("Set the batch size"), set_training, batch_size=1)
+        self._one = push(
+            "one_at_a_time", tr("Use one sample at a time"), tr("Set the batch size to 1"), one
+        )
+        self._title.setWordWrap(False)
+        page = ScrollingColumn()
+        page.add(self._reason, self._one, self._rule, self.form, self._tally)
+        page.column.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(top := row(self._title, None, stop))
+        top.setContentsMargins(12, 6, 8, 0)
+        column.addWidget(page, 1)
+
+    def _key(self) -> object:
+        return self._hub.document.state, self._hub.document.bias_form
+
+    def refresh(self) -> None:
+        if self._shown in (self._key(), True):
+            return
+        self._shown, document = self._key(), self._hub.document
+        reason = unfit(document.state)
+        step = None if reason else self._session.next_step
+        self._title.setText(tr("Predict step {step:,}", step=document.state.step + 1))
+        say(self._reason, reason or tr("The next step diverges. Lower η.") * (step is None))
+        say(self._rule, "" if step is None else update_formula(document.state))
+        self._one.setVisible(document.state.batch > 1)
+        self.form.setVisible(step is not None)
+        if step is not None:
+            self.form.ask(step, document.notation)
+        if not self._session.restraint.predicting:
+            self._session.review(False)
+
+    def take_focus(self) -> None:
+        if self.form.isVisible():
+            self.form.fields[0].setFocus()
+
+    def _take(self, entries: list[str], first_time: bool) -> None:
+        self._steps, self._right = self._steps + 1, self._right + first_time
+        self._tally.setText(
+            tr("Right at the first try: {right} of {steps}", right=self._right, steps=self._steps)
+        )
+        self._shown, document = True, self._hub.document  # the form stays as it is meanwhile
+        self._session.force(tr("Step"), advance(document, document.state.step + 1))
+        self._session.review(True)
+        self._shown = self._key()
+        self.form.offer_next(True)
+
+    def _go_on(self) -> None:
+        self._shown = None
+        self._session.review(False)

@@ -1,0 +1,195 @@
+"""The blanks of one step: fill them in, hear of any slip, and see the step taken."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
+
+from nnsim.core.learning.trainer import Step
+from nnsim.explanation.practice import Blank, Judgement, blanks, givens, judge
+from nnsim.explanation.practice.slips import SLIPS
+from nnsim.gui.appearance import theme
+from nnsim.gui.teaching.controls import chain, empty, push, row, say
+from nnsim.gui.widgets.controls import announce, label, recolour
+from nnsim.language import tr
+from nnsim.text.notation import Notation, number
+
+MARKS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
+GROUPS = {"z": tr("Forward"), "a": tr("Forward"), "delta": tr("Error"), "weight": tr("New weights")}
+
+
+class PredictionForm(QWidget):
+    typed = Signal()
+
+    def __init__(
+        self, take: Callable[[list[str], bool], object], go_on: Callable[[], object]
+    ) -> None:
+        """`take` gets the entries of the first try, and whether they were right."""
+        super().__init__()
+        self._take = take
+        self._asked: tuple[Step, Notation] | None = None
+        self._feedback, self._tries = True, list[list[str]]()
+        self.revealed = False
+        self.fields: list[QLineEdit] = []
+        self._marks: list[QLabel] = []
+        self.given, self.message = label(wrap=True), label(wrap=True)
+        self.message.setObjectName("prediction_message")
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(4)
+        self._grid.setVerticalSpacing(3)
+        self._check = push(
+            "check_step", tr("Check"), tr("Compare your numbers with the step's"), self._judge
+        )
+        self._reveal = push(
+            "reveal", tr("Reveal"), tr("Take the step, and see its numbers"), self._give_up
+        )
+        self._next = push(
+            "next_step", tr("Next step"), tr("Predict the step after this one"), go_on
+        )
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.given)
+        column.addLayout(self._grid)
+        column.addWidget(row(self._check, self._reveal, self._next, None))
+        column.addWidget(self.message)
+
+    def ask(self, step: Step, notation: Notation, feedback: bool = True) -> None:
+        focused = self.isAncestorOf(self.window().focusWidget() or self.window())
+        self._asked, self._feedback = (step, notation), feedback
+        self._tries, self.revealed = [], False
+        self.given.setText(givens(step, notation))
+        empty(self._grid)
+        self.fields, self._marks = [], []
+        asked = blanks(step, notation)
+        cells = _places(asked)
+        for blank, (line, side) in zip(asked, cells, strict=True):
+            self._add(blank, line, side)
+        for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
+            first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
+            self._grid.addWidget(label(group, colour=theme.MUTED), first - 1, 0, 1, 6)
+        self._check.setText(tr("Check") if feedback else tr("Take the step"))
+        self._show_buttons(False)
+        say(self.message, "")
+        chain(self)
+        if focused:
+            self.fields[0].setFocus()
+
+    @property
+    def entries(self) -> list[str]:
+        return [field.text() for field in self.fields]
+
+    def fill(self, entries: list[str]) -> None:
+        for field, entry in zip(self.fields, entries, strict=False):
+            field.setText(entry)
+
+    def _add(self, blank: Blank, line: int, side: int) -> None:
+        field, name, mark = QLineEdit(), label(f"{blank.label} ="), label()
+        field.setObjectName(f"blank_{len(self.fields) + 1}")
+        field.setAccessibleName(blank.label)
+        field.setMinimumWidth(40)
+        field.setMaxLength(40)
+        field.returnPressed.connect(partial(self._enter, len(self.fields)))
+        field.textEdited.connect(lambda: mark.setText(""))
+        field.textEdited.connect(lambda: self.typed.emit())
+        mark.setMinimumWidth(12)
+        self._grid.addWidget(name, line, 3 * side, Qt.AlignmentFlag.AlignRight)
+        self._grid.addWidget(field, line, 3 * side + 1)
+        self._grid.addWidget(mark, line, 3 * side + 2)
+        self._grid.setColumnStretch(3 * side + 1, 1)
+        field.show()
+        self.fields.append(field)
+        self._marks.append(mark)
+
+    def _show_buttons(self, more: bool) -> None:
+        self._check.setVisible(not self.revealed)
+        self._reveal.setVisible(self._feedback and not self.revealed)
+        self._next.setVisible(self.revealed and more)
+
+    def offer_next(self, more: bool) -> None:
+        self._show_buttons(more)
+        if more:
+            self._next.setFocus()
+
+    def _enter(self, place: int) -> None:
+        """On to the next empty blank; with none left, check."""
+        across = sorted(self.fields, key=lambda field: (field.y(), field.x()))
+        place = across.index(self.fields[place])
+        order = [*across[place + 1 :], *across[:place]]
+        if (blank := next((field for field in order if not field.text()), None)) is not None:
+            blank.setFocus()
+        elif not self.revealed:
+            self._judge()
+
+    def _judgement(self) -> Judgement:
+        assert self._asked is not None
+        return judge(*self._asked, self.entries)
+
+    def _judge(self) -> None:
+        judgement = self._judgement()
+        for field, verdict in zip(self.fields, judgement.verdicts, strict=True):
+            if verdict.status in ("missing", "unreadable"):
+                self._tell(f"{verdict.blank.label}: {verdict.message}", False)
+                field.setFocus()
+                return
+        self._tries.append(self.entries)
+        if not self._feedback or not judgement.mistakes:
+            self._finish(judgement)
+            return
+        self._mark(judgement)
+        first = next(k for k, x in enumerate(judgement.verdicts) if x.status not in MARKS)
+        self.fields[first].setFocus()
+        self.fields[first].selectAll()
+
+    def _give_up(self) -> None:
+        self._tries.append(self.entries)
+        self._finish(self._judgement())
+
+    def _finish(self, judgement: Judgement) -> None:
+        if self._feedback:
+            self.revealed = True
+            self._mark(judgement)
+            for field in self.fields:
+                field.setReadOnly(True)
+        self._take(self._tries[0], len(self._tries) == 1 and not judgement.mistakes)
+
+    def _mark(self, judgement: Judgement) -> None:
+        said: dict[str, list[str]] = {}
+        for mark, verdict in zip(self._marks, judgement.verdicts, strict=True):
+            sign, colour = MARKS.get(verdict.status, ("✗", theme.BAD))
+            if self.revealed and verdict.status != "right":
+                sign += f" {number(verdict.blank.value, 3)}"
+            mark.setText(sign)
+            recolour(mark, colour)
+            if verdict.status not in ("right", "missing"):
+                for message in [SLIPS[slip] for slip in verdict.slips] or [verdict.message]:
+                    said.setdefault(message, []).append(verdict.blank.label)
+        lines = [f"{', '.join(labels)}: {message}" for message, labels in said.items()]
+        if not judgement.mistakes:
+            lines = [tr("All right. The step has been taken.")]
+        elif self.revealed:
+            lines.append(tr("The step has been taken. Its numbers stand beside yours."))
+        self._tell("\n\n".join(lines), not judgement.mistakes)
+
+    def _tell(self, text: str, good: bool) -> None:
+        recolour(self.message, theme.GOOD if good else theme.BAD)
+        say(self.message, text)
+        announce(self, text)
+
+
+def _places(asked: list[Blank]) -> list[tuple[int, int]]:
+    """Each blank's line and side. A neuron's z and a share a line; a line heads each group."""
+    places: list[tuple[int, int]] = []
+    lines: dict[tuple[int, int], int] = {}
+    last, group, count = -1, "", 0
+    for blank in asked:
+        if GROUPS[blank.kind] != group:
+            last, group, count = last + 1, GROUPS[blank.kind], 0
+        if blank.kind == "a":
+            places.append((lines[blank.at[:2]], 1))
+            continue
+        side = 0 if blank.kind == "z" else count % 2
+        last, count = last + (side == 0), count + 1
+        lines[blank.at[:2]] = last
+        places.append((last, side))
+    return places

@@ -1,0 +1,1 @@
+"""Handing a lab out, and marking what comes back."""

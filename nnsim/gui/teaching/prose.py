@@ -1,0 +1,98 @@
+"""A lesson's Markdown on screen. It shows no HTML, follows no link and loads no picture."""
+
+from math import ceil
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QVBoxLayout, QWidget
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.widgets.controls import fill
+
+_FEATURES = QTextDocument.MarkdownFeature
+_OBJECT = "\ufffc"  # what stands for a picture in a document's text
+
+
+@guarded
+class Prose(QTextBrowser):
+    """As tall as its text."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setOpenLinks(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.viewport().setAutoFillBackground(False)
+        self._markdown = ""
+        self.hide()
+
+    def present(self, markdown: str) -> None:
+        if markdown != self._markdown:
+            self._markdown = markdown
+            self.restyle()
+        self.setVisible(bool(markdown))
+
+    def restyle(self) -> None:
+        # Pictures go before the document is laid out, since laying it out would load them.
+        old, document = self.document(), QTextDocument(self)
+        document.setDefaultFont(self.font())
+        document.setMarkdown(
+            self._markdown, _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
+        )
+        cursor = QTextCursor(document)
+        while not (cursor := document.find(_OBJECT, cursor)).isNull():
+            cursor.removeSelectedText()
+        block = document.begin()
+        while block.isValid():
+            look = block.blockFormat()
+            look.setTopMargin(0 if block == document.begin() else 3 if block.textList() else 8)
+            look.setBottomMargin(0)
+            look.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(look)
+            block = block.next()
+        document.setDocumentMargin(0)
+        document.setIndentWidth(20)
+        owned = old.parent() is self
+        self.setDocument(document)
+        if owned:
+            old.deleteLater()
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, ceil(self.document().size().height()) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class ScrollingColumn(QScrollArea):
+    """A column of widgets on paper, which scrolls if it must."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(paper := QWidget())
+        fill(paper, theme.PAPER)
+        paper.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.column = QVBoxLayout(paper)
+        self.column.setContentsMargins(12, 4, 12, 8)
+        self.column.setSpacing(8)
+
+    def add(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self.column.addWidget(widget)

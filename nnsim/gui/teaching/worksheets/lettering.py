@@ -1,0 +1,105 @@
+"""Text laid out for paper. Qt shapes and wraps it; nothing is ever parsed as HTML."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
+
+from nnsim.teaching.worksheets.blocks import Span, Text, pieces
+
+DOTS = 10  # to a point: text is laid out large, since fonts come in whole pixel sizes
+LEADING = 1.38
+_SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "Nimbus Roman", "DejaVu Serif"]
+_MONOSPACED = ["Consolas", "Menlo", "Liberation Mono", "DejaVu Sans Mono", "Courier New"]
+_Align = QTextCharFormat.VerticalAlignment
+_PLACES = {"sub": _Align.AlignSubScript, "sup": _Align.AlignSuperScript}
+_JOINER = "\u2060"  # no line ends here
+_THIN = "\u202f"  # a narrow space, at which no line ends
+
+
+@cache
+def _font(size: float, bold: bool = False, italic: bool = False, code: bool = False) -> QFont:
+    font = QFont(_MONOSPACED if code else _SERIFS)
+    font.setStyleHint(QFont.StyleHint.Monospace if code else QFont.StyleHint.Serif)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setPixelSize(round(size * DOTS * (0.85 if code else 1)))
+    font.setBold(bold)
+    font.setItalic(italic)
+    return font
+
+
+@cache
+def _format(
+    size: float, bold: bool, italic: bool, code: bool = False, kind: str = "", shift: float = 0
+) -> QTextCharFormat:
+    result = QTextCharFormat()
+    result.setFont(_font(size, bold, italic, code))
+    if kind in _PLACES:
+        result.setVerticalAlignment(_PLACES[kind])
+        result.setSubScriptBaseline(23)
+        result.setSuperScriptBaseline(46)
+    if shift:
+        result.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        result.setFontLetterSpacing(shift)
+    return result
+
+
+def _spans(run: Span, size: float, bold: bool) -> Iterator[tuple[str, QTextCharFormat]]:
+    if not run.maths:
+        yield run.text, _format(size, bold or run.bold, run.italic, run.code)
+        return
+    parts = list(pieces(run.text))
+    for (kind, text), (then, _) in zip(parts, [*parts[1:], ("", "")], strict=True):
+        # An italic α is too like an a.
+        italic = (kind == "letter" and text != "α") or (kind in _PLACES and text.isalpha())
+        if (kind, then) == ("sub", "sup") and len(text) <= 2:
+            # The layer's mark goes above the indices, as in print.
+            back = QFontMetricsF(_font(size * 2 / 3, False, italic)).horizontalAdvance(text)
+            yield text[:-1], _format(size, False, italic, kind=kind)
+            yield text[-1], _format(size, False, italic, kind=kind, shift=DOTS * 0.6 - back)
+        elif kind == "fraction":
+            yield text.replace("/", f"/{_JOINER}"), _format(size, False, False)
+        elif text in "×′" and then and not run.text.count(" × "):
+            spaced = f"{_THIN}{text}{_JOINER}" if text == "′" else f"{_THIN}{text}{_THIN}"
+            yield spaced, _format(size, False, False)
+        elif text == " " and len(run.text) < 28:
+            yield "\u00a0", _format(size, False, False)
+        else:
+            yield text, _format(size, False, italic, kind=kind)
+
+
+class Lettering:
+    """A text broken into lines, each `step` below the last. Lengths are in points."""
+
+    def __init__(self, text: Text, size: float, width: float = 1e4, bold: bool = False) -> None:
+        string, ranges, start = "", [], 0
+        for run in text:
+            for characters, look in _spans(run, size, bold):
+                span = QTextLayout.FormatRange()
+                span.start, span.format = start, look
+                span.length = len(characters.encode("utf-16-le", "replace")) // 2
+                ranges.append(span)
+                string, start = string + characters, start + span.length
+        self._layout = layout = QTextLayout(string, _font(size, bold))
+        option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setUseDesignMetrics(True)
+        layout.setTextOption(option)
+        layout.setFormats(ranges)
+        layout.setCacheEnabled(True)
+        layout.beginLayout()
+        self.width = 0.0
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width * DOTS)
+            self.width = max(self.width, line.naturalTextWidth() / DOTS)
+        layout.endLayout()
+        self.size, self.step, self.lines = size, size * LEADING, layout.lineCount()
+
+    def draw(self, painter: QPainter, x: float, middle: float, number: int = 0) -> None:
+        """One line, about the height `middle`. The painter works in dots."""
+        line = self._layout.lineAt(number)
+        line.draw(painter, QPointF(x * DOTS, (middle + 0.3 * self.size) * DOTS - line.ascent()))
+
+    def draw_centred(self, painter: QPainter, x: float, y: float) -> None:
+        self.draw(painter, x - self.width / 2, y)

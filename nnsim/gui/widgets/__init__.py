@@ -1,0 +1,1 @@
+"""Controls, tables and plots that any bench can use."""

@@ -1,0 +1,73 @@
+"""A view with a plot on the left, and its controls and figures in a column on the right."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import View
+
+from .controls import Choice, button
+from .painted import Paragraphs
+
+WIDTH = 208
+NARROW = 440  # pixels, below which the column goes under the plot
+
+
+@guarded
+class AsideView(View):
+    def lay_out(self, plot: QWidget) -> None:
+        self.form, self.words = QFormLayout(), Paragraphs(f"{self.key}_words")
+        self.form.setVerticalSpacing(3)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._aside, self._row = aside, row = QWidget(), QHBoxLayout()
+        aside.setFont(theme.font(12))
+        column = QVBoxLayout(aside)
+        column.setContentsMargins(4, 2, 8, 2)
+        column.addLayout(self.form)
+        column.addWidget(self.words, 1)
+        row.addWidget(plot, 1)
+        row.addWidget(aside)
+        self.body.addLayout(row)
+        self.tools.addStretch()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_aside()
+
+    def restyle(self) -> None:
+        self._place_aside()
+        super().restyle()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(WIDTH), px(90))
+
+    def _place_aside(self) -> None:
+        under, ways = room(self).width() < NARROW, QHBoxLayout.Direction
+        self._row.setDirection(ways.TopToBottom if under else ways.LeftToRight)
+        self._aside.setFixedWidth(self.width() if under else px(WIDTH))
+        self.words.setMinimumHeight(px(44) * under)
+        self.words.setVisible(not under or room(self).height() > 260)
+
+    def choice(self, name: str, text: str, about: str, picked: Callable[[Any], object]) -> Choice:
+        def pick(key: object) -> None:
+            picked(key)
+            self.refresh()
+
+        result = Choice(about, pick)
+        result.setObjectName(name)
+        result.setAccessibleName(text)
+        result.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.form.addRow(text, result)
+        return result
+
+    def tool(self, name: str, text: str, about: str, clicked: Callable[[], object]) -> QWidget:
+        result = button(text, about, clicked)
+        result.setObjectName(name)
+        result.setAutoRaise(True)
+        self.tools.addWidget(result)
+        return result

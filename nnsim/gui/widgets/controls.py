@@ -1,0 +1,256 @@
+"""Small controls that several views share."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QFontMetricsF,
+    QIcon,
+    QKeyEvent,
+    QPaintEvent,
+    QPalette,
+)
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance.painting import LEFT, text_width, write
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import BaseHub
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and in which the text stays text."""
+    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part if part.endswith(".") else f"{part}." for part in parts if part)
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Has a screen reader say a message that appears away from the keyboard."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def fill(widget: QWidget, colour: QColor) -> None:
+    _set_colour(widget, QPalette.ColorRole.Window, colour)
+    widget.setAutoFillBackground(True)
+
+
+def label(text: str = "", wrap: bool = False, colour: QColor | None = None) -> QLabel:
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setWordWrap(wrap)
+    if colour is not None:
+        recolour(result, colour)
+    return result
+
+
+def row(*widgets: QWidget | None) -> QWidget:
+    """Side by side. None is the room to spare."""
+    line = QHBoxLayout(result := QWidget())
+    line.setContentsMargins(0, 0, 0, 0)
+    line.setSpacing(5)
+    for widget in widgets:
+        if widget is None:
+            line.addStretch()
+        else:
+            line.addWidget(widget)
+    return result
+
+
+def say(line: QLabel, text: str) -> None:
+    """An empty line takes no room."""
+    if text != line.text():
+        line.setText(text)
+    line.setVisible(bool(text))
+
+
+def recolour(widget: QWidget, colour: QColor) -> None:
+    _set_colour(widget, QPalette.ColorRole.WindowText, colour)
+
+
+def _set_colour(widget: QWidget, role: QPalette.ColorRole, colour: QColor) -> None:
+    vars(widget).setdefault("_colours", {})[role] = colour
+    palette = widget.palette()
+    if palette.color(role) != colour or not palette.isBrushSet(palette.ColorGroup.Active, role):
+        palette.setColor(role, colour)
+        widget.setPalette(palette)
+
+
+def renew_colours(widget: QWidget) -> None:
+    for role, colour in vars(widget).get("_colours", {}).items():
+        _set_colour(widget, role, colour)
+
+
+@guarded
+class Caption(QWidget):
+    """One line of plain text that gives way with an ellipsis.
+
+    A QLabel would have the whole window laid out again whenever its text changed.
+    """
+
+    def __init__(self, size: int = theme.TEXT_SIZE, align: float = LEFT) -> None:
+        super().__init__()
+        self._text, self._colour, self._size, self._align = "", theme.MUTED, size, align
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._shorter = ""
+        self.setFont(theme.font(size))
+        self.setMinimumHeight(self.fontMetrics().height() + 2)
+
+    def text(self) -> str:
+        return self._text
+
+    def present(self, text: str, colour: QColor = theme.MUTED, shorter: str = "") -> None:
+        if (text, colour) != (self._text, self._colour):
+            self._text, self._colour, self._shorter = text, colour, shorter
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = zoom.room(self)
+        text, width = self._text, room.width()
+        if text_width(text, self._size) > width:
+            text = self._shorter or text
+            while " · " in text and text_width(text, self._size) > width:
+                text = text.rpartition(" · ")[0]
+            metrics = QFontMetricsF(theme.font(self._size))
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+        with zoom.painter(self) as painter:
+            x, y = self._align * width, room.height() / 2
+            write(painter, x, y, text, align=self._align, size=self._size, colour=self._colour)
+
+
+def button(
+    text: str, about: str, clicked: Callable[[], object], parent: QWidget | None = None
+) -> QToolButton:
+    result = QToolButton(parent)
+    result.setText(text)
+    result.setToolTip(tip(about))
+    result.setAccessibleDescription(about)
+    if not any(map(str.isalpha, text)):
+        result.setAccessibleName(about.partition(". ")[0])
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def add_item(
+    menu: QMenu,
+    text: str,
+    chosen: Callable[[], object],
+    checked: bool | None = None,
+    icon: QIcon | None = None,
+    enabled: bool = True,
+) -> None:
+    action = menu.addAction(text.replace("&", "&&"))
+    action.triggered.connect(lambda: chosen())
+    action.setEnabled(enabled)
+    if icon is not None:
+        action.setIcon(icon)
+        action.setIconVisibleInMenu(True)
+    if checked is not None:
+        action.setCheckable(True)
+        action.setChecked(checked)
+
+
+def pop_up(parent: QWidget, at: QPoint, build: Callable[[QMenu], None]) -> None:
+    """A menu at a point of `parent`, gone once it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    build(menu)
+    if menu.isEmpty():
+        menu.deleteLater()
+    else:
+        menu.popup(parent.mapToGlobal(at))
+
+
+@guarded
+class Choice(QComboBox):
+    """A combo box of keys, which calls back only when the user picks one."""
+
+    def __init__(self, about: str, picked: Callable[[Any], object]) -> None:
+        super().__init__()
+        self._options: dict[Any, str] = {}
+        self._look = theme.look
+        self.setAccessibleName(about.partition(". ")[0])  # unless it is given a shorter one
+        self.setAccessibleDescription(about)
+        self.setToolTip(tip(about))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(lambda index: picked(list(self._options)[index]))
+
+    def minimumSizeHint(self) -> QSize:
+        """Qt's own is that of the items that it had when it was first asked."""
+        snug = self.sizeAdjustPolicy() == QComboBox.SizeAdjustPolicy.AdjustToContents
+        return self.sizeHint() if snug else super().minimumSizeHint()
+
+    @property
+    def key(self) -> Any:
+        return list(self._options)[self.currentIndex()]
+
+    def present(
+        self, options: Mapping[Any, str], current: object, icons: Sequence[QIcon] = ()
+    ) -> None:
+        if options != self._options or (icons and self._look != theme.look):
+            self._options, self._look = dict(options), theme.look
+            self.clear()
+            self.addItems(list(options.values()))
+            for index, icon in enumerate(icons):
+                self.setItemIcon(index, icon)
+        index = list(self._options).index(current) if current in self._options else -1
+        if index != self.currentIndex():
+            self.setCurrentIndex(index)
+
+
+@guarded
+class Field(QLineEdit):
+    """Commits on Enter or on leaving. A refused entry is explained, and the old one comes back."""
+
+    def __init__(self, hub: BaseHub, about: str, commit: Callable[[str], object]) -> None:
+        super().__init__()
+        self._hub, self._commit, self._value = hub, commit, ""
+        self.setToolTip(tip(about))
+        self.setAccessibleName(about.partition(". ")[0])  # unless it is given a shorter one
+        self.setAccessibleDescription(about)
+        self.editingFinished.connect(self._finish)
+
+    def sizeHint(self) -> QSize:
+        return QSize(zoom.px(64), super().sizeHint().height())
+
+    def present(self, text: str) -> None:
+        self._value = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        typed = self.text()
+        self.setModified(False)
+        if typed != self._value:
+            try:
+                self._commit(typed)
+            except NnsimError as error:
+                self._hub.refused.emit(str(error))
+        self.present(self._value)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._value)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,184 @@
+"""Questions and messages. None blocks: each calls back, so the event loop never nests."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import icons, theme, zoom
+from nnsim.gui.base.home import writable_folder
+from nnsim.language import tr
+
+from .controls import announce, label
+
+Button = QMessageBox.StandardButton
+Answer = tuple[Button | str, Callable[[], object]]  # a standard button, or a button's words
+Kinds = Mapping[str, Sequence[str]]  # of file: their patterns, by name
+_ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
+
+
+def show(dialog: QDialog) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _box(parent: QWidget, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(icon, title, "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def tell(
+    parent: QWidget, title: str, text: str, details: str = "", bad: bool = True
+) -> QMessageBox:
+    box = _box(parent, QMessageBox.Icon.Warning if bad else QMessageBox.Icon.NoIcon, title, text)
+    box.setStandardButtons(Button.Ok)
+    box.setDetailedText(details)
+    show(box)
+    return box
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    text: str,
+    answers: Sequence[Answer],
+    bad: bool = False,
+    risky: bool = False,
+) -> None:
+    """Cancel is always there. The first answer is the default, unless it is `risky`."""
+    box = _box(parent, QMessageBox.Icon.Warning if bad else QMessageBox.Icon.Question, title, text)
+    buttons = [
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole)
+        if isinstance(answer, str)
+        else box.addButton(answer)
+        for answer, _ in answers
+    ]
+    if discard := box.button(Button.Discard):
+        discard.setText(tr("&Discard"))  # GNOME's "Close without Saving" is wrong for New or Open
+    cancel = box.addButton(Button.Cancel)
+    box.setDefaultButton(cancel if risky else buttons[0])
+
+    def answered() -> None:
+        for button, (_, act) in zip(buttons, answers, strict=True):
+            if button is box.clickedButton():
+                act()
+                return
+
+    box.finished.connect(answered)
+    show(box)
+
+
+def ask_text(
+    parent: QWidget,
+    title: str,
+    prompt: str,
+    text: str,
+    use: Callable[[str], object],
+    long: bool = False,
+) -> None:
+    """Stays open, with the reason, for as long as `use` refuses the text."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(520 if long else 340)
+    editor = QPlainTextEdit() if long else QLineEdit(text)
+    editor.setAccessibleName(title)
+    if isinstance(editor, QPlainTextEdit):
+        editor.setPlainText(text)
+    else:
+        editor.selectAll()
+    problem = label(wrap=True, colour=theme.BAD)
+    problem.hide()
+    standard = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+
+    def accept() -> None:
+        try:
+            use(editor.toPlainText() if isinstance(editor, QPlainTextEdit) else editor.text())
+        except NnsimError as error:
+            problem.setText(str(error))
+            problem.show()
+            announce(editor, str(error))
+            dialog.adjustSize()
+        else:
+            dialog.accept()
+
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    for part in (label(prompt, wrap=True), editor, problem, buttons):
+        layout.addWidget(part)
+    show(dialog)
+
+
+def file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
+    """Where the system has none, Qt's own is narrow, and has black arrows in any theme."""
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.resize(zoom.scaled(QSize(760, 460)).boundedTo(parent.screen().availableSize() * 0.9))
+    for tool in dialog.findChildren(QToolButton):
+        tool.setFixedSize(tool.sizeHint())  # Qt's own size is already zoomed, and would be again
+        if arrow := _ARROWS.get(tool.objectName()):
+            tool.setIcon(icons.transport(arrow))
+    return dialog
+
+
+def ask_open(
+    parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
+) -> None:
+    dialog = file_dialog(parent, title, start)
+    dialog.setNameFilters([*_filters(kinds), tr("All files (*)")])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
+    show(dialog)
+
+
+def ask_save(
+    parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
+) -> None:
+    """A name without one of the kinds' endings gets that of the kind chosen."""
+    dialog = file_dialog(parent, title, writable_folder(start.parent) / start.name)
+    endings = dict(
+        zip(_filters(kinds), (patterns[0][1:] for patterns in kinds.values()), strict=True)
+    )
+    dialog.setNameFilters(list(endings))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    first = next((name for name in endings if endings[name] == start.suffix), next(iter(endings)))
+    dialog.selectNameFilter(first)
+    dialog.setDefaultSuffix(endings[first][1:])
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings[name][1:]))
+
+    def chosen() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower() not in endings.values():
+            # Qt takes "eta 0.5" to have an ending already.
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if os.path.lexists(path):
+                ask(
+                    parent,
+                    title,
+                    tr("Replace {name}?", name=path.name),
+                    [(Button.Yes, lambda: use(path))],
+                )
+                return
+        use(path)
+
+    dialog.accepted.connect(chosen)
+    show(dialog)
+
+
+def _filters(kinds: Kinds) -> list[str]:
+    return [f"{name} ({' '.join(patterns)})" for name, patterns in kinds.items()]

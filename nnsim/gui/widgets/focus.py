@@ -1,0 +1,99 @@
+"""Where the keyboard is: a ring that shows it, and the order in which it moves."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.guard import guarded
+
+_BY_KEY = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at each Tab
+
+
+@guarded
+class Ring(QWidget):
+    """Round the inside of a widget, for as long as that has the focus."""
+
+    def __init__(self, target: QWidget) -> None:
+        super().__init__(target)
+        self.setProperty("edits", True)  # and so is left out of pictures
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        target.installEventFilter(self)
+        self._surround(target.rect())
+        self.show()
+
+    def _surround(self, rect: QRect) -> None:
+        width = px(2)
+        self.setGeometry(rect)
+        self.setMask(QRegion(rect) - QRegion(rect.adjusted(width, width, -width, -width)))
+
+    def eventFilter(self, target: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(target, QWidget):
+            self._surround(target.rect())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.SELECTED)
+
+
+def _move_ring(old: QWidget | None, new: QWidget | None) -> None:
+    directly = Qt.FindChildOption.FindDirectChildrenOnly
+    for ring in old.findChildren(Ring, options=directly) if old else ():
+        ring.hide()
+        ring.deleteLater()
+    if new is None or isinstance(new, QMenu | QMenuBar) or new.isWindow():
+        return
+    window = new.window()
+    if QApplication.mouseButtons() or window.testAttribute(_BY_KEY):
+        window.setProperty("by_key", not QApplication.mouseButtons())
+    if window.property("by_key"):
+        Ring(new)
+
+
+def show_rings(app: QApplication) -> None:
+    if not app.property("nnsim_rings"):
+        app.setProperty("nnsim_rings", True)
+        app.focusChanged.connect(_move_ring)
+
+
+def take(widget: QWidget) -> None:
+    """Give it the focus as a key does, so that it shows."""
+    widget.window().setProperty("by_key", True)
+    if widget.hasFocus():
+        _move_ring(widget, widget)
+    widget.setFocus(Qt.FocusReason.TabFocusReason)
+
+
+def stops(within: QWidget) -> list[QWidget]:
+    """Where Tab stops in a widget, in Qt's order."""
+    window, found = within.window(), []
+    each = window.nextInFocusChain()
+    while each is not None and each is not window:
+        if (
+            each.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+            and each.isVisible()
+            and each.isEnabled()
+            and each.focusProxy() is None
+            and within.isAncestorOf(each)
+        ):
+            found.append(each)
+        each = each.nextInFocusChain()
+    return found
+
+
+def tab(window: QWidget, parts: Sequence[QWidget], by: int) -> bool:
+    """Part by part. Qt's own order is that in which the views happened to be built."""
+
+    def place(widget: QWidget) -> int:
+        return next((k for k, x in enumerate(parts) if x is widget or x.isAncestorOf(widget)), -1)
+
+    order, now = sorted(stops(window), key=place), window.focusWidget()
+    if now not in order:
+        return False
+    order[(order.index(now) + by) % len(order)].setFocus(Qt.FocusReason.TabFocusReason)
+    return True

@@ -1,0 +1,96 @@
+"""How a sample is drawn, the same in every plot."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.learning.state import State
+from nnsim.gui.appearance import icons, theme
+
+SHADES = 4  # each side of zero, for targets that are not classes
+
+
+class PointStyle(NamedTuple):
+    symbol: str
+    fill: str
+    edge: str
+    width: float
+
+
+def shaded_range(state: State) -> tuple[float, float]:
+    """The targets that get full orange and full blue. Paper is 0, if the targets straddle it."""
+    first = state.data.targets[:, 0].clip(-1e300, 1e300)
+    low, high = float(first.min()), float(first.max())
+    if low < 0 < high or low == high:
+        return -(reach := max(-low, high) or 1.0), reach
+    return low, high
+
+
+def shades(state: State, values: Array) -> Array:
+    low, high = shaded_range(state)
+    with np.errstate(all="ignore"):
+        return np.asarray((2 * (values - low) / (high - low) - 1).clip(-1, 1))
+
+
+def styles_of(
+    state: State, rows: Indices | slice = slice(None)
+) -> tuple[list[PointStyle], Indices]:
+    """The styles in use, and each sample's. A sample that is held out is hollow."""
+    targets, classes = state.data.targets, state.classes
+    if classes is not None:
+        kinds = classes.of(targets[rows].T) % (len(theme.CLASS_SYMBOLS) * len(theme.CLASS_COLOURS))
+    else:
+        kinds = (shades(state, targets[rows, 0]) * SHADES).round().astype(np.intp)
+    codes, groups = np.unique(2 * kinds + (state.split.part[rows] > 0), return_inverse=True)
+    styles = []
+    for kind, held_out in (divmod(code, 2) for code in codes.tolist()):
+        if classes is not None:
+            symbol, fill, edge = theme.class_symbol(kind), theme.class_colour(kind), theme.PAPER
+        elif state.network.inputs == 1:
+            symbol, fill, edge = "o", theme.POSITIVE, theme.PAPER  # its height shows its target
+        else:
+            shade = theme.mix(theme.sign_colour(kind), abs(kind) / SHADES)
+            symbol, fill, edge = "d" if held_out else "o", shade, theme.INK
+            held_out = False
+        if held_out:
+            styles.append(PointStyle(symbol, theme.PAPER.name(), fill.name(), 1.4))
+        else:
+            styles.append(PointStyle(symbol, fill.name(), edge.name(), 0.7))
+    return styles, groups
+
+
+@theme.cached
+def _stamp(style: PointStyle, size: int) -> QPixmap:
+    with icons.drawing(size + 4, size + 4) as (pixmap, painter):
+        _mark(painter, size / 2 + 2, size / 2 + 2, style, size)
+    return pixmap
+
+
+def _mark(painter: QPainter, x: float, y: float, style: PointStyle, size: int) -> None:
+    painter.setPen(theme.pen(QColor(style.edge), style.width))
+    painter.setBrush(QColor(style.fill))
+    painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[style.symbol]))
+
+
+def trace_points(painter: QPainter, pixels: Array, state: State, size: int) -> None:
+    """All the samples as outlines, which is slow but suits a drawing."""
+    styles, groups = styles_of(state)
+    for (x, y), group in zip(pixels.tolist(), groups.tolist(), strict=True):
+        _mark(painter, x, y, styles[group], size)
+
+
+def paint_points(painter: QPainter, pixels: Array, state: State, rows: Indices, size: int) -> None:
+    """For plots in which the samples move, so that a cached scatter would not help."""
+    styles, groups = styles_of(state, rows)
+    stamps = [_stamp(style, size) for style in styles]
+    corners = (pixels - size / 2 - 2).round().astype(int)
+    for (x, y), group in zip(corners.tolist(), groups.tolist(), strict=True):
+        painter.drawPixmap(x, y, stamps[group])
+
+
+def nearest(pixels: Array, x: float, y: float, reach: float = 9) -> int | None:
+    distances = np.hypot(*(pixels - (x, y)).T)
+    return int(distances.argmin()) if distances.min(initial=np.inf) <= reach else None

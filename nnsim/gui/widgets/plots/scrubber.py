@@ -1,0 +1,227 @@
+"""A curve along the steps that can be dragged to rewind."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.split import PARTS
+from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance.painting import LEFT, RIGHT, first_that_fits, stroke, text_width, write
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import fill, label, tip
+from nnsim.language import tr
+from nnsim.text.notation import number
+from nnsim.text.words import word
+
+from .base import Frame, Overlay, Plot, round_up
+
+DOTTED = 100  # up to this many steps, each has its dot
+
+
+class Course(NamedTuple):
+    measure: str
+    curves: dict[int, Array]  # rows of (step, value), by their place in `theme.PART_PENS`
+    extent: tuple[float, float]  # of the values
+    start: int
+    end: int
+    step: int
+    page: int  # the steps in an epoch or a sweep
+    edits: Sequence[int] = ()
+    ghosts: Sequence[Array] = ()
+
+
+@guarded
+class TimelinePlot(Plot):
+    def __init__(self, hub: BaseHub) -> None:
+        super().__init__("timeline")
+        self.setAccessibleName(tr("Timeline"))
+        self.setToolTip(
+            tip(tr("Drag to any step and every view shows it. Edit there to go on from it."))
+        )
+        self.setMinimumHeight(64)
+        self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
+        self._hub = hub
+        self.box.setMouseEnabled(False, False)
+        self._left, self._bottom = (self.getPlotItem().getAxis(side) for side in ("left", "bottom"))
+        self._left.setStyle(hideOverlappingLabels=False)
+        self._layer = Overlay(self, 200, self._paint)
+        self.course = Course("", {}, (0, 1), 0, 0, 0, 1)
+        self._ranges: object = None
+
+    def present(self, course: Course) -> None:
+        self.course, (low, top) = course, course.extent
+        # The ranges move in round jumps, since a new range means painting twice.
+        last = max([course.end, *(int(ghost[-1, 0]) for ghost in course.ghosts)])
+        stride = round(round_up(max(last - course.start, 10, 2 * course.page)) / 10)
+        start = course.start // stride * stride
+        end = start + stride * (10 if last <= start + 10 * stride else 11)
+        if (start, end, low, top) != self._ranges:
+            self._ranges = (start, end, low, top)
+            across = (start - 0.12 * stride, end + 0.25 * stride)
+            up = (low - 0.14 * (top - low), top + 0.18 * (top - low))
+            self.box.setRange(xRange=across, yRange=up, padding=0)
+            ticks = [(value, number(value, 3)) for value in (low, top)]
+            self._left.setTicks([ticks])
+            self.set_left_width(max(44, *(text_width(text, theme.SMALL) + 16 for _, text in ticks)))
+            self._bottom.setTicks([[(tick, f"{tick:,}") for tick in range(start, end + 1, stride)]])
+        self.redraw()
+
+    def _paint(self, painter: QPainter, frame: Frame) -> None:
+        course, rect, step = self.course, frame.rect, self.course.step
+        x = frame.pixel((step, 0)).x()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for points, (colour, style) in zip(course.ghosts, theme.GHOST_PENS, strict=False):
+            stroke(painter, frame.path(points, "all"), colour, 1, style)
+        for part, points in course.curves.items():
+            colour, style = theme.PART_PENS[part]
+            stroke(painter, frame.path(points, "all"), colour, 1 + theme.look.heavy / 2, style)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if 0 < len(course.curves.get(0, ())) <= DOTTED:
+            painter.setPen(QPen(theme.POSITIVE, 4))
+            painter.drawPoints(pg.functions.arrayToQPolygonF(*frame.pixels(course.curves[0]).T))
+        if step < course.end:
+            painter.fillRect(
+                QRectF(x + 3, rect.top(), rect.right() - x, rect.height()), theme.veil(160)
+            )
+        painter.setPen(theme.pen(theme.INK, 0))
+        # A tick under each step at which an edit was made.
+        edits = np.array(course.edits, dtype=np.float64).repeat(2)
+        ticks = np.column_stack(
+            [edits, np.tile([frame.box.bottom, course.extent[0]], len(edits) // 2)]
+        )
+        painter.drawPath(frame.path(ticks, "pairs"))
+        painter.fillRect(QRectF(x - 1, rect.top(), 2, rect.height()), theme.SELECTED)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.SELECTED)
+        top = rect.top()
+        painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
+        text = tr("step {step:,}", step=step)
+        if step in course.edits:
+            text = tr("step {step:,}, edited", step=step)
+        at_right = x > rect.right() - 150
+        write(
+            painter,
+            x + (-11 if at_right else 11),
+            top + 7,
+            text,
+            align=RIGHT if at_right else LEFT,
+            size=theme.SMALL,
+            colour=theme.SELECTED,
+            plate=theme.veil(200),
+        )
+        if course.end == course.start and not course.ghosts:
+            hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
+            hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
+            write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
+
+    def _scrub(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self._hub.seek_wanted.emit(round(self.frame().point(zoom.point(event.position()))[0]))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._scrub(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._scrub(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._scrub(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _seek(step: Callable[[Course], int]) -> Callable[[Any], None]:
+    return lambda view: view.hub.seek_wanted.emit(step(view.course()))
+
+
+# For a view with a `course()`.
+SEEK_KEYS = Keys(
+    tr("Timeline and Curves"),
+    Key("Left", tr("Go back a step"), _seek(lambda course: course.step - 1)),
+    Key("Right", tr("Go on a step"), _seek(lambda course: course.step + 1)),
+    Key("PgUp", tr("Go back an epoch"), _seek(lambda course: course.step - course.page)),
+    Key("PgDown", tr("Go on an epoch"), _seek(lambda course: course.step + course.page)),
+    Key("Home", tr("Go to the first step"), _seek(lambda course: course.start)),
+    Key("End", tr("Go to the last step"), _seek(lambda course: course.end)),
+)
+
+
+def describe_curve(name: str, points: Array) -> str:
+    """`points` has rows of a step and a value."""
+    if not len(points):
+        return ""
+    lowest = int(points[:, 1].argmin())
+    (first, start), (last, end), (when, least) = points[[0, -1, lowest]].tolist()
+    if first == last:
+        return tr(
+            "{name}: {start} at step {first:,.0f}.", name=name, start=number(start), first=first
+        )
+    return tr(
+        "{name}: from {start} at step {first:,.0f} to {end} at step {last:,.0f}; lowest {least} "
+        "at step {when:,.0f}, highest {max}.",
+        name=name,
+        start=number(start),
+        first=first,
+        end=number(end),
+        last=last,
+        least=number(least),
+        when=when,
+        max=number(points[:, 1].max()),
+    )
+
+
+class Scrubber(BaseView):
+    title, key = tr("Timeline"), "timeline"
+    keymap = SEEK_KEYS
+
+    def __init__(self, hub: BaseHub) -> None:
+        super().__init__(hub)
+        fill(self, theme.PAPER)
+        self.header.hide()
+        self.plot, self.measure = TimelinePlot(hub), label(colour=theme.MUTED)
+        heading = label(self.title)
+        heading.setFont(theme.font(12, bold=True))
+        self.measure.setFont(theme.font(theme.SMALL))
+        self.measure.setFixedWidth(86)
+        words, row = QVBoxLayout(), QHBoxLayout()
+        words.setContentsMargins(10, 4, 0, 0)
+        words.setSpacing(2)
+        words.addWidget(heading)
+        words.addWidget(self.measure)
+        words.addStretch()
+        row.setContentsMargins(0, 4, 0, 0)
+        row.addLayout(words)
+        row.addWidget(self.plot, 1)
+        self.body.addLayout(row)
+
+    def course(self) -> Course:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        course = self.plot.course
+        names = [*map(word, PARTS)] if len(course.curves) > 1 else [course.measure] * len(PARTS)
+        curves = [describe_curve(names[k].capitalize(), x) for k, x in course.curves.items()]
+        lead = tr(
+            "A curve of the {measure} at each step. Step {step:,} is on show.",
+            measure=course.measure,
+            step=course.step,
+        )
+        return " ".join([lead, *curves])
+
+    def refresh(self) -> None:
+        course = self.course()
+        self.measure.setText(tr("{measure}\nat each step", measure=course.measure))
+        self.plot.present(course)

@@ -1,0 +1,136 @@
+"""Paints and edits one cell of a table of numbers."""
+
+from itertools import chain
+
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance.painting import LEFT, first_that_fits, text_width, write
+from nnsim.gui.base.guard import guarded
+from nnsim.language import tr
+from nnsim.text.notation import number
+from nnsim.text.numbers import parse_number
+
+from .model import CellLook, Index, NumberModel, Role, has_comma
+
+GRIP = 14  # the strip at a cell's right edge that nudges when dragged
+
+
+def _square(painter: QPainter, cell: QRectF, area: float) -> None:
+    """Hinton's way: filled if positive, and hollow if negative."""
+    side = (min(cell.width(), cell.height()) - 5) * abs(area) ** 0.5
+    square = QRectF(0, 0, side, side)
+    square.moveCenter(cell.center())
+    painter.setPen(theme.pen(theme.sign_colour(area), 1.5))
+    painter.setBrush(theme.POSITIVE if area > 0 else theme.mix(theme.NEGATIVE, 0.2))
+    painter.drawRect(square)
+
+
+@guarded
+class NumberDelegate(QStyledItemDelegate):
+    """Edits as text: Qt's own number editor would round to two decimals."""
+
+    fill_wanted = Signal(str)
+
+    def __init__(self, table: QTableView, model: NumberModel) -> None:
+        super().__init__(table)
+        self._table, self._model = table, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        look = self._model.look(index.row(), index.column())
+        painter.fillRect(rect := option.rect, look.background)
+        if theme.look.zoom == 1:
+            self._paint(painter, rect, index, look)
+            return
+        painter.save()
+        painter.translate(rect.topLeft())
+        zoom.enlarge(painter)
+        self._paint(painter, QRect(QPoint(), rect.size() / theme.look.zoom), index, look)
+        painter.restore()
+
+    def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook) -> None:
+        cell, model = (index.row(), index.column()), self._model
+        x, y, room = rect.center().x(), rect.center().y() + 1, rect.width() - 4
+        if look.mark and rect.height() >= 40:
+            small = theme.SMALL if text_width(look.mark, theme.SMALL) <= room else 9
+            write(
+                painter,
+                x,
+                y + 11,
+                first_that_fits(room, small, look.mark, look.mark[0]),
+                size=small,
+            )
+            y -= 7
+        elif look.mark and (room > 46 or text_width(look.text[:5], theme.SMALL) < room - 14):
+            write(painter, rect.left() + 2, y, look.mark[0], align=LEFT, size=9)
+            x, room = x + 4, room - 12
+        size = theme.TEXT_SIZE if room > 60 else theme.SMALL
+        if rect.height() >= 40 and room > 80:
+            size = 15
+        shorter = (number(model.figure(*cell), digits) for digits in (4, 3, 2, 1))
+        text = next(
+            (x for x in chain([look.text], shorter) if text_width(x, size) <= room - 4), "…"
+        )
+        if look.area is None:
+            write(painter, x, y, text, size=size, colour=look.ink)
+        else:
+            _square(painter, QRectF(rect), look.area)
+        if self._table.selectionModel().isSelected(index):
+            painter.setPen(theme.pen(theme.SELECTED, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect.adjusted(1, 1, -1, -1))
+            if (
+                model.value(*cell) is not None
+                and index == self._table.currentIndex()
+                and rect.width() > 70
+            ):
+                write(
+                    painter, rect.right() - GRIP / 2, rect.center().y(), "↕", colour=theme.SELECTED
+                )
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        row, column = self._model.row_heading(index.row()), self._model.headings[index.column()]
+        editor.setAccessibleName(tr("Row {row}, column {column}", row=row, column=column))
+        editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        # Once only: training goes on under an open editor, and must not wipe what is typed.
+        if isinstance(editor, QLineEdit) and editor.property("original") is None:
+            editor.setProperty("original", index.data(Role.EditRole))
+            editor.setText(index.data(Role.EditRole))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QLineEdit) and editor.text() != editor.property("original"):
+            editor.setProperty("original", editor.text())
+            model.setData(index, editor.text())
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        if (
+            isinstance(editor, QLineEdit)
+            and isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ):
+            try:
+                parse_number(editor.text(), has_comma())
+            except NnsimError as error:
+                self._model.refused.emit(str(error))  # and stay open, so that it can be corrected
+                return True
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                editor.setProperty("original", editor.text())
+                self.fill_wanted.emit(editor.text())
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)
+            return True
+        return super().eventFilter(editor, event)

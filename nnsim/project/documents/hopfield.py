@@ -1,0 +1,72 @@
+"""A Hopfield network, a probe, and how far its recall has been followed."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from nnsim.core.arrays import Flags, frozen
+from nnsim.core.errors import require_choice
+from nnsim.core.hopfield.network import Hopfield
+from nnsim.core.hopfield.recall import Recall
+from nnsim.language import tr
+
+VIEWS = ("capacity", "ring")
+
+
+@dataclass(frozen=True, eq=False)
+class HopfieldDocument:
+    recall: Recall
+    step: int = 0
+    end: int = 0  # the furthest step so far
+    notes: str = ""
+    views: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for view in self.views:
+            require_choice(tr("The view"), view, VIEWS)
+
+    @classmethod
+    def of(cls, network: Hopfield, probe: Flags | None = None) -> "HopfieldDocument":
+        """Without a probe, the first memory serves."""
+        if probe is None:
+            probe = next(iter(network.memories), np.zeros(network.size, dtype=np.bool_))
+        return cls(Recall(network, frozen(probe, np.bool_)))
+
+    @property
+    def network(self) -> Hopfield:
+        return self.recall.network
+
+    @property
+    def probe(self) -> Flags:
+        return self.recall.state(0)
+
+    @property
+    def state(self) -> Flags:
+        return self.recall.state(self.step)
+
+    @property
+    def outcome(self) -> str | None:
+        return self.recall.outcome if self.step == self.recall.length else None
+
+    def edited(self, probe: Flags | None = None, **changes: Any) -> "HopfieldDocument":
+        """With another probe, or some of the network's fields replaced. Recall starts again."""
+        network = replace(self.network, **changes) if changes else self.network
+        recall = Recall(network, self.probe if probe is None else frozen(probe, np.bool_))
+        return replace(self, recall=recall, step=0, end=0)
+
+    def advanced(self, until: int) -> "HopfieldDocument":
+        step = min(until, self.recall.length)
+        return self if step == self.step else replace(self, step=step, end=max(step, self.end))
+
+    def at(self, step: int) -> "HopfieldDocument":
+        return self.advanced(min(max(step, 0), self.end))
+
+    def same_work(self, other: "HopfieldDocument") -> bool:
+        keys = ("recall", "end", "notes")
+        return all(getattr(self, key) == getattr(other, key) for key in keys)
+
+    def numbers_besides(self, other: "HopfieldDocument") -> int:
+        size = self.network.size
+        numbers = len(self.recall.changes) * size // 8 * (self.recall is not other.recall)
+        return numbers + size * size * (self.network is not other.network)

@@ -1,0 +1,58 @@
+"""Learning curves: how each part of the data fared along the timeline."""
+
+from math import ceil
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.split import PARTS
+from nnsim.core.learning.batch_scores import MEASURES, figures
+from nnsim.core.learning.state import State
+from nnsim.language import tr
+
+from .layered import Document
+
+MOST_POINTS = 1200
+
+
+def usual_measure(state: State) -> str:
+    return "wrong" if not state.rule.gradient and state.classes is not None else "error"
+
+
+def measure_name(state: State, measure: str) -> str:
+    return {
+        "wrong": tr("samples wrong"),
+        "accuracy": tr("accuracy"),
+        "error": state.training.loss_name,
+    }[measure]
+
+
+def figure_table(document: Document) -> Array:
+    """Rows of a step and its `figures`, along the whole timeline."""
+    now = np.array([[document.state.step, *figures(document.state)]])
+    document.segment.note_score(document.state.step, now[0, 1:])
+    pieces = []
+    for segment, end in document.timeline.spans():
+        piece = segment.curve(end)
+        if segment is document.segment and now[0, 0] not in piece[:, 0]:
+            piece = np.insert(piece, int(np.searchsorted(piece[:, 0], now[0, 0])), now, axis=0)
+        pieces.append(piece)
+    return np.vstack(pieces)
+
+
+def learning_curves(document: Document, measure: str) -> dict[int, Array]:
+    return curves_in(figure_table(document), measure)
+
+
+def curves_in(table: Array, measure: str) -> dict[int, Array]:
+    """Rows of (step, value) for each part that has any, by its place in `PARTS`."""
+    curves = {}
+    first = 1 + MEASURES.index(measure) * len(PARTS)
+    for part in np.flatnonzero(np.isfinite(table[:, first:][:, : len(PARTS)]).any(axis=0)).tolist():
+        curve = table[np.isfinite(table[:, first + part])][:, [0, first + part]]
+        if len(curve) > MOST_POINTS:  # thinned, but never of its peak, its trough or its end
+            kept = np.arange(len(curve)) % ceil(len(curve) / MOST_POINTS) == 0
+            kept[[curve[:, 1].argmax(), curve[:, 1].argmin(), -1]] = True
+            curve = curve[kept]
+        curves[part] = curve.clip(-1e100, 1e100)
+    return curves

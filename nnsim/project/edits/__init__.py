@@ -1,0 +1,1 @@
+"""Edits. Each is a function from a document to a new one."""

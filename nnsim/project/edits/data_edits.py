@@ -1,0 +1,153 @@
+"""Edits to the samples."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.built_in import dataset, generate
+from nnsim.core.data.samples import Data, Recipe, check_data_size
+from nnsim.core.errors import NnsimError
+from nnsim.core.network import reshaping
+from nnsim.core.network.scaling import Scaling
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+
+
+def use_dataset(document: Document, recipe: Recipe) -> Document:
+    """Built-in data. Where it cannot take the network's inputs or outputs, they take its."""
+    kind, training = dataset(recipe.name), document.training
+    network, how = document.network, document.initialisation
+    state, inputs = document.state, network.inputs
+    if state.sequential and kind.task is None and document.data.recipe is not None:
+        for k in filter(network.wiring.feeds_back, range(1, network.depth + 1)):
+            network = reshaping.with_source(network, k, k, False, how)
+    was = document.data.recipe and dataset(document.data.recipe.name).family
+    if kind.family == tr("Classes") and was not in (None, tr("Classes")):
+        inputs = 2  # the others' inputs were of their own choosing
+        if network.output.activation == "identity":
+            network = network.with_layer(
+                network.depth, replace(network.output, activation="sigmoid")
+            )
+    inputs, outputs = kind.fitting(inputs, network.output.size)
+    network = reshaping.resize(
+        reshaping.resize(network, 0, inputs, how), network.depth, outputs, how
+    )
+    data = generate(recipe, inputs, outputs, network.output.f.levels)
+    scaling = Scaling.dividing(inputs, 255) if data.image else None
+    network = replace(network, scaling=scaling, output_scaling=None)
+    if outputs == 1 and network.output.activation == "softmax":  # which would always give 1
+        network = network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
+    if kind.curve is not None and document.state.classes is not None:
+        # A curve's targets are any number, which only an unbounded output can give.
+        output = replace(network.output, activation="identity", veto=False)
+        network = network.with_layer(network.depth, output)
+        if not document.state.rule.gradient:
+            rule = "delta" if network.depth == 1 else "backprop"
+            training = replace(training, rule=rule, learning_rate=min(training.learning_rate, 0.05))
+        if training.loss == "cross_entropy":
+            training = replace(training, loss="half_squared")
+    return document.edited(network=network, data=data, training=training)
+
+
+def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Document:
+    """Set (sample, column) cells, the inputs first and then the targets.
+
+    Rows past the last sample become new samples, at the end of the last sequence if there is one.
+    """
+    data, inputs = document.data, document.network.inputs
+    rows = max([len(data), *(row + 1 for row, _ in values)])
+    check_data_size(rows, inputs + data.targets.shape[1])
+    low = 0 if document.state.classes is None else document.state.classes.low
+    x = _with_cells(data.inputs, rows, 0, {at: v for at, v in values.items() if at[1] < inputs})
+    y = _with_cells(
+        data.targets, rows, low, {(r, c - inputs): v for (r, c), v in values.items() if c >= inputs}
+    )
+    if x is data.inputs and y is data.targets:
+        return document
+    gaps = data.gaps
+    if gaps is not None:  # a number that was typed over a filled gap is known
+        gaps = np.pad(gaps & (x[: len(data)] == data.inputs), ((0, rows - len(data)), (0, 0)))
+    lengths = data.lengths
+    if lengths is not None:
+        lengths = np.append(lengths[:-1], lengths[-1] + rows - len(data))
+    data = replace(data, inputs=x, targets=y, recipe=None, lengths=lengths, gaps=gaps)
+    return document.edited(data=data)
+
+
+def _with_cells(
+    old: Array, rows: int, blank: float, values: Mapping[tuple[int, int], float]
+) -> Array:
+    """`old` itself, if nothing changes. Bytes stay bytes while the values allow it."""
+    if rows == len(old) and all(old[cell] == value for cell, value in values.items()):
+        return old
+    fits = all(value in range(256) for value in values.values())
+    new = np.full((rows, old.shape[1]), blank, old.dtype if fits else np.float64)
+    new[: len(old)] = old
+    for cell, value in values.items():
+        new[cell] = value + 0.0
+    new.flags.writeable = False
+    return new
+
+
+def add_sample(document: Document, x: Array, y: Array) -> Document:
+    return _set_row(document, len(document.data), 0, np.concatenate([x, y]))
+
+
+def relabel_sample(document: Document, sample: int, y: Array) -> Document:
+    return _set_row(document, sample, document.network.inputs, y)
+
+
+def delete_samples(document: Document, samples: Collection[int]) -> Document:
+    data, rows = document.data, list(samples)
+    if not rows:
+        return document
+    inputs, targets = (np.delete(part, rows, axis=0) for part in (data.inputs, data.targets))
+    lengths = None
+    if data.lengths is not None and len(inputs):
+        owners = np.delete(np.arange(len(data.lengths)).repeat(data.lengths), rows)
+        lengths = np.unique(owners, return_counts=True)[1]
+    test_rows = None
+    if data.test_rows is not None:
+        start, stop = (end - sum(row < end for row in rows) for end in data.test_rows)
+        test_rows = (start, stop) if 0 < stop - start < len(inputs) else None
+    gaps = None if data.gaps is None else np.delete(data.gaps, rows, axis=0)
+    rest = Data(inputs, targets, None, lengths, data.names, data.image, test_rows, gaps)
+    return document.edited(data=rest)
+
+
+def start_sequence(document: Document, sample: int, starts: bool) -> Document:
+    """Begin a new sequence at this row, or join its sequence to the one before."""
+    data, split = document.data, document.state.split
+    firsts = {0} if split.lengths is None else set(split.starts.tolist())
+    firsts = firsts | {sample} if starts else firsts - {sample} | {0}
+    lengths = np.diff([*sorted(firsts), len(data)])
+    return document.edited(data=replace(data, recipe=None, lengths=lengths))
+
+
+def recode_targets(document: Document, levels: tuple[float, float]) -> Document:
+    """Write the two classes with another pair of values, such as −1 and +1."""
+    data, classes = document.data, document.state.classes
+    if classes is None:
+        raise NnsimError(tr("The targets take more than two values, so they are not classes."))
+    targets = np.where(data.targets == classes.high, levels[1], levels[0])
+    if np.array_equal(targets, data.targets):
+        return document
+    return document.edited(data=replace(data, targets=targets))
+
+
+def recode_inputs(document: Document, levels: tuple[float, float]) -> Document:
+    data = document.data
+    values = np.unique(data.inputs)
+    if len(values) != 2:
+        raise NnsimError(tr("Only inputs that take two values, as a gate's do, can be rewritten."))
+    if tuple(values) == levels:
+        return document
+    inputs = np.where(data.inputs == values[1], levels[1], levels[0])
+    return document.edited(data=replace(data, inputs=inputs, recipe=None))
+
+
+def _set_row(document: Document, sample: int, first: int, values: Array) -> Document:
+    cells = {(sample, column): value for column, value in enumerate(values.tolist(), start=first)}
+    return set_cells(document, cells)

@@ -1,0 +1,155 @@
+"""Edits to the network's shape. The data follows, so that the two always agree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnsim.core.analysis import linear
+from nnsim.core.data.built_in import dataset, generate
+from nnsim.core.data.samples import Data, Names, check_data_size
+from nnsim.core.errors import NnsimError
+from nnsim.core.network import reshaping
+from nnsim.core.network.features import Feature
+from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+
+from .weight_edits import is_mcculloch_pitts, with_layer
+
+
+def _how(document: Document) -> Initialisation:
+    """McCulloch–Pitts units are wired by hand, so theirs start at 0."""
+    return Initialisation("zeros") if is_mcculloch_pitts(document) else document.initialisation
+
+
+def resize_layer(document: Document, number: int, size: int) -> Document:
+    """Layer 0 is the inputs."""
+    if size == (document.network.sizes[number] if number else document.network.inputs):
+        return document
+    network = reshaping.resize(document.network, number, size, _how(document))
+    return _with_network(document, network, document.data)
+
+
+def remove_neuron(document: Document, at: NeuronIndex) -> Document:
+    """Removing a hidden layer's last neuron removes the layer."""
+    network, data = document.network, document.data
+    if network.sizes[at.layer] == 1:
+        return remove_layer(document, at.layer)
+    smaller = reshaping.remove_neuron(network, *at, _how(document))
+    if at.layer == 0 and at.neuron < network.inputs:
+        names = replace(data.names, inputs=_without(data.names.inputs, at.neuron))
+        gaps = None if data.gaps is None else np.delete(data.gaps, at.neuron, axis=1)
+        inputs = np.delete(data.inputs, at.neuron, axis=1)
+        data = replace(data, inputs=inputs, names=names, image=None, gaps=gaps)
+    elif at.layer == network.depth:
+        kept = _without(data.names.outputs(network.output.size), at.neuron)
+        names = Names(data.names.inputs, kept)
+        if data.names.classes and len(kept) > 1:
+            names = replace(data.names, classes=kept)
+        data = replace(data, targets=np.delete(data.targets, at.neuron, axis=1), names=names)
+    return _with_network(document, smaller, data)
+
+
+def _without(names: tuple[str, ...], place: int) -> tuple[str, ...]:
+    return names[:place] + names[place + 1 :]
+
+
+def insert_layer(document: Document, number: int) -> Document:
+    """A hidden layer that becomes layer `number`, modelled on a hidden neighbour."""
+    network = document.network
+    if network.depth > 1:
+        neighbour = network.layer(min(number, network.depth - 1))
+        size, activation = neighbour.size, neighbour.activation
+    else:
+        size, activation = min(max(2, network.sizes[0]), 8), "tanh"
+        activation = "step" if is_mcculloch_pitts(document) else activation
+    deeper = reshaping.insert_layer(network, number, size, activation, _how(document))
+    return document.edited(network=deeper)
+
+
+def remove_layer(document: Document, number: int) -> Document:
+    if not 0 < number < document.network.depth:
+        raise NnsimError(tr("A network needs at least one input and one output neuron."))
+    return document.edited(network=reshaping.remove_layer(document.network, number, _how(document)))
+
+
+def set_features(document: Document, features: Sequence[Feature]) -> Document:
+    network = document.network
+    if tuple(features) == network.features:
+        return document
+    for feature in features:
+        if max(feature.of) >= network.inputs:
+            raise NnsimError(
+                tr(
+                    "The feature {feature} needs input {of}.",
+                    feature=feature,
+                    of=max(feature.of) + 1,
+                )
+            )
+    return document.edited(network=reshaping.with_features(network, features, _how(document)))
+
+
+def set_source(document: Document, number: int, source: int, present: bool) -> Document:
+    """All the links from an earlier layer past those between, or from a layer to itself."""
+    network = reshaping.with_source(document.network, number, source, present, _how(document))
+    return (
+        document if network.wiring == document.network.wiring else document.edited(network=network)
+    )
+
+
+def draw_link(document: Document, start: NeuronIndex, end: NeuronIndex) -> Document:
+    """One link: a cut one restored, a shortcut, or feedback within a layer."""
+    if end.layer == 0 or start.layer > end.layer:
+        raise NnsimError(tr("A link runs to a neuron of a later layer, or of the same layer."))
+    new = start.layer not in document.network.wiring.blocks(end.layer)
+    if new:
+        document = set_source(document, end.layer, start.layer, True)
+    wiring, links = document.network.wiring, document.network.layer(end.layer).links.copy()
+    if new:
+        links[:, wiring.blocks(end.layer)[start.layer]] = False
+    links[wiring.link(start, end)[1:]] = True
+    return with_layer(document, end.layer, links=links)
+
+
+def collapse(document: Document, number: int) -> Document:
+    return document.edited(network=linear.collapse(document.network, number))
+
+
+def _with_network(document: Document, network: Network, data: Data) -> Document:
+    shape, old = (network.inputs, network.output.size), document.network
+    if shape == (old.inputs, old.output.size):
+        return document.edited(network=network)
+    classes = document.state.classes
+    levels = network.output.f.levels if classes is None else (classes.low, classes.high)
+    recipe = data.recipe
+    if recipe is not None and dataset(recipe.name).fitting(*shape) == shape:
+        # AND with a third input is the three-input AND, not the old table with zeros beside it.
+        return document.edited(network=network, data=generate(recipe, *shape, levels))
+    check_data_size(len(data), sum(shape))
+    names = replace(data.names, inputs=_padded(data.names.inputs, shape[0]))
+    if shape[1] != data.targets.shape[1]:
+        names = Names(names.inputs, _padded(names.outputs(data.targets.shape[1]), shape[1]))
+    inputs, targets = (
+        _widened(data.inputs, shape[0], 0),
+        _widened(data.targets, shape[1], levels[0]),
+    )
+    image = data.image if inputs is data.inputs else None
+    gaps = None if data.gaps is None else _widened(data.gaps, shape[0], False)
+    data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows, gaps)
+    return document.edited(network=network, data=data)
+
+
+def _padded(names: tuple[str, ...], count: int) -> tuple[str, ...]:
+    return names and (*names, *[""] * count)[:count]
+
+
+def _widened(table: NDArray[Any], columns: int, blank: float) -> NDArray[Any]:
+    if columns == table.shape[1]:
+        return table
+    kept = table[:, :columns]
+    return np.pad(kept, ((0, 0), (0, columns - kept.shape[1])), constant_values=blank)

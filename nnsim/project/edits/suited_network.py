@@ -1,0 +1,212 @@
+"""A network and settings that suit a user's data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import NnsimError
+from nnsim.core.learning.settings import Training, default_rule
+from nnsim.core.learning.state import State
+from nnsim.core.network import reshaping
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.network.network import Network
+from nnsim.core.network.scaling import Scaling
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import counted, listed
+
+from .weight_edits import fitted_scaling, on_the_targets_scale
+
+FEWEST_TO_TEST = 30  # samples
+STEPS = 1200  # that a first run should take at least
+
+
+def wants_scaling(data: Data) -> bool:
+    x = data.inputs[:: 1 + data.inputs.size // 2_000_000]
+    return _is_awkward(x) if data.image is None else bool(np.abs(x).max(initial=0) > 2)
+
+
+def _is_awkward(columns: Array) -> bool:
+    """Whether one is far from 0, or spreads much more or less than by 1."""
+    x = columns.clip(-1e100, 1e100)
+    x = x[:, ~np.isin(x, (-1, 0, 1)).all(axis=0)]  # bits are fine as they are
+    spread = x.std(axis=0)
+    return bool(
+        ((np.abs(x.mean(axis=0)) > 2) | (spread > 3) | ((spread > 0) & (spread < 0.2))).any()
+    )
+
+
+def is_quantity(data: Data) -> bool:
+    """Two prices are a quantity too, unless the table's reader took them for classes."""
+    values = set(data.target_values)
+    return not (data.names.classes or values <= {0, 1} or values <= {-1, 1})
+
+
+def output_activation(data: Data) -> str:
+    classes = data.classes((0.0, 1.0))
+    if classes is None or is_quantity(data):
+        return "identity"
+    return "tanh" if classes.low < 0 else "softmax" if classes.one_hot else "sigmoid"
+
+
+def suggested_hidden(data: Data) -> tuple[list[int], list[str]]:
+    """The sizes and activations of the hidden layers."""
+    inputs, outputs = data.inputs.shape[1], data.targets.shape[1]
+    if inputs >= 200:
+        return [128], ["relu"]
+    return [8 if inputs <= 8 and outputs <= 4 and _own_rows(data) < 2000 else 32], ["tanh"]
+
+
+def _own_rows(data: Data) -> int:
+    """Without those of a test set, which must have no say in the network or its training."""
+    return len(data) - (len(range(*data.test_rows)) if data.test_rows else 0)
+
+
+def own_hidden(network: Network) -> tuple[list[int], list[str]]:
+    """The network's, with a slope in place of any threshold."""
+    hidden = network.layers[:-1]
+    return [x.size for x in hidden], ["tanh" if x.f.is_threshold else x.activation for x in hidden]
+
+
+def fitted(
+    data: Data,
+    hidden: tuple[Sequence[int], Sequence[str]] | None = None,
+    scale: bool | None = None,
+    seed: int = 0,
+    output: str | None = None,
+) -> Document:
+    """A new network for `data`. What is None is chosen to suit it."""
+    sizes, activations = hidden or suggested_hidden(data)
+    output = output or output_activation(data)
+    how = Initialisation("he" if "relu" in activations else "xavier", seed=seed)
+    if data.image is not None and len(sizes) == 1:
+        how = Initialisation("uniform", 0.02, seed)  # faint, so that learning shows in pictures
+    elif _is_curve(data, len(sizes) + 1):
+        # With Xavier's biases of 0, every neuron bends at the same place, and is slow to leave it.
+        how = Initialisation("uniform", round(data.inputs.shape[1] ** -0.5, 2), seed)
+    network = reshaping.build(
+        [data.inputs.shape[1], *sizes, data.targets.shape[1]], [*activations, output], how
+    )
+    data = _at_levels(data, ACTIVATIONS[output].levels)
+    state = State(network, data, _settings(network, data, seed))
+    state = _scaled(replace(state, data=data.filled_from(state.split.training_rows)), scale)
+    state = _long_enough(state) if state.rule.gradient else state
+    state = replace(state, network=on_the_targets_scale(state.network, state))
+    if is_quantity(data) and output == "identity" and not sizes:
+        state = _paced(state)
+    return Document.of(
+        state, initialisation=how, views=("pictures",) if data.image else ("results",)
+    )
+
+
+def _is_curve(data: Data, depth: int) -> bool:
+    """A quantity of a few inputs, for one hidden layer."""
+    return is_quantity(data) and data.inputs.shape[1] <= 8 and depth == 2
+
+
+def refit(document: Document, data: Data, scale: bool | None = None) -> Document:
+    """`fitted`, with the document's own hidden layers, notes and conventions."""
+    new = fitted(data, own_hidden(document.network), scale, document.initialisation.seed)
+    state = replace(new.state, at_zero=document.state.at_zero)
+    return Document.of(
+        state, initialisation=new.initialisation, notes=document.notes, bias_form=document.bias_form
+    )
+
+
+def fits(network: Network, data: Data) -> bool:
+    return (network.inputs, network.output.size) == (data.inputs.shape[1], data.targets.shape[1])
+
+
+def use_table(document: Document, data: Data) -> Document:
+    """Other samples for the same weights, scaling and settings."""
+    network = document.network
+    if not fits(network, data):
+        raise NnsimError(
+            tr(
+                "The table has {inputs} and needs {outputs}, but the network has {present} and "
+                "{size}.",
+                inputs=counted(data.inputs.shape[1], "input"),
+                outputs=counted(data.targets.shape[1], "output"),
+                present=network.inputs,
+                size=network.output.size,
+            )
+        )
+    known = document.data.names
+    for old, new, text in (
+        (
+            known.inputs,
+            data.names.inputs,
+            tr("The table has the network's inputs in another order: {names}."),
+        ),
+        (
+            known.classes,
+            data.names.classes,
+            tr("The table has the network's classes in another order: {names}."),
+        ),
+    ):
+        if old != new and sorted(old) == sorted(new):
+            raise NnsimError(text.format(names=listed(new)))
+    if data.names.classes and network.output_scaling is not None:
+        network = replace(network, output_scaling=None)
+    data = _at_levels(data, network.output.f.levels)
+    rows = State(network, data, document.training).split.training_rows
+    return document.edited(network=network, data=data.filled_from(rows))
+
+
+def with_an_output_per_class(data: Data) -> Data:
+    """Two classes as two outputs, in place of one."""
+    if data.targets.shape[1] > 1 or is_quantity(data):
+        return data
+    high = data.targets == max(data.target_values)
+    return replace(data, targets=np.hstack([~high, high]))
+
+
+def _at_levels(data: Data, levels: tuple[float, float]) -> Data:
+    """Named classes take the two values that the output gives."""
+    if not data.names.classes or levels == (0, 1):
+        return data
+    return replace(data, targets=np.where(data.targets > 0, levels[1], levels[0]))
+
+
+def _scaled(state: State, scale: bool | None) -> State:
+    wanted = wants_scaling(state.data) if scale is None else scale
+    scaling = fitted_scaling(state.data, state.split) if wanted else None
+    network, y, rows = state.network, state.data.targets, state.split.training_rows
+    linear = network.output.activation == "identity" and is_quantity(state.data)
+    of_outputs = Scaling.standard(y, rows) if linear and _is_awkward(y[rows]) else None
+    return replace(state, network=replace(network, scaling=scaling, output_scaling=of_outputs))
+
+
+def _long_enough(state: State) -> State:
+    epochs = min(1000, max(5, -(-STEPS // state.steps_per_epoch)))
+    return replace(state, training=replace(state.training, max_epochs=epochs))
+
+
+def _settings(network: Network, data: Data, seed: int) -> Training:
+    test = 0.2 if len(data) >= FEWEST_TO_TEST and data.test_rows is None else 0.0
+    training = Training(
+        default_rule(network), order="shuffled", seed=seed, test=test, split_seed=seed
+    )
+    if training.rule == "perceptron":
+        return replace(training, max_epochs=100)
+    batch = 16 if _own_rows(data) < 1000 else 32
+    probable = network.output.activation in ("sigmoid", "softmax") and not is_quantity(data)
+    loss = "cross_entropy" if probable else "half_squared"
+    training = replace(training, loss=loss, batch_size=batch)
+    if data.image is not None and probable:  # half the work of Adam for each step
+        return replace(training, learning_rate=0.05, momentum=0.9)
+    rate = 0.01 if network.inputs < 200 else 0.001
+    if _is_curve(data, network.depth):
+        rate = 0.03
+    return replace(training, optimiser="adam", learning_rate=rate, l2=0.001 * probable)
+
+
+def _paced(state: State) -> State:
+    """Adam moves a weight by about η a step, and without a hidden layer that must suit the unit."""
+    spread = float(state.targets[state.split.training].clip(-1e9, 1e9).std(axis=0).max())
+    rate = float(f"{state.training.learning_rate * (spread or 1):.1g}")
+    return replace(state, training=replace(state.training, learning_rate=rate))

@@ -1,0 +1,113 @@
+"""Training a document."""
+
+from dataclasses import dataclass, replace
+from math import inf
+
+from nnsim.core.coercion import whole
+from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
+from nnsim.core.limits import MAX_STEPS
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+
+from .fixes import FIXES
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one call of `train` did."""
+
+    document: Document
+    outcome: str
+    steps: int
+    epochs: int
+    updates: int
+    loss: float | None
+    accuracy: float | None
+    r2: float | None = None
+    rms: float | None = None
+
+
+def step_after(state: State, epochs: int) -> int:
+    """The step at which that many more epochs have ended; one under way counts as the first."""
+    rest = -(-(state.epoch_size - state.progress.place) // state.batch)
+    return state.step + (rest + (epochs - 1) * state.steps_per_epoch if epochs else 0)
+
+
+def advance(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:
+    """Train to step `until`; see `Segment.run` for what ends it sooner."""
+    until = min(until, document.state.step + document.state.steps_left)
+    if document.state.steps_left and (problem := misfit(document.state)):
+        raise NnsimError(f"{problem.reason} {FIXES[problem.fixes[0]].label}.")
+    segment = document.segment
+    segment.remember(document.state)
+    state = segment.run(document.state, until, deadline, stop)
+    if state.step == document.state.step:
+        return document
+    return replace(document, state=state, timeline=document.timeline.trained(segment, state.step))
+
+
+def play(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:
+    """`advance`, but an edit that lies ahead is replayed, so that Step undoes Back."""
+    ahead = next((step for step in document.timeline.starts if step > document.state.step), None)
+    trained = advance(document, until if ahead is None else min(until, ahead), deadline, stop)
+    return document.at(ahead) if ahead is not None and trained.state.step == ahead else trained
+
+
+def train(document: Document, *, steps: int | None = None, epochs: int | None = None) -> Result:
+    """Take exactly `steps` steps, or train for at most `epochs` epochs.
+
+    With neither, the document's own epoch limit holds. Divergence always ends training.
+    """
+    if not isinstance(document, Document):
+        raise NnsimError(
+            tr("A Hopfield network is not trained in steps: it stores its patterns at once.")
+        )
+    if steps is not None and epochs is not None:
+        raise NnsimError(tr("Give a number of steps or a number of epochs, not both."))
+    if steps is not None:
+        steps = whole(tr("The number of steps"), steps)
+        require_range(tr("The number of steps"), steps, 0, MAX_STEPS)
+        trained = advance(document, document.state.step + steps)
+    else:
+        epochs = document.training.max_epochs if epochs is None else epochs
+        require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
+        last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
+        trained = advance(document, last, stop=True)
+    before, after, score = document.progress, trained.progress, trained.state.score
+    return Result(
+        trained,
+        trained.outcome or "limit",
+        after.step - before.step,
+        after.epoch - before.epoch,
+        after.updates - before.updates,
+        score.loss,
+        score.accuracy,
+        score.r2,
+        score.rms,
+    )
+
+
+def reset_is_a_seek(document: Document) -> bool:
+    """With no edit since step 0, Reset only rewinds, and the steps after it stay."""
+    return document.segment.start.step == 0
+
+
+def reset(document: Document) -> Document:
+    """Step 0 with the starting weights, but with the present shape, data and settings."""
+    timeline = document.timeline
+    if reset_is_a_seek(document):
+        return document.at(0)
+    present = document.network
+    start = present
+    for segment in reversed(timeline.segments[: timeline.segments.index(document.segment) + 1]):
+        if segment.start.network.wiring != present.wiring:
+            break
+        start = segment.start.network
+    layers = tuple(
+        # A fixed bias is a setting, so it keeps its present value.
+        replace(now, matrix=then.matrix * now.trainable + now.matrix * ~now.trainable)
+        for now, then in zip(present.layers, start.layers, strict=True)
+    )
+    return document.restarted(replace(present, layers=layers))

@@ -1,0 +1,220 @@
+"""Edits to weights and settings. Each is a function from Document to Document."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nnsim.core.analysis.linear import bowl
+from nnsim.core.coercion import require_known
+from nnsim.core.data.samples import Data, Names
+from nnsim.core.data.split import Split
+from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.learning.state import State
+from nnsim.core.learning.symmetry import twins
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.initialisation import initialised
+from nnsim.core.network.network import Network
+from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+
+BIAS_MODES = {"learned": tr("Bias learns"), "fixed": tr("Bias is fixed"), "off": tr("No bias")}
+
+
+def with_layer(document: Document, number: int, **changes: Any) -> Document:
+    layer = document.network.layer(number)
+    if all(np.array_equal(value, getattr(layer, name)) for name, value in changes.items()):
+        return document
+    return document.edited(network=document.network.with_layer(number, replace(layer, **changes)))
+
+
+def set_weights(document: Document, values: Mapping[WeightIndex, float]) -> Document:
+    """Set stored weights and biases. Links that are cut are passed over."""
+    for number in sorted({at.layer for at in values}):
+        layer = document.network.layer(number)
+        matrix = layer.matrix.copy()
+        for at, value in values.items():
+            if at.layer == number and layer.links[at.neuron, at.source]:
+                matrix[at.neuron, at.source] = value + 0.0
+        document = with_layer(document, number, matrix=matrix)
+    return document
+
+
+def set_links(document: Document, links: list[WeightIndex], present: bool) -> Document:
+    """Cut or restore links into one layer. A restored link has its old weight again."""
+    if not links:
+        return document
+    layer = document.network.layer(links[0].layer)
+    flags = layer.links.copy()
+    for at in links:
+        if at.source < layer.fan_in:
+            flags[at.neuron, at.source] = present
+    return with_layer(document, links[0].layer, links=flags)
+
+
+def set_activation(document: Document, number: int, activation: str) -> Document:
+    require_choice(tr("The activation"), activation, ACTIVATIONS)
+    veto = document.network.layer(number).veto and ACTIVATIONS[activation].is_threshold
+    return with_layer(document, number, activation=activation, veto=veto)
+
+
+def set_veto(document: Document, number: int, veto: bool) -> Document:
+    return with_layer(document, number, veto=veto)
+
+
+def is_mcculloch_pitts(document: Document) -> bool:
+    steps = all(layer.activation == "step" for layer in document.network.layers)
+    return steps and (document.bias_form, document.state.at_zero) == ("threshold", "high")
+
+
+def use_mcculloch_pitts(document: Document) -> Document:
+    """Step units that fire when their sum reaches θ."""
+    for number in range(1, document.network.depth + 1):
+        document = set_activation(document, number, "step")
+    return set_bias_form(set_at_zero(document, "high"), "threshold")
+
+
+def bias_mode(layer: Layer) -> str:
+    return "off" if not layer.has_bias else "learned" if layer.train_biases else "fixed"
+
+
+def set_bias_mode(document: Document, number: int, mode: str) -> Document:
+    layer = document.network.layer(number)
+    matrix, links = layer.matrix.copy(), layer.links.copy()
+    links[:, -1] = mode != "off"
+    if mode == "off":
+        matrix[:, -1] = 0
+    return with_layer(document, number, matrix=matrix, links=links, train_biases=mode != "fixed")
+
+
+def set_training(document: Document, **settings: Any) -> Document:
+    """Change training settings, named as in the file."""
+    require_known(settings, vars(document.training))
+    training = replace(document.training, **settings)
+    if training == document.training:
+        return document
+    moved = training.held_out != document.training.held_out
+    document = document.edited(training=training)
+    return _fitted_again(document) if moved and len(document.data) else document
+
+
+def _fitted_again(document: Document) -> Document:
+    """Samples that are held out must have no say in the filling of gaps, or in the scaling."""
+    data, network = document.data.filled_from(document.state.split.training_rows), document.network
+    if data is not document.data:
+        document = document.edited(data=data)
+    if network.scaling is not None and network.scaling.is_standard:
+        document = set_scaling(document, True)
+    if network.output_scaling is not None and network.output_scaling.is_standard:
+        document = set_output_scaling(document, True)
+    return document
+
+
+def set_output_scaling(document: Document, standard: bool) -> Document:
+    """Standardise a quantity's targets by the training part, or take them raw. The weights stay."""
+    network, data = document.network, document.data
+    if not standard:
+        raw = replace(network, output_scaling=None)
+        return document if network.output_scaling is None else document.edited(network=raw)
+    if not len(data):
+        raise NnsimError(tr("There are no samples to find a mean and a spread from."))
+    if data.names.classes or set(data.target_values) <= set(network.output.f.levels):
+        raise NnsimError(tr("These targets are classes. Only a quantity is scaled."))
+    scaling = Scaling.standard(data.targets, document.state.split.training_rows)
+    return document.edited(network=replace(network, output_scaling=scaling))
+
+
+def set_scaling(document: Document, standard: bool) -> Document:
+    """Standardise the inputs by the training part, or take them raw. The weights stay."""
+    if standard and not len(document.data):
+        raise NnsimError(tr("There are no samples to find a mean and a spread from."))
+    scaling = fitted_scaling(document.data, document.state.split) if standard else None
+    if scaling is document.network.scaling:
+        return document
+    return document.edited(network=replace(document.network, scaling=scaling))
+
+
+def fitted_scaling(data: Data, split: Split) -> Scaling:
+    """Pixels share one divisor, so that a blank stays 0 and a rare pixel is not blown up."""
+    rows = split.training_rows
+    if data.image is None:
+        return Scaling.standard(data.inputs, rows)
+    largest = max(
+        float(data.inputs.max(axis=1)[rows].max()), -float(data.inputs.min(axis=1)[rows].min())
+    )
+    return Scaling.dividing(data.inputs.shape[1], largest or 1)
+
+
+def set_at_zero(document: Document, at_zero: str) -> Document:
+    return document if at_zero == document.state.at_zero else document.edited(at_zero=at_zero)
+
+
+def set_bias_form(document: Document, form: str) -> Document:
+    return document if form == document.bias_form else replace(document, bias_form=form)
+
+
+def set_notes(document: Document, notes: str) -> Document:
+    return document if notes == document.notes else replace(document, notes=notes)
+
+
+def initialise(document: Document, **settings: Any) -> Document:
+    """Fresh weights at step 0, by the document's initialisation with these changes."""
+    how = replace(document.initialisation, **settings)
+    network = initialised(document.network, how)
+    if (document.data.names != Names() or network.scaling) and how.method not in (
+        "zeros",
+        "constant",
+    ):
+        network = on_the_targets_scale(network, document.state)
+    return replace(document, initialisation=how).restarted(network)
+
+
+def on_the_targets_scale(network: Network, state: State) -> Network:
+    """A quantity's fresh output starts at its mean and spans its spread, whatever its unit."""
+    output = network.output
+    if state.classes is not None or output.activation != "identity" or network.output_scaling:
+        return network
+    y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
+    matrix = output.matrix * y.std(axis=0)[:, None]
+    matrix[:, -1] = y.mean(axis=0)
+    return network.with_layer(
+        network.depth, replace(output, matrix=np.where(output.trainable, matrix, output.matrix))
+    )
+
+
+def use_best(document: Document) -> Document:
+    """Take the weights kept in the pocket, or those with the lowest validation error."""
+    network, best = document.network, document.state.best
+    if best is None:
+        raise NnsimError(tr("No best weights have been kept. Train with pocket or patience set."))
+    if np.array_equal(best.parameters, network.flat()):
+        return document
+    return document.edited(network=network.with_flat(best.parameters))
+
+
+def use_least_squares(document: Document) -> Document:
+    shape, layer = bowl(document.state), document.network.output
+    if shape is None:
+        raise NnsimError(
+            tr("Only one linear layer with a squared loss has a least-squares optimum.")
+        )
+    return with_layer(document, 1, matrix=np.where(layer.links, shape.optimum, layer.matrix))
+
+
+def break_symmetry(document: Document) -> Document:
+    """Every twin but the first reads with new weights, drawn from −1 to 1.
+
+    A mere nudge would leave twins that training has saturated as good as equal.
+    """
+    rng = np.random.default_rng([document.initialisation.seed, document.progress.step])
+    for number, groups in twins(document.network).items():
+        layer, rows = document.network.layer(number), [j for group in groups for j in group[1:]]
+        matrix = layer.matrix.copy()
+        fresh = rng.uniform(-1, 1, matrix[rows].shape).round(2)
+        matrix[rows] = np.where(layer.trainable[rows], fresh, matrix[rows])
+        document = with_layer(document, number, matrix=matrix)
+    return document

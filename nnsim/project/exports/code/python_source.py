@@ -1,0 +1,68 @@
+"""The pieces of Python that the NumPy and PyTorch scripts share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.features import Feature
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import shape
+
+# Python needs about a gigabyte to compile a million numbers, so more than these go in as text.
+MOST_LITERALS = 2000
+DEMO_ROWS = 4
+
+
+def docstring(document: Document) -> str:
+    return f'"""A {shape(document.network)} network, exported from nnsim."""'
+
+
+def imports(named: Mapping[str, Array], *others: str) -> list[str]:
+    as_text = any(values.size > MOST_LITERALS for values in named.values())
+    return ["", *["import json", ""] * as_text, *others]
+
+
+def literal(values: Array, indent: str = "") -> str:
+    """As nested lists, with a row on each line and every digit."""
+    text = str((values + 0.0).tolist())
+    if values.ndim == 2 and len(values) > 1:
+        rows = text[1:-1].replace("], ", f"],\n{indent}    ")
+        text = f"[\n{indent}    {rows}\n{indent}]"
+    return f'json.loads("""{text}""")' if values.size > MOST_LITERALS else text
+
+
+def names(document: Document) -> Iterator[str]:
+    """The only place for a user's words, where `repr` keeps them strings."""
+    for key, words in asdict(document.data.names).items():
+        if words:
+            yield f"{key.upper()} = {list(words)!r}"
+
+
+def demo_inputs(document: Document) -> Array:
+    """A few of the samples; of wide ones, just one."""
+    network, data = document.network, document.data
+    if not len(data):
+        return np.ones((1, network.inputs))
+    rows = document.state.split.around(0) if network.wiring.recurrent else np.arange(len(data))
+    return data.inputs[rows[: DEMO_ROWS if network.inputs <= 20 else 1]].astype(np.float64)
+
+
+def feature(of: Feature, module: str, element: str) -> str:
+    """`element` is how an input is written, with {} for its index."""
+    spelling = {"square": "{} ** 2", "product": "{} * {}", "sine": module + ".sin({})"}[of.kind]
+    return spelling.format(*map(element.format, of.of))
+
+
+def threshold_formula(layer: Layer, at_zero: str, module: str, on: str) -> str:
+    """step or sign of z; `on` turns the comparison at {} into ones and zeros."""
+    if layer.activation == "sign" and at_zero == "zero":
+        return f"{module}.sign(z)"
+    fired = on.format("z >= 0" if at_zero == "high" else "z > 0")
+    return fired if layer.activation == "step" else f"2 * {fired} - 1"
+
+
+def definition(source: str) -> list[str]:
+    return ["", "", source.strip()]

@@ -1,0 +1,1 @@
+"""Weights as a sheet or an archive, out and in again."""

@@ -1,0 +1,163 @@
+"""The network that a sheet of weights spells out."""
+
+import re
+from collections import Counter, deque
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.limits import MAX_DEPTH
+from nnsim.core.network.activations import AT_ZERO
+from nnsim.core.network.dense import Layer, Tap
+from nnsim.core.network.features import Feature
+from nnsim.core.network.network import Network
+from nnsim.core.network.scaling import Scaling
+from nnsim.language import tr
+from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights
+from nnsim.project.file.parsing import place
+from nnsim.text.notation import BIAS_FORMS, counted
+
+from .sheet import Sheet, SheetRow
+from .weights_csv import BIAS_HEADINGS, CUT, FIXED, HOPFIELD, VETO, headings, scaling_headings
+
+_BIAS_SIGNS = {heading: BIAS_FORMS[form].input for form, heading in BIAS_HEADINGS.items()}
+
+
+def read(path: Path) -> Weights:
+    return _Reader(Sheet(path)).weights()
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._rows = sheet, deque(sheet.rows)
+        self._sizes: list[int] = []
+        self._features: tuple[Feature, ...] = ()
+
+    def weights(self) -> Weights:
+        if self._comes(HOPFIELD):
+            raise NnsimError(HOPFIELD_REFUSED)
+        row = self._take("at zero")
+        with place(tr("Row {line}", line=row.line)):
+            require_choice(tr("The value at zero"), at_zero := " ".join(row.cells), AT_ZERO)
+        scaling = self._scaling("scaling")
+        layers = [self._layer(1)]
+        while self._rows and not self._comes("output scaling"):
+            require_range(tr("The number of layers"), len(layers) + 1, 1, MAX_DEPTH)
+            layers.append(self._layer(len(layers) + 1))
+        network = Network(tuple(layers), self._features, scaling, self._scaling("output scaling"))
+        for row in self._rows:
+            raise row.error(
+                tr("Nothing comes after the output scaling. Move the row, or remove it.")
+            )
+        return Weights(network, at_zero, self._sheet.names)
+
+    def _comes(self, start: str) -> bool:
+        return bool(self._rows) and self._rows[0].key.startswith(start)
+
+    def _take(self, key: str) -> SheetRow:
+        if not self._rows:
+            raise NnsimError(
+                tr('The file ends where a row that starts with "{key}" should come.', key=key)
+            )
+        row = self._rows.popleft()
+        if row.key != key:
+            raise row.error(
+                tr(
+                    'It starts with {found}, but "{key}" should come here. Correct the row, or '
+                    "remove it.",
+                    found=quoted(row.key),
+                    key=key,
+                )
+            )
+        return row
+
+    def _scaling(self, title: str) -> Scaling | None:
+        if not self._comes(title):
+            return None
+        top = self._take(title)
+        wanted = scaling_headings(title, len(top.cells))
+        rows = [self._take("offset"), self._take("scale")]
+        offsets, scales = self._table(top, rows, wanted, uncut=set(wanted))
+        with place(tr("Row {line}", line=rows[1].line)):
+            return Scaling(offsets, scales)
+
+    def _layer(self, number: int) -> Layer:
+        title, top = self._take(f"layer {number}"), self._take("from")
+        rows = [self._take("neuron 1")]
+        while self._comes("neuron"):
+            rows.append(self._take(f"neuron {len(rows) + 1}"))
+        top = top._replace(cells=["".join(cell.split()) for cell in top.cells])
+        bias = [heading for heading in top.cells if heading in _BIAS_SIGNS][:1]
+        if number == 1:
+            self._find_inputs(top)
+        self._sizes.append(len(rows))
+        blocks, given = {}, set(top.cells)
+        for source in (number - 1, *range(number - 1), number):
+            columns = headings(number, source, self._sizes[source], self._features)
+            if source == number - 1 or given.intersection(columns):
+                blocks[source] = columns
+        wanted = [heading for columns in blocks.values() for heading in columns]
+        matrix = self._table(top, rows, wanted + bias, uncut=set(bias))
+        if bias:
+            matrix[:, -1] *= _BIAS_SIGNS[bias[0]]
+        else:
+            matrix = np.pad(matrix, ((0, 0), (0, 1)), constant_values=np.nan)
+        activation, *options = title.cells or [""]
+        with place(tr("Row {line}", line=title.line)):
+            for option in filter(None, options):
+                require_choice("A layer's option", option, (VETO, FIXED))
+            layer = Layer(
+                np.nan_to_num(matrix) + 0.0,
+                ~np.isnan(matrix),
+                activation.replace(" ", "_"),
+                taps=tuple(Tap(k, self._sizes[k]) for k in blocks if k < number - 1),
+                feeds_back=number in blocks,
+            )
+            return replace(layer, veto=VETO in options, train_biases=FIXED not in options)
+
+    def _find_inputs(self, top: SheetRow) -> None:
+        """Layer 1's headings say how many inputs there are, and which features."""
+        inputs = {cell for cell in top.cells if re.fullmatch(r"x[0-9]+", cell)}
+        made = [k for k, cell in enumerate(top.cells) if re.search(r"[*^]|^sin", cell)]
+        with place(tr("Row {line}", line=top.line)):
+            self._features = tuple(Feature.parse(top.cells[k]) for k in made)
+        for k, feature in zip(made, self._features, strict=True):
+            top.cells[k] = str(feature)
+        self._sizes.append(max(1, len(inputs)) + len(made))
+
+    def _table(
+        self, top: SheetRow, rows: list[SheetRow], wanted: list[str], uncut: set[str]
+    ) -> Array:
+        """The columns in the order of `wanted`, with NaN for a cut link."""
+        for heading in Counter(top.cells) - Counter(wanted):
+            raise top.error(
+                tr(
+                    "The heading {heading} is repeated, or names nothing that can be read here. "
+                    "Correct it, or remove its column.",
+                    heading=quoted(heading),
+                )
+            )
+        for heading in Counter(wanted) - Counter(top.cells):
+            raise top.error(tr('The column "{heading}" is missing. Add it.', heading=heading))
+        values = np.empty((len(rows), len(wanted)))
+        for row, numbers in zip(rows, values, strict=True):
+            if len(row.cells) > len(wanted):
+                raise row.error(
+                    tr(
+                        "It has {values} under {headings}. Remove what is extra; where commas "
+                        "part the cells, write decimals with a point.",
+                        values=counted(len(row.cells), "value"),
+                        headings=counted(len(wanted), "heading"),
+                    )
+                )
+            cells = dict(zip(top.cells, row.cells, strict=False))
+            numbers[:] = [
+                np.nan
+                if cells.get(heading) == CUT and heading not in uncut
+                else self._sheet.number(row, heading, cells.get(heading, ""))
+                for heading in wanted
+            ]
+        return values

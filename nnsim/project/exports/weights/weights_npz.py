@@ -1,0 +1,204 @@
+"""Weights as NumPy's .npz archive of named arrays, out and in."""
+
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnsim.core.arrays import Array
+from nnsim.core.errors import NnsimError, quoted, require_range
+from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
+from nnsim.core.network.dense import Layer
+from nnsim.core.network.features import Feature
+from nnsim.core.network.network import Network
+from nnsim.core.network.scaling import Scaling
+from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.exports.output import Output
+from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights, arrays, block_name, given_names
+from nnsim.project.file.parsing import place
+from nnsim.project.importing.unpacking import unpacks_gradually
+
+# Every weight with its mask, and room to spare.
+MOST_NUMBERS = 3 * MAX_PARAMETERS
+MOST_BYTES = 8 * MOST_NUMBERS
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),
+    *(ValueError, OverflowError, SyntaxError, TokenError),
+)
+
+
+def write(document: Document, out: Output) -> list[str]:
+    network = document.network
+    numbered = list(enumerate(network.layers, start=1))
+    optional = {
+        "features": [str(feature) for feature in network.features],
+        **{f"names_of_{key}": each for key, each in given_names(document).items()},
+        "veto_layers": [k for k, layer in numbered if layer.veto],
+        "fixed_bias_layers": [k for k, layer in numbered if not layer.train_biases],
+    }
+    named: dict[str, Any] = {
+        **arrays(network, masks=True),
+        "activations": [layer.activation for layer in network.layers],
+        "at_zero": document.state.at_zero,
+        **{name: values for name, values in optional.items() if values},
+    }
+    np.savez_compressed(out.stream, **named)
+    return [tr("W1 has a row for each neuron of layer 1, so z = W1 @ x + b1.")]
+
+
+def write_hopfield(document: HopfieldDocument, out: Output) -> list[str]:
+    np.savez_compressed(out.stream, W=document.network.weights, patterns=document.network.patterns)
+    return [tr("W is the weight matrix, and patterns has a row for each memory.")]
+
+
+def recognises(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = set(archive.namelist())
+    except DAMAGE:
+        return False
+    return "W1.npy" in names or names == {"W.npy", "patterns.npy"}
+
+
+def read(path: Path) -> Weights:
+    named = _Arrays(_unpacked(path))
+    if "patterns" in named:
+        raise NnsimError(HOPFIELD_REFUSED)
+    if "W1" not in named or "activations" not in named:
+        raise NnsimError(
+            tr(
+                "The array {name} is missing. A file of weights has W1, b1, W2, … and a list such "
+                'as activations = ["tanh", "sigmoid"].',
+                name="activations" if "W1" in named else "W1",
+            )
+        )
+    activations = named.words("activations")
+    require_range(tr("The number of activations"), len(activations), 1, MAX_DEPTH)
+    vetoes, fixed = (
+        named.layers(x, len(activations)) for x in ("veto_layers", "fixed_bias_layers")
+    )
+    sizes = [named["W1"].shape[-1] if named["W1"].ndim else 1]
+    layers = []
+    for number, activation in enumerate(activations, start=1):
+        with place(tr("layer {number}", number=number)):
+            layer = _layer(named, sizes, activation)
+            layers.append(replace(layer, veto=number in vetoes, train_biases=number not in fixed))
+        sizes.append(layer.size)
+    features = tuple(map(Feature.parse, named.words("features")))
+    scalings = named.scaling("", sizes[0] - len(features)), named.scaling("output_", sizes[-1])
+    at_zero = " ".join(named.words("at_zero")) or "low"
+    names = {key: named.words(f"names_of_{key}") for key in ("inputs", "outputs")}
+    for name in named:
+        raise NnsimError(
+            tr(
+                "The array {name} is no part of this network. Remove it, or correct its name or "
+                "the list of activations.",
+                name=quoted(name),
+            )
+        )
+    return Weights(Network(tuple(layers), features, *scalings), at_zero, names)
+
+
+class _Arrays(dict[str, NDArray[Any]]):
+    """Reading an array removes it, so that what is left over was not understood."""
+
+    def numbers(self, name: str, *shape: int) -> Array:
+        if name not in self:
+            raise NnsimError(tr("The array {name} is missing.", name=name))
+        values = self.pop(name)
+        if values.dtype.kind not in "biuf":
+            raise NnsimError(tr("{name} must hold real numbers.", name=name))
+        if values.shape != shape:
+            text = tr(
+                "{name} has shape {given}, but should have {shape}.",
+                name=name,
+                given=values.shape,
+                shape=shape,
+            )
+            hint = tr("It needs a row for each neuron.")
+            raise NnsimError(f"{text} {hint}" if len(shape) == 2 else text)
+        with np.errstate(over="ignore"):
+            return values.astype(np.float64)
+
+    def scaling(self, prefix: str, count: int) -> Scaling | None:
+        names = [f"{prefix}offsets", f"{prefix}scales"]
+        if not any(name in self for name in names):
+            return None
+        return Scaling(*(self.numbers(name, count) for name in names))
+
+    def words(self, name: str) -> list[str]:
+        values = self.pop(name, np.array([], dtype=str))
+        if values.size > MAX_WIDTH or (values.size and values.dtype.kind != "U"):
+            raise NnsimError(tr("{name} must be a short list of words.", name=name))
+        return [word.strip().lower() for word in values.ravel().tolist()]
+
+    def layers(self, name: str, depth: int) -> set[float]:
+        numbers = set(self.numbers(name, self[name].size).tolist() if name in self else ())
+        if not numbers <= set(range(1, depth + 1)):
+            raise NnsimError(
+                tr(
+                    "{name} must list layers by their numbers, from 1 to {depth}.",
+                    name=name,
+                    depth=depth,
+                )
+            )
+        return numbers
+
+
+def _layer(named: _Arrays, sizes: list[int], activation: str) -> Layer:
+    """`sizes` are those of the layers before it."""
+    number = len(sizes)
+    size = len(np.atleast_2d(named.get(f"W{number}", 0)))
+    require_range("A layer's size", size, 1, MAX_WIDTH)
+    weights, links = {}, []
+    for source in (number - 1, *range(number - 1), number):
+        name, shape = block_name(number, source), (size, [*sizes, size][source])
+        if source == number - 1 or name in named:
+            weights[source] = named.numbers(name, *shape)
+            mask = f"{name}_mask"
+            links.append(named.numbers(mask, *shape) if mask in named else np.ones(shape))
+            if not np.isin(links[-1], [0, 1]).all():
+                raise NnsimError(
+                    tr("{mask} must hold 1 for a link and 0 for a cut one.", mask=mask)
+                )
+    biases = named.numbers(f"b{number}", size) if f"b{number}" in named else None
+    below, recurrent = weights.pop(number - 1), weights.pop(number, None)
+    layer = Layer.of(below, biases, activation, weights, recurrent)
+    return replace(layer, links=np.hstack([*links, layer.links[:, -1:]]) == 1)
+
+
+def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
+    too_large = NnsimError(
+        tr("It would unpack to more than {most:,} weights, the limit.", most=MAX_PARAMETERS)
+    )
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            if sum(member.file_size for member in members) > MOST_BYTES:
+                raise too_large
+            named = {}
+            for member in members:
+                if not unpacks_gradually(member):
+                    raise zipfile.BadZipFile
+                with archive.open(member) as stream:
+                    values = np.lib.format.read_array(stream, allow_pickle=False)
+                named[member.filename.removesuffix(".npy")] = values
+    except NnsimError:
+        raise
+    except DAMAGE:
+        raise NnsimError(
+            tr(
+                "The archive is damaged, or holds something other than arrays of numbers and "
+                "words. Export it again, or save plain arrays with numpy.savez."
+            )
+        ) from None
+    if sum(values.size for values in named.values()) > MOST_NUMBERS:
+        raise too_large
+    return named

@@ -1,0 +1,1 @@
+"""The .nnsim file. docs/files.md describes it."""

@@ -1,1 +1,0 @@
-"""A Hopfield network as a document: its edits, its file and its working."""

@@ -1,0 +1,225 @@
+"""Delimited text: its lines and its separator."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import replace
+
+from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.limits import MAX_LINE, MAX_LINES, MAX_SAMPLES
+from nnsim.language import tr
+from nnsim.project.importing.dates import is_date
+from nnsim.project.importing.grids.grid import Grid
+from nnsim.project.importing.grids.layout import COMMENT
+from nnsim.project.importing.grids.tabulate import tabulate
+from nnsim.project.importing.progress import Progress, part
+from nnsim.project.importing.reading import Choices
+from nnsim.project.importing.source import Source
+from nnsim.project.importing.spelling import is_gap, is_number
+from nnsim.project.importing.table import Table
+
+MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+_KEYS = {mark: key for key, mark in MARKS.items()}
+_DECLARED = re.compile(r'"?sep=([,;\t |])"?[,;\t]*', re.IGNORECASE)
+_RULE = re.compile(r"[-=:|+ ]*(---|===)[-=:|+ ]*")  # under a Markdown table's header
+_LINES_IN_A_CELL = 100
+_TITLE_LINES = 5
+_CHUNK = 2**21
+
+
+def split_lines(name: str, text: str, progress: Progress) -> list[str]:
+    lines: list[str] = []
+    rest, start = "", int(text.startswith("\ufeff"))
+    while start < len(text):
+        progress(start / len(text))
+        stop = start + _CHUNK
+        stop += text[stop - 1 : stop + 1] == "\r\n"
+        chunk = rest + text[start:stop].replace("\r\n", "\n").replace("\r", "\n")
+        if "\0" in chunk:
+            line = len(lines) + chunk.count("\n", 0, chunk.index("\0")) + 1
+            raise NnsimError(
+                tr(
+                    "{name}, line {line}: there is a NUL byte, so this is not plain text. Save "
+                    "the table as CSV in UTF-8.",
+                    name=name,
+                    line=line,
+                )
+            )
+        *whole, rest = found = chunk.split("\n")
+        if len(lines) + len(whole) > MAX_LINES:
+            raise NnsimError(
+                tr(
+                    "{name} has over {max_lines:,} lines, and nnsim takes {max_samples:,} rows. "
+                    "Use fewer.",
+                    name=name,
+                    max_lines=MAX_LINES,
+                    max_samples=MAX_SAMPLES,
+                )
+            )
+        if len(longest := max(found, key=len)) > MAX_LINE:
+            raise NnsimError(
+                tr(
+                    "{name}, line {count}: it is over {max_line:,} characters long. Put each "
+                    "sample on a line of its own.",
+                    name=name,
+                    count=len(lines) + found.index(longest) + 1,
+                    max_line=MAX_LINE,
+                )
+            )
+        lines += whole
+        start = stop
+    lines.append(rest.removesuffix("\x1a"))  # DOS ends a file so
+    if not any(line and not line.isspace() for line in lines):
+        raise NnsimError(
+            tr("{name} is empty. Choose a table with one sample in each row.", name=name)
+        )
+    return lines
+
+
+class TextSource(Source):
+    options = ("separator", "decimal_comma", "skip", "header", "transposed")
+
+    def __init__(self, name: str, lines: list[str]) -> None:
+        super().__init__(name)
+        self._declared = ""
+        if declared := _DECLARED.fullmatch(lines[0]):
+            self._declared, lines[0] = declared[1], ""
+        self._lines = lines
+
+    def _read(self, choices: Choices, progress: Progress) -> list[Table]:
+        progress(0)
+        sample = _sample(self._lines)
+        separator, quote = _dialect(sample)
+        if choices.separator is not None:
+            require_choice(tr("The separator"), choices.separator, MARKS)
+            separator = MARKS[choices.separator]
+        elif self._declared:
+            separator = self._declared
+        elif separator == " " and _has_tabbed_names(self._lines, sample):
+            separator = "\t"
+        grid = _grid(self.name, self._lines, separator, quote, part(progress, 0, 0.05))
+        if separator == "\t":
+            _mend_tabs(grid)
+        table = tabulate(grid, choices, part(progress, 0.05, 1), typed=True)
+        table.choices = replace(table.choices, separator=_KEYS[separator])
+        return [table]
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """Some whole lines from below any title."""
+    filled = [
+        line for line in lines[:400] if line.strip(' \t,;|"') and not COMMENT.match(line[:20])
+    ]
+    sample: list[str] = []
+    for line in reversed(filled[len(filled) // 3 :][-30:]):
+        if len(sample) > 1 and sum(map(len, sample)) > 4000:
+            break
+        sample.append(line[:4000].strip(" "))
+    return sample[::-1]
+
+
+def _dialect(sample: list[str]) -> tuple[str, str]:
+    """The separator and the quotation mark."""
+    from clevercsv import Detector
+    from clevercsv.exceptions import Error
+
+    text = "\n".join(sample)
+    try:
+        dialect = Detector().detect(text, delimiters=",;\t|")
+    except Error:
+        dialect = None
+    found = (dialect and dialect.delimiter) or " "
+    quote = "'" if dialect and dialect.quotechar == "'" and found != " " else '"'
+    # The detector knows neither runs of white space nor that a comma may be inside a number.
+    rivals = [mark for mark in dict.fromkeys([found, *"\t;|, "]) if mark in text or mark == " "]
+    return max(rivals, key=lambda mark: _merit(Grid("", sample, [], mark, quote))), quote
+
+
+def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
+    """Whether the header has spaces in its names, so that only its tabs part it rightly."""
+    widths = Counter(len(line.split()) for line in sample)
+    width = max(widths, key=widths.__getitem__, default=0)
+    return any(
+        1 < line.count("\t") + 1 == width < len(line.split())
+        for line in lines[:_TITLE_LINES]
+        if not any(map(is_number, line.split("\t", 20)))
+    )
+
+
+def _merit(grid: Grid) -> tuple[bool, bool, bool]:
+    """Whether the rows are parted at all, with no numbers left joined, and evenly."""
+    rows = [grid.cells(index) for index in range(len(grid.rows))]
+    if not rows:
+        return False, False, False
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+
+    def joins_numbers(cell: str) -> bool:
+        parts = re.split(r"[\s;|]+|,(?!\d)", cell)
+        whole = len(parts) == 1 or is_number(cell) or is_date(cell)
+        return not whole and sum(map(is_number, parts)) > 1
+
+    joining = sum(any(map(joins_numbers, row[:20])) for row in rows)
+    parted = width > 1 and count > len(rows) / 3
+    # Text such as "room 1 2" is no reason to leave a separator that yields numbers elsewhere.
+    clean = not joining or (grid.separator in ";|" and any(map(is_number, rows[-1])))
+    if grid.separator == " ":
+        clean = not any(re.search(r"[;|]|,$|,.*,", cell) for row in rows for cell in row[:20])
+    elif grid.separator == ",":
+        mixed = sum(any(";" in cell or "\t" in cell for cell in row) for row in rows)
+        clean = joining < len(rows) / 2 and mixed < len(rows)
+    return parted, clean, count == len(rows) or grid.separator not in " \t"
+
+
+def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Progress) -> Grid:
+    rows, numbers = [], []
+    blank = f' \t\xa0"{separator}'
+    index = 0
+    while index < len(lines):
+        if index % 256 == 0:
+            progress(index / len(lines))
+        row, count = lines[index], 1
+        if separator != " " and row.count(quote) % 2:
+            count = _lines_in_row(lines[index : index + _LINES_IN_A_CELL], separator, quote)
+            row = " ".join(lines[index : index + count])
+        if row.strip(blank) and not row.isspace() and not (len(row) < 999 and _RULE.fullmatch(row)):
+            rows.append(row)
+            numbers.append(index + 1)
+        index += count
+    return Grid(name, rows, numbers, separator, quote)
+
+
+def _mend_tabs(grid: Grid) -> None:
+    """Typed tables have a row here and there with spaces for a tab, or with two tabs for one.
+
+    Such a row is parted at all its white space, if that makes it like nearly all the others.
+    """
+
+    def numbers(cells: list[str]) -> tuple[bool, ...]:
+        return tuple(is_number(cell) or is_gap(cell) for cell in cells)
+
+    sample = grid.sample(range(len(grid.rows)))
+    plain = [cells for cells in sample if cells == " ".join(cells).split()]
+    usual, count = (Counter(map(numbers, plain)).most_common(1) or [((), 0)])[0]
+    if not any(usual) or count < len(sample) / 2:
+        return
+    below = False  # whether the row below is a sample
+    for index in reversed(range(len(grid.rows))):
+        row = grid.rows[index]
+        fits = row.count("\t") == len(usual) - 1 and "\t\t" not in row
+        if not fits and '"' not in row and len(cells := row.split()) == len(usual):
+            names = below and not any(numbers(cells)) and not COMMENT.match(row)
+            if fits := names or numbers(cells) == usual:
+                grid.rows[index] = "\t".join(cells)
+        below = fits and any(numbers(grid.rows[index].split("\t", 5)[:5]))
+
+
+def _lines_in_row(lines: list[str], separator: str, quote: str) -> int:
+    """A quoted cell may hold line breaks. One that is never closed ends with its line."""
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
+    try:
+        next(reader)
+    except csv.Error:
+        return 1
+    return reader.line_num

@@ -1,0 +1,354 @@
+"""Where in a grid the header and the samples are."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import isqrt
+
+from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.limits import MAX_SAMPLES
+from nnsim.language import tr
+from nnsim.project.importing.dates import is_date
+from nnsim.project.importing.reading import Doubt
+from nnsim.project.importing.spelling import is_gap, is_number, measure, number, tidy
+from nnsim.project.importing.table import check_size
+from nnsim.project.importing.vocabulary import TARGET_NAMES, TOTAL, UNIT, key
+from nnsim.text.notation import noun_for
+
+from .grid import Grid
+
+COMMENT = re.compile(r"\s*(#|%|//|```)")
+_TITLE_ROWS = 60
+_FOOTER_ROWS = 8
+
+
+@dataclass
+class GridLayout:
+    skip: int
+    width: int
+    usual_width: int  # the header may name further columns, which most rows leave out
+    header: list[str] | None
+    body: list[int]
+    top: list[int]  # the header and the units, as far as they are plain rows
+    left_out: list[int]
+    remarks: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    explained: list[int] = field(default_factory=list)  # the rows that the remarks are about
+    roles: dict[int, str] = field(default_factory=dict)  # and types, as a Table has them
+    types: dict[int, str] = field(default_factory=dict)
+    spelt: list[int] = field(default_factory=list)  # columns whose cells are never numbers
+
+
+def _numeric(cell: str) -> bool:
+    return is_number(cell) or measure(cell, False) is not None
+
+
+class _Shape:
+    """What a typical row looks like, to tell the others from it."""
+
+    def __init__(self, sample: list[list[str]]) -> None:
+        lower = sample[len(sample) // 3 :]
+        widths = Counter(map(len, lower))
+        self.width = max(widths, key=lambda width: (widths[width], width))
+        self.rows = [row for row in sample if len(row) >= self.width]
+        lower = [row for row in lower if len(row) >= self.width]
+        self.numeric: list[int] = []
+        self.used = 0
+        for column in range(min(self.width, 1000)):
+            cells = [row[column] for row in lower if not is_gap(row[column])]
+            self.used += len(cells) > len(lower) / 2
+            if cells and sum(map(_numeric, cells)) >= len(cells) / 2:
+                self.numeric.append(column)
+        samples = [row for row in self.rows if self.numbers(row[:20])]
+        self.labels = {
+            column: {row[column] for row in samples if not is_gap(row[column])}
+            for column in set(range(min(self.width, 1000))) - set(self.numeric)
+        }
+
+    def has_label(self, row: list[str]) -> bool:
+        """Whether the row has a word that the samples have in that column."""
+        return any(c < len(row) and row[c] in labels for c, labels in self.labels.items())
+
+    def is_dated(self, row: list[str]) -> bool:
+        """A name may be a date too, but only above numbers."""
+        return any(c < len(row) and is_date(row[c]) for c in self.labels)
+
+    def numbers(self, row: list[str]) -> int:
+        return sum(_numeric(row[c]) for c in self.numeric if c < len(row))
+
+    def words(self, row: list[str]) -> int:
+        """Cells of text where numbers belong."""
+        cells = [row[c] for c in self.numeric if c < len(row)]
+        return sum(not is_gap(cell) and not _numeric(cell) for cell in cells)
+
+    def fills(self, row: list[str]) -> bool:
+        filled = sum(map(bool, row[:1000]))
+        return len(row) >= self.width - 1 and filled >= max(min(2, self.used), self.used * 0.55)
+
+    def is_sample(self, row: list[str]) -> bool:
+        if len(row) < self.width or not self.fills(row):
+            return False
+        if self.numbers(row):
+            return not self.words(row)
+        return not self.numeric or self.has_label(row)
+
+    def is_names(self, row: list[str]) -> bool:
+        wordy = self.words(row) >= max(1, self.numbers(row))
+        return wordy and self.fills(row) and not self.is_dated(row)
+
+
+def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout:
+    everything = [index for index, line in enumerate(grid.lines) if line > (skip or 0)]
+    marked = {index for index in everything if COMMENT.match(grid.rows[index])}
+    plain = [index for index in everything if index not in marked]
+    if not plain:
+        if not skip:
+            raise NnsimError(tr("{name} has no rows of data. Choose another.", name=grid.name))
+        row = f"{noun_for(1, grid.row_noun)} {skip:,}"
+        raise NnsimError(
+            tr("{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row)
+        )
+    shape = _Shape(grid.sample(plain))
+    if shape.width > MAX_SAMPLES + 1:  # too many even for samples
+        check_size(grid.name, 1, shape.width)
+    rows = [i for i in everything if i not in marked or not _is_comment(grid, i, shape, plain[0])]
+    if skip is None:
+        rows = rows[_first_row(grid, rows, shape) :]
+
+    first = grid.cells(rows[0])
+    layout = GridLayout(grid.lines[rows[0]] - 1, shape.width, shape.width, None, rows, [], [])
+    found = _is_header(grid, rows, shape, layout)
+    if not found and header is not False and (names := _comment_names(grid, rows[0], shape)):
+        layout.header, layout.skip = names, grid.lines[rows[0] - 1] - 1
+        layout.doubts.clear()
+    elif found if header is None else header:
+        layout.header, layout.top, layout.body = first, rows[:1], rows[1:]
+        _drop_units(grid, shape, layout)
+        repeated = grid.rows[rows[0]]
+        if found and shape.words(first):
+            layout.body = [index for index in layout.body if grid.rows[index] != repeated]
+    if skip is not None:
+        layout.skip = skip
+    drop_footer(grid, layout, shape)
+    _fit_header(grid, layout)
+    kept = {*layout.body, *layout.top[:1]}
+    if layout.header and not layout.top:
+        kept.add(rows[0] - 1)
+    layout.left_out = [index for index in range(len(grid.rows)) if index not in kept]
+    return layout
+
+
+def _is_comment(grid: Grid, index: int, shape: _Shape, first_plain: int) -> bool:
+    """A header may start with "#" or "% fat", and a sample with "#N/A" or "#1"."""
+    cells = grid.cells(index)
+    if len(cells) != shape.width or (grid.separator == " " and cells[0] in ("#", "%", "//")):
+        return True
+    if is_gap(cells[0], among_numbers=shape.has_label(cells)):
+        return False
+    on_top = index == first_plain - 1 and shape.is_sample(grid.cells(first_plain))
+    if on_top and not shape.numbers(cells):
+        return not shape.fills(cells) or bool(re.match(r"#\s*\w", cells[0]))
+    return cells[0].startswith(("# ", "% ")) or not any(map(is_number, cells[1:]))
+
+
+def _comment_names(grid: Grid, first: int, shape: _Shape) -> list[str] | None:
+    """NumPy's savetxt writes the header as a comment."""
+    if first == 0 or not grid.rows[first - 1].lstrip().startswith("#"):
+        return None
+    names = [name.strip() for name in grid.split(grid.rows[first - 1].lstrip("# \t"))]
+    named = all(name and not is_number(name) and ":" not in name for name in names)
+    return names if named and len(names) == shape.width else None
+
+
+def _first_row(grid: Grid, rows: list[int], shape: _Shape) -> int:
+    """The header's place in `rows`, or else the first sample's."""
+    above: list[list[str]] = []
+    for index in rows[:_TITLE_ROWS]:
+        if shape.is_sample(cells := grid.cells(index)):
+            break
+        above.append(cells)
+    else:
+        if len(rows) > _TITLE_ROWS or not any(map(shape.is_names, above)):
+            return 0
+    candidates = [place for place, row in enumerate(above) if shape.is_names(row)]
+    if grid.separator == " ":
+        candidates = [place for place in candidates if len(above[place]) <= shape.width]
+    if candidates:
+        return max(candidates, key=lambda place: (_likeness_to_names(above[place]), place))
+    start = len(above)
+    # A faulty sample is no title: it is to be counted or complained of.
+    while start and len(row := above[start - 1]) >= shape.width - 1 and shape.numbers(row):
+        if shape.words(row) > shape.numbers(row):
+            break
+        start -= 1
+    while start and all(map(is_gap, above[start - 1])):
+        start -= 1
+    return start
+
+
+def _likeness_to_names(row: list[str]) -> int:
+    return len({cell for cell in row if cell and not UNIT.fullmatch(cell) and not is_number(cell)})
+
+
+def _is_header(grid: Grid, rows: list[int], shape: _Shape, layout: GridLayout) -> bool:
+    first = grid.cells(rows[0])
+    if shape.is_dated(first):
+        return False
+    if shape.words(first):
+        words, numbers = shape.words(first), shape.numbers(first)
+        if TARGET_NAMES & set(map(key, first)) or _counts_up(first):
+            return words >= numbers or not shape.has_label(first)
+        if numbers and shape.has_label(first):
+            return False
+        if words == numbers or shape.has_label(first):
+            _doubt_header(grid, rows[0], layout)
+        return words >= numbers
+    below = [row for row in grid.sample(rows[1:]) if len(row) >= shape.width]
+    if not below:
+        return not any(map(is_number, first))
+    # In a column of labels, a name is the one word that never comes again.
+    lone, recurring = [], 0
+    for column, cell in enumerate(first[: shape.width]):
+        values = Counter(row[column].casefold() for row in below)
+        if column not in shape.numeric and not is_gap(cell) and len(values) <= len(below) / 1.5:
+            recurring += cell.casefold() in values
+            lone += [cell] * (cell.casefold() not in values)
+    named = any(key(cell) in TARGET_NAMES for cell in lone)
+    if not shape.numeric:
+        guess = not recurring or len(lone) > recurring
+        unsure = recurring > 0 and (guess or named)
+    elif named or (_counts_up(first) and (len(first) > 5 or _differs(first, below, shape))):
+        guess, unsure = True, False
+    else:
+        tops = [found.value for cell in first if (found := number(cell))]
+        steps = {round(b - a, 9) for a, b in pairwise(tops)}
+        guess = len(tops) > 3 and len(steps) == 1 and steps != {0}
+        guess = guess and _differs(first, below, shape)
+        unsure = guess or _counts_up(first) or (bool(lone) and not recurring and len(below) >= 20)
+    if unsure:
+        _doubt_header(grid, rows[0], layout)
+    return guess
+
+
+def _doubt_header(grid: Grid, index: int, layout: GridLayout) -> None:
+    text = tr(
+        "{name}, {row}: {cells} could be the columns' names or a sample. Say whether there is a "
+        "header.",
+        name=grid.name,
+        row=grid.called(index),
+        cells=quoted(", ".join(grid.cells(index))),
+    )
+    layout.doubts.append(Doubt(text, "header"))
+
+
+def _counts_up(row: list[str]) -> bool:
+    """0, 1, 2, as pandas names columns, or a run of years."""
+    values = [int(cell) for cell in row if re.fullmatch("[0-9]{1,5}", cell)]
+    if len(values) < max(3, len(row) - 2):
+        return False
+    start = values[0]
+    return (start == 0 or 1900 < start < 2100) and all(b == a + 1 for a, b in pairwise(values))
+
+
+def _differs(first: list[str], below: list[list[str]], shape: _Shape) -> bool:
+    """Whether the first row is whole numbers among fractions, or lies outside the rest."""
+    odd = 0
+    for column in shape.numeric:
+        top = number(first[column]) if column < len(first) else None
+        values = [found.value for row in below if (found := number(row[column]))]
+        if top and len(values) > 2:
+            fractions = sum(value % 1 != 0 for value in values) >= len(values) / 2
+            odd += (fractions and top.value % 1 == 0) or top.value > 2 * max(map(abs, values))
+    return odd >= len(shape.numeric) / 2
+
+
+def _drop_units(grid: Grid, shape: _Shape, layout: GridLayout) -> None:
+    for index in layout.body[: min(2, len(layout.body) - 1)]:
+        cells = grid.cells(index)
+        filled = [cell for cell in cells if cell]
+        if shape.is_dated(cells):
+            return
+        units = all(map(UNIT.fullmatch, filled))
+        if shape.numbers(cells) or not (units or shape.words(cells) > len(shape.numeric) / 2):
+            return
+        if shape.has_label(cells) or not (shape.numeric or all(c[0] in "([" for c in filled)):
+            return
+        layout.top.append(layout.body.pop(0))
+        layout.explained.append(index)
+        row = grid.called(index).capitalize()
+        layout.remarks.append(tr("{row} looks like units and is left out.", row=row))
+
+
+def drop_footer(grid: Grid, layout: GridLayout, shape: _Shape | None = None) -> None:
+    shape = shape or _Shape(grid.sample(layout.body))
+    for _ in range(min(_FOOTER_ROWS, len(layout.body) - 1)):
+        cells = grid.cells(layout.body[-1])
+        filled = [(column, cell) for column, cell in enumerate(cells) if cell]
+        totals = [
+            (column, cell)
+            for column, cell in filled
+            if TOTAL.fullmatch(cell)
+            and sum(row[column : column + 1] == [cell] for row in shape.rows) <= 1
+            # "average" may be a rare label, but not at the start of its row.
+            and (column == filled[0][0] or key(cell) in ("total", "sum"))
+        ]
+        prose = grid.separator == " " and shape.numeric and not shape.numbers(cells)
+        note = (len(filled) == 1 and shape.used > 1 and shape.words(cells)) or prose
+        note = note or (len(cells) == 1 < shape.width and not is_number(cells[0]))
+        if not totals and not note:
+            return
+        layout.explained.append(layout.body.pop())
+        last = grid.called(layout.explained[-1]).capitalize()
+        layout.remarks.append(
+            tr("{row} looks like a total and is left out.", row=last)
+            if totals
+            else tr("{row} looks like a note and is left out.", row=last)
+        )
+
+
+def _fit_header(grid: Grid, layout: GridLayout) -> None:
+    if layout.header is None:
+        return
+    names = [tidy(name) for name in layout.header]
+    sample = [row for row in grid.sample(layout.body) if row]
+    if len(names) < layout.width and any(any(row[len(names) :]) for row in sample):
+        starts = [row[0] for row in sample]
+        # R's write.table gives the column of row names no cell in the header.
+        # But 1,5 with no quotation marks may be one number with a decimal comma.
+        parted = grid.separator != "," or grid.rows[layout.body[0]].startswith('"')
+        row_names = len(set(starts)) == len(starts) and (
+            not any(map(is_number, starts)) or (parted and all(map(str.isdecimal, starts)))
+        )
+        if len(names) == layout.width - 1 and row_names:
+            names.insert(0, "")
+        else:
+            layout.width = layout.usual_width = len(names)
+    layout.width = max(layout.width, len(names))
+    layout.header = names + [""] * (layout.width - len(names))
+
+
+def guess_transposed(grid: Grid, layout: GridLayout) -> tuple[bool, bool]:
+    """Whether the samples are columns, and whether that is in doubt."""
+    indices = [*layout.top, *layout.body]
+    last = grid.cells(indices[-1]) if indices else []
+    if layout.width <= len(indices) or not 2 <= len(indices) <= 100 or len(last) < 4:
+        return False, False
+    rows = [grid.cells(index)[:200] for index in indices]
+    if len(set(map(len, rows))) > 1:
+        return False, False
+    starts = [row[0] for row in rows]
+    named = len(set(starts)) == len(rows) and not any(map(is_number, starts))
+    kinds = [{is_number(cell) for cell in row[named:] if not is_gap(cell)} for row in rows]
+    if any(len(kind) != 1 for kind in kinds) or {True} not in kinds:
+        return False, False
+    if kinds[-1] == {False}:
+        return True, len(set(rows[-1])) == len(rows[-1])
+    if kinds[0] == {False} and len(set(rows[0])) == len(rows[0]):
+        return False, False
+    if named:
+        return True, key(starts[-1]) not in TARGET_NAMES
+    pixels = isqrt(layout.width - 1) ** 2 == layout.width - 1 and layout.width > 25
+    if pixels or len(rows) < 3 or len(set(rows[-1])) > min(10, len(rows[-1]) / 2):
+        return False, layout.width > 10 * len(rows) and not pixels
+    return len({row[-1] for row in rows}) > 2 or layout.width > 10 * len(rows), True

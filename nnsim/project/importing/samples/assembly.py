@@ -1,0 +1,269 @@
+"""From tables and a plan for their columns to Data."""
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.data.samples import Data, Names
+from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.limits import MAX_WIDTH
+from nnsim.language import tr
+from nnsim.project.importing.columns.roles import ColumnPlan
+from nnsim.project.importing.progress import Progress, tracked
+from nnsim.project.importing.reading import ChoiceError, Reading
+from nnsim.project.importing.spelling import written
+from nnsim.project.importing.table import Numbers, Table, check_size
+from nnsim.text.notation import counted, listed
+
+from .gaps import require_rows, say_filled
+from .labels import Labels, find_labels
+from .shares import Share
+
+_CODES_FOR_MISSING = (-999, -9999, -99999)
+
+
+def require_columns(table: Table, plan: ColumnPlan, separable: bool) -> None:
+    name = table.name
+    if plan.having("input", "category") and plan.having("target"):
+        return
+    if plan.could_be_series and plan.having("target"):
+        text = tr(
+            "{name} has values to predict, but no inputs. If they are a series, predict each "
+            "from the last few.",
+            name=name,
+        )
+        raise ChoiceError(text, "window")
+    if len(plan.roles) < 2:
+        text = tr("{name} has only one column, but needs an input and a target.", name=name)
+        if separable:
+            advice = tr("Its cells may be parted in another way.")
+            raise ChoiceError(f"{text} {advice}", "separator")
+        advice = tr("Give each a column of its own.")
+        raise NnsimError(f"{text} {advice}")
+    if not plan.having("target"):
+        raise ChoiceError(tr("{name}: no column is the target. Choose one.", name=name), "target")
+    raise ChoiceError(tr("{name}: no column is an input. Choose at least one.", name=name), "roles")
+
+
+def assemble(shares: list[Share], plan: ColumnPlan, reading: Reading, progress: Progress) -> None:
+    """Fill in the reading's data, and what is to be said about it."""
+    table = shares[0].table
+    for share in shares:
+        require_rows(share, plan)
+    targets, target_names, classes = _targets(shares, plan, reading)
+    inputs, gaps = _inputs(shares, plan, targets.shape[1], reading, progress)
+    # Read-only arrays are shared with Data, not copied.
+    inputs.flags.writeable = targets.flags.writeable = False
+    named = table.header or plan.having("category")
+    start = len(shares[0].rows)
+    data = Data(
+        inputs,
+        targets,
+        names=Names(tuple(reading.inputs) if named else (), target_names, classes),
+        image=plan.image,
+        test_rows=(start, len(inputs)) if len(shares) > 1 else None,
+        gaps=gaps,
+    )
+    reading.data = with_means(data, reading)
+    if plan.image:
+        reading.remarks.append(
+            tr(
+                "The inputs are pictures of {rows}×{columns} pixels.",
+                rows=plan.image[0],
+                columns=plan.image[1],
+            )
+        )
+    if len(shares) > 1:
+        reading.remarks.append(
+            tr(
+                "The test set is {rows} from {name}.",
+                rows=counted(len(inputs) - start, "row"),
+                name=shares[1].table.name,
+            )
+        )
+
+
+def with_means(data: Data, reading: Reading) -> Data:
+    """The gaps filled from the rows that come before any test set."""
+    start = data.test_rows[0] if data.test_rows else len(data)
+    if data.gaps is not None and (empty := data.gaps[:start].all(axis=0)).any():
+        raise NnsimError(
+            tr(
+                "No training sample has a value for {name}, so its gaps cannot be filled. Leave "
+                "it out.",
+                name=quoted(reading.inputs[int(empty.argmax())]),
+            )
+        )
+    return data.filled_from(np.arange(start))
+
+
+def _labels(shares: list[Share], column: int, advice: str) -> Labels:
+    return find_labels([(s.table, s.columns[column], s.rows) for s in shares], advice)
+
+
+def _places(shares: list[Share], labels: Labels, column: int) -> Indices:
+    return np.concatenate([labels.of(s.table, s.columns[column], s.rows) for s in shares])
+
+
+def column_numbers(shares: list[Share], column: int, reading: Reading) -> Numbers:
+    table, cells = shares[0].table, shares[0].cells(column)
+    numbers: Numbers = np.concatenate([share.numbers(column) for share in shares])
+    column = shares[0].columns[column]
+    if cells.unit:
+        called, unit = table.called(column), quoted(cells.unit)
+        reading.remarks.append(
+            tr("In {called}, 12% is read as 0.12.", called=called)
+            if cells.unit == "%"
+            else tr("In {called}, {unit} is left off.", called=called, unit=unit)
+        )
+    if cells.span[0] in _CODES_FOR_MISSING:
+        reading.stray = reading.stray or written(cells.span[0])
+        reading.remarks.append(
+            tr(
+                "In {called}, {written} is read as a number, unless you treat it as a gap.",
+                called=table.called(column),
+                written=written(cells.span[0]),
+            )
+        )
+    return numbers
+
+
+def _targets(
+    shares: list[Share], plan: ColumnPlan, reading: Reading
+) -> tuple[Array, tuple[str, ...], tuple[str, ...]]:
+    """The targets, their names and the classes' names."""
+    table = shares[0].table
+    columns = plan.having("target")
+    names = tuple(table.names[column] for column in columns)
+    given = names if table.header and all(table.header[column] for column in columns) else ()
+    if len(columns) > 1 or not plan.classes:
+        targets, outputs = _outputs(shares, plan, reading)
+        if len(columns) > 1 and np.isin(targets, (0, 1)).all() and (targets.sum(1) == 1).all():
+            reading.classes = dict(zip(outputs, map(int, targets.sum(axis=0)), strict=True))
+        return targets, outputs if given or plan.classes else (), ()
+    column = columns[0]
+    labels = _labels(shares, column, tr("Choose another target."))
+    count = len(labels.names)
+    if count < 2:
+        raise NnsimError(
+            tr(
+                "{name}: every row has {names} in {called}, so there are no classes to tell "
+                "apart. Choose another target.",
+                name=table.name,
+                names=quoted(labels.names[0]),
+                called=table.called(column),
+            )
+        )
+    places = _places(shares, labels, column)
+    check_size(tr("With an output for each class, {name}", name=table.name), len(places), count)
+    reading.classes = dict(
+        zip(labels.names, np.bincount(places, minlength=count).tolist(), strict=True)
+    )
+    reading.remarks += labels.remarks
+    lone = [quoted(name) for name, rows in reading.classes.items() if rows == 1]
+    if lone and len(places) >= 10 * count:
+        reading.remarks.append(
+            tr("Only one row has {lone}, which may be mistyped.", lone=listed(lone))
+        )
+    if not table.columns[column].word_count and count > 2 and column not in table.types:
+        reading.remarks.append(
+            tr("The numbers in {called} are taken as classes.", called=table.called(column))
+        )
+    if len(shares[0].rows) >= 20 and np.count_nonzero(np.diff(places)) == count - 1:
+        reading.remarks.append(tr("The rows are sorted by class, so training should shuffle them."))
+    targets = np.eye(count)[places] if count > 2 else places[:, None].astype(np.float64)
+    return targets, given, tuple(labels.names)
+
+
+def _outputs(
+    shares: list[Share], plan: ColumnPlan, reading: Reading
+) -> tuple[Array, tuple[str, ...]]:
+    """Side by side: one for a quantity or for two classes, and else one for each class."""
+    table = shares[0].table
+    outputs: list[Numbers] = []
+    names: list[str] = []
+    for column in plan.having("target"):
+        name = table.names[column]
+        if column in plan.classes:
+            labels = _labels(shares, column, tr("Choose another target."))
+            places = _places(shares, labels, column)
+            shown = range(len(labels.names)) if len(labels.names) != 2 else [1]
+            bits = labels.names == ["0", "1"]
+            names += [name if bits else f"{name}={labels.names[place]}" for place in shown]
+            outputs += [places == place for place in shown]
+        else:
+            names.append(name)
+            outputs.append(column_numbers(shares, column, reading))
+        if len(names) > MAX_WIDTH:
+            raise NnsimError(
+                tr(
+                    "{name} has over {max_width:,} targets. Use fewer.",
+                    name=table.name,
+                    max_width=MAX_WIDTH,
+                )
+            )
+        check_size(table.name, len(outputs[0]), len(names))
+    return np.stack(outputs, 1, dtype=float), tuple(names)
+
+
+def _inputs(
+    shares: list[Share], plan: ColumnPlan, outputs: int, reading: Reading, progress: Progress
+) -> tuple[Numbers, Flags | None]:
+    """With 0 in each gap among numbers, and where those are."""
+    table = shares[0].table
+    columns = plan.having("input", "category")
+    labels: dict[int, Labels] = {}
+    names: list[str] = []
+    for number, column in enumerate(columns, 1):
+        name = table.names[column] if table.header else f"x{number}"
+        if plan.roles[column] == "category":
+            progress(0)
+            labels[column] = _labels(shares, column, tr("Leave the column out."))
+            names += [f"{name}={label}" for label in labels[column].names]
+            reading.remarks += labels[column].remarks
+        else:
+            names.append(name)
+        if len(names) > MAX_WIDTH:
+            raise _too_wide(table)
+    reading.inputs = names
+    if labels:
+        called = listed(table.called(column) for column in labels)
+        reading.remarks.append(tr("One input for each value (one-hot): {called}.", called=called))
+    count = sum(len(share.rows) for share in shares)
+    check_size(
+        tr("The data from {name}", name=table.name), count, min(len(names) + outputs, 2 * MAX_WIDTH)
+    )
+    plain = [share.cells(c) for share in shares for c in columns if c not in labels]
+    holes = {column: sum(share.gap_count(column) for share in shares) for column in columns}
+    among_numbers = sum(holes[column] for column in columns if column not in labels)
+    say_filled(among_numbers, sum(holes[column] for column in labels), reading)
+    as_bytes = not among_numbers and all(
+        cells.span[0] >= 0 and cells.span[1] <= 255 and cells.whole and not cells.word_count
+        for cells in plain
+    )
+    inputs = np.zeros((count, len(names)), dtype=np.uint8 if as_bytes else np.float64)
+    at = 0
+    for column in tracked(columns, progress):
+        if column in labels:
+            inputs[np.arange(count), at + _places(shares, labels[column], column)] = 1
+            at += len(labels[column].names)
+        else:
+            inputs[:, at] = column_numbers(shares, column, reading)
+            at += 1
+    if not among_numbers:
+        return inputs, None
+    gaps = np.isnan(inputs)
+    inputs[gaps] = 0
+    return inputs, gaps
+
+
+def _too_wide(table: Table) -> NnsimError:
+    text = tr(
+        "{name} makes over {max_width:,} inputs, which is the most that a network takes.",
+        name=table.name,
+        max_width=MAX_WIDTH,
+    )
+    if table.choices.transposed is False and len(table) < MAX_WIDTH < len(table.columns):
+        advice = tr("Use fewer columns, or say if the samples are columns.")
+        return ChoiceError(f"{text} {advice}", "transposed")
+    advice = tr("Use fewer columns.")
+    return NnsimError(f"{text} {advice}")

@@ -1,0 +1,1 @@
+"""Open work: its file, its undo history and what is selected in it."""

@@ -1,0 +1,185 @@
+"""Open work of any kind: its file, and its undo history."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from nnsim.project.documents.footprint import footprint, require_room
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.lesson import Attempt, Lesson
+from nnsim.project.lessons.restraint import Restraint
+from nnsim.project.lessons.work import Work
+
+MAX_UNDO = 500
+MAX_UNDO_NUMBERS = 40_000_000
+ALWAYS_UNDONE = 5  # there is room for this many of the largest entry, however large that is
+
+
+D = TypeVar("D", Document, HopfieldDocument)
+
+
+class UndoEntry(NamedTuple):
+    label: str
+    work: Work  # never with a student's attempt
+    numbers: int  # about how many it alone keeps in memory
+
+
+class BaseSession(Generic[D]):
+    work: Work
+    path: Path | None
+    _saved: Work | None
+
+    def __init__(self, document: D, on_change: Callable[[], None] = lambda: None) -> None:
+        self._on_change = on_change
+        self._begin(Work(document), None, True)
+
+    def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
+        self.work, self.path = work, path
+        self.opened = object()  # a new one for each document, so that views can start afresh
+        self._saved = work if saved else None
+        self._undo: list[UndoEntry] = []
+        self._redo: list[UndoEntry] = []
+        self._gesture: object = None
+        self.practising = self._reviewing = False
+
+    @property
+    def document(self) -> D:
+        return cast(D, self.work.document)
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.work.lesson
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return self.work.attempt
+
+    def open(self, work: Work, path: Path | None = None, saved: bool = True) -> None:
+        self._begin(work, path, saved)
+        self._on_change()
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._saved = path, self.work
+        self._on_change()
+
+    @property
+    def modified(self) -> bool:
+        return self._saved is None or not self.work.same_as(self._saved)
+
+    def apply(
+        self, label: str, edit: Callable[..., D], *args: Any, gesture: object = None, **kwargs: Any
+    ) -> None:
+        """Make an edit. Edits in a row with the same `gesture` are one undo entry."""
+        old, new = self.document, edit(self.document, *args, **kwargs)
+        if new is not old:
+            self.restraint.allow(old, new)
+            self._note_edit(label, replace(self.work, document=new), gesture)
+            self._edited(old, new)
+            self._show(new)
+
+    def edit_lab(
+        self,
+        label: str | None,
+        edit: Callable[..., Work],
+        *args: Any,
+        gesture: object = None,
+        **kwargs: Any,
+    ) -> None:
+        """`apply`, for the teacher's edits to the lesson itself."""
+        assert not self.work.by_a_student
+        if (work := edit(self.work, *args, **kwargs)) is not self.work:
+            self._note_edit(label, work, gesture)
+            self._show_work(work)
+
+    def _note_edit(self, label: str | None, new: Work, gesture: object = None) -> None:
+        """Refuses what could not be saved. With no label there is no undo entry."""
+        require_room(footprint(new.documents))
+        if label is not None and (gesture is None or gesture is not self._gesture):
+            self._keep_for_undo(label, cast(D, new.document))
+        self._gesture = gesture
+        self._redo.clear()
+
+    def _edited(self, old: D, new: D) -> None:
+        """For a kind of session that follows edits, as opposed to seeking and Undo."""
+
+    def seek(self, step: int) -> None:
+        document = self.document.at(step)
+        restraint = self.restraint
+        if document is not self.document and not (restraint.predicting or restraint.frozen):
+            self._gesture = None
+            self._show(document)
+
+    # Lessons and practice
+
+    @property
+    def restraint(self) -> Restraint:
+        return Restraint.of(self.lesson, self.attempt, self.practising, self._reviewing)
+
+    def practise(self, on: bool) -> None:
+        self.practising = on
+        self.review(False)
+
+    def review(self, on: bool) -> None:
+        """While a predicted step is looked over, the views hide nothing."""
+        self._reviewing = on
+        self._show(self.document)
+
+    def record(self, attempt: Attempt) -> None:
+        """Progress in a lesson is no edit, so Undo never takes it back."""
+        self._show_work(replace(self.work, attempt=attempt))
+
+    def force(self, label: str | None, document: D, attempt: Attempt | None = None) -> None:
+        """A change that the lesson itself makes, past its locks, and any progress made with it."""
+        work = Work(document, self.lesson, attempt or self.attempt)
+        self._note_edit(label, work)
+        self._show_work(work)
+
+    # Undo
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._undo[-1].label if self._undo else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1].label if self._redo else None
+
+    def _entry(self, label: str, numbers: int) -> UndoEntry:
+        return UndoEntry(
+            label, Work(self.document) if self.work.by_a_student else self.work, numbers
+        )
+
+    def _keep_for_undo(self, label: str, new: D) -> None:
+        """The present document, which `new` is about to replace. The oldest entries make room."""
+        self._undo.append(self._entry(label, self.document.numbers_besides(new)))
+        del self._undo[:-MAX_UNDO]
+        room = max(MAX_UNDO_NUMBERS, ALWAYS_UNDONE * max(entry.numbers for entry in self._undo))
+        while sum(entry.numbers for entry in self._undo) > room:
+            del self._undo[0]
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def _travel(self, source: list[UndoEntry], sink: list[UndoEntry]) -> None:
+        if source:
+            label, work, numbers = source.pop()
+            sink.append(self._entry(label, numbers))
+            self._gesture = None
+            if self.work.by_a_student:
+                work = replace(self.work, document=work.document)
+            self._show_work(work)
+
+    def _show_work(self, work: Work) -> None:
+        # The document goes last and through `_show`, where a session compares it with the old.
+        self.work = replace(work, document=self.document)
+        self._show(cast(D, work.document))
+
+    def _show(self, document: D) -> None:
+        if document is not self.document:
+            self.work = replace(self.work, document=document)
+        self._on_change()

@@ -1,0 +1,77 @@
+"""Runs that are no longer on the timeline, kept to compare with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import NnsimError
+from nnsim.core.learning.state import State
+from nnsim.core.replay.timeline import Timeline
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.documents.learning_curves import curves_in, figure_table
+from nnsim.text.notation import number, shape
+
+MOST_PINS = 3
+
+
+class Ghost(NamedTuple):
+    label: str
+    table: Array
+    loss: tuple[object, ...]  # what its errors measure
+
+    @classmethod
+    def of(cls, document: Document, label: str = "") -> "Ghost":
+        state = document.timeline.segments[-1].start
+        t = state.training
+        words = [shape(state.network), f"η {number(t.learning_rate)}", tr("Adam") * state.uses_adam]
+        words += [
+            f"μ {number(state.momentum)}" * bool(state.momentum),
+            f"L2 {number(t.l2)}" * state.penalised,
+        ]
+        return cls(label or ", ".join(filter(None, words)), figure_table(document), _loss(state))
+
+    def curve(self, state: State, measure: str) -> Array | None:
+        """Of its training part. None if `state` measures its error in another way."""
+        comparable = measure != "error" or self.loss == _loss(state)
+        return curves_in(self.table, measure).get(0) if comparable else None
+
+
+def _loss(state: State) -> tuple[object, ...]:
+    return state.loss.name, state.training.error
+
+
+def _holds(timeline: Timeline, other: Timeline) -> bool:
+    """Whether every step of `other` is still on `timeline`."""
+    last = other.segments[-1]
+    return timeline.end >= other.end and (last in timeline.segments or last.start.step == other.end)
+
+
+class Ghosts:
+    def __init__(self) -> None:
+        self._pins: list[Ghost] = []
+        self._branch: tuple[Timeline, Data, Ghost] | None = None
+
+    def pin(self, document: Document) -> None:
+        if document.timeline.end == document.timeline.start:
+            raise NnsimError(tr("There is no run to pin yet. Train first."))
+        self._pins = [*self._pins[1 - MOST_PINS :], Ghost.of(document)]
+
+    def note_edit(self, old: Document, new: Document) -> None:
+        if new.data is old.data and not _holds(new.timeline, old.timeline):
+            self._branch = old.timeline, old.data, Ghost.of(old, tr("the old branch"))
+
+    def beside(self, document: Document) -> list[Ghost]:
+        """The pins, and the old branch unless it is pinned or Undo has brought it back."""
+        if self._branch is None:
+            return self._pins
+        timeline, data, ghost = self._branch
+        back = timeline.segments[-1] in document.timeline.segments and _holds(
+            document.timeline, timeline
+        )
+        pinned = any(
+            np.array_equal(x.table[-1], ghost.table[-1], equal_nan=True) for x in self._pins
+        )
+        return self._pins if back or pinned or data is not document.data else [*self._pins, ghost]

@@ -1,0 +1,275 @@
+"""An open network: what is selected in it, and so what the views show."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.data.samples import Data
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
+from nnsim.core.learning.trainer import Step, next_step
+from nnsim.core.network.propagation import Pass
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.explanation.phases import Phase, phases
+from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.work import Work
+
+from .base import BaseSession
+from .earlier_runs import Ghost, Ghosts
+
+
+@dataclass(frozen=True)
+class Selection:
+    sample: int | None = None  # None follows training
+    probes: tuple[tuple[float, ...], ...] = ()  # an input that is no sample, or a sequence of them
+    time: int = 0  # which of the probes
+    neuron: NeuronIndex | None = None
+    weight: WeightIndex | None = None
+    inspecting: bool = False  # a sample or a probe was picked since the last step
+    axes: tuple[int, int] = (0, 1)
+    phase: Phase | None = None
+
+    @property
+    def probe(self) -> tuple[float, ...] | None:
+        return self.probes[self.time] if self.probes else None
+
+
+class Signals(NamedTuple):
+    """One column of a pass."""
+
+    z: list[Array]
+    a: list[Array]
+    sources: list[Array]
+
+    @classmethod
+    def of(cls, record: Pass | Step, column: int) -> "Signals":
+        return cls(*([x[:, column] for x in part] for part in (record.z, record.a, record.sources)))
+
+
+class ShownInputs(NamedTuple):
+    """The inputs on show, through time. Without sequences there is just one."""
+
+    signals: Pass
+    time: int
+    rows: Indices | None  # None for probes
+    x: Array  # raw, a row for each time step
+
+    def times(self, most: int) -> range:
+        """At most that many round the present one, in pages, so that they hold still."""
+        length = self.signals.a[0].shape[1]
+        first = max(0, min(self.time // most * most, length - most))
+        return range(first, min(length, first + most))
+
+
+class Session(BaseSession[Document]):
+    hurried = False  # then slow scores are estimated, until `show_scored` brings the exact ones
+
+    def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
+        super()._begin(work, path, saved)
+        self.selection = Selection(axes=self.document.data.telling_inputs)
+        self._ghosts = Ghosts()
+        self._peeked: tuple[State, Step | None] | None = None
+        self._ran: tuple[object, ShownInputs] | None = None
+
+    def _show(self, document: Document) -> None:
+        old, selection = self.document, self.selection
+        document.segment.remember(document.state)
+        if self.hurried and document.state.can_be_rough:
+            document = replace(document, state=replace(document.state, rough=True))
+        if document.network.wiring != old.network.wiring:
+            selection = replace(selection, neuron=None, weight=None, phase=None)
+        if document.network.inputs != old.network.inputs:
+            selection = replace(selection, probes=(), time=0, axes=document.data.telling_inputs)
+        if document.state.step != old.state.step or len(document.data) != len(old.data):
+            selection = replace(selection, sample=None, inspecting=False, phase=None)
+        if selection.phase is not None and (
+            selection.phase not in phases(document.state)[:-1] or misfit(document.state)
+        ):
+            selection = replace(selection, phase=None)
+        weight = selection.weight
+        if weight and document.notation.is_bias(weight):
+            has_bias = document.network.layer(weight.layer).has_bias
+            selection = selection if has_bias else replace(selection, weight=None)
+        self.selection = selection
+        super()._show(document)
+
+    def _edited(self, old: Document, new: Document) -> None:
+        self._ghosts.note_edit(old, new)
+
+    def pin(self) -> None:
+        self._ghosts.pin(self.document)
+        self._on_change()
+
+    def clear_ghosts(self) -> None:
+        self._ghosts = Ghosts()
+        self._on_change()
+
+    @property
+    def ghosts(self) -> list[Ghost]:
+        return self._ghosts.beside(self.document)
+
+    def show_scored(self, exact: State) -> None:
+        """In place of the estimates for the same state. No work changes, so it is no undo entry."""
+        state = self.document.state
+        if (
+            state.rough
+            and (state.network, state.progress) == (exact.network, exact.progress)
+            and (state.data, state.training) == (exact.data, exact.training)
+        ):
+            self._show(replace(self.document, state=exact.with_scores()))
+
+    # Selecting
+
+    def select_sample(self, sample: int | None) -> None:
+        """A walk through a step goes on, if the sample is one of its batch."""
+        step = self.shown_step if self.phase else None
+        phase = self.phase if step and (sample is None or sample in step.samples) else None
+        self._select(sample=sample, probes=(), time=0, inspecting=sample is not None, phase=phase)
+
+    def set_probe(self, x: Array | None) -> None:
+        """One input, or a row for each step of a sequence."""
+        probes = () if x is None else tuple(map(tuple, np.atleast_2d(x).tolist()))
+        time = max(0, len(probes) - 1)
+        self._select(probes=probes, time=time, sample=None, inspecting=bool(probes), phase=None)
+
+    def set_time(self, time: int) -> None:
+        run = self.run
+        time = min(max(time, 0), run.signals.a[0].shape[1] - 1)
+        if run.rows is not None:
+            self.select_sample(int(run.rows[time]))
+        elif self.selection.probes:
+            self._select(time=time, inspecting=True)
+
+    def select_neuron(self, at: NeuronIndex | None) -> None:
+        self._select(neuron=at, weight=None)
+
+    def select_weight(self, at: WeightIndex) -> None:
+        self._select(neuron=NeuronIndex(at.layer, at.neuron), weight=at)
+
+    def set_axes(self, horizontal: int, vertical: int) -> None:
+        self._select(axes=(horizontal, vertical))
+
+    def set_phase(self, phase: Phase | None) -> None:
+        if phase is None or self.restraint.predicting or "training" in self.restraint.locked:
+            self._select(phase=None)
+            return
+        if self.phase is None:
+            self.selection = replace(self.selection, sample=None, probes=(), time=0)
+        self._select(phase=phase, inspecting=False)
+
+    def _select(self, **changes: Any) -> None:
+        selection = replace(self.selection, **changes)
+        if selection != self.selection:
+            self.selection = selection
+            self._on_change()
+
+    # What the views show
+
+    @property
+    def last_step(self) -> Step | None:
+        """The step that gave the present weights, unless it is still to be replayed."""
+        document = self.document
+        if document.just_edited:
+            return None
+        segment, step = document.segment, document.state.step
+        if segment.has_step(step) or document.timeline.is_near(step - 1):
+            return segment.step(step)
+        return None
+
+    @property
+    def next_step(self) -> Step | None:
+        """The step that would come next, worked out but not taken."""
+        state = self.document.state
+        if self._peeked is None or self._peeked[0] is not state:
+            self._peeked = state, None if misfit(state) else next_step(state)
+        return self._peeked[1]
+
+    @property
+    def walking(self) -> bool:
+        """Within the next step, before its update."""
+        phase = self.selection.phase
+        return phase is not None and phase.kind != "update" and self.next_step is not None
+
+    @property
+    def shown_step(self) -> Step | None:
+        return self.next_step if self.walking else self.last_step
+
+    @property
+    def phase(self) -> Phase | None:
+        phase = self.selection.phase
+        if phase is None or self.walking:
+            return phase
+        return phase if phase.kind == "update" and self.last_step else None
+
+    def column(self, step: Step) -> int:
+        """The column of a step's record that is written out."""
+        if self.selection.sample is not None and self.selection.sample in step.samples:
+            return int(np.flatnonzero(step.samples == self.selection.sample)[0])
+        return 0 if step.lengths is None else int(step.lengths[0]) - 1
+
+    @property
+    def sample(self) -> int | None:
+        """The one selected; else the one just used; else the one that the next step will use."""
+        if self.selection.sample is not None:
+            return self.selection.sample
+        if (step := self.shown_step) is not None and not self.restraint.predicting:
+            return int(step.samples[self.column(step)])
+        samples = self.document.state.next_samples
+        return int(samples[0]) if len(samples) else None
+
+    @property
+    def x(self) -> Array:
+        """The input whose signals are on show: the probe, or else the current sample."""
+        if self.selection.probe is not None:
+            return np.array(self.selection.probe)
+        sample = self.sample
+        if sample is None:
+            return np.zeros(self.document.network.inputs)
+        return np.array(self.document.data.inputs[sample], dtype=np.float64)
+
+    @property
+    def run(self) -> ShownInputs:
+        """Under the present weights."""
+        state, probes, sample = self.document.state, self.selection.probes, self.sample
+        key = (state, probes, self.selection.time, sample)
+        if self._ran is None or self._ran[0] != key:
+            if probes or sample is None:
+                x, time, rows = np.array(probes or [self.x]), self.selection.time, None
+            else:
+                rows = state.split.around(sample)
+                x, time = state.data.inputs[rows], sample - int(rows[0])
+            signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
+            self._ran = key, ShownInputs(signals, time, rows, x)
+        return self._ran[1]
+
+    @property
+    def signals(self) -> Signals:
+        run = self.run
+        return Signals.of(run.signals, run.time)
+
+    @property
+    def prediction(self) -> Array:
+        """ŷ for the input on show."""
+        return self.document.network.prediction(self.signals.a[-1])
+
+    def step_on_run(self) -> Step | None:
+        """What a step would see, if its batch were just the sample or sequence on show."""
+        state, rows = self.document.state, self.run.rows
+        if rows is None or misfit(state):
+            return None
+        lengths = np.array([len(rows)]) if state.sequential else None
+        data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
+        return next_step(
+            State(state.network, data, state.training.on_every_sample(), state.at_zero)
+        )
+
+    def deltas_of_run(self) -> list[Array] | None:
+        """Every δ along the sequence on show, if it has targets that the rule can use."""
+        state, run = self.document.state, self.run
+        if run.rows is None or misfit(state):
+            return None
+        with np.errstate(all="ignore"):
+            return state.rule.deltas(run.signals, state.targets[run.rows].T, state.loss)

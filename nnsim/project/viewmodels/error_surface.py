@@ -1,0 +1,170 @@
+"""The training error over two parameters, with the others held."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nnsim.core.analysis.error_surface import summed_loss
+from nnsim.core.analysis.geometry import Box, Point
+from nnsim.core.analysis.linear import Bowl, bowl
+from nnsim.core.arrays import Array
+from nnsim.core.learning.optimisers import penalty
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels.working.summary import loss_name
+from nnsim.text.notation import number, vector
+
+WORK = 60_000_000  # grid points × samples × Network.work
+SIDES = (12, 41)
+
+
+def parameters(network: Network, most: int) -> list[WeightIndex]:
+    """The first few of each layer."""
+    return [
+        WeightIndex(k, int(j), int(i))
+        for k, layer in enumerate(network.layers, start=1)
+        for j, i in np.argwhere(layer.links[:most, : most * most])[:most]
+    ]
+
+
+class ErrorSurface:
+    """A snapshot. Places are as the views write them, so a threshold θ is −b."""
+
+    def __init__(self, document: Document, pair: tuple[WeightIndex, WeightIndex]) -> None:
+        self.document, self.state, self.pair = document, document.state, pair
+        self.network, self.notation = document.network, document.notation
+        self._signs = np.array([self.notation.sign(at) for at in pair])
+        self._places = [self.network.flat_index(at) for at in pair]
+        self.here: Array = self._signs * [self.network.weight(at) for at in pair]
+        split = self.state.split
+        self._all_rows = self.state.score.count
+        affordable = (
+            WORK // (SIDES[0] ** 2 * self.network.work) * len(split.training) // self._all_rows
+        )
+        count = min(len(split.training), max(1, affordable))
+        items = np.sort(np.random.default_rng(0).choice(split.training, count, replace=False))
+        self.rows, self._lengths = split.rows(items)
+        self.side = int(np.clip((WORK / len(self.rows) / self.network.work) ** 0.5, *SIDES))
+
+    @cached_property
+    def key(self) -> tuple[object, ...]:
+        """Equal for two snapshots with the same surface."""
+        held = self.network.flat()
+        held[self._places] = 0
+        layers = [(x.activation, x.veto) for x in self.network.layers]
+        state = self.state
+        return (
+            hash(held.tobytes()),
+            self.pair,
+            layers,
+            self.notation,
+            state.data,
+            state.training,
+            state.at_zero,
+        )
+
+    def errors(self, points: Array) -> Array:
+        """At each column of `points`: the error as the status line gives it, with any penalty."""
+        state, t, values = self.state, self.state.training, points * self._signs[:, None]
+        with np.errstate(all="ignore"):
+            total = summed_loss(state, self.pair, values, self.rows, self._lengths)
+            total *= self._all_rows / len(self.rows)
+            if state.penalised:
+                cost = sum(penalty(t, x.effective[:, :-1]).sum() for x in self.network.layers)
+                for at, row in zip(self.pair, values, strict=True):
+                    if not self.notation.is_bias(at):
+                        cost = (
+                            cost + penalty(t, row) - penalty(t, np.array(self.network.weight(at)))
+                        )
+                # It counts once for each step, however many samples that step sums.
+                total += cost * state.epoch_size / (1 if t.reduce == "mean" else state.batch)
+        return total / (self._all_rows if t.error == "mean" else 1)
+
+    @cached_property
+    def walks(self) -> list[Array]:
+        """Where training has been since the last change of shape; an edit starts a new one."""
+        step, pieces = self.state.step, list[Array]()
+        for segment, end in self.document.timeline.spans():
+            if segment.start.step > step:
+                break
+            if segment.start.network.wiring != self.network.wiring:
+                pieces.clear()
+            else:
+                pieces.append(segment.path(min(end, step), self._places) * self._signs)
+        if not np.array_equal(pieces[-1][-1], self.here):
+            pieces[-1] = np.vstack([pieces[-1], self.here])
+        return pieces
+
+    @property
+    def path(self) -> Array:
+        return np.vstack(self.walks)
+
+    @cached_property
+    def bowl(self) -> Bowl | None:
+        return bowl(self.state)
+
+    @property
+    def optimum(self) -> Array | None:
+        if self.bowl is None:
+            return None
+        return np.asarray(self._signs * [self.bowl.optimum[at[1:]] for at in self.pair])
+
+    def fitting_box(self) -> Box:
+        """A square round the path and the optimum."""
+        points = np.vstack([self.path, *([] if self.optimum is None else [self.optimum])]).clip(
+            -1e30, 1e30
+        )
+        low, high = points.min(axis=0), points.max(axis=0)
+        x, y = ((low + high) / 2).tolist()
+        reach = max(
+            0.8 * float((high - low).max()), 1.0 if self.bowl else 3.0, 1e-6 * max(abs(x), abs(y))
+        )
+        return Box(x - reach, x + reach, y - reach, y + reach)
+
+    def weights_for(self, point: Point) -> dict[WeightIndex, float]:
+        return dict(zip(self.pair, (self._signs * point).tolist(), strict=True))
+
+    def describe(self) -> list[str]:
+        state, shape, optimum = self.state, self.bowl, self.optimum
+        text = (
+            tr("{loss} with penalty {error} at {here}.")
+            if state.penalised
+            else tr("{loss} {error} at {here}.")
+        )
+        error = number(self.errors(self.here[:, None]).item())
+        words = [
+            text.format(loss=loss_name(state).capitalize(), error=error, here=vector(self.here))
+        ]
+        if shape is not None and optimum is not None:
+            text = (
+                tr("★ Least squares without L1: {optimum}.")
+                if state.training.l1
+                else tr("★ Least squares: {optimum}.")
+            )
+            words.append(text.format(optimum=vector(optimum)))
+            words += [] if state.uses_adam else [self._stability(shape)]
+        if len(self.rows) < self._all_rows:
+            words.append(
+                tr(
+                    "Estimated from {count:,} of {all_rows:,} samples.",
+                    count=len(self.rows),
+                    all_rows=self._all_rows,
+                )
+            )
+        words.append(tr("Click to set both. Darker is higher."))
+        if self.network.parameters > 2:
+            words.append(tr("The other parameters are held, so the surface shifts as they learn."))
+        return words
+
+    def _stability(self, shape: Bowl) -> str:
+        top = "2(1 + μ)" if self.state.momentum else "2"
+        limit = f"{top}/λmax = {number(shape.stable_rate)}"
+        if self.state.batch == self.state.epoch_size or self.state.momentum:
+            return tr("Full-batch descent is stable for η < {limit}.", limit=limit)
+        return tr(
+            "Full-batch descent is stable for η < {limit}; these batches, for η < {safe}.",
+            limit=limit,
+            safe=number(shape.safe_rate, 3),
+        )

@@ -1,0 +1,241 @@
+"""The samples as a hidden layer hands them on, flattened onto a plane."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nnsim.core.analysis.geometry import Box, Line, Plane
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.language import tr
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import number, percent
+
+MOST_SAMPLES = 1500
+WORK = 30_000_000
+GRID_LINES, GRID_POINTS = 11, 41
+MOST_LINES = 12
+PROJECTIONS = {
+    "edge_on": tr("hyperplane edge-on"),
+    "principal": tr("principal components"),
+    "axes": tr("chosen axes"),
+}
+
+
+def principal_axes(rows: Array, count: int) -> Array:
+    """The directions in which centred rows spread most, as rows; zero where there is none."""
+    found = np.zeros((count, rows.shape[1]))
+    rows = rows[:: 1 + rows.size * min(rows.shape) // WORK]
+    if largest := np.abs(rows).max(initial=0):
+        _, spread, directions = np.linalg.svd(rows / largest, full_matrices=False)
+        kept = directions[spread > 1e-9 * spread[0]][:count]
+        found[: len(kept)] = kept
+    return found
+
+
+class HiddenSpace:
+    """A snapshot of all that the layer after `layer` reads, any shortcuts and feedback included.
+
+    In that space its neurons are hyperplanes, whatever the layers before have done.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        layer: int,
+        projection: str,
+        axes: tuple[int, int],
+        last: Array | None = None,
+    ) -> None:
+        """`last` is the basis shown before, which the new one should not mirror.
+
+        An empty `projection` picks the one that tells most.
+        """
+        self.session, self.state, self.layer = session, session.document.state, layer
+        self.network, self.notation = self.state.network, session.document.notation
+        self.reader = self.network.layer(layer + 1)
+        self.size, self.axes = self.reader.fan_in, axes
+        # Softmax sees only the differences between its rows.
+        w = _tame(self.reader.effective[:4, :-1])
+        self._deciding = w if self.reader.f.elementwise else w[1:] - w[0]
+        self.all_edge_on = len(self._deciding) <= 2
+        projection = projection or ("edge_on" if self.all_edge_on else "principal")
+        self.projection = projection if self.size > 2 else "axes"
+        self.rows, lengths = self._some_rows()
+        self.vectors = self._read(self.state.data.inputs[self.rows].T, lengths)
+        self.current = _tame(session.signals.sources[layer][:-1])
+        chosen = session.selection.neuron
+        self.focus = chosen.neuron if chosen and chosen.layer == layer + 1 else 0
+        self.basis, through = self._basis()
+        if last is not None and last.shape == self.basis.shape:
+            flips = np.where((self.basis * last).sum(axis=1) < 0, -1, 1)
+            self.basis[1] *= flips[1]
+            self.basis[0] *= flips[0] if self.projection == "principal" else 1
+        self.origin = through - through @ self.basis.T @ self.basis
+        self.points = self.vectors @ self.basis.T
+
+    def _some_rows(self) -> tuple[Indices, Indices | None]:
+        split, most = self.state.split, min(MOST_SAMPLES, 20 + 10 * WORK // self.network.work)
+        count = min(len(split.starts), max(1, most * len(split.starts) // len(self.state.data)))
+        # At random, since every k-th sample may be of one class.
+        items = np.random.default_rng(0).choice(len(split.starts), count, replace=False)
+        return split.rows(np.sort(items))
+
+    def _read(self, x: Array, lengths: Indices | None = None) -> Array:
+        return _tame(
+            self.network.forward(x, self.state.at_zero, lengths).sources[self.layer][:-1].T
+        )
+
+    def _basis(self) -> tuple[Array, Array]:
+        """Two unit directions, and a point of the plane."""
+        mean = self.vectors.mean(axis=0)
+        centred, w = self.vectors - mean, _tame(self.reader.effective[self.focus, :-1])
+        if self.projection == "axes":
+            basis = np.zeros((2, self.size))
+            for row, axis in enumerate(self.axes[: self.size]):
+                basis[row, axis] = 1
+            return basis, self.current
+        across = _spanned(self._deciding) if self.all_edge_on else _spanned(w[None])
+        if self.projection == "edge_on" and len(across):
+            rest = centred - centred @ across.T @ across
+            rest[np.abs(rest) < 1e-12 * np.abs(centred).max()] = 0
+            return np.vstack([across, principal_axes(rest, 1)])[:2], mean
+        self.projection = "principal"
+        return principal_axes(centred, 2), mean
+
+    @cached_property
+    def grid(self) -> Array | None:
+        """The input's grid lines, as lines × points × 2."""
+        network, session = self.network, self.session
+        if (
+            network.wiring.recurrent
+            or self.state.data.image
+            or network.work * 2 * GRID_LINES * GRID_POINTS > WORK * 4
+        ):
+            return None
+        plane = Plane(session.selection.axes if network.inputs > 1 else (0,), session.x)
+        inputs = self.state.data.inputs[:, [plane.axes[0], plane.axes[-1]]].clip(-1e30, 1e30)
+        (left, bottom), (right, top) = inputs.min(axis=0), inputs.max(axis=0)
+        box = Box(left, right, bottom, top)
+        lines = [box.grid(GRID_POINTS, GRID_LINES), box.grid(GRID_LINES, GRID_POINTS).mT]
+        points = np.concatenate(lines, axis=1) if network.inputs > 1 else lines[0][:, :1]
+        flat = self._read(plane.embed(points.reshape(2, -1))) @ self.basis.T
+        return flat.reshape(-1, GRID_POINTS, 2)
+
+    @cached_property
+    def _flat(self) -> Array:
+        """[w₁, w₂, b] on the plane, for each neuron of the next layer."""
+        w, b = self.reader.effective[:, :-1], self.reader.effective[:, -1]
+        with np.errstate(all="ignore"):
+            return _tame(np.column_stack([w @ self.basis.T, w @ self.origin + b]))
+
+    @property
+    def lines(self) -> dict[int, Line]:
+        """Where z = 0 in the next layer. That is no boundary for softmax, or for a fitted curve."""
+        if not self.reader.f.elementwise or (self.feeds_output and self.state.classes is None):
+            return {}
+        shown = range(self.reader.size) if self.reader.size <= MOST_LINES else [self.focus]
+        return {j: Line(*self._flat[j].tolist()) for j in shown}
+
+    @property
+    def feeds_output(self) -> bool:
+        return self.layer + 1 == self.network.depth and not self.reader.veto
+
+    @property
+    def work(self) -> int:
+        return 200 * self.reader.size
+
+    def outputs(self, points: Array) -> Array:
+        return self.reader.f(self._flat[:, :2] @ points + self._flat[:, 2:], self.state.at_zero)
+
+    def name(self, axis: int) -> str:
+        return self.notation.source(WeightIndex(self.layer + 1, 0, axis))
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        if self.projection == "axes":
+            return self.name(self.axes[0]), self.name(self.axes[1]) if self.size > 1 else ""
+        return (
+            (tr("along w"), tr("across w"))
+            if self.projection == "edge_on"
+            else (tr("PC 1"), tr("PC 2"))
+        )
+
+    def describe(self) -> list[str]:
+        following = self.notation.layer_name(self.layer + 1).lower()
+        words = [tr("The samples as the {following} layer reads them.", following=following)]
+        if self.lines:
+            words[0] += " " + (
+                tr("The line is its z = 0.") if len(self.lines) == 1 else tr("Lines are its z = 0.")
+            )
+        if self.reader.f.is_threshold and any(
+            abs(x.side(p)) < 1e-9
+            for x in self.lines.values()
+            if x.exists
+            for p in self.points[:16].tolist()
+        ):
+            at_zero = self.reader.f(np.zeros((1, 1)), self.state.at_zero).item()
+            words.append(
+                tr(
+                    "A point on the line has z = 0, which here gives {at_zero}.",
+                    at_zero=number(at_zero),
+                )
+            )
+        if self.projection == "edge_on":
+            text = (
+                tr("{size} dimensions, seen edge-on: each point is in its true region.")
+                if self.all_edge_on
+                else tr(
+                    "{size} dimensions, seen edge-on: each point is on its true side of the "
+                    "thick line."
+                )
+            )
+            words.append(text.format(size=self.size))
+        elif self.projection == "principal":
+            spread = self.vectors.var(axis=0).sum()
+            share = (
+                min(1.0, round(float(self.points.var(axis=0).sum() / spread), 9)) if spread else 1
+            )
+            words.append(
+                tr(
+                    "This plane holds {share} of the spread in {size} dimensions.",
+                    share=percent(share),
+                    size=self.size,
+                )
+            )
+            words.append(
+                tr("Points lie off the plane, so one may only seem to be on the wrong side.")
+            )
+        elif self.size > 2:
+            words.append(
+                tr(
+                    "The other axes are held at the current sample's, so only it is sure to be "
+                    "on its true side."
+                )
+            )
+        words += [tr("Grey: the input's square grid, bent by the network.")] * (
+            self.grid is not None
+        )
+        if len(self.rows) < len(self.state.data):
+            words.append(
+                tr(
+                    "{count:,} of the {total:,} samples are shown.",
+                    count=len(self.rows),
+                    total=len(self.state.data),
+                )
+            )
+        return words
+
+
+def _spanned(rows: Array) -> Array:
+    """Unit directions at right angles that span the rows, the first along the first."""
+    found = np.empty((0, rows.shape[1]))
+    for row in rows:
+        rest = row - row @ found.T @ found
+        if (norm := np.linalg.norm(rest)) > 1e-9 * np.linalg.norm(row):
+            found = np.vstack([found, rest / norm])
+    return found
+
+
+def _tame(values: Array) -> Array:
+    return np.asarray(np.nan_to_num(values).clip(-1e30, 1e30))

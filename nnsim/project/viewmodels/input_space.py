@@ -1,0 +1,242 @@
+"""The session seen on a plane of its input space: what the input-space view draws and edits."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import hypot
+
+import numpy as np
+
+from nnsim.core.analysis.geometry import Box, Line, Plane, Point
+from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import number, sub, vector
+
+MOST_LINES = 24
+MOST_CLASSES = 16
+
+
+class Space:
+    """A snapshot; make a new one when the session changes."""
+
+    def __init__(self, session: Session) -> None:
+        self.document, self.selection = session.document, session.selection
+        self.state, self.network = self.document.state, self.document.network
+        self.sample, self.step = session.sample, None if session.walking else session.last_step
+        self.inputs = self.network.inputs
+        self.plane = Plane(self.selection.axes if self.inputs > 1 else (0,), session.x)
+
+    @cached_property
+    def _flat(self) -> Network | None:
+        return self.plane.restrict(self.network)
+
+    @property
+    def work(self) -> int:
+        """Of finding the output at one point."""
+        return (self._flat or self.network).work
+
+    @cached_property
+    def points(self) -> Array:
+        """Each sample's place. With one input, its height is its (first) target."""
+        data = self.state.data
+        if self.inputs == 1:
+            return np.column_stack([data.inputs[:, 0], data.targets[:, 0]])
+        return data.inputs[:, self.plane.axes].astype(np.float64)
+
+    @cached_property
+    def on_slice(self) -> Flags:
+        """The samples that lie in the plane, and are not merely projected onto it."""
+        same = self.state.data.inputs == self.plane.through
+        same[:, self.plane.axes] = True
+        return np.asarray(same.all(axis=1))
+
+    @property
+    def probe(self) -> Point | None:
+        if self.selection.probe is None:
+            return None
+        x = self.plane.through[list(self.plane.axes)]
+        if self.inputs > 1:
+            return float(x[0]), float(x[1])
+        return float(x[0]), float(np.nan_to_num(self.outputs(np.array([x, x]))[0, 0]))
+
+    def outputs(self, points: Array) -> Array:
+        if self._flat is not None:
+            return self._flat.predict(points, self.state.at_zero)
+        return self.network.predict(self.plane.embed(points), self.state.at_zero)
+
+    def classify(self, points: Array) -> Indices:
+        assert self.state.classes is not None
+        return self.state.classes.of(self.outputs(points))
+
+    @cached_property
+    def lines(self) -> dict[int, Line]:
+        """Where z = 0, for the first layer's neurons: the first few, and the selected one."""
+        if self.network.features:
+            return {}  # z = 0 is a curve
+        matrix, f = self.plane.lines(self.network), self.network.layers[0].f
+        telling = f.elementwise and (
+            self.state.classes is not None or (self.network.depth > 1 and self.inputs > 1)
+        )
+        shown = list(range(len(matrix))) if telling and len(matrix) <= MOST_LINES else []
+        shown += [] if self.focus is None else [self.focus]
+        return {j: Line(*matrix[j].tolist()) for j in shown}
+
+    @property
+    def focus(self) -> int | None:
+        """The neuron whose line is shown in full, with its w and its equation."""
+        neuron = self.selection.neuron
+        if self.network.features:
+            return None
+        if neuron is not None and neuron.layer == 1:
+            return neuron.neuron
+        if self.network.depth > 1 or not self.network.output.f.elementwise:
+            return None
+        if self.state.classes is None:
+            return None  # a fitted curve has no boundary
+        return 0 if self.step is None else self.step.most_corrected
+
+    def line_of(self, network: Network, neuron: int) -> Line:
+        return Line(*self.plane.lines(network)[neuron].tolist())
+
+    def ghost(self, before: Network | None) -> Line | None:
+        """The focused line as it was in `before`, if it has moved since."""
+        if self.focus is None or before is None or before.wiring != self.network.wiring:
+            return None
+        line = self.line_of(before, self.focus)
+        return line if line.exists and line != self.lines[self.focus] else None
+
+    @property
+    def pocket(self) -> Line | None:
+        """The focused line under the pocket's weights."""
+        best = self.state.best
+        if best is None or not self.state.has_pocket:
+            return None
+        return self.ghost(self.network.with_flat(best.parameters))
+
+    @property
+    def line_is_boundary(self) -> bool:
+        """Whether z = 0 of the only neuron is exactly where the class changes."""
+        classes, f = self.state.classes, self.network.output.f
+        if classes is None or self.network.sizes[1:] != (1,) or not f.elementwise:
+            return False
+        if self.network.features or self.network.output.veto:
+            return False
+        below, above = f(np.array([[-1e-9, 1e-9]]))[0]
+        return bool(below < classes.midpoint < above)
+
+    def weights_for(self, neuron: int, line: Line) -> dict[WeightIndex, float]:
+        """The parameters that put a first-layer neuron's line there."""
+        network, axes, scaling = self.network, list(self.plane.axes), self.network.scaling
+        w = network.first_unscaled[neuron, :-1].copy()
+        b = line.b - float(w @ self.plane.inputs_at((0, 0)))
+        w[axes] = line[: len(axes)]
+        if scaling is not None:
+            w, b = w * scaling.scales, b + float(w @ scaling.offsets)
+        values = {WeightIndex(1, neuron, i): w.item(i) for i in axes}
+        return values | {WeightIndex(1, neuron, network.layers[0].fan_in): b}
+
+    def fitting_box(self, with_line: bool) -> Box:
+        box = Box.around(self.points)
+        if not with_line or self.focus is None or not self.lines[self.focus].exists:
+            return box
+        foot = self.lines[self.focus].foot(box.centre)
+        return Box.around(np.vstack([self.points, np.nan_to_num(foot)]))
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        notation = self.document.notation
+        names = [notation.raw_input(i) for i in self.plane.axes]
+        height = notation.given_name(NeuronIndex(notation.depth, 0)) or "y, ŷ"
+        return names[0], names[1] if self.inputs > 1 else height
+
+    def class_names(self) -> dict[int, str]:
+        classes = self.state.classes
+        if classes is None:
+            return {}
+        count = min(classes.count, MOST_CLASSES)
+        if len(self.state.data.names.classes) == classes.count:
+            return {k: self.document.notation.class_name(k) for k in range(count)}
+        if classes.one_hot:
+            return {k: f"y{sub(k + 1)} = {number(classes.high)}" for k in range(count)}
+        if classes.outputs <= 2:
+            return {k: f"y = {vector(classes.target(k))}" for k in range(count)}
+        names = {}
+        for k in np.unique([0, *classes.of(self.state.data.targets.T)])[:MOST_CLASSES].tolist():
+            high = [f"y{sub(j)}" for j, y in enumerate(classes.target(k), 1) if y == classes.high]
+            names[k] = (
+                " = ".join([*high, number(classes.high)])
+                if high
+                else tr("all y = {low}", low=number(classes.low))
+            )
+        return names
+
+    def describe(self) -> list[str]:
+        """The focused hyperplane in words and figures."""
+        if self.inputs == 1 and self.state.classes is None and self.focus is None:
+            return [self._formula() or tr("The fitted curve ŷ(x)"), tr("Grey: each sample's error")]
+        if self.state.classes is None and self.focus is None and self._formula():
+            return [self._formula(), ""]
+        if self.network.features:
+            if self.network.sizes[1:] == (1,) and self.network.output.weights.any():
+                return [self._equation(0), ""]
+            return [tr("The network's own boundary"), ""]
+        if self.focus is None:
+            what = (
+                tr("The network's output")
+                if self.state.classes is None
+                else tr("The network's own boundary")
+            )
+            dashed = (
+                tr("Dashed: first layer's z = 0")
+                if self.lines
+                else tr("Select a neuron for its line")
+            )
+            aside = (
+                tr("in one slice; the other points are projected") if self.inputs > 2 else dashed
+            )
+            return [what, aside]
+        notation, layer = self.document.notation, self.network.layers[0]
+        row = np.append(layer.weights[self.focus], layer.effective[self.focus, -1])
+        name = ""
+        if self.network.sizes[1:] != (1,):
+            name = f"{notation.activation(NeuronIndex(1, self.focus))}: "
+        if not row[:-1].any():
+            return [
+                name + tr("w = 0, so there is no boundary"),
+                tr("z = {row} everywhere", row=number(row[-1])),
+            ]
+        norm = hypot(*row[:-1].tolist())
+        distance = f"|{notation.bias_heading}|/‖w‖ = {number(abs(row.item(-1)) / norm, 3)}"
+        return [name + self._equation(self.focus), "" if notation.scaled else distance]
+
+    def _formula(self) -> str:
+        """ŷ = 0.5x₁ + 0.3, for a linear unit."""
+        layer = self.network.output
+        if (
+            self.network.sizes[1:] != (1,)
+            or layer.activation != "identity"
+            or not layer.weights.any()
+        ):
+            return ""
+        row = [*layer.weights[0].tolist(), layer.effective.item(0, -1)]
+        if (scaling := self.network.output_scaling) is not None:
+            row = [w * scaling.scales.item() for w in row]
+            row[-1] += scaling.offsets.item()
+        return "ŷ = " + replace(self.document.notation, bias_form="bias").hyperplane(
+            row
+        ).removesuffix(" = 0")
+
+    def _equation(self, neuron: int) -> str:
+        layer = self.network.layers[0]
+        row = [*layer.weights[neuron].tolist(), layer.effective.item(neuron, -1)]
+        equation = self.document.notation.hyperplane(row)
+        return tr("{equation}, unless vetoed", equation=equation) if layer.veto else equation
+
+    def describe_slice(self) -> str:
+        rest = [i for i in range(self.inputs) if i not in self.plane.axes]
+        name = self.document.notation.raw_input
+        values = [f"{name(i)} = {number(self.plane.through[i], 3)}" for i in rest[:3]]
+        values += ["…"] * (len(rest) > 3)
+        return tr("at {values}", values=", ".join(values)) if rest else ""

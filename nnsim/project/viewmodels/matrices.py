@@ -1,0 +1,99 @@
+"""A layer's arithmetic as equations between matrices."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.analysis.linear import product
+from nnsim.core.arrays import Array
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import sup
+
+MOST_SHOWN = 12  # samples of a batch that are worked out
+SHORT_BATCH = 4
+
+
+class Term(NamedTuple):
+    name: str
+    values: Array
+    shape: tuple[int, ...]  # a long batch has more columns than `values`
+    by_neuron: bool = True  # its rows are the layer's neurons
+
+
+Equation = list[Term | str]
+
+
+def _term(name: str, values: Array, by_neuron: bool = True) -> Term:
+    return Term(name, values, values.shape, by_neuron)
+
+
+def one_sample(session: Session, number: int) -> Equation:
+    """W·a + b = z → a, for the current sample."""
+    signals, notation = session.signals, session.document.notation
+    sources, z, a = (
+        x[:, None] for x in (signals.sources[number - 1], signals.z[number - 1], signals.a[number])
+    )
+    left = _weighted_sum(session.document, number, sources, 1, batch=False)
+    f, mark = session.document.network.layer(number).f, notation.layer_mark(number)
+    return [
+        *left,
+        "=",
+        _term(f"z{mark}", z),
+        f"→{f.label}",
+        _term(notation.layer_vector(number), a),
+    ]
+
+
+def batch(session: Session, number: int) -> tuple[Equation, str]:
+    """W·X + b = NET with a column for each sample, and which samples those are."""
+    state, rows = session.document.state, session.document.state.next_samples
+    if state.sequential:
+        signals, what = session.run.signals, tr("the time steps of the sequence on show")
+        count = signals.batch
+    else:
+        what = tr("the next step's batch")
+        if len(rows) < 2:
+            first = max(0, min(session.sample or 0, len(state.data) - SHORT_BATCH))
+            rows = np.arange(first, min(first + SHORT_BATCH, len(state.data)))
+            what = tr("samples {first} to {last}", first=rows[0] + 1, last=rows[-1] + 1)
+        signals = state.network.forward(state.data.inputs[rows[:MOST_SHOWN]].T, state.at_zero)
+        count = len(rows)
+    z = signals.z[number - 1]
+    left = _weighted_sum(session.document, number, signals.sources[number - 1], count, batch=True)
+    return [*left, "=", Term("NET", z, (len(z), count))], what
+
+
+def _weighted_sum(
+    document: Document, number: int, sources: Array, count: int, batch: bool
+) -> Equation:
+    layer, notation, terms = document.network.layer(number), document.notation, Equation()
+    for source, columns in notation.wiring.blocks(number).items():
+        name = notation.layer_vector(source)
+        name = name.upper() if batch else name
+        name += "(t−1)" * (source == number)
+        read = Term(name, sources[columns], (notation.sizes[source], count), False)
+        terms += [
+            "+",
+            _term(notation.matrix(number, source), layer.effective[:, columns]),
+            "·",
+            read,
+        ]
+    if layer.has_bias:
+        x0 = notation.bias.input
+        name = notation.bias_heading + notation.layer_mark(number)
+        terms += ["+" if x0 > 0 else "−", _term(name, x0 * layer.effective[:, -1:])]
+    return terms[1:]
+
+
+def collapsed(document: Document, number: int) -> list[Equation]:
+    """W′ = W²W¹ and b′ = W²b¹ + b², for layer `number` and the one after it."""
+    first, second = (document.network.layer(k) for k in (number, number + 1))
+    joined, one, two = product(document.network, number), sup(number), sup(number + 1)
+    w2 = _term(f"W{two}", second.weights)
+    b1, b2 = _term(f"b{one}", first.effective[:, -1:]), _term(f"b{two}", second.effective[:, -1:])
+    return [
+        [_term("W′", joined[:, :-1]), "=", w2, "·", _term(f"W{one}", first.weights)],
+        [_term("b′", joined[:, -1:]), "=", w2, "·", b1, "+", b2],
+    ]

@@ -1,0 +1,53 @@
+"""How the present weights do, class by class."""
+
+import re
+
+import numpy as np
+
+from nnsim.core.arrays import Indices
+from nnsim.core.data.samples import Classes
+from nnsim.core.learning.state import State
+from nnsim.language import tr
+from nnsim.text.notation import number, one_line, sub
+
+MOST_CLASSES = 26
+
+
+def confusion(state: State, part: int) -> tuple[list[str], Indices]:
+    """Class names, and counts with a row for each true class and a column for each given one.
+
+    A last class "none" takes ties, and outputs that spell no class of the data.
+    """
+    classes, (scored, _, outputs) = state.classes, state.scored()
+    rows = state.split.part[scored] == part
+    assert classes is not None
+    every = classes.of(state.data.targets.T)
+    known = (
+        np.arange(classes.count) if classes.one_hot or classes.outputs == 1 else np.unique(every)
+    )
+    known = known[:MOST_CLASSES]
+
+    def places(numbers: Indices) -> Indices:
+        return np.where(np.isin(numbers, known), np.searchsorted(known, numbers), len(known))
+
+    counts = np.zeros((len(known) + 1,) * 2, dtype=np.intp)
+    np.add.at(counts, (places(every[scored][rows]), places(classes.of(outputs[:, rows]))), 1)
+    given = state.data.names.classes
+    if given and (shared := re.match(r".+[-_ ](?=.)", given[0])):  # as in Iris-setosa
+        stems = tuple(name.removeprefix(shared[0]) for name in given)
+        given = stems if all(name.startswith(shared[0]) for name in given) else given
+    names = [
+        one_line(given[k]) if len(given) == classes.count else _name(classes, k)
+        for k in known.tolist()
+    ]
+    if counts[-1].any():
+        return [*names, tr("other")], counts
+    return ([*names, tr("none")], counts[:-1]) if counts[:, -1].any() else (names, counts[:-1, :-1])
+
+
+def _name(classes: Classes, k: int) -> str:
+    if classes.one_hot:
+        return f"y{sub(k + 1)}"
+    if classes.outputs == 1:
+        return number(classes.target(k)[0])
+    return "".join("1" if y == classes.high else "0" for y in classes.target(k)[:8])

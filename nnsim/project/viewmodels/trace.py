@@ -1,0 +1,151 @@
+"""Steps as the rows of a textbook's table."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from nnsim.core.arrays import Array
+from nnsim.core.learning.state import State
+from nnsim.core.learning.trainer import Step
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
+from nnsim.project.atomic import replacing
+from nnsim.text.notation import Notation
+
+
+class TraceColumn(NamedTuple):
+    heading: str
+    key: str  # its name in a CSV file
+    about: str
+    value: Callable[[Step], float]
+    of_sample: bool = False  # has no single value for a batch
+    weight: WeightIndex | None = None
+
+    def read(self, step: Step) -> float | None:
+        return None if self.of_sample and len(step.samples) > 1 else self.value(step)
+
+
+def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
+    """With at most `most` inputs, outputs and parameters."""
+    network = state.network
+    result = [
+        TraceColumn("step", "step", tr("Steps count from 1"), lambda s: s.number),
+        TraceColumn(
+            "epoch", "epoch", tr("The step's epoch"), lambda s: s.before.progress.epoch + 1
+        ),
+        TraceColumn(
+            "no.", "sample", tr("The sample's number"), lambda s: int(s.samples[0]) + 1, True
+        ),
+    ]
+
+    if state.rule.gradient:
+        about = tr("The loss of the step's batch, before the update")
+        result.append(TraceColumn("E", "loss", about, _batch_loss))
+
+    def of_input(i: int) -> TraceColumn:
+        name = notation.activation(NeuronIndex(0, i))
+        return TraceColumn(
+            name,
+            "scaled_" * notation.scaled + f"x{i + 1}",
+            tr("Input"),
+            lambda s: s.a[0][i, 0],
+            True,
+        )
+
+    def of_output(j: int) -> list[TraceColumn]:
+        facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
+            ("y", "y", tr("Target"), lambda s: s.before.data.targets[s.samples[0], j]),
+            ("z", "z", tr("Net input, before the update"), lambda s: s.z[-1][j, 0]),
+            ("ŷ", "output", tr("Output, before the update"), lambda s: _prediction(s)[j]),
+            (
+                "e",
+                "error",
+                tr("The error y − ŷ, before the update"),
+                lambda s: s.y[j, 0] - s.a[-1][j, 0],
+            ),
+        ]
+        if state.rule.gradient:
+            about = tr("−∂E/∂z, before the update")
+            facts[-1] = ("δ", "delta", about, lambda s: s.deltas[-1][j, 0])
+        if notation.scaled_output:
+            facts[-1:-1] = [
+                ("y′", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
+                ("a", "a", tr("Output before its scaling is undone"), lambda s: s.a[-1][j, 0]),
+            ]
+        index = j + 1 if network.output.size > 1 else ""
+        return [
+            TraceColumn(notation.of_output(symbol, j), f"{key}{index}", about, value, True)
+            for symbol, key, about, value in facts
+        ]
+
+    def of_weight(at: WeightIndex) -> tuple[TraceColumn, TraceColumn]:
+        name, key, sign = notation.weight(at), _key(at, notation), notation.sign(at)
+        k, cell = at.layer - 1, (at.neuron, at.source)
+        return (
+            TraceColumn(
+                f"Δ{name}",
+                f"d_{key}",
+                tr("The change"),
+                lambda s: sign * s.changes[k][cell],
+                False,
+                at,
+            ),
+            TraceColumn(
+                name,
+                key,
+                tr("After the update"),
+                lambda s: sign * s.after.network.layers[k].effective[cell],
+                False,
+                at,
+            ),
+        )
+
+    result += map(of_input, range(min(most, network.inputs)))
+    for j in range(min(most, network.output.size)):
+        result += of_output(j)
+    weights = [
+        WeightIndex(number, int(j), int(i))
+        for number, layer in enumerate(network.layers, start=1)
+        for j, i in zip(*(axis[:most] for axis in layer.links.nonzero()), strict=True)
+    ]
+    pairs = list(map(of_weight, weights[:most]))
+    return [*result, *(change for change, _ in pairs), *(value for _, value in pairs)]
+
+
+def _prediction(step: Step) -> Array:
+    return step.before.network.prediction(step.a[-1][:, 0])
+
+
+def _batch_loss(step: Step) -> float:
+    return float(step.before.losses(step.z[-1], step.a[-1], step.y).sum()) / step.divisor
+
+
+def _key(at: WeightIndex, notation: Notation) -> str:
+    """w2, b, w1_2 (neuron 1, input 2) or L2_w1_2, in ASCII for any spreadsheet."""
+    indices = [at.neuron + 1] if notation.sizes[at.layer] > 1 or notation.depth > 1 else []
+    symbol = "w"
+    if not notation.is_bias(at):
+        origin = notation.wiring.origin(at)
+        indices.append(origin.neuron + 1)
+        symbol = {at.layer - 1: "w", at.layer: "u"}.get(origin.layer, f"from{origin.layer}_v")
+    elif notation.bias_form == "weight":
+        indices.append(0)
+    else:
+        symbol = "b" if notation.bias_form == "bias" else "theta"
+    layer = f"L{at.layer}_" if notation.depth > 1 else ""
+    return layer + symbol + "_".join(map(str, indices))
+
+
+def write_csv(path: Path, table: list[TraceColumn], steps: Iterable[Step]) -> None:
+    with replacing(path) as stream:
+        text = io.TextIOWrapper(stream, "ascii", newline="", write_through=True)
+        writer = csv.writer(text)
+        writer.writerow(column.key for column in table)
+        for step in steps:
+            values = (column.read(step) for column in table)
+            writer.writerow(
+                v if v is None or isinstance(v, int) else float(v) + 0.0 for v in values
+            )
+        text.detach()

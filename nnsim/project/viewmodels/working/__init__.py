@@ -1,0 +1,30 @@
+"""A step or a forward pass written out with its numbers, as on a blackboard."""
+
+from nnsim.project.sessions.layered import Session
+
+from .chain import chain_rule
+from .forward import forward_pass
+from .lines import WorkingLine
+from .step import StepWriter
+from .summary import ending, position, standing, verdict
+
+__all__ = ["WorkingLine", "ending", "explain", "position", "standing", "verdict"]
+
+
+def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:
+    """A phase, or the last step; or, after an edit or on picking a sample, the forward pass.
+
+    A step is written for one neuron, the selected one or else an output that changed,
+    unless `every_neuron` is set.
+    """
+    document, selection, step = session.document, session.selection, session.shown_step
+    if step is not None and (phase := session.phase) is not None:
+        return StepWriter(session, step, every_neuron).phase(phase)
+    if step is not None and not selection.inspecting:
+        heading, *rest = StepWriter(session, step, every_neuron).lines()
+        return [heading, *verdict(document), *rest]
+    heading, *rest = forward_pass(session, every_neuron)
+    if selection.weight and document.state.rule.gradient:
+        ahead = session.step_on_run() if selection.inspecting else session.next_step
+        rest += [] if ahead is None else chain_rule(session, ahead, session.run.time)
+    return [heading, *verdict(document), *rest]

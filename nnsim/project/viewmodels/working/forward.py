@@ -1,0 +1,188 @@
+"""z = …, a = f(z), written out."""
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.split import PARTS
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.state import State
+from nnsim.core.network.network import Network
+from nnsim.core.network.propagation import vetoed
+from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.language import tr
+from nnsim.project.sessions.layered import Selection, Session, Signals
+from nnsim.text.notation import Notation, factor, number, vector
+
+from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
+
+ALL_UP_TO = 6  # neurons
+# By whether it is right (None for a quantity), and its part of the data.
+_SAMPLE_FACTS = {
+    (True, "training"): tr("This sample is right."),
+    (True, "validation"): tr("This sample is right, and held out for validation."),
+    (True, "test"): tr("This sample is right, and held out for testing."),
+    (False, "training"): tr("This sample is wrong."),
+    (False, "validation"): tr("This sample is wrong, and held out for validation."),
+    (False, "test"): tr("This sample is wrong, and held out for testing."),
+    (None, "validation"): tr("This sample is held out for validation."),
+    (None, "test"): tr("This sample is held out for testing."),
+}
+
+
+def sample_name(state: State, sample: int) -> str:
+    """sample 3, or sequence 2 at t = 5."""
+    split = state.split
+    if split.lengths is None:
+        return tr("sample {sample}", sample=sample + 1)
+    item = split.item_of(sample)
+    return tr(
+        "sequence {item} at t = {sample}", item=item + 1, sample=sample - split.starts[item] + 1
+    )
+
+
+def class_of(state: State, notation: Notation, y: Array) -> str:
+    """The name of the class that outputs or targets spell; empty if it has none."""
+    return "" if state.classes is None else notation.class_name(state.classes.of(y[:, None])[0])
+
+
+def target(state: State, notation: Notation, y: Array) -> str:
+    name = class_of(state, notation, y)
+    return f"{vector(y)}, {name}" if name else vector(y)
+
+
+def _scaling_lines(session: Session) -> list[WorkingLine]:
+    """For the selected input, or else the first."""
+    scaling, chosen, x = session.document.network.scaling, session.selection.neuron, session.x
+    if scaling is None:
+        return []
+    i = chosen.neuron if chosen and chosen.layer == 0 and chosen.neuron < len(x) else 0
+    name, scaled = session.document.notation.activation(NeuronIndex(0, i)), session.signals.a[0]
+    text = f"{name} = {scaled_from(scaling, i, x[i], scaled[i])}"
+    return [WorkingLine(text, remark=tr("the others likewise") * (len(x) > 1))]
+
+
+def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
+    """For the current sample or the probe, under the present weights."""
+    document, selection, x, sample = session.document, session.selection, session.x, session.sample
+    state, network = document.state, document.network
+    total, neurons = sum(network.sizes[1:]), all_neurons(network)
+    if not every_neuron and (total > ALL_UP_TO or (selection.weight and state.rule.gradient)):
+        outputs = [
+            NeuronIndex(network.depth, j)
+            for j in sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
+        ]
+        neurons = chosen_neuron(selection) or outputs
+    lines = _scaling_lines(session)
+    lines += forward_lines(network, document.notation, selection, neurons, session.signals)
+    if taken_for := class_of(state, document.notation, session.signals.a[-1]):
+        lines.append(WorkingLine(tr("The network's answer is {taken_for}.", taken_for=taken_for)))
+    if len(neurons) < total and selection.weight is None:
+        lines.append(WorkingLine(tr("Select another neuron to see its working."), style="quiet"))
+
+    heading, trains = tr("Probe: x = {x}", x=vector(x)), not session.restraint.against_training
+    if network.wiring.recurrent:
+        heading = tr("Probe at t = {time}: x = {x}", time=selection.time + 1, x=vector(x))
+    if selection.probe is None and sample is not None:
+        name = sample_name(state, sample)
+        name = (
+            tr("Next is {name}", name=name)
+            if trains and selection.sample is None
+            else name.capitalize()
+        )
+        heading = (
+            f"{name}: x = {vector(x)}, "
+            f"y = {target(state, document.notation, state.data.targets[sample])}"
+        )
+        right = None if state.right is None else bool(state.right[sample])
+        if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
+            lines.append(WorkingLine(fact))
+    lines = [WorkingLine(heading, style="heading"), *labelled(tr("Now"), lines)]
+    if trains and not selection.inspecting and misfit(state) is None and document.outcome is None:
+        text = tr("Press Step to apply {formula}.", formula=state.rule.formula)
+        if state.rule.gradient and "phase" not in session.restraint.hidden:
+            text = tr("Press Step, or Phase to take it one layer at a time.")
+        if "step" in session.restraint.hidden:
+            text = tr("Press Phase to take the step one layer at a time.")
+        lines.append(WorkingLine(text, style="quiet", label=tr("Next")))
+    return lines
+
+
+def forward_lines(
+    network: Network,
+    notation: Notation,
+    selection: Selection,
+    neurons: list[NeuronIndex],
+    signals: Signals,
+) -> list[WorkingLine]:
+    """Two lines for a lone neuron; one each for several."""
+    lines = []
+    for at in neurons:
+        layer, sources = network.layer(at.layer), signals.sources[at.layer - 1]
+        f, net = layer.f, signals.z[at.layer - 1][at.neuron]
+        symbols, numbers = _weighted_sum(network, notation, selection, at, sources)
+        name, style = notation.of_neuron("z", at), style_of(selection, at)
+        full = " = ".join(filter(None, [name, symbols, numbers, number(net)]))
+        short = " = ".join(filter(None, [name, numbers, number(net)]))
+        out, value = notation.activation(at), number(signals.a[at.layer][at.neuron])
+        silenced = layer.veto and vetoed(layer.effective, sources[:, None])[at.neuron, 0]
+        if len(neurons) > 1:
+            result = f"{out} = {value}"
+            result = tr("{result}, vetoed", result=result) if silenced else result
+            lines.append(WorkingLine(full, short, result, style=style))
+            continue
+        applied = f"{f.label}({number(net)})" if f.elementwise else f"exp({number(net)}) / Σ exp(z)"
+        output = WorkingLine(f"{out} = {applied} = {value}", style=style)
+        if silenced:
+            output = WorkingLine(
+                f"{out} = {value}", remark=tr("an inhibitory input is on: veto"), style=style
+            )
+        elif f.is_threshold and net == 0:
+            output = output._replace(remark=tr("by the convention at z = 0"))
+        lines += [WorkingLine(full, short, style=style), output]
+    return lines + _prediction_lines(network, notation, neurons, signals)
+
+
+def _prediction_lines(
+    network: Network, notation: Notation, neurons: list[NeuronIndex], signals: Signals
+) -> list[WorkingLine]:
+    """ŷ = offset + scale·a, for the outputs among them."""
+    if (scaling := network.output_scaling) is None:
+        return []
+    a, lines = signals.a[-1], []
+    for at in (at for at in neurons if at.layer == network.depth):
+        name, j = notation.result(at), at.neuron
+        numbers = f"{number(scaling.offsets[j])} + {number(scaling.scales[j])}·{factor(a[j])}"
+        result = f"{numbers} = {number(network.prediction(a)[j])}"
+        formula = tr("offset + scale·{a}", a=notation.activation(at))
+        lines.append(WorkingLine(f"{name} = {formula} = {result}", f"{name} = {result}"))
+    return lines
+
+
+def scaled_from(scaling: Scaling, i: int, raw: float, scaled: float) -> str:
+    """(5 − 3)/2 = 1."""
+    shifted = (
+        f"({number(raw)} − {factor(scaling.offsets[i])})" if scaling.offsets[i] else number(raw)
+    )
+    return f"{shifted}/{number(scaling.scales[i])} = {number(scaled)}"
+
+
+def _weighted_sum(
+    network: Network, notation: Notation, selection: Selection, at: NeuronIndex, below: Array
+) -> tuple[str, str]:
+    """In symbols, and in numbers."""
+    symbols, numbers, matrix = "", "", network.layer(at.layer).matrix
+    for link in links_into(network, at, selection):
+        if link is None:
+            symbols, numbers = symbols + " + …", numbers + " + …"
+            continue
+        w, name = factor(notation.sign(link) * matrix.item(link[1:])), notation.weight(link)
+        if not notation.is_bias(link):
+            symbols += f" + {name}{notation.source(link)}"
+            numbers += f" + {w}·{factor(below[link.source])}"
+        elif notation.bias_form == "weight":
+            symbols, numbers = f" + {name}x₀{symbols}", f" + {w}·1{numbers}"
+        else:
+            sign = "−" if notation.bias_form == "threshold" else "+"
+            symbols, numbers = f"{symbols} {sign} {name}", f"{numbers} {sign} {w}"
+    return symbols.removeprefix(" + ").strip(), numbers.removeprefix(" + ").strip()

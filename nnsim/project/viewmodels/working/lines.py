@@ -1,0 +1,56 @@
+"""A line of working, and the choice of what gets one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.project.sessions.layered import Selection
+
+MOST_TERMS = 6
+MOST_NEURONS = 40
+
+
+class WorkingLine(NamedTuple):
+    text: str
+    short: str = ""  # the same without its symbols, for where the whole does not fit
+    result: str = ""  # stands in a column of its own: old → new
+    remark: str = ""
+    style: str = ""  # heading, selected, quiet, good or bad
+    label: str = ""  # in the margin: when the figures are from
+
+
+def labelled(label: str, lines: list[WorkingLine]) -> list[WorkingLine]:
+    return [line._replace(label=label) for line in lines[:1]] + lines[1:]
+
+
+def all_neurons(network: Network) -> list[NeuronIndex]:
+    """In a large network, the last few."""
+    layers = enumerate(network.sizes[1:], start=1)
+    neurons = [NeuronIndex(k, j) for k, size in layers for j in range(min(size, MOST_NEURONS))]
+    return neurons[-MOST_NEURONS:]
+
+
+def chosen_neuron(selection: Selection) -> list[NeuronIndex]:
+    return [selection.neuron] if selection.neuron and selection.neuron.layer else []
+
+
+def links_into(network: Network, at: NeuronIndex, selection: Selection) -> list[WeightIndex | None]:
+    """The bias last. None stands for those left out."""
+    sources = np.flatnonzero(network.layer(at.layer).links[at.neuron]).tolist()
+    if len(sources) <= MOST_TERMS:
+        return [WeightIndex(*at, i) for i in sources]
+    chosen = selection.weight
+    middle = [chosen] if chosen and chosen[:2] == at and chosen.source in sources[2:-1] else []
+    first, second, last = (WeightIndex(*at, sources[k]) for k in (0, 1, -1))
+    return [first, second, None, *middle, *[None] * len(middle), last]
+
+
+def total(terms: list[str], count: int | None = None) -> str:
+    """a + b + …, from the first few of `count` terms."""
+    return " + ".join(terms if (count or len(terms)) <= 4 else [*terms[:2], "…"])
+
+
+def style_of(selection: Selection, at: NeuronIndex | WeightIndex) -> str:
+    return "selected" if at == (selection.weight or selection.neuron) else ""

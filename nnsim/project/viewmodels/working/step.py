@@ -1,0 +1,261 @@
+"""One step's record, written out. Its figures are the record's; nothing is trained here."""
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.learning.trainer import Step
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation.phases import Phase, phases
+from nnsim.language import tr
+from nnsim.project.sessions.layered import Session, Signals
+from nnsim.text.notation import counted, factor, number, vector
+
+from .chain import chain_rule, delta_working, measured
+from .forward import class_of, forward_lines, sample_name, scaled_from, target
+from .lines import (
+    MOST_NEURONS,
+    WorkingLine,
+    all_neurons,
+    chosen_neuron,
+    labelled,
+    links_into,
+    style_of,
+    total,
+)
+from .summary import standing
+from .update import moment_lines, update_line
+
+IN_A_PHASE = 6  # neurons
+
+
+class StepWriter:
+    def __init__(self, session: Session, step: Step, every_neuron: bool) -> None:
+        self.session, self.step, self.every_neuron = session, step, every_neuron
+        self.notation, self.selection = session.document.notation, session.selection
+        self.state, self.network, self.rule = step.before, step.before.network, step.before.rule
+        self.column = session.column(step)
+        self.signals, self.y = Signals.of(step, self.column), step.y[:, self.column]
+        self.raw_y = self.state.data.targets[step.samples[self.column]]
+        one = chosen_neuron(self.selection) or [
+            NeuronIndex(self.network.depth, step.most_corrected_for(self.column))
+        ]
+        self.neurons = all_neurons(self.network) if every_neuron else one
+
+    def lines(self) -> list[WorkingLine]:
+        before = self._forward(self.neurons) + self._scaled_targets(self.neurons)
+        backwards = sorted(self.neurons, key=lambda at: -at.layer)
+        if self.rule.gradient:
+            before.append(self._loss())
+        before += [self._signal(at) for at in backwards]
+        return [
+            self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
+            *labelled(tr("Before"), before),
+            *chain_rule(self.session, self.step, self.column),
+            *self._updates(backwards),
+        ]
+
+    def phase(self, phase: Phase) -> list[WorkingLine]:
+        order, weight = phases(self.state), self.selection.weight
+        heading = self._heading(
+            tr("phase {index} of {count}", index=order.index(phase) + 1, count=len(order))
+        )
+        if phase.kind == "update":
+            backwards = sorted(self.neurons, key=lambda at: -at.layer)
+            return [
+                heading,
+                *chain_rule(self.session, self.step, self.column),
+                *self._updates(backwards),
+            ]
+        neurons = self._of_layer(phase.layer)
+        if phase.kind == "forward":
+            lines = labelled(tr("Forward"), self._forward(neurons))
+        elif phase.kind == "loss" and self.rule.gradient:
+            lines = labelled(tr("Loss"), self._scaled_targets(neurons) + self._loss_in_full())
+        else:
+            label = tr("Back") if self.rule.gradient else tr("Error")
+            lines = labelled(label, [self._signal(at) for at in neurons])
+        f = self.network.layer(phase.layer).f
+        if phase.kind == "backward" and any("f′" in line.text for line in lines):
+            output = self.notation.compared("ŷ") if phase.layer == self.network.depth else "a"
+            slope = f.slope_formula.replace("a", output)
+            text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
+            lines.append(WorkingLine(text, style="quiet"))
+        if phase.kind == "backward" and weight is not None and weight.layer >= phase.layer:
+            lines += chain_rule(self.session, self.step, self.column)
+        following = order[order.index(phase) + 1]
+        layer = self.notation.layer_name(following.layer).lower()
+        hint = {
+            "forward": tr("Press Phase: forward into the {layer} layer.", layer=layer),
+            "loss": tr("Press Phase: compare ŷ with y."),
+            "backward": tr("Press Phase: δ of the {layer} layer.", layer=layer),
+            "update": tr("Press Phase: change the weights."),
+        }[following.kind]
+        if phase.kind == "backward" and weight is None:
+            hint += " " + tr("Select a weight for its chain rule.")
+        return [heading, *lines, WorkingLine(hint, style="quiet", label=tr("Next"))]
+
+    def _of_layer(self, layer: int) -> list[NeuronIndex]:
+        size = min(self.network.sizes[layer], MOST_NEURONS if self.every_neuron else IN_A_PHASE)
+        chosen = [at for at in chosen_neuron(self.selection) if at.layer == layer]
+        return sorted({*(NeuronIndex(layer, j) for j in range(size)), *chosen})
+
+    def _heading(self, where: str) -> WorkingLine:
+        step = self.step
+        name = sample_name(self.state, int(step.samples[self.column]))
+        name = (
+            tr("batch of {size}, showing {name}", size=step.size, name=name)
+            if step.size > 1
+            else name
+        )
+        heading = tr("Step {number:,}, {where}, {name}", number=step.number, where=where, name=name)
+        x = self.state.data.inputs[step.samples[self.column]]
+        return WorkingLine(
+            f"{heading}: x = {vector(x)}, y = {target(self.state, self.notation, self.raw_y)}",
+            heading,
+            style="heading",
+        )
+
+    def _forward(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
+        return forward_lines(self.network, self.notation, self.selection, neurons, self.signals)
+
+    def _scaled_targets(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
+        if (scaling := self.network.output_scaling) is None:
+            return []
+        return [
+            WorkingLine(
+                f"{self.notation.of_output('y′', j)} = "
+                + scaled_from(scaling, j, self.raw_y[j], self.y[j]),
+                remark=tr("the target, scaled"),
+            )
+            for k, j in neurons
+            if k == self.network.depth
+        ]
+
+    def _loss(self, numbers: str = "") -> WorkingLine:
+        step, t = self.step, slice(self.column, self.column + 1)
+        value = self.state.losses(step.z[-1][:, t], step.a[-1][:, t], step.y[:, t]).item()
+        formula = self.state.loss.formula
+        if self.state.loss.factor is None and self.network.output.f.elementwise:
+            formula = "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))"
+        formula = self.notation.compared(formula.replace("ŷ", measured(step, self.column, 0)[0]))
+        return WorkingLine(" = ".join(filter(None, ["E", formula, numbers, number(value)])))
+
+    def _loss_in_full(self) -> list[WorkingLine]:
+        step, scale, terms = self.step, self.state.loss.factor, []
+        for j, y in enumerate(self.y.tolist()):
+            out = measured(step, self.column, j)[1]
+            if scale is not None:
+                terms.append(f"({number(y)} − {factor(out)})²")
+                continue
+            shares = [(y, number(out))]
+            shares += [(1 - y, f"(1 − {number(out)})")] * self.network.output.f.elementwise
+            terms += [f"{number(share)}·ln {of}" for share, of in shares if share]
+        lead = "−" if scale is None else "½" if scale == 1 else ""
+        lines = [self._loss(f"{lead}({total(terms) or 0})")]
+        if len(step.samples) > 1:
+            losses = self.state.losses(step.z[-1], step.a[-1], step.y)
+            mean = f"/{step.divisor}" if step.divisor > 1 else ""
+            what = counted(len(losses), "time step" if self.state.sequential else "sample")
+            numbers = total([number(loss) for loss in losses[:5]], len(losses))
+            lines.append(
+                WorkingLine(
+                    tr(
+                        "Over {what}: ({numbers}){mean} = {sum}",
+                        what=what,
+                        numbers=numbers,
+                        mean=mean,
+                        sum=number(losses.sum() / step.divisor),
+                    )
+                )
+            )
+        return lines
+
+    def _signal(self, at: NeuronIndex) -> WorkingLine:
+        notation, j, style = self.notation, at.neuron, style_of(self.selection, at)
+        delta = number(self.step.deltas[at.layer - 1][j, self.column])
+        if self.rule.gradient:
+            working = notation.compared(delta_working(self.step, at, self.column))
+            name, numbers = notation.of_neuron("δ", at), working.split(" = ")[-1]
+            return WorkingLine(
+                f"{name} = {working} = {delta}", f"{name} = {numbers} = {delta}", style=style
+            )
+        y, out = self.y[j], self.signals.a[-1][j]
+        target, output = (notation.of_output(notation.compared(x), j) for x in "yŷ")
+        if self.rule.name == "hebb":
+            return WorkingLine(
+                tr(
+                    "Hebb's rule ignores {output} and uses {target} = {y}",
+                    output=output,
+                    target=target,
+                    y=number(y),
+                ),
+                style=style,
+            )
+        text = f"{output} {'=' if y == out else '≠'} {target}"
+        if self.rule.name == "perceptron":
+            error = notation.of_output("e", j)
+            text = f"{error} = {target} − {output} = {number(y)} − {factor(out)} = {delta}"
+        return WorkingLine(text, remark=tr("right") if y == out else tr("wrong"), style=style)
+
+    def _updates(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
+        step, weight = self.step, self.selection.weight
+        if self.rule.gradient and weight is not None and not self.every_neuron:
+            lines = moment_lines(step, self.notation, weight)
+            lines.append(update_line(step, self.notation, weight, "selected"))
+        else:
+            lines = [line for at in neurons for line in self._updates_of(at)]
+            if self.rule.gradient and len(step.samples) > 1:
+                text = (
+                    tr("∂E/∂w is −δ·a, averaged over the batch. Select a weight to see that.")
+                    if step.divisor > 1
+                    else tr("∂E/∂w is −δ·a, summed. Select a weight to see that.")
+                )
+                lines.append(WorkingLine(text, style="quiet"))
+        return [*labelled(tr("Update"), lines), self._after()]
+
+    def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:
+        idle = not self.rule.gradient and not self.step.deltas[0][at.neuron].any()
+        if idle and (self.rule.name == "perceptron_on_error" or len(self.neurons) > 1):
+            return [
+                WorkingLine(
+                    tr(
+                        "The weights of {activation} stay as they are.",
+                        activation=self.notation.activation(at),
+                    )
+                )
+            ]
+        return [
+            WorkingLine("…")
+            if link is None
+            else update_line(self.step, self.notation, link, style_of(self.selection, link))
+            for link in links_into(self.network, at, self.selection)
+        ]
+
+    def _after(self) -> WorkingLine:
+        after = self.session.document.state  # already scored, unlike the record's own copy
+        totals = standing(after)
+        if not self.step.updated:
+            return WorkingLine(tr("No update; {totals}.", totals=totals), label=tr("After"))
+        now = after.network.forward(*self._so_far())
+        answer = class_of(after, self.notation, now.a[-1][:, -1])
+        output = (
+            tr("the answer {answer}", answer=answer)
+            if answer
+            else f"ŷ = {vector(after.network.prediction(now.a[-1][:, -1]), 3)}"
+        )
+        text = tr("This sample gives {output}; {totals}.", output=output, totals=totals)
+        if after.network.sizes[1:] == (1,):
+            z = number(now.z[0][0, -1])
+            text = tr(
+                "This sample gives z = {z} and {output}; {totals}.",
+                z=z,
+                output=output,
+                totals=totals,
+            )
+        return WorkingLine(text, f"{output}; {totals}.", label=tr("After"))
+
+    def _so_far(self) -> tuple[Array, str, Indices]:
+        """The inputs of this sample's sequence up to it, as `Network.forward` takes them."""
+        row = int(self.step.samples[self.column])
+        x = self.state.data.inputs[self.state.split.around(row)[0] : row + 1]
+        return x.T, self.state.at_zero, np.array([len(x)])

@@ -1,0 +1,98 @@
+"""Students' copies of a lab."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+from nnsim.project.file.schema import SUFFIX
+from nnsim.project.file.writer import write_work
+from nnsim.project.lessons.attempts import begin, parts_of
+from nnsim.project.lessons.authoring import lesson_of, require_markable
+from nnsim.project.lessons.lesson import Lesson, Task
+from nnsim.project.lessons.work import Work
+
+_SIGNS = "_.@+-\u200c\u200d"  # the last two join or part letters in some scripts
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)  # on Windows
+
+
+def teachers_lab(work: Work) -> Lesson:
+    if parts_of(work)[0].handout:
+        raise NnsimError(tr("This is a student's copy. Use the lab that it was made from."))
+    return lesson_of(work)
+
+
+def _without_answer(task: Task) -> Task:
+    checks = tuple(
+        structs.replace(check, value=None) if check.check in ("number", "choice") else check
+        for check in task.checks
+    )
+    return structs.replace(task, checks=checks, explanation="")
+
+
+def student_copy(lab: Lesson, student: str = "") -> Work:
+    """Without feedback it needs no answers, and so holds none."""
+    require_markable(lab, student)
+    parts = lab.parts
+    if not lab.feedback:
+        parts = tuple(replace(x, tasks=tuple(map(_without_answer, x.tasks))) for x in parts)
+    return begin(replace(lab, parts=parts, handout=True), student)
+
+
+def _in_a_name(text: str) -> str:
+    """Its letters with their marks, and its digits; short enough for any system in any script."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in _SIGNS else "/" for c in text)
+    short = re.sub("/+", " ", "".join(kept)).strip(" .")[:40]
+    return short.encode()[:114].decode(errors="ignore").strip()
+
+
+def file_name(*words: str) -> str:
+    """One that every system takes."""
+    name = " - ".join(filter(None, map(_in_a_name, words))) or tr("Lab")
+    return (f"_{name}" if _DEVICE.match(name) else name) + SUFFIX
+
+
+def _as_systems_compare(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def hand_out(
+    lab: Lesson,
+    students: Sequence[str],
+    folder: Path,
+    progress: Callable[[float], None] = lambda share: None,
+) -> list[Path]:
+    """A file for each student or, with none named, one for all. No file is ever replaced."""
+    paths: dict[str, tuple[Path, str]] = {}
+    for student in students or [""]:
+        name = file_name(lab.title, student or tr("for students"))
+        if (
+            _as_systems_compare(name) in paths
+        ):  # two ids differ only in what a file name cannot hold
+            name = file_name(lab.title, student, str(len(paths) + 1))
+        paths[_as_systems_compare(name)] = folder / name, student
+    for path, student in paths.values():
+        require_markable(lab, student)
+        if path.is_symlink() or path.exists():
+            raise NnsimError(
+                tr("{path} exists, and may hold work. Choose another folder.", path=path)
+            )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NnsimError(
+            tr(
+                "The folder {folder} could not be made: {strerror}.",
+                folder=folder,
+                strerror=error.strerror,
+            )
+        ) from error
+    for done, (path, student) in enumerate(paths.values()):
+        progress(done / len(paths))
+        write_work(student_copy(lab, student), path)
+    return [path for path, _ in paths.values()]

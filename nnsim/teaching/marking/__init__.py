@@ -1,0 +1,1 @@
+"""From a folder of handed-in files to a table of marks."""

@@ -1,0 +1,237 @@
+"""What is on a worksheet, whichever way it is printed. Lengths are in points."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from nnsim.text.notation import one_line
+
+from .options import Style
+
+MARGIN = 51.0
+MOST_ROWS = 20  # of one table, so that none need be split between pages
+MOST_COLUMNS = 16
+MOST_BLANKS = 11  # in one row
+
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ,", "0123456789ijk,", strict=True))
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾˒⁻ˡᵀ", "0123456789(),−lT", strict=True))
+_PIECE = re.compile(
+    r"(?P<sub>[₀-₉ᵢⱼₖ]+(?:,[₀-₉]+)?)|(?P<sup>[⁰¹²³⁴-⁹⁽⁾˒⁻ˡᵀ]+)|(?P<fraction>[0-9]+/[0-9]+)"
+    r"|(?P<word>[A-Za-z][A-Za-z_]+)|(?P<letter>[A-Za-zŷα-ω]\u0303?)|(?P<other>[0-9.]+|.)"
+)
+
+
+class Span(NamedTuple):
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    maths: bool = False  # written as the app writes it, like w₁₂⁽¹⁾; never a user's words
+
+
+Text = tuple[Span, ...]
+Point = tuple[float, float]
+
+
+def words(sentence: str) -> Text:
+    """Our own sentence, with its maths between dollar signs."""
+    return tuple(Span(part, maths=k % 2 == 1) for k, part in enumerate(sentence.split("$")) if part)
+
+
+def maths(formula: str) -> Text:
+    return (Span(formula, maths=True),)
+
+
+def verbatim(name: str) -> Text:
+    return (Span(one_line(name)),)
+
+
+def pieces(formula: str) -> Iterator[tuple[str, str]]:
+    """Each part of a formula after its kind, with indices in ordinary characters."""
+    for match in _PIECE.finditer(formula):
+        kind = match.lastgroup or ""
+        plain = {"sub": SUBSCRIPTS, "sup": SUPERSCRIPTS}.get(kind)
+        yield kind, "".join(plain[c] for c in match[0]) if plain else match[0]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+    minor: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    marker: str = ""  # of a list's item
+    indent: int = 0
+    tight: bool = False  # one of a run of lines
+    leads: bool = False  # stays on the page of what follows
+
+
+@dataclass(frozen=True)
+class RuledLines:
+    """Ruled lines to write on."""
+
+    lines: int
+
+
+@dataclass(frozen=True)
+class AnswerCell:
+    """A cell for the student to fill."""
+
+    text: Text = ()
+
+
+Cell = Text | AnswerCell
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    head: tuple[Text, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    caption: Text = ()
+
+    @property
+    def asked(self) -> list[bool]:
+        """For each column, whether it has a cell to fill."""
+        return [
+            any(isinstance(c, AnswerCell) for c in cells) for cells in zip(*self.rows, strict=True)
+        ]
+
+    @property
+    def is_blank(self) -> bool:
+        return any(AnswerCell() in row for row in self.rows)
+
+    def blanked(self) -> "PrintedTable":
+        rows = (
+            tuple(AnswerCell() if isinstance(c, AnswerCell) else c for c in row)
+            for row in self.rows
+        )
+        return replace(self, rows=tuple(rows))
+
+
+def tables(
+    head: Sequence[Text],
+    rows: Sequence[Sequence[Cell]],
+    caption: str = "",
+    keep: int = 1,
+    most_blanks: int = MOST_BLANKS,
+) -> list[PrintedTable]:
+    """One table, in as many parts as the paper needs. Each repeats the first `keep` columns."""
+    asked = PrintedTable(tuple(head), tuple(map(tuple, rows))).asked
+    across = -(-len(head) // MOST_COLUMNS)
+    while any(
+        sum(asked[k] for k in some) > most_blanks for some in _shares(keep, len(head), across)
+    ):
+        across += 1
+    parts = []
+    for lines in _shares(0, len(rows), -(-len(rows) // MOST_ROWS)):
+        for some in _shares(keep, len(head), across):
+            columns = [*range(keep), *some]
+            body = tuple(tuple(rows[r][k] for k in columns) for r in lines)
+            parts.append(PrintedTable(tuple(head[k] for k in columns), body))
+    return [replace(parts[0], caption=words(caption)), *parts[1:]]
+
+
+def _shares(start: int, stop: int, count: int) -> list[range]:
+    size = -(-(stop - start) // count)
+    return [range(first, min(first + size, stop)) for first in range(start, stop, size)]
+
+
+@dataclass(frozen=True)
+class Stroke:
+    points: tuple[Point, ...]
+    dashed: bool = False
+    filled: bool = False
+
+
+@dataclass(frozen=True)
+class Circle:
+    centre: Point
+    radius: float
+
+
+@dataclass(frozen=True)
+class Label:
+    centre: Point
+    text: Text
+    backed: bool = False  # in a frame, or the link behind it would read as a minus sign
+
+
+Shape = Stroke | Circle | Label
+
+
+@dataclass(frozen=True)
+class Figure:
+    """y runs down the page."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Side by side, as far as they fit."""
+
+    parts: tuple[PrintedTable | Figure, ...]
+
+
+Block = Heading | Paragraph | RuledLines | PrintedTable | Beside
+
+
+def say(sentence: str, leads: bool = False) -> Paragraph:
+    return Paragraph(words(sentence), leads=leads)
+
+
+def minor(heading: str) -> Heading:
+    return Heading(words(heading), minor=True)
+
+
+def line(sentence: str) -> Paragraph:
+    """Of working."""
+    return Paragraph(words(sentence), indent=1, tight=True)
+
+
+def bullets(sentences: Sequence[str]) -> list[Block]:
+    return [Paragraph(words(each), "•", 1, tight=True) for each in sentences]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One thing to do. Only the key fills its tables and shows its working."""
+
+    task: str
+    tables: tuple[PrintedTable, ...] = ()
+    working: tuple[Block, ...] = ()
+    lines: int = 0
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a document sets."""
+
+    title: str
+    givens: tuple[PrintedTable | Figure, ...]
+    conventions: tuple[str, ...] = ()
+    parts: tuple[Assignment, ...] = ()
+    notes: tuple[str, ...] = ()  # for the teacher, and not printed
+    worthwhile: bool = True
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One student's pages."""
+
+    label: str
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Booklet:
+    copies: tuple[Copy, ...]
+    style: Style
+    is_key: bool

@@ -1,0 +1,1 @@
+"""Each kind of exercise on paper, and what they share."""

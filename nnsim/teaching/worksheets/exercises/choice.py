@@ -1,0 +1,126 @@
+"""Which exercise a document sets, and whether it fits on paper."""
+
+from dataclasses import replace
+
+from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.learning.preconditions import misfit
+from nnsim.core.network.network import Network
+from nnsim.explanation.by_hand import WORKED_RULES
+from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.variants import BY_HAND
+from nnsim.project.lessons.work import AnyDocument
+from nnsim.teaching.worksheets.blocks import Problem
+from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
+
+from . import hopfield
+from .responses import description, forward_problem
+from .shapes import shapes_problem
+from .training import training_problem, usual_steps
+
+MOST_WIDTH, MOST_DEPTH = 9, 4
+MOST_BATCH = 40  # samples times neurons, in one step
+MOST_PRODUCTS = 1000  # samples times parameters, in one exercise
+_TOO_LARGE = tr(
+    "Paper has room for {parameters} parameters, {most_width} units in a layer and {most_depth} "
+    "layers, and this network has more.",
+    parameters=BY_HAND,
+    most_width=MOST_WIDTH,
+    most_depth=MOST_DEPTH,
+)
+
+
+def fits(network: Network) -> bool:
+    narrow = max(network.sizes) <= MOST_WIDTH and network.depth <= MOST_DEPTH
+    return narrow and network.cells <= BY_HAND
+
+
+def why_no_training(document: Document) -> str | None:
+    state = document.state
+    if not fits(document.network):
+        return _TOO_LARGE
+    if (reason := misfit(state)) is not None:
+        return reason.reason
+    if state.rule.name not in WORKED_RULES:
+        return tr("{title} cannot be worked out on paper here.", title=state.rule.title)
+    if document.network.wiring.recurrent:
+        return tr("Backpropagation through time is too long for paper.")
+    if state.batch * sum(document.network.sizes[1:]) > MOST_BATCH:
+        return tr("A batch of {batch:,} samples is too long for paper.", batch=state.batch)
+    if not any(layer.trainable.any() for layer in document.network.layers):
+        return tr("No weight is free to learn.")
+    return None
+
+
+def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -> Problem:
+    require_choice(tr("The task"), task, TASKS)
+    if steps is not None:
+        require_range(tr("The number of steps"), steps, 1, MOST_STEPS)
+    if isinstance(document, HopfieldDocument):
+        return _of_memory(document, style, task, steps)
+    state, reason = document.state, why_no_training(document)
+    if task == "shapes":
+        return shapes_problem(document)
+    if not fits(document.network):
+        if task not in ("auto", "none"):
+            raise NnsimError(
+                tr("{reason} Ask for its shapes, or make it smaller.", reason=_TOO_LARGE)
+            )
+        found = shapes_problem(document)
+        if task == "none":
+            return Problem("The network", found.givens)
+        return replace(
+            found, notes=(tr("{reason} The exercise is on its shapes.", reason=_TOO_LARGE),)
+        )
+    if task == "none":
+        return description(document, style)
+    if task == "train" and reason:
+        raise NnsimError(tr("{reason} Change that, or ask for the forward pass.", reason=reason))
+    if task == "auto" and not reason and is_solved(document):
+        reason = tr("The weights get every sample right already.")
+    if task == "forward" or reason:
+        found = forward_problem(document, style, steps)
+        if task == "auto" and not document.network.wiring.recurrent:
+            return replace(
+                found,
+                notes=(tr("{reason} The exercise is a forward pass.", reason=reason), *found.notes),
+            )
+        return found
+    most = max(1, MOST_PRODUCTS // (state.batch * document.network.parameters))
+    if steps is not None and steps > most:
+        raise NnsimError(
+            tr(
+                "{steps} steps of this network are too long for paper. Ask for {most}.",
+                steps=steps,
+                most=most,
+            )
+        )
+    return training_problem(document, style, steps or usual_steps(state))
+
+
+def is_solved(document: Document) -> bool:
+    """Its rule learns from mistakes, and it makes none."""
+    return bool(document.state.rule.needs) and document.state.score.wrong == 0
+
+
+def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int | None) -> Problem:
+    too_large = tr(
+        "Paper has room for the recall of {most_units} units and {most_patterns} patterns, and "
+        "this network has more.",
+        most_units=hopfield.MOST_UNITS,
+        most_patterns=hopfield.MOST_PATTERNS,
+    )
+    if task == "forward":
+        raise NnsimError(tr("A Hopfield network has no forward pass. Ask for steps of recall."))
+    if task != "shapes" and hopfield.fits(document.network):
+        found = hopfield.recall_problem(document, style, steps)
+    elif task == "train":
+        raise NnsimError(tr("{reason} Ask for its shapes, or make it smaller.", reason=too_large))
+    else:
+        found = hopfield.overlap_problem(document)
+        if task == "auto":
+            found = replace(
+                found, notes=(tr("{reason} The exercise leaves recall out.", reason=too_large),)
+            )
+    return Problem(found.title, found.givens, found.conventions) if task == "none" else found

@@ -1,0 +1,207 @@
+"""All that a student must be told to get the key's numbers, in words."""
+
+from nnsim.core.network.activations import LEAK
+from nnsim.explanation.by_hand import links, neurons
+from nnsim.explanation.exact import equation, exact
+from nnsim.text.notation import listed
+
+from .symbols import Symbols
+
+
+def of_network(s: Symbols, slopes: bool = False) -> list[str]:
+    network, p, wiring = s.network, s.preset, s.network.wiring
+    sentences = [_net_input(s)]
+    if network.scaling is not None:
+        sentences.append(
+            f"Each input is scaled first: ${p.input}\u0303 = ({p.input} − offset) / scale$."
+        )
+    if network.output_scaling is not None:
+        sentences.append(
+            f"The last layer’s output ${p.output}$ gives the prediction "
+            f"${s.raw.output} = offset + scale × {p.output}$. So it is trained towards the scaled "
+            f"target ${p.target} = ({s.raw.target} − offset) / scale$."
+        )
+    if network.features:
+        names = (f"${s.output(at)}$" for at in neurons(network, 0)[network.inputs :])
+        sentences.append(f"The network also reads {listed(names, 8)}, made from the inputs.")
+        if any(feature.kind == "sine" for feature in network.features):
+            sentences.append("Angles are in radians.")
+    if network.depth > 1:
+        sentences.append(
+            "$wⱼᵢ⁽ˡ⁾$ is the weight into neuron $j$ of layer $l$ from unit $i$ of the layer before."
+        )
+    elif network.output.size > 1:
+        sentences.append("$wⱼᵢ$ is the weight into neuron $j$ from input $i$.")
+    if any(layer.taps for layer in network.layers):
+        sentences.append(
+            f"A weight ${s.shortcut}ⱼᵢ$ skips a layer, and its term joins the sum like any other."
+        )
+    if wiring.recurrent:
+        sentences.append(
+            "A weight $u$ carries a neuron’s output of the time step before back into its own "
+            "layer, and its term joins the sum. Before the first time step those outputs are 0."
+        )
+    if any(layer.feeds_back and layer.size > 1 for layer in network.layers):
+        sentences.append("$uⱼᵢ$ leads into neuron $j$ from neuron $i$.")
+    if not all(layer.links[:, :-1].all() for layer in network.layers):
+        sentences.append("A link that is not drawn is not there: it adds nothing and never learns.")
+    kinds = [layer.activation for layer in network.layers]
+    for k, layer in enumerate(network.layers, start=1):
+        alike = [str(number) for number, kind in enumerate(kinds, 1) if kind == layer.activation]
+        if str(k) == alike[-1]:
+            function = _function(s, k, slopes)
+            if len(alike) == network.depth:
+                sentences.append(f"A neuron gives {function}.")
+            elif len(alike) > 1:
+                sentences.append(f"In layers {listed(alike)} a neuron gives {function}.")
+            else:
+                sentences.append(f"In layer {k} a neuron gives {function}.")
+        if layer.veto:
+            sentences.append(
+                f"In layer {k} a negative link is a veto: while its source is on (above $1/2$), "
+                f"the neuron gives ${s.write(exact(layer.f.levels[0]))}$ whatever its net input."
+            )
+    return sentences
+
+
+def _net_input(s: Symbols) -> str:
+    p, layers = s.preset, s.network.layers
+    start = f"{p.net} = Σ wᵢ {s.notation.layer_vector(0).replace('x', p.input)}ᵢ"
+    if not any(layer.has_bias for layer in layers):
+        return (
+            f"A neuron’s net input is the weighted sum of what it reads, ${start}$, with no bias."
+        )
+    if s.notation.bias_form == "threshold":
+        return (
+            "A neuron’s net input is the weighted sum of what it reads, less its threshold: "
+            f"${start} − θ$. So $θ$ acts as a weight on a constant input of $−1$."
+        )
+    bias = s.notation.bias_heading
+    return (
+        "A neuron’s net input is the weighted sum of what it reads, plus its bias: "
+        f"${start} + {bias}$. So ${bias}$ acts as a weight on a constant input of $1$."
+    )
+
+
+def _function(s: Symbols, layer: int, slopes: bool) -> str:
+    f, z, g = s.network.layer(layer).f, s.net_symbol(layer), s.preset.function
+    if f.is_threshold:
+        low = s.write(exact(f.levels[0]))
+        if s.state.at_zero == "zero" and f.name == "sign":
+            return f"$1$ if ${z} > 0$, $0$ if ${z} = 0$, and ${low}$ if ${z} < 0$"
+        above, below = ("≥", "<") if s.state.at_zero == "high" else (">", "≤")
+        return f"$1$ if ${z} {above} 0$, and ${low}$ if ${z} {below} 0$"
+    if not f.elementwise:
+        return f"the softmax of its layer’s net inputs, $exp({z}ⱼ) / Σₖ exp({z}ₖ)$"
+    of, prime = f"{g}({z})", f"{g}′({z})"
+    function, slope = {
+        "identity": (z, f"${prime} = 1$"),
+        "sigmoid": (f"1 / (1 + exp(−{z}))", f"${prime} = {of}(1 − {of})$"),
+        "tanh": (f"tanh({z})", f"${prime} = 1 − {of}²$"),
+        "relu": (f"max(0, {z})", f"$1$ if ${z} > 0$ and otherwise $0$"),
+        "leaky_relu": (f"max({LEAK} {z}, {z})", f"$1$ if ${z} > 0$ and otherwise ${LEAK}$"),
+    }.get(f.name, (f.formula.replace("z", z), f"${f.slope_formula.replace('z', z)}$"))
+    return f"${of} = {function}$, whose slope is {slope}" if slopes else f"${of} = {function}$"
+
+
+def of_rule(s: Symbols) -> list[str]:
+    state, p, training = s.state, s.preset, s.state.training
+    t, o, x, eta = p.target, p.output, p.input, p.rate
+    rate = equation(eta, s.write(exact(training.learning_rate)))
+    sentences = _deltas(s) if state.rule.gradient else []
+    if state.uses_adam:
+        sentences.append(
+            f"For one sample, $∂E/∂w = −δ {x}$, where $δ$ is that of the neuron that the weight "
+            f"leads into and ${x}$ is what the weight multiplies."
+        )
+    else:
+        sentences.append(
+            {
+                "perceptron": f"With the target ${t}$ and the output ${o}$, the error is "
+                f"$e = {t} − {o}$, and each weight changes by $Δw = {eta} e {x}$.",
+                "perceptron_on_error": f"If the output ${o}$ differs from the target ${t}$, each "
+                f"weight changes by $Δw = {eta} {t} {x}$. Otherwise nothing changes.",
+                "hebb": f"With the target ${t}$, each weight changes by $Δw = {eta} {t} {x}$, "
+                "whether or not the output is right.",
+            }.get(
+                state.rule.name,
+                f"Each weight changes by $Δw = {eta} δ {x}$, with the $δ$ of the neuron that it "
+                "leads into.",
+            )
+        )
+        sentences.append(
+            f"Here ${x}$ is what the weight multiplies, and the learning rate is ${rate}$."
+        )
+        sentences[-2:] = [" ".join(sentences[-2:])]
+    if state.batch > 1 and training.reduce == "mean":
+        sentences.append(
+            "A step takes a batch of samples, all with the same weights, and then uses the mean "
+            "of what each asks for."
+        )
+    elif state.batch > 1:
+        sentences.append(
+            "A step takes a batch of samples, all with the same weights, and then uses the sum "
+            "of what each asks for."
+        )
+    elif not state.uses_adam:
+        sentences.append("The weights change after each sample, all at once.")
+    return sentences + _extras(s)
+
+
+def _deltas(s: Symbols) -> list[str]:
+    state, p, f = s.state, s.preset, s.network.output.f
+    t, o, g = p.target, p.net if f.is_threshold else p.output, p.function
+    each = "Σ " * (s.network.output.size > 1)
+    if state.loss.factor is None:
+        binary = f"−{each}({t} ln({o}) + (1 − {t}) ln(1 − {o}))"
+        loss = binary if f.elementwise else f"−Σ {t} ln({o})"
+        whole = f.elementwise or (state.targets.sum(axis=1) == 1).all()
+        delta = f"δ = {t} − {o}" if whole else f"δⱼ = {t}ⱼ − {o}ⱼ Σₖ {t}ₖ"
+    else:
+        half, twice = ("½ ", "") if state.loss.factor == 1 else ("", "2 ")
+        loss, delta = f"{half}{each}({t} − {o})²", f"δ = {twice}({t} − {o})"
+        if not f.elementwise:
+            delta = f"δⱼ = {twice}{o}ⱼ (({t}ⱼ − {o}ⱼ) − Σₖ {o}ₖ ({t}ₖ − {o}ₖ))"
+        elif not f.is_threshold and f.name != "identity":
+            delta += f" {g}′({p.net})"
+    sentences = [
+        f"With the target ${t}$ and the output ${p.output}$, a sample’s loss is $E = {loss}$, "
+        f"and an output neuron has ${delta}$."
+    ]
+    hidden, a = s.network.layers[:-1], p.hidden
+    if any(layer.f.elementwise for layer in hidden):
+        sentences.append(
+            f"A hidden neuron has $δ = {g}′({s.net_symbol(1)}) Σ w δ$, summed over the links that "
+            "leave it, with the weights from before the step."
+        )
+    if not all(layer.f.elementwise for layer in hidden):
+        sentences.append(
+            f"A hidden softmax neuron has $δⱼ = {a}ⱼ (sⱼ − Σₖ {a}ₖ sₖ)$, where $s = Σ w δ$ over "
+            "the links that leave a neuron, with the weights from before the step."
+        )
+    return sentences
+
+
+def _extras(s: Symbols) -> list[str]:
+    state, training, sentences = s.state, s.state.training, []
+    strengths = (("λ₁", "sgn(w)", training.l1), ("λ₂", "w", training.l2))
+    for name, factor, strength in strengths if state.penalised else ():
+        value = equation(name, s.write(exact(strength)))
+        if strength and state.uses_adam:
+            sentences.append(
+                f"A penalty adds ${name} {factor}$ to $∂E/∂w$, with ${value}$. Biases have none."
+            )
+        elif strength:
+            sentences.append(
+                f"A penalty takes ${s.preset.rate} {name} {factor}$ from each $Δw$, with "
+                f"${value}$. Biases have none."
+            )
+    if state.momentum:
+        value = equation("μ", s.write(exact(state.momentum)))
+        sentences.append(f"Momentum adds $μ$ times the last step’s $Δw$ to each, with ${value}$.")
+        if state.velocity is None:
+            sentences[-1] += " The first step has none to add."
+    free = links(s.network, trainable=True)
+    if fixed := [f"${s.weight(at)}$" for at in links(s.network) if at not in free]:
+        sentences.append(f"Fixed, and never changed by learning: {listed(fixed, len(fixed))}.")
+    return sentences

@@ -1,0 +1,131 @@
+"""Exercises with no learning in them: a forward pass, a truth table, states through time."""
+
+from itertools import product
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation.by_hand import Sample, forward, neurons, weights_of
+from nnsim.explanation.exact import exact
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.viewmodels.truth_table import TruthTable
+from nnsim.teaching.worksheets.blocks import (
+    Assignment,
+    Block,
+    Cell,
+    Problem,
+    maths,
+    minor,
+    say,
+    tables,
+    words,
+)
+from nnsim.teaching.worksheets.options import MOST_STEPS, Style
+
+from . import conventions
+from .givens import data_tables, input_heads, network_givens
+from .training import forward_columns, symbols_for
+from .working import forward_lines
+
+MOST_LISTED = 20  # samples, where the data is only shown
+
+
+def _is_logic(document: Document) -> bool:
+    return all(layer.f.is_threshold for layer in document.network.layers)
+
+
+def _inputs(document: Document, count: int | None) -> Array:
+    """The first samples, of one sequence if the order counts. Without data, patterns of bits."""
+    network, state = document.network, document.state
+    size = sum(network.sizes[1:])
+    if network.wiring.recurrent:
+        usual = max(3, min(8, 16 // size))
+        bits = np.resize([1.0, 0, 0, 1, 1, 0, 1], (MOST_STEPS, network.inputs))
+        rows = document.data.inputs[state.split.around(0)] if len(document.data) else bits
+    else:
+        usual = 16 if size == 1 else 8
+        rows = document.data.inputs
+        if not len(rows):
+            rows = np.array(list(product([0.0, 1.0], repeat=network.inputs)))
+        if not _is_logic(document) or len(rows) > usual:
+            usual = max(1, min(4, 12 // size))
+            # From 0, 0, … the first few patterns would leave most weights unused.
+            rows = rows if len(document.data) else rows[::-1]
+    return np.array(rows[: count or usual], dtype=np.float64)
+
+
+def forward_problem(document: Document, style: Style, count: int | None) -> Problem:
+    network, weights = document.network, weights_of(document.network)
+    in_time, samples = network.wiring.recurrent, list[Sample]()
+    inputs = _inputs(document, count)
+    for row, x in enumerate(inputs):
+        before = samples[-1] if in_time and samples else None
+        samples.append(forward(document.state, weights, row, x, before))
+    given = [*weights.values(), *(value for sample in samples for value in sample.x)]
+    s = symbols_for(document, style, given, [a for x in samples for a in x.a.values()])
+
+    head = [words("time" if in_time else "sample"), *input_heads(s)]
+    head += [maths(name) for name, _ in forward_columns(s, samples[0])]
+    rows, working = list[list[Cell]](), list[Block]()
+    for number, sample in enumerate(samples, start=1):
+        asked = (s.asked(value) for _, value in forward_columns(s, sample))
+        rows.append([maths(str(number)), *map(s.given, sample.x), *asked])
+        name = f"Time step {number}" if in_time else f"Sample {number}"
+        working += [minor(name), *forward_lines(s, weights, sample)]
+    task = (
+        "The inputs arrive one time step after another. Follow the network through them."
+        if in_time
+        else "Work out each neuron’s net input and output for every sample."
+    )
+    parts = [Assignment(task, tuple(tables(head, rows)), tuple(working))]
+    if gate := _gate(document, inputs, s.preset.input):
+        answer = say(f"The output is: {gate}.")
+        parts.append(
+            Assignment("Which logical function is the output?", working=(answer,), lines=1)
+        )
+
+    outputs = {tuple(x.a[at] for at in neurons(network, network.depth)) for x in samples}
+    notes = []
+    if count is not None and len(samples) < count:
+        notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
+    return Problem(
+        "States through time" if in_time else "The forward pass",
+        tuple(network_givens(s, weights, "Weights")),
+        tuple(conventions.of_network(s)),
+        tuple(parts),
+        tuple(notes),
+        worthwhile=len(outputs) > 1 or len(samples) == 1,
+    )
+
+
+def _gate(document: Document, inputs: Array, x: str) -> str:
+    """The output's name, if the samples are a whole truth table and it has one."""
+    network = document.network
+    if network.wiring.recurrent or network.output.size > 1 or not 2 <= network.inputs <= 4:
+        return ""
+    truth = TruthTable(document)
+    if set(map(tuple, truth.x.tolist())) != set(map(tuple, inputs.tolist())):
+        return ""
+    name = truth.gates.get(NeuronIndex(network.depth, 0), "")
+    return " ".join(f"${x}{word[1:]}$" if word[0] == "x" else word for word in name.split())
+
+
+def description(document: Document, style: Style) -> Problem:
+    """For questions of the teacher's own."""
+    data, weights = document.data, weights_of(document.network)
+    in_time = document.state.sequential and len(data) > 0
+    count = len(document.state.split.around(0)) if in_time else len(data)
+    samples = [
+        Sample(row, [exact(x) for x in data.inputs[row]], [exact(y) for y in data.targets[row]])
+        for row in range(min(count, MOST_LISTED))
+    ]
+    given = [*weights.values(), *(value for x in samples for value in (*x.x, *x.raw_y))]
+    s = symbols_for(document, style, given, [])
+    givens = network_givens(s, weights, "Weights")
+    if samples:
+        some = f"The first {len(samples)} of {len(data):,} samples"
+        some = f"The first {len(samples)} time steps of sequence 1" if in_time else some
+        givens += data_tables(s, samples, "Data" if len(samples) == len(data) else some)
+    return Problem("The network", tuple(givens), tuple(conventions.of_network(s)))

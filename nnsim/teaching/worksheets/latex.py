@@ -1,0 +1,193 @@
+"""A booklet as a LaTeX file that pdflatex compiles."""
+
+import re
+from collections.abc import Iterable, Iterator
+from unicodedata import normalize
+
+from nnsim.language import tr
+from nnsim.project.exports.latex_page import escaped
+
+from .blocks import (
+    MARGIN,
+    AnswerCell,
+    Beside,
+    Block,
+    Booklet,
+    Cell,
+    Circle,
+    Figure,
+    Heading,
+    Label,
+    Paragraph,
+    Point,
+    PrintedTable,
+    RuledLines,
+    Span,
+    pieces,
+    verbatim,
+)
+
+_PREAMBLE = r"""\usepackage[T1]{fontenc}
+\usepackage[utf8]{inputenc}
+\usepackage{lmodern,amsmath,graphicx,tikz,fancyhdr}
+\pagestyle{fancy}\fancyhf{}\renewcommand{\headrulewidth}{0pt}
+\setlength{\parindent}{0pt}\setlength{\tabcolsep}{4pt}
+\renewcommand{\arraystretch}{1.45}
+\raggedbottom\clubpenalty=10000 \widowpenalty=10000
+% A student's copy: its title, and its label.
+\newcommand{\startcopy}[2]{\setcounter{page}{1}%
+  \fancyfoot[L]{\footnotesize\fit{#2}}\fancyfoot[R]{\footnotesize Page \thepage}%
+  {\Large\bfseries #1}\hfill\ {\large #2}\par\vspace{-4pt}\rule{\linewidth}{.8pt}\par}
+% A table or a figure, shrunk if it is wider than the page.
+\newcommand{\fit}[1]{\sbox0{#1}%
+  \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}
+\newcommand{\hung}[1]{\fit{\raisebox{-\height}{#1}}}
+% A paragraph: its indent, its marker and its text.
+\newcommand{\para}[3]{{\leftskip=#1\leavevmode\llap{#2\hspace{5pt}}#3\par}}
+\newcommand{\blank}[1]{\rule[-7pt]{0pt}{21pt}\hspace{#1}}
+\newcommand{\ruled}{\leavevmode\rule{0pt}{19pt}\textcolor{black!45}{\hrulefill}\par}
+\tikzset{weight/.style={draw=black!45,fill=white,rounded corners=2pt,inner sep=1.5pt,
+  font=\footnotesize}}
+\begin{document}
+\raggedright"""
+_NAMES = (
+    "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
+    "μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma "
+    "Δ Delta Θ Theta Λ Lambda Π Pi Σ sum Φ Phi Ψ Psi Ω Omega · cdot × times ≈ approx ≠ ne ≤ le "
+    "≥ ge ± pm ∂ partial ∇ nabla ∞ infty → to ← leftarrow ∈ in √ surd ⊙ odot • bullet ∑ sum"
+)
+_SYMBOLS = {c: rf"\{name} " for c, name in re.findall(r"(\S) (\w+)", _NAMES)}
+_SYMBOLS |= {"−": "-", "′": "'", "½": r"\frac{1}{2}", "ŷ": r"\hat{y}"}
+# Braces keep -- and its like from turning into other characters.
+_PUNCTUATION = {c: f"{c}{{}}" for c in "-<>,"} | {"`": r"\textasciigrave{}", "'": "'{}"}
+_PUNCTUATION |= {"‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "–": "--{}", "—": "---{}"}
+_PUNCTUATION |= {"…": r"\dots{}", "\u00a0": "~", "€": r"\texteuro{}", "£": r"\pounds{}"}
+_WIDTH = 490
+CODED = tr(
+    "Letters that pdflatex cannot set are written as codes, like [U+4E2D]. The PDF has them."
+)
+
+
+class LatexSource:
+    def __init__(self, booklet: Booklet) -> None:
+        self.notes: list[str] = []
+        self.text = "".join(f"{line}\n" for line in self._lines(booklet))
+
+    def _lines(self, booklet: Booklet) -> Iterator[str]:
+        yield rf"\documentclass[{booklet.style.paper}paper]{{article}}"
+        yield rf"\usepackage[margin={MARGIN:g}bp,bottom=60bp,footskip=26bp]{{geometry}}"
+        yield _PREAMBLE
+        for copy in booklet.copies:
+            title = f"{copy.title}: answer key" if booklet.is_key else copy.title
+            title, label = (self._text(verbatim(each)) for each in (title, copy.label))
+            yield f"\n\\startcopy{{{title}}}{{{label}}}"
+            if not booklet.is_key:
+                yield r"\vspace{12pt}Name: \rule{230pt}{.4pt}\hfill Date: \rule{110pt}{.4pt}\par"
+            held = True
+            for block in copy.blocks:
+                # Space is a place to break the page, unless a penalty comes before it.
+                yield r"\nopagebreak" * held + self._block(block)
+                held = isinstance(block, Heading) or (isinstance(block, Paragraph) and block.leads)
+            yield r"\clearpage"
+            if booklet.style.two_sided:
+                yield r"\ifodd\value{page}\else\thispagestyle{empty}\null\clearpage\fi"
+        yield r"\end{document}"
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Heading):
+            size = r"\vspace{6pt}{" if block.minor else r"\vspace{14pt}{\large"
+            return rf"{size}\bfseries {self._text(block.text)}\par}}"
+        if isinstance(block, Paragraph):
+            marker, text = self._text([Span(block.marker)]), self._text(block.text)
+            gap = 2.5 if block.tight else 8
+            return rf"\vspace{{{gap}pt}}\para{{{20 * block.indent}pt}}{{{marker}}}{{{text}}}"
+        if isinstance(block, RuledLines):
+            return (
+                r"\ruled"
+                + r"\nopagebreak\ruled" * min(2, block.lines - 1)
+                + (r"\ruled" * (block.lines - 3))
+            )
+        boxes = (
+            self._table(part) if isinstance(part, PrintedTable) else self._figure(part)
+            for part in (block.parts if isinstance(block, Beside) else [block])
+        )
+        row = "\\hspace{16pt}%\n".join(rf"\hung{{{box}}}" for box in boxes)
+        return f"\\vspace{{2pt}}{{\\lineskip=8pt\\leavevmode\n{row}\\par}}\\vspace{{6pt}}"
+
+    def _table(self, table: PrintedTable) -> str:
+        asked = table.asked
+        room = (_WIDTH - 32 * asked.count(False)) / max(1, sum(asked)) - 8.4
+
+        def cell(content: Cell) -> str:
+            if not isinstance(content, AnswerCell):
+                return self._text(content)
+            return self._text(content.text) or rf"\blank{{{min(62, max(20, room)):.0f}pt}}"
+
+        lines = [rf"\small\begin{{tabular}}{{|{'c|' * len(asked)}}}"]
+        if table.caption:
+            caption = rf"\textbf{{{self._text(table.caption)}}}"
+            lines = [rf"\small\begin{{tabular}}{{@{{}}l@{{}}}}{caption}\\", *lines]
+        lines.append(rf"\hline {' & '.join(map(cell, table.head))} \\ \hline")
+        lines += [rf"{' & '.join(map(cell, row))} \\ \hline" for row in table.rows]
+        return "\n".join([*lines, r"\end{tabular}" * (1 + bool(table.caption))])
+
+    def _figure(self, figure: Figure) -> str:
+        lines = [r"\begin{tikzpicture}[x=1bp,y=-1bp,font=\small,inner sep=.7pt]"]
+        lines.append(rf"\useasboundingbox (0,0) rectangle {_at((figure.width, figure.height))};")
+        for shape in figure.shapes:
+            if isinstance(shape, Label):
+                fill = "[weight]" * shape.backed
+                lines.append(rf"\node{fill} at {_at(shape.centre)} {{{self._text(shape.text)}}};")
+            elif isinstance(shape, Circle):
+                lines.append(rf"\draw[fill=white] {_at(shape.centre)} circle ({shape.radius:g}bp);")
+            else:
+                verb = r"\fill" if shape.filled else r"\draw" + "[dashed]" * shape.dashed
+                lines.append(f"{verb} {' -- '.join(map(_at, shape.points))};")
+        return "\n".join([*lines, r"\end{tikzpicture}"])
+
+    def _text(self, runs: Iterable[Span]) -> str:
+        parts = []
+        for run in runs:
+            text = f"${_formula(run.text)}$" if run.maths else self._words(run.text)
+            text = text.replace(" ", r"\ ") if run.code and "$" not in text else text
+            for name, wanted in (("tt", run.code), ("it", run.italic), ("bf", run.bold)):
+                text = rf"\text{name}{{{text}}}" if wanted else text
+            parts.append(text)
+        return "".join(parts)
+
+    def _words(self, text: str) -> str:
+        """The only way in for a user's words. No command or group can come out of them."""
+        parts = []
+        for match in re.finditer(
+            r"([₀-₉ᵢⱼₖ]+|[⁰¹²³⁴-⁹⁽⁾⁻ˡᵀ]+|[A-Za-z]\u0303)|.", normalize("NFC", text), re.DOTALL
+        ):
+            c = match[0]
+            if match[1] or c in _SYMBOLS:
+                parts.append(f"${{}}{_formula(c)}$" if match[1] else f"${{{_formula(c)}}}$")
+            elif (plain := _PUNCTUATION.get(c) or escaped(c)) is not None:
+                parts.append(plain)
+            else:
+                parts.append(f"[U+{ord(c):04X}]")
+                self.notes = [CODED]
+        return "".join(parts)
+
+
+def _at(point: Point) -> str:
+    return f"({point[0]:.1f},{point[1]:.1f})"
+
+
+def _formula(formula: str) -> str:
+    parts = []
+    for kind, text in pieces(formula):
+        if kind in ("sub", "sup"):
+            parts.append(f"{'_' if kind == 'sub' else '^'}{{{text.replace('−', '-')}}}")
+        elif kind == "fraction":
+            parts.append(r"\frac{{{}}}{{{}}}".format(*text.split("/")))
+        elif kind == "word":
+            parts.append(r"\mathrm{{{}}}".format(text.replace("_", r"\_")))
+        elif text.endswith("\u0303"):
+            parts.append(rf"\tilde{{{text[0]}}}")
+        else:
+            parts.append(_SYMBOLS.get(text, text))
+    # A word needs the space beside it, which TeX would drop.
+    return re.sub(r"(?<=[\w}]) (?=\\mathrm)", r"\\,", "".join(parts))

@@ -1,0 +1,36 @@
+"""The sheet and its key, in two files side by side."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+from nnsim.project.atomic import replacing
+
+from .blocks import Booklet
+from .compose import Worksheets
+from .latex import LatexSource
+
+KINDS = {tr("PDF document"): ["*.pdf"], tr("LaTeX source"): ["*.tex"]}
+
+
+def key_path(path: Path) -> Path:
+    if path.suffix.lower() not in (".pdf", ".tex"):
+        raise NnsimError(tr("{path} should end in .pdf or .tex.", path=path))
+    return path.with_name(f"{path.stem}-key{path.suffix}")
+
+
+def save(made: Worksheets, path: Path, pdf: Callable[[Booklet], bytes]) -> list[str]:
+    """Returns notes for the teacher. `pdf` is the window's printer, and is called for no .tex."""
+    key, notes, booklets = key_path(path), list(made.notes), (made.sheet, made.key)
+    if path.suffix.lower() == ".pdf":
+        contents = [pdf(booklet) for booklet in booklets]
+    else:
+        sources = [LatexSource(booklet) for booklet in booklets]
+        contents = [source.text.encode() for source in sources]
+        notes += {note for source in sources for note in source.notes}
+    # Both are opened before either is replaced, or a sheet could be left beside another's key.
+    with replacing(path) as first, replacing(key) as second:
+        first.write(contents[0])
+        second.write(contents[1])
+    return notes

@@ -1,0 +1,184 @@
+"""A class set from one document: its variants, under a textbook's conventions."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import count
+from random import Random
+
+import numpy as np
+
+from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.learning.trainer import next_step
+from nnsim.core.limits import MAX_SEED
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.language import tr
+from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits.shape_edits import resize_layer
+from nnsim.project.lessons.variants import VARIATIONS, seed_of, variant
+from nnsim.project.lessons.work import AnyDocument
+from nnsim.teaching.worksheets.exercises.choice import fits, is_solved, problem, why_no_training
+from nnsim.teaching.worksheets.exercises.training import usual_steps
+
+from .compose import Exercise
+from .exercises import hopfield
+from .options import MOST_VARIANTS, PRESETS, Preset, Style
+
+PATIENCE = 150  # draws in a row that bring nothing new
+MOST_HIDDEN = 99
+MOST_WAIT = 16  # steps, for the first change
+
+
+@dataclass(frozen=True)
+class SetPlan:
+    variants: int | None = None  # None is the document itself
+    seed: int = 0
+    vary: Collection[str] | None = None  # of VARIATIONS
+    task: str = "auto"
+    steps: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.variants is not None:
+            require_range(tr("The number of variants"), self.variants, 1, MOST_VARIANTS)
+        require_range(tr("The seed"), self.seed, 0, MAX_SEED)
+        for name in self.vary or ():
+            require_choice(tr("What to vary"), name, VARIATIONS)
+
+
+def usual_variations(document: AnyDocument) -> tuple[str, ...]:
+    return ("weights", "data") if isinstance(document, HopfieldDocument) else ("weights",)
+
+
+def exercises(document: AnyDocument, plan: SetPlan, style: Style) -> list[Exercise]:
+    """A longer set begins with the same variants as a shorter one."""
+    preset = PRESETS[style.preset]
+    if plan.variants is None:
+        trains = plan.task == "train" or (plan.task == "auto" and not _solved(document))
+        document = adapted(document, preset, trains)
+        steps = plan.steps or (_steps_to_a_change(document) if trains else None)
+        return [Exercise("", document, task=plan.task, steps=steps)]
+    vary = usual_variations(document) if plan.vary is None else plan.vary
+    _check_varied(document, plan, vary)
+    task = plan.task
+    if task == "auto" and isinstance(document, Document) and not why_no_training(document):
+        task = "train"  # so that a draw which happens to be solved is drawn again
+    elif task == "auto" and isinstance(document, Document) and not fits(document.network):
+        task = "shapes"
+    document = adapted(document, preset, task == "train")
+    found, seen, wasted = list[Exercise](), set[object](), 0
+    for draw in count():
+        seed = seed_of(f"{plan.seed}/{draw}")
+        drawn = _resized(document, seed) if task == "shapes" else _drawn(document, seed, vary)
+        # The notation must have no say in which draws are kept.
+        set_out = problem(drawn, Style(), task, plan.steps)
+        asked = (set_out.givens, set_out.conventions, *(part.tables for part in set_out.parts))
+        wasted += 1
+        if set_out.worthwhile and asked not in seen:
+            seen.add(asked)
+            found.append(Exercise(f"Variant {len(found) + 1}", drawn, task=task, steps=plan.steps))
+            wasted = 0
+        if len(found) == plan.variants or wasted == PATIENCE:
+            break
+    if not found:
+        raise NnsimError(tr("No variant gives a student anything to work out. Vary more of it."))
+    if len(found) < plan.variants:
+        raise NnsimError(
+            tr(
+                "Only {count} of the {variants} variants came out different and worth doing. "
+                "Vary more of the exercise, or ask for fewer.",
+                count=len(found),
+                variants=plan.variants,
+            )
+        )
+    return found
+
+
+def _solved(document: AnyDocument) -> bool:
+    return isinstance(document, Document) and not why_no_training(document) and is_solved(document)
+
+
+def _steps_to_a_change(document: AnyDocument) -> int | None:
+    """None if the usual number will do, or if no number near it will."""
+    if not isinstance(document, Document) or why_no_training(document):
+        return None
+    state = document.state
+    for number in range(1, MOST_WAIT // (state.batch * state.network.output.size) + 1):
+        if (step := next_step(state)) is None:
+            break
+        if step.updated:
+            return number + 1 if number > usual_steps(state) else None
+        state = step.after
+    return None
+
+
+def _check_varied(document: AnyDocument, plan: SetPlan, vary: Collection[str]) -> None:
+    if not vary:
+        raise NnsimError(tr("Variants need something to vary. Choose the weights, for example."))
+    if isinstance(document, Document):
+        numbered = document.network.depth > 1 or (fits(document.network) and plan.task != "shapes")
+    else:
+        recalled = hopfield.fits(document.network) and plan.task != "shapes"
+        numbered = recalled or hopfield.is_pictured(document.network)
+    if not numbered:
+        raise NnsimError(
+            tr(
+                "This exercise is on the network's shape alone, which variants share. Make one "
+                "sheet for everyone, or use a network small enough to work by hand."
+            )
+        )
+
+
+def _resized(document: AnyDocument, seed: int) -> AnyDocument:
+    """Other weights would leave the answers as they were, so the hidden layers change size."""
+    if not isinstance(document, Document):
+        return variant(document, seed, ["data"])
+    rng = Random(seed)
+    for layer in range(1, document.network.depth):
+        document = resize_layer(document, layer, 3 + int(rng.random() * (MOST_HIDDEN - 2)))
+    return document
+
+
+def _drawn(document: AnyDocument, seed: int, vary: Collection[str]) -> AnyDocument:
+    if isinstance(document, Document):
+        return variant(document, seed, vary)
+    network = document.network
+    if "data" in vary and (network.memories == document.probe).all(axis=1).any():
+        # A probe that is a memory leaves nothing to recall.
+        damaged = np.arange(network.size) < max(1, network.size // 5)
+        document = document.edited(document.probe ^ damaged)
+    document = variant(document, seed, vary)
+    if "weights" not in vary or not hopfield.fits(network):
+        return document
+    # Turning some units over in every pattern gives other weights, and as good a memory.
+    rng = Random(f"{seed} units")
+    turned = np.array([rng.random() < 0.5 for _ in range(network.size)])
+    signs = np.where(turned, -1.0, 1.0)
+    given = None if network.given is None else network.given * np.outer(signs, signs) + 0.0
+    return document.edited(document.probe ^ turned, memories=network.memories ^ turned, given=given)
+
+
+def adapted(document: AnyDocument, preset: Preset, trains: bool) -> AnyDocument:
+    """With the preset's conventions. Only a perceptron that `trains` takes its levels and rule.
+
+    Any other network was wired or set up for its own, and would compute something else.
+    """
+    if not isinstance(document, Document):
+        return document
+    document = replace(document, bias_form=preset.bias_form or document.bias_form)
+    state = document.state
+    if not (trains and preset.threshold and state.rule.needs) or why_no_training(document):
+        return document
+    layer, (low, high) = state.network.output, ACTIVATIONS[preset.threshold].levels
+    data = state.data
+    if layer.activation != preset.threshold:
+        targets = np.where(data.targets == layer.f.levels[1], high, low)
+        data = replace(data, targets=targets)
+    changed = replace(
+        state,
+        network=state.network.with_layer(1, replace(layer, activation=preset.threshold)),
+        data=data,
+        training=replace(state.training, rule=preset.rule or "perceptron"),
+        at_zero=preset.at_zero or state.at_zero,
+        best=None,
+    )
+    return document.started(changed)

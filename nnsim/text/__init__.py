@@ -1,0 +1,1 @@
+"""Numbers, symbols and words as people read and type them."""

@@ -1,0 +1,257 @@
+"""How numbers and symbols are written, the same in every view."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import isfinite, isnan
+from typing import NamedTuple
+
+from nnsim.core.data.samples import Names
+from nnsim.core.network.features import KINDS, Feature
+from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
+from nnsim.language import tr
+
+from .words import NOUNS
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789(),", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾˒")
+
+
+class BiasForm(NamedTuple):
+    label: str
+    symbol: str
+    input: float  # x₀; the number shown is b·x₀
+
+
+BIAS_FORMS = {
+    "bias": BiasForm(tr("bias b"), "b", 1.0),
+    "weight": BiasForm(tr("weight w₀"), "w", 1.0),
+    "threshold": BiasForm(tr("threshold θ"), "θ", -1.0),
+}
+
+
+@lru_cache(maxsize=4096)
+def sub(*indices: int) -> str:
+    joint = "," if max(indices) > 9 else ""
+    return joint.join(map(str, indices)).translate(_SUBSCRIPTS)
+
+
+@lru_cache(maxsize=64)
+def sup(*layers: int) -> str:
+    return f"({','.join(map(str, layers))})".translate(_SUPERSCRIPTS)
+
+
+@lru_cache(maxsize=4096)
+def number(value: float, digits: int = 4) -> str:
+    """Rounded for the eye, with a real minus sign."""
+    if not isfinite(value):
+        return "?" if isnan(value) else "∞" if value > 0 else "−∞"
+    if 10 ** (digits - 1) <= abs(value) < 1e6:
+        text = f"{value:.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
+    return text.replace("e+", "e").replace("-", "−")
+
+
+@lru_cache(maxsize=1024)
+def brief(value: float) -> str:
+    """For tight places: two decimals at most."""
+    return number(round(value, 2), 3)
+
+
+def signed(value: float, digits: int = 4) -> str:
+    return ("+" if value > 0 else "") + number(value, digits)
+
+
+def factor(value: float) -> str:
+    """In brackets if negative, to stand in a product or after a sign."""
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def vector(values: Iterable[float], most: int = 5) -> str:
+    items = list(values)
+    shown = [number(value) for value in items[:most]] + ["…"] * (len(items) > most)
+    return shown[0] if len(items) == 1 else f"({', '.join(shown)})"
+
+
+def noun_for(count: float, noun: str) -> str:
+    """Its singular or its plural; `noun` is a key of `NOUNS`."""
+    one, _, many = NOUNS.get(noun, f"{noun}|{noun}s").partition("|")
+    return one if count == 1 else many or one
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.15g} {noun_for(count, noun)}"
+
+
+def listed(words: Iterable[str], most: int = 4) -> str:
+    """a, b and c."""
+    *first, last = items = list(words)
+    if len(items) > most:
+        first, last = items[: most - 1], tr("{count:,} more", count=len(items) - most + 1)
+    return tr("{first} and {last}", first=", ".join(first), last=last) if first else last
+
+
+def percent(share: float) -> str:
+    """Never rounded up to 100%."""
+    return f"{min(round(100 * share, 1), 100 if share == 1 else 99.9):g}%"
+
+
+def one_line(name: str) -> str:
+    """A user's name for something, fit for a label."""
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
+
+
+def feature(of: Feature) -> str:
+    return KINDS[of.kind].symbol.format(*(sub(i + 1) for i in of.of))
+
+
+def shape(network: Network) -> str:
+    return "-".join(map(str, network.sizes))
+
+
+def parameter_sum(network: Network) -> str:
+    """25 + 18 = 43 parameters."""
+    parts = " + ".join(f"{layer.parameters:,}" for layer in network.layers)
+    return (f"{parts} = " if network.depth > 1 else "") + counted(network.parameters, "parameter")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Names for one network's parts. An index that tells nothing apart is left out."""
+
+    wiring: Wiring
+    bias_form: str = "bias"
+    scaled: bool = False  # then layer 1 reads x̃, and x is the raw input
+    names: Names = field(default_factory=Names)
+    scaled_output: bool = False  # then the last layer gives a, which learns y′, and ŷ is raw
+
+    @classmethod
+    def of(cls, network: Network, bias_form: str, names: Names) -> "Notation":
+        scaled = network.scaling is not None, network.output_scaling is not None
+        return cls(network.wiring, bias_form, scaled[0], names, scaled[1])
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.wiring.sizes
+
+    @property
+    def depth(self) -> int:
+        return len(self.sizes) - 1
+
+    @property
+    def bias(self) -> BiasForm:
+        return BIAS_FORMS[self.bias_form]
+
+    def is_bias(self, at: WeightIndex) -> bool:
+        return self.wiring.is_bias(at)
+
+    def sign(self, at: WeightIndex) -> float:
+        """Turns a stored value into the one shown, and back: θ = −b."""
+        return self.bias.input if self.is_bias(at) else 1.0
+
+    def layer_mark(self, layer: int) -> str:
+        return sup(layer) if self.depth > 1 else ""
+
+    def layer_name(self, layer: int) -> str:
+        if layer == 0:
+            return tr("Input")
+        if layer == self.depth:
+            return tr("Output")
+        return tr("Hidden") if self.depth == 2 else tr("Hidden {layer}", layer=layer)
+
+    def of_neuron(self, symbol: str, at: NeuronIndex) -> str:
+        """z₂⁽¹⁾ and its like."""
+        index = sub(at.neuron + 1) if self.sizes[at.layer] > 1 else ""
+        return symbol + index + self.layer_mark(at.layer)
+
+    def of_output(self, symbol: str, neuron: int) -> str:
+        return symbol + (sub(neuron + 1) if self.sizes[-1] > 1 else "")
+
+    def activation(self, at: NeuronIndex) -> str:
+        if at.layer == 0:
+            extra = at.neuron - self.wiring.inputs
+            name = f"x{sub(at.neuron + 1)}" if extra < 0 else feature(self.wiring.features[extra])
+            return name.replace("x", self.layer_vector(0))
+        is_prediction = at.layer == self.depth and not self.scaled_output
+        return self.of_output("ŷ", at.neuron) if is_prediction else self.of_neuron("a", at)
+
+    def result(self, at: NeuronIndex) -> str:
+        """`activation`, for a view that shows the outputs in the targets' own unit."""
+        return self.of_output("ŷ", at.neuron) if at.layer == self.depth else self.activation(at)
+
+    def compared(self, formula: str) -> str:
+        """A formula in y and ŷ, with the symbols of what the rule really compares."""
+        return formula.replace("y", "y′").replace("ŷ", "a") if self.scaled_output else formula
+
+    def source(self, at: WeightIndex) -> str:
+        """What a weight multiplies."""
+        if not self.is_bias(at):
+            origin = self.wiring.origin(at)
+            return self.activation(origin) + "(t−1)" * (origin.layer == at.layer)
+        return "1" if self.bias_form == "bias" else "x₀"
+
+    def weight(self, at: WeightIndex) -> str:
+        if self.is_bias(at) and self.bias_form != "weight":
+            return self.of_neuron(self.bias.symbol, NeuronIndex(at.layer, at.neuron))
+        origin = self.wiring.origin(at)
+        i = 0 if self.is_bias(at) else origin.neuron + 1
+        alone = self.sizes[at.layer] == 1 and self.depth == 1
+        matrix = self.matrix(at.layer, origin.layer)
+        return matrix[0].lower() + (sub(i) if alone else sub(at.neuron + 1, i)) + matrix[1:]
+
+    def matrix(self, layer: int, source: int) -> str:
+        """W from the layer before, V from an earlier one, and U from the layer itself."""
+        if source >= layer - 1:
+            return ("U" if source == layer else "W") + self.layer_mark(layer)
+        several = len(self.wiring.blocks(layer)) - self.wiring.feeds_back(layer) > 2
+        return "V" + (sup(layer, source) if several else sup(layer))
+
+    def layer_vector(self, layer: int) -> str:
+        if layer == 0:
+            return "x̃" if self.scaled else "x"
+        return (
+            "ŷ" if layer == self.depth and not self.scaled_output else "a" + self.layer_mark(layer)
+        )
+
+    def given_name(self, at: NeuronIndex) -> str:
+        """What the user's table called an input or an output; empty if nothing."""
+        names = self.names.outputs(self.sizes[-1]) if at.layer == self.depth else ()
+        names = self.names.inputs if at.layer == 0 else names
+        return one_line(names[at.neuron]) if at.neuron < len(names) else ""
+
+    def raw_input(self, i: int) -> str:
+        return self.given_name(NeuronIndex(0, i)) or f"x{sub(i + 1)}"
+
+    def target(self, j: int) -> str:
+        return self.given_name(NeuronIndex(self.depth, j)) or self.of_output("y", j)
+
+    def class_name(self, k: int) -> str:
+        """Empty if the classes have no names."""
+        return one_line(self.names.classes[k]) if 0 <= k < len(self.names.classes) else ""
+
+    @property
+    def bias_heading(self) -> str:
+        return "w₀" if self.bias_form == "weight" else self.bias.symbol
+
+    def hyperplane(self, row: Iterable[float], layer: int = 0, most: int = 5) -> str:
+        """2x₁ + x₂ − 2 = 0, from the [w | b] of a neuron that reads `layer`."""
+        *weights, bias = row
+        terms = [(w, self.activation(NeuronIndex(layer, i))) for i, w in enumerate(weights) if w]
+        text = ""
+        for w, name in terms[:most]:
+            size = number(abs(w), 3)
+            text += f" {'−' if w < 0 else '+'} {'' if size == '1' else size}{name}"
+        text = text[3:] if text.startswith(" +") else "−" + text[3:]
+        text += " + …" * (len(terms) > most)
+        if self.bias_form == "threshold":
+            return f"{text} = {number(-bias, 3)}"
+        return (
+            text + (f" {'−' if bias < 0 else '+'} {number(abs(bias), 3)}" if bias else "") + " = 0"
+        )

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.gui.base.keys import TABLES
+from nnsim.gui.shell.help.manual import anchor, spelt
+from nnsim.resources import resource
+from tests.gui.student import settle
+
+
+@pytest.fixture
+def reader(me):
+    me.press("F1")
+    return me.find("help")
+
+
+def click_link(me, reader, words):
+    page = reader.page
+    page.moveCursor(page.textCursor().MoveOperation.Start)
+    assert page.find(words, page.document().FindFlag.FindCaseSensitively)
+    cursor = page.textCursor()
+    cursor.setPosition(cursor.selectionStart() + 2)
+    me.click((page.viewport(), page.cursorRect(cursor).center()))
+
+
+def test_every_user_page_is_listed_and_every_link_between_them_leads_somewhere(reader):
+    folder = resource("manual.md", "docs").parent
+    missing = {path.name for path in folder.glob("*.md")} - set(reader.topics)
+    assert missing <= {"development.md", "architecture.md"}
+    for name, topic in reader.topics.items():
+        for page, heading in re.findall(r"\]\((\w+\.md)?(?:#([^)]+))?\)", topic.text):
+            text = (folder / (page or name)).read_text("utf-8")
+            assert not heading or heading in map(anchor, re.findall(r"^#+ (.*)", text, re.M))
+
+
+def test_links_lead_to_pages_and_headings_and_back(me, reader):
+    click_link(me, reader, "glossary")
+    assert reader.page.toPlainText().startswith("Glossary")
+    me.click(reader.back)
+    click_link(me, reader, "In the room")
+    assert reader.name == "manual.md"
+    top = reader.page.cursorForPosition(
+        reader.page.viewport().rect().adjusted(30, 20, 0, 0).topLeft()
+    )
+    assert top.block().text() == "In the room"
+
+
+def test_text_is_found_on_other_pages(reader):
+    QTest.keyClicks(reader.find_field, "fully connected")
+    settle()
+    assert (reader.name, reader.page.textCursor().selectedText()) == (
+        "glossary.md",
+        "fully connected",
+    )
+    reader.find_field.setText("epoch")
+    seen = set()
+    for _ in range(sum(topic.text.lower().count("epoch") for topic in reader.topics.values())):
+        QTest.keyClick(reader.find_field, Qt.Key.Key_Return)
+        seen.add(reader.name)
+    assert {"manual.md", "glossary.md", "training.md", "shortcuts.md"} <= seen
+    assert reader.isVisible()
+    reader.find_field.setText("<b>no such words")
+    assert reader.found.text() == "That is on no page."
+
+
+def test_the_shortcuts_list_every_key_of_the_menus_and_the_views(me):
+    me.pick("Help", "Shortcuts")
+    text = me.find("help").page.toPlainText()
+    for action in me.window.commands.values():
+        assert all(spelt(QKeySequence.toString(key)) in text for key in action.shortcuts())
+    for key in (key for table in TABLES for key in table.keys):
+        assert f"{spelt(key.keys)}\n{key.does}" in text
+    assert "F8 or Ctrl+→\nStep" in text and "Shift+arrow keys\nMove the selected sample" in text
+
+
+def test_the_glossary_has_the_course_s_words(me):
+    me.pick("Help", "Glossary")
+    lines = me.find("help").page.toPlainText().lower().splitlines()
+    words = ["depth", "width", "hidden", "dense", "feedforward", "recurrent"]
+    assert {*words, *(each.label.lower() for each in ACTIVATIONS.values())} <= set(lines)

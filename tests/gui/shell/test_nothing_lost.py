@@ -1,0 +1,249 @@
+"""Seeded random edits, runs, seeks, undos, saves and reopens, in the real window.
+
+After each, every view must agree with the model, with no exception or Qt warning, and
+no answer may have changed unless the student touched the lesson's panel.
+NNSIM_RANDOM_ACTIONS=100000 gives the long version.
+"""
+
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+import nnsim
+from nnsim.gui.base.hub import BaseView
+from nnsim.project.file.writer import dumps, write_work
+from nnsim.project.lessons.course import course
+from nnsim.project.starters import examples
+from nnsim.project.viewmodels.working import explain
+from nnsim.teaching.handout import student_copy
+from nnsim.text.notation import number, shape
+from tests.documents import prices
+from tests.gui.classroom import experiment, open_a_run
+from tests.gui.student import settle
+from tests.project.lessons.helpers import lab
+
+from .wandering import act
+
+ACTIONS = 125  # of one walk
+WALKS = int(os.environ.get("NNSIM_RANDOM_ACTIONS", "1000")) // ACTIONS
+STARTS = [path for topic in examples().values() for path in topic.values()] + [*course().values()]
+
+
+class Touches(QObject):
+    """Notes whether a key or a click has reached the lesson's panel, or a question of its."""
+
+    def __init__(self, coach):
+        super().__init__(coach)
+        self.coach, self.seen = coach, False
+
+    def eventFilter(self, widget, event):
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
+            while isinstance(widget, QWidget):
+                self.seen |= widget is self.coach
+                widget = widget.parent()
+        return False
+
+
+class Walk:
+    def __init__(self, me, rng):
+        self.me, self.rng = me, rng
+        self.visited = {}  # the weights that were shown, by the segment and the step
+
+    # The rules
+
+    def wander(self):
+        act(self.me, self.rng)
+
+    def run(self):
+        self.me.press(*["Ctrl+."] * self.rng.randrange(8), "F5")
+        for _ in range(self.rng.randrange(4)):
+            settle()
+
+    def seek(self):
+        timeline = self.me.find("timeline")
+        if timeline.isVisible():
+            timeline.setFocus()
+            self.me.press(
+                *self.rng.choices(["Home", "End", "Left", "Right", "PgUp", "PgDown"], k=2)
+            )
+
+    def undo_and_redo(self):
+        me, before = self.me, self.settled()
+        count = 0
+        while count < self.rng.randrange(1, 6) and me.session.undo_label:
+            me.window.commands["undo"].trigger()
+            agree(me)
+            count += 1
+        for _ in range(count):
+            me.window.commands["redo"].trigger()
+        assert dumps(me.document) == dumps(before.document)
+
+    def save_and_reopen(self):
+        me, before = self.me, self.settled()
+        me.press("Ctrl+S")
+        if me.dialog is not None:
+            me.reply(me.folder / "work")
+        assert not me.session.modified
+        me.pick("File", "New")
+        me.pick("File", "Open recent", "work.nnsim")
+        document = replace(me.document, views=before.document.views)
+        assert dumps(replace(me.session.work, document=document)) == dumps(before)
+
+    def answer(self):
+        """It may be left half typed."""
+        me = self.me
+        me.click(f"task_{self.rng.randrange(len(me.session.lesson.tasks)) + 1}")
+        field = me.window.coach.findChild(QWidget, "answer")
+        if field is not None and field.isVisible():
+            field.setFocus()
+            me.type(self.rng.choice(["1", "2.", "-"]))
+
+    def experiment(self):
+        if self.me.window.commands["experiments"].isVisible() and self.settled():
+            has_run = self.me.window.findChild(QWidget, "experiments") and open_a_run(self.me)
+            if not has_run:
+                experiment(self.me)
+
+    def drop_and_think_again(self):
+        me = self.me
+        if me.session.modified or self.half_typed():
+            me.drop(STARTS[0])
+            me.answer("Cancel")
+
+    def half_typed(self):
+        fields = self.me.window.coach.findChildren(QLineEdit)
+        return any(field.isModified() and field.hasFocus() for field in fields)
+
+    def answers(self):
+        attempt = self.me.session.attempt
+        return attempt and (attempt.student, attempt.answers, attempt.predictions)
+
+    def settled(self):
+        """The work, once nothing is half typed."""
+        self.me.press("Esc")
+        self.me.window.finish_typing()
+        self.me.window.bench.setFocus()
+        settle()
+        return self.me.session.work
+
+    def take(self, count):
+        rules = [self.wander, self.run, self.seek, self.undo_and_redo, self.save_and_reopen]
+        odds = [80, 5, 6, 6, 3]
+        if self.me.session.lesson is not None:
+            rules += [self.answer, self.experiment, self.drop_and_think_again]
+            odds += [15, 8, 3]
+        touches = Touches(self.me.window.coach)
+        QApplication.instance().installEventFilter(touches)
+        for rule in self.rng.choices(rules, odds, k=count):
+            answers, touches.seen = self.answers(), self.half_typed()
+            rule()
+            self.me.window.player.pause()
+            settle()
+            assert touches.seen or self.answers() == answers, rule.__name__
+            agree(self.me)
+            if isinstance(document := self.me.document, nnsim.Document):
+                weights, moment = document.network.flat(), (document.segment, document.state.step)
+                assert np.array_equal(self.visited.setdefault(moment, weights), weights)
+
+
+def agree(me):
+    document, views = me.document, me.window.findChildren(BaseView)
+    checks = LAYERED if isinstance(document, nnsim.Document) else HOPFIELD
+    for view in filter(BaseView.isVisible, views):
+        if view.key in checks:
+            checks[view.key](view, me, document)
+        # No view may be out of date: asked again, it must say what it said.
+        said = view.describe()
+        view.refresh()
+        assert view.describe() == said, view.key
+    assert ("•" in me.window.windowTitle()) == me.session.modified
+
+
+def corner(table):
+    model = table.model()
+    rows, columns = range(min(4, model.rowCount())), range(min(4, model.columnCount()))
+    return {(j, i): model.index(j, i).data() for j in rows for i in columns}
+
+
+def weights(view, me, document):
+    layer = document.network.layer(view.model.number)
+    assert view.model.rowCount() == layer.size
+    for (j, i), text in corner(view.table).items() if view.model.mode == "weights" else ():
+        value = layer.matrix[j, i] * (
+            -1 if i == layer.fan_in and document.bias_form == "threshold" else 1
+        )
+        assert text == (number(value, 6) if layer.links[j, i] else "cut")
+
+
+def samples(view, me, document):
+    for (row, i), text in corner(view.table).items():
+        if row < len(document.data) and i < document.network.inputs:
+            assert text == number(float(document.data.inputs[row, i]), 6)
+
+
+def activations(view, me, document):
+    run = me.session.run
+    so_far = run.x[: run.time + 1]
+    assert so_far[-1].tolist() == me.session.x.tolist()
+    shown = document.network.prediction(view.plot.cards.a[-1])
+    assert shown == pytest.approx(nnsim.predict(document, so_far)[-1], nan_ok=True)
+
+
+def diagram(view, me, document):
+    assert view.canvas.places.plan.wiring == document.network.wiring
+    assert me.window.status.timer.isActive() or f"{shape(document.network)} network" in me.status
+
+
+def input_space(view, me, document):
+    assert (
+        view.plot.space.network is document.network and view.plot.space.state.data is document.data
+    )
+
+
+def working(view, me, document):
+    heading = explain(me.session, view.every.isChecked())[0]
+    assert me.working.startswith((heading.text, heading.short or heading.text))
+
+
+def timeline(view, me, document):
+    step = document.state.step if isinstance(document, nnsim.Document) else document.step
+    assert view.plot.course.step == step
+
+
+def symmetric(view, me, document):
+    for at, text in corner(view.table).items():
+        assert text == number(document.network.weights[at[::-1]])
+
+
+LAYERED = {x.__name__: x for x in (weights, samples, activations, input_space, working, timeline)}
+LAYERED["network"] = diagram
+HOPFIELD = {"weights": symmetric, "timeline": timeline}
+
+
+@pytest.mark.parametrize("seed", range(WALKS))
+def test_nothing_is_lost_and_the_views_agree_with_the_model(me, seed):
+    if seed % 4:
+        me.window.files.open_example("Example", STARTS[seed * 11 % len(STARTS)])
+        me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 4))
+def test_only_the_student_changes_an_answer(me, seed):
+    write_work(student_copy(lab(feedback=seed % 2 == 0), "ada"), me.folder / "work.nnsim")
+    me.window.files.open(me.folder / "work.nnsim")
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)
+    assert me.session.attempt.begun
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 8))
+def test_nothing_is_lost_of_scaled_targets_and_filled_gaps(me, seed):
+    me.window.files.start(prices(), "Prices")
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)

@@ -1,0 +1,73 @@
+"""Aimless use of the window: one random action at a time, through the mouse and the keys."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
+
+from nnsim.gui.layered.diagram.canvas import Canvas
+from nnsim.gui.widgets.controls import Field
+from nnsim.gui.widgets.painted import PaintedWidget
+
+KEYS = [*["F8"] * 6, *["F10"] * 4, "F7", "F7", "F9", "F6", "F5", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]
+KEYS += ["Del", "Ctrl+Up", "Ctrl+C", "Ctrl+V", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+K"]
+KEYS += ["Esc", "Down", "Right", "Tab"]
+SURFACES = (Canvas, PaintedWidget, QGraphicsView, QTableView)
+# These leave the document, which the test does by rules of its own.
+LEAVING = ("next_task", "hand_out_lab")
+
+
+def act(me, rng):
+    widgets = [
+        w
+        for w in me.window.findChildren(QWidget)
+        if w.isVisible() and w.isEnabled() and w.window() is me.window and not w.size().isEmpty()
+    ]
+
+    def any_of(kinds, unless=lambda w: False):
+        found = [w for w in widgets if isinstance(w, kinds) and not unless(w)]
+        return rng.choice(found) if found else None
+
+    def anywhere():
+        return surface, QPoint(rng.randrange(surface.width()), rng.randrange(surface.height()))
+
+    surface = any_of(SURFACES) or me.window.bench
+    surface = surface.viewport() if hasattr(surface, "viewport") else surface
+    button = any_of(QAbstractButton, lambda b: not b.text() or b.objectName() in LEAVING)
+    box, field = any_of(QComboBox, lambda b: not b.objectName()), any_of((Field, QLineEdit))
+    tabs = any_of(QTabBar)
+    rng.choice(
+        [
+            *[lambda: me.press(rng.choice(KEYS))] * 5,
+            *[lambda: button and me.click(button)] * 3,
+            lambda: me.click(anywhere()),
+            lambda: me.double_click(anywhere()),
+            lambda: me.right_click(anywhere()),
+            lambda: me.drag(anywhere(), anywhere()),
+            lambda: me.type(rng.choice(["1", "-0,5", "x"])),
+            lambda: (
+                box
+                and me.choose(box.objectName(), box.itemText(rng.randrange(min(9, box.count()))))
+            ),
+            lambda: tabs and me.tab(tabs.tabText(rng.randrange(tabs.count()))),
+            lambda: field and me.enter(field, rng.choice(["0", "0.2", "3", "1e9"])),
+        ]
+    )()
+    while menu := QApplication.activePopupWidget():
+        items = [a for a in menu.actions() if a.isEnabled() and a.text() and not a.menu()]
+        if items:
+            me.click((menu, menu.actionGeometry(rng.choice(items)).center()))
+        if menu is QApplication.activePopupWidget():
+            menu.close()
+    if me.dialog is not None and me.dialog.findChild(QLineEdit):
+        me.reply(rng.choice(["1", "3", "30", "q"]))
+    while me.dialog is not None:
+        me.press("Esc")
+    me.come_back()
