@@ -115,7 +115,7 @@ EXPORTS = """
 import tempfile
 from pathlib import Path
 import nnsim
-from nnsim.core.activations import ACTIVATIONS
+from nnsim.core.network.activations import ACTIVATIONS
 document = nnsim.new([2] * (len(ACTIVATIONS) + 1), list(ACTIVATIONS))
 with tempfile.TemporaryDirectory() as folder:
     for kind in ("numpy", "torch", "onnx"):

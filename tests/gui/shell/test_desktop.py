@@ -9,7 +9,7 @@ DOUBLE_CLICKS = """
 import sys
 from PySide6.QtGui import QFileOpenEvent
 from nnsim.gui import open_window
-from nnsim.gui.desktop import Application
+from nnsim.gui.shell.desktop import Application
 from tests.gui.student import settle
 app = Application(["nnsim"])
 window = open_window()

@@ -177,11 +177,11 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from nnsim.gui import open_window
-from nnsim.gui.crashes import CrashReporter
-from nnsim.gui.plots import marks
+from nnsim.gui.shell.crashes import CrashReporter
+from nnsim.gui.layered.space import overlays
 window = open_window()
 sys.excepthook = CrashReporter(window)
-marks.ARROW = None
+overlays.ARROW = None
 for _ in range(4):
     window.commands["step"].trigger()
 def look():
