@@ -44,7 +44,11 @@ def peer(document: Document, epochs: int) -> Callable[[], object]:
 
 def bare_products(document: Document, steps: int) -> Callable[[], object]:
     """The five matrix products of a step of a network with one hidden layer, and nothing else."""
-    (n, m, k), batch, rng = document.network.sizes, document.state.batch, np.random.default_rng(0)
+    (n, m, k), batch, rng = (
+        document.network.sizes,
+        document.state.batches.size,
+        np.random.default_rng(0),
+    )
     w1, w2, x, a, d1, d2 = map(
         rng.random, ((m, n), (k, m), (n, batch), (m, batch), (m, batch), (k, batch))
     )
@@ -63,7 +67,7 @@ def rows() -> Iterator[Row]:
     for sizes, batch, epochs in ((PLAYGROUND, 10, 200), (deep, 10, 80), (deep, 1, 10)):
         document = circles(sizes, batch)
         mine, theirs = interleaved(ours(document, epochs), peer(document, epochs))
-        steps, name = epochs * document.state.steps_per_epoch, "-".join(map(str, sizes))
+        steps, name = epochs * document.state.batches.per_epoch, "-".join(map(str, sizes))
         yield Row(
             f"{name}, batch {batch}: a step",
             duration(mine / steps),
@@ -92,7 +96,7 @@ def rows() -> Iterator[Row]:
 
     document, epochs = digits(), 10
     document = nnsim.set_training(document, momentum=0)
-    steps = epochs * document.state.steps_per_epoch
+    steps = epochs * document.state.batches.per_epoch
     mine, theirs, bare = interleaved(
         ours(document, epochs), peer(document, epochs), bare_products(document, steps), rounds=5
     )

@@ -46,8 +46,8 @@ def test_the_other_examples_get_every_sample_right():
     ],
 )
 def test_these_learn_every_sample_and_any_held_out(title):
-    assert not example(title).state.right.all()
-    assert nnsim.train(example(title)).document.state.right.all()
+    assert not example(title).state.evaluation.right.all()
+    assert nnsim.train(example(title)).document.state.evaluation.right.all()
 
 
 @pytest.mark.parametrize("title", examples()["Wired by hand"])

@@ -72,7 +72,7 @@ def run_new(options: argparse.Namespace) -> Report:
                 )
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent)
-    if document.data.test_rows and document.state.sequential:
+    if document.data.test_rows and document.state.split.sequential:
         remarks.append(
             "A recurrent network reads all the rows as one sequence, so it trains on the test "
             "set too."
@@ -117,7 +117,7 @@ def run_train(options: argparse.Namespace) -> Report:
             raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
         if max(start.network.parameters, *start.network.sizes) > TRACED_PARAMETERS:
             raise NnsimError(f"--trace takes networks of up to {TRACED_PARAMETERS:,} parameters.")
-    if options.best and not start.state.has_pocket and start.state.patience is None:
+    if options.best and not (start.training.has_pocket or start.training.is_patient):
         raise NnsimError("--best needs pocket or patience among the file's training settings.")
     result = train(start, steps=options.steps, epochs=options.epochs)
     trained = result.document

@@ -58,7 +58,7 @@ def description(document: Document | HopfieldDocument) -> Report:
     rows = [["layer", "W", "bias", "activation", "parameters", ""]]
     for k, layer in enumerate(network.layers, start=1):
         size, bias = f"{layer.size}x{layer.inputs}", "yes" if layer.has_bias else "no"
-        more = [f"shortcuts from layer {tap.source}" for tap in layer.taps]
+        more = [f"shortcuts from layer {tap.source}" for tap in layer.skips]
         more += ["recurrent"] * layer.feeds_back + ["veto"] * layer.veto
         rows.append(
             [str(k), size, bias, layer.activation, f"{layer.parameters:,}", ", ".join(more)]
@@ -144,7 +144,7 @@ def training(result: Result, document: Document) -> Report:
         lines.append(f"{part}: {counted(score.count, 'sample')}, mean loss {loss}, {right}")
     if (best := result.document.state.best) is not None:
         facts["best"] = {"step": best.step, "epoch": best.epoch, "error": best.error}
-        what = "wrong" if state.has_pocket else "mean validation loss"
+        what = "wrong" if state.training.has_pocket else "mean validation loss"
         hint = "; --best takes them" if document is result.document else ""
         lines.append(
             f"The best weights were at step {best.step}: {number(best.error)} {what}{hint}."
@@ -170,10 +170,10 @@ def sweep(experiment: Experiment) -> Report:
 
 
 def _layer(network: Network, k: int) -> dict[str, Any]:
-    layer = network.layer(k)
+    layer = network.dense(k)
     biases = None if layer.biases is None else layer.biases.tolist()
     facts: dict[str, Any] = {"weights": layer.weights.tolist(), "biases": biases}
-    if layer.taps:
+    if layer.skips:
         facts["shortcuts"] = {str(s): block.tolist() for s, block in layer.shortcuts.items()}
     return facts if layer.recurrent is None else facts | {"recurrent": layer.recurrent.tolist()}
 

@@ -17,3 +17,8 @@ def frozen(values: ArrayLike, dtype: type = np.float64) -> NDArray[Any]:
     array: NDArray[Any] = np.array(values, dtype=dtype, order="C")
     array.flags.writeable = False
     return array
+
+
+def floats(values: Array) -> Array:
+    """Pixels are kept as bytes, and become floats for arithmetic. Fractions stay as they are."""
+    return values if values.dtype in (np.float64, object) else values.astype(np.float64)

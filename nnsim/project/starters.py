@@ -10,7 +10,7 @@ from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
 from nnsim.core.network.activations import ACTIVATIONS
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network, check_sizes
 from nnsim.language import tr
@@ -26,7 +26,7 @@ DIGITS = 4000  # enough to read most of what is drawn on the pad
 
 def first_document() -> Document:
     """An untrained perceptron on AND."""
-    network = Network((Layer.of([[0, 0]], [0], "step"),))
+    network = Network((Dense.of([[0, 0]], [0], "step"),))
     data = generate(Recipe("and"), 2, 1, network.output.f.levels)
     return Document.of(State(network, data, Training(learning_rate=1.0)))
 

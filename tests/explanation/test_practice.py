@@ -8,7 +8,7 @@ from nnsim.core.data.samples import Data
 from nnsim.core.learning.settings import Training
 from nnsim.core.learning.state import State
 from nnsim.core.learning.trainer import next_step
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.network import Network
 from nnsim.explanation.practice import agrees, blanks, judge, unfit
 from nnsim.explanation.practice.slips import Working
@@ -17,7 +17,7 @@ from nnsim.project.starters import examples
 
 
 def one_sample(layers, x, y, bias_form="bias", **training):
-    network = Network(tuple(Layer.of(*layer) for layer in layers))
+    network = Network(tuple(Dense.of(*layer) for layer in layers))
     state = State(network, Data(np.array([x]), np.array([y])), Training(**training))
     return Document.of(state, bias_form=bias_form)
 

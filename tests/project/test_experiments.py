@@ -8,7 +8,7 @@ import pytest
 
 import nnsim
 from nnsim.cli import main
-from nnsim.core.learning.batch_scores import figures, many_figures
+from nnsim.core.learning.curves import curve_point, curve_points
 from nnsim.project.edits import training, weight_edits
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
 from nnsim.project.sessions.layered import Session
@@ -132,8 +132,8 @@ def test_sweep_writes_the_table_that_it_prints(tmp_path, monkeypatch, capsys):
 )
 def test_scoring_many_sets_of_weights_is_scoring_each(title):
     states = [nnsim.train(example(title), steps=n).document.state for n in (0, 3, 9)]
-    together = many_figures(states[0], np.array([state.network.flat() for state in states]))
-    assert together == pytest.approx(np.array(list(map(figures, states))), nan_ok=True)
+    together = curve_points(states[0], np.array([state.network.flat() for state in states]))
+    assert together == pytest.approx(np.array(list(map(curve_point, states))), nan_ok=True)
 
 
 def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():

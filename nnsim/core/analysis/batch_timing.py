@@ -7,7 +7,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.network.network import Network
-from nnsim.core.network.propagation import Pass
+from nnsim.core.network.propagation import forward
 
 PATIENCE = 0.15  # seconds after which no further round is begun
 ROUNDS = 7
@@ -27,12 +27,11 @@ def largest_batch(network: Network) -> int:
 
 
 def time_passes(network: Network, x: Array, at_zero: str) -> Timing:
-    """The work arrays are made beforehand, so that only the arithmetic is timed."""
-    matrices, count = [layer.effective for layer in network.layers], x.shape[1]
-    one, many = (
-        Pass(network.wiring, network.layers, matrices, n, at_zero, network.scaling)
-        for n in (1, count)
-    )
+    weights, count = network.matrices, x.shape[1]
+
+    def outputs_for(x: Array) -> Array:
+        return forward(network.layers, weights, network.prepare(x), at_zero).a[-1]
+
     columns, outputs = np.hsplit(x, count), np.empty((network.output.size, count))
     singly, together = list[float](), list[float]()
     began = perf_counter()
@@ -40,11 +39,10 @@ def time_passes(network: Network, x: Array, at_zero: str) -> Timing:
         while not singly or (len(singly) < ROUNDS and perf_counter() - began < PATIENCE):
             start = perf_counter()
             for k, column in enumerate(columns):
-                one.forward(column)
-                outputs[:, k] = one.a[-1][:, 0]
+                outputs[:, k] = outputs_for(column)[:, 0]
             middle = perf_counter()
-            many.forward(x)
+            at_once = outputs_for(x)
             together.append(perf_counter() - middle)
             singly.append(middle - start)
-        difference = float(np.abs(outputs - many.a[-1]).max())
+        difference = float(np.abs(outputs - at_once).max())
     return Timing(min(singly), max(min(together), 1e-9), difference, len(singly))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.learning.optimisers import penalty
+from nnsim.core.learning.penalties import penalty
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Step
 from nnsim.core.network.wiring import WeightIndex
 
 NUMBERS_AT_ONCE = 500_000
@@ -27,14 +27,14 @@ def summed_loss(
     piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
     for start in range(0, values.shape[1], piece):
         some = values[:, start : start + piece]
-        matrices = [layer.effective for layer in network.layers]
+        matrices = network.matrices
         for k in {at.layer - 1 for at in parameters}:
             matrices[k] = np.repeat(matrices[k][None], some.shape[1], axis=0)
         for at, row in zip(parameters, some, strict=True):
             matrices[at.layer - 1][:, at.neuron, at.source] = row
         signals = network.forward(x, state.at_zero, lengths, matrices)
         with np.errstate(all="ignore"):
-            totals.append(state.losses(signals.z[-1], signals.a[-1], y).sum(axis=-1))
+            totals.append(state.evaluation.losses(signals.z[-1], signals.a[-1], y).sum(axis=-1))
     return np.concatenate(totals)
 
 
@@ -58,8 +58,8 @@ def finite_difference(step: Step, at: WeightIndex, h: float = 1e-4) -> Differenc
     """Of the step's own batch. Of the penalty, only this weight's share is counted."""
     state = step.before
     values = state.network.weight(at) + np.array([[h, -h]])
-    errors = summed_loss(state, [at], values, step.samples, step.lengths) / step.divisor
-    if state.penalised and not state.network.wiring.is_bias(at):
+    errors = summed_loss(state, [at], values, step.samples, step.signals.lengths) / step.divisor
+    if state.training.penalised and not state.network.wiring.is_bias(at):
         with np.errstate(all="ignore"):
             errors += penalty(state.training, values[0])
     return Difference(h, *errors.tolist())

@@ -8,7 +8,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError
 from nnsim.core.learning.state import State
-from nnsim.core.network.dense import Tap
+from nnsim.core.network.layer import Shortcut
 from nnsim.core.network.network import Network, check_parameters
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
@@ -18,6 +18,8 @@ MOST_INPUTS = 1000
 
 def collapsible(network: Network) -> list[int]:
     """The identity layers that can be folded into the layer after them."""
+    if network.not_dense:
+        return []
     return [
         k
         for k, (layer, above) in enumerate(zip(network.layers, network.layers[1:], strict=False), 1)
@@ -52,15 +54,15 @@ def collapse(network: Network, number: int) -> Network:
     learns = any(layer.has_bias and layer.train_biases for layer in (first, second))
     joined = replace(second, matrix=matrix, links=links, train_biases=learns or not links[0, -1])
     later = (
-        replace(layer, taps=tuple(Tap(s - (s > number), size) for s, size in layer.taps))
-        for layer in network.layers[number + 1 :]
+        replace(layer, skips=tuple(Shortcut(s - (s > number), size) for s, size in layer.skips))
+        for layer in network.dense_layers[number + 1 :]
     )
     return replace(network, layers=(*network.layers[: number - 1], joined, *later))
 
 
 def with_output_scaling(network: Network, scaling: Scaling | None) -> Network:
     """Another output scaling. An identity output takes up the difference, so that ŷ stays."""
-    layer = network.output
+    layer = network.dense(network.depth)
     if layer.activation == "identity" and not layer.feeds_back:
         none = Scaling.dividing(layer.size, 1)
         old, new = network.output_scaling or none, scaling or none
@@ -81,6 +83,8 @@ class Bowl(NamedTuple):
 
 
 def is_linear_unit(state: State) -> bool:
+    if state.network.not_dense:
+        return False
     layer = state.network.output
     linear = layer.activation == "identity" or (layer.activation == "sign" and state.rule.past_sign)
     squared = state.rule.gradient and state.loss.factor is not None
@@ -95,14 +99,14 @@ def bowl(state: State) -> Bowl | None:
     rows = state.split.training_rows
     x = state.network.forward(state.data.inputs[rows].T).sources[0]
     y, optimum = state.targets[rows].T, np.array(layer.effective)
-    items, mean = state.epoch_size, t.reduce == "mean"
+    items, mean = state.batches.epoch_size, t.reduce == "mean"
     decay = np.append(np.full(layer.fan_in, t.l2), 0)
     with np.errstate(all="ignore"):
         gram, moments = k * x @ x.T / items, k * x @ y.T / items
         if not (np.isfinite(gram).all() and np.isfinite(moments).all()):
             return None
     # The penalty counts once for each step, however many samples that step sums.
-    hessian = gram + np.diag(decay) / (1 if mean else state.batch)
+    hessian = gram + np.diag(decay) / (1 if mean else state.batches.size)
     curvature = 0.0
     for j, free in enumerate(layer.trainable):
         if free.any():
@@ -116,5 +120,7 @@ def bowl(state: State) -> Bowl | None:
     lengths = state.split.rows(state.split.training)[1]
     if lengths is not None:
         squares = np.add.reduceat(squares, np.cumsum(lengths) - lengths)
-    steepest = k * float(squares.max()) * (1 if mean else state.batch) + t.l2
-    return Bowl(optimum, curvature, 2 * (1 + state.momentum) / curvature, 2 / steepest)
+    steepest = k * float(squares.max()) * (1 if mean else state.batches.size) + t.l2
+    return Bowl(
+        optimum, curvature, 2 * (1 + state.training.acting_momentum) / curvature, 2 / steepest
+    )

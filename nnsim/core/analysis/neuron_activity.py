@@ -6,34 +6,31 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.learning.state import State
+from nnsim.core.learning.step import find_deltas
 from nnsim.core.network.network import Network
-from nnsim.core.network.propagation import Pass
-
-# Beyond this |z|, f′ is about a hundredth of its greatest value.
-FLAT_BEYOND = {"sigmoid": 6.0, "tanh": 3.0}
+from nnsim.core.network.propagation import Signals
 
 
-def signals_of(state: State, network: Network | None = None) -> Pass:
+def signals_of(state: State, network: Network | None = None) -> Signals:
     network = network or state.network
     return network.forward(state.data.inputs.T, state.at_zero, state.split.lengths)
 
 
-def dead(signals: Pass, number: int) -> Flags:
+def dead(network: Network, signals: Signals, number: int) -> Flags:
     """The ReLUs of a layer that are off for every sample."""
     off = (signals.z[number - 1] <= 0).all(axis=1)
-    return np.asarray(off & (signals.layers[number - 1].activation == "relu"))
+    return np.asarray(off & (network.layer(number).activation == "relu"))
 
 
-def saturated(signals: Pass, number: int) -> Flags:
+def saturated(network: Network, signals: Signals, number: int) -> Flags:
     """For each neuron of a layer and each sample, whether f is flat there."""
-    limit = FLAT_BEYOND.get(signals.layers[number - 1].activation, np.inf)
-    return np.abs(signals.z[number - 1]) > limit
+    return np.abs(signals.z[number - 1]) > network.layer(number).f.flat_beyond
 
 
-def delta_sizes(state: State, signals: Pass) -> Array:
+def delta_sizes(state: State, signals: Signals) -> Array:
     """For each layer, the mean length of its δ over the samples."""
     with np.errstate(all="ignore"):
-        deltas = state.rule.deltas(signals, state.targets.T, state.loss)
+        deltas = find_deltas(state, state.network.matrices, signals, state.targets.T)
         return np.array([np.linalg.norm(delta, axis=0).mean() for delta in deltas])
 
 
@@ -42,7 +39,7 @@ def revived(state: State, seed: int) -> Network:
     network, rng = state.network, np.random.default_rng(seed)
     for number, layer in enumerate(network.layers, start=1):
         signals = signals_of(state, network)
-        if not (chosen := dead(signals, number)).any():
+        if not (chosen := dead(network, signals, number)).any():
             continue
         x = np.nan_to_num(signals.sources[number - 1][:-1]).clip(-1e100, 1e100)
         w = rng.normal(0, 1, (layer.size, layer.fan_in)) * layer.links[:, :-1]

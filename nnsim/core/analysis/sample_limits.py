@@ -13,7 +13,6 @@ from nnsim.core.learning.state import Progress, State
 MOST_ROWS = 2000
 MOST_WORK = 60_000_000  # multiplications in one pass over the sample
 NEIGHBOURS, MOST_NEIGHBOURS = 5, 600
-RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "relu": (0, np.inf)}
 
 _clashes: WeakKeyDictionary[Data, dict[bool, list[Indices]]] = WeakKeyDictionary()
 
@@ -46,7 +45,7 @@ def out_of_reach(state: State) -> Flags:
     f, y = state.network.output.f, state.targets
     if f.is_threshold:
         return ~np.isin(y, (*f.levels, *f(np.zeros(1), state.at_zero)))
-    low, high = RANGES.get(f.name, (-np.inf, np.inf))
+    low, high = f.bounds
     return np.asarray((y < low) | (y > high))
 
 
@@ -60,14 +59,13 @@ def sampled(state: State, part: int = 0) -> tuple[State, Indices]:
     rows, lengths = split.rows(items)
     data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
     training = state.training.on_every_sample()
-    if training.reduce == "sum" and not state.uses_adam:
+    if training.reduce == "sum" and state.optimiser.plain:
         # A batch that has shrunk with the sample must still take as long a step.
         shrunk = training.batch(len(everything)) / training.batch(len(items))
         training = replace(training, learning_rate=min(training.learning_rate * shrunk, 1e300))
     place = state.progress.place if len(items) == len(everything) and not part else 0
     progress = Progress(epoch=state.progress.epoch, place=place)
-    memory = state.velocity, state.moments
-    return State(network, data, training, state.at_zero, progress, *memory), rows
+    return State(network, data, training, state.at_zero, progress, state.memory), rows
 
 
 def from_neighbours(x: Array, y: Array) -> tuple[Indices, Array]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from math import atanh, floor, log
+from math import floor
 from time import perf_counter
 from typing import NamedTuple
 
@@ -11,8 +11,6 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices
 from nnsim.core.learning.state import State
-from nnsim.core.network.activations import LEAK, Activation
-from nnsim.core.network.propagation import prepare
 
 from .linear_programs import Proof, UndecidedError, obstruction, shortest
 
@@ -68,15 +66,13 @@ def applies(state: State) -> bool:
     layer, classes = state.network.output, state.classes
     if state.network.depth > 1 or not layer.plain or layer.veto or classes is None:
         return False
-    return len(state.data) > 0 and (layer.f.elementwise or classes.one_hot)
+    rises = layer.f.is_threshold or layer.f.inverse is not None
+    return len(state.data) > 0 and (rises if layer.f.elementwise else classes.one_hot)
 
 
 def as_read(state: State, rows: Indices) -> Array:
     """a⁽⁰⁾ of these samples, one to a row: scaled, and with the features."""
-    network, read = state.network, np.empty((state.network.sizes[0], len(rows)))
-    with np.errstate(all="ignore"):
-        prepare(state.data.inputs[rows].T, network.wiring, network.scaling, read)
-    return read.T
+    return state.network.prepare(state.data.inputs[rows].T).T
 
 
 def separability(state: State, rows: Indices) -> Separability:
@@ -108,20 +104,9 @@ def _tasks(state: State, rows: Indices) -> Iterator[Dichotomy]:
             both, offset = high[:, i] | high[:, j], None if learns else float(bias[i] - bias[j])
             yield Dichotomy((i, j), rows[both], high[both, i], links[i] | links[j], offset)
         return
-    cut = _net_input_for(layer.f, classes.midpoint)
+    cut = 0.0 if layer.f.inverse is None else layer.f.inverse(classes.midpoint)
     for j in range(layer.size if len(rows) else 0):
         yield Dichotomy((j,), rows, high[:, j], links[j], None if learns else float(bias[j] - cut))
-
-
-def _net_input_for(f: Activation, a: float) -> float:
-    """The z at which f gives a; 0 if there is none."""
-    if f.name == "sigmoid":
-        return log(a / (1 - a)) if 0 < a < 1 else 0.0
-    if f.name == "tanh":
-        return atanh(a) if -1 < a < 1 else 0.0
-    if f.is_threshold or (f.name == "relu" and a < 0):
-        return 0.0
-    return a / LEAK if f.name == "leaky_relu" and a < 0 else a
 
 
 def _signed(x: Array, high: Flags, x0: float) -> Array:

@@ -43,10 +43,10 @@ class Trial(NamedTuple):
 
 def measure(state: State) -> tuple[float, float]:
     """The mean loss and the mean squared error; infinite if they overflow."""
-    (z, a), y = state.respond(), state.targets.T
+    (z, a), y = state.evaluation.respond(), state.targets.T
     with np.errstate(all="ignore"):
         seen = state.rule.measured(state.network.output.f, z, a)[2]
-        both = np.array([state.losses(z, a, y).mean(), np.mean((y - seen) ** 2)])
+        both = np.array([state.evaluation.losses(z, a, y).mean(), np.mean((y - seen) ** 2)])
     loss, error = np.where(np.isfinite(both), both, np.inf).tolist()
     return loss, error
 
@@ -54,17 +54,17 @@ def measure(state: State) -> tuple[float, float]:
 def trial(state: State, pause: Callable[[], object] = lambda: None) -> Trial:
     """From a state that `sampled` made. `pause` is called often, and may raise to stop it."""
     network, length = state.network, state.split.longest
-    cost = network.cells * (1 + state.batch * length // 8) // 8
+    cost = network.cells * (1 + state.batches.size * length // 8) // 8
     cost += OVERHEAD * (1 + network.depth // 3) * (length if network.wiring.recurrent else 1)
     steps = min(MOST_STEPS, max(4, WORK // cost))
     looks = {*np.geomspace(1, steps, LOOKS).round(), steps * 4 // 5, steps * 9 // 10}
-    kernel, seen, going = Trainer(state), [(0, *measure(state))], True
+    trainer, seen, going = Trainer(state), [(0, *measure(state))], True
     with np.errstate(all="ignore"):
-        while going and kernel.step < steps:
-            going = kernel.advance()
-            if going and kernel.step in looks:
-                seen.append((kernel.step, *measure(kernel.state())))
-            if kernel.step % 64 == 0 or kernel.step in looks:
+        while going and trainer.step < steps:
+            going = trainer.advance()
+            if going and trainer.step in looks:
+                seen.append((trainer.step, *measure(trainer.state())))
+            if trainer.step % 64 == 0 or trainer.step in looks:
                 pause()
     at, losses, errors = np.array(seen).T
-    return Trial(at, losses, errors, kernel.state(), not going)
+    return Trial(at, losses, errors, trainer.state(), not going)

@@ -25,6 +25,10 @@ class Split:
     starts: Indices  # each item's first row
 
     @property
+    def sequential(self) -> bool:
+        return self.lengths is not None
+
+    @property
     def longest(self) -> int:
         """The most rows in an item."""
         return 1 if self.lengths is None else int(self.lengths.max(initial=1))
@@ -81,7 +85,7 @@ def _split(data: Data, recurrent: bool, validation: float, test: float, seed: in
         classes = data.classes((0.0, 1.0)) if lengths is None else None
         free = np.flatnonzero(part == 0)
         labels = part if classes is None else classes.of(data.targets.T)
-        order, count = free[_dealt(labels[free], seed)], len(free)
+        order, count = free[_stratified_order(labels[free], seed)], len(free)
         tested = min(int(test * count + 0.5), count - 1)
         validated = min(int(validation * count + 0.5), count - 1 - tested)
         part[order[:tested]], part[order[tested : tested + validated]] = 2, 1
@@ -91,15 +95,15 @@ def _split(data: Data, recurrent: bool, validation: float, test: float, seed: in
     return Split(training, part.repeat(lengths), lengths, np.cumsum(lengths) - lengths)
 
 
-def _dealt(labels: Indices, seed: int) -> Indices:
+def _stratified_order(labels: Indices, seed: int) -> Indices:
     """A random order in which every stretch has the classes in proportion.
 
-    Each item keeps its lot when more are added, so that adding a point moves few others.
+    An item's random number depends only on its place, so adding a point moves few others.
     """
-    # A stream of its own: the seed's plain one placed built-in points, and would pick a region.
-    lots = np.random.default_rng([seed, 0, 1]).random(len(labels))
-    by_class = np.lexsort((lots, labels))
+    # Not the seed alone: that placed the built-in points, and so would pick out one region.
+    draws = np.random.default_rng([seed, 0, 1]).random(len(labels))
+    by_class = np.lexsort((draws, labels))
     _, firsts, counts = np.unique(labels[by_class], return_index=True, return_counts=True)
     place = np.empty(len(labels))
     place[by_class] = (np.arange(len(labels)) - firsts.repeat(counts) + 0.5) / counts.repeat(counts)
-    return np.lexsort((lots, place))
+    return np.lexsort((draws, place))

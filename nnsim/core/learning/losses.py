@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -20,17 +21,21 @@ class Loss:
     formula: str
     terms: OfOutput  # one for each output; E is their sum
     delta: OfOutput
-    factor: float | None = None  # the k of δ = k(y − ŷ)f′(z); None where f′ cancels
+    factor: Literal[1, 2] | None = None  # for a squared loss, the k of δ = k(y − ŷ)f′(z)
+
+    @property
+    def is_cross_entropy(self) -> bool:
+        return self.name == "cross_entropy"
 
 
-def _squares(name: str, label: str, formula: str, scale: float) -> Loss:
+def _squares(name: str, label: str, formula: str, k: Literal[1, 2]) -> Loss:
     return Loss(
         name,
         label,
         formula,
-        terms=lambda f, z, a, y: scale * (y - a) ** 2,
-        delta=lambda f, z, a, y: f.chain(z, a, 2 * scale * (y - a)),
-        factor=2 * scale,
+        terms=lambda f, z, a, y: k / 2 * (y - a) ** 2,
+        delta=lambda f, z, a, y: f.chain(z, a, k * (y - a)),
+        factor=k,
     )
 
 
@@ -49,8 +54,8 @@ def _cross_entropy_delta(f: Activation, z: Array, a: Array, y: Array) -> Array:
 LOSSES = {
     loss.name: loss
     for loss in (
-        _squares("half_squared", tr("½ squared"), "½Σ(y − ŷ)²", 0.5),
-        _squares("squared", tr("squared"), "Σ(y − ŷ)²", 1.0),
+        _squares("half_squared", tr("½ squared"), "½Σ(y − ŷ)²", 1),
+        _squares("squared", tr("squared"), "Σ(y − ŷ)²", 2),
         Loss(
             "cross_entropy",
             tr("cross-entropy"),

@@ -1,39 +1,132 @@
-"""From a gradient to a change, and the penalties that add to the gradient."""
+"""The optimisers. Each turns the gradient g = ∂E/∂w into a change Δw."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from nnsim.core.arrays import Array
+from nnsim.core.arrays import Array, Flags
+from nnsim.language import tr
 
-from .settings import Training
-
-
-class Moments(NamedTuple):
-    """Adam's running means of the gradient and of its square, after `steps` steps."""
-
-    m: Array
-    v: Array
-    steps: int
-
-    def corrected(self, t: Training) -> tuple[Array, Array]:
-        """m′ and v′: without the pull towards the zeros that they started from."""
-        return self.m / (1 - t.beta1**self.steps), self.v / (1 - t.beta2**self.steps)
+Rate = float | Array  # η; for several runs at once, a row for each
 
 
-def adam(t: Training, rate: Array, gradient: Array, last: Moments | None) -> tuple[Array, Moments]:
-    m, v, steps = last or (0.0, 0.0, 0)
-    moments = Moments(
-        t.beta1 * m + (1 - t.beta1) * gradient, t.beta2 * v + (1 - t.beta2) * gradient**2, steps + 1
+class OptimiserSettings(Protocol):
+    """The part of `Training` that an optimiser reads."""
+
+    @property
+    def momentum(self) -> float: ...
+    @property
+    def beta1(self) -> float: ...
+    @property
+    def beta2(self) -> float: ...
+    @property
+    def epsilon(self) -> float: ...
+
+
+class Memory(NamedTuple):
+    """What an optimiser remembers of earlier steps: by name, a number for each parameter."""
+
+    values: Mapping[str, Array] = MappingProxyType({})
+    steps: int = 0  # since it began to remember; plain descent does not count them
+
+    def last(self, name: str) -> Array | float:
+        return self.values.get(name, 0.0)
+
+    def at_rest(self) -> "Memory":
+        """Without any momentum, which has the old η in it."""
+        return NO_MEMORY if "velocity" in self.values else self
+
+
+NO_MEMORY = Memory()
+
+# An update gives Δw, and by name whatever is to be remembered or shown in the working.
+Result = tuple[Array, dict[str, Array]]
+
+
+def descent(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    return -eta * g, {}
+
+
+def with_momentum(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    change = -eta * g + t.momentum * memory.last("velocity")
+    return change, {"velocity": change}
+
+
+def adam(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    m = t.beta1 * memory.last("m") + (1 - t.beta1) * g
+    v = t.beta2 * memory.last("v") + (1 - t.beta2) * g**2
+    # Both started from 0, which would otherwise hold the first steps back.
+    m_hat = m / (1 - t.beta1 ** (memory.steps + 1))
+    v_hat = v / (1 - t.beta2 ** (memory.steps + 1))
+    root = np.sqrt(v_hat) + t.epsilon
+    return -eta * m_hat / root, {"m": m, "v": v, "m_hat": m_hat, "root": root}
+
+
+class Remembered(NamedTuple):
+    """One of an update's results that the next step needs."""
+
+    name: str
+    squared: bool = False  # it is made of g², and so is never negative
+    beta: str = ""  # for a running mean, the setting that says how slowly it forgets
+    corrected: bool = False  # the update divides it by 1 − βᵗ
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    name: str
+    label: str
+    update: Callable[[Array, Rate, OptimiserSettings, Memory], Result]
+    formula: str  # Δw in symbols
+    # The same with {fields} for its numbers: eta, g, the settings and the update's results.
+    numbers: str = ""
+    settings: tuple[str, ...] = ()  # the keys of `Training` that it reads
+    remembers: tuple[Remembered, ...] = ()
+    # Δw is −ηg, and any momentum. Only then is it worked by hand, and is η's stable range known.
+    plain: bool = False
+
+    def __call__(
+        self, g: Array, eta: Rate, t: OptimiserSettings, memory: Memory
+    ) -> tuple[Array, Memory]:
+        change, results = self.update(g, eta, t, memory)
+        if not self.remembers:
+            return change, NO_MEMORY
+        values = {each.name: results[each.name] for each in self.remembers}
+        return change, Memory(values, 0 if self.plain else memory.steps + 1)
+
+    def overflows(self, memory: Memory) -> Flags | bool:
+        """For each run. An infinite g² would not move its weight, and must count as divergence."""
+        found: Flags | bool = False
+        for each in self.remembers:
+            if each.squared:
+                found = found | ~np.isfinite(memory.values[each.name].max(axis=-1))
+        return found
+
+
+OPTIMISERS = {
+    optimiser.name: optimiser
+    for optimiser in (
+        Optimiser("sgd", tr("plain"), descent, "−η·∂E/∂w", settings=("momentum",), plain=True),
+        Optimiser(
+            "adam",
+            tr("Adam"),
+            adam,
+            "−η·m′/(√v′ + ε)",
+            "−{eta}·{m_hat}/{root}",
+            settings=("beta1", "beta2", "epsilon"),
+            remembers=(
+                Remembered("m", beta="beta1", corrected=True),
+                Remembered("v", squared=True, beta="beta2", corrected=True),
+            ),
+        ),
     )
-    m_hat, v_hat = moments.corrected(t)
-    return -rate * m_hat / (np.sqrt(v_hat) + t.epsilon), moments
-
-
-def penalty(t: Training, weights: Array) -> Array:
-    """λ₁|w| + ½λ₂w² for each weight. Biases go free."""
-    return t.l1 * np.abs(weights) + t.l2 / 2 * weights**2
-
-
-def penalty_slope(l1: float, l2: Array | float, weights: Array) -> Array:
-    return l1 * np.sign(weights) + l2 * weights if l1 else l2 * weights
+}
+# What "sgd" becomes once its momentum is above 0.
+MOMENTUM = replace(
+    OPTIMISERS["sgd"],
+    update=with_momentum,
+    formula=tr("−η·∂E/∂w + μ·last Δw"),
+    remembers=(Remembered("velocity"),),
+)

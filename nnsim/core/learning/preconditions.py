@@ -13,7 +13,7 @@ from .state import State
 @dataclass(frozen=True)
 class Misfit:
     reason: str
-    fixes: tuple[str, ...]  # keys of nnsim.project.fixes.FIXES, the likeliest first
+    fixes: tuple[str, ...]  # keys of FIXES in project/edits/fixes.py, the likeliest first
 
 
 def misfit(state: State) -> Misfit | None:
@@ -81,7 +81,7 @@ def misfit(state: State) -> Misfit | None:
             target=target,
         )
         return Misfit(reason, rewrite or ("regression",))
-    if state.loss.name == "cross_entropy":
+    if state.loss.is_cross_entropy:
         if f.name not in ("sigmoid", "softmax"):
             return Misfit(
                 tr(
@@ -94,7 +94,7 @@ def misfit(state: State) -> Misfit | None:
             return Misfit(
                 tr("Cross-entropy needs targets from 0 to 1."), (*rewrite, "squared_loss")
             )
-    if state.patience is not None and not (state.split.part == 1).any():
+    if state.training.is_patient and not (state.split.part == 1).any():
         return Misfit(
             tr("Stopping on a rising validation error needs validation samples."),
             ("validation", "no_patience"),

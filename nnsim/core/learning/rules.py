@@ -1,4 +1,9 @@
-"""The learning rules. Each gives every neuron a signal δ, and then Δw = η·δ·x."""
+"""The learning rules.
+
+A correction rule trains one layer, and is written out here in full. A gradient rule takes its δ
+from a loss (`losses`), passes it back (`backpropagation`), and leaves Δw to one of the
+`optimisers`. In both cases the trainer then sets w ← w + Δw.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,11 +12,31 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.network.activations import ACTIVATIONS, Activation
-from nnsim.core.network.backward import backward
-from nnsim.core.network.propagation import Calls, Pass, Stack, assign
 from nnsim.language import tr
 
-from .losses import Loss
+from .optimisers import Rate
+
+# A correction rule takes η, the inputs x, the targets y and the outputs ŷ, with a column for each
+# sample. x ends in a 1, so the bias needs no case of its own. n is the number of samples to
+# average over, or 1 to add them up. It gives each neuron's signal, and Δw.
+Correction = Callable[[Rate, Array, Array, Array, int], tuple[Array, Array]]
+
+
+def perceptron(eta: Rate, x: Array, y: Array, y_hat: Array, n: int) -> tuple[Array, Array]:
+    """Δw = η(y − ŷ)x."""
+    error = y - y_hat
+    return error, eta * (error @ x.mT / n)
+
+
+def perceptron_on_error(eta: Rate, x: Array, y: Array, y_hat: Array, n: int) -> tuple[Array, Array]:
+    """Δw = ηyx where the output is wrong, and 0 where it is right."""
+    taught = np.where(y_hat != y, y, 0.0)
+    return taught, eta * (taught @ x.mT / n)
+
+
+def hebb(eta: Rate, x: Array, y: Array, y_hat: Array, n: int) -> tuple[Array, Array]:
+    """Δw = ηyx, whatever the output is."""
+    return y, eta * (y @ x.mT / n)
 
 
 @dataclass(frozen=True)
@@ -20,52 +45,40 @@ class Rule:
     label: str
     title: str  # as a sentence names it
     formula: str
-    delta: Callable[[Pass, Array, Loss], Array]  # of the output layer
-    signal: str  # the textbook's name for δ under this rule
-    gradient: bool = False
-    deep: bool = False
+    correct: Correction | None = None  # None for a gradient rule
+    signal: str = "δ"  # the textbook's letter for what η and x multiply
+    # How the working finds the signal from {y} and {ŷ}; empty where the signal is y itself.
+    signal_formula: str = ""
+    only_when_wrong: bool = False  # the signal is y where the output is wrong, and otherwise 0
+    deep: bool = False  # it trains hidden layers too
     needs: tuple[str, ...] = ()  # the only activations that it trains; empty for any
-    past_sign: bool = False  # takes a sign neuron's error before the threshold
+    past_sign: bool = False  # takes a sign neuron's error before the threshold, as Adaline does
 
-    def work(self, signals: Pass, y: Array, loss: Loss, deltas: Stack) -> Calls:
-        """What fills `deltas` after each forward pass."""
-        output = assign(deltas.layers[-1], self.delta, signals, y, loss)
-        return [output, *backward(signals, deltas)] if self.deep else [output]
+    def __post_init__(self) -> None:
+        """The working writes each change as η·signal·x, so it must be able to trust that."""
+        if self.correct is None:
+            return
+        x, y, y_hat = np.array([[[2.0, 3.0]], [[1.0, -1.0]], [[-1.0, -1.0]]])
+        signal, change = self.correct(0.5, x, y, y_hat, 1)
+        if not np.allclose(change, 0.5 * signal @ x.T):
+            raise ValueError(f"The rule {self.name} must give Δw = η·signal·x.")
+        taught = np.where(y_hat != y, y, 0.0) if self.only_when_wrong else y
+        if not self.signal_formula and not np.array_equal(signal, taught):
+            raise ValueError(f"The rule {self.name} needs a signal_formula.")
 
-    def deltas(self, signals: Pass, y: Array, loss: Loss) -> list[Array]:
-        found = signals.stack()
-        for call in self.work(signals, y, loss, found):
-            call()
-        return found.layers
+    @property
+    def gradient(self) -> bool:
+        return self.correct is None
+
+    @property
+    def ignores_output(self) -> bool:
+        return not (self.gradient or self.signal_formula or self.only_when_wrong)
 
     def measured(self, f: Activation, z: Array, a: Array) -> tuple[Activation, Array, Array]:
         """The f, z and ŷ that the loss sees."""
         if self.past_sign and f.name == "sign":
             return ACTIVATIONS["identity"], z, z
         return f, z, a
-
-
-def perceptron(signals: Pass, y: Array, loss: Loss) -> Array:
-    return y - signals.a[-1]
-
-
-def perceptron_on_error(signals: Pass, y: Array, loss: Loss) -> Array:
-    return np.where(signals.a[-1] != y, y, 0.0)
-
-
-def hebb(signals: Pass, y: Array, loss: Loss) -> Array:
-    return y
-
-
-def delta(signals: Pass, y: Array, loss: Loss) -> Array:
-    return loss.delta(
-        *RULES["delta"].measured(signals.functions[-1], signals.z[-1], signals.a[-1]), y
-    )
-
-
-def backprop(signals: Pass, y: Array, loss: Loss) -> Array:
-    """δ = −∂E/∂z, which `backward` then passes down the layers."""
-    return loss.delta(signals.functions[-1], signals.z[-1], signals.a[-1], y)
 
 
 RULES = {
@@ -77,7 +90,8 @@ RULES = {
             tr("The perceptron rule"),
             "Δw = η(y − ŷ)x",
             perceptron,
-            "e",
+            signal="e",
+            signal_formula="{y} − {ŷ}",
             needs=("step", "sign"),
         ),
         Rule(
@@ -86,18 +100,16 @@ RULES = {
             tr("The on-error perceptron rule"),
             tr("Δw = ηyx when ŷ ≠ y"),
             perceptron_on_error,
-            "y",
+            signal="y",
+            only_when_wrong=True,
             needs=("sign",),
         ),
-        Rule("hebb", tr("Hebb"), tr("Hebb's rule"), "Δw = ηyx", hebb, "y"),
+        Rule("hebb", tr("Hebb"), tr("Hebb's rule"), "Δw = ηyx", hebb, signal="y"),
         Rule(
             "delta",
             tr("Delta rule"),
             tr("The delta rule"),
             tr("Δw = ηδx, with δ = −∂E/∂z"),
-            delta,
-            "δ",
-            gradient=True,
             past_sign=True,
         ),
         Rule(
@@ -105,9 +117,6 @@ RULES = {
             tr("Backpropagation"),
             tr("Backpropagation"),
             tr("Δw = ηδa, with δ passed backwards"),
-            backprop,
-            "δ",
-            gradient=True,
             deep=True,
         ),
     )

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nnsim.core.arrays import Indices
 from nnsim.core.coercion import make_plain
 from nnsim.core.errors import NnsimError, require_choice, require_range
 from nnsim.core.limits import MAX_SEED, MAX_STEPS
@@ -12,11 +11,11 @@ from nnsim.core.network.network import Network
 from nnsim.language import tr
 
 from .losses import LOSSES
+from .optimisers import OPTIMISERS
 from .rules import RULES
 
 ORDERS = ("fixed", "shuffled")
 REDUCTIONS = ("mean", "sum")
-OPTIMISERS = {"sgd": tr("plain descent"), "adam": tr("Adam")}
 MOST_HELD_OUT = 0.9
 
 
@@ -85,6 +84,38 @@ class Training:
             if given is not None:
                 require_range(what, given, low, high)
 
+    def rate(self, epoch: int) -> float:
+        """η after that many finished epochs. The trainer asks at every step."""
+        return self.learning_rate
+
+    # A setting that its rule has no use for is kept, and has no effect.
+
+    @property
+    def _descends(self) -> bool:
+        return RULES[self.rule].gradient
+
+    @property
+    def acting_momentum(self) -> float:
+        return self.momentum if self._descends and OPTIMISERS[self.optimiser].plain else 0.0
+
+    @property
+    def penalised(self) -> bool:
+        return self._descends and bool(self.l1 or self.l2)
+
+    @property
+    def has_pocket(self) -> bool:
+        return self.pocket and bool(RULES[self.rule].needs)
+
+    @property
+    def is_patient(self) -> bool:
+        """It stops once the validation loss has set no new low for `patience` epochs."""
+        return self._descends and self.patience is not None
+
+    @property
+    def may_stop(self) -> bool:
+        settings = (self.stop_error, self.stop_accuracy, self.stop_tolerance, self.patience)
+        return self._descends and any(setting is not None for setting in settings)
+
     @property
     def held_out(self) -> tuple[float, float, int]:
         return self.validation, self.test, self.split_seed
@@ -101,11 +132,6 @@ class Training:
         return max(
             1, samples if isinstance(self.batch_size, str) else min(self.batch_size, samples)
         )
-
-    def shuffled(self, samples: Indices, epoch: int) -> Indices:
-        if self.order == "fixed":
-            return samples
-        return samples[np.random.default_rng([self.seed, epoch]).permutation(len(samples))]
 
 
 def default_rule(network: Network) -> str:

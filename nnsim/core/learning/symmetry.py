@@ -12,13 +12,13 @@ from .state import State
 
 def twins(network: Network) -> dict[int, list[list[int]]]:
     """By hidden layer, the groups of neurons with equal weights in, biases, and weights out."""
-    found = {}
-    for k, layer in enumerate(network.layers[:-1], start=1):
-        if (
-            len(set(map(tuple, layer.effective[:, :: layer.fan_in // 4 + 1].tolist())))
-            == layer.size
-        ):
-            continue
+    found: dict[int, list[list[int]]] = {}
+    if network.not_dense:
+        return found
+    for k, layer in enumerate(network.dense_layers[:-1], start=1):
+        some_columns = layer.effective[:, :: layer.fan_in // 4 + 1]
+        if len(set(map(tuple, some_columns.tolist()))) == layer.size:
+            continue  # a quick look has told them all apart
         readers = [*network.wiring.readers[k]]
         readers += [(k, network.wiring.blocks(k)[k])] if layer.feeds_back else []
         parts = [layer.effective, layer.links]
@@ -26,7 +26,7 @@ def twins(network: Network) -> dict[int, list[list[int]]]:
             reader = network.layer(number)
             parts += [reader.effective[:, columns].T, reader.links[:, columns].T]
         groups = defaultdict(list)
-        for j, row in enumerate(np.hstack(parts) + 0.0):
+        for j, row in enumerate(np.hstack(parts) + 0.0):  # adding 0 turns −0 into 0
             groups[row.tobytes()].append(j)
         if equal := [group for group in groups.values() if len(group) > 1]:
             found[k] = equal
@@ -53,5 +53,4 @@ def ties(state: State) -> Indices | None:
         tied.append(places[k - 1][first[k]][:, np.concatenate([*columns, [layer.fan_in]])].ravel())
     index = np.concatenate(tied).astype(np.intp)
     # Neurons made equal by hand still differ in what the optimiser remembers of them.
-    memory = [state.velocity, *(state.moments[:2] if state.moments else ())]
-    return index if all(x is None or np.array_equal(x, x[index]) for x in memory) else None
+    return index if all(np.array_equal(x, x[index]) for x in state.memory.values.values()) else None

@@ -1,60 +1,53 @@
-"""The one kernel behind Step, Run and replay. Only it mutates, and only its own copy."""
+"""The one trainer behind Step, Run and replay. Only it mutates, and only its own copy."""
 
-from dataclasses import dataclass
+from dataclasses import astuple
 from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.arrays import Array, Indices, frozen
+from nnsim.core.arrays import Array, frozen
 from nnsim.core.limits import DIVERGED
 
-from .optimisers import Moments
+from .batches import Batch, first_activations
+from .optimisers import Memory
+from .record import Step
+from .settings import Training
 from .state import Best, Progress, State
-from .stepper import Stepper
+from .step import Learner, Update
 
 CANCELLED = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """What one step saw and did. Samples are columns; z and a are from before the update."""
+def tidy(parameters: Array, change: Array) -> None:
+    """0.3 − 0.1 − 0.1 − 0.1 is 0 on paper, and should not read −2.8e−17."""
+    parameters[np.abs(parameters) < CANCELLED * np.abs(change)] = 0
 
-    before: State
-    after: State
-    samples: Indices  # rows of the data
-    lengths: Indices | None  # of the sequences that they make up
-    y: Array  # as in `State.targets`
-    z: list[Array]
-    a: list[Array]  # a[0] is the input
-    sources: list[Array]  # what each layer's matrix multiplied
-    deltas: list[Array]
-    gradients: list[Array]  # ∂E/∂w over the batch, with any penalty
-    changes: list[Array]
 
-    @property
-    def number(self) -> int:
-        return self.after.step
+class BaseTrainer:
+    """Walks through the batches, epoch after epoch, for one run or for several at once."""
 
-    @property
-    def size(self) -> int:
-        """The samples or sequences in its batch."""
-        return len(self.samples if self.lengths is None else self.lengths)
+    def __init__(self, start: State, parameters: Array, training: Training) -> None:
+        self.start, self.parameters, self.memory = start, parameters, start.memory
+        self.step, self.epoch, self.place = astuple(start.progress)[:3]
+        self._training, self._learner = training, Learner(start, parameters, training)
+        self._inputs = first_activations(start.network, start.data)
+        self._targets, self._order = start.targets, start.batches.order(self.epoch)
 
-    @property
-    def divisor(self) -> int:
-        return self.size if self.before.training.reduce == "mean" else 1
+    def _next_update(self) -> tuple[Batch, Update]:
+        items = self._order[self.place : self.place + self.start.batches.size]
+        rows, lengths = self.start.split.rows(items)
+        n = len(items) if self._training.reduce == "mean" else 1
+        x, y = self._inputs(rows), self._targets.take(rows, axis=0).T
+        batch = Batch(rows, lengths, len(items), x, y, n)
+        return batch, self._learner.update(batch, self._training.rate(self.epoch), self.memory)
 
-    @property
-    def most_corrected(self) -> int:
-        """The output neuron with the largest δ."""
-        return int(np.abs(self.deltas[-1]).sum(axis=1).argmax())
-
-    def most_corrected_for(self, column: int) -> int:
-        return int(np.abs(self.deltas[-1][:, column]).argmax())
-
-    @property
-    def updated(self) -> bool:
-        return self.after.progress.updates > self.before.progress.updates
+    def _move_on(self, batch: Batch, update: Update) -> None:
+        self.memory = update.memory
+        self.step += 1
+        self.place += batch.size
+        if self.place == len(self._order):
+            self.epoch, self.place = self.epoch + 1, 0
+            self._order = self.start.batches.order(self.epoch)
 
 
 class Snapshot(NamedTuple):
@@ -62,8 +55,7 @@ class Snapshot(NamedTuple):
 
     progress: Progress
     parameters: Array
-    velocity: Array | None
-    moments: Moments | None
+    memory: Memory
     best: Best | None
 
     def state(self, start: State) -> State:
@@ -71,41 +63,48 @@ class Snapshot(NamedTuple):
         return State(network, start.data, start.training, start.at_zero, self.progress, *self[2:])
 
 
-class Trainer(Stepper):
-    """Trains one network."""
+class Trainer(BaseTrainer):
+    """Trains one network. Call it under `np.errstate(all="ignore")`: overflow is checked for."""
 
     def __init__(self, start: State) -> None:
-        super().__init__([start], stacked=False)
+        t = start.training
+        super().__init__(start, start.network.flat(), t)
         self.updates, self.quiet = start.progress.updates, start.progress.quiet
-        self._reach = np.inf  # no parameter is larger
-        self._thresholds = not start.rule.gradient
-        self._pocket, self._patient = start.has_pocket, start.patience is not None
-        self._best = start.best
+        self._bound = np.inf  # no parameter is larger
+        self._pocket, self._patient, self._best = t.has_pocket, t.is_patient, start.best
         if self._best is None and (self._pocket or self._patient):
             self._keep_if_best(start)
 
     def advance(self) -> bool:
-        """Take one step. False if it would diverge, and then nothing has changed."""
-        items, parameters = self._order[self.place : self.place + self._batch], self.parameters
-        self._change = change = self._find_change(items)
-        last = parameters.item(-1)  # it nearly always moves, which spares comparing the rest
-        if updated := last + change.item(-1) != last or (parameters + change != parameters).any():
-            self._reach += change.dot(change) ** 0.5
-            if not self._reach <= DIVERGED / 2:
-                self._reach = np.abs(parameters + change).max()
-                if not self._reach <= DIVERGED:
-                    return False
-            parameters += change
-            if self._thresholds:
-                # 0.3 − 0.1 − 0.1 − 0.1 is 0 on paper, and should not read −2.8e−17.
-                parameters[np.abs(parameters) < CANCELLED * np.abs(change)] = 0
+        """Take one step, w ← w + Δw. False if it would diverge, and then nothing has changed."""
+        self._last = batch, update = self._next_update()
+        if self._would_diverge(update):
+            return False
+        if updated := self._would_move(update.change):
+            self.parameters += update.change
+            if update.gradient is None:
+                tidy(self.parameters, update.change)
             self.updates, self.quiet = self.updates + 1, 0
         else:
-            self.quiet += len(items)
-        self._move_on(len(items))
+            self.quiet += batch.size
+        self._move_on(batch, update)
         if (self._pocket and updated) or (self._patient and self.place == 0):
             self._keep_if_best(self.state())
         return True
+
+    def _would_diverge(self, update: Update) -> bool:
+        """No parameter can grow by more than the change's length, so they are seldom looked at."""
+        self._bound += update.change.dot(update.change) ** 0.5
+        if not self._bound <= DIVERGED / 2:
+            self._bound = np.abs(self.parameters + update.change).max()
+        return not self._bound <= DIVERGED or bool(self.start.optimiser.overflows(update.memory))
+
+    def _would_move(self, change: Array) -> bool:
+        """The last parameter nearly always moves, which spares comparing the rest."""
+        last = self.parameters.item(-1)
+        return bool(
+            last + change.item(-1) != last or (self.parameters + change != self.parameters).any()
+        )
 
     def _keep_if_best(self, state: State) -> None:
         validation = state.scores.get("validation")
@@ -115,31 +114,20 @@ class Trainer(Stepper):
 
     def snapshot(self) -> Snapshot:
         progress = Progress(self.step, self.epoch, self.place, self.updates, self.quiet)
-        velocity = None if self._momentum is None else frozen(self._velocity)
-        return Snapshot(progress, frozen(self.parameters), velocity, self._moments, self._best)
+        return Snapshot(progress, frozen(self.parameters), self.memory, self._best)
 
     def state(self) -> State:
-        return self.snapshot().state(self._start)
+        return self.snapshot().state(self.start)
 
     def record(self, before: State) -> Step:
         """The step just taken from `before`. Built only on request, since it costs copies."""
-        seen, signals = self._gradient, self._gradient.signals
-        z, a, sources, deltas = (
-            [frozen(array) for array in arrays]
-            for arrays in (signals.z, signals.a, signals.sources, seen.deltas)
-        )
-        gradient = self._pull / -(self._rate if self._direct else 1.0)
-        gradients, changes = (
-            before.network.as_matrices(frozen(x)) for x in (gradient, self._change)
-        )
-        batch = seen.samples, seen.lengths, frozen(seen.y)
-        return Step(before, self.state(), *batch, z, a, sources, deltas, gradients, changes)
+        return Step.of(before, self.state(), *self._last)
 
 
 def next_step(state: State) -> Step | None:
     """What the next step would see and do; None if it would diverge, or pass the limit."""
     if not state.steps_left:
         return None
-    kernel = Trainer(state)
+    trainer = Trainer(state)
     with np.errstate(all="ignore"):
-        return kernel.record(state) if kernel.advance() else None
+        return trainer.record(state) if trainer.advance() else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import atanh, log
 
 import numpy as np
 
@@ -10,8 +11,6 @@ from nnsim.language import tr
 
 AT_ZERO = ("low", "high", "zero")
 LEAK = 0.01
-# As arrays, which NumPy takes in half the time of Python's numbers.
-_ONE, _LAST_POWER = np.array(1.0), np.array(709.0)
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,10 @@ class Activation:
     levels: tuple[float, float] = (0.0, 1.0)  # the targets that mean "no" and "yes"
     elementwise: bool = True
     slope_formula: str = ""
+    # For the diagnosis, which makes no claim that would need one that is left out.
+    bounds: tuple[float, float] = (-np.inf, np.inf)  # of a
+    flat_beyond: float = np.inf  # the |z| past which f′ is about a hundredth of its greatest value
+    inverse: Callable[[float], float] | None = None  # of a rising f; 0 where it never gives that a
     # How exports write it, with {} for z. One that is left empty is refused, by name.
     numpy: str = ""  # an expression, or the body of a function of z if it returns
     torch: str = ""
@@ -42,7 +45,8 @@ class Activation:
         return "tanh" if self.levels == BIPOLAR else "sigmoid"
 
     def __call__(self, z: Array, at_zero: str = "low") -> Array:
-        a = self.function(z)
+        with np.errstate(over="ignore"):  # exp(710) is infinite, which does no harm to a sigmoid
+            a = self.function(z)
         if self.is_threshold and at_zero != "low":
             a[z == 0] = 1.0 if at_zero == "high" else 0.0
         return a
@@ -58,8 +62,7 @@ class Activation:
 
 
 def sigmoid(z: Array) -> Array:
-    # e⁷⁰⁹ is the last power that does not overflow.
-    a: Array = _ONE / (_ONE + np.exp(np.minimum(-z, _LAST_POWER)))
+    a: Array = 1 / (1 + np.exp(-z))
     return a
 
 
@@ -88,6 +91,7 @@ ACTIVATIONS = {
             lambda z: z,
             lambda z, a: np.ones_like(z),
             slope_formula="1",
+            inverse=lambda a: a,
             numpy="{}",
             torch="{}",
             onnx="Identity",
@@ -96,8 +100,11 @@ ACTIVATIONS = {
             "sigmoid",
             "1 / (1 + exp(−z))",
             sigmoid,
-            lambda z, a: a * (_ONE - a),
+            lambda z, a: a * (1.0 - a),
             slope_formula="a(1 − a)",
+            bounds=(0, 1),
+            flat_beyond=6,
+            inverse=lambda a: log(a / (1 - a)) if 0 < a < 1 else 0.0,
             numpy="return 1 / (1 + np.exp(-np.maximum(z, -709)))  # exp(710) would overflow",
             torch="torch.sigmoid({})",
             onnx="Sigmoid",
@@ -106,9 +113,12 @@ ACTIVATIONS = {
             "tanh",
             "tanh z",
             np.tanh,
-            lambda z, a: _ONE - a * a,
+            lambda z, a: 1.0 - a * a,
             BIPOLAR,
             slope_formula="1 − a²",
+            bounds=(-1, 1),
+            flat_beyond=3,
+            inverse=lambda a: atanh(a) if -1 < a < 1 else 0.0,
             numpy="np.tanh({})",
             torch="torch.tanh({})",
             onnx="Tanh",
@@ -119,6 +129,8 @@ ACTIVATIONS = {
             lambda z: np.maximum(z, 0),
             lambda z, a: np.sign(a),
             slope_formula=tr("1 if z > 0, else 0"),
+            bounds=(0, np.inf),
+            inverse=lambda a: max(a, 0.0),
             numpy="return np.maximum(0, z)",
             torch="torch.relu({})",
             onnx="Relu",
@@ -129,6 +141,7 @@ ACTIVATIONS = {
             lambda z: np.maximum(z, LEAK * z),
             lambda z, a: np.where(z > 0, 1.0, LEAK),
             slope_formula=tr("1 if z > 0, else {leak}", leak=LEAK),
+            inverse=lambda a: min(a, a / LEAK),
             numpy=f"return np.maximum({LEAK} * z, z)",
             torch=f"nn.functional.leaky_relu({{}}, {LEAK})",
             onnx="LeakyRelu",
@@ -137,8 +150,9 @@ ACTIVATIONS = {
             "softmax",
             "exp(zⱼ) / Σ exp(zₖ)",
             softmax,
-            lambda z, a: a * (_ONE - a),
+            lambda z, a: a * (1.0 - a),
             elementwise=False,
+            bounds=(0, 1),
             numpy="powers = np.exp(z - z.max())\n    return powers / powers.sum()",
             torch="torch.softmax({}, dim=-1)",
             onnx="Softmax",

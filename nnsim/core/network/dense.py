@@ -1,47 +1,99 @@
-"""One layer: its weights as a single matrix, and its activation."""
+"""The dense layer: each neuron has a weight for every number that the layer reads."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnsim.core.arrays import Array, Flags, frozen
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from .activations import ACTIVATIONS, Activation
+from .layer import Layer, Shortcut
+from .sequences import time_steps
 
-
-class Tap(NamedTuple):
-    """An earlier layer that is read through links that skip the layers between."""
-
-    source: int
-    size: int
+ZERO_ON_PAPER = 1e-9  # 0.3 − 0.1 − 0.2 is zero on paper, and rounding noise must not decide it
+ACTIVE = 0.5  # a source above this is on, for a veto
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
-    # [W | shortcuts | U | b]: a row for each neuron, and a column for each number that it reads.
-    # The bias is the weight on an input that is always 1.
-    matrix: Array
-    links: Flags  # same shape; false for a cut link, and down the last column without a bias
-    activation: str
-    train_biases: bool = True
-    taps: tuple[Tap, ...] = ()
+class Dense(Layer):
+    """Its matrix is [W | shortcuts | U | b], with a row for each neuron.
+
+    The bias is the weight on an input that is always 1, so it needs no case of its own.
+    """
+
+    kind = tr("dense")
+
+    skips: tuple[Shortcut, ...] = ()
     feeds_back: bool = False
-    veto: bool = False  # any active negative link silences the neuron
+    veto: bool = False
 
     def __post_init__(self) -> None:
-        require_choice(tr("The activation"), self.activation, ACTIVATIONS)
-        object.__setattr__(self, "matrix", frozen(self.matrix))
-        object.__setattr__(self, "links", frozen(self.links, np.bool_))
-        if not np.isfinite(self.matrix).all():
-            raise NnsimError(tr("Weights and biases must be finite numbers."))
+        super().__post_init__()
         if self.veto and not self.f.is_threshold:
             raise NnsimError(tr("Only step and sign neurons can have a veto."))
+
+    # Its equations
+
+    def forward(
+        self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
+    ) -> tuple[Array, Array, Array]:
+        """z = W·x and a = f(z)."""
+        x = self._gather(w, below)
+        if self.feeds_back:
+            return self._through_time(w, x, at_zero, lengths)
+        z, a = self.fire(w, x, at_zero)
+        return x, z, a
+
+    def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
+        """Wᵀδ."""
+        return w[..., part].mT @ delta
+
+    def gradient(self, x: Array, delta: Array, out: Array) -> None:
+        """δ·xᵀ."""
+        np.matmul(delta, x.mT, out)
+
+    def fire(self, w: Array, x: Array, at_zero: str) -> tuple[Array, Array]:
+        z = w @ x
+        if not self.f.is_threshold:
+            return z, self.f.function(z)
+        noise = ZERO_ON_PAPER * np.maximum(1, np.abs(w) @ np.abs(x))
+        z[np.abs(z) / noise <= 1] = 0
+        a = self.f(z, at_zero)
+        if self.veto:
+            a[vetoed(w, x)] = self.f.levels[0]
+        return z, a
+
+    def _gather(self, w: Array, below: list[Array]) -> Array:
+        """x: the layer before, any shortcuts, room for its own a(t − 1), and then the 1."""
+        a = below[-1]
+        if self.plain:
+            x = np.empty_like(a, shape=(*a.shape[:-2], w.shape[-1], a.shape[-1]))
+            x[..., :-1, :] = a
+        else:
+            runs = max(w.shape[:-2], *(each.shape[:-2] for each in below), key=len)
+            x, start = np.zeros_like(w, shape=(*runs, w.shape[-1], a.shape[-1])), 0
+            for each in (a, *(below[skip.source] for skip in self.skips)):
+                x[..., start : start + each.shape[-2], :] = each
+                start += each.shape[-2]
+        x[..., -1, :] = 1
+        return x
+
+    def _through_time(
+        self, w: Array, x: Array, at_zero: str, lengths: Indices | None
+    ) -> tuple[Array, Array, Array]:
+        """z(t) = W·x(t) + U·a(t − 1) + b, where a is 0 before the first time step."""
+        z, a = (np.empty_like(x[..., self._own, :]) for _ in range(2))
+        for t, (now, before) in enumerate(time_steps(lengths)):
+            if t:
+                x[..., self._own, now] = a[..., before]
+            z[..., now], a[..., now] = self.fire(w, x[..., now], at_zero)
+        return x, z, a
+
+    # Its shape
 
     @classmethod
     def of(
@@ -51,60 +103,33 @@ class Layer:
         activation: str,
         shortcuts: Mapping[int, Array] | None = None,
         recurrent: Array | None = None,
-    ) -> "Layer":
-        w, skips = np.asarray(weights, dtype=np.float64), sorted((shortcuts or {}).items())
-        blocks = [w, *(block for _, block in skips), *([] if recurrent is None else [recurrent])]
+    ) -> "Dense":
+        w, blocks = np.asarray(weights, dtype=np.float64), sorted((shortcuts or {}).items())
+        u = [] if recurrent is None else [recurrent]
         b = np.zeros(len(w)) if biases is None else np.asarray(biases)
-        matrix = np.column_stack([*blocks, b])
+        matrix = np.column_stack([w, *(block for _, block in blocks), *u, b])
         links = np.ones(matrix.shape, dtype=np.bool_)
         links[:, -1] = biases is not None
-        taps = tuple(Tap(source, block.shape[1]) for source, block in skips)
-        return cls(matrix, links, activation, taps=taps, feeds_back=recurrent is not None)
-
-    @property
-    def f(self) -> Activation:
-        return ACTIVATIONS[self.activation]
+        skips = tuple(Shortcut(source, block.shape[1]) for source, block in blocks)
+        return cls(matrix, links, activation, skips=skips, feeds_back=recurrent is not None)
 
     @property
     def size(self) -> int:
         return int(self.matrix.shape[0])
 
-    @property
-    def fan_in(self) -> int:
-        """The numbers that each neuron reads, which is also the column of its bias."""
-        return int(self.matrix.shape[1]) - 1
-
     @cached_property
     def inputs(self) -> int:
-        """The size of the layer before."""
-        return self.fan_in - sum(tap.size for tap in self.taps) - self.size * self.feeds_back
-
-    @property
-    def plain(self) -> bool:
-        """It reads the layer before and nothing else."""
-        return not (self.taps or self.feeds_back)
-
-    @property
-    def has_bias(self) -> bool:
-        return bool(self.links[0, -1])
-
-    @cached_property
-    def effective(self) -> Array:
-        """The matrix as it acts. A cut link counts as 0, and keeps its weight in `matrix`."""
-        return self.matrix if self.links.all() else frozen(np.where(self.links, self.matrix, 0.0))
+        own = self.size if self.feeds_back else 0
+        return self.fan_in - sum(skip.size for skip in self.skips) - own
 
     @property
     def weights(self) -> Array:
         return self.effective[:, : self.inputs]
 
     @property
-    def biases(self) -> Array | None:
-        return self.effective[:, -1] if self.has_bias else None
-
-    @property
     def shortcuts(self) -> dict[int, Array]:
         blocks, start = {}, self.inputs
-        for source, size in self.taps:
+        for source, size in self.skips:
             blocks[source] = self.effective[:, start : start + size]
             start += size
         return blocks
@@ -112,14 +137,13 @@ class Layer:
     @property
     def recurrent(self) -> Array | None:
         """U, which multiplies this layer's own a(t − 1)."""
-        return self.effective[:, -1 - self.size : -1] if self.feeds_back else None
+        return self.effective[:, self._own] if self.feeds_back else None
 
     @property
-    def trainable(self) -> Flags:
-        flags = self.links.copy()
-        flags[:, -1] &= self.train_biases
-        return flags
+    def _own(self) -> slice:
+        return slice(-1 - self.size, -1)
 
-    @cached_property
-    def parameters(self) -> int:
-        return int(np.count_nonzero(self.links))
+
+def vetoed(w: Array, x: Array) -> Flags:
+    """The neurons that have a negative link from a source that is on."""
+    return np.asarray((w[..., :-1] < 0) @ (x[..., :-1, :] > ACTIVE))

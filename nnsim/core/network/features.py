@@ -1,7 +1,7 @@
 """Extra inputs computed from the given ones, so that a flat boundary can bend."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,32 +16,54 @@ class FeatureKind(NamedTuple):
     spelling: str  # in files
     symbol: str  # on screen
     function: Callable[..., Array]
+    takes_an_angle: bool = False
+    # How exports write it, with {} for each input. One that is left empty is refused, by name.
+    python: str = ""  # {module} is np or torch
+    onnx: tuple[str, Sequence[int]] | None = None  # the operator, and the inputs that it is given
+    latex: str = ""
 
     @property
     def arity(self) -> int:
         return self.spelling.count("{}")
 
 
-KINDS = {
-    "square": FeatureKind("x{}^2", "x{}²", np.square),
-    "product": FeatureKind("x{}*x{}", "x{}x{}", np.multiply),
-    "sine": FeatureKind("sin(x{})", "sin x{}", np.sin),
+FEATURES = {
+    "square": FeatureKind(
+        "x{}^2", "x{}²", np.square, python="{} ** 2", onnx=("Mul", [0, 0]), latex="{}^2"
+    ),
+    "product": FeatureKind(
+        "x{}*x{}", "x{}x{}", np.multiply, python="{} * {}", onnx=("Mul", [0, 1]), latex="{} {}"
+    ),
+    "sine": FeatureKind(
+        "sin(x{})",
+        "sin x{}",
+        np.sin,
+        takes_an_angle=True,
+        python="{module}.sin({})",
+        onnx=("Sin", [0]),
+        latex=r"\sin {}",
+    ),
 }
+KINDS = FEATURES
 
 
 class Feature(NamedTuple):
     kind: str
     of: tuple[int, ...]  # inputs, from 0
 
+    @property
+    def entry(self) -> FeatureKind:
+        return FEATURES[self.kind]
+
     def __call__(self, x: Array) -> Array:
-        return KINDS[self.kind].function(*(x[..., i, :] for i in self.of))
+        return self.entry.function(*(x[..., i, :] for i in self.of))
 
     def __str__(self) -> str:
-        return KINDS[self.kind].spelling.format(*(i + 1 for i in self.of))
+        return self.entry.spelling.format(*(i + 1 for i in self.of))
 
     @classmethod
     def parse(cls, text: str) -> "Feature":
-        for name, kind in KINDS.items():
+        for name, kind in FEATURES.items():
             pattern = re.escape(kind.spelling).replace(r"\{\}", "([1-9][0-9]{0,3})")
             if match := re.fullmatch(pattern, "".join(text.lower().split())):
                 return cls(name, tuple(sorted(int(i) - 1 for i in match.groups())))
@@ -53,6 +75,6 @@ class Feature(NamedTuple):
 def features_of(inputs: int) -> list[Feature]:
     return [
         Feature(name, of)
-        for name, kind in KINDS.items()
+        for name, kind in FEATURES.items()
         for of in combinations(range(inputs), kind.arity)
     ]

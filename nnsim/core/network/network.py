@@ -4,27 +4,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
-from nnsim.core.arrays import Array, Indices, frozen
+from nnsim.core.arrays import Array, Flags, Indices, floats, frozen
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
 from nnsim.language import tr
 
-from .dense import Layer
+from .dense import Dense
 from .features import Feature
-from .propagation import Pass
+from .layer import Layer
+from .propagation import Signals, forward
 from .scaling import Scaling
 from .wiring import WeightIndex, Wiring
 
 
 def check_sizes(sizes: Sequence[int]) -> None:
-    """Refuse a shape beyond the limits, before anything is allocated for it."""
+    """Refuse dense layers beyond the limits, before anything is allocated for them."""
+    _check_widths(sizes)
+    check_parameters(sum(m * (n + 1) for n, m in pairwise(sizes)))
+
+
+def _check_widths(sizes: Sequence[int]) -> None:
     require_range(tr("The number of layers with weights"), max(0, len(sizes) - 1), 1, MAX_DEPTH)
     for size in sizes:
         require_range(tr("A layer's size"), size, 1, MAX_WIDTH)
-    check_parameters(sum(m * (n + 1) for n, m in pairwise(sizes)))
 
 
 def check_parameters(count: int) -> None:
@@ -51,7 +57,7 @@ class Network:
                         size=below.size,
                     )
                 )
-        check_sizes(self.sizes)
+        _check_widths(self.sizes)
         check_parameters(self.cells)
         for feature in self.features:
             if max(feature.of) >= self.inputs:
@@ -87,10 +93,7 @@ class Network:
 
     @cached_property
     def wiring(self) -> Wiring:
-        sources = tuple(
-            (k - 1, *(tap.source for tap in layer.taps), *[k] * layer.feeds_back)
-            for k, layer in enumerate(self.layers, start=1)
-        )
+        sources = tuple(layer.reads(k) for k, layer in enumerate(self.layers, start=1))
         return Wiring(self.sizes, sources, self.features)
 
     @property
@@ -125,6 +128,35 @@ class Network:
         require_range(tr("The layer"), number, 1, self.depth)
         return self.layers[number - 1]
 
+    # For what takes each row of a matrix to be one neuron
+
+    @cached_property
+    def not_dense(self) -> str:
+        """Why that does not hold here; empty if it does."""
+        for number, layer in enumerate(self.layers, start=1):
+            if not isinstance(layer, Dense):
+                text = tr("This needs dense layers, and layer {number} is a {kind} layer.")
+                return text.format(number=number, kind=layer.kind)
+        return ""
+
+    @property
+    def dense_layers(self) -> tuple[Dense, ...]:
+        """The layers. A network with one of another kind is refused by name."""
+        if self.not_dense:
+            raise NnsimError(self.not_dense)
+        return cast(tuple[Dense, ...], self.layers)
+
+    def dense(self, number: int) -> Dense:
+        self.layer(number)  # refuses a number that is out of range
+        return self.dense_layers[number - 1]
+
+    # Reading and replacing weights
+
+    @property
+    def matrices(self) -> list[Array]:
+        """As they act."""
+        return [layer.effective for layer in self.layers]
+
     def weight(self, at: WeightIndex) -> float:
         return self.layers[at.layer - 1].effective.item(at[1:])
 
@@ -147,7 +179,12 @@ class Network:
     # All the parameters in one flat array
 
     def flat(self) -> Array:
-        return np.concatenate([layer.effective.ravel() for layer in self.layers])
+        return np.concatenate([matrix.ravel() for matrix in self.matrices])
+
+    def is_weight(self) -> Flags:
+        """For each place in `flat`; false for a bias."""
+        flags = [np.indices(layer.matrix.shape)[1] < layer.fan_in for layer in self.layers]
+        return np.concatenate([each.ravel() for each in flags])
 
     def with_flat(self, flat: Array) -> "Network":
         return self.with_matrices(self.as_matrices(flat))
@@ -178,35 +215,40 @@ class Network:
                 biases = biases - weights @ self.scaling.offsets
         return frozen(np.nan_to_num(np.column_stack([weights, biases])))
 
+    def prepare(self, x: Array) -> Array:
+        """a⁽⁰⁾ for the columns of `x`: the scaled inputs, and then the features."""
+        x = floats(x) if self.scaling is None else self.scaling(x)
+        if not self.features:
+            return x
+        with np.errstate(all="ignore"):
+            return np.concatenate([x, *(feature(x)[None] for feature in self.features)])
+
     def forward(
         self,
         x: Array,
         at_zero: str = "low",
         lengths: Indices | None = None,
-        matrices: list[Array] | None = None,
-    ) -> Pass:
+        weights: Sequence[Array] | None = None,
+    ) -> Signals:
         """Every z and a for the columns of `x`, which `lengths` parts into sequences."""
-        matrices = matrices or [layer.effective for layer in self.layers]
-        signals = Pass(self.wiring, self.layers, matrices, x.shape[-1], at_zero, self.scaling)
         with np.errstate(all="ignore"):
-            signals.forward(x, lengths)
-        return signals
+            return forward(self.layers, weights or self.matrices, self.prepare(x), at_zero, lengths)
 
     def passes(
-        self, x: Array, at_zero: str, lengths: Indices | None, matrices: list[Array] | None = None
-    ) -> Iterator[tuple[slice, Pass]]:
+        self, x: Array, at_zero: str, lengths: Indices | None, weights: list[Array] | None = None
+    ) -> Iterator[tuple[slice, Signals]]:
         """`forward` in pieces, so that wide layers need little memory."""
         piece = max(1, 2**18 // sum(self.sizes))
         if lengths is None or not self.wiring.recurrent:
             for start in range(0, x.shape[1], piece):
                 columns = slice(start, start + piece)
-                yield columns, self.forward(x[:, columns], at_zero, None, matrices)
+                yield columns, self.forward(x[:, columns], at_zero, None, weights)
             return
         piece, start = max(1, piece // int(lengths.max(initial=1))), 0
         for first in range(0, len(lengths), piece):
             some = lengths[first : first + piece]
             columns = slice(start, start := start + int(some.sum()))
-            yield columns, self.forward(x[:, columns], at_zero, some, matrices)
+            yield columns, self.forward(x[:, columns], at_zero, some, weights)
 
     def respond(
         self, x: Array, at_zero: str = "low", lengths: Indices | None = None
@@ -226,3 +268,7 @@ class Network:
         if self.output_scaling is None:
             return a
         return self.output_scaling.undone(a.reshape(self.output.size, -1)).reshape(a.shape)
+
+    def scaled_targets(self, y: Array) -> Array:
+        """What the output layer's a is trained towards, for targets in columns."""
+        return y if self.output_scaling is None else self.output_scaling(y)

@@ -10,9 +10,10 @@ import numpy as np
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 
-from .dense import Layer, Tap
+from .dense import Dense
 from .features import Feature
 from .initialisation import Initialisation
+from .layer import Shortcut
 from .network import Network, check_parameters, check_sizes
 from .wiring import Wiring
 
@@ -29,7 +30,7 @@ def build(sizes: Sequence[int], activations: Sequence[str], how: Initialisation)
     check_sizes(sizes)
     return Network(
         tuple(
-            Layer(how.draw(k, m, n), np.ones((m, n + 1), dtype=np.bool_), activations[k - 1])
+            Dense(how.draw(k, m, n), np.ones((m, n + 1), dtype=np.bool_), activations[k - 1])
             for k, (n, m) in enumerate(pairwise(sizes), start=1)
         )
     )
@@ -135,18 +136,18 @@ def _rebuild(
     for k, (column, n) in enumerate(zip(columns[1:], fan_in, strict=True), start=1):
         matrix, links = how.draw(k, sizes[k], n), np.ones((sizes[k], n + 1), dtype=np.bool_)
         if column.was is None:
-            layers.append(Layer(matrix, links, activation))
+            layers.append(Dense(matrix, links, activation))
             continue
-        layer = old.layer(column.was)
+        layer = old.dense(column.was)
         links[:, -1] = layer.has_bias
         matrix[:, -1] *= layer.has_bias
         rows, old_rows = zip(*_pairs(column.neurons), strict=True)
         cells, old_cells = zip(*_survivors(old, columns, wiring, k), (n, layer.fan_in), strict=True)
         new, kept = np.ix_(rows, cells), np.ix_(old_rows, old_cells)
         matrix[new], links[new] = layer.matrix[kept], layer.links[kept]
-        taps = tuple(Tap(s, sizes[s]) for s in sources[k - 1] if s < k - 1)
+        skips = tuple(Shortcut(s, sizes[s]) for s in sources[k - 1] if s < k - 1)
         layers.append(
-            replace(layer, matrix=matrix, links=links, taps=taps, feeds_back=wiring.feeds_back(k))
+            replace(layer, matrix=matrix, links=links, skips=skips, feeds_back=wiring.feeds_back(k))
         )
     inputs = columns[0].neurons[: sizes[0] - len(features)]
     scaling = old.scaling and old.scaling.kept(inputs)

@@ -54,13 +54,9 @@ class Scaling:
     def __call__(self, x: Array) -> Array:
         """Samples are columns."""
         with np.errstate(all="ignore"):
-            return self.apply(np.array(x, dtype=np.float64))
-
-    def apply(self, x: Array) -> Array:
-        """In place."""
-        x -= self.offsets[:, None]
-        x /= self.scales[:, None]
-        return x
+            scaled = x - self.offsets[:, None]
+            scaled /= self.scales[:, None]
+        return scaled
 
     def undone(self, scaled: Array) -> Array:
         """x = offset + scale·x̃. Samples are columns."""

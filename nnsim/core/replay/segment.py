@@ -9,9 +9,11 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.batch_scores import many_figures
+from nnsim.core.learning.curves import curve_points
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Snapshot, Step, Trainer
+from nnsim.core.learning.stopping import has_converged, stop_met
+from nnsim.core.learning.trainer import Snapshot, Trainer
 
 T = TypeVar("T")
 
@@ -64,17 +66,16 @@ class Segment:
         self.start = start
         self.cycle: Cycle | None = None
         self.diverges_after: int | None = None
-        self.numbers = start.network.cells
-        if start.uses_adam or start.momentum:
-            self.numbers *= 3 if start.uses_adam else 2
+        self.numbers = start.network.cells * (1 + len(start.optimiser.remembers))
         # Copying a large network costs as much as a step of it.
         stride = 1 if self.numbers < OVERHEAD else 32
         self._checkpoints = Thinned[Snapshot](max(32, 2 * stride), _capacity(self.numbers, 1024))
         # Parameters along the way. They are scored only when the curve is asked for.
-        self._marks = Thinned[Array](stride, _capacity(start.network.cells, 512))
+        self._waypoints = Thinned[Array](stride, _capacity(start.network.cells, 512))
         self._scores: dict[int, Array] = {}
         self._frontier = start  # all steps up to here have been through `run`
         self._recent = [start]
+        self.stored: State | None = None  # as a file held it, which replay may not match to the bit
         self._epoch_ends: dict[bytes, int] = {}
         self._scale: Array | None = None
         self._curve: Array | None = None
@@ -87,7 +88,7 @@ class Segment:
     @property
     def numbers_held(self) -> int:
         states = len(self._checkpoints.values) + len(self._recent) + 1
-        return self.numbers * states + self.start.network.cells * len(self._marks.values)
+        return self.numbers * states + self.start.network.cells * len(self._waypoints.values)
 
     def remember(self, state: State) -> None:
         """Keep a state of this segment at hand, to go on from or come back to."""
@@ -96,14 +97,14 @@ class Segment:
 
     def nearest(self, step: int) -> State:
         """The latest state at hand that is not after `step`."""
-        known, mark = self._at_hand(step), self._checkpoints.before(step)
-        if mark <= known.step:
+        known, checkpoint = self._at_hand(step), self._checkpoints.before(step)
+        if checkpoint <= known.step:
             return known
-        self.remember(state := self._checkpoints.values[mark].state(self.start))
+        self.remember(state := self._checkpoints.values[checkpoint].state(self.start))
         return state
 
     def _at_hand(self, step: int) -> State:
-        known = [*self._recent[::-1], self._frontier, self.start]
+        known = [*filter(None, [self.stored]), *self._recent[::-1], self._frontier, self.start]
         return max((state for state in known if state.step <= step), key=lambda state: state.step)
 
     def cost(self, step: int) -> int:
@@ -115,11 +116,11 @@ class Segment:
     @cached_property
     def _step_cost(self) -> int:
         start, length = self.start, self.start.split.longest
-        cost = self.numbers * (1 + start.batch * length // 8)
+        cost = self.numbers * (1 + start.batches.size * length // 8)
         cost += OVERHEAD * (length if start.network.wiring.recurrent else 1)
-        if start.has_pocket or start.patience is not None:
+        if start.training.has_pocket or start.training.is_patient:
             scoring = len(start.data) * self.numbers // 8 + 4 * OVERHEAD
-            cost += scoring // (1 if start.has_pocket else start.steps_per_epoch)
+            cost += scoring // (1 if start.training.has_pocket else start.batches.per_epoch)
         return cost
 
     def at(self, step: int) -> State:
@@ -141,25 +142,25 @@ class Segment:
     def _run(self, origin: State, until: int, deadline: float, stop: bool) -> State:
         if origin.step >= until:
             return origin
-        kernel = Trainer(origin)
+        trainer = Trainer(origin)
         with np.errstate(all="ignore"):
             if origin.progress.place == 0:
-                self._look_for_cycle(kernel)
+                self._look_for_cycle(trainer)
             last = False
             while not last:
-                last = kernel.step + 1 == until or time.perf_counter() > deadline
-                if last and kernel.step > origin.step:
-                    self.remember(kernel.state())  # the views will ask for this step's record
-                if not kernel.advance():
-                    self.diverges_after = kernel.step
+                last = trainer.step + 1 == until or time.perf_counter() > deadline
+                if last and trainer.step > origin.step:
+                    self.remember(trainer.state())  # the views will ask for this step's record
+                if not trainer.advance():
+                    self.diverges_after = trainer.step
                     break
-                if kernel.step % 32 == 0 or kernel.step % self._marks.stride == 0:
-                    self._memoise(kernel)
-                if kernel.place == 0:
-                    self._look_for_cycle(kernel)
-                    if stop and self._has_ended(kernel):
+                if trainer.step % 32 == 0 or trainer.step % self._waypoints.stride == 0:
+                    self._memoise(trainer)
+                if trainer.place == 0:
+                    self._look_for_cycle(trainer)
+                    if stop and self._has_ended(trainer):
                         break
-        state = kernel.state()
+        state = trainer.state()
         if origin.step <= self._frontier.step < state.step:
             self._frontier = state
         return state
@@ -175,40 +176,40 @@ class Segment:
 
     def steps(self, first: int, last: int) -> Iterator[Step]:
         before = self.at(first - 1)
-        kernel = Trainer(before)
-        while kernel.step < last:
+        trainer = Trainer(before)
+        while trainer.step < last:
             with np.errstate(all="ignore"):
-                if not kernel.advance():
+                if not trainer.advance():
                     return
-            record = kernel.record(before)
+            record = trainer.record(before)
             yield record
             before = record.after
 
-    def note_score(self, step: int, figures: Array) -> None:
+    def note_score(self, step: int, point: Array) -> None:
         """Spares `curve` from finding what its caller has found already."""
-        if step == self.start.step or step in self._marks.values:
-            self._scores.setdefault(step, figures)
+        if step == self.start.step or step in self._waypoints.values:
+            self._scores.setdefault(step, point)
 
     def curve(self, until: int) -> Array:
-        """Rows of a step and its `figures`, up to `until`."""
+        """Rows of a step and its `curve_point`, up to `until`."""
         if self._curve is None:
-            marks = self._way
-            if steps := [step for step in marks if step not in self._scores]:
-                flats = [marks[step] for step in steps]
-                self._scores |= zip(steps, many_figures(self.start, np.array(flats)), strict=True)
+            way = self._way
+            if steps := [step for step in way if step not in self._scores]:
+                flats = [way[step] for step in steps]
+                self._scores |= zip(steps, curve_points(self.start, np.array(flats)), strict=True)
             if len(self._scores) > MOST_SCORES:
-                self._thin_scores(marks, until)
+                self._thin_scores(way, until)
             steps = sorted(self._scores)
             self._curve = np.column_stack([steps, [self._scores[step] for step in steps]])
         curve = self._curve
         return curve if curve[-1, 0] <= until else curve[curve[:, 0] <= until]
 
-    def _thin_scores(self, marks: Iterable[int], until: int) -> None:
+    def _thin_scores(self, way: Iterable[int], until: int) -> None:
         """A peak or a trough that has been on show stays."""
         steps = sorted(step for step in self._scores if step <= until)
         table = np.nan_to_num([self._scores[step] for step in steps])
         extremes = [steps[k] for k in (*table.argmax(axis=0), *table.argmin(axis=0))]
-        self._scores = {step: self._scores[step] for step in (*marks, *extremes)}
+        self._scores = {step: self._scores[step] for step in (*way, *extremes)}
 
     def path(self, until: int, parameters: list[int]) -> Array:
         """Rows of the values that these parameters had, from the start up to `until`."""
@@ -218,30 +219,32 @@ class Segment:
 
     @property
     def _way(self) -> dict[int, Array]:
-        return {self.start.step: self.start.network.flat(), **self._marks.values}
+        return {self.start.step: self.start.network.flat(), **self._waypoints.values}
 
-    def _memoise(self, kernel: Trainer) -> None:
-        step, parameters = kernel.step, None
+    def _memoise(self, trainer: Trainer) -> None:
+        step, parameters = trainer.step, None
         if self._checkpoints.wants(step):
-            self._checkpoints.add(step, snapshot := kernel.snapshot())
+            self._checkpoints.add(step, snapshot := trainer.snapshot())
             parameters = snapshot.parameters
-        if self._marks.wants(step):
-            self._marks.add(step, kernel.parameters.copy() if parameters is None else parameters)
+        if self._waypoints.wants(step):
+            self._waypoints.add(
+                step, trainer.parameters.copy() if parameters is None else parameters
+            )
             self._curve = None
 
-    def _has_ended(self, kernel: Trainer) -> bool:
-        if self.cycle is not None and self.cycle.step <= kernel.step:
+    def _has_ended(self, trainer: Trainer) -> bool:
+        if self.cycle is not None and self.cycle.step <= trainer.step:
             return True
-        if kernel.quiet < self.start.epoch_size and not self.start.may_stop:
+        if trainer.quiet < self.start.batches.epoch_size and not self.start.training.may_stop:
             return False
-        state = kernel.state()
-        return state.converged or state.stop is not None
+        state = trainer.state()
+        return has_converged(state) or stop_met(state) is not None
 
-    def _look_for_cycle(self, kernel: Trainer) -> None:
+    def _look_for_cycle(self, trainer: Trainer) -> None:
         start = self.start
         if start.rule.gradient or start.training.order != "fixed":
             return
-        if self.cycle is not None and self.cycle.step <= kernel.step:
+        if self.cycle is not None and self.cycle.step <= trainer.step:
             return
         if self._scale is None:
             passes = start.network.passes(start.data.inputs.T, start.at_zero, None)
@@ -249,11 +252,11 @@ class Segment:
             reach = np.tile(np.where(reach > 0, reach, 1.0), start.network.output.size)
             self._scale = start.training.learning_rate * reach
         # Compared in units of one update, so that weights equal on paper are equal here.
-        moved = kernel.parameters - start.network.output.effective.ravel()
+        moved = trainer.parameters - start.network.output.effective.ravel()
         key = hashlib.blake2s((np.round(moved / self._scale, 9) + 0.0).tobytes()).digest()
         if len(self._epoch_ends) >= REMEMBERED_EPOCHS:
             self._epoch_ends.clear()
-        earlier = min(self._epoch_ends.get(key, kernel.epoch), kernel.epoch)
+        earlier = min(self._epoch_ends.get(key, trainer.epoch), trainer.epoch)
         self._epoch_ends[key] = earlier
-        if earlier < kernel.epoch and not kernel.state().converged:
-            self.cycle = Cycle(kernel.step, kernel.epoch, earlier)
+        if earlier < trainer.epoch and not has_converged(trainer.state()):
+            self.cycle = Cycle(trainer.step, trainer.epoch, earlier)

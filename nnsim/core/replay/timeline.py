@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Step
 from nnsim.core.limits import MAX_HISTORY_NUMBERS, MAX_SEGMENTS
 
 from .segment import Segment

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number, vector
@@ -23,20 +23,24 @@ class Blank(NamedTuple):
 
 def _asks_weights(state: State) -> bool:
     """Where there is one layer, and Δw is no more than the rule's own formula."""
-    return state.network.depth == 1 and not (state.momentum or state.uses_adam or state.penalised)
+    t = state.training
+    extras = t.acting_momentum or t.penalised
+    return state.network.depth == 1 and state.optimiser.plain and not extras
 
 
 def unfit(state: State) -> str:
     """Why the next step is none to work out by hand; empty if it is."""
     if problem := misfit(state):
         return problem.reason
-    if state.sequential:
+    if state.network.not_dense:
+        return state.network.not_dense
+    if state.split.sequential:
         return tr("Practice takes one sample at a time, and this network reads whole sequences.")
-    if state.batch > 1:
+    if state.batches.size > 1:
         return tr("Practice takes one sample at a time, and the batch size is larger.")
     network = state.network
-    count = sum(network.sizes[1:]) * (2 + state.rule.gradient)
-    count += int(network.output.trainable.sum()) * _asks_weights(state)
+    count = sum(network.sizes[1:]) * (3 if state.rule.gradient else 2)  # z, a and any δ
+    count += int(network.output.trainable.sum()) if _asks_weights(state) else 0
     if count > MOST_BLANKS or network.sizes[0] > MOST_BLANKS:
         return tr("This network is too large to work out by hand. Try one such as 2-1 or 2-2-1.")
     return ""
@@ -55,11 +59,13 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
             found.append(Blank(kind, WeightIndex(layer, j, 0), label, value))
 
     for k in layers:
-        ask("z", k, step.z[k - 1])
-        ask("a", k, step.a[k])
+        ask("z", k, step.signals.z[k - 1])
+        ask("a", k, step.signals.a[k])
     for k in reversed(layers) if state.rule.gradient else ():
         ask("delta", k, step.deltas[k - 1])
-    for j, i in np.argwhere(state.network.output.trainable).tolist() * _asks_weights(state):
+    for j, i in (
+        np.argwhere(state.network.output.trainable).tolist() if _asks_weights(state) else ()
+    ):
         at = WeightIndex(1, j, i)
         value = notation.sign(at) * step.after.network.weight(at) + 0.0
         found.append(Blank("weight", at, notation.weight(at), value))
@@ -68,8 +74,8 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
 
 def givens(step: Step, notation: Notation) -> str:
     state = step.before
-    x, y = vector(step.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
-    rate = number(state.training.learning_rate, 6)
+    x, y = vector(step.signals.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
+    rate = number(state.rate, 6)
     values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
     sentences = [tr("Sample {number}: {values}.", number=step.samples[0] + 1, values=values)]
     if (f := state.network.output.f).is_threshold:

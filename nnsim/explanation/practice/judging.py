@@ -6,14 +6,14 @@ from math import inf
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.learning.trainer import Step
+from nnsim.core.learning.record import Step
 from nnsim.language import tr
 from nnsim.text.notation import Notation
 from nnsim.text.numbers import parse_number
 from nnsim.text.rounding import agrees, is_near, rounds_to
 
 from .blanks import Blank, blanks
-from .slips import POSSIBLE, SLIPS, Working
+from .slips import POSSIBLE, SLIPS, Beliefs
 
 MISTAKES_FOR_NOTHING = 3
 COMMON = ("reversed", "no_rate", "no_slope")
@@ -46,7 +46,7 @@ class Judgement(NamedTuple):
 
 def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
     # A student goes on either with the rounded number that they wrote, or with all its digits.
-    written, meant = Working(step, notation), Working(step, notation)
+    written, meant = Beliefs(step, notation), Beliefs(step, notation)
     asked, verdicts = blanks(step, notation), list[Verdict]()
     for blank, text in zip_longest(asked, entries[: len(asked)], fillvalue=""):
         assert isinstance(blank, Blank)
@@ -72,12 +72,12 @@ def _precision(step: Step, blank: Blank) -> float:
 
 
 def _explain(
-    blank: Blank, text: str, workings: Sequence[Working], within: float, made: list[str]
+    blank: Blank, text: str, beliefs: Sequence[Beliefs], within: float, made: list[str]
 ) -> tuple[Verdict, float | None]:
     """With the unrounded value that the entry stands for, if it can be told."""
 
     def found(slips: tuple[str, ...]) -> float | None:
-        values = (value for working in workings for value in working.values(blank, slips))
+        values = (value for each in beliefs for value in each.values(blank, slips))
         return next((value for value in values if agrees(text, value, within)), None)
 
     carried = Verdict(blank, "carried", tr("This follows from your earlier numbers."))
@@ -97,7 +97,7 @@ def _explain(
         for slips in combinations(likely, count):
             if (value := found(slips)) is not None:
                 return Verdict(blank, "slip", " ".join(map(SLIPS.__getitem__, slips)), slips), value
-    if any(is_near(text, value, within) for value in workings[1].values(blank)):
+    if any(is_near(text, value, within) for value in beliefs[1].values(blank)):
         return carried, None
     return Verdict(blank, "wrong", tr("This is not right.")), None
 

@@ -1,12 +1,13 @@
-"""A step worked out again from a student's own numbers, with the usual slips made on purpose."""
+"""The core's equations on a student's own numbers, with the usual slips made on purpose."""
 
 from collections.abc import Collection
 
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.trainer import Step
-from nnsim.core.network.activations import AT_ZERO
+from nnsim.core.learning.backpropagation import passed_back
+from nnsim.core.learning.record import Step
+from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
 from nnsim.language import tr
 from nnsim.text.notation import Notation
 
@@ -38,14 +39,14 @@ POSSIBLE = {
 }
 
 
-class Working:
+class Beliefs:
     """The z, a and δ that a student believes. They start as the true ones."""
 
     def __init__(self, step: Step, notation: Notation) -> None:
         self._step, self._state, self._notation = step, step.before, notation
-        self._z = [step.a[0], *(z.copy() for z in step.z)]
-        self._a = [a.copy() for a in step.a]
-        self._deltas = [step.a[0], *(delta.copy() for delta in step.deltas)]
+        self._z = [step.signals.a[0], *(z.copy() for z in step.signals.z)]
+        self._a = [a.copy() for a in step.signals.a]
+        self._deltas = [step.signals.a[0], *(delta.copy() for delta in step.deltas)]
 
     def believe(self, blank: Blank, value: float) -> None:
         if beliefs := {"z": self._z, "a": self._a, "delta": self._deltas}.get(blank.kind):
@@ -63,17 +64,19 @@ class Working:
                 return [self._delta(k, slips).item(j)]
             return [self._notation.sign(blank.at) * self._new_weights(slips).item(j, i)]
 
-    def _sources(self, k: int) -> Array:
-        return np.vstack([*(self._a[s] for s in self._state.network.wiring.sources[k - 1]), [1.0]])
-
-    def _matrix(self, k: int, slips: Collection[str]) -> Array:
+    def _weights(self, k: int, slips: Collection[str]) -> Array:
         state = self._step.after if "updated" in slips else self._state
         return _swap(state.network.layer(k).effective, state.network.sizes[k - 1], slips)
 
-    def _net(self, k: int, slips: Collection[str]) -> Array:
-        x = self._sources(k)
+    def _sources(self, k: int, slips: Collection[str]) -> Array:
+        layer = self._state.network.layer(k)
+        x = layer.forward(layer.effective, self._a[:k], self._state.at_zero, None)[0]
         x[-1] = 0 if "forgot_bias" in slips else -1 if "bias_sign" in slips else 1
-        return np.asarray(self._matrix(k, slips) @ x).round(12)
+        return x
+
+    def _net(self, k: int, slips: Collection[str]) -> Array:
+        layer, at_zero = self._state.network.dense(k), self._state.at_zero
+        return layer.fire(self._weights(k, slips), self._sources(k, slips), at_zero)[0].round(12)
 
     def _outputs(self, k: int, slips: Collection[str]) -> list[Array]:
         f, z = self._state.network.layer(k).f, self._z[k]
@@ -81,36 +84,36 @@ class Working:
             return [] if f.is_threshold else [z]
         outputs = [f(z, at) for at in (AT_ZERO if "at_zero" in slips else [self._state.at_zero])]
         if "levels" in slips and f.is_threshold:
-            return [np.where(a == f.levels[0], -1 - f.levels[0], a) for a in outputs]
+            other_low = -1 - f.levels[0]  # −1 for 0, and 0 for −1
+            return [np.where(a == f.levels[0], other_low, a) for a in outputs]
         return outputs
 
     def _delta(self, k: int, slips: Collection[str]) -> Array:
         state, network = self._state, self._state.network
         f, z, a = state.rule.measured(network.layer(k).f, self._z[k], self._a[k])
+        f = ACTIVATIONS["identity"] if "no_slope" in slips else f
         if k == network.depth:
-            error = (state.loss.factor or 1) * (self._step.y - a)
-            delta = error if "no_slope" in slips else state.loss.delta(f, z, a, self._step.y)
+            delta = state.loss.delta(f, z, a, self._step.y)
         else:
-            readers = network.wiring.readers[k]
-            back = np.sum([self._matrix(r, slips)[:, c].T @ self._deltas[r] for r, c in readers], 0)
-            delta = back if "no_slope" in slips else f.chain(z, a, back)
+            weights = [self._weights(r, slips) for r in range(1, network.depth + 1)]
+            blame = passed_back(network, weights, self._step.signals, self._deltas[1:], k)
+            delta = f.chain(z, a, blame)
         return -delta if "reversed" in slips else delta
 
     def _new_weights(self, slips: Collection[str]) -> Array:
-        state, y, output = self._state, self._step.y, self._a[1]
-        if state.rule.gradient:
-            signal = self._delta(1, ["no_slope"]) if "no_slope" in slips else self._deltas[1]
-        elif state.rule.signal == "e":
-            signal = y - output
-        else:  # ηyx, always or only on an error
-            signal = np.where(output != y, y, 0.0) if state.rule.needs else y
-        x = self._sources(1)
-        x[:-1] = 1 if "no_input" in slips else x[:-1]
-        x[-1] = 0 if "forgot_bias" in slips else -1 if "bias_sign" in slips else 1
-        rate = 1 if "no_rate" in slips else state.training.learning_rate
-        change = rate * (-signal if "reversed" in slips else signal) @ x.T
-        old = 0 if "change_only" in slips else state.network.output.effective
-        return _swap(old + change, state.network.sizes[0], slips)
+        """They are asked for only where there is one layer, and Δw is η·signal·x."""
+        state, layer, x = self._state, self._state.network.output, self._sources(1, slips)
+        rate = 1.0 if "no_rate" in slips else state.rate
+        if "no_input" in slips:
+            x[:-1] = 1
+        if state.rule.correct is not None:
+            change = state.rule.correct(rate, x, self._step.y, self._a[1], 1)[1]
+        else:
+            delta = self._delta(1, ["no_slope"]) if "no_slope" in slips else self._deltas[1]
+            layer.gradient(x, -delta, g := np.empty_like(layer.matrix))
+            change = state.optimiser(g, rate, state.training, state.memory)[0]
+        old = 0 if "change_only" in slips else layer.effective
+        return _swap(old - change if "reversed" in slips else old + change, layer.inputs, slips)
 
 
 def _swap(matrix: Array, inputs: int, slips: Collection[str]) -> Array:

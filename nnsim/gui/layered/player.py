@@ -15,7 +15,7 @@ from nnsim.project.edits import training
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted
 
-from .scorer import Scorer
+from .scorer import BackgroundScorer
 
 SLICES = (0.008, 0.014)  # seconds, the shortest and the longest
 TRAINING_SHARE = 1.4  # seconds of training for each one spent on the views
@@ -34,7 +34,7 @@ class TrainingPlayer(Player):
         self._last_epoch = 0
         self._sliced = self._owed = 0.0
         self._ahead: tuple[Document, Document] | None = None  # the one on show, and that trained on
-        self._scorer = Scorer(hub)
+        self._scorer = BackgroundScorer(hub)
         hub.changed.connect(self._catch_up)
         self._catch_up()
 

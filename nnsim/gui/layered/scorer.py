@@ -10,7 +10,7 @@ from nnsim.gui.base.job import Job
 QUIET_MS = 300
 
 
-class Scorer(QObject):
+class BackgroundScorer(QObject):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._hub, self._seen = hub, hub.document.state

@@ -109,5 +109,5 @@ def _speed(document: Document) -> float:
     """Slow enough to watch, but so that no task means minutes of waiting."""
     state = document.state
     epochs = 30 if state.network.depth > 1 else 10 if state.rule.gradient else 1  # a second
-    wanted = max(USUAL_SPEED, epochs * state.steps_per_epoch)
+    wanted = max(USUAL_SPEED, epochs * state.batches.per_epoch)
     return SPEEDS[-1] if state.data.image else max(x for x in SPEEDS if x <= wanted)

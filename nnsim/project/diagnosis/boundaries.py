@@ -222,7 +222,7 @@ def _line_needs_bias(case: Case) -> Finding | None:
 def _origin_needs_bias(case: Case) -> Finding | None:
     """With no bias anywhere and f(0) = 0 throughout, a blank input has a fixed output."""
     layers, classes = case.network.layers, case.state.classes
-    if len(layers) == 1 or classes is None or case.state.sequential:
+    if len(layers) == 1 or classes is None or case.state.split.sequential:
         return None
     if any(layer.has_bias for layer in layers):
         return None

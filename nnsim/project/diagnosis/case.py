@@ -15,7 +15,7 @@ from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
-from nnsim.core.network.propagation import Pass
+from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import learning_curves
@@ -98,7 +98,7 @@ class Case:
     # How well it does
 
     @cached_property
-    def signals(self) -> Pass:
+    def signals(self) -> Signals:
         return signals_of(self.sample)
 
     @cached_property
@@ -114,7 +114,7 @@ class Case:
     def noise(self) -> float:
         """About the least mean squared error that the samples allow."""
         few = len(self.rows) <= (FEW if self.state.classes else 7)
-        if few or self.state.sequential:
+        if few or self.state.split.sequential:
             return 0.0
         rows, guess = sample_limits.from_neighbours(self.x, self.y)
         return float(np.mean((guess - self.y[rows]) ** 2))
@@ -156,7 +156,7 @@ class Case:
     def try_out(self, state: State, rate: float | None = None) -> Trial:
         if rate is not None:
             training = replace(state.training, learning_rate=rate)
-            state = replace(state, training=training, velocity=None)
+            state = replace(state, training=training, memory=state.memory.at_rest())
         return trial(sample_limits.sampled(state)[0], self.pause)
 
     def after(self, fix: Fix) -> "Case":

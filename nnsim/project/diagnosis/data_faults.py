@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.analysis.sample_limits import RANGES, out_of_reach
+from nnsim.core.analysis.sample_limits import out_of_reach
 from nnsim.core.data.built_in import dataset
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
@@ -48,10 +48,10 @@ def contradictory_samples(case: Case) -> Finding | None:
         )
     odd = case.outvoted
     agree = Fix(tr("Give them their commonest target"), partial(remedies.agree, groups=groups))
-    if state.sequential and not case.network.wiring.recurrent:
+    if state.split.sequential and not case.network.wiring.recurrent:
         sentences.append(tr("These are sequences, and this network forgets each step at once."))
         fixes: tuple[Fix, ...] = (Fix(tr("Give it a memory"), add_memory),)
-    elif state.sequential:
+    elif state.split.sequential:
         fixes = (agree,)
     else:
         remove = tr("Remove sample {row:,}", row=odd[0] + 1)
@@ -87,7 +87,7 @@ def unreachable_targets(case: Case) -> Finding | None:
     if not len(rows):
         return None if f.elementwise else _not_shares(case)
     j = int(beyond[rows[0]].argmax())
-    low, high = map(number, f.levels if f.is_threshold else RANGES[f.name])
+    low, high = map(number, f.levels if f.is_threshold else f.bounds)
     if f.is_threshold:
         words = tr("A {label} output gives only {low} or {high}, but sample {row:,} has {target}.")
     elif f.name == "relu":

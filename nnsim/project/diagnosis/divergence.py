@@ -68,8 +68,12 @@ def _too_fast(
 ) -> Finding:
     now = number(start.training.learning_rate)
     sentences = [tr("With η = {now}, the steps overshoot.", now=now), _story(case, start, run)]
-    shape = None if start.uses_adam or len(case.rows) < len(case.training_rows) else bowl(start)
-    if shape is not None and start.batch == start.epoch_size:
+    shape = (
+        None
+        if not start.optimiser.plain or len(case.rows) < len(case.training_rows)
+        else bowl(start)
+    )
+    if shape is not None and start.batches.size == start.batches.epoch_size:
         sentences.append(
             tr(
                 "This error surface needs η below {stable_rate}.",

@@ -32,7 +32,7 @@ def overfitting(case: Case) -> Finding | None:
         return _with_remedies(case, part, finding)
     held = sampled(state, part)[0]
     with np.errstate(all="ignore"):
-        misses = ((held.targets.T - held.respond()[1]) ** 2).mean(axis=0)
+        misses = ((held.targets.T - held.evaluation.respond()[1]) ** 2).mean(axis=0)
         gap, doubt = misses.mean() - case.error, misses.std() / len(misses) ** 0.5
     if (
         not (gap > max(1.5 * doubt, 2 * case.error, 0.3 * case.spread))

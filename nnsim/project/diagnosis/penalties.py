@@ -12,7 +12,7 @@ from .trying import in_words, tried, with_adam
 
 def strong_penalty(case: Case) -> Finding | None:
     """The same fresh weights are tried with the penalty and without, so that it alone differs."""
-    if not (case.state.penalised and case.struggles and case.is_poor(case.ahead.late)):
+    if not (case.state.training.penalised and case.struggles and case.is_poor(case.ahead.late)):
         return None
     if tried(case, Fix("", remedies.steepen)).effect == Effect.CURES:
         return None  # any penalty outweighs a gradient that has vanished for another reason

@@ -6,6 +6,7 @@ from typing import Any
 from nnsim.core.analysis import neuron_activity, sample_limits
 from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Indices
+from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import shape_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
@@ -117,7 +118,7 @@ def collapse_all(document: Document) -> Document:
 def revive(document: Document) -> Document:
     sample = sample_limits.sampled(document.state)[0]
     network = neuron_activity.revived(sample, document.initialisation.seed + document.state.step)
-    return document.edited(network=network, velocity=None, moments=None)
+    return document.edited(network=network, memory=NO_MEMORY)
 
 
 def steepen(document: Document) -> Document:
@@ -131,7 +132,9 @@ def steepen(document: Document) -> Document:
 def go_back(document: Document, step: int, **settings: Any) -> Document:
     """To an earlier step's weights. The steps after it are dropped, so that Undo has them."""
     earlier = document.at(step)
-    return earlier.edited(training=replace(earlier.training, **settings), velocity=None)
+    return earlier.edited(
+        training=replace(earlier.training, **settings), memory=earlier.state.memory.at_rest()
+    )
 
 
 def penalise(document: Document) -> Document:

@@ -77,14 +77,14 @@ def _use_rate(rate: float) -> Fix:
 def _best_offer(case: Case) -> Tried:
     """The mildest change that works in a trial, or else the one that does best."""
     state = case.state
-    rates = [0.001, 0.01] if state.uses_adam else [0.01, 0.1, 1.0]
+    rates = [0.001, 0.01] if not state.optimiser.plain else [0.01, 0.1, 1.0]
     offers = [_use_rate(rate) for rate in rates if rate >= 2 * state.training.learning_rate]
-    if state.penalised:
+    if state.training.penalised:
         offers.append(Fix(tr("Drop the penalties"), partial(remedies.start_again, l1=0, l2=0)))
     if state.classes is None and case.network.output.activation == "identity":
         offers.append(Fix(tr("Scale the targets and start again"), remedies.scale_targets))
     offers.append(Fix(tr("Start again from other weights"), remedies.fresh))
-    if not state.uses_adam:
+    if state.optimiser.plain:
         offers.append(USE_ADAM)
     grow = tr("Add a hidden layer") if case.network.depth == 1 else tr("Use more neurons, and Adam")
     offers.append(Fix(grow, remedies.more_neurons))
@@ -107,9 +107,14 @@ def _wrong_rule(case: Case) -> Finding | None:
     if case.state.rule.name != "hebb" or not case.network.output.f.is_threshold:
         return None
     end = case.ahead.end
-    if case.ahead.blew_up or end.right is None or end.right.all() or end.progress.epoch < 2:
+    if (
+        case.ahead.blew_up
+        or end.evaluation.right is None
+        or end.evaluation.right.all()
+        or end.progress.epoch < 2
+    ):
         return None
-    wrong = case.rows[~end.right].tolist()
+    wrong = case.rows[~end.evaluation.right].tolist()
     message = tr(
         "Hebb's rule adds ηyx whether a sample is right or wrong, so it never corrects itself. "
         "After {steps} more, sample {wrong:,} is still wrong, although the classes are linearly "

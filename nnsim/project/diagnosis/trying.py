@@ -61,7 +61,7 @@ def with_tried_remedies(case: Case, finding: Finding) -> Finding:
     if finding.effect is not None:
         return finding
     results = [tried(case, fix) for fix in finding.fixes]
-    may_be_slow = case.descends and not case.state.uses_adam
+    may_be_slow = case.descends and case.state.optimiser.plain
     if may_be_slow and max(x.effect for x in results) in (Effect.NONE, Effect.HELPS):
         # A sound remedy may only need longer steps. They must not be what cures, though.
         faster = tried(case, with_adam(finding.fixes[0]))

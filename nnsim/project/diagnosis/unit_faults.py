@@ -66,7 +66,7 @@ def dead_units(case: Case) -> Finding | None:
     if not case.struggles:
         return None
     for k, z in enumerate(case.signals.z, start=1):
-        dead = neuron_activity.dead(case.signals, k)
+        dead = neuron_activity.dead(case.network, case.signals, k)
         if not dead.any():
             continue
         written = (
@@ -99,7 +99,7 @@ def saturated_units(case: Case) -> Finding | None:
         return None
     signals, depth = case.signals, case.network.depth
     for k, layer in enumerate(case.network.layers, start=1):
-        flat = neuron_activity.saturated(signals, k)
+        flat = neuron_activity.saturated(case.network, signals, k)
         among = np.ones_like(flat)
         if k == depth:
             low, high = layer.f.levels

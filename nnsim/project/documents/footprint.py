@@ -73,6 +73,5 @@ def _of_data(data: Data) -> int:
 
 
 def _of_state(state: State) -> int:
-    remembered = [state.velocity, state.best, *(state.moments or ())[:2]]
-    copies = 1 + sum(each is not None for each in remembered)
+    copies = 1 + len(state.memory.values) + (state.best is not None)
     return copies * sum(_of_matrix(layer.matrix.size) for layer in state.network.layers)

@@ -7,8 +7,10 @@ from typing import Any
 from nnsim.core.coercion import whole
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import require_choice
+from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.learning.settings import Training
 from nnsim.core.learning.state import Progress, State
+from nnsim.core.learning.stopping import has_converged, stop_met
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.replay.segment import Cycle, Segment
@@ -80,14 +82,14 @@ class Document:
     @property
     def stop(self) -> str | None:
         """The stop setting that the last step met."""
-        return None if self.just_edited else self.state.stop
+        return None if self.just_edited else stop_met(self.state)
 
     @property
     def outcome(self) -> str | None:
         """converged, cycling or diverged, if one of them holds at this moment."""
         if self.segment.diverges_after == self.state.step:
             return "diverged"
-        if self.state.converged or self.stop is not None:
+        if has_converged(self.state) or self.stop is not None:
             return "converged"
         return None if self.cycle is None else "cycling"
 
@@ -114,12 +116,12 @@ class Document:
             or training.held_out != old.training.held_out
         ):
             progress = replace(progress, epoch=progress.epoch + (progress.place > 0), place=0)
-            changes |= {"velocity": None, "moments": None}
+            changes |= {"memory": NO_MEMORY}
         same_pace = replace(training, **{key: getattr(old.training, key) for key in _PACE})
         if changes.keys() != {"training"} or same_pace != old.training:
             changes["best"] = None
         if (training.optimiser, training.rule) != (old.training.optimiser, old.training.rule):
-            changes |= {"velocity": None, "moments": None}
+            changes |= {"memory": NO_MEMORY}
         state = replace(old, **changes, progress=progress, rough=False)
         return replace(self, state=state, timeline=self.timeline.edited(state))
 

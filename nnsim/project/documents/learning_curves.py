@@ -6,7 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.batch_scores import MEASURES, figures
+from nnsim.core.learning.curves import MEASURES, curve_point
 from nnsim.core.learning.state import State
 from nnsim.language import tr
 
@@ -28,8 +28,8 @@ def measure_name(state: State, measure: str) -> str:
 
 
 def figure_table(document: Document) -> Array:
-    """Rows of a step and its `figures`, along the whole timeline."""
-    now = np.array([[document.state.step, *figures(document.state)]])
+    """Rows of a step and its `curve_point`, along the whole timeline."""
+    now = np.array([[document.state.step, *curve_point(document.state)]])
     document.segment.note_score(document.state.step, now[0, 1:])
     pieces = []
     for segment, end in document.timeline.spans():

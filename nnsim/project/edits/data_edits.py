@@ -20,7 +20,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     kind, training = dataset(recipe.name), document.training
     network, how = document.network, document.initialisation
     state, inputs = document.state, network.inputs
-    if state.sequential and kind.task is None and document.data.recipe is not None:
+    if state.split.sequential and kind.task is None and document.data.recipe is not None:
         for k in filter(network.wiring.feeds_back, range(1, network.depth + 1)):
             network = reshaping.with_source(network, k, k, False, how)
     was = document.data.recipe and dataset(document.data.recipe.name).family
@@ -41,7 +41,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
         network = network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
     if kind.curve is not None and document.state.classes is not None:
         # A curve's targets are any number, which only an unbounded output can give.
-        output = replace(network.output, activation="identity", veto=False)
+        output = replace(network.dense(network.depth), activation="identity", veto=False)
         network = network.with_layer(network.depth, output)
         if not document.state.rule.gradient:
             rule = "delta" if network.depth == 1 else "backprop"

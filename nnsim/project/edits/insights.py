@@ -24,10 +24,10 @@ class Insight(NamedTuple):
 def insight(document: Document) -> Insight | None:
     """The most pressing one."""
     state, network, notation = document.state, document.network, document.notation
-    if state.sequential and not network.wiring.recurrent:
+    if state.split.sequential and not network.wiring.recurrent:
         text = tr("These are sequences, and this network forgets each step at once.")
         return Insight(text, Fix(tr("Give it a memory"), add_memory))
-    if state.sequential and (rows := document.data.test_rows):
+    if state.split.sequential and (rows := document.data.test_rows):
         text = tr("A recurrent network holds no test file out, so it trains on that too.")
         delete = partial(data_edits.delete_samples, samples=range(*rows))
         return Insight(text, Fix(tr("Delete the test set"), delete))
@@ -38,7 +38,7 @@ def insight(document: Document) -> Insight | None:
         )
         return Insight(text, Fix(tr("Break the symmetry"), weight_edits.break_symmetry))
     best, validation = state.best, state.scores.get("validation")
-    if best is not None and state.has_pocket and best.error < (state.score.wrong or 0):
+    if best is not None and state.training.has_pocket and best.error < (state.score.wrong or 0):
         text = tr(
             "The pocket holds the weights of step {step:,}: {error:,.0f} wrong.",
             step=best.step,

@@ -182,7 +182,7 @@ def _scaled(state: State, scale: bool | None) -> State:
 
 
 def _long_enough(state: State) -> State:
-    epochs = min(1000, max(5, -(-STEPS // state.steps_per_epoch)))
+    epochs = min(1000, max(5, -(-STEPS // state.batches.per_epoch)))
     return replace(state, training=replace(state.training, max_epochs=epochs))
 
 

@@ -31,8 +31,8 @@ class Result:
 
 def step_after(state: State, epochs: int) -> int:
     """The step at which that many more epochs have ended; one under way counts as the first."""
-    rest = -(-(state.epoch_size - state.progress.place) // state.batch)
-    return state.step + (rest + (epochs - 1) * state.steps_per_epoch if epochs else 0)
+    rest = -(-(state.batches.epoch_size - state.progress.place) // state.batches.size)
+    return state.step + (rest + (epochs - 1) * state.batches.per_epoch if epochs else 0)
 
 
 def advance(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:

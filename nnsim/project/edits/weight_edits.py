@@ -14,8 +14,8 @@ from nnsim.core.errors import NnsimError, require_choice
 from nnsim.core.learning.state import State
 from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.activations import ACTIVATIONS
-from nnsim.core.network.dense import Layer
 from nnsim.core.network.initialisation import initialised
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import WeightIndex

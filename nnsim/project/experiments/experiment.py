@@ -12,8 +12,8 @@ import numpy as np
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.data.split import PARTS
 from nnsim.core.errors import NnsimError, require_range
-from nnsim.core.learning.batch_scores import marks
-from nnsim.core.learning.ensemble import Ensemble, kind
+from nnsim.core.learning.curves import sample_errors
+from nnsim.core.learning.ensemble import Ensemble, ensemble_key
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_SEED
@@ -29,7 +29,7 @@ from .factors import ExperimentPlan, Value
 
 MOST_PARAMETERS = 20_000_000  # of all the runs together
 NUMBERS_TOGETHER = 150_000  # in one ensemble's arrays
-MARKS_TOGETHER = 300_000  # runs × samples, which are scored without a pause
+SCORED_TOGETHER = 300_000  # runs × samples, which are scored without a pause
 MOST_POINTS = 128  # of a run's curve
 
 
@@ -127,7 +127,7 @@ class Experiment:
                     base, seed=(base.initialisation.seed + offset) % MAX_SEED
                 )
                 self.runs.append(Run(setting, start))
-                groups[kind(start.state)].append(self.runs[-1])
+                groups[ensemble_key(start.state)].append(self.runs[-1])
                 yield
         for runs in groups.values():
             state = runs[0].start.state
@@ -135,7 +135,7 @@ class Experiment:
             together = max(
                 1, NUMBERS_TOGETHER // (state.network.cells + rows * sum(state.network.sizes[1:]))
             )
-            together = min(together, max(1, MARKS_TOGETHER // len(state.data)))
+            together = min(together, max(1, SCORED_TOGETHER // len(state.data)))
             for first in range(0, len(runs), together):
                 yield from self._train(runs[first : first + together])
         self.done = 1.0
@@ -148,7 +148,9 @@ class Experiment:
         stride, live = 1, np.arange(len(runs))
         while len(live):
             epoch = ensemble.epoch
-            values, met = self._judge(state, marks(state, ensemble.parameters[live], *batch))
+            values, met = self._judge(
+                state, sample_errors(state, ensemble.parameters[live], *batch)
+            )
             ended = met | ensemble.diverged[live] | (epoch == self.epochs)
             if epoch > stride * MOST_POINTS:
                 stride *= 2
@@ -191,6 +193,6 @@ def _finish(
     run: Run, outcome: str, steps: int, parameters: Array, points: list[tuple[int, float]]
 ) -> None:
     state = run.start.state
-    run.outcome, run.steps, run.epochs = outcome, steps, steps // state.steps_per_epoch
+    run.outcome, run.steps, run.epochs = outcome, steps, steps // state.batches.per_epoch
     run.curve = np.nan_to_num(np.array(points), nan=1e100).clip(0, 1e100)
     run.end = replace(state, network=state.network.with_flat(parameters)).with_scores()

@@ -147,9 +147,12 @@ class ExperimentPlan:
         for key, value in zip(self.factors, setting, strict=True):
             document = FACTORS[key].apply(document, value)
         state = document.state
-        if "momentum" in self.factors and state.uses_adam:
+        if "momentum" in self.factors and not state.optimiser.plain:
             raise NnsimError(
-                tr("Adam has no momentum to vary. Choose the plain optimiser in Settings.")
+                tr(
+                    "{name} has no momentum to vary. Choose the plain optimiser in Settings.",
+                    name=state.optimiser.label,
+                )
             )
         only_gradient = self.factors.keys() & {"momentum", "weight_decay"}
         if only_gradient and "rule" not in self.factors and not state.rule.gradient:

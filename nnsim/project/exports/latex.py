@@ -12,9 +12,8 @@ from nnsim.text.notation import shape
 
 from .latex_page import LatexPage
 from .output import Output
-from .parts import LinkBlock, blocks
+from .parts import LinkBlock, blocks, expressed
 
-_FEATURES = {"square": "{}^2", "product": "{} {}", "sine": r"\sin {}"}
 _BIAS_SYMBOLS = {"bias": "b", "weight": "w_0", "threshold": r"\theta"}
 
 
@@ -46,7 +45,7 @@ def write(document: Document, out: Output) -> list[str]:
 
 
 def _feature(feature: Feature, x: str) -> str:
-    return _FEATURES[feature.kind].format(*(f"{x}_{{{i + 1}}}" for i in feature.of))
+    return expressed(feature, feature.entry.latex).format(*(f"{x}_{{{i + 1}}}" for i in feature.of))
 
 
 def _layer(document: Document, number: int, x: str, page: LatexPage) -> None:

@@ -1,15 +1,17 @@
 """A network's matrices, under the plain names that every export gives them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.errors import NnsimError
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import one_line
+
+Code = TypeVar("Code")
 
 HOPFIELD_REFUSED = tr(
     "These are a Hopfield network's weights, which do not import. Open its .nnsim file instead."
@@ -49,7 +51,7 @@ def block_name(layer: int, source: int) -> str:
 
 
 def blocks(network: Network, number: int) -> list[LinkBlock]:
-    layer = network.layer(number)
+    layer = network.dense(number)
     return [
         LinkBlock(number, source, layer.effective[:, columns], layer.links[:, columns])
         for source, columns in network.wiring.blocks(number).items()
@@ -82,11 +84,14 @@ def recurrent_layers(network: Network) -> list[int]:
 
 
 def spelling(layer: Layer, code: str) -> str:
-    """The code of a layer's activation. Each export defines a threshold's function itself."""
-    if layer.f.is_threshold:
+    """The code of a layer's activation. Each export defines step and sign itself."""
+    if layer.activation in ("step", "sign"):
         return layer.activation + "({})"
+    return expressed(layer.f.label, None if layer.f.is_threshold else code)
+
+
+def expressed(what: object, code: Code | None) -> Code:
+    """`code` is how a table's entry says that a format writes it, if it says."""
     if not code:
-        raise NnsimError(
-            tr("This format cannot express {label}. Choose another.", label=layer.f.label)
-        )
+        raise NnsimError(tr("This format cannot express {label}. Choose another.", label=what))
     return code

@@ -75,7 +75,7 @@ def write_trace(document: Document, out: Output) -> list[str]:
         notes.append(
             tr("The network or the rule changed, so some columns are empty for some steps.")
         )
-    if any(start.batch > 1 or start.sequential for start in starts):
+    if any(start.batches.size > 1 or start.split.sequential for start in starts):
         notes.append(tr("A step on several samples leaves the columns of a single sample empty."))
     if any(network.scaling is not None for network in networks):
         notes.append(tr("x1, x2, … are the scaled inputs, which the weights multiply."))
@@ -90,7 +90,7 @@ def write_curve(document: Document, out: Output) -> list[str]:
     starts = [segment.start for segment, _ in spans]
     lengths = [(segment.start, end - segment.start.step) for segment, end in spans]
     work = sum(count * len(start.data) * start.network.work for start, count in lengths)
-    epochs = sum(count / start.steps_per_epoch for start, count in lengths)
+    epochs = sum(count / start.batches.per_epoch for start, count in lengths)
     stride = 0 if steps <= EVERY_STEP and work <= EVERY_STEP_WORK else ceil(epochs / MOST_ROWS)
     keys = list(dict.fromkeys(key for start in starts for key in _figures(start)))
 
@@ -116,14 +116,18 @@ def _moments(
     yield start
     if start.step == end:
         return
-    kernel, (first, steps) = Trainer(start), whole
-    while kernel.step < end:
+    trainer, (first, steps) = Trainer(start), whole
+    while trainer.step < end:
         with np.errstate(all="ignore"):
-            if not kernel.advance():
+            if not trainer.advance():
                 return
-        if not epochs or kernel.step == end or (kernel.place == 0 and kernel.epoch % epochs == 0):
-            yield kernel.state()
-        _report(out, kernel.step - first, steps)
+        if (
+            not epochs
+            or trainer.step == end
+            or (trainer.place == 0 and trainer.epoch % epochs == 0)
+        ):
+            yield trainer.state()
+        _report(out, trainer.step - first, steps)
 
 
 def _figures(state: State) -> dict[str, float | None]:

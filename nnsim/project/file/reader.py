@@ -13,12 +13,12 @@ from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, Recipe
 from nnsim.core.data.split import split
 from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
-from nnsim.core.learning.optimisers import Moments
+from nnsim.core.learning.optimisers import NO_MEMORY, OPTIMISERS, Memory
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.learning.state import Best, Progress, State
 from nnsim.core.limits import MAX_DEPTH, MAX_SAVED_BYTES, MAX_SEGMENTS, MAX_STEPS, MAX_WIDTH
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
@@ -134,7 +134,7 @@ def _mask(key: str, rows: schema.Matrix, shape: tuple[int, ...]) -> Array:
     return mask
 
 
-def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Layer:
+def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Dense:
     """`sizes` are those of the layers before it, the inputs first; none for the first layer."""
     weights = matrix_of(
         "weights", entry.weights, None, sizes[-1] if sizes and entry.weights else None
@@ -176,7 +176,7 @@ def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Layer:
         if key in entry.shortcuts
     }
     recurrent = None if entry.recurrent is None else matrix_of("recurrent", entry.recurrent, m, m)
-    layer = Layer.of(weights, biases, entry.activation.lower(), shortcuts, recurrent)
+    layer = Dense.of(weights, biases, entry.activation.lower(), shortcuts, recurrent)
 
     masks = [("mask", entry.mask, weights)]
     masks += [
@@ -197,7 +197,7 @@ def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Layer:
 
 def _network(entry: schema.NetworkEntry) -> Network:
     require_range(tr("The number of layers with weights"), len(entry.layers), 1, MAX_DEPTH)
-    layers: list[Layer] = []
+    layers: list[Dense] = []
     for number, layer in enumerate(entry.layers, start=1):
         with place(tr("layer {number}", number=number)):
             sizes = [*(x.inputs for x in layers[:1]), *(x.size for x in layers)]
@@ -255,6 +255,30 @@ def _flat(key: str, matrices: list[schema.Matrix], network: Network) -> Array:
     )
 
 
+def _memory(entry: schema.StateEntry, network: Network, name: str) -> Memory:
+    """What the optimiser of that name remembers. Any other's memory is of no use to it."""
+    if name == "sgd":
+        velocity = entry.velocity
+        return (
+            NO_MEMORY
+            if velocity is None
+            else Memory({"velocity": _flat("velocity", velocity, network)})
+        )
+    key, found = "memory", entry.memory
+    if name == "adam" and (adam := entry.adam) is not None:
+        key, found = "adam", schema.MemoryEntry(steps=adam.steps, values={"m": adam.m, "v": adam.v})
+    if found is None:
+        return NO_MEMORY
+    values = {}
+    with place(key):
+        require_range("steps", found.steps, 1, MAX_STEPS)
+        for each in OPTIMISERS[name].remembers:
+            values[each.name] = _flat(each.name, found.values.get(each.name, []), network)
+            if each.squared and (values[each.name] < 0).any():
+                raise NnsimError(tr("{key}: A mean of squares cannot be negative.", key=each.name))
+    return Memory(values, found.steps)
+
+
 def _state(entry: schema.StateEntry, data: Data | None) -> State:
     """`data` stands in where the entry has none of its own."""
     with place("network"):
@@ -272,14 +296,7 @@ def _state(entry: schema.StateEntry, data: Data | None) -> State:
     if progress.place >= max(1, epoch_size):
         # Samples were removed by hand, so that epoch is over.
         progress = replace(progress, epoch=progress.epoch + 1, place=0)
-    velocity = None if entry.velocity is None else _flat("velocity", entry.velocity, network)
-    moments = best = None
-    if (adam := entry.adam) is not None:
-        with place("adam"):
-            require_range("steps", adam.steps, 1, MAX_STEPS)
-            moments = Moments(_flat("m", adam.m, network), _flat("v", adam.v, network), adam.steps)
-            if (moments.v < 0).any():
-                raise NnsimError(tr("v: A mean of squares cannot be negative."))
+    memory, best = _memory(entry, network, training.optimiser), None
     if (kept := entry.best) is not None:
         with place("best"):
             require_range("step", kept.step, 0, progress.step)
@@ -287,7 +304,7 @@ def _state(entry: schema.StateEntry, data: Data | None) -> State:
             require_range("error", kept.error, 0, sys.float_info.max)
             best = Best(kept.step, kept.epoch, kept.error, _flat("layers", kept.layers, network))
     at_zero = entry.conventions.at_zero.lower()
-    return State(network, data, training, at_zero, progress, velocity, moments, best)
+    return State(network, data, training, at_zero, progress, memory, best)
 
 
 def _timeline(entry: schema.HistoryEntry, present: State) -> tuple[State, Timeline]:
@@ -323,5 +340,5 @@ def _timeline(entry: schema.HistoryEntry, present: State) -> tuple[State, Timeli
         timeline = timeline.edited(present)
     if sum(segment.cost(end) for segment, end in timeline.spans()) <= 3 * AT_ONCE:
         timeline.replay()
-    timeline.segment_at(present.step).remember(present)
+    timeline.segment_at(present.step).stored = present
     return present, timeline

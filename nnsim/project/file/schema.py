@@ -90,6 +90,13 @@ class AdamEntry(Entry, kw_only=True):
     v: list[Matrix]
 
 
+class MemoryEntry(Entry, kw_only=True):
+    """Of any optimiser but the two that have keys of their own."""
+
+    steps: int
+    values: dict[str, list[Matrix]]
+
+
 class BestEntry(Entry, kw_only=True):
     step: int
     epoch: int
@@ -105,6 +112,7 @@ class StateEntry(Entry, kw_only=True):
     progress: Settings = {}
     velocity: list[Matrix] | None = None
     adam: AdamEntry | None = None
+    memory: MemoryEntry | None = None
     best: BestEntry | None = None
 
 
@@ -198,7 +206,8 @@ _ALWAYS = (
 
 def version_for(state: State) -> int:
     """The lowest that holds it, so that work which uses nothing new opens in an older nnsim."""
-    return 1 if state.network.output_scaling is None and state.data.gaps is None else 2
+    known = state.training.optimiser in ("sgd", "adam")
+    return 1 if known and state.network.output_scaling is None and state.data.gaps is None else 2
 
 
 def training_keys(training: Training) -> Settings:
@@ -238,19 +247,19 @@ def fingerprint(state: State) -> str:
         if key not in _ALWAYS
     ]
     for k, layer in enumerate(layers):
-        settings += [(k, state.network.wiring.sources[k], layer.veto)] * (
-            layer.veto or not layer.plain
-        )
+        if layer.veto or not layer.plain:
+            settings.append((k, state.network.wiring.sources[k], layer.veto))
     settings += state.network.features
     settings += state.data.test_rows or ()
     digest = hashlib.sha256(" ".join(map(str, settings)).encode())
+    memory = dict(state.memory.values)
     arrays: list[ArrayLike | None] = [
         _digest(state.data) if state.data.inputs.size > HASHED_IN_FULL else state.data.inputs,
         state.data.targets,
-        state.velocity,
+        memory.pop("velocity", None),
         state.data.lengths,
     ]
-    arrays += state.moments or ()
+    arrays += [*memory.values(), state.memory.steps] if memory else []
     for scaling in filter(None, (state.network.scaling, state.network.output_scaling)):
         arrays += [scaling.offsets, scaling.scales]
     for array in (*arrays, *(x.matrix for x in layers), *(x.links for x in layers)):

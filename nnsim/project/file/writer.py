@@ -105,10 +105,13 @@ def _state(state: State, with_data: bool) -> dict[str, Any]:
     entry["conventions"] = {"at_zero": state.at_zero}
     if state.progress != Progress():
         entry["progress"] = asdict(state.progress)
-    if state.velocity is not None:
-        entry["velocity"] = matrices(state.velocity)
-    if (adam := state.moments) is not None:
-        entry["adam"] = {"steps": adam.steps, "m": matrices(adam.m), "v": matrices(adam.v)}
+    if remembered := {name: matrices(flat) for name, flat in state.memory.values.items()}:
+        if state.training.optimiser == "sgd":
+            entry |= remembered
+        elif state.training.optimiser == "adam":
+            entry["adam"] = {"steps": state.memory.steps, **remembered}
+        else:
+            entry["memory"] = {"steps": state.memory.steps, "values": remembered}
     if (best := state.best) is not None:
         entry["best"] = {"step": best.step, "epoch": best.epoch, "error": best.error}
         entry["best"]["layers"] = matrices(best.parameters)
@@ -116,7 +119,7 @@ def _state(state: State, with_data: bool) -> dict[str, Any]:
 
 
 def _layer(network: Network, number: int) -> dict[str, Any]:
-    layer = network.layer(number)
+    layer = network.dense(number)
     entry: dict[str, Any] = {
         "weights": _compact(layer.matrix[:, : layer.inputs]),
         "biases": layer.matrix[:, -1] if layer.has_bias else None,

@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.trainer import Step, next_step
+from nnsim.core.learning.record import Step
+from nnsim.core.learning.trainer import next_step
 from nnsim.explanation.practice import unfit
 from nnsim.language import tr
 from nnsim.project.documents.footprint import footprint, has_room, require_room
@@ -230,5 +232,5 @@ def _model(document: AnyDocument) -> object:
 def _without_history(document: AnyDocument) -> AnyDocument:
     document = replace(document, notes="", views=())
     if isinstance(document, Document):
-        return document.started(replace(document.state, velocity=None, moments=None, best=None))
+        return document.started(replace(document.state, memory=NO_MEMORY, best=None))
     return document

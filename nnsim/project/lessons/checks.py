@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from nnsim.core.analysis.linear import with_output_scaling
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
+from nnsim.core.learning.stopping import has_converged, stop_met
 from nnsim.explanation.practice import agrees, rounds_to
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -96,7 +97,9 @@ def _shape(document: Document, check: Check) -> Measurement:
 
 
 def _converged(document: Document, check: Check) -> Measurement:
-    holds = document.state.converged or (document.state.step > 0 and bool(document.state.stop))
+    holds = has_converged(document.state) or (
+        document.state.step > 0 and bool(stop_met(document.state))
+    )
     return Measurement(
         holds,
         tr("training"),

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.learning.trainer import Step
+from nnsim.core.learning.record import Step
 from nnsim.explanation.practice import Judgement, blanks, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnsim.core.errors import NnsimError, require_choice, require_range
-from nnsim.core.learning.state import Score
+from nnsim.core.learning.scores import Score
 from nnsim.core.learning.symmetry import twins
 from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
@@ -129,7 +129,7 @@ def _distance(document: Document, check: Check) -> float:
 
 def trained(document: Document, steps: int, stop: bool = False) -> Document:
     state = document.state
-    most = min(MOST_STEPS, MOST_WORK // (state.network.work * state.batch))
+    most = min(MOST_STEPS, MOST_WORK // (state.network.work * state.batches.size))
     if steps > most and not stop:
         raise NnsimError(
             tr("An answer can be at most {most:,} steps ahead for this network.", most=most)
@@ -167,8 +167,8 @@ _LAYERED = {
         lambda d, c: sum(len(x) - 1 for groups in twins(d.network).values() for x in groups),
     ),
     "learning_rate": Quantity(tr("learning rate η"), lambda d, c: d.training.learning_rate),
-    "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batch),
-    "steps_per_epoch": Quantity(tr("steps in an epoch"), lambda d, c: d.state.steps_per_epoch),
+    "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batches.size),
+    "steps_per_epoch": Quantity(tr("steps in an epoch"), lambda d, c: d.state.batches.per_epoch),
     "steps": Quantity(tr("steps taken"), lambda d, c: d.progress.step),
     "epochs": Quantity(tr("epochs taken"), lambda d, c: d.progress.epoch),
     "updates_needed": Quantity(

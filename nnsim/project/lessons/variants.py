@@ -83,7 +83,7 @@ def _order(state: State, rng: Random) -> State:
     data = state.data
     if state.training.order == "shuffled":
         return replace(state, training=replace(state.training, seed=_below(MAX_SEED, rng)))
-    if data.lengths is not None or data.test_rows is not None or state.sequential:
+    if data.lengths is not None or data.test_rows is not None or state.split.sequential:
         return state
     rows = _shuffled(len(data), rng)
     x, y, gaps = (

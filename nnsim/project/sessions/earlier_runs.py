@@ -26,12 +26,14 @@ class Ghost(NamedTuple):
     def of(cls, document: Document, label: str = "") -> "Ghost":
         state = document.timeline.segments[-1].start
         t = state.training
-        words = [shape(state.network), f"η {number(t.learning_rate)}", tr("Adam") * state.uses_adam]
-        words += [
-            f"μ {number(state.momentum)}" * bool(state.momentum),
-            f"L2 {number(t.l2)}" * state.penalised,
-        ]
-        return cls(label or ", ".join(filter(None, words)), figure_table(document), _loss(state))
+        words = [shape(state.network), f"η {number(t.learning_rate)}"]
+        if not state.optimiser.plain:
+            words.append(state.optimiser.label)
+        if t.acting_momentum:
+            words.append(f"μ {number(t.momentum)}")
+        if t.penalised:
+            words.append(f"L2 {number(t.l2)}")
+        return cls(label or ", ".join(words), figure_table(document), _loss(state))
 
     def curve(self, state: State, measure: str) -> Array | None:
         """Of its training part. None if `state` measures its error in another way."""

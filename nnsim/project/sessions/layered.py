@@ -9,9 +9,12 @@ import numpy as np
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
 from nnsim.core.learning.preconditions import misfit
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Step, next_step
-from nnsim.core.network.propagation import Pass
+from nnsim.core.learning.step import find_deltas
+from nnsim.core.learning.stopping import depends_on_scores
+from nnsim.core.learning.trainer import next_step
+from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.explanation.phases import Phase, phases
 from nnsim.project.documents.layered import Document
@@ -37,22 +40,10 @@ class Selection:
         return self.probes[self.time] if self.probes else None
 
 
-class Signals(NamedTuple):
-    """One column of a pass."""
-
-    z: list[Array]
-    a: list[Array]
-    sources: list[Array]
-
-    @classmethod
-    def of(cls, record: Pass | Step, column: int) -> "Signals":
-        return cls(*([x[:, column] for x in part] for part in (record.z, record.a, record.sources)))
-
-
 class ShownInputs(NamedTuple):
     """The inputs on show, through time. Without sequences there is just one."""
 
-    signals: Pass
+    signals: Signals
     time: int
     rows: Indices | None  # None for probes
     x: Array  # raw, a row for each time step
@@ -62,6 +53,13 @@ class ShownInputs(NamedTuple):
         length = self.signals.a[0].shape[1]
         first = max(0, min(self.time // most * most, length - most))
         return range(first, min(length, first + most))
+
+
+def _can_be_rough(state: State) -> bool:
+    """Not if it is scored already, or if its scores decide whether training has ended."""
+    if state.rough or state.evaluation.is_done or depends_on_scores(state):
+        return False
+    return state.evaluation.is_slow
 
 
 class Session(BaseSession[Document]):
@@ -77,7 +75,7 @@ class Session(BaseSession[Document]):
     def _show(self, document: Document) -> None:
         old, selection = self.document, self.selection
         document.segment.remember(document.state)
-        if self.hurried and document.state.can_be_rough:
+        if self.hurried and _can_be_rough(document.state):
             document = replace(document, state=replace(document.state, rough=True))
         if document.network.wiring != old.network.wiring:
             selection = replace(selection, neuron=None, weight=None, phase=None)
@@ -208,7 +206,7 @@ class Session(BaseSession[Document]):
         """The column of a step's record that is written out."""
         if self.selection.sample is not None and self.selection.sample in step.samples:
             return int(np.flatnonzero(step.samples == self.selection.sample)[0])
-        return 0 if step.lengths is None else int(step.lengths[0]) - 1
+        return 0 if step.signals.lengths is None else int(step.signals.lengths[0]) - 1
 
     @property
     def sample(self) -> int | None:
@@ -248,7 +246,7 @@ class Session(BaseSession[Document]):
     @property
     def signals(self) -> Signals:
         run = self.run
-        return Signals.of(run.signals, run.time)
+        return run.signals.column(run.time)
 
     @property
     def prediction(self) -> Array:
@@ -260,7 +258,7 @@ class Session(BaseSession[Document]):
         state, rows = self.document.state, self.run.rows
         if rows is None or misfit(state):
             return None
-        lengths = np.array([len(rows)]) if state.sequential else None
+        lengths = np.array([len(rows)]) if state.split.sequential else None
         data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
         return next_step(
             State(state.network, data, state.training.on_every_sample(), state.at_zero)
@@ -269,7 +267,9 @@ class Session(BaseSession[Document]):
     def deltas_of_run(self) -> list[Array] | None:
         """Every δ along the sequence on show, if it has targets that the rule can use."""
         state, run = self.document.state, self.run
-        if run.rows is None or misfit(state):
+        if run.rows is None or misfit(state) or not state.rule.gradient:
             return None
         with np.errstate(all="ignore"):
-            return state.rule.deltas(run.signals, state.targets[run.rows].T, state.loss)
+            return find_deltas(
+                state, state.network.matrices, run.signals, state.targets[run.rows].T
+            )

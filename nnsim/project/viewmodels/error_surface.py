@@ -8,7 +8,7 @@ from nnsim.core.analysis.error_surface import summed_loss
 from nnsim.core.analysis.geometry import Box, Point
 from nnsim.core.analysis.linear import Bowl, bowl
 from nnsim.core.arrays import Array
-from nnsim.core.learning.optimisers import penalty
+from nnsim.core.learning.penalties import penalty
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.language import tr
@@ -71,7 +71,7 @@ class ErrorSurface:
         with np.errstate(all="ignore"):
             total = summed_loss(state, self.pair, values, self.rows, self._lengths)
             total *= self._all_rows / len(self.rows)
-            if state.penalised:
+            if state.training.penalised:
                 cost = sum(penalty(t, x.effective[:, :-1]).sum() for x in self.network.layers)
                 for at, row in zip(self.pair, values, strict=True):
                     if not self.notation.is_bias(at):
@@ -79,7 +79,11 @@ class ErrorSurface:
                             cost + penalty(t, row) - penalty(t, np.array(self.network.weight(at)))
                         )
                 # It counts once for each step, however many samples that step sums.
-                total += cost * state.epoch_size / (1 if t.reduce == "mean" else state.batch)
+                total += (
+                    cost
+                    * state.batches.epoch_size
+                    / (1 if t.reduce == "mean" else state.batches.size)
+                )
         return total / (self._all_rows if t.error == "mean" else 1)
 
     @cached_property
@@ -130,7 +134,7 @@ class ErrorSurface:
         state, shape, optimum = self.state, self.bowl, self.optimum
         text = (
             tr("{loss} with penalty {error} at {here}.")
-            if state.penalised
+            if state.training.penalised
             else tr("{loss} {error} at {here}.")
         )
         error = number(self.errors(self.here[:, None]).item())
@@ -144,7 +148,7 @@ class ErrorSurface:
                 else tr("★ Least squares: {optimum}.")
             )
             words.append(text.format(optimum=vector(optimum)))
-            words += [] if state.uses_adam else [self._stability(shape)]
+            words += [] if not state.optimiser.plain else [self._stability(shape)]
         if len(self.rows) < self._all_rows:
             words.append(
                 tr(
@@ -159,9 +163,12 @@ class ErrorSurface:
         return words
 
     def _stability(self, shape: Bowl) -> str:
-        top = "2(1 + μ)" if self.state.momentum else "2"
+        top = "2(1 + μ)" if self.state.training.acting_momentum else "2"
         limit = f"{top}/λmax = {number(shape.stable_rate)}"
-        if self.state.batch == self.state.epoch_size or self.state.momentum:
+        if (
+            self.state.batches.size == self.state.batches.epoch_size
+            or self.state.training.acting_momentum
+        ):
             return tr("Full-batch descent is stable for η < {limit}.", limit=limit)
         return tr(
             "Full-batch descent is stable for η < {limit}; these batches, for η < {safe}.",

@@ -111,7 +111,7 @@ class Space:
     def pocket(self) -> Line | None:
         """The focused line under the pocket's weights."""
         best = self.state.best
-        if best is None or not self.state.has_pocket:
+        if best is None or not self.state.training.has_pocket:
             return None
         return self.ghost(self.network.with_flat(best.parameters))
 

@@ -49,9 +49,9 @@ def one_sample(session: Session, number: int) -> Equation:
 def batch(session: Session, number: int) -> tuple[Equation, str]:
     """W·X + b = NET with a column for each sample, and which samples those are."""
     state, rows = session.document.state, session.document.state.next_samples
-    if state.sequential:
+    if state.split.sequential:
         signals, what = session.run.signals, tr("the time steps of the sequence on show")
-        count = signals.batch
+        count = signals.a[0].shape[1]
     else:
         what = tr("the next step's batch")
         if len(rows) < 2:

@@ -18,7 +18,7 @@ def confusion(state: State, part: int) -> tuple[list[str], Indices]:
 
     A last class "none" takes ties, and outputs that spell no class of the data.
     """
-    classes, (scored, _, outputs) = state.classes, state.scored()
+    classes, (scored, _, outputs) = state.classes, state.evaluation.scored()
     rows = state.split.part[scored] == part
     assert classes is not None
     every = classes.of(state.data.targets.T)

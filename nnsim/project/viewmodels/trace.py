@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.arrays import Array
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
@@ -50,20 +50,20 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
             name,
             "scaled_" * notation.scaled + f"x{i + 1}",
             tr("Input"),
-            lambda s: s.a[0][i, 0],
+            lambda s: s.signals.a[0][i, 0],
             True,
         )
 
     def of_output(j: int) -> list[TraceColumn]:
         facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
             ("y", "y", tr("Target"), lambda s: s.before.data.targets[s.samples[0], j]),
-            ("z", "z", tr("Net input, before the update"), lambda s: s.z[-1][j, 0]),
+            ("z", "z", tr("Net input, before the update"), lambda s: s.signals.z[-1][j, 0]),
             ("ŷ", "output", tr("Output, before the update"), lambda s: _prediction(s)[j]),
             (
                 "e",
                 "error",
                 tr("The error y − ŷ, before the update"),
-                lambda s: s.y[j, 0] - s.a[-1][j, 0],
+                lambda s: s.y[j, 0] - s.signals.a[-1][j, 0],
             ),
         ]
         if state.rule.gradient:
@@ -72,7 +72,12 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
         if notation.scaled_output:
             facts[-1:-1] = [
                 ("y′", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
-                ("a", "a", tr("Output before its scaling is undone"), lambda s: s.a[-1][j, 0]),
+                (
+                    "a",
+                    "a",
+                    tr("Output before its scaling is undone"),
+                    lambda s: s.signals.a[-1][j, 0],
+                ),
             ]
         index = j + 1 if network.output.size > 1 else ""
         return [
@@ -115,11 +120,14 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
 
 
 def _prediction(step: Step) -> Array:
-    return step.before.network.prediction(step.a[-1][:, 0])
+    return step.before.network.prediction(step.signals.a[-1][:, 0])
 
 
 def _batch_loss(step: Step) -> float:
-    return float(step.before.losses(step.z[-1], step.a[-1], step.y).sum()) / step.divisor
+    return (
+        float(step.before.evaluation.losses(step.signals.z[-1], step.signals.a[-1], step.y).sum())
+        / step.divisor
+    )
 
 
 def _key(at: WeightIndex, notation: Notation) -> str:

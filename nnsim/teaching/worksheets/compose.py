@@ -6,7 +6,7 @@ from itertools import groupby
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.limits import MAX_NAME
-from nnsim.explanation.exact import PLACES, ROUNDED
+from nnsim.explanation.typography import PLACES, ROUNDED
 from nnsim.language import tr
 from nnsim.project.lessons.work import AnyDocument
 from nnsim.teaching.worksheets.exercises.choice import problem

@@ -102,7 +102,7 @@ def _steps_to_a_change(document: AnyDocument) -> int | None:
     if not isinstance(document, Document) or why_no_training(document):
         return None
     state = document.state
-    for number in range(1, MOST_WAIT // (state.batch * state.network.output.size) + 1):
+    for number in range(1, MOST_WAIT // (state.batches.size * state.network.output.size) + 1):
         if (step := next_step(state)) is None:
             break
         if step.updated:

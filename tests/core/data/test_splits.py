@@ -5,7 +5,7 @@ import pytest
 
 import nnsim
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.batch_scores import MEASURES
+from nnsim.core.learning.curves import MEASURES
 from tests.documents import gate, parameters
 
 
@@ -66,7 +66,7 @@ def test_a_sequence_goes_into_one_part_whole():
 
 
 def test_one_sample_is_always_left_to_train_on():
-    assert gate(validation=0.45, test=0.45).state.epoch_size == 1
+    assert gate(validation=0.45, test=0.45).state.batches.epoch_size == 1
 
 
 def test_changing_the_parts_starts_a_new_epoch():

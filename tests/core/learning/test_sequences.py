@@ -24,7 +24,7 @@ def adder(lengths=None):
 
 
 def sums(doc):
-    return doc.state.respond()[1][0].tolist()
+    return doc.state.evaluation.respond()[1][0].tolist()
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import nnsim
 from nnsim.core.data.samples import Recipe
+from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.limits import MAX_SEGMENTS
 from nnsim.project.edits import data_edits, shape_edits, training, weight_edits
 from tests.core.networks import opened, saved
@@ -69,9 +70,9 @@ def test_what_an_optimiser_remembers_survives_seeking_and_saving(name):
 
 def test_another_optimiser_or_shape_starts_adam_afresh_and_another_rate_does_not():
     trained = nnsim.train(REMEMBERING["adam"](), steps=3).document
-    assert nnsim.set_training(trained, learning_rate=0.5).state.moments.steps == 3
-    assert nnsim.set_training(trained, optimiser="sgd").state.moments is None
-    assert shape_edits.set_source(trained, 2, 0, True).state.moments is None
+    assert nnsim.set_training(trained, learning_rate=0.5).state.memory.steps == 3
+    assert nnsim.set_training(trained, optimiser="sgd").state.memory == NO_MEMORY
+    assert shape_edits.set_source(trained, 2, 0, True).state.memory == NO_MEMORY
 
 
 def test_a_long_run_keeps_a_bounded_curve_and_still_seeks_exactly():
@@ -106,9 +107,13 @@ def test_training_into_a_later_edit_replaces_it():
 
 def test_new_data_starts_a_new_epoch_and_clears_the_momentum():
     trained = nnsim.train(deep(), steps=3).document
-    assert np.any(nnsim.set_layer(trained, 2, biases=[1]).state.velocity)
+    assert np.any(nnsim.set_layer(trained, 2, biases=[1]).state.memory.values["velocity"])
     changed = data_edits.delete_samples(trained, [0])
-    assert (changed.progress.epoch, changed.progress.place, changed.state.velocity) == (1, 0, None)
+    assert (changed.progress.epoch, changed.progress.place, changed.state.memory) == (
+        1,
+        0,
+        NO_MEMORY,
+    )
 
 
 def test_reset_gives_the_starting_weights_with_the_present_data_and_settings():

@@ -68,4 +68,4 @@ def test_a_test_set_has_no_say_in_the_network_or_the_length_of_its_run(tested):
     x, y = rng.normal(size=(100 + tested, 4)), rng.integers(0, 2, (100 + tested, 1))
     doc = nnsim.new(None, data=replace(Data(x, y), test_rows=(100, 100 + tested)))
     assert (doc.network.sizes, doc.training.batch_size) == ((4, 8, 1), 16)
-    assert 1200 <= doc.training.max_epochs * doc.state.steps_per_epoch < 1207
+    assert 1200 <= doc.training.max_epochs * doc.state.batches.per_epoch < 1207

@@ -10,7 +10,7 @@ from nnsim.core.data.samples import Data, Names
 from nnsim.core.learning.settings import Training
 from nnsim.core.learning.state import State
 from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import features_of
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
@@ -41,7 +41,7 @@ def random_document(seed):
     for k in range(rng.integers(1, 5)):
         size = int(rng.integers(1, 5))
         name = str(rng.choice(["step", "sign"] if seed % 2 and sometimes() else [*ACTIVATIONS]))
-        made = Layer.of(
+        made = Dense.of(
             numbers(size, sizes[-1]),
             None if sometimes() else numbers(size),
             name,

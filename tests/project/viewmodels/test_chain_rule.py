@@ -84,7 +84,7 @@ def test_every_weights_chain_rule_multiplies_out_to_the_records_gradient(name):
 def test_each_phase_writes_the_next_steps_own_figures_for_each_sample(name):
     session = Session(start := NETWORKS[name]())
     step = nnsim.train(start, steps=1).document.segment.step(1)
-    losses = start.state.losses(step.z[-1], step.a[-1], step.y)
+    losses = start.state.evaluation.losses(step.signals.z[-1], step.signals.a[-1], step.y)
     for kind, k in (order := phases(start.state))[:-1]:
         for column, sample in enumerate(step.samples.tolist()):
             session.set_phase(order[order.index((kind, k))])
@@ -92,7 +92,7 @@ def test_each_phase_writes_the_next_steps_own_figures_for_each_sample(name):
             lines = explain(session)
             if kind == "forward":
                 sums = [value(line.text.split(" = ")[-1]) for line in starting(lines, "z")]
-                assert sums == written(step.z[k - 1][:, column])
+                assert sums == written(step.signals.z[k - 1][:, column])
             elif kind == "loss":
                 assert figure(*starting(lines, "E")) == written(losses[column])
             else:
@@ -149,7 +149,7 @@ def test_the_check_admits_that_it_differs_at_relus_corner():
 def test_adams_running_means_are_written_out():
     session = one_neuron(0, "sigmoid", optimiser="adam")
     session.apply("Step", lambda doc: nnsim.train(doc, steps=2).document)
-    moments = session.document.state.moments
+    moments = session.document.state.memory.values
     means = starting(explain(session), "m = ", "v = ")
-    assert list(map(figure, means)) == written([moments.m[0], moments.v[0]])
+    assert list(map(figure, means)) == written([moments["m"][0], moments["v"][0]])
     assert [line.result for line in means] == ["m′ = m/0.19", "v′ = v/0.001999"]

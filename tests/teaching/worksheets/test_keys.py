@@ -9,7 +9,8 @@ import pytest
 import nnsim
 from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
-from nnsim.explanation.exact import Writer, exact
+from nnsim.explanation.exact import exact
+from nnsim.explanation.typography import Paper
 from nnsim.project.edits.weight_edits import set_scaling
 from nnsim.project.file.reader import loads
 from nnsim.teaching.worksheets.compose import compose
@@ -32,13 +33,13 @@ def check_against_the_app(copy, doc, count, preset="nnsim"):
         step = next_step(state)
         for k, each in enumerate(state.network.layers, start=1):
             for j in range(each.size):
-                expect(s.net(at := NeuronIndex(k, j)), step.z[k - 1][j])
-                expect(s.output(at), step.a[k][j])
+                expect(s.net(at := NeuronIndex(k, j)), step.signals.z[k - 1][j])
+                expect(s.output(at), step.signals.a[k][j])
                 if state.rule.signal != "y":
                     expect(s.delta(at), step.deltas[k - 1][j])
             for j, i in np.argwhere(each.trainable).tolist():
                 name, sign = s.weight(at := WeightIndex(k, j, i)), s.notation.sign(at)
-                if state.uses_adam:
+                if not state.optimiser.plain:
                     expect("∂" + name, sign * step.gradients[k - 1][j, i])
                 else:
                     expect("Δ" + name, sign * step.changes[k - 1][j, i])
@@ -46,13 +47,13 @@ def check_against_the_app(copy, doc, count, preset="nnsim"):
         for i in range(
             0 if state.network.scaling else state.network.inputs, state.network.sizes[0]
         ):
-            expect(s.output(NeuronIndex(0, i)), step.a[0][i])
+            expect(s.output(NeuronIndex(0, i)), step.signals.a[0][i])
         if (scaling := state.network.output_scaling) is not None:
             for j, (offset, scale) in enumerate(zip(scaling.offsets, scaling.scales, strict=True)):
-                expect(s.prediction(j), offset + scale * step.a[-1][j])
+                expect(s.prediction(j), offset + scale * step.signals.a[-1][j])
                 expect(s.target(j), (state.data.targets[step.samples, j] - offset) / scale)
         if state.rule.gradient:
-            expect("E", state.losses(step.z[-1], step.a[-1], step.y))
+            expect("E", state.evaluation.losses(step.signals.z[-1], step.signals.a[-1], step.y))
         state = step.after
     found = answers(copy)
     assert found.keys() == expected.keys()
@@ -136,7 +137,9 @@ def test_any_small_network_is_worked_as_the_app_works_it():
         doc = random_document(rng := Random(seed))
         sheets = made(doc, "train", 3, numbers=rng.choice(["auto", "fractions", "decimals"]))
         if not any("slope jumps" in note for note in sheets.notes):
-            check_against_the_app(sheets.key.copies[0], doc, 1 if doc.state.uses_adam else 3)
+            check_against_the_app(
+                sheets.key.copies[0], doc, 1 if not doc.state.optimiser.plain else 3
+            )
             checked += 1
     assert checked > 140
 
@@ -174,7 +177,7 @@ def test_what_follows_a_sigmoid_is_marked_as_rounded():
     ],
 )
 def test_numbers_are_written_in_full_or_marked(number, fractions, decimals):
-    assert [Writer(how)(exact(number)) for how in (True, False)] == [fractions, decimals]
+    assert [Paper(how)(exact(number)) for how in (True, False)] == [fractions, decimals]
 
 
 def test_a_relu_at_its_corner_follows_the_sheets_rule_and_the_teacher_is_told():
@@ -197,7 +200,7 @@ def test_a_recurrent_network_is_followed_through_time():
     assert found["ŷ"] == ["1", "1/2", "1/4", "9/8", "9/16", "9/32"]
     for exercise in exercises(example("Running parity"), SetPlan(4, steps=6), Style()):
         doc, key = exercise.document, compose([exercise]).key.copies[0]
-        outputs = doc.state.respond()[1][0, :6]
+        outputs = doc.state.evaluation.respond()[1][0, :6]
         assert all(agrees(*pair) for pair in zip(answers(key)["ŷ"], outputs, strict=True))
         check_sums(key)
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.layer import Layer
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.painting import first_that_fits, text_width
 from nnsim.gui.appearance.zoom import px

@@ -64,7 +64,7 @@ class Links:
         step = session.shown_step if self.phase and self.phase.kind == "update" else None
         self.changes = None if step is None else step.changes[layer - 1]
         self.folded = is_folded(session, layer)
-        skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].taps)
+        skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].skips)
         self._tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
         chosen = self.selection.neuron
         # The selected neuron, in a layer too crowded for every link to have its number.

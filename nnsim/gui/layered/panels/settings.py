@@ -1,13 +1,14 @@
 """The side panel's page of settings. It shows only those that bear on the present rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
 from nnsim.core.learning.losses import LOSSES
-from nnsim.core.learning.settings import OPTIMISERS, ORDERS, REDUCTIONS
+from nnsim.core.learning.optimisers import OPTIMISERS
+from nnsim.core.learning.settings import ORDERS, REDUCTIONS
 from nnsim.core.learning.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub
@@ -26,7 +27,8 @@ class Setting(NamedTuple):
     key: str
     text: str
     about: str
-    entry: dict[object, str] | Callable[[str], object]  # its options, or how its text is read
+    # Its options, as words or as a table's entries; or else how its text is read.
+    entry: Mapping[Any, Any] | Callable[[str], object]
     applies: Callable[[State], bool] = lambda state: True
 
 
@@ -42,8 +44,8 @@ def _gradient(state: State) -> bool:
     return state.rule.gradient
 
 
-def _adam(state: State) -> bool:
-    return state.uses_adam
+def _read_by_the_optimiser(key: str) -> Callable[[State], bool]:
+    return lambda state: state.rule.gradient and key in state.optimiser.settings
 
 
 STOPS = ("stop_error", "stop_accuracy", "stop_tolerance", "patience")  # empty means never
@@ -53,14 +55,14 @@ SECTIONS = {
             "loss",
             tr("Loss"),
             tr("The error E to descend"),
-            {name: x.label for name, x in LOSSES.items()},
+            LOSSES,
             _gradient,
         ),
         Setting(
             "optimiser",
             tr("Optimiser"),
             tr("Plain descent moves by −η·∂E/∂w. Adam gives each weight its own step size."),
-            {"sgd": tr("plain"), "adam": OPTIMISERS["adam"]},
+            OPTIMISERS,
             _gradient,
         ),
         Setting(
@@ -68,19 +70,29 @@ SECTIONS = {
             tr("Momentum"),
             tr("μ: the share of the last change that carries over"),
             parse_number,
-            lambda s: s.rule.gradient and not s.uses_adam,
+            _read_by_the_optimiser("momentum"),
         ),
         Setting(
-            "beta1", "β₁", tr("How slowly Adam's mean gradient m forgets"), parse_number, _adam
+            "beta1",
+            "β₁",
+            tr("How slowly Adam's mean gradient m forgets"),
+            parse_number,
+            _read_by_the_optimiser("beta1"),
         ),
         Setting(
             "beta2",
             "β₂",
             tr("How slowly Adam's mean squared gradient v forgets"),
             parse_number,
-            _adam,
+            _read_by_the_optimiser("beta2"),
         ),
-        Setting("epsilon", "ε", tr("Keeps Adam from dividing by zero"), parse_number, _adam),
+        Setting(
+            "epsilon",
+            "ε",
+            tr("Keeps Adam from dividing by zero"),
+            parse_number,
+            _read_by_the_optimiser("epsilon"),
+        ),
         Setting(
             "l1",
             "L1",
@@ -134,7 +146,7 @@ SECTIONS = {
             tr("Test"),
             tr("The share held out for a last, fair score, such as 20%"),
             parse_share,
-            lambda s: s.data.test_rows is None or s.sequential,
+            lambda s: s.data.test_rows is None or s.split.sequential,
         ),
         Setting(
             "split_seed",
@@ -205,7 +217,7 @@ class SettingsPage(FormView):
         for heading, settings in SECTIONS.items():
             self._headings[heading] = self._heading(heading)
             for setting in settings:
-                add = self.choice if isinstance(setting.entry, dict) else self.field
+                add = self.choice if isinstance(setting.entry, Mapping) else self.field
                 self._controls.append(
                     (setting, control := add(*setting[:3], partial(self._set, setting)))
                 )
@@ -233,7 +245,7 @@ class SettingsPage(FormView):
 
     def _set(self, setting: Setting, given: str) -> None:
         value: object = given
-        if not isinstance(setting.entry, dict):
+        if not isinstance(setting.entry, Mapping):
             value = None if setting.key in STOPS and not given.strip() else setting.entry(given)
         name = setting.key.replace("_", " ")
         self.hub.apply(
@@ -247,7 +259,7 @@ class SettingsPage(FormView):
             document.state.at_zero,
             document.bias_form,
             document.data.test_rows,
-            document.state.sequential,
+            document.state.split.sequential,
         )
 
     def present(self) -> None:
@@ -262,8 +274,10 @@ class SettingsPage(FormView):
             value = getattr(state.training, setting.key)
             self.form.setRowVisible(control, setting.applies(state))
             if isinstance(control, Choice):
-                assert isinstance(setting.entry, dict)
-                control.present(setting.entry, value)
+                assert isinstance(setting.entry, Mapping)
+                control.present(
+                    {k: getattr(x, "label", x) for k, x in setting.entry.items()}, value
+                )
             elif value is None or isinstance(value, str):
                 control.present(value or "")
             else:

@@ -112,7 +112,7 @@ class ActivationsView(View):
         self.session.set_probe(np.array(parse_vector(text, size)) if text.strip() else None)
 
     def describe(self) -> str:
-        (zs, activations, _), notation = self.session.signals, self.hub.document.notation
+        (zs, activations, *_), notation = self.session.signals, self.hub.document.notation
         parts = [tr("For the input {x}", x=vector(self.session.x.tolist(), 8))]
         for k, (z, a) in enumerate(zip(zs, activations[1:], strict=True), start=1):
             sums, outputs = vector(z.tolist(), 10), vector(a.tolist(), 10)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from nnsim.core.analysis.geometry import Box
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.batch_scores import MEASURES, figures
+from nnsim.core.learning.curves import MEASURES, curve_point
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, stroke, write
 from nnsim.gui.base.hub import Hub
@@ -76,7 +76,7 @@ class CurvesView(AsideView):
     def course(self) -> Course:
         state, timeline = self.hub.document.state, self.hub.document.timeline
         return Course(
-            "", {}, (0, 1), timeline.start, timeline.end, state.step, state.steps_per_epoch
+            "", {}, (0, 1), timeline.start, timeline.end, state.step, state.batches.per_epoch
         )
 
     def _spelt(self, value: float) -> str:
@@ -149,17 +149,17 @@ class CurvesView(AsideView):
         words = [
             tr(
                 "An epoch is {steps}. Click to go to a step.",
-                steps=counted(state.steps_per_epoch, "step"),
+                steps=counted(state.batches.per_epoch, "step"),
             )
         ]
-        if state.best is not None and state.patience is not None:
+        if state.best is not None and state.training.is_patient:
             words.append(
                 tr(
                     "▲ The validation loss was lowest after epoch {epoch:,}.",
                     epoch=state.best.epoch,
                 )
             )
-        if state.slow_to_score:
+        if state.evaluation.is_slow:
             words.append(tr("With so many samples, the curves are estimated from some."))
         if len(state.scores) == 1:
             words.append(
@@ -193,7 +193,7 @@ class CurvesView(AsideView):
                 QRectF(x, rect.top(), rect.right() - x, rect.height()), theme.veil(150)
             )
         painter.fillRect(QRectF(x - 0.5, rect.top(), 1.5, rect.height()), theme.SELECTED)
-        if state.best is not None and state.patience is not None:
+        if state.best is not None and state.training.is_patient:
             write(
                 painter,
                 frame.pixel((state.best.step, 0)).x(),
@@ -201,7 +201,7 @@ class CurvesView(AsideView):
                 "▲",
                 colour=theme.PART_PENS[1][0],
             )
-        now = figures(state).reshape(len(MEASURES), -1)[MEASURES.index(self._measure)].tolist()
+        now = curve_point(state).reshape(len(MEASURES), -1)[MEASURES.index(self._measure)].tolist()
         shown = [
             (f"{word(PARTS[k])} {self._spelt(now[k])}", theme.PART_PENS[k])
             for k in self.curves

@@ -152,11 +152,11 @@ class GalleryView(View):
                 "inhibit it.",
                 count=len(self.items),
             )
-        elif self.subject == "wrong" and state.right is None:
+        elif self.subject == "wrong" and state.evaluation.right is None:
             self.items = self.items[:0]
             text = tr("The targets are not classes, so none is right or wrong.")
-        elif self.subject == "wrong" and state.right is not None:
-            wrong = np.flatnonzero(~state.right)
+        elif self.subject == "wrong" and state.evaluation.right is not None:
+            wrong = np.flatnonzero(~state.evaluation.right)
             parts = state.split.part[wrong]
             self.items = wrong[np.argsort(-parts, kind="stable")]
             counts = tr(", then ").join(

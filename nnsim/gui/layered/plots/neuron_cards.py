@@ -35,7 +35,7 @@ class Cards:
     def read(self, width: float, height: float) -> None:
         document = self._session.document
         self.network, self.notation, self.x = document.network, document.notation, self._session.x
-        self.z, self.a, _ = self._session.signals
+        self.z, self.a, *_ = self._session.signals
         self._has_maps = self.network.inputs == 2 and not self.network.wiring.recurrent
         self.blocks = arrange(self.network.sizes, width, height, document.data.image)
         if self._has_maps and document.data is not self._boxed:

@@ -79,7 +79,7 @@ class ResultsView(View):
         if state.classes is not None:
             self.names, self.counts = confusion(state, part)
         else:
-            scored, _, outputs = state.scored()
+            scored, _, outputs = state.evaluation.scored()
             rows = state.split.part[scored] == part
             self._pairs = np.column_stack(
                 [

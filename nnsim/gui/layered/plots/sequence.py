@@ -84,7 +84,7 @@ class SequenceView(View):
 
     @classmethod
     def lacks(cls, document: Document) -> str:
-        if document.network.wiring.recurrent or document.state.sequential:
+        if document.network.wiring.recurrent or document.state.split.sequential:
             return ""
         return tr("There are no sequences. Choose Echo or Parity under Data ▸ Built-in data.")
 
@@ -188,7 +188,11 @@ class SequenceView(View):
         )
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
-        (times, rows), run, right = self.cells(), self.session.run, self.hub.document.state.right
+        (times, rows), run, right = (
+            self.cells(),
+            self.session.run,
+            self.hub.document.state.evaluation.right,
+        )
         width, bottom = rows[0][1].width(), rows[-1][1].bottom()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         write(painter, NAMES - 6, HEAD / 2, "t", align=RIGHT, size=theme.SMALL, colour=theme.MUTED)

@@ -21,7 +21,7 @@ class TimelineView(Scrubber):
             top = max(top, state.score.count, 1)
         else:
             top = round_up(max(top, 1e-12)) if top else 1
-        steps = timeline.start, timeline.end, state.step, state.steps_per_epoch
+        steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
         return Course(
             measure_name(state, measure), curves, (0, top), *steps, timeline.starts[1:], ghosts
         )

@@ -141,7 +141,7 @@ def _distance(painter: QPainter, frame: Frame, line: Line) -> None:
 def _crosses(
     painter: QPainter, frame: Frame, space: Space, side: int, among: Flags | None = None
 ) -> None:
-    if (right := space.state.right) is None:
+    if (right := space.state.evaluation.right) is None:
         return
     wrong = frame.pixels(space.points[~right if among is None else ~right & among])
     if len(wrong) > FEW_CROSSES:  # as hairlines in one call, which is several times faster

@@ -189,8 +189,13 @@ class Space3DView(View):
         state, size = self.hub.document.state, min(13, marker_size(len(self.rows)))
         order = np.flatnonzero(among)[np.argsort(self.points[among] @ towards)]
         pixels, rows = self.pixels(self.points[order]), self.rows[order]
-        if state.right is not None:
-            for x, y in (pixels[~state.right[rows]] - (size + 9) / 2).round().astype(int).tolist():
+        if state.evaluation.right is not None:
+            for x, y in (
+                (pixels[~state.evaluation.right[rows]] - (size + 9) / 2)
+                .round()
+                .astype(int)
+                .tolist()
+            ):
                 painter.drawPixmap(x, y, cross(size + 9))
         paint_points(painter, pixels, state, rows, size)
 

@@ -48,7 +48,7 @@ class SamplesModel(NumberModel):
         self.announce(
             len(document.data),
             self._headings,
-            self.state.split if self.state.sequential or len(self.state.scores) > 1 else None,
+            self.state.split if self.state.split.sequential or len(self.state.scores) > 1 else None,
         )
 
     def value(self, row: int, column: int) -> float | None:
@@ -74,7 +74,7 @@ class SamplesModel(NumberModel):
 
     def look(self, row: int, column: int) -> CellLook:
         text = number(self.figure(row, column), 6)
-        striped = self.state.sequential and self.state.split.item_of(row) % 2
+        striped = self.state.split.sequential and self.state.split.item_of(row) % 2
         background = (
             theme.SELECTED_WASH if row == self.current else theme.DESK if striped else theme.PAPER
         )
@@ -82,7 +82,7 @@ class SamplesModel(NumberModel):
             return CellLook(
                 text, background, theme.MUTED if self._is_gap(row, column) else theme.INK
             )
-        right = self.state.right
+        right = self.state.evaluation.right
         text = number(self.figure(row, column), 3)
         if right is None or right[row]:
             return CellLook(text, background, theme.MUTED)
@@ -110,7 +110,9 @@ class SamplesModel(NumberModel):
             return ""
         item = split.item_of(row)
         name = (
-            f"{item + 1}.{row - split.starts[item] + 1}" if self.state.sequential else str(row + 1)
+            f"{item + 1}.{row - split.starts[item] + 1}"
+            if self.state.split.sequential
+            else str(row + 1)
         )
         return f"{name} {PART_MARKS[split.part[row]]}".strip()
 
@@ -144,7 +146,7 @@ class SamplesTable(NumberTable):
         menu.addSeparator()
         add_item(menu, tr("Delete samples"), self.delete_selection)
         state, row = self.numbers.hub.document.state, self.currentIndex().row()
-        if state.sequential and row > 0:
+        if state.split.sequential and row > 0:
             starts = row not in state.split.starts
             text = (
                 tr("Start a new sequence here")

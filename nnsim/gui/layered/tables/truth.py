@@ -46,7 +46,7 @@ class TruthModel(NumberModel):
         value, sample, right = (
             self.figure(row, column),
             self.truth.samples.get(row),
-            self._state.right,
+            self._state.evaluation.right,
         )
         plain = theme.SELECTED_WASH if self._current[row] else theme.PAPER
         if column >= len(self.truth.neurons):

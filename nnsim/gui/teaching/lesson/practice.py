@@ -57,7 +57,7 @@ class PracticePanel(QWidget):
         self._title.setText(tr("Predict step {step:,}", step=document.state.step + 1))
         say(self._reason, reason or tr("The next step diverges. Lower η.") * (step is None))
         say(self._rule, "" if step is None else update_formula(document.state))
-        self._one.setVisible(document.state.batch > 1)
+        self._one.setVisible(document.state.batches.size > 1)
         self.form.setVisible(step is not None)
         if step is not None:
             self.form.ask(step, document.notation)

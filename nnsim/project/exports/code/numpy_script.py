@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from nnsim.core.network.dense import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network.network import Network
-from nnsim.core.network.propagation import ACTIVE, ZERO_ON_PAPER
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output

@@ -8,13 +8,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nnsim.core.network.activations import LEAK
+from nnsim.core.network.dense import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network.network import Network
-from nnsim.core.network.propagation import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output
-from nnsim.project.exports.parts import arrays, blocks, has_thresholds, recurrent_layers, spelling
+from nnsim.project.exports.parts import (
+    arrays,
+    blocks,
+    expressed,
+    has_thresholds,
+    recurrent_layers,
+    spelling,
+)
 
 if TYPE_CHECKING:
     from .onnx_graph import Graph
@@ -46,10 +53,8 @@ def _first_activations(graph: "Graph", network: Network, x: str) -> str:
     made = []
     for feature in network.features:
         columns = [graph("Gather", x, graph.constant([i]), axis=1) for i in feature.of]
-        if feature.kind == "sine":
-            made.append(graph("Sin", *columns))
-        else:
-            made.append(graph("Mul", columns[0], columns[-1]))
+        operator, given = expressed(feature, feature.entry.onnx)
+        made.append(graph(operator, *(columns[i] for i in given)))
     return graph("Concat", x, *made, axis=1) if made else x
 
 

@@ -6,9 +6,10 @@ from dataclasses import asdict
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.network.dense import Layer
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Layer
 from nnsim.project.documents.layered import Document
+from nnsim.project.exports.parts import expressed
 from nnsim.text.notation import shape
 
 # Python needs about a gigabyte to compile a million numbers, so more than these go in as text.
@@ -52,8 +53,7 @@ def demo_inputs(document: Document) -> Array:
 
 def feature(of: Feature, module: str, element: str) -> str:
     """`element` is how an input is written, with {} for its index."""
-    spelling = {"square": "{} ** 2", "product": "{} * {}", "sine": module + ".sin({})"}[of.kind]
-    return spelling.format(*map(element.format, of.of))
+    return expressed(of, of.entry.python).format(*map(element.format, of.of), module=module)
 
 
 def threshold_formula(layer: Layer, at_zero: str, module: str, on: str) -> str:

@@ -11,8 +11,9 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import AT_ZERO
-from nnsim.core.network.dense import Layer, Tap
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Shortcut
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
@@ -84,7 +85,7 @@ class _Reader:
         with place(tr("Row {line}", line=rows[1].line)):
             return Scaling(offsets, scales)
 
-    def _layer(self, number: int) -> Layer:
+    def _layer(self, number: int) -> Dense:
         title, top = self._take(f"layer {number}"), self._take("from")
         rows = [self._take("neuron 1")]
         while self._comes("neuron"):
@@ -109,11 +110,11 @@ class _Reader:
         with place(tr("Row {line}", line=title.line)):
             for option in filter(None, options):
                 require_choice("A layer's option", option, (VETO, FIXED))
-            layer = Layer(
+            layer = Dense(
                 np.nan_to_num(matrix) + 0.0,
                 ~np.isnan(matrix),
                 activation.replace(" ", "_"),
-                taps=tuple(Tap(k, self._sizes[k]) for k in blocks if k < number - 1),
+                skips=tuple(Shortcut(k, self._sizes[k]) for k in blocks if k < number - 1),
                 feeds_back=number in blocks,
             )
             return replace(layer, veto=VETO in options, train_biases=FIXED not in options)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError, quoted, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
-from nnsim.core.network.dense import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
@@ -152,7 +152,7 @@ class _Arrays(dict[str, NDArray[Any]]):
         return numbers
 
 
-def _layer(named: _Arrays, sizes: list[int], activation: str) -> Layer:
+def _layer(named: _Arrays, sizes: list[int], activation: str) -> Dense:
     """`sizes` are those of the layers before it."""
     number = len(sizes)
     size = len(np.atleast_2d(named.get(f"W{number}", 0)))
@@ -170,7 +170,7 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Layer:
                 )
     biases = named.numbers(f"b{number}", size) if f"b{number}" in named else None
     below, recurrent = weights.pop(number - 1), weights.pop(number, None)
-    layer = Layer.of(below, biases, activation, weights, recurrent)
+    layer = Dense.of(below, biases, activation, weights, recurrent)
     return replace(layer, links=np.hstack([*links, layer.links[:, -1:]]) == 1)
 
 

@@ -6,13 +6,14 @@ from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
-from nnsim.core.network.network import Network
-from nnsim.core.network.propagation import vetoed
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation import formulas
+from nnsim.explanation.sample import Sample
+from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
-from nnsim.project.sessions.layered import Selection, Session, Signals
-from nnsim.text.notation import Notation, factor, number, vector
+from nnsim.project.sessions.layered import Selection, Session
+from nnsim.text.notation import Notation, number, vector
 
 from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
 
@@ -59,7 +60,7 @@ def _scaling_lines(session: Session) -> list[WorkingLine]:
     i = chosen.neuron if chosen and chosen.layer == 0 and chosen.neuron < len(x) else 0
     name, scaled = session.document.notation.activation(NeuronIndex(0, i)), session.signals.a[0]
     text = f"{name} = {scaled_from(scaling, i, x[i], scaled[i])}"
-    return [WorkingLine(text, remark=tr("the others likewise") * (len(x) > 1))]
+    return [WorkingLine(text, remark=tr("the others likewise") if len(x) > 1 else "")]
 
 
 def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
@@ -73,8 +74,8 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
             for j in sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
         ]
         neurons = chosen_neuron(selection) or outputs
-    lines = _scaling_lines(session)
-    lines += forward_lines(network, document.notation, selection, neurons, session.signals)
+    lines, shown = _scaling_lines(session), Sample(state, network.matrices, *session.run[:2])
+    lines += forward_lines(document.notation, selection, neurons, shown)
     if taken_for := class_of(state, document.notation, session.signals.a[-1]):
         lines.append(WorkingLine(tr("The network's answer is {taken_for}.", taken_for=taken_for)))
     if len(neurons) < total and selection.weight is None:
@@ -94,7 +95,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
             f"{name}: x = {vector(x)}, "
             f"y = {target(state, document.notation, state.data.targets[sample])}"
         )
-        right = None if state.right is None else bool(state.right[sample])
+        right = None if state.evaluation.right is None else bool(state.evaluation.right[sample])
         if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
             lines.append(WorkingLine(fact))
     lines = [WorkingLine(heading, style="heading"), *labelled(tr("Now"), lines)]
@@ -109,51 +110,48 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
 
 
 def forward_lines(
-    network: Network,
-    notation: Notation,
-    selection: Selection,
-    neurons: list[NeuronIndex],
-    signals: Signals,
+    notation: Notation, selection: Selection, neurons: list[NeuronIndex], sample: Sample
 ) -> list[WorkingLine]:
     """Two lines for a lone neuron; one each for several."""
-    lines = []
+    network, lines = sample.network, []
     for at in neurons:
-        layer, sources = network.layer(at.layer), signals.sources[at.layer - 1]
-        f, net = layer.f, signals.z[at.layer - 1][at.neuron]
-        symbols, numbers = _weighted_sum(network, notation, selection, at, sources)
-        name, style = notation.of_neuron("z", at), style_of(selection, at)
-        full = " = ".join(filter(None, [name, symbols, numbers, number(net)]))
-        short = " = ".join(filter(None, [name, numbers, number(net)]))
-        out, value = notation.activation(at), number(signals.a[at.layer][at.neuron])
-        silenced = layer.veto and vetoed(layer.effective, sources[:, None])[at.neuron, 0]
+        f, net, value = network.layer(at.layer).f, SCREEN(sample.z(at)), SCREEN(sample.a(at))
+        terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
+        name, out, style = (
+            notation.of_neuron("z", at),
+            notation.activation(at),
+            style_of(selection, at),
+        )
+        full = " = ".join(filter(None, [name, *terms, net]))
+        short = " = ".join(filter(None, [name, terms.numbers, net]))
         if len(neurons) > 1:
             result = f"{out} = {value}"
-            result = tr("{result}, vetoed", result=result) if silenced else result
+            result = tr("{result}, vetoed", result=result) if sample.is_vetoed(at) else result
             lines.append(WorkingLine(full, short, result, style=style))
             continue
-        applied = f"{f.label}({number(net)})" if f.elementwise else f"exp({number(net)}) / Σ exp(z)"
-        output = WorkingLine(f"{out} = {applied} = {value}", style=style)
-        if silenced:
-            output = WorkingLine(
-                f"{out} = {value}", remark=tr("an inhibitory input is on: veto"), style=style
-            )
-        elif f.is_threshold and net == 0:
-            output = output._replace(remark=tr("by the convention at z = 0"))
-        lines += [WorkingLine(full, short, style=style), output]
-    return lines + _prediction_lines(network, notation, neurons, signals)
+        applied = f"{f.label}({net})" if f.elementwise else f"exp({net}) / Σ exp(z)"
+        text, remark = f"{out} = {applied} = {value}", ""
+        if sample.is_vetoed(at):
+            text, remark = f"{out} = {value}", tr("an inhibitory input is on: veto")
+        elif f.is_threshold and sample.z(at) == 0:
+            remark = tr("by the convention at z = 0")
+        lines += [
+            WorkingLine(full, short, style=style),
+            WorkingLine(text, remark=remark, style=style),
+        ]
+    return lines + _prediction_lines(notation, neurons, sample)
 
 
 def _prediction_lines(
-    network: Network, notation: Notation, neurons: list[NeuronIndex], signals: Signals
+    notation: Notation, neurons: list[NeuronIndex], sample: Sample
 ) -> list[WorkingLine]:
     """ŷ = offset + scale·a, for the outputs among them."""
-    if (scaling := network.output_scaling) is None:
+    if (scaling := sample.network.output_scaling) is None:
         return []
-    a, lines = signals.a[-1], []
-    for at in (at for at in neurons if at.layer == network.depth):
-        name, j = notation.result(at), at.neuron
-        numbers = f"{number(scaling.offsets[j])} + {number(scaling.scales[j])}·{factor(a[j])}"
-        result = f"{numbers} = {number(network.prediction(a)[j])}"
+    lines = []
+    for at in (at for at in neurons if at.layer == sample.network.depth):
+        name, numbers = notation.result(at), formulas.prediction(SCREEN, scaling, sample, at)
+        result = f"{numbers} = {SCREEN(sample.prediction(at.neuron))}"
         formula = tr("offset + scale·{a}", a=notation.activation(at))
         lines.append(WorkingLine(f"{name} = {formula} = {result}", f"{name} = {result}"))
     return lines
@@ -161,28 +159,4 @@ def _prediction_lines(
 
 def scaled_from(scaling: Scaling, i: int, raw: float, scaled: float) -> str:
     """(5 − 3)/2 = 1."""
-    shifted = (
-        f"({number(raw)} − {factor(scaling.offsets[i])})" if scaling.offsets[i] else number(raw)
-    )
-    return f"{shifted}/{number(scaling.scales[i])} = {number(scaled)}"
-
-
-def _weighted_sum(
-    network: Network, notation: Notation, selection: Selection, at: NeuronIndex, below: Array
-) -> tuple[str, str]:
-    """In symbols, and in numbers."""
-    symbols, numbers, matrix = "", "", network.layer(at.layer).matrix
-    for link in links_into(network, at, selection):
-        if link is None:
-            symbols, numbers = symbols + " + …", numbers + " + …"
-            continue
-        w, name = factor(notation.sign(link) * matrix.item(link[1:])), notation.weight(link)
-        if not notation.is_bias(link):
-            symbols += f" + {name}{notation.source(link)}"
-            numbers += f" + {w}·{factor(below[link.source])}"
-        elif notation.bias_form == "weight":
-            symbols, numbers = f" + {name}x₀{symbols}", f" + {w}·1{numbers}"
-        else:
-            sign = "−" if notation.bias_form == "threshold" else "+"
-            symbols, numbers = f"{symbols} {sign} {name}", f"{numbers} {sign} {w}"
-    return symbols.removeprefix(" + ").strip(), numbers.removeprefix(" + ").strip()
+    return f"{formulas.scaled(SCREEN, scaling, i, raw)} = {number(scaled)}"

@@ -7,12 +7,13 @@ import numpy as np
 from nnsim.core.arrays import Flags
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.limits import MAX_SWEEPS
+from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.sessions.hopfield import HopfieldSession
 from nnsim.text.notation import counted, factor, listed, number, signed, sub
 
-from .lines import WorkingLine, labelled, total
+from .lines import WorkingLine, labelled
 
 MOST_TERMS = 8
 
@@ -144,7 +145,10 @@ def _weight(network: Hopfield, i: int, j: int) -> list[WorkingLine]:
     if i == j:
         return [WorkingLine(f"{name} = 0", remark=tr("no unit feeds itself"), style="selected")]
     terms = [f"{factor(p[i])}·{factor(p[j])}" for p in network.signs[:5]]
-    symbols, numbers = f"Σ p{sub(i + 1)}p{sub(j + 1)}", total(terms, len(network.signs)) or "0"
+    symbols, numbers = (
+        f"Σ p{sub(i + 1)}p{sub(j + 1)}",
+        SCREEN.total(terms),
+    )
     if network.scaled:
         symbols, numbers = f"{symbols}/N", f"({numbers})/{network.size}"
     lines = [WorkingLine(f"{name} = {symbols} = {numbers} = {value}", style="selected")]

@@ -47,10 +47,5 @@ def links_into(network: Network, at: NeuronIndex, selection: Selection) -> list[
     return [first, second, None, *middle, *[None] * len(middle), last]
 
 
-def total(terms: list[str], count: int | None = None) -> str:
-    """a + b + …, from the first few of `count` terms."""
-    return " + ".join(terms if (count or len(terms)) <= 4 else [*terms[:2], "…"])
-
-
 def style_of(selection: Selection, at: NeuronIndex | WeightIndex) -> str:
     return "selected" if at == (selection.weight or selection.neuron) else ""

@@ -3,14 +3,17 @@
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.learning.trainer import Step
+from nnsim.core.learning.record import Step
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation import formulas
 from nnsim.explanation.phases import Phase, phases
+from nnsim.explanation.sample import Sample
+from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
-from nnsim.project.sessions.layered import Session, Signals
-from nnsim.text.notation import counted, factor, number, vector
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import counted, number, vector
 
-from .chain import chain_rule, delta_working, measured
+from .chain import chain_rule
 from .forward import class_of, forward_lines, sample_name, scaled_from, target
 from .lines import (
     MOST_NEURONS,
@@ -20,10 +23,9 @@ from .lines import (
     labelled,
     links_into,
     style_of,
-    total,
 )
 from .summary import standing
-from .update import moment_lines, update_line
+from .update import memory_lines, update_line
 
 IN_A_PHASE = 6  # neurons
 
@@ -34,7 +36,7 @@ class StepWriter:
         self.notation, self.selection = session.document.notation, session.selection
         self.state, self.network, self.rule = step.before, step.before.network, step.before.rule
         self.column = session.column(step)
-        self.signals, self.y = Signals.of(step, self.column), step.y[:, self.column]
+        self.sample, self.y = Sample.of(step, self.column), step.y[:, self.column]
         self.raw_y = self.state.data.targets[step.samples[self.column]]
         one = chosen_neuron(self.selection) or [
             NeuronIndex(self.network.depth, step.most_corrected_for(self.column))
@@ -77,7 +79,7 @@ class StepWriter:
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
             output = self.notation.compared("ŷ") if phase.layer == self.network.depth else "a"
-            slope = f.slope_formula.replace("a", output)
+            slope = formulas.with_letter(f.slope_formula, "a", output)
             text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
             lines.append(WorkingLine(text, style="quiet"))
         if phase.kind == "backward" and weight is not None and weight.layer >= phase.layer:
@@ -116,7 +118,7 @@ class StepWriter:
         )
 
     def _forward(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
-        return forward_lines(self.network, self.notation, self.selection, neurons, self.signals)
+        return forward_lines(self.notation, self.selection, neurons, self.sample)
 
     def _scaled_targets(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         if (scaling := self.network.output_scaling) is None:
@@ -131,76 +133,49 @@ class StepWriter:
             if k == self.network.depth
         ]
 
-    def _loss(self, numbers: str = "") -> WorkingLine:
-        step, t = self.step, slice(self.column, self.column + 1)
-        value = self.state.losses(step.z[-1][:, t], step.a[-1][:, t], step.y[:, t]).item()
-        formula = self.state.loss.formula
-        if self.state.loss.factor is None and self.network.output.f.elementwise:
-            formula = "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))"
-        formula = self.notation.compared(formula.replace("ŷ", measured(step, self.column, 0)[0]))
-        return WorkingLine(" = ".join(filter(None, ["E", formula, numbers, number(value)])))
+    def _loss(self, in_full: bool = False) -> WorkingLine:
+        symbols, numbers = formulas.loss(SCREEN, self.sample)
+        sides = [self.notation.compared(symbols), numbers if in_full else ""]
+        return WorkingLine(" = ".join(filter(None, ["E", *sides, SCREEN(self.sample.loss)])))
 
     def _loss_in_full(self) -> list[WorkingLine]:
-        step, scale, terms = self.step, self.state.loss.factor, []
-        for j, y in enumerate(self.y.tolist()):
-            out = measured(step, self.column, j)[1]
-            if scale is not None:
-                terms.append(f"({number(y)} − {factor(out)})²")
-                continue
-            shares = [(y, number(out))]
-            shares += [(1 - y, f"(1 − {number(out)})")] * self.network.output.f.elementwise
-            terms += [f"{number(share)}·ln {of}" for share, of in shares if share]
-        lead = "−" if scale is None else "½" if scale == 1 else ""
-        lines = [self._loss(f"{lead}({total(terms) or 0})")]
+        step, lines = self.step, [self._loss(in_full=True)]
         if len(step.samples) > 1:
-            losses = self.state.losses(step.z[-1], step.a[-1], step.y)
-            mean = f"/{step.divisor}" if step.divisor > 1 else ""
-            what = counted(len(losses), "time step" if self.state.sequential else "sample")
-            numbers = total([number(loss) for loss in losses[:5]], len(losses))
-            lines.append(
-                WorkingLine(
-                    tr(
-                        "Over {what}: ({numbers}){mean} = {sum}",
-                        what=what,
-                        numbers=numbers,
-                        mean=mean,
-                        sum=number(losses.sum() / step.divisor),
-                    )
-                )
+            losses = self.state.evaluation.losses(step.signals.z[-1], step.signals.a[-1], step.y)
+            terms = SCREEN.total([number(loss) for loss in losses[: SCREEN.most_terms]])
+            text = tr(
+                "Over {what}: {numbers} = {sum}",
+                what=counted(len(losses), "time step" if self.state.split.sequential else "sample"),
+                numbers=SCREEN.mean(terms, step.divisor),
+                sum=number(losses.sum() / step.divisor),
             )
+            lines.append(WorkingLine(text))
         return lines
 
     def _signal(self, at: NeuronIndex) -> WorkingLine:
-        notation, j, style = self.notation, at.neuron, style_of(self.selection, at)
-        delta = number(self.step.deltas[at.layer - 1][j, self.column])
-        if self.rule.gradient:
-            working = notation.compared(delta_working(self.step, at, self.column))
-            name, numbers = notation.of_neuron("δ", at), working.split(" = ")[-1]
-            return WorkingLine(
-                f"{name} = {working} = {delta}", f"{name} = {numbers} = {delta}", style=style
-            )
-        y, out = self.y[j], self.signals.a[-1][j]
+        notation, rule, sample, j = self.notation, self.rule, self.sample, at.neuron
+        style, value = style_of(self.selection, at), SCREEN(sample.delta(at))
+        if rule.gradient:
+            symbols, numbers = map(notation.compared, formulas.delta(SCREEN, sample, at))
+            name = notation.of_neuron("δ", at)
+            full = " = ".join(filter(None, [name, symbols, numbers, value]))
+            return WorkingLine(full, f"{name} = {numbers or symbols} = {value}", style=style)
         target, output = (notation.of_output(notation.compared(x), j) for x in "yŷ")
-        if self.rule.name == "hebb":
-            return WorkingLine(
-                tr(
-                    "Hebb's rule ignores {output} and uses {target} = {y}",
-                    output=output,
-                    target=target,
-                    y=number(y),
-                ),
-                style=style,
-            )
-        text = f"{output} {'=' if y == out else '≠'} {target}"
-        if self.rule.name == "perceptron":
-            error = notation.of_output("e", j)
-            text = f"{error} = {target} − {output} = {number(y)} − {factor(out)} = {delta}"
-        return WorkingLine(text, remark=tr("right") if y == out else tr("wrong"), style=style)
+        if rule.ignores_output:
+            text = tr("{title} ignores {output} and uses {target} = {y}")
+            text = text.format(title=rule.title, output=output, target=target, y=value)
+            return WorkingLine(text, style=style)
+        right = sample.target(j) == sample.a(at)
+        text = f"{output} {'=' if right else '≠'} {target}"
+        if rule.signal_formula:
+            formula = formulas.correction_signal(SCREEN, sample, j, target, output)
+            text = " = ".join([notation.of_output(rule.signal, j), *formula, value])
+        return WorkingLine(text, remark=tr("right") if right else tr("wrong"), style=style)
 
     def _updates(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         step, weight = self.step, self.selection.weight
         if self.rule.gradient and weight is not None and not self.every_neuron:
-            lines = moment_lines(step, self.notation, weight)
+            lines = memory_lines(step, self.notation, weight)
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
             lines = [line for at in neurons for line in self._updates_of(at)]
@@ -215,7 +190,7 @@ class StepWriter:
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:
         idle = not self.rule.gradient and not self.step.deltas[0][at.neuron].any()
-        if idle and (self.rule.name == "perceptron_on_error" or len(self.neurons) > 1):
+        if idle and (self.rule.only_when_wrong or len(self.neurons) > 1):
             return [
                 WorkingLine(
                     tr(

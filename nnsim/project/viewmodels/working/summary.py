@@ -3,7 +3,9 @@
 from math import inf
 
 from nnsim.core.analysis.linear import bowl
-from nnsim.core.learning.state import Score, State
+from nnsim.core.learning.scores import Score
+from nnsim.core.learning.state import State
+from nnsim.core.learning.stopping import has_converged, stop_met
 from nnsim.core.limits import DIVERGED
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -16,7 +18,7 @@ def verdict(document: Document) -> list[WorkingLine]:
     state, outcome, cycle = document.state, document.outcome, document.cycle
     if outcome == "diverged":
         return [WorkingLine(_why_diverged(state), style="bad")]
-    if state.converged:
+    if has_converged(state):
         text = tr("Converged: a whole epoch with no update, and every sample is right.")
         return [WorkingLine(text, style="good")]
     if document.stop is not None:
@@ -39,7 +41,7 @@ def verdict(document: Document) -> list[WorkingLine]:
 
 def ending(document: Document) -> str:
     """The outcome in a word. "Converged" is kept for when every sample is right."""
-    stopped = document.outcome == "converged" and not document.state.converged
+    stopped = document.outcome == "converged" and not has_converged(document.state)
     return "stopped" if stopped else document.outcome or ""
 
 
@@ -48,26 +50,26 @@ def _why_diverged(state: State) -> str:
         "Diverged: the next step would take a weight past {diverged}, so it was not taken.",
         diverged=number(DIVERGED),
     )
-    shape = None if state.uses_adam else bowl(state)
+    shape = None if not state.optimiser.plain else bowl(state)
     if shape is None:
         return text + " " + tr("Reset, and use a smaller η or smaller inputs.")
-    limit = shape.stable_rate if state.batch == state.epoch_size else shape.safe_rate
+    limit = shape.stable_rate if state.batches.size == state.batches.epoch_size else shape.safe_rate
     return text + " " + tr("Reset, and use η below {limit}.", limit=number(limit, 3))
 
 
 def _why_stopped(state: State) -> str:
     t, score = state.training, state.score
-    if state.stop == "stop_error":
+    if stop_met(state) == "stop_error":
         return tr(
             "Stopped: the {loss_name} is {error}, within the goal.",
             loss_name=loss_name(state),
             error=number(score.error(t.error) or 0),
         )
-    if state.stop == "stop_accuracy":
+    if stop_met(state) == "stop_accuracy":
         return tr(
             "Stopped: the accuracy has reached {accuracy}.", accuracy=percent(score.accuracy or 0)
         )
-    if state.stop == "stop_tolerance":
+    if stop_met(state) == "stop_tolerance":
         return tr(
             "Stopped: every output is within {stop_tolerance} of its target.",
             stop_tolerance=number(t.stop_tolerance or 0),
@@ -79,12 +81,15 @@ def _why_stopped(state: State) -> str:
 
 
 def update_formula(state: State) -> str:
-    if state.uses_adam:
-        return tr("Adam: Δw = −η·m′/(√v′ + ε)")
-    if state.momentum:
-        return tr("Δw = −η·∂E/∂w + μ·last Δw")
-    summed = state.rule.gradient and (state.batch > 1 or state.sequential or state.penalised)
-    return "Δw = −η·∂E/∂w" if summed else state.rule.formula
+    optimiser = state.optimiser
+    if not optimiser.plain:
+        return f"{optimiser.label}: Δw = {optimiser.formula}"
+    if state.training.acting_momentum:
+        return f"Δw = {optimiser.formula}"
+    summed = state.rule.gradient and (
+        state.batches.size > 1 or state.split.sequential or state.training.penalised
+    )
+    return f"Δw = {optimiser.formula}" if summed else state.rule.formula
 
 
 def loss_name(state: State) -> str:
@@ -121,7 +126,7 @@ def standing(state: State) -> str:
 def position(document: Document) -> str:
     """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
     state, progress = document.state, document.progress
-    total, item = state.epoch_size, "sequence" if state.sequential else "sample"
+    total, item = state.batches.epoch_size, "sequence" if state.split.sequential else "sample"
     if document.just_edited:
         count = len(state.split.starts)
         return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
@@ -130,7 +135,7 @@ def position(document: Document) -> str:
     )
     # Shuffled, the second sample taken is not sample 2.
     seen = tr("{item} {place:,} of {total:,}", item=noun_for(1, item), place=place, total=total)
-    if state.training.order != "fixed" or state.batch != 1 or len(state.scores) > 1:
+    if state.training.order != "fixed" or state.batches.size != 1 or len(state.scores) > 1:
         seen = tr(
             "{place:,} of {total:,} {items} seen", place=place, total=total, items=noun_for(2, item)
         )

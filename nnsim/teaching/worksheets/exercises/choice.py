@@ -5,7 +5,6 @@ from dataclasses import replace
 from nnsim.core.errors import NnsimError, require_choice, require_range
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.network.network import Network
-from nnsim.explanation.by_hand import WORKED_RULES
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
@@ -42,12 +41,12 @@ def why_no_training(document: Document) -> str | None:
         return _TOO_LARGE
     if (reason := misfit(state)) is not None:
         return reason.reason
-    if state.rule.name not in WORKED_RULES:
-        return tr("{title} cannot be worked out on paper here.", title=state.rule.title)
+    if state.loss.factor is None and not state.loss.is_cross_entropy:
+        return tr("The loss {label} cannot be worked out on paper.", label=state.loss.label)
     if document.network.wiring.recurrent:
         return tr("Backpropagation through time is too long for paper.")
-    if state.batch * sum(document.network.sizes[1:]) > MOST_BATCH:
-        return tr("A batch of {batch:,} samples is too long for paper.", batch=state.batch)
+    if state.batches.size * sum(document.network.sizes[1:]) > MOST_BATCH:
+        return tr("A batch of {batch:,} samples is too long for paper.", batch=state.batches.size)
     if not any(layer.trainable.any() for layer in document.network.layers):
         return tr("No weight is free to learn.")
     return None
@@ -59,6 +58,8 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
         require_range(tr("The number of steps"), steps, 1, MOST_STEPS)
     if isinstance(document, HopfieldDocument):
         return _of_memory(document, style, task, steps)
+    if document.network.not_dense:
+        raise NnsimError(document.network.not_dense)
     state, reason = document.state, why_no_training(document)
     if task == "shapes":
         return shapes_problem(document)
@@ -87,7 +88,7 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
                 notes=(tr("{reason} The exercise is a forward pass.", reason=reason), *found.notes),
             )
         return found
-    most = max(1, MOST_PRODUCTS // (state.batch * document.network.parameters))
+    most = max(1, MOST_PRODUCTS // (state.batches.size * document.network.parameters))
     if steps is not None and steps > most:
         raise NnsimError(
             tr(

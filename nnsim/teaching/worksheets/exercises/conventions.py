@@ -1,8 +1,10 @@
 """All that a student must be told to get the key's numbers, in words."""
 
 from nnsim.core.network.activations import LEAK
-from nnsim.explanation.by_hand import links, neurons
-from nnsim.explanation.exact import equation, exact
+from nnsim.explanation.exact import exact
+from nnsim.explanation.formulas import with_letter
+from nnsim.explanation.sample import links, neurons
+from nnsim.explanation.typography import equation
 from nnsim.text.notation import listed
 
 from .symbols import Symbols
@@ -24,7 +26,7 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
     if network.features:
         names = (f"${s.output(at)}$" for at in neurons(network, 0)[network.inputs :])
         sentences.append(f"The network also reads {listed(names, 8)}, made from the inputs.")
-        if any(feature.kind == "sine" for feature in network.features):
+        if any(feature.entry.takes_an_angle for feature in network.features):
             sentences.append("Angles are in radians.")
     if network.depth > 1:
         sentences.append(
@@ -32,7 +34,7 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
         )
     elif network.output.size > 1:
         sentences.append("$wⱼᵢ$ is the weight into neuron $j$ from input $i$.")
-    if any(layer.taps for layer in network.layers):
+    if any(layer.skips for layer in network.layers):
         sentences.append(
             f"A weight ${s.shortcut}ⱼᵢ$ skips a layer, and its term joins the sum like any other."
         )
@@ -100,59 +102,61 @@ def _function(s: Symbols, layer: int, slopes: bool) -> str:
         "tanh": (f"tanh({z})", f"${prime} = 1 − {of}²$"),
         "relu": (f"max(0, {z})", f"$1$ if ${z} > 0$ and otherwise $0$"),
         "leaky_relu": (f"max({LEAK} {z}, {z})", f"$1$ if ${z} > 0$ and otherwise ${LEAK}$"),
-    }.get(f.name, (f.formula.replace("z", z), f"${f.slope_formula.replace('z', z)}$"))
+    }.get(f.name, (with_letter(f.formula, "z", z), f"${with_letter(f.slope_formula, 'z', z)}$"))
     return f"${of} = {function}$, whose slope is {slope}" if slopes else f"${of} = {function}$"
 
 
 def of_rule(s: Symbols) -> list[str]:
     state, p, training = s.state, s.preset, s.state.training
-    t, o, x, eta = p.target, p.output, p.input, p.rate
-    rate = equation(eta, s.write(exact(training.learning_rate)))
+    x = p.input
     sentences = _deltas(s) if state.rule.gradient else []
-    if state.uses_adam:
+    if not state.optimiser.plain:
         sentences.append(
             f"For one sample, $∂E/∂w = −δ {x}$, where $δ$ is that of the neuron that the weight "
             f"leads into and ${x}$ is what the weight multiplies."
         )
     else:
         sentences.append(
-            {
-                "perceptron": f"With the target ${t}$ and the output ${o}$, the error is "
-                f"$e = {t} − {o}$, and each weight changes by $Δw = {eta} e {x}$.",
-                "perceptron_on_error": f"If the output ${o}$ differs from the target ${t}$, each "
-                f"weight changes by $Δw = {eta} {t} {x}$. Otherwise nothing changes.",
-                "hebb": f"With the target ${t}$, each weight changes by $Δw = {eta} {t} {x}$, "
-                "whether or not the output is right.",
-            }.get(
-                state.rule.name,
-                f"Each weight changes by $Δw = {eta} δ {x}$, with the $δ$ of the neuron that it "
-                "leads into.",
-            )
+            f"{_change(s)} Here ${x}$ is what the weight multiplies, and the learning rate is "
+            f"${equation(p.rate, s.write(exact(state.rate)))}$."
         )
-        sentences.append(
-            f"Here ${x}$ is what the weight multiplies, and the learning rate is ${rate}$."
-        )
-        sentences[-2:] = [" ".join(sentences[-2:])]
-    if state.batch > 1 and training.reduce == "mean":
+    if state.batches.size > 1 and training.reduce == "mean":
         sentences.append(
             "A step takes a batch of samples, all with the same weights, and then uses the mean "
             "of what each asks for."
         )
-    elif state.batch > 1:
+    elif state.batches.size > 1:
         sentences.append(
             "A step takes a batch of samples, all with the same weights, and then uses the sum "
             "of what each asks for."
         )
-    elif not state.uses_adam:
+    elif state.optimiser.plain:
         sentences.append("The weights change after each sample, all at once.")
     return sentences + _extras(s)
+
+
+def _change(s: Symbols) -> str:
+    rule, p = s.state.rule, s.preset
+    t, o = p.target, p.output
+    by = f"weight changes by $Δw = {p.rate} {t if rule.signal == 'y' else rule.signal} {p.input}$"
+    if rule.gradient:
+        return f"Each {by}, with the $δ$ of the neuron that it leads into."
+    if rule.signal_formula:
+        error = f"{rule.signal} = {rule.signal_formula.format(y=t, ŷ=o)}"
+        return f"With the target ${t}$ and the output ${o}$, the error is ${error}$, and each {by}."
+    if rule.only_when_wrong:
+        return (
+            f"If the output ${o}$ differs from the target ${t}$, each {by}. "
+            "Otherwise nothing changes."
+        )
+    return f"With the target ${t}$, each {by}, whether or not the output is right."
 
 
 def _deltas(s: Symbols) -> list[str]:
     state, p, f = s.state, s.preset, s.network.output.f
     t, o, g = p.target, p.net if f.is_threshold else p.output, p.function
-    each = "Σ " * (s.network.output.size > 1)
-    if state.loss.factor is None:
+    each = "Σ " if s.network.output.size > 1 else ""
+    if state.loss.is_cross_entropy:
         binary = f"−{each}({t} ln({o}) + (1 − {t}) ln(1 − {o}))"
         loss = binary if f.elementwise else f"−Σ {t} ln({o})"
         whole = f.elementwise or (state.targets.sum(axis=1) == 1).all()
@@ -185,9 +189,9 @@ def _deltas(s: Symbols) -> list[str]:
 def _extras(s: Symbols) -> list[str]:
     state, training, sentences = s.state, s.state.training, []
     strengths = (("λ₁", "sgn(w)", training.l1), ("λ₂", "w", training.l2))
-    for name, factor, strength in strengths if state.penalised else ():
+    for name, factor, strength in strengths if state.training.penalised else ():
         value = equation(name, s.write(exact(strength)))
-        if strength and state.uses_adam:
+        if strength and not state.optimiser.plain:
             sentences.append(
                 f"A penalty adds ${name} {factor}$ to $∂E/∂w$, with ${value}$. Biases have none."
             )
@@ -196,10 +200,10 @@ def _extras(s: Symbols) -> list[str]:
                 f"A penalty takes ${s.preset.rate} {name} {factor}$ from each $Δw$, with "
                 f"${value}$. Biases have none."
             )
-    if state.momentum:
-        value = equation("μ", s.write(exact(state.momentum)))
+    if state.training.acting_momentum:
+        value = equation("μ", s.write(exact(state.training.acting_momentum)))
         sentences.append(f"Momentum adds $μ$ times the last step’s $Δw$ to each, with ${value}$.")
-        if state.velocity is None:
+        if not state.memory.values:
             sentences[-1] += " The first step has none to add."
     free = links(s.network, trainable=True)
     if fixed := [f"${s.weight(at)}$" for at in links(s.network) if at not in free]:

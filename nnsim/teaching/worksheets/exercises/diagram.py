@@ -5,7 +5,6 @@ from math import cos, dist, hypot, pi, sin
 
 from nnsim.core.arrays import Flags
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
-from nnsim.explanation.by_hand import Weights
 from nnsim.teaching.worksheets.blocks import (
     Circle,
     Figure,
@@ -18,7 +17,7 @@ from nnsim.teaching.worksheets.blocks import (
     words,
 )
 
-from .symbols import Symbols
+from .symbols import Symbols, Weights
 
 RADIUS = 13.0
 MOST_LABELLED = 6  # links into one layer

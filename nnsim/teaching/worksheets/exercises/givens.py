@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from nnsim.core.learning.state import State
+from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.explanation.by_hand import Sample, Weights, neurons
-from nnsim.explanation.exact import equation, exact
+from nnsim.explanation.exact import Number, exact
+from nnsim.explanation.sample import links, neurons
+from nnsim.explanation.typography import equation
 from nnsim.teaching.worksheets.blocks import (
     Cell,
     Figure,
@@ -17,10 +20,19 @@ from nnsim.teaching.worksheets.blocks import (
 )
 
 from .diagram import network_figure
-from .symbols import Symbols
+from .symbols import Symbols, Weights
 
 _LONGEST_NAME = 24
 _MOST_NAMED = 6  # weights in a row, each beside its symbol
+
+
+def weights_of(network: Network) -> Weights:
+    return {at: exact(network.weight(at)) for at in links(network)}
+
+
+def given_row(state: State, row: int) -> list[Number]:
+    """A sample's inputs and then its targets, before any scaling."""
+    return list(map(exact, (*state.data.inputs[row], *state.data.targets[row])))
 
 
 def network_givens(s: Symbols, weights: Weights, caption: str) -> list[PrintedTable | Figure]:
@@ -76,14 +88,13 @@ def input_heads(s: Symbols) -> list[Text]:
     return [maths(s.raw_input(i)) for i in range(s.network.inputs)]
 
 
-def data_tables(s: Symbols, samples: Sequence[Sample], caption: str) -> list[PrintedTable]:
-    """Each sample once, with the names that the user's table gave its columns."""
+def data_tables(s: Symbols, used: Sequence[int], caption: str) -> list[PrintedTable]:
+    """Those rows of the data, with the names that the user's table gave its columns."""
     network = s.network
     head = [words("sample")]
     head += [_named(s, s.raw_input(i), NeuronIndex(0, i)) for i in range(network.inputs)]
     head += [_named(s, s.raw_target(at.neuron), at) for at in neurons(network, network.depth)]
-    used = sorted({sample.row: sample for sample in samples}.items())
-    rows = [[maths(str(row + 1)), *map(s.given, [*each.x, *each.raw_y])] for row, each in used]
+    rows = [[maths(str(row + 1)), *map(s.given, given_row(s.state, row))] for row in used]
     return tables(head, rows, caption)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from nnsim.core.arrays import Flags
 from nnsim.core.hopfield.network import Hopfield
-from nnsim.explanation.exact import Number, Writer, equation, exact, times, total
+from nnsim.explanation.exact import Number, exact, times, total
+from nnsim.explanation.typography import Paper, equation
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.teaching.worksheets.blocks import (
@@ -56,7 +57,7 @@ def _weight(network: Hopfield, i: int, j: int) -> str:
     return f"w{sub(i + 1)}{',' * (network.size > 9)}{sub(j + 1)}"
 
 
-def _weight_line(network: Hopfield, n: Writer, i: int, j: int) -> Block:
+def _weight_line(network: Hopfield, n: Paper, i: int, j: int) -> Block:
     terms = " + ".join(n.product(exact(p[i]), exact(p[j])) for p in network.signs) or "0"
     terms = f"(1/{network.size})×({terms})" if network.scaled else terms
     return line(f"${equation(_weight(network, i, j), terms, n(exact(network.weights[i, j])))}$")
@@ -65,7 +66,7 @@ def _weight_line(network: Hopfield, n: Writer, i: int, j: int) -> Block:
 def recall_problem(document: HopfieldDocument, style: Style, count: int | None) -> Problem:
     network, n, net = (
         document.network,
-        Writer(style.numbers != "decimals"),
+        Paper(style.numbers != "decimals"),
         PRESETS[style.preset].net,
     )
     w = [[exact(value) for value in row] for row in network.weights]
@@ -125,7 +126,7 @@ def _values(network: Hopfield, on: Flags) -> list[Number]:
 
 
 def _recall(
-    network: Hopfield, w: Matrix, n: Writer, net: str, states: list[Flags], count: int
+    network: Hopfield, w: Matrix, n: Paper, net: str, states: list[Flags], count: int
 ) -> Assignment:
     """Adds to `states`. It goes on past rest, or the number of rows would give that away."""
     size, at_once = network.size, network.update == "sync"
@@ -187,7 +188,7 @@ def _verdict(network: Hopfield, on: Flags) -> tuple[Block, ...]:
 
 def overlap_problem(document: HopfieldDocument) -> Problem:
     """For a network whose matrix is too large to write out."""
-    network, n, size = document.network, Writer(fractions=True), document.network.size
+    network, n, size = document.network, Paper(fractions=True), document.network.size
     pairs = size * (size - 1) // 2
     count = Assignment(
         f"The network has {size} units, each joined to every other. What is the shape of its "

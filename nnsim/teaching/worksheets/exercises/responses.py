@@ -6,8 +6,9 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.explanation.by_hand import Sample, forward, neurons, weights_of
+from nnsim.explanation import by_hand
 from nnsim.explanation.exact import exact
+from nnsim.explanation.sample import neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.truth_table import TruthTable
@@ -25,8 +26,8 @@ from nnsim.teaching.worksheets.blocks import (
 from nnsim.teaching.worksheets.options import MOST_STEPS, Style
 
 from . import conventions
-from .givens import data_tables, input_heads, network_givens
-from .training import forward_columns, symbols_for
+from .givens import data_tables, given_row, input_heads, network_givens, weights_of
+from .training import forward_columns, outputs_of, symbols_for
 from .working import forward_lines
 
 MOST_LISTED = 20  # samples, where the data is only shown
@@ -58,22 +59,19 @@ def _inputs(document: Document, count: int | None) -> Array:
 
 def forward_problem(document: Document, style: Style, count: int | None) -> Problem:
     network, weights = document.network, weights_of(document.network)
-    in_time, samples = network.wiring.recurrent, list[Sample]()
-    inputs = _inputs(document, count)
-    for row, x in enumerate(inputs):
-        before = samples[-1] if in_time and samples else None
-        samples.append(forward(document.state, weights, row, x, before))
-    given = [*weights.values(), *(value for sample in samples for value in sample.x)]
-    s = symbols_for(document, style, given, [a for x in samples for a in x.a.values()])
+    in_time, inputs = network.wiring.recurrent, _inputs(document, count)
+    samples = by_hand.passes(document.state, inputs)
+    given = [*weights.values(), *map(exact, inputs.flat)]
+    s = symbols_for(document, style, given, outputs_of(samples))
 
     head = [words("time" if in_time else "sample"), *input_heads(s)]
     head += [maths(name) for name, _ in forward_columns(s, samples[0])]
     rows, working = list[list[Cell]](), list[Block]()
-    for number, sample in enumerate(samples, start=1):
+    for number, (x, sample) in enumerate(zip(inputs.tolist(), samples, strict=True), start=1):
         asked = (s.asked(value) for _, value in forward_columns(s, sample))
-        rows.append([maths(str(number)), *map(s.given, sample.x), *asked])
+        rows.append([maths(str(number)), *map(s.given, map(exact, x)), *asked])
         name = f"Time step {number}" if in_time else f"Sample {number}"
-        working += [minor(name), *forward_lines(s, weights, sample)]
+        working += [minor(name), *forward_lines(s, sample, x)]
     task = (
         "The inputs arrive one time step after another. Follow the network through them."
         if in_time
@@ -86,7 +84,7 @@ def forward_problem(document: Document, style: Style, count: int | None) -> Prob
             Assignment("Which logical function is the output?", working=(answer,), lines=1)
         )
 
-    outputs = {tuple(x.a[at] for at in neurons(network, network.depth)) for x in samples}
+    outputs = {tuple(x.a(at) for at in neurons(network, network.depth)) for x in samples}
     notes = []
     if count is not None and len(samples) < count:
         notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
@@ -115,13 +113,10 @@ def _gate(document: Document, inputs: Array, x: str) -> str:
 def description(document: Document, style: Style) -> Problem:
     """For questions of the teacher's own."""
     data, weights = document.data, weights_of(document.network)
-    in_time = document.state.sequential and len(data) > 0
+    in_time = document.state.split.sequential and len(data) > 0
     count = len(document.state.split.around(0)) if in_time else len(data)
-    samples = [
-        Sample(row, [exact(x) for x in data.inputs[row]], [exact(y) for y in data.targets[row]])
-        for row in range(min(count, MOST_LISTED))
-    ]
-    given = [*weights.values(), *(value for x in samples for value in (*x.x, *x.raw_y))]
+    samples = range(min(count, MOST_LISTED))
+    given = [*weights.values(), *(x for row in samples for x in given_row(document.state, row))]
     s = symbols_for(document, style, given, [])
     givens = network_givens(s, weights, "Weights")
     if samples:

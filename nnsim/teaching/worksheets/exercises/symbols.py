@@ -3,17 +3,21 @@
 from dataclasses import replace
 
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
-from nnsim.explanation.exact import Number, Writer
+from nnsim.explanation.exact import Number
+from nnsim.explanation.formulas import shown, with_letter
+from nnsim.explanation.typography import Paper
 from nnsim.project.documents.layered import Document
 from nnsim.teaching.worksheets.blocks import AnswerCell, Text, maths
 from nnsim.teaching.worksheets.options import Preset
 from nnsim.text.notation import Notation, sub
 
+Weights = dict[WeightIndex, Number]  # of the links that are there
+
 
 class Symbols:
     def __init__(self, document: Document, preset: Preset, fractions: bool) -> None:
         self.state, self.network, self.preset = document.state, document.network, preset
-        self.write = Writer(fractions)
+        self.write = Paper(fractions)
         # b and w₀ are one number, but θ is its negative, which a preset alone must not bring in.
         form = document.bias_form
         if preset.bias_form is not None and "threshold" not in (form, preset.bias_form):
@@ -48,7 +52,7 @@ class Symbols:
 
     def output(self, at: NeuronIndex) -> str:
         if at.layer == 0:
-            return self.notation.activation(at).replace("x", self.preset.input)
+            return with_letter(self.notation.activation(at), "x", self.preset.input)
         if at.layer < self.network.depth:
             return self.notation.of_neuron(self.preset.hidden, at)
         if self.notation.scaled_output:
@@ -56,11 +60,10 @@ class Symbols:
         return self.notation.of_output(self.preset.output, at.neuron)
 
     def delta(self, at: NeuronIndex) -> str:
-        return self.notation.of_neuron("δ" if self.state.rule.gradient else "e", at)
+        return self.notation.of_neuron(self.state.rule.signal, at)
 
     def shown(self, at: WeightIndex, value: Number) -> Number:
-        """θ is −b."""
-        return -value if self.notation.sign(at) < 0 else value
+        return shown(self.notation, at, value)
 
     def given(self, value: Number) -> Text:
         return maths(self.write(value))

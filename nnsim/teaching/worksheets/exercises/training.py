@@ -2,10 +2,13 @@
 
 from itertools import groupby
 
+from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
-from nnsim.core.network.wiring import NeuronIndex
-from nnsim.explanation.by_hand import Sample, Update, neurons, updates
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.explanation import by_hand
 from nnsim.explanation.exact import Number, are_simple, exact
+from nnsim.explanation.formulas import last_change
+from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.teaching.worksheets.blocks import (
@@ -24,22 +27,24 @@ from nnsim.teaching.worksheets.options import PRESETS, Style
 from nnsim.text.notation import counted
 
 from . import conventions
-from .givens import data_tables, input_heads, network_givens, weight_tables
+from .givens import data_tables, given_row, input_heads, network_givens, weight_tables, weights_of
 from .symbols import Symbols
-from .working import backward_lines, forward_lines, made_inputs, target_lines, update_lines
+from .working import backward_lines, forward_lines, made_inputs, update_lines
 
 Column = tuple[str, Number]
 
 
 def usual_steps(state: State) -> int:
     """About a quarter of an hour's work."""
-    work = state.batch * sum(state.network.sizes[1:])
+    work, one_layer = state.batches.size * sum(state.network.sizes[1:]), state.network.depth == 1
     if not state.rule.gradient:
-        epochs = 1 if state.rule.name == "hebb" else 2
-        return max(2 if work < 12 else 1, min(8 // work, epochs * state.steps_per_epoch))
-    if state.network.depth == 1 and work == 1:
+        epochs = 1 if state.rule.ignores_output else 2
+        return max(2 if work < 12 else 1, min(8 // work, epochs * state.batches.per_epoch))
+    if one_layer and work == 1:
         return 4
-    return 2 if work <= (8 if state.momentum else 4 if state.network.depth == 1 else 0) else 1
+    if state.training.acting_momentum:  # it only shows in a second step
+        return 2 if work <= 8 else 1
+    return 2 if one_layer and work <= 4 else 1
 
 
 def symbols_for(
@@ -50,24 +55,43 @@ def symbols_for(
     return Symbols(document, PRESETS[style.preset], fractions)
 
 
-def training_problem(document: Document, style: Style, count: int) -> Problem:
-    state = document.state
-    steps = updates(state, 1 if state.uses_adam else count)
-    samples = [sample for step in steps for sample in step.samples]
-    given = [*steps[0].before.values(), exact(state.training.learning_rate)]
-    given += [value for sample in samples for value in (*sample.x, *sample.raw_y)]
-    found = [value for sample in samples for value in sample.a.values()]
-    s = symbols_for(document, style, given, [*found, *steps[-1].after.values()])
+def outputs_of(samples: list[Sample]) -> list[Number]:
+    """Of every neuron, and what layer 1 reads."""
+    return [value for x in samples for a in x.signals.a for value in a[:, x.column].tolist()]
 
-    givens = network_givens(s, steps[0].before, "Starting weights")
-    if state.momentum and state.velocity is not None:
-        givens += weight_tables(s, steps[0].last, "The last step’s changes", "Δ")
-    whole = len({sample.row for sample in samples}) == len(state.data)
-    givens += data_tables(s, samples, "Data" if whole else "The samples used")
+
+def _samples(step: Step) -> list[Sample]:
+    return [Sample.of(step, column) for column in range(len(step.samples))]
+
+
+def _after(step: Step, at: WeightIndex) -> Number:
+    return cell(step.weights, at) + cell(step.changes, at)
+
+
+def training_problem(document: Document, style: Style, count: int) -> Problem:
+    """Only plain descent is worked by hand. Any other optimiser stops at its first gradient."""
+    state, weights, in_full = (
+        document.state,
+        weights_of(document.network),
+        document.state.optimiser.plain,
+    )
+    steps, agree = by_hand.steps(state, count if in_full else 1)
+    samples = [sample for step in steps for sample in _samples(step)]
+    rows = sorted({sample.row for sample in samples})
+    given = [*weights.values(), exact(state.rate), *(x for k in rows for x in given_row(state, k))]
+    last = [_after(steps[-1], at) for at in weights] if in_full else []
+    s = symbols_for(document, style, given, [*outputs_of(samples), *last])
+
+    givens = network_givens(s, weights, "Starting weights")
+    if state.training.acting_momentum and state.memory.values:
+        velocity = {at: last_change(steps[0], at) for at in links(s.network, trainable=True)}
+        givens += weight_tables(s, velocity, "The last step’s changes", "Δ")
+    givens += data_tables(s, rows, "Data" if len(rows) == len(state.data) else "The samples used")
     rules = [*conventions.of_network(s, state.rule.gradient), *conventions.of_rule(s)]
-    if state.uses_adam:
-        task = "Work out the outputs, each $δ$, and the gradient of the loss for every weight."
-    else:
+    title = "The gradient of the loss"
+    task = "Work out the outputs, each $δ$, and the gradient of the loss for every weight."
+    if in_full:
+        title = state.rule.title.replace("'", "’")
         task = (
             f"Take {counted(len(steps), 'step')} of training, with the samples in the order "
             "shown. Complete the trace, giving each weight as it stands after the step."
@@ -75,55 +99,58 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
     part = Assignment(task, tuple(_traces(s, steps)), tuple(_working(s, steps)))
 
     notes = []
-    changes = any(any(step.pulls.values()) for step in steps)
+    changes = any((x != 0).any() for step in steps for x in by_hand.directions(step))
     if not changes:
         notes.append(tr("No weight changes in these steps. Ask for more, or use other weights."))
-    if state.uses_adam:
-        notes.append(tr("Adam is not worked by hand, so the exercise stops at the first gradient."))
-    if not (agrees := all(step.agrees for step in steps)):
+    if not in_full:
+        text = tr("{name} is not worked by hand, so the exercise stops at the first gradient.")
+        notes.append(text.format(name=state.optimiser.label))
+    if not agree:
         notes.append(
             tr(
                 "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
                 "rule; rounding may take the app's own steps the other way."
             )
         )
-    title = "The gradient of the loss" if state.uses_adam else state.rule.title.replace("'", "’")
-    return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agrees)
+    return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agree)
 
 
 def forward_columns(s: Symbols, sample: Sample) -> list[Column]:
-    columns = [(s.output(at), sample.a[at]) for at in made_inputs(s)]
-    for k, layer in enumerate(s.network.layers, start=1):
-        nets = [(s.net(at), sample.z[at]) for at in neurons(s.network, k)]
-        outputs = [(s.output(at), sample.a[at]) for at in neurons(s.network, k)]
+    network, columns = s.network, [(s.output(at), sample.a(at)) for at in made_inputs(s)]
+    for k, layer in enumerate(network.layers, start=1):
+        nets = [(s.net(at), sample.z(at)) for at in neurons(network, k)]
+        outputs = [(s.output(at), sample.a(at)) for at in neurons(network, k)]
         paired = [column for pair in zip(nets, outputs, strict=True) for column in pair]
         columns += paired if layer.f.elementwise else nets + outputs
-    return columns + [(s.prediction(j), value) for j, value in enumerate(sample.predictions)]
+    if network.output_scaling is not None:
+        columns += [(s.prediction(j), sample.prediction(j)) for j in range(network.output.size)]
+    return columns
 
 
 def _backward_columns(s: Symbols, sample: Sample) -> list[Column]:
-    if s.state.rule.signal == "y":
-        return []
-    order = sorted(sample.deltas, key=lambda at: NeuronIndex(-at.layer, at.neuron))
-    loss: list[Column] = [("E", sample.loss)] if s.state.rule.gradient else []
-    scaled = [(s.target(j), y) for j, y in enumerate(sample.y) if s.notation.scaled_output]
-    return [*scaled, *loss, *((s.delta(at), sample.deltas[at]) for at in order)]
+    network, rule, columns = s.network, s.state.rule, list[Column]()
+    if not (rule.gradient or rule.signal_formula):  # its signal is the target, which is given
+        return columns
+    if s.notation.scaled_output:
+        columns += [(s.target(j), sample.target(j)) for j in range(network.output.size)]
+    if rule.gradient:
+        columns.append(("E", sample.loss))
+    backwards = (at for k in range(network.depth, 0, -1) for at in neurons(network, k))
+    return columns + [(s.delta(at), sample.delta(at)) for at in backwards]
 
 
-def _weight_columns(s: Symbols, step: Update) -> list[Column]:
-    return [
-        (prefix + s.weight(at), s.shown(at, values[at]))
-        for prefix, values in (("Δ", step.changes), ("", step.after))
-        for at in step.changes
-    ]
+def _weight_columns(s: Symbols, step: Step) -> list[Column]:
+    free = links(s.network, trainable=True)
+    changes = [(f"Δ{s.weight(at)}", s.shown(at, cell(step.changes, at))) for at in free]
+    return changes + [(s.weight(at), s.shown(at, _after(step, at))) for at in free]
 
 
-def _traces(s: Symbols, steps: list[Update]) -> list[PrintedTable]:
+def _traces(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
     """A row for each step if that fits; otherwise the signals, and then the weights."""
-    numbered = [(k, step, x) for k, step in enumerate(steps, start=1) for x in step.samples]
-    ahead = [forward_columns(s, sample) for _, _, sample in numbered]
-    back = [_backward_columns(s, sample) for _, _, sample in numbered]
-    starts: list[list[Cell]] = [[maths(str(k)), maths(str(x.row + 1))] for k, _, x in numbered]
+    numbered = [(k, x) for k, step in enumerate(steps, start=1) for x in _samples(step)]
+    ahead = [forward_columns(s, sample) for _, sample in numbered]
+    back = [_backward_columns(s, sample) for _, sample in numbered]
+    starts: list[list[Cell]] = [[maths(str(k)), maths(str(x.row + 1))] for k, x in numbered]
     head = [words("step"), words("sample")]
 
     def trace(columns: list[list[Column]], caption: str = "") -> list[PrintedTable]:
@@ -135,47 +162,49 @@ def _traces(s: Symbols, steps: list[Update]) -> list[PrintedTable]:
         return tables([*head, *names], rows, caption, keep=2)
 
     signals = [first + second for first, second in zip(ahead, back, strict=True)]
-    if s.network.sizes[1:] == (1,) and s.state.batch == 1 and not s.state.uses_adam:
+    if s.network.sizes[1:] == (1,) and s.state.batches.size == 1 and s.state.optimiser.plain:
         moves = [_weight_columns(s, step) for step in steps]
         if len(signals[0]) + len(moves[0]) > 11:
             return trace(signals) + trace(moves, "The changes, and the weights after them")
         if len(signals[0]) + len(moves[0]) + s.network.inputs <= 12:
             head += [*input_heads(s), maths(s.raw_target(0))]
-            for start, (_, _, sample) in zip(starts, numbered, strict=True):
-                start += map(s.given, [*sample.x, *sample.raw_y])
+            for start, (_, sample) in zip(starts, numbered, strict=True):
+                start += map(s.given, given_row(s.state, sample.row))
         return trace([first + second for first, second in zip(signals, moves, strict=True)])
     if len(signals[0]) <= 10 or not back[0]:
         return trace(signals) + _weight_traces(s, steps)
     return trace(ahead, "Outputs") + trace(back, "Errors") + _weight_traces(s, steps)
 
 
-def _weight_traces(s: Symbols, steps: list[Update]) -> list[PrintedTable]:
+def _weight_traces(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
     """A column for each weight, in a table for each layer if there are many."""
-    found, free = [], list(steps[0].changes)
+    found, free = [], links(s.network, trainable=True)
     groups = {f"Layer {k}": list(own) for k, own in groupby(free, lambda at: at.layer)}
-    for caption, own in (
-        groups if len(free) > 9 and len(groups) > 1 else {"Weights": free}
-    ).items():
+    if len(free) <= 9 or len(groups) == 1:
+        groups = {"Weights": free}
+    for caption, own in groups.items():
         rows: list[list[Cell]] = []
         for number, step in enumerate(steps, start=1):
-            lines = {"change": step.changes, "new value": step.after}
-            if s.state.uses_adam:
-                lines = {"$∂E/∂w$": {at: -pull for at, pull in step.pulls.items()}}
+            if s.state.optimiser.plain:
+                lines = {"change": [cell(step.changes, at) for at in own]}
+                lines["new value"] = [_after(step, at) for at in own]
+            else:
+                lines = {"$∂E/∂w$": [cell(step.gradients, at) for at in own]}
             for name, values in lines.items():
-                cells = (s.asked(s.shown(at, values[at])) for at in own)
+                cells = map(s.asked, map(s.shown, own, values))
                 rows.append([maths(str(number)), words(name), *cells])
         head: list[Text] = [words("step"), (), *(maths(s.weight(at)) for at in own)]
         found += tables(head, rows, caption, keep=2, most_blanks=9)
     return found
 
 
-def _working(s: Symbols, steps: list[Update]) -> list[Block]:
+def _working(s: Symbols, steps: list[Step]) -> list[Block]:
     blocks: list[Block] = []
     for number, step in enumerate(steps, start=1):
-        for sample in step.samples:
+        for sample in _samples(step):
             blocks.append(minor(f"Step {number}, sample {sample.row + 1}"))
-            blocks += forward_lines(s, step.before, sample)
-            blocks += target_lines(s, sample) + backward_lines(s, step.before, sample)
+            blocks += forward_lines(s, sample, s.state.data.inputs[sample.row].tolist())
+            blocks += backward_lines(s, sample)
         if len(step.samples) > 1:
             blocks.append(minor(f"Step {number}, the whole batch"))
         blocks += update_lines(s, step)

@@ -1,24 +1,25 @@
-"""The scores of many sets of parameters on the same samples, found together."""
+"""The points of a learning curve. Many sets of parameters are scored together."""
 
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.split import PARTS
 
-from .state import Score, State
+from .scores import Score
+from .state import State
 
 MEASURES = ("wrong", "accuracy", "error")
 NUMBERS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 
 
-def figures(state: State) -> Array:
+def curve_point(state: State) -> Array:
     """Each of `MEASURES` for each of `PARTS`, in one row; NaN where there is no such figure."""
     scores = [state.scores.get(part, Score(0)) for part in PARTS]
     rows = [(score.wrong, score.accuracy, score.error(state.training.error)) for score in scores]
     return np.array(rows, dtype=np.float64).T.ravel()
 
 
-def marks(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
+def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
     """If it is wrong, its loss and its largest miss: for each set of parameters, each sample."""
     network, classes = state.network, state.classes
     x, y = state.data.inputs[rows].T, state.targets[rows].T
@@ -33,21 +34,23 @@ def marks(state: State, parameters: Array, rows: Indices, lengths: Indices | Non
             with np.errstate(all="ignore"):
                 if classes is not None:
                     into[0, :, columns] = ~classes.right(a.swapaxes(0, 1), targets[:, None])
-                into[1, :, columns] = state.losses(z, a, targets)
-                into[2, :, columns] = np.abs(state.misses(z, a, targets)).max(axis=1)
+                into[1, :, columns] = state.evaluation.losses(z, a, targets)
+                into[2, :, columns] = np.abs(state.evaluation.misses(z, a, targets)).max(axis=1)
     return found
 
 
-def many_figures(state: State, parameters: Array) -> Array:
-    """`figures` for each row of `parameters`. They are estimates if `state` is slow to score."""
+def curve_points(state: State, parameters: Array) -> Array:
+    """`curve_point` for each row of `parameters`; estimates, if `state` is slow to score."""
     rows, split = (
-        state.rough_rows if state.slow_to_score else np.arange(len(state.data)),
+        state.evaluation.rough_rows if state.evaluation.is_slow else np.arange(len(state.data)),
         state.split,
     )
     table = np.full((len(parameters), len(MEASURES), len(PARTS)), np.nan)
     piece = max(1, 2**20 // max(1, len(rows)))
     for start in range(0, len(parameters), piece):
-        wrong, losses, _ = marks(state, parameters[start : start + piece], rows, split.lengths)
+        wrong, losses, _ = sample_errors(
+            state, parameters[start : start + piece], rows, split.lengths
+        )
         for k in np.unique(split.part[rows]).tolist():
             among, count = split.part[rows] == k, np.count_nonzero(split.part == k)
             with np.errstate(all="ignore"):

@@ -1,0 +1,66 @@
+"""The order in which training takes the samples, and how many at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.data.samples import Data
+from nnsim.core.data.split import Split
+from nnsim.core.network.network import Network
+
+from .settings import Training
+
+MOST_PREPARED = 4_000_000  # cells of a⁽⁰⁾ that are kept for all the samples
+
+_prepared: WeakKeyDictionary[Data, tuple[object, Array]] = WeakKeyDictionary()
+
+
+class Batch(NamedTuple):
+    rows: Indices  # of the data
+    lengths: Indices | None  # of the sequences that they make up
+    size: int  # in samples or sequences
+    x: Array  # a⁽⁰⁾, with a column for each row
+    y: Array  # as in `State.targets`
+    n: int  # the size if the batch is averaged, and 1 if it is added up
+
+
+@dataclass(frozen=True, eq=False)
+class Batches:
+    """They count items: whole sequences where there are any, and otherwise samples."""
+
+    split: Split
+    training: Training
+
+    @cached_property
+    def epoch_size(self) -> int:
+        return len(self.split.training)
+
+    @cached_property
+    def size(self) -> int:
+        return self.training.batch(self.epoch_size)
+
+    @property
+    def per_epoch(self) -> int:
+        return max(1, -(-self.epoch_size // self.size))
+
+    def order(self, epoch: int) -> Indices:
+        if self.training.order == "fixed":
+            return self.split.training
+        shuffler = np.random.default_rng([self.training.seed, epoch])
+        return self.split.training[shuffler.permutation(self.epoch_size)]
+
+
+def first_activations(network: Network, data: Data) -> Callable[[Indices], Array]:
+    """What gives a⁽⁰⁾ for some rows. If there is room, every sample is scaled just once."""
+    if len(data) * network.sizes[0] > MOST_PREPARED:
+        return lambda rows: network.prepare(data.inputs.take(rows, axis=0).T)
+    key = (network.scaling, network.features)
+    if data not in _prepared or _prepared[data][0] != key:
+        _prepared[data] = key, np.ascontiguousarray(network.prepare(data.inputs.T).T)
+    prepared = _prepared[data][1]
+    return lambda rows: prepared.take(rows, axis=0).T

@@ -1,0 +1,146 @@
+"""How well a network's present weights do on its data."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.data.samples import Classes, Data
+from nnsim.core.data.split import PARTS, Split
+from nnsim.core.network.network import Network
+
+from .losses import Loss
+from .rules import Rule
+
+ESTIMATE_WORK = 50_000_000  # multiplications, which an estimate of the scores may take
+
+
+@dataclass(frozen=True)
+class Score:
+    """On one part of the data."""
+
+    count: int
+    loss: float | None = None  # the mean over its samples
+    wrong: int | None = None  # None for regression
+    worst: float = np.inf  # the largest |y − ŷ|
+    rms: float | None = None  # of y − ŷ, for regression
+    r2: float | None = None  # 1 − Σ(y − ŷ)²/Σ(y − ȳ)², as the mean over the outputs
+
+    @property
+    def accuracy(self) -> float | None:
+        return None if self.wrong is None else (self.count - self.wrong) / self.count
+
+    def error(self, reduce: str) -> float | None:
+        return None if self.loss is None else self.loss * (self.count if reduce == "sum" else 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A network's outputs beside their targets. Nothing is worked out until it is asked for."""
+
+    network: Network
+    data: Data
+    split: Split
+    rule: Rule
+    loss: Loss
+    at_zero: str
+    rough: bool  # from some of the samples, to keep up where there are very many
+
+    @cached_property
+    def classes(self) -> Classes | None:
+        """None if the samples' targets are a quantity, as they are under an output scaling."""
+        if self.network.output_scaling is not None and len(self.data):
+            return None
+        return self.data.classes(self.network.output.f.levels)
+
+    @cached_property
+    def targets(self) -> Array:
+        """What the output layer's a is trained towards: y, or y′ under an output scaling."""
+        return np.ascontiguousarray(self.network.scaled_targets(self.data.targets.T).T)
+
+    def respond(self) -> tuple[Array, Array]:
+        """The output layer's z and a for every row."""
+        return self.network.respond(self.data.inputs.T, self.at_zero, self.split.lengths)
+
+    def losses(self, z: Array, a: Array, y: Array) -> Array:
+        """E for each column of the output layer's z and a, and of `targets`."""
+        with np.errstate(all="ignore"):
+            terms = self.loss.terms(*self.rule.measured(self.network.output.f, z, a), y)
+            return np.asarray(terms.sum(axis=-2))
+
+    def misses(self, z: Array, a: Array, y: Array) -> Array:
+        """y − ŷ in the targets' own unit, from the same as `losses`."""
+        scaling = self.network.output_scaling
+        with np.errstate(all="ignore"):
+            misses = y - self.rule.measured(self.network.output.f, z, a)[2]
+            return misses if scaling is None else misses * scaling.scales[:, None]
+
+    @property
+    def scores(self) -> dict[str, Score]:
+        """Of the parts that have samples."""
+        return self._found[0]
+
+    @property
+    def right(self) -> Flags | None:
+        """For each row; None for regression."""
+        return self._found[1]
+
+    # Estimates
+
+    @property
+    def is_slow(self) -> bool:
+        work = len(self.data) * self.network.work
+        return work > 3 * ESTIMATE_WORK and self.split.lengths is None
+
+    @property
+    def is_done(self) -> bool:
+        return "_found" in vars(self)
+
+    @property
+    def rough_rows(self) -> Indices:
+        count = max(100, ESTIMATE_WORK // self.network.work)
+        return np.unique(np.random.default_rng(0).integers(0, len(self.data), count))
+
+    def scored(self) -> tuple[Indices, Array, Array]:
+        """The rows that the scores are from, with their z and a."""
+        if not self.rough:
+            return np.arange(len(self.data)), *self.respond()
+        rows = self.rough_rows
+        return rows, *self.network.respond(self.data.inputs[rows].T, self.at_zero)
+
+    @cached_property
+    def _found(self) -> tuple[dict[str, Score], Flags | None]:
+        if not len(self.data):
+            return {PARTS[0]: Score(0)}, None
+        scored, z, a = self.scored()
+        y, part = self.targets[scored].T, self.split.part[scored]
+        losses, scores = self.losses(z, a, y), {}
+        with np.errstate(all="ignore"):
+            right = None if self.classes is None else self.classes.right(a, y)
+            misses = self.misses(z, a, y)
+            worst = np.abs(misses).max(axis=0)
+            for k in range(int(part.max()) + 1):
+                if count := int(np.count_nonzero(rows := part == k)):
+                    loss = float(losses[rows].sum()) / count
+                    wrong = None if right is None else count - int(np.count_nonzero(right[rows]))
+                    known = loss if np.isfinite(loss) else None
+                    whole = int(np.count_nonzero(self.split.part == k))
+                    wrong = wrong and round(wrong * whole / count)
+                    score = Score(whole, known, wrong, float(worst[rows].max()))
+                    if right is None:
+                        score = _with_r2(score, misses[:, rows], self.data.targets[scored[rows]].T)
+                    scores[PARTS[k]] = score
+        if right is None or not self.rough:
+            return scores, right
+        presumed = np.ones(len(self.data), dtype=np.bool_)  # a row that was skipped shows no cross
+        presumed[scored] = right
+        return scores, presumed
+
+
+def _with_r2(score: Score, misses: Array, y: Array) -> Score:
+    """R² is undefined where a target does not vary."""
+    squares, spread = (misses**2).mean(axis=1), np.where(np.ptp(y, axis=1), y.var(axis=1), 0)
+    rms, r2 = np.sqrt(squares.mean()), (1 - squares / spread).mean()
+    rms, r2 = (float(x) if np.isfinite(x) else None for x in (rms, r2))
+    return replace(score, rms=rms, r2=r2)

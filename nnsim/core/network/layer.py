@@ -1,0 +1,124 @@
+"""What every kind of layer has, and does. A network is a loop over these."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Flags, Indices, frozen
+from nnsim.core.errors import NnsimError, require_choice
+from nnsim.language import tr
+
+from .activations import ACTIVATIONS, Activation
+
+
+class Shortcut(NamedTuple):
+    """An earlier layer that is read through links that skip the layers between."""
+
+    source: int
+    size: int
+
+
+@dataclass(frozen=True, eq=False)
+class Layer(ABC):
+    """A new kind gives its shape, `forward`, `backward` and `gradient`.
+
+    These three take the weights as `w`, and do not read `matrix`, so that the same code serves
+    training, many runs at once (on a leading axis) and exact fractions. Samples are columns.
+    """
+
+    kind: ClassVar[str]  # as a message names it
+
+    matrix: Array  # its parameters. The last column holds the biases
+    links: Flags  # same shape; false for a cut link, and down the last column without a bias
+    activation: str
+    train_biases: bool = True
+    # Only a dense layer can be given these.
+    skips: tuple[Shortcut, ...] = field(default=(), init=False)
+    feeds_back: bool = field(default=False, init=False)
+    veto: bool = field(default=False, init=False)  # any active negative link silences the neuron
+
+    def __post_init__(self) -> None:
+        require_choice(tr("The activation"), self.activation, ACTIVATIONS)
+        object.__setattr__(self, "matrix", frozen(self.matrix))
+        object.__setattr__(self, "links", frozen(self.links, np.bool_))
+        if not np.isfinite(self.matrix).all():
+            raise NnsimError(tr("Weights and biases must be finite numbers."))
+
+    # Its shape
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """How many outputs it has."""
+
+    @property
+    @abstractmethod
+    def inputs(self) -> int:
+        """The size of the layer before."""
+
+    def reads(self, number: int) -> tuple[int, ...]:
+        """The layers whose outputs it reads, if it is layer `number`."""
+        earlier = (number - 1, *(skip.source for skip in self.skips))
+        return (*earlier, number) if self.feeds_back else earlier
+
+    @cached_property
+    def plain(self) -> bool:
+        """It reads the layer before and nothing else."""
+        return not (self.skips or self.feeds_back)
+
+    # Its equations
+
+    @abstractmethod
+    def forward(
+        self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
+    ) -> tuple[Array, Array, Array]:
+        """What `w` multiplies, then z and a. `below` holds a of every earlier layer."""
+
+    @abstractmethod
+    def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
+        """The blame, −∂E/∂a, that it hands to the layer which fed that part of its inputs."""
+
+    @abstractmethod
+    def gradient(self, x: Array, delta: Array, out: Array) -> None:
+        """Write Σ δ·∂z/∂w over the samples into `out`, which is shaped like `w`."""
+
+    # Its parameters
+
+    @cached_property
+    def f(self) -> Activation:
+        return ACTIVATIONS[self.activation]
+
+    @property
+    def fan_in(self) -> int:
+        """The numbers that each neuron reads, which is also the column of its bias."""
+        return int(self.matrix.shape[1]) - 1
+
+    @cached_property
+    def effective(self) -> Array:
+        """The matrix as it acts. A cut link counts as 0, and keeps its weight in `matrix`."""
+        return self.matrix if self.links.all() else frozen(np.where(self.links, self.matrix, 0.0))
+
+    @property
+    def weights(self) -> Array:
+        return self.effective[:, :-1]
+
+    @property
+    def has_bias(self) -> bool:
+        return bool(self.links[:1, -1].any())
+
+    @property
+    def biases(self) -> Array | None:
+        return self.effective[:, -1] if self.has_bias else None
+
+    @property
+    def trainable(self) -> Flags:
+        flags = self.links.copy()
+        flags[:, -1] &= self.train_biases
+        return flags
+
+    @cached_property
+    def parameters(self) -> int:
+        return int(np.count_nonzero(self.links))

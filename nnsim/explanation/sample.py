@@ -1,0 +1,144 @@
+"""One sample's numbers within a pass or a step, looked up by neuron and by link."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.learning.record import Step
+from nnsim.core.learning.state import State
+from nnsim.core.network.dense import vetoed
+from nnsim.core.network.network import Network
+from nnsim.core.network.propagation import Signals
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+
+from .exact import Number, times, total
+
+
+def neurons(network: Network, layer: int) -> list[NeuronIndex]:
+    return [NeuronIndex(layer, j) for j in range(network.sizes[layer])]
+
+
+def links(network: Network, trainable: bool = False) -> list[WeightIndex]:
+    return [
+        WeightIndex(k, j, i)
+        for k, layer in enumerate(network.dense_layers, start=1)
+        for j, i in np.argwhere(layer.trainable if trainable else layer.links).tolist()
+    ]
+
+
+def cell(matrices: Sequence[Array], at: WeightIndex) -> Number:
+    return matrices[at.layer - 1].item(at.neuron, at.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Its numbers are floats on screen, and fractions on paper."""
+
+    state: State
+    weights: Sequence[Array]
+    signals: Signals
+    column: int
+    step: Step | None = None  # None for a forward pass alone
+
+    @classmethod
+    def of(cls, step: Step, column: int) -> "Sample":
+        return cls(step.before, step.weights, step.signals, column, step)
+
+    @property
+    def network(self) -> Network:
+        return self.state.network
+
+    # Forwards
+
+    def weight(self, at: WeightIndex) -> Number:
+        return cell(self.weights, at)
+
+    def source(self, at: WeightIndex) -> Number:
+        """What that weight multiplied."""
+        return self.signals.sources[at.layer - 1].item(at.source, self.column)
+
+    def z(self, at: NeuronIndex) -> Number:
+        return self.signals.z[at.layer - 1].item(at.neuron, self.column)
+
+    def a(self, at: NeuronIndex) -> Number:
+        return self.signals.a[at.layer].item(at.neuron, self.column)
+
+    def is_vetoed(self, at: NeuronIndex) -> bool:
+        if not self.network.layer(at.layer).veto:
+            return False
+        x = self._own(self.signals.sources[at.layer - 1])
+        return bool(vetoed(self.weights[at.layer - 1], x).item(at.neuron))
+
+    def prediction(self, j: int) -> Number:
+        return self.network.prediction(self._own(self.signals.a[-1])).item(j)
+
+    # Backwards, within a step
+
+    @property
+    def _step(self) -> Step:
+        assert self.step is not None
+        return self.step
+
+    @property
+    def row(self) -> int:
+        """Of the data."""
+        return int(self._step.samples[self.column])
+
+    def target(self, j: int) -> Number:
+        return self._step.y.item(j, self.column)
+
+    @property
+    def is_measured_at_z(self) -> bool:
+        """The loss sees z and not ŷ, as Adaline's does."""
+        f = self.network.output.f
+        return self.state.rule.measured(f, self.signals.z[-1], self.signals.a[-1])[0] is not f
+
+    def measured(self, j: int) -> Number:
+        """What the loss compares with the target."""
+        at = NeuronIndex(self.network.depth, j)
+        return self.z(at) if self.is_measured_at_z else self.a(at)
+
+    @property
+    def loss(self) -> Number:
+        z, a, y = map(self._own, (self.signals.z[-1], self.signals.a[-1], self._step.y))
+        return self.state.evaluation.losses(z, a, y).item()
+
+    def delta(self, at: NeuronIndex) -> Number:
+        return self._step.deltas[at.layer - 1].item(at.neuron, self.column)
+
+    def slope(self, at: NeuronIndex) -> Number | None:
+        """f′(z); a threshold has none."""
+        if (slope := self.network.layer(at.layer).f.slope) is None:
+            return None
+        z, a = self._own(self.signals.z[at.layer - 1]), self._own(self.signals.a[at.layer])
+        return (np.ones_like(z) * slope(z, a)).item(at.neuron)  # the ones keep a fraction exact
+
+    def passed_back(self, at: NeuronIndex) -> list[tuple[Number, Number]]:
+        """Each weight out of a neuron, with the δ of the neuron that it leads to."""
+        wiring, lengths, column = self.network.wiring, self.signals.lengths, self.column
+        readers = [(k, part, column) for k, part in wiring.readers[at.layer]]
+        if (
+            wiring.feeds_back(at.layer)
+            and lengths is not None
+            and column + 1 not in lengths.cumsum()
+        ):
+            readers.append((at.layer, wiring.blocks(at.layer)[at.layer], column + 1))
+        pairs: list[tuple[Number, Number]] = []
+        for k, part, when in readers:
+            source = part.start + at.neuron
+            linked = self.network.layer(k).links[:, source]
+            w, delta = self.weights[k - 1][linked, source], self._step.deltas[k - 1][linked, when]
+            pairs += zip(w.tolist(), delta.tolist(), strict=True)
+        return pairs
+
+    def blame(self, at: NeuronIndex) -> Number:
+        """−∂E/∂a, which the slope then turns into δ. Of an output, under a squared loss only."""
+        terms = [times(*pair) for pair in self.passed_back(at)]
+        if at.layer == self.network.depth and (k := self.state.loss.factor) is not None:
+            terms.append(k * (self.target(at.neuron) - self.a(at)))
+        return total(terms)
+
+    def _own(self, matrix: Array) -> Array:
+        return matrix[:, self.column : self.column + 1]
