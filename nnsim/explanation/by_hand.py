@@ -47,14 +47,14 @@ def steps(state: State, count: int) -> tuple[list[Step], bool]:
         batch = Batch(own.samples, own.signals.lengths, own.size, x, y, own.divisor)
         learner = Learner(state, parameters, state.training)
         with np.errstate(all="ignore"):
-            update = learner.update(batch, state.rate, memory)
-        deltas = list(map(exactly, update.deltas))
-        update = update._replace(signals=_all_exact(update.signals), deltas=deltas)
-        step = Step.of(state, own.after, batch, update)
-        found.append(replace(step, weights=learner.weights, memory=memory))
+            change, remembered = learner.update(batch, state.rate, memory)
+            step = Step.of(state, learner, batch, memory, change := change.copy())
+        deltas = list(map(exactly, step.deltas))
+        step = replace(step, after=own.after, signals=_all_exact(step.signals), deltas=deltas)
+        found.append(step)
         for ours, theirs in zip(directions(step), directions(own), strict=True):
             agree &= np.allclose(np.asarray(ours, dtype=float), theirs, 1e-6, 1e-9)
-        state, parameters, memory = own.after, parameters + update.change, update.memory
+        state, parameters, memory = own.after, parameters + change, remembered
     return found, agree
 
 

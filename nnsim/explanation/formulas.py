@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from nnsim.core.learning.optimisers import known
 from nnsim.core.learning.record import Step
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
@@ -180,7 +181,9 @@ def optimiser_values(notation: Notation, step: Step, at: WeightIndex) -> dict[st
         if (flat := step.memory.values.get(each.name)) is not None:
             last[each.name] = flat[index] if each.squared else sign * flat[index]
     g = sign * step.gradients[at.layer - 1][[at.neuron], at.source]
-    results = optimiser.update(g, state.rate, state.training, step.memory._replace(values=last))[1]
+    results = optimiser.update(
+        known(g), state.rate, state.training, step.memory._replace(values=last)
+    )[1]
     values = {key: getattr(state.training, key) for key in optimiser.settings}
     values |= {f"last_{each.name}": 0.0 for each in optimiser.remembers}
     found = {"g": g, **results, **{f"last_{name}": value for name, value in last.items()}}

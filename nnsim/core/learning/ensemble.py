@@ -38,13 +38,13 @@ class Ensemble(BaseTrainer):
         self.steps = np.zeros(len(starts), dtype=np.intp)
 
     def advance(self) -> None:
-        batch, update = self._next_update()
-        moved = self.parameters + update.change
+        batch, change, memory = self._next_update()
+        moved = self.parameters + change
         too_large = ~(np.abs(moved).max(axis=1) <= DIVERGED)
-        self.diverged |= self.going & (too_large | self.start.optimiser.overflows(update.memory))
+        self.diverged |= self.going & (too_large | self.start.optimiser.overflows(memory))
         self.going &= ~self.diverged
-        if update.gradient is None:
-            tidy(moved, update.change)
+        if self.start.rule.correct:
+            tidy(moved, change)
         np.copyto(self.parameters, moved, where=self.going[:, None])
         self.steps += self.going
-        self._move_on(batch, update)
+        self._move_on(batch, memory)

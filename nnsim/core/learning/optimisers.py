@@ -42,20 +42,35 @@ class Memory(NamedTuple):
 
 NO_MEMORY = Memory()
 
+
+class Gradient(Protocol):
+    def __call__(self, times: Rate = 1.0) -> Array:
+        """g = ∂E/∂w for every parameter. Asking for a multiple of it costs nothing more."""
+
+
+def known(g: Array) -> Gradient:
+    """For a gradient that has been worked out already."""
+    return lambda times=1.0: times * g
+
+
 # An update gives Δw, and by name whatever is to be remembered or shown in the working.
 Result = tuple[Array, dict[str, Array]]
 
 
-def descent(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
-    return -eta * g, {}
+def descent(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    """Δw = −ηg."""
+    return gradient(times=-eta), {}
 
 
-def with_momentum(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
-    change = -eta * g + t.momentum * memory.last("velocity")
+def with_momentum(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    """Δw = −ηg + μ·last Δw."""
+    change = gradient(times=-eta) + t.momentum * memory.last("velocity")
     return change, {"velocity": change}
 
 
-def adam(g: Array, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+def adam(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    """Δw = −η·m′/(√v′ + ε), where m and v are running means of g and g²."""
+    g = gradient()
     m = t.beta1 * memory.last("m") + (1 - t.beta1) * g
     v = t.beta2 * memory.last("v") + (1 - t.beta2) * g**2
     # Both started from 0, which would otherwise hold the first steps back.
@@ -78,7 +93,7 @@ class Remembered(NamedTuple):
 class Optimiser:
     name: str
     label: str
-    update: Callable[[Array, Rate, OptimiserSettings, Memory], Result]
+    update: Callable[[Gradient, Rate, OptimiserSettings, Memory], Result]
     formula: str  # Δw in symbols
     # The same with {fields} for its numbers: eta, g, the settings and the update's results.
     numbers: str = ""
@@ -88,12 +103,15 @@ class Optimiser:
     plain: bool = False
 
     def __call__(
-        self, g: Array, eta: Rate, t: OptimiserSettings, memory: Memory
+        self, gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory
     ) -> tuple[Array, Memory]:
-        change, results = self.update(g, eta, t, memory)
+        change, results = self.update(gradient, eta, t, memory)
         if not self.remembers:
             return change, NO_MEMORY
         values = {each.name: results[each.name] for each in self.remembers}
+        for name, value in values.items():
+            if not value.flags.owndata:  # it is the gradient, which the next step overwrites
+                values[name] = value.copy()
         return change, Memory(values, 0 if self.plain else memory.steps + 1)
 
     def overflows(self, memory: Memory) -> Flags | bool:

@@ -10,7 +10,7 @@ from nnsim.core.network.propagation import Signals
 from .batches import Batch
 from .optimisers import Memory
 from .state import State
-from .step import Update
+from .step import Learner, find_deltas
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +32,16 @@ class Step:
     changes: list[Array]
 
     @classmethod
-    def of(cls, before: State, after: State, batch: Batch, update: Update) -> "Step":
-        by_layer = before.network.as_matrices
-        gradients = [] if update.gradient is None else by_layer(update.gradient.copy())
-        seen = batch.rows, batch.size, batch.n, batch.y, before.network.matrices, before.memory
-        found = update.signals, update.deltas, gradients, by_layer(update.change)
-        return cls(before, after, *seen, *found)
+    def of(
+        cls, before: State, learner: Learner, batch: Batch, memory: Memory, change: Array
+    ) -> "Step":
+        """Of a step that is about to be taken, so `before` stands in for the state after it."""
+        by_layer, signals = before.network.as_matrices, learner.signals(batch)
+        weights, changes = [w.copy() for w in learner.weights], by_layer(change)
+        deltas = find_deltas(before, weights, signals, batch.y)
+        gradients = by_layer(learner.gradient(batch).copy()) if before.rule.gradient else []
+        seen = batch.rows, batch.size, batch.n, batch.y, weights, memory, signals
+        return cls(before, before, *seen, deltas, gradients, changes)
 
     @property
     def number(self) -> int:

@@ -3,11 +3,11 @@
 The same lines serve one run, many runs on a leading axis, and exact fractions.
 """
 
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from nnsim.core.arrays import Array
+from nnsim.core.arrays import Array, Indices
 from nnsim.core.network.propagation import Signals, forward
 
 from .backpropagation import backpropagate
@@ -17,67 +17,105 @@ from .penalties import penalty_slope
 from .settings import Training
 from .state import State
 from .symmetry import ties
+from .tape import Tape
 
 
-class Update(NamedTuple):
-    """What a step worked out. `gradient` and `change` have a number for each parameter."""
-
-    signals: Signals
-    deltas: list[Array]
-    gradient: Array | None  # ∂E/∂w, with any penalty; a correction rule has none
-    change: Array
-    memory: Memory
+def output_delta(state: State, signals: Signals, y: Array) -> Array:
+    """δ = −∂E/∂z of the output layer, from the loss."""
+    f, z, y_hat = state.rule.measured(state.network.output.f, signals.z[-1], signals.a[-1])
+    return state.loss.delta(f, z, y_hat, y)
 
 
 def find_deltas(state: State, weights: list[Array], signals: Signals, y: Array) -> list[Array]:
-    """δ = −∂E/∂z of every layer: the output layer's from the loss, and then backwards."""
-    f, z, y_hat = state.rule.measured(state.network.output.f, signals.z[-1], signals.a[-1])
-    return backpropagate(state.network, weights, signals, state.loss.delta(f, z, y_hat, y))
+    """Each layer's δ, or under a correction rule its one layer's signal."""
+    if state.rule.correct is not None:
+        return [state.rule.correct(1.0, signals.sources[0], y, signals.a[-1], 1)[0]]
+    return backpropagate(state.network, weights, signals, output_delta(state, signals, y))
+
+
+def find_gradient(
+    state: State,
+    lengths: Indices | None,
+    weights: list[Array],
+    out: list[Array],
+    x: Array,
+    y: Array,
+    factor: Rate,
+) -> None:
+    """factor·Σ δ·x over a batch, written into `out` for each layer. With −1 it is ∂E/∂w.
+
+    Backpropagation is linear, so the factor goes on the output's δ. On the gradient itself it
+    would slow a large network's step by a third.
+    """
+    network = state.network
+    signals = forward(network.layers, weights, x, state.at_zero, lengths)
+    deltas = backpropagate(network, weights, signals, factor * output_delta(state, signals, y))
+    for layer, source, delta, gradient in zip(
+        network.layers, signals.sources, deltas, out, strict=True
+    ):
+        layer.gradient(source, delta, gradient)
 
 
 class Learner:
     """Finds the updates for `parameters`, which its owner changes in place between them.
 
-    With several runs, `training` has a column of values where they differ. Call it under
-    `np.errstate(all="ignore")`: the owner checks for overflow.
+    With several runs, `training` has a column of values for each setting in which they differ.
+    Call it under `np.errstate(all="ignore")`: the owner checks for overflow.
     """
 
     def __init__(self, state: State, parameters: Array, training: Training) -> None:
         self.state, self.network, self.training = state, state.network, training
         self._parameters, self.weights = parameters, self.network.as_matrices(parameters)
-        # Every step writes its gradient here, which spares a large network a copy.
+        # Every gradient is written here, a layer at a time.
         self._gradient = np.empty_like(parameters)
         self._layer_gradients = self.network.as_matrices(self._gradient)
         trainable = np.concatenate([layer.trainable.ravel() for layer in self.network.layers])
         self._fixed = None if trainable.all() else ~trainable
         self._penalised = self.network.is_weight() if state.training.penalised else None
+        repeats = parameters.dtype == float and not state.split.sequential
+        self._tapes: dict[object, Tape] | None = {} if repeats else None
         self._ties = ties(state) if state.rule.gradient else None
 
-    def update(self, batch: Batch, eta: Rate, memory: Memory) -> Update:
-        state, (_, lengths, _, x, y, n) = self.state, batch
-        signals = forward(self.network.layers, self.weights, x, state.at_zero, lengths)
-        if (correct := state.rule.correct) is not None:
-            eta = np.asarray(eta)[..., None]  # so that each run's η meets its own matrix
-            delta, change = correct(eta, signals.sources[0], y, signals.a[-1], n)
-            deltas, gradient, change = [delta], None, change.reshape(self._parameters.shape)
+    def update(self, batch: Batch, eta: Rate, memory: Memory) -> tuple[Array, Memory]:
+        """Δw for every parameter, and what the optimiser then remembers."""
+        state, correct = self.state, self.state.rule.correct
+        if correct is not None:
+            signals = self.signals(batch)
+            _, change = correct(_by_run(eta), signals.sources[0], batch.y, signals.a[-1], batch.n)
+            change = change.reshape(self._parameters.shape)
         else:
-            deltas = find_deltas(state, self.weights, signals, y)
-            gradient = self._find_gradient(signals, deltas, n)
+            gradient = partial(self.gradient, batch)
             change, memory = state.optimiser(gradient, eta, self.training, memory)
         if self._fixed is not None:
             change[..., self._fixed] = 0  # in place, since momentum remembers this very array
-        return Update(signals, deltas, gradient, change, memory)
+        return change, memory
 
-    def _find_gradient(self, signals: Signals, deltas: list[Array], n: int) -> Array:
-        """∂E/∂w = −Σ δ·x / n."""
-        gradient, layers = self._gradient, self.network.layers
-        for layer, x, delta, out in zip(
-            layers, signals.sources, deltas, self._layer_gradients, strict=True
-        ):
-            layer.gradient(x, delta, out)
-        gradient *= -1 / n
+    def signals(self, batch: Batch) -> Signals:
+        layers, at_zero = self.network.layers, self.state.at_zero
+        return forward(layers, self.weights, batch.x, at_zero, batch.lengths)
+
+    def gradient(self, batch: Batch, times: Rate = 1.0) -> Array:
+        """∂E/∂w with any penalty, times a factor such as −η. The next call overwrites it."""
+        gradient = self._gradient
+        self._find_gradient(batch, -_by_run(times) / batch.n)
         if self._penalised is not None:
-            gradient += self._penalised * penalty_slope(self.training, self._parameters)
+            gradient += times * self._penalised * penalty_slope(self.training, self._parameters)
         if self._fixed is not None:
             gradient[..., self._fixed] = 0
-        return gradient if self._ties is None else gradient[..., self._ties]
+        return gradient[...] if self._ties is None else gradient[..., self._ties]
+
+    def _find_gradient(self, batch: Batch, factor: Rate) -> None:
+        """`find_gradient`, from a tape if every batch of its size goes the same way."""
+        state, weights, out = self.state, self.weights, self._layer_gradients
+        if self._tapes is None:
+            return find_gradient(state, batch.lengths, weights, out, batch.x, batch.y, factor)
+        key = len(batch.rows), isinstance(factor, np.ndarray)
+        if key not in self._tapes:
+            function = partial(find_gradient, state, None)
+            self._tapes[key] = Tape(function, [weights, out], [batch.x, batch.y, factor])
+        return self._tapes[key](batch.x, batch.y, factor)
+
+
+def _by_run(factor: Rate) -> Rate:
+    """Where each run has its own, it must meet that run's matrix."""
+    return factor[..., None] if isinstance(factor, np.ndarray) else factor

@@ -1,6 +1,6 @@
 """The one trainer behind Step, Run and replay. Only it mutates, and only its own copy."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from .optimisers import Memory
 from .record import Step
 from .settings import Training
 from .state import Best, Progress, State
-from .step import Learner, Update
+from .step import Learner
 
 CANCELLED = 1e-12
 
@@ -33,16 +33,17 @@ class BaseTrainer:
         self._inputs = first_activations(start.network, start.data)
         self._targets, self._order = start.targets, start.batches.order(self.epoch)
 
-    def _next_update(self) -> tuple[Batch, Update]:
+    def _next_update(self) -> tuple[Batch, Array, Memory]:
+        """The next batch, its Δw, and what the optimiser will remember. Nothing changes yet."""
         items = self._order[self.place : self.place + self.start.batches.size]
         rows, lengths = self.start.split.rows(items)
         n = len(items) if self._training.reduce == "mean" else 1
         x, y = self._inputs(rows), self._targets.take(rows, axis=0).T
         batch = Batch(rows, lengths, len(items), x, y, n)
-        return batch, self._learner.update(batch, self._training.rate(self.epoch), self.memory)
+        return batch, *self._learner.update(batch, self._training.rate(self.epoch), self.memory)
 
-    def _move_on(self, batch: Batch, update: Update) -> None:
-        self.memory = update.memory
+    def _move_on(self, batch: Batch, memory: Memory) -> None:
+        self.memory = memory
         self.step += 1
         self.place += batch.size
         if self.place == len(self._order):
@@ -76,28 +77,39 @@ class Trainer(BaseTrainer):
             self._keep_if_best(start)
 
     def advance(self) -> bool:
-        """Take one step, w ← w + Δw. False if it would diverge, and then nothing has changed."""
-        self._last = batch, update = self._next_update()
-        if self._would_diverge(update):
+        """Take one step. False if it would diverge, and then nothing has changed."""
+        return self._apply(*self._next_update())
+
+    def advance_recording(self, before: State) -> Step | None:
+        """The same, from the state `before`, with a record of the step. That costs far more."""
+        with np.errstate(all="ignore"):
+            batch, change, memory = self._next_update()
+            change = change.copy()  # it may be the gradient's array, which the record fills again
+            step = Step.of(before, self._learner, batch, self.memory, change)
+            return replace(step, after=self.state()) if self._apply(batch, change, memory) else None
+
+    def _apply(self, batch: Batch, change: Array, memory: Memory) -> bool:
+        """w ← w + Δw."""
+        if self._would_diverge(change, memory):
             return False
-        if updated := self._would_move(update.change):
-            self.parameters += update.change
-            if update.gradient is None:
-                tidy(self.parameters, update.change)
+        if updated := self._would_move(change):
+            self.parameters += change
+            if self.start.rule.correct:
+                tidy(self.parameters, change)
             self.updates, self.quiet = self.updates + 1, 0
         else:
             self.quiet += batch.size
-        self._move_on(batch, update)
+        self._move_on(batch, memory)
         if (self._pocket and updated) or (self._patient and self.place == 0):
             self._keep_if_best(self.state())
         return True
 
-    def _would_diverge(self, update: Update) -> bool:
+    def _would_diverge(self, change: Array, memory: Memory) -> bool:
         """No parameter can grow by more than the change's length, so they are seldom looked at."""
-        self._bound += update.change.dot(update.change) ** 0.5
+        self._bound += change.dot(change) ** 0.5
         if not self._bound <= DIVERGED / 2:
-            self._bound = np.abs(self.parameters + update.change).max()
-        return not self._bound <= DIVERGED or bool(self.start.optimiser.overflows(update.memory))
+            self._bound = np.abs(self.parameters + change).max()
+        return not self._bound <= DIVERGED or bool(self.start.optimiser.overflows(memory))
 
     def _would_move(self, change: Array) -> bool:
         """The last parameter nearly always moves, which spares comparing the rest."""
@@ -119,15 +131,7 @@ class Trainer(BaseTrainer):
     def state(self) -> State:
         return self.snapshot().state(self.start)
 
-    def record(self, before: State) -> Step:
-        """The step just taken from `before`. Built only on request, since it costs copies."""
-        return Step.of(before, self.state(), *self._last)
-
 
 def next_step(state: State) -> Step | None:
     """What the next step would see and do; None if it would diverge, or pass the limit."""
-    if not state.steps_left:
-        return None
-    trainer = Trainer(state)
-    with np.errstate(all="ignore"):
-        return trainer.record(state) if trainer.advance() else None
+    return Trainer(state).advance_recording(state) if state.steps_left else None

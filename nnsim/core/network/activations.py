@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from math import atanh, log
 
 import numpy as np
@@ -35,7 +36,7 @@ class Activation:
     def label(self) -> str:
         return self.name.replace("_", " ").replace("relu", "ReLU")
 
-    @property
+    @cached_property
     def is_threshold(self) -> bool:
         return self.slope is None
 

@@ -42,7 +42,7 @@ class Dense(Layer):
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
         """z = W·x and a = f(z)."""
-        x = self._gather(w, below)
+        x = _with_ones(below[-1] if self.plain else self._gather(w, below))
         if self.feeds_back:
             return self._through_time(w, x, at_zero, lengths)
         z, a = self.fire(w, x, at_zero)
@@ -50,7 +50,7 @@ class Dense(Layer):
 
     def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
         """Wᵀδ."""
-        return w[..., part].mT @ delta
+        return (w.mT @ delta)[..., part, :]
 
     def gradient(self, x: Array, delta: Array, out: Array) -> None:
         """δ·xᵀ."""
@@ -68,19 +68,16 @@ class Dense(Layer):
         return z, a
 
     def _gather(self, w: Array, below: list[Array]) -> Array:
-        """x: the layer before, any shortcuts, room for its own a(t − 1), and then the 1."""
-        a = below[-1]
-        if self.plain:
-            x = np.empty_like(a, shape=(*a.shape[:-2], w.shape[-1], a.shape[-1]))
-            x[..., :-1, :] = a
-        else:
-            runs = max(w.shape[:-2], *(each.shape[:-2] for each in below), key=len)
-            x, start = np.zeros_like(w, shape=(*runs, w.shape[-1], a.shape[-1])), 0
-            for each in (a, *(below[skip.source] for skip in self.skips)):
-                x[..., start : start + each.shape[-2], :] = each
-                start += each.shape[-2]
-        x[..., -1, :] = 1
-        return x
+        """The layer before, any shortcuts, and room for its own a(t − 1), one under another."""
+        parts, columns = (
+            [below[-1], *(below[skip.source] for skip in self.skips)],
+            below[-1].shape[-1],
+        )
+        if self.feeds_back:
+            parts.append(np.zeros_like(w, shape=(self.size, columns)))
+        runs = max(w.shape[:-2], *(each.shape[:-2] for each in parts), key=len)
+        shaped = [np.broadcast_to(x, (*runs, *x.shape[-2:]), subok=True) for x in parts]
+        return np.concatenate(shaped, axis=-2)
 
     def _through_time(
         self, w: Array, x: Array, at_zero: str, lengths: Indices | None
@@ -142,6 +139,12 @@ class Dense(Layer):
     @property
     def _own(self) -> slice:
         return slice(-1 - self.size, -1)
+
+
+def _with_ones(a: Array) -> Array:
+    """With a last row of ones, for the biases to multiply."""
+    ones = np.ones((*a.shape[:-2], 1, a.shape[-1]))
+    return np.concatenate((a, ones), -2)
 
 
 def vetoed(w: Array, x: Array) -> Flags:

@@ -101,7 +101,7 @@ class Network:
         """The numbers in a sample; `sizes[0]` counts the features too."""
         return self.sizes[0] - len(self.features)
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return len(self.layers)
 
@@ -119,7 +119,7 @@ class Network:
         """The rough cost of one forward pass, in multiplications; an activation costs many."""
         return self.cells + 30 * sum(self.sizes)
 
-    @property
+    @cached_property
     def output(self) -> Layer:
         return self.layers[-1]
 

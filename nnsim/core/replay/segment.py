@@ -177,11 +177,7 @@ class Segment:
     def steps(self, first: int, last: int) -> Iterator[Step]:
         before = self.at(first - 1)
         trainer = Trainer(before)
-        while trainer.step < last:
-            with np.errstate(all="ignore"):
-                if not trainer.advance():
-                    return
-            record = trainer.record(before)
+        while trainer.step < last and (record := trainer.advance_recording(before)):
             yield record
             before = record.after
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.learning.backpropagation import passed_back
+from nnsim.core.learning.optimisers import known
 from nnsim.core.learning.record import Step
 from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
 from nnsim.language import tr
@@ -111,7 +112,7 @@ class Beliefs:
         else:
             delta = self._delta(1, ["no_slope"]) if "no_slope" in slips else self._deltas[1]
             layer.gradient(x, -delta, g := np.empty_like(layer.matrix))
-            change = state.optimiser(g, rate, state.training, state.memory)[0]
+            change = state.optimiser(known(g), rate, state.training, state.memory)[0]
         old = 0 if "change_only" in slips else layer.effective
         return _swap(old - change if "reversed" in slips else old + change, layer.inputs, slips)
 
