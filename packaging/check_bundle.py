@@ -93,7 +93,7 @@ def main() -> None:
             from check_desktop import check_desktop
 
             check_desktop(room, options.display)
-            lazy = ("onnx_cpp2py", "highspy", "calamine", "clevercsv", "libQt6Svg", "libqxcb")
+            lazy = ("onnx_cpp2py", "highspy", "calamine", "libQt6Svg", "libqxcb")
             room.check_libraries(*lazy)
     print(f"{archive.name} works, and takes {size:.1f} MB.")
 

@@ -11,6 +11,7 @@ from nnsim.project.lessons.lesson import MAX_LINE
 from nnsim.project.lessons.variants import plain_id
 from nnsim.text.decoding import decode
 from nnsim.text.notation import one_line
+from nnsim.text.separators import by_frequency
 
 MAX_STUDENTS = 2000
 MAX_ROSTER = 2**21  # characters
@@ -43,7 +44,7 @@ def parse_roster(text: str) -> list[str]:
     require_range(tr("A class list's length"), len(text), 0, MAX_ROSTER)
     lines = [line for line in text.lstrip("\ufeff").splitlines() if line.strip(' \t,;"`-')]
     lines = lines[1:] if lines and re.match(r'"?sep=', lines[0], re.IGNORECASE) else lines
-    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
+    separator = by_frequency(lines, "\t;,")[0]
     try:
         rows = [list(map(one_line, row)) for row in csv.reader(lines, delimiter=separator)]
     except csv.Error:

@@ -17,9 +17,10 @@ from nnsim.project.importing.reading import Choices
 from nnsim.project.importing.source import Source
 from nnsim.project.importing.spelling import is_gap, is_number
 from nnsim.project.importing.table import Table
+from nnsim.text.separators import by_frequency
 
-MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
-_KEYS = {mark: key for key, mark in MARKS.items()}
+_CHARACTERS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+_KEYS = {character: key for key, character in _CHARACTERS.items()}
 _DECLARED = re.compile(r'"?sep=([,;\t |])"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[-=:|+ ]*(---|===)[-=:|+ ]*")  # under a Markdown table's header
 _LINES_IN_A_CELL = 100
@@ -91,8 +92,8 @@ class TextSource(Source):
         sample = _sample(self._lines)
         separator, quote = _dialect(sample)
         if choices.separator is not None:
-            require_choice(tr("The separator"), choices.separator, MARKS)
-            separator = MARKS[choices.separator]
+            require_choice(tr("The separator"), choices.separator, _CHARACTERS)
+            separator = _CHARACTERS[choices.separator]
         elif self._declared:
             separator = self._declared
         elif separator == " " and _has_tabbed_names(self._lines, sample):
@@ -119,20 +120,23 @@ def _sample(lines: list[str]) -> list[str]:
 
 
 def _dialect(sample: list[str]) -> tuple[str, str]:
-    """The separator and the quotation mark."""
-    from clevercsv import Detector
-    from clevercsv.exceptions import Error
-
+    """The separator and the quotation mark that make the best table of these lines."""
     text = "\n".join(sample)
-    try:
-        dialect = Detector().detect(text, delimiters=",;\t|")
-    except Error:
-        dialect = None
-    found = (dialect and dialect.delimiter) or " "
-    quote = "'" if dialect and dialect.quotechar == "'" and found != " " else '"'
-    # The detector knows neither runs of white space nor that a comma may be inside a number.
-    rivals = [mark for mark in dict.fromkeys([found, *"\t;|, "]) if mark in text or mark == " "]
-    return max(rivals, key=lambda mark: _merit(Grid("", sample, [], mark, quote))), quote
+    candidates = [each for each in by_frequency(sample, "\t;|,") if each in text]
+    grids = [Grid("", sample, [], each, _quote(text, each)) for each in candidates]
+    best = max([*grids, Grid("", sample, [], " ", '"')], key=_merit)
+    return best.separator, best.quote
+
+
+def _quote(text: str, separator: str) -> str:
+    """The double quotation mark, unless more cells stand in single ones."""
+
+    def cells_within(quote: str) -> int:
+        in_cell = rf"[^{separator}\n]"
+        quoted = rf"(?:{quote}[^{quote}\n]*{quote})++"  # a quote inside the cell is doubled
+        return len(re.findall(rf"(?<!{in_cell}) ?{quoted}(?!{in_cell})", text))
+
+    return max("\"'", key=cells_within)
 
 
 def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
@@ -147,27 +151,36 @@ def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
 
 
 def _merit(grid: Grid) -> tuple[bool, bool, bool]:
-    """Whether the rows are parted at all, with no numbers left joined, and evenly."""
+    """Whether the separator splits the rows at all, cleanly, and evenly: the weightiest first."""
     rows = [grid.cells(index) for index in range(len(grid.rows))]
     if not rows:
         return False, False, False
     width, count = Counter(map(len, rows)).most_common(1)[0]
+    splits = width > 1 and count > len(rows) / 3
+    even = count == len(rows) or grid.separator not in " \t"
+    return splits, _splits_cleanly(grid.separator, rows), even
 
-    def joins_numbers(cell: str) -> bool:
-        parts = re.split(r"[\s;|]+|,(?!\d)", cell)
-        whole = len(parts) == 1 or is_number(cell) or is_date(cell)
-        return not whole and sum(map(is_number, parts)) > 1
 
-    joining = sum(any(map(joins_numbers, row[:20])) for row in rows)
-    parted = width > 1 and count > len(rows) / 3
-    # Text such as "room 1 2" is no reason to leave a separator that yields numbers elsewhere.
-    clean = not joining or (grid.separator in ";|" and any(map(is_number, rows[-1])))
-    if grid.separator == " ":
-        clean = not any(re.search(r"[;|]|,$|,.*,", cell) for row in rows for cell in row[:20])
-    elif grid.separator == ",":
+def _splits_cleanly(separator: str, rows: list[list[str]]) -> bool:
+    """False if the cells still hold what looks like the true separator."""
+    cells = [cell for row in rows for cell in row[:20]]
+    if separator == " ":
+        return not any(re.search(r"[;|]|,$|,.*,", cell) for cell in cells)
+    unsplit = sum(any(map(_holds_several_numbers, row[:20])) for row in rows)
+    if separator == ",":
         mixed = sum(any(";" in cell or "\t" in cell for cell in row) for row in rows)
-        clean = joining < len(rows) / 2 and mixed < len(rows)
-    return parted, clean, count == len(rows) or grid.separator not in " \t"
+        return unsplit < len(rows) / 2 and mixed < len(rows)
+    if separator == "|" and not any(map(is_number, cells)):
+        return not unsplit and not any(re.search(r",\S", cell) for cell in rows[-1])  # 7,red|blue
+    # Text such as "room 1 2" is no reason to give up a separator that yields numbers elsewhere.
+    return not unsplit or (separator in ";|" and any(map(is_number, rows[-1])))
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    parts = re.split(r"[\s;|]+|,(?!\d)", cell)
+    if len(parts) == 1 or is_number(cell) or is_date(cell):
+        return False
+    return sum(map(is_number, parts)) > 1
 
 
 def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Progress) -> Grid:
