@@ -1,8 +1,6 @@
-"""The interface's words in another language, from a file of Qt Linguist's.
+"""The interface's words in the user's language, from a gettext catalogue."""
 
-The .ts file is read as it is, with no Qt, so that messages from the maths are translated too.
-"""
-
+import gettext
 import locale
 import os
 import re
@@ -15,10 +13,51 @@ from .resources import resource
 
 
 def language() -> str:
-    """Such as de_AT, or the path of a .ts file."""
+    """Such as de_AT, or the path of a .mo file."""
     # The name as it stands: `getlocale` raises for one that is not in Python's own table.
     system = re.split("[.@]", locale.setlocale(locale.LC_CTYPE))[0]
     return os.environ.get("NNSIM_LANGUAGE") or system
+
+
+@cache
+def _catalogue() -> gettext.NullTranslations:
+    name = language()
+    try:
+        if not name.endswith((".mo", ".po", ".ts")):
+            return gettext.translation("nnsim", resource("translations"), [name], fallback=True)
+        with Path(name).open("rb") as file:
+            return gettext.GNUTranslations(file)
+    except Exception:  # gettext has no one error for a damaged file
+        reason = {
+            ".po": "compile it to .mo with msgfmt or pybabel",
+            ".ts": "save it as .po in Qt Linguist, and compile that to .mo with msgfmt",
+        }.get(Path(name).suffix, "its catalogue is missing, damaged or cut short")
+        # Strings are looked up on import, before there is anything to catch an error.
+        print(f"nnsim: {name} cannot be read ({reason}). Using English.", file=sys.stderr)
+        return gettext.NullTranslations()
+
+
+def is_translated() -> bool:
+    return isinstance(_catalogue(), gettext.GNUTranslations)
+
+
+def tr(text: str, /, **fields: object) -> str:
+    """`text` translated, with its {fields} filled in. It must be a literal, to be extracted."""
+    return _filled(text, _catalogue().gettext(text), fields)
+
+
+def tr_plural(singular: str, plural: str, count: float, /, **fields: object) -> str:
+    """Like `tr`, in the form that the language uses with `count`."""
+    n = int(count) if count % 1 == 0 else 2  # gettext has no rule for fractions
+    english = singular if n == 1 else plural
+    return _filled(english, _catalogue().ngettext(singular, plural, n), fields)
+
+
+def _filled(english: str, translated: str, fields: dict[str, object]) -> str:
+    """A translation with other {fields} than the English could not be filled in."""
+    fits = translated == english or _fields(translated) == _fields(english)
+    text = translated if fits else english
+    return text.format_map(fields) if fields else text
 
 
 def _fields(text: str) -> set[tuple[str | None, ...]] | None:
@@ -26,37 +65,3 @@ def _fields(text: str) -> set[tuple[str | None, ...]] | None:
         return {field[1:] for field in Formatter().parse(text) if field[1] is not None}
     except ValueError:
         return None
-
-
-@cache
-def _translations() -> dict[str, str]:
-    name = language()
-    shipped = (resource(f"translations/nnsim_{code}.ts") for code in (name, name.split("_")[0]))
-    paths = [Path(name)] if name.endswith(".ts") else list(filter(Path.is_file, shipped))
-    if not paths:
-        return {}
-    from xml.etree import ElementTree
-
-    try:
-        tree = ElementTree.parse(paths[0])
-    except (OSError, ElementTree.ParseError) as error:
-        # Strings are looked up on import, before there is anything to catch an error.
-        print(f"nnsim: {paths[0]} cannot be read ({error}). Using English.", file=sys.stderr)
-        return {}
-    found = {}
-    for message in tree.iter("message"):
-        source, words = message.findtext("source", ""), message.findtext("translation", "")
-        # One whose {fields} are not the source's could not be filled in.
-        if words and _fields(words) == _fields(source):
-            found[source] = words
-    return found
-
-
-def is_translated() -> bool:
-    return bool(_translations())
-
-
-def tr(text: str, /, **fields: object) -> str:
-    """`text` translated, with its {fields} filled in. pyside6-lupdate needs it as a literal."""
-    words = _translations().get(text, text)
-    return words.format_map(fields) if fields else words

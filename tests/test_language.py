@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 
 import nnsim.language
 from nnsim.text.words import NOUNS
@@ -24,20 +26,39 @@ def calls(name, folder=""):
 
 
 @pytest.fixture(scope="module")
-def accented(tmp_path_factory):
-    """What Qt's own tool extracts, with an accent on every vowel as its translation."""
-    path = tmp_path_factory.mktemp("language") / "nnsim_xx.ts"
-    tool = Path(sys.executable).with_name("pyside6-lupdate")
-    subprocess.run(
-        [tool, "-extensions", "py", ROOT / "nnsim", "-ts", path], check=True, capture_output=True
-    )
-    tree = ElementTree.parse(path)
-    for message in tree.iter("message"):
-        pieces = re.split(r"(\{[^{}]*\})", message.findtext("source"))
-        pieces[::2] = [piece.translate(ACCENTS) for piece in pieces[::2]]
-        message.find("translation").text = "".join(pieces)
-    tree.write(path, "utf-8")
+def extracted(tmp_path_factory):
+    """What the command in docs/development.md finds."""
+    path = tmp_path_factory.mktemp("language") / "nnsim.pot"
+    manual = (ROOT / "docs/development.md").read_text("utf-8")
+    command = re.search(r"^pybabel (extract .*) -o ", manual, re.MULTILINE)[1].split()
+    tool = Path(sys.executable).with_name("pybabel")
+    subprocess.run([tool, *command, "-o", path], cwd=ROOT, check=True, capture_output=True)
+    with path.open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+def compiled(path, translations, code="de"):
+    catalogue = Catalog(code)
+    for english, translated in translations.items():
+        catalogue.add(english, translated)
+    with path.open("wb") as file:
+        write_mo(file, catalogue)
     return path
+
+
+@pytest.fixture(scope="module")
+def accented(extracted, tmp_path_factory):
+    """A catalogue that puts an accent on every vowel."""
+
+    def accent(text):
+        if not isinstance(text, str):
+            return tuple(map(accent, text))
+        pieces = re.split(r"(\{[^{}]*\})", text)
+        pieces[::2] = [piece.translate(ACCENTS) for piece in pieces[::2]]
+        return "".join(pieces)
+
+    path = tmp_path_factory.mktemp("language") / "xx.mo"
+    return compiled(path, {message.id: accent(message.id) for message in extracted})
 
 
 def run(language, *arguments):
@@ -51,8 +72,13 @@ def run(language, *arguments):
     )
 
 
-def test_lupdate_finds_every_string_and_each_gets_its_fields(accented):
-    found = {source.text for source in ElementTree.parse(accented).iter("source")}
+def test_every_string_is_extracted_and_each_gets_its_fields(extracted):
+    plurals = {message.id for message in extracted if message.pluralizable}
+    found = {message.id for message in extracted} | {singular for singular, _ in plurals}
+    assert set(NOUNS.items()) <= plurals
+    for call in calls("tr_plural"):
+        if isinstance(call.args[0], ast.Constant):
+            assert (call.args[0].value, call.args[1].value) in plurals
     for call in calls("tr"):
         text = call.args[0].value
         assert text in found
@@ -63,7 +89,11 @@ def test_lupdate_finds_every_string_and_each_gets_its_fields(accented):
 
 
 def words_outside_tr(node):
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "counted"):
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+        "tr",
+        "tr_plural",
+        "counted",
+    ):
         return []
     if isinstance(node, ast.Constant):
         return [node.value] if re.search("[A-Za-z]{2} [a-z]", str(node.value)) else []
@@ -100,15 +130,49 @@ def test_the_window_speaks_the_language_and_computes_the_same(accented):
 
 
 def test_a_translation_with_the_wrong_fields_is_passed_over(tmp_path):
-    message = "<message><source>Saved {name}.</source><translation>%s</translation></message>"
     code = "from nnsim.language import tr; print(tr('Saved {name}.', name='a'))"
     for words, expected in (
         ("{name} ok", "a ok"),
         ("{name.__class__}", "Saved a."),
         ("{", "Saved a."),
     ):
-        (tmp_path / "a.ts").write_text(f"<TS><context>{message % words}</context></TS>")
-        assert run(tmp_path / "a.ts", "-c", code).stdout.strip() == expected
+        path = compiled(tmp_path / "a.mo", {"Saved {name}.": words})
+        assert run(path, "-c", code).stdout.strip() == expected
+
+
+COUNTS = """
+from nnsim.text.notation import counted
+print(*(counted(count, "step") for count in (0, 1, 2, 5, 22, 1.5)), counted(5, "row"), sep=", ")
+"""
+
+
+def test_a_noun_has_as_many_forms_as_the_language_needs(tmp_path):
+    polish = compiled(tmp_path / "a.mo", {("step", "steps"): ("krok", "kroki", "kroków")}, "pl")
+    assert run(polish, "-c", COUNTS).stdout.strip() == (
+        "0 kroków, 1 krok, 2 kroki, 5 kroków, 22 kroki, 1.5 kroki, 5 rows"
+    )
+    assert run("en", "-c", COUNTS).stdout.strip() == (
+        "0 steps, 1 step, 2 steps, 5 steps, 22 steps, 1.5 steps, 5 rows"
+    )
+
+
+SHIPPED = """
+import pathlib, sys, nnsim.resources
+nnsim.resources.resource = lambda name: pathlib.Path(sys.argv[1], name)
+sys.modules.pop("nnsim.language", None)
+from nnsim.language import tr
+print(tr("Saved"))
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [("de", "Fertig"), ("de_AT", "Fertig"), ("fr", "Saved")]
+)
+def test_a_code_finds_the_catalogue_that_ships_for_its_language(tmp_path, code, words):
+    (folder := tmp_path / "translations/de/LC_MESSAGES").mkdir(parents=True)
+    compiled(folder / "nnsim.mo", {"Saved": "Fertig"})
+    done = run(code, "-c", SHIPPED, tmp_path)
+    assert (done.stdout.strip(), done.stderr) == (words, "")
 
 
 EXPORTS = """
@@ -130,13 +194,24 @@ def test_exported_code_is_not_translated(accented):
     assert translated.stdout == run("en", "-c", EXPORTS).stdout
 
 
-@pytest.mark.parametrize("content", [None, "<TS><context>"])
-def test_a_translation_that_cannot_be_read_leaves_english(tmp_path, content):
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.mo", None, "missing"),
+        ("a.mo", b"", "cut short"),
+        ("a.mo", b"not a catalogue", "damaged"),
+        ("a.mo", b"\xde\x12\x04\x95\0\0\0\0\x01", "cut short"),
+        ("a.po", b'msgid "Saved"', "msgfmt"),
+        ("a.ts", b"<TS></TS>", "save it as .po"),
+    ],
+)
+def test_a_translation_that_cannot_be_read_leaves_english(tmp_path, name, content, reason):
     if content is not None:
-        (tmp_path / "a.ts").write_text(content)
-    done = run(tmp_path / "a.ts", "-c", "from nnsim.language import tr; print(tr('Saved'))")
+        (tmp_path / name).write_bytes(content)
+    done = run(tmp_path / name, "-c", "from nnsim.language import tr; print(tr('Saved'))")
     assert (done.returncode, done.stdout.strip()) == (0, "Saved")
-    assert done.stderr.count("\n") == 1 and "a.ts cannot be read" in done.stderr
+    assert done.stderr.count("\n") == 1 and f"{name} cannot be read" in done.stderr
+    assert reason in done.stderr
 
 
 @pytest.mark.parametrize(

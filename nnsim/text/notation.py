@@ -10,7 +10,7 @@ from nnsim.core.data.samples import Names
 from nnsim.core.network.features import KINDS, Feature
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 
 from .words import NOUNS
 
@@ -81,9 +81,8 @@ def vector(values: Iterable[float], most: int = 5) -> str:
 
 
 def noun_for(count: float, noun: str) -> str:
-    """Its singular or its plural; `noun` is a key of `NOUNS`."""
-    one, _, many = NOUNS.get(noun, f"{noun}|{noun}s").partition("|")
-    return one if count == 1 else many or one
+    """Its form for that count; `noun` is a key of `NOUNS`."""
+    return tr_plural(noun, NOUNS.get(noun, f"{noun}s"), count)
 
 
 def counted(count: float, noun: str) -> str:

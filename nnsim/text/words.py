@@ -1,40 +1,49 @@
-"""Keys that are also shown as words, for translators. What is counted is one|several."""
+"""Keys that are also shown as words, for translators."""
 
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 
-NOUNS = {
-    "cell": tr("cell|cells"),
-    "column": tr("column|columns"),
-    "epoch": tr("epoch|epochs"),
-    "file": tr("file|files"),
-    "heading": tr("heading|headings"),
-    "input": tr("input|inputs"),
-    "layer": tr("layer|layers"),
-    "line": tr("line|lines"),
-    "memory": tr("memory|memories"),
-    "mistake": tr("mistake|mistakes"),
-    "neuron": tr("neuron|neurons"),
-    "number": tr("number|numbers"),
-    "odd sample": tr("odd sample|odd samples"),
-    "output": tr("output|outputs"),
-    "parameter": tr("parameter|parameters"),
-    "picture": tr("picture|pictures"),
-    "point": tr("point|points"),
-    "round": tr("round|rounds"),
-    "row": tr("row|rows"),
-    "run": tr("run|runs"),
-    "sample": tr("sample|samples"),
-    "sample column": tr("sample column|sample columns"),
-    "selected cell": tr("selected cell|selected cells"),
-    "sequence": tr("sequence|sequences"),
-    "step": tr("step|steps"),
-    "student": tr("student|students"),
-    "target": tr("target|targets"),
-    "text": tr("text|texts"),
-    "time step": tr("time step|time steps"),
-    "unit": tr("unit|units"),
-    "value": tr("value|values"),
-}
+
+def _noun(singular: str, plural: str) -> tuple[str, str]:
+    """Shows the extractor a pair that `noun_for` will ask `tr_plural` for."""
+    return singular, plural
+
+
+# The plural of everything that is counted, by its singular.
+NOUNS = dict(
+    [
+        _noun("cell", "cells"),
+        _noun("column", "columns"),
+        _noun("epoch", "epochs"),
+        _noun("file", "files"),
+        _noun("heading", "headings"),
+        _noun("input", "inputs"),
+        _noun("layer", "layers"),
+        _noun("line", "lines"),
+        _noun("memory", "memories"),
+        _noun("mistake", "mistakes"),
+        _noun("neuron", "neurons"),
+        _noun("number", "numbers"),
+        _noun("odd sample", "odd samples"),
+        _noun("output", "outputs"),
+        _noun("parameter", "parameters"),
+        _noun("picture", "pictures"),
+        _noun("point", "points"),
+        _noun("round", "rounds"),
+        _noun("row", "rows"),
+        _noun("run", "runs"),
+        _noun("sample", "samples"),
+        _noun("sample column", "sample columns"),
+        _noun("selected cell", "selected cells"),
+        _noun("sequence", "sequences"),
+        _noun("step", "steps"),
+        _noun("student", "students"),
+        _noun("target", "targets"),
+        _noun("text", "texts"),
+        _noun("time step", "time steps"),
+        _noun("unit", "units"),
+        _noun("value", "values"),
+    ]
+)
 
 _WORDS = {
     "training": tr("training"),
@@ -63,7 +72,7 @@ _WORDS = {
     "bias": tr("bias"),
     "biases": tr("biases"),
     "inverse": tr("inverse"),
-    "memory": tr("memory"),
+    "memory": tr_plural("memory", "memories", 1),
     "batching": tr("batching"),
     "capacity": tr("capacity"),
     "collapse": tr("collapse"),
@@ -76,7 +85,7 @@ _WORDS = {
     "overlaps": tr("overlaps"),
     "pictures": tr("pictures"),
     "results": tr("results"),
-    "sequence": tr("sequence"),
+    "sequence": tr_plural("sequence", "sequences", 1),
     "unrolled": tr("unrolled"),
     "weight_map": tr("weight map"),
     "memory_grid": tr("memory grid"),

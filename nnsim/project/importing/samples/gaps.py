@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.errors import NnsimError, quoted
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.importing.columns.roles import ColumnPlan
 from nnsim.project.importing.reading import ChoiceError, Reading
 from nnsim.text.notation import counted, listed, noun_for
@@ -89,12 +89,14 @@ def _count_dropped(share: Share, named: bool, reading: Reading) -> None:
     where = f"{noun_for(count, table.row_noun)} {lines}"
     if named:
         where = f"{table.name}, {where}"
-    remark = (
-        tr("{rows} with a missing cell were dropped ({where}).")
-        if count > 1
-        else tr("{rows} with a missing cell was dropped ({where}).")
+    remark = tr_plural(
+        "{rows} with a missing cell was dropped ({where}).",
+        "{rows} with a missing cell were dropped ({where}).",
+        count,
+        rows=counted(count, "row"),
+        where=where,
     )
-    reading.remarks.insert(0, remark.format(rows=counted(count, "row"), where=where))
+    reading.remarks.insert(0, remark)
 
 
 def require_rows(share: Share, plan: ColumnPlan) -> None:
