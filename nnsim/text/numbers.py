@@ -9,34 +9,28 @@ from nnsim.core.errors import NnsimError, quoted, require_range
 from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
 
+from . import decimals
+from .decimals import ASCII_SIGNS, DECIMAL, LONGEST_NUMBER, with_point
 from .notation import counted
 
-_DASHES = str.maketrans("−–—⁄", "---/")
-_DECIMAL = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
-_LONGEST = 400
+_TYPED = re.compile(rf"{DECIMAL}([eE][+-]?[0-9]{{1,3}})?")
 
 
 def parse_number(text: str, decimal_comma: bool = False) -> float:
     """0.5, 0,5, 1/3, −2 or 1e-3. Unless `decimal_comma` settles it, 1,234 is refused."""
     if not text.strip():
         raise NnsimError(tr("A number is missing. Type one such as 0.5, −2 or 1/3."))
-    parts = [re.sub(r"^([+-])\s+", r"\1", p.strip()) for p in text.translate(_DASHES).split("/")]
-    if len(text) > _LONGEST or len(parts) > 2 or not all(map(_DECIMAL.fullmatch, parts)):
+    parts = text.translate(ASCII_SIGNS).split("/")
+    parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in parts]
+    if len(text) > LONGEST_NUMBER or len(parts) > 2 or not all(map(_TYPED.fullmatch, parts)):
         raise NnsimError(
             tr("{text} is not a number. Type one such as 0.5, −2, 1/3 or 1e-3.", text=quoted(text))
         )
     for part in parts:
-        if not decimal_comma and _THOUSANDS.fullmatch(part):
-            raise NnsimError(
-                tr(
-                    "{part} could mean {decimal} or {thousands}. Type the one you mean.",
-                    part=quoted(part),
-                    decimal=part.replace(",", "."),
-                    thousands=part.replace(",", ""),
-                )
-            )
-    top, *bottom = (Fraction(Decimal(part.replace(",", "."))) for part in parts)
+        if not decimal_comma and decimals.ambiguous_sign(part) == ",":
+            meanings = decimals.both_meanings(part)
+            raise NnsimError(tr("{meanings}. Type the one you mean.", meanings=meanings))
+    top, *bottom = (Fraction(Decimal(with_point(part))) for part in parts)
     if bottom == [0]:
         raise NnsimError(tr("{text} divides by zero.", text=quoted(text)))
     try:
@@ -80,9 +74,9 @@ def parse_vector(text: str, size: int) -> list[float]:
 
 
 def parse_sequence(text: str, size: int, bits: bool = False) -> list[list[float]]:
-    """Time steps of `size` numbers, parted by |. With one number each, any separator serves.
+    """Time steps of `size` numbers, separated by |. With one number each, any separator serves.
 
-    Where the data is `bits`, 0110 and 1,0 can only be several of them.
+    If the data is `bits`, then 0110 is four steps, and 1,0 is two.
     """
     steps = text.split("|")
     if bits and size == 1 and re.fullmatch(r"[01,\s]+", text):
@@ -144,13 +138,14 @@ def nudged(value: float, step: float, times: int = 1) -> float:
 
 
 def rounded_to(value: float, resolution: float) -> float:
-    """Without the digits that are finer than a mouse can point."""
+    """Rounded to the decimal place of `resolution`, such as the worth of one pixel."""
     if not 0 < resolution < math.inf:
         return value
     return round(float(value), -math.floor(math.log10(resolution))) + 0.0
 
 
 def _cells(line: str) -> list[str]:
+    """Split at semicolons, or else at spaces. A comma alone may be inside a number."""
     line = line.strip().rstrip(";")
     if ";" in line:
         return line.split(";")
@@ -158,27 +153,18 @@ def _cells(line: str) -> list[str]:
 
 
 def _parse_rows(rows: list[list[str]], decimal_comma: bool, place: str) -> list[list[float]]:
-    rows = [[cell.strip().strip('"').translate(_DASHES) for cell in row] for row in rows]
+    rows = [[cell.strip().strip('"').translate(ASCII_SIGNS) for cell in row] for row in rows]
     cells = [cell for row in rows for cell in row]
-    commas = any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells)
-    pointed = [cell for cell in cells if "." in cell]
-    for cell in pointed if commas else ():
-        if _THOUSANDS.fullmatch(cell.replace(".", ",")):
-            raise NnsimError(
-                tr(
-                    "Among decimal commas, {cell} could mean {thousands}. Write it without the "
-                    "point.",
-                    cell=quoted(cell),
-                    thousands=cell.replace(".", ""),
-                )
-            )
-    decimal_comma |= commas and not pointed
+    some_commas, only_commas = decimals.commas_among(cells)
+    if some_commas:
+        for cell in cells:
+            decimals.refuse_ambiguous_point(cell)
     values: list[list[float]] = []
     for r, row in enumerate(rows, start=1):
         values.append([])
         for c, cell in enumerate(row, start=1):
             try:
-                values[-1].append(parse_number(cell, decimal_comma))
+                values[-1].append(parse_number(cell, decimal_comma or only_commas))
             except NnsimError as error:
                 where = place.format(row=r, column=c) if len(cells) > 1 else ""
                 raise NnsimError(f"{where}{error}") from None

@@ -1,19 +1,19 @@
 """Whether a typed number is a value, sensibly rounded."""
 
-import re
 from decimal import Decimal
 from math import inf
 
+from .decimals import ASCII_SIGNS, with_point
 from .numbers import parse_number
 
 EXACT = 1e-9
-NEAR = 0.02  # what rounding on the way can cost
+NEAR = 0.02  # the relative error that rounding the intermediate results can cause
 
 
 def _digits(text: str) -> tuple[int, float]:
-    """How many count, and the worth of the last. A fraction is meant exactly."""
-    plain = re.sub(r"[−–—]", "-", "".join(text.split())).replace(",", ".")
-    if re.search("[/⁄]", plain):
+    """The number of significant digits, and the place value of the last. A fraction is exact."""
+    plain = with_point("".join(text.split()).translate(ASCII_SIGNS))
+    if "/" in plain:
         return 0, 0.0
     _, digits, exponent = Decimal(plain).as_tuple()
     return len(digits), 10.0 ** min(int(exponent), 0)
@@ -35,6 +35,6 @@ def agrees(text: str, value: float, within: float = inf) -> bool:
 
 
 def is_near(text: str, value: float, within: float = inf) -> bool:
-    """As near as rounding on the way leaves it. A short decimal needs no rounding."""
+    """Within `NEAR` of `value`, unless that has so few decimals that nothing needed rounding."""
     short = abs(value - round(value, 3)) <= EXACT
     return not short and abs(parse_number(text) - value) <= min(NEAR * abs(value), within)

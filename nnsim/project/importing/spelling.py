@@ -1,13 +1,11 @@
 """What the text of one cell means: a number, a gap or a word."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from nnsim.core.limits import MAX_NAME
-from nnsim.text.notation import exact
+from nnsim.text.decimals import LONGEST_NUMBER, WrittenNumber, read_number
 
 _GAPS = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"})
 # A spreadsheet's error in any language: #WERT!, #¿NOMBRE?, #Н/Д, Err:502, or a row of #.
@@ -16,55 +14,19 @@ _ERROR = re.compile(r"#[^\s\d][^#]{0,30}[!?]|#[^\W\d]/[^\W\d]|#nv|#{3,}|[^\W\d]{
 _GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", "−", ".", "..", "none", "missing"})
 _BARE_ERROR = re.compile(r"#[^\s\d][^#\s]{0,30}")
 
-_SIGNS = str.maketrans("−–—’⁄", "---'/")
-_PLAIN = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eEdD][+-]?[0-9]+)?")
-_EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:([.,])([0-9]+))?")
 _MEASURE = re.compile(r"([+−-]?)([$€£¥]?) ?([+−-]?[0-9.,' ]*[0-9]) ?([%$€£¥]|°?[^\W\d]{1,4}|°)?")
-_LONGEST = 400
-LONGEST_NAME = MAX_NAME // 2 - 10  # so that column=label fits, with a number to tell it apart
+LONGEST_NAME = MAX_NAME // 2 - 10  # so that "column=label (2)" is a valid name
 
 
-@dataclass(frozen=True)
-class Number:
-    value: float
-    mark: str = ""  # the decimal mark that this spelling proves, if any
-    either: str = ""  # the mark in 1,234 or 1.234, which could be decimal or part thousands
-
-
-def number(text: str, comma: bool = False) -> Number | None:
-    """`comma` decides only 1,234 and 1.234; every other spelling speaks for itself."""
-    if len(text) > _LONGEST:
-        return None
-    if not text.isascii():
-        # NFKC mends full-width digits and narrow spaces, but would make 10² into 102.
-        if any(unicodedata.category(letter) == "No" for letter in text):
-            return None
-        text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    text = text.strip()
-    if either := _EITHER.fullmatch(text):
-        decimal = (either[1] == ",") == comma
-        return Number(float(text.replace(either[1], "." if decimal else "")), either=either[1])
-    if _PLAIN.fullmatch(text):
-        value = float(text.replace(",", ".").lower().replace("d", "e"))
-        mark = "," if "," in text else "." if "." in text else ""
-        fortran = "d" in text.lower()
-        return Number(value, mark) if math.isfinite(value) and (mark or not fortran) else None
-    if (grouped := _GROUPED.fullmatch(text)) and grouped[2] != grouped[3]:
-        value = float(f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}")
-        return Number(value, grouped[3] or {",": ".", ".": ","}.get(grouped[2], ""))
-    return None
-
-
-def measure(text: str, comma: bool) -> tuple[Number, str] | None:
+def measure(text: str, comma: bool) -> tuple[WrittenNumber, str] | None:
     """The number and the unit of 12%, $5 or 1.7 m."""
-    match = _MEASURE.fullmatch(text) if len(text) <= _LONGEST else None
-    found = match and number(match[1] + match[3], comma)
+    match = _MEASURE.fullmatch(text) if len(text) <= LONGEST_NUMBER else None
+    found = match and read_number(match[1] + match[3], comma)
     return (found, match[2] + (match[4] or "")) if match and found else None
 
 
 def is_number(text: str) -> bool:
-    return number(text) is not None
+    return read_number(text) is not None
 
 
 def is_gap(text: str, among_numbers: bool = True) -> bool:
@@ -92,15 +54,11 @@ def as_name(text: str) -> str:
     return shortened(tidy(text), LONGEST_NAME)
 
 
-def written(value: float) -> str:
-    return exact(value)
-
-
-def numbers_in(cells: Iterable[str]) -> dict[str, Number]:
+def numbers_in(cells: Iterable[str]) -> dict[str, WrittenNumber]:
     """The numbers among `cells`, with or without a unit, by their text."""
     found = {}
     for cell in dict.fromkeys(cells):
-        if plain := number(cell):
+        if plain := read_number(cell):
             found[cell] = plain
         elif measured := measure(tidy(cell), False):
             found[cell] = measured[0]

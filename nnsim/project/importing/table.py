@@ -13,10 +13,11 @@ from nnsim.core.arrays import Flags, Indices
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_COLUMNS, MAX_DATA_CELLS, MAX_SAMPLES
 from nnsim.language import tr
-from nnsim.text.notation import counted, noun_for
+from nnsim.text.decimals import read_number
+from nnsim.text.notation import counted, exact, noun_for
 
 from .reading import Choices, Doubt
-from .spelling import is_gap, number, tidy, written
+from .spelling import is_gap, tidy
 
 Numbers = NDArray[Any]  # uint8 or float64
 NO_WORD = -1
@@ -51,7 +52,7 @@ class Cells:
         """These words and numbers are gaps too, if this is a column of numbers."""
         named = {tidy(text).casefold() for text in texts}
         stray = {word for word in self.words if word.casefold() in named}
-        coded = np.isin(self.numbers, [found.value for text in texts if (found := number(text))])
+        coded = np.isin(self.numbers, [found.value for found in map(read_number, texts) if found])
         if not self.number_count or not (stray or coded.any()):
             return self
         codes = np.where(coded, len(self.words), NO_WORD if self.codes is None else self.codes)
@@ -106,7 +107,7 @@ class Cells:
 
     def text(self, row: int) -> str:
         if self.codes is None or self.codes[row] == NO_WORD:
-            return written(self.numbers[row])
+            return exact(self.numbers[row])
         return self.words[int(self.codes[row])]
 
 

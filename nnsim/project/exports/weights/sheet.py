@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_PARAMETERS
 from nnsim.language import tr
+from nnsim.text.decimals import commas_among, refuse_ambiguous_point, with_point
 from nnsim.text.decoding import decode
 from nnsim.text.numbers import parse_number
 
@@ -18,10 +19,9 @@ from .weights_csv import TITLE
 MOST_BYTES = 64 * 2**20
 MOST_CELLS = 2 * MAX_PARAMETERS
 _TITLE_ROW = re.compile(rf'(^|[\r\n])[^\w\r\n]*{TITLE}[ "\']*([,;\t|\r\n]|$)', re.IGNORECASE)
+# The sheet shows its separator: it follows the first cell of any of these rows.
 _SEPARATOR = re.compile(r'^[ "]*(?:at zero|layer \d+|weights)[ "]*([,;\t|])', re.I | re.M)
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
-_DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]*,[0-9]+(e[-+]?[0-9]+)?")
-_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _NAME_ROWS = ("inputs", "outputs")
 
 
@@ -64,26 +64,14 @@ class Sheet:
         self.names = {row.key: row.cells for row in rows[title + 1 :] if row.key in _NAME_ROWS}
         self.rows = [row for row in rows[title + 1 :] if row.key not in _NAME_ROWS]
         cells = [cell for row in self.rows for cell in row.cells]
-        self._commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in cells)
-        self._only_commas = self._commas and not any("." in cell for cell in cells)
-        if separator != ";" and self._only_commas:
-            # Where every comma could part thousands, only semicolons settle it.
-            swapped = (cell.replace(",", ".") for cell in cells if "," in cell)
-            self._only_commas = not all(map(_GROUPED.fullmatch, swapped))
+        self._some_commas, self._only_commas = commas_among(cells, separator == ";")
 
     def number(self, row: SheetRow, column: str, cell: str) -> float:
-        plain = cell.replace(",", ".") if self._only_commas else cell
+        plain = with_point(cell) if self._only_commas else cell
         try:
-            if self._commas and _GROUPED.fullmatch(cell):
-                raise NnsimError(
-                    tr(
-                        "Among decimal commas, {cell} could mean {thousands}. Write it without "
-                        "the point.",
-                        cell=quoted(cell),
-                        thousands=cell.replace(".", ""),
-                    )
-                )
-            # Exact fractions would take a minute over a large network.
+            if self._some_commas:
+                refuse_ambiguous_point(cell)
+            # `parse_number` works in exact fractions, which takes a minute for a large network.
             if _PLAIN_NUMBER.fullmatch(plain) and math.isfinite(value := float(plain)):
                 return value
             return parse_number(cell, self._only_commas)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, tracked
-from nnsim.project.importing.spelling import number, tidy
+from nnsim.project.importing.spelling import tidy
 from nnsim.project.importing.table import NO_WORD, Cells, Table, check_size
+from nnsim.text.decimals import read_number
 
 
 def array_table(
@@ -50,7 +51,7 @@ def cells_of_texts(texts: list[str]) -> Cells:
     words: dict[str, int] = {}
     meanings = {}
     for text in dict.fromkeys(texts):
-        if found := number(text):
+        if found := read_number(text):
             meanings[text] = found.value, NO_WORD
         else:
             meanings[text] = np.nan, words.setdefault(tidy(text), len(words))

@@ -10,9 +10,11 @@ from nnsim.project.importing.grids.tabulate import tabulate
 from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.reading import Choices
 from nnsim.project.importing.source import Source
-from nnsim.project.importing.spelling import is_number, numbers_in, written
+from nnsim.project.importing.spelling import is_number, numbers_in
 from nnsim.project.importing.table import Table
 from nnsim.project.importing.unpacking import undamaged
+from nnsim.text.decimals import as_thousands, has_decimal_commas
+from nnsim.text.notation import exact
 
 from .merging import spread
 from .sheet_size import Merge, check_span
@@ -93,23 +95,23 @@ class WorkbookSource(Source):
 
 
 def _text(cell: object) -> str:
-    return written(cell) if isinstance(cell, float) else str(cell)
+    return exact(cell) if isinstance(cell, float) else str(cell)
 
 
 def _points_among_commas(name: str, texts: dict[str, int], first: int) -> str:
     """Beside the text 2,5 the text 1.234 may be in thousands, though the number 1.234 is not."""
     commas = numbers_in(text for text in texts if "," in text)
-    if not any(found.mark == "," for found in commas.values()):
+    if not has_decimal_commas(commas.values()):
         return ""
     for text, found in numbers_in(text for text in texts if "." in text).items():
-        if found.either == ".":
+        if found.ambiguous_sign == ".":
             return tr(
                 "{name}, row {row}: among decimal commas, {text} could mean {thousands}. Store it "
                 "as a number, not as text.",
                 name=name,
                 row=first + texts[text],
                 text=quoted(text),
-                thousands=text.replace(".", ""),
+                thousands=as_thousands(text),
             )
     return ""
 

@@ -11,9 +11,10 @@ from nnsim.core.limits import MAX_SAMPLES
 from nnsim.language import tr
 from nnsim.project.importing.dates import is_date
 from nnsim.project.importing.reading import Doubt
-from nnsim.project.importing.spelling import is_gap, is_number, measure, number, tidy
+from nnsim.project.importing.spelling import is_gap, is_number, measure, tidy
 from nnsim.project.importing.table import check_size
 from nnsim.project.importing.vocabulary import TARGET_NAMES, TOTAL, UNIT, key
+from nnsim.text.decimals import read_number
 from nnsim.text.notation import noun_for
 
 from .grid import Grid
@@ -221,7 +222,7 @@ def _is_header(grid: Grid, rows: list[int], shape: _Shape, layout: GridLayout) -
     elif named or (_counts_up(first) and (len(first) > 5 or _differs(first, below, shape))):
         guess, unsure = True, False
     else:
-        tops = [found.value for cell in first if (found := number(cell))]
+        tops = [found.value for cell in first if (found := read_number(cell))]
         steps = {round(b - a, 9) for a, b in pairwise(tops)}
         guess = len(tops) > 3 and len(steps) == 1 and steps != {0}
         guess = guess and _differs(first, below, shape)
@@ -255,8 +256,8 @@ def _differs(first: list[str], below: list[list[str]], shape: _Shape) -> bool:
     """Whether the first row is whole numbers among fractions, or lies outside the rest."""
     odd = 0
     for column in shape.numeric:
-        top = number(first[column]) if column < len(first) else None
-        values = [found.value for row in below if (found := number(row[column]))]
+        top = read_number(first[column]) if column < len(first) else None
+        values = [found.value for row in below if (found := read_number(row[column]))]
         if top and len(values) > 2:
             fractions = sum(value % 1 != 0 for value in values) >= len(values) / 2
             odd += (fractions and top.value % 1 == 0) or top.value > 2 * max(map(abs, values))

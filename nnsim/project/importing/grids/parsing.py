@@ -13,8 +13,9 @@ from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_WORDS
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part, tracked
-from nnsim.project.importing.spelling import Number, is_gap, measure, number, tidy
+from nnsim.project.importing.spelling import is_gap, measure, tidy
 from nnsim.project.importing.table import NO_WORD, Cells
+from nnsim.text.decimals import WrittenNumber, read_number, with_point
 
 from .grid import Grid
 from .layout import GridLayout
@@ -25,10 +26,11 @@ _BLOCK = 100_000  # characters
 @dataclass
 class Parsed:
     columns: list[Cells] = field(default_factory=list)
-    short: list[int] = field(default_factory=list)
+    short: list[int] = field(default_factory=list)  # rows with too few cells
     long: tuple[int, int] | None = None  # the first row with too many cells, and how many
-    grouped: dict[int, tuple[int, str]] = field(default_factory=dict)  # by column: a row, 1,234
-    marks: set[str] = field(default_factory=set)  # the decimal marks met cell by cell
+    # By column: the row and the text of the first cell like 1,234 that was read as thousands.
+    ambiguous: dict[int, tuple[int, str]] = field(default_factory=dict)
+    decimal_signs: set[str] = field(default_factory=set)  # that `read_number` has met
 
 
 def parse(grid: Grid, layout: GridLayout, comma: bool, progress: Progress) -> Parsed:
@@ -39,7 +41,7 @@ def need_spelling(labels: Collection[str]) -> bool:
     """Whether reading them as numbers could lose something, as with 1.1 and 1.10, or 5% and 10%."""
     values = set()
     for label in labels:
-        found = number(label)
+        found = read_number(label)
         if found is None or "," in label or found.value in values:
             return True
         values.add(found.value)
@@ -49,7 +51,7 @@ def need_spelling(labels: Collection[str]) -> bool:
 class _CellParser:
     def __init__(self, grid: Grid, layout: GridLayout, comma: bool) -> None:
         self.grid, self.layout, self.comma = grid, layout, comma
-        self.foreign = "." if comma else ","
+        self.thousands_sign = "." if comma else ","
         self.parsed = Parsed()
         # A column is held as bytes until it shows that it needs more.
         self.bytes = np.zeros((layout.width, len(layout.body)), dtype=np.uint8)
@@ -96,7 +98,7 @@ class _CellParser:
         if self.comma:
             if separator == "," or any("." in row for row in rows):
                 return None
-            rows = [row.replace(",", ".") for row in rows]
+            rows = list(map(with_point, rows))
         try:
             block = np.loadtxt(rows, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
         except ValueError:
@@ -110,9 +112,9 @@ class _CellParser:
         cells = list(chain.from_iterable(split))
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         which = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)).reshape(-1, width)
-        values, codes, grouped = zip(*map(self._meaning, places), strict=True)
+        values, codes, ambiguous = zip(*map(self._meaning, places), strict=True)
         block, coded = np.array(values)[which], np.array(codes, dtype=np.int32)[which]
-        unsure = np.array(grouped)[which]
+        unsure = np.array(ambiguous)[which]
         for column in self.layout.spelt:
             texts = [row[column] for row in split]
             spelt = {text: self._code(tidy(text)) for text in dict.fromkeys(texts)}
@@ -133,7 +135,7 @@ class _CellParser:
             self.codes[column][start : start + len(rows)] = coded[:, column]
         for column in np.flatnonzero(unsure.any(axis=0)).tolist():
             row = int(unsure[:, column].argmax())
-            self.parsed.grouped.setdefault(column, (start + row, split[row][column].strip()))
+            self.parsed.ambiguous.setdefault(column, (start + row, split[row][column].strip()))
         return block
 
     def _fitted(self, row: int, cells: list[str]) -> list[str]:
@@ -147,24 +149,24 @@ class _CellParser:
         return cells + [""] * (width - len(cells))
 
     def _meaning(self, cell: str) -> tuple[float, int, bool]:
-        """The cell's value, its word's code, and whether a mark was taken to part thousands."""
-        if self.foreign not in cell and "_" not in cell:
+        """The cell's value, its word's code, and whether it is a 1,234 read as thousands."""
+        if self.thousands_sign not in cell and "_" not in cell:
             try:
                 if math.isfinite(value := float(cell)):
                     return value, NO_WORD, False
             except ValueError:
                 pass
         word = tidy(cell)
-        if found := number(word, self.comma):
-            return found.value, NO_WORD, self._is_grouped(found)
+        if found := read_number(word, self.comma):
+            return found.value, NO_WORD, self._read_as_thousands(found)
         return math.nan, self._code(word), False
 
     def _code(self, word: str) -> int:
         return self.words.setdefault(word, len(self.words))
 
-    def _is_grouped(self, found: Number) -> bool:
-        self.parsed.marks.add(found.mark)
-        return found.either == self.foreign
+    def _read_as_thousands(self, found: WrittenNumber) -> bool:
+        self.parsed.decimal_signs.add(found.decimal_sign)
+        return found.ambiguous_sign == self.thousands_sign
 
     def _store(self, start: int, block: Array) -> None:
         rows = slice(start, start + len(block))
@@ -181,7 +183,7 @@ class _CellParser:
         """Numbers, if every cell but a stray word or so is a number with the same unit."""
         if cells.number_count or cells.codes is None:
             return cells
-        found: dict[int, Number] = {}
+        found: dict[int, WrittenNumber] = {}
         unit = ""
         counts, spare = np.bincount(cells.codes), len(cells) // 10
         for code, word in enumerate(cells.words):
@@ -198,8 +200,9 @@ class _CellParser:
         values = np.full(len(cells.words), np.nan)
         for code, each in found.items():
             values[code] = each.value / 100 if unit == "%" else each.value
-            if self._is_grouped(each) and column not in self.parsed.grouped:
-                self.parsed.grouped[column] = int((cells.codes == code).argmax()), cells.words[code]
+            if self._read_as_thousands(each) and column not in self.parsed.ambiguous:
+                row = int((cells.codes == code).argmax())
+                self.parsed.ambiguous[column] = row, cells.words[code]
         numbers = values[cells.codes]
         codes = np.where(np.isnan(numbers), cells.codes, NO_WORD).astype(np.int32)
         return Cells(numbers, codes, cells.words, unit)

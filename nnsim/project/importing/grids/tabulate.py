@@ -1,4 +1,4 @@
-"""From a grid to a table: its layout, its decimal mark and its cells."""
+"""From a grid to a table: its layout, its decimal sign and its cells."""
 
 from collections import Counter
 from itertools import chain
@@ -10,15 +10,9 @@ from nnsim.core.limits import MAX_COLUMNS, MAX_LINES, MAX_WIDTH
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.reading import ChoiceError, Choices, Doubt
-from nnsim.project.importing.spelling import (
-    LONGEST_NAME,
-    Number,
-    is_gap,
-    numbers_in,
-    shortened,
-    tidy,
-)
+from nnsim.project.importing.spelling import LONGEST_NAME, is_gap, numbers_in, shortened, tidy
 from nnsim.project.importing.table import Table, check_size
+from nnsim.text.decimals import WrittenNumber, as_thousands, both_meanings, mostly_decimal_commas
 from nnsim.text.notation import counted, listed
 
 from .grid import Grid
@@ -28,7 +22,7 @@ from .parsing import Parsed, parse
 
 
 def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> Table:
-    """`typed` is for text, whose decimal mark depends on who wrote it."""
+    """`typed` is true of a text file, which may have decimal commas, and false of a workbook."""
     require_range(tr("The number of lines to skip"), choices.skip or 0, 0, MAX_LINES)
     semicolons = grid.separator == ";"
     declared = orange_layout(grid, choices)
@@ -37,7 +31,7 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     skip, remarks = layout.skip, _titles(grid, layout)
     transposed = unsure = False
     if not declared:
-        # The rows are judged whole, since a row of labels looks like a header, units or a note.
+        # Guess from all rows: a row of labels would otherwise pass for a header, units or a note.
         upright = find_layout(grid, layout.skip, False)
         guess, unsure = guess_transposed(grid, upright)
         transposed = guess if choices.transposed is None else choices.transposed
@@ -65,9 +59,9 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     check_size(grid.name, len(layout.body), layout.width)
 
     seen = numbers_in(chain.from_iterable(grid.sample(layout.body))) if typed else {}
-    comma = typed and (
-        _guess_comma(seen, semicolons) if choices.decimal_comma is None else choices.decimal_comma
-    )
+    comma = choices.decimal_comma if typed else False
+    if comma is None:
+        comma = mostly_decimal_commas(seen.values(), semicolons)
     parsed = parse(grid, layout, comma, progress)
     table = as_table(grid, layout, parsed)
     table.choices = Choices(None, None, comma, skip, layout.header is not None, transposed)
@@ -77,9 +71,9 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
         cells.missing = MISSING.union(usual)
     table.remarks[:0] = remarks
     if typed:
-        _question_marks(table, parsed, seen, semicolons)
+        _doubt_ambiguous_numbers(table, parsed, seen, semicolons)
     else:
-        refuse_grouped(table, parsed)
+        _refuse_ambiguous_numbers(table, parsed)
     return table
 
 
@@ -106,7 +100,7 @@ def as_table(grid: Grid, layout: GridLayout, parsed: Parsed) -> Table:
         row, count = parsed.long
         table.problem = tr(
             "{name}, {row}: there are {count:,} cells, but the table has {columns}. "
-            "Check the separator, and put quotation marks around a cell that contains it.",
+            "Check the separator, and put quotation signs around a cell that contains it.",
             name=grid.name,
             row=grid.called(layout.body[row]),
             count=count,
@@ -119,18 +113,18 @@ def declared_table(grid: Grid, layout: GridLayout, progress: Progress) -> Table:
     """For a format that states its own layout, and writes its numbers with a point."""
     parsed = parse(grid, layout, False, progress)
     table = as_table(grid, layout, parsed)
-    refuse_grouped(table, parsed)
+    _refuse_ambiguous_numbers(table, parsed)
     return table
 
 
-def refuse_grouped(table: Table, parsed: Parsed) -> None:
+def _refuse_ambiguous_numbers(table: Table, parsed: Parsed) -> None:
     """Where the format has its own numbers, no choice can settle a text cell of 1,234."""
-    for column, (row, text) in parsed.grouped.items():
+    for column, (row, text) in parsed.ambiguous.items():
         table.problem = table.problem or (
             tr(
                 "{place}: {either}. Store it as a number, not as text.",
                 place=table.place(row, column),
-                either=_either(text),
+                either=both_meanings(text),
             )
         )
 
@@ -150,40 +144,23 @@ def _titles(grid: Grid, layout: GridLayout) -> list[str]:
         return []
     ends = f" \t{grid.separator}"
     texts = [quoted(tidy(grid.rows[index][:200].strip(ends))) for index in rows[:2]]
-    texts += [""] * (len(rows) - len(texts))  # only counted
+    texts += [""] * (len(rows) - len(texts))  # `listed` counts these, and does not show them
     return [tr("Left out as a title or comment: {lines}.", lines=listed(texts, 2))]
 
 
-def _guess_comma(seen: dict[str, Number], semicolons: bool) -> bool:
-    marks = Counter(found.mark for found in seen.values())
-    if marks[","] or marks["."]:
-        return marks[","] > marks["."]
-    return semicolons and any(found.either == "," for found in seen.values())
-
-
-def _either(text: str) -> str:
-    mark = "," if "," in text else "."
-    return tr(
-        "{text} could mean {decimal} or {thousands}",
-        text=quoted(text),
-        decimal=text.replace(mark, "."),
-        thousands=text.replace(mark, ""),
-    )
-
-
-def _question_marks(
-    table: Table, parsed: Parsed, seen: dict[str, Number], semicolons: bool
+def _doubt_ambiguous_numbers(
+    table: Table, parsed: Parsed, seen: dict[str, WrittenNumber], semicolons: bool
 ) -> None:
     """Doubt each column with a 1,234 or 1.234 that the rest of the file does not explain."""
-    own, other = ",." if table.choices.decimal_comma else ".,"
-    marks = parsed.marks | {found.mark for found in seen.values()}
-    proven = own in marks and other not in marks
-    if other in marks and own in marks:
+    own, other = (",", ".") if table.choices.decimal_comma else (".", ",")
+    signs = parsed.decimal_signs | {found.decimal_sign for found in seen.values()}
+    proven = own in signs and other not in signs
+    if other in signs and own in signs:
         table.remarks.append(tr("Both decimal points and decimal commas are used."))
     elif own == ",":
         table.remarks.append(tr("Commas in numbers are decimal commas."))
-    unsure = dict(parsed.grouped)
-    for column, (_, text) in parsed.grouped.items():
+    unsure = dict(parsed.ambiguous)
+    for column, (_, text) in parsed.ambiguous.items():
         if proven and table.columns[column].whole:
             del unsure[column]
             table.remarks.append(
@@ -191,21 +168,21 @@ def _question_marks(
                     "In {called}, {text} is read as {value}.",
                     called=table.called(column),
                     text=quoted(text),
-                    value=text.replace(other, ""),
+                    value=as_thousands(text),
                 )
             )
-    if not proven and (own == "," or semicolons or other in marks) and table.original:
+    if not proven and (own == "," or semicolons or other in signs) and table.original:
         for row in range(0, len(table), len(table) * len(table.columns) // 20_000 + 1):
             cells = table.original(row)[: len(table.columns)]
             for text, found in numbers_in(cells).items():
-                if found.either == own:
+                if found.ambiguous_sign == own:
                     unsure.setdefault(cells.index(text), (row, text))
     for column, (row, text) in unsure.items():
         table.column_doubts[column] = Doubt(
             tr(
                 "{place}: {either}. Say whether the decimal mark is a comma or a point.",
                 place=table.place(row, column),
-                either=_either(text),
+                either=both_meanings(text),
             ),
             "decimal_comma",
         )

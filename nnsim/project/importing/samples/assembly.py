@@ -10,9 +10,8 @@ from nnsim.language import tr
 from nnsim.project.importing.columns.roles import ColumnPlan
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.importing.reading import ChoiceError, Reading
-from nnsim.project.importing.spelling import written
 from nnsim.project.importing.table import Numbers, Table, check_size
-from nnsim.text.notation import counted, listed
+from nnsim.text.notation import counted, exact, listed
 
 from .gaps import require_rows, say_filled
 from .labels import Labels, find_labels
@@ -116,12 +115,12 @@ def column_numbers(shares: list[Share], column: int, reading: Reading) -> Number
             else tr("In {called}, {unit} is left off.", called=called, unit=unit)
         )
     if cells.span[0] in _CODES_FOR_MISSING:
-        reading.stray = reading.stray or written(cells.span[0])
+        reading.stray = reading.stray or exact(cells.span[0])
         reading.remarks.append(
             tr(
                 "In {called}, {written} is read as a number, unless you treat it as a gap.",
                 called=table.called(column),
-                written=written(cells.span[0]),
+                written=exact(cells.span[0]),
             )
         )
     return numbers

@@ -11,10 +11,10 @@ from nnsim.core.arrays import Indices
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.core.limits import MAX_CATEGORIES
 from nnsim.language import tr
-from nnsim.project.importing.spelling import LONGEST_NAME, shortened, tidy, written
+from nnsim.project.importing.spelling import LONGEST_NAME, shortened, tidy
 from nnsim.project.importing.table import NO_WORD, Table
 from nnsim.project.importing.vocabulary import NEGATIVE, POSITIVE
-from nnsim.text.notation import listed
+from nnsim.text.notation import exact, listed
 
 Key = float | str
 Part = tuple[Table, int, Indices]  # a column of a table, and the rows that count
@@ -114,7 +114,7 @@ def _name(table: Table, row: int, column: int, key: Key) -> str:
         return "?"
     text = tidy(table.original(row)[column]) if table.original else ""
     # NumPy's savetxt writes 1 as 1.000000000000000000e+00.
-    return text if text and "e+" not in text.lower() else written(key)
+    return text if text and "e+" not in text.lower() else exact(key)
 
 
 def _distinct(table: Table, column: int, rows: Indices) -> tuple[list[Key], list[int], Indices]:

@@ -9,8 +9,8 @@ from nnsim.core.arrays import Flags, Indices
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
 from nnsim.project.importing.reading import ChoiceError
-from nnsim.project.importing.spelling import number
 from nnsim.project.importing.table import NO_WORD, Cells, Numbers, Table
+from nnsim.text.decimals import read_number
 from nnsim.text.notation import counted, listed
 
 
@@ -52,7 +52,7 @@ class Share:
         numbers = cells.numbers
         if cells.word_count and cells.codes is not None:
             # Labels that were kept as they are spelt may be numbers after all.
-            values = [found.value if (found := number(word)) else np.nan for word in cells.words]
+            values = [x.value if (x := read_number(word)) else np.nan for word in cells.words]
             numbers = np.where(cells.codes == NO_WORD, numbers, np.array(values)[cells.codes])
             if len(strays := np.flatnonzero(np.isnan(numbers) & ~cells.gaps & ~self.dropped)):
                 raise self._not_a_number(int(strays[0]), column)
