@@ -74,7 +74,7 @@ def run(language, *arguments):
 
 def test_every_string_is_extracted_and_each_gets_its_fields(extracted):
     plurals = {message.id for message in extracted if message.pluralizable}
-    found = {message.id for message in extracted} | {singular for singular, _ in plurals}
+    found = {message.id for message in extracted}
     assert set(NOUNS.items()) <= plurals
     for call in calls("tr_plural"):
         if isinstance(call.args[0], ast.Constant):
@@ -85,7 +85,7 @@ def test_every_string_is_extracted_and_each_gets_its_fields(extracted):
         if call.keywords:
             assert set(re.findall(r"(?<!\{)\{(\w+)", text)) == {x.arg for x in call.keywords}, text
     nouns = (call.args[1] for call in calls("counted"))
-    assert {noun.value for noun in nouns if isinstance(noun, ast.Constant)} <= set(NOUNS)
+    assert {"{count} " + x.value for x in nouns if isinstance(x, ast.Constant)} <= set(NOUNS)
 
 
 def words_outside_tr(node):
@@ -147,7 +147,8 @@ print(*(counted(count, "step") for count in (0, 1, 2, 5, 22, 1.5)), counted(5, "
 
 
 def test_a_noun_has_as_many_forms_as_the_language_needs(tmp_path):
-    polish = compiled(tmp_path / "a.mo", {("step", "steps"): ("krok", "kroki", "kroków")}, "pl")
+    forms = ("{count} krok", "{count} kroki", "{count} kroków")
+    polish = compiled(tmp_path / "a.mo", {("{count} step", "{count} steps"): forms}, "pl")
     assert run(polish, "-c", COUNTS).stdout.strip() == (
         "0 kroków, 1 krok, 2 kroki, 5 kroków, 22 kroki, 1.5 kroki, 5 rows"
     )

@@ -80,13 +80,19 @@ def vector(values: Iterable[float], most: int = 5) -> str:
     return shown[0] if len(items) == 1 else f"({', '.join(shown)})"
 
 
-def noun_for(count: float, noun: str) -> str:
-    """Its form for that count; `noun` is a key of `NOUNS`."""
-    return tr_plural(noun, NOUNS.get(noun, f"{noun}s"), count)
-
-
 def counted(count: float, noun: str) -> str:
-    return f"{count:,.15g} {noun_for(count, noun)}"
+    """3 steps. To be translated, the noun must be in `NOUNS`."""
+    return tr_plural(*_forms(noun), count, count=f"{count:,.15g}")
+
+
+def noun_for(count: float, noun: str) -> str:
+    """`counted`, without the number."""
+    return tr_plural(*_forms(noun), count, count="").strip()
+
+
+def _forms(noun: str) -> tuple[str, str]:
+    singular = "{count} " + noun
+    return singular, NOUNS.get(singular, singular + "s")
 
 
 def listed(words: Iterable[str], most: int = 4) -> str:

@@ -1,47 +1,47 @@
 """Keys that are also shown as words, for translators."""
 
-from nnsim.language import tr, tr_plural
+from nnsim.language import tr
 
 
 def _noun(singular: str, plural: str) -> tuple[str, str]:
-    """Shows the extractor a pair that `noun_for` will ask `tr_plural` for."""
+    """Lets the extractor find a pair that `counted` will pass to `tr_plural`."""
     return singular, plural
 
 
 # The plural of everything that is counted, by its singular.
 NOUNS = dict(
     [
-        _noun("cell", "cells"),
-        _noun("column", "columns"),
-        _noun("epoch", "epochs"),
-        _noun("file", "files"),
-        _noun("heading", "headings"),
-        _noun("input", "inputs"),
-        _noun("layer", "layers"),
-        _noun("line", "lines"),
-        _noun("memory", "memories"),
-        _noun("mistake", "mistakes"),
-        _noun("neuron", "neurons"),
-        _noun("number", "numbers"),
-        _noun("odd sample", "odd samples"),
-        _noun("output", "outputs"),
-        _noun("parameter", "parameters"),
-        _noun("picture", "pictures"),
-        _noun("point", "points"),
-        _noun("round", "rounds"),
-        _noun("row", "rows"),
-        _noun("run", "runs"),
-        _noun("sample", "samples"),
-        _noun("sample column", "sample columns"),
-        _noun("selected cell", "selected cells"),
-        _noun("sequence", "sequences"),
-        _noun("step", "steps"),
-        _noun("student", "students"),
-        _noun("target", "targets"),
-        _noun("text", "texts"),
-        _noun("time step", "time steps"),
-        _noun("unit", "units"),
-        _noun("value", "values"),
+        _noun("{count} cell", "{count} cells"),
+        _noun("{count} column", "{count} columns"),
+        _noun("{count} epoch", "{count} epochs"),
+        _noun("{count} file", "{count} files"),
+        _noun("{count} heading", "{count} headings"),
+        _noun("{count} input", "{count} inputs"),
+        _noun("{count} layer", "{count} layers"),
+        _noun("{count} line", "{count} lines"),
+        _noun("{count} memory", "{count} memories"),
+        _noun("{count} mistake", "{count} mistakes"),
+        _noun("{count} neuron", "{count} neurons"),
+        _noun("{count} number", "{count} numbers"),
+        _noun("{count} odd sample", "{count} odd samples"),
+        _noun("{count} output", "{count} outputs"),
+        _noun("{count} parameter", "{count} parameters"),
+        _noun("{count} picture", "{count} pictures"),
+        _noun("{count} point", "{count} points"),
+        _noun("{count} round", "{count} rounds"),
+        _noun("{count} row", "{count} rows"),
+        _noun("{count} run", "{count} runs"),
+        _noun("{count} sample", "{count} samples"),
+        _noun("{count} sample column", "{count} sample columns"),
+        _noun("{count} selected cell", "{count} selected cells"),
+        _noun("{count} sequence", "{count} sequences"),
+        _noun("{count} step", "{count} steps"),
+        _noun("{count} student", "{count} students"),
+        _noun("{count} target", "{count} targets"),
+        _noun("{count} text", "{count} texts"),
+        _noun("{count} time step", "{count} time steps"),
+        _noun("{count} unit", "{count} units"),
+        _noun("{count} value", "{count} values"),
     ]
 )
 
@@ -72,7 +72,7 @@ _WORDS = {
     "bias": tr("bias"),
     "biases": tr("biases"),
     "inverse": tr("inverse"),
-    "memory": tr_plural("memory", "memories", 1),
+    "memory": tr("memory"),
     "batching": tr("batching"),
     "capacity": tr("capacity"),
     "collapse": tr("collapse"),
@@ -85,7 +85,7 @@ _WORDS = {
     "overlaps": tr("overlaps"),
     "pictures": tr("pictures"),
     "results": tr("results"),
-    "sequence": tr_plural("sequence", "sequences", 1),
+    "sequence": tr("sequence"),
     "unrolled": tr("unrolled"),
     "weight_map": tr("weight map"),
     "memory_grid": tr("memory grid"),
