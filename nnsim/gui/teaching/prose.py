@@ -1,17 +1,26 @@
-"""A lesson's Markdown on screen. It shows no HTML, follows no link and loads no picture."""
+"""A lesson's Markdown on screen. HTML, links and pictures in it are shown as they were typed."""
 
 from math import ceil
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
+from PySide6.QtGui import QFontDatabase, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QVBoxLayout, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.widgets.controls import fill
+from nnsim.text.markdown import to_html
 
-_FEATURES = QTextDocument.MarkdownFeature
-_OBJECT = "\ufffc"  # what stands for a picture in a document's text
+
+def set_markdown(document: QTextDocument, markdown: str, links: bool = False) -> None:
+    fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    document.setDefaultStyleSheet(
+        f"code {{ font-family: '{fixed}'; white-space: pre-wrap }}"
+        "pre, pre code { white-space: pre; margin: 0 } a { text-decoration: none }"
+        "table { border-collapse: collapse; margin-top: 4px } th { text-align: left }"
+        f"th, td {{ border: 1px solid {theme.FAINT.name()}; padding: 4px }}"
+    )
+    document.setHtml(to_html(markdown, links))
 
 
 @guarded
@@ -38,16 +47,11 @@ class Prose(QTextBrowser):
         self.setVisible(bool(markdown))
 
     def restyle(self) -> None:
-        # Pictures go before the document is laid out, since laying it out would load them.
         old, document = self.document(), QTextDocument(self)
         document.setDefaultFont(self.font())
-        document.setMarkdown(
-            self._markdown, _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
-        )
-        cursor = QTextCursor(document)
-        while not (cursor := document.find(_OBJECT, cursor)).isNull():
-            cursor.removeSelectedText()
-        block = document.begin()
+        set_markdown(document, self._markdown)
+        block, whole = document.begin(), QTextCursor(document)
+        whole.beginEditBlock()  # one layout for all the changes
         while block.isValid():
             look = block.blockFormat()
             look.setTopMargin(0 if block == document.begin() else 3 if block.textList() else 8)
@@ -55,6 +59,7 @@ class Prose(QTextBrowser):
             look.setNonBreakableLines(False)
             QTextCursor(block).setBlockFormat(look)
             block = block.next()
+        whole.endEditBlock()
         document.setDocumentMargin(0)
         document.setIndentWidth(20)
         owned = old.parent() is self

@@ -27,9 +27,8 @@ from .blocks import (
     bullets,
     say,
     verbatim,
-    words,
 )
-from .markdown import paragraphs
+from .markdown import markdown_blocks
 from .options import Style
 
 MOST_EXERCISES = 5000
@@ -52,7 +51,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Exercise:
-    """Neighbours with one label make up one student's copy."""
+    """Consecutive exercises with the same label make up one student's copy."""
 
     label: str = ""
     document: AnyDocument | None = None  # taken as it stands, at its present step
@@ -79,24 +78,25 @@ def compose(
     style: Style | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Worksheets:
-    """Of the style's preset only the symbols are used, so no number changes."""
+    """The style's preset chooses only the symbols. It changes no number."""
     require_range(tr("The number of exercises"), len(exercises), 1, MOST_EXERCISES)
     style, notes = style or Style(), list[str]()
     sheets, keys, done = list[Copy](), list[Copy](), 0
     for label, group in groupby(exercises, lambda exercise: exercise.label):
-        set_out = [(exercise, _problem(exercise, style)) for exercise in group]
-        notes += [note for _, found in set_out for note in found.notes]
-        names = [exercise.title or found.title for exercise, found in set_out]
+        problems = [(exercise, _problem(exercise, style)) for exercise in group]
+        notes += [note for _, found in problems for note in found.notes]
+        names = [exercise.title or found.title for exercise, found in problems]
         title = style.title.strip() or (names[0] if len(names) == 1 else "") or "Worksheet"
-        if len(names) > 1 and not all(exercise.title for exercise, _ in set_out):
+        if len(names) > 1 and not all(exercise.title for exercise, _ in problems):
             names = [f"{k}. {name or 'Questions'}" for k, name in enumerate(names, start=1)]
         for copies, is_key in ((sheets, False), (keys, True)):
             blocks: list[Block] = []
-            for name, (exercise, found) in zip(names, set_out, strict=True):
-                blocks += [Heading(verbatim(name))] if name and name != title else []
+            for name, (exercise, found) in zip(names, problems, strict=True):
+                if name and name != title:
+                    blocks.append(Heading(verbatim(name)))
                 blocks += _blocks(exercise, found, is_key)
             copies.append(Copy(one_line(label), one_line(title), tuple(blocks)))
-        progress((done := done + len(set_out)) / len(exercises))
+        progress((done := done + len(problems)) / len(exercises))
     sheet, key = Booklet(tuple(sheets), style, False), Booklet(tuple(keys), style, True)
     return Worksheets(sheet, key, tuple(dict.fromkeys(notes)))
 
@@ -113,7 +113,7 @@ def _problem(exercise: Exercise, style: Style) -> Problem:
 
 
 def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]:
-    yield from (replace(x, leads=bool(found.givens)) for x in paragraphs(exercise.instructions))
+    yield from (_leading(x, bool(found.givens)) for x in markdown_blocks(exercise.instructions))
     if found.givens:
         yield Beside(found.givens)
     yield from bullets([*found.conventions, *_rounding(found, is_key)])
@@ -123,22 +123,30 @@ def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]
         marker = next(markers)
         yield replace(say(part.task, leads=True), marker=marker, indent=bool(marker))
         yield from (table if is_key else table.blanked() for table in part.tables)
-        yield from _held(part.working) if is_key else [RuledLines(part.lines)] * bool(part.lines)
+        if is_key:
+            yield from _kept_together(part.working)
+        elif part.lines:
+            yield RuledLines(part.lines)
     for question in exercise.questions:
         yield from _question(question, question.marker or next(markers), is_key)
 
 
-def _held(working: Sequence[Block]) -> Iterator[Block]:
+def _leading(block: Block, leads: bool) -> Block:
+    """A paragraph that `leads` stays on the same page as what follows it."""
+    return replace(block, leads=leads) if isinstance(block, Paragraph) else block
+
+
+def _kept_together(working: Sequence[Block]) -> Iterator[Block]:
     """A short step's lines stay on one page."""
     for is_heading, group in groupby(working, lambda block: isinstance(block, Heading)):
         *first, last = group
         for k, block in enumerate(first):
-            held = not is_heading and (len(first) < 8 or k in (0, len(first) - 1))
-            yield replace(block, leads=held) if isinstance(block, Paragraph) else block
+            yield _leading(block, not is_heading and (len(first) < 8 or k in (0, len(first) - 1)))
         yield last
 
 
 def _letters(k: int) -> str:
+    """a to z, and then aa."""
     return ("" if k < 26 else _letters(k // 26 - 1)) + chr(ord("a") + k % 26)
 
 
@@ -159,23 +167,28 @@ def _rounding(found: Problem, is_key: bool) -> list[str]:
 
 
 def _question(question: Question, marker: str, is_key: bool) -> Iterator[Block]:
-    inset = int(bool(marker))
-    text = paragraphs(question.text)
-    if not text or text[0].indent:
-        text.insert(0, Paragraph(()))
+    first, rest = _opening(question.text)
     if question.points:
         points = "[1 point]" if question.points == 1 else f"[{number(question.points)} points]"
-        text[0] = replace(text[0], text=(*text[0].text, Span(" "), Span(points, italic=True)))
-    text[0] = replace(text[0], marker=marker)
-    answer = paragraphs(question.answer) if is_key else []
-    follows = bool(answer if is_key else question.lines)
-    text[-1] = replace(text[-1], leads=follows)
-    if answer:
-        lead = (Span("Answer:", bold=True), *words(" "))
-        if answer[0].indent:
-            answer.insert(0, Paragraph(lead, leads=True))
-        else:
-            answer[0] = replace(answer[0], text=lead + answer[0].text)
-    yield from (replace(each, indent=each.indent + inset) for each in [*text, *answer])
+        first = replace(first, text=(*first.text, Span(" "), Span(points, italic=True)))
+    blocks: list[Block] = [replace(first, marker=marker), *rest]
+    has_answer = is_key and bool(question.answer.strip())
+    blocks[-1] = _leading(blocks[-1], has_answer if is_key else question.lines > 0)
+    if has_answer:
+        first, rest = _opening(question.answer)
+        text = (Span("Answer:", bold=True), Span(" "), *first.text)
+        blocks += [replace(first, text=text, leads=first.leads or not first.text), *rest]
+    for block in blocks:
+        if marker and isinstance(block, Paragraph):
+            block = replace(block, indent=block.indent + 1)
+        yield block
     if question.lines and not is_key:
         yield RuledLines(question.lines)
+
+
+def _opening(markdown: str) -> tuple[Paragraph, list[Block]]:
+    """The first paragraph, and the rest. It is empty if the text starts with a list or a table."""
+    blocks: list[Block] = [*markdown_blocks(markdown)]
+    if blocks and isinstance(blocks[0], Paragraph) and not blocks[0].indent:
+        return blocks[0], blocks[1:]
+    return Paragraph(()), blocks

@@ -1,75 +1,97 @@
-"""A teacher's Markdown: paragraphs, lists, bold, italic and code. All else stays as typed."""
+"""A teacher's Markdown as the blocks of a worksheet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import count, repeat, takewhile
+from typing import TYPE_CHECKING
 
 from nnsim.core.errors import require_range
 from nnsim.language import tr
+from nnsim.text.markdown import tokens
 
-from .blocks import Paragraph, Span, Text
+from .blocks import Paragraph, PrintedTable, Span, Text, tables
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 MOST_CHARACTERS = 20_000
-_ITEM = re.compile(r"( *)([-*+]|[0-9]{1,3}[.)]) +(.*)")
-_HEADING = re.compile(r"#{1,6} +(.*)")
-# As in 2*3*4 and w_1, a mark between two letters or digits is no emphasis.
-_SPAN = re.compile(
-    r"\\(?P<escaped>[!-/:-@\[-`{-~])|`(?P<code>[^`]+)`"
-    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3})(?![\s*_])(?P<inner>.{1,500}?)(?<![\s\\])(?P=mark)(?![\w*])"
-)
+DEEPEST_INDENT = 6
+WIDEST_TABLE = 110  # characters; its cells do not wrap
 
 
-def paragraphs(markdown: str) -> list[Paragraph]:
+def markdown_blocks(markdown: str) -> list[Paragraph | PrintedTable]:
     require_range(tr("The length of a text"), len(markdown), 0, MOST_CHARACTERS)
-    found: list[Paragraph] = []
-    lines: list[str] = []  # of the paragraph being read
-    marker, indent, fenced, numbers = "", 0, False, dict[int, int]()
+    blocks: list[Paragraph | PrintedTable] = []
+    markers: list[Iterator[str]] = []  # for each list that is open, those of its items
+    marker, depth = "", 0  # the marker waits for its item's first line
 
-    def finish() -> None:
-        if lines:
-            found.append(Paragraph(inline(" ".join(lines)), marker, indent, tight=bool(marker)))
-        lines.clear()
+    def add(text: Text, tight: bool = False, leads: bool = False, inset: int = 0) -> None:
+        nonlocal marker
+        indent = min(depth + inset, DEEPEST_INDENT)
+        blocks.append(Paragraph(text, marker, indent, tight or bool(marker), leads))
+        marker = ""
 
-    for typed in markdown.lstrip("\ufeff").expandtabs(4).splitlines():
-        line = "".join(" " if c.isspace() or c < " " or "\x7f" <= c <= "\x9f" else c for c in typed)
-        if line.lstrip().startswith("```"):
-            finish()
-            fenced = not fenced
-        elif fenced:
-            found.append(Paragraph((Span(line or " ", code=True),), indent=1, tight=True))
-        elif not line.strip():
-            finish()
-        elif heading := _HEADING.match(line):
-            finish()
-            numbers.clear()
-            found.append(Paragraph(inline(heading[1], bold=True), leads=True))
-        elif item := _ITEM.match(line):
-            finish()
-            marker, indent = "•", 1 + min(2, (len(item[1]) + 2) // 4)
-            numbers = {depth: last for depth, last in numbers.items() if depth <= indent}
-            if item[2][0].isdigit():
-                numbers[indent] = numbers.get(indent, int(item[2][:-1]) - 1) + 1
-                marker = f"{numbers[indent]}."
-            lines.append(item[3].strip())
-        else:
-            if not lines:
-                marker, indent = "", 0
-                numbers.clear()
-            lines.append(line.strip())
-    finish()
-    return found
+    stream = iter(tokens(markdown))
+    for token in stream:
+        kind = token.type
+        if marker and kind not in ("paragraph_open", "heading_open"):
+            add(())  # the item is empty, or starts with a block of its own
+        if kind in ("paragraph_open", "heading_open"):
+            is_heading = kind == "heading_open"
+            for k, line in enumerate(_lines(next(stream), bold=is_heading)):
+                add(line, tight=k > 0, leads=is_heading)
+        elif kind in ("fence", "code_block"):
+            for code in token.content.splitlines():
+                add((Span(code or " ", code=True),), tight=True, inset=1)
+        elif kind == "hr":
+            add((Span("———"),))
+        elif kind == "table_open":
+            head, *rows = table = _rows(stream)
+            if rows and _width(table) <= WIDEST_TABLE:
+                blocks += tables(head, rows, keep=0)
+            else:
+                for row in table:
+                    add(tuple(x for cell in row for x in (Span(" | "), *cell))[1:], row is not head)
+        elif kind == "bullet_list_open":
+            markers.append(repeat("•"))
+        elif kind == "ordered_list_open":
+            markers.append(f"{n}." for n in count(int(token.attrs.get("start", 1))))
+        elif kind.endswith("list_close"):
+            markers.pop()
+        elif kind.startswith(("list_item", "blockquote")):
+            depth += token.nesting
+            marker = next(markers[-1]) if kind == "list_item_open" else ""
+    return blocks
 
 
-def inline(text: str, bold: bool = False) -> Text:
-    return tuple(run for run in _runs(text, bold, False) if run.text)
+def _rows(stream: Iterator["Token"]) -> list[list[Text]]:
+    """The cells of the table that has just opened."""
+    rows: list[list[Text]] = []
+    for token in takewhile(lambda token: token.type != "table_close", stream):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(_lines(token, bold=len(rows) == 1)[0])
+    return rows
 
 
-def _runs(text: str, bold: bool, italic: bool) -> Iterator[Span]:
-    start = 0
-    for match in _SPAN.finditer(text):
-        yield Span(text[start : match.start()], bold, italic)
-        if mark := match["mark"]:
-            yield from _runs(match["inner"], bold or len(mark) > 1, italic or len(mark) != 2)
-        else:
-            yield Span(match["escaped"] or match["code"], bold, italic, code=bool(match["code"]))
-        start = match.end()
-    yield Span(text[start:], bold, italic)
+def _width(rows: list[list[Text]]) -> int:
+    lengths = [[sum(len(span.text) for span in cell) for cell in row] for row in rows]
+    return sum(map(max, zip(*lengths, strict=True)))
+
+
+def _lines(inline: "Token", bold: bool) -> list[Text]:
+    """One line, unless the text has forced line breaks."""
+    lines: list[list[Span]] = [[]]
+    inside = Counter(strong=int(bold))  # how many of each HTML tag are open
+    for token in inline.children or ():
+        inside[token.tag] += token.nesting
+        # Paper has no struck-out letters, so it keeps the ~~ around them.
+        text = {"softbreak": " ", "s_open": "~~", "s_close": "~~"}.get(token.type, token.content)
+        if token.type == "hardbreak":
+            lines.append([])
+        elif text:
+            look = inside["strong"] > 0, inside["em"] > 0, token.type == "code_inline"
+            lines[-1].append(Span(re.sub(r"\s", " ", text), *look))
+    return list(map(tuple, lines))

@@ -11,10 +11,11 @@ from nnsim.project.starters import examples
 from nnsim.teaching.worksheets.blocks import MOST_ROWS, PrintedTable, RuledLines, Span
 from nnsim.teaching.worksheets.compose import Exercise, Question, compose
 from nnsim.teaching.worksheets.latex import LatexSource
-from nnsim.teaching.worksheets.markdown import paragraphs
+from nnsim.teaching.worksheets.markdown import markdown_blocks
 from nnsim.teaching.worksheets.options import PRESETS, Style
 from nnsim.teaching.worksheets.saving import save
 from nnsim.teaching.worksheets.sets import SetPlan, exercises
+from nnsim.text.markdown import literal
 from tests.documents import document, example, gate, layer, parameters
 
 from .reading import answers, labels, made, parts, plain, prose, value
@@ -129,12 +130,12 @@ def test_a_students_copy_holds_several_exercises_and_only_the_key_answers():
     assert "No line" not in LatexSource(sheets.sheet).text
 
 
-def test_markdown_keeps_its_few_marks_and_all_else_as_typed():
+def test_markdown_keeps_its_emphasis_and_lists_and_all_else_as_typed():
     text = "a **b *c* d** `e*f*`\nw_1_2 2*3*4 \\*g\\*\n\n1. h\n1. i\n   - j\n\n<b>k</b> ![l](m)"
-    first, *items, last = paragraphs(text)
+    first, *items, last = markdown_blocks(text)
     assert first.text == (
         *(Span("a "), Span("b ", True), Span("c", True, True), Span(" d", True), Span(" ")),
-        *(Span("e*f*", code=True), Span(" w_1_2 2*3*4 "), Span("*"), Span("g"), Span("*")),
+        *(Span("e*f*", code=True), Span(" "), Span("w_1_2 2*3*4 *g*")),
     )
     assert [(x.marker, x.indent, plain(x.text)) for x in items] == (
         [("1.", 1, "h"), ("2.", 1, "i"), ("•", 2, "j")]
@@ -142,8 +143,40 @@ def test_markdown_keeps_its_few_marks_and_all_else_as_typed():
     assert last.text == (Span("<b>k</b> ![l](m)"),)
 
 
+def laid_out(markdown):
+    return [(x.marker, x.indent, plain(x.text)) for x in markdown_blocks(markdown)]
+
+
+def test_headings_quotes_code_and_nested_lists_reach_the_paper():
+    text = "Top\n===\n> a  \n> ~~b~~\n\n3. c\n   1. d\n\n   e\n4. ```\n    f\n   ```\n5.\n\n***"
+    assert laid_out(text) == [
+        *(("", 0, "Top"), ("", 1, "a"), ("", 1, "~~b~~"), ("3.", 1, "c"), ("1.", 2, "d")),
+        *(("", 1, "e"), ("4.", 1, ""), ("", 2, " f"), ("5.", 1, ""), ("", 0, "———")),
+    ]
+
+
+def test_a_table_is_printed_as_one_unless_it_is_too_wide():
+    question = Question("| x | y |\n|-|-|\n| 0 | *1* |", 2, "| z |\n|-|\n| 5 |")
+    key = compose([Exercise(questions=[question])]).key.copies[0]
+    asked, answer = (block for block in key.blocks if isinstance(block, PrintedTable))
+    assert [list(map(plain, row)) for row in (asked.head, *asked.rows)] == [["x", "y"], ["0", "1"]]
+    assert plain(answer.rows[0][0]) == "5"
+    long = "word " * 30 + "end"
+    assert laid_out(f"| a | b |\n|-|-|\n| c | {long} |") == [
+        ("", 0, "a | b"),
+        ("", 0, f"c | {long}"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["> 0", "- 1", "2. *a* `b` &amp; ~~c~~ \\", "# of steps", "---"])
+def test_literal_text_is_printed_as_it_is(text):
+    assert laid_out(literal(text)) == [("", 0, text)]
+
+
 def awkward_sheets():
-    question = Question(f"[{AWKWARD}\n\n- **{AWKWARD}**", 1.5, f"```\n{AWKWARD}\n```")
+    question = Question(
+        f"[{AWKWARD}\n\n- **{AWKWARD}**\n\n|a|\n|-|\n|{AWKWARD}|", 1.5, f"```\n{AWKWARD}\n```"
+    )
     exercise = Exercise(AWKWARD, gate(), f"`{AWKWARD}`", [question], AWKWARD)
     return compose([exercise], Style(title=AWKWARD + "!"))
 

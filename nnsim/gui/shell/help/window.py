@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
-    QTextFormat,
 )
 from PySide6.QtWidgets import (
     QDialog,
@@ -22,12 +21,13 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.gui.appearance import theme
+from nnsim.gui.teaching.prose import set_markdown
 from nnsim.gui.widgets.controls import Caption, button
 from nnsim.language import tr
 
 from .manual import Topic, anchor
 
-MOST_MARKED = 500
+MOST_HIGHLIGHTS = 500
 
 
 class HelpWindow(QDialog):
@@ -38,8 +38,8 @@ class HelpWindow(QDialog):
         self.resize(self.screen().availableSize().boundedTo(QSize(1000, 660)))
         self.finished.connect(self.deleteLater)
         self.topics, self.name = topics, ""
-        self._trail: list[tuple[str, int]] = []  # pages left, and how far each was scrolled
-        self._plain: dict[str, str] = {}
+        self._visited: list[tuple[str, int]] = []  # pages left, and how far each was scrolled
+        self._searchable: dict[str, str] = {}
         self.contents, self.page, self.find_field = QListWidget(), QTextBrowser(), QLineEdit()
         self.found = Caption(12)
         self.back = button(tr("◀ Back"), tr("Return to where you were"), self._go_back)
@@ -80,11 +80,11 @@ class HelpWindow(QDialog):
 
     def open_at(self, name: str, heading: str = "") -> None:
         if self.name:
-            self._trail.append((self.name, self.page.verticalScrollBar().value()))
+            self._visited.append((self.name, self.page.verticalScrollBar().value()))
         self._show(name)
         document = self.page.document()
-        for block in map(document.findBlockByNumber, range(document.blockCount() * bool(heading))):
-            if block.blockFormat().headingLevel() and anchor(block.text()) == heading:
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            if heading and block.blockFormat().headingLevel() and anchor(block.text()) == heading:
                 top = document.documentLayout().blockBoundingRect(block).top()
                 self.page.setTextCursor(QTextCursor(block))
                 self.page.verticalScrollBar().setValue(round(top) - 8)
@@ -93,12 +93,12 @@ class HelpWindow(QDialog):
     def _show(self, name: str, scrolled: int = 0) -> None:
         self.name = name
         self.page.ensurePolished()  # so that the text is set in the size on screen
-        self.page.setMarkdown(self.topics[name].text)
+        set_markdown(self.page.document(), self.topics[name].text, links=True)
         _space_out(self.page.document())
         with QSignalBlocker(self.contents):
             self.contents.setCurrentRow(list(self.topics).index(name))
-        self.back.setEnabled(bool(self._trail))
-        self._mark()
+        self.back.setEnabled(bool(self._visited))
+        self._highlight()
         self.page.document().size()  # lays all of it out, which scrolling needs
         self.page.verticalScrollBar().setValue(scrolled)
 
@@ -120,8 +120,8 @@ class HelpWindow(QDialog):
             )
 
     def _go_back(self) -> None:
-        if self._trail:
-            self._show(*self._trail.pop())
+        if self._visited:
+            self._show(*self._visited.pop())
 
     # Finding
 
@@ -130,13 +130,13 @@ class HelpWindow(QDialog):
         self.find_field.selectAll()
 
     def _counts(self) -> dict[str, int]:
-        if not self._plain:
+        if not self._searchable:
             document = QTextDocument(self)
             for name, topic in self.topics.items():
-                document.setMarkdown(topic.text)
-                self._plain[name] = document.toPlainText().lower()
+                set_markdown(document, topic.text, links=True)
+                self._searchable[name] = document.toPlainText().lower()
         words = self.find_field.text().lower()
-        return {name: text.count(words) if words else 0 for name, text in self._plain.items()}
+        return {name: text.count(words) if words else 0 for name, text in self._searchable.items()}
 
     def _search(self, words: str) -> None:
         counts = self._counts()
@@ -150,7 +150,7 @@ class HelpWindow(QDialog):
             self.found.present(tr("{total:,} found. Enter goes to the next.", total=total))
         else:
             self.found.present(tr("That is on no page."), theme.BAD)
-        self._mark()
+        self._highlight()
         self.page.setTextCursor(QTextCursor(self.page.document()))
         self._find_next()
 
@@ -163,41 +163,30 @@ class HelpWindow(QDialog):
             self.open_at(name)
             self.page.find(words)
 
-    def _mark(self) -> None:
-        document, marks = self.page.document(), list[QTextEdit.ExtraSelection]()
+    def _highlight(self) -> None:
+        document, found = self.page.document(), list[QTextEdit.ExtraSelection]()
+        look = QTextCharFormat()
+        look.setBackground(theme.mix(theme.NEGATIVE, 0.35))
         cursor = document.find(words := self.find_field.text())
-        while not cursor.isNull() and len(marks) < MOST_MARKED:
-            marks.append(mark := QTextEdit.ExtraSelection())
-            mark.cursor, mark.format = cursor, _marked()
+        while not cursor.isNull() and len(found) < MOST_HIGHLIGHTS:
+            found.append(selection := QTextEdit.ExtraSelection())
+            selection.cursor, selection.format = cursor, look
             cursor = document.find(words, cursor)
-        self.page.setExtraSelections(marks)
-
-
-def _marked() -> QTextCharFormat:
-    result = QTextCharFormat()
-    result.setBackground(theme.mix(theme.NEGATIVE, 0.35))
-    return result
+        self.page.setExtraSelections(found)
 
 
 def _space_out(document: QTextDocument) -> None:
-    """Qt sets Markdown with next to no space between paragraphs or in table cells."""
+    """Set the space around paragraphs, and shade and wrap the blocks of code."""
     block, whole = document.begin(), QTextCursor(document)
     whole.beginEditBlock()
     while block.isValid():
         cursor, look = QTextCursor(block), block.blockFormat()
-        if table := cursor.currentTable():
-            grid = table.format()
-            grid.setCellPadding(4)
-            grid.setBorderCollapse(True)
-            grid.setBorderBrush(theme.FAINT)
-            table.setFormat(grid)
-        elif look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+        if look.nonBreakableLines():  # code
             look.setBackground(theme.DESK)
             look.setNonBreakableLines(False)
-            cursor.setBlockFormat(look)
-        else:
+        elif not cursor.currentTable():
             look.setTopMargin(22 if look.headingLevel() > 1 else 4 if block.textList() else 10)
             look.setBottomMargin(4 if block.textList() else 10)
-            cursor.setBlockFormat(look)
+        cursor.setBlockFormat(look)
         block = block.next()
     whole.endEditBlock()
