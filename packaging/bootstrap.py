@@ -190,7 +190,8 @@ def main(arguments: list[str]) -> int:
         if not (complete := set_up(BUNDLING, ["--no-dev", "--group", "bundle", *fresh])):
             return 1
     else:
-        complete = set_up(ENVIRONMENT, ["--inexact", *["--no-dev"] * (verb in ("run", "setup"))])
+        groups = ["--no-dev"] if verb in ("run", "setup") else []
+        complete = set_up(ENVIRONMENT, ["--inexact", *groups])
     # The user's own file names are relative to where the user is.
     folder = None if verb == "run" else ROOT
     statuses = [subprocess.call(command, cwd=folder) for command in commands[verb]]

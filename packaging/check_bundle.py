@@ -40,7 +40,8 @@ def check_contents(room: Room) -> None:
     for name in shipped():
         expect((resources / name).is_file(), f"{name} is missing")
     notices = next(room.shared.rglob("LICENCES.txt")).read_text("utf-8").lower()
-    for name in ("python 3", "pyside6", "numpy", "onnx", "highspy", "calamine", "lesser general"):
+    libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py")
+    for name in ("python 3", *libraries, "lesser general"):
         expect(name in notices, f"there is no notice for {name}")
 
 

@@ -32,6 +32,7 @@ datas.append((notices.NAME, str(work / notices.NAME), "DATA"))
 icon = str(bundle.draw_icon(work / ("nnsim.icns" if MACOS else "nnsim.ico")))
 archive = PYZ(found.pure)
 # A Windows program either has a console or has none, so the commands get one of their own.
+consoles = {"nnsim": False, "nnsim-cli": True} if WINDOWS else {"nnsim": not MACOS}
 programs = [
     EXE(
         archive,
@@ -43,7 +44,7 @@ programs = [
         icon=icon if WINDOWS or MACOS else None,
         upx=False,
     )
-    for name, console in [("nnsim", not (WINDOWS or MACOS)), *[("nnsim-cli", True)] * WINDOWS]
+    for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="nnsim", upx=False)
 

@@ -100,7 +100,7 @@ def run(path: Path | None, no_display: str) -> int:
             os._exit(2)
 
     if sys.platform == "linux":
-        # This one asks the desktop's portal for light or dark. Qt's usual choice, gtk3, starts
+        # The gnome theme asks the desktop for light or dark. Qt's usual choice, gtk3, starts
         # light on a dark GNOME.
         os.environ.setdefault("QT_QPA_PLATFORMTHEME", "gnome")
         QLoggingCategory.setFilterRules("qt.qpa.theme.gnome.warning=false")  # there may be none
@@ -120,7 +120,7 @@ def run(path: Path | None, no_display: str) -> int:
 
 @contextmanager
 def _unseen_window(work: Work, path: Path, dark: bool = False) -> Iterator[MainWindow]:
-    # The display-less platform warns that it has no window manager, which is no news.
+    # The display-less platform warns that it has no window manager, which is harmless.
     QLoggingCategory.setFilterRules("default.warning=false")
     # Windows and macOS always have a display, and their fonts are found only through it.
     _application(*(() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")))
@@ -143,7 +143,7 @@ def _settle() -> None:
 
 
 def export_view(document: AnyDocument, path: Path, output: Path, key: str | None) -> None:
-    """Without a key, the network's diagram, or a Hopfield network's recall."""
+    """Save a picture of the view `key`: by default the diagram, or a Hopfield recall."""
     with _unseen_window(Work(document), path) as window:  # its lesson may hide the view
         bench = window.bench
         kinds = {kind.key: kind for card in bench.cards[1:] for kind in card.kinds}

@@ -28,7 +28,7 @@ ENCODINGS = {
     "cp950": tr("Chinese (Big5)"),
     "cp949": tr("Korean"),
 }
-# Given every code page, the library takes a short Western table for something exotic. The last
+# Offered every code page, the library takes a short Western table for something exotic. cp437
 # has a visible letter for every byte, so it fits any file and keeps different labels apart.
 _LIKELY = ["utf_8", "utf_16", "utf_32", "cp1252", "cp437"]
 
@@ -37,7 +37,7 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str,
     """The text, and the encoding that it was read in."""
     from charset_normalizer import from_bytes
 
-    # A table is not prose, so no sample is judged: the first encoding that fits is taken.
+    # A table is not prose, so how it reads is not judged: the first encoding that fits is taken.
     match = from_bytes(
         content,
         steps=1,

@@ -44,7 +44,7 @@ def sup(*layers: int) -> str:
 
 @lru_cache(maxsize=4096)
 def number(value: float, digits: int = 4) -> str:
-    """Rounded for the eye, with a real minus sign."""
+    """Rounded for display, with a real minus sign."""
     if not isfinite(value):
         return "?" if isnan(value) else "∞" if value > 0 else "−∞"
     if 10 ** (digits - 1) <= abs(value) < 1e6:
@@ -76,7 +76,7 @@ def exact(value: float) -> str:
 
 def vector(values: Iterable[float], most: int = 5) -> str:
     items = list(values)
-    shown = [number(value) for value in items[:most]] + ["…"] * (len(items) > most)
+    shown = [number(value) for value in items[:most]] + (["…"] if len(items) > most else [])
     return shown[0] if len(items) == 1 else f"({', '.join(shown)})"
 
 
@@ -129,7 +129,7 @@ def parameter_sum(network: Network) -> str:
 
 @dataclass(frozen=True)
 class Notation:
-    """Names for one network's parts. An index that tells nothing apart is left out."""
+    """Names for one network's parts. An index is left out where there is only one of a kind."""
 
     wiring: Wiring
     bias_form: str = "bias"
@@ -199,7 +199,7 @@ class Notation:
         """What a weight multiplies."""
         if not self.is_bias(at):
             origin = self.wiring.origin(at)
-            return self.activation(origin) + "(t−1)" * (origin.layer == at.layer)
+            return self.activation(origin) + ("(t−1)" if origin.layer == at.layer else "")
         return "1" if self.bias_form == "bias" else "x₀"
 
     def weight(self, at: WeightIndex) -> str:
@@ -254,7 +254,8 @@ class Notation:
             size = number(abs(w), 3)
             text += f" {'−' if w < 0 else '+'} {'' if size == '1' else size}{name}"
         text = text[3:] if text.startswith(" +") else "−" + text[3:]
-        text += " + …" * (len(terms) > most)
+        if len(terms) > most:
+            text += " + …"
         if self.bias_form == "threshold":
             return f"{text} = {number(-bias, 3)}"
         return (

@@ -63,7 +63,7 @@ class LayoutRow(QVBoxLayout):
         return line
 
     def present(self, source: Source | None, reading: Reading | None, encoding: str) -> None:
-        """Only those that apply to this kind of file. The encoding stays if it failed to fit."""
+        """Show the choices that apply to this kind of file, and the encoding even if it failed."""
         offered = dict(OPTIONS)
         values = {}
         if source is not None and reading is not None:

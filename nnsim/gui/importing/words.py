@@ -62,7 +62,7 @@ def doubts(reading: Reading) -> str:
 
 
 def plans(data: Data, network: Network | None) -> dict[str, str]:
-    """What can become of the open network."""
+    """The choices of what to do with the open network, each with its label."""
 
     def shape(hidden: list[int]) -> str:
         return "-".join(map(str, [data.inputs.shape[1], *hidden, data.targets.shape[1]]))

@@ -1,7 +1,7 @@
 """From a file or pasted text to Data.
 
-A Source is an opened file. It yields a Table of cells, a Plan gives each column a role, and the
-two are assembled into a Reading.
+A Source is an opened file. It yields a Table of cells, a ColumnPlan gives each column a role, and
+the two are assembled into a Reading.
 """
 
 from .files import TABLE_PATTERNS, is_table, read_source, source_of_text

@@ -24,14 +24,14 @@ def is_date(text: str) -> bool:
 
 
 def day_number(text: str, order: str) -> float | None:
-    """It grows by 1 each day. None if the text is no date, time or month in that order."""
-    text, share = text.casefold()[:60], 0.0
+    """Days since the year 1. None if the text is no date, time or month in that order."""
+    text, time_of_day = text.casefold()[:60], 0.0
     if clock := _CLOCK.search(text):
-        hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
-        share = (3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)) / _DAY
+        hour = int(clock[1]) % 12 + (12 if clock[4] == "pm" else 0) if clock[4] else int(clock[1])
+        time_of_day = (3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)) / _DAY
         text = text[: clock.start()]
         if not text:
-            return share
+            return time_of_day
     parts = _parts(text, order)
     if parts is None:
         return None
@@ -39,7 +39,7 @@ def day_number(text: str, order: str) -> float | None:
     if year < 100:
         year += 2000 if year < _CENTURY_ENDS else 1900
     try:
-        return datetime(year, month, day).toordinal() + share
+        return datetime(year, month, day).toordinal() + time_of_day
     except (ValueError, OverflowError):
         return None
 

@@ -20,7 +20,7 @@ class _Cancelled(BaseException):
 
 @contextmanager
 def watched(progress: Progress | None, name: str) -> Iterator[Progress]:
-    """Around one whole load. The share that the caller sees never goes back."""
+    """Wraps one whole load. The progress that is reported never goes back."""
     done = 0.0
 
     def tell(share: float) -> None:

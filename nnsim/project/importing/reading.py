@@ -99,7 +99,7 @@ class Doubt:
 
 
 class ChoiceError(NnsimError):
-    """A problem that this field of Choices can mend. `stray` is the word, if one is to blame."""
+    """A problem that the field `choice` of Choices can mend. `stray` is the cell that caused it."""
 
     def __init__(self, text: str, choice: str, stray: str = "") -> None:
         super().__init__(text)

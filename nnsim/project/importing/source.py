@@ -20,7 +20,7 @@ class Source(ABC):
 
     def tables(self, choices: Choices, progress: Progress) -> list[Table]:
         """The samples, and then the test set if the file brings one."""
-        if latest := self._latest:
+        if latest := self._latest:  # reuse them, if the layout asked for is the same
             asked, tables = latest
             if all(
                 getattr(choices, key) in (getattr(asked, key), getattr(tables[0].choices, key))

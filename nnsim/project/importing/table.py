@@ -25,12 +25,12 @@ NO_WORD = -1
 
 @dataclass(eq=False)
 class Cells:
-    """One column. A cell that is no number is NaN, and its code is its place in `words`."""
+    """One column. A cell of text is NaN in `numbers`, and `codes` has its index in `words`."""
 
     numbers: Numbers
     codes: NDArray[np.int32] | None = None
     words: list[str] = field(default_factory=list)
-    unit: str = ""  # that every cell carried
+    unit: str = ""  # such as cm, if every cell had it
     missing: frozenset[str] | None = None  # the words for a gap, if they are declared
 
     def __len__(self) -> int:
@@ -49,7 +49,7 @@ class Cells:
         return np.array([*(word in self.gap_words for word in self.words), False])[self.codes]
 
     def with_gaps(self, texts: Sequence[str]) -> "Cells":
-        """These words and numbers are gaps too, if this is a column of numbers."""
+        """A copy in which `texts` count as missing, if this is a column of numbers."""
         named = {tidy(text).casefold() for text in texts}
         stray = {word for word in self.words if word.casefold() in named}
         coded = np.isin(self.numbers, [found.value for found in map(read_number, texts) if found])

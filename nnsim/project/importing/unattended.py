@@ -58,7 +58,7 @@ def settled_reading(
     if choice:
         text = tr("{text} Settle it with {flags}.", text=text, flags=FLAGS[choice])
     # Wrong letters may be the cause: a Japanese one can hold the byte of a separator.
-    raise NnsimError(" ".join([text, *_of_encoding(source, encoding)]))
+    raise NnsimError(" ".join([text, *_encoding_remark(source, encoding)]))
 
 
 def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Reading) -> Choices:
@@ -71,7 +71,7 @@ def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Read
                 raise NnsimError(
                     tr("The column {name} is given two roles. Give it one.", name=quoted(name))
                 )
-    # Said of the target, "a number" and "a category" can only mean what kind it is.
+    # --input or --category on a target says whether it is a quantity or classes.
     kinds = {roles.pop(column) for column in targets & roles.keys()}
     if len(kinds) == 1 and choices.classes is None:
         choices = replace(choices, classes=kinds == {"category"})
@@ -87,20 +87,20 @@ def _column(reading: Reading, name: str) -> int:
 
 
 def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str]:
-    """What the window shows by its controls."""
+    """Remarks that the import dialog does not need, since its controls show the same."""
     remarks = []
-    idle = [
+    unused = [
         key for key in LAYOUT if key not in source.options and getattr(choices, key) is not None
     ]
-    flags = [FLAGS[key].split()[0] for key in idle]
+    flags = [FLAGS[key].split()[0] for key in unused]
     if encoding and not source.encoding:
         flags.append("--encoding")
     if flags:
         remarks.append(tr("This file's format has no use for {flags}.", flags=listed(flags)))
-    return remarks + _of_encoding(source, encoding)
+    return remarks + _encoding_remark(source, encoding)
 
 
-def _of_encoding(source: Source, named: str | None) -> list[str]:
+def _encoding_remark(source: Source, named: str | None) -> list[str]:
     if named or not source.encoding or source.encoding.startswith("utf"):
         return []
     words = tr("The text is read as {encoding}. If letters are wrong, give --encoding.")

@@ -11,7 +11,7 @@ from nnsim.project.importing.columns.roles import ColumnPlan, make_plan
 from nnsim.project.importing.samples.assembly import assemble, require_columns
 from nnsim.project.importing.samples.gaps import settle_gaps
 from nnsim.project.importing.samples.series import assemble_series
-from nnsim.project.importing.samples.shares import Share, matched
+from nnsim.project.importing.samples.subsets import Subset, matched
 
 from .progress import Progress, part, watched
 from .reading import ChoiceError, Choices, Column, Doubt, Reading, Row
@@ -32,7 +32,7 @@ def understand(
     test: Source | None = None,
     progress: Progress | None = None,
 ) -> Reading:
-    """What another choice might mend is the reading's `problem`, not an exception."""
+    """A fault that other choices might mend is not raised, but put in the reading's `problem`."""
     reading = Reading(choices)
     with watched(progress, source.name) as tell:
         try:
@@ -42,6 +42,7 @@ def understand(
         except NnsimError as error:
             reading.problem = str(error)
     unsettled = [doubt for doubt in reading.doubts if getattr(choices, doubt.choice) is None]
+    # Keep the first doubt about each choice.
     reading.doubts = list({doubt.choice: doubt for doubt in reversed(unsettled)}.values())[::-1]
     if (more := len(reading.remarks) - _MOST_REMARKS) > 1:
         reading.remarks[_MOST_REMARKS:] = [tr("There are {more:,} more remarks.", more=more)]
@@ -59,10 +60,10 @@ def _read(
     used = plan.having("input", "category", "target")
     if choices.window is not None:
         used += [column for column in plan.times if column not in used]
-    shares = [Share.of(table, {column: column for column in used})]
+    subsets = [Subset.of(table, {column: column for column in used})]
     if not len(table):
         plan.remarks.clear()
-    _describe(shares[0], plan, reading)
+    _describe(subsets[0], plan, reading)
     _require_rows(table)
     if plan.problem:
         raise NnsimError(plan.problem)
@@ -72,17 +73,17 @@ def _read(
         tests = [_test_table(test, table, choices, part(progress, 0.7, 0.85))]
     for other in tests:
         _require_rows(other)
-        shares.append(share := matched(table, other.with_gaps(choices.gaps), used))
-        reading.doubts += [doubt for doubt in _doubts(share) if doubt.choice != "sheet"]
-        reading.remarks += [f"{other.name}: {remark}" for remark in share.table.remarks]
+        subsets.append(subset := matched(table, other.with_gaps(choices.gaps), used))
+        reading.doubts += [doubt for doubt in _doubts(subset) if doubt.choice != "sheet"]
+        reading.remarks += [f"{other.name}: {remark}" for remark in subset.table.remarks]
     if choices.window is not None:
-        assemble_series(shares, plan, choices.window, reading)
+        assemble_series(subsets, plan, choices.window, reading)
         return
     require_columns(table, plan, "separator" in source.options)
-    shares = settle_gaps(shares, plan, reading)
+    subsets = settle_gaps(subsets, plan, reading)
     if reading.dropped:  # the preview shows which
-        reading.preview = _preview(table, shares[0].dropped)
-    assemble(shares, plan, reading, part(progress, 0.85, 1))
+        reading.preview = _preview(table, subsets[0].dropped)
+    assemble(subsets, plan, reading, part(progress, 0.85, 1))
 
 
 def _require_rows(table: Table) -> None:
@@ -95,7 +96,7 @@ def _require_rows(table: Table) -> None:
 
 
 def _test_table(test: Source, train: Table, choices: Choices, progress: Progress) -> Table:
-    """Its separator, title and header are its own, unless only the user's choices make it fit."""
+    """Its layout is guessed afresh. If it does not match `train`, the user's choices are tried."""
     shared = Choices(
         sheet=choices.sheet if choices.sheet in test.sheets else None,
         decimal_comma=choices.decimal_comma,
@@ -122,14 +123,14 @@ def _alike(test: Table, train: Table) -> bool:
     return not test.problem and len(test.columns) == len(train.columns)
 
 
-def _doubts(share: Share) -> list[Doubt]:
-    table = share.table
-    found = [table.column_doubts.get(column) for column in share.columns.values()]
+def _doubts(subset: Subset) -> list[Doubt]:
+    table = subset.table
+    found = [table.column_doubts.get(column) for column in subset.columns.values()]
     return [*table.doubts, *filter(None, found)]
 
 
-def _describe(share: Share, plan: ColumnPlan, reading: Reading) -> None:
-    table, targets = share.table, plan.having("target")
+def _describe(subset: Subset, plan: ColumnPlan, reading: Reading) -> None:
+    table, targets = subset.table, plan.having("target")
     reading.targets = [table.names[column] for column in targets]
     mixed = 0 < len(plan.classes) < len(targets)
     reading.choices = replace(
@@ -142,8 +143,8 @@ def _describe(share: Share, plan: ColumnPlan, reading: Reading) -> None:
     reading.could_be_series = plan.could_be_series
     reading.length = len(table)
     reading.remarks += plan.remarks
-    reading.doubts += [*_doubts(share), *plan.doubts]
-    reading.preview = _preview(table, share.dropped)
+    reading.doubts += [*_doubts(subset), *plan.doubts]
+    reading.preview = _preview(table, subset.dropped)
 
 
 def _preview(table: Table, dropped: Flags) -> list[Row]:

@@ -19,7 +19,7 @@ GZIP = b"\x1f\x8b"
 
 @contextmanager
 def undamaged(name: str) -> Iterator[None]:
-    """Around a library's work on a file: each has its own errors, and more than it documents."""
+    """Turns whatever a library raises on a damaged file into one message."""
     try:
         yield
     except (NnsimError, MemoryError):

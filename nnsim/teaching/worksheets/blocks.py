@@ -48,7 +48,7 @@ def verbatim(name: str) -> Text:
 
 
 def pieces(formula: str) -> Iterator[tuple[str, str]]:
-    """Each part of a formula after its kind, with indices in ordinary characters."""
+    """The kind and the text of each part of a formula. Indices become ordinary characters."""
     for match in _PIECE.finditer(formula):
         kind = match.lastgroup or ""
         plain = {"sub": SUBSCRIPTS, "sup": SUPERSCRIPTS}.get(kind)
@@ -66,7 +66,7 @@ class Paragraph:
     text: Text
     marker: str = ""  # of a list's item
     indent: int = 0
-    tight: bool = False  # one of a run of lines
+    tight: bool = False  # has little space above it
     leads: bool = False  # stays on the page of what follows
 
 
@@ -123,19 +123,19 @@ def tables(
     asked = PrintedTable(tuple(head), tuple(map(tuple, rows))).asked
     across = -(-len(head) // MOST_COLUMNS)
     while any(
-        sum(asked[k] for k in some) > most_blanks for some in _shares(keep, len(head), across)
+        sum(asked[k] for k in some) > most_blanks for some in _even_ranges(keep, len(head), across)
     ):
         across += 1
     parts = []
-    for lines in _shares(0, len(rows), -(-len(rows) // MOST_ROWS)):
-        for some in _shares(keep, len(head), across):
+    for lines in _even_ranges(0, len(rows), -(-len(rows) // MOST_ROWS)):
+        for some in _even_ranges(keep, len(head), across):
             columns = [*range(keep), *some]
             body = tuple(tuple(rows[r][k] for k in columns) for r in lines)
             parts.append(PrintedTable(tuple(head[k] for k in columns), body))
     return [replace(parts[0], caption=words(caption)), *parts[1:]]
 
 
-def _shares(start: int, stop: int, count: int) -> list[range]:
+def _even_ranges(start: int, stop: int, count: int) -> list[range]:
     size = -(-(stop - start) // count)
     return [range(first, min(first + size, stop)) for first in range(start, stop, size)]
 
@@ -191,7 +191,7 @@ def minor(heading: str) -> Heading:
 
 
 def line(sentence: str) -> Paragraph:
-    """Of working."""
+    """One indented line of a worked solution."""
     return Paragraph(words(sentence), indent=1, tight=True)
 
 
@@ -211,7 +211,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Problem:
-    """What a document sets."""
+    """The exercise that is made from one document."""
 
     title: str
     givens: tuple[PrintedTable | Figure, ...]

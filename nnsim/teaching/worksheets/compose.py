@@ -121,7 +121,7 @@ def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]
     markers = iter([""] if count == 1 else (f"({_letters(k)})" for k in range(count)))
     for part in found.parts:
         marker = next(markers)
-        yield replace(say(part.task, leads=True), marker=marker, indent=bool(marker))
+        yield replace(say(part.task, leads=True), marker=marker, indent=1 if marker else 0)
         yield from (table if is_key else table.blanked() for table in part.tables)
         if is_key:
             yield from _kept_together(part.working)

@@ -83,11 +83,13 @@ class LatexSource:
             yield f"\n\\startcopy{{{title}}}{{{label}}}"
             if not booklet.is_key:
                 yield r"\vspace{12pt}Name: \rule{230pt}{.4pt}\hfill Date: \rule{110pt}{.4pt}\par"
-            held = True
+            keep_with_last = True
             for block in copy.blocks:
                 # Space is a place to break the page, unless a penalty comes before it.
-                yield r"\nopagebreak" * held + self._block(block)
-                held = isinstance(block, Heading) or (isinstance(block, Paragraph) and block.leads)
+                yield (r"\nopagebreak" if keep_with_last else "") + self._block(block)
+                keep_with_last = isinstance(block, Heading) or (
+                    isinstance(block, Paragraph) and block.leads
+                )
             yield r"\clearpage"
             if booklet.style.two_sided:
                 yield r"\ifodd\value{page}\else\thispagestyle{empty}\null\clearpage\fi"
@@ -102,11 +104,8 @@ class LatexSource:
             gap = 2.5 if block.tight else 8
             return rf"\vspace{{{gap}pt}}\para{{{20 * block.indent}pt}}{{{marker}}}{{{text}}}"
         if isinstance(block, RuledLines):
-            return (
-                r"\ruled"
-                + r"\nopagebreak\ruled" * min(2, block.lines - 1)
-                + (r"\ruled" * (block.lines - 3))
-            )
+            together = min(3, block.lines)  # the first lines stay on one page
+            return r"\nopagebreak".join([r"\ruled"] * together) + r"\ruled" * (block.lines - 3)
         boxes = (
             self._table(part) if isinstance(part, PrintedTable) else self._figure(part)
             for part in (block.parts if isinstance(block, Beside) else [block])
@@ -124,25 +123,32 @@ class LatexSource:
             return self._text(content.text) or rf"\blank{{{min(62, max(20, room)):.0f}pt}}"
 
         lines = [rf"\small\begin{{tabular}}{{|{'c|' * len(asked)}}}"]
-        if table.caption:
-            caption = rf"\textbf{{{self._text(table.caption)}}}"
-            lines = [rf"\small\begin{{tabular}}{{@{{}}l@{{}}}}{caption}\\", *lines]
         lines.append(rf"\hline {' & '.join(map(cell, table.head))} \\ \hline")
         lines += [rf"{' & '.join(map(cell, row))} \\ \hline" for row in table.rows]
-        return "\n".join([*lines, r"\end{tabular}" * (1 + bool(table.caption))])
+        body = "\n".join([*lines, r"\end{tabular}"])
+        if not table.caption:
+            return body
+        caption = rf"\small\begin{{tabular}}{{@{{}}l@{{}}}}\textbf{{{self._text(table.caption)}}}\\"
+        return f"{caption}\n{body}\\end{{tabular}}"
 
     def _figure(self, figure: Figure) -> str:
         lines = [r"\begin{tikzpicture}[x=1bp,y=-1bp,font=\small,inner sep=.7pt]"]
-        lines.append(rf"\useasboundingbox (0,0) rectangle {_at((figure.width, figure.height))};")
+        lines.append(
+            rf"\useasboundingbox (0,0) rectangle {_coordinate((figure.width, figure.height))};"
+        )
         for shape in figure.shapes:
             if isinstance(shape, Label):
-                fill = "[weight]" * shape.backed
-                lines.append(rf"\node{fill} at {_at(shape.centre)} {{{self._text(shape.text)}}};")
+                fill = "[weight]" if shape.backed else ""
+                lines.append(
+                    rf"\node{fill} at {_coordinate(shape.centre)} {{{self._text(shape.text)}}};"
+                )
             elif isinstance(shape, Circle):
-                lines.append(rf"\draw[fill=white] {_at(shape.centre)} circle ({shape.radius:g}bp);")
+                lines.append(
+                    rf"\draw[fill=white] {_coordinate(shape.centre)} circle ({shape.radius:g}bp);"
+                )
             else:
-                verb = r"\fill" if shape.filled else r"\draw" + "[dashed]" * shape.dashed
-                lines.append(f"{verb} {' -- '.join(map(_at, shape.points))};")
+                verb = r"\fill" if shape.filled else r"\draw[dashed]" if shape.dashed else r"\draw"
+                lines.append(f"{verb} {' -- '.join(map(_coordinate, shape.points))};")
         return "\n".join([*lines, r"\end{tikzpicture}"])
 
     def _text(self, runs: Iterable[Span]) -> str:
@@ -156,7 +162,7 @@ class LatexSource:
         return "".join(parts)
 
     def _words(self, text: str) -> str:
-        """The only way in for a user's words. No command or group can come out of them."""
+        """A user's words, escaped so that they cannot make a LaTeX command or group."""
         parts = []
         for match in re.finditer(
             r"([₀-₉ᵢⱼₖ]+|[⁰¹²³⁴-⁹⁽⁾⁻ˡᵀ]+|[A-Za-z]\u0303)|.", normalize("NFC", text), re.DOTALL
@@ -172,7 +178,7 @@ class LatexSource:
         return "".join(parts)
 
 
-def _at(point: Point) -> str:
+def _coordinate(point: Point) -> str:
     return f"({point[0]:.1f},{point[1]:.1f})"
 
 

@@ -29,8 +29,8 @@ class Topic(NamedTuple):
 
 
 def spelt(keys: str) -> str:
-    """As this system's keyboards have it."""
-    probe = keys.replace("Arrows", "F35")
+    """A key sequence as this system's keyboards name it."""
+    probe = keys.replace("Arrows", "F35")  # a stand-in, since Qt has no name for all four
     native = QKeySequence(probe).toString(QKeySequence.SequenceFormat.NativeText)
     return re.sub(
         r"[A-Za-z]+", lambda word: _WORDS.get(word[0], word[0]), native.replace("F35", "arrow keys")

@@ -68,7 +68,7 @@ def shrunk(box: PrintBox, scale: float) -> PrintBox:
 
 
 class Boxer:
-    """For pages of one width. Variants share most of their words, which are laid out once."""
+    """Makes boxes for pages of one width. Text is cached, since variants share most of it."""
 
     def __init__(self, width: float) -> None:
         self.width, self.letter = width, cache(Lettering)
@@ -104,8 +104,10 @@ class Boxer:
 
         for k in range(text.lines):
             # No line is left alone at the foot or the head of a page.
-            held = leads if k == text.lines - 1 else k in (0, text.lines - 2)
-            yield PrintBox(self.width, text.step, partial(draw, k), above * (k == 0), held)
+            keep_with_next = leads if k == text.lines - 1 else k in (0, text.lines - 2)
+            yield PrintBox(
+                self.width, text.step, partial(draw, k), above if k == 0 else 0, keep_with_next
+            )
 
     def _rows(self, parts: list[PrintBox]) -> Iterator[PrintBox]:
         """Left to right; a part goes under the last where that saves room."""
@@ -117,7 +119,7 @@ class Boxer:
                 right = max(x + box.width for box, x, _ in placed) + GAP
                 under = y + last.height + 8
                 beside = right + part.width <= self.width
-                saves = under + part.height * beside <= height + 14
+                saves = under + (part.height if beside else 0) <= height + 14
                 if saves and x and x + part.width <= self.width:
                     placed.append((parts.pop(0), x, under))
                 elif beside:
@@ -140,9 +142,9 @@ class Boxer:
         if any(asked):
             taken = sum(width for width, blank in zip(widths, asked, strict=True) if not blank)
             share = min(72 if table.is_blank else 34, (self.width - taken) / sum(asked))
-            widths = [max(w, share * blank) for w, blank in zip(widths, asked, strict=True)]
+            widths = [max(w, share) if blank else w for w, blank in zip(widths, asked, strict=True)]
         caption = self.letter(table.caption, SMALL, bold=True)
-        top, width = CAPTION * bool(table.caption), sum(widths)
+        top, width = CAPTION if table.caption else 0, sum(widths)
         edges = [top, *(top + ROW + 2 + k * step for k in range(len(rows)))]
 
         def draw(painter: QPainter) -> None:
@@ -152,8 +154,8 @@ class Boxer:
             for k, size in enumerate(widths):
                 for row, upper, lower in zip(rows, edges, edges[1:], strict=False):
                     row[k].draw_centred(painter, x + size / 2, (upper + lower) / 2)
-                opens = k and asked[k] and not asked[k - 1]
-                rule(painter, x, top, x, edges[-1], pen(width=0.9 if opens else 0.4))
+                starts_answers = k and asked[k] and not asked[k - 1]
+                rule(painter, x, top, x, edges[-1], pen(width=0.9 if starts_answers else 0.4))
                 x += size
             rule(painter, x, top, x, edges[-1], pen(width=0.4))
             for y in edges:
@@ -166,7 +168,8 @@ class Boxer:
             for shape in figure.shapes:
                 painter.setPen(pen())
                 if isinstance(shape, Label):
-                    text, (x, y) = self.letter(shape.text, SMALL - shape.backed), shape.centre
+                    text = self.letter(shape.text, SMALL - 1 if shape.backed else SMALL)
+                    x, y = shape.centre
                     if shape.backed:
                         area = _area(x - text.width / 2 - 2, y - 5.5, text.width + 4, 11)
                         painter.setPen(pen(GREY, 0.4))

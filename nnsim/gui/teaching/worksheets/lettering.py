@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QText
 
 from nnsim.teaching.worksheets.blocks import Span, Text, pieces
 
-DOTS = 10  # to a point: text is laid out large, since fonts come in whole pixel sizes
+DOTS = 10  # in one point: text is laid out large, since fonts come in whole pixel sizes
 LEADING = 1.38
 _SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "Nimbus Roman", "DejaVu Serif"]
 _MONOSPACED = ["Consolas", "Menlo", "Liberation Mono", "DejaVu Sans Mono", "Courier New"]
@@ -54,7 +54,7 @@ def _spans(run: Span, size: float, bold: bool) -> Iterator[tuple[str, QTextCharF
         # An italic α is too like an a.
         italic = (kind == "letter" and text != "α") or (kind in _PLACES and text.isalpha())
         if (kind, then) == ("sub", "sup") and len(text) <= 2:
-            # The layer's mark goes above the indices, as in print.
+            # The layer's superscript goes above the indices, as in print.
             back = QFontMetricsF(_font(size * 2 / 3, False, italic)).horizontalAdvance(text)
             yield text[:-1], _format(size, False, italic, kind=kind)
             yield text[-1], _format(size, False, italic, kind=kind, shift=DOTS * 0.6 - back)

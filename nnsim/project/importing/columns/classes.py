@@ -24,7 +24,7 @@ def numbers_are_classes(
     if pictures and len(values) <= 100:
         return True, None
     if key in words.CLASS_NAMES | words.KIND_NAMES | words.FIRST_NAMES:
-        # A name does not make classes of values that few rows share. Ten digits, once each, are.
+        # Despite such a name, values that hardly repeat are no classes, unless they run 0, 1, 2…
         scattered = len(values) > counts.sum() / 2 or (not few and (counts == 1).mean() > 1 / 3)
         if not scattered or (few and numbered):
             return True, None

@@ -58,7 +58,7 @@ def make_plan(table: Table, choices: Choices, progress: Progress) -> ColumnPlan:
     keys = [words.key(name) for name in table.header or [""] * len(table.columns)]
     kinds = [_kind(table, c, keys[c]) for c in tracked(range(len(keys)), progress)]
     for column, kind in enumerate(kinds):
-        # A declared column is an input however little it holds, unless that would cost its rows.
+        # A column that the format declares stays an input, unless rows with gaps are dropped.
         if kind == "mostly missing" and column in table.types and choices.missing != "drop":
             kinds[column] = _used_as(table, column)
     times = time_columns(table, keys, kinds)

@@ -22,14 +22,14 @@ def guess_targets(
     """The user has given the `free` columns no role, and the `usable` ones could be inputs."""
     named = _named_targets(keys, free, usable)
     rival: int | None
-    if len(named) == 1 and (others := _outweighing(table, named[0], keys, usable)):
+    if len(named) == 1 and (others := _likelier_targets(table, named[0], keys, usable)):
         guess, rival = others[-1], named[0]
     elif named or not usable:
         return named, []
     elif group := _one_hot_ending(table, usable):
         return group, []
     else:
-        guess, rival = _placed_target(table, keys, kinds, free, usable)
+        guess, rival = _target_by_position(table, keys, kinds, free, usable)
     if rival is None:
         return [guess], []
     text = tr(
@@ -41,8 +41,8 @@ def guess_targets(
     return [guess], [Doubt(text, "target")]
 
 
-def _outweighing(table: Table, named: int, keys: list[str], usable: list[int]) -> list[int]:
-    """The other columns, if a "label" may only be what each row is called."""
+def _likelier_targets(table: Table, named: int, keys: list[str], usable: list[int]) -> list[int]:
+    """The other columns, if the one called "label" seems to hold a name for each row."""
     cells = table.columns[named]
     others = [column for column in usable if column != named]
     if keys[named] not in words.CLASS_NAMES or named in table.types or usable[-1:] == [named]:
@@ -55,7 +55,7 @@ def _outweighing(table: Table, named: int, keys: list[str], usable: list[int]) -
 
 
 def _one_hot_ending(table: Table, usable: list[int]) -> list[int]:
-    """The last columns, if just one is 1 in each row. As inputs they would give the class away."""
+    """The last columns, if they are one-hot. As inputs they would give the class away."""
     ones = np.zeros(len(table.columns[usable[-1]]))
     for count, column in enumerate(usable[:0:-1], start=1):
         cells = table.columns[column]
@@ -64,7 +64,7 @@ def _one_hot_ending(table: Table, usable: list[int]) -> list[int]:
         ones += cells.numbers
         if (ones > 1).any():
             break
-        # Two such columns are too easily so by chance, in a table as short as a gate's.
+        # In a table as short as a gate's, two columns are often one-hot by chance.
         if not (ones == 0).any() and count > 1 and (count > 2 or len(ones) > 16):
             return usable[-count:]
     return []
@@ -106,7 +106,7 @@ def _like_answers(cells: Cells) -> bool:
     return _like_labels(cells, FEW_CLASSES)
 
 
-def _placed_target(
+def _target_by_position(
     table: Table, keys: list[str], kinds: list[str], free: list[int], usable: list[int]
 ) -> tuple[int, int | None]:
     """The last column unless another stands out, and the column that could be it instead."""

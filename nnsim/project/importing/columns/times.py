@@ -34,7 +34,7 @@ def time_columns(table: Table, keys: list[str], kinds: list[str]) -> list[int]:
             ranks[column] = words.CALENDAR["hour" if clock else "date"]
         elif key in words.CALENDAR:
             ranks[column] = words.CALENDAR[key]
-        elif key in words.TIME_NAMES and (cells.word_count or _one_way(cells.present)):
+        elif key in words.TIME_NAMES and (cells.word_count or _is_monotonic(cells.present)):
             ranks[column] = words.CALENDAR["hour"]
     first = table.columns[0]
     if not ranks and predicted > 0 and first.codes is None and len(first) > 3:
@@ -44,31 +44,31 @@ def time_columns(table: Table, keys: list[str], kinds: list[str]) -> list[int]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _one_way(values: Array) -> bool:
+def _is_monotonic(values: Array) -> bool:
     return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
 
 def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
     """The rows from the earliest to the latest, and what is to be said about that."""
     rows = np.arange(len(table))
-    readings = _readings([table.columns[column] for column in columns])
-    if not readings:
+    options = _interpretations([table.columns[column] for column in columns])
+    if not options:
         return rows, [tr("The rows are taken to be in order of time.")]
     called = listed(table.called(column) for column in columns)
-    known = np.isfinite(readings[0]).all(axis=0)
-    ranks = [_ranks(times[:, known]) for times in readings]
-    complete = len(readings[0]) == len(columns)
+    known = np.isfinite(options[0]).all(axis=0)
+    ranks = [_ranks(times[:, known]) for times in options]
+    complete = len(options[0]) == len(columns)
     repeats = known.sum() - len(np.unique(ranks[0])) > _REPEATS * len(table)
     if complete and not repeats:
-        for times, rank in zip(readings, ranks, strict=True):
+        for times, rank in zip(options, ranks, strict=True):
             if (np.diff(rank) >= 0).all():
-                return rows, _spacing(times, called)
-        for times, rank in zip(readings, ranks, strict=True):
+                return rows, _uneven_steps(times, called)
+        for times, rank in zip(options, ranks, strict=True):
             if (np.diff(rank) <= 0).all():
                 remark = tr("The latest row comes first, so the series is read from the bottom up.")
-                return rows[::-1], [remark, *_spacing(times, called)]
+                return rows[::-1], [remark, *_uneven_steps(times, called)]
     leading, steps = table.columns[columns[0]], np.diff(ranks[0])
-    cycling = _goes_round(leading) and (steps == 0).sum() <= _REPEATS * len(table)
+    cycling = _is_cyclic(leading) and (steps == 0).sum() <= _REPEATS * len(table)
     if cycling or (not complete and (steps >= 0).all()):
         return rows, [tr("The rows are taken to be in order of time.")]
     if complete and repeats:
@@ -91,10 +91,10 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
             )
         )
     remark = tr("The rows are sorted by {called}.", called=called)
-    return np.argsort(ranks[0], kind="stable"), [remark, *_spacing(readings[0], called)]
+    return np.argsort(ranks[0], kind="stable"), [remark, *_uneven_steps(options[0], called)]
 
 
-def _goes_round(cells: Cells) -> bool:
+def _is_cyclic(cells: Cells) -> bool:
     """Like months or times of day, which start again."""
     if cells.word_count:
         return all(re.match(r"\d\d?:|\D*$", word) for word in cells.word_tally)
@@ -102,24 +102,24 @@ def _goes_round(cells: Cells) -> bool:
 
 
 def _has_years(cells: Cells) -> bool:
-    """In full. Without them, Jan-03 may be a month or a day, and 99 may come before 01."""
+    """With four digits. Otherwise Jan-03 may be a month or a day, and 99 may come before 01."""
     if cells.word_count:
         return all(re.search(r"\d{4}", word) for word in cells.word_tally)
     return cells.span[0] >= 1000
 
 
-def _readings(columns: list[Cells]) -> list[Array]:
+def _interpretations(columns: list[Cells]) -> list[Array]:
     """One for each order of day, month and year that makes most sense of the dates.
 
     It has a row for each column that could be read, with NaN for a cell that could not.
     """
-    readings = []
+    options = []
     for order in ORDERS:
         times = [_times(cells, order) for cells in columns]
         if times := [each for each in times if np.isfinite(each).mean() > 0.5]:
-            readings.append(np.array(times))
-    most = max((np.isfinite(times).sum() for times in readings), default=0)
-    return [times for times in readings if np.isfinite(times).sum() == most]
+            options.append(np.array(times))
+    most = max((np.isfinite(times).sum() for times in options), default=0)
+    return [times for times in options if np.isfinite(times).sum() == most]
 
 
 def _times(cells: Cells, order: str) -> Array:
@@ -135,7 +135,7 @@ def _ranks(times: Array) -> Indices:
     return np.unique(times, axis=1, return_inverse=True)[1].ravel()
 
 
-def _spacing(times: Array, called: str) -> list[str]:
+def _uneven_steps(times: Array, called: str) -> list[str]:
     steps = np.diff(np.sort(times[0][np.isfinite(times[0])]))
     if len(times) > 1 or not len(steps) or steps.max() <= 1.5 * np.median(steps):
         return []

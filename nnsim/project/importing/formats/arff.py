@@ -8,7 +8,7 @@ from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 from nnsim.project.importing.grids.grid import Grid, joined
 from nnsim.project.importing.grids.layout import GridLayout
-from nnsim.project.importing.grids.parsing import need_spelling
+from nnsim.project.importing.grids.parsing import must_stay_text
 from nnsim.project.importing.grids.tabulate import declared_table
 from nnsim.project.importing.progress import Progress, part, tracked
 from nnsim.project.importing.reading import Choices
@@ -100,10 +100,10 @@ class ArffSource(Source):
         width = len(self._names)
         layout = GridLayout(0, width, width, self._names, list(range(len(rows))), [], [])
         layout.types = dict(enumerate(self._types))
-        layout.spelt = [
+        layout.text_columns = [
             column
             for column, kind in layout.types.items()
-            if kind in ("date", "text") or need_spelling(self._labels.get(column, ()))
+            if kind in ("date", "text") or must_stay_text(self._labels.get(column, ()))
         ]
         table = declared_table(grid, layout, part(progress, 0.3, 1))
         for column, kind in layout.types.items():
@@ -166,7 +166,7 @@ def _uncommented(line: str) -> str:
 
 
 def _values(text: str) -> list[str]:
-    """They are parted by commas, or else by tabs or spaces."""
+    """The values of a row, separated by commas, or else by tabs or spaces."""
     if not re.search(r"""['"?\s]""", text):
         return text.split(",")
     cells = _CELL.findall(" " + text)

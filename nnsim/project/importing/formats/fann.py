@@ -24,7 +24,7 @@ def _header(lines: list[str]) -> tuple[int, tuple[int, int, int]] | None:
 
 
 def is_fann(lines: list[str]) -> bool:
-    """A plain table of three columns can start the same way, so the rest must bear it out."""
+    """A plain table of three columns can start the same way, so the rest must fit the sizes."""
     if not (header := _header(lines)):
         return False
     start, (count, inputs, outputs) = header

@@ -26,13 +26,15 @@ _FIRST_VALUES = 20
 def is_libsvm(lines: list[str]) -> bool:
     first = [values[:_FIRST_VALUES] for _, values in islice(filled_lines(lines), _FIRST_LINES)]
     # A line may be a label alone, if all its inputs are 0.
-    entries = [_parted(values)[1] for values in first if len(values) > 1 or ":" in values[0]]
+    entries = [
+        _label_and_pairs(values)[1] for values in first if len(values) > 1 or ":" in values[0]
+    ]
     sparse = [pairs for pairs in entries if pairs and all(map(_PAIR.fullmatch, pairs))]
     times = all(_TIME.fullmatch(pair) for pairs in sparse for pair in pairs)
     return len(sparse) > len(entries) / 2 and not times
 
 
-def _parted(values: list[str]) -> tuple[str, list[str]]:
+def _label_and_pairs(values: list[str]) -> tuple[str, list[str]]:
     """The label, which a sample of no class lacks, and the pairs."""
     label, pairs = ("", values) if ":" in values[0] else (values[0], values[1:])
     return label, pairs[1:] if pairs and pairs[0].startswith("qid:") else pairs
@@ -44,7 +46,7 @@ def read_libsvm(name: str, lines: list[str], progress: Progress) -> Source:
     lowest, highest, queries = 1, 0, False
     for line, values in filled_lines(lines):
         progress(0.8 * line / len(lines))
-        label, pairs = _parted(values)
+        label, pairs = _label_and_pairs(values)
         queries = queries or any(value.startswith("qid:") for value in values[:2])
         inputs = _inputs(name, line, pairs)
         lowest = min(lowest, min(inputs, default=1))

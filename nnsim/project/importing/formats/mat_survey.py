@@ -30,7 +30,7 @@ _DEEPEST = 3  # structs in structs
 class Variable:
     shape: tuple[int, ...]  # of its cells, where a row of letters is one
     element: memoryview | None  # as the file has it, or None if it cannot be read
-    numbers: int = 0  # that reading it makes
+    numbers: int = 0  # how many the library will make in reading it
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class _Matrix:
 
 
 class Survey:
-    """A damaged file raises whatever it happens to."""
+    """A damaged file may raise any exception, so make one inside `undamaged`."""
 
     def __init__(self, name: str, content: bytes, progress: Progress) -> None:
         self.variables: dict[str, Variable] = {}
@@ -66,7 +66,7 @@ class Survey:
                     raise too_large(name)
                 if not stream.eof:
                     raise EOFError
-            self._note(element, None, 0)
+            self._record(element, None, 0)
 
     def _elements(self, view: memoryview) -> Iterator[tuple[int, memoryview, memoryview]]:
         """Each one's kind, its body, and the whole of it."""
@@ -98,7 +98,7 @@ class Survey:
         shape = struct.unpack(f"{self._order}{len(sides) // 4}i", sides)
         return _Matrix(bits & (_COMPLEX | 0xFF), name.decode("ascii"), shape, content)
 
-    def _note(self, element: memoryview, called: str | None, depth: int) -> None:
+    def _record(self, element: memoryview, called: str | None, depth: int) -> None:
         self._count += 1
         if self._count > MAX_MEMBERS:
             raise NnsimError(
@@ -114,11 +114,11 @@ class Survey:
             return
         if matrix.kind == _STRUCT and shape == (1, 1) and depth < _DEEPEST:
             for field, value in self._fields(matrix):
-                self._note(value, f"{name}.{field}", depth + 1)
+                self._record(value, f"{name}.{field}", depth + 1)
         elif matrix.plain:
             cells = (shape[0], 1) if matrix.kind == _CHAR else shape
             self.variables[name] = Variable(cells, element, prod(shape))
-        elif matrix.kind == _CELL and (numbers := self._in_cells(matrix)):
+        elif matrix.kind == _CELL and (numbers := self._cell_array_size(matrix)):
             self.variables[name] = Variable(shape, element, numbers)
         else:
             self.variables[name] = Variable(shape, None)
@@ -131,7 +131,7 @@ class Survey:
             name = bytes(names[place * length : (place + 1) * length][:_LONGEST_NAME])
             yield name.partition(b"\0")[0].decode("ascii"), value
 
-    def _in_cells(self, matrix: _Matrix) -> int:
+    def _cell_array_size(self, matrix: _Matrix) -> int:
         """How many letters and numbers, if it is one row or column of labels; or else 0."""
         if len(matrix.shape) != 2 or min(matrix.shape) != 1 or max(matrix.shape) > MAX_SAMPLES:
             return 0

@@ -21,7 +21,7 @@ _VERSION_7_3 = (b"\x00\x02IM", b"\x02\x00MI")
 
 
 def is_matlab(name: str, content: bytes) -> bool:
-    """Of any version. The oldest has no mark, and Octave's own text holds several matrices."""
+    """Of any version. The oldest has no signature, and Octave's own text holds several matrices."""
     start = content[:HEADER]
     if start[-4:] in _VERSION_5 + _VERSION_7_3 or start.startswith(b"Octave-1-"):
         return True

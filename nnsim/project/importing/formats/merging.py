@@ -5,25 +5,27 @@ from collections.abc import Sequence
 from .sheet_size import Merge, check_span
 
 
-def spread(name: str, rows: list[str], corner: tuple[int, int], merges: Sequence[Merge]) -> None:
-    """Fill in `rows`, whose cells are parted by tabs and start at `corner` of the sheet."""
-    parted: dict[int, list[str]] = {}
-    alone: dict[int, bool] = {}  # the row has one value, such as a title or a note
+def fill_merged(
+    name: str, rows: list[str], corner: tuple[int, int], merges: Sequence[Merge]
+) -> None:
+    """Fill in `rows`, whose cells are separated by tabs and start at `corner` of the sheet."""
+    split_rows: dict[int, list[str]] = {}
+    is_title: dict[int, bool] = {}  # the row has one value, such as a title or a note
     covered = 0
     for (top, left), (bottom, right) in merges:
         down = range(top - corner[0], min(bottom - corner[0] + 1, len(rows)))
         if not down or down.start < 0 or left < corner[1]:
             continue
         for row in down:
-            if row not in parted:
-                parted[row] = rows[row].split("\t")
-                alone[row] = sum(map(bool, parted[row])) == 1
-        first = parted[down.start]
+            if row not in split_rows:
+                split_rows[row] = rows[row].split("\t")
+                is_title[row] = sum(map(bool, split_rows[row])) == 1
+        first = split_rows[down.start]
         across = range(left - corner[1], min(right - corner[1] + 1, len(first)))
         check_span(name, covered := covered + len(down) * max(1, len(across)))
         if across:
-            across = across[:1] if alone[down.start] else across
+            across = across[:1] if is_title[down.start] else across
             for row in down:
-                parted[row][across.start : across.stop] = [first[across.start]] * len(across)
-    for row, cells in parted.items():
+                split_rows[row][across.start : across.stop] = [first[across.start]] * len(across)
+    for row, cells in split_rows.items():
         rows[row] = "\t".join(cells)

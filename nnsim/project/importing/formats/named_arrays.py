@@ -21,7 +21,7 @@ from .arrays import array_table, cells_of
 
 _INPUTS = re.compile(r"xs?|p|.*inputs?|data|images?|fea(tures?)?|meas|patterns?|arr0")
 _TARGETS = re.compile(r"ys?|t|d|.*targets?|labels?|outputs?|class(es)?|gnd|species|arr1")
-_LESS_SURE = re.compile(r"^[ptd]$|classes|val", re.IGNORECASE)
+_WEAK_NAME = re.compile(r"^[ptd]$|classes|val", re.IGNORECASE)
 
 Shape = tuple[int, ...]
 
@@ -54,40 +54,40 @@ class NamedArrays(Source):
     @abstractmethod
     def _load(self, key: str, progress: Progress) -> NDArray[Any]: ...
 
-    def _pair(self, share: str) -> tuple[str, str] | None:
+    def _pair(self, purpose: str) -> tuple[str, str] | None:
         """The names of the inputs and the targets, such as x_train and y_train."""
         bare: dict[str, str] = {}
         for name, shape in self._shapes.items():
             # A struct's field is known by its own name too.
             for spelling in (name, name.rpartition(".")[2]):
                 plain = re.sub(r"[\W_]", "", spelling.lower())
-                if share in plain and shape != (1, 1) and (share or "test" not in name.lower()):
-                    bare[re.sub(f"{share}(ing)?|set|orig" if share else "^$", "", plain)] = name
+                if purpose in plain and shape != (1, 1) and (purpose or "test" not in name.lower()):
+                    bare[re.sub(f"{purpose}(ing)?|set|orig" if purpose else "^$", "", plain)] = name
         inputs, targets = (
             [name for plain, name in bare.items() if pattern.fullmatch(plain)]
             for pattern in (_INPUTS, _TARGETS)
         )
         # scikit-learn's digits have both "data" and "images"; "classes" may be a list of names;
         # beside y, t is time; and beside "inputs", "valid_inputs" are not for training.
-        inputs.sort(key=lambda name: bool(_LESS_SURE.search(name)))
-        targets.sort(key=lambda name: bool(_LESS_SURE.search(name)))
+        inputs.sort(key=lambda name: bool(_WEAK_NAME.search(name)))
+        targets.sort(key=lambda name: bool(_WEAK_NAME.search(name)))
         return (inputs[0], targets[0]) if inputs and targets else None
 
-    def _sizeable(self) -> dict[str, Shape]:
+    def _non_scalars(self) -> dict[str, Shape]:
         """The arrays that are more than one number, each without its sides of 1."""
         sides = {key: tuple(n for n in shape if n != 1) for key, shape in self._shapes.items()}
         return {key: shape for key, shape in sides.items() if shape}
 
     def _matrix_and_vector(self) -> tuple[str, str] | None:
         """Whatever their names, if they are all there is and they fit."""
-        arrays = sorted(self._sizeable().items(), key=lambda item: len(item[1]))
+        arrays = sorted(self._non_scalars().items(), key=lambda item: len(item[1]))
         if [len(shape) for _, shape in arrays] != [1, 2]:
             return None
         (vector, (length,)), (matrix, sides) = arrays
         return (matrix, vector) if length == max(sides) else None
 
     def _equal_vectors(self) -> list[str]:
-        arrays = self._sizeable()
+        arrays = self._non_scalars()
         shapes = set(arrays.values())
         return list(arrays) if len(shapes) == 1 and len(shapes.pop()) == 1 else []
 
@@ -95,8 +95,8 @@ class NamedArrays(Source):
         if self._train:
             tables = [self._paired(*self._train, choices.transposed, part(progress, 0, 0.85))]
             if self._test:
-                turned = choices.transposed
-                tables.append(self._paired(*self._test, turned, part(progress, 0.85, 1)))
+                transposed = choices.transposed
+                tables.append(self._paired(*self._test, transposed, part(progress, 0.85, 1)))
             used = {*self._train, *(self._test or ())}
             if self._shapes.get("feature_names"):
                 used.add("feature_names")
@@ -122,8 +122,8 @@ class NamedArrays(Source):
         return Table(self.name, columns, np.arange(1, count + 1), header, row_noun="sample")
 
     def _single(self, choices: Choices, progress: Progress) -> Table:
-        sizeable = self._sizeable()
-        key = max(self._shapes, key=lambda name: len(sizeable.get(name, ())) == 2)
+        non_scalars = self._non_scalars()
+        key = max(self._shapes, key=lambda name: len(non_scalars.get(name, ())) == 2)
         if self.sheets and choices.sheet is not None:
             key = choices.sheet
         require_choice(tr("The array of {name}", name=self.name), key, self._shapes)
@@ -138,9 +138,13 @@ class NamedArrays(Source):
                 )
             )
         wide = array.shape[1] > 10 * len(array) and len(array) <= 100
-        turned = wide and self.prefers_columns if choices.transposed is None else choices.transposed
-        table = array_table(self.name, array.T if turned else array, None, part(progress, 0.5, 1))
-        table.choices = Choices(sheet=key if self.sheets else None, transposed=turned)
+        transposed = (
+            wide and self.prefers_columns if choices.transposed is None else choices.transposed
+        )
+        table = array_table(
+            self.name, array.T if transposed else array, None, part(progress, 0.5, 1)
+        )
+        table.choices = Choices(sheet=key if self.sheets else None, transposed=transposed)
         if self.sheets:
             text = tr(
                 "{name} has several arrays, and none named x and y. Say which one is the table.",
@@ -151,21 +155,21 @@ class NamedArrays(Source):
             table.doubts.append(Doubt.of_transposing(self.name))
         return table
 
-    def _paired(self, x: str, y: str, turned: bool | None, progress: Progress) -> Table:
+    def _paired(self, x: str, y: str, transposed: bool | None, progress: Progress) -> Table:
         inputs = self._load(x, part(progress, 0, 0.5))
         targets = self._load(y, lambda _: progress(0.5))
-        if turned is None:
-            turned = self._in_columns(inputs.shape, targets.shape)
-        if turned := turned and inputs.ndim == 2:
+        if transposed is None:
+            transposed = self._in_columns(inputs.shape, targets.shape)
+        if transposed := transposed and inputs.ndim == 2:
             inputs, targets = inputs.T, targets.T
         if targets.ndim == 2 and len(targets) != len(inputs) == targets.shape[1]:
             targets = targets.T
         table = array_table(f"{self.name}, {quoted(x)}", inputs, targets, part(progress, 0.5, 1))
-        table.choices = Choices(transposed=turned)
+        table.choices = Choices(transposed=transposed)
         table.remarks.append(
             tr("The inputs are {x}, and the targets are {y}.", x=quoted(x), y=quoted(y))
         )
-        if turned:
+        if transposed:
             table.remarks.append(tr("Each column of the arrays is a sample."))
         return table
 

@@ -79,7 +79,7 @@ class NumpySource(NamedArrays):
 
 
 def _described(head: BytesIO) -> tuple[Shape, bool, np.dtype[Any]]:
-    """The shape is () unless there are numbers or text to read. The order, and the type."""
+    """The shape, whether the order is Fortran's, and the type. The shape is () if unreadable."""
     old = npy.read_magic(head) == (1, 0)
     with warnings.catch_warnings(action="ignore"):
         read = npy.read_array_header_1_0 if old else npy.read_array_header_2_0

@@ -15,7 +15,7 @@ Line = tuple[int, list[str]]  # its number, and its values
 
 
 def filled_lines(lines: list[str], start: int = 0) -> Iterator[Line]:
-    """Without comments."""
+    """The lines that hold values, without their comments."""
     for index in range(start, len(lines)):
         if values := lines[index].partition("#")[0].split():
             yield index + 1, values
@@ -30,7 +30,7 @@ def pattern_table(
 ) -> Table:
     """`sizes` counts the patterns, inputs and outputs. If `named`, a class name follows each."""
     count, inputs, outputs = sizes
-    width = inputs + outputs + named
+    width = inputs + outputs + (1 if named else 0)
     if not count or not inputs:
         raise NnsimError(
             tr("{name} states that it has no patterns or no inputs. Correct its header.", name=name)
@@ -39,11 +39,11 @@ def pattern_table(
     grid = _grid(name, lines, count, width, part(progress, 0, 0.3))
     layout = GridLayout(0, width, width, None, list(range(count)), [], [])
     if named:
-        layout.types, layout.spelt = {width - 1: "label"}, [width - 1]
+        layout.types, layout.text_columns = {width - 1: "label"}, [width - 1]
     table = declared_table(grid, layout, part(progress, 0.3, 1))
     table.roles = {column: "input" if column < inputs else "target" for column in range(width)}
     for column, cells in enumerate(table.columns[: inputs + outputs]):
-        # An output is what the network should give; only two levels spell a class.
+        # An output is what the network should give; it is a class only if it has just two values.
         if column < inputs or cells.word_count or cells.variety != 2:
             table.types[column] = "number"
     if named:

@@ -23,16 +23,16 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and last row and co
 def check_workbook(
     name: str, archive: zipfile.ZipFile, progress: Progress
 ) -> dict[str, list[Merge]]:
-    """Gives the merged cells of each sheet of an .ods, which the library does not."""
+    """Refuses a workbook that is too large. Returns the merged cells of an .ods, by sheet."""
     members = sorted(archive.infolist(), key=lambda m: "sharedstrings" not in m.filename.lower())
     total = sum(member.file_size for member in members)
     if total > MAX_FILE_BYTES:
         raise too_large(name)
-    survey = _Survey(name)
+    meter = _SheetMeter(name)
     done = 0
     for member in members:
         with undamaged(name), archive.open(member) as stream:
-            parser = survey.parser()
+            parser = meter.parser()
             try:
                 while chunk := stream.read(_CHUNK):
                     done += len(chunk)
@@ -40,9 +40,9 @@ def check_workbook(
                     parser.Parse(chunk)
             except expat.ExpatError:
                 # Pictures and printer settings are not XML.
-                if member.filename.lower().endswith(".xml") or survey.rows:
+                if member.filename.lower().endswith(".xml") or meter.rows:
                     raise
-    return survey.merges
+    return meter.merges
 
 
 def check_span(name: str, cells: int) -> None:
@@ -57,7 +57,7 @@ def check_span(name: str, cells: int) -> None:
         )
 
 
-class _Survey:
+class _SheetMeter:
     """Follows the cells of .xlsx and .ods alike; their tags differ."""
 
     def __init__(self, name: str) -> None:
@@ -105,7 +105,7 @@ class _Survey:
                     self.column = 26 * self.column + ord(letter) - 64
             self.inside = "reference" if attributes.get("t") == "s" else ""
         elif tag in ("v", "is"):
-            self._filled()
+            self._extend_span()
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif tag == "si":
@@ -126,11 +126,11 @@ class _Survey:
             self.column += across
             self.copies = across * self.repeat
             if any("value" in key or "formula" in key for key in attributes):
-                self._filled()
+                self._extend_span()
                 self._note_merge(attributes, across)
-                self._spend(sum(map(len, attributes.values())) * self.copies)
+                self._count_letters(sum(map(len, attributes.values())) * self.copies)
         elif tag == "s":
-            self._spend(max(1, int(attributes.get("text:c", 1))) * self.copies)
+            self._count_letters(max(1, int(attributes.get("text:c", 1))) * self.copies)
 
     def _note_merge(self, attributes: dict[str, str], across: int) -> None:
         rows = int(attributes.get("table:number-rows-spanned", 1))
@@ -144,7 +144,7 @@ class _Survey:
         self.depth -= 1
         if self.index:
             if self.index.strip().isdecimal() and int(self.index) < len(self.shared):
-                self._spend(self.shared[int(self.index)])
+                self._count_letters(self.shared[int(self.index)])
             self.index = ""
 
     def _text(self, text: str) -> None:
@@ -153,14 +153,14 @@ class _Survey:
         elif self.inside == "reference":
             self.index = (self.index + text)[-20:]
         elif self.copies > 1:
-            self._spend(len(text) * self.copies)
+            self._count_letters(len(text) * self.copies)
 
-    def _filled(self) -> None:
+    def _extend_span(self) -> None:
         if self.row > self.rows or self.column > self.columns:
             self.rows, self.columns = max(self.rows, self.row), max(self.columns, self.column)
             check_span(self.name, self.laid_out + self.rows * self.columns)
 
-    def _spend(self, letters: int) -> None:
+    def _count_letters(self, letters: int) -> None:
         self.letters += letters
         if self.letters > MAX_FILE_BYTES:
             raise too_large(self.name)

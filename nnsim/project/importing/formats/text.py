@@ -140,7 +140,7 @@ def _quote(text: str, separator: str) -> str:
 
 
 def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
-    """Whether the header has spaces in its names, so that only its tabs part it rightly."""
+    """Whether the header has spaces in its names, so that it must be split at its tabs."""
     widths = Counter(len(line.split()) for line in sample)
     width = max(widths, key=widths.__getitem__, default=0)
     return any(
@@ -204,7 +204,7 @@ def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Pro
 def _mend_tabs(grid: Grid) -> None:
     """Typed tables have a row here and there with spaces for a tab, or with two tabs for one.
 
-    Such a row is parted at all its white space, if that makes it like nearly all the others.
+    Such a row is split at all its white space, if that makes it like nearly all the others.
     """
 
     def numbers(cells: list[str]) -> tuple[bool, ...]:

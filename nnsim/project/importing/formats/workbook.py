@@ -16,13 +16,13 @@ from nnsim.project.importing.unpacking import undamaged
 from nnsim.text.decimals import as_thousands, has_decimal_commas
 from nnsim.text.notation import exact
 
-from .merging import spread
+from .merging import fill_merged
 from .sheet_size import Merge, check_span
 
 
 class WorkbookSource(Source):
     def __init__(self, name: str, content: bytes, merges: dict[str, list[Merge]]) -> None:
-        """`merges` has those of each sheet, if the library will not find them."""
+        """`merges` has each sheet's merged cells for an .ods, where the library finds none."""
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         super().__init__(name)
@@ -82,7 +82,7 @@ class WorkbookSource(Source):
                 merges = cells.merged_cell_ranges or self._merges.get(sheet, [])
             if cells.end and rows:
                 corner = cells.end[0] + 1 - len(rows), cells.end[1] - rows[0].count("\t")
-                spread(self.name, rows, corner, merges)
+                fill_merged(self.name, rows, corner, merges)
             name = (
                 tr("{name}, sheet {sheet}", name=self.name, sheet=quoted(sheet))
                 if self.sheets

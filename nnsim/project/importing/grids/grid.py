@@ -1,4 +1,4 @@
-"""Rows of text, kept whole and parted into cells only when asked."""
+"""Rows of text, kept whole and split into cells only when asked."""
 
 import csv
 import re
@@ -49,14 +49,14 @@ class Grid:
         return row.split(self.separator)
 
     def called(self, index: int) -> str:
-        """line 14."""
+        """The row as messages name it, such as "line 14"."""
         return f"{noun_for(1, self.row_noun)} {self.lines[index]}"
 
     def cells(self, index: int) -> list[str]:
         return [cell.strip() for cell in self.split(self.rows[index])]
 
     def sample(self, indices: Sequence[int]) -> list[list[str]]:
-        """The first rows and some from all over, since a sorted file starts untypically."""
+        """The first rows and some from all over, since the top of a sorted file is not typical."""
         longest = max((len(self.rows[index]) for index in indices), default=1)
         count = max(2, min(100, 50_000 // longest))
         rest = indices[count:]
@@ -98,7 +98,7 @@ class Grid:
 
 
 def joined(cells: Sequence[str]) -> str:
-    """A row for a tabbed grid."""
+    """The cells joined by tabs. A tab or line break inside one becomes a space."""
     row = "\t".join(cells)
     if row.count("\t") < len(cells) and "\n" not in row and "\r" not in row:
         return row

@@ -26,26 +26,28 @@ _FOOTER_ROWS = 8
 
 @dataclass
 class GridLayout:
-    skip: int
+    """Rows are given by their indices in the grid."""
+
+    skip: int  # lines above the table
     width: int
     usual_width: int  # the header may name further columns, which most rows leave out
     header: list[str] | None
     body: list[int]
-    top: list[int]  # the header and the units, as far as they are plain rows
+    top: list[int]  # the header's row, unless it is a comment, and rows of units
     left_out: list[int]
     remarks: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     explained: list[int] = field(default_factory=list)  # the rows that the remarks are about
     roles: dict[int, str] = field(default_factory=dict)  # and types, as a Table has them
     types: dict[int, str] = field(default_factory=dict)
-    spelt: list[int] = field(default_factory=list)  # columns whose cells are never numbers
+    text_columns: list[int] = field(default_factory=list)  # never read as numbers
 
 
 def _numeric(cell: str) -> bool:
     return is_number(cell) or measure(cell, False) is not None
 
 
-class _Shape:
+class _TypicalRow:
     """What a typical row looks like, to tell the others from it."""
 
     def __init__(self, sample: list[list[str]]) -> None:
@@ -55,7 +57,7 @@ class _Shape:
         self.rows = [row for row in sample if len(row) >= self.width]
         lower = [row for row in lower if len(row) >= self.width]
         self.numeric: list[int] = []
-        self.used = 0
+        self.used = 0  # how many columns are mostly filled
         for column in range(min(self.width, 1000)):
             cells = [row[column] for row in lower if not is_gap(row[column])]
             self.used += len(cells) > len(lower) / 2
@@ -72,7 +74,7 @@ class _Shape:
         return any(c < len(row) and row[c] in labels for c, labels in self.labels.items())
 
     def is_dated(self, row: list[str]) -> bool:
-        """A name may be a date too, but only above numbers."""
+        """Whether it has a date in a column of text. Above numbers, a date may be a name."""
         return any(c < len(row) and is_date(row[c]) for c in self.labels)
 
     def numbers(self, row: list[str]) -> int:
@@ -101,8 +103,8 @@ class _Shape:
 
 def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout:
     everything = [index for index, line in enumerate(grid.lines) if line > (skip or 0)]
-    marked = {index for index in everything if COMMENT.match(grid.rows[index])}
-    plain = [index for index in everything if index not in marked]
+    commented = {index for index in everything if COMMENT.match(grid.rows[index])}
+    plain = [index for index in everything if index not in commented]
     if not plain:
         if not skip:
             raise NnsimError(tr("{name} has no rows of data. Choose another.", name=grid.name))
@@ -110,28 +112,30 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout
         raise NnsimError(
             tr("{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row)
         )
-    shape = _Shape(grid.sample(plain))
-    if shape.width > MAX_SAMPLES + 1:  # too many even for samples
-        check_size(grid.name, 1, shape.width)
-    rows = [i for i in everything if i not in marked or not _is_comment(grid, i, shape, plain[0])]
+    usual = _TypicalRow(grid.sample(plain))
+    if usual.width > MAX_SAMPLES + 1:  # too many even for samples
+        check_size(grid.name, 1, usual.width)
+    rows = [
+        i for i in everything if i not in commented or not _is_comment(grid, i, usual, plain[0])
+    ]
     if skip is None:
-        rows = rows[_first_row(grid, rows, shape) :]
+        rows = rows[_first_row(grid, rows, usual) :]
 
     first = grid.cells(rows[0])
-    layout = GridLayout(grid.lines[rows[0]] - 1, shape.width, shape.width, None, rows, [], [])
-    found = _is_header(grid, rows, shape, layout)
-    if not found and header is not False and (names := _comment_names(grid, rows[0], shape)):
+    layout = GridLayout(grid.lines[rows[0]] - 1, usual.width, usual.width, None, rows, [], [])
+    found = _is_header(grid, rows, usual, layout)
+    if not found and header is not False and (names := _comment_names(grid, rows[0], usual)):
         layout.header, layout.skip = names, grid.lines[rows[0] - 1] - 1
         layout.doubts.clear()
     elif found if header is None else header:
         layout.header, layout.top, layout.body = first, rows[:1], rows[1:]
-        _drop_units(grid, shape, layout)
+        _drop_units(grid, usual, layout)
         repeated = grid.rows[rows[0]]
-        if found and shape.words(first):
+        if found and usual.words(first):
             layout.body = [index for index in layout.body if grid.rows[index] != repeated]
     if skip is not None:
         layout.skip = skip
-    drop_footer(grid, layout, shape)
+    drop_footer(grid, layout, usual)
     _fit_header(grid, layout)
     kept = {*layout.body, *layout.top[:1]}
     if layout.header and not layout.top:
@@ -140,47 +144,47 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout
     return layout
 
 
-def _is_comment(grid: Grid, index: int, shape: _Shape, first_plain: int) -> bool:
+def _is_comment(grid: Grid, index: int, usual: _TypicalRow, first_plain: int) -> bool:
     """A header may start with "#" or "% fat", and a sample with "#N/A" or "#1"."""
     cells = grid.cells(index)
-    if len(cells) != shape.width or (grid.separator == " " and cells[0] in ("#", "%", "//")):
+    if len(cells) != usual.width or (grid.separator == " " and cells[0] in ("#", "%", "//")):
         return True
-    if is_gap(cells[0], among_numbers=shape.has_label(cells)):
+    if is_gap(cells[0], among_numbers=usual.has_label(cells)):
         return False
-    on_top = index == first_plain - 1 and shape.is_sample(grid.cells(first_plain))
-    if on_top and not shape.numbers(cells):
-        return not shape.fills(cells) or bool(re.match(r"#\s*\w", cells[0]))
+    on_top = index == first_plain - 1 and usual.is_sample(grid.cells(first_plain))
+    if on_top and not usual.numbers(cells):
+        return not usual.fills(cells) or bool(re.match(r"#\s*\w", cells[0]))
     return cells[0].startswith(("# ", "% ")) or not any(map(is_number, cells[1:]))
 
 
-def _comment_names(grid: Grid, first: int, shape: _Shape) -> list[str] | None:
+def _comment_names(grid: Grid, first: int, usual: _TypicalRow) -> list[str] | None:
     """NumPy's savetxt writes the header as a comment."""
     if first == 0 or not grid.rows[first - 1].lstrip().startswith("#"):
         return None
     names = [name.strip() for name in grid.split(grid.rows[first - 1].lstrip("# \t"))]
     named = all(name and not is_number(name) and ":" not in name for name in names)
-    return names if named and len(names) == shape.width else None
+    return names if named and len(names) == usual.width else None
 
 
-def _first_row(grid: Grid, rows: list[int], shape: _Shape) -> int:
+def _first_row(grid: Grid, rows: list[int], usual: _TypicalRow) -> int:
     """The header's place in `rows`, or else the first sample's."""
     above: list[list[str]] = []
     for index in rows[:_TITLE_ROWS]:
-        if shape.is_sample(cells := grid.cells(index)):
+        if usual.is_sample(cells := grid.cells(index)):
             break
         above.append(cells)
     else:
-        if len(rows) > _TITLE_ROWS or not any(map(shape.is_names, above)):
+        if len(rows) > _TITLE_ROWS or not any(map(usual.is_names, above)):
             return 0
-    candidates = [place for place, row in enumerate(above) if shape.is_names(row)]
+    candidates = [place for place, row in enumerate(above) if usual.is_names(row)]
     if grid.separator == " ":
-        candidates = [place for place in candidates if len(above[place]) <= shape.width]
+        candidates = [place for place in candidates if len(above[place]) <= usual.width]
     if candidates:
         return max(candidates, key=lambda place: (_likeness_to_names(above[place]), place))
     start = len(above)
-    # A faulty sample is no title: it is to be counted or complained of.
-    while start and len(row := above[start - 1]) >= shape.width - 1 and shape.numbers(row):
-        if shape.words(row) > shape.numbers(row):
+    # Keep faulty samples just above the first good one, so that they are reported.
+    while start and len(row := above[start - 1]) >= usual.width - 1 and usual.numbers(row):
+        if usual.words(row) > usual.numbers(row):
             break
         start -= 1
     while start and all(map(is_gap, above[start - 1])):
@@ -192,40 +196,42 @@ def _likeness_to_names(row: list[str]) -> int:
     return len({cell for cell in row if cell and not UNIT.fullmatch(cell) and not is_number(cell)})
 
 
-def _is_header(grid: Grid, rows: list[int], shape: _Shape, layout: GridLayout) -> bool:
+def _is_header(grid: Grid, rows: list[int], usual: _TypicalRow, layout: GridLayout) -> bool:
     first = grid.cells(rows[0])
-    if shape.is_dated(first):
+    if usual.is_dated(first):
         return False
-    if shape.words(first):
-        words, numbers = shape.words(first), shape.numbers(first)
+    if usual.words(first):
+        words, numbers = usual.words(first), usual.numbers(first)
         if TARGET_NAMES & set(map(key, first)) or _counts_up(first):
-            return words >= numbers or not shape.has_label(first)
-        if numbers and shape.has_label(first):
+            return words >= numbers or not usual.has_label(first)
+        if numbers and usual.has_label(first):
             return False
-        if words == numbers or shape.has_label(first):
+        if words == numbers or usual.has_label(first):
             _doubt_header(grid, rows[0], layout)
         return words >= numbers
-    below = [row for row in grid.sample(rows[1:]) if len(row) >= shape.width]
+    below = [row for row in grid.sample(rows[1:]) if len(row) >= usual.width]
     if not below:
         return not any(map(is_number, first))
-    # In a column of labels, a name is the one word that never comes again.
+    # Labels recur down their column, and the column's name does not.
     lone, recurring = [], 0
-    for column, cell in enumerate(first[: shape.width]):
+    for column, cell in enumerate(first[: usual.width]):
         values = Counter(row[column].casefold() for row in below)
-        if column not in shape.numeric and not is_gap(cell) and len(values) <= len(below) / 1.5:
-            recurring += cell.casefold() in values
-            lone += [cell] * (cell.casefold() not in values)
+        if column not in usual.numeric and not is_gap(cell) and len(values) <= len(below) / 1.5:
+            if cell.casefold() in values:
+                recurring += 1
+            else:
+                lone.append(cell)
     named = any(key(cell) in TARGET_NAMES for cell in lone)
-    if not shape.numeric:
+    if not usual.numeric:
         guess = not recurring or len(lone) > recurring
         unsure = recurring > 0 and (guess or named)
-    elif named or (_counts_up(first) and (len(first) > 5 or _differs(first, below, shape))):
+    elif named or (_counts_up(first) and (len(first) > 5 or _differs(first, below, usual))):
         guess, unsure = True, False
     else:
         tops = [found.value for cell in first if (found := read_number(cell))]
         steps = {round(b - a, 9) for a, b in pairwise(tops)}
         guess = len(tops) > 3 and len(steps) == 1 and steps != {0}
-        guess = guess and _differs(first, below, shape)
+        guess = guess and _differs(first, below, usual)
         unsure = guess or _counts_up(first) or (bool(lone) and not recurring and len(below) >= 20)
     if unsure:
         _doubt_header(grid, rows[0], layout)
@@ -252,28 +258,28 @@ def _counts_up(row: list[str]) -> bool:
     return (start == 0 or 1900 < start < 2100) and all(b == a + 1 for a, b in pairwise(values))
 
 
-def _differs(first: list[str], below: list[list[str]], shape: _Shape) -> bool:
+def _differs(first: list[str], below: list[list[str]], usual: _TypicalRow) -> bool:
     """Whether the first row is whole numbers among fractions, or lies outside the rest."""
     odd = 0
-    for column in shape.numeric:
+    for column in usual.numeric:
         top = read_number(first[column]) if column < len(first) else None
         values = [found.value for row in below if (found := read_number(row[column]))]
         if top and len(values) > 2:
             fractions = sum(value % 1 != 0 for value in values) >= len(values) / 2
             odd += (fractions and top.value % 1 == 0) or top.value > 2 * max(map(abs, values))
-    return odd >= len(shape.numeric) / 2
+    return odd >= len(usual.numeric) / 2
 
 
-def _drop_units(grid: Grid, shape: _Shape, layout: GridLayout) -> None:
+def _drop_units(grid: Grid, usual: _TypicalRow, layout: GridLayout) -> None:
     for index in layout.body[: min(2, len(layout.body) - 1)]:
         cells = grid.cells(index)
         filled = [cell for cell in cells if cell]
-        if shape.is_dated(cells):
+        if usual.is_dated(cells):
             return
         units = all(map(UNIT.fullmatch, filled))
-        if shape.numbers(cells) or not (units or shape.words(cells) > len(shape.numeric) / 2):
+        if usual.numbers(cells) or not (units or usual.words(cells) > len(usual.numeric) / 2):
             return
-        if shape.has_label(cells) or not (shape.numeric or all(c[0] in "([" for c in filled)):
+        if usual.has_label(cells) or not (usual.numeric or all(c[0] in "([" for c in filled)):
             return
         layout.top.append(layout.body.pop(0))
         layout.explained.append(index)
@@ -281,8 +287,8 @@ def _drop_units(grid: Grid, shape: _Shape, layout: GridLayout) -> None:
         layout.remarks.append(tr("{row} looks like units and is left out.", row=row))
 
 
-def drop_footer(grid: Grid, layout: GridLayout, shape: _Shape | None = None) -> None:
-    shape = shape or _Shape(grid.sample(layout.body))
+def drop_footer(grid: Grid, layout: GridLayout, usual: _TypicalRow | None = None) -> None:
+    usual = usual or _TypicalRow(grid.sample(layout.body))
     for _ in range(min(_FOOTER_ROWS, len(layout.body) - 1)):
         cells = grid.cells(layout.body[-1])
         filled = [(column, cell) for column, cell in enumerate(cells) if cell]
@@ -290,13 +296,13 @@ def drop_footer(grid: Grid, layout: GridLayout, shape: _Shape | None = None) -> 
             (column, cell)
             for column, cell in filled
             if TOTAL.fullmatch(cell)
-            and sum(row[column : column + 1] == [cell] for row in shape.rows) <= 1
+            and sum(row[column : column + 1] == [cell] for row in usual.rows) <= 1
             # "average" may be a rare label, but not at the start of its row.
             and (column == filled[0][0] or key(cell) in ("total", "sum"))
         ]
-        prose = grid.separator == " " and shape.numeric and not shape.numbers(cells)
-        note = (len(filled) == 1 and shape.used > 1 and shape.words(cells)) or prose
-        note = note or (len(cells) == 1 < shape.width and not is_number(cells[0]))
+        prose = grid.separator == " " and usual.numeric and not usual.numbers(cells)
+        note = (len(filled) == 1 and usual.used > 1 and usual.words(cells)) or prose
+        note = note or (len(cells) == 1 < usual.width and not is_number(cells[0]))
         if not totals and not note:
             return
         layout.explained.append(layout.body.pop())

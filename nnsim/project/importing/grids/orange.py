@@ -7,7 +7,7 @@ from nnsim.project.importing.spelling import is_number, tidy
 
 from .grid import Grid
 from .layout import COMMENT, GridLayout, drop_footer
-from .parsing import need_spelling
+from .parsing import must_stay_text
 
 MISSING = frozenset({"", "?", ".", "~", "NA", "nan"})
 _TYPES = {
@@ -75,10 +75,10 @@ def _three_rows(grid: Grid, rows: list[int]) -> GridLayout | None:
     if third and _are_flags(third) and (typed or "class" in third) and unlike_samples:
         return _layout(grid, rows[0], rows[3:], names, second, third)
     below = [cell for kind, cell in zip(second, third, strict=False) if kind in ("c", "continuous")]
-    borne_out = any(map(is_number, below)) and all(is_number(x) or x in MISSING for x in below)
+    confirmed = any(map(is_number, below)) and all(is_number(x) or x in MISSING for x in below)
     blank = len(rows) > 2 and grid.lines[rows[2]] - grid.lines[rows[1]] == 2
     blank = blank and grid.lines[rows[1]] - grid.lines[rows[0]] == 1
-    if len(typed) > len(second) / 2 and (borne_out or blank or "discrete" in typed):
+    if len(typed) > len(second) / 2 and (confirmed or blank or "discrete" in typed):
         return _layout(grid, rows[0], rows[2:], names, second, [])
     return None
 
@@ -114,7 +114,7 @@ def _layout(
 
 
 def _finish(grid: Grid, layout: GridLayout) -> None:
-    """Leave out comments and totals, and find the labels that must be kept as spelt."""
+    """Leave out comments and totals, and find the labels that must be kept as text."""
     labels: dict[int, set[str]] = {c: set() for c, kind in layout.types.items() if kind == "label"}
     samples = []
     for index in layout.body:
@@ -129,4 +129,6 @@ def _finish(grid: Grid, layout: GridLayout) -> None:
     if samples:
         drop_footer(grid, layout)
         layout.left_out += layout.explained
-    layout.spelt = [column for column, seen in labels.items() if need_spelling(seen - MISSING)]
+    layout.text_columns = [
+        column for column, seen in labels.items() if must_stay_text(seen - MISSING)
+    ]

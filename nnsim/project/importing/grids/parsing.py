@@ -37,7 +37,7 @@ def parse(grid: Grid, layout: GridLayout, comma: bool, progress: Progress) -> Pa
     return _CellParser(grid, layout, comma).run(progress)
 
 
-def need_spelling(labels: Collection[str]) -> bool:
+def must_stay_text(labels: Collection[str]) -> bool:
     """Whether reading them as numbers could lose something, as with 1.1 and 1.10, or 5% and 10%."""
     values = set()
     for label in labels:
@@ -53,7 +53,7 @@ class _CellParser:
         self.grid, self.layout, self.comma = grid, layout, comma
         self.thousands_sign = "." if comma else ","
         self.parsed = Parsed()
-        # A column is held as bytes until it shows that it needs more.
+        # To save memory, a column is uint8 until it has a value that needs a float.
         self.bytes = np.zeros((layout.width, len(layout.body)), dtype=np.uint8)
         self.floats: dict[int, Array] = {}
         self.codes: dict[int, NDArray[np.int32]] = {}
@@ -73,7 +73,7 @@ class _CellParser:
                 cells.codes = np.where(
                     codes == NO_WORD, NO_WORD, np.searchsorted(used, codes)
                 ).astype(np.int32)
-                if column not in self.layout.spelt:
+                if column not in self.layout.text_columns:
                     cells = self._without_unit(column, cells)
             self.parsed.columns.append(cells)
         return self.parsed
@@ -93,7 +93,7 @@ class _CellParser:
     def _plain_block(self, rows: list[str]) -> Array | None:
         """The quick way, for rows of nothing but ordinary numbers."""
         separator = self.grid.separator
-        if self.layout.spelt:
+        if self.layout.text_columns:
             return None
         if self.comma:
             if separator == "," or any("." in row for row in rows):
@@ -108,17 +108,17 @@ class _CellParser:
 
     def _mixed_block(self, start: int, rows: list[str]) -> Array:
         width = self.layout.width
-        split = [self._fitted(at, self.grid.split(row)) for at, row in enumerate(rows, start)]
+        split = [self._to_width(at, self.grid.split(row)) for at, row in enumerate(rows, start)]
         cells = list(chain.from_iterable(split))
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         which = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)).reshape(-1, width)
         values, codes, ambiguous = zip(*map(self._meaning, places), strict=True)
         block, coded = np.array(values)[which], np.array(codes, dtype=np.int32)[which]
         unsure = np.array(ambiguous)[which]
-        for column in self.layout.spelt:
+        for column in self.layout.text_columns:
             texts = [row[column] for row in split]
-            spelt = {text: self._code(tidy(text)) for text in dict.fromkeys(texts)}
-            coded[:, column] = [spelt[text] for text in texts]
+            word_codes = {text: self._code(tidy(text)) for text in dict.fromkeys(texts)}
+            coded[:, column] = [word_codes[text] for text in texts]
             block[:, column], unsure[:, column] = np.nan, False
         if len(self.words) > MAX_WORDS:
             raise NnsimError(
@@ -138,7 +138,7 @@ class _CellParser:
             self.parsed.ambiguous.setdefault(column, (start + row, split[row][column].strip()))
         return block
 
-    def _fitted(self, row: int, cells: list[str]) -> list[str]:
+    def _to_width(self, row: int, cells: list[str]) -> list[str]:
         width = self.layout.width
         if len(cells) < self.layout.usual_width:
             self.parsed.short.append(row)

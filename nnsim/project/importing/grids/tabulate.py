@@ -100,7 +100,7 @@ def as_table(grid: Grid, layout: GridLayout, parsed: Parsed) -> Table:
         row, count = parsed.long
         table.problem = tr(
             "{name}, {row}: there are {count:,} cells, but the table has {columns}. "
-            "Check the separator, and put quotation signs around a cell that contains it.",
+            "Check the separator, and put quotation marks around a cell that contains it.",
             name=grid.name,
             row=grid.called(layout.body[row]),
             count=count,

@@ -15,7 +15,7 @@ from nnsim.text.notation import counted, exact, listed
 
 from .gaps import require_rows, say_filled
 from .labels import Labels, find_labels
-from .shares import Share
+from .subsets import Subset
 
 _CODES_FOR_MISSING = (-999, -9999, -99999)
 
@@ -43,23 +43,23 @@ def require_columns(table: Table, plan: ColumnPlan, separable: bool) -> None:
     raise ChoiceError(tr("{name}: no column is an input. Choose at least one.", name=name), "roles")
 
 
-def assemble(shares: list[Share], plan: ColumnPlan, reading: Reading, progress: Progress) -> None:
+def assemble(subsets: list[Subset], plan: ColumnPlan, reading: Reading, progress: Progress) -> None:
     """Fill in the reading's data, and what is to be said about it."""
-    table = shares[0].table
-    for share in shares:
-        require_rows(share, plan)
-    targets, target_names, classes = _targets(shares, plan, reading)
-    inputs, gaps = _inputs(shares, plan, targets.shape[1], reading, progress)
+    table = subsets[0].table
+    for subset in subsets:
+        require_rows(subset, plan)
+    targets, target_names, classes = _targets(subsets, plan, reading)
+    inputs, gaps = _inputs(subsets, plan, targets.shape[1], reading, progress)
     # Read-only arrays are shared with Data, not copied.
     inputs.flags.writeable = targets.flags.writeable = False
     named = table.header or plan.having("category")
-    start = len(shares[0].rows)
+    start = len(subsets[0].rows)
     data = Data(
         inputs,
         targets,
         names=Names(tuple(reading.inputs) if named else (), target_names, classes),
         image=plan.image,
-        test_rows=(start, len(inputs)) if len(shares) > 1 else None,
+        test_rows=(start, len(inputs)) if len(subsets) > 1 else None,
         gaps=gaps,
     )
     reading.data = with_means(data, reading)
@@ -71,12 +71,12 @@ def assemble(shares: list[Share], plan: ColumnPlan, reading: Reading, progress: 
                 columns=plan.image[1],
             )
         )
-    if len(shares) > 1:
+    if len(subsets) > 1:
         reading.remarks.append(
             tr(
                 "The test set is {rows} from {name}.",
                 rows=counted(len(inputs) - start, "row"),
-                name=shares[1].table.name,
+                name=subsets[1].table.name,
             )
         )
 
@@ -95,18 +95,18 @@ def with_means(data: Data, reading: Reading) -> Data:
     return data.filled_from(np.arange(start))
 
 
-def _labels(shares: list[Share], column: int, advice: str) -> Labels:
-    return find_labels([(s.table, s.columns[column], s.rows) for s in shares], advice)
+def _labels(subsets: list[Subset], column: int, advice: str) -> Labels:
+    return find_labels([(s.table, s.columns[column], s.rows) for s in subsets], advice)
 
 
-def _places(shares: list[Share], labels: Labels, column: int) -> Indices:
-    return np.concatenate([labels.of(s.table, s.columns[column], s.rows) for s in shares])
+def _places(subsets: list[Subset], labels: Labels, column: int) -> Indices:
+    return np.concatenate([labels.of(s.table, s.columns[column], s.rows) for s in subsets])
 
 
-def column_numbers(shares: list[Share], column: int, reading: Reading) -> Numbers:
-    table, cells = shares[0].table, shares[0].cells(column)
-    numbers: Numbers = np.concatenate([share.numbers(column) for share in shares])
-    column = shares[0].columns[column]
+def column_numbers(subsets: list[Subset], column: int, reading: Reading) -> Numbers:
+    table, cells = subsets[0].table, subsets[0].cells(column)
+    numbers: Numbers = np.concatenate([subset.numbers(column) for subset in subsets])
+    column = subsets[0].columns[column]
     if cells.unit:
         called, unit = table.called(column), quoted(cells.unit)
         reading.remarks.append(
@@ -127,20 +127,20 @@ def column_numbers(shares: list[Share], column: int, reading: Reading) -> Number
 
 
 def _targets(
-    shares: list[Share], plan: ColumnPlan, reading: Reading
+    subsets: list[Subset], plan: ColumnPlan, reading: Reading
 ) -> tuple[Array, tuple[str, ...], tuple[str, ...]]:
     """The targets, their names and the classes' names."""
-    table = shares[0].table
+    table = subsets[0].table
     columns = plan.having("target")
     names = tuple(table.names[column] for column in columns)
     given = names if table.header and all(table.header[column] for column in columns) else ()
     if len(columns) > 1 or not plan.classes:
-        targets, outputs = _outputs(shares, plan, reading)
+        targets, outputs = _outputs(subsets, plan, reading)
         if len(columns) > 1 and np.isin(targets, (0, 1)).all() and (targets.sum(1) == 1).all():
             reading.classes = dict(zip(outputs, map(int, targets.sum(axis=0)), strict=True))
         return targets, outputs if given or plan.classes else (), ()
     column = columns[0]
-    labels = _labels(shares, column, tr("Choose another target."))
+    labels = _labels(subsets, column, tr("Choose another target."))
     count = len(labels.names)
     if count < 2:
         raise NnsimError(
@@ -152,7 +152,7 @@ def _targets(
                 called=table.called(column),
             )
         )
-    places = _places(shares, labels, column)
+    places = _places(subsets, labels, column)
     check_size(tr("With an output for each class, {name}", name=table.name), len(places), count)
     reading.classes = dict(
         zip(labels.names, np.bincount(places, minlength=count).tolist(), strict=True)
@@ -167,31 +167,31 @@ def _targets(
         reading.remarks.append(
             tr("The numbers in {called} are taken as classes.", called=table.called(column))
         )
-    if len(shares[0].rows) >= 20 and np.count_nonzero(np.diff(places)) == count - 1:
+    if len(subsets[0].rows) >= 20 and np.count_nonzero(np.diff(places)) == count - 1:
         reading.remarks.append(tr("The rows are sorted by class, so training should shuffle them."))
     targets = np.eye(count)[places] if count > 2 else places[:, None].astype(np.float64)
     return targets, given, tuple(labels.names)
 
 
 def _outputs(
-    shares: list[Share], plan: ColumnPlan, reading: Reading
+    subsets: list[Subset], plan: ColumnPlan, reading: Reading
 ) -> tuple[Array, tuple[str, ...]]:
-    """Side by side: one for a quantity or for two classes, and else one for each class."""
-    table = shares[0].table
+    """One output for a quantity or for two classes, and otherwise one for each class."""
+    table = subsets[0].table
     outputs: list[Numbers] = []
     names: list[str] = []
     for column in plan.having("target"):
         name = table.names[column]
         if column in plan.classes:
-            labels = _labels(shares, column, tr("Choose another target."))
-            places = _places(shares, labels, column)
+            labels = _labels(subsets, column, tr("Choose another target."))
+            places = _places(subsets, labels, column)
             shown = range(len(labels.names)) if len(labels.names) != 2 else [1]
             bits = labels.names == ["0", "1"]
             names += [name if bits else f"{name}={labels.names[place]}" for place in shown]
             outputs += [places == place for place in shown]
         else:
             names.append(name)
-            outputs.append(column_numbers(shares, column, reading))
+            outputs.append(column_numbers(subsets, column, reading))
         if len(names) > MAX_WIDTH:
             raise NnsimError(
                 tr(
@@ -205,10 +205,10 @@ def _outputs(
 
 
 def _inputs(
-    shares: list[Share], plan: ColumnPlan, outputs: int, reading: Reading, progress: Progress
+    subsets: list[Subset], plan: ColumnPlan, outputs: int, reading: Reading, progress: Progress
 ) -> tuple[Numbers, Flags | None]:
-    """With 0 in each gap among numbers, and where those are."""
-    table = shares[0].table
+    """The inputs, with 0 for each missing number, and flags for where those are."""
+    table = subsets[0].table
     columns = plan.having("input", "category")
     labels: dict[int, Labels] = {}
     names: list[str] = []
@@ -216,7 +216,7 @@ def _inputs(
         name = table.names[column] if table.header else f"x{number}"
         if plan.roles[column] == "category":
             progress(0)
-            labels[column] = _labels(shares, column, tr("Leave the column out."))
+            labels[column] = _labels(subsets, column, tr("Leave the column out."))
             names += [f"{name}={label}" for label in labels[column].names]
             reading.remarks += labels[column].remarks
         else:
@@ -227,12 +227,12 @@ def _inputs(
     if labels:
         called = listed(table.called(column) for column in labels)
         reading.remarks.append(tr("One input for each value (one-hot): {called}.", called=called))
-    count = sum(len(share.rows) for share in shares)
+    count = sum(len(subset.rows) for subset in subsets)
     check_size(
         tr("The data from {name}", name=table.name), count, min(len(names) + outputs, 2 * MAX_WIDTH)
     )
-    plain = [share.cells(c) for share in shares for c in columns if c not in labels]
-    holes = {column: sum(share.gap_count(column) for share in shares) for column in columns}
+    plain = [subset.cells(c) for subset in subsets for c in columns if c not in labels]
+    holes = {column: sum(subset.gap_count(column) for subset in subsets) for column in columns}
     among_numbers = sum(holes[column] for column in columns if column not in labels)
     say_filled(among_numbers, sum(holes[column] for column in labels), reading)
     as_bytes = not among_numbers and all(
@@ -243,10 +243,10 @@ def _inputs(
     at = 0
     for column in tracked(columns, progress):
         if column in labels:
-            inputs[np.arange(count), at + _places(shares, labels[column], column)] = 1
+            inputs[np.arange(count), at + _places(subsets, labels[column], column)] = 1
             at += len(labels[column].names)
         else:
-            inputs[:, at] = column_numbers(shares, column, reading)
+            inputs[:, at] = column_numbers(subsets, column, reading)
             at += 1
     if not among_numbers:
         return inputs, None

@@ -11,27 +11,27 @@ from nnsim.project.importing.reading import ChoiceError, Reading
 from nnsim.text.notation import counted, listed, noun_for
 
 from .labels import find_labels
-from .shares import Share
+from .subsets import Subset
 
 MOST_DROPPED = 0.25  # of the rows
 
 
-def settle_gaps(shares: list[Share], plan: ColumnPlan, reading: Reading) -> list[Share]:
-    """The shares without the rows that are dropped. A row with no target always is."""
+def settle_gaps(subsets: list[Subset], plan: ColumnPlan, reading: Reading) -> list[Subset]:
+    """The subsets without the rows that are dropped. A row with no target always is."""
     inputs = plan.having("input", "category")
-    filling = [share.complete_in(plan.having("target")) for share in shares]
-    dropping = [share.complete_in(inputs) for share in filling]
+    filling = [subset.complete_in(plan.having("target")) for subset in subsets]
+    dropping = [subset.complete_in(inputs) for subset in filling]
     counts = [(len(a.rows), len(b.rows)) for a, b in zip(filling, dropping, strict=True)]
     reading.has_gaps = any(usable > whole for usable, whole in counts)
     classes = _lost_classes(filling[0], dropping[0], plan) if reading.has_gaps else []
-    shares = filling if should_fill(counts, classes, reading) else dropping
-    for share in shares:
-        _count_dropped(share, len(shares) > 1, reading)
-    return shares
+    subsets = filling if should_fill(counts, classes, reading) else dropping
+    for subset in subsets:
+        _count_dropped(subset, len(subsets) > 1, reading)
+    return subsets
 
 
 def should_fill(counts: list[tuple[int, int]], classes: list[str], reading: Reading) -> bool:
-    """Decide, and say why. Each share has a count of its rows, and of those without a gap."""
+    """Also notes why. `counts` has each subset's rows, and how many of them have no gap."""
     usable, whole = map(sum, zip(*counts, strict=True))
     reason = ""
     costly = any(kept < (1 - MOST_DROPPED) * rows for rows, kept in (counts[0], (usable, whole)))
@@ -64,7 +64,7 @@ def say_filled(numbers: int, categories: int, reading: Reading) -> None:
     reading.remarks.insert(0, remark.strip())
 
 
-def _lost_classes(before: Share, after: Share, plan: ColumnPlan) -> list[str]:
+def _lost_classes(before: Subset, after: Subset, plan: ColumnPlan) -> list[str]:
     lost: list[str] = []
     targets, table = plan.having("target"), before.table
     for column in targets:
@@ -80,12 +80,12 @@ def _lost_classes(before: Share, after: Share, plan: ColumnPlan) -> list[str]:
     return lost
 
 
-def _count_dropped(share: Share, named: bool, reading: Reading) -> None:
-    table = share.table
-    if not (count := int(share.dropped.sum())):
+def _count_dropped(subset: Subset, named: bool, reading: Reading) -> None:
+    table = subset.table
+    if not (count := int(subset.dropped.sum())):
         return
     reading.dropped += count
-    lines = listed(map(str, table.lines[share.dropped].tolist()))
+    lines = listed(map(str, table.lines[subset.dropped].tolist()))
     where = f"{noun_for(count, table.row_noun)} {lines}"
     if named:
         where = f"{table.name}, {where}"
@@ -99,11 +99,11 @@ def _count_dropped(share: Share, named: bool, reading: Reading) -> None:
     reading.remarks.insert(0, remark)
 
 
-def require_rows(share: Share, plan: ColumnPlan) -> None:
-    if len(share.rows):
+def require_rows(subset: Subset, plan: ColumnPlan) -> None:
+    if len(subset.rows):
         return
-    table, inputs = share.table, plan.having("input", "category")
-    if not len(Share.of(table, share.columns).complete_in(plan.having("target")).rows):
+    table, inputs = subset.table, plan.having("input", "category")
+    if not len(Subset.of(table, subset.columns).complete_in(plan.having("target")).rows):
         raise NnsimError(
             tr(
                 "{name}: no row has all its cells and a target. Fill them in, or choose another "
@@ -111,11 +111,11 @@ def require_rows(share: Share, plan: ColumnPlan) -> None:
                 name=table.name,
             )
         )
-    worst = inputs[int(np.argmax([share.cells(column).gap_count for column in inputs]))]
+    worst = inputs[int(np.argmax([subset.cells(column).gap_count for column in inputs]))]
     text = tr(
         "{name}: every row has a missing cell, most often in {called}. Have the gaps filled, or "
         "leave that column out.",
         name=table.name,
-        called=table.called(share.columns[worst]),
+        called=table.called(subset.columns[worst]),
     )
     raise ChoiceError(text, "missing")

@@ -48,7 +48,7 @@ class Labels:
 
 
 def find_labels(parts: list[Part], advice: str) -> Labels:
-    """Those of the first part. The others add a gap, and labels that their format declares."""
+    """The labels in the first part. Later parts add only a gap, or declared labels."""
     table, column, rows = parts[0]
     keys, first, which = _distinct(table, column, rows)
     declared = table.types.get(column) in ("label", "text")
@@ -78,7 +78,7 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
         for key, row in zip(*_distinct(other, place, rows)[:2], strict=True):
             if key == _GAP or (declared and other.types.get(place) == "label"):
                 spelt.setdefault(key, _name(other, row, place, key))
-    order = sorted(spelt, key=lambda key: _rank(key, len(spelt) == 2))
+    order = sorted(spelt, key=lambda key: _sort_key(key, len(spelt) == 2))
     names = [shortened(spelt[key], LONGEST_NAME) for key in order]
     twice = {name for name, count in Counter(names).items() if count > 1}
     names = [f"{name} ({n})" if name in twice else name for n, name in enumerate(names, 1)]
@@ -100,11 +100,13 @@ def _folded(key: Key, fold: bool) -> Key:
     return unicodedata.normalize("NFKC", key).casefold().removesuffix(".")
 
 
-def _rank(key: Key, pair: bool) -> tuple[int, float, str, str]:
+def _sort_key(key: Key, pair: bool) -> tuple[int, float, str, str]:
+    """Numbers, then words, then the gap. Of a `pair` of labels, "no" comes before "yes"."""
     if not isinstance(key, str):
         return 2 if key == _GAP else 0, key, "", ""
     folded = key.casefold()
-    return 1, pair * ((folded in POSITIVE) - (folded in NEGATIVE)), folded, key
+    side = 1 if folded in POSITIVE else -1 if folded in NEGATIVE else 0
+    return 1, side if pair else 0, folded, key
 
 
 def _name(table: Table, row: int, column: int, key: Key) -> str:

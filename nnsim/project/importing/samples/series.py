@@ -18,15 +18,15 @@ from nnsim.text.notation import counted, listed
 
 from .assembly import column_numbers, with_means
 from .gaps import say_filled, should_fill
-from .shares import Share
+from .subsets import Subset
 
-TESTED = 0.2  # the share of the samples, at the end
+TESTED = 0.2  # the fraction of the samples, at the end
 
 
-def assemble_series(shares: list[Share], plan: ColumnPlan, window: int, reading: Reading) -> None:
-    table = shares[0].table
+def assemble_series(subsets: list[Subset], plan: ColumnPlan, window: int, reading: Reading) -> None:
+    table = subsets[0].table
     columns, targets = plan.having("input", "target"), plan.having("target")
-    _check(shares, plan, window)
+    _check(subsets, plan, window)
     if _may_be_one_column(table):
         text = tr(
             "{name} could be two columns, or one with decimal commas. Choose the comma as the "
@@ -41,12 +41,12 @@ def assemble_series(shares: list[Share], plan: ColumnPlan, window: int, reading:
     ]
     predicted = [columns.index(column) for column in targets]
     parts = []
-    for share in shares:
-        values = _values(share, plan, reading)
+    for subset in subsets:
+        values = _values(subset, plan, reading)
         inputs = sliding_window_view(values[:-1], window, axis=0).reshape(len(values) - window, -1)
         parts.append((inputs, values[window:, predicted]))
     inputs, wanted, start = _without_gaps(parts, reading)
-    if len(shares) == 1:
+    if len(subsets) == 1:
         start = len(inputs) - max(1, round(TESTED * len(inputs)))
     if not 0 < start < len(inputs):
         text = tr(
@@ -69,10 +69,10 @@ def assemble_series(shares: list[Share], plan: ColumnPlan, window: int, reading:
     )
     say_filled(int(gaps.sum()), 0, reading)
     tested = counted(len(inputs) - start, "sample")
-    if len(shares) == 1:
+    if len(subsets) == 1:
         remark = tr("The end of the series is the test part ({tested}).", tested=tested)
     else:
-        remark = tr("The test set is {rows} from {name}.", rows=tested, name=shares[1].table.name)
+        remark = tr("The test set is {rows} from {name}.", rows=tested, name=subsets[1].table.name)
     reading.remarks.insert(0, remark)
 
 
@@ -86,8 +86,8 @@ def _plain_name(column: int, columns: list[int]) -> str:
     return f"x{columns.index(column) + 1}" if len(columns) > 1 else "x"
 
 
-def _check(shares: list[Share], plan: ColumnPlan, window: int) -> None:
-    table = shares[0].table
+def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:
+    table = subsets[0].table
     if not plan.having("target"):
         raise NnsimError(
             tr("{name} has no column of numbers to predict. Choose a target.", name=table.name)
@@ -103,35 +103,37 @@ def _check(shares: list[Share], plan: ColumnPlan, window: int) -> None:
         )
     count = len(plan.having("input", "target"))
     # One file must give a sample to train on and one to test.
-    spare = 2 if len(shares) == 1 else 1
-    for share in shares:
-        if len(share.table) <= spare < count and share.table.choices.transposed is False:
+    spare = 2 if len(subsets) == 1 else 1
+    for subset in subsets:
+        if len(subset.table) <= spare < count and subset.table.choices.transposed is False:
             text = tr(
                 "{name} has too few rows for a series. Say if its samples are columns.",
-                name=share.table.name,
+                name=subset.table.name,
             )
             raise ChoiceError(text, "transposed")
-        if len(share.table) <= spare:
+        if len(subset.table) <= spare:
             raise NnsimError(
-                tr("{name} is too short for a series. Add rows.", name=share.table.name)
+                tr("{name} is too short for a series. Add rows.", name=subset.table.name)
             )
-        longest = min(len(share.table) - spare, max(1, MAX_WIDTH // count))
-        require_range(tr("The window for {name}", name=share.table.name), window, 1, longest)
+        longest = min(len(subset.table) - spare, max(1, MAX_WIDTH // count))
+        require_range(tr("The window for {name}", name=subset.table.name), window, 1, longest)
     check_size(
         tr("With a window of {window}, {name}", window=window, name=table.name),
-        sum(len(share.table) - window for share in shares),
+        sum(len(subset.table) - window for subset in subsets),
         count * window + len(plan.having("target")),
     )
 
 
-def _values(share: Share, plan: ColumnPlan, reading: Reading) -> Array:
+def _values(subset: Subset, plan: ColumnPlan, reading: Reading) -> Array:
     """A row for each time, from the earliest. A gap is NaN, and keeps its place."""
-    table = share.table
-    rows, remarks = time_order(table, [share.columns[c] for c in plan.times if c in share.columns])
+    table = subset.table
+    rows, remarks = time_order(
+        table, [subset.columns[c] for c in plan.times if c in subset.columns]
+    )
     if len(table.columns) == 1 and 0 < (np.diff(table.lines) > 1).sum() < len(table) / 2:
         remarks.append(tr("Blank lines are passed over. If a value is missing there, write NA."))
     reading.remarks += [remark for remark in remarks if remark not in reading.remarks]
-    whole = replace(share, dropped=np.zeros(len(table), dtype=np.bool_))
+    whole = replace(subset, dropped=np.zeros(len(table), dtype=np.bool_))
     columns = plan.having("input", "target")
     values = np.stack([column_numbers([whole], c, reading) for c in columns], 1, dtype=float)
     values[table.short] = np.nan

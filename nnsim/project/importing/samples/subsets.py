@@ -1,4 +1,4 @@
-"""The training table and the test table: which of their columns and rows are used."""
+"""What is used of each table, and how the test table's columns match the training table's."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,13 +15,15 @@ from nnsim.text.notation import counted, listed
 
 
 @dataclass(frozen=True)
-class Share:
+class Subset:
+    """The columns and rows that are used, of the training table or of the test table."""
+
     table: Table
     columns: dict[int, int]  # from the training table's used columns to this one's
     dropped: Flags
 
     @classmethod
-    def of(cls, table: Table, columns: dict[int, int]) -> "Share":
+    def of(cls, table: Table, columns: dict[int, int]) -> "Subset":
         """Without the rows that have too few cells, since any of their cells may be misplaced."""
         dropped = np.zeros(len(table), dtype=np.bool_)
         dropped[table.short] = True
@@ -30,7 +32,7 @@ class Share:
     def cells(self, column: int) -> Cells:
         return self.table.columns[self.columns[column]]
 
-    def complete_in(self, columns: list[int]) -> "Share":
+    def complete_in(self, columns: list[int]) -> "Subset":
         """Without the rows that have a gap in one of these columns."""
         dropped = self.dropped.copy()
         for cells in map(self.cells, columns):
@@ -51,7 +53,7 @@ class Share:
         cells = self.cells(column)
         numbers = cells.numbers
         if cells.word_count and cells.codes is not None:
-            # Labels that were kept as they are spelt may be numbers after all.
+            # Labels that were kept as text may be numbers after all.
             values = [x.value if (x := read_number(word)) else np.nan for word in cells.words]
             numbers = np.where(cells.codes == NO_WORD, numbers, np.array(values)[cells.codes])
             if len(strays := np.flatnonzero(np.isnan(numbers) & ~cells.gaps & ~self.dropped)):
@@ -77,7 +79,7 @@ class Share:
         )
 
 
-def matched(train: Table, test: Table, used: list[int]) -> Share:
+def matched(train: Table, test: Table, used: list[int]) -> Subset:
     """The test table's columns: by name if both have names, else by place."""
     if train.header and test.header:
         test = _with_zeros(train, test)
@@ -125,7 +127,7 @@ def matched(train: Table, test: Table, used: list[int]) -> Share:
         raise NnsimError(
             tr("{name} has images of another shape. Use a matching test set.", name=test.name)
         )
-    return Share.of(test, columns)
+    return Subset.of(test, columns)
 
 
 def _with_zeros(train: Table, test: Table) -> Table:
