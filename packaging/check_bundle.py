@@ -40,7 +40,8 @@ def check_contents(room: Room) -> None:
     for name in shipped():
         expect((resources / name).is_file(), f"{name} is missing")
     notices = next(room.shared.rglob("LICENCES.txt")).read_text("utf-8").lower()
-    for name in ("python 3", "pyside6", "numpy", "onnx", "highspy", "calamine", "lesser general"):
+    libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py")
+    for name in ("python 3", *libraries, "lesser general"):
         expect(name in notices, f"there is no notice for {name}")
 
 
@@ -93,7 +94,7 @@ def main() -> None:
             from check_desktop import check_desktop
 
             check_desktop(room, options.display)
-            lazy = ("onnx_cpp2py", "highspy", "calamine", "clevercsv", "libQt6Svg", "libqxcb")
+            lazy = ("onnx_cpp2py", "highspy", "calamine", "libQt6Svg", "libqxcb")
             room.check_libraries(*lazy)
     print(f"{archive.name} works, and takes {size:.1f} MB.")
 

@@ -1,40 +1,49 @@
-"""Keys that are also shown as words, for translators. What is counted is one|several."""
+"""Keys that are also shown as words, for translators."""
 
 from nnsim.language import tr
 
-NOUNS = {
-    "cell": tr("cell|cells"),
-    "column": tr("column|columns"),
-    "epoch": tr("epoch|epochs"),
-    "file": tr("file|files"),
-    "heading": tr("heading|headings"),
-    "input": tr("input|inputs"),
-    "layer": tr("layer|layers"),
-    "line": tr("line|lines"),
-    "memory": tr("memory|memories"),
-    "mistake": tr("mistake|mistakes"),
-    "neuron": tr("neuron|neurons"),
-    "number": tr("number|numbers"),
-    "odd sample": tr("odd sample|odd samples"),
-    "output": tr("output|outputs"),
-    "parameter": tr("parameter|parameters"),
-    "picture": tr("picture|pictures"),
-    "point": tr("point|points"),
-    "round": tr("round|rounds"),
-    "row": tr("row|rows"),
-    "run": tr("run|runs"),
-    "sample": tr("sample|samples"),
-    "sample column": tr("sample column|sample columns"),
-    "selected cell": tr("selected cell|selected cells"),
-    "sequence": tr("sequence|sequences"),
-    "step": tr("step|steps"),
-    "student": tr("student|students"),
-    "target": tr("target|targets"),
-    "text": tr("text|texts"),
-    "time step": tr("time step|time steps"),
-    "unit": tr("unit|units"),
-    "value": tr("value|values"),
-}
+
+def _noun(singular: str, plural: str) -> tuple[str, str]:
+    """Lets the extractor find a pair that `counted` will pass to `tr_plural`."""
+    return singular, plural
+
+
+# The plural of everything that is counted, by its singular.
+NOUNS = dict(
+    [
+        _noun("{count} cell", "{count} cells"),
+        _noun("{count} column", "{count} columns"),
+        _noun("{count} epoch", "{count} epochs"),
+        _noun("{count} file", "{count} files"),
+        _noun("{count} heading", "{count} headings"),
+        _noun("{count} input", "{count} inputs"),
+        _noun("{count} layer", "{count} layers"),
+        _noun("{count} line", "{count} lines"),
+        _noun("{count} memory", "{count} memories"),
+        _noun("{count} mistake", "{count} mistakes"),
+        _noun("{count} neuron", "{count} neurons"),
+        _noun("{count} number", "{count} numbers"),
+        _noun("{count} odd sample", "{count} odd samples"),
+        _noun("{count} output", "{count} outputs"),
+        _noun("{count} parameter", "{count} parameters"),
+        _noun("{count} picture", "{count} pictures"),
+        _noun("{count} point", "{count} points"),
+        _noun("{count} round", "{count} rounds"),
+        _noun("{count} row", "{count} rows"),
+        _noun("{count} run", "{count} runs"),
+        _noun("{count} sample", "{count} samples"),
+        _noun("{count} sample column", "{count} sample columns"),
+        _noun("{count} selected cell", "{count} selected cells"),
+        _noun("{count} sequence", "{count} sequences"),
+        _noun("{count} step", "{count} steps"),
+        _noun("{count} student", "{count} students"),
+        _noun("{count} target", "{count} targets"),
+        _noun("{count} text", "{count} texts"),
+        _noun("{count} time step", "{count} time steps"),
+        _noun("{count} unit", "{count} units"),
+        _noun("{count} value", "{count} values"),
+    ]
+)
 
 _WORDS = {
     "training": tr("training"),
