@@ -79,7 +79,9 @@ def test_every_string_is_extracted_and_each_gets_its_fields(extracted):
     for call in calls("tr_plural"):
         if isinstance(call.args[0], ast.Constant):
             assert (call.args[0].value, call.args[1].value) in plurals
-    for call in calls("tr"):
+    for call in (*calls("tr"), *calls("refusal")):
+        if getattr(call.args[0], "id", "") == "text" and call.keywords[0].arg is None:
+            continue  # `refusal` itself, which hands its text on
         text = call.args[0].value
         assert text in found
         if call.keywords:
@@ -101,7 +103,7 @@ def words_outside_tr(node):
 
 
 def test_every_refusal_that_the_window_can_show_can_be_translated():
-    for folder in ("core", "project", "gui"):
+    for folder in ("core", "text", "explanation", "project", "teaching", "gui"):
         for name in ("NnsimError", "require_range", "require_choice"):
             assert [words for call in calls(name, folder) for words in words_outside_tr(call)] == []
 

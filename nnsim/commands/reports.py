@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import Result
@@ -82,14 +81,14 @@ def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Repor
     signals = network.forward(x.T, document.state.at_zero, np.array([len(x)]))
     for t, text in enumerate(texts):
         if not all(np.isfinite(z[:, t]).all() for z in signals.z):
-            raise NnsimError(tr("For the input {x}, z is too large to store.", x=quoted(text)))
+            raise refusal("For the input {x}, z is too large to store.", x=quoted(text))
         layers = [
             {"z": z[:, t].tolist(), "a": a[:, t].tolist()}
             for z, a in zip(signals.z, signals.a[1:], strict=True)
         ]
         outputs.append(network.prediction(signals.a[-1][:, t]).tolist())
         if not np.isfinite(outputs[-1]).all():
-            raise NnsimError(tr("For the input {x}, ŷ is too large to store.", x=quoted(text)))
+            raise refusal("For the input {x}, ŷ is too large to store.", x=quoted(text))
         answer = class_of(document.state, document.notation, signals.a[-1][:, t])
         rows = [["layer", "neuron", "z", "a"]] + [
             [str(k), str(j), number(z, 6), number(a, 6)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from nnsim.language import tr
 
-from .errors import NnsimError, quoted, require_choice
+from .errors import quoted, refusal, require_choice
 
 _COUNTS_OR: dict[object, type] = {int | None: type(None), int | str: str}
 
@@ -24,16 +24,14 @@ def _number(what: str, value: Any) -> float:
         value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
     )
     if not isinstance(value, Real):
-        raise NnsimError(
-            tr("{what} must be a number, not {value}.", what=what, value=quoted(value))
-        )
+        raise refusal("{what} must be a number, not {value}.", what=what, value=quoted(value))
     return value if isinstance(value, int) else float(value)
 
 
 def whole(what: str, value: Any) -> int:
     """1e3 will do for a count, and 2.5 will not."""
     if _number(what, value) % 1:
-        raise NnsimError(tr("{what} must be a whole number, not {value}.", what=what, value=value))
+        raise refusal("{what} must be a whole number, not {value}.", what=what, value=value)
     return int(value)
 
 

@@ -9,6 +9,11 @@ class NnsimError(ValueError):
     """Bad input. The message says what happened, where, and what to do."""
 
 
+def refusal(text: str, /, **fields: object) -> NnsimError:
+    """The error to raise, with its message translated and filled in as `tr` does it."""
+    return NnsimError(tr(text, **fields))
+
+
 def quoted(text: object) -> str:
     """A user's words for a message, cut short so that the message stays readable."""
     words = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text)[:41])
@@ -17,25 +22,21 @@ def quoted(text: object) -> str:
 
 def require_choice(what: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
-        raise NnsimError(
-            tr(
-                "{what} is {value}. Use one of: {choices}.",
-                what=what,
-                value=quoted(value),
-                choices=", ".join(choices),
-            )
+        raise refusal(
+            "{what} is {value}. Use one of: {choices}.",
+            what=what,
+            value=quoted(value),
+            choices=", ".join(choices),
         )
 
 
 def require_range(what: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         least, most, given = (f"{x:,}".removesuffix(".0") for x in (low, high, value))
-        raise NnsimError(
-            tr(
-                "{what} must be from {least} to {most}, not {given}.",
-                what=what,
-                least=least,
-                most=most,
-                given=given,
-            )
+        raise refusal(
+            "{what} must be from {least} to {most}, not {given}.",
+            what=what,
+            least=least,
+            most=most,
+            given=given,
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.batches import Batch
 from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
@@ -13,7 +13,6 @@ from nnsim.core.learning.step import Learner
 from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
-from nnsim.language import tr
 
 from .exact import LARGEST
 from .exact_arrays import exactly
@@ -40,8 +39,10 @@ def steps(state: State, count: int) -> tuple[list[Step], bool]:
     memory = state.memory._replace(values={k: exactly(v) for k, v in state.memory.values.items()})
     for number in range(1, count + 1):
         if (own := next_step(state)) is None:
-            text = tr("Training diverges at step {number}. Ask for fewer steps, or lower η.")
-            raise NnsimError(text.format(number=number))
+            raise refusal(
+                "Training diverges at step {number}. Ask for fewer steps, or lower η.",
+                number=number,
+            )
         x = network.prepare(exactly(data.inputs[own.samples].T))
         y = network.scaled_targets(exactly(data.targets[own.samples].T))
         batch = Batch(own.samples, own.signals.lengths, own.size, x, y, own.divisor)
@@ -72,4 +73,4 @@ def _all_exact(signals: Signals) -> Signals:
 def _require_scales(network: Network) -> None:
     for scaling in filter(None, (network.scaling, network.output_scaling)):
         if scaling.scales.min() < 1 / LARGEST:
-            raise NnsimError(tr("A scale is too small to work with on paper."))
+            raise refusal("A scale is too small to work with on paper.")

@@ -5,8 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from math import prod
 
-from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.core.errors import refusal
 from nnsim.text.notation import number
 
 Number = Fraction | float
@@ -19,11 +18,8 @@ def exact(value: float) -> Number:
     """The number that a person meant: 0.1 is 1/10, and the float nearest 1/3 is 1/3."""
     value = float(value)
     if not abs(value) <= LARGEST:
-        raise NnsimError(
-            tr(
-                "{value} is too large to work with on paper. Use smaller numbers.",
-                value=number(value),
-            )
+        raise refusal(
+            "{value} is too large to work with on paper. Use smaller numbers.", value=number(value)
         )
     decimal = Decimal(f"{value:.13g}")
     if len(decimal.as_tuple().digits) <= 9:

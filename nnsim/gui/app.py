@@ -21,7 +21,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication
 
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.errors import NnsimError, refusal, require_choice
 from nnsim.gui.base.paused_gc import paused_gc
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
@@ -170,13 +170,11 @@ def screenshot(
             least.width() <= width <= LARGEST_PICTURE
             and least.height() <= height <= LARGEST_PICTURE
         ):
-            raise NnsimError(
-                tr(
-                    "The size must be from {width}x{height} to {most}x{most}.",
-                    width=least.width(),
-                    height=least.height(),
-                    most=LARGEST_PICTURE,
-                )
+            raise refusal(
+                "The size must be from {width}x{height} to {most}x{most}.",
+                width=least.width(),
+                height=least.height(),
+                most=LARGEST_PICTURE,
             )
         window.resize(width, height)
         _settle()

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 
 _DRAFTS = f".nnsim-{'[0-9a-f]' * 12}.part"
@@ -56,12 +56,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         other = tr("{strerror}. Try another name or place.", strerror=error.strerror or error)
-        raise NnsimError(
-            tr(
-                "{path} could not be written. {reason} Any earlier version is unchanged.",
-                path=path,
-                reason=_REASONS.get(error.errno or 0, other),
-            )
+        raise refusal(
+            "{path} could not be written. {reason} Any earlier version is unchanged.",
+            path=path,
+            reason=_REASONS.get(error.errno or 0, other),
         ) from error
     _flush_names(target.parent)
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from nnsim.core.arrays import Array
 from nnsim.core.coercion import require_known, whole
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.network.features import Feature
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -31,12 +31,10 @@ def predict(document: Document | HopfieldDocument, inputs: ArrayLike) -> Array:
     size = document.network.inputs if isinstance(document, Document) else document.network.size
     x = _numbers("inputs", inputs)
     if x.ndim not in (1, 2) or x.shape[-1] != size:
-        raise NnsimError(
-            tr(
-                "The inputs have shape {shape}, but each sample needs {size} numbers.",
-                shape=x.shape,
-                size=size,
-            )
+        raise refusal(
+            "The inputs have shape {shape}, but each sample needs {size} numbers.",
+            shape=x.shape,
+            size=size,
         )
     rows = np.atleast_2d(x)
     if isinstance(document, Document):
@@ -55,7 +53,7 @@ def hopfield(
     require_known(settings, SETTINGS)
     rows = _numbers("patterns", patterns)
     if rows.ndim != 2:
-        raise NnsimError(tr("Give the patterns as a list of rows."))
+        raise refusal("Give the patterns as a list of rows.")
     if not isinstance(settings.get("order", ""), str):
         settings["order"] = tuple(whole("order", unit) for unit in settings["order"])
     given = None if weights is None else _numbers("weights", weights)
@@ -66,9 +64,7 @@ def recall(document: HopfieldDocument, probe: ArrayLike) -> HopfieldDocument:
     """The document at the end of its recall from `probe`."""
     values, network = _numbers(tr("probe's values"), probe), document.network
     if values.shape != (network.size,):
-        raise NnsimError(
-            tr("The probe needs {size} numbers, one for each unit.", size=network.size)
-        )
+        raise refusal("The probe needs {size} numbers, one for each unit.", size=network.size)
     started = document.edited(network.flags(values))
     return started.advanced(started.recall.length)
 
@@ -87,12 +83,8 @@ def set_layer(
     document.network.layer(layer)
     blocks = {source: ("shortcuts", values) for source, values in (shortcuts or {}).items()}
     for source in blocks.keys() - range(layer - 1):
-        raise NnsimError(
-            tr(
-                "Layer {layer} cannot have a shortcut from layer {source}.",
-                layer=layer,
-                source=source,
-            )
+        raise refusal(
+            "Layer {layer} cannot have a shortcut from layer {source}.", layer=layer, source=source
         )
     blocks |= {} if recurrent is None else {layer: (tr("recurrent weights"), recurrent)}
     for source in blocks:
@@ -106,14 +98,12 @@ def set_layer(
     ):
         values = _numbers(name, given)
         if values.shape != part.shape:
-            raise NnsimError(
-                tr(
-                    "Layer {layer}'s {name} have shape {shape}, not {given}.",
-                    layer=layer,
-                    name=name,
-                    shape=part.shape,
-                    given=values.shape,
-                )
+            raise refusal(
+                "Layer {layer}'s {name} have shape {shape}, not {given}.",
+                layer=layer,
+                name=name,
+                shape=part.shape,
+                given=values.shape,
             )
         part[...] = values
     links[:, -1] |= biases is not None
@@ -133,7 +123,7 @@ def set_data(
     x, y = _numbers("inputs", inputs), _numbers("targets", targets)
     counts = None if lengths is None else np.array(lengths)
     if counts is not None and (counts.ndim != 1 or counts.dtype.kind not in "iu"):
-        raise NnsimError(tr("The lengths must be a list of whole numbers."))
+        raise refusal("The lengths must be a list of whole numbers.")
     return document.edited(data=Data(x, y[:, None] if y.ndim == 1 else y, None, counts))
 
 
@@ -152,9 +142,7 @@ def _numbers(name: str, values: ArrayLike) -> Array:
     try:
         array = np.array(values, dtype=np.float64)
     except (TypeError, ValueError):
-        raise NnsimError(
-            tr("The {name} must be numbers, in rows of equal length.", name=name)
-        ) from None
+        raise refusal("The {name} must be numbers, in rows of equal length.", name=name) from None
     if not np.isfinite(array).all():
-        raise NnsimError(tr("The {name} must be finite numbers.", name=name))
+        raise refusal("The {name} must be finite numbers.", name=name)
     return array

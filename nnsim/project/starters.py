@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
@@ -55,8 +55,8 @@ def new(
         document = _for_table(layers, activation, data, seed)
         return set_source(document, 1, 1, True) if recurrent else document
     if layers is None:
-        raise NnsimError(
-            tr("Give the layers' sizes, such as --layers 2,4,1. Only a table suggests its own.")
+        raise refusal(
+            "Give the layers' sizes, such as --layers 2,4,1. Only a table suggests its own."
         )
     check_sizes(layers)
     how = Initialisation("xavier", seed=seed)
@@ -71,16 +71,14 @@ def new(
     if data is not None:
         kind = dataset(data.lower())
         if (fits := kind.fitting(*shape)) != shape:
-            raise NnsimError(
-                tr(
-                    "{label} cannot be made for {inputs} and {outputs}. Try {fitting_inputs} and "
-                    "{fitting_outputs}.",
-                    label=kind.label,
-                    inputs=counted(shape[0], "input"),
-                    outputs=counted(shape[1], "output"),
-                    fitting_inputs=fits[0],
-                    fitting_outputs=fits[1],
-                )
+            raise refusal(
+                "{label} cannot be made for {inputs} and {outputs}. Try {fitting_inputs} and "
+                "{fitting_outputs}.",
+                label=kind.label,
+                inputs=counted(shape[0], "input"),
+                outputs=counted(shape[1], "output"),
+                fitting_inputs=fits[0],
+                fitting_outputs=fits[1],
             )
         samples = generate(Recipe(data.lower(), seed=seed), *shape, network.output.f.levels)
     loss = "cross_entropy" if network.output.activation == "softmax" else "half_squared"
@@ -98,14 +96,11 @@ def _for_table(
         hidden, names = list(layers[1:-1]), names * (len(layers) - 2)
     sizes = [data.inputs.shape[1], *hidden, data.targets.shape[1]]
     if layers is not None and list(layers) != sizes:
-        raise NnsimError(
-            tr(
-                "The data has {inputs} and needs {outputs}. Use the layers {sizes}, or leave "
-                "them out.",
-                inputs=counted(sizes[0], "input"),
-                outputs=counted(sizes[-1], "output"),
-                sizes=",".join(map(str, sizes)),
-            )
+        raise refusal(
+            "The data has {inputs} and needs {outputs}. Use the layers {sizes}, or leave them out.",
+            inputs=counted(sizes[0], "input"),
+            outputs=counted(sizes[-1], "output"),
+            sizes=",".join(map(str, sizes)),
         )
     if activation is None:
         return suited_network.fitted(data, (hidden, names), seed=seed)
@@ -124,13 +119,11 @@ def _activations(sizes: Sequence[int], given: str | Sequence[str] | None) -> lis
         return names
     if 0 < len(names) <= min(2, depth):
         return [names[0]] * (depth - 1) + [names[-1]]
-    raise NnsimError(
-        tr(
-            "There are {count} activations for {layers} with weights. Give one for all, two for "
-            "hidden and output, or one for each.",
-            count=len(names),
-            layers=counted(depth, "layer"),
-        )
+    raise refusal(
+        "There are {count} activations for {layers} with weights. Give one for all, two for "
+        "hidden and output, or one for each.",
+        count=len(names),
+        layers=counted(depth, "layer"),
     )
 
 

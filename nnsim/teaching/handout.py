@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.file.writer import write_work
@@ -23,7 +23,7 @@ _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNOR
 
 def teachers_lab(work: Work) -> Lesson:
     if parts_of(work)[0].handout:
-        raise NnsimError(tr("This is a student's copy. Use the lab that it was made from."))
+        raise refusal("This is a student's copy. Use the lab that it was made from.")
     return lesson_of(work)
 
 
@@ -79,18 +79,14 @@ def hand_out(
     for path, student in paths.values():
         require_markable(lab, student)
         if path.is_symlink() or path.exists():
-            raise NnsimError(
-                tr("{path} exists, and may hold work. Choose another folder.", path=path)
-            )
+            raise refusal("{path} exists, and may hold work. Choose another folder.", path=path)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise NnsimError(
-            tr(
-                "The folder {folder} could not be made: {strerror}.",
-                folder=folder,
-                strerror=error.strerror,
-            )
+        raise refusal(
+            "The folder {folder} could not be made: {strerror}.",
+            folder=folder,
+            strerror=error.strerror,
         ) from error
     for done, (path, student) in enumerate(paths.values()):
         progress(done / len(paths))

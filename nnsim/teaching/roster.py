@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from nnsim.core.errors import NnsimError, quoted, require_range
+from nnsim.core.errors import quoted, refusal, require_range
 from nnsim.language import tr
 from nnsim.project.importing.unpacking import read_bytes
 from nnsim.project.lessons.lesson import MAX_LINE
@@ -33,11 +33,11 @@ _HEADINGS = [
 def read_roster(path: Path) -> list[str]:
     content = read_bytes(path, lambda share: None)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf")):
-        raise NnsimError(tr("{name} is a workbook. Save the class list as CSV.", name=path.name))
+        raise refusal("{name} is a workbook. Save the class list as CSV.", name=path.name)
     require_range(tr("A class list's length"), len(content), 0, MAX_ROSTER)
     if students := parse_roster(decode(path.name, content)[0]):
         return students
-    raise NnsimError(tr("{name} lists no students. Put one id on each line.", name=path.name))
+    raise refusal("{name} lists no students. Put one id on each line.", name=path.name)
 
 
 def parse_roster(text: str) -> list[str]:
@@ -48,8 +48,8 @@ def parse_roster(text: str) -> list[str]:
     try:
         rows = [list(map(one_line, row)) for row in csv.reader(lines, delimiter=separator)]
     except csv.Error:
-        raise NnsimError(
-            tr("The class list has a cell that never ends. Look for a stray quote.")
+        raise refusal(
+            "The class list has a cell that never ends. Look for a stray quote."
         ) from None
     students = _id_column(rows)
     require_range(tr("The number of students"), len(students), 0, MAX_STUDENTS)
@@ -57,11 +57,9 @@ def parse_roster(text: str) -> list[str]:
     for student in students:
         require_range(tr("An id's length"), len(student), 0, MAX_LINE)
         if plain_id(student) in seen:
-            raise NnsimError(
-                tr(
-                    "The class list has {student} twice. Give each their own id.",
-                    student=quoted(student),
-                )
+            raise refusal(
+                "The class list has {student} twice. Give each their own id.",
+                student=quoted(student),
             )
         seen.add(plain_id(student))
     return students
@@ -76,32 +74,26 @@ def _id_column(rows: list[list[str]]) -> list[str]:
     filled = [[cell for cell in row if cell] for row in rows]
     for row in filled:
         if len(row) > 1:
-            raise NnsimError(
-                tr(
-                    "{row} could be one student or several. Put one id on each line, "
-                    'or head their column "id".',
-                    row=quoted(", ".join(row)),
-                )
+            raise refusal(
+                "{row} could be one student or several. Put one id on each line, "
+                'or head their column "id".',
+                row=quoted(", ".join(row)),
             )
     students = [row[0] for row in filled if row]
     if len(students) > 1 and " " in students[0] and not any(" " in x for x in students[1:]):
-        raise NnsimError(
-            tr(
-                "{line} could be a title or a student. Remove it, "
-                'or put a line "id" just above the first student.',
-                line=quoted(students[0]),
-            )
+        raise refusal(
+            "{line} could be a title or a student. Remove it, "
+            'or put a line "id" just above the first student.',
+            line=quoted(students[0]),
         )
     return students
 
 
 def _cell(row: list[str], column: int, heading: str) -> str:
     if column >= len(row) or not row[column]:
-        raise NnsimError(
-            tr(
-                "The row {row} has nothing under {heading}. Delete that row, or give it an id.",
-                row=quoted(", ".join(row)),
-                heading=quoted(heading),
-            )
+        raise refusal(
+            "The row {row} has nothing under {heading}. Delete that row, or give it an id.",
+            row=quoted(", ".join(row)),
+            heading=quoted(heading),
         )
     return row[column]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr
 
 LONGEST_NUMBER = 400  # characters
@@ -96,10 +96,8 @@ def commas_among(cells: Collection[str], semicolons: bool = False) -> tuple[bool
 def refuse_ambiguous_point(cell: str) -> None:
     """For a cell among decimal commas, where 1.234 is more likely to be in thousands."""
     if ambiguous_sign(cell.translate(ASCII_SIGNS)) == ".":
-        raise NnsimError(
-            tr(
-                "Among decimal commas, {cell} could mean {thousands}. Write it without the point.",
-                cell=quoted(cell),
-                thousands=as_thousands(cell),
-            )
+        raise refusal(
+            "Among decimal commas, {cell} could mean {thousands}. Write it without the point.",
+            cell=quoted(cell),
+            thousands=as_thousands(cell),
         )

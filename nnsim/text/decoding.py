@@ -1,6 +1,6 @@
 """From bytes to text, for every text file that a user brings."""
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr
 
 # Those that the window offers. Any other that Python knows may be named too.
@@ -46,12 +46,10 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> tuple[str,
         preemptive_behaviour=False,
     ).best()
     if match is None:
-        raise NnsimError(
-            tr(
-                "{name} cannot be read in the encoding {encoding}. Name another, such as utf-8, "
-                "windows-1250, mac-roman, cp850 or shift-jis.",
-                name=name,
-                encoding=quoted(ENCODINGS.get(str(encoding), encoding)),
-            )
+        raise refusal(
+            "{name} cannot be read in the encoding {encoding}. Name another, such as utf-8, "
+            "windows-1250, mac-roman, cp850 or shift-jis.",
+            name=name,
+            encoding=quoted(ENCODINGS.get(str(encoding), encoding)),
         )
     return str(match), match.encoding

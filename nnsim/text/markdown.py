@@ -51,5 +51,5 @@ def to_html(markdown: str, links: bool = False) -> str:
 
 
 def literal(text: str) -> str:
-    """The Markdown that shows `text` as it is."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    """The Markdown that shows `text` as it is. A point matters only where it may number a list."""
+    return re.sub(r"[!-\-/:-@\[-`{-~]|\.(?!\S)", r"\\\g<0>", text)

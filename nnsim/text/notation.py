@@ -7,7 +7,7 @@ from math import isfinite, isnan
 from typing import NamedTuple
 
 from nnsim.core.data.samples import Names
-from nnsim.core.network.features import KINDS, Feature
+from nnsim.core.network.features import Feature
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 from nnsim.language import tr, tr_plural
@@ -114,7 +114,7 @@ def one_line(name: str) -> str:
 
 
 def feature(of: Feature) -> str:
-    return KINDS[of.kind].symbol.format(*(sub(i + 1) for i in of.of))
+    return of.entry.symbol.format(*(sub(i + 1) for i in of.of))
 
 
 def shape(network: Network) -> str:
@@ -161,7 +161,7 @@ class Notation:
         """Turns a stored value into the one shown, and back: θ = −b."""
         return self.bias.input if self.is_bias(at) else 1.0
 
-    def layer_mark(self, layer: int) -> str:
+    def layer_superscript(self, layer: int) -> str:
         return sup(layer) if self.depth > 1 else ""
 
     def layer_name(self, layer: int) -> str:
@@ -174,7 +174,7 @@ class Notation:
     def of_neuron(self, symbol: str, at: NeuronIndex) -> str:
         """z₂⁽¹⁾ and its like."""
         index = sub(at.neuron + 1) if self.sizes[at.layer] > 1 else ""
-        return symbol + index + self.layer_mark(at.layer)
+        return symbol + index + self.layer_superscript(at.layer)
 
     def of_output(self, symbol: str, neuron: int) -> str:
         return symbol + (sub(neuron + 1) if self.sizes[-1] > 1 else "")
@@ -214,7 +214,7 @@ class Notation:
     def matrix(self, layer: int, source: int) -> str:
         """W from the layer before, V from an earlier one, and U from the layer itself."""
         if source >= layer - 1:
-            return ("U" if source == layer else "W") + self.layer_mark(layer)
+            return ("U" if source == layer else "W") + self.layer_superscript(layer)
         several = len(self.wiring.blocks(layer)) - self.wiring.feeds_back(layer) > 2
         return "V" + (sup(layer, source) if several else sup(layer))
 
@@ -222,7 +222,9 @@ class Notation:
         if layer == 0:
             return "x̃" if self.scaled else "x"
         return (
-            "ŷ" if layer == self.depth and not self.scaled_output else "a" + self.layer_mark(layer)
+            "ŷ"
+            if layer == self.depth and not self.scaled_output
+            else "a" + self.layer_superscript(layer)
         )
 
     def given_name(self, at: NeuronIndex) -> str:

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from nnsim.core.errors import NnsimError, quoted, require_range
+from nnsim.core.errors import NnsimError, quoted, refusal, require_range
 from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
 
@@ -19,30 +19,30 @@ _TYPED = re.compile(rf"{DECIMAL}([eE][+-]?[0-9]{{1,3}})?")
 def parse_number(text: str, decimal_comma: bool = False) -> float:
     """0.5, 0,5, 1/3, −2 or 1e-3. Unless `decimal_comma` settles it, 1,234 is refused."""
     if not text.strip():
-        raise NnsimError(tr("A number is missing. Type one such as 0.5, −2 or 1/3."))
+        raise refusal("A number is missing. Type one such as 0.5, −2 or 1/3.")
     parts = text.translate(ASCII_SIGNS).split("/")
     parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in parts]
     if len(text) > LONGEST_NUMBER or len(parts) > 2 or not all(map(_TYPED.fullmatch, parts)):
-        raise NnsimError(
-            tr("{text} is not a number. Type one such as 0.5, −2, 1/3 or 1e-3.", text=quoted(text))
+        raise refusal(
+            "{text} is not a number. Type one such as 0.5, −2, 1/3 or 1e-3.", text=quoted(text)
         )
     for part in parts:
         if not decimal_comma and decimals.ambiguous_sign(part) == ",":
             meanings = decimals.both_meanings(part)
-            raise NnsimError(tr("{meanings}. Type the one you mean.", meanings=meanings))
+            raise refusal("{meanings}. Type the one you mean.", meanings=meanings)
     top, *bottom = (Fraction(Decimal(with_point(part))) for part in parts)
     if bottom == [0]:
-        raise NnsimError(tr("{text} divides by zero.", text=quoted(text)))
+        raise refusal("{text} divides by zero.", text=quoted(text))
     try:
         return float(top / bottom[0] if bottom else top)
     except OverflowError:
-        raise NnsimError(tr("{text} is too large to store.", text=quoted(text))) from None
+        raise refusal("{text} is too large to store.", text=quoted(text)) from None
 
 
 def parse_whole(text: str) -> int:
     value = parse_number(text)
     if not value.is_integer():
-        raise NnsimError(tr("{text} is not a whole number.", text=quoted(text)))
+        raise refusal("{text} is not a whole number.", text=quoted(text))
     return int(value)
 
 
@@ -51,7 +51,7 @@ def parse_share(text: str) -> float:
     bare = text.strip().removesuffix("%")
     value = parse_number(bare)
     if bare == text.strip() and value == 1:
-        raise NnsimError(tr('"1" could mean 1% or 100%. Type the one you mean.'))
+        raise refusal('"1" could mean 1% or 100%. Type the one you mean.')
     return value if bare == text.strip() and value < 1 else float(Decimal(repr(value)) / 100)
 
 
@@ -62,14 +62,12 @@ def parse_vector(text: str, size: int) -> list[float]:
     for cells in readings:
         if len(cells) == size:
             return _parse_rows([cells], False, tr("Value {column}: "))[0]
-    raise NnsimError(
-        tr(
-            "{text} has {values}, but the network has {inputs}. Separate values with commas, or "
-            "with semicolons if they have decimal commas.",
-            text=quoted(text),
-            values=counted(max(map(len, readings)), "value"),
-            inputs=counted(size, "input"),
-        )
+    raise refusal(
+        "{text} has {values}, but the network has {inputs}. Separate values with commas, or "
+        "with semicolons if they have decimal commas.",
+        text=quoted(text),
+        values=counted(max(map(len, readings)), "value"),
+        inputs=counted(size, "input"),
     )
 
 
@@ -84,18 +82,14 @@ def parse_sequence(text: str, size: int, bits: bool = False) -> list[list[float]
     if size == 1 and len(steps) == 1:
         steps = _cells(text.strip().strip("()[]"))
         if len(steps) == 1 and text.count(",") == 1:
-            raise NnsimError(
-                tr(
-                    "{text} could be one number or two. Put spaces between the steps.",
-                    text=quoted(text),
-                )
+            raise refusal(
+                "{text} could be one number or two. Put spaces between the steps.",
+                text=quoted(text),
             )
         if len(steps) == 1 and re.fullmatch(r"[01]{3,}|0[01]", steps[0]):
-            raise NnsimError(
-                tr(
-                    "{text} could be one number or bits. Put spaces between the steps.",
-                    text=quoted(text),
-                )
+            raise refusal(
+                "{text} could be one number or bits. Put spaces between the steps.",
+                text=quoted(text),
             )
         steps = steps if len(steps) > 1 else steps[0].split(",")
     require_range(tr("A sequence's length"), len(steps), 1, MAX_SEQUENCE)
@@ -106,28 +100,24 @@ def parse_block(text: str, decimal_comma: bool = False) -> list[list[float]]:
     """Rows of numbers from the clipboard. Blank rows are skipped."""
     lines = [line for line in text.splitlines() if line.strip(" \t;,")]
     if not lines:
-        raise NnsimError(tr("The clipboard holds no numbers."))
+        raise refusal("The clipboard holds no numbers.")
     rows = [line.split("\t") if "\t" in text else _cells(line) for line in lines]
     # A spreadsheet's lone column may have decimal commas; two commas, or a point too, is CSV.
     if all(len(row) == 1 for row in rows) and any(
         line.count(",") > 1 or re.search(r"\..*,|,.*\.|,-", line) for line in lines
     ):
         if any(re.fullmatch(r"\s*[+-]?\d{1,3}([.,]\d{3})+[.,]\d+\s*", line) for line in lines):
-            raise NnsimError(
-                tr("The commas could part values or thousands. Part values with tabs.")
-            )
+            raise refusal("The commas could part values or thousands. Part values with tabs.")
         rows = [line.split(",") for line in lines]
     while all(len(row) > 1 and not row[-1].strip() for row in rows):
         rows = [row[:-1] for row in rows]
     for number, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
-            raise NnsimError(
-                tr(
-                    "Row {number} has {cells}, but row 1 has {count}.",
-                    number=number,
-                    cells=counted(len(row), "cell"),
-                    count=len(rows[0]),
-                )
+            raise refusal(
+                "Row {number} has {cells}, but row 1 has {count}.",
+                number=number,
+                cells=counted(len(row), "cell"),
+                count=len(rows[0]),
             )
     return _parse_rows(rows, decimal_comma, tr("Row {row}, column {column}: "))
 

@@ -11,7 +11,7 @@ from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.network import Network
 from nnsim.explanation.practice import agrees, blanks, judge, unfit
-from nnsim.explanation.practice.slips import Working
+from nnsim.explanation.practice.slips import Beliefs
 from nnsim.project.documents.layered import Document
 from nnsim.project.starters import examples
 
@@ -135,7 +135,7 @@ def test_working_a_step_again_without_slips_gives_the_kernels_numbers():
         for steps in () if unfit(document.state) else (0, 1, 3):
             step = next_step(nnsim.train(document, steps=steps).document.state)
             for blank in blanks(step, document.notation):
-                [again] = Working(step, document.notation).values(blank)
+                [again] = Beliefs(step, document.notation).values(blank)
                 assert again == pytest.approx(blank.value, rel=1e-9, abs=1e-9), (path, blank)
                 checked += 1
     assert checked > 500

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.state import State
 from nnsim.core.network.layer import Shortcut
 from nnsim.core.network.network import Network, check_parameters
 from nnsim.core.network.scaling import Scaling
-from nnsim.language import tr
 
 MOST_INPUTS = 1000
 
@@ -44,9 +43,7 @@ def product(network: Network, number: int) -> Array:
 def collapse(network: Network, number: int) -> Network:
     """One layer in place of layer `number` and the next, with the same outputs."""
     if number not in collapsible(network):
-        raise NnsimError(
-            tr("Only an identity layer with no shortcuts or feedback can be collapsed.")
-        )
+        raise refusal("Only an identity layer with no shortcuts or feedback can be collapsed.")
     first, second = network.layer(number), network.layer(number + 1)
     matrix = product(network, number)
     links = np.ones(matrix.shape, dtype=np.bool_)

@@ -8,7 +8,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
 from nnsim.core.coercion import make_plain
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import refusal, require_range
 from nnsim.core.limits import MAX_DATA_CELLS, MAX_NAME, MAX_SAMPLES, MAX_SEED, MAX_SEQUENCE
 from nnsim.language import tr
 
@@ -56,13 +56,11 @@ class Names:
             ("classes", self.classes, [max(2, outputs)]),
         ):
             if names and len(names) not in counts:
-                raise NnsimError(
-                    tr(
-                        "There should be {counts} names of {what}, not {count}.",
-                        counts=counts[0],
-                        what=what,
-                        count=len(names),
-                    )
+                raise refusal(
+                    "There should be {counts} names of {what}, not {count}.",
+                    counts=counts[0],
+                    what=what,
+                    count=len(names),
                 )
             require_range(tr("A name's length"), max(map(len, names), default=0), 0, MAX_NAME)
 
@@ -86,34 +84,32 @@ class Data:
         )
         object.__setattr__(self, "targets", frozen(self.targets))
         if self.inputs.ndim != 2 or self.targets.ndim != 2:
-            raise NnsimError(tr("Inputs and targets each need one row of numbers per sample."))
+            raise refusal("Inputs and targets each need one row of numbers per sample.")
         if len(self.inputs) != len(self.targets):
-            raise NnsimError(
-                tr(
-                    "There are {count} rows of inputs but {targets} rows of targets. Give each "
-                    "sample one of each.",
-                    count=len(self.inputs),
-                    targets=len(self.targets),
-                )
+            raise refusal(
+                "There are {count} rows of inputs but {targets} rows of targets. Give each "
+                "sample one of each.",
+                count=len(self.inputs),
+                targets=len(self.targets),
             )
         check_data_size(len(self), self.inputs.shape[1] + self.targets.shape[1])
         if not all(
             np.isfinite([x.min(initial=0), x.max(initial=0)]).all()
             for x in (self.inputs, self.targets)
         ):
-            raise NnsimError(tr("Inputs and targets must be finite numbers."))
+            raise refusal("Inputs and targets must be finite numbers.")
         self.names.check(self.inputs.shape[1], self.targets.shape[1])
         if self.image and (min(self.image) < 1 or prod(self.image) != self.inputs.shape[1]):
-            raise NnsimError(
-                tr("An image's rows times its columns must be {shape}.", shape=self.inputs.shape[1])
+            raise refusal(
+                "An image's rows times its columns must be {shape}.", shape=self.inputs.shape[1]
             )
         if self.test_rows is not None:
             start, stop = self.test_rows
             if not 0 <= start < stop <= len(self) or stop - start == len(self):
-                raise NnsimError(tr("The test rows must be some of the samples, but not all."))
+                raise refusal("The test rows must be some of the samples, but not all.")
         if self.gaps is not None:
             if self.gaps.shape != self.inputs.shape:
-                raise NnsimError(tr("The gaps need a 0 or a 1 for each input of each sample."))
+                raise refusal("The gaps need a 0 or a 1 for each input of each sample.")
             object.__setattr__(
                 self, "gaps", frozen(self.gaps, np.bool_) if self.gaps.any() else None
             )
@@ -122,12 +118,10 @@ class Data:
                 require_range(tr("A sequence's length"), int(length), 1, MAX_SEQUENCE)
             object.__setattr__(self, "lengths", frozen(self.lengths, np.intp))
             if (total := int(self.lengths.sum())) != len(self):
-                raise NnsimError(
-                    tr(
-                        "The sequences' lengths add up to {total}, but there are {count} rows.",
-                        total=total,
-                        count=len(self),
-                    )
+                raise refusal(
+                    "The sequences' lengths add up to {total}, but there are {count} rows.",
+                    total=total,
+                    count=len(self),
                 )
 
     @classmethod

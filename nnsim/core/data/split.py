@@ -6,9 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nnsim.core.arrays import Indices, frozen
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_SEQUENCE
-from nnsim.language import tr
 
 from .samples import Data
 
@@ -68,13 +67,11 @@ def _split(data: Data, recurrent: bool, validation: float, test: float, seed: in
     lengths = data.lengths
     if lengths is None and recurrent and len(data):
         if len(data) > MAX_SEQUENCE:
-            raise NnsimError(
-                tr(
-                    "A recurrent network would read these {count:,} samples as one sequence, and "
-                    "the limit is {max_sequence:,} steps. Part them into sequences, or use fewer.",
-                    count=len(data),
-                    max_sequence=MAX_SEQUENCE,
-                )
+            raise refusal(
+                "A recurrent network would read these {count:,} samples as one sequence, and "
+                "the limit is {max_sequence:,} steps. Part them into sequences, or use fewer.",
+                count=len(data),
+                max_sequence=MAX_SEQUENCE,
             )
         lengths = frozen([len(data)], np.intp)
     count = len(data) if lengths is None else len(lengths)

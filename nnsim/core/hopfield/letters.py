@@ -3,8 +3,7 @@
 import numpy as np
 
 from nnsim.core.arrays import Flags
-from nnsim.core.errors import NnsimError, quoted
-from nnsim.language import tr
+from nnsim.core.errors import quoted, refusal
 
 ROWS, COLUMNS = 7, 5
 
@@ -49,14 +48,12 @@ def resampled(grid: Flags, rows: int, columns: int) -> Flags:
 
 def letter(name: str, rows: int, columns: int) -> Flags:
     if name.upper() not in _LETTERS:
-        raise NnsimError(tr("{name} is not a letter from A to Z.", name=quoted(name)))
+        raise refusal("{name} is not a letter from A to Z.", name=quoted(name))
     if rows < ROWS or columns < COLUMNS:
-        raise NnsimError(
-            tr(
-                "Letters need a grid of at least {rows} rows and {columns} columns.",
-                rows=ROWS,
-                columns=COLUMNS,
-            )
+        raise refusal(
+            "Letters need a grid of at least {rows} rows and {columns} columns.",
+            rows=ROWS,
+            columns=COLUMNS,
         )
     grid = np.array([list(row) for row in _LETTERS[name.upper()].split()]) == "#"
     return resampled(grid, rows, columns).ravel()

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
 from nnsim.core.coercion import make_plain
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import DIVERGED, MAX_PATTERNS, MAX_SEED, MAX_UNITS
 from nnsim.core.network.dense import ZERO_ON_PAPER
 from nnsim.language import tr
@@ -49,12 +49,10 @@ class Hopfield:
         require_range(tr("The number of units"), self.size, 2, MAX_UNITS)
         require_range(tr("The number of patterns"), len(self.memories), 0, MAX_PATTERNS)
         if self.columns < 1 or self.size % self.columns:
-            raise NnsimError(
-                tr(
-                    "{size} units do not fill rows of {columns} columns.",
-                    size=self.size,
-                    columns=self.columns,
-                )
+            raise refusal(
+                "{size} units do not fill rows of {columns} columns.",
+                size=self.size,
+                columns=self.columns,
             )
         require_choice("states", self.states, STATES)
         require_choice("update", self.update, UPDATES)
@@ -63,9 +61,7 @@ class Hopfield:
         if isinstance(self.order, str):
             require_choice(tr("An order that is no list"), self.order, ORDERS)
         elif sorted(self.order) != list(range(1, self.size + 1)):
-            raise NnsimError(
-                tr("The order must name each unit from 1 to {size} once.", size=self.size)
-            )
+            raise refusal("The order must name each unit from 1 to {size} once.", size=self.size)
         if self.given is not None:
             object.__setattr__(self, "given", frozen(self.given))
             _check_weights(self.given, self.size)
@@ -91,13 +87,11 @@ class Hopfield:
         """The inverse of `values`, for what a user wrote."""
         low, high = STATES[self.states]
         for stray in values[(values != low) & (values != high)][:1]:
-            raise NnsimError(
-                tr(
-                    "This network's units are {low:g} or {high:g}, and not {stray:g}.",
-                    low=low,
-                    high=high,
-                    stray=stray,
-                )
+            raise refusal(
+                "This network's units are {low:g} or {high:g}, and not {stray:g}.",
+                low=low,
+                high=high,
+                stray=stray,
             )
         return np.asarray(values == high)
 
@@ -152,24 +146,20 @@ class Hopfield:
 
 def _check_weights(weights: Array, size: int) -> None:
     if weights.shape != (size, size):
-        raise NnsimError(
-            tr("The weights must be {size}×{size}: a row and a column for each unit.", size=size)
+        raise refusal(
+            "The weights must be {size}×{size}: a row and a column for each unit.", size=size
         )
     if not np.abs(weights).max() <= DIVERGED:
-        raise NnsimError(tr("A weight must be a number within ±{diverged:g}.", diverged=DIVERGED))
+        raise refusal("A weight must be a number within ±{diverged:g}.", diverged=DIVERGED)
     for i, j in np.argwhere(weights != weights.T)[:1] + 1:
-        raise NnsimError(
-            tr(
-                "The weights must be symmetric, but row {i}, column {j} differs from row {j}, "
-                "column {i}.",
-                i=i,
-                j=j,
-            )
+        raise refusal(
+            "The weights must be symmetric, but row {i}, column {j} differs from row {j}, "
+            "column {i}.",
+            i=i,
+            j=j,
         )
     if (weights.diagonal() < 0).any():
-        raise NnsimError(
-            tr("A unit's weight to itself cannot be negative, or recall may never end.")
-        )
+        raise refusal("A unit's weight to itself cannot be negative, or recall may never end.")
 
 
 def share_stable(size: int, counts: Indices, rng: np.random.Generator) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nnsim.core.coercion import make_plain
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEED, MAX_STEPS
 from nnsim.core.network.network import Network
 from nnsim.language import tr
@@ -59,7 +59,7 @@ class Training:
         require_choice(tr("The optimiser"), self.optimiser, OPTIMISERS)
         for what, value in ((tr("The learning rate η"), self.learning_rate), ("ε", self.epsilon)):
             if not 0 < value < np.inf:
-                raise NnsimError(tr("{what} must be a number greater than 0.", what=what))
+                raise refusal("{what} must be a number greater than 0.", what=what)
         if isinstance(self.batch_size, str):
             require_choice(tr("A batch size that is no count"), self.batch_size, ["all"])
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnsim.core.arrays import Array, Flags, Indices
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 
 from .layer import Layer, Shortcut
@@ -34,7 +34,7 @@ class Dense(Layer):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.veto and not self.f.is_threshold:
-            raise NnsimError(tr("Only step and sign neurons can have a veto."))
+            raise refusal("Only step and sign neurons can have a veto.")
 
     # Its equations
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted
-from nnsim.language import tr
+from nnsim.core.errors import quoted, refusal
 
 
 class FeatureKind(NamedTuple):
@@ -44,7 +43,6 @@ FEATURES = {
         latex=r"\sin {}",
     ),
 }
-KINDS = FEATURES
 
 
 class Feature(NamedTuple):
@@ -67,8 +65,8 @@ class Feature(NamedTuple):
             pattern = re.escape(kind.spelling).replace(r"\{\}", "([1-9][0-9]{0,3})")
             if match := re.fullmatch(pattern, "".join(text.lower().split())):
                 return cls(name, tuple(sorted(int(i) - 1 for i in match.groups())))
-        raise NnsimError(
-            tr("{text} is no feature. Write one like x1^2, x1*x2 or sin(x1).", text=quoted(text))
+        raise refusal(
+            "{text} is no feature. Write one like x1^2, x1*x2 or sin(x1).", text=quoted(text)
         )
 
 

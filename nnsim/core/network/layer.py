@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.errors import refusal, require_choice
 from nnsim.language import tr
 
 from .activations import ACTIVATIONS, Activation
@@ -45,7 +45,7 @@ class Layer(ABC):
         object.__setattr__(self, "matrix", frozen(self.matrix))
         object.__setattr__(self, "links", frozen(self.links, np.bool_))
         if not np.isfinite(self.matrix).all():
-            raise NnsimError(tr("Weights and biases must be finite numbers."))
+            raise refusal("Weights and biases must be finite numbers.")
 
     # Its shape
 

@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, floats, frozen
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
 from nnsim.language import tr
 
@@ -47,45 +47,36 @@ class Network:
     def __post_init__(self) -> None:
         for number, (below, above) in enumerate(pairwise(self.layers), start=2):
             if above.inputs != below.size:
-                raise NnsimError(
-                    tr(
-                        "Layer {number} has {inputs} weights per neuron, but layer {below} has "
-                        "{size} neurons. Give it one weight for each.",
-                        number=number,
-                        inputs=above.inputs,
-                        below=number - 1,
-                        size=below.size,
-                    )
+                raise refusal(
+                    "Layer {number} has {inputs} weights per neuron, but layer {below} has "
+                    "{size} neurons. Give it one weight for each.",
+                    number=number,
+                    inputs=above.inputs,
+                    below=number - 1,
+                    size=below.size,
                 )
         _check_widths(self.sizes)
         check_parameters(self.cells)
         for feature in self.features:
             if max(feature.of) >= self.inputs:
-                raise NnsimError(
-                    tr(
-                        "The feature {feature} needs input {of}. Layer 1 should have a weight "
-                        "for each input, and then one for each feature.",
-                        feature=feature,
-                        of=max(feature.of) + 1,
-                    )
+                raise refusal(
+                    "The feature {feature} needs input {of}. Layer 1 should have a weight "
+                    "for each input, and then one for each feature.",
+                    feature=feature,
+                    of=max(feature.of) + 1,
                 )
         if self.scaling is not None and self.scaling.scales.shape != (self.inputs,):
-            raise NnsimError(
-                tr(
-                    "The scaling needs {inputs} offsets and scales, one per input.",
-                    inputs=self.inputs,
-                )
+            raise refusal(
+                "The scaling needs {inputs} offsets and scales, one per input.", inputs=self.inputs
             )
         scaling = self.output_scaling
         if scaling is not None and scaling.scales.shape != (self.output.size,):
-            raise NnsimError(
-                tr(
-                    "The output scaling needs {outputs} offsets and scales, one per output.",
-                    outputs=self.output.size,
-                )
+            raise refusal(
+                "The output scaling needs {outputs} offsets and scales, one per output.",
+                outputs=self.output.size,
             )
         if len(set(self.features)) < len(self.features):
-            raise NnsimError(tr("A feature is given twice. Remove one."))
+            raise refusal("A feature is given twice. Remove one.")
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:

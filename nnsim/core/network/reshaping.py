@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.core.errors import refusal
 
 from .dense import Dense
 from .features import Feature
@@ -63,13 +62,11 @@ def with_source(
 ) -> Network:
     """Let layer `number` read an earlier layer past those between, or itself a step later."""
     if not (0 <= source < number - 1 or source == number) or not 0 < number <= network.depth:
-        raise NnsimError(
-            tr(
-                "Layer {number} cannot have a shortcut from layer {source}. A shortcut skips at "
-                "least one layer; the inputs are layer 0.",
-                number=number,
-                source=source,
-            )
+        raise refusal(
+            "Layer {number} cannot have a shortcut from layer {source}. A shortcut skips at "
+            "least one layer; the inputs are layer 0.",
+            number=number,
+            source=source,
         )
     columns = _columns(network)
     reads = columns[number].reads
@@ -106,7 +103,7 @@ def _keep(network: Network, number: int, kept: list[int | None], how: Initialisa
     columns, features = _columns(network), list(network.features)
     if number == 0:
         if not kept:
-            raise NnsimError(tr("A network needs at least one input."))
+            raise refusal("A network needs at least one input.")
         # A feature goes when one of its inputs does.
         now = {old: new for new, old in enumerate(kept)}
         alive = [(j, f) for j, f in enumerate(features, network.inputs) if now.keys() >= set(f.of)]

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices, frozen
-from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.core.errors import refusal
 
 NUMBERS_AT_ONCE = 2**20
 
@@ -22,11 +21,9 @@ class Scaling:
         object.__setattr__(self, "offsets", frozen(self.offsets))
         object.__setattr__(self, "scales", frozen(self.scales))
         if self.offsets.shape != self.scales.shape:
-            raise NnsimError(
-                tr("The scaling needs one offset and one scale for each of its numbers.")
-            )
+            raise refusal("The scaling needs one offset and one scale for each of its numbers.")
         if not (np.isfinite([self.offsets, self.scales]).all() and (self.scales > 0).all()):
-            raise NnsimError(tr("Offsets must be finite numbers, and scales greater than 0."))
+            raise refusal("Offsets must be finite numbers, and scales greater than 0.")
 
     @classmethod
     def dividing(cls, inputs: int, by: float) -> "Scaling":
@@ -43,7 +40,7 @@ class Scaling:
             )
             spread = np.sqrt(squares / len(rows))
         if not np.isfinite(spread).all():
-            raise NnsimError(tr("The numbers are too large to standardise."))
+            raise refusal("The numbers are too large to standardise.")
         return cls(mean, np.where(spread > 1e-12 * np.abs(mean), spread, 1.0))
 
     @property

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.rules import RULES
 from nnsim.gui.base.hub import Hub
@@ -61,9 +61,7 @@ class PlanControls:
     def plan(self) -> ExperimentPlan:
         chosen = [(choice.key, values.text()) for choice, values in self.factors if choice.key]
         if len(dict(chosen)) < len(chosen):
-            raise NnsimError(
-                tr("The same thing is varied twice. Give all its values in one place.")
-            )
+            raise refusal("The same thing is varied twice. Give all its values in one place.")
         epochs = parse_whole(self.epochs.text()) if self.epochs.text().strip() else None
         factors = {key: parse_values(key, text) for key, text in chosen}
         return ExperimentPlan(parse_whole(self.seeds.text()), factors, epochs)

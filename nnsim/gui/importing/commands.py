@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -127,7 +127,7 @@ class Imports:
         window.player.pause()
         try:
             if not isinstance(window.hub.document, Document):
-                raise NnsimError(tr("Weights go into a layered network. Choose File ▸ New first."))
+                raise refusal("Weights go into a layered network. Choose File ▸ New first.")
             window.session.apply(tr("Import weights"), import_weights, path)
         except NnsimError as error:
             dialogs.tell(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.gui.layered.bench import LayeredBench
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
@@ -68,9 +68,7 @@ def _lab(window: MainWindow, title: str) -> Lesson | None:
     window.player.pause()
     try:
         if window.session.lesson is None:
-            raise NnsimError(
-                tr("Open the lab first, or make one with Lessons ▸ Make or edit a lab.")
-            )
+            raise refusal("Open the lab first, or make one with Lessons ▸ Make or edit a lab.")
         return teachers_lab(window.work_with_views())
     except NnsimError as error:
         dialogs.tell(window, title, str(error))

@@ -157,7 +157,7 @@ def vanishing_gradient(case: Case) -> Finding | None:
         return None
     if case.ahead.gain > 0.1 and not case.is_poor(case.ahead.late):
         return None
-    names = ["δ" + case.notation.layer_mark(k) for k in range(1, depth + 1)]
+    names = ["δ" + case.notation.layer_superscript(k) for k in range(1, depth + 1)]
     message = tr(
         "δ shrinks on its way back, from a mean length of {last} at the output to {first} in "
         "layer 1. Each layer multiplies it by its weights and by f′, so the first layers barely "

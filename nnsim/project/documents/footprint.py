@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from nnsim.core.data.samples import MANY_CELLS, Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_WORK_BYTES
-from nnsim.language import tr
 from nnsim.project.lessons.work import AnyDocument
 
 from .layered import Document
@@ -52,14 +51,12 @@ def has_room(documents: Iterable[AnyDocument]) -> bool:
 
 def require_room(size: int) -> None:
     if size > MAX_WORK_BYTES:
-        raise NnsimError(
-            tr(
-                "The samples and networks would come to {size:,} MB, and one file holds "
-                "{most:,} MB. Each part of a lab whose samples were changed counts them again. "
-                "Use fewer samples or fewer parts.",
-                size=-(-size // 2**20),
-                most=MAX_WORK_BYTES >> 20,
-            )
+        raise refusal(
+            "The samples and networks would come to {size:,} MB, and one file holds "
+            "{most:,} MB. Each part of a lab whose samples were changed counts them again. "
+            "Use fewer samples or fewer parts.",
+            size=-(-size // 2**20),
+            most=MAX_WORK_BYTES >> 20,
         )
 
 

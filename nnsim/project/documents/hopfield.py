@@ -6,25 +6,22 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.arrays import Flags, frozen
-from nnsim.core.errors import require_choice
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.hopfield.recall import Recall
 from nnsim.language import tr
+
+from .base import BaseDocument
 
 VIEWS = ("capacity", "ring")
 
 
 @dataclass(frozen=True, eq=False)
-class HopfieldDocument:
+class HopfieldDocument(BaseDocument):
+    kind, label, saved_views = "hopfield", tr("a Hopfield network"), VIEWS
+
     recall: Recall
     step: int = 0
     end: int = 0  # the furthest step so far
-    notes: str = ""
-    views: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        for view in self.views:
-            require_choice(tr("The view"), view, VIEWS)
 
     @classmethod
     def of(cls, network: Hopfield, probe: Flags | None = None) -> "HopfieldDocument":

@@ -18,6 +18,8 @@ from nnsim.core.replay.timeline import Timeline
 from nnsim.language import tr
 from nnsim.text.notation import BIAS_FORMS, Notation
 
+from .base import BaseDocument
+
 VIEWS = (
     *("hidden_space", "error_surface", "curves", "space_3d", "unrolled", "samples", "trace"),
     *("matrix", "collapse", "batching", "results", "truth_table", "pictures", "diagnosis"),
@@ -27,19 +29,18 @@ _PACE = ("learning_rate", "momentum", "batch_size", "order", "seed", "max_epochs
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class Document(BaseDocument):
+    kind, label, saved_views = "layers", tr("a layered network"), VIEWS
+
     state: State
     timeline: Timeline
     # These do not affect training, so the timeline does not rewind them.
     bias_form: str = "bias"
     initialisation: Initialisation = field(default_factory=Initialisation)
-    notes: str = ""
-    views: tuple[str, ...] = ()  # those that the window brings forward on opening
 
     def __post_init__(self) -> None:
         require_choice(tr("The way to write the bias"), self.bias_form, BIAS_FORMS)
-        for view in self.views:
-            require_choice(tr("The view"), view, VIEWS)
+        super().__post_init__()
 
     @classmethod
     def of(cls, state: State, **rest: Any) -> "Document":
@@ -94,12 +95,10 @@ class Document:
         return None if self.cycle is None else "cycling"
 
     def same_work(self, other: "Document") -> bool:
-        """Equal but for the place on the timeline, so that no work lies between the two."""
         keys = ("timeline", "bias_form", "initialisation", "notes")
         return all(getattr(self, key) == getattr(other, key) for key in keys)
 
     def numbers_besides(self, other: "Document") -> int:
-        """About how many numbers it keeps in memory that `other` does not."""
         numbers = self.segment.numbers
         numbers += self.segment.numbers_held if self.segment is not other.segment else 0
         pairs = ((self.data.inputs, other.data.inputs), (self.data.targets, other.data.targets))
@@ -133,7 +132,6 @@ class Document:
         return replace(self, state=state, timeline=Timeline.starting(state))
 
     def at(self, step: int) -> "Document":
-        """The same document, showing another moment of its timeline."""
         step = whole(tr("The step"), min(max(step, self.timeline.start), self.timeline.end))
         if step == self.state.step:
             return self

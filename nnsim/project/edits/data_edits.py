@@ -8,7 +8,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe, check_data_size
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
@@ -130,7 +130,7 @@ def recode_targets(document: Document, levels: tuple[float, float]) -> Document:
     """Write the two classes with another pair of values, such as −1 and +1."""
     data, classes = document.data, document.state.classes
     if classes is None:
-        raise NnsimError(tr("The targets take more than two values, so they are not classes."))
+        raise refusal("The targets take more than two values, so they are not classes.")
     targets = np.where(data.targets == classes.high, levels[1], levels[0])
     if np.array_equal(targets, data.targets):
         return document
@@ -141,7 +141,7 @@ def recode_inputs(document: Document, levels: tuple[float, float]) -> Document:
     data = document.data
     values = np.unique(data.inputs)
     if len(values) != 2:
-        raise NnsimError(tr("Only inputs that take two values, as a gate's do, can be rewritten."))
+        raise refusal("Only inputs that take two values, as a gate's do, can be rewritten.")
     if tuple(values) == levels:
         return document
     inputs = np.where(data.inputs == values[1], levels[1], levels[0])

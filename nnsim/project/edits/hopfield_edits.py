@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.arrays import Flags
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import refusal, require_range
 from nnsim.core.hopfield import letters
 from nnsim.core.hopfield.network import Hopfield, check_grid
 from nnsim.core.limits import MAX_PATTERNS
@@ -41,9 +41,7 @@ def resize(document: HopfieldDocument, rows: int, columns: int) -> HopfieldDocum
     if rows * columns == network.size and network.rows == 1:
         return document.edited(columns=columns)  # a plain list of units, folded into a grid
     if network.given is not None:
-        raise NnsimError(
-            tr("Weights set by hand fit only this grid. Store the memories again first.")
-        )
+        raise refusal("Weights set by hand fit only this grid. Store the memories again first.")
     old = np.vstack([document.probe, network.memories]).reshape(-1, network.rows, network.columns)
     new = letters.resampled(old, rows, columns).reshape(len(old), -1)
     order = network.order if isinstance(network.order, str) else "index"
@@ -93,13 +91,11 @@ def set_weights(
     weights = document.network.weights.copy()
     for (i, j), value in values.items():
         if values.get((j, i), value) != value:
-            raise NnsimError(
-                tr(
-                    "The matrix must stay symmetric, but row {i}, column {j} would differ from "
-                    "row {j}, column {i}.",
-                    i=i + 1,
-                    j=j + 1,
-                )
+            raise refusal(
+                "The matrix must stay symmetric, but row {i}, column {j} would differ from "
+                "row {j}, column {i}.",
+                i=i + 1,
+                j=j + 1,
             )
         weights[i, j] = weights[j, i] = value + 0.0
     same = np.array_equal(weights, document.network.weights)

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from nnsim.core.analysis import linear
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, check_data_size
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.features import Feature
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 
 from .weight_edits import is_mcculloch_pitts, with_layer
@@ -74,7 +73,7 @@ def insert_layer(document: Document, number: int) -> Document:
 
 def remove_layer(document: Document, number: int) -> Document:
     if not 0 < number < document.network.depth:
-        raise NnsimError(tr("A network needs at least one input and one output neuron."))
+        raise refusal("A network needs at least one input and one output neuron.")
     return document.edited(network=reshaping.remove_layer(document.network, number, _how(document)))
 
 
@@ -84,12 +83,8 @@ def set_features(document: Document, features: Sequence[Feature]) -> Document:
         return document
     for feature in features:
         if max(feature.of) >= network.inputs:
-            raise NnsimError(
-                tr(
-                    "The feature {feature} needs input {of}.",
-                    feature=feature,
-                    of=max(feature.of) + 1,
-                )
+            raise refusal(
+                "The feature {feature} needs input {of}.", feature=feature, of=max(feature.of) + 1
             )
     return document.edited(network=reshaping.with_features(network, features, _how(document)))
 
@@ -105,7 +100,7 @@ def set_source(document: Document, number: int, source: int, present: bool) -> D
 def draw_link(document: Document, start: NeuronIndex, end: NeuronIndex) -> Document:
     """One link: a cut one restored, a shortcut, or feedback within a layer."""
     if end.layer == 0 or start.layer > end.layer:
-        raise NnsimError(tr("A link runs to a neuron of a later layer, or of the same layer."))
+        raise refusal("A link runs to a neuron of a later layer, or of the same layer.")
     new = start.layer not in document.network.wiring.blocks(end.layer)
     if new:
         document = set_source(document, end.layer, start.layer, True)

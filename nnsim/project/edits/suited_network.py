@@ -7,7 +7,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
@@ -125,15 +125,12 @@ def use_table(document: Document, data: Data) -> Document:
     """Other samples for the same weights, scaling and settings."""
     network = document.network
     if not fits(network, data):
-        raise NnsimError(
-            tr(
-                "The table has {inputs} and needs {outputs}, but the network has {present} and "
-                "{size}.",
-                inputs=counted(data.inputs.shape[1], "input"),
-                outputs=counted(data.targets.shape[1], "output"),
-                present=network.inputs,
-                size=network.output.size,
-            )
+        raise refusal(
+            "The table has {inputs} and needs {outputs}, but the network has {present} and {size}.",
+            inputs=counted(data.inputs.shape[1], "input"),
+            outputs=counted(data.targets.shape[1], "output"),
+            present=network.inputs,
+            size=network.output.size,
         )
     known = document.data.names
     for old, new, text in (

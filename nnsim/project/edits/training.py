@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from nnsim.core.coercion import whole
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_STEPS
@@ -61,11 +61,9 @@ def train(document: Document, *, steps: int | None = None, epochs: int | None = 
     With neither, the document's own epoch limit holds. Divergence always ends training.
     """
     if not isinstance(document, Document):
-        raise NnsimError(
-            tr("A Hopfield network is not trained in steps: it stores its patterns at once.")
-        )
+        raise refusal("A Hopfield network is not trained in steps: it stores its patterns at once.")
     if steps is not None and epochs is not None:
-        raise NnsimError(tr("Give a number of steps or a number of epochs, not both."))
+        raise refusal("Give a number of steps or a number of epochs, not both.")
     if steps is not None:
         steps = whole(tr("The number of steps"), steps)
         require_range(tr("The number of steps"), steps, 0, MAX_STEPS)

@@ -10,7 +10,7 @@ from nnsim.core.analysis.linear import bowl
 from nnsim.core.coercion import require_known
 from nnsim.core.data.samples import Data, Names
 from nnsim.core.data.split import Split
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.state import State
 from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.activations import ACTIVATIONS
@@ -121,9 +121,9 @@ def set_output_scaling(document: Document, standard: bool) -> Document:
         raw = replace(network, output_scaling=None)
         return document if network.output_scaling is None else document.edited(network=raw)
     if not len(data):
-        raise NnsimError(tr("There are no samples to find a mean and a spread from."))
+        raise refusal("There are no samples to find a mean and a spread from.")
     if data.names.classes or set(data.target_values) <= set(network.output.f.levels):
-        raise NnsimError(tr("These targets are classes. Only a quantity is scaled."))
+        raise refusal("These targets are classes. Only a quantity is scaled.")
     scaling = Scaling.standard(data.targets, document.state.split.training_rows)
     return document.edited(network=replace(network, output_scaling=scaling))
 
@@ -131,7 +131,7 @@ def set_output_scaling(document: Document, standard: bool) -> Document:
 def set_scaling(document: Document, standard: bool) -> Document:
     """Standardise the inputs by the training part, or take them raw. The weights stay."""
     if standard and not len(document.data):
-        raise NnsimError(tr("There are no samples to find a mean and a spread from."))
+        raise refusal("There are no samples to find a mean and a spread from.")
     scaling = fitted_scaling(document.data, document.state.split) if standard else None
     if scaling is document.network.scaling:
         return document
@@ -190,7 +190,7 @@ def use_best(document: Document) -> Document:
     """Take the weights kept in the pocket, or those with the lowest validation error."""
     network, best = document.network, document.state.best
     if best is None:
-        raise NnsimError(tr("No best weights have been kept. Train with pocket or patience set."))
+        raise refusal("No best weights have been kept. Train with pocket or patience set.")
     if np.array_equal(best.parameters, network.flat()):
         return document
     return document.edited(network=network.with_flat(best.parameters))
@@ -199,9 +199,7 @@ def use_best(document: Document) -> Document:
 def use_least_squares(document: Document) -> Document:
     shape, layer = bowl(document.state), document.network.output
     if shape is None:
-        raise NnsimError(
-            tr("Only one linear layer with a squared loss has a least-squares optimum.")
-        )
+        raise refusal("Only one linear layer with a squared loss has a least-squares optimum.")
     return with_layer(document, 1, matrix=np.where(layer.links, shape.optimum, layer.matrix))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.data.split import PARTS
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.learning.curves import sample_errors
 from nnsim.core.learning.ensemble import Ensemble, ensemble_key
 from nnsim.core.learning.preconditions import misfit
@@ -72,11 +72,9 @@ class Experiment:
             and plan.seeds > 1
             and "initial_range" not in plan.factors
         ):
-            raise NnsimError(
-                tr(
-                    "These starting weights are the same for every seed. Choose a random method "
-                    "under Initialise."
-                )
+            raise refusal(
+                "These starting weights are the same for every seed. Choose a random method "
+                "under Initialise."
             )
         bases = {}
         for setting in plan.settings:

@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.errors import quoted, refusal, require_choice, require_range
 from nnsim.core.learning.rules import RULES
 from nnsim.core.limits import MAX_STEPS
 from nnsim.core.network.activations import ACTIVATIONS
@@ -48,7 +48,7 @@ def _name(what: str, choices: Mapping[str, object]) -> Callable[[str], str]:
 
 def _width(document: Document, size: int) -> Document:
     if document.network.depth == 1:
-        raise NnsimError(tr("Width is that of the hidden layers, and this network has none."))
+        raise refusal("Width is that of the hidden layers, and this network has none.")
     for k in range(1, document.network.depth):
         document = shape_edits.resize_layer(document, k, size)
     return document
@@ -95,21 +95,17 @@ def parse_values(key: str, text: str) -> list[Value]:
     words = [word.strip(",") for word in re.findall(r"[^\s;]+", text) if word.strip(",")]
     if len(words) == 1:
         if FACTORS[key].parse is parse_number and re.fullmatch(r"[0-9]+,[0-9]+", words[0]):
-            raise NnsimError(
-                tr(
-                    "{words} could be one value or two. Put a space between values, and write a "
-                    "decimal with a point.",
-                    words=quoted(words[0]),
-                )
+            raise refusal(
+                "{words} could be one value or two. Put a space between values, and write a "
+                "decimal with a point.",
+                words=quoted(words[0]),
             )
         words = words[0].split(",")
     if not words:
-        raise NnsimError(
-            tr(
-                "{label} needs values, such as {example}.",
-                label=FACTORS[key].label,
-                example=FACTORS[key].example,
-            )
+        raise refusal(
+            "{label} needs values, such as {example}.",
+            label=FACTORS[key].label,
+            example=FACTORS[key].example,
         )
     return list(dict.fromkeys(map(FACTORS[key].parse, words)))
 
@@ -148,15 +144,11 @@ class ExperimentPlan:
             document = FACTORS[key].apply(document, value)
         state = document.state
         if "momentum" in self.factors and not state.optimiser.plain:
-            raise NnsimError(
-                tr(
-                    "{name} has no momentum to vary. Choose the plain optimiser in Settings.",
-                    name=state.optimiser.label,
-                )
+            raise refusal(
+                "{name} has no momentum to vary. Choose the plain optimiser in Settings.",
+                name=state.optimiser.label,
             )
         only_gradient = self.factors.keys() & {"momentum", "weight_decay"}
         if only_gradient and "rule" not in self.factors and not state.rule.gradient:
-            raise NnsimError(
-                tr("Momentum and weight decay are for gradient descent. Choose such a rule.")
-            )
+            raise refusal("Momentum and weight decay are for gradient descent. Choose such a rule.")
         return document

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -94,12 +94,10 @@ def export(
         elif entry.write_hopfield is not None:
             notes = entry.write_hopfield(document, out)
         else:
-            raise NnsimError(
-                tr(
-                    "The {label} export cannot express a Hopfield network, which repeats its "
-                    "updates until it settles. Export a NumPy script instead.",
-                    label=entry.label,
-                )
+            raise refusal(
+                "The {label} export cannot express a Hopfield network, which repeats its "
+                "updates until it settles. Export a NumPy script instead.",
+                label=entry.label,
             )
     if path.name in ("numpy.py", "torch.py", "json.py"):
         notes.append(
@@ -117,10 +115,8 @@ def _kind_of(path: Path) -> str:
         if entry.suffix == path.suffix.lower():
             return kind
     suffixes = ", ".join(dict.fromkeys(entry.suffix for entry in FORMATS.values()))
-    raise NnsimError(
-        tr(
-            "{name} names no format. End it with one of: {suffixes}.",
-            name=quoted(path.name),
-            suffixes=suffixes,
-        )
+    raise refusal(
+        "{name} names no format. End it with one of: {suffixes}.",
+        name=quoted(path.name),
+        suffixes=suffixes,
     )

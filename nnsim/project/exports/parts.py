@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from nnsim.core.arrays import Array, Flags
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
 from nnsim.language import tr
@@ -93,5 +93,5 @@ def spelling(layer: Layer, code: str) -> str:
 def expressed(what: object, code: Code | None) -> Code:
     """`code` is how a table's entry says that a format writes it, if it says."""
     if not code:
-        raise NnsimError(tr("This format cannot express {label}. Choose another.", label=what))
+        raise refusal("This format cannot express {label}. Choose another.", label=what)
     return code

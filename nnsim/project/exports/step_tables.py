@@ -7,7 +7,7 @@ from math import ceil, isfinite
 import numpy as np
 
 from nnsim.core.data.samples import Names
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.state import State
 from nnsim.core.learning.trainer import Trainer
 from nnsim.core.replay.segment import Segment
@@ -143,7 +143,7 @@ def _figures(state: State) -> dict[str, float | None]:
 
 def _trained(document: Document) -> list[Span]:
     if document.timeline.end == document.timeline.start:
-        raise NnsimError(tr("There are no training steps to export. Train the network first."))
+        raise refusal("There are no training steps to export. Train the network first.")
     return list(document.timeline.spans())
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.limits import MAX_STEPS
 from nnsim.language import tr
@@ -42,7 +42,7 @@ def read(entry: schema.HopfieldFileEntry) -> HopfieldDocument:
         # Without memories, the weights or the probe say how many units there are.
         size = len(raw.weights or (entry.recall.probe if entry.recall else ()))
         if not raw.patterns and not size:
-            raise NnsimError(tr("Give it patterns to store, or weights."))
+            raise refusal("Give it patterns to store, or weights.")
         network = network_of(
             matrix_of("patterns", raw.patterns, None, None if raw.patterns else size),
             raw.states and raw.states.lower(),

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.errors import quoted, refusal, require_choice, require_range
 from nnsim.language import tr
 from nnsim.project.documents.footprint import footprint, is_packed, require_room
 from nnsim.project.documents.layered import Document
@@ -43,10 +43,10 @@ class _Inner:
         if (shared := raw.pop("data_of", None)) is not None:
             require_choice("data_of", str(shared), self._data)
         for key in raw.keys() & {"format", "version", "lesson", "attempt"}:
-            raise NnsimError(tr("The key {key} belongs at the top of the file.", key=quoted(key)))
+            raise refusal("The key {key} belongs at the top of the file.", key=quoted(key))
         document = self._read(raw, None if shared is None else self._data[shared])
         if type(document) is not self._kind:
-            raise NnsimError(tr("A lesson's networks must all be Hopfield networks, or none."))
+            raise refusal("A lesson's networks must all be Hopfield networks, or none.")
         if isinstance(document, Document):
             self._data[name] = document.data
         self._documents.append(document)
@@ -62,7 +62,7 @@ def read(
 ) -> Work:
     if lesson is None:
         if attempt is not None:
-            raise NnsimError(tr("attempt: There is no lesson for it to be an attempt at."))
+            raise refusal("attempt: There is no lesson for it to be an attempt at.")
         return Work(outer)
     inner = _Inner(outer, read_document)
     with place("lesson"):
@@ -109,13 +109,11 @@ def _lesson(entry: LessonEntry, outer: Any, inner: _Inner) -> Lesson:
 
 def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
     for key in items.keys() - {str(k + 1) for k in range(count)}:
-        raise NnsimError(
-            tr(
-                "{what}: {key} should be a number from 1 to {count}.",
-                what=what,
-                key=quoted(key),
-                count=count,
-            )
+        raise refusal(
+            "{what}: {key} should be a number from 1 to {count}.",
+            what=what,
+            key=quoted(key),
+            count=count,
         )
     return {int(key) - 1: item for key, item in items.items()}
 

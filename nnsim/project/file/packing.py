@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DATA_CELLS
 from nnsim.language import tr
 
@@ -41,14 +41,12 @@ def unpack(entry: Packed) -> Array:
     try:
         raw = stream.decompress(base64.b64decode(entry.packed, validate=True), size + 1)
     except (binascii.Error, zlib.error, ValueError):
-        raise NnsimError(tr("The packed numbers are damaged.")) from None
+        raise refusal("The packed numbers are damaged.") from None
     if len(raw) != size or not stream.eof:
-        raise NnsimError(
-            tr(
-                "The packed numbers do not fill {rows:,} rows of {columns:,}.",
-                rows=rows,
-                columns=columns,
-            )
+        raise refusal(
+            "The packed numbers do not fill {rows:,} rows of {columns:,}.",
+            rows=rows,
+            columns=columns,
         )
     return np.frombuffer(raw, kind).reshape(rows, columns)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Recipe
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.core.learning.settings import Training
 from nnsim.core.learning.state import Progress
 from nnsim.core.network.initialisation import Initialisation
@@ -39,36 +39,29 @@ def parse(content: bytes | str) -> object:
         raise
     except json.JSONDecodeError as error:
         if not error.doc.strip():
-            raise NnsimError(tr("The file is empty.")) from None
-        raise NnsimError(
-            tr(
-                "line {line}, column {column}: The file is damaged or is not JSON ({reason}).",
-                line=error.lineno,
-                column=error.colno,
-                reason=error.msg[0].lower() + error.msg[1:].removesuffix(" at"),
-            )
+            raise refusal("The file is empty.") from None
+        raise refusal(
+            "line {line}, column {column}: The file is damaged or is not JSON ({reason}).",
+            line=error.lineno,
+            column=error.colno,
+            reason=error.msg[0].lower() + error.msg[1:].removesuffix(" at"),
         ) from None
     except UnicodeDecodeError as error:
-        raise NnsimError(
-            tr(
-                "byte {start}: The file is not Unicode text. If it is an nnsim file, save it as "
-                "UTF-8.",
-                start=error.start,
-            )
+        raise refusal(
+            "byte {start}: The file is not Unicode text. If it is an nnsim file, save it as UTF-8.",
+            start=error.start,
         ) from None
     except (RecursionError, ValueError):
-        raise NnsimError(
-            tr("The file nests too deeply, or holds a number too long to read.")
-        ) from None
+        raise refusal("The file nests too deeply, or holds a number too long to read.") from None
 
 
 def _keys(pairs: list[tuple[str, Any]]) -> dict[str, object]:
     entries: dict[str, object] = {}
     for key, value in pairs:
         if key.lower() in entries:
-            raise NnsimError(tr("The key {key} is given twice. Remove one.", key=quoted(key)))
+            raise refusal("The key {key} is given twice. Remove one.", key=quoted(key))
         if not key.isprintable():
-            raise NnsimError(tr("The key {ascii} is unknown.", ascii=quoted(ascii(key)[1:-1])))
+            raise refusal("The key {ascii} is unknown.", ascii=quoted(ascii(key)[1:-1]))
         counts = isinstance(value, list) and key.lower() in ("lengths", "order")
         entries[key.lower()] = list(map(_whole, value)) if counts else _whole(value)
     return entries
@@ -102,11 +95,9 @@ def convert(raw: object, kind: type[Any]) -> Any:
         problem = problem.replace("got a number", "got a decimal")
         raise NnsimError(f"{_place(path)}{problem[:200].removesuffix('.')}.") from None
     except UnicodeEncodeError as error:
-        raise NnsimError(
-            tr(
-                "The text {ascii} holds half of a character. Retype it.",
-                ascii=quoted(ascii(error.object)[1:-1]),
-            )
+        raise refusal(
+            "The text {ascii} holds half of a character. Retype it.",
+            ascii=quoted(ascii(error.object)[1:-1]),
         ) from None
 
 
@@ -136,12 +127,10 @@ def settings_of(kind: type[S], raw: schema.Settings) -> S:
     names = [field.name for field in fields(kind)]
     for key in raw:
         if key not in names:
-            raise NnsimError(
-                tr(
-                    "The key {key} is unknown. The keys are: {names}.",
-                    key=quoted(key),
-                    names=", ".join(names),
-                )
+            raise refusal(
+                "The key {key} is unknown. The keys are: {names}.",
+                key=quoted(key),
+                names=", ".join(names),
             )
     lowered = {
         key: value.lower() if isinstance(value, str) else value for key, value in raw.items()
@@ -157,27 +146,21 @@ def matrix_of(
         if isinstance(rows, schema.Packed):
             m, n = packing.shape_of(rows)
             if count not in (None, m) or columns not in (None, n):
-                raise NnsimError(
-                    tr(
-                        "The shape should be {count}×{columns}, not {m}×{n}.",
-                        count=count or m,
-                        columns=columns or n,
-                        m=m,
-                        n=n,
-                    )
+                raise refusal(
+                    "The shape should be {count}×{columns}, not {m}×{n}.",
+                    count=count or m,
+                    columns=columns or n,
+                    m=m,
+                    n=n,
                 )
             return _finite(packing.unpack(rows))
         if count is not None and len(rows) != count:
-            raise NnsimError(
-                tr(
-                    "There should be {rows}, not {count}.",
-                    rows=counted(count, "row"),
-                    count=len(rows),
-                )
+            raise refusal(
+                "There should be {rows}, not {count}.", rows=counted(count, "row"), count=len(rows)
             )
         if columns is None:
             if not rows or not rows[0]:
-                raise NnsimError(tr("There should be at least one row, of at least one number."))
+                raise refusal("There should be at least one row, of at least one number.")
             columns = len(rows[0])
         for number, row in enumerate(rows, start=1):
             if len(row) != columns:
@@ -197,5 +180,5 @@ def matrix_of(
 def _finite(matrix: Array) -> Array:
     if not np.isfinite([matrix.min(initial=0), matrix.max(initial=0)]).all():
         r, c = np.argwhere(~np.isfinite(matrix))[0]
-        raise NnsimError(tr("row {r}, column {c}: The number is not finite.", r=r + 1, c=c + 1))
+        raise refusal("row {r}, column {c}: The number is not finite.", r=r + 1, c=c + 1)
     return matrix

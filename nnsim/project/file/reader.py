@@ -12,7 +12,7 @@ from nnsim.core.arrays import Array, frozen
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, Recipe
 from nnsim.core.data.split import split
-from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.errors import quoted, refusal, require_choice, require_range
 from nnsim.core.learning.optimisers import NO_MEMORY, OPTIMISERS, Memory
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.settings import Training, default_rule
@@ -57,16 +57,12 @@ def read_work(path: Path) -> Work:
 def saved_bytes(path: Path, most: int = MAX_SAVED_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise NnsimError(tr("This is not a file."))
+            raise refusal("This is not a file.")
         if path.stat().st_size > most:
-            raise NnsimError(
-                tr("The file is larger than the limit of {most:,} MB.", most=most >> 20)
-            )
+            raise refusal("The file is larger than the limit of {most:,} MB.", most=most >> 20)
         return path.read_bytes()
     except OSError as error:
-        raise NnsimError(
-            tr("The file cannot be read: {strerror}.", strerror=error.strerror)
-        ) from error
+        raise refusal("The file cannot be read: {strerror}.", strerror=error.strerror) from error
 
 
 def parse_work(content: bytes | str, history: bool = True) -> Work:
@@ -75,16 +71,14 @@ def parse_work(content: bytes | str, history: bool = True) -> Work:
         require_range(tr("The number of values written out"), content.count(b","), 0, MOST_COMMAS)
     raw = parse(content)
     if not isinstance(raw, dict) or str(raw.get("format")).lower() != schema.FORMAT:
-        raise NnsimError(tr('This is not an nnsim file: it lacks "format": "nnsim".'))
+        raise refusal('This is not an nnsim file: it lacks "format": "nnsim".')
     version = raw.get("version")
     if isinstance(version, int) and version > schema.VERSION:
-        raise NnsimError(
-            tr(
-                "The file has format version {version}, and this nnsim reads up to version "
-                "{newest}. Open it with a newer nnsim.",
-                version=version,
-                newest=schema.VERSION,
-            )
+        raise refusal(
+            "The file has format version {version}, and this nnsim reads up to version "
+            "{newest}. Open it with a newer nnsim.",
+            version=version,
+            newest=schema.VERSION,
         )
 
     def inner(keys: schema.Settings, data: Data | None) -> AnyDocument:
@@ -128,9 +122,7 @@ def _document(raw: schema.Settings, data: Data | None, history: bool) -> AnyDocu
 def _mask(key: str, rows: schema.Matrix, shape: tuple[int, ...]) -> Array:
     mask = matrix_of(key, rows, *shape)
     if not np.isin(mask, [0, 1]).all():
-        raise NnsimError(
-            tr("{key}: Write 1 for a link and 0 for a cut one, and nothing else.", key=key)
-        )
+        raise refusal("{key}: Write 1 for a link and 0 for a cut one, and nothing else.", key=key)
     return mask
 
 
@@ -142,12 +134,10 @@ def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Dense:
     m, biases = len(weights), None
     if entry.biases is not None:
         if len(entry.biases) != m:
-            raise NnsimError(
-                tr(
-                    "biases: There should be {m}, one per neuron, not {count}.",
-                    m=m,
-                    count=len(entry.biases),
-                )
+            raise refusal(
+                "biases: There should be {m}, one per neuron, not {count}.",
+                m=m,
+                count=len(entry.biases),
             )
         biases = matrix_of("biases", [entry.biases])[0]
     skippable = [str(source) for source in range(len(sizes) - 1)]
@@ -157,19 +147,15 @@ def _layer(entry: schema.LayerEntry, sizes: list[int]) -> Dense:
             if skippable
             else tr("This layer can have none.")
         )
-        raise NnsimError(
-            tr(
-                "shortcuts: {key} is no layer that a shortcut can come from. {advice}",
-                key=quoted(key),
-                advice=advice,
-            )
+        raise refusal(
+            "shortcuts: {key} is no layer that a shortcut can come from. {advice}",
+            key=quoted(key),
+            advice=advice,
         )
     for key in entry.shortcut_masks.keys() - entry.shortcuts.keys():
-        raise NnsimError(
-            tr("shortcut_masks: There are no shortcuts from layer {key}.", key=quoted(key))
-        )
+        raise refusal("shortcut_masks: There are no shortcuts from layer {key}.", key=quoted(key))
     if entry.recurrent is None and entry.recurrent_mask is not None:
-        raise NnsimError(tr("recurrent_mask: There is no recurrent matrix to mask."))
+        raise refusal("recurrent_mask: There is no recurrent matrix to mask.")
     shortcuts = {
         int(key): matrix_of(f"shortcuts: {key}", entry.shortcuts[key], m, sizes[int(key)])
         for key in skippable
@@ -225,13 +211,13 @@ def _data(entry: schema.DataEntry, network: Network) -> Data:
     shape = network.inputs, network.output.size
     if recipe is not None and entry.inputs is None and entry.targets is None:
         if dataset(recipe.name).fitting(*shape) != shape:
-            raise NnsimError(
-                tr("recipe: {name} cannot be made for this network's shape.", name=recipe.name)
+            raise refusal(
+                "recipe: {name} cannot be made for this network's shape.", name=recipe.name
             )
         return generate(recipe, *shape, network.output.f.levels)
     if entry.inputs is None or entry.targets is None:
-        raise NnsimError(
-            tr('The key "{key}" is missing.', key="inputs" if entry.inputs is None else "targets")
+        raise refusal(
+            'The key "{key}" is missing.', key="inputs" if entry.inputs is None else "targets"
         )
     inputs = matrix_of("inputs", entry.inputs, None, shape[0])
     targets = matrix_of("targets", entry.targets, None, shape[1])
@@ -240,7 +226,7 @@ def _data(entry: schema.DataEntry, network: Network) -> Data:
     test_rows = entry.test_rows and (entry.test_rows[0] - 1, entry.test_rows[1])
     gaps = None if entry.gaps is None else matrix_of("gaps", entry.gaps, *inputs.shape)
     if gaps is not None and not np.isin(gaps, [0, 1]).all():
-        raise NnsimError(tr("gaps: Write 1 for a cell that was filled and 0 for any other."))
+        raise refusal("gaps: Write 1 for a cell that was filled and 0 for any other.")
     filled = None if gaps is None else gaps == 1
     return Data(inputs, targets, recipe, lengths, names, entry.image, test_rows, filled)
 
@@ -248,7 +234,7 @@ def _data(entry: schema.DataEntry, network: Network) -> Data:
 def _flat(key: str, matrices: list[schema.Matrix], network: Network) -> Array:
     """A number for each cell of each layer's matrix."""
     if len(matrices) != network.depth:
-        raise NnsimError(tr("{key}: There should be one matrix for each layer.", key=key))
+        raise refusal("{key}: There should be one matrix for each layer.", key=key)
     parts = zip(matrices, network.layers, strict=True)
     return frozen(
         np.concatenate([matrix_of(key, rows, *x.matrix.shape).ravel() for rows, x in parts])
@@ -275,7 +261,7 @@ def _memory(entry: schema.StateEntry, network: Network, name: str) -> Memory:
         for each in OPTIMISERS[name].remembers:
             values[each.name] = _flat(each.name, found.values.get(each.name, []), network)
             if each.squared and (values[each.name] < 0).any():
-                raise NnsimError(tr("{key}: A mean of squares cannot be negative.", key=each.name))
+                raise refusal("{key}: A mean of squares cannot be negative.", key=each.name)
     return Memory(values, found.steps)
 
 
@@ -314,7 +300,7 @@ def _timeline(entry: schema.HistoryEntry, present: State) -> tuple[State, Timeli
         with place(tr("segment {number}", number=number)):
             starts.append(_state(item, starts[-1].data if starts else present.data))
             if number > 1 and starts[-1].step <= starts[-2].step:
-                raise NnsimError(tr("It must start at a later step than the one before it."))
+                raise refusal("It must start at a later step than the one before it.")
     require_range("end", entry.end, starts[-1].step, MAX_STEPS)
     require_range(tr("The present step"), present.step, starts[0].step, entry.end)
     timeline = Timeline(tuple(map(Segment, starts)), entry.end)
@@ -322,12 +308,10 @@ def _timeline(entry: schema.HistoryEntry, present: State) -> tuple[State, Timeli
         first = segment.start.step
         require_range(tr("The number of steps"), end - first, 0, segment.start.steps_left)
         if end > first and (problem := misfit(segment.start)):
-            raise NnsimError(
-                tr(
-                    "segment {number}: It cannot have been trained. {reason}",
-                    number=number,
-                    reason=problem.reason,
-                )
+            raise refusal(
+                "segment {number}: It cannot have been trained. {reason}",
+                number=number,
+                reason=problem.reason,
             )
 
     segment = timeline.segment_at(present.step)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_FILE_BYTES
 from nnsim.language import tr
 from nnsim.project.importing.formats.arff import ArffSource, is_arff
@@ -73,9 +73,7 @@ def read_source(
         if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return _zipped(name, content, rest)
         if content.startswith(_OTHER_KINDS) or _PICKLE.match(content):
-            raise NnsimError(
-                tr("{name} is no kind of table that nnsim reads. Save it as CSV.", name=name)
-            )
+            raise refusal("{name} is no kind of table that nnsim reads. Save it as CSV.", name=name)
         text, used = decode(name, content, encoding)
         del content
         source = _textual(name, text, rest)
@@ -92,9 +90,7 @@ def source_of_text(text: str, progress: Progress | None = None) -> Source:
 
 def _textual(name: str, text: str, progress: Progress) -> Source:
     if _MARKUP.match(text[:200]):
-        raise NnsimError(
-            tr("{name} is JSON, XML or a web page, not a table. Save it as CSV.", name=name)
-        )
+        raise refusal("{name} is JSON, XML or a web page, not a table. Save it as CSV.", name=name)
     lines = split_lines(name, text, part(progress, 0, 0.2))
     if is_arff(lines):
         return ArffSource(name, lines)
@@ -110,9 +106,9 @@ def _zipped(name: str, content: bytes, progress: Progress) -> Source:
     if any(member.endswith(".npy") for member in members):
         return NumpySource(name, archive, progress)
     if "xl/workbook.bin" in members:
-        raise NnsimError(tr("{name} is a binary workbook. Save it as .xlsx or CSV.", name=name))
+        raise refusal("{name} is a binary workbook. Save it as .xlsx or CSV.", name=name)
     if not members & {"xl/workbook.xml", "content.xml"}:
-        raise NnsimError(
-            tr("{name} is an archive, not a table. Unpack it, and open the table in it.", name=name)
+        raise refusal(
+            "{name} is an archive, not a table. Unpack it, and open the table in it.", name=name
         )
     return WorkbookSource(name, content, check_workbook(name, archive, progress))

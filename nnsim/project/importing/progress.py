@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.core.errors import refusal
 
 Progress = Callable[[float], None]  # the share done; it may raise to cancel
 T = TypeVar("T")
@@ -38,8 +37,8 @@ def watched(progress: Progress | None, name: str) -> Iterator[Progress]:
     except _Cancelled as cancelled:
         raise cancelled.reason from None
     except MemoryError:
-        raise NnsimError(
-            tr("{name} does not fit in this computer's memory. Use fewer rows.", name=name)
+        raise refusal(
+            "{name} does not fit in this computer's memory. Use fewer rows.", name=name
         ) from None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import NnsimError, quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.text.notation import listed
 
@@ -56,8 +56,8 @@ class Choices:
             if (count := getattr(self, key)) is None:
                 continue
             if not isinstance(count, Real) or count % 1:
-                raise NnsimError(
-                    tr("{key} is {count}. Give a whole number.", key=key, count=quoted(count))
+                raise refusal(
+                    "{key} is {count}. Give a whole number.", key=key, count=quoted(count)
                 )
             object.__setattr__(self, key, int(float(count)))
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.arrays import Flags, Indices
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.limits import MAX_COLUMNS, MAX_DATA_CELLS, MAX_SAMPLES
 from nnsim.language import tr
 from nnsim.text.decimals import read_number
@@ -176,11 +176,9 @@ def check_size(name: str, rows: int, columns: int) -> None:
         (rows * columns, MAX_DATA_CELLS, "cell"),
     ):
         if count > most:
-            raise NnsimError(
-                tr(
-                    "{name} has {many}, and nnsim takes {most:,}. Use fewer.",
-                    name=name,
-                    many=counted(count, noun),
-                    most=most,
-                )
+            raise refusal(
+                "{name} has {many}, and nnsim takes {most:,}. Use fewer.",
+                name=name,
+                many=counted(count, noun),
+                most=most,
             )

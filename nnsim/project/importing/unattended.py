@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import NnsimError, quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.text.decoding import ENCODINGS
 from nnsim.text.notation import listed
@@ -68,8 +68,8 @@ def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Read
         for name in names:
             column = _column(reading, str(name))
             if roles.setdefault(column, role) != role or (column in targets and role == "ignored"):
-                raise NnsimError(
-                    tr("The column {name} is given two roles. Give it one.", name=quoted(name))
+                raise refusal(
+                    "The column {name} is given two roles. Give it one.", name=quoted(name)
                 )
     # --input or --category on a target says whether it is a quantity or classes.
     kinds = {roles.pop(column) for column in targets & roles.keys()}
@@ -81,8 +81,8 @@ def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Read
 def _column(reading: Reading, name: str) -> int:
     if (column := place_among([each.name for each in reading.columns], name)) is not None:
         return column
-    raise NnsimError(
-        tr("There is no column {name}. Give its name, or its number from 1.", name=quoted(name))
+    raise refusal(
+        "There is no column {name}. Give its name, or its number from 1.", name=quoted(name)
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.arrays import Flags
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
 from nnsim.project.importing.columns.roles import ColumnPlan, make_plan
 from nnsim.project.importing.samples.assembly import assemble, require_columns
@@ -90,8 +90,8 @@ def _require_rows(table: Table) -> None:
     if table.problem:
         raise NnsimError(table.problem)
     if not len(table):
-        raise NnsimError(
-            tr("{name} has names but no samples. Add rows below the header.", name=table.name)
+        raise refusal(
+            "{name} has names but no samples. Add rows below the header.", name=table.name
         )
 
 

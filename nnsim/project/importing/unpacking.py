@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.limits import MAX_FILE_BYTES, MAX_MEMBERS
 from nnsim.language import tr
 
@@ -28,23 +28,18 @@ def undamaged(name: str) -> Iterator[None]:
         # A panic in the workbook library is no Exception, and its class cannot be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        raise NnsimError(
-            tr(
-                "{name} is damaged, cut short or protected by a password. Save or download it "
-                "again.",
-                name=name,
-            )
+        raise refusal(
+            "{name} is damaged, cut short or protected by a password. Save or download it again.",
+            name=name,
         ) from error
 
 
 def too_large(name: str) -> NnsimError:
-    return NnsimError(
-        tr(
-            "{name} holds more than {max_file_bytes} MB, which is the most that nnsim takes. Use "
-            "fewer rows.",
-            name=name,
-            max_file_bytes=MAX_FILE_BYTES // 2**20,
-        )
+    return refusal(
+        "{name} holds more than {max_file_bytes} MB, which is the most that nnsim takes. Use "
+        "fewer rows.",
+        name=name,
+        max_file_bytes=MAX_FILE_BYTES // 2**20,
     )
 
 
@@ -52,7 +47,7 @@ def read_bytes(path: Path, progress: Progress) -> bytes:
     """The file's content, unpacked if it is gzip."""
     try:
         if path.exists() and not path.is_file():
-            raise NnsimError(tr("{name} is not a file. Choose a table.", name=path.name or path))
+            raise refusal("{name} is not a file. Choose a table.", name=path.name or path)
         size = path.stat().st_size
         if size > MAX_FILE_BYTES:
             raise too_large(path.name)
@@ -66,12 +61,10 @@ def read_bytes(path: Path, progress: Progress) -> bytes:
                 progress(file.tell() / max(size, 1))
             return content.getvalue()
     except OSError as error:
-        raise NnsimError(
-            tr(
-                "{path} cannot be read: {strerror}. Check the name and the folder.",
-                path=path,
-                strerror=error.strerror or error,
-            )
+        raise refusal(
+            "{path} cannot be read: {strerror}. Check the name and the folder.",
+            path=path,
+            strerror=error.strerror or error,
         ) from None
 
 
@@ -96,7 +89,5 @@ def open_zip(name: str, content: bytes) -> zipfile.ZipFile:
     )
     archive = open_archive(name, content, MAX_MEMBERS, too_many)
     if not all(map(unpacks_gradually, archive.infolist())):
-        raise NnsimError(
-            tr("{name} is packed in an unusual way. Save it again, or as CSV.", name=name)
-        )
+        raise refusal("{name} is packed in an unusual way. Save it again, or as CSV.", name=name)
     return archive

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.record import Step
@@ -29,7 +29,7 @@ DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is 
 
 def parts_of(work: Work) -> tuple[Lesson, Attempt]:
     if work.lesson is None:
-        raise NnsimError(tr("This file holds no lab. Make one with Lessons ▸ Make or edit a lab."))
+        raise refusal("This file holds no lab. Make one with Lessons ▸ Make or edit a lab.")
     return work.lesson, work.attempt or Attempt()
 
 
@@ -62,7 +62,7 @@ def steps_to_predict(start: Document, count: int) -> list[Step]:
     steps, state = [], start.state
     for _ in range(count):
         if (step := next_step(state)) is None:
-            raise NnsimError(tr("Training diverges before the last step to predict."))
+            raise refusal("Training diverges before the last step to predict.")
         steps.append(step)
         state = step.after
     return steps

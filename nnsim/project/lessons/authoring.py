@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import reset
@@ -66,7 +66,7 @@ def edit(work: Work, title: str) -> Work:
         lesson = Lesson(title, document.notes, (part,))
         return Work(replace(document, notes=""), lesson, Attempt(editing=True))
     if work.lesson.handout:
-        raise NnsimError(tr("This is a student's copy. Open the teacher's own lab to edit it."))
+        raise refusal("This is a student's copy. Open the teacher's own lab to edit it.")
     return show_task(work.lesson, 0)
 
 
@@ -114,7 +114,7 @@ def add_task(work: Work) -> Work:
 def move_task(work: Work, by: int) -> Work:
     _, _, tasks, k = _here(work)
     if not 0 <= k + by < len(tasks):
-        raise NnsimError(tr("A task moves within its own part."))
+        raise refusal("A task moves within its own part.")
     tasks.insert(k + by, tasks.pop(k))
     return set_part(work, by, tasks=tuple(tasks))
 
@@ -125,7 +125,7 @@ def remove_task(work: Work) -> Work:
     if len(tasks) > 1:
         return set_part(work, -(k > 0), tasks=(*tasks[:k], *tasks[k + 1 :]))
     if len(lesson.parts) == 1:
-        raise NnsimError(tr("A lab needs at least one task."))
+        raise refusal("A lab needs at least one task.")
     rest = replace(lesson, parts=(*lesson.parts[:number], *lesson.parts[number + 1 :]))
     return show_task(rest, max(0, parts_of(work)[1].task - 1))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nnsim.core.analysis.linear import with_output_scaling
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.learning.stopping import has_converged, stop_met
 from nnsim.explanation.practice import agrees, rounds_to
 from nnsim.language import tr
@@ -62,7 +62,7 @@ class CheckKind(NamedTuple):
 def measure(document: Any, check: Check) -> float:
     value = float(quantity(document, CHECKS[check.check].of or check.of).measure(document, check))
     if not isfinite(value):
-        raise NnsimError(tr("That quantity is not finite for this network."))
+        raise refusal("That quantity is not finite for this network.")
     return value + 0.0
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.learning.scores import Score
 from nnsim.core.learning.symmetry import twins
 from nnsim.core.learning.trainer import next_step
@@ -54,9 +54,7 @@ def _signal(which: str) -> Quantity:
         if check.input:
             steps, rest = divmod(len(check.input), inputs)
             if rest or (steps > 1 and not document.network.wiring.recurrent):
-                raise NnsimError(
-                    tr("The input should have {numbers}.", numbers=counted(inputs, "number"))
-                )
+                raise refusal("The input should have {numbers}.", numbers=counted(inputs, "number"))
             x = np.reshape(check.input, (steps, inputs))
         else:
             require_range(tr("The sample"), check.sample, 1, len(state.data))
@@ -94,14 +92,14 @@ def _delta(document: Document, check: Check) -> float:
     k, j = _neuron(document, check)
     trained(document, 0)
     if (step := next_step(document.state)) is None:
-        raise NnsimError(tr("The next step diverges."))
+        raise refusal("The next step diverges.")
     return float(step.deltas[k - 1][j, 0])
 
 
 def _score(document: Document, check: Check) -> Score:
     score = document.state.scores.get(check.part)
     if score is None or not score.count:
-        raise NnsimError(tr("There are no {part} samples.", part=word(check.part)))
+        raise refusal("There are no {part} samples.", part=word(check.part))
     return score
 
 
@@ -123,7 +121,7 @@ def _distance(document: Document, check: Check) -> float:
     k, j = _neuron(document, check)
     *w, b = document.network.layer(k).effective[j].tolist()
     if not any(w):
-        raise NnsimError(tr("With all weights 0 there is no line."))
+        raise refusal("With all weights 0 there is no line.")
     return float(abs(b) / np.linalg.norm(w))
 
 
@@ -131,16 +129,14 @@ def trained(document: Document, steps: int, stop: bool = False) -> Document:
     state = document.state
     most = min(MOST_STEPS, MOST_WORK // (state.network.work * state.batches.size))
     if steps > most and not stop:
-        raise NnsimError(
-            tr("An answer can be at most {most:,} steps ahead for this network.", most=most)
-        )
+        raise refusal("An answer can be at most {most:,} steps ahead for this network.", most=most)
     return advance(document, state.step + min(steps, most), stop=stop)
 
 
 def _converged(document: Document) -> Document:
     result = trained(document, step_after(document.state, document.training.max_epochs), stop=True)
     if result.outcome != "converged":
-        raise NnsimError(tr("Training does not converge soon enough for its end to be an answer."))
+        raise refusal("Training does not converge soon enough for its end to be an answer.")
     return result
 
 
@@ -185,7 +181,7 @@ def _unit(document: HopfieldDocument, unit: int) -> int:
 
 def _flipped(document: HopfieldDocument, check: Check) -> float:
     if not len(document.network.memories):
-        raise NnsimError(tr("There are no memories."))
+        raise refusal("There are no memories.")
     return int((document.network.memories != document.probe).sum(axis=1).min())
 
 

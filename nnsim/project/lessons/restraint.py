@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
 from nnsim.text.notation import listed
 
@@ -52,4 +52,4 @@ class Restraint(NamedTuple):
         if self.paced and broken(old, new, ["training"]):
             raise NnsimError(self.against_training)
         if labels := broken(old, new, self.locked):
-            raise NnsimError(tr("This lesson has locked {labels}.", labels=listed(labels)))
+            raise refusal("This lesson has locked {labels}.", labels=listed(labels))

@@ -3,7 +3,7 @@
 from math import isfinite
 
 from nnsim.core.data.split import PARTS
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
 
@@ -25,29 +25,25 @@ def validate(task: Task, start: object, has_answers: bool = True) -> None:
         require_choice(tr("The check"), check.check, kinds)
         _validate(check, start, has_answers)
     if sum(CHECKS[check.check].test is None for check in task.checks) > 1:
-        raise NnsimError(tr("A task can ask for one answer only. Make a task for each."))
+        raise refusal("A task can ask for one answer only. Make a task for each.")
     if task.predicts and len(task.checks) > 1:
-        raise NnsimError(tr("A task that predicts steps can have no other check."))
+        raise refusal("A task that predicts steps can have no other check.")
 
 
 def _validate(check: Check, start: object, has_answers: bool) -> None:
     kind, keys, usual = CHECKS[check.check], keys_of(check, start), Check(check.check)
     for key in Check.__struct_fields__:
         if key not in keys and getattr(check, key) != getattr(usual, key):
-            raise NnsimError(
-                tr(
-                    'This {check} check does not use "{key}". Remove it.',
-                    check=check.check,
-                    key=key,
-                )
+            raise refusal(
+                'This {check} check does not use "{key}". Remove it.', check=check.check, key=key
             )
     if "of" in keys and check.check != "number":
         quantity(start, check.of)
     secret = check.check in ("number", "choice") and not has_answers
     if "value" in keys and check.value is None and not secret:
-        raise NnsimError(tr('This {check} check needs a "value".', check=check.check))
+        raise refusal('This {check} check needs a "value".', check=check.check)
     if not all(map(isfinite, (check.value or 0, check.tolerance or 0, *check.input))):
-        raise NnsimError(tr("A check's numbers must be finite."))
+        raise refusal("A check's numbers must be finite.")
     require_range(tr("The tolerance"), check.tolerance or 0, 0, 10**12)
     require_range(tr("The number of steps before it"), check.after, 0, MOST_STEPS)
     require_range(tr("The input's length"), len(check.input), 0, MAX_SEQUENCE)
@@ -69,6 +65,4 @@ def _validate(check: Check, start: object, has_answers: bool) -> None:
     if check.check in counts:
         what, most = counts[check.check]
         if check.value not in range(1, most + 1):
-            raise NnsimError(
-                tr("{what} must be a whole number from 1 to {most}.", what=what, most=most)
-            )
+            raise refusal("{what} must be a whole number from 1 to {most}.", what=what, most=most)

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.learning.state import State
 from nnsim.core.replay.timeline import Timeline
 from nnsim.language import tr
@@ -58,7 +58,7 @@ class Ghosts:
 
     def pin(self, document: Document) -> None:
         if document.timeline.end == document.timeline.start:
-            raise NnsimError(tr("There is no run to pin yet. Train first."))
+            raise refusal("There is no run to pin yet. Train first.")
         self._pins = [*self._pins[1 - MOST_PINS :], Ghost.of(document)]
 
     def note_edit(self, old: Document, new: Document) -> None:

@@ -36,7 +36,7 @@ def one_sample(session: Session, number: int) -> Equation:
         x[:, None] for x in (signals.sources[number - 1], signals.z[number - 1], signals.a[number])
     )
     left = _weighted_sum(session.document, number, sources, 1, batch=False)
-    f, mark = session.document.network.layer(number).f, notation.layer_mark(number)
+    f, mark = session.document.network.layer(number).f, notation.layer_superscript(number)
     return [
         *left,
         "=",
@@ -82,7 +82,7 @@ def _weighted_sum(
         ]
     if layer.has_bias:
         x0 = notation.bias.input
-        name = notation.bias_heading + notation.layer_mark(number)
+        name = notation.bias_heading + notation.layer_superscript(number)
         terms += ["+" if x0 > 0 else "−", _term(name, x0 * layer.effective[:, -1:])]
     return terms[1:]
 

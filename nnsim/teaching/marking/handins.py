@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.limits import MAX_FILE_BYTES, MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.file.reader import saved_bytes
@@ -34,8 +34,8 @@ class HandIn(NamedTuple):
 
 def hand_ins(place: Path) -> list[HandIn]:
     if not os.access(place, os.R_OK):
-        raise NnsimError(
-            tr("{place} cannot be read. Name the folder or zip of handed-in files.", place=place)
+        raise refusal(
+            "{place} cannot be read. Name the folder or zip of handed-in files.", place=place
         )
     search, whole = _Search(), HandIn(place.name, partial(saved_bytes, place, MAX_UNPACKED))
     if place.is_dir():
@@ -47,15 +47,13 @@ def hand_ins(place: Path) -> list[HandIn]:
     else:
         found = [HandIn(place.name, partial(saved_bytes, place))]
     if not (found := _with_strays_bundled(found)):
-        raise NnsimError(tr("There are no files in {place}.", place=place))
+        raise refusal("There are no files in {place}.", place=place)
     if _share_of_limits(found) > 1:
-        raise NnsimError(
-            tr(
-                "At most {max_hand_ins:,} files, which unpack to {max_unpacked} GB, can be "
-                "marked at a time. Choose fewer.",
-                max_hand_ins=MAX_HAND_INS,
-                max_unpacked=MAX_UNPACKED >> 30,
-            )
+        raise refusal(
+            "At most {max_hand_ins:,} files, which unpack to {max_unpacked} GB, can be "
+            "marked at a time. Choose fewer.",
+            max_hand_ins=MAX_HAND_INS,
+            max_unpacked=MAX_UNPACKED >> 30,
         )
     return sorted(found, key=lambda each: in_order(each.name))
 
@@ -121,7 +119,7 @@ def _with_strays_bundled(files: list[HandIn]) -> list[HandIn]:
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if not unpacks_gradually(member):
-        raise NnsimError(tr("It is packed in an unusual way. Unpack the zip first."))
+        raise refusal("It is packed in an unusual way. Unpack the zip first.")
     with undamaged(tr("It")), archive.open(member) as stream:
         return stream.read(member.file_size)
 

@@ -1,6 +1,5 @@
 """A lab as worksheets: each student's tasks, with their own numbers and their own key."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -9,6 +8,7 @@ from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
+from nnsim.text.markdown import literal
 from nnsim.text.notation import counted
 
 from .compose import Exercise, Question
@@ -44,16 +44,12 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
     return found
 
 
-def _literal(text: str) -> str:
-    return re.sub(r"([\\*_`])", r"\\\1", text)
-
-
 def _question(grader: Grader, number: int) -> Question:
     task = grader.lesson.tasks[number]
     asked, text = question(task), task.text
     kind = asked.check if asked else ""
     if asked is not None and asked.options:
-        text += "\n\n" + "\n".join(f"{k}. {_literal(x)}" for k, x in enumerate(asked.options, 1))
+        text += "\n\n" + "\n".join(f"{k}. {literal(x)}" for k, x in enumerate(asked.options, 1))
     answer = grader.key(number)
-    answer = answer if kind == "text" else _literal(answer)
+    answer = answer if kind == "text" else literal(answer)
     return Question(text, task.points, answer, LINES.get(kind, 3), f"{number + 1}.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 
@@ -16,7 +16,7 @@ KINDS = {tr("PDF document"): ["*.pdf"], tr("LaTeX source"): ["*.tex"]}
 
 def key_path(path: Path) -> Path:
     if path.suffix.lower() not in (".pdf", ".tex"):
-        raise NnsimError(tr("{path} should end in .pdf or .tex.", path=path))
+        raise refusal("{path} should end in .pdf or .tex.", path=path)
     return path.with_name(f"{path.stem}-key{path.suffix}")
 
 

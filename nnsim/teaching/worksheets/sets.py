@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.learning.trainer import next_step
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.activations import ACTIVATIONS
@@ -80,15 +80,13 @@ def exercises(document: AnyDocument, plan: SetPlan, style: Style) -> list[Exerci
         if len(found) == plan.variants or wasted == PATIENCE:
             break
     if not found:
-        raise NnsimError(tr("No variant gives a student anything to work out. Vary more of it."))
+        raise refusal("No variant gives a student anything to work out. Vary more of it.")
     if len(found) < plan.variants:
-        raise NnsimError(
-            tr(
-                "Only {count} of the {variants} variants came out different and worth doing. "
-                "Vary more of the exercise, or ask for fewer.",
-                count=len(found),
-                variants=plan.variants,
-            )
+        raise refusal(
+            "Only {count} of the {variants} variants came out different and worth doing. "
+            "Vary more of the exercise, or ask for fewer.",
+            count=len(found),
+            variants=plan.variants,
         )
     return found
 
@@ -113,18 +111,16 @@ def _steps_to_a_change(document: AnyDocument) -> int | None:
 
 def _check_varied(document: AnyDocument, plan: SetPlan, vary: Collection[str]) -> None:
     if not vary:
-        raise NnsimError(tr("Variants need something to vary. Choose the weights, for example."))
+        raise refusal("Variants need something to vary. Choose the weights, for example.")
     if isinstance(document, Document):
         numbered = document.network.depth > 1 or (fits(document.network) and plan.task != "shapes")
     else:
         recalled = hopfield.fits(document.network) and plan.task != "shapes"
         numbered = recalled or hopfield.is_pictured(document.network)
     if not numbered:
-        raise NnsimError(
-            tr(
-                "This exercise is on the network's shape alone, which variants share. Make one "
-                "sheet for everyone, or use a network small enough to work by hand."
-            )
+        raise refusal(
+            "This exercise is on the network's shape alone, which variants share. Make one "
+            "sheet for everyone, or use a network small enough to work by hand."
         )
 
 

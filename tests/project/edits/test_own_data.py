@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 import nnsim
 from nnsim.core.analysis.geometry import Line
 from nnsim.core.data.samples import Data, Names
-from nnsim.core.learning import state as scoring
+from nnsim.core.learning import scores as scoring
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.edits import data_edits, shape_edits, suited_network, training, weight_edits
 from nnsim.project.file.reader import loads
@@ -191,7 +191,7 @@ def test_bad_descriptions_are_refused(part, more, message):
 
 
 def test_a_run_on_very_many_samples_is_scored_roughly_at_first(digits, monkeypatch):
-    monkeypatch.setattr(scoring, "ROUGH_WORK", 300 * digits.network.work)
+    monkeypatch.setattr(scoring, "ESTIMATE_WORK", 300 * digits.network.work)
     session, exact = Session(digits), nnsim.train(digits, steps=30).document
     session.hurried = True
     session.apply("Run", training.play, 30)

@@ -25,6 +25,7 @@ from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import student_copy
 from tests.project.lessons.helpers import do, grade, lab, lab_file, opened, solved
 from tests.project.lessons.solutions import row, run, setting
+from tests.test_language import compiled
 
 
 def course_lesson(number):
@@ -263,8 +264,7 @@ def test_a_damaged_lesson_is_refused_clearly_or_else_works(seed, data):
 
 def test_the_names_in_a_lab_are_not_translated(tmp_path):
     names = ("energy", "memories")
-    message = "<message><source>{0}</source><translation>{0}!</translation></message>"
-    (words := tmp_path / "xx.ts").write_text(f"<TS>{''.join(map(message.format, names))}</TS>")
+    words = compiled(tmp_path / "xx.mo", {name: f"{name}!" for name in names})
     tasks = [{"text": "?", "checks": [{"check": "number", "of": name}]} for name in names]
     raw = {"format": "nnsim", "version": 1, "lesson": {"title": "Lab", "parts": [{"tasks": tasks}]}}
     raw["network"] = {"kind": "hopfield", "patterns": [[1, -1, 1]]}

@@ -82,7 +82,8 @@ class UnrolledView(View):
             parts.append(f"{notation.layer_vector(k)} = {vector(a[:, run.time].tolist(), 8)}")
             if k in self.deltas:
                 parts.append(
-                    f"δ{notation.layer_mark(k)} = {vector(self.deltas[k][:, run.time].tolist(), 8)}"
+                    f"δ{notation.layer_superscript(k)} = "
+                    f"{vector(self.deltas[k][:, run.time].tolist(), 8)}"
                 )
         return sentences(*parts, self.caption.text())
 
@@ -119,7 +120,11 @@ class UnrolledView(View):
         )
         for k, first in enumerate(boxes):
             values = self.deltas.get(k, run.signals.a[k])
-            name = f"δ{notation.layer_mark(k)}" if k in self.deltas else notation.layer_vector(k)
+            name = (
+                f"δ{notation.layer_superscript(k)}"
+                if k in self.deltas
+                else notation.layer_vector(k)
+            )
             write(painter, 0, first.center().y(), name, align=LEFT, size=14)
             for column, t in enumerate(times):
                 box = first.translated(column * pitch, 0)

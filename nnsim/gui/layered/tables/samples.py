@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
 from nnsim.gui.base.hub import Hub, View
@@ -124,7 +124,7 @@ class SamplesModel(NumberModel):
         # A block copied from this table may bring its ŷ columns along.
         own = {cell: v for cell, v in values.items() if cell[1] < self.inputs + self.outputs}
         if not own:
-            raise NnsimError(tr("ŷ is the network's output. Change the inputs, y or the weights."))
+            raise refusal("ŷ is the network's output. Change the inputs, y or the weights.")
         self.hub.session.apply(
             tr("{verb} samples", verb=verb), data_edits.set_cells, own, gesture=gesture
         )

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.widgets.controls import tip
@@ -66,7 +66,7 @@ class TruthModel(NumberModel):
         return ""
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
-        raise NnsimError(tr("The truth table is worked out. Change the weights or the thresholds."))
+        raise refusal("The truth table is worked out. Change the weights or the thresholds.")
 
 
 class TruthView(View):

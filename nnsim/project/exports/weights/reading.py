@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.core.errors import refusal
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.parts import given_names
 from nnsim.project.file.parsing import place
@@ -28,27 +27,25 @@ def import_weights(document: Document, path: Path) -> Document:
     with place(path.name):
         try:
             if path.exists() and not path.is_file():
-                raise NnsimError(tr("This is not a file."))
+                raise refusal("This is not a file.")
             network, at_zero, names = (weights_npz if _is_archive(path) else sheet_reader).read(
                 path
             )
         except OSError as error:
-            raise NnsimError(
-                tr("The file cannot be read: {reason}.", reason=error.strerror or error)
+            raise refusal(
+                "The file cannot be read: {reason}.", reason=error.strerror or error
             ) from error
         data, old = document.data, document.network
         if (network.inputs, network.output.size) != (old.inputs, old.output.size):
             if len(data):
-                raise NnsimError(
-                    tr(
-                        "These weights are for {inputs} and {outputs}, but the samples have "
-                        "{own_inputs} and {own_targets}. Load samples that fit, or remove the "
-                        "samples first.",
-                        inputs=counted(network.inputs, "input"),
-                        outputs=counted(network.output.size, "output"),
-                        own_inputs=counted(old.inputs, "input"),
-                        own_targets=counted(old.output.size, "target"),
-                    )
+                raise refusal(
+                    "These weights are for {inputs} and {outputs}, but the samples have "
+                    "{own_inputs} and {own_targets}. Load samples that fit, or remove the "
+                    "samples first.",
+                    inputs=counted(network.inputs, "input"),
+                    outputs=counted(network.output.size, "output"),
+                    own_inputs=counted(old.inputs, "input"),
+                    own_targets=counted(old.output.size, "target"),
                 )
             data = Data.empty(network.inputs, network.output.size)
         for key, mine in given_names(document).items():
@@ -56,13 +53,11 @@ def import_weights(document: Document, path: Path) -> Document:
                 [re.sub(r"\W", "", x.lower()) for x in each] for each in (mine, names.get(key, ()))
             )
             if here != there and sorted(here) == sorted(there):
-                raise NnsimError(
-                    tr(
-                        "These weights take the {key} in another order: {names}. Load the table "
-                        "with its columns in that order.",
-                        key=word(key),
-                        names=listed(names[key]),
-                    )
+                raise refusal(
+                    "These weights take the {key} in another order: {names}. Load the table "
+                    "with its columns in that order.",
+                    key=word(key),
+                    names=listed(names[key]),
                 )
         return document.edited(network=network, data=data, at_zero=at_zero)
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.core.limits import MAX_PARAMETERS
 from nnsim.language import tr
 from nnsim.text.decimals import commas_among, refuse_ambiguous_point, with_point
@@ -54,12 +54,10 @@ class Sheet:
         rows = _rows(text, separator)
         title = next((k for k, row in enumerate(rows) if row.key == TITLE), None)
         if title is None:
-            raise NnsimError(
-                tr(
-                    'This is no file of weights: it lacks the row "{title}". Export some weights '
-                    "to see the layout, or open the file as data.",
-                    title=TITLE,
-                )
+            raise refusal(
+                'This is no file of weights: it lacks the row "{title}". Export some weights '
+                "to see the layout, or open the file as data.",
+                title=TITLE,
             )
         self.names = {row.key: row.cells for row in rows[title + 1 :] if row.key in _NAME_ROWS}
         self.rows = [row for row in rows[title + 1 :] if row.key not in _NAME_ROWS]
@@ -81,16 +79,16 @@ class Sheet:
 
 def _text(path: Path) -> str:
     if path.stat().st_size > MOST_BYTES:
-        raise NnsimError(
-            tr("The file is larger than the limit of {most} MB for weights.", most=MOST_BYTES >> 20)
+        raise refusal(
+            "The file is larger than the limit of {most} MB for weights.", most=MOST_BYTES >> 20
         )
     text, _ = decode(path.name, path.read_bytes())
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _rows(text: str, separator: str) -> list[SheetRow]:
-    too_large = NnsimError(
-        tr("The file holds more than {most:,} weights, the limit.", most=MAX_PARAMETERS)
+    too_large = refusal(
+        "The file holds more than {most:,} weights, the limit.", most=MAX_PARAMETERS
     )
     # A spreadsheet pads every row to the widest, so most cells may be empty.
     if text.count(separator) > 5 * MOST_CELLS or text.count("\n") > MOST_CELLS // 4:
@@ -107,10 +105,8 @@ def _rows(text: str, separator: str) -> list[SheetRow]:
                 key, *rest = (cell.strip().lower() for cell in cells)
                 rows.append(SheetRow(reader.line_num, " ".join(key.split()), rest))
     except csv.Error:
-        raise NnsimError(
-            tr(
-                "Row {line} has a cell that never ends. Look for a stray quote before it.",
-                line=reader.line_num,
-            )
+        raise refusal(
+            "Row {line} has a cell that never ends. Look for a stray quote before it.",
+            line=reader.line_num,
         ) from None
     return rows

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted, require_choice, require_range
+from nnsim.core.errors import NnsimError, quoted, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import AT_ZERO
 from nnsim.core.network.dense import Dense
@@ -60,8 +60,8 @@ class _Reader:
 
     def _take(self, key: str) -> SheetRow:
         if not self._rows:
-            raise NnsimError(
-                tr('The file ends where a row that starts with "{key}" should come.', key=key)
+            raise refusal(
+                'The file ends where a row that starts with "{key}" should come.', key=key
             )
         row = self._rows.popleft()
         if row.key != key:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted, require_range
+from nnsim.core.errors import NnsimError, quoted, refusal, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
@@ -72,12 +72,10 @@ def read(path: Path) -> Weights:
     if "patterns" in named:
         raise NnsimError(HOPFIELD_REFUSED)
     if "W1" not in named or "activations" not in named:
-        raise NnsimError(
-            tr(
-                "The array {name} is missing. A file of weights has W1, b1, W2, … and a list such "
-                'as activations = ["tanh", "sigmoid"].',
-                name="activations" if "W1" in named else "W1",
-            )
+        raise refusal(
+            "The array {name} is missing. A file of weights has W1, b1, W2, … and a list such "
+            'as activations = ["tanh", "sigmoid"].',
+            name="activations" if "W1" in named else "W1",
         )
     activations = named.words("activations")
     require_range(tr("The number of activations"), len(activations), 1, MAX_DEPTH)
@@ -96,12 +94,10 @@ def read(path: Path) -> Weights:
     at_zero = " ".join(named.words("at_zero")) or "low"
     names = {key: named.words(f"names_of_{key}") for key in ("inputs", "outputs")}
     for name in named:
-        raise NnsimError(
-            tr(
-                "The array {name} is no part of this network. Remove it, or correct its name or "
-                "the list of activations.",
-                name=quoted(name),
-            )
+        raise refusal(
+            "The array {name} is no part of this network. Remove it, or correct its name or "
+            "the list of activations.",
+            name=quoted(name),
         )
     return Weights(Network(tuple(layers), features, *scalings), at_zero, names)
 
@@ -111,10 +107,10 @@ class _Arrays(dict[str, NDArray[Any]]):
 
     def numbers(self, name: str, *shape: int) -> Array:
         if name not in self:
-            raise NnsimError(tr("The array {name} is missing.", name=name))
+            raise refusal("The array {name} is missing.", name=name)
         values = self.pop(name)
         if values.dtype.kind not in "biuf":
-            raise NnsimError(tr("{name} must hold real numbers.", name=name))
+            raise refusal("{name} must hold real numbers.", name=name)
         if values.shape != shape:
             text = tr(
                 "{name} has shape {given}, but should have {shape}.",
@@ -136,18 +132,16 @@ class _Arrays(dict[str, NDArray[Any]]):
     def words(self, name: str) -> list[str]:
         values = self.pop(name, np.array([], dtype=str))
         if values.size > MAX_WIDTH or (values.size and values.dtype.kind != "U"):
-            raise NnsimError(tr("{name} must be a short list of words.", name=name))
+            raise refusal("{name} must be a short list of words.", name=name)
         return [word.strip().lower() for word in values.ravel().tolist()]
 
     def layers(self, name: str, depth: int) -> set[float]:
         numbers = set(self.numbers(name, self[name].size).tolist() if name in self else ())
         if not numbers <= set(range(1, depth + 1)):
-            raise NnsimError(
-                tr(
-                    "{name} must list layers by their numbers, from 1 to {depth}.",
-                    name=name,
-                    depth=depth,
-                )
+            raise refusal(
+                "{name} must list layers by their numbers, from 1 to {depth}.",
+                name=name,
+                depth=depth,
             )
         return numbers
 
@@ -165,9 +159,7 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Dense:
             mask = f"{name}_mask"
             links.append(named.numbers(mask, *shape) if mask in named else np.ones(shape))
             if not np.isin(links[-1], [0, 1]).all():
-                raise NnsimError(
-                    tr("{mask} must hold 1 for a link and 0 for a cut one.", mask=mask)
-                )
+                raise refusal("{mask} must hold 1 for a link and 0 for a cut one.", mask=mask)
     biases = named.numbers(f"b{number}", size) if f"b{number}" in named else None
     below, recurrent = weights.pop(number - 1), weights.pop(number, None)
     layer = Dense.of(below, biases, activation, weights, recurrent)
@@ -175,8 +167,8 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Dense:
 
 
 def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
-    too_large = NnsimError(
-        tr("It would unpack to more than {most:,} weights, the limit.", most=MAX_PARAMETERS)
+    too_large = refusal(
+        "It would unpack to more than {most:,} weights, the limit.", most=MAX_PARAMETERS
     )
     try:
         with zipfile.ZipFile(path) as archive:
@@ -193,11 +185,9 @@ def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
     except NnsimError:
         raise
     except DAMAGE:
-        raise NnsimError(
-            tr(
-                "The archive is damaged, or holds something other than arrays of numbers and "
-                "words. Export it again, or save plain arrays with numpy.savez."
-            )
+        raise refusal(
+            "The archive is damaged, or holds something other than arrays of numbers and "
+            "words. Export it again, or save plain arrays with numpy.savez."
         ) from None
     if sum(values.size for values in named.values()) > MOST_NUMBERS:
         raise too_large

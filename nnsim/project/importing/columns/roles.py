@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import NnsimError, quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.importing import vocabulary as words
 from nnsim.project.importing.dates import is_date
@@ -191,13 +191,11 @@ def find_column(table: Table, wanted: str) -> int:
             names=names,
             count=len(table.names),
         )
-    raise NnsimError(
-        tr(
-            "{name} has no column {wanted}. {advice}",
-            name=table.name,
-            wanted=quoted(" ".join(wanted.split())),
-            advice=advice,
-        )
+    raise refusal(
+        "{name} has no column {wanted}. {advice}",
+        name=table.name,
+        wanted=quoted(" ".join(wanted.split())),
+        advice=advice,
     )
 
 

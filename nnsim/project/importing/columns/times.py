@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.importing import vocabulary as words
 from nnsim.project.importing.dates import ORDERS, day_number
@@ -72,23 +72,19 @@ def time_order(table: Table, columns: list[int]) -> tuple[Indices, list[str]]:
     if cycling or (not complete and (steps >= 0).all()):
         return rows, [tr("The rows are taken to be in order of time.")]
     if complete and repeats:
-        raise NnsimError(
-            tr(
-                "{name}: the times in {called} repeat, so the rows are not one series. Keep one "
-                "row for each time, with a column for each thing measured.",
-                name=table.name,
-                called=called,
-            )
+        raise refusal(
+            "{name}: the times in {called} repeat, so the rows are not one series. Keep one "
+            "row for each time, with a column for each thing measured.",
+            name=table.name,
+            called=called,
         )
     certain = complete and known.all() and all((rank == ranks[0]).all() for rank in ranks)
     if not certain or not _has_years(leading):
-        raise NnsimError(
-            tr(
-                "{name}: the rows are not in the order of {called}. Sort them by time, or write "
-                "each date like 2024-03-31.",
-                name=table.name,
-                called=called,
-            )
+        raise refusal(
+            "{name}: the rows are not in the order of {called}. Sort them by time, or write "
+            "each date like 2024-03-31.",
+            name=table.name,
+            called=called,
         )
     remark = tr("The rows are sorted by {called}.", called=called)
     return np.argsort(ranks[0], kind="stable"), [remark, *_uneven_steps(options[0], called)]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.limits import MAX_COLUMNS
 from nnsim.language import tr
 from nnsim.project.importing.grids.grid import Grid, joined
@@ -56,7 +56,7 @@ class ArffSource(Source):
             if not text.lower().startswith("@relation"):
                 self._declare(line, text)
         else:
-            raise NnsimError(tr("{name} has no @data line. Put one above the samples.", name=name))
+            raise refusal("{name} has no @data line. Put one above the samples.", name=name)
         check_size(name, len(self._rows), len(self._names))
         # What a sparse row means by leaving a cell out.
         self._zeros = [self._labels.get(column, ["0"])[0] for column in range(len(self._names))]
@@ -65,22 +65,18 @@ class ArffSource(Source):
         match = _ATTRIBUTE.fullmatch(text)
         kind = match and ("label" if match[2][0] == "{" else _TYPES.get(match[2].lower()))
         if not match or not kind:
-            raise NnsimError(
-                tr(
-                    "{name}, line {line}: {text} is no attribute that nnsim reads. Write it as "
-                    "@attribute, a name, and numeric, string, date or {{labels}}.",
-                    name=self.name,
-                    line=line,
-                    text=quoted(text),
-                )
+            raise refusal(
+                "{name}, line {line}: {text} is no attribute that nnsim reads. Write it as "
+                "@attribute, a name, and numeric, string, date or {{labels}}.",
+                name=self.name,
+                line=line,
+                text=quoted(text),
             )
         if len(self._names) >= MAX_COLUMNS:
-            raise NnsimError(
-                tr(
-                    "{name} has over {max_columns:,} attributes. Use fewer.",
-                    name=self.name,
-                    max_columns=MAX_COLUMNS,
-                )
+            raise refusal(
+                "{name} has over {max_columns:,} attributes. Use fewer.",
+                name=self.name,
+                max_columns=MAX_COLUMNS,
             )
         if kind == "label":
             self._labels[len(self._names)] = _values(match[2][1:-1])
@@ -115,30 +111,26 @@ class ArffSource(Source):
 
     def _check(self, line: int, cells: list[str], allowed: dict[int, set[str]]) -> None:
         if any(cells[len(self._names) :]):
-            raise NnsimError(
-                tr(
-                    "{name}, line {line}: there are {values}, but {count:,} attributes. Put "
-                    "quotation marks around a value that has a comma or a space.",
-                    name=self.name,
-                    line=line,
-                    values=counted(len(cells), "value"),
-                    count=len(self._names),
-                )
+            raise refusal(
+                "{name}, line {line}: there are {values}, but {count:,} attributes. Put "
+                "quotation marks around a value that has a comma or a space.",
+                name=self.name,
+                line=line,
+                values=counted(len(cells), "value"),
+                count=len(self._names),
             )
         if len(cells) < len(self._names):
             return  # it is dropped and counted
         for column, labels in allowed.items():
             if cells[column] not in labels:
-                raise NnsimError(
-                    tr(
-                        "{name}, line {line}: {text} is not among the labels of {attribute}, "
-                        "which are {labels}. Correct it, or add it to the @attribute line.",
-                        name=self.name,
-                        line=line,
-                        text=quoted(cells[column]),
-                        attribute=quoted(self._names[column]),
-                        labels=listed(map(quoted, self._labels[column])),
-                    )
+                raise refusal(
+                    "{name}, line {line}: {text} is not among the labels of {attribute}, "
+                    "which are {labels}. Correct it, or add it to the @attribute line.",
+                    name=self.name,
+                    line=line,
+                    text=quoted(cells[column]),
+                    attribute=quoted(self._names[column]),
+                    labels=listed(map(quoted, self._labels[column])),
                 )
 
     def _sparse(self, line: int, text: str) -> list[str]:
@@ -146,15 +138,13 @@ class ArffSource(Source):
         for entry in filter(str.strip, _CELL.findall(" " + text[1:].removesuffix("}"))):
             match = _ENTRY.fullmatch(entry)
             if not match or int(match[1]) >= len(cells) or not text.endswith("}"):
-                raise NnsimError(
-                    tr(
-                        "{name}, line {line}: {entry} is not an attribute's number, from 0 to "
-                        "{count}, and a value, inside braces. Correct the line.",
-                        name=self.name,
-                        line=line,
-                        entry=quoted(entry),
-                        count=len(cells) - 1,
-                    )
+                raise refusal(
+                    "{name}, line {line}: {entry} is not an attribute's number, from 0 to "
+                    "{count}, and a value, inside braces. Correct the line.",
+                    name=self.name,
+                    line=line,
+                    entry=quoted(entry),
+                    count=len(cells) - 1,
                 )
             cells[int(match[1])] = _value(match[2])
         return cells

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.importing.spelling import tidy
@@ -22,14 +22,11 @@ def array_table(
     parts = [inputs.reshape(count, prod(shape))]
     if targets is not None:
         if len(targets) != count:
-            raise NnsimError(
-                tr(
-                    "{name} has {count:,} samples but {labels:,} labels. Give each sample one "
-                    "label.",
-                    name=name,
-                    count=count,
-                    labels=len(targets),
-                )
+            raise refusal(
+                "{name} has {count:,} samples but {labels:,} labels. Give each sample one label.",
+                name=name,
+                count=count,
+                labels=len(targets),
             )
         parts.append(targets.reshape(count, prod(targets.shape[1:])))
     check_size(name, count, sum(part.shape[1] for part in parts))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.source import FixedSource, Source
@@ -30,13 +30,10 @@ def read_idx(path: Path, content: bytes, progress: Progress) -> Source:
     found = _array(other.name, read_bytes(other, part(progress, 0, 0.3)))
     images, labels = (found, given) if given.ndim == 1 else (given, found)
     if images.ndim == 1 or labels.ndim != 1:
-        raise NnsimError(
-            tr(
-                "{name} and {other} are not one file of images and one of labels. Check their "
-                "names.",
-                name=path.name,
-                other=other.name,
-            )
+        raise refusal(
+            "{name} and {other} are not one file of images and one of labels. Check their names.",
+            name=path.name,
+            other=other.name,
         )
     table = array_table(path.name, images, labels, part(progress, 0.3, 1))
     table.remarks.append(tr("{name} is read with it.", name=other.name))
@@ -45,23 +42,19 @@ def read_idx(path: Path, content: bytes, progress: Progress) -> Source:
 
 def _array(name: str, content: bytes) -> NDArray[Any]:
     if not is_idx(content) or content[3] > 4 or len(content) < 4 + 4 * content[3]:
-        raise NnsimError(
-            tr("{name} does not start as an IDX file does. Download it again.", name=name)
-        )
+        raise refusal("{name} does not start as an IDX file does. Download it again.", name=name)
     shape = np.frombuffer(content, ">u4", content[3], 4).tolist()
     if 0 in shape:
-        raise NnsimError(tr("{name} holds no samples. Download it again.", name=name))
+        raise refusal("{name} holds no samples. Download it again.", name=name)
     check_size(name, shape[0], prod(shape[1:]))
     kind, start = np.dtype(_TYPES[content[2]]), 4 + 4 * len(shape)
     size = start + prod(shape) * kind.itemsize
     if len(content) != size:
-        raise NnsimError(
-            tr(
-                "{name} should hold {size:,} bytes, but holds {count:,}. Download it again.",
-                name=name,
-                size=size,
-                count=len(content),
-            )
+        raise refusal(
+            "{name} should hold {size:,} bytes, but holds {count:,}. Download it again.",
+            name=name,
+            size=size,
+            count=len(content),
         )
     return np.frombuffer(content, kind, offset=start).reshape(shape)
 

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.source import FixedSource, Source
@@ -75,14 +75,12 @@ def _inputs(name: str, line: int, pairs: list[str]) -> dict[int, float]:
                 raise ValueError
             inputs[int(match[1])] = float(match[2])
         except ValueError:
-            raise NnsimError(
-                tr(
-                    "{name}, line {line}: {pair} is not a new index and its value, such as 3:0.5. "
-                    "Correct it.",
-                    name=name,
-                    line=line,
-                    pair=quoted(pair),
-                )
+            raise refusal(
+                "{name}, line {line}: {pair} is not a new index and its value, such as 3:0.5. "
+                "Correct it.",
+                name=name,
+                line=line,
+                pair=quoted(pair),
             ) from None
     return inputs
 

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from itertools import islice
 from math import prod
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_FILE_BYTES, MAX_MEMBERS, MAX_SAMPLES
-from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.unpacking import too_large
 
@@ -101,12 +100,10 @@ class Survey:
     def _record(self, element: memoryview, called: str | None, depth: int) -> None:
         self._count += 1
         if self._count > MAX_MEMBERS:
-            raise NnsimError(
-                tr(
-                    "{name} has over {most:,} variables. Save the table by itself.",
-                    name=self._name,
-                    most=MAX_MEMBERS,
-                )
+            raise refusal(
+                "{name} has over {most:,} variables. Save the table by itself.",
+                name=self._name,
+                most=MAX_MEMBERS,
             )
         matrix = self._matrix(element)
         name, shape = called or matrix.name, matrix.shape

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnsim.core.errors import NnsimError, quoted
-from nnsim.language import tr
+from nnsim.core.errors import quoted, refusal
 from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.unpacking import undamaged
 
@@ -36,18 +35,16 @@ class MatlabSource(NamedArrays):
     def __init__(self, name: str, content: bytes, progress: Progress) -> None:
         self._header = content[:HEADER]
         if self._header[-4:] not in _VERSION_5:
-            raise NnsimError(
-                tr(
-                    "{name} is in a format that nnsim does not read, such as MATLAB's 7.3. Load "
-                    "it in MATLAB or Octave, and then run save('data.mat', '-v7').",
-                    name=name,
-                )
+            raise refusal(
+                "{name} is in a format that nnsim does not read, such as MATLAB's 7.3. Load "
+                "it in MATLAB or Octave, and then run save('data.mat', '-v7').",
+                name=name,
             )
         with undamaged(name):
             self._variables = Survey(name, content, part(progress, 0, 0.2)).variables
         if not self._variables:
-            raise NnsimError(
-                tr("{name} holds no numbers. Save the inputs and the targets in it.", name=name)
+            raise refusal(
+                "{name} holds no numbers. Save the inputs and the targets in it.", name=name
             )
         shapes = {key: variable.shape for key, variable in self._variables.items()}
         super().__init__(name, shapes, part(progress, 0.2, 1))
@@ -58,23 +55,19 @@ class MatlabSource(NamedArrays):
 
         variable = self._variables[key]
         if variable.numbers > MOST_NUMBERS:
-            raise NnsimError(
-                tr(
-                    "{name}: {key} has {count:,} numbers, and nnsim takes {most:,} from a .mat. "
-                    "Use fewer, or save the table as CSV with writematrix.",
-                    name=self.name,
-                    key=quoted(key),
-                    count=variable.numbers,
-                    most=MOST_NUMBERS,
-                )
-            )
-        unread = NnsimError(
-            tr(
-                "{name}: {key} is not a plain matrix or a list of labels. Make it one, with "
-                "full, double, reshape, table2array or cellstr, and save it with '-v7'.",
+            raise refusal(
+                "{name}: {key} has {count:,} numbers, and nnsim takes {most:,} from a .mat. "
+                "Use fewer, or save the table as CSV with writematrix.",
                 name=self.name,
                 key=quoted(key),
+                count=variable.numbers,
+                most=MOST_NUMBERS,
             )
+        unread = refusal(
+            "{name}: {key} is not a plain matrix or a list of labels. Make it one, with "
+            "full, double, reshape, table2array or cellstr, and save it with '-v7'.",
+            name=self.name,
+            key=quoted(key),
         )
         if variable.element is None:
             raise unread

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part, tracked
 from nnsim.project.importing.reading import Choices, Doubt
@@ -129,13 +129,11 @@ class NamedArrays(Source):
         require_choice(tr("The array of {name}", name=self.name), key, self._shapes)
         array = self._load(key, part(progress, 0, 0.5))
         if array.ndim != 2:
-            raise NnsimError(
-                tr(
-                    "{name}: {key} is not a table of rows and columns. Save the inputs and the "
-                    "targets as x and y in one file.",
-                    name=self.name,
-                    key=quoted(key),
-                )
+            raise refusal(
+                "{name}: {key} is not a table of rows and columns. Save the inputs and the "
+                "targets as x and y in one file.",
+                name=self.name,
+                key=quoted(key),
             )
         wide = array.shape[1] > 10 * len(array) and len(array) <= 100
         transposed = (

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.limits import MAX_FILE_BYTES
-from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.table import check_size
 from nnsim.project.importing.unpacking import CHUNK, too_large, undamaged
@@ -47,13 +46,11 @@ class NumpySource(NamedArrays):
             head = BytesIO(stream.read(_HEADER))
             shape, fortran, kind = _described(head)
             if not shape:
-                raise NnsimError(
-                    tr(
-                        "{name} is empty, or holds something other than numbers or text. Python "
-                        "objects are not opened, as they can run code: save it with "
-                        ".astype(float).",
-                        name=name,
-                    )
+                raise refusal(
+                    "{name} is empty, or holds something other than numbers or text. Python "
+                    "objects are not opened, as they can run code: save it with "
+                    ".astype(float).",
+                    name=name,
                 )
             count = prod(shape)
             # The samples may be along either side.

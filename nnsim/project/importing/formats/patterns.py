@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.language import tr
 from nnsim.project.importing.grids.grid import Grid
 from nnsim.project.importing.grids.layout import GridLayout
@@ -32,8 +32,8 @@ def pattern_table(
     count, inputs, outputs = sizes
     width = inputs + outputs + (1 if named else 0)
     if not count or not inputs:
-        raise NnsimError(
-            tr("{name} states that it has no patterns or no inputs. Correct its header.", name=name)
+        raise refusal(
+            "{name} states that it has no patterns or no inputs. Correct its header.", name=name
         )
     check_size(name, count, width)
     grid = _grid(name, lines, count, width, part(progress, 0, 0.3))

@@ -7,9 +7,8 @@ import re
 import zipfile
 from xml.parsers import expat
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
-from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.unpacking import too_large, undamaged
 
@@ -47,13 +46,11 @@ def check_workbook(
 
 def check_span(name: str, cells: int) -> None:
     if cells > MAX_SHEET_CELLS:
-        raise NnsimError(
-            tr(
-                "{name} has a sheet that spans over {max_sheet_cells:,} cells. Delete any stray "
-                "cells far from the table, or save the table as CSV.",
-                name=name,
-                max_sheet_cells=MAX_SHEET_CELLS,
-            )
+        raise refusal(
+            "{name} has a sheet that spans over {max_sheet_cells:,} cells. Delete any stray "
+            "cells far from the table, or save the table as CSV.",
+            name=name,
+            max_sheet_cells=MAX_SHEET_CELLS,
         )
 
 
@@ -83,18 +80,15 @@ class _SheetMeter:
         return parser
 
     def _refuse_entity(self, *_: object) -> None:
-        raise NnsimError(
-            tr(
-                "{name} defines XML entities, as no spreadsheet does. Save it again.",
-                name=self.name,
-            )
+        raise refusal(
+            "{name} defines XML entities, as no spreadsheet does. Save it again.", name=self.name
         )
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
         if self.depth > _DEEPEST:
-            raise NnsimError(
-                tr("{name} is nested too deeply to be a workbook. Save it again.", name=self.name)
+            raise refusal(
+                "{name} is nested too deeply to be a workbook. Save it again.", name=self.name
             )
         tag = tag.rpartition(":")[2]
         if tag == "c":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import prod
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.reading import Doubt
@@ -27,9 +27,7 @@ def is_snns(lines: list[str]) -> bool:
 def read_snns(name: str, lines: list[str], progress: Progress) -> Source:
     header, start = _header(lines)
     if "startpattern" in header:
-        raise NnsimError(
-            tr("{name} holds a network's results. Open its pattern file instead.", name=name)
-        )
+        raise refusal("{name} holds a network's results. Open its pattern file instead.", name=name)
     count, inputs, outputs, classes, input_sides, output_sides = (
         _stated(name, header, key)
         for key in (
@@ -72,8 +70,8 @@ def _header(lines: list[str]) -> tuple[dict[str, str], int]:
 
 def _stated(name: str, header: dict[str, str], key: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text := header.get(key, "0")):
-        raise NnsimError(
-            tr('{name}: each "No. of" line needs a whole number. Correct its header.', name=name)
+        raise refusal(
+            '{name}: each "No. of" line needs a whole number. Correct its header.', name=name
         )
     return int(text)
 
@@ -88,22 +86,18 @@ def _shapes(name: str, lines: list[str], start: int, each: int) -> list[tuple[in
             if seen < each:
                 first.append(shape)
             elif shape != first[seen % each]:
-                raise NnsimError(
-                    tr(
-                        "{name}, line {line}: this pattern's size is not the first one's. Give "
-                        "them all one size.",
-                        name=name,
-                        line=line,
-                    )
+                raise refusal(
+                    "{name}, line {line}: this pattern's size is not the first one's. Give "
+                    "them all one size.",
+                    name=name,
+                    line=line,
                 )
             seen += 1
     if seen < each:
-        raise NnsimError(
-            tr(
-                "{name} states variable dimensions, but its patterns give none. Put them above "
-                "each pattern, as in [ 8 8 ].",
-                name=name,
-            )
+        raise refusal(
+            "{name} states variable dimensions, but its patterns give none. Put them above "
+            "each pattern, as in [ 8 8 ].",
+            name=name,
         )
     return first
 

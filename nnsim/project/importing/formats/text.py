@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from nnsim.core.errors import NnsimError, require_choice
+from nnsim.core.errors import refusal, require_choice
 from nnsim.core.limits import MAX_LINE, MAX_LINES, MAX_SAMPLES
 from nnsim.language import tr
 from nnsim.project.importing.dates import is_date
@@ -38,42 +38,34 @@ def split_lines(name: str, text: str, progress: Progress) -> list[str]:
         chunk = rest + text[start:stop].replace("\r\n", "\n").replace("\r", "\n")
         if "\0" in chunk:
             line = len(lines) + chunk.count("\n", 0, chunk.index("\0")) + 1
-            raise NnsimError(
-                tr(
-                    "{name}, line {line}: there is a NUL byte, so this is not plain text. Save "
-                    "the table as CSV in UTF-8.",
-                    name=name,
-                    line=line,
-                )
+            raise refusal(
+                "{name}, line {line}: there is a NUL byte, so this is not plain text. Save "
+                "the table as CSV in UTF-8.",
+                name=name,
+                line=line,
             )
         *whole, rest = found = chunk.split("\n")
         if len(lines) + len(whole) > MAX_LINES:
-            raise NnsimError(
-                tr(
-                    "{name} has over {max_lines:,} lines, and nnsim takes {max_samples:,} rows. "
-                    "Use fewer.",
-                    name=name,
-                    max_lines=MAX_LINES,
-                    max_samples=MAX_SAMPLES,
-                )
+            raise refusal(
+                "{name} has over {max_lines:,} lines, and nnsim takes {max_samples:,} rows. "
+                "Use fewer.",
+                name=name,
+                max_lines=MAX_LINES,
+                max_samples=MAX_SAMPLES,
             )
         if len(longest := max(found, key=len)) > MAX_LINE:
-            raise NnsimError(
-                tr(
-                    "{name}, line {count}: it is over {max_line:,} characters long. Put each "
-                    "sample on a line of its own.",
-                    name=name,
-                    count=len(lines) + found.index(longest) + 1,
-                    max_line=MAX_LINE,
-                )
+            raise refusal(
+                "{name}, line {count}: it is over {max_line:,} characters long. Put each "
+                "sample on a line of its own.",
+                name=name,
+                count=len(lines) + found.index(longest) + 1,
+                max_line=MAX_LINE,
             )
         lines += whole
         start = stop
     lines.append(rest.removesuffix("\x1a"))  # DOS ends a file so
     if not any(line and not line.isspace() for line in lines):
-        raise NnsimError(
-            tr("{name} is empty. Choose a table with one sample in each row.", name=name)
-        )
+        raise refusal("{name} is empty. Choose a table with one sample in each row.", name=name)
     return lines
 
 

@@ -3,7 +3,7 @@
 import io
 from dataclasses import replace
 
-from nnsim.core.errors import NnsimError, quoted, require_choice
+from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.importing.grids.grid import Grid, joined, tabbed
 from nnsim.project.importing.grids.tabulate import tabulate
@@ -32,8 +32,8 @@ class WorkbookSource(Source):
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self._names = tuple(sheet.name for sheet in sheets)
         if not self._names:
-            raise NnsimError(
-                tr("{name} has no worksheet. Choose a workbook with a table in it.", name=name)
+            raise refusal(
+                "{name} has no worksheet. Choose a workbook with a table in it.", name=name
             )
         self.sheets = self._names if len(self._names) > 1 else ()
         self.options = ("skip", "header", "transposed")

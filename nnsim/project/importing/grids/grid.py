@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_COLUMNS
-from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.importing.table import check_size
 from nnsim.text.notation import noun_for
@@ -38,13 +37,11 @@ class Grid:
                     )
                 )
             except csv.Error:
-                raise NnsimError(
-                    tr(
-                        "{name}, line {line}: a quoted cell is too long. Shorten it, or close "
-                        "its quotation mark.",
-                        name=self.name,
-                        line=self.lines[self.rows.index(row)],
-                    )
+                raise refusal(
+                    "{name}, line {line}: a quoted cell is too long. Shorten it, or close "
+                    "its quotation mark.",
+                    name=self.name,
+                    line=self.lines[self.rows.index(row)],
                 ) from None
         return row.split(self.separator)
 
@@ -64,13 +61,10 @@ class Grid:
 
     def transposed(self, indices: Sequence[int], width: int, progress: Progress) -> "Grid":
         if len(indices) > MAX_COLUMNS:
-            raise NnsimError(
-                tr(
-                    "{name} has {count:,} rows, too many to be the inputs. Take the samples as "
-                    "rows.",
-                    name=self.name,
-                    count=len(indices),
-                )
+            raise refusal(
+                "{name} has {count:,} rows, too many to be the inputs. Take the samples as rows.",
+                name=self.name,
+                count=len(indices),
             )
         check_size(self.name, width - 1, len(indices))
         pieces: list[list[str]] = [[] for _ in range(width)]
@@ -81,15 +75,13 @@ class Grid:
                 progress(start / len(indices))
                 cells = self.cells(index)
                 if any(cells[width:]) or len(cells) < width:
-                    raise NnsimError(
-                        tr(
-                            "{name}, {row}: there are {count:,} cells, not {width:,}. "
-                            "Give each sample one in every row.",
-                            name=self.name,
-                            row=self.called(index),
-                            count=len(cells),
-                            width=width,
-                        )
+                    raise refusal(
+                        "{name}, {row}: there are {count:,} cells, not {width:,}. "
+                        "Give each sample one in every row.",
+                        name=self.name,
+                        row=self.called(index),
+                        count=len(cells),
+                        width=width,
                     )
                 block.append(cells)
             for piece, column in zip(pieces, zip_longest(*block, fillvalue=""), strict=False):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import isqrt
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.limits import MAX_SAMPLES
 from nnsim.language import tr
 from nnsim.project.importing.dates import is_date
@@ -107,10 +107,10 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout
     plain = [index for index in everything if index not in commented]
     if not plain:
         if not skip:
-            raise NnsimError(tr("{name} has no rows of data. Choose another.", name=grid.name))
+            raise refusal("{name} has no rows of data. Choose another.", name=grid.name)
         row = f"{noun_for(1, grid.row_noun)} {skip:,}"
-        raise NnsimError(
-            tr("{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row)
+        raise refusal(
+            "{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row
         )
     usual = _TypicalRow(grid.sample(plain))
     if usual.width > MAX_SAMPLES + 1:  # too many even for samples

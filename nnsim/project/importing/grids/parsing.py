@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError
+from nnsim.core.errors import refusal
 from nnsim.core.limits import MAX_WORDS
-from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part, tracked
 from nnsim.project.importing.spelling import is_gap, measure, tidy
 from nnsim.project.importing.table import NO_WORD, Cells
@@ -121,13 +120,11 @@ class _CellParser:
             coded[:, column] = [word_codes[text] for text in texts]
             block[:, column], unsure[:, column] = np.nan, False
         if len(self.words) > MAX_WORDS:
-            raise NnsimError(
-                tr(
-                    "{name} has over {max_words:,} different cells of text. Check the separator, "
-                    "or delete the columns of free text.",
-                    name=self.grid.name,
-                    max_words=MAX_WORDS,
-                )
+            raise refusal(
+                "{name} has over {max_words:,} different cells of text. Check the separator, "
+                "or delete the columns of free text.",
+                name=self.grid.name,
+                max_words=MAX_WORDS,
             )
         for column in np.flatnonzero((coded != NO_WORD).any(axis=0)).tolist():
             if column not in self.codes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices
 from nnsim.core.data.samples import Data, Names
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.language import tr
 from nnsim.project.importing.columns.roles import ColumnPlan
@@ -85,12 +85,10 @@ def with_means(data: Data, reading: Reading) -> Data:
     """The gaps filled from the rows that come before any test set."""
     start = data.test_rows[0] if data.test_rows else len(data)
     if data.gaps is not None and (empty := data.gaps[:start].all(axis=0)).any():
-        raise NnsimError(
-            tr(
-                "No training sample has a value for {name}, so its gaps cannot be filled. Leave "
-                "it out.",
-                name=quoted(reading.inputs[int(empty.argmax())]),
-            )
+        raise refusal(
+            "No training sample has a value for {name}, so its gaps cannot be filled. Leave "
+            "it out.",
+            name=quoted(reading.inputs[int(empty.argmax())]),
         )
     return data.filled_from(np.arange(start))
 
@@ -143,14 +141,12 @@ def _targets(
     labels = _labels(subsets, column, tr("Choose another target."))
     count = len(labels.names)
     if count < 2:
-        raise NnsimError(
-            tr(
-                "{name}: every row has {names} in {called}, so there are no classes to tell "
-                "apart. Choose another target.",
-                name=table.name,
-                names=quoted(labels.names[0]),
-                called=table.called(column),
-            )
+        raise refusal(
+            "{name}: every row has {names} in {called}, so there are no classes to tell "
+            "apart. Choose another target.",
+            name=table.name,
+            names=quoted(labels.names[0]),
+            called=table.called(column),
         )
     places = _places(subsets, labels, column)
     check_size(tr("With an output for each class, {name}", name=table.name), len(places), count)
@@ -193,12 +189,10 @@ def _outputs(
             names.append(name)
             outputs.append(column_numbers(subsets, column, reading))
         if len(names) > MAX_WIDTH:
-            raise NnsimError(
-                tr(
-                    "{name} has over {max_width:,} targets. Use fewer.",
-                    name=table.name,
-                    max_width=MAX_WIDTH,
-                )
+            raise refusal(
+                "{name} has over {max_width:,} targets. Use fewer.",
+                name=table.name,
+                max_width=MAX_WIDTH,
             )
         check_size(table.name, len(outputs[0]), len(names))
     return np.stack(outputs, 1, dtype=float), tuple(names)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr, tr_plural
 from nnsim.project.importing.columns.roles import ColumnPlan
 from nnsim.project.importing.reading import ChoiceError, Reading
@@ -104,12 +104,10 @@ def require_rows(subset: Subset, plan: ColumnPlan) -> None:
         return
     table, inputs = subset.table, plan.having("input", "category")
     if not len(Subset.of(table, subset.columns).complete_in(plan.having("target")).rows):
-        raise NnsimError(
-            tr(
-                "{name}: no row has all its cells and a target. Fill them in, or choose another "
-                "target.",
-                name=table.name,
-            )
+        raise refusal(
+            "{name}: no row has all its cells and a target. Fill them in, or choose another "
+            "target.",
+            name=table.name,
         )
     worst = inputs[int(np.argmax([subset.cells(column).gap_count for column in inputs]))]
     text = tr(

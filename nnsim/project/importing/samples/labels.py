@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Indices
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import quoted, refusal
 from nnsim.core.limits import MAX_CATEGORIES
 from nnsim.language import tr
 from nnsim.project.importing.spelling import LONGEST_NAME, shortened, tidy
@@ -34,14 +34,12 @@ class Labels:
         places = []
         for key, row in zip(keys, first, strict=True):
             if (place := self.places.get(_folded(key, self.fold))) is None:
-                raise NnsimError(
-                    tr(
-                        "{place}: {text} is not in the training data, which has {names}. Correct "
-                        "the cell, or delete the row.",
-                        place=table.place(row, column),
-                        text=quoted(table.columns[column].text(row)),
-                        names=listed(map(quoted, self.names)),
-                    )
+                raise refusal(
+                    "{place}: {text} is not in the training data, which has {names}. Correct "
+                    "the cell, or delete the row.",
+                    place=table.place(row, column),
+                    text=quoted(table.columns[column].text(row)),
+                    names=listed(map(quoted, self.names)),
                 )
             places.append(place)
         return np.array(places, dtype=np.intp)[which]
@@ -53,16 +51,14 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     keys, first, which = _distinct(table, column, rows)
     declared = table.types.get(column) in ("label", "text")
     if len(keys) > MAX_CATEGORIES:
-        raise NnsimError(
-            tr(
-                "{name}: {called} has {count:,} different values, and nnsim takes "
-                "{max_categories:,}. {advice}",
-                name=table.name,
-                called=table.called(column),
-                count=len(keys),
-                max_categories=MAX_CATEGORIES,
-                advice=advice,
-            )
+        raise refusal(
+            "{name}: {called} has {count:,} different values, and nnsim takes "
+            "{max_categories:,}. {advice}",
+            name=table.name,
+            called=table.called(column),
+            count=len(keys),
+            max_categories=MAX_CATEGORIES,
+            advice=advice,
         )
     alike = Counter(str(_folded(key, True)) for key in keys if isinstance(key, str))
     clashes = [key for key, count in alike.items() if count > 1]

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data, Names
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import refusal, require_range
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.language import tr
 from nnsim.project.importing.columns.roles import ColumnPlan
@@ -89,17 +89,15 @@ def _plain_name(column: int, columns: list[int]) -> str:
 def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:
     table = subsets[0].table
     if not plan.having("target"):
-        raise NnsimError(
-            tr("{name} has no column of numbers to predict. Choose a target.", name=table.name)
+        raise refusal(
+            "{name} has no column of numbers to predict. Choose a target.", name=table.name
         )
     if labelled := [*plan.having("category"), *plan.classes]:
-        raise NnsimError(
-            tr(
-                "{name}: a series is made of quantities, not of classes or categories. Take "
-                "{called} as numbers, or leave it out.",
-                name=table.name,
-                called=listed(map(table.called, labelled)),
-            )
+        raise refusal(
+            "{name}: a series is made of quantities, not of classes or categories. Take "
+            "{called} as numbers, or leave it out.",
+            name=table.name,
+            called=listed(map(table.called, labelled)),
         )
     count = len(plan.having("input", "target"))
     # One file must give a sample to train on and one to test.
@@ -112,9 +110,7 @@ def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:
             )
             raise ChoiceError(text, "transposed")
         if len(subset.table) <= spare:
-            raise NnsimError(
-                tr("{name} is too short for a series. Add rows.", name=subset.table.name)
-            )
+            raise refusal("{name} is too short for a series. Add rows.", name=subset.table.name)
         longest = min(len(subset.table) - spare, max(1, MAX_WIDTH // count))
         require_range(tr("The window for {name}", name=subset.table.name), window, 1, longest)
     check_size(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nnsim.core.arrays import Flags, Indices
-from nnsim.core.errors import NnsimError, quoted
+from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.language import tr
 from nnsim.project.importing.reading import ChoiceError
 from nnsim.project.importing.table import NO_WORD, Cells, Numbers, Table
@@ -69,13 +69,11 @@ class Subset:
                 text=quoted(cells.text(row)),
             )
             return ChoiceError(text, "gaps", cells.text(row))
-        return NnsimError(
-            tr(
-                "{place}: {text} is not a number. Write the column in plain numbers, or use it "
-                "in another way.",
-                place=place,
-                text=quoted(cells.text(row)),
-            )
+        return refusal(
+            "{place}: {text} is not a number. Write the column in plain numbers, or use it "
+            "in another way.",
+            place=place,
+            text=quoted(cells.text(row)),
         )
 
 
@@ -89,43 +87,37 @@ def matched(train: Table, test: Table, used: list[int]) -> Subset:
         for column in used:
             name = train.names[column]
             if (place := places.get(name, places.get(name.casefold()))) is None:
-                raise NnsimError(
-                    tr(
-                        "{name} has no {called}, which {training} has. Give the test set the same "
-                        "columns.",
-                        name=test.name,
-                        called=train.called(column),
-                        training=train.name,
-                    )
+                raise refusal(
+                    "{name} has no {called}, which {training} has. Give the test set the same "
+                    "columns.",
+                    name=test.name,
+                    called=train.called(column),
+                    training=train.name,
                 )
             columns[column] = place
     elif len(test.columns) == len(train.columns):
         columns = {column: column for column in used}
     else:
-        raise NnsimError(
-            tr(
-                "{name} has {columns}, but {training} has {count:,}. Give the test set the same "
-                "columns.",
-                name=test.name,
-                columns=counted(len(test.columns), "column"),
-                training=train.name,
-                count=len(train.columns),
-            )
+        raise refusal(
+            "{name} has {columns}, but {training} has {count:,}. Give the test set the same "
+            "columns.",
+            name=test.name,
+            columns=counted(len(test.columns), "column"),
+            training=train.name,
+            count=len(train.columns),
         )
     for column, place in columns.items():
         if train.columns[column].unit != test.columns[place].unit:
-            raise NnsimError(
-                tr(
-                    "{name} and {training} write {called} with different units. Write both the "
-                    "same way.",
-                    name=test.name,
-                    training=train.name,
-                    called=train.called(column),
-                )
+            raise refusal(
+                "{name} and {training} write {called} with different units. Write both the "
+                "same way.",
+                name=test.name,
+                training=train.name,
+                called=train.called(column),
             )
     if train.image and test.image and train.image != test.image:
-        raise NnsimError(
-            tr("{name} has images of another shape. Use a matching test set.", name=test.name)
+        raise refusal(
+            "{name} has images of another shape. Use a matching test set.", name=test.name
         )
     return Subset.of(test, columns)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.network.network import Network
 from nnsim.language import tr
@@ -65,9 +65,7 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
         return shapes_problem(document)
     if not fits(document.network):
         if task not in ("auto", "none"):
-            raise NnsimError(
-                tr("{reason} Ask for its shapes, or make it smaller.", reason=_TOO_LARGE)
-            )
+            raise refusal("{reason} Ask for its shapes, or make it smaller.", reason=_TOO_LARGE)
         found = shapes_problem(document)
         if task == "none":
             return Problem("The network", found.givens)
@@ -77,7 +75,7 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
     if task == "none":
         return description(document, style)
     if task == "train" and reason:
-        raise NnsimError(tr("{reason} Change that, or ask for the forward pass.", reason=reason))
+        raise refusal("{reason} Change that, or ask for the forward pass.", reason=reason)
     if task == "auto" and not reason and is_solved(document):
         reason = tr("The weights get every sample right already.")
     if task == "forward" or reason:
@@ -90,12 +88,10 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
         return found
     most = max(1, MOST_PRODUCTS // (state.batches.size * document.network.parameters))
     if steps is not None and steps > most:
-        raise NnsimError(
-            tr(
-                "{steps} steps of this network are too long for paper. Ask for {most}.",
-                steps=steps,
-                most=most,
-            )
+        raise refusal(
+            "{steps} steps of this network are too long for paper. Ask for {most}.",
+            steps=steps,
+            most=most,
         )
     return training_problem(document, style, steps or usual_steps(state))
 
@@ -113,11 +109,11 @@ def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int |
         most_patterns=hopfield.MOST_PATTERNS,
     )
     if task == "forward":
-        raise NnsimError(tr("A Hopfield network has no forward pass. Ask for steps of recall."))
+        raise refusal("A Hopfield network has no forward pass. Ask for steps of recall.")
     if task != "shapes" and hopfield.fits(document.network):
         found = hopfield.recall_problem(document, style, steps)
     elif task == "train":
-        raise NnsimError(tr("{reason} Ask for its shapes, or make it smaller.", reason=too_large))
+        raise refusal("{reason} Ask for its shapes, or make it smaller.", reason=too_large)
     else:
         found = hopfield.overlap_problem(document)
         if task == "auto":
