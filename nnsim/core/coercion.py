@@ -1,4 +1,4 @@
-"""Settings as Python's own counts, flags and numbers, whatever a script gave."""
+"""A script may give NumPy's numbers, or 1e3 for a count. Settings hold Python's own types."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import fields
@@ -35,8 +35,8 @@ def whole(what: str, value: Any) -> int:
     return int(value)
 
 
-def make_plain(settings: Any) -> None:
-    """In a frozen dataclass that is being made, so that its saved file opens again."""
+def coerce_fields(settings: Any) -> None:
+    """Give each field of a frozen dataclass its declared type, so that its saved file opens."""
     for field in fields(settings):
         value, kind = getattr(settings, field.name), field.type
         if kind is bool:

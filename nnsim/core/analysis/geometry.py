@@ -44,7 +44,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: Array) -> "Box":
-        """Room for the rows of `points`, with a border."""
+        """One that holds the rows of `points`, with a border."""
         if not len(points):
             return cls(-1.5, 1.5, -1.5, 1.5)
         points = points.clip(-1e30, 1e30)
@@ -89,7 +89,8 @@ class Plane:
         first = network.layers[0]
         if self.axes == (0, 1) and network.inputs == 2:
             return network
-        if network.features or first.veto or not all(layer.plain for layer in network.layers):
+        is_chain = not network.not_dense and all(layer.plain for layer in network.layers)
+        if network.features or first.veto or not is_chain:
             return None
         matrix = self.lines(network)
         flat = replace(first, matrix=matrix, links=np.ones(matrix.shape, dtype=np.bool_))

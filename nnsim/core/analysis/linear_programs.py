@@ -1,4 +1,4 @@
-"""Is there a w with v·w > 0 for every row v, and how much room does the best one leave?
+"""Is there a w with v·w > 0 for every row v, and how wide a margin does the best one leave?
 
 A row is a sample times +1 or −1 for its class. HiGHS solves for a few rows at a time, and the
 rows that its answer gets wrong join them. Each answer is checked before it is believed.
@@ -67,6 +67,7 @@ def shortest(v: Array, counted: Flags, deadline: float) -> Array:
 
 
 def _by_rounds(v: Array, misses: Callable[[Indices], Array]) -> None:
+    """`misses` solves for some rows, and says by how much its answer fails each of all of them."""
     some = 2 * v.shape[1] + 30
     rows = np.unique(np.linspace(0, len(v) - 1, min(len(v), 2 * some)).round().astype(np.intp))
     for _ in range(ROUNDS):

@@ -37,7 +37,7 @@ def delta_sizes(state: State, signals: Signals) -> Array:
 def revived(state: State, seed: int) -> Network:
     """Layer by layer, the dead ReLUs get random weights that spread z round 0."""
     network, rng = state.network, np.random.default_rng(seed)
-    for number, layer in enumerate(network.layers, start=1):
+    for number, layer in enumerate(network.dense_layers, start=1):
         signals = signals_of(state, network)
         if not (chosen := dead(network, signals, number)).any():
             continue

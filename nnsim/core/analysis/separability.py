@@ -64,7 +64,8 @@ class Separability(NamedTuple):
 def applies(state: State) -> bool:
     """One layer of hyperplanes, and targets that are classes."""
     layer, classes = state.network.output, state.classes
-    if state.network.depth > 1 or not layer.plain or layer.veto or classes is None:
+    is_one_dense = state.network.depth == 1 and not state.network.not_dense
+    if not is_one_dense or not layer.plain or layer.veto or classes is None:
         return False
     rises = layer.f.is_threshold or layer.f.inverse is not None
     return len(state.data) > 0 and (rises if layer.f.elementwise else classes.one_hot)
@@ -105,7 +106,7 @@ def _tasks(state: State, rows: Indices) -> Iterator[Dichotomy]:
             yield Dichotomy((i, j), rows[both], high[both, i], links[i] | links[j], offset)
         return
     cut = 0.0 if layer.f.inverse is None else layer.f.inverse(classes.midpoint)
-    for j in range(layer.size if len(rows) else 0):
+    for j in range(layer.size) if len(rows) else ():
         yield Dichotomy((j,), rows, high[:, j], links[j], None if learns else float(bias[j] - cut))
 
 

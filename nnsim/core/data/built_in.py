@@ -37,7 +37,9 @@ class Dataset:
     def family(self) -> str:
         if self.pictures:
             return tr("Pictures")
-        return tr("Curves") if self.curve else tr("Sequences") if self.task else tr("Classes")
+        if self.curve:
+            return tr("Curves")
+        return tr("Sequences") if self.task else tr("Classes")
 
     def fitting(self, inputs: int, outputs: int) -> tuple[int, int]:
         """The numbers of inputs and outputs nearest to these that it can be made for."""

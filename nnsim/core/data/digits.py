@@ -29,7 +29,7 @@ _WAYS = (
 
 def _stroke(text: str) -> Array:
     corners: Array = np.array([divmod(int(xy), 10) for xy in text.replace("~", "").split()]) / 9
-    for _ in range(3 * ("~" in text)):  # Chaikin's corner cutting
+    for _ in range(3 if "~" in text else 0):  # Chaikin's corner cutting
         starts, ends = corners[:-1], corners[1:]
         cut = np.stack([0.75 * starts + 0.25 * ends, 0.25 * starts + 0.75 * ends], axis=1)
         corners = np.vstack([corners[0], *cut, corners[-1]])

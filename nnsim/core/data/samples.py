@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
-from nnsim.core.coercion import make_plain
+from nnsim.core.coercion import coerce_fields
 from nnsim.core.errors import refusal, require_range
 from nnsim.core.limits import MAX_DATA_CELLS, MAX_NAME, MAX_SAMPLES, MAX_SEED, MAX_SEQUENCE
 from nnsim.language import tr
@@ -26,7 +26,7 @@ class Recipe:
     length: int = 8  # of each sequence
 
     def __post_init__(self) -> None:
-        make_plain(self)
+        coerce_fields(self)
         require_range(tr("The number of points"), self.count, 2, MAX_SAMPLES)
         require_range(tr("The noise"), self.noise, 0, 1)
         require_range(tr("The seed"), self.seed, 0, MAX_SEED)

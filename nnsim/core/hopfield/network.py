@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
-from nnsim.core.coercion import make_plain
+from nnsim.core.coercion import coerce_fields
 from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import DIVERGED, MAX_PATTERNS, MAX_SEED, MAX_UNITS
 from nnsim.core.network.dense import ZERO_ON_PAPER
@@ -22,7 +22,7 @@ def hebbian(signs: Array) -> Array:
     """Σ ppᵀ over the rows of ±1, with a zero diagonal."""
     weights = signs.T @ signs
     np.fill_diagonal(weights, 0)
-    return weights + 0.0
+    return weights + 0.0  # adding 0 turns −0 into 0
 
 
 def check_grid(rows: int, columns: int) -> None:
@@ -44,7 +44,7 @@ class Hopfield:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        make_plain(self)
+        coerce_fields(self)
         object.__setattr__(self, "memories", frozen(self.memories, np.bool_))
         require_range(tr("The number of units"), self.size, 2, MAX_UNITS)
         require_range(tr("The number of patterns"), len(self.memories), 0, MAX_PATTERNS)
@@ -86,12 +86,12 @@ class Hopfield:
     def flags(self, values: Array) -> Flags:
         """The inverse of `values`, for what a user wrote."""
         low, high = STATES[self.states]
-        for stray in values[(values != low) & (values != high)][:1]:
+        if len(strays := values[(values != low) & (values != high)]):
             raise refusal(
                 "This network's units are {low:g} or {high:g}, and not {stray:g}.",
                 low=low,
                 high=high,
-                stray=stray,
+                stray=strays[0],
             )
         return np.asarray(values == high)
 
@@ -151,7 +151,8 @@ def _check_weights(weights: Array, size: int) -> None:
         )
     if not np.abs(weights).max() <= DIVERGED:
         raise refusal("A weight must be a number within ±{diverged:g}.", diverged=DIVERGED)
-    for i, j in np.argwhere(weights != weights.T)[:1] + 1:
+    if len(unequal := np.argwhere(weights != weights.T)):
+        i, j = unequal[0] + 1
         raise refusal(
             "The weights must be symmetric, but row {i}, column {j} differs from row {j}, "
             "column {i}.",

@@ -91,4 +91,5 @@ class Recall:
     def nearest(self) -> int | None:
         """The memory that the last state is, or else is most like, or the inverse of."""
         last = self.overlaps[-1]
-        return int((np.abs(last) + 1e-9 * last).argmax()) if len(last) else None
+        likeness = np.abs(last) + 1e-9 * last  # in a tie, a memory goes before an inverse
+        return int(likeness.argmax()) if len(last) else None

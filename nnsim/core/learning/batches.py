@@ -56,7 +56,7 @@ class Batches:
 
 
 def first_activations(network: Network, data: Data) -> Callable[[Indices], Array]:
-    """What gives a⁽⁰⁾ for some rows. If there is room, every sample is scaled just once."""
+    """What gives a⁽⁰⁾ for some rows. Unless they are too many, every sample is scaled just once."""
     if len(data) * network.sizes[0] > MOST_PREPARED:
         return lambda rows: network.prepare(data.inputs.take(rows, axis=0).T)
     key = (network.scaling, network.features)

@@ -13,23 +13,25 @@ NUMBERS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 
 
 def curve_point(state: State) -> Array:
-    """Each of `MEASURES` for each of `PARTS`, in one row; NaN where there is no such figure."""
+    """Each of `MEASURES` for each of `PARTS`, in one row; NaN where there is no such score."""
     scores = [state.scores.get(part, Score(0)) for part in PARTS]
     rows = [(score.wrong, score.accuracy, score.error(state.training.error)) for score in scores]
     return np.array(rows, dtype=np.float64).T.ravel()
 
 
 def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
-    """If it is wrong, its loss and its largest miss: for each set of parameters, each sample."""
+    """Three tables: wrong or not, the loss, and the largest |y − ŷ|.
+
+    Each has a row for each set of parameters, and a column for each of those samples.
+    """
     network, classes = state.network, state.classes
     x, y = state.data.inputs[rows].T, state.targets[rows].T
     found = np.full((3, len(parameters), len(rows)), np.nan)
     piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
     for start in range(0, len(parameters), piece):
         some, into = parameters[start : start + piece], found[:, start : start + piece]
-        for columns, signals in network.passes(
-            x, state.at_zero, lengths, network.as_matrices(some)
-        ):
+        weights = network.as_matrices(some)
+        for columns, signals in network.passes(x, state.at_zero, lengths, weights):
             z, a, targets = signals.z[-1], signals.a[-1], y[:, columns]
             with np.errstate(all="ignore"):
                 if classes is not None:
@@ -41,26 +43,18 @@ def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indic
 
 def curve_points(state: State, parameters: Array) -> Array:
     """`curve_point` for each row of `parameters`; estimates, if `state` is slow to score."""
-    rows, split = (
-        state.evaluation.rough_rows if state.evaluation.is_slow else np.arange(len(state.data)),
-        state.split,
-    )
+    split, evaluation = state.split, state.evaluation
+    rows = evaluation.rough_rows if evaluation.is_slow else np.arange(len(state.data))
     table = np.full((len(parameters), len(MEASURES), len(PARTS)), np.nan)
     piece = max(1, 2**20 // max(1, len(rows)))
     for start in range(0, len(parameters), piece):
-        wrong, losses, _ = sample_errors(
-            state, parameters[start : start + piece], rows, split.lengths
-        )
+        some = slice(start, start + piece)
+        wrong, losses, _ = sample_errors(state, parameters[some], rows, split.lengths)
         for k in np.unique(split.part[rows]).tolist():
             among, count = split.part[rows] == k, np.count_nonzero(split.part == k)
             with np.errstate(all="ignore"):
                 share, loss = wrong[:, among].mean(axis=1), losses[:, among].mean(axis=1)
-                error = np.where(
-                    np.isfinite(loss),
-                    loss * (count if state.training.error == "sum" else 1),
-                    np.nan,
-                )
-            table[start : start + piece, :, k] = np.column_stack(
-                [(share * count).round(), 1 - share, error]
-            )
+                error = loss * count if state.training.error == "sum" else loss
+            error = np.where(np.isfinite(loss), error, np.nan)
+            table[some, :, k] = np.column_stack([(share * count).round(), 1 - share, error])
     return table.reshape(len(parameters), -1)

@@ -110,7 +110,7 @@ class Optimiser:
             return change, NO_MEMORY
         values = {each.name: results[each.name] for each in self.remembers}
         for name, value in values.items():
-            if not value.flags.owndata:  # it is the gradient, which the next step overwrites
+            if not value.flags.owndata:  # a view of the gradient, which the next step overwrites
                 values[name] = value.copy()
         return change, Memory(values, 0 if self.plain else memory.steps + 1)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nnsim.core.coercion import make_plain
+from nnsim.core.coercion import coerce_fields
 from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEED, MAX_STEPS
 from nnsim.core.network.network import Network
@@ -50,7 +50,7 @@ class Training:
     pocket: bool = False
 
     def __post_init__(self) -> None:
-        make_plain(self)
+        coerce_fields(self)
         require_choice(tr("The rule"), self.rule, RULES)
         require_choice(tr("The loss"), self.loss, LOSSES)
         require_choice("reduce", self.reduce, REDUCTIONS)

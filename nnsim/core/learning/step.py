@@ -50,10 +50,8 @@ def find_gradient(
     network = state.network
     signals = forward(network.layers, weights, x, state.at_zero, lengths)
     deltas = backpropagate(network, weights, signals, factor * output_delta(state, signals, y))
-    for layer, source, delta, gradient in zip(
-        network.layers, signals.sources, deltas, out, strict=True
-    ):
-        layer.gradient(source, delta, gradient)
+    for k, layer in enumerate(network.layers):
+        layer.gradient(signals.sources[k], deltas[k], out[k])
 
 
 class Learner:
@@ -66,12 +64,13 @@ class Learner:
     def __init__(self, state: State, parameters: Array, training: Training) -> None:
         self.state, self.network, self.training = state, state.network, training
         self._parameters, self.weights = parameters, self.network.as_matrices(parameters)
-        # Every gradient is written here, a layer at a time.
+        # Every gradient is written here, and handed out as a view.
         self._gradient = np.empty_like(parameters)
         self._layer_gradients = self.network.as_matrices(self._gradient)
         trainable = np.concatenate([layer.trainable.ravel() for layer in self.network.layers])
         self._fixed = None if trainable.all() else ~trainable
         self._penalised = self.network.is_weight() if state.training.penalised else None
+        # Sequences differ in length, and fractions are in no hurry.
         repeats = parameters.dtype == float and not state.split.sequential
         self._tapes: dict[object, Tape] | None = {} if repeats else None
         self._ties = ties(state) if state.rule.gradient else None
@@ -102,7 +101,7 @@ class Learner:
             gradient += times * self._penalised * penalty_slope(self.training, self._parameters)
         if self._fixed is not None:
             gradient[..., self._fixed] = 0
-        return gradient[...] if self._ties is None else gradient[..., self._ties]
+        return gradient.view() if self._ties is None else gradient[..., self._ties]
 
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""

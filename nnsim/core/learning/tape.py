@@ -35,51 +35,64 @@ class Tape:
         self._as_written = partial(function, *kept)
         self._calls: Calls = []
         lists = [[_Noted(array, self._calls) for array in each] for each in kept]
-        given = [_Noted(np.array(x, dtype=np.float64), self._calls, True) for x in arguments]
+        given = [
+            _Noted(np.array(x, dtype=np.float64), self._calls, movable=True) for x in arguments
+        ]
         try:
             function(*lists, *given)
-        except (TypeError, AttributeError):  # it did something that `_Noted` does not offer
+        except (TypeError, AttributeError, ValueError):  # it needs more than `_Noted` offers
             self._calls.clear()
         self._arguments = [each.array for each in given]
 
     def __call__(self, *arguments: ArrayLike) -> None:
         if not self._calls:
-            return self._as_written(*arguments)
+            self._as_written(*arguments)
+            return
         for place, value in zip(self._arguments, arguments, strict=False):
             place[...] = value
         for call in self._calls:
             call()
-        return None
 
 
 class _Noted(NDArrayOperatorsMixin):
     """Stands in for an array. It never gives its numbers away, so no use of them is missed."""
 
-    def __init__(self, array: Array, calls: Calls, is_argument: bool = False) -> None:
-        self.array, self._calls, self._is_argument = array, calls, is_argument
+    def __init__(self, array: Array, calls: Calls, movable: bool = False) -> None:
+        self.array, self._calls, self._movable = array, calls, movable
         self.shape, self.ndim = array.shape, array.ndim
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        arrays, (out,) = _bare(inputs), _bare(options.pop("out", [None]))
-        call = ufunc if method == "__call__" else getattr(ufunc, method)
-        out = call(*arrays, **options) if out is None else out
+        arrays, call = _bare(inputs), ufunc if method == "__call__" else getattr(ufunc, method)
+        if "out" not in options:
+            out = np.asarray(call(*arrays, **options))
+        else:
+            out = options.pop("out")[0].array
+            if any(np.may_share_memory(out, each) for each in arrays):
+                raise TypeError("A change in place would add up from step to step.")
         if ufunc is np.matmul and out.ndim == 2 and out.size < SMALL and out.flags.c_contiguous:
             return self._note(partial(arrays[0].dot, arrays[1], out), out)
         return self._note(partial(call, *arrays, out=out, **options), out)
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
-        if function is not np.concatenate or len(args) != 2:
-            return NotImplemented
-        parts, axis = _bare(args[0]), args[1]
-        out = np.concatenate(parts, axis)
-        places = np.split(out, np.cumsum([part.shape[axis] for part in parts[:-1]]), axis)
-        for given, part, place in zip(args[0], parts, places, strict=True):
-            if not isinstance(given, _Noted):
+        if function is np.ones_like and not options:
+            return np.ones_like(self.array)
+        if function is np.where:
+            choose = partial(np.where, *_bare(args))
+            out = choose()
+            return self._note(lambda: np.copyto(out, choose()), out)
+        return self._joined(*args, **options) if function is np.concatenate else NotImplemented
+
+    def _joined(self, parts: Sequence[Any], axis: int = 0) -> "_Noted":
+        arrays = _bare(parts)
+        out = np.concatenate(arrays, axis)
+        places = np.split(out, np.cumsum([each.shape[axis] for each in arrays[:-1]]), axis)
+        for part, place in zip(parts, places, strict=True):
+            if not isinstance(part, _Noted):
                 continue  # a constant, which is there already
-            if given._is_argument and not self._calls:
-                given.array = place  # it can be put straight there, which spares a copy
+            if part._movable and not self._calls:
+                part.array, part._movable = place, False  # a batch goes straight there
             else:
-                self._calls.append(partial(place.__setitem__, ..., part))
+                self._calls.append(partial(place.__setitem__, ..., part.array))
         return _Noted(out, self._calls)
 
     def _note(self, call: Callable[[], object], out: Array) -> "_Noted":
@@ -89,18 +102,18 @@ class _Noted(NDArrayOperatorsMixin):
     def __getitem__(self, where: Any) -> "_Noted":
         if not np.may_share_memory(view := self.array[where], self.array):
             raise TypeError("A copy would go stale.")
-        self._is_argument = False  # with a view on it, it must stay where it is
+        self._movable = False  # with a view on it, it must stay where it is
         return _Noted(view, self._calls)
 
     @property
     def mT(self) -> "_Noted":
         return _Noted(self[...].array.mT, self._calls)
 
-    def sum(self, **options: Any) -> Any:
-        return np.add.reduce(self, **options)
+    def sum(self, axis: int | None = None, **options: Any) -> Any:
+        return np.add.reduce(self, axis=axis, **options)
 
-    def max(self, **options: Any) -> Any:
-        return np.maximum.reduce(self, **options)
+    def max(self, axis: int | None = None, **options: Any) -> Any:
+        return np.maximum.reduce(self, axis=axis, **options)
 
     def __array__(self, *_: Any, **__: Any) -> Array:
         raise TypeError("Its numbers change with every step.")
@@ -111,6 +124,4 @@ class _Noted(NDArrayOperatorsMixin):
 
 def _bare(values: Sequence[Any]) -> list[Any]:
     """As arrays, which NumPy takes faster than it takes Python's numbers."""
-    return [
-        x.array if isinstance(x, _Noted) else None if x is None else np.asarray(x) for x in values
-    ]
+    return [x.array if isinstance(x, _Noted) else np.asarray(x) for x in values]

@@ -1,6 +1,7 @@
 """The one trainer behind Step, Run and replay. Only it mutates, and only its own copy."""
 
 from dataclasses import astuple, replace
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -90,9 +91,10 @@ class Trainer(BaseTrainer):
 
     def _apply(self, batch: Batch, change: Array, memory: Memory) -> bool:
         """w ← w + Δw."""
-        if self._would_diverge(change, memory):
+        updated = self._would_move(change)
+        if (updated and self._would_diverge(change)) or self.start.optimiser.overflows(memory):
             return False
-        if updated := self._would_move(change):
+        if updated:
             self.parameters += change
             if self.start.rule.correct:
                 tidy(self.parameters, change)
@@ -104,12 +106,12 @@ class Trainer(BaseTrainer):
             self._keep_if_best(self.state())
         return True
 
-    def _would_diverge(self, change: Array, memory: Memory) -> bool:
+    def _would_diverge(self, change: Array) -> bool:
         """No parameter can grow by more than the change's length, so they are seldom looked at."""
-        self._bound += change.dot(change) ** 0.5
+        self._bound += sqrt(change.dot(change))
         if not self._bound <= DIVERGED / 2:
             self._bound = np.abs(self.parameters + change).max()
-        return not self._bound <= DIVERGED or bool(self.start.optimiser.overflows(memory))
+        return not self._bound <= DIVERGED
 
     def _would_move(self, change: Array) -> bool:
         """The last parameter nearly always moves, which spares comparing the rest."""

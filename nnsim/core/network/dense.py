@@ -68,16 +68,13 @@ class Dense(Layer):
         return z, a
 
     def _gather(self, w: Array, below: list[Array]) -> Array:
-        """The layer before, any shortcuts, and room for its own a(t − 1), one under another."""
-        parts, columns = (
-            [below[-1], *(below[skip.source] for skip in self.skips)],
-            below[-1].shape[-1],
-        )
+        """The layer before, any shortcuts, and zeros for its own a(t − 1), one under another."""
+        parts = [below[-1], *(below[skip.source] for skip in self.skips)]
         if self.feeds_back:
-            parts.append(np.zeros_like(w, shape=(self.size, columns)))
-        runs = max(w.shape[:-2], *(each.shape[:-2] for each in parts), key=len)
-        shaped = [np.broadcast_to(x, (*runs, *x.shape[-2:]), subok=True) for x in parts]
-        return np.concatenate(shaped, axis=-2)
+            parts.append(np.zeros_like(w, shape=(self.size, below[-1].shape[-1])))
+        if runs := max(w.shape[:-2], *(each.shape[:-2] for each in parts), key=len):
+            parts = [np.broadcast_to(each, (*runs, *each.shape[-2:])) for each in parts]
+        return np.concatenate(parts, axis=-2)
 
     def _through_time(
         self, w: Array, x: Array, at_zero: str, lengths: Indices | None

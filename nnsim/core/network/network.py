@@ -198,7 +198,7 @@ class Network:
     @cached_property
     def first_unscaled(self) -> Array:
         """Layer 1's [W | b] as it acts on raw inputs, for a network with no features."""
-        first = self.layers[0]
+        first = self.dense(1)
         weights, biases = first.weights, first.effective[:, -1]
         if self.scaling is not None:
             with np.errstate(all="ignore"):
