@@ -135,3 +135,12 @@ def test_the_history_forgets_its_oldest_edits():
     for k in range(MAX_SEGMENTS + 20):
         doc = nnsim.train(weight_edits.set_training(doc, learning_rate=k + 2.0), steps=1).document
     assert (len(doc.timeline.segments), doc.at(0).progress.step) == (MAX_SEGMENTS, 20)
+
+
+def test_the_step_that_a_file_held_keeps_its_stored_weights_after_any_seeking(tmp_path):
+    trained = nnsim.train(nnsim.new([2, 3, 1], data="xor"), steps=64).document
+    nnsim.save(trained, tmp_path / "a.nnsim")
+    opened = moved = nnsim.load(tmp_path / "a.nnsim")
+    for step in range(1, 60, 5):
+        moved = moved.at(step)
+    assert moved.at(64).network is opened.network
