@@ -109,9 +109,8 @@ def run_predict(options: argparse.Namespace) -> Report:
 
 
 def run_train(options: argparse.Namespace) -> Report:
-    start = load(options.file)
-    if not isinstance(start, Document):
-        raise NnsimError("A Hopfield network stores its patterns at once. Try: nnsim predict")
+    at_once = "A Hopfield network stores its patterns at once. Try: nnsim predict"
+    start = Document.require(load(options.file), "Training", hopfield=at_once)
     if options.trace is not None:
         if options.trace.resolve() in [p.resolve() for p in (options.file, options.output) if p]:
             raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
@@ -136,9 +135,8 @@ def run_diagnose(options: argparse.Namespace) -> Report:
 
 
 def run_sweep(options: argparse.Namespace) -> Report:
-    document, factors = load(options.file), {}
-    if not isinstance(document, Document):
-        raise NnsimError("A Hopfield network is not trained, so there is nothing to sweep.")
+    untrained = "A Hopfield network is not trained, so there is nothing to sweep."
+    document, factors = Document.require(load(options.file), "A sweep", hopfield=untrained), {}
     files = [path.resolve() for path in (options.file, options.output, options.runs) if path]
     if len(set(files)) < len(files):
         raise NnsimError("The network, -o and --runs each need a file of their own.")

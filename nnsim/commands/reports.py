@@ -1,6 +1,6 @@
 """What the commands print: facts for --json, and lines for a person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from nnsim.core.errors import quoted, refusal
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import Result
@@ -33,16 +34,26 @@ def _row(values: Sequence[float]) -> str:
     return ", ".join(f"{value:g}" for value in values)
 
 
-def description(document: Document | HopfieldDocument) -> Report:
-    if isinstance(document, HopfieldDocument):
-        memory = document.network
-        known = {"kind": "hopfield", "sizes": [memory.size], "depth": 1}
-        known |= {"parameters": memory.parameters, "patterns": len(memory.memories)}
-        words = f"{memory.size} units, {counted(memory.parameters, 'parameter')}"
-        return known, [f"Hopfield network, {words}, {recall_working.memories(memory)}"]
+def description(document: BaseDocument) -> Report:
+    return document.look_up(_DESCRIPTIONS, "A description")(document)
+
+
+def prediction(document: BaseDocument, texts: list[str]) -> Report:
+    return document.look_up(_PREDICTIONS, "Prediction")(document, texts)
+
+
+def _hopfield_description(document: HopfieldDocument) -> Report:
+    network = document.network
+    facts = {"kind": document.kind, "sizes": [network.size], "depth": 1}
+    facts |= {"parameters": network.parameters, "patterns": len(network.memories)}
+    words = f"{network.size} units, {counted(network.parameters, 'parameter')}"
+    return facts, [f"Hopfield network, {words}, {recall_working.memories(network)}"]
+
+
+def _layered_description(document: Document) -> Report:
     network = document.network
     facts = {
-        "kind": "layers",
+        "kind": document.kind,
         "sizes": list(network.sizes),
         "depth": network.depth,
         "parameters": network.parameters,
@@ -55,27 +66,28 @@ def description(document: Document | HopfieldDocument) -> Report:
         "step": document.progress.step,
     }
     rows = [["layer", "W", "bias", "activation", "parameters", ""]]
-    for k, layer in enumerate(network.layers, start=1):
+    for k, layer in enumerate(network.dense_layers, start=1):
         size, bias = f"{layer.size}x{layer.inputs}", "yes" if layer.has_bias else "no"
         more = [f"shortcuts from layer {tap.source}" for tap in layer.skips]
-        more += ["recurrent"] * layer.feeds_back + ["veto"] * layer.veto
+        more += [
+            name for name, has in (("recurrent", layer.feeds_back), ("veto", layer.veto)) if has
+        ]
         rows.append(
             [str(k), size, bias, layer.activation, f"{layer.parameters:,}", ", ".join(more)]
         )
-    return facts, [
-        f"{shape(network)} network, depth {network.depth}, {parameter_sum(network)}",
-        *[f"features: {', '.join(map(str, network.features))}"] * bool(network.features),
-        *["inputs: scaled within the network, so give them raw"] * (network.scaling is not None),
-        *(["outputs: scaled back to the targets' own unit"] if network.output_scaling else []),
-        *_table(rows),
-        f"{counted(len(document.data), 'sample')}, rule {facts['rule']}, at step {facts['step']}",
-    ]
+    lines = [f"{shape(network)} network, depth {network.depth}, {parameter_sum(network)}"]
+    if network.features:
+        lines.append(f"features: {', '.join(map(str, network.features))}")
+    if network.scaling is not None:
+        lines.append("inputs: scaled within the network, so give them raw")
+    if network.output_scaling is not None:
+        lines.append("outputs: scaled back to the targets' own unit")
+    last = f"{counted(len(document.data), 'sample')}, rule {facts['rule']}, at step {facts['step']}"
+    return facts, [*lines, *_table(rows), last]
 
 
-def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Report:
+def _forward_pass(document: Document, texts: list[str]) -> Report:
     """To a recurrent network, the inputs are one sequence."""
-    if isinstance(document, HopfieldDocument):
-        return _recollection(document, texts)
     network, outputs, lines = document.network, [], []
     x = np.array([parse_vector(text, network.inputs) for text in texts])
     signals = network.forward(x.T, document.state.at_zero, np.array([len(x)]))
@@ -96,13 +108,10 @@ def prediction(document: Document | HopfieldDocument, texts: list[str]) -> Repor
             for j, (z, a) in enumerate(zip(layer["z"], layer["a"], strict=True), start=1)
         ]
         lines += [f"input: {_row(x[t])}", *_table(rows), f"output: {_row(outputs[-1])}"]
-        lines += [f"class: {answer}"] * bool(answer)
-    return {
-        "output": outputs[-1],
-        "layers": layers,
-        "outputs": outputs,
-        "class": answer or None,
-    }, lines
+        if answer:
+            lines.append(f"class: {answer}")
+    facts = {"output": outputs[-1], "layers": layers, "outputs": outputs, "class": answer or None}
+    return facts, lines
 
 
 def _recollection(document: HopfieldDocument, texts: list[str]) -> Report:
@@ -116,6 +125,16 @@ def _recollection(document: HopfieldDocument, texts: list[str]) -> Report:
     facts = {"output": outputs[-1], "outcome": end.outcome, "outputs": outputs, "steps": end.step}
     facts["energy"] = end.recall.energy(end.step)
     return facts | {"overlaps": network.overlaps(end.state).tolist()}, lines
+
+
+_DESCRIPTIONS: dict[str, Callable[..., Report]] = {
+    "layers": _layered_description,
+    "hopfield": _hopfield_description,
+}
+_PREDICTIONS: dict[str, Callable[..., Report]] = {
+    "layers": _forward_pass,
+    "hopfield": _recollection,
+}
 
 
 def training(result: Result, document: Document) -> Report:
@@ -156,16 +175,19 @@ def training(result: Result, document: Document) -> Report:
 
 def sweep(experiment: Experiment) -> Report:
     table = summary_table(experiment)
-    rows = [
-        [v if isinstance(v, str) else "-" if v is None else f"{v:.4g}" for v in row.values()]
-        for row in table
-    ]
+    rows = [list(map(_cell, row.values())) for row in table]
     goal = f"Success is {experiment.goal}" if experiment.goal else "No stop setting defines success"
     lines = [
         *_table([list(table[0]), *rows]),
         f"{goal}, within {counted(experiment.epochs, 'epoch')}.",
     ]
     return {"goal": experiment.goal or None, "epochs": experiment.epochs, "settings": table}, lines
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "-"
+    return value if isinstance(value, str) else f"{value:.4g}"
 
 
 def _layer(network: Network, k: int) -> dict[str, Any]:
@@ -178,7 +200,7 @@ def _layer(network: Network, k: int) -> dict[str, Any]:
 
 
 def _weights_table(document: Document, k: int) -> list[str]:
-    layer, wiring = document.network.layer(k), document.network.wiring
+    layer, wiring = document.network.dense(k), document.network.wiring
     if layer.fan_in > 12 or layer.size > 24:
         return [f"layer {k}: {layer.size}x{layer.fan_in}; --json lists its weights"]
     origins = (NeuronIndex(s, i) for s in wiring.blocks(k) for i in range(wiring.sizes[s]))

@@ -60,10 +60,6 @@ def _students(options: argparse.Namespace) -> list[str]:
     return [] if options.students is None else read_roster(options.students)
 
 
-def _lab(options: argparse.Namespace) -> Lesson:
-    return teachers_lab(read_work(options.file))
-
-
 def run_worksheet(options: argparse.Namespace) -> Report:
     from nnsim.teaching.worksheets import from_lab
     from nnsim.teaching.worksheets.sets import SetPlan, exercises
@@ -83,13 +79,12 @@ def run_worksheet(options: argparse.Namespace) -> Report:
 
 
 def run_handout(options: argparse.Namespace) -> Report:
-    lab, students = _lab(options), _students(options)
+    lab, students = teachers_lab(read_work(options.file)), _students(options)
     with progress_bar("Writing") as progress:
         paths = hand_out(lab, students, options.output, progress)
     lines = [f"Saved {counted(len(paths), 'file')} in {options.output}"]
-    lines += ["All have the same numbers: the lab varies none."] * (
-        len(paths) > 1 and not lab.varies
-    )
+    if len(paths) > 1 and not lab.varies:
+        lines.append("All have the same numbers: the lab varies none.")
     return {"files": list(map(str, paths)), "students": students}, lines
 
 
@@ -116,7 +111,7 @@ def run_mark(options: argparse.Namespace) -> Report:
     from nnsim.teaching.marking.marks_table import write_marks
     from nnsim.teaching.marking.submissions import mark
 
-    lab, output = _lab(options), options.output
+    lab, output = teachers_lab(read_work(options.file)), options.output
     roster = [] if options.students is None else read_roster(options.students)
     if output is not None and output.suffix.lower() != ".csv":
         raise NnsimError(f"{output} should end in .csv.")

@@ -1,7 +1,7 @@
 """The parts of the Python API that take plain lists of numbers."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from nnsim.core.arrays import Array
 from nnsim.core.coercion import require_known, whole
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import refusal
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.network.features import Feature
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.weight_edits import set_activation, with_layer
@@ -23,27 +24,39 @@ from . import exports
 from .edits import shape_edits
 
 
-def predict(document: Document | HopfieldDocument, inputs: ArrayLike) -> Array:
+def predict(document: BaseDocument, inputs: ArrayLike) -> Array:
     """The outputs for one sample, or a row of outputs for each row of `inputs`.
 
     To a recurrent network the rows are one sequence. A Hopfield network gives what it recalls.
     """
-    size = document.network.inputs if isinstance(document, Document) else document.network.size
     x = _numbers("inputs", inputs)
+    outputs = document.look_up(_PREDICTORS, tr("Prediction"))(document, x)
+    return outputs if x.ndim == 2 else outputs[0]
+
+
+def _rows(x: Array, size: int) -> Array:
     if x.ndim not in (1, 2) or x.shape[-1] != size:
         raise refusal(
             "The inputs have shape {shape}, but each sample needs {size} numbers.",
             shape=x.shape,
             size=size,
         )
-    rows = np.atleast_2d(x)
-    if isinstance(document, Document):
-        lengths = np.array([len(rows)]) if len(rows) else None
-        outputs = document.network.predict(rows.T, document.state.at_zero, lengths).T
-    else:
-        states = [document.network.values(recall(document, row).state) for row in rows]
-        outputs = np.reshape(states, rows.shape)
-    return outputs if x.ndim == 2 else outputs[0]
+    return np.atleast_2d(x)
+
+
+def _outputs(document: Document, x: Array) -> Array:
+    rows = _rows(x, document.network.inputs)
+    lengths = np.array([len(rows)]) if len(rows) else None
+    return document.network.predict(rows.T, document.state.at_zero, lengths).T
+
+
+def _recalled(document: HopfieldDocument, x: Array) -> Array:
+    rows = _rows(x, document.network.size)
+    states = [document.network.values(recall(document, row).state) for row in rows]
+    return np.reshape(states, rows.shape)
+
+
+_PREDICTORS: dict[str, Callable[..., Array]] = {"layers": _outputs, "hopfield": _recalled}
 
 
 def hopfield(
@@ -60,8 +73,9 @@ def hopfield(
     return HopfieldDocument.of(network_of(rows, given=given, **settings))
 
 
-def recall(document: HopfieldDocument, probe: ArrayLike) -> HopfieldDocument:
+def recall(document: BaseDocument, probe: ArrayLike) -> HopfieldDocument:
     """The document at the end of its recall from `probe`."""
+    document = HopfieldDocument.require(document, tr("Recall"))
     values, network = _numbers(tr("probe's values"), probe), document.network
     if values.shape != (network.size,):
         raise refusal("The probe needs {size} numbers, one for each unit.", size=network.size)
@@ -70,7 +84,7 @@ def recall(document: HopfieldDocument, probe: ArrayLike) -> HopfieldDocument:
 
 
 def set_layer(
-    document: Document,
+    document: BaseDocument,
     layer: int,
     *,
     weights: ArrayLike | None = None,
@@ -80,22 +94,27 @@ def set_layer(
     recurrent: ArrayLike | None = None,
 ) -> Document:
     """Replace what is given of a layer, counted from 1. What it lacked is added."""
-    document.network.layer(layer)
-    blocks = {source: ("shortcuts", values) for source, values in (shortcuts or {}).items()}
-    for source in blocks.keys() - range(layer - 1):
-        raise refusal(
-            "Layer {layer} cannot have a shortcut from layer {source}.", layer=layer, source=source
-        )
-    blocks |= {} if recurrent is None else {layer: (tr("recurrent weights"), recurrent)}
+    document = Document.require(document, tr("Setting a layer"))
+    document.network.dense(layer)  # refuses a layer that is not there, or is of another kind
+    blocks = {}  # by the layer that they read
+    for source, given in (shortcuts or {}).items():
+        if source not in range(layer - 1):
+            text = tr("Layer {layer} cannot have a shortcut from layer {source}.")
+            raise NnsimError(text.format(layer=layer, source=source))
+        blocks[source] = "shortcuts", given
+    if recurrent is not None:
+        blocks[layer] = tr("recurrent weights"), recurrent
     for source in blocks:
         document = shape_edits.set_source(document, layer, source, True)
-    blocks |= {} if weights is None else {layer - 1: ("weights", weights)}
-    old, columns = document.network.layer(layer), document.network.wiring.blocks(layer)
+    if weights is not None:
+        blocks[layer - 1] = "weights", weights
+    old, columns = document.network.dense(layer), document.network.wiring.blocks(layer)
     matrix, links = old.matrix.copy(), old.links.copy()
     parts = [(*block, matrix[:, columns[source]]) for source, block in blocks.items()]
-    for name, given, part in parts + (
-        [] if biases is None else [("biases", biases, matrix[:, -1])]
-    ):
+    if biases is not None:
+        parts.append(("biases", biases, matrix[:, -1]))
+        links[:, -1] = True
+    for name, given, part in parts:
         values = _numbers(name, given)
         if values.shape != part.shape:
             raise refusal(
@@ -106,20 +125,24 @@ def set_layer(
                 given=values.shape,
             )
         part[...] = values
-    links[:, -1] |= biases is not None
     document = with_layer(document, layer, matrix=matrix, links=links)
     return set_activation(document, layer, activation or old.activation)
 
 
-def set_features(document: Document, features: Sequence[str]) -> Document:
+def set_features(document: BaseDocument, features: Sequence[str]) -> Document:
     """Extra inputs, such as "x1^2", "x1*x2" and "sin(x1)"."""
+    document = Document.require(document, tr("Setting features"))
     return shape_edits.set_features(document, [Feature.parse(text) for text in features])
 
 
 def set_data(
-    document: Document, inputs: ArrayLike, targets: ArrayLike, lengths: Sequence[int] | None = None
+    document: BaseDocument,
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    lengths: Sequence[int] | None = None,
 ) -> Document:
     """Replace the samples, one per row. A flat list of targets serves one output."""
+    document = Document.require(document, tr("Setting samples"))
     x, y = _numbers("inputs", inputs), _numbers("targets", targets)
     counts = None if lengths is None else np.array(lengths)
     if counts is not None and (counts.ndim != 1 or counts.dtype.kind not in "iu"):
@@ -128,14 +151,14 @@ def set_data(
 
 
 def export(
-    document: Document | HopfieldDocument, path: str | os.PathLike[str], kind: str | None = None
+    document: BaseDocument, path: str | os.PathLike[str], kind: str | None = None
 ) -> list[str]:
     """Write another program's format, by `kind` or by the path's ending. Gives notes on it."""
     return exports.export(document, Path(path), kind)
 
 
-def import_weights(document: Document, path: str | os.PathLike[str]) -> Document:
-    return exports.import_weights(document, Path(path))
+def import_weights(document: BaseDocument, path: str | os.PathLike[str]) -> Document:
+    return exports.import_weights(Document.require(document, tr("Importing weights")), Path(path))
 
 
 def _numbers(name: str, values: ArrayLike) -> Array:

@@ -46,11 +46,8 @@ def new(
     feeds back on itself.
     """
     if isinstance(data, str) and dataset(data.lower()).pictures:
-        data = generate(
-            Recipe(data.lower(), DIGITS, seed=seed),
-            *dataset(data.lower()).fitting(0, 0),
-            (0.0, 1.0),
-        )
+        recipe = Recipe(data.lower(), DIGITS, seed=seed)
+        data = generate(recipe, *dataset(recipe.name).fitting(0, 0), (0.0, 1.0))
     if isinstance(data, Data):
         document = _for_table(layers, activation, data, seed)
         return set_source(document, 1, 1, True) if recurrent else document

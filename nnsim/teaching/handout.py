@@ -28,10 +28,7 @@ def teachers_lab(work: Work) -> Lesson:
 
 
 def _without_answer(task: Task) -> Task:
-    checks = tuple(
-        structs.replace(check, value=None) if check.check in ("number", "choice") else check
-        for check in task.checks
-    )
+    checks = tuple(check.without_answer() for check in task.checks)
     return structs.replace(task, checks=checks, explanation="")
 
 
@@ -45,7 +42,7 @@ def student_copy(lab: Lesson, student: str = "") -> Work:
 
 
 def _in_a_name(text: str) -> str:
-    """Its letters with their marks, and its digits; short enough for any system in any script."""
+    """Its letters with their accents, and its digits; short enough for any system in any script."""
     kept = (c if unicodedata.category(c)[0] in "LMN" or c in _SIGNS else "/" for c in text)
     short = re.sub("/+", " ", "".join(kept)).strip(" .")[:40]
     return short.encode()[:114].decode(errors="ignore").strip()
@@ -71,9 +68,7 @@ def hand_out(
     paths: dict[str, tuple[Path, str]] = {}
     for student in students or [""]:
         name = file_name(lab.title, student or tr("for students"))
-        if (
-            _as_systems_compare(name) in paths
-        ):  # two ids differ only in what a file name cannot hold
+        if _as_systems_compare(name) in paths:  # two ids differ only in what a name cannot hold
             name = file_name(lab.title, student, str(len(paths) + 1))
         paths[_as_systems_compare(name)] = folder / name, student
     for path, student in paths.values():

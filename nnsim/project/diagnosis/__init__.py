@@ -1,11 +1,13 @@
 """Why isn't it learning? Findings, each with its evidence and a remedy."""
 
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted
@@ -20,14 +22,16 @@ MOST_REPLAY, REPLAY_SECONDS = 1_000_000_000, 5.0  # the first as `Segment.cost` 
 MOST_LISTED = 1000  # samples or neurons of one finding, in a report
 
 
-def diagnose(document: Document | HopfieldDocument) -> list[Finding]:
+def diagnose(document: BaseDocument) -> list[Finding]:
     """What keeps it from learning, the likeliest cause first. Empty if it is healthy."""
     return list(_diagnosis(document).findings)
 
 
-def _diagnosis(document: Document | HopfieldDocument) -> Diagnosis:
-    if isinstance(document, HopfieldDocument):
-        return _memories(document)
+def _diagnosis(document: BaseDocument) -> Diagnosis:
+    return document.look_up(_DIAGNOSES, tr("Diagnosis"))(document)
+
+
+def _of_training(document: Document) -> Diagnosis:
     # A file holds no learning curve, and overfitting shows best in that.
     timeline = document.timeline
     cost = sum(segment.cost(end) for segment, end in timeline.spans())
@@ -36,10 +40,10 @@ def _diagnosis(document: Document | HopfieldDocument) -> Diagnosis:
     return examine(Case(document))
 
 
-def _memories(document: HopfieldDocument) -> Diagnosis:
+def _of_memories(document: HopfieldDocument) -> Diagnosis:
     network = document.network
     lost = np.flatnonzero(~network.stable)
-    notes = [tr("Every memory is stable.")] * bool(len(network.memories))
+    notes = [tr("Every memory is stable.")] if len(network.memories) else []
     if len(lost):
         notes = [
             tr(
@@ -61,7 +65,10 @@ def _memories(document: HopfieldDocument) -> Diagnosis:
     return Diagnosis((), summary, tuple(notes), facts={"unstable_memories": (lost + 1).tolist()})
 
 
-def report(document: Document | HopfieldDocument) -> tuple[dict[str, Any], list[str]]:
+_DIAGNOSES: dict[str, Callable[..., Diagnosis]] = {"layers": _of_training, "hopfield": _of_memories}
+
+
+def report(document: BaseDocument) -> tuple[dict[str, Any], list[str]]:
     """Samples, layers and neurons count from 1, as on screen."""
     found, lines = _diagnosis(document), []
     for finding in found.findings:
@@ -71,10 +78,8 @@ def report(document: Document | HopfieldDocument) -> tuple[dict[str, Any], list[
         lines.append(tr("No fault found."))
     facts = {"findings": list(map(_facts, found.findings)), "summary": found.summary}
     facts |= {"notes": list(found.notes), "limits": list(found.limits)}
-    return facts | found.facts, [
-        *lines,
-        *filter(None, [found.summary, *found.notes, *found.limits]),
-    ]
+    lines += filter(None, [found.summary, *found.notes, *found.limits])
+    return facts | found.facts, lines
 
 
 def _facts(finding: Finding) -> dict[str, Any]:

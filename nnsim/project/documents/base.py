@@ -1,11 +1,15 @@
 """What a document of any kind offers: enough to open, undo, seek and save it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
-from nnsim.core.errors import require_choice
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import NnsimError, refusal, require_choice
 from nnsim.language import tr
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,3 +43,45 @@ class BaseDocument(ABC):
     @abstractmethod
     def numbers_besides(self, other: Self) -> int:
         """About how many numbers it keeps in memory that `other` does not."""
+
+    @property
+    @abstractmethod
+    def footprint(self) -> int:
+        """The bytes that its numbers take in a file, apart from its `samples`."""
+
+    @property
+    @abstractmethod
+    def model(self) -> object:
+        """What gives its results. It stays the same object while they cannot have changed."""
+
+    @property
+    def samples(self) -> Data | None:
+        """What it learns from, if it has such data. The documents of one file may share it."""
+        return None
+
+    def without_timeline(self) -> Self:
+        """Just its present state, where the steps that led there take up space."""
+        return self
+
+    # For what only some kinds can do
+
+    def look_up(self, table: Mapping[str, T], what: str) -> T:
+        """The table's entry for this kind. A kind that has none is refused `what` by name."""
+        if self.kind not in table:
+            raise self.cannot(what)
+        return table[self.kind]
+
+    @classmethod
+    def require(cls, document: "BaseDocument", what: str, **reasons: str) -> Self:
+        """The document, if it is of this kind. `reasons` word the refusal for particular kinds."""
+        if isinstance(document, cls):
+            return document
+        if document.kind in reasons:
+            raise NnsimError(reasons[document.kind])
+        raise document.cannot(what)
+
+    def cannot(self, what: str) -> NnsimError:
+        return refusal("{what} is not available for {label}.", what=what, label=self.label)
+
+
+D = TypeVar("D", bound=BaseDocument)

@@ -11,6 +11,7 @@ from nnsim.core.hopfield.recall import Recall
 from nnsim.language import tr
 
 from .base import BaseDocument
+from .footprint import AS_TEXT
 
 VIEWS = ("capacity", "ring")
 
@@ -64,6 +65,17 @@ class HopfieldDocument(BaseDocument):
         return all(getattr(self, key) == getattr(other, key) for key in keys)
 
     def numbers_besides(self, other: "HopfieldDocument") -> int:
-        size = self.network.size
-        numbers = len(self.recall.changes) * size // 8 * (self.recall is not other.recall)
-        return numbers + size * size * (self.network is not other.network)
+        size, numbers = self.network.size, 0
+        if self.recall is not other.recall:
+            numbers += len(self.recall.changes) * size // 8  # a unit's state takes one byte
+        if self.network is not other.network:
+            numbers += size * size
+        return numbers
+
+    @property
+    def footprint(self) -> int:
+        return AS_TEXT * self.network.size * (self.network.size + len(self.network.memories))
+
+    @property
+    def model(self) -> Recall:
+        return self.recall

@@ -19,6 +19,7 @@ from nnsim.language import tr
 from nnsim.text.notation import BIAS_FORMS, Notation
 
 from .base import BaseDocument
+from .footprint import data_bytes, is_packed, matrix_bytes
 
 VIEWS = (
     *("hidden_space", "error_surface", "curves", "space_3d", "unrolled", "samples", "trace"),
@@ -100,9 +101,36 @@ class Document(BaseDocument):
 
     def numbers_besides(self, other: "Document") -> int:
         numbers = self.segment.numbers
-        numbers += self.segment.numbers_held if self.segment is not other.segment else 0
+        if self.segment is not other.segment:
+            numbers += self.segment.numbers_held
         pairs = ((self.data.inputs, other.data.inputs), (self.data.targets, other.data.targets))
         return numbers + sum(mine.nbytes // 8 for mine, theirs in pairs if mine is not theirs)
+
+    @property
+    def samples(self) -> Data:
+        return self.data
+
+    @property
+    def model(self) -> Network:
+        return self.network
+
+    @property
+    def footprint(self) -> int:
+        total = _state_bytes(self.state)
+        if self.timeline.end > self.timeline.start:
+            total += sum(data_bytes(data) for data in self.history_data() if data is not None)
+            total += sum(_state_bytes(segment.start) for segment in self.timeline.segments)
+        return total
+
+    def history_data(self) -> list[Data | None]:
+        """What a file holds for each segment: its data, or None if that is the one before's."""
+        each = [segment.start.data for segment in self.timeline.segments]
+        # Small data is written again, since someone may change the present copy by hand.
+        before = [self.data if is_packed(self.data) else None, *each]
+        return [None if data is other else data for data, other in zip(each, before, strict=False)]
+
+    def without_timeline(self) -> "Document":
+        return self.started(replace(self.state, memory=NO_MEMORY, best=None))
 
     def edited(self, **changes: Any) -> "Document":
         """With some of the state's fields replaced; training goes on from here."""
@@ -114,7 +142,8 @@ class Document(BaseDocument):
             or data is not old.data
             or training.held_out != old.training.held_out
         ):
-            progress = replace(progress, epoch=progress.epoch + (progress.place > 0), place=0)
+            if progress.place > 0:  # the epoch under way cannot go on
+                progress = replace(progress, epoch=progress.epoch + 1, place=0)
             changes |= {"memory": NO_MEMORY}
         same_pace = replace(training, **{key: getattr(old.training, key) for key in _PACE})
         if changes.keys() != {"training"} or same_pace != old.training:
@@ -136,3 +165,9 @@ class Document(BaseDocument):
         if step == self.state.step:
             return self
         return replace(self, state=self.timeline.segment_at(step).at(step))
+
+
+def _state_bytes(state: State) -> int:
+    """The optimiser's memory and the best weights each take as much as the weights do."""
+    copies = len(state.memory.values) + (1 if state.best is None else 2)
+    return copies * sum(matrix_bytes(layer.matrix.size) for layer in state.network.layers)

@@ -27,7 +27,7 @@ def measure_name(state: State, measure: str) -> str:
     }[measure]
 
 
-def figure_table(document: Document) -> Array:
+def score_table(document: Document) -> Array:
     """Rows of a step and its `curve_point`, along the whole timeline."""
     now = np.array([[document.state.step, *curve_point(document.state)]])
     document.segment.note_score(document.state.step, now[0, 1:])
@@ -41,7 +41,7 @@ def figure_table(document: Document) -> Array:
 
 
 def learning_curves(document: Document, measure: str) -> dict[int, Array]:
-    return curves_in(figure_table(document), measure)
+    return curves_in(score_table(document), measure)
 
 
 def curves_in(table: Array, measure: str) -> dict[int, Array]:

@@ -16,7 +16,7 @@ from nnsim.project.documents.layered import Document
 
 
 def use_dataset(document: Document, recipe: Recipe) -> Document:
-    """Built-in data. Where it cannot take the network's inputs or outputs, they take its."""
+    """Built-in data. If it cannot be made for the network's shape, the network is resized."""
     kind, training = dataset(recipe.name), document.training
     network, how = document.network, document.initialisation
     state, inputs = document.state, network.inputs
@@ -25,7 +25,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
             network = reshaping.with_source(network, k, k, False, how)
     was = document.data.recipe and dataset(document.data.recipe.name).family
     if kind.family == tr("Classes") and was not in (None, tr("Classes")):
-        inputs = 2  # the others' inputs were of their own choosing
+        inputs = 2  # the data before it had set the number of inputs, and the user had not
         if network.output.activation == "identity":
             network = network.with_layer(
                 network.depth, replace(network.output, activation="sigmoid")

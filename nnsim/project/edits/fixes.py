@@ -1,4 +1,4 @@
-"""One-click remedies for a rule that does not fit; `nnsim.core.fit` names them."""
+"""One-click remedies for a rule that does not fit; `preconditions.misfit` names them."""
 
 from collections.abc import Callable
 from typing import NamedTuple

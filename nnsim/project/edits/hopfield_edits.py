@@ -129,5 +129,6 @@ def add_noise(document: HopfieldDocument, share: float, draw: int = 0) -> Hopfie
     require_range(tr("The noise"), share, 0, 1)
     size, probe = document.network.size, document.probe.copy()
     rng = np.random.default_rng([document.network.seed, draw])
-    probe[rng.permutation(size)[: max(int(share * size + 0.5), share > 0)]] ^= True
+    count = max(1, int(share * size + 0.5)) if share else 0
+    probe[rng.permutation(size)[:count]] ^= True
     return set_probe(document, probe)

@@ -31,7 +31,8 @@ def insight(document: Document) -> Insight | None:
         text = tr("A recurrent network holds no test file out, so it trains on that too.")
         delete = partial(data_edits.delete_samples, samples=range(*rows))
         return Insight(text, Fix(tr("Delete the test set"), delete))
-    for layer, groups in twins(network).items() if state.rule.gradient else ():
+    if state.rule.gradient and (found := twins(network)):
+        layer, groups = next(iter(found.items()))
         names = listed((notation.activation(NeuronIndex(layer, j)) for j in groups[0]), 3)
         text = tr(
             "{names} are equal in and out, so they get the same δ and stay equal.", names=names
@@ -52,7 +53,8 @@ def insight(document: Document) -> Insight | None:
             error=number(best.error),
         )
         return Insight(text, Fix(tr("Use them"), weight_edits.use_best))
-    for layer in collapsible(network):
+    if linear := collapsible(network):
+        layer = linear[0]
         text = tr(
             "Layer {layer} is linear, so layers {layer} and {above} act as one.",
             layer=layer,

@@ -21,7 +21,7 @@ from nnsim.project.documents.layered import Document
 from .weight_edits import is_mcculloch_pitts, with_layer
 
 
-def _how(document: Document) -> Initialisation:
+def _new_weights(document: Document) -> Initialisation:
     """McCulloch–Pitts units are wired by hand, so theirs start at 0."""
     return Initialisation("zeros") if is_mcculloch_pitts(document) else document.initialisation
 
@@ -30,7 +30,7 @@ def resize_layer(document: Document, number: int, size: int) -> Document:
     """Layer 0 is the inputs."""
     if size == (document.network.sizes[number] if number else document.network.inputs):
         return document
-    network = reshaping.resize(document.network, number, size, _how(document))
+    network = reshaping.resize(document.network, number, size, _new_weights(document))
     return _with_network(document, network, document.data)
 
 
@@ -39,7 +39,7 @@ def remove_neuron(document: Document, at: NeuronIndex) -> Document:
     network, data = document.network, document.data
     if network.sizes[at.layer] == 1:
         return remove_layer(document, at.layer)
-    smaller = reshaping.remove_neuron(network, *at, _how(document))
+    smaller = reshaping.remove_neuron(network, *at, _new_weights(document))
     if at.layer == 0 and at.neuron < network.inputs:
         names = replace(data.names, inputs=_without(data.names.inputs, at.neuron))
         gaps = None if data.gaps is None else np.delete(data.gaps, at.neuron, axis=1)
@@ -62,19 +62,21 @@ def insert_layer(document: Document, number: int) -> Document:
     """A hidden layer that becomes layer `number`, modelled on a hidden neighbour."""
     network = document.network
     if network.depth > 1:
-        neighbour = network.layer(min(number, network.depth - 1))
+        neighbour = network.dense(min(number, network.depth - 1))
         size, activation = neighbour.size, neighbour.activation
     else:
-        size, activation = min(max(2, network.sizes[0]), 8), "tanh"
-        activation = "step" if is_mcculloch_pitts(document) else activation
-    deeper = reshaping.insert_layer(network, number, size, activation, _how(document))
+        size = min(max(2, network.sizes[0]), 8)
+        activation = "step" if is_mcculloch_pitts(document) else "tanh"
+    deeper = reshaping.insert_layer(network, number, size, activation, _new_weights(document))
     return document.edited(network=deeper)
 
 
 def remove_layer(document: Document, number: int) -> Document:
     if not 0 < number < document.network.depth:
         raise refusal("A network needs at least one input and one output neuron.")
-    return document.edited(network=reshaping.remove_layer(document.network, number, _how(document)))
+    return document.edited(
+        network=reshaping.remove_layer(document.network, number, _new_weights(document))
+    )
 
 
 def set_features(document: Document, features: Sequence[Feature]) -> Document:
@@ -86,12 +88,16 @@ def set_features(document: Document, features: Sequence[Feature]) -> Document:
             raise refusal(
                 "The feature {feature} needs input {of}.", feature=feature, of=max(feature.of) + 1
             )
-    return document.edited(network=reshaping.with_features(network, features, _how(document)))
+    return document.edited(
+        network=reshaping.with_features(network, features, _new_weights(document))
+    )
 
 
 def set_source(document: Document, number: int, source: int, present: bool) -> Document:
     """All the links from an earlier layer past those between, or from a layer to itself."""
-    network = reshaping.with_source(document.network, number, source, present, _how(document))
+    network = reshaping.with_source(
+        document.network, number, source, present, _new_weights(document)
+    )
     return (
         document if network.wiring == document.network.wiring else document.edited(network=network)
     )
@@ -104,7 +110,7 @@ def draw_link(document: Document, start: NeuronIndex, end: NeuronIndex) -> Docum
     new = start.layer not in document.network.wiring.blocks(end.layer)
     if new:
         document = set_source(document, end.layer, start.layer, True)
-    wiring, links = document.network.wiring, document.network.layer(end.layer).links.copy()
+    wiring, links = document.network.wiring, document.network.dense(end.layer).links.copy()
     if new:
         links[:, wiring.blocks(end.layer)[start.layer]] = False
     links[wiring.link(start, end)[1:]] = True
@@ -129,10 +135,8 @@ def _with_network(document: Document, network: Network, data: Data) -> Document:
     names = replace(data.names, inputs=_padded(data.names.inputs, shape[0]))
     if shape[1] != data.targets.shape[1]:
         names = Names(names.inputs, _padded(names.outputs(data.targets.shape[1]), shape[1]))
-    inputs, targets = (
-        _widened(data.inputs, shape[0], 0),
-        _widened(data.targets, shape[1], levels[0]),
-    )
+    inputs = _widened(data.inputs, shape[0], 0)
+    targets = _widened(data.targets, shape[1], levels[0])
     image = data.image if inputs is data.inputs else None
     gaps = None if data.gaps is None else _widened(data.gaps, shape[0], False)
     data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows, gaps)
@@ -140,7 +144,7 @@ def _with_network(document: Document, network: Network, data: Data) -> Document:
 
 
 def _padded(names: tuple[str, ...], count: int) -> tuple[str, ...]:
-    return names and (*names, *[""] * count)[:count]
+    return (*names, *[""] * count)[:count] if names else ()
 
 
 def _widened(table: NDArray[Any], columns: int, blank: float) -> NDArray[Any]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError, refusal
+from nnsim.core.errors import refusal
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
@@ -15,7 +16,6 @@ from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
-from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, listed
 
@@ -50,7 +50,9 @@ def output_activation(data: Data) -> str:
     classes = data.classes((0.0, 1.0))
     if classes is None or is_quantity(data):
         return "identity"
-    return "tanh" if classes.low < 0 else "softmax" if classes.one_hot else "sigmoid"
+    if classes.low < 0:
+        return "tanh"
+    return "softmax" if classes.one_hot else "sigmoid"
 
 
 def suggested_hidden(data: Data) -> tuple[list[int], list[str]]:
@@ -68,7 +70,7 @@ def _own_rows(data: Data) -> int:
 
 def own_hidden(network: Network) -> tuple[list[int], list[str]]:
     """The network's, with a slope in place of any threshold."""
-    hidden = network.layers[:-1]
+    hidden = network.dense_layers[:-1]
     return [x.size for x in hidden], ["tanh" if x.f.is_threshold else x.activation for x in hidden]
 
 
@@ -97,7 +99,7 @@ def fitted(
     state = _long_enough(state) if state.rule.gradient else state
     state = replace(state, network=on_the_targets_scale(state.network, state))
     if is_quantity(data) and output == "identity" and not sizes:
-        state = _paced(state)
+        state = _with_rate_for_the_unit(state)
     return Document.of(
         state, initialisation=how, views=("pictures",) if data.image else ("results",)
     )
@@ -133,25 +135,21 @@ def use_table(document: Document, data: Data) -> Document:
             size=network.output.size,
         )
     known = document.data.names
-    for old, new, text in (
-        (
-            known.inputs,
-            data.names.inputs,
-            tr("The table has the network's inputs in another order: {names}."),
-        ),
-        (
-            known.classes,
-            data.names.classes,
-            tr("The table has the network's classes in another order: {names}."),
-        ),
-    ):
-        if old != new and sorted(old) == sorted(new):
-            raise NnsimError(text.format(names=listed(new)))
+    if _is_reordered(known.inputs, data.names.inputs):
+        names = listed(data.names.inputs)
+        raise refusal("The table has the network's inputs in another order: {names}.", names=names)
+    if _is_reordered(known.classes, data.names.classes):
+        names = listed(data.names.classes)
+        raise refusal("The table has the network's classes in another order: {names}.", names=names)
     if data.names.classes and network.output_scaling is not None:
         network = replace(network, output_scaling=None)
     data = _at_levels(data, network.output.f.levels)
     rows = State(network, data, document.training).split.training_rows
     return document.edited(network=network, data=data.filled_from(rows))
+
+
+def _is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    return old != new and sorted(old) == sorted(new)
 
 
 def with_an_output_per_class(data: Data) -> Data:
@@ -179,7 +177,7 @@ def _scaled(state: State, scale: bool | None) -> State:
 
 
 def _long_enough(state: State) -> State:
-    epochs = min(1000, max(5, -(-STEPS // state.batches.per_epoch)))
+    epochs = min(1000, max(5, ceil(STEPS / state.batches.per_epoch)))
     return replace(state, training=replace(state.training, max_epochs=epochs))
 
 
@@ -191,18 +189,22 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     if training.rule == "perceptron":
         return replace(training, max_epochs=100)
     batch = 16 if _own_rows(data) < 1000 else 32
-    probable = network.output.activation in ("sigmoid", "softmax") and not is_quantity(data)
-    loss = "cross_entropy" if probable else "half_squared"
+    gives_probabilities = network.output.activation in ("sigmoid", "softmax") and not is_quantity(
+        data
+    )
+    loss = "cross_entropy" if gives_probabilities else "half_squared"
     training = replace(training, loss=loss, batch_size=batch)
-    if data.image is not None and probable:  # half the work of Adam for each step
+    if data.image is not None and gives_probabilities:  # half the work of Adam for each step
         return replace(training, learning_rate=0.05, momentum=0.9)
     rate = 0.01 if network.inputs < 200 else 0.001
     if _is_curve(data, network.depth):
         rate = 0.03
-    return replace(training, optimiser="adam", learning_rate=rate, l2=0.001 * probable)
+    return replace(
+        training, optimiser="adam", learning_rate=rate, l2=0.001 if gives_probabilities else 0.0
+    )
 
 
-def _paced(state: State) -> State:
+def _with_rate_for_the_unit(state: State) -> State:
     """Adam moves a weight by about η a step, and without a hidden layer that must suit the unit."""
     spread = float(state.targets[state.split.training].clip(-1e9, 1e9).std(axis=0).max())
     rate = float(f"{state.training.learning_rate * (spread or 1):.1g}")

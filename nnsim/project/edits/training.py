@@ -1,7 +1,9 @@
 """Training a document."""
 
 from dataclasses import dataclass, replace
-from math import inf
+from math import ceil, inf
+
+import numpy as np
 
 from nnsim.core.coercion import whole
 from nnsim.core.errors import NnsimError, refusal, require_range
@@ -9,6 +11,7 @@ from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_STEPS
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 
 from .fixes import FIXES
@@ -31,7 +34,7 @@ class Result:
 
 def step_after(state: State, epochs: int) -> int:
     """The step at which that many more epochs have ended; one under way counts as the first."""
-    rest = -(-(state.batches.epoch_size - state.progress.place) // state.batches.size)
+    rest = ceil((state.batches.epoch_size - state.progress.place) / state.batches.size)
     return state.step + (rest + (epochs - 1) * state.batches.per_epoch if epochs else 0)
 
 
@@ -55,13 +58,13 @@ def play(document: Document, until: int, deadline: float = inf, stop: bool = Fal
     return document.at(ahead) if ahead is not None and trained.state.step == ahead else trained
 
 
-def train(document: Document, *, steps: int | None = None, epochs: int | None = None) -> Result:
+def train(document: BaseDocument, *, steps: int | None = None, epochs: int | None = None) -> Result:
     """Take exactly `steps` steps, or train for at most `epochs` epochs.
 
     With neither, the document's own epoch limit holds. Divergence always ends training.
     """
-    if not isinstance(document, Document):
-        raise refusal("A Hopfield network is not trained in steps: it stores its patterns at once.")
+    at_once = tr("A Hopfield network is not trained in steps: it stores its patterns at once.")
+    document = Document.require(document, tr("Training"), hopfield=at_once)
     if steps is not None and epochs is not None:
         raise refusal("Give a number of steps or a number of epochs, not both.")
     if steps is not None:
@@ -105,7 +108,7 @@ def reset(document: Document) -> Document:
         start = segment.start.network
     layers = tuple(
         # A fixed bias is a setting, so it keeps its present value.
-        replace(now, matrix=then.matrix * now.trainable + now.matrix * ~now.trainable)
+        replace(now, matrix=np.where(now.trainable, then.matrix, now.matrix) + 0.0)
         for now, then in zip(present.layers, start.layers, strict=True)
     )
     return document.restarted(replace(present, layers=layers))

@@ -20,6 +20,7 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 
 BIAS_MODES = {"learned": tr("Bias learns"), "fixed": tr("Bias is fixed"), "off": tr("No bias")}
@@ -35,7 +36,7 @@ def with_layer(document: Document, number: int, **changes: Any) -> Document:
 def set_weights(document: Document, values: Mapping[WeightIndex, float]) -> Document:
     """Set stored weights and biases. Links that are cut are passed over."""
     for number in sorted({at.layer for at in values}):
-        layer = document.network.layer(number)
+        layer = document.network.dense(number)
         matrix = layer.matrix.copy()
         for at, value in values.items():
             if at.layer == number and layer.links[at.neuron, at.source]:
@@ -48,7 +49,7 @@ def set_links(document: Document, links: list[WeightIndex], present: bool) -> Do
     """Cut or restore links into one layer. A restored link has its old weight again."""
     if not links:
         return document
-    layer = document.network.layer(links[0].layer)
+    layer = document.network.dense(links[0].layer)
     flags = layer.links.copy()
     for at in links:
         if at.source < layer.fan_in:
@@ -58,11 +59,13 @@ def set_links(document: Document, links: list[WeightIndex], present: bool) -> Do
 
 def set_activation(document: Document, number: int, activation: str) -> Document:
     require_choice(tr("The activation"), activation, ACTIVATIONS)
-    veto = document.network.layer(number).veto and ACTIVATIONS[activation].is_threshold
-    return with_layer(document, number, activation=activation, veto=veto)
+    if document.network.layer(number).veto and not ACTIVATIONS[activation].is_threshold:
+        return with_layer(document, number, activation=activation, veto=False)
+    return with_layer(document, number, activation=activation)
 
 
 def set_veto(document: Document, number: int, veto: bool) -> Document:
+    document.network.dense(number)  # refuses any other kind of layer
     return with_layer(document, number, veto=veto)
 
 
@@ -79,7 +82,9 @@ def use_mcculloch_pitts(document: Document) -> Document:
 
 
 def bias_mode(layer: Layer) -> str:
-    return "off" if not layer.has_bias else "learned" if layer.train_biases else "fixed"
+    if not layer.has_bias:
+        return "off"
+    return "learned" if layer.train_biases else "fixed"
 
 
 def set_bias_mode(document: Document, number: int, mode: str) -> Document:
@@ -91,8 +96,9 @@ def set_bias_mode(document: Document, number: int, mode: str) -> Document:
     return with_layer(document, number, matrix=matrix, links=links, train_biases=mode != "fixed")
 
 
-def set_training(document: Document, **settings: Any) -> Document:
+def set_training(document: BaseDocument, **settings: Any) -> Document:
     """Change training settings, named as in the file."""
+    document = Document.require(document, tr("Training"))
     require_known(settings, vars(document.training))
     training = replace(document.training, **settings)
     if training == document.training:
@@ -165,10 +171,8 @@ def initialise(document: Document, **settings: Any) -> Document:
     """Fresh weights at step 0, by the document's initialisation with these changes."""
     how = replace(document.initialisation, **settings)
     network = initialised(document.network, how)
-    if (document.data.names != Names() or network.scaling) and how.method not in (
-        "zeros",
-        "constant",
-    ):
+    own_data = document.data.names != Names() or network.scaling is not None
+    if own_data and how.method not in ("zeros", "constant"):
         network = on_the_targets_scale(network, document.state)
     return replace(document, initialisation=how).restarted(network)
 
@@ -179,15 +183,16 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     if state.classes is not None or output.activation != "identity" or network.output_scaling:
         return network
     y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
-    matrix = output.matrix * y.std(axis=0)[:, None]
+    matrix = network.dense(network.depth).matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
     return network.with_layer(
         network.depth, replace(output, matrix=np.where(output.trainable, matrix, output.matrix))
     )
 
 
-def use_best(document: Document) -> Document:
+def use_best(document: BaseDocument) -> Document:
     """Take the weights kept in the pocket, or those with the lowest validation error."""
+    document = Document.require(document, tr("Training"))
     network, best = document.network, document.state.best
     if best is None:
         raise refusal("No best weights have been kept. Train with pocket or patience set.")
@@ -197,7 +202,7 @@ def use_best(document: Document) -> Document:
 
 
 def use_least_squares(document: Document) -> Document:
-    shape, layer = bowl(document.state), document.network.output
+    shape, layer = bowl(document.state), document.network.dense(1)
     if shape is None:
         raise refusal("Only one linear layer with a squared loss has a least-squares optimum.")
     return with_layer(document, 1, matrix=np.where(layer.links, shape.optimum, layer.matrix))
@@ -210,7 +215,7 @@ def break_symmetry(document: Document) -> Document:
     """
     rng = np.random.default_rng([document.initialisation.seed, document.progress.step])
     for number, groups in twins(document.network).items():
-        layer, rows = document.network.layer(number), [j for group in groups for j in group[1:]]
+        layer, rows = document.network.dense(number), [j for group in groups for j in group[1:]]
         matrix = layer.matrix.copy()
         fresh = rng.uniform(-1, 1, matrix[rows].shape).round(2)
         matrix[rows] = np.where(layer.trainable[rows], fresh, matrix[rows])

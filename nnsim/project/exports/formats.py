@@ -1,14 +1,13 @@
 """The table of formats, and the one way to write any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
-from nnsim.project.documents.hopfield import HopfieldDocument
-from nnsim.project.documents.layered import Document
+from nnsim.project.documents.base import BaseDocument
 
 from . import latex, recall_tables, step_tables
 from .code import hopfield_script, numpy_script, onnx_model, torch_module
@@ -20,65 +19,68 @@ class Format(NamedTuple):
     label: str
     suffix: str
     about: str
-    write: Callable[[Document, Output], list[str]]
-    write_hopfield: Callable[[HopfieldDocument, Output], list[str]] | None = None
+    writers: Mapping[str, Callable[..., list[str]]]  # by kind; each takes a document and an Output
+
+    @property
+    def write_hopfield(self) -> Callable[..., list[str]] | None:
+        return self.writers.get("hopfield")
 
 
 # In the menu's order. The first with a suffix is what that suffix means.
 FORMATS = {
     "onnx": Format(
-        tr("ONNX model"), ".onnx", tr("A model for onnxruntime and other tools"), onnx_model.write
+        tr("ONNX model"),
+        ".onnx",
+        tr("A model for onnxruntime and other tools"),
+        {"layers": onnx_model.write},
     ),
     "numpy": Format(
         tr("NumPy script"),
         ".py",
         tr("A short script with the weights and predict(x)"),
-        numpy_script.write,
-        hopfield_script.write,
+        {"layers": numpy_script.write, "hopfield": hopfield_script.write},
     ),
     "torch": Format(
-        tr("PyTorch module"), ".py", tr("An nn.Module with the weights loaded"), torch_module.write
+        tr("PyTorch module"),
+        ".py",
+        tr("An nn.Module with the weights loaded"),
+        {"layers": torch_module.write},
     ),
     "weights": Format(
         tr("Weights as CSV"),
         ".csv",
         tr("A table for each layer, to edit in a spreadsheet and import again"),
-        weights_csv.write,
-        weights_csv.write_hopfield,
+        {"layers": weights_csv.write, "hopfield": weights_csv.write_hopfield},
     ),
     "npz": Format(
         tr("Weights as NumPy arrays"),
         ".npz",
         tr("W1, b1, … for numpy.load; imports again"),
-        weights_npz.write,
-        weights_npz.write_hopfield,
+        {"layers": weights_npz.write, "hopfield": weights_npz.write_hopfield},
     ),
     "trace": Format(
         tr("Trace as CSV"),
         ".csv",
         tr("What each step saw and did"),
-        step_tables.write_trace,
-        recall_tables.write_trace,
+        {"layers": step_tables.write_trace, "hopfield": recall_tables.write_trace},
     ),
     "curve": Format(
         tr("Learning curve as CSV"),
         ".csv",
         tr("The error and accuracy of each part of the data, along the timeline"),
-        step_tables.write_curve,
-        recall_tables.write_curve,
+        {"layers": step_tables.write_curve, "hopfield": recall_tables.write_curve},
     ),
     "latex": Format(
         tr("Matrices as LaTeX"),
         ".tex",
         tr("The equations and matrices, as a document that compiles"),
-        latex.write,
-        latex.write_hopfield,
+        {"layers": latex.write, "hopfield": latex.write_hopfield},
     ),
 }
 
 
 def export(
-    document: Document | HopfieldDocument,
+    document: BaseDocument,
     path: Path,
     kind: str | None = None,
     progress: Callable[[float], None] | None = None,
@@ -87,18 +89,15 @@ def export(
     kind = _kind_of(path) if kind is None else kind
     require_choice(tr("The kind of export"), kind, FORMATS)
     entry = FORMATS[kind]
+    if document.kind == "hopfield" and "hopfield" not in entry.writers:
+        raise refusal(
+            "The {label} export cannot express a Hopfield network, which repeats its "
+            "updates until it settles. Export a NumPy script instead.",
+            label=entry.label,
+        )
+    write = document.look_up(entry.writers, tr("The {label} export", label=entry.label))
     with replacing(path) as stream:
-        out = Output(stream, progress or (lambda share: None))
-        if isinstance(document, Document):
-            notes = entry.write(document, out)
-        elif entry.write_hopfield is not None:
-            notes = entry.write_hopfield(document, out)
-        else:
-            raise refusal(
-                "The {label} export cannot express a Hopfield network, which repeats its "
-                "updates until it settles. Export a NumPy script instead.",
-                label=entry.label,
-            )
+        notes = write(document, Output(stream, progress or (lambda share: None)))
     if path.name in ("numpy.py", "torch.py", "json.py"):
         notes.append(
             tr(

@@ -1,22 +1,47 @@
 """A Hopfield document's part of a .nnsim file."""
+# ruff: noqa: RUF012 (msgspec copies a default list or dict for each entry)
 
-from dataclasses import replace
 from math import isqrt
 from typing import Any
 
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import refusal, require_choice, require_range
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import refusal, require_range
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.limits import MAX_STEPS
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 
-from . import schema
 from .parsing import matrix_of, place
+from .schema import Entry, Rows, Settings
 
 SETTINGS = ("states", "scaled", "columns", "update", "order", "at_zero", "seed")
+
+
+class HopfieldEntry(Entry, kw_only=True):
+    kind: str
+    patterns: Rows = []
+    weights: Rows | None = None
+    states: str | None = None
+    scaled: bool = False
+    columns: int | None = None
+    update: str = "async"
+    order: str | list[int] = "index"
+    at_zero: str = "keep"
+    seed: int = 0
+
+
+class RecallEntry(Entry, kw_only=True):
+    probe: list[float]
+    step: int = 0
+    end: int = 0
+
+
+class HopfieldFileEntry(Entry, kw_only=True):
+    network: HopfieldEntry
+    recall: RecallEntry | None = None
 
 
 def network_of(
@@ -34,10 +59,9 @@ def network_of(
     return network
 
 
-def read(entry: schema.HopfieldFileEntry) -> HopfieldDocument:
+def read(entry: HopfieldFileEntry, data: Data | None, history: bool) -> HopfieldDocument:
     raw = entry.network
     with place("network"):
-        require_choice("kind", raw.kind.lower(), ["hopfield"])
         given = None if raw.weights is None else matrix_of("weights", raw.weights)
         # Without memories, the weights or the probe say how many units there are.
         size = len(raw.weights or (entry.recall.probe if entry.recall else ()))
@@ -55,19 +79,16 @@ def read(entry: schema.HopfieldFileEntry) -> HopfieldDocument:
             seed=raw.seed,
         )
     if entry.recall is None:
-        document = HopfieldDocument.of(network)
-    else:
-        with place("recall"):
-            probe = matrix_of("probe", [entry.recall.probe], 1, network.size)[0]
-            for name in ("step", "end"):
-                require_range(name, getattr(entry.recall, name), 0, MAX_STEPS)
-            document = HopfieldDocument.of(network, network.flags(probe))
-        document = document.advanced(entry.recall.end).advanced(entry.recall.step)
-    with place("views"):
-        return replace(document, notes=entry.notes, views=tuple(x.lower() for x in entry.views))
+        return HopfieldDocument.of(network)
+    with place("recall"):
+        probe = matrix_of("probe", [entry.recall.probe], 1, network.size)[0]
+        require_range("step", entry.recall.step, 0, MAX_STEPS)
+        require_range("end", entry.recall.end, 0, MAX_STEPS)
+        document = HopfieldDocument.of(network, network.flags(probe))
+    return document.advanced(entry.recall.end).advanced(entry.recall.step)
 
 
-def entry(document: HopfieldDocument) -> dict[str, Any]:
+def keys(document: HopfieldDocument, with_data: bool) -> Settings:
     network = document.network
     written = {"kind": "hopfield", **{key: getattr(network, key) for key in SETTINGS}}
     written["patterns"] = network.patterns.astype(np.intp)

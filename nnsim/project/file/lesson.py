@@ -1,17 +1,19 @@
 """A lesson's and an attempt's part of a .nnsim file."""
+# ruff: noqa: RUF012 (msgspec copies a default list or dict for each entry)
 
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-import msgspec
+from msgspec import structs
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import quoted, refusal, require_choice, require_range
+from nnsim.core.errors import NnsimError, quoted, refusal, require_choice, require_range
 from nnsim.language import tr
-from nnsim.project.documents.footprint import footprint, is_packed, require_room
-from nnsim.project.documents.layered import Document
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.footprint import is_packed, require_saveable
 from nnsim.project.lessons.attempts import parts_of
 from nnsim.project.lessons.authoring import lesson_of
+from nnsim.project.lessons.checks import CHECKS, validate
 from nnsim.project.lessons.lesson import (
     MAX_LINE,
     MAX_PARTS,
@@ -22,43 +24,77 @@ from nnsim.project.lessons.lesson import (
     Part,
     Task,
 )
-from nnsim.project.lessons.locks import HIDEABLE, LOCKS
-from nnsim.project.lessons.validation import MOST_PREDICTED, validate
-from nnsim.project.lessons.variants import VARIATIONS
-from nnsim.project.lessons.work import AnyDocument, Work
+from nnsim.project.lessons.locks import LOCKS, hideable_in, require_lockable
+from nnsim.project.lessons.questions import MOST_PREDICTED
+from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
+from nnsim.project.lessons.work import Work
 
 from .parsing import convert, place
-from .schema import AttemptEntry, LessonEntry, Settings
+from .schema import Entry, Settings
+
+ReadDocument = Callable[[Settings, Data | None], BaseDocument]
+
+
+class PartEntry(Entry, kw_only=True):
+    tasks: tuple[Task, ...]
+    start: Settings | None = None
+    locked: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    vary: tuple[str, ...] = ()
+
+
+class LessonEntry(Entry, kw_only=True):
+    title: str
+    parts: list[PartEntry]
+    text: str = ""
+    feedback: bool = True
+    handout: bool = False
+
+
+class AttemptEntry(Entry, kw_only=True):
+    task: int = 1
+    student: str = ""
+    variant: str = ""
+    copy: str = ""
+    answers: dict[str, str] = {}
+    predictions: dict[str, tuple[tuple[str, ...], ...]] = {}
+    kept: dict[str, Settings] = {}
+    left: dict[str, Settings] = {}
 
 
 class _Inner:
     """Reads the documents within a file, and holds them to one limit together."""
 
-    def __init__(self, outer: Any, read: Callable[[Settings, Data | None], Any]) -> None:
-        self._read, self._kind, self._documents = read, type(outer), [outer]
-        self._data = {"file": outer.data} if isinstance(outer, Document) else {}
+    def __init__(self, outer: BaseDocument, read: ReadDocument) -> None:
+        self._read, self._documents = read, [outer]
+        self._data = {} if outer.samples is None else {"file": outer.samples}
 
-    def __call__(self, name: str, raw: Settings) -> Any:
-        raw = dict(raw)
+    def __call__(self, name: str, raw: Settings) -> BaseDocument:
+        raw, outer = dict(raw), self._documents[0]
         if (shared := raw.pop("data_of", None)) is not None:
             require_choice("data_of", str(shared), self._data)
-        for key in raw.keys() & {"format", "version", "lesson", "attempt"}:
-            raise refusal("The key {key} belongs at the top of the file.", key=quoted(key))
+        for key in raw:
+            if key in ("format", "version", "lesson", "attempt"):
+                raise refusal("The key {key} belongs at the top of the file.", key=quoted(key))
         document = self._read(raw, None if shared is None else self._data[shared])
-        if type(document) is not self._kind:
+        if {document.kind, outer.kind} == {"layers", "hopfield"}:
             raise refusal("A lesson's networks must all be Hopfield networks, or none.")
-        if isinstance(document, Document):
-            self._data[name] = document.data
+        if document.kind != outer.kind:
+            raise refusal(
+                "This is {one}, in a lesson on {other}.", one=document.label, other=outer.label
+            )
+        if document.samples is not None:
+            self._data[name] = document.samples
         self._documents.append(document)
-        require_room(footprint(self._documents))
+        require_saveable(self._documents)
         return document
 
 
 def read(
-    outer: AnyDocument,
+    outer: BaseDocument,
     lesson: Settings | None,
     attempt: Settings | None,
-    read_document: Callable[[Settings, Data | None], Any],
+    read_document: ReadDocument,
 ) -> Work:
     if lesson is None:
         if attempt is not None:
@@ -79,42 +115,41 @@ def _names(what: str, names: Iterable[str], choices: Collection[str]) -> tuple[s
     return lowered
 
 
-def _lowered(task: Task) -> Task:
-    keys = ("check", "of", "part", "outcome")
-    checks = tuple(
-        msgspec.structs.replace(check, **{key: getattr(check, key).lower() for key in keys})
-        for check in task.checks
-    )
-    return msgspec.structs.replace(task, checks=checks)
+def _check(raw: Check) -> Check:
+    """As the class that it names. `validate` refuses one that names none."""
+    keys = structs.asdict(raw)
+    keys |= {key: keys[key].lower() for key in ("check", "of", "part", "outcome")}
+    return CHECKS.get(keys["check"], Check)(**keys)
 
 
-def _lesson(entry: LessonEntry, outer: Any, inner: _Inner) -> Lesson:
+def _lesson(entry: LessonEntry, outer: BaseDocument, inner: _Inner) -> Lesson:
     require_range(tr("The number of parts"), len(entry.parts), 1, MAX_PARTS)
     parts: list[Part] = []
     for number, part in enumerate(entry.parts, start=1):
         with place(f"part {number}"):
             with place("start"):
                 start = outer if part.start is None else inner(f"part {number}", part.start)
-            tasks = tuple(map(_lowered, part.tasks))
+            tasks = [structs.replace(x, checks=tuple(map(_check, x.checks))) for x in part.tasks]
             for k, task in enumerate(tasks, start=1):
                 with place(tr("task {k}", k=k)):
                     validate(task, start, entry.feedback or not entry.handout)
             locked = _names(tr("What is locked"), part.locked, LOCKS)
-            hidden = _names(tr("What is hidden"), part.hidden, HIDEABLE[type(outer)])
-            parts.append(
-                Part(start, tasks, locked, hidden, _names(tr("What varies"), part.vary, VARIATIONS))
-            )
+            require_lockable(start, locked)
+            hideable = hideable_in(outer) if part.hidden else {}
+            hidden = _names(tr("What is hidden"), part.hidden, hideable)
+            vary = _names(tr("What varies"), part.vary, VARIATIONS)
+            if vary:
+                start.look_up(VARIANTS, tr("A variant"))
+            parts.append(Part(start, tuple(tasks), locked, hidden, vary))
     return Lesson(entry.title, entry.text, tuple(parts), entry.feedback, entry.handout)
 
 
 def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
-    for key in items.keys() - {str(k + 1) for k in range(count)}:
-        raise refusal(
-            "{what}: {key} should be a number from 1 to {count}.",
-            what=what,
-            key=quoted(key),
-            count=count,
-        )
+    numbers = {str(k + 1) for k in range(count)}
+    for key in items:
+        if key not in numbers:
+            text = tr("{what}: {key} should be a number from 1 to {count}.")
+            raise NnsimError(text.format(what=what, key=quoted(key), count=count))
     return {int(key) - 1: item for key, item in items.items()}
 
 
@@ -128,7 +163,7 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
         require_range(tr("An id's length"), len(text), 0, MAX_LINE)
     for text in entry.answers.values():
         require_range(tr("An answer's length"), len(text), 0, MAX_TEXT)
-    documents: dict[str, dict[int, Any]] = {"left": {}, "kept": {}}
+    documents: dict[str, dict[int, BaseDocument]] = {"left": {}, "kept": {}}
     for key, most in (("left", len(lesson.parts)), ("kept", count)):
         for k, raw in _numbered(key, getattr(entry, key), most).items():
             with place(f"{key}: {k + 1}"):
@@ -141,21 +176,21 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
 
 def _keys(struct: Task | Check) -> Settings:
     """Those that differ from their defaults."""
-    values = ((field, getattr(struct, field.name)) for field in msgspec.structs.fields(struct))
+    values = ((field, getattr(struct, field.name)) for field in structs.fields(struct))
     return {field.name: value for field, value in values if value != field.default}
 
 
-def entries(whole: Work, write: Callable[[Any, bool], Settings]) -> Settings:
+def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Settings:
     """`write` gives a document's keys, with or without its data."""
     if whole.lesson is None:
         return {}
     outer = whole.document
-    written: dict[Data, str] = {outer.data: "file"} if isinstance(outer, Document) else {}
+    written = {outer.samples: "file"}  # where each set of samples was first written
 
-    def inner(name: str, document: Any) -> Settings:
-        large = isinstance(document, Document) and is_packed(document.data)
-        if large and written.setdefault(document.data, name) != name:
-            return {"data_of": written[document.data], **write(document, False)}
+    def inner(name: str, document: BaseDocument) -> Settings:
+        data = document.samples
+        if data is not None and is_packed(data) and written.setdefault(data, name) != name:
+            return {"data_of": written[data], **write(document, False)}
         return write(document, True)
 
     lesson, attempt = lesson_of(whole), parts_of(whole)[1]
@@ -164,10 +199,9 @@ def entries(whole: Work, write: Callable[[Any, bool], Settings]) -> Settings:
     for number, part in enumerate(lesson.parts, start=1):
         entry: Settings = {k: v for k in ("locked", "hidden", "vary") if (v := getattr(part, k))}
         entry["tasks"] = [_keys(x) | {"checks": list(map(_keys, x.checks))} for x in part.tasks]
-        start: Any = part.start
-        own = start.same_work(outer) and start.views == outer.views
+        own = part.start.same_work(outer) and part.start.views == outer.views
         if at_work or not own:
-            entry["start"] = inner(f"part {number}", start)
+            entry["start"] = inner(f"part {number}", part.start)
         parts.append(entry)
     keys = {"title": lesson.title, "text": lesson.text, "feedback": lesson.feedback}
     result = {"lesson": {**keys, **({"handout": True} if lesson.handout else {}), "parts": parts}}

@@ -3,11 +3,13 @@
 import base64
 import binascii
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnsim.core.arrays import Array
+from nnsim.core.data.samples import MANY_CELLS
 from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DATA_CELLS
 from nnsim.language import tr
@@ -19,11 +21,17 @@ TYPES = {"uint8": "u1", "float64": "<f8"}
 MOST_CELLS_IN_A_DOCUMENT = 5 * MAX_DATA_CELLS
 
 
-def pack(matrix: Array) -> list[bytes]:
-    """Its JSON, in pieces, so that the long one is never copied."""
+class PackedJson(NamedTuple):
+    pieces: list[bytes]  # so that the long one is never copied
+
+
+def compact(matrix: NDArray[Any]) -> NDArray[Any] | PackedJson:
+    """Packed, if it is large."""
+    if matrix.size <= MANY_CELLS:
+        return matrix
     raw = np.ascontiguousarray(matrix, TYPES[matrix.dtype.name])
     start = f'{{"shape": {list(matrix.shape)}, "type": "{matrix.dtype.name}", "packed": "'
-    return [start.encode(), base64.b64encode(zlib.compress(raw.data, 1)), b'"}']
+    return PackedJson([start.encode(), base64.b64encode(zlib.compress(raw.data, 1)), b'"}'])
 
 
 def shape_of(entry: Packed) -> tuple[int, int]:

@@ -164,16 +164,15 @@ def matrix_of(
             columns = len(rows[0])
         for number, row in enumerate(rows, start=1):
             if len(row) != columns:
-                raise NnsimError(
-                    tr(
-                        "Row {number} should have {numbers}, not {count}.",
-                        number=number,
-                        numbers=counted(columns, "number"),
-                        count=len(row),
-                    )
-                    + (" " + tr("A decimal is written with a point here: 0.5."))
-                    * (len(row) > columns)
+                message = tr(
+                    "Row {number} should have {numbers}, not {count}.",
+                    number=number,
+                    numbers=counted(columns, "number"),
+                    count=len(row),
                 )
+                if len(row) > columns:
+                    message += " " + tr("A decimal is written with a point here: 0.5.")
+                raise NnsimError(message)
         return _finite(np.array(rows, dtype=np.float64).reshape(len(rows), columns))
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.learning.optimisers import NO_MEMORY
+from nnsim.core.errors import refusal, require_range
 from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.record import Step
 from nnsim.core.learning.trainer import next_step
 from nnsim.explanation.practice import unfit
 from nnsim.language import tr
-from nnsim.project.documents.footprint import footprint, has_room, require_room
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.footprint import fit_in_a_file, require_saveable
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import advance
 from nnsim.text.notation import one_line
@@ -21,8 +20,9 @@ from nnsim.text.notation import one_line
 from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import LOCKS, broken
+from .questions import predicted_from
 from .variants import plain_id, seed_of, variant
-from .work import AnyDocument, Work
+from .work import Work
 
 DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is drawn again
 
@@ -33,16 +33,21 @@ def parts_of(work: Work) -> tuple[Lesson, Attempt]:
     return work.lesson, work.attempt or Attempt()
 
 
-def variant_mark(student: str) -> str:
+def variant_stamp(student: str) -> str:
     return f"{seed_of(student):016x}"[:8] if student else ""
 
 
 @lru_cache(maxsize=64)
-def _varied(start: Any, seed: int, what: tuple[str, ...]) -> Any:
-    """The first draw that leaves something to do. The tasks have no say, so they can be mended."""
-    small = isinstance(start, Document) and len(start.data) * start.network.cells <= SMALL
-    draws = (variant(start, seed + k, what) for k in range(DRAWS * small))
-    return next(filter(_has_work, draws), None) or variant(start, seed, what)
+def _varied(start: BaseDocument, seed: int, what: tuple[str, ...]) -> BaseDocument:
+    """A small network is drawn again until training has something to do.
+
+    The tasks play no part in this, so that a teacher can correct them after handing out.
+    """
+    if isinstance(start, Document) and len(start.data) * start.network.cells <= SMALL:
+        for draw in range(DRAWS):
+            if _has_work(drawn := variant(start, seed + draw, what)):
+                return drawn
+    return variant(start, seed, what)
 
 
 def _has_work(document: Document) -> bool:
@@ -52,20 +57,8 @@ def _has_work(document: Document) -> bool:
     return misfit(state) is not None or (step := next_step(state)) is None or step.updated
 
 
-def start_for(part: Part, student: str) -> Any:
+def start_for(part: Part, student: str) -> BaseDocument:
     return _varied(part.start, seed_of(student), part.vary) if student and part.vary else part.start
-
-
-def steps_to_predict(start: Document, count: int) -> list[Step]:
-    if reason := unfit(start.state):
-        raise NnsimError(reason)
-    steps, state = [], start.state
-    for _ in range(count):
-        if (step := next_step(state)) is None:
-            raise refusal("Training diverges before the last step to predict.")
-        steps.append(step)
-        state = step.after
-    return steps
 
 
 def shown(lesson: Lesson, attempt: Attempt) -> Work:
@@ -76,15 +69,15 @@ def shown(lesson: Lesson, attempt: Attempt) -> Work:
         done = len(attempt.predictions.get(attempt.task, ()))
         if not lesson.tasks[attempt.task].predicts:
             document = attempt.left.get(number, document)
-        elif done and not unfit(document.state):
-            document = advance(document, document.state.step + done)
+        elif done and not unfit((start := predicted_from(document)).state):
+            document = advance(start, start.state.step + done)
     return Work(document, lesson, attempt)
 
 
 def _named(attempt: Attempt, student: str) -> Attempt:
     student = one_line(student)
     require_range(tr("An id's length"), len(student), 0, MAX_LINE)
-    return replace(attempt, student=student, variant=variant_mark(student))
+    return replace(attempt, student=student, variant=variant_stamp(student))
 
 
 def begin(lesson: Lesson, student: str = "") -> Work:
@@ -108,7 +101,7 @@ def with_student(work: Work, student: str) -> Work:
 
     def from_the_numbers(task: int) -> bool:
         asked = question(lesson.tasks[task])
-        return varies(task) and asked is not None and bool(asked.of or asked.check == "predict")
+        return varies(task) and asked is not None and bool(asked.quantity or asked.predicts)
 
     attempt = replace(
         attempt,
@@ -161,7 +154,7 @@ def go_to(work: Work, task: int) -> Work:
     earlier = None if lesson.tasks[task].predicts else left.pop(lesson.part_numbers[task], None)
     attempt = replace(attempt, task=task, left=left)
     work = shown(lesson, attempt) if earlier is None else Work(earlier, lesson, attempt)
-    require_room(footprint(work.documents))
+    require_saveable(work.documents)
     return work
 
 
@@ -211,26 +204,15 @@ def with_solutions(work: Work) -> Attempt:
         if number not in kept and shares_network(lesson, attempt.task, number):
             found = findings(task, document, start)
             if found and all(x.holds for x in found) and not broken(start, document, part.locked):
-                kept[number] = _without_history(document)
+                kept[number] = replace(document, notes="", views=()).without_timeline()
     if len(kept) == len(attempt.kept):
         return attempt
     more = _worked_on(attempt, kept=kept)
-    return more if has_room(replace(work, attempt=more).documents) else attempt
+    return more if fit_in_a_file(replace(work, attempt=more).documents) else attempt
 
 
 def left_solution(work: Work) -> bool:
     """Whether the task on show was solved, and by another network than that which is open."""
     attempt = parts_of(work)[1]
     kept = attempt.kept.get(attempt.task)
-    return kept is not None and _model(kept) is not _model(work.document)
-
-
-def _model(document: AnyDocument) -> object:
-    return document.network if isinstance(document, Document) else document.recall
-
-
-def _without_history(document: AnyDocument) -> AnyDocument:
-    document = replace(document, notes="", views=())
-    if isinstance(document, Document):
-        return document.started(replace(document.state, memory=NO_MEMORY, best=None))
-    return document
+    return kept is not None and kept.model is not work.document.model

@@ -1,48 +1,68 @@
 """Making a lab. While the teacher edits, the open network is the start of the part on show."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from nnsim.core.errors import refusal
+from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import reset
-from nnsim.project.file.parsing import place
 
-from .attempts import parts_of, shown, start_for, steps_to_predict
-from .checks import CHECKS, expected, findings, question
+from .attempts import parts_of, shown, start_for
+from .checks import CHECKS, findings, question, validate
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import SIDE_PANELS
-from .validation import validate
 from .work import Work
 
 
-def new_check(kind: str, start: object) -> Check:
-    """A valid one, to change from."""
-    of = "parameters" if "of" in CHECKS[kind].keys and kind != "number" else ""
-    if kind == "choice":
-        return Check(kind, value=1, options=(tr("Yes"), tr("No")))
-    if kind == "shape":
-        return Check(kind, sizes=start.network.sizes if isinstance(start, Document) else ())
-    value = {"loss": 0.01, "parameters": 10.0, "number": 0.0}.get(kind, 1.0)
-    return Check(kind, of, value if "value" in CHECKS[kind].keys else None)
+def new_check(tag: str, start: BaseDocument) -> Check:
+    return CHECKS[tag].new(tag, start)
 
 
-def new_task(start: object) -> Task:
-    if not isinstance(start, Document):
-        return Task(tr("Recall a stored memory from the probe."), (Check("recall"),))
+def _layered_task(start: Document) -> Task:
     if start.state.classes is None:
         return Task(tr("Bring the loss down to 0.01."), (new_check("loss", start),))
     return Task(tr("Get every sample right."), (new_check("accuracy", start),))
 
 
-def as_start(document: Any) -> Any:
+def _layered_start(document: Document) -> Document:
+    start = reset(document)
+    return start if start.timeline.end == 0 else start.restarted(start.network)
+
+
+def _recall_task(start: HopfieldDocument) -> Task:
+    return Task(tr("Recall a stored memory from the probe."), (new_check("recall", start),))
+
+
+class LabDefaults(NamedTuple):
+    """How a document of one kind becomes a part of a lab."""
+
+    rewind: Callable[..., BaseDocument]  # to step 0, with no steps ahead
+    task: Callable[..., Task]
+    locked: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+
+
+LAB_DEFAULTS = {
+    "layers": LabDefaults(_layered_start, _layered_task, ("data",), SIDE_PANELS),
+    "hopfield": LabDefaults(lambda d: d.edited() if d.end else d, _recall_task),
+}
+
+
+def _defaults(document: BaseDocument) -> LabDefaults:
+    return document.look_up(LAB_DEFAULTS, tr("Making a lab"))
+
+
+def new_task(start: BaseDocument) -> Task:
+    return _defaults(start).task(start)
+
+
+def as_start(document: BaseDocument) -> BaseDocument:
     """Step 0 of it, so that trying the lab out does not hand out the solution."""
-    start = replace(document, notes="")
-    if isinstance(start, Document):
-        start = reset(start)
-        return start if start.timeline.end == 0 else start.restarted(start.network)
-    return start.edited() if start.end else start
+    return _defaults(document).rewind(replace(document, notes=""))
 
 
 def lesson_of(work: Work) -> Lesson:
@@ -61,8 +81,8 @@ def edit(work: Work, title: str) -> Work:
     """Open its lab for editing, or make it one."""
     document = work.document
     if work.lesson is None:
-        rules = (("data",), SIDE_PANELS) if isinstance(document, Document) else ((), ())
-        part = Part(as_start(document), (new_task(document),), *rules)
+        usual = _defaults(document)
+        part = Part(as_start(document), (new_task(document),), usual.locked, usual.hidden)
         lesson = Lesson(title, document.notes, (part,))
         return Work(replace(document, notes=""), lesson, Attempt(editing=True))
     if work.lesson.handout:
@@ -123,7 +143,7 @@ def remove_task(work: Work) -> Work:
     """A part goes with its last task."""
     lesson, number, tasks, k = _here(work)
     if len(tasks) > 1:
-        return set_part(work, -(k > 0), tasks=(*tasks[:k], *tasks[k + 1 :]))
+        return set_part(work, -1 if k else 0, tasks=(*tasks[:k], *tasks[k + 1 :]))
     if len(lesson.parts) == 1:
         raise refusal("A lab needs at least one task.")
     rest = replace(lesson, parts=(*lesson.parts[:number], *lesson.parts[number + 1 :]))
@@ -144,22 +164,16 @@ def require_markable(lesson: Lesson, student: str = "") -> None:
         where = tr("Task {number}", number=number + 1)
         if student:
             where = tr("Task {number}, for {student}", number=number + 1, student=student)
-        with place(where):
+        try:
             require_answer(task, start_for(lesson.part_of(number), student))
+        except NnsimError as error:
+            raise NnsimError(f"{where}: {error}") from None
 
 
-def require_answer(task: Task, start: Any) -> None:
-    asked = question(task)
-    if asked is not None and asked.check == "number":
-        expected(asked, start)
-    if task.predicts:
-        steps_to_predict(start, task.predicts)
+def require_answer(task: Task, start: BaseDocument) -> None:
     for check in task.checks:
-        # These depend on the data alone, so no network of the student's could ever meet them.
-        test = CHECKS[check.check].test
-        if test and (CHECKS[check.check].of or check.of) in ("accuracy", "wrong", "loss"):
-            test(start, check)
+        check.require_answer(start)
 
 
-def solved_at_start(task: Task, start: Any) -> bool:
+def solved_at_start(task: Task, start: BaseDocument) -> bool:
     return question(task) is None and all(x.holds for x in findings(task, start, start))

@@ -1,19 +1,18 @@
 """A lesson, and one student's attempt at it. Both are immutable, and lie beside a document."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import isfinite
+from typing import Any, ClassVar
 
 import msgspec
 
-from nnsim.core.errors import require_range
+from nnsim.core.data.split import PARTS
+from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
+from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
-
-if TYPE_CHECKING:
-    from .work import AnyDocument
+from nnsim.project.documents.base import BaseDocument
 
 MAX_PARTS = 20
 MAX_TASKS = 100
@@ -21,12 +20,30 @@ MAX_CHECKS = 20  # of one task, and as many hints and options
 MAX_TEXT = 20_000  # characters
 MAX_LINE = 200  # of a title, an id or a typed number
 MAX_POINTS = 1000
+MOST_STEPS = 10_000  # of training for one expected answer, so that no lesson keeps the app busy
+OUTCOMES = {
+    "stored": tr("a stored memory"),
+    "inverse": tr("the inverse of a memory"),
+    "spurious": tr("a spurious state"),
+    "cycle": tr("a two-cycle"),
+}
 
 
 class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One condition of a task, as in the file. `checks.CHECKS` says which keys each kind reads."""
+    """One condition of a task. Each kind is a subclass, which `checks.CHECKS` lists by its tag.
 
-    check: str
+    They share these keys, so that the file and the editor's form serve them all.
+    """
+
+    label: ClassVar[str]  # in the editor
+    kinds: ClassVar[tuple[str, ...]] = ()  # of document that it can check; none stands for any
+    keys: ClassVar[tuple[str, ...]] = ()  # those that it reads
+    value_label: ClassVar[str] = tr("Value")
+    example: ClassVar[Mapping[str, Any]] = {}  # the keys of a new one in the editor
+    fixed_quantity: ClassVar[str] = ""  # what it measures, if it has no `of` to say so
+    value_is_secret: ClassVar[bool] = False  # it is the answer, which a handout may leave out
+
+    check: str  # the tag
     of: str = ""
     value: float | None = None
     tolerance: float | None = None
@@ -41,6 +58,54 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     outcome: str = "stored"
     options: tuple[str, ...] = ()
 
+    @classmethod
+    def new(cls, tag: str, start: BaseDocument) -> "Check":
+        """A valid one, to change from."""
+        return cls(tag, **cls.example)
+
+    @property
+    def quantity(self) -> str:
+        return self.fixed_quantity or self.of
+
+    @property
+    def predicts(self) -> int:
+        """How many steps it asks to be predicted."""
+        return 0
+
+    def keys_for(self, start: BaseDocument) -> tuple[str, ...]:
+        """Those that it reads, on this document."""
+        return self.keys
+
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        """Refuse it if it is not well formed."""
+        keys, usual = self.keys_for(start), Check(self.check)
+        for key in self.__struct_fields__:
+            if key not in keys and getattr(self, key) != getattr(usual, key):
+                text = tr('This {check} check does not use "{key}". Remove it.')
+                raise NnsimError(text.format(check=self.check, key=key))
+        self.require_keys(start, has_answers)
+        if not all(map(isfinite, (self.value or 0, self.tolerance or 0, *self.input))):
+            raise refusal("A check's numbers must be finite.")
+        require_range(tr("The tolerance"), self.tolerance or 0, 0, 10**12)
+        require_range(tr("The number of steps before it"), self.after, 0, MOST_STEPS)
+        require_range(tr("The input's length"), len(self.input), 0, MAX_SEQUENCE)
+        require_choice(tr("The part of the data"), self.part, PARTS)
+        require_choice(tr("The outcome"), self.outcome, OUTCOMES)
+        if self.quantity == "accuracy" and self.value is not None:
+            require_range(tr("An accuracy"), self.value, 0, 1)
+
+    def require_keys(self, start: BaseDocument, has_answers: bool) -> None:
+        """Refuse it if it lacks one that has no default."""
+        needs_value = "value" in self.keys_for(start) and (has_answers or not self.value_is_secret)
+        if needs_value and self.value is None:
+            raise refusal('This {check} check needs a "value".', check=self.check)
+
+    def require_answer(self, start: BaseDocument) -> None:
+        """Refuse it if no student who begins with `start` could ever meet it."""
+
+    def without_answer(self) -> "Check":
+        return msgspec.structs.replace(self, value=None) if self.value_is_secret else self
+
 
 class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     text: str
@@ -52,14 +117,14 @@ class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def predicts(self) -> int:
         """How many steps it asks to be predicted."""
-        return next((int(c.value or 1) for c in self.checks if c.check == "predict"), 0)
+        return sum(check.predicts for check in self.checks)
 
 
 @dataclass(frozen=True)
 class Part:
     """Tasks that share one network."""
 
-    start: AnyDocument
+    start: BaseDocument
     tasks: tuple[Task, ...]
     locked: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
@@ -95,7 +160,7 @@ class Lesson:
     def part_of(self, task: int) -> Part:
         return self.parts[self.part_numbers[task]]
 
-    def with_part(self, number: int, part: Part) -> Lesson:
+    def with_part(self, number: int, part: Part) -> "Lesson":
         return replace(self, parts=(*self.parts[:number], part, *self.parts[number + 1 :]))
 
     @property
@@ -117,8 +182,8 @@ class Attempt:
     copy: str = ""  # drawn at random with the first work, and so the same in a copied file
     answers: Mapping[int, str] = field(default_factory=dict)  # by task
     predictions: Mapping[int, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
-    kept: Mapping[int, AnyDocument] = field(default_factory=dict)  # the network that solved a task
-    left: Mapping[int, AnyDocument] = field(default_factory=dict)  # by part, as it was left
+    kept: Mapping[int, BaseDocument] = field(default_factory=dict)  # the network that solved a task
+    left: Mapping[int, BaseDocument] = field(default_factory=dict)  # by part, as it was left
     editing: bool = False  # the teacher is at work, and the open network is the part's start
 
     @property

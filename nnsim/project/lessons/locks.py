@@ -1,14 +1,15 @@
 """What a lesson can lock or hide. Locks are a teaching aid, not security."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import reset
@@ -16,17 +17,21 @@ from nnsim.project.edits.training import reset
 
 class Lock(NamedTuple):
     label: str
-    # Whether going from the first document to the second breaks it.
-    layered: Callable[[Document, Document], bool]
-    hopfield: Callable[[HopfieldDocument, HopfieldDocument], bool] | None = None
+    # By kind: whether going from one document to another breaks it.
+    # None for a kind that has nothing of the sort, and on which the lock is harmless.
+    breaks: Mapping[str, Callable[..., bool] | None]
+
+    @property
+    def hopfield(self) -> Callable[..., bool] | None:
+        return self.breaks["hopfield"]
 
 
-def close(a: Array, b: Array) -> bool:
+def _close(a: Array, b: Array) -> bool:
     """Equal but for the last bits, in which two computers may differ."""
     return a is b or (a.shape == b.shape and bool(np.allclose(a, b, rtol=1e-9, atol=1e-12)))
 
 
-def _differs(aspect: Callable[[Any], object]) -> Callable[[Any, Any], bool]:
+def _differs(aspect: Callable[..., object]) -> Callable[..., bool]:
     return lambda old, new: aspect(old) != aspect(new)
 
 
@@ -40,17 +45,17 @@ def other_samples(old: Document, new: Document) -> bool:
     a, b, was, now = old.data, new.data, old.state.classes, new.state.classes
     if a is b or not (len(a) or len(b)):
         return False
-    if not close(_known(a), _known(b)) or a.test_rows != b.test_rows:
+    if not _close(_known(a), _known(b)) or a.test_rows != b.test_rows:
         return True
     if not np.array_equal(old.state.split.starts, new.state.split.starts):
         return True
     if was is None or now is None:
-        return not close(a.targets, b.targets)
+        return not _close(a.targets, b.targets)
     return not np.array_equal(a.targets == was.high, b.targets == now.high)
 
 
 def _shape(document: Document) -> object:
-    layers = document.network.layers
+    layers = document.network.dense_layers
     return document.network.wiring, [(x.links.tobytes(), x.train_biases, x.veto) for x in layers]
 
 
@@ -59,7 +64,7 @@ def _set_by_hand(old: Document, new: Document) -> bool:
     if new.state.step > old.state.step or not new.just_edited or _shape(old) != _shape(new):
         return False
     weights = new.network.flat()
-    return not (close(weights, old.network.flat()) or close(weights, reset(old).network.flat()))
+    return not (_close(weights, old.network.flat()) or _close(weights, reset(old).network.flat()))
 
 
 def _other_settings(document: Document) -> object:
@@ -77,43 +82,59 @@ def _given(document: HopfieldDocument) -> object:
     return None if document.network.given is None else document.network.given.tolist()
 
 
+def _other_activations(old: Document, new: Document) -> bool:
+    """A layer that is added may take any activation that a hidden layer has already."""
+    was, now = ([layer.activation for layer in x.network.layers] for x in (old, new))
+    if _shape(old) == _shape(new):
+        return was != now
+    return was[-1] != now[-1] or (len(was) > 1 and not set(now[:-1]) <= set(was[:-1]))
+
+
+def _lock(label: str, **breaks: Callable[..., bool] | None) -> Lock:
+    return Lock(label, breaks)
+
+
 LOCKS = {
-    "data": Lock(tr("the data"), other_samples, _differs(lambda d: d.network.memories.tolist())),
-    "shape": Lock(tr("the network's shape"), _differs(_shape), _differs(lambda d: d.network.size)),
-    "activations": Lock(
-        tr("the activations"),
-        lambda old, new: (
-            old.network.output.activation != new.network.output.activation
-            or not _hidden(new) <= (_hidden(old) or _hidden(new))
-            or (_shape(old) == _shape(new) and _activations(old) != _activations(new))
-        ),
+    "data": _lock(
+        tr("the data"),
+        layers=other_samples,
+        hopfield=_differs(lambda d: d.network.memories.tolist()),
     ),
-    "weights": Lock(tr("setting weights by hand"), _set_by_hand, _differs(_given)),
-    "rule": Lock(tr("the rule"), _differs(lambda d: d.training.rule)),
-    "learning_rate": Lock(tr("the learning rate"), _differs(lambda d: d.training.learning_rate)),
-    "settings": Lock(
-        tr("the other settings"), _differs(_other_settings), _differs(_recall_settings)
+    "shape": _lock(
+        tr("the network's shape"),
+        layers=_differs(_shape),
+        hopfield=_differs(lambda d: d.network.size),
     ),
-    "training": Lock(tr("training"), lambda old, new: new.state.step > old.state.step),
+    "activations": _lock(tr("the activations"), layers=_other_activations, hopfield=None),
+    "weights": _lock(tr("setting weights by hand"), layers=_set_by_hand, hopfield=_differs(_given)),
+    "rule": _lock(tr("the rule"), layers=_differs(lambda d: d.training.rule), hopfield=None),
+    "learning_rate": _lock(
+        tr("the learning rate"), layers=_differs(lambda d: d.training.learning_rate), hopfield=None
+    ),
+    "settings": _lock(
+        tr("the other settings"),
+        layers=_differs(_other_settings),
+        hopfield=_differs(_recall_settings),
+    ),
+    "training": _lock(
+        tr("training"), layers=lambda old, new: new.state.step > old.state.step, hopfield=None
+    ),
 }
 
 
-def _activations(document: Document) -> list[str]:
-    return [layer.activation for layer in document.network.layers]
+def _test_of(document: BaseDocument, lock: Lock) -> Callable[..., bool] | None:
+    return document.look_up(lock.breaks, tr("Locking {label}", label=lock.label))
 
 
-def _hidden(document: Document) -> set[str]:
-    return set(_activations(document)[:-1])
-
-
-def broken(old: Any, new: Any, locked: Iterable[str]) -> list[str]:
-    """The labels of those locks that the change from `old` to `new` breaks."""
-    labels = []
+def require_lockable(document: BaseDocument, locked: Iterable[str]) -> None:
     for name in locked:
-        breaks: Any = LOCKS[name].layered if isinstance(old, Document) else LOCKS[name].hopfield
-        if breaks is not None and breaks(old, new):
-            labels.append(LOCKS[name].label)
-    return labels
+        _test_of(document, LOCKS[name])
+
+
+def broken(old: BaseDocument, new: BaseDocument, locked: Iterable[str]) -> list[str]:
+    """The labels of those locks that the change from `old` to `new` breaks."""
+    tests = {LOCKS[name].label: _test_of(old, LOCKS[name]) for name in locked}
+    return [label for label, breaks in tests.items() if breaks is not None and breaks(old, new)]
 
 
 # What can be hidden: controls and menus, then views, by their keys in the window.
@@ -169,6 +190,13 @@ HIDEABLE: dict[type, dict[str, str]] = {
         "ring": tr("Network"),
     },
 }
+
+
+def hideable_in(document: BaseDocument) -> dict[str, str]:
+    if type(document) not in HIDEABLE:
+        raise document.cannot(tr("Hiding views"))
+    return HIDEABLE[type(document)]
+
 
 SIDE_PANELS = ("side_data", "side_initialise", "side_settings")
 # Views that stay while a step is being predicted, since they give none of it away.

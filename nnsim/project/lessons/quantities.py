@@ -1,7 +1,8 @@
 """What a task can measure of a network, as one table."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from math import isfinite
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,24 +12,23 @@ from nnsim.core.learning.symmetry import twins
 from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import advance, step_after
 from nnsim.text.notation import counted, number, percent, sub, vector
 from nnsim.text.words import word
 
-from .lesson import Check
+from .lesson import MOST_STEPS, Check
 
-# Of training for one expected answer, so that no lesson can keep the app busy.
-MOST_STEPS = 10_000
-MOST_WORK = 500_000_000
+MOST_WORK = 500_000_000  # multiplications, of training for one expected answer
 
 
 class Quantity(NamedTuple):
     label: str
-    measure: Callable[[Any, Check], float]
+    measure: Callable[..., float]  # takes a document of its kind, and the check
     keys: tuple[str, ...] = ()  # of the check, which say where to measure
-    name: Callable[[Any, Check], str] | None = None  # in the document's notation
+    name: Callable[..., str] | None = None  # likewise; in the document's notation
     share: bool = False  # written as a percentage
 
 
@@ -40,12 +40,13 @@ def _neuron(document: Document, check: Check) -> NeuronIndex:
 
 def _weight(document: Document, check: Check) -> WeightIndex:
     at = _neuron(document, check)
-    require_range(tr("The source"), check.source, 1, document.network.layer(at.layer).fan_in)
+    require_range(tr("The source"), check.source, 1, document.network.dense(at.layer).fan_in)
     return WeightIndex(*at, check.source - 1)
 
 
 def _bias(document: Document, check: Check) -> WeightIndex:
-    return document.network.wiring.bias(_neuron(document, check))
+    at = _neuron(document, check)
+    return WeightIndex(*at, document.network.dense(at.layer).fan_in)
 
 
 def _signal(which: str) -> Quantity:
@@ -90,7 +91,7 @@ def _parameter(label: str, find: Callable[[Document, Check], WeightIndex], *keys
 
 def _delta(document: Document, check: Check) -> float:
     k, j = _neuron(document, check)
-    trained(document, 0)
+    _trained(document, 0)  # refuses a network that its rule cannot train
     if (step := next_step(document.state)) is None:
         raise refusal("The next step diverges.")
     return float(step.deltas[k - 1][j, 0])
@@ -119,13 +120,13 @@ def _scored(
 
 def _distance(document: Document, check: Check) -> float:
     k, j = _neuron(document, check)
-    *w, b = document.network.layer(k).effective[j].tolist()
+    *w, b = document.network.dense(k).effective[j].tolist()
     if not any(w):
         raise refusal("With all weights 0 there is no line.")
     return float(abs(b) / np.linalg.norm(w))
 
 
-def trained(document: Document, steps: int, stop: bool = False) -> Document:
+def _trained(document: Document, steps: int, stop: bool = False) -> Document:
     state = document.state
     most = min(MOST_STEPS, MOST_WORK // (state.network.work * state.batches.size))
     if steps > most and not stop:
@@ -134,7 +135,7 @@ def trained(document: Document, steps: int, stop: bool = False) -> Document:
 
 
 def _converged(document: Document) -> Document:
-    result = trained(document, step_after(document.state, document.training.max_epochs), stop=True)
+    result = _trained(document, step_after(document.state, document.training.max_epochs), stop=True)
     if result.outcome != "converged":
         raise refusal("Training does not converge soon enough for its end to be an answer.")
     return result
@@ -206,12 +207,36 @@ _HOPFIELD = {
     "steps": Quantity(tr("steps taken"), lambda d, c: d.step),
 }
 
-QUANTITIES: dict[type, dict[str, Quantity]] = {Document: _LAYERED, HopfieldDocument: _HOPFIELD}
+QUANTITIES = {"layers": _LAYERED, "hopfield": _HOPFIELD}
+_AHEAD: dict[str, Callable[..., BaseDocument]] = {
+    "layers": _trained,
+    "hopfield": lambda document, steps: document.advanced(document.step + steps),
+}
 
 
-def quantity(document: object, name: str) -> Quantity:
-    require_choice(tr("The quantity"), name, QUANTITIES[type(document)])
-    return QUANTITIES[type(document)][name]
+def quantities_of(document: BaseDocument) -> dict[str, Quantity]:
+    return document.look_up(QUANTITIES, tr("Measuring a quantity"))
+
+
+def quantity(document: BaseDocument, name: str) -> Quantity:
+    require_choice(tr("The quantity"), name, quantities_of(document))
+    return quantities_of(document)[name]
+
+
+def with_place_keys(keys: tuple[str, ...], document: BaseDocument, name: str) -> tuple[str, ...]:
+    """A check's keys, and after the first of them those that say where its quantity is measured."""
+    return (keys[0], *quantity(document, name).keys, *keys[1:]) if name else keys
+
+
+def ahead(document: BaseDocument, steps: int) -> BaseDocument:
+    return document.look_up(_AHEAD, tr("Taking steps"))(document, steps) if steps else document
+
+
+def measure(document: BaseDocument, check: Check) -> float:
+    value = float(quantity(document, check.quantity).measure(document, check))
+    if not isfinite(value):
+        raise refusal("That quantity is not finite for this network.")
+    return value + 0.0  # never −0
 
 
 def written(of: Quantity, value: float) -> str:

@@ -1,9 +1,10 @@
 """What a lesson, or practice, allows and shows at one moment."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.text.notation import listed
 
 from .lesson import Attempt, Lesson
@@ -22,7 +23,7 @@ class Restraint(NamedTuple):
         cls, lesson: Lesson | None, attempt: Attempt | None, practising: bool, reviewing: bool
     ) -> "Restraint":
         if lesson is None or attempt is None or attempt.editing:
-            return cls((), SIDE_PANELS * practising, practising, practising and not reviewing)
+            return cls((), SIDE_PANELS, True, not reviewing) if practising else cls()
         part, steps = lesson.part_of(attempt.task), lesson.tasks[attempt.task].predicts
         if lesson.varies and not attempt.student:
             why = tr("Enter your student id first: it chooses your numbers.")
@@ -42,10 +43,11 @@ class Restraint(NamedTuple):
         """Why no step can be taken now; empty if one can."""
         if self.paced:
             return tr("Predict the step in the panel on the left, and it will be taken.")
-        by_hand = tr("This lesson has locked training. Set the weights by hand.")
-        return self.frozen or by_hand * ("training" in self.locked)
+        if "training" in self.locked and not self.frozen:
+            return tr("This lesson has locked training. Set the weights by hand.")
+        return self.frozen
 
-    def allow(self, old: Any, new: Any) -> None:
+    def allow(self, old: BaseDocument, new: BaseDocument) -> None:
         """Refuse an edit that is not allowed."""
         if self.frozen:
             raise NnsimError(self.frozen)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -15,10 +15,9 @@ from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.initialisation import Initialisation, initialised
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument, D
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
-
-D = TypeVar("D", Document, HopfieldDocument)
 
 BY_HAND = 60  # parameters; nobody works through more on paper
 RATES = (0.1, 0.2, 0.25, 0.5, 1.0)
@@ -49,7 +48,7 @@ def _weights(state: State, rng: Random) -> State:
         how = Initialisation("xavier", seed=_below(MAX_SEED, rng))
         return replace(state, network=initialised(network, how))
     matrices = []
-    for layer in network.layers:
+    for layer in network.dense_layers:
         tenths = [(_below(10, rng) + 1) * (2 * _below(2, rng) - 1) for _ in layer.matrix.flat]
         fresh = np.reshape(tenths, layer.matrix.shape) / 10
         matrices.append(np.where(layer.trainable, fresh, layer.matrix))
@@ -57,7 +56,7 @@ def _weights(state: State, rng: Random) -> State:
 
 
 def _data(state: State, rng: Random) -> State:
-    """Drawn again, or else mirrored and turned, which keeps what a line can part."""
+    """Drawn again, or else with inputs swapped and mirrored, which keeps separable data so."""
     data, network = state.data, state.network
     if data.recipe is not None and dataset(data.recipe.name).truth is None:
         recipe = replace(data.recipe, seed=_below(MAX_SEED, rng))
@@ -71,7 +70,7 @@ def _data(state: State, rng: Random) -> State:
         or data.gaps is not None
         or not len(data)
     ):
-        return state  # measurements mean what they are
+        return state  # mirrored measurements or pictures would make no sense
     x = np.array(data.inputs[:, _shuffled(network.inputs, rng)], dtype=np.float64)
     for column in x.T:
         if _below(2, rng):
@@ -86,11 +85,8 @@ def _order(state: State, rng: Random) -> State:
     if data.lengths is not None or data.test_rows is not None or state.split.sequential:
         return state
     rows = _shuffled(len(data), rng)
-    x, y, gaps = (
-        data.inputs[rows],
-        data.targets[rows],
-        None if data.gaps is None else data.gaps[rows],
-    )
+    x, y = data.inputs[rows], data.targets[rows]
+    gaps = None if data.gaps is None else data.gaps[rows]
     return replace(state, data=replace(data, inputs=x, targets=y, recipe=None, gaps=gaps))
 
 
@@ -123,8 +119,10 @@ def variant(document: D, seed: int, what: Collection[str]) -> D:
     """
     if not what:
         return document
-    if isinstance(document, HopfieldDocument):
-        return _other_probe(document, Random(seed)) if "data" in what else document
+    return cast(D, document.look_up(VARIANTS, tr("A variant"))(document, seed, what))
+
+
+def _layered_variant(document: Document, seed: int, what: Collection[str]) -> Document:
     state = State(document.network, document.data, document.training, document.state.at_zero)
     for name, variation in VARIATIONS.items():
         if name in what:
@@ -132,12 +130,18 @@ def variant(document: D, seed: int, what: Collection[str]) -> D:
     return document.started(state)
 
 
-def _other_probe(document: HopfieldDocument, rng: Random) -> HopfieldDocument:
+def _other_probe(document: HopfieldDocument, seed: int, what: Collection[str]) -> HopfieldDocument:
     """The nearest memory with as many units flipped, but other ones."""
     memories, probe = document.network.memories, document.probe
-    if not len(memories):
+    if "data" not in what or not len(memories):
         return document
     flipped = (memories != probe).sum(axis=1)
     fresh = memories[flipped.argmin()].copy()
-    fresh[_shuffled(len(probe), rng)[: flipped.min()]] ^= True
+    fresh[_shuffled(len(probe), Random(seed))[: flipped.min()]] ^= True
     return document.edited(fresh)
+
+
+VARIANTS: dict[str, Callable[..., BaseDocument]] = {
+    "layers": _layered_variant,
+    "hopfield": _other_probe,
+}

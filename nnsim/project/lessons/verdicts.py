@@ -24,11 +24,13 @@ def verdict(lesson: Lesson, number: int, grade: Grade) -> tuple[str, bool | None
     if not lesson.feedback:
         if asked is None:
             return tr("If any network that you make here meets the task, it counts."), None
-        unreadable = asked.check == "number" and not grade.done and advice
-        return (advice, False) if unreadable else (tr("Answered.") * grade.done, None)
+        if grade.done:
+            return tr("Answered."), None
+        is_unreadable = advice and not asked.predicts
+        return (advice, False) if is_unreadable else ("", None)
     if grade.share == 1:
         return tr("✓ Solved") if asked is None else tr("✓ Right"), True
-    if asked is not None and asked.check == "predict":
+    if asked is not None and asked.predicts:
         again = tr("The first try at a step counts, but you can start again.")
         return f"{advice} {again}" if grade.done else "", None
     return ("✗ " + (advice or tr("Not right. Try again.")), False) if grade.done else (advice, None)

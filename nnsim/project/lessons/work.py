@@ -1,21 +1,21 @@
 """What a file holds and a window has open: a document, and beside it any lesson and attempt."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields, make_dataclass
+from functools import cache
+from typing import Any, cast
 
-from nnsim.project.documents.hopfield import HopfieldDocument
-from nnsim.project.documents.layered import Document
+from nnsim.project.documents.base import BaseDocument
 
 from .lesson import Attempt, Lesson
 
-AnyDocument = Document | HopfieldDocument
+AnyDocument = BaseDocument
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
     """An edit sees only the document, so no stale copy of one can bring back old answers."""
 
-    document: AnyDocument
+    document: BaseDocument
     lesson: Lesson | None = None
     attempt: Attempt | None = None
 
@@ -24,7 +24,7 @@ class Work:
         return self.attempt is not None and not self.attempt.editing
 
     @property
-    def documents(self) -> list[AnyDocument]:
+    def documents(self) -> list[BaseDocument]:
         """The open one, those that the lesson's parts start from, and those that were kept."""
         found = [self.document]
         if self.lesson is not None:
@@ -35,46 +35,46 @@ class Work:
 
     def same_as(self, other: "Work") -> bool:
         """Equal but for the place on the timeline and the task on show."""
-        document: Any = self.document
         beside = (self.lesson, self.attempt) == (other.lesson, other.attempt)
-        return beside and bool(document.same_work(other.document))
+        return beside and self.document.same_work(other.document)
 
 
-# A script has no session to hold the rest of a lab's file between `load` and `save`. It alone
-# gets a document that carries it along.
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _FromALab:
+    """A script has no session to hold the rest of a lab's file between `load` and `save`.
+
+    So it alone gets a document that carries it along: one of its own kind, and of this class too.
+    """
+
     lesson: Lesson | None = None
     attempt: Attempt | None = None
 
-
-@dataclass(frozen=True, eq=False)
-class _LabDocument(_FromALab, Document):
-    pass
-
-
-@dataclass(frozen=True, eq=False)
-class _HopfieldLabDocument(_FromALab, HopfieldDocument):
-    pass
+    def __reduce__(self) -> tuple[object, ...]:
+        """For `pickle`, which cannot find a class that `_with_lab` made."""
+        return for_a_script, (from_a_script(cast(BaseDocument, self)),)
 
 
-def for_a_script(work: Work) -> AnyDocument:
+@cache
+def _with_lab(kind: type) -> type[Any]:
+    return make_dataclass(f"Lab{kind.__name__}", [], bases=(kind, _FromALab), frozen=True, eq=False)
+
+
+def for_a_script(work: Work) -> BaseDocument:
     if work.lesson is None:
         return work.document
-    kind = _LabDocument if isinstance(work.document, Document) else _HopfieldLabDocument
-    return kind(**_fields(work.document), lesson=work.lesson, attempt=work.attempt)
+    kind: type[Any] = _with_lab(type(work.document))
+    return cast(
+        BaseDocument, kind(**_fields(work.document), lesson=work.lesson, attempt=work.attempt)
+    )
 
 
-def from_a_script(document: AnyDocument) -> Work:
+def from_a_script(document: BaseDocument) -> Work:
     if not isinstance(document, _FromALab):
         return Work(document)
-    kind = Document if isinstance(document, Document) else HopfieldDocument
-    own = _fields(document)
+    own, kind = _fields(document), type(document).__bases__[0]
     lesson, attempt = own.pop("lesson"), own.pop("attempt")
     return Work(kind(**own), lesson, attempt)
 
 
-def _fields(document: AnyDocument) -> dict[str, Any]:
+def _fields(document: BaseDocument) -> dict[str, Any]:
     return {field.name: getattr(document, field.name) for field in fields(document)}

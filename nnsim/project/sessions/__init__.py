@@ -1,1 +1,1 @@
-"""Open work: its file, its undo history and what is selected in it."""
+"""Open work: its file, its undo stack and what is selected in it."""

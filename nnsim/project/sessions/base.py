@@ -1,29 +1,17 @@
-"""Open work of any kind: its file, and its undo history."""
+"""Open work of any kind: its file, its edits and their undoing."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, cast
 
-from nnsim.project.documents.footprint import footprint, require_room
-from nnsim.project.documents.hopfield import HopfieldDocument
-from nnsim.project.documents.layered import Document
+from nnsim.project.documents.base import D
+from nnsim.project.documents.footprint import require_saveable
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.restraint import Restraint
 from nnsim.project.lessons.work import Work
 
-MAX_UNDO = 500
-MAX_UNDO_NUMBERS = 40_000_000
-ALWAYS_UNDONE = 5  # there is room for this many of the largest entry, however large that is
-
-
-D = TypeVar("D", Document, HopfieldDocument)
-
-
-class UndoEntry(NamedTuple):
-    label: str
-    work: Work  # never with a student's attempt
-    numbers: int  # about how many it alone keeps in memory
+from .undo import UndoStack
 
 
 class BaseSession(Generic[D]):
@@ -39,8 +27,7 @@ class BaseSession(Generic[D]):
         self.work, self.path = work, path
         self.opened = object()  # a new one for each document, so that views can start afresh
         self._saved = work if saved else None
-        self._undo: list[UndoEntry] = []
-        self._redo: list[UndoEntry] = []
+        self._undo, self._redo = UndoStack(), UndoStack()
         self._gesture: object = None
         self.practising = self._reviewing = False
 
@@ -95,9 +82,10 @@ class BaseSession(Generic[D]):
 
     def _note_edit(self, label: str | None, new: Work, gesture: object = None) -> None:
         """Refuses what could not be saved. With no label there is no undo entry."""
-        require_room(footprint(new.documents))
+        require_saveable(new.documents)
         if label is not None and (gesture is None or gesture is not self._gesture):
-            self._keep_for_undo(label, cast(D, new.document))
+            self._undo.push(label, self.work, self.work.document.numbers_besides(new.document))
+            self._undo.forget_oldest()
         self._gesture = gesture
         self._redo.clear()
 
@@ -140,24 +128,11 @@ class BaseSession(Generic[D]):
 
     @property
     def undo_label(self) -> str | None:
-        return self._undo[-1].label if self._undo else None
+        return self._undo.label
 
     @property
     def redo_label(self) -> str | None:
-        return self._redo[-1].label if self._redo else None
-
-    def _entry(self, label: str, numbers: int) -> UndoEntry:
-        return UndoEntry(
-            label, Work(self.document) if self.work.by_a_student else self.work, numbers
-        )
-
-    def _keep_for_undo(self, label: str, new: D) -> None:
-        """The present document, which `new` is about to replace. The oldest entries make room."""
-        self._undo.append(self._entry(label, self.document.numbers_besides(new)))
-        del self._undo[:-MAX_UNDO]
-        room = max(MAX_UNDO_NUMBERS, ALWAYS_UNDONE * max(entry.numbers for entry in self._undo))
-        while sum(entry.numbers for entry in self._undo) > room:
-            del self._undo[0]
+        return self._redo.label
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo)
@@ -165,10 +140,10 @@ class BaseSession(Generic[D]):
     def redo(self) -> None:
         self._travel(self._redo, self._undo)
 
-    def _travel(self, source: list[UndoEntry], sink: list[UndoEntry]) -> None:
+    def _travel(self, source: UndoStack, sink: UndoStack) -> None:
         if source:
             label, work, numbers = source.pop()
-            sink.append(self._entry(label, numbers))
+            sink.push(label, self.work, numbers)
             self._gesture = None
             if self.work.by_a_student:
                 work = replace(self.work, document=work.document)

@@ -11,7 +11,7 @@ from nnsim.core.learning.state import State
 from nnsim.core.replay.timeline import Timeline
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.documents.learning_curves import curves_in, figure_table
+from nnsim.project.documents.learning_curves import curves_in, score_table
 from nnsim.text.notation import number, shape
 
 MOST_PINS = 3
@@ -33,7 +33,7 @@ class Ghost(NamedTuple):
             words.append(f"μ {number(t.momentum)}")
         if t.penalised:
             words.append(f"L2 {number(t.l2)}")
-        return cls(label or ", ".join(words), figure_table(document), _loss(state))
+        return cls(label or ", ".join(words), score_table(document), _loss(state))
 
     def curve(self, state: State, measure: str) -> Array | None:
         """Of its training part. None if `state` measures its error in another way."""

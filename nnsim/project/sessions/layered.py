@@ -49,7 +49,7 @@ class ShownInputs(NamedTuple):
     x: Array  # raw, a row for each time step
 
     def times(self, most: int) -> range:
-        """At most that many round the present one, in pages, so that they hold still."""
+        """Up to `most` time steps, the present one among them. They move a page at a time."""
         length = self.signals.a[0].shape[1]
         first = max(0, min(self.time // most * most, length - most))
         return range(first, min(length, first + most))
@@ -63,14 +63,14 @@ def _can_be_rough(state: State) -> bool:
 
 
 class Session(BaseSession[Document]):
-    hurried = False  # then slow scores are estimated, until `show_scored` brings the exact ones
+    hurried = False  # while set, slow scores are estimated; `show_scored` brings the exact ones
 
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
         self.selection = Selection(axes=self.document.data.telling_inputs)
         self._ghosts = Ghosts()
-        self._peeked: tuple[State, Step | None] | None = None
-        self._ran: tuple[object, ShownInputs] | None = None
+        self._cached_next_step: tuple[State, Step | None] | None = None
+        self._cached_run: tuple[object, ShownInputs] | None = None
 
     def _show(self, document: Document) -> None:
         old, selection = self.document, self.selection
@@ -88,9 +88,9 @@ class Session(BaseSession[Document]):
         ):
             selection = replace(selection, phase=None)
         weight = selection.weight
-        if weight and document.notation.is_bias(weight):
-            has_bias = document.network.layer(weight.layer).has_bias
-            selection = selection if has_bias else replace(selection, weight=None)
+        is_bias = weight is not None and document.notation.is_bias(weight)
+        if weight and is_bias and not document.network.layer(weight.layer).has_bias:
+            selection = replace(selection, weight=None)
         self.selection = selection
         super()._show(document)
 
@@ -181,9 +181,9 @@ class Session(BaseSession[Document]):
     def next_step(self) -> Step | None:
         """The step that would come next, worked out but not taken."""
         state = self.document.state
-        if self._peeked is None or self._peeked[0] is not state:
-            self._peeked = state, None if misfit(state) else next_step(state)
-        return self._peeked[1]
+        if self._cached_next_step is None or self._cached_next_step[0] is not state:
+            self._cached_next_step = state, None if misfit(state) else next_step(state)
+        return self._cached_next_step[1]
 
     @property
     def walking(self) -> bool:
@@ -233,15 +233,15 @@ class Session(BaseSession[Document]):
         """Under the present weights."""
         state, probes, sample = self.document.state, self.selection.probes, self.sample
         key = (state, probes, self.selection.time, sample)
-        if self._ran is None or self._ran[0] != key:
+        if self._cached_run is None or self._cached_run[0] != key:
             if probes or sample is None:
                 x, time, rows = np.array(probes or [self.x]), self.selection.time, None
             else:
                 rows = state.split.around(sample)
                 x, time = state.data.inputs[rows], sample - int(rows[0])
             signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
-            self._ran = key, ShownInputs(signals, time, rows, x)
-        return self._ran[1]
+            self._cached_run = key, ShownInputs(signals, time, rows, x)
+        return self._cached_run[1]
 
     @property
     def signals(self) -> Signals:

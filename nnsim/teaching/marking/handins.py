@@ -146,7 +146,7 @@ class _Search:
         return found
 
     def _inside(self, packed: HandIn, nesting: int) -> list[HandIn]:
-        """One zip may take only a part of the limits, so that it leaves room for the others."""
+        """One zip may take only a part of the limits, so that some is left for the others."""
         try:
             found = self.among(self.members(packed, MAX_LISTED // 5, f"{packed.name}/"), nesting)
         except NnsimError as error:

@@ -21,13 +21,14 @@ def write_marks(path: Path, lab: Lesson, submissions: Sequence[Submission]) -> N
     numbers = range(1, len(lab.tasks) + 1)
     rows = [["student", "file", "total", "out_of", "to_mark", *(f"task_{k}" for k in numbers)]]
     rows[0] += ["flags", *(f"task_{k}_note" for k in numbers)]
+    unmarked = [None] * len(numbers)
     for each in submissions:
-        points, blank = each.points(lab), [""] * len(lab.tasks)
-        figures = [each.total(lab), lab.points, points.count(None), *points]
+        points = each.points(lab)
+        marks = [each.total(lab), lab.points, points.count(None), *(points or unmarked)]
         row = [text_cell(each.student), text_cell(each.name)]
-        row += ["" if x is None else exact(x) for x in figures] + blank * (not points)
+        row += ["" if x is None else exact(x) for x in marks]
         row.append(text_cell(flags_in_words(each)))
-        rows.append(row + ([text_cell(grade.note) for grade in each.grades] or blank))
+        rows.append(row + ([text_cell(grade.note) for grade in each.grades] or [""] * len(numbers)))
     with replacing(path) as stream:
         Output(stream, lambda share: None).table(rows, "utf-8-sig")
 

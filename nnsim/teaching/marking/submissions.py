@@ -8,9 +8,8 @@ from pathlib import Path
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
 from nnsim.project.file.reader import parse_work
-from nnsim.project.lessons.attempts import start_for, variant_mark
+from nnsim.project.lessons.attempts import start_for, variant_stamp
 from nnsim.project.lessons.grading import Grade, Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.locks import broken
@@ -66,7 +65,7 @@ def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
     return (
         theirs is not None
         and theirs.part_numbers == lab.part_numbers
-        and type(theirs.parts[0].start) is type(lab.parts[0].start)
+        and theirs.parts[0].start.kind == lab.parts[0].start.kind
         and (theirs.title == lab.title or theirs.tasks[0].text == lab.tasks[0].text)
     )
 
@@ -106,7 +105,7 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
     flags: dict[str, str] = {}
     data: set[int] = set()
     locks: set[str] = set()
-    if lab.varies and attempt.variant != variant_mark(attempt.student):
+    if lab.varies and attempt.variant != variant_stamp(attempt.student):
         flags["wrong_variant"] = tr("The work began with another id's numbers.")
     for number, part in enumerate(lab.parts):
         start, own = start_for(part, attempt.student), theirs.parts[number]
@@ -119,21 +118,19 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         tasks = [task for task, k in enumerate(lab.part_numbers) if k == number]
         pairs = [(start, x) for task in tasks for x in grader.networks(task)]
         for set_as, document in {(part.start, own.start), *pairs}:
-            layered = isinstance(document, Document)
+            has_samples = document.samples is not None
             # A Hopfield network's memories are the student's to change, unless they are locked.
-            if (layered or "data" in part.locked) and broken(set_as, document, ["data"]):
-                if layered and part.vary and not broken(part.start, document, ["data"]):
+            if (has_samples or "data" in part.locked) and broken(set_as, document, ["data"]):
+                if has_samples and part.vary and not broken(part.start, document, ["data"]):
                     flags["wrong_variant"] = tr("It has the lab's own numbers, and not this id's.")
                 else:
                     data.add(number + 1)
             others = [name for name in part.locked if name != "data"]
             locks.update(broken(set_as, document, others))
     if data and "wrong_variant" not in flags:
+        parts = listed(map(str, sorted(data)))
         flags["changed_data"] = (
-            tr(
-                "The data differs from the lab's in part {parts}.",
-                parts=listed(map(str, sorted(data))),
-            )
+            tr("The data differs from the lab's in part {parts}.", parts=parts)
             if len(lab.parts) > 1
             else tr("The data differs from the lab's.")
         )
@@ -155,8 +152,8 @@ def _flag_duplicates(submissions: list[Submission]) -> None:
         for each in submissions:
             if value := key(each):
                 groups[value].append(each)
-        for group in groups.values():
-            for each in group if len(group) > 1 else ():
+        for group in (x for x in groups.values() if len(x) > 1):
+            for each in group:
                 files = ", ".join([x.name for x in group[:4] if x is not each][:3])
                 if len(group) > 4:
                     files = tr("{files} and {count:,} more", files=files, count=len(group) - 4)
@@ -166,8 +163,8 @@ def _flag_duplicates(submissions: list[Submission]) -> None:
 def _against_roster(submissions: list[Submission], roster: Sequence[str]) -> list[Submission]:
     """Flag the ids that are not on it. Returns a row for each student who is missing."""
     listed_ids, seen = set(map(plain_id, roster)), {plain_id(x.student) for x in submissions}
-    for each in submissions if roster else ():
-        if each.student and plain_id(each.student) not in listed_ids:
+    for each in submissions:
+        if roster and each.student and plain_id(each.student) not in listed_ids:
             each.flags["unknown_id"] = tr("This id is not on the class list.")
     missing = (student for student in roster if plain_id(student) not in seen)
     return [Submission(None, x, flags={"missing": tr("No file has this id.")}) for x in missing]

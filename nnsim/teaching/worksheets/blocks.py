@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import NamedTuple
 
 from nnsim.text.notation import one_line
@@ -121,13 +122,13 @@ def tables(
 ) -> list[PrintedTable]:
     """One table, in as many parts as the paper needs. Each repeats the first `keep` columns."""
     asked = PrintedTable(tuple(head), tuple(map(tuple, rows))).asked
-    across = -(-len(head) // MOST_COLUMNS)
+    across = ceil(len(head) / MOST_COLUMNS)
     while any(
         sum(asked[k] for k in some) > most_blanks for some in _even_ranges(keep, len(head), across)
     ):
         across += 1
     parts = []
-    for lines in _even_ranges(0, len(rows), -(-len(rows) // MOST_ROWS)):
+    for lines in _even_ranges(0, len(rows), ceil(len(rows) / MOST_ROWS)):
         for some in _even_ranges(keep, len(head), across):
             columns = [*range(keep), *some]
             body = tuple(tuple(rows[r][k] for k in columns) for r in lines)
@@ -136,7 +137,7 @@ def tables(
 
 
 def _even_ranges(start: int, stop: int, count: int) -> list[range]:
-    size = -(-(stop - start) // count)
+    size = ceil((stop - start) / count)
     return [range(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 

@@ -8,7 +8,7 @@ from nnsim.core.errors import NnsimError, require_range
 from nnsim.core.limits import MAX_NAME
 from nnsim.explanation.typography import PLACES, ROUNDED
 from nnsim.language import tr
-from nnsim.project.lessons.work import AnyDocument
+from nnsim.project.documents.base import BaseDocument
 from nnsim.teaching.worksheets.exercises.choice import problem
 from nnsim.text.notation import number, one_line
 
@@ -42,7 +42,7 @@ class Question:
     text: str
     points: float = 0
     answer: str = ""
-    lines: int = 3  # of room to write in
+    lines: int = 3  # to write the answer on
     marker: str = ""  # in place of its letter
 
     def __post_init__(self) -> None:
@@ -54,7 +54,7 @@ class Exercise:
     """Consecutive exercises with the same label make up one student's copy."""
 
     label: str = ""
-    document: AnyDocument | None = None  # taken as it stands, at its present step
+    document: BaseDocument | None = None  # taken as it stands, at its present step
     instructions: str = ""  # Markdown
     questions: Sequence[Question] = ()
     title: str = ""

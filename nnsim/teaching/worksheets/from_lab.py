@@ -13,8 +13,6 @@ from nnsim.text.notation import counted
 
 from .compose import Exercise, Question
 
-LINES = {"number": 2, "choice": 0, "text": 5}
-
 
 def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
     found = []
@@ -25,7 +23,7 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
         # Steps to predict have a table of their own; other tasks share their part's network.
         groups = groupby(numbers, lambda k: (lab.part_numbers[k], lab.tasks[k].predicts and k + 1))
         for first, *rest in (list(tasks) for _, tasks in groups):
-            task, words = lab.tasks[first], [lab.text] * (first == 0)
+            task, words = lab.tasks[first], [lab.text] if first == 0 else []
             if task.predicts:
                 words.append(f"{task.text} *[{counted(task.points, 'point')}]*")
             found.append(
@@ -46,10 +44,9 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
 
 def _question(grader: Grader, number: int) -> Question:
     task = grader.lesson.tasks[number]
-    asked, text = question(task), task.text
-    kind = asked.check if asked else ""
+    asked, text, key = question(task), task.text, grader.key(number)
     if asked is not None and asked.options:
         text += "\n\n" + "\n".join(f"{k}. {literal(x)}" for k, x in enumerate(asked.options, 1))
-    answer = grader.key(number)
-    answer = answer if kind == "text" else literal(answer)
-    return Question(text, task.points, answer, LINES.get(kind, 3), f"{number + 1}.")
+    # The key of what is marked by hand is the teacher's own Markdown.
+    answer = key if asked is not None and asked.by_hand else literal(key)
+    return Question(text, task.points, answer, asked.lines if asked else 3, f"{number + 1}.")

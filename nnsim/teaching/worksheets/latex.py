@@ -115,12 +115,12 @@ class LatexSource:
 
     def _table(self, table: PrintedTable) -> str:
         asked = table.asked
-        room = (_WIDTH - 32 * asked.count(False)) / max(1, sum(asked)) - 8.4
+        blank_width = (_WIDTH - 32 * asked.count(False)) / max(1, sum(asked)) - 8.4
 
         def cell(content: Cell) -> str:
             if not isinstance(content, AnswerCell):
                 return self._text(content)
-            return self._text(content.text) or rf"\blank{{{min(62, max(20, room)):.0f}pt}}"
+            return self._text(content.text) or rf"\blank{{{min(62, max(20, blank_width)):.0f}pt}}"
 
         lines = [rf"\small\begin{{tabular}}{{|{'c|' * len(asked)}}}"]
         lines.append(rf"\hline {' & '.join(map(cell, table.head))} \\ \hline")
@@ -147,7 +147,8 @@ class LatexSource:
                     rf"\draw[fill=white] {_coordinate(shape.centre)} circle ({shape.radius:g}bp);"
                 )
             else:
-                verb = r"\fill" if shape.filled else r"\draw[dashed]" if shape.dashed else r"\draw"
+                draw = r"\draw[dashed]" if shape.dashed else r"\draw"
+                verb = r"\fill" if shape.filled else draw
                 lines.append(f"{verb} {' -- '.join(map(_coordinate, shape.points))};")
         return "\n".join([*lines, r"\end{tikzpicture}"])
 

@@ -1,9 +1,10 @@
 """A class set from one document: its variants, under a textbook's conventions."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +13,11 @@ from nnsim.core.learning.trainer import next_step
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.shape_edits import resize_layer
 from nnsim.project.lessons.variants import VARIATIONS, seed_of, variant
-from nnsim.project.lessons.work import AnyDocument
 from nnsim.teaching.worksheets.exercises.choice import fits, is_solved, problem, why_no_training
 from nnsim.teaching.worksheets.exercises.training import usual_steps
 
@@ -45,30 +46,38 @@ class SetPlan:
             require_choice(tr("What to vary"), name, VARIATIONS)
 
 
-def usual_variations(document: AnyDocument) -> tuple[str, ...]:
-    return ("weights", "data") if isinstance(document, HopfieldDocument) else ("weights",)
+class SetRecipe(NamedTuple):
+    """How one kind of document makes a set."""
+
+    usual_variations: tuple[str, ...]
+    first: Callable[
+        ..., Exercise
+    ]  # from a document, a plan and a preset; variants are drawn from it
+    has_numbers: Callable[..., bool]  # whether its exercise on a task asks for more than shapes
+    draw: Callable[..., BaseDocument]  # from a document, a seed, what to vary and the task
 
 
-def exercises(document: AnyDocument, plan: SetPlan, style: Style) -> list[Exercise]:
+def usual_variations(document: BaseDocument) -> tuple[str, ...]:
+    return document.look_up(_RECIPES, tr("A worksheet")).usual_variations
+
+
+def exercises(document: BaseDocument, plan: SetPlan, style: Style) -> list[Exercise]:
     """A longer set begins with the same variants as a shorter one."""
-    preset = PRESETS[style.preset]
+    recipe = document.look_up(_RECIPES, tr("A worksheet"))
+    first = recipe.first(document, plan, PRESETS[style.preset])
     if plan.variants is None:
-        trains = plan.task == "train" or (plan.task == "auto" and not _solved(document))
-        document = adapted(document, preset, trains)
-        steps = plan.steps or (_steps_to_a_change(document) if trains else None)
-        return [Exercise("", document, task=plan.task, steps=steps)]
-    vary = usual_variations(document) if plan.vary is None else plan.vary
-    _check_varied(document, plan, vary)
-    task = plan.task
-    if task == "auto" and isinstance(document, Document) and not why_no_training(document):
-        task = "train"  # so that a draw which happens to be solved is drawn again
-    elif task == "auto" and isinstance(document, Document) and not fits(document.network):
-        task = "shapes"
-    document = adapted(document, preset, task == "train")
+        return [first]
+    vary, task = recipe.usual_variations if plan.vary is None else plan.vary, first.task
+    if not vary:
+        raise refusal("Variants need something to vary. Choose the weights, for example.")
+    if not recipe.has_numbers(document, plan.task):
+        raise refusal(
+            "This exercise is on the network's shape alone, which variants share. Make one "
+            "sheet for everyone, or use a network small enough to work by hand."
+        )
     found, seen, wasted = list[Exercise](), set[object](), 0
     for draw in count():
-        seed = seed_of(f"{plan.seed}/{draw}")
-        drawn = _resized(document, seed) if task == "shapes" else _drawn(document, seed, vary)
+        drawn = recipe.draw(first.document, seed_of(f"{plan.seed}/{draw}"), vary, task)
         # The notation must have no say in which draws are kept.
         set_out = problem(drawn, Style(), task, plan.steps)
         asked = (set_out.givens, set_out.conventions, *(part.tables for part in set_out.parts))
@@ -91,13 +100,26 @@ def exercises(document: AnyDocument, plan: SetPlan, style: Style) -> list[Exerci
     return found
 
 
-def _solved(document: AnyDocument) -> bool:
-    return isinstance(document, Document) and not why_no_training(document) and is_solved(document)
+# Layered networks
 
 
-def _steps_to_a_change(document: AnyDocument) -> int | None:
+def _first_layered(document: Document, plan: SetPlan, preset: Preset) -> Exercise:
+    task, can_train = plan.task, not why_no_training(document)
+    if plan.variants is None:
+        trains = task == "train" or (task == "auto" and not (can_train and is_solved(document)))
+        document = _adapted(document, preset, trains)
+        steps = plan.steps or (_steps_to_a_change(document) if trains else None)
+        return Exercise("", document, task=task, steps=steps)
+    if task == "auto" and can_train:
+        task = "train"  # so that a draw which happens to be solved is drawn again
+    elif task == "auto" and not fits(document.network):
+        task = "shapes"
+    return Exercise("", _adapted(document, preset, task == "train"), task=task)
+
+
+def _steps_to_a_change(document: Document) -> int | None:
     """None if the usual number will do, or if no number near it will."""
-    if not isinstance(document, Document) or why_no_training(document):
+    if why_no_training(document):
         return None
     state = document.state
     for number in range(1, MOST_WAIT // (state.batches.size * state.network.output.size) + 1):
@@ -109,57 +131,21 @@ def _steps_to_a_change(document: AnyDocument) -> int | None:
     return None
 
 
-def _check_varied(document: AnyDocument, plan: SetPlan, vary: Collection[str]) -> None:
-    if not vary:
-        raise refusal("Variants need something to vary. Choose the weights, for example.")
-    if isinstance(document, Document):
-        numbered = document.network.depth > 1 or (fits(document.network) and plan.task != "shapes")
-    else:
-        recalled = hopfield.fits(document.network) and plan.task != "shapes"
-        numbered = recalled or hopfield.is_pictured(document.network)
-    if not numbered:
-        raise refusal(
-            "This exercise is on the network's shape alone, which variants share. Make one "
-            "sheet for everyone, or use a network small enough to work by hand."
-        )
-
-
-def _resized(document: AnyDocument, seed: int) -> AnyDocument:
-    """Other weights would leave the answers as they were, so the hidden layers change size."""
-    if not isinstance(document, Document):
-        return variant(document, seed, ["data"])
+def _draw_layered(document: Document, seed: int, vary: Collection[str], task: str) -> Document:
+    if task != "shapes":
+        return variant(document, seed, vary)
+    # Other weights would leave the answers as they were, so the hidden layers change size.
     rng = Random(seed)
     for layer in range(1, document.network.depth):
         document = resize_layer(document, layer, 3 + int(rng.random() * (MOST_HIDDEN - 2)))
     return document
 
 
-def _drawn(document: AnyDocument, seed: int, vary: Collection[str]) -> AnyDocument:
-    if isinstance(document, Document):
-        return variant(document, seed, vary)
-    network = document.network
-    if "data" in vary and (network.memories == document.probe).all(axis=1).any():
-        # A probe that is a memory leaves nothing to recall.
-        damaged = np.arange(network.size) < max(1, network.size // 5)
-        document = document.edited(document.probe ^ damaged)
-    document = variant(document, seed, vary)
-    if "weights" not in vary or not hopfield.fits(network):
-        return document
-    # Turning some units over in every pattern gives other weights, and as good a memory.
-    rng = Random(f"{seed} units")
-    turned = np.array([rng.random() < 0.5 for _ in range(network.size)])
-    signs = np.where(turned, -1.0, 1.0)
-    given = None if network.given is None else network.given * np.outer(signs, signs) + 0.0
-    return document.edited(document.probe ^ turned, memories=network.memories ^ turned, given=given)
-
-
-def adapted(document: AnyDocument, preset: Preset, trains: bool) -> AnyDocument:
+def _adapted(document: Document, preset: Preset, trains: bool) -> Document:
     """With the preset's conventions. Only a perceptron that `trains` takes its levels and rule.
 
     Any other network was wired or set up for its own, and would compute something else.
     """
-    if not isinstance(document, Document):
-        return document
     document = replace(document, bias_form=preset.bias_form or document.bias_form)
     state = document.state
     if not (trains and preset.threshold and state.rule.needs) or why_no_training(document):
@@ -178,3 +164,45 @@ def adapted(document: AnyDocument, preset: Preset, trains: bool) -> AnyDocument:
         best=None,
     )
     return document.started(changed)
+
+
+# Hopfield networks
+
+
+def _draw_hopfield(
+    document: HopfieldDocument, seed: int, vary: Collection[str], task: str
+) -> HopfieldDocument:
+    if task == "shapes":
+        return variant(document, seed, ["data"])
+    network = document.network
+    if "data" in vary and (network.memories == document.probe).all(axis=1).any():
+        # A probe that is a memory leaves nothing to recall.
+        damaged = np.arange(network.size) < max(1, network.size // 5)
+        document = document.edited(document.probe ^ damaged)
+    document = variant(document, seed, vary)
+    if "weights" not in vary or not hopfield.fits(network):
+        return document
+    # Turning some units over in every pattern gives other weights, and as good a memory.
+    rng = Random(f"{seed} units")
+    turned = np.array([rng.random() < 0.5 for _ in range(network.size)])
+    signs = np.where(turned, -1.0, 1.0)
+    given = None if network.given is None else network.given * np.outer(signs, signs) + 0.0
+    return document.edited(document.probe ^ turned, memories=network.memories ^ turned, given=given)
+
+
+_RECIPES = {
+    "layers": SetRecipe(
+        ("weights",),
+        _first_layered,
+        lambda d, task: d.network.depth > 1 or (fits(d.network) and task != "shapes"),
+        _draw_layered,
+    ),
+    "hopfield": SetRecipe(
+        ("weights", "data"),
+        lambda d, plan, preset: Exercise("", d, task=plan.task, steps=plan.steps),
+        lambda d, task: (
+            hopfield.is_pictured(d.network) or (hopfield.fits(d.network) and task != "shapes")
+        ),
+        _draw_hopfield,
+    ),
+}

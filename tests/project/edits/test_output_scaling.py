@@ -18,7 +18,8 @@ from nnsim.project.experiments import Experiment, ExperimentPlan
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
 from nnsim.project.lessons.checks import findings
-from nnsim.project.lessons.lesson import Check, Task
+from nnsim.project.lessons.lesson import Task
+from nnsim.project.lessons.network_checks import LossCheck
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
 from nnsim.teaching.worksheets.latex import LatexSource
@@ -131,7 +132,7 @@ def test_a_tolerance_is_in_the_targets_unit_alone_and_in_an_experiment():
 
 def test_another_scaling_does_not_make_a_labs_loss_look_smaller():
     start = weight_edits.set_output_scaling(line(), False)
-    task = Task("Fit it.", (Check("loss", value=1.0),))
+    task = Task("Fit it.", (LossCheck("loss", value=1.0),))
     assert line().state.score.loss < 1 and not findings(task, line(), start)[0].holds
     assert findings(task, nnsim.train(line()).document, start)[0].holds
 

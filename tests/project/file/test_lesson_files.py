@@ -16,11 +16,11 @@ from nnsim.project.edits import data_edits, shape_edits, training, weight_edits
 from nnsim.project.file.reader import parse_work, read_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts, authoring
-from nnsim.project.lessons.checks import answers
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Check
 from nnsim.project.lessons.locks import LOCKS
+from nnsim.project.lessons.questions import NumberQuestion
 from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import student_copy
 from tests.project.lessons.helpers import do, grade, lab, lab_file, opened, solved
@@ -153,17 +153,17 @@ def test_accuracy_is_on_the_labs_samples_though_the_targets_may_be_recoded():
 @pytest.mark.parametrize(
     ("check", "right", "wrong"),
     [
-        (Check("number", value=79510.0), ["79510", "7.951e4"], ["79500", "79511"]),
-        (Check("number", value=0.75), ["3/4", "0,75", "75%"], ["75", "0.8"]),
-        (Check("number", value=10.0, tolerance=0.5), ["9.5", "10.5"], ["10.6"]),
-        (Check("number", "accuracy"), ["75", "75 %", "0.75"], ["25%", "1"]),
-        (Check("number", "bias", after=4), ["1"], ["0"]),
+        (NumberQuestion("number", value=79510.0), ["79510", "7.951e4"], ["79500", "79511"]),
+        (NumberQuestion("number", value=0.75), ["3/4", "0,75", "75%"], ["75", "0.8"]),
+        (NumberQuestion("number", value=10.0, tolerance=0.5), ["9.5", "10.5"], ["10.6"]),
+        (NumberQuestion("number", "accuracy"), ["75", "75 %", "0.75"], ["25%", "1"]),
+        (NumberQuestion("number", "bias", after=4), ["1"], ["0"]),
     ],
 )
 def test_numeric_answers(check, right, wrong):
     start = nnsim.set_training(lab().parts[0].start, learning_rate=1)
-    assert [answers(check, start, text) for text in right] == [True] * len(right)
-    assert [answers(check, start, text) for text in wrong] == [False] * len(wrong)
+    assert [check.is_right(start, text) for text in right] == [True] * len(right)
+    assert [check.is_right(start, text) for text in wrong] == [False] * len(wrong)
 
 
 def test_keys_and_names_may_be_in_any_case():

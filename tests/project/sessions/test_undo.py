@@ -6,7 +6,7 @@ import pytest
 import nnsim
 from nnsim.project.edits.data_edits import delete_samples
 from nnsim.project.edits.weight_edits import set_notes
-from nnsim.project.sessions import base
+from nnsim.project.sessions import undo
 from nnsim.project.sessions.layered import Session
 
 
@@ -27,7 +27,7 @@ def undone(session):
 
 
 @pytest.mark.parametrize("change", [by_an_edit, by_the_lesson])
-@pytest.mark.parametrize(("sizes", "kept"), [([2, 1], base.MAX_UNDO), ([999, 1000], 40)])
+@pytest.mark.parametrize(("sizes", "kept"), [([2, 1], undo.MAX_UNDO), ([999, 1000], 40)])
 def test_the_oldest_entries_make_room(change, sizes, kept):
     session = Session(nnsim.new(sizes))
     for k in range(1, 521):
@@ -38,7 +38,7 @@ def test_the_oldest_entries_make_room(change, sizes, kept):
 
 def with_many_samples(monkeypatch):
     """More than the usual bound on Undo, which is made small so that the test is."""
-    monkeypatch.setattr(base, "MAX_UNDO_NUMBERS", 50_000)
+    monkeypatch.setattr(undo, "MAX_UNDO_NUMBERS", 50_000)
     inputs = np.random.default_rng(0).random((600, 100))
     return Session(nnsim.set_data(nnsim.new([100, 1]), inputs, np.zeros(600)))
 

@@ -13,11 +13,12 @@ from nnsim.gui.teaching.controls import lines, push, row
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, Field, button, label
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.authoring import new_check
-from nnsim.project.lessons.checks import CHECKS, OUTCOMES, keys_of
-from nnsim.project.lessons.lesson import Check, Task
-from nnsim.project.lessons.quantities import QUANTITIES
-from nnsim.project.lessons.validation import validate
+from nnsim.project.lessons.checks import checks_for, validate
+from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
+from nnsim.project.lessons.quantities import quantities_of
 from nnsim.text.notation import exact
 from nnsim.text.numbers import parse_number, parse_sequence, parse_share, parse_whole
 from nnsim.text.words import word
@@ -26,7 +27,7 @@ from nnsim.text.words import word
 class FormField(NamedTuple):
     label: str
     about: str
-    parse: Callable[[str, Any], object]  # the text, and the document
+    parse: Callable[[str, BaseDocument], object]
     write: Callable[[Any], str] = str
     empty: str = ""  # what no entry means, where that is allowed
 
@@ -35,8 +36,9 @@ def _whole(text: str, document: object) -> int:
     return parse_whole(text)
 
 
-def _input(text: str, document: Any) -> tuple[float, ...]:
-    return tuple(x for step in parse_sequence(text, document.network.inputs) for x in step)
+def _input(text: str, document: BaseDocument) -> tuple[float, ...]:
+    inputs = Document.require(document, tr("Measuring a quantity")).network.inputs
+    return tuple(x for step in parse_sequence(text, inputs) for x in step)
 
 
 _NUMBER = FormField(
@@ -46,7 +48,6 @@ _SHARE = FormField(
     tr("Value"), tr("Such as 90%"), lambda text, _: parse_share(text), lambda x: f"{100 * x:g}%"
 )
 KEYS = {
-    "value": _NUMBER,
     "tolerance": _NUMBER._replace(
         label=tr("Within ±"), about=tr("How far off is still right"), empty=tr("rounding")
     ),
@@ -70,12 +71,6 @@ KEYS = {
         lambda text, _: tuple(map(parse_whole, re.split(r"[-–,; ]+", text.strip()))),
         lambda sizes: "-".join(map(str, sizes)),
     ),
-}
-VALUE_LABELS = {
-    "choice": tr("Right option"),
-    "predict": tr("Steps k"),
-    "number": tr("Answer"),
-    "parameters": "n",
 }
 
 
@@ -103,7 +98,7 @@ class CheckForm(QWidget):
         form.setVerticalSpacing(4)
         form.addRow(row(self._kind, remove))
         remove.setVisible(removable)
-        for key in keys_of(check, hub.document):
+        for key in check.keys_for(hub.document):
             caption, control = self._control(key)
             control.setObjectName(f"{name}_{key}")
             control.setAccessibleName(caption)
@@ -113,8 +108,8 @@ class CheckForm(QWidget):
 
     def _options(self, key: str) -> Mapping[str, str]:
         if key == "of":
-            quantities = QUANTITIES[type(self._hub.document)]
-            fixed = {"": tr("a number that I give")} if self._check.check == "number" else {}
+            quantities = quantities_of(self._hub.document)
+            fixed = {"": tr("a number that I give")} if self._check.value_is_secret else {}
             return fixed | {name: each.label for name, each in quantities.items()}
         return OUTCOMES if key == "outcome" else {part: word(part) for part in PARTS}
 
@@ -122,10 +117,7 @@ class CheckForm(QWidget):
         check = self._check
         if key != "value":
             return KEYS[key]
-        share = "accuracy" in (check.check, check.of)
-        return (
-            _SHARE if share else _NUMBER._replace(label=VALUE_LABELS.get(check.check, tr("Value")))
-        )
+        return _SHARE if check.quantity == "accuracy" else _NUMBER._replace(label=check.value_label)
 
     def _control(self, key: str) -> tuple[str, Choice | Field | QPushButton]:
         captions = {"of": tr("Of"), "part": tr("On the part"), "outcome": tr("Outcome")}
@@ -163,13 +155,13 @@ class CheckForm(QWidget):
     def _pick(self, key: str, value: str) -> None:
         check = self._check
         if key == "of" and value != check.of:  # the other keys were the old quantity's
-            given = None if check.check == "number" and value else 1.0
-            check = Check(check.check, value=given)
+            is_the_answer = check.value_is_secret and value
+            check = type(check)(check.check, value=None if is_the_answer else 1.0)
         self._change(structs.replace(check, **{key: value}))
 
     def present(self, check: Check) -> None:
-        self._check, kind = check, type(self._hub.document)
-        kinds = {name: each.label for name, each in CHECKS.items() if kind in each.documents}
+        self._check = check
+        kinds = {tag: each.label for tag, each in checks_for(self._hub.document).items()}
         self._kind.present(kinds, check.check)
         for key, control in self._controls.items():
             value = getattr(check, key)

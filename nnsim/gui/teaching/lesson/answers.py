@@ -24,6 +24,7 @@ from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
+from nnsim.project.lessons.questions import predicted_from, steps_to_predict
 from nnsim.text.notation import one_line
 
 from .prediction import PredictionForm
@@ -131,7 +132,7 @@ class TextAnswer(Answer):
 
 class StepsAnswer(Answer):
     def build(self, check: Check, given: str) -> None:
-        self._count = int(check.value or 1)
+        self._count = check.predicts
         self._place = label(wrap=True, colour=theme.MUTED)
         self.form = PredictionForm(self._take, self._ask)
         self.form.typed.connect(lambda: self.give(attempts.as_draft(self.form.entries)))
@@ -144,18 +145,17 @@ class StepsAnswer(Answer):
         return len(self.attempt.predictions.get(self.attempt.task, ()))
 
     def _present(self) -> None:
-        document, more = self.hub.document, self._done < self._count
+        document, more = predicted_from(self.hub.document), self._done < self._count
         self.form.setVisible(more)
-        say(
-            self._place,
-            tr("Step {done} of {count}", done=self._done + 1, count=self._count)
-            * (more and self._count > 1),
-        )
+        place = tr("Step {done} of {count}", done=self._done + 1, count=self._count)
+        say(self._place, place if more and self._count > 1 else "")
+        if not more:
+            return
         try:
-            for step in attempts.steps_to_predict(document, 1) if more else ():
-                self.form.ask(step, document.notation, self.lesson.feedback)
-                self.form.fill(attempts.draft(self.attempt))
-                self.setFocusProxy(self.form.fields[0])
+            [step] = steps_to_predict(document, 1)
+            self.form.ask(step, document.notation, self.lesson.feedback)
+            self.form.fill(attempts.draft(self.attempt))
+            self.setFocusProxy(self.form.fields[0])
         except NnsimError as error:
             self.form.hide()
             say(self._place, str(error))
@@ -165,7 +165,7 @@ class StepsAnswer(Answer):
         self._present()
 
     def _take(self, entries: list[str], first_time: bool) -> None:
-        document = self.hub.document
+        document = predicted_from(self.hub.document)
         attempt = attempts.predicted(self.attempt, entries)
         self.hub.session.force(None, advance(document, document.state.step + 1), attempt)
         if self.lesson.feedback:
@@ -175,6 +175,7 @@ class StepsAnswer(Answer):
             self._ask()
 
 
+# By the `form` of a question.
 ANSWERS: dict[str, type[Answer]] = {
     "number": NumberAnswer,
     "choice": ChoiceAnswer,

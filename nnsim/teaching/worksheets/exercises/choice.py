@@ -1,15 +1,16 @@
 """Which exercise a document sets, and whether it fits on paper."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.network.network import Network
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.variants import BY_HAND
-from nnsim.project.lessons.work import AnyDocument
 from nnsim.teaching.worksheets.blocks import Problem
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
@@ -52,12 +53,14 @@ def why_no_training(document: Document) -> str | None:
     return None
 
 
-def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -> Problem:
+def problem(document: BaseDocument, style: Style, task: str, steps: int | None) -> Problem:
     require_choice(tr("The task"), task, TASKS)
     if steps is not None:
         require_range(tr("The number of steps"), steps, 1, MOST_STEPS)
-    if isinstance(document, HopfieldDocument):
-        return _of_memory(document, style, task, steps)
+    return document.look_up(_PROBLEMS, tr("A worksheet"))(document, style, task, steps)
+
+
+def _of_layers(document: Document, style: Style, task: str, steps: int | None) -> Problem:
     if document.network.not_dense:
         raise NnsimError(document.network.not_dense)
     state, reason = document.state, why_no_training(document)
@@ -69,9 +72,8 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
         found = shapes_problem(document)
         if task == "none":
             return Problem("The network", found.givens)
-        return replace(
-            found, notes=(tr("{reason} The exercise is on its shapes.", reason=_TOO_LARGE),)
-        )
+        note = tr("{reason} The exercise is on its shapes.", reason=_TOO_LARGE)
+        return replace(found, notes=(note,))
     if task == "none":
         return description(document, style)
     if task == "train" and reason:
@@ -81,10 +83,8 @@ def problem(document: AnyDocument, style: Style, task: str, steps: int | None) -
     if task == "forward" or reason:
         found = forward_problem(document, style, steps)
         if task == "auto" and not document.network.wiring.recurrent:
-            return replace(
-                found,
-                notes=(tr("{reason} The exercise is a forward pass.", reason=reason), *found.notes),
-            )
+            note = tr("{reason} The exercise is a forward pass.", reason=reason)
+            return replace(found, notes=(note, *found.notes))
         return found
     most = max(1, MOST_PRODUCTS // (state.batches.size * document.network.parameters))
     if steps is not None and steps > most:
@@ -117,7 +117,9 @@ def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int |
     else:
         found = hopfield.overlap_problem(document)
         if task == "auto":
-            found = replace(
-                found, notes=(tr("{reason} The exercise leaves recall out.", reason=too_large),)
-            )
+            note = tr("{reason} The exercise leaves recall out.", reason=too_large)
+            found = replace(found, notes=(note,))
     return Problem(found.title, found.givens, found.conventions) if task == "none" else found
+
+
+_PROBLEMS: dict[str, Callable[..., Problem]] = {"layers": _of_layers, "hopfield": _of_memory}

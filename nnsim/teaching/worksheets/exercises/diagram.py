@@ -32,9 +32,14 @@ def network_figure(s: Symbols, weights: Weights) -> Figure:
         sum(at.layer == k for at in drawn) <= MOST_LABELLED for k in range(1, network.depth + 1)
     )
     biased = [*(layer.has_bias for layer in network.layers), False]
-    counts = [size + extra for size, extra in zip(network.sizes, biased, strict=True)]
-    gap = min((52.0 if len(drawn) > 4 else 42.0) if labelled else 36.0, 210 / max(counts))
-    gap, span = max(gap, 2 * RADIUS + 3), 128.0 if labelled and network.depth < 4 else 92.0
+    counts = [
+        size + 1 if has_bias else size for size, has_bias in zip(network.sizes, biased, strict=True)
+    ]
+    gap = 36.0
+    if labelled:
+        gap = 52.0 if len(drawn) > 4 else 42.0
+    gap = max(min(gap, 210 / max(counts)), 2 * RADIUS + 3)
+    span = 128.0 if labelled and network.depth < 4 else 92.0
     span = min(max(span, 0.6 * gap * max(counts)), 440 / network.depth)
     top = RADIUS + (26 if wiring.recurrent else 2)
     places = {
@@ -184,7 +189,7 @@ def grid_figure(on: Flags, columns: int, name: Text) -> Figure:
     shapes: list[Shape] = []
     for k, filled in enumerate(on.tolist()):
         x, y = (width - columns * side) / 2 + k % columns * side, 1 + k // columns * side
-        for inset in (0.0, 0.12 * side)[: 1 + filled]:
+        for inset in (0.0, 0.12 * side) if filled else (0.0,):
             a, b, c, d = x + inset, y + inset, x + side - inset, y + side - inset
             shapes.append(Stroke(((a, b), (c, b), (c, d), (a, d), (a, b)), filled=inset > 0))
     shapes.append(Label((width / 2, rows * side + 11), name))

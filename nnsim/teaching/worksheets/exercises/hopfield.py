@@ -45,7 +45,7 @@ def is_pictured(network: Hopfield) -> bool:
 
 
 def _storing(network: Hopfield) -> str:
-    scale = f"(1/{network.size}) " * network.scaled
+    scale = f"(1/{network.size}) " if network.scaled else ""
     product = "pᵢ pⱼ" if network.states == "bipolar" else "(2 pᵢ − 1)(2 pⱼ − 1)"
     return (
         f"The weight between units $i$ and $j$ is $wᵢⱼ = {scale}Σ {product}$, summed over the "
@@ -54,7 +54,8 @@ def _storing(network: Hopfield) -> str:
 
 
 def _weight(network: Hopfield, i: int, j: int) -> str:
-    return f"w{sub(i + 1)}{',' * (network.size > 9)}{sub(j + 1)}"
+    comma = "," if network.size > 9 else ""
+    return f"w{sub(i + 1)}{comma}{sub(j + 1)}"
 
 
 def _weight_line(network: Hopfield, n: Paper, i: int, j: int) -> Block:
@@ -64,11 +65,8 @@ def _weight_line(network: Hopfield, n: Paper, i: int, j: int) -> Block:
 
 
 def recall_problem(document: HopfieldDocument, style: Style, count: int | None) -> Problem:
-    network, n, net = (
-        document.network,
-        Paper(style.numbers != "decimals"),
-        PRESETS[style.preset].net,
-    )
+    network, n = document.network, Paper(style.numbers != "decimals")
+    net = PRESETS[style.preset].net
     w = [[exact(value) for value in row] for row in network.weights]
     units = [maths(str(i + 1)) for i in range(network.size)]
     named = [(f"pattern {k}", on) for k, on in enumerate(network.memories, start=1)]
@@ -106,7 +104,8 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
         parts.append(Assignment("Work out the weights.", tuple(matrix), (*firsts, rest)))
     else:
         givens += matrix
-    usual = 3 if network.update == "sync" else network.size * (2 if network.size <= 4 else 1)
+    sweeps = 2 if network.size <= 4 else 1
+    usual = 3 if network.update == "sync" else sweeps * network.size
     states = [document.probe]
     parts.append(_recall(network, w, n, net, states, count or usual))
     parts.append(
@@ -157,7 +156,8 @@ def _recall(
             terms = " + ".join(map(n.product, w[i], _values(network, old)))
             found = equation(net + sub(i + 1), terms, n(nets(old)[i]))
             working.append(line(f"${found}$, so $s{sub(i + 1)} = {n(_values(network, new)[i])}$"))
-        working += [energy_line(new)] if (new != old).any() else []
+        if (new != old).any():
+            working.append(energy_line(new))
         lead = [] if at_once else [maths(str(units[0] + 1))]
         answers = asked(*(nets(old)[i] for i in units), *_values(network, new), energy(new))
         rows.append([maths(str(step + 1)), *lead, *answers])

@@ -35,17 +35,20 @@ def shapes_problem(document: Document) -> Problem:
     facts: list[list[Cell]] = [[maths("0"), maths(str(sizes[0])), words("the inputs"), (), ()]]
     rows: list[list[Cell]] = []
     working: list[Block] = []
-    for k, layer in enumerate(network.layers, start=1):
+    for k, layer in enumerate(network.dense_layers, start=1):
         m, sources = layer.size, list(wiring.blocks(k))
         cut = int((~layer.links[:, :-1]).sum())
         reads = ", ".join("itself" if source == k else f"layer {source}" for source in sources)
         biases = words("yes" if layer.has_bias else "no")
         facts.append([maths(str(k)), maths(str(m)), words(reads), biases, maths(str(cut))])
         shape = ", ".join(f"{m} × {sizes[source]}" for source in sources)
-        answers = (shape, str(m * layer.has_bias), str(layer.parameters), f"{m} × {BATCH}")
+        answers = (shape, str(m if layer.has_bias else 0), str(layer.parameters), f"{m} × {BATCH}")
         rows.append([maths(str(k)), *(AnswerCell(maths(answer)) for answer in answers)])
         count = " + ".join(f"{m} × {sizes[source]}" for source in sources)
-        count += f" + {m}" * layer.has_bias + f" − {cut}" * bool(cut)
+        if layer.has_bias:
+            count += f" + {m}"
+        if cut:
+            count += f" − {cut}"
         matrices = ", ".join(
             f"${names.matrix(k, source)}$ is ${m} × {sizes[source]}$" for source in sources
         )

@@ -1,0 +1,42 @@
+"""The kinds of model, as one table. An entry here lets a kind be opened, saved and scripted.
+
+What only some kinds can do, such as an export or a worksheet, has a table of its own with the
+same keys, which refuses the others by name: see `BaseDocument.look_up`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from nnsim.core.errors import require_choice
+from nnsim.project.documents.base import BaseDocument
+
+from . import hopfield
+from .layered import document as layered
+from .parsing import convert, place
+from .schema import Entry, Settings
+
+
+class ModelKind(NamedTuple):
+    entry: type[Entry]  # its keys in a file
+    # Takes those keys, any samples that another document lends it, and whether to read `history`.
+    read: Callable[..., BaseDocument]
+    keys: Callable[..., Settings]  # takes a document, and whether to write its samples
+    version: Callable[..., int]  # the lowest format that holds a document
+
+
+MODEL_KINDS = {
+    "layers": ModelKind(layered.LayeredEntry, layered.read, layered.keys, layered.version),
+    "hopfield": ModelKind(hopfield.HopfieldFileEntry, hopfield.read, hopfield.keys, lambda _: 1),
+}
+
+
+def kind_in(raw: Settings) -> ModelKind:
+    """A file names its kind as `network.kind`, except that a layered network's names none."""
+    network = raw.get("network")
+    if not isinstance(network, dict) or "kind" not in network:
+        return MODEL_KINDS["layers"]
+    with place("network"):
+        with place("kind"):
+            name = convert(network["kind"], str).lower()
+        require_choice("kind", name, [kind for kind in MODEL_KINDS if kind != "layers"])
+    return MODEL_KINDS[name]

@@ -1,0 +1,92 @@
+"""The key `data`."""
+
+from dataclasses import asdict
+from weakref import WeakKeyDictionary
+
+import msgspec
+import numpy as np
+
+from nnsim.core.data.built_in import dataset, generate
+from nnsim.core.data.samples import Data, Names, Recipe
+from nnsim.core.errors import refusal
+from nnsim.project.documents.footprint import is_packed
+
+from .packing import compact
+from .parsing import matrix_of, place, settings_of
+from .schema import Entry, Matrix, Settings
+
+# Autosave writes the same data again and again.
+_packed: WeakKeyDictionary[Data, dict[str, object]] = WeakKeyDictionary()
+
+
+class NamesEntry(Entry, kw_only=True):
+    inputs: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+
+
+class DataEntry(Entry, kw_only=True):
+    inputs: Matrix | None = None  # a recipe alone will do
+    targets: Matrix | None = None
+    names: NamesEntry | None = None
+    image: tuple[int, int] | None = None
+    test_rows: tuple[int, int] | None = None
+    gaps: Matrix | None = None
+    recipe: Settings | None = None
+    lengths: list[int] | None = None
+
+
+def read_data(entry: DataEntry, shape: tuple[int, int], levels: tuple[float, float]) -> Data:
+    """`shape` counts the inputs and the targets; `levels` are what a recipe's two classes take."""
+    recipe = None
+    if entry.recipe is not None:
+        with place("recipe"):
+            recipe = settings_of(Recipe, entry.recipe)
+            dataset(recipe.name)
+    if recipe is not None and entry.inputs is None and entry.targets is None:
+        if dataset(recipe.name).fitting(*shape) != shape:
+            raise refusal(
+                "recipe: {name} cannot be made for this network's shape.", name=recipe.name
+            )
+        return generate(recipe, *shape, levels)
+    if entry.inputs is None or entry.targets is None:
+        raise refusal(
+            'The key "{key}" is missing.', key="inputs" if entry.inputs is None else "targets"
+        )
+    inputs = matrix_of("inputs", entry.inputs, None, shape[0])
+    targets = matrix_of("targets", entry.targets, None, shape[1])
+    lengths = np.array(entry.lengths) if entry.lengths else None
+    names = Names(*msgspec.structs.astuple(entry.names)) if entry.names else Names()
+    test_rows = entry.test_rows and (entry.test_rows[0] - 1, entry.test_rows[1])
+    gaps = None if entry.gaps is None else matrix_of("gaps", entry.gaps, *inputs.shape)
+    if gaps is not None and not np.isin(gaps, [0, 1]).all():
+        raise refusal("gaps: Write 1 for a cell that was filled and 0 for any other.")
+    filled = None if gaps is None else gaps == 1
+    return Data(inputs, targets, recipe, lengths, names, entry.image, test_rows, filled)
+
+
+def data_keys(data: Data) -> Settings:
+    entry: Settings = {} if data.recipe is None else {"recipe": asdict(data.recipe)}
+    if data.lengths is not None:
+        entry["lengths"] = data.lengths
+    if names := {key: each for key, each in asdict(data.names).items() if each}:
+        entry["names"] = names
+    if data.image is not None:
+        entry["image"] = data.image
+    if data.test_rows is not None:
+        entry["test_rows"] = data.test_rows[0] + 1, data.test_rows[1]
+    return entry | packed(data)
+
+
+def packed(data: Data) -> dict[str, object]:
+    """Its matrices as the file holds them. This is the slow part, and any thread may do it."""
+    if data not in _packed:
+        matrices = {"inputs": data.inputs, "targets": data.targets}
+        if data.gaps is not None:
+            matrices["gaps"] = data.gaps.view(np.uint8)
+        _packed[data] = {key: compact(matrix) for key, matrix in matrices.items()}
+    return _packed[data]
+
+
+def needs_packing(data: Data) -> bool:
+    return is_packed(data) and data not in _packed

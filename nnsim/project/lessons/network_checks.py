@@ -1,0 +1,204 @@
+"""The checks that a student meets by making a network."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+from nnsim.core.analysis.linear import with_output_scaling
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import require_range
+from nnsim.core.learning.stopping import has_converged, stop_met
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import shape
+
+from .lesson import OUTCOMES, Check
+from .locks import other_samples
+from .quantities import measure, quantity, with_place_keys, written
+
+ROUNDING = 1e-9  # the share by which two computers may differ
+
+
+class Measurement(NamedTuple):
+    holds: bool
+    what: str
+    now: str = ""
+    wanted: str = ""
+    telling: bool = True  # `wanted` adds something to `now`
+
+    @property
+    def goal(self) -> str:
+        return f"{self.what}: {self.wanted}" if self.wanted else self.what
+
+    @property
+    def note(self) -> str:
+        if not self.wanted:
+            return self.what
+        found = f"{self.what}: {self.now}"
+        if self.holds or not self.telling:
+            return found
+        return tr("{given} (wanted: {key})", given=found, key=self.wanted)
+
+
+class NetworkCheck(Check, frozen=True):
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        """`document` is the student's, on the data of the lab's `start`."""
+        raise NotImplementedError
+
+
+class Comparison(NetworkCheck, frozen=True):
+    """Of a quantity with the check's `value`."""
+
+    keys: ClassVar[tuple[str, ...]] = ("of", "value")
+    example: ClassVar[Mapping[str, Any]] = {"of": "parameters", "value": 1.0}
+
+    def holds(self, value: float, goal: float) -> bool:
+        raise NotImplementedError
+
+    def wanted(self, goal: str) -> str:
+        """The goal in words."""
+        raise NotImplementedError
+
+    def keys_for(self, start: BaseDocument) -> tuple[str, ...]:
+        return with_place_keys(self.keys, start, self.quantity)
+
+    def require_keys(self, start: BaseDocument, has_answers: bool) -> None:
+        quantity(start, self.quantity)
+        super().require_keys(start, has_answers)
+
+    def require_answer(self, start: BaseDocument) -> None:
+        # Whether these can be measured depends on the data alone, which no student can change.
+        if self.quantity in ("accuracy", "wrong", "loss"):
+            measure(start, self)
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        if self.quantity == "loss" and isinstance(document, Document):
+            document = _in_the_labs_unit(document, Document.require(start, self.label))
+        of, value = quantity(document, self.quantity), measure(document, self)
+        goal = self.value or 0.0
+        # "At least 100%" would read oddly.
+        wanted = written(of, goal) if of.share and goal == 1 else self.wanted(written(of, goal))
+        if self.tolerance:
+            wanted += f" ± {written(of, self.tolerance)}"
+        name = of.name(document, self) if of.name else of.label
+        return Measurement(self.holds(value, goal), name, written(of, value), wanted)
+
+
+class Equals(Comparison, frozen=True):
+    label, keys = tr("A quantity equals…"), ("of", "value", "tolerance")
+
+    def holds(self, value: float, goal: float) -> bool:
+        slack = (self.tolerance or 0) + ROUNDING * max(abs(goal), 1)
+        return goal - slack <= value <= goal + slack
+
+    def wanted(self, goal: str) -> str:
+        return goal
+
+
+class AtLeast(Comparison, frozen=True):
+    label = tr("A quantity is at least…")
+
+    def holds(self, value: float, goal: float) -> bool:
+        return value >= goal - ROUNDING * abs(goal)
+
+    def wanted(self, goal: str) -> str:
+        return tr("at least {value}", value=goal)
+
+
+class AtMost(Comparison, frozen=True):
+    label = tr("A quantity is at most…")
+
+    def holds(self, value: float, goal: float) -> bool:
+        return value <= goal + ROUNDING * abs(goal)
+
+    def wanted(self, goal: str) -> str:
+        return tr("at most {value}", value=goal)
+
+
+class AccuracyCheck(AtLeast, frozen=True):
+    label, kinds, fixed_quantity = tr("Accuracy of at least…"), ("layers",), "accuracy"
+    keys, example = ("value",), {"value": 1.0}
+
+
+class LossCheck(AtMost, frozen=True):
+    label, kinds, fixed_quantity = tr("Mean loss of at most…"), ("layers",), "loss"
+    keys, example = ("value",), {"value": 0.01}
+
+
+class ParametersCheck(AtMost, frozen=True):
+    label, value_label, fixed_quantity = tr("At most n parameters"), "n", "parameters"
+    keys, example = ("value",), {"value": 10.0}
+
+
+class ConvergedCheck(NetworkCheck, frozen=True):
+    label, kinds = tr("Training has converged"), ("layers",)
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        state = Document.require(document, self.label).state
+        holds = has_converged(state) or (state.step > 0 and bool(stop_met(state)))
+        now = tr("converged") if holds else tr("not converged yet")
+        return Measurement(holds, tr("training"), now, tr("converged"), telling=False)
+
+
+class ShapeCheck(NetworkCheck, frozen=True):
+    label, kinds, keys = tr("The layers' sizes are…"), ("layers",), ("sizes",)
+
+    @classmethod
+    def new(cls, tag: str, start: BaseDocument) -> Check:
+        return cls(tag, sizes=Document.require(start, cls.label).network.sizes)
+
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        super().validate(start, has_answers)
+        require_range(tr("The number of sizes"), len(self.sizes), 2, 33)
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        network = Document.require(document, self.label).network
+        wanted = "-".join(map(str, self.sizes))
+        return Measurement(network.sizes == self.sizes, tr("shape"), shape(network), wanted)
+
+
+class RecallCheck(NetworkCheck, frozen=True):
+    label, kinds, keys = tr("Recall ends in…"), ("hopfield",), ("outcome",)
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        ending = OUTCOMES.get(document.outcome or "", tr("not reached yet"))
+        wanted = OUTCOMES[self.outcome]
+        return Measurement(document.outcome == self.outcome, tr("end of recall"), ending, wanted)
+
+
+def _on_the_labs_data(document: Document, start: Document) -> Document:
+    """The student's network on the lab's own data, parted and scored as the lab does it."""
+    state = document.state
+    labs = {
+        key: getattr(start.training, key) for key in ("validation", "test", "split_seed", "loss")
+    }
+    if start.state.rule.gradient and not state.rule.gradient:
+        labs["rule"] = start.training.rule
+    training = replace(state.training, **labs)
+    data = start.data if other_samples(start, document) else state.data
+    shape = state.network.inputs, state.network.output.size
+    if (data.inputs.shape[1], data.targets.shape[1]) != shape:
+        data = Data.empty(*shape)  # a network that cannot read the lab's data scores nothing
+    if data is state.data and training == state.training and not state.rough:
+        return document
+    same = data is state.data and training.held_out == state.training.held_out
+    progress = state.progress if same else replace(state.progress, place=0, quiet=0)
+    return document.started(
+        replace(state, data=data, training=training, progress=progress, rough=False)
+    )
+
+
+def _in_the_labs_unit(document: Document, start: Document) -> Document:
+    """A loss is that of the scaled targets, so another scaling must not make it look smaller."""
+    network, scaling = document.network, start.network.output_scaling
+    if network.output_scaling is scaling or network.output.size != start.network.output.size:
+        return document
+    return document.started(replace(document.state, network=with_output_scaling(network, scaling)))
+
+
+# How the student's document is made ready to be checked, given the lab's start.
+AS_SET: dict[str, Callable[..., BaseDocument]] = {
+    "layers": _on_the_labs_data,
+    "hopfield": lambda document, start: document,  # its memories are the student's to change
+}

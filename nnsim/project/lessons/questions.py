@@ -1,0 +1,180 @@
+"""The checks that a student meets by giving an answer."""
+
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+from nnsim.core.errors import NnsimError, refusal, require_range
+from nnsim.core.learning.record import Step
+from nnsim.core.learning.trainer import next_step
+from nnsim.explanation.practice import agrees, blanks, judge, rounds_to, unfit
+from nnsim.explanation.practice.slips import SLIPS
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.layered import Document
+from nnsim.text.notation import counted, number
+from nnsim.text.numbers import parse_number
+
+from .lesson import MAX_CHECKS, MAX_LINE, Attempt, Check
+from .quantities import ahead, measure, with_place_keys
+
+MOST_PREDICTED = 20
+
+
+class Grade(NamedTuple):
+    share: float | None  # of the task's points; None for a text, which a person marks
+    done: bool  # as far as the student can tell without feedback
+    note: str = ""  # for the teacher
+    advice: str = ""  # for the student; it gives no answer away
+
+
+class QuestionCheck(Check, frozen=True):
+    form: ClassVar[str]  # where the answer goes in the lesson panel: a key of its `ANSWERS`
+    lines: ClassVar[int] = 3  # for the answer on paper
+    by_hand: ClassVar[bool] = False  # a person marks it
+
+    def key(self, start: BaseDocument) -> str:
+        """The right answer, for the student who begins with `start`."""
+        raise NotImplementedError
+
+    def grade_text(self, start: BaseDocument, text: str) -> Grade:
+        raise NotImplementedError
+
+    def grade(self, start: BaseDocument, attempt: Attempt, task: int) -> Grade:
+        text = attempt.answers.get(task, "")
+        return (
+            self.grade_text(start, text) if text.strip() else Grade(0.0, False, tr("not answered"))
+        )
+
+    def wrong(self, start: BaseDocument, given: str, advice: str = "") -> Grade:
+        note = tr("{given} (wanted: {key})", given=given, key=self.key(start))
+        return Grade(0.0, True, note, advice)
+
+    def require_count(self, what: str, most: int) -> None:
+        if self.value is not None and self.value not in range(1, most + 1):
+            raise refusal("{what} must be a whole number from 1 to {most}.", what=what, most=most)
+
+
+class NumberQuestion(QuestionCheck, frozen=True):
+    """The answer is its `value`, or else a quantity of the part's starting network."""
+
+    label, value_label, form, lines = tr("A numeric answer"), tr("Answer"), "number", 2
+    example, value_is_secret = {"value": 0.0}, True
+
+    def keys_for(self, start: BaseDocument) -> tuple[str, ...]:
+        if not self.of:
+            return "of", "value", "tolerance"
+        return with_place_keys(("of", "after", "tolerance"), start, self.of)
+
+    def require_answer(self, start: BaseDocument) -> None:
+        _expected(self, start)
+
+    def key(self, start: BaseDocument) -> str:
+        within = f" ± {number(self.tolerance)}" if self.tolerance else ""
+        return number(_expected(self, start), 6) + within
+
+    def is_right(self, start: BaseDocument, text: str) -> bool:
+        """An unreadable number is refused."""
+        value = _expected(self, start)
+        typed = parse_number(bare := text.strip().removesuffix("%"))
+        # 75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for.
+        in_percent = bare != text.strip() or (self.of == "accuracy" and typed > 1)
+        scale = 100 if in_percent and abs(value) <= 1 else 1
+        if self.tolerance is None:
+            return typed == value * scale if value.is_integer() else agrees(bare, value * scale)
+        return abs(typed / scale - value) <= self.tolerance + 1e-9 * max(1, abs(value))
+
+    def grade_text(self, start: BaseDocument, text: str) -> Grade:
+        if self.is_right(start, text):
+            return Grade(1.0, True, text)
+        rounded_too_much = "%" not in text and rounds_to(text, _expected(self, start))
+        return self.wrong(start, text, tr("Nearly. Give more digits.") if rounded_too_much else "")
+
+
+@lru_cache(maxsize=256)
+def _expected(check: Check, start: BaseDocument) -> float:
+    return measure(ahead(start, check.after), check) if check.of else check.value or 0.0
+
+
+class ChoiceQuestion(QuestionCheck, frozen=True):
+    label, value_label, form, lines = tr("Multiple choice"), tr("Right option"), "choice", 0
+    keys, example = ("options", "value"), {"options": (tr("Yes"), tr("No")), "value": 1}
+    value_is_secret = True
+
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        super().validate(start, has_answers)
+        require_range(tr("The number of options"), len(self.options), 2, MAX_CHECKS)
+        require_range(tr("An option's length"), max(map(len, self.options)), 0, MAX_LINE)
+        self.require_count(tr("The right option"), len(self.options))
+
+    def key(self, start: BaseDocument) -> str:
+        right = int(self.value or 1)  # a copy without feedback holds none
+        return tr("option {number}: {text}", number=right, text=self.options[right - 1])
+
+    def grade_text(self, start: BaseDocument, text: str) -> Grade:
+        given = tr("option {text}", text=text)
+        return (
+            Grade(1.0, True, given)
+            if text == f"{self.value or 0:.0f}"
+            else self.wrong(start, given)
+        )
+
+
+class TextQuestion(QuestionCheck, frozen=True):
+    label, form, lines, by_hand = tr("A free-text answer"), "text", 5, True
+
+    def key(self, start: BaseDocument) -> str:
+        return tr("marked by hand")
+
+    def grade_text(self, start: BaseDocument, text: str) -> Grade:
+        return Grade(None, True, text)
+
+
+class StepsQuestion(QuestionCheck, frozen=True):
+    label, value_label, form = tr("Predict k steps"), tr("Steps k"), "predict"
+    kinds, keys, example = ("layers",), ("value",), {"value": 1.0}
+
+    @property
+    def predicts(self) -> int:
+        return int(self.value or 1)
+
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        super().validate(start, has_answers)
+        self.require_count("k", MOST_PREDICTED)
+
+    def require_answer(self, start: BaseDocument) -> None:
+        steps_to_predict(predicted_from(start), self.predicts)
+
+    def key(self, start: BaseDocument) -> str:
+        start, keys = predicted_from(start), []
+        for step in steps_to_predict(start, self.predicts):
+            values = ", ".join(
+                f"{x.label} = {number(x.value)}" for x in blanks(step, start.notation)
+            )
+            keys.append(tr("Step {number}: {values}.", number=step.number, values=values))
+        return " ".join(keys)
+
+    def grade(self, start: BaseDocument, attempt: Attempt, task: int) -> Grade:
+        start, rows, count = predicted_from(start), attempt.predictions.get(task, ()), self.predicts
+        steps = steps_to_predict(start, min(len(rows), count))
+        judged = [judge(step, start.notation, row) for step, row in zip(steps, rows, strict=False)]
+        done = tr("{count} of {steps}", count=len(judged), steps=counted(count, "step"))
+        mistakes = counted(sum(each.mistakes for each in judged), "mistake")
+        slips = dict.fromkeys(SLIPS[slip] for each in judged for slip in each.slips)
+        note = " ".join([f"{done}, {mistakes}.", *slips])
+        return Grade(sum(each.share for each in judged) / count, len(judged) == count, note, note)
+
+
+def predicted_from(start: BaseDocument) -> Document:
+    return Document.require(start, tr("Predicting steps"))
+
+
+def steps_to_predict(start: Document, count: int) -> list[Step]:
+    if reason := unfit(start.state):
+        raise NnsimError(reason)
+    steps, state = [], start.state
+    for _ in range(count):
+        if (step := next_step(state)) is None:
+            raise refusal("Training diverges before the last step to predict.")
+        steps.append(step)
+        state = step.after
+    return steps
