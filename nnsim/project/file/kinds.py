@@ -18,7 +18,8 @@ from .schema import Entry, Settings
 
 class ModelKind(NamedTuple):
     entry: type[Entry]  # its keys in a file
-    # Takes those keys, any samples that another document lends it, and whether to read `history`.
+    # Takes that entry, any samples that it shares with another document, and whether to read
+    # its `history`. A kind that has neither ignores the last two.
     read: Callable[..., BaseDocument]
     keys: Callable[..., Settings]  # takes a document, and whether to write its samples
     version: Callable[..., int]  # the lowest format that holds a document

@@ -19,7 +19,7 @@ from nnsim.text.notation import one_line
 
 from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
-from .locks import LOCKS, broken
+from .locks import broken, locks_of
 from .questions import predicted_from
 from .variants import plain_id, seed_of, variant
 from .work import Work
@@ -34,6 +34,7 @@ def parts_of(work: Work) -> tuple[Lesson, Attempt]:
 
 
 def variant_stamp(student: str) -> str:
+    """Tells whose numbers a file began with."""
     return f"{seed_of(student):016x}"[:8] if student else ""
 
 
@@ -123,7 +124,7 @@ def differs_from_start(work: Work) -> bool:
     """By its numbers and settings, so that a file which was only reopened does not."""
     lesson, attempt = parts_of(work)
     start = start_for(lesson.part_of(attempt.task), attempt.student)
-    return bool(broken(start, work.document, LOCKS))
+    return bool(broken(start, work.document, locks_of(start)))
 
 
 def gives_up_work(old: Work, new: Work) -> bool:

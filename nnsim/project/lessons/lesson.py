@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from nnsim.core.data.split import PARTS
-from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
+from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
@@ -81,8 +81,9 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         keys, usual = self.keys_for(start), Check(self.check)
         for key in self.__struct_fields__:
             if key not in keys and getattr(self, key) != getattr(usual, key):
-                text = tr('This {check} check does not use "{key}". Remove it.')
-                raise NnsimError(text.format(check=self.check, key=key))
+                raise refusal(
+                    'This {check} check does not use "{key}". Remove it.', check=self.check, key=key
+                )
         self.require_keys(start, has_answers)
         if not all(map(isfinite, (self.value or 0, self.tolerance or 0, *self.input))):
             raise refusal("A check's numbers must be finite.")

@@ -90,36 +90,38 @@ def _other_activations(old: Document, new: Document) -> bool:
     return was[-1] != now[-1] or (len(was) > 1 and not set(now[:-1]) <= set(was[:-1]))
 
 
-def _lock(label: str, **breaks: Callable[..., bool] | None) -> Lock:
-    return Lock(label, breaks)
-
-
 LOCKS = {
-    "data": _lock(
+    "data": Lock(
         tr("the data"),
-        layers=other_samples,
-        hopfield=_differs(lambda d: d.network.memories.tolist()),
+        {"layers": other_samples, "hopfield": _differs(lambda d: d.network.memories.tolist())},
     ),
-    "shape": _lock(
+    "shape": Lock(
         tr("the network's shape"),
-        layers=_differs(_shape),
-        hopfield=_differs(lambda d: d.network.size),
+        {"layers": _differs(_shape), "hopfield": _differs(lambda d: d.network.size)},
     ),
-    "activations": _lock(tr("the activations"), layers=_other_activations, hopfield=None),
-    "weights": _lock(tr("setting weights by hand"), layers=_set_by_hand, hopfield=_differs(_given)),
-    "rule": _lock(tr("the rule"), layers=_differs(lambda d: d.training.rule), hopfield=None),
-    "learning_rate": _lock(
-        tr("the learning rate"), layers=_differs(lambda d: d.training.learning_rate), hopfield=None
+    "activations": Lock(tr("the activations"), {"layers": _other_activations, "hopfield": None}),
+    "weights": Lock(
+        tr("setting weights by hand"), {"layers": _set_by_hand, "hopfield": _differs(_given)}
     ),
-    "settings": _lock(
+    "rule": Lock(tr("the rule"), {"layers": _differs(lambda d: d.training.rule), "hopfield": None}),
+    "learning_rate": Lock(
+        tr("the learning rate"),
+        {"layers": _differs(lambda d: d.training.learning_rate), "hopfield": None},
+    ),
+    "settings": Lock(
         tr("the other settings"),
-        layers=_differs(_other_settings),
-        hopfield=_differs(_recall_settings),
+        {"layers": _differs(_other_settings), "hopfield": _differs(_recall_settings)},
     ),
-    "training": _lock(
-        tr("training"), layers=lambda old, new: new.state.step > old.state.step, hopfield=None
+    "training": Lock(
+        tr("training"),
+        {"layers": lambda old, new: new.state.step > old.state.step, "hopfield": None},
     ),
 }
+
+
+def locks_of(document: BaseDocument) -> dict[str, str]:
+    """The labels of those that it can break, by name."""
+    return {name: lock.label for name, lock in LOCKS.items() if lock.breaks.get(document.kind)}
 
 
 def _test_of(document: BaseDocument, lock: Lock) -> Callable[..., bool] | None:

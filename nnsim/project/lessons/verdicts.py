@@ -26,7 +26,7 @@ def verdict(lesson: Lesson, number: int, grade: Grade) -> tuple[str, bool | None
             return tr("If any network that you make here meets the task, it counts."), None
         if grade.done:
             return tr("Answered."), None
-        is_unreadable = advice and not asked.predicts
+        is_unreadable = advice and asked.form == "number"
         return (advice, False) if is_unreadable else ("", None)
     if grade.share == 1:
         return tr("✓ Solved") if asked is None else tr("✓ Right"), True

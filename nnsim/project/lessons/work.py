@@ -1,5 +1,6 @@
 """What a file holds and a window has open: a document, and beside it any lesson and attempt."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, make_dataclass
 from functools import cache
 from typing import Any, cast
@@ -55,17 +56,15 @@ class _FromALab:
 
 
 @cache
-def _with_lab(kind: type) -> type[Any]:
+def _with_lab(kind: type) -> Callable[..., BaseDocument]:
     return make_dataclass(f"Lab{kind.__name__}", [], bases=(kind, _FromALab), frozen=True, eq=False)
 
 
 def for_a_script(work: Work) -> BaseDocument:
     if work.lesson is None:
         return work.document
-    kind: type[Any] = _with_lab(type(work.document))
-    return cast(
-        BaseDocument, kind(**_fields(work.document), lesson=work.lesson, attempt=work.attempt)
-    )
+    make = _with_lab(cast(type, type(work.document)))
+    return make(**_fields(work.document), lesson=work.lesson, attempt=work.attempt)
 
 
 def from_a_script(document: BaseDocument) -> Work:

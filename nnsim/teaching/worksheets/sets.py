@@ -50,11 +50,9 @@ class SetRecipe(NamedTuple):
     """How one kind of document makes a set."""
 
     usual_variations: tuple[str, ...]
-    first: Callable[
-        ..., Exercise
-    ]  # from a document, a plan and a preset; variants are drawn from it
-    has_numbers: Callable[..., bool]  # whether its exercise on a task asks for more than shapes
-    draw: Callable[..., BaseDocument]  # from a document, a seed, what to vary and the task
+    first: Callable[..., Exercise]  # (document, plan, preset): what the variants are drawn from
+    has_numbers: Callable[..., bool]  # (document, task): whether more than shapes is asked for
+    draw: Callable[..., BaseDocument]  # (document, seed, what to vary, task): one variant
 
 
 def usual_variations(document: BaseDocument) -> tuple[str, ...]:
@@ -131,6 +129,10 @@ def _steps_to_a_change(document: Document) -> int | None:
     return None
 
 
+def _layered_has_numbers(document: Document, task: str) -> bool:
+    return document.network.depth > 1 or (fits(document.network) and task != "shapes")
+
+
 def _draw_layered(document: Document, seed: int, vary: Collection[str], task: str) -> Document:
     if task != "shapes":
         return variant(document, seed, vary)
@@ -190,19 +192,18 @@ def _draw_hopfield(
     return document.edited(document.probe ^ turned, memories=network.memories ^ turned, given=given)
 
 
+def _first_hopfield(document: HopfieldDocument, plan: SetPlan, preset: Preset) -> Exercise:
+    return Exercise("", document, task=plan.task, steps=plan.steps)
+
+
+def _hopfield_has_numbers(document: HopfieldDocument, task: str) -> bool:
+    network = document.network
+    return hopfield.is_pictured(network) or (hopfield.fits(network) and task != "shapes")
+
+
 _RECIPES = {
-    "layers": SetRecipe(
-        ("weights",),
-        _first_layered,
-        lambda d, task: d.network.depth > 1 or (fits(d.network) and task != "shapes"),
-        _draw_layered,
-    ),
+    "layers": SetRecipe(("weights",), _first_layered, _layered_has_numbers, _draw_layered),
     "hopfield": SetRecipe(
-        ("weights", "data"),
-        lambda d, plan, preset: Exercise("", d, task=plan.task, steps=plan.steps),
-        lambda d, task: (
-            hopfield.is_pictured(d.network) or (hopfield.fits(d.network) and task != "shapes")
-        ),
-        _draw_hopfield,
+        ("weights", "data"), _first_hopfield, _hopfield_has_numbers, _draw_hopfield
     ),
 }
