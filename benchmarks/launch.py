@@ -39,7 +39,8 @@ once_painted(window := open_window())
 LONG_RUN = """
 from benchmarks.common import PLAYGROUND, circles
 from benchmarks.window import wait
-window.files.start(circles(PLAYGROUND), "Circles")
+from nnsim.project.lessons.work import Work
+window.workspace.show_unfiled(Work(circles(PLAYGROUND)), "Circles", saved=False)
 window.player.set_speed(float("inf"))
 window.player.run()
 for _ in range(10):

@@ -19,6 +19,7 @@ import nnsim
 from nnsim import Document
 from nnsim.core.data.samples import Recipe
 from nnsim.gui import open_window
+from nnsim.gui.layered.tables.weights import WeightsView
 from nnsim.gui.shell.window import MainWindow
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.lessons.work import Work
@@ -71,7 +72,7 @@ def wait(span: float, then: Callable[[], object] = lambda: None) -> None:
 @contextmanager
 def showing(document: Document) -> Iterator[tuple[MainWindow, Paints]]:
     window = open_window()
-    window.show_work(Work(document), None)
+    window.workspace.show_work(Work(document), None)
     window.bench.bring_forward("network")
     window.player.set_speed(inf)
     wait(0.3)
@@ -84,7 +85,7 @@ def showing(document: Document) -> Iterator[tuple[MainWindow, Paints]]:
 
 
 def edit(window: MainWindow, ticks: Iterator[int]) -> None:
-    model = window.weights.model
+    model = window.bench.view(WeightsView).model
     model.setData(model.index(0, model.columnCount() - 1), f"{2 + np.sin(next(ticks)):.3f}")
 
 
@@ -98,7 +99,7 @@ def repaints(name: str, document: Document, target: float) -> Iterator[Row]:
         bare.resize(window.size())
         bare.move(window.screen().geometry().right() - window.width(), 0)
         bare.show()
-        table = window.weights.table
+        table = window.bench.view(WeightsView).table
         table.scrollTo(bias := table.numbers.index(0, table.numbers.columnCount() - 1))
         grip = table.visualRect(bias).adjusted(0, 8, -4, 0).topRight()
 

@@ -22,15 +22,15 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError, refusal, require_choice
+from nnsim.gui.base import recent_files
 from nnsim.gui.base.paused_gc import paused_gc
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
 from nnsim.gui.shell.window import MainWindow
-from nnsim.gui.widgets.snapshot import save_picture
+from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY, save_picture
 from nnsim.language import is_translated, language, tr
 from nnsim.project.atomic import replacing
 from nnsim.project.blas_threads import use_one_core
-from nnsim.project.documents.layered import Document
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons.work import AnyDocument, Work
 from nnsim.project.starters import first_document
@@ -45,9 +45,8 @@ _open_windows: set[MainWindow] = set()
 
 
 def _application(*arguments: str) -> QApplication:
-    app = QApplication.instance() or (Application if sys.platform == "darwin" else QApplication)(
-        ["nnsim", *arguments]
-    )
+    kind = Application if sys.platform == "darwin" else QApplication
+    app = QApplication.instance() or kind(["nnsim", *arguments])
     assert isinstance(app, QApplication)
     if not app.findChildren(QTranslator):
         words = QTranslator(app)  # Qt's own, such as Cancel
@@ -76,15 +75,15 @@ def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
     if QApplication.topLevelWidgets():
         gc.collect()  # closed windows must go now, and not in the middle of a call into Qt
     window = MainWindow(work, None if path is None else Path(path).absolute())
-    window.room.recall()
+    window.display.load_preferences()
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
     if path is not None:
-        window.files.remember(Path(path))
+        recent_files.remember(Path(path))
     window.files.offer_recovery()
     window.show()
     if table is not None:
-        window.imports.take([table.absolute()])
+        window.files.imports.take([table.absolute()])
     return window
 
 
@@ -108,10 +107,10 @@ def run(path: Path | None, no_display: str) -> int:
     app = _application()
     qInstallMessageHandler(previous)
     window = open_window(path)
-    room = window.screen().availableGeometry()
-    tight = room.width() <= window.width() + 40 or room.height() <= window.height() + 40
-    if tight and not window.room.placed:
-        window.resize(window.size().boundedTo(room.size()))
+    screen = window.screen().availableGeometry()
+    tight = screen.width() <= window.width() + 40 or screen.height() <= window.height() + 40
+    if tight and not window.display.placed:
+        window.resize(window.size().boundedTo(screen.size()))
         window.showMaximized()
     sys.excepthook = CrashReporter(window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -122,8 +121,7 @@ def run(path: Path | None, no_display: str) -> int:
 def _unseen_window(work: Work, path: Path, dark: bool = False) -> Iterator[MainWindow]:
     # The display-less platform warns that it has no window manager, which is harmless.
     QLoggingCategory.setFilterRules("default.warning=false")
-    # Windows and macOS always have a display, and their fonts are found only through it.
-    _application(*(() if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")))
+    _application(*WITHOUT_DISPLAY)
     shown = theme.look
     looks.change(theme.Look(dark))
     window = MainWindow(work, path)
@@ -143,7 +141,7 @@ def _settle() -> None:
 
 
 def export_view(document: AnyDocument, path: Path, output: Path, key: str | None) -> None:
-    """Save a picture of the view `key`: by default the diagram, or a Hopfield recall."""
+    """Save a picture of the view `key`: by default the bench's main one."""
     with _unseen_window(Work(document), path) as window:  # its lesson may hide the view
         bench = window.bench
         kinds = {kind.key: kind for card in bench.cards[1:] for kind in card.kinds}
@@ -154,11 +152,10 @@ def export_view(document: AnyDocument, path: Path, output: Path, key: str | None
         window.notes.hide()
         window.resize(1600, 1000)
         bench.bring_forward(key)
-        if isinstance(document, Document) and key in ("timeline", "curves", "error_surface"):
-            document.timeline.replay()
+        bench.prepare_picture(key)
         window.hub.changed.emit()
         _settle()
-        save_picture(next(view for view in bench.pictured() if view.key == key), output)
+        save_picture(next(view for view in bench.views_to_picture() if view.key == key), output)
 
 
 def screenshot(

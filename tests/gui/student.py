@@ -99,7 +99,7 @@ class Student:
 
     @property
     def equation(self):
-        return self.window.input_space.legend.words[0]
+        return self.window.bench.input_space.legend.words[0]
 
     @property
     def dialog(self):

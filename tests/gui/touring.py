@@ -19,7 +19,7 @@ VARIED = [
 
 
 def begin(me, title, steps=2):
-    me.window.show_work(read_work(EXAMPLES[title]), None)
+    me.window.workspace.show_work(read_work(EXAMPLES[title]), None)
     for _ in range(steps):
         me.window.player.step()
     settle()

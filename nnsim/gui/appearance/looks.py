@@ -8,17 +8,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QToolTip
-
-from nnsim.gui.widgets import controls
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from . import theme, zoom
+
+
+def set_colour(widget: QWidget, role: QPalette.ColorRole, colour: QColor) -> None:
+    """Give it one of the theme's colours, and again whenever the theme changes."""
+    vars(widget).setdefault("_colours", {})[role] = colour
+    palette = widget.palette()
+    if palette.color(role) != colour or not palette.isBrushSet(palette.ColorGroup.Active, role):
+        palette.setColor(role, colour)
+        widget.setPalette(palette)
 
 
 def change(look: theme.Look) -> None:
     if look == (old := theme.look):
         return
-    theme.adopt(look)
+    theme.set_look(look)
     if look.zoom != old.zoom:
         for widget in QApplication.allWidgets():
             zoom.fit(widget)
@@ -34,7 +42,8 @@ def change(look: theme.Look) -> None:
     QApplication.sendPostedEvents(None, QEvent.Type.ApplicationPaletteChange)
     QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
     for widget in QApplication.allWidgets():
-        controls.renew_colours(widget)
+        for role, colour in vars(widget).get("_colours", {}).items():
+            set_colour(widget, role, colour)
         if restyle := getattr(type(widget), "restyle", None):
             restyle(widget)
     for window in QApplication.topLevelWidgets():

@@ -126,7 +126,7 @@ def _hairlines(rgba: int, width: float, style: Qt.PenStyle) -> tuple[QPen, list[
     if style != Qt.PenStyle.SolidLine:
         dashes = enumerate(pen.dashPattern())
         pen.setDashPattern([n * wide + (wide - 1) * (k % 2) for k, n in dashes])
-    shifts = [QPointF()] * (wide > 2.5)
+    shifts = [QPointF()] if wide > 2.5 else []  # the middle line, then rings of lines around it
     for radius in ((wide - 1) / 2 + 0.08 - k for k in range(int(wide / 2 + 0.49) or 1)):
         count = max(3, round(5 * radius))
         turns = (tau * (k / count + 0.25) for k in range(count))

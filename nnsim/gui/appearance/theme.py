@@ -83,7 +83,7 @@ def cached(function: F) -> F:
     return cast(F, result)
 
 
-def adopt(new: Look) -> None:
+def set_look(new: Look) -> None:
     global look
     look = new
     for colour, light, dark in _colours:
@@ -147,7 +147,7 @@ def font(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
 
 @cached
 def density() -> float:
-    """The screen's pixels to one of ours."""
+    """How many of the screen's pixels make one pixel at the usual size."""
     return look.zoom * max(screen.devicePixelRatio() for screen in QApplication.screens())
 
 
@@ -158,7 +158,10 @@ def pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.Solid
 
 @cached
 def _pen(rgba: int, width: float, style: Qt.PenStyle) -> QPen:
-    width = width * (1.4 if look.heavy else 1) or float(density() > 1.25)
+    if width == 0:
+        width = 1 if density() > 1.25 else 0
+    elif look.heavy:
+        width *= 1.4
     return QPen(QColor.fromRgba(rgba), width, style, Qt.PenCapStyle.FlatCap)
 
 
@@ -181,7 +184,9 @@ def veil(alpha: int) -> QColor:
 
 
 def sign_colour(value: float) -> QColor:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else FAINT
+    if value > 0:
+        return POSITIVE
+    return NEGATIVE if value < 0 else FAINT
 
 
 def tint(value: float, scale: float = 1.0) -> QColor:

@@ -45,7 +45,7 @@ def painter(widget: QWidget) -> QPainter:
 
 
 def scaled(size: QSize) -> QSize:
-    return QSize(*(min(px(n), UNLIMITED) if n < UNLIMITED else n for n in size.toTuple()))
+    return QSize(*(min(px(n), UNLIMITED) for n in size.toTuple()))
 
 
 def _font(font: QFont) -> QFont:
@@ -56,7 +56,7 @@ def _font(font: QFont) -> QFont:
 
 
 def fit(widget: QWidget) -> None:
-    """Scale what it was built with. What it has since set for itself is left alone."""
+    """Scale the font and size limits that it was built with, unless it has changed them since."""
     widget.setProperty("zoomed", True)
     parts: dict[str, Callable[[Any], Any]] = {}
     if not (widget.isWindow() and widget.isVisible()):  # whose limits are its layout's by now

@@ -18,7 +18,7 @@ _METRICS = {
 
 @guarded
 class ZoomedStyle(QProxyStyle):
-    """Catches each widget as it is first shown."""
+    """Scales each widget as it is first shown."""
 
     def __init__(self) -> None:
         super().__init__("Fusion")

@@ -1,1 +1,1 @@
-"""What the whole window stands on: the hub, the player, background jobs and keys."""
+"""What every part of the window uses: the hub, the player, background jobs and keys."""

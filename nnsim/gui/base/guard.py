@@ -1,4 +1,4 @@
-"""Keeps an error in a Qt override an error, and not a crash.
+"""Stops an exception in a Qt override from crashing the program.
 
 PySide6 can segfault when an exception leaves one Python override that was called within
 another, as every pyqtgraph item's `paint` is. So none may leave.

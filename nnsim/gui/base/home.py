@@ -22,7 +22,7 @@ def home() -> Path:
     nearest = next((each for each in (usual, *usual.parents) if os.access(each, os.F_OK)), usual)
     if usual.is_absolute() and writable(nearest):
         return usual
-    return _stand_in() or usual
+    return _temporary_home() or usual
 
 
 def writable(folder: Path) -> bool:
@@ -37,7 +37,7 @@ def writable_folder(wanted: Path) -> Path:
     return next(filter(writable, folders), wanted)
 
 
-def _stand_in() -> Path | None:
+def _temporary_home() -> Path | None:
     """For a read-only or missing home folder, so that autosave still works."""
     with suppress(OSError):
         if sys.platform == "win32":

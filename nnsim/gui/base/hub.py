@@ -1,4 +1,4 @@
-"""The one way round: input event → edit → session → `changed` → each visible view."""
+"""Joins a session to its views: input event → edit → session → `changed` → each visible view."""
 
 from collections.abc import Callable
 from typing import Any
@@ -22,7 +22,7 @@ class BaseHub(QObject):
 
     changed = Signal()
     refused = Signal(str)
-    told = Signal(str)  # news that is no fault
+    told = Signal(str)  # news that is not an error
     seek_wanted = Signal(object)
     view_wanted = Signal(str)
 
@@ -52,6 +52,8 @@ class BaseHub(QObject):
 
 
 class Hub(BaseHub):
+    """For a layered network."""
+
     session: Session
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -63,11 +65,7 @@ class Hub(BaseHub):
         return self.session.document
 
     def pin(self) -> None:
-        try:
-            self.session.pin()
-        except NnsimError as error:
-            self.refused.emit(str(error))
-        else:
+        if self.tried(self.session.pin):
             self.told.emit(tr("Pinned. Reset, change something and run again to compare."))
 
 
@@ -77,7 +75,7 @@ class BaseView(QWidget):
 
     title = ""
     key = ""  # its name in a file's `views`, and for `view_wanted`
-    stays = False  # once asked for, its tab stays although it suits and then no longer does
+    stays = False  # once asked for, it keeps its tab whether or not it `suits` the document
 
     def __init__(self, hub: BaseHub) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Work that sits in BLAS or I/O, done in the background so that it can be cancelled."""
+"""Slow work, done in the background so that it can be cancelled."""
 
 from collections.abc import Callable
 from threading import Thread
@@ -12,8 +12,8 @@ from nnsim.language import tr
 Progress = Callable[[float], None]
 
 
-class _CancelledError(Exception):
-    pass
+class CancelledError(Exception):
+    """Raised by a `Progress` to stop the work that reports to it."""
 
 
 class _Task(Thread):
@@ -28,12 +28,12 @@ class _Task(Thread):
 
     def _report(self, share: float) -> None:
         if self.cancelled:
-            raise _CancelledError
+            raise CancelledError
         self.share = share
 
     def run(self) -> None:
         if self._after is not None:
-            self._after.join()  # they may share what they have worked out
+            self._after.join()  # it was cancelled, but may still be filling a cache that both use
             self._after = None
         try:
             self.result = self._work(self._report)
@@ -52,27 +52,27 @@ class Job(QObject):
         super().__init__(parent)
         self._task: _Task | None = None
         self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
         return self._timer.isActive()
 
     def start(self, work: Callable[[Progress], Any], wait: float = 0) -> None:
-        """It is waited for that many seconds, so that quick work never flickers."""
+        """Block for up to `wait` seconds, so that quick work shows no progress bar."""
         self.cancel()
         self._task = _Task(work, self._task)
         self._task.start()
         self._task.join(wait)
         self._timer.start()
-        self._look()
+        self._poll()
 
     def cancel(self) -> None:
         self._timer.stop()
         if self._task is not None:
             self._task.cancelled = True
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         task = self._task
         assert task is not None
         if task.is_alive():

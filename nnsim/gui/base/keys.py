@@ -7,9 +7,9 @@ from PySide6.QtCore import QKeyCombination, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
-PASS = object()  # what an action returns to leave the key to the widgets round it
+PASS = object()  # what an action returns to leave the key to the parent widget
 TABLES: list["Keys"] = []
-_SAME = {"Enter": "Return", "Backspace": "Del", "Shift++": "+", "=": "+", "Shift+=": "+"}
+_SYNONYMS = {"Enter": "Return", "Backspace": "Del", "Shift++": "+", "=": "+", "Shift+=": "+"}
 _held = object()
 
 
@@ -35,7 +35,7 @@ class Keys:
 
 
 def keymap_of(widget: QObject | None) -> tuple[QObject, Keys] | None:
-    """Its own, or that of the nearest widget round it that has one."""
+    """The nearest of the widget and its parents that has a keymap, and that keymap."""
     while widget is not None:
         if keymap := getattr(type(widget), "keymap", None):
             return widget, keymap
@@ -51,7 +51,7 @@ def answer(widget: QObject, event: QKeyEvent) -> bool:
     modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
     name = QKeySequence(QKeyCombination(modifiers, Qt.Key(event.key()))).toString()
     found = keymap_of(widget)
-    event.setAccepted(found is not None and found[1].press(found[0], _SAME.get(name, name)))
+    event.setAccepted(found is not None and found[1].press(found[0], _SYNONYMS.get(name, name)))
     return event.isAccepted()
 
 

@@ -1,4 +1,4 @@
-"""Starting up makes many objects and no garbage, so looking for any only delays it."""
+"""Starting up makes many objects and no garbage, so collecting would only delay it."""
 
 import gc
 from collections.abc import Iterator

@@ -18,17 +18,16 @@ def next_neuron(session: Session, across: int, down: int) -> None:
 
 
 def following(items: Sequence[Any], now: Any, by: int) -> Any:
-    """Round and round. From none of them, it starts at one end."""
-    return items[(items.index(now) + by) % len(items) if now in items else -(by < 0)]
+    """The item `by` places after `now`, wrapping around. If `now` is none of them, an end one."""
+    if now in items:
+        return items[(items.index(now) + by) % len(items)]
+    return items[-1 if by < 0 else 0]
 
 
-def next_sample(session: Session, by: int) -> None:
-    if samples := range(len(session.document.data)):
-        session.select_sample(
-            following(
-                samples, -1 if session.selection.sample is None else session.selection.sample, by
-            )
-        )
+def _next_sample(view: Any, by: int) -> None:
+    if samples := range(len(view.session.document.data)):
+        now = view.session.selection.sample
+        view.session.select_sample(following(samples, -1 if now is None else now, by))
 
 
 def both_ways(letter: str, onward: str, back: str, act: Callable[[Any, int], object]) -> list[Key]:
@@ -39,8 +38,5 @@ def both_ways(letter: str, onward: str, back: str, act: Callable[[Any, int], obj
 
 
 SAMPLE_KEYS = both_ways(
-    "N",
-    tr("Select the next sample"),
-    tr("Select the sample before"),
-    lambda x, by: next_sample(x.session, by),
+    "N", tr("Select the next sample"), tr("Select the sample before"), _next_sample
 )

@@ -1,33 +1,27 @@
 """The bench for a Hopfield network."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, Self
 
 from PySide6.QtWidgets import QWidget
 
-from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
-from nnsim.gui.layout.pages import (
-    MODEL,
-    SIDE,
-    SIGNALS,
-    SPACE,
-    TIMELINE,
-    WEIGHTS,
-    WORKING,
-    Page,
-    singles,
-)
+from nnsim.gui.layout.menu_entries import Command, Entry, Slot
+from nnsim.gui.layout.pages import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Page
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
-from nnsim.project.documents.hopfield import VIEWS, HopfieldDocument
+from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.edits import hopfield_edits
+from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.viewmodels.working.hopfield import explain, position
 from nnsim.text.numbers import parse_whole
 
+from . import commands
 from .charts import CapacityView, EnergyView, OverlapView
 from .hub import HopfieldHub, HopfieldView
 from .pictures import MatrixPicture, RingView
@@ -58,7 +52,14 @@ class RecallWorking(HopfieldView):
 
 class HopfieldBench(Bench):
     hub: HopfieldHub
-    opens, saved_views = HopfieldDocument, VIEWS
+    opens = HopfieldDocument
+    starter = Starter("new_hopfield", tr("New &Hopfield network"), hopfield_edits.first_document)
+    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items() if lock.hopfield}
+    lab_variations: ClassVar = {"data": tr("the probe")}
+    worksheet_variations: ClassVar = {
+        "weights": tr("the stored patterns"),
+        "data": tr("the starting state"),
+    }
     usual_shares = (216, 660, 470, 376, 500, 470, 352, 238, 78)
     least_widths = (200, 460, 300, 240, 330, 280, 0)
     books = (
@@ -73,13 +74,18 @@ class HopfieldBench(Bench):
             Page(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
             Page(tr("Memories"), {SIDE, SPACE, TIMELINE}),
         ],
-        singles(
-            tr("Memories"), tr("Recall"), tr("Overlap"), tr("Weights"), tr("Working"), tr("Matrix")
-        ),
+    )
+    card_titles = (
+        tr("Memories"),
+        tr("Recall"),
+        tr("Overlap"),
+        tr("Weights"),
+        tr("Working"),
+        tr("Matrix"),
     )
 
     def __init__(self, document: HopfieldDocument) -> None:
-        super().__init__()
+        super().__init__(document)
         self.hub = hub = HopfieldHub(document, self)
         self.player = RecallPlayer(hub)
         self.timeline = EnergyView(hub)
@@ -95,8 +101,26 @@ class HopfieldBench(Bench):
         ]
         self.lay_out(top, middle, self.timeline)
         self.recall, self.weights = self.view(RecallView), self.view(SymmetricView)
-        self.working = self.view(RecallWorking)
+        self.working_text = self.view(RecallWorking).sheet
         self.setFocusProxy(self.recall.grids["probe"])
+
+    @classmethod
+    def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
+        def edit(name: str, text: str, act: Callable[[HopfieldHub], None]) -> Command[Self]:
+            return Command(name, text, lambda bench: act(bench.hub))
+
+        return {
+            "network": [edit("store_again", tr("&Store the memories again"), commands.store_again)],
+            "data": [
+                edit("add_blank", tr("Add a &blank memory"), commands.add_blank),
+                Command(
+                    "add_letters", tr("Add &letters…"), lambda b: commands.ask_letters(b.hub, b)
+                ),
+                edit("add_random", tr("Add a &random memory"), commands.add_random),
+                None,
+                edit("remove_memory", tr("&Delete the selected memory"), commands.remove_memory),
+            ],
+        }
 
     def status(self) -> str:
         return position(self.hub.document)
@@ -140,5 +164,10 @@ class HopfieldBench(Bench):
         return self.weights.table
 
     @property
-    def sheet(self) -> WorkingText:
-        return self.working.sheet
+    def answers_depend_on(self) -> object:
+        return self.hub.document.recall
+
+    def can_export(self, format_key: str) -> bool:
+        from nnsim.project.exports import FORMATS
+
+        return FORMATS[format_key].write_hopfield is not None

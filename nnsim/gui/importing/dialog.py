@@ -102,14 +102,11 @@ class ImportDialog(QDialog):
         )
         self.plans = Choice(tr("What becomes of the open network"), self._set_plan)
         self.scaled = QCheckBox(tr("Standardise the inputs"))
-        self.scaled.setToolTip(
-            tip(
-                tr(
-                    "Fitted on the training part and saved with the network, so that you always "
-                    "give it raw values"
-                )
-            )
+        about = tr(
+            "Fitted on the training part and saved with the network, so that you always "
+            "give it raw values"
         )
+        self.scaled.setToolTip(tip(about))
         self.scaled.clicked.connect(lambda on: setattr(self, "_scale", on))
         self.test = QPushButton(autoDefault=False)
         self.test.setToolTip(tip(tr("A second file with the same columns, used only for testing")))
@@ -158,7 +155,7 @@ class ImportDialog(QDialog):
             if second is None and path is not None:
                 second = read_source(path, part(progress, 0.3, 0.4), encoding)
             reading = understand(first, choices, second, part(progress, 0.4, 1))
-            if reading.remedy == "window" and offer_series:  # it can be nothing else
+            if reading.remedy == "window" and offer_series:  # it makes sense only as a series
                 series = replace(choices, window=suggested_window(reading))
                 reading = understand(first, series, second, part(progress, 1, 1))
             return first, second, reading
@@ -173,18 +170,16 @@ class ImportDialog(QDialog):
             self._choices = replace(self._choices, **{key: value})
         if key == "window":
             self._offer_series = False
-        if key in ("sheet", "separator", "transposed"):  # the columns are others now
+        if key in ("sheet", "separator", "transposed"):  # these change what the columns are
             self._choices = replace(self._choices, roles={}, target=None, classes=None)
         self.read()
 
     def _set_role(self, column: int, role: str) -> None:
         assert self.reading is not None
-        roles = {
-            k: "target" for k, each in enumerate(self.reading.columns) if each.role == "target"
-        }
-        self._choices = replace(
-            self._choices, target=None, roles={**roles, **self._choices.roles, column: role}
-        )
+        columns = enumerate(self.reading.columns)
+        targets = {k: "target" for k, each in columns if each.role == "target"}
+        roles = {**targets, **self._choices.roles, column: role}
+        self._choices = replace(self._choices, target=None, roles=roles)
         self.read()
 
     def _set_target(self, column: int) -> None:
@@ -241,9 +236,8 @@ class ImportDialog(QDialog):
         data = reading.data if reading else None
         self.bar.hide()
         self.pictures.present(data)
-        self.layout_row.present(
-            source, reading, source.encoding if source else self._encoding or ""
-        )
+        encoding = source.encoding if source else self._encoding
+        self.layout_row.present(source, reading, encoding or "")
         self.series.present(reading)
         self.gaps.present(reading)
         columns = reading.columns if reading else []
@@ -272,7 +266,7 @@ class ImportDialog(QDialog):
             control.setEnabled(bool(columns))
         if data is not None:
             self._present_plans(data)
-            if not isinstance(self.focusWidget(), QSpinBox):  # it may be stepped again
+            if not isinstance(self.focusWidget(), QSpinBox):  # the user may press its arrow again
                 self.ok.setFocus()
 
     def _present_plans(self, data: Data) -> None:
@@ -282,5 +276,5 @@ class ImportDialog(QDialog):
             tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
         )
         self.scaled.setChecked(wanted if self._scale is None else self._scale)
-        # Weights that are kept were learnt on the scaling that they have.
+        # Weights that are kept need the scaling that they were trained with.
         self.scaled.setVisible(self.plans.key != "keep")

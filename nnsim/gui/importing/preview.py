@@ -13,7 +13,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided, text_width, write
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.widgets.controls import add_item, pop_up, tip
+from nnsim.gui.widgets.controls import add_item, named, pop_up, tip
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import picture
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
@@ -58,8 +58,10 @@ class PreviewModel(QAbstractTableModel):
             return self.text(index.row(), index.column())
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
+        if role == Role.ForegroundRole and row.dropped:
+            return theme.BAD
         if role == Role.ForegroundRole:
-            return theme.BAD if row.dropped else theme.MUTED if use == "ignored" else theme.INK
+            return theme.MUTED if use == "ignored" else theme.INK
         if role != Role.BackgroundRole:
             return None
         return theme.NOTE if index.column() in row.gaps and use != "ignored" else WASHES.get(use)
@@ -71,12 +73,8 @@ class PreviewModel(QAbstractTableModel):
         if self.reading is None or section >= (self.columnCount() if across else self.rowCount()):
             return None
         if role == Role.ToolTipRole and across:
-            return tip(
-                tr(
-                    "{name}\nClick to change how it is used.",
-                    name=self.reading.columns[section].name,
-                )
-            )
+            name = self.reading.columns[section].name
+            return tip(tr("{name}\nClick to change how it is used.", name=name))
         if role != Role.DisplayRole:
             return None
         if across:
@@ -88,8 +86,7 @@ class PreviewModel(QAbstractTableModel):
 class TablePreview(QTableView):
     def __init__(self, role_picked: Callable[[int, str], None]) -> None:
         super().__init__()
-        self.setObjectName("preview")
-        self.setAccessibleName(tr("Preview"))
+        named(self, "preview", tr("Preview"))
         self._picked, self.table = role_picked, PreviewModel(self)
         self.setModel(self.table)
         style_table(self)
@@ -104,26 +101,18 @@ class TablePreview(QTableView):
         scrolled, model = self.horizontalScrollBar().value(), self.table
         model.present(reading)
         for column in range(min(model.columnCount(), 200)):
-            texts = [
-                *model.heading(column).splitlines(),
-                *(model.text(row, column) for row in range(min(12, model.rowCount()))),
-            ]
-            self.setColumnWidth(
-                column, px(min(180, max(text_width(text, 12) for text in texts) + 20))
-            )
+            cells = (model.text(row, column) for row in range(min(12, model.rowCount())))
+            widest = max(text_width(x, 12) for x in (*model.heading(column).splitlines(), *cells))
+            self.setColumnWidth(column, px(min(180, widest + 20)))
         self.updateGeometries()
         self.horizontalScrollBar().setValue(scrolled)
 
     def _offer_roles(self, column: int) -> None:
         def items(menu: QMenu) -> None:
             assert self.table.reading is not None
+            now = self.table.reading.columns[column].role
             for role, text in ROLES.items():
-                add_item(
-                    menu,
-                    text,
-                    partial(self._picked, column, role),
-                    role == self.table.reading.columns[column].role,
-                )
+                add_item(menu, text, partial(self._picked, column, role), role == now)
 
         pop_up(self.viewport(), QPoint(self.columnViewportPosition(column), 0), items)
 
@@ -145,15 +134,12 @@ class PictureStrip(PaintedWidget):
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         if (data := self._data) is None or data.image is None:
             return
-        classes, (height, width) = (
-            data.classes((0, 1)),
-            (60 * n / max(data.image) for n in data.image),
-        )
+        classes = data.classes((0, 1))
+        height, width = (60 * n / max(data.image) for n in data.image)
         count = min(len(data), int(rect.width() // 68))
         for place, row in enumerate(np.linspace(0, len(data) - 1, count).astype(int).tolist()):
-            painter.drawImage(
-                QRectF(4 + 68 * place, 4, width, height), picture(data, data.inputs[row])
-            )
+            area = QRectF(4 + 68 * place, 4, width, height)
+            painter.drawImage(area, picture(data, data.inputs[row]))
             if classes is not None and data.names.classes:
                 name = one_line(data.names.classes[classes.of(data.targets[row, :, None])[0]])
                 write(painter, 34 + 68 * place, 74, elided(name, 64, 12), size=12)

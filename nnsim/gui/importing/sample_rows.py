@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QSpinBox, QWi
 from nnsim.core.errors import quoted
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.gui.appearance import theme
-from nnsim.gui.widgets.controls import Choice, label, row, tip
+from nnsim.gui.widgets.controls import Choice, label, named, row, tip
 from nnsim.language import tr
 from nnsim.project.importing import MISSING, Reading
 from nnsim.text.notation import listed
@@ -42,11 +42,9 @@ class GapsRow:
         )
         self._missing.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._missing.setObjectName("import_missing")
-        self._treat = QPushButton(autoDefault=False)
-        self._treat.setObjectName("import_gap")
+        self._treat = named(QPushButton(autoDefault=False), "import_gap")
         self._treat.clicked.connect(lambda: choose("gaps", (*self._words, self._stray)))
-        self._restore = QPushButton(autoDefault=False)
-        self._restore.setObjectName("import_restore")
+        self._restore = named(QPushButton(autoDefault=False), "import_restore")
         self._restore.clicked.connect(lambda: choose("gaps", ()))
         self._parts = _add_row(grid, place, tr("Gaps"), self._missing, self._treat, self._restore)
 
@@ -71,12 +69,10 @@ class SeriesRow:
     """Shown only if the table could be a series."""
 
     def __init__(self, grid: QGridLayout, place: int, choose: Choose) -> None:
-        self._on = QCheckBox(tr("Predict the next value from the last"))
-        self._on.setObjectName("import_series")
+        self._on = named(QCheckBox(tr("Predict the next value from the last")), "import_series")
         self._on.setToolTip(tip(tr("The end of the series is held out as the test part")))
         self._count = QSpinBox(minimum=1, maximum=MAX_WIDTH)
-        self._count.setObjectName("import_window")
-        self._count.setAccessibleName(tr("How many values predict the next"))
+        named(self._count, "import_window", tr("How many values predict the next"))
         self._count.setKeyboardTracking(False)
         self._on.clicked.connect(lambda on: choose("window", self._count.value() if on else None))
         self._count.valueChanged.connect(partial(choose, "window"))

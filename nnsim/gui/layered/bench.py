@@ -1,12 +1,15 @@
 """The bench for a layered network."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from math import inf
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from nnsim.core.learning.rules import RULES
+from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.player import SPEEDS, USUAL_SPEED
 from nnsim.gui.layered.diagram.view import DiagramView
 from nnsim.gui.layered.panels.batch_timing import BatchingView
 from nnsim.gui.layered.panels.collapse import CollapseView
@@ -31,29 +34,23 @@ from nnsim.gui.layered.tables.samples import SamplesView
 from nnsim.gui.layered.tables.trace import TraceView
 from nnsim.gui.layered.tables.truth import TruthView
 from nnsim.gui.layered.tables.weights import WeightsView
-from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
-from nnsim.gui.layout.pages import (
-    MODEL,
-    SIDE,
-    SIGNALS,
-    SPACE,
-    TIMELINE,
-    WEIGHTS,
-    WORKING,
-    Page,
-    singles,
-)
+from nnsim.gui.layout.menu_entries import Command, Entry, Slot, Submenu
+from nnsim.gui.layout.pages import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Page
 from nnsim.gui.widgets.controls import Choice, Field
 from nnsim.gui.widgets.tables.table import NumberTable
-from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
-from nnsim.project.documents.layered import VIEWS, Document
+from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
+from nnsim.project.lessons.locks import LOCKS
+from nnsim.project.lessons.variants import VARIATIONS
+from nnsim.project.starters import first_document
 from nnsim.project.viewmodels.working import ending, position, standing
 from nnsim.text.notation import counted, exact, shape
 from nnsim.text.numbers import parse_number
 
+from . import data_menus, network_menus
 from .player import TrainingPlayer
 
 if TYPE_CHECKING:
@@ -63,7 +60,10 @@ if TYPE_CHECKING:
 class LayeredBench(Bench):
     hub: Hub
     player: TrainingPlayer
-    opens, saved_views = Document, VIEWS
+    opens, starter = Document, Starter("new", tr("&New"), first_document, "Ctrl+N")
+    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items()}
+    lab_variations: ClassVar = {key: each.label for key, each in VARIATIONS.items()}
+    worksheet_variations = lab_variations
     usual_shares = (216, 660, 470, 356, 540, 450, 352, 238, 78)
     least_widths = (200, 330, 295, 240, 330, 240, 0)
     books = (
@@ -74,23 +74,23 @@ class LayeredBench(Bench):
         ],
         [
             Page(tr("Overview"), {MODEL, SPACE, TIMELINE}),
-            Page(tr("Working"), {SPACE, WORKING}, abreast=True),
-            Page(tr("Flow"), {MODEL, WORKING}, abreast=True),
+            Page(tr("Working"), {SPACE, WORKING}, side_by_side=True),
+            Page(tr("Flow"), {MODEL, WORKING}, side_by_side=True),
             Page(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
             Page(tr("Data"), {SIDE, SPACE, TIMELINE}),
         ],
-        singles(
-            tr("Data"),
-            tr("Network"),
-            tr("Input space"),
-            tr("Weights"),
-            tr("Working"),
-            tr("Activations"),
-        ),
+    )
+    card_titles = (
+        tr("Data"),
+        tr("Network"),
+        tr("Input space"),
+        tr("Weights"),
+        tr("Working"),
+        tr("Activations"),
     )
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__(document)
         self.hub = hub = Hub(document, self)
         self.player = TrainingPlayer(hub)
         self.timeline = TimelineView(hub)
@@ -116,13 +116,100 @@ class LayeredBench(Bench):
             Card(hub, ActivationsView, ResultsView, TruthView),
         ]
         self.lay_out(top, middle, self.timeline)
-        # Scripts find these by name, whichever tabs are in front.
+        # Built at once, so that `findChild` finds them whichever tabs are in front.
         self.diagram, self.input_space = self.view(DiagramView), self.view(InputSpaceView)
         self.weights, self.samples = self.view(WeightsView), self.view(SamplesView)
         self.working, self.trace = self.view(WorkingView), self.view(TraceView)
-        self.activations = self.view(ActivationsView)
+        self.activations, self.working_text = self.view(ActivationsView), self.working.sheet
         self.setFocusProxy(self.diagram.canvas)
-        self.player.blocked.connect(self._explain_block)
+        self.player.blocked.connect(self._explain_misfit)
+
+    @classmethod
+    def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
+        def submenu(text: str, fill: Callable[[Hub, QMenu], None]) -> Submenu[Self]:
+            return Submenu(text, lambda bench, menu: fill(bench.hub, menu))
+
+        def edit(name: str, text: str, act: Callable[[Hub], None], keys: str = "") -> Command[Self]:
+            return Command(name, text, lambda bench: act(bench.hub), keys)
+
+        return {
+            "network": [
+                Submenu(
+                    tr("&Layers"), lambda b, menu: network_menus.all_layer_items(b.hub, b, menu)
+                ),
+                Command("add_layer", tr("Add a &hidden layer"), cls.add_layer, "Ctrl+L"),
+                submenu(tr("Input &features"), network_menus.feature_items),
+                edit(
+                    "toggle_link",
+                    tr("&Cut or restore the selected link"),
+                    network_menus.toggle_selected_link,
+                    "Ctrl+K",
+                ),
+                None,
+                submenu(tr("&Initialise with"), network_menus.initialise_items),
+                submenu(tr("&Bias notation"), network_menus.bias_form_items),
+                edit(
+                    "mcculloch_pitts",
+                    tr("Use &McCulloch–Pitts units"),
+                    network_menus.use_mcculloch_pitts,
+                ),
+            ],
+            "data": [
+                submenu(tr("&Built-in data"), data_menus.dataset_items),
+                submenu(tr("&Inputs are"), data_menus.scaling_items),
+                submenu(tr("&Targets are"), data_menus.output_scaling_items),
+                submenu(tr("&Rewrite"), data_menus.recode_items),
+                None,
+                Command("add_sample", tr("&Add a sample"), cls.add_sample),
+                edit("clear_samples", tr("&Delete all samples"), data_menus.delete_all_samples),
+            ],
+            "after_step": [
+                Command(
+                    "phase",
+                    tr("P&hase"),
+                    lambda b: b.player.phase(),
+                    "F10 Ctrl+Shift+Right",
+                    tr("Take the next step in parts: forward, the loss, δ backward, the update"),
+                ),
+            ],
+            "train": [
+                cls.view_command(
+                    "diagnose", tr("&Why isn't it learning?"), "diagnosis", "Ctrl+Shift+D"
+                ),
+                Command("experiments", tr("E&xperiments…"), cls.show_experiments, "Ctrl+M"),
+                edit("pin_run", tr("Pi&n this run"), Hub.pin, "Ctrl+P"),
+                edit("clear_ghosts", tr("&Clear pinned runs"), lambda h: h.session.clear_ghosts()),
+            ],
+            "zoom": [
+                Command("zoom_in", tr("Zoom &in"), lambda b: b.diagram.zoom_in(), "Ctrl++ Ctrl+="),
+                Command("zoom_out", tr("Zoom &out"), lambda b: b.diagram.zoom_out(), "Ctrl+-"),
+                Command("fit", tr("&Fit"), cls.zoom_to_fit, "Ctrl+0"),
+            ],
+            "after_weights": [
+                cls.view_command("show_samples", tr("&Samples"), "samples", "Ctrl+2")
+            ],
+            "after_working": [cls.view_command("show_trace", tr("&Trace"), "trace", "Ctrl+4")],
+            "lessons": [
+                Command(
+                    "practice", tr("&Practice: predict, then reveal"), cls.toggle_practice, "F4"
+                )
+            ],
+        }
+
+    def add_layer(self) -> None:
+        network_menus.insert_layer(self.hub, self.hub.document.network.depth)
+
+    def toggle_practice(self) -> None:
+        session = self.hub.session
+        if session.lesson is not None:
+            self.hub.refused.emit(
+                tr("A lesson is open. To practise freely, open an example first.")
+            )
+            return
+        self.player.pause()
+        session.set_phase(None)
+        session.select_sample(None)
+        session.practise(not session.practising)
 
     def show_experiments(self) -> None:
         from nnsim.gui.experiments.window import ExperimentWindow
@@ -136,11 +223,11 @@ class LayeredBench(Bench):
         self.bring_forward(SamplesView.key)
         self.samples.add_sample()
 
-    def fit(self) -> None:
+    def zoom_to_fit(self) -> None:
         self.diagram.canvas.fit()
         self.input_space.plot.fit()
 
-    def _explain_block(self) -> None:
+    def _explain_misfit(self) -> None:
         self.bring_forward(WorkingView.key)
         self.working.explain_misfit()
         self.hub.refused.emit(
@@ -204,5 +291,36 @@ class LayeredBench(Bench):
         return self.samples.table if self.samples.isVisible() else self.weights.table
 
     @property
-    def sheet(self) -> WorkingText:
-        return self.working.sheet
+    def example_speed(self) -> float:
+        return inf if self.hub.document.data.image else USUAL_SPEED  # pictures take long to learn
+
+    @property
+    def lesson_speed(self) -> float:
+        """Slow enough to watch, but so that no task means minutes of waiting."""
+        state = self.hub.document.state
+        if state.data.image:
+            return inf
+        epochs_a_second = 10 if state.rule.gradient else 1
+        if state.network.depth > 1:
+            epochs_a_second = 30
+        wanted = max(USUAL_SPEED, epochs_a_second * state.batches.per_epoch)
+        return max(speed for speed in SPEEDS if speed <= wanted)
+
+    @property
+    def scores_are_estimates(self) -> bool:
+        return self.hub.document.state.rough
+
+    @property
+    def answers_depend_on(self) -> object:
+        return self.hub.document.segment, self.hub.document.bias_form
+
+    @property
+    def network_to_import_into(self) -> Network:
+        return self.hub.document.network
+
+    def can_export(self, format_key: str) -> bool:
+        return True
+
+    def prepare_picture(self, key: str) -> None:
+        if key in (TimelineView.key, CurvesView.key, ErrorSurfaceView.key):
+            self.hub.document.timeline.replay()

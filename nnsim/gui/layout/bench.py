@@ -1,31 +1,111 @@
 """What fills the window for one kind of document: its session, its player and its views."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import ClassVar, NamedTuple, Self
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import BaseView
-from nnsim.gui.base.player import Player
+from nnsim.gui.base.player import USUAL_SPEED, Player
+from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.gui.widgets.working_text import WorkingText
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.edits import weight_edits
+from nnsim.project.lessons.work import AnyDocument
 
 from .card import Card, V
 from .card_grid import CardGrid
+from .menu_entries import Command, Entry, Slot
 from .pages import SIDE
 
 
+class Starter(NamedTuple):
+    """The command in the File menu that starts a new document of one kind."""
+
+    name: str
+    text: str
+    make: Callable[[], AnyDocument]
+    keys: str = ""
+
+
 class Bench(CardGrid):
+    """All that the window knows of a kind of model. `shell/benches.py` lists the subclasses."""
+
+    opens: ClassVar[type[BaseDocument]]
+    starter: ClassVar[Starter]
+    # What a teacher can choose for this kind: their labels, by their keys.
+    locks: ClassVar[Mapping[str, str]] = {}
+    lab_variations: ClassVar[Mapping[str, str]] = {}
+    worksheet_variations: ClassVar[Mapping[str, str]] = {}
+
     player: Player
-    opens: type  # the kind of document
-    saved_views: tuple[str, ...]  # the keys that its files may name
+    working_text: WorkingText
+
+    def __init__(self, document: BaseDocument) -> None:
+        """A subclass makes its hub, player and timeline, and then calls `lay_out`."""
+        super().__init__()
 
     def lay_out(self, top: Sequence[Card], middle: Sequence[Card], timeline: QWidget) -> None:
         super().lay_out(top, middle, timeline)
         self.hub.view_wanted.connect(self.bring_forward)
 
+    # What each kind supplies
+
+    @classmethod
+    def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
+        return {}
+
+    def status(self) -> str:
+        raise NotImplementedError
+
+    def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:
+        """New controls for the toolbar, by caption, and what keeps them up to date."""
+        raise NotImplementedError
+
+    @property
+    def table(self) -> NumberTable:
+        """The one that Paste and Fill mean."""
+        raise NotImplementedError
+
+    @property
+    def example_speed(self) -> float:
+        return USUAL_SPEED
+
+    @property
+    def lesson_speed(self) -> float:
+        return self.player.speed
+
+    @property
+    def scores_are_estimates(self) -> bool:
+        """If so, exact ones are on their way, and grading waits for them."""
+        return False
+
+    @property
+    def answers_depend_on(self) -> object:
+        """While this stays equal, a task's answer need not be worked out again."""
+        return self.hub.document
+
+    @property
+    def network_to_import_into(self) -> Network | None:
+        """None if imported weights or samples cannot go into this kind of model."""
+        return None
+
+    def can_export(self, format_key: str) -> bool:
+        return False
+
+    def prepare_picture(self, key: str) -> None:
+        """Finish what that view would fill in while the window is idle."""
+
     # Its views
+
+    @classmethod
+    def view_command(cls, name: str, text: str, view: str, keys: str) -> Command[Self]:
+        return Command(name, text, lambda bench: bench.bring_forward(view), keys, view=view)
 
     def view(self, kind: type[V]) -> V:
         return next(card for card in self.cards if kind in card.kinds).view(kind)
@@ -55,16 +135,18 @@ class Bench(CardGrid):
         for card in self.cards:
             card.start_afresh()
             kinds = {kind.key: kind for kind in card.kinds}
-            for key in filter(kinds.__contains__, self.hub.document.views):
-                card.bring_forward(kinds[key])
+            for key in self.hub.document.views:
+                if key in kinds:
+                    card.bring_forward(kinds[key])
         self.hide_unwanted()
         self.open_at(self.book[0])
 
     @property
     def front_views(self) -> tuple[str, ...]:
-        return tuple(card.front.key for card in self.cards if card.front.key in self.saved_views)
+        keys = (card.front.key for card in self.cards)
+        return tuple(key for key in keys if key in self.opens.saved_views)
 
-    def pictured(self) -> list[BaseView]:
+    def views_to_picture(self) -> list[BaseView]:
         """The views in front that have something to show, but for the side panel's."""
         return [view for view in self.views_on_show() if type(view) not in self.cards[SIDE].kinds]
 
@@ -73,22 +155,35 @@ class Bench(CardGrid):
         views = [
             card.view(card.front) for card in self.cards if card in parts and card.shows_a_view
         ]
-        return views + [self.timeline] * (self.timeline in parts)
+        return [*views, self.timeline] if self.timeline in parts else views
 
-    # What the window asks of it
+    # The Edit menu
 
-    def status(self) -> str:
-        raise NotImplementedError
+    def undo(self) -> None:
+        self.player.pause()  # or the run would overtake it at once
+        self.hub.session.undo()
 
-    def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:
-        """New controls for the toolbar, by caption, and what keeps them up to date."""
-        raise NotImplementedError
+    def redo(self) -> None:
+        self.player.pause()
+        self.hub.session.redo()
 
-    @property
-    def table(self) -> NumberTable:
-        """The one that Paste and Fill mean."""
-        raise NotImplementedError
+    def copy(self) -> None:
+        (
+            self.working_text if QApplication.focusWidget() is self.working_text else self.table
+        ).copy()
 
-    @property
-    def sheet(self) -> WorkingText:
-        raise NotImplementedError
+    def paste(self) -> bool:
+        """Into the table in front. False if the clipboard is more likely a table to import."""
+        table, lines = self.table, QApplication.clipboard().text().strip().count("\n") + 1
+        meant_as_weights = table.hasFocus() and not table.numbers.grows
+        if table.paste() or lines <= 2 or meant_as_weights:
+            return True
+        table.show_hint()
+        return False
+
+    def edit_notes(self) -> None:
+        prompt = tr("Notes are saved with the file and shown over the views.")
+        use = partial(self.hub.apply, tr("Edit notes"), weight_edits.set_notes)
+        dialogs.ask_text(
+            self.window(), tr("Notes"), prompt, self.hub.document.notes, use, long=True
+        )

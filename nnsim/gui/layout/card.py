@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QSizePolicy,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -17,7 +16,7 @@ from nnsim.gui.appearance import icons, theme, zoom
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import BaseHub, BaseView
-from nnsim.gui.widgets.controls import button, fill, label
+from nnsim.gui.widgets.controls import button, column, fill, label
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
 
@@ -38,7 +37,7 @@ class Card(QFrame):
         fill(self, theme.PAPER)
         self._hub, self.kinds = hub, kinds
         self._views: dict[type[BaseView], BaseView] = {}
-        self._summoned: set[type[BaseView]] = set()  # asked for, although they do not suit
+        self._asked_for: set[type[BaseView]] = set()  # they get a tab although they do not suit
         self._front = self._tabbed_front = kinds[0]
         self._shown: int | None = None
         self.tabs = Tabs(tr("Tabs of {title}", title=kinds[0].title))
@@ -70,8 +69,7 @@ class Card(QFrame):
         self._top.addWidget(self.enlarge, 0, 2)
         self._top.setColumnStretch(1, 1)
         self._wrapped = False
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = column(self)
         layout.setSpacing(0)
         layout.addLayout(self._top)
         layout.addWidget(self._pages, 1)
@@ -84,7 +82,7 @@ class Card(QFrame):
         self.enlarge.setIconSize(QSize(px(12), px(12)))
 
     def minimumSizeHint(self) -> QSize:
-        """The tabs give way, and views that are not in front have no say."""
+        """Only the view in front counts. Tabs that do not fit go into a menu."""
         page = cast(QWidget, self._pages.currentWidget()).minimumSizeHint()
         return QSize(max(px(150), page.width()), px(90))
 
@@ -102,11 +100,11 @@ class Card(QFrame):
             return
         header = cast(QWidget, self._headers.currentWidget())
         tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
-        room = zoom.room(self).width() - ENLARGE - 12 / theme.look.zoom
-        if (wrapped := tools + self.tabs.least_width() > room) != self._wrapped:
+        width = zoom.room(self).width() - ENLARGE - 12 / theme.look.zoom
+        if (wrapped := tools + self.tabs.least_width() > width) != self._wrapped:
             self._wrapped = wrapped
             self._top.addWidget(self._headers, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
-        self.tabs.fit_into(room if wrapped else room - tools)
+        self.tabs.fit_into(width if wrapped else width - tools)
 
     @property
     def parts(self) -> list[QWidget]:
@@ -132,20 +130,20 @@ class Card(QFrame):
         return cast(V, self._views[kind])
 
     def bring_forward(self, kind: type[BaseView]) -> None:
-        self._summoned.add(kind)
+        self._asked_for.add(kind)
         self._front = kind
         self._follow()
 
     def start_afresh(self) -> None:
-        self._summoned.clear()
+        self._asked_for.clear()
         self._front = self.kinds[0]
         self._follow()
 
     def _follow(self) -> None:
         document, restraint = self._hub.document, self._hub.session.restraint
         suited = {kind for kind in self.kinds if not kind.lacks(document) and kind.suits(document)}
-        self._summoned -= {kind for kind in suited if not kind.stays}
-        tabbed = [kind for kind in self.kinds if kind in suited or kind in self._summoned]
+        self._asked_for -= {kind for kind in suited if not kind.stays}
+        tabbed = [kind for kind in self.kinds if kind in suited or kind in self._asked_for]
         tabbed = [kind for kind in tabbed if kind.key not in restraint.hidden]
         self.wanted = bool(tabbed)  # the bench hides a card that a lesson has emptied
         if not tabbed:
@@ -156,8 +154,11 @@ class Card(QFrame):
             self._tabbed, self._tabbed_front = tabbed, self._front
             self.tabs.present([kind.title for kind in tabbed], tabbed.index(self._front))
             self._shown = None
-        veiled = tr("Hidden until you have predicted the step.") * restraint.veils(self._front.key)
-        if reason := veiled or self._front.lacks(document):
+        if restraint.veils(self._front.key):
+            reason = tr("Hidden until you have predicted the step.")
+        else:
+            reason = self._front.lacks(document)
+        if reason:
             self.notice.setText(reason)
             self._pages.setCurrentIndex(0)
             self._headers.setCurrentIndex(0)

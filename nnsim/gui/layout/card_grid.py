@@ -1,4 +1,4 @@
-"""Lays out a bench's cards: which of them show, how they share the room, and which has the keys."""
+"""Lays out a bench's cards: which of them show, how large they are, and which has the focus."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,10 +14,11 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import BaseHub, BaseView
 from nnsim.gui.widgets import focus
 
+from . import pages
 from .card import Card, refuse_drops
-from .pages import MODEL, PLACES, ROWS, SIDE, SPACE, TIMELINE, WEIGHTS, WHOLE, Book, Page, choose
+from .pages import MODEL, PLACES, ROWS, SIDE, SPACE, TIMELINE, WEIGHTS, WHOLE, Book, Page
 
-GUTTER, STRIDE = 5, 24  # pixels: between cards, and that a key moves the gap
+GUTTER, KEY_STEP = 5, 24  # pixels: between cards, and by which a key resizes one
 
 
 @guarded
@@ -29,7 +30,8 @@ class CardGrid(QSplitter):
     timeline: BaseView
     usual_shares: Sequence[int]  # the cards' widths and the rows' heights, at 1366×768
     least_widths: Sequence[int]  # in which each card, and the timeline, is still of use
-    books: Sequence[Book]  # for less and less room; a presentation starts at the second
+    books: Sequence[Book]  # for ever smaller windows; a presentation starts at the second
+    card_titles: Sequence[str]  # for the smallest, which shows one card at a time
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GUTTER)
@@ -44,7 +46,7 @@ class CardGrid(QSplitter):
             row = QSplitter(childrenCollapsible=False, handleWidth=GUTTER)
             for place, card in enumerate(cards):
                 row.addWidget(card)
-                row.setStretchFactor(place, int(card is not top[0]))
+                row.setStretchFactor(place, 0 if card is top[0] else 1)  # the side panel stays put
                 card.toggled.connect(partial(self.toggle_enlarged, card))
                 card.turned.connect(self.arranged)
             row.splitterMoved.connect(self._note_shares)
@@ -62,8 +64,9 @@ class CardGrid(QSplitter):
 
     def hide_unwanted(self) -> None:
         """A lesson shows only the views that it needs."""
-        timeline = self.timeline.key not in self.hub.session.restraint.hidden
-        wanted = [k for k, card in enumerate(self.cards) if card.wanted] + [TIMELINE] * timeline
+        wanted = [k for k, card in enumerate(self.cards) if card.wanted]
+        if self.timeline.key not in self.hub.session.restraint.hidden:
+            wanted.append(TIMELINE)
         if wanted != self._wanted:
             self._wanted, self.enlarged = wanted, None
             self._arrange()
@@ -78,15 +81,16 @@ class CardGrid(QSplitter):
             self.share_out(self.shares)
 
     def restyle(self) -> None:
-        if theme.look[1:] != self._look[1:]:  # not for a change of colours alone
+        if (theme.look.zoom, theme.look.heavy) != (self._look.zoom, self._look.heavy):
             self._look = theme.look
             self._arrange()
             self.share_out(self.shares)
 
     def _arrange(self) -> None:
         books = self.books[1:] if theme.look.heavy else [WHOLE, *self.books]
-        room = zoom.room(self)
-        book = choose(books, self._wanted, self.least_widths, room.width(), room.height())
+        books = [*books, pages.one_card_to_a_page(self.card_titles)]
+        area = zoom.room(self)
+        book = pages.choose(books, self._wanted, self.least_widths, area.width(), area.height())
         if changed := book != self.book:
             self.book = book
             self.spread = next((x for x in book if x.title == self.spread.title), book[0])
@@ -98,29 +102,28 @@ class CardGrid(QSplitter):
         if changed or shown != self._shown:
             self._show(shown)
 
-    def _show(self, spread: Page) -> None:
-        had, self._shown = self.focused, spread
-        if loses := had is not None and had not in self.on_show():
+    def _show(self, page: Page) -> None:
+        had, self._shown = self.focused, page
+        if loses_focus := had is not None and had not in self.on_show():
             self.window().focusWidget().clearFocus()
         parts = [*self.cards, *self._rows, self.timeline]
-        visible = [k in spread.places for k in range(TIMELINE)]
-        visible += [bool(row & spread.places) for row in ROWS]
-        # Hiding comes first, so that the cards never ask for more room than there is.
+        visible = [k in page.places for k in range(TIMELINE)]
+        visible += [bool(row & page.places) for row in ROWS]
+        # Hiding comes first, so that the cards never ask for more space than there is.
         for part, shows in sorted(zip(parts, visible, strict=True), key=lambda pair: pair[1]):
             part.setVisible(shows)
-        turned = Qt.Orientation.Horizontal if spread.abreast else Qt.Orientation.Vertical
+        turned = Qt.Orientation.Horizontal if page.side_by_side else Qt.Orientation.Vertical
         self.setOrientation(turned)
         self.share_out(self.shares)
-        if loses:
-            for stop in [stop for part in self.on_show() for stop in _main_stop(part)][:1]:
-                stop.setFocus(Qt.FocusReason.MouseFocusReason)  # or a table would select a cell
+        if loses_focus and (stop := next(filter(None, map(_main_stop, self.on_show())), None)):
+            stop.setFocus(Qt.FocusReason.MouseFocusReason)  # or a table would select a cell
         self.arranged.emit()
 
-    def open_at(self, spread: Page) -> None:
-        self.spread, self.enlarged = spread, None
+    def open_at(self, page: Page) -> None:
+        self.spread, self.enlarged = page, None
         self._arrange()
 
-    def turn(self, by: int) -> None:
+    def turn_page(self, by: int) -> None:
         self.open_at(self.book[(self.book.index(self.spread) + by) % len(self.book)])
 
     def enlarge(self, card: Card | None) -> None:
@@ -135,7 +138,7 @@ class CardGrid(QSplitter):
             part for k, part in enumerate([*self.cards, self.timeline]) if k in self._shown.places
         ]
 
-    # How they share the room
+    # How large they are
 
     def share_out(self, shares: Sequence[int]) -> None:
         """Only the whole bench is laid out as the user left it."""
@@ -143,7 +146,7 @@ class CardGrid(QSplitter):
         whole = shown.places == set(PLACES)
         sizes = [px(share) for share in (shares if whole else self.usual_shares)]
         rows = sizes[TIMELINE:]
-        if shown.abreast:
+        if shown.side_by_side:
             rows = [px(sum(self.least_widths[k] for k in row & shown.places)) for row in ROWS]
         elif not whole:
             sizes[MODEL], sizes[SPACE] = (px(self.least_widths[k]) for k in (MODEL, SPACE))
@@ -160,16 +163,17 @@ class CardGrid(QSplitter):
             self.shares = [max(1, round(size / theme.look.zoom)) for size in sizes]
 
     def stretch(self, across: int, down: int) -> None:
-        """Give more or less room to the card that has the keyboard."""
+        """Make the card that has the keyboard larger or smaller."""
         part: QWidget | None = self.focused or self.cards[MODEL]
         while part is not self and isinstance(splitter := part and part.parent(), QSplitter):
             flat = splitter.orientation() == Qt.Orientation.Horizontal
             sizes, own = splitter.sizes(), splitter.indexOf(cast(QWidget, part))
             others = [k for k, size in enumerate(sizes) if size and k != own]
             if others:
-                other, by = min(others, key=lambda k: abs(k - own - 0.1)), across if flat else down
+                other = min(others, key=lambda k: (abs(k - own), k < own))  # the next, if it can
+                by = across if flat else down
                 spare = sizes[own if by < 0 else other] - px(90)
-                sizes[own] += (by := by * max(0, min(px(STRIDE), spare)))
+                sizes[own] += (by := by * max(0, min(px(KEY_STEP), spare)))
                 sizes[other] -= by
                 splitter.setSizes(sizes)
             part = splitter
@@ -192,7 +196,8 @@ class CardGrid(QSplitter):
     def move_focus(self, by: int) -> None:
         """To the next card, on whichever page that is."""
         parts = [[*self.cards, self.timeline][k] for k in self._wanted]
-        start = parts.index(now) if (now := self.focused) else -(by > 0)
+        outside = -1 if by > 0 else 0  # so that it enters at the first or at the last
+        start = parts.index(now) if (now := self.focused) else outside
         for step in range(1, len(parts) + 1):
             part = parts[(start + by * step) % len(parts)]
             self.reveal(part)
@@ -200,9 +205,9 @@ class CardGrid(QSplitter):
                 return
 
     def focus_on(self, part: QWidget) -> bool:
-        for stop in (found := _main_stop(part)):
+        if stop := _main_stop(part):
             focus.take(stop)
-        return bool(found)
+        return stop is not None
 
     def reveal(self, part: QWidget) -> None:
         place = [*self.cards, self.timeline].index(part)
@@ -210,7 +215,7 @@ class CardGrid(QSplitter):
             self.open_at(next(x for x in (self.spread, *self.book) if place in x.places))
 
 
-def _main_stop(part: QWidget) -> list[QWidget]:
-    """A card's plot or table, or failing that any control; none if it has none."""
+def _main_stop(part: QWidget) -> QWidget | None:
+    """A card's plot or table, or failing that any control."""
     found = focus.stops(part.parts[-1] if isinstance(part, Card) else part) or focus.stops(part)
-    return sorted(found, key=lambda stop: stop.height() < px(60))[:1]
+    return min(found, key=lambda stop: stop.height() < px(60), default=None)

@@ -1,1 +1,1 @@
-"""The main window round a bench: its files, menus, toolbar and help."""
+"""The main window around a bench: its files, menus, toolbar and help."""

@@ -29,12 +29,12 @@ class CrashReporter:
     ) -> None:
         place = (kind, *((frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)))
         report = "".join(traceback.format_exception(error))
-        window, new = self._window, place not in self._seen
-        self._seen.add(place)
+        window = self._window
         window.player.shut_down()
         # An error in painting comes back with every frame; one dialog and one entry are enough.
-        if not new:
+        if place in self._seen:
             return
+        self._seen.add(place)
         log = _log(report)
         try:
             kept = window.files.autosave.write()
@@ -59,9 +59,8 @@ class CrashReporter:
         QTimer.singleShot(0, window, lambda: self._show(text, report))
 
     def _show(self, text: str, report: str) -> None:
-        dialogs.tell(self._window, tr("Unexpected error"), text, report).finished.connect(
-            self._dismissed
-        )
+        box = dialogs.tell(self._window, tr("Unexpected error"), text, report)
+        box.finished.connect(self._dismissed)
 
     def _dismissed(self) -> None:
         self._showing = False

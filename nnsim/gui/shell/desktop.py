@@ -26,7 +26,7 @@ class Application(QApplication):
             # A question about the open work is answered first.
             dialog.destroyed.connect(lambda: QTimer.singleShot(0, self, lambda: self._open(path)))
         elif window := main_window():
-            window.finish_typing()
+            window.workspace.finish_typing()
             window.files.open(path)
 
 

@@ -1,11 +1,8 @@
-"""Suiting a window to where it is used: its theme, its size, a projector, and its layout."""
-
-from __future__ import annotations
+"""The window's theme, size and layout, and presenting it on a projector."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
@@ -13,11 +10,9 @@ from nnsim.gui.appearance import looks, theme, zoom
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.preferences import Preferences, keep
 from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
-
-if TYPE_CHECKING:
-    from .window import MainWindow
 
 SIZE = (1366, 768)
 THEMES = {"system": tr("System"), "light": tr("Light"), "dark": tr("Dark")}
@@ -26,33 +21,35 @@ SLIDE = (682, 512)  # what a presentation is laid out in, however large the scre
 
 PRESENTING = Keys(
     tr("In a presentation"),
-    Key("PgDown", tr("Show the next page"), lambda window: window.bench.turn(1)),
-    Key("PgUp", tr("Show the page before"), lambda window: window.bench.turn(-1)),
+    Key("PgDown", tr("Show the next page"), lambda workspace: workspace.bench.turn_page(1)),
+    Key("PgUp", tr("Show the page before"), lambda workspace: workspace.bench.turn_page(-1)),
 )
 
 
 class Display(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
+    presenting_changed = Signal(bool)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(window := workspace.window())
+        self._workspace, self._window = workspace, window
         self.theme, self.size, self.dark_pictures = "light", 100, False
         self.presenting = False
         self._system = QGuiApplication.styleHints().colorScheme()
-        self._kept: Preferences | None = None  # None for a window that is only pictured
+        self._preferences: Preferences | None = None  # None for a screenshot
         self._shares: dict[str, list[int]] = {}  # by the kind of bench
-        self._before = QByteArray()  # the geometry that a presentation took the place of
-        self.placed = False  # as it was last time
+        self._usual_geometry = QByteArray()  # from before a presentation
+        self.placed = False  # whether it has last time's size and position
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._apply)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         # Shortcuts, so that a presenter's clicker works wherever the focus is.
         self._clicker = [
-            QShortcut(QKeySequence(key.keys), window, partial(key.act, window), enabled=False)
+            QShortcut(QKeySequence(key.keys), window, partial(key.act, workspace), enabled=False)
             for key in PRESENTING.keys
         ]
 
-    def recall(self) -> None:
-        self._kept = kept = Preferences()
+    def load_preferences(self) -> None:
+        self._preferences = kept = Preferences()
         self.theme = kept.choice("view/theme", THEMES, "system")
         self.size = kept.choice("view/size", SIZES, 100)
         self.dark_pictures = kept.choice("view/dark_pictures", (False, True), False)
@@ -60,7 +57,7 @@ class Display(QObject):
         self.placed = self._window.restoreGeometry(kept.data("layout/window"))
         if not self.placed and self.size != 100:
             self._resize(*map(zoom.px, SIZE))
-        self.welcome(self._window.bench)
+        self.restore_layout(self._workspace.bench)
 
     # The look
 
@@ -124,12 +121,11 @@ class Display(QObject):
     def toggle_presenting(self) -> None:
         window = self._window
         self.presenting = not self.presenting
-        window.commands["present"].setChecked(self.presenting)
         for shortcut in self._clicker:
             shortcut.setEnabled(self.presenting)
-        window.notes.set_aside(self.presenting)
+        self.presenting_changed.emit(self.presenting)
         if self.presenting:
-            self._before = self._geometry()
+            self._usual_geometry = self._geometry()
             window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
             self._apply()
         else:
@@ -142,22 +138,21 @@ class Display(QObject):
 
     # The layout
 
-    def welcome(self, bench: Bench) -> None:
+    def restore_layout(self, bench: Bench) -> None:
         key = f"layout/{bench.opens.__name__}"
-        kept = self._kept and self._kept.lengths(key, len(bench.shares))
+        kept = self._preferences and self._preferences.lengths(key, len(bench.shares))
         if shares := self._shares.get(key) or kept:
             bench.share_out(shares)
 
-    def see_off(self, bench: Bench) -> None:
+    def note_layout(self, bench: Bench) -> None:
         self._shares[f"layout/{bench.opens.__name__}"] = bench.shares
 
     def reset_layout(self) -> None:
-        window = self._window
-        for kind in Bench.__subclasses__():
+        for kind in self._workspace.benches.values():
             self._shares[f"layout/{kind.opens.__name__}"] = list(kind.usual_shares)
-        window.bench.enlarge(None)
-        self.welcome(window.bench)
-        if not (window.isMaximized() or self.presenting):
+        self._workspace.bench.enlarge(None)
+        self.restore_layout(self._workspace.bench)
+        if not (self._window.isMaximized() or self.presenting):
             self._resize(*map(zoom.px, SIZE))
 
     def _geometry(self) -> QByteArray:
@@ -166,10 +161,10 @@ class Display(QObject):
         fits = window.width() <= free.width() and window.height() < free.height()
         return window.saveGeometry() if fits or window.isMaximized() else QByteArray()
 
-    def leave(self) -> None:
+    def save_layout(self) -> None:
         self._refit.stop()
-        if self._kept is None:
+        if self._preferences is None:
             return
-        keep("layout/window", self._before if self.presenting else self._geometry())
+        keep("layout/window", self._usual_geometry if self.presenting else self._geometry())
         for key, shares in self._shares.items():
             keep(key, " ".join(map(str, shares)))

@@ -24,7 +24,7 @@ from nnsim.project.file.writer import packed, still_to_pack, write_work
 from nnsim.project.lessons.work import Work
 
 DELAY_MS = 2000
-REST = 50  # times as long as the last autosave took, before the next
+REST = 50  # the next autosave waits this many times as long as the last one took
 
 
 class Origin(NamedTuple):
@@ -55,7 +55,7 @@ class Draft:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.claim()
         if origin != self._noted:
-            # That work was given up, and a kill must not pair it with this work's file.
+            # The old draft is of other work. If nnsim died now, it must not get the new origin.
             self.path.unlink(missing_ok=True)
             with replacing(self._origin) as stream:
                 stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
@@ -114,7 +114,7 @@ class Autosave(QObject):
 
     @property
     def delay(self) -> int:
-        """In ms. Large work is slow to write, so it waits longer; small work after it does not."""
+        """In ms. It grows with the time that writing should take, to judge by the last write."""
         share = min(1.0, footprint(self._hub.session.work.documents) / self._size)
         return max(DELAY_MS, round(1000 * REST * self._seconds * share))
 

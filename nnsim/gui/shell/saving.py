@@ -1,24 +1,20 @@
 """Writing the open work to its file, with a choice whenever that cannot simply be done."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nnsim.core.errors import NnsimError
+from nnsim.gui.base import recent_files
 from nnsim.gui.base.home import writable_folder
+from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.file.writer import write_work
-
-if TYPE_CHECKING:
-    from .window import MainWindow
 
 NNSIM_FILES = {tr("nnsim files"): [f"*{SUFFIX}"]}
 
@@ -28,12 +24,12 @@ Then = Callable[[], object]
 class Saver:
     """Each method does `then` once the work is saved, and otherwise never."""
 
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self.seen: dict[Path, str] = {}  # each file's digest, as this window read or wrote it
+    def __init__(self, workspace: Workspace, reopen: Callable[[Path], None]) -> None:
+        self._workspace, self._window, self._reopen = workspace, workspace.window(), reopen
+        self.digests: dict[Path, str] = {}  # of each file, as this window read or wrote it
 
     def save(self, path: Path, then: Then) -> None:
-        if path != self._window.session.path or (now := digest(path)) == self.seen.get(path):
+        if path != self._workspace.session.path or (now := digest(path)) == self.digests.get(path):
             self._write(path, then)
         elif not now and os.path.lexists(path):
             self._write(path, then)  # it cannot be read, and the failure will say why
@@ -53,21 +49,23 @@ class Saver:
             answers: list[dialogs.Answer] = [
                 self._elsewhere(path, then),
                 (tr("Over&write"), partial(self._write, path, then)),
-                (tr("Open &theirs"), partial(self._window.files.revert, path)),
+                (tr("Open &theirs"), partial(self._reopen, path)),
             ]
             self._ask(tr("The file has changed"), text, answers)
 
     def save_as(self, start: Path, then: Then) -> None:
         def chosen(path: Path) -> None:
-            (self.save if os.path.lexists(path) else self._write)(path, then)
+            if os.path.lexists(path):
+                self.save(path, then)
+            else:
+                self._write(path, then)
 
-        self._window.player.pause()
+        self._workspace.player.pause()
         dialogs.ask_save(self._window, tr("Save as"), start, NNSIM_FILES, chosen)
 
     def _write(self, path: Path, then: Then) -> None:
-        window = self._window
         try:
-            write_work(window.work_with_views(), path)
+            write_work(self._workspace.work_with_views(), path)
         except NnsimError as error:
             answers: list[dialogs.Answer] = [
                 self._elsewhere(path, then),
@@ -79,9 +77,9 @@ class Saver:
                 answers,
             )
             return
-        self.seen[path] = digest(path)
-        window.session.mark_saved(path)
-        window.files.remember(path)
+        self.digests[path] = digest(path)
+        self._workspace.session.mark_saved(path)
+        recent_files.remember(path)
         then()
 
     def _elsewhere(self, path: Path, then: Then) -> dialogs.Answer:
@@ -95,5 +93,5 @@ class Saver:
         return tr("Save &elsewhere…"), ask
 
     def _ask(self, title: str, text: str, answers: list[dialogs.Answer]) -> None:
-        self._window.player.pause()
+        self._workspace.player.pause()
         dialogs.ask(self._window, title, text, answers, bad=True)

@@ -8,26 +8,24 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import room
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.layout.bench import Bench
-from nnsim.gui.widgets.controls import Caption, announce, tip
+from nnsim.gui.widgets.controls import Caption, announce, named, tip
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
 
 NOTICE_MS = 10_000
-PAGER_HEIGHT = 17  # no more than the line, so that the pages take no room from the bench
+PAGER_HEIGHT = 17  # no more than the line, so that the pages' tabs take no space from the bench
 
 
 @guarded
 class Status(QStatusBar):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
-        hub, player = bench.hub, bench.player
-        self._hub, self._player, self._status = hub, player, bench.status
-        self.line = Caption()
-        self.line.setObjectName("status")
+        self._bench, hub = bench, bench.hub
+        self.line = named(Caption(), "status")
         self.setContentsMargins(8, 0, 0, 0)
         self.setSizeGripEnabled(False)
         self.addWidget(self.line, 1)
-        self._bench, self.pages = bench, Tabs(tr("Pages"), "0")
+        self.pages = Tabs(tr("Pages"), "0")
         self.pages.row.setFixedHeight(PAGER_HEIGHT)
         self.pages.setToolTip(
             tip(tr("There is no room for every view at once, so they are on pages."))
@@ -36,14 +34,14 @@ class Status(QStatusBar):
         self.addPermanentWidget(self.pages.row)
         bench.arranged.connect(self._show_pages)
         self._show_pages()
-        self._notice, self._noticed = "", hub.document
+        self._notice, self._notice_is_about = "", hub.document
         self._colour = theme.BAD
         self.timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self.timer.timeout.connect(self._forget)
         hub.changed.connect(self.refresh)
         hub.refused.connect(self.notify)
         hub.told.connect(self._tell)
-        player.changed.connect(self.refresh)
+        bench.player.changed.connect(self.refresh)
         self.refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -56,13 +54,13 @@ class Status(QStatusBar):
     def _show_pages(self) -> None:
         self.pages.row.setVisible(len(self._bench.book) > 1)
         if len(book := self._bench.book) > 1:
-            self.pages.present([spread.title for spread in book], book.index(self._bench.spread))
+            self.pages.present([page.title for page in book], book.index(self._bench.spread))
             self.pages.fit_into(0.5 * room(self).width())
 
     def notify(self, text: str, colour: QColor = theme.BAD) -> None:
         self._colour = colour
         self.line.setToolTip(tip(text))
-        self._notice, self._noticed = text, self._hub.document
+        self._notice, self._notice_is_about = text, self._bench.hub.document
         self.timer.start()
         announce(self, text)
         self.refresh()
@@ -76,9 +74,13 @@ class Status(QStatusBar):
         self.refresh()
 
     def refresh(self) -> None:
-        document = self._hub.document
-        if self._notice and document is not self._noticed and not self._player.running:
+        document = self._bench.hub.document
+        if (
+            self._notice
+            and document is not self._notice_is_about
+            and not self._bench.player.running
+        ):
             self._notice = ""
             self.timer.stop()
         colour = self._colour if self._notice else theme.INK
-        self.line.present(self._notice or self._status(), colour)
+        self.line.present(self._notice or self._bench.status(), colour)

@@ -1,4 +1,4 @@
-"""The transport buttons, the speed, and the bench's own controls."""
+"""The buttons that step and run, the speed, and the bench's own controls."""
 
 from collections.abc import Mapping
 from math import inf
@@ -86,14 +86,15 @@ class Toolbar(QToolBar):
                 tool.setToolButtonStyle(
                     styles.ToolButtonIconOnly if bare else styles.ToolButtonTextBesideIcon
                 )
-                steady = 0 if bare else 72 * (name == "run")  # wide enough for Pause
-                tool.setMinimumSize(px(steady if squeeze else 78), px(28))
+                least = 72 if name == "run" and not bare else 0  # wide enough for Pause
+                tool.setMinimumSize(px(least if squeeze else 78), px(28))
             for caption, text in self._captions.items():
-                symbol = text.rpartition(" ")[2]
-                caption.setText(text if squeeze < 2 else symbol * (len(symbol) == 1))
+                last_word = text.rpartition(" ")[2]
+                symbol = last_word if len(last_word) == 1 else ""  # the η of "Learning rate η"
+                caption.setText(text if squeeze < 2 else symbol)
                 caption.setContentsMargins(px(6 if squeeze else 16), 0, 6 if squeeze < 2 else 3, 0)
             self.speed.setFixedWidth(px((120, 90, 60, 60, 50)[squeeze]))
-            self._pace.setFixedWidth(px(104) * (squeeze < 2))
+            self._pace.setFixedWidth(px(104) if squeeze < 2 else 0)
             for choice in self._choices:
                 choice.setMaximumWidth(px((400, 400, 140, 140, 116)[squeeze]))
             cast(QLayout, self.layout()).invalidate()

@@ -1,81 +1,77 @@
 """The panel left of the bench: a lesson, practice, or the lab's editor. Mostly it is hidden."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QVBoxLayout
+from PySide6.QtWidgets import QFrame
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.player import SPEEDS, USUAL_SPEED
-from nnsim.gui.layout.bench import Bench
+from nnsim.gui.base.hub import BaseHub, Hub
+from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import focus
-from nnsim.gui.widgets.controls import fill
-from nnsim.project.documents.layered import Document
-from nnsim.project.lessons import attempts
-from nnsim.project.lessons.work import Work
+from nnsim.gui.widgets.controls import column, fill
 
-from .controls import empty
+from .controls import clear_layout
 
-if TYPE_CHECKING:
-    from nnsim.gui.shell.window import MainWindow
+if TYPE_CHECKING:  # they are imported when they are wanted, since most launches need none of them
+    from nnsim.gui.teaching.editor.panel import LabEditor
+    from nnsim.gui.teaching.lesson.panel import LessonPanel
+    from nnsim.gui.teaching.lesson.practice import PracticePanel
 
 WIDTH = 330
 
 
 @guarded
 class Coach(QFrame):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        open_lesson: Callable[[str, Path], None],
+        save: Callable[[], None],
+    ) -> None:
         super().__init__()
-        self._window = window
+        self._workspace, self._open_lesson, self._save = workspace, open_lesson, save
         self.setObjectName("coach")
         fill(self, theme.PAPER)
         self.setMinimumWidth(WIDTH)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = column(self)
         self._mode, self._opened = "", object()
-        self.panel: Any = None
+        self.panel: LessonPanel | PracticePanel | LabEditor | None = None
         self.hide()
 
     def sizeHint(self) -> QSize:
         return QSize(zoom.px(WIDTH), 100)
 
-    def watch(self, bench: Bench) -> None:
+    def watch(self, hub: BaseHub) -> None:
         self._set_up("")
-        bench.hub.changed.connect(self._follow)
-
-    def opening(self, work: Work) -> Work:
-        """A teacher's lab opens as a student would first see it."""
-        return attempts.begin(work.lesson) if work.lesson and work.attempt is None else work
-
-    def switch_to(self, work: Work, changed: bool = False) -> None:
-        """Another network of the same file."""
-        session = self._window.session
-        self._window.show_work(work, session.path, not (changed or session.modified))
+        hub.changed.connect(self._follow)
 
     def swap_focus(self) -> None:
-        if self.panel is None or self.isAncestorOf(self._window.focusWidget() or self._window):
-            focus.take(self._window.bench.focusProxy() or self._window.bench)
+        window, bench = self.window(), self._workspace.bench
+        if self.panel is None or self.isAncestorOf(window.focusWidget() or window):
+            focus.take(bench.focusProxy() or bench)
         else:
             self.panel.take_focus()
-            focus.take(self._window.focusWidget() or self)
+            focus.take(window.focusWidget() or self)
 
     def _follow(self) -> None:
-        session = self._window.session
-        document, attempt = session.document, session.attempt
-        mode = "practice" * session.practising
-        if attempt is not None:
-            mode = "editor" if attempt.editing else "lesson"
+        session = self._workspace.session
+        mode = "practice" if session.practising else ""
+        if session.attempt is not None:
+            mode = "editor" if session.attempt.editing else "lesson"
         opened, self._opened = self._opened, (session, session.opened)
-        if opened != self._opened and attempt is not None and isinstance(document, Document):
-            self._window.player.set_speed(_speed(document))
-        if mode != self._mode:
+        if opened != self._opened and session.attempt is not None:
+            self._workspace.player.set_speed(self._workspace.bench.lesson_speed)
+        if is_new := mode != self._mode:
             self._set_up(mode)
         if self.panel is not None:
             self.panel.refresh()
+        if is_new and mode == "practice":
+            self.swap_focus()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is not None:
@@ -83,31 +79,21 @@ class Coach(QFrame):
             self.panel.refresh()
 
     def _set_up(self, mode: str) -> None:
-        # Imported here, since most launches need none of them.
-        window: Any = self._window
         self._mode, self.panel = mode, None
-        empty(self._column)
+        clear_layout(self._column)
         if mode == "practice":
             from nnsim.gui.teaching.lesson.practice import PracticePanel
 
-            self.panel = PracticePanel(window.hub)
+            self.panel = PracticePanel(cast(Hub, self._workspace.hub))  # only its bench offers it
         elif mode == "lesson":
             from nnsim.gui.teaching.lesson.panel import LessonPanel
 
-            self.panel = LessonPanel(window)
+            self.panel = LessonPanel(self._workspace, self._open_lesson, self._save)
         elif mode == "editor":
             from nnsim.gui.teaching.editor.panel import LabEditor
 
-            self.panel = LabEditor(window)
+            self.panel = LabEditor(self._workspace)
         if self.panel is not None:
             self._column.addWidget(self.panel)
             self.panel.show()
         self.setVisible(self.panel is not None)
-
-
-def _speed(document: Document) -> float:
-    """Slow enough to watch, but so that no task means minutes of waiting."""
-    state = document.state
-    epochs = 30 if state.network.depth > 1 else 10 if state.rule.gradient else 1  # a second
-    wanted = max(USUAL_SPEED, epochs * state.batches.per_epoch)
-    return SPEEDS[-1] if state.data.image else max(x for x in SPEEDS if x <= wanted)

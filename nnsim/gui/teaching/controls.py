@@ -15,14 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.widgets.controls import label, tip
+from nnsim.gui.widgets.controls import label, named, tip
 from nnsim.gui.widgets.controls import row as row
 from nnsim.gui.widgets.controls import say as say
 
 
 def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPushButton:
-    result = QPushButton(text)
-    result.setObjectName(name)
+    result = named(QPushButton(text), name)
     result.setToolTip(tip(about))
     result.setAccessibleDescription(about)
     result.setAutoDefault(True)  # so that Enter presses it
@@ -47,14 +46,14 @@ def lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.splitlines())))
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
             widget.hide()
             widget.deleteLater()
 
 
-def chain(top: QWidget) -> None:
+def set_tab_order(top: QWidget) -> None:
     """Make Tab go down the layouts, whatever order the widgets were built in."""
 
     def walk(widget: QWidget) -> list[QWidget]:
@@ -70,8 +69,10 @@ def chain(top: QWidget) -> None:
         if isinstance(layout, QGridLayout):
             places.sort(key=lambda place: cast(tuple[int, ...], layout.getItemPosition(place)))
         for item in filter(None, map(layout.itemAt, places)):
-            child, nested = item.widget(), item.layout()
-            found += walk(child) if child else within(nested) if nested else []
+            if child := item.widget():
+                found += walk(child)
+            elif nested := item.layout():
+                found += within(nested)
         return found
 
     for first, second in pairwise(walk(top)):

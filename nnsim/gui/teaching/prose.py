@@ -4,11 +4,11 @@ from math import ceil
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontDatabase, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.widgets.controls import fill
+from nnsim.gui.widgets.controls import column, fill
 from nnsim.text.markdown import to_html
 
 
@@ -54,7 +54,8 @@ class Prose(QTextBrowser):
         whole.beginEditBlock()  # one layout for all the changes
         while block.isValid():
             look = block.blockFormat()
-            look.setTopMargin(0 if block == document.begin() else 3 if block.textList() else 8)
+            margin = 3 if block.textList() else 8
+            look.setTopMargin(0 if block == document.begin() else margin)
             look.setBottomMargin(0)
             look.setNonBreakableLines(False)
             QTextCursor(block).setBlockFormat(look)
@@ -94,8 +95,7 @@ class ScrollingColumn(QScrollArea):
         self.setWidget(paper := QWidget())
         fill(paper, theme.PAPER)
         paper.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.column = QVBoxLayout(paper)
-        self.column.setContentsMargins(12, 4, 12, 8)
+        self.column = column(paper, margins=(12, 4, 12, 8))
         self.column.setSpacing(8)
 
     def add(self, *widgets: QWidget) -> None:

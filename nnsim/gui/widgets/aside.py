@@ -1,4 +1,4 @@
-"""A view with a plot on the left, and its controls and figures in a column on the right."""
+"""A view with a plot on the left, and its controls and numbers in a column on the right."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from nnsim.gui.appearance.zoom import px, room
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import View
 
-from .controls import Choice, button
+from .controls import Choice, button, named
 from .painted import Paragraphs
 
 WIDTH = 208
@@ -50,7 +50,7 @@ class AsideView(View):
         under, ways = room(self).width() < NARROW, QHBoxLayout.Direction
         self._row.setDirection(ways.TopToBottom if under else ways.LeftToRight)
         self._aside.setFixedWidth(self.width() if under else px(WIDTH))
-        self.words.setMinimumHeight(px(44) * under)
+        self.words.setMinimumHeight(px(44) if under else 0)
         self.words.setVisible(not under or room(self).height() > 260)
 
     def choice(self, name: str, text: str, about: str, picked: Callable[[Any], object]) -> Choice:
@@ -58,16 +58,13 @@ class AsideView(View):
             picked(key)
             self.refresh()
 
-        result = Choice(about, pick)
-        result.setObjectName(name)
-        result.setAccessibleName(text)
+        result = named(Choice(about, pick), name, text)
         result.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.form.addRow(text, result)
         return result
 
     def tool(self, name: str, text: str, about: str, clicked: Callable[[], object]) -> QWidget:
-        result = button(text, about, clicked)
-        result.setObjectName(name)
+        result = named(button(text, about, clicked), name)
         result.setAutoRaise(True)
         self.tools.addWidget(result)
         return result

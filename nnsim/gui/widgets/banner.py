@@ -37,7 +37,7 @@ class Banner(QWidget):
 
 @guarded
 class Notes(Banner):
-    """A document's notes, which give way where room is short."""
+    """A document's notes, which are cut shorter in a small window."""
 
     _text, _aside, _hidden_before = "", False, True
 

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import (
@@ -23,19 +23,36 @@ from PySide6.QtWidgets import (
     QMenu,
     QSizePolicy,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance import looks, theme, zoom
 from nnsim.gui.appearance.painting import LEFT, text_width, write
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import BaseHub
+
+W = TypeVar("W", bound=QWidget)
 
 
 def tip(text: str) -> str:
     """A tooltip that wraps, and in which the text stays text."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>"
+
+
+def named(widget: W, name: str, spoken: str = "") -> W:
+    """`name` is for scripts and tests, and `spoken` for screen readers."""
+    widget.setObjectName(name)
+    if spoken:
+        widget.setAccessibleName(spoken)
+    return widget
+
+
+def _explain(control: QWidget, about: str) -> None:
+    control.setToolTip(tip(about))
+    control.setAccessibleName(about.partition(". ")[0])  # unless it is given a shorter one
+    control.setAccessibleDescription(about)
 
 
 def sentences(*parts: str) -> str:
@@ -48,7 +65,7 @@ def announce(widget: QWidget, text: str) -> None:
 
 
 def fill(widget: QWidget, colour: QColor) -> None:
-    _set_colour(widget, QPalette.ColorRole.Window, colour)
+    looks.set_colour(widget, QPalette.ColorRole.Window, colour)
     widget.setAutoFillBackground(True)
 
 
@@ -62,7 +79,7 @@ def label(text: str = "", wrap: bool = False, colour: QColor | None = None) -> Q
 
 
 def row(*widgets: QWidget | None) -> QWidget:
-    """Side by side. None is the room to spare."""
+    """Side by side. None is a gap that stretches."""
     line = QHBoxLayout(result := QWidget())
     line.setContentsMargins(0, 0, 0, 0)
     line.setSpacing(5)
@@ -74,33 +91,31 @@ def row(*widgets: QWidget | None) -> QWidget:
     return result
 
 
+def column(
+    parent: QWidget | None, *widgets: QWidget, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QVBoxLayout:
+    """One under another, as the layout of `parent` if there is one."""
+    layout = QVBoxLayout() if parent is None else QVBoxLayout(parent)
+    layout.setContentsMargins(*margins)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
 def say(line: QLabel, text: str) -> None:
-    """An empty line takes no room."""
+    """Set its text, and hide it if that is empty."""
     if text != line.text():
         line.setText(text)
     line.setVisible(bool(text))
 
 
 def recolour(widget: QWidget, colour: QColor) -> None:
-    _set_colour(widget, QPalette.ColorRole.WindowText, colour)
-
-
-def _set_colour(widget: QWidget, role: QPalette.ColorRole, colour: QColor) -> None:
-    vars(widget).setdefault("_colours", {})[role] = colour
-    palette = widget.palette()
-    if palette.color(role) != colour or not palette.isBrushSet(palette.ColorGroup.Active, role):
-        palette.setColor(role, colour)
-        widget.setPalette(palette)
-
-
-def renew_colours(widget: QWidget) -> None:
-    for role, colour in vars(widget).get("_colours", {}).items():
-        _set_colour(widget, role, colour)
+    looks.set_colour(widget, QPalette.ColorRole.WindowText, colour)
 
 
 @guarded
 class Caption(QWidget):
-    """One line of plain text that gives way with an ellipsis.
+    """One line of plain text that is cut short with an ellipsis.
 
     A QLabel would have the whole window laid out again whenever its text changed.
     """
@@ -123,8 +138,8 @@ class Caption(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = zoom.room(self)
-        text, width = self._text, room.width()
+        area = zoom.room(self)
+        text, width = self._text, area.width()
         if text_width(text, self._size) > width:
             text = self._shorter or text
             while " · " in text and text_width(text, self._size) > width:
@@ -132,7 +147,7 @@ class Caption(QWidget):
             metrics = QFontMetricsF(theme.font(self._size))
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
         with zoom.painter(self) as painter:
-            x, y = self._align * width, room.height() / 2
+            x, y = self._align * width, area.height() / 2
             write(painter, x, y, text, align=self._align, size=self._size, colour=self._colour)
 
 
@@ -189,14 +204,12 @@ class Choice(QComboBox):
         super().__init__()
         self._options: dict[Any, str] = {}
         self._look = theme.look
-        self.setAccessibleName(about.partition(". ")[0])  # unless it is given a shorter one
-        self.setAccessibleDescription(about)
-        self.setToolTip(tip(about))
+        _explain(self, about)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(lambda index: picked(list(self._options)[index]))
 
     def minimumSizeHint(self) -> QSize:
-        """Qt's own is that of the items that it had when it was first asked."""
+        """Qt works its own out only once, and so misses items that are added later."""
         snug = self.sizeAdjustPolicy() == QComboBox.SizeAdjustPolicy.AdjustToContents
         return self.sizeHint() if snug else super().minimumSizeHint()
 
@@ -225,9 +238,7 @@ class Field(QLineEdit):
     def __init__(self, hub: BaseHub, about: str, commit: Callable[[str], object]) -> None:
         super().__init__()
         self._hub, self._commit, self._value = hub, commit, ""
-        self.setToolTip(tip(about))
-        self.setAccessibleName(about.partition(". ")[0])  # unless it is given a shorter one
-        self.setAccessibleDescription(about)
+        _explain(self, about)
         self.editingFinished.connect(self._finish)
 
     def sizeHint(self) -> QSize:

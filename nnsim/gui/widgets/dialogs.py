@@ -125,7 +125,7 @@ def ask_text(
     show(dialog)
 
 
-def file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
+def _file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
     """Where the system has none, Qt's own is narrow, and has black arrows in any theme."""
     dialog = QFileDialog(parent, title, str(start))
     dialog.resize(zoom.scaled(QSize(760, 460)).boundedTo(parent.screen().availableSize() * 0.9))
@@ -139,21 +139,32 @@ def file_dialog(parent: QWidget, title: str, start: Path) -> QFileDialog:
 def ask_open(
     parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
 ) -> None:
-    dialog = file_dialog(parent, title, start)
+    dialog = _file_dialog(parent, title, start)
     dialog.setNameFilters([*_filters(kinds), tr("All files (*)")])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
     show(dialog)
 
 
+def ask_folder(parent: QWidget, title: str, start: Path, use: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, start)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
+    show(dialog)
+
+
+def ask_to_replace(parent: QWidget, title: str, path: Path, then: Callable[[], object]) -> None:
+    ask(parent, title, tr("Replace {name}?", name=path.name), [(Button.Yes, then)])
+
+
 def ask_save(
     parent: QWidget, title: str, start: Path, kinds: Kinds, use: Callable[[Path], object]
 ) -> None:
     """A name without one of the kinds' endings gets that of the kind chosen."""
-    dialog = file_dialog(parent, title, writable_folder(start.parent) / start.name)
-    endings = dict(
-        zip(_filters(kinds), (patterns[0][1:] for patterns in kinds.values()), strict=True)
-    )
+    dialog = _file_dialog(parent, title, writable_folder(start.parent) / start.name)
+    suffixes = [patterns[0].removeprefix("*") for patterns in kinds.values()]
+    endings = dict(zip(_filters(kinds), suffixes, strict=True))
     dialog.setNameFilters(list(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     first = next((name for name in endings if endings[name] == start.suffix), next(iter(endings)))
@@ -167,12 +178,7 @@ def ask_save(
             # Qt takes "eta 0.5" to have an ending already.
             path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
             if os.path.lexists(path):
-                ask(
-                    parent,
-                    title,
-                    tr("Replace {name}?", name=path.name),
-                    [(Button.Yes, lambda: use(path))],
-                )
+                ask_to_replace(parent, title, path, lambda: use(path))
                 return
         use(path)
 

@@ -15,7 +15,7 @@ _BY_KEY = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at
 
 @guarded
 class Ring(QWidget):
-    """Round the inside of a widget, for as long as that has the focus."""
+    """A frame just inside a widget, for as long as that has the focus."""
 
     def __init__(self, target: QWidget) -> None:
         super().__init__(target)
@@ -87,7 +87,7 @@ def stops(within: QWidget) -> list[QWidget]:
 
 
 def tab(window: QWidget, parts: Sequence[QWidget], by: int) -> bool:
-    """Part by part. Qt's own order is that in which the views happened to be built."""
+    """Move the focus, part by part. Qt's own order is just that in which the views were built."""
 
     def place(widget: QWidget) -> int:
         return next((k for k, x in enumerate(parts) if x is widget or x.isAncestorOf(widget)), -1)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QWi
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import BaseHub, BaseView
 
-from .controls import Choice, Field, fill
+from .controls import Choice, Field, fill, named
 
 
 class FormView(BaseView):
@@ -60,7 +60,6 @@ class FormView(BaseView):
         return result
 
     def _add(self, name: str, text: str, control: QWidget) -> None:
-        control.setObjectName(name)
-        control.setAccessibleName(text)
+        named(control, name, text)
         control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.form.addRow(text, control)

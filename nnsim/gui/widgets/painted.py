@@ -11,7 +11,7 @@ from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.text.words import word
 
-from .controls import tip
+from .controls import named, tip
 
 
 @guarded
@@ -25,8 +25,7 @@ class PaintedWidget(QWidget):
         about: Callable[[QPointF], str] = lambda _: "",
     ) -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(word(name).capitalize())
+        named(self, name, word(name).capitalize())
         self.setProperty("plot", True)  # so its view describes it
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -87,13 +86,13 @@ class Paragraphs(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paragraphs that do not fit are left to the tooltip, so put the least needed last."""
-        room, wrap = zoom.room(self), Qt.TextFlag.TextWordWrap
+        area, wrap = zoom.room(self), Qt.TextFlag.TextWordWrap
         with zoom.painter(self) as painter:
-            painter.setFont(theme.font(12 if room.height() > 260 else theme.SMALL))
+            painter.setFont(theme.font(12 if area.height() > 260 else theme.SMALL))
             for number, text in enumerate(self._texts):
-                needed = painter.boundingRect(room, wrap, text)
-                if number and needed.bottom() > room.bottom() + 2:
+                needed = painter.boundingRect(area, wrap, text)
+                if number and needed.bottom() > area.bottom() + 2:
                     break
                 painter.setPen(theme.MUTED if number else theme.INK)
-                painter.drawText(room, wrap, text)
-                room.setTop(needed.bottom() + 5)
+                painter.drawText(area, wrap, text)
+                area.setTop(needed.bottom() + 5)

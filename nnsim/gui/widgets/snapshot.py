@@ -1,5 +1,6 @@
 """A view as a picture: pixels for PNG and the clipboard, and lines and text for SVG and PDF."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,10 +17,13 @@ from nnsim.project.atomic import replacing
 
 KINDS = {tr("PNG picture"): ["*.png"], tr("SVG drawing"): ["*.svg"], tr("PDF document"): ["*.pdf"]}
 SHARPNESS = 2
+# Qt's arguments for drawing with no window. Windows and macOS always have a display, and their
+# fonts are found only through it.
+WITHOUT_DISPLAY = () if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")
 
 
 @contextmanager
-def _posing(view: QWidget) -> Iterator[None]:
+def _ready_for_picture(view: QWidget) -> Iterator[None]:
     """Without the buttons that only edit, or the caches that would turn lines to pixels."""
     tools = [w for w in view.findChildren(QWidget) if w.property("edits") and w.isVisible()]
     cached = [
@@ -47,7 +51,7 @@ def _posing(view: QWidget) -> Iterator[None]:
 
 
 def _paint(view: QWidget, device: QPaintDevice) -> None:
-    with _posing(view), QPainter(device) as painter:
+    with _ready_for_picture(view), QPainter(device) as painter:
         painter.fillRect(view.rect(), theme.PAPER)
         view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 

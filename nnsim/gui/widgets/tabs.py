@@ -70,10 +70,10 @@ class Tabs(QTabBar):
         return text_width(self._titles[index], 12, bold=True) + GAP
 
     def least_width(self) -> float:
-        return self._width(self.currentIndex()) + MORE * (self.count() > 1)
+        return self._width(self.currentIndex()) + (MORE if self.count() > 1 else 0)
 
     def fit_into(self, width: float) -> None:
-        """Show the tab in front, and as many of the first ones as there is room for."""
+        """Show the tab in front, and as many of the first ones as fit."""
         current, shown = self.currentIndex(), list(range(self.count()))
         if sum(map(self._width, shown)) > width:
             while len(shown) > 1 and sum(map(self._width, shown)) + MORE > width:

@@ -20,7 +20,9 @@ from nnsim.gui.base.guard import guarded
 from nnsim.language import tr
 from nnsim.project.viewmodels.working import WorkingLine
 
-SIZES = (11, 20)
+from .controls import named
+
+SMALLEST, LARGEST = 11, 20  # of the type
 MARGIN = 4.4  # in ems
 USUAL_LINES = 9  # a perceptron's step with its verdict; the type holds still up to this many
 _BANNERS = ("heading", "good", "bad")
@@ -30,7 +32,9 @@ _BANNERS = ("heading", "good", "bad")
 def _type(style: str, size: int) -> QTextCharFormat:
     colours = {"quiet": theme.MUTED, "label": theme.MUTED, "good": theme.GOOD, "bad": theme.BAD}
     result = QTextCharFormat()
-    result.setFont(theme.font(px(size - 2 * (style == "label")), style in ("heading", "label")))
+    result.setFont(
+        theme.font(px(size - 2 if style == "label" else size), style in ("heading", "label"))
+    )
     result.setForeground(colours.get(style, theme.INK))
     return result
 
@@ -49,21 +53,22 @@ def _paragraph(style: str, spaced: bool, size: int, column: int) -> QTextBlockFo
     return result
 
 
-def _fitted(lines: list[WorkingLine], size: int, room: float) -> tuple[list[str], int, bool]:
+def _fitted(lines: list[WorkingLine], size: int, space: float) -> tuple[list[str], int, bool]:
     """Each line's text, where the column of results starts, and whether all of it fits."""
     paired = [line for line in lines if line.result]
     results = max((text_width(line.result, size) for line in paired), default=0) + 2 * size
-    inner = room - MARGIN * size
+    inner = space - MARGIN * size
     # Lines with results shorten together, so that they stay alike.
     tight = any(text_width(line.text, size) > inner - results for line in paired)
     texts, column, fits = [], 0.0, True
     for line in lines:
         bold = line.style == "heading"
-        limit = room if line.style in _BANNERS else inner - results * bool(line.result)
+        limit = inner - results if line.result else inner
+        if line.style in _BANNERS:
+            limit = space
+        gap = size if line.remark else 0
         too_long = (
-            tight
-            if line.result
-            else text_width(line.text + line.remark, size, bold) + size * bool(line.remark) > limit
+            tight if line.result else text_width(line.text + line.remark, size, bold) + gap > limit
         )
         texts.append(line.short if too_long and line.short else line.text)
         width = text_width(texts[-1], size, bold)
@@ -73,11 +78,11 @@ def _fitted(lines: list[WorkingLine], size: int, room: float) -> tuple[list[str]
     return texts, 10 * round((column + 1.5 * size) / 10), fits
 
 
-def _without_old_values(lines: list[WorkingLine], room: float) -> list[WorkingLine]:
+def _without_old_values(lines: list[WorkingLine], space: float) -> list[WorkingLine]:
     """w → new in place of w: old → new, where that saves each update a second line."""
-    size, paired = SIZES[0] + 1, [line for line in lines if " → " in line.result]
+    size, paired = SMALLEST + 1, [line for line in lines if " → " in line.result]
     widest = max((text_width((x.short or x.text) + x.result, size) for x in paired), default=0)
-    if widest + (MARGIN + 2) * size + 24 <= room:
+    if widest + (MARGIN + 2) * size + 24 <= space:
         return lines
     return [line._replace(result=re.sub(r": \S+ →", " →", line.result)) for line in lines]
 
@@ -88,8 +93,7 @@ class WorkingText(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("working")
-        self.setAccessibleName(tr("Working"))
+        named(self, "working", tr("Working"))
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -118,24 +122,26 @@ class WorkingText(QTextEdit):
         self._shown = (lines, self.size(), theme.look)
         width, height = zoom.room(self).size().toTuple()
         lines = _without_old_values(lines, width)
-        if height - 8 < SIZES[0] * (1.42 * len(lines) + 1.8):
+        if height - 8 < SMALLEST * (1.42 * len(lines) + 1.8):
             lines = [line for line in lines if line.style != "quiet" or line.label]  # mere hints
         tall, steady = ((height - 8) / (1.42 * n + 0.8) for n in (len(lines), USUAL_LINES))
         tall = min(tall, max(steady, theme.TEXT_SIZE))
         # For a projector, lines wrap before the type shrinks, so long as there is the height.
-        least = SIZES[0] + 2 * (theme.look.heavy and height > 28 * len(lines))
-        size = int(min(max(least, min(width / (34 if theme.look.heavy else 41), tall)), SIZES[1]))
-        room = width - (18 if tall >= SIZES[0] else 34)
-        texts, column, fits = _fitted(lines, size, room)
-        while not fits and size > max(least, SIZES[0] + (len(lines) < USUAL_LINES)):
+        least = SMALLEST + 2 if theme.look.heavy and height > 28 * len(lines) else SMALLEST
+        size = int(min(max(least, min(width / (34 if theme.look.heavy else 41), tall)), LARGEST))
+        space = width - (18 if tall >= SMALLEST else 34)
+        texts, column, fits = _fitted(lines, size, space)
+        if len(lines) < USUAL_LINES:
+            least = max(least, SMALLEST + 1)
+        while not fits and size > least:
             size -= 1
-            texts, column, fits = _fitted(lines, size, room)
+            texts, column, fits = _fitted(lines, size, space)
         self._set(lines, texts, column, size)
         while (
-            theme.look.heavy and size > SIZES[0] and self.document().size().height() > self.height()
+            theme.look.heavy and size > SMALLEST and self.document().size().height() > self.height()
         ):
             size -= 1
-            self._set(lines, *_fitted(lines, size, room)[:2], size)
+            self._set(lines, *_fitted(lines, size, space)[:2], size)
 
     def _set(self, lines: list[WorkingLine], texts: list[str], column: int, size: int) -> None:
         scrolled, cursor = self.verticalScrollBar().value(), QTextCursor(self.document())

@@ -93,7 +93,7 @@ def test_the_dialogs_have_names_and_descriptions(me, tmp_path):
     me.find("help").reject()
     me.come_back()
     (tmp_path / "marks.csv").write_text("a,b,kind\n1,2,x\n3,4,y\n5,7,x\n")
-    me.window.imports.take([tmp_path / "marks.csv"])
+    me.window.files.imports.take([tmp_path / "marks.csv"])
     me.qtbot.waitUntil(lambda: me.find("preview").model().rowCount() > 0)
     assert unnamed(me.dialog) == []
     me.answer("Cancel")
@@ -110,8 +110,8 @@ def test_the_dialogs_have_names_and_descriptions(me, tmp_path):
 
 def test_descriptions_follow_the_numbers_once_they_hold_still(me, monkeypatch):
     calls = []
-    describe = me.window.diagram.describe
-    monkeypatch.setattr(me.window.diagram, "describe", lambda: calls.append(1) or describe())
+    describe = me.window.bench.diagram.describe
+    monkeypatch.setattr(me.window.bench.diagram, "describe", lambda: calls.append(1) or describe())
     me.click(me.cell(0, 2))
     for _ in range(20):
         me.window.player.step()

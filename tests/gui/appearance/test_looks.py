@@ -104,8 +104,8 @@ def test_a_view_that_was_open_looks_as_one_opened_after_the_change(sit_down, tit
     looks.change(look)
     switched = dict(pictures(old))
     old.window.close_unasked()
-    old.window.room.set_theme("dark" if look.dark else "light")
-    old.window.room.set_size(round(100 * look.zoom))
+    old.window.display.set_theme("dark" if look.dark else "light")
+    old.window.display.set_size(round(100 * look.zoom))
     new = sit_down()
     begin(new, title, 0)
     dict(pictures(new))  # so that it has the same tabs
@@ -122,8 +122,8 @@ def test_changing_the_look_loses_nothing(me):
     me.pick("Edit", "Notes")
     dialog, kept = me.dialog, (me.session.selection.weight, me.window.bench.front_views)
     me.type("half a thought")
-    me.window.room.set_theme("dark")
-    me.window.room.set_size(150)
+    me.window.display.set_theme("dark")
+    me.window.display.set_size(150)
     settle()
     assert me.window.player.running and me.dialog is dialog and brightness(dialog) < 80
     assert dialog.focusWidget().font().pixelSize() == 20

@@ -178,7 +178,7 @@ def test_a_long_load_shows_progress_and_cancel_ends_it(me, iris):
         return read_source(iris)
 
     before = me.document
-    me.window.imports.preview("slow", slow, None, None)
+    me.window.files.imports.preview("slow", slow, None, None)
     assert me.dialog.bar.isVisible() and me.dialog.bar.value() > 0
     me.answer("Cancel")
     assert ended.wait(10) and me.document is before
@@ -201,7 +201,7 @@ def test_a_view_is_saved_in_three_formats_and_copied(me, tmp_path):
         me.pick("File", "Export a picture", "Input space")
         me.reply(tmp_path / f"space.{ending}")
     picture = QImage(tmp_path / "space.png")
-    assert picture.size() == me.window.input_space.size() * 2
+    assert picture.size() == me.window.bench.input_space.size() * 2
     drawing = ElementTree.parse(tmp_path / "space.svg")
     assert "2x₁ + x₂ − 2 = 0" in [node.text for node in drawing.iter() if node.tag.endswith("text")]
     fills = [

@@ -17,14 +17,14 @@ def double_click(path):
     app.sendEvent(app, QFileOpenEvent(path))
     settle()
 double_click(sys.argv[1])
-assert window.files.name == "lab é.nnsim"
+assert window.workspace.name == "lab é.nnsim"
 double_click(sys.argv[1] + ".absent.nnsim")
 double_click(sys.argv[2])
-assert "cannot be read" in app.activeModalWidget().text() and window.files.name == "lab é.nnsim"
+assert "cannot be read" in app.activeModalWidget().text() and window.workspace.name == "lab é.nnsim"
 app.activeModalWidget().accept()
 settle()
 settle()
-assert window.files.name == "next.nnsim"
+assert window.workspace.name == "next.nnsim"
 """
 
 

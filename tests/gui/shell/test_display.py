@@ -133,7 +133,7 @@ def test_a_lesson_on_a_small_screen_keeps_its_cards_usable(me, hide):
     hide(me, *SIDE)
     resize(me, 690, 690)
     assert on_show(me) == ["network", "input_space", "weights", "working", "timeline"]
-    assert me.window.working.width() >= 380 and me.space.width() >= 300
+    assert me.window.bench.working.width() >= 380 and me.space.width() >= 300
     me.page("Activations")
     assert "activations" in on_show(me)
     hide(me, *SIDE, "activations", "results", "truth_table")

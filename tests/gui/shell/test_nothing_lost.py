@@ -18,6 +18,7 @@ import nnsim
 from nnsim.gui.base.hub import BaseView
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons.course import course
+from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
 from nnsim.project.viewmodels.working import explain
 from nnsim.teaching.handout import student_copy
@@ -126,7 +127,7 @@ class Walk:
     def settled(self):
         """The work, once nothing is half typed."""
         self.me.press("Esc")
-        self.me.window.finish_typing()
+        self.me.window.workspace.finish_typing()
         self.me.window.bench.setFocus()
         settle()
         return self.me.session.work
@@ -244,6 +245,6 @@ def test_only_the_student_changes_an_answer(me, seed):
 
 @pytest.mark.parametrize("seed", range(WALKS // 8))
 def test_nothing_is_lost_of_scaled_targets_and_filled_gaps(me, seed):
-    me.window.files.start(prices(), "Prices")
+    me.window.workspace.show_unfiled(Work(prices()), "Prices", saved=False)
     me.come_back()
     Walk(me, random.Random(seed)).take(ACTIONS)

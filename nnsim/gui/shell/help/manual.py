@@ -6,6 +6,8 @@ from typing import NamedTuple
 from PySide6.QtGui import QKeySequence
 
 from nnsim.gui.base.keys import TABLES, Keys
+from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.menu_entries import Command, CommandGroup, MenuTable
 from nnsim.language import tr
 from nnsim.resources import resource
 
@@ -46,8 +48,12 @@ def keys_of(keymap: Keys) -> list[tuple[str, str]]:
     return [(spelt(key.keys), key.does) for key in keymap.keys]
 
 
-def shortcuts(menus: dict[str, list[tuple[tuple[str, ...], str]]]) -> str:
-    """`menus` gives each menu's commands, as their keys and their words."""
+def _row(command: Command[Bench], lead: str = "") -> tuple[str, str]:
+    words = f"{command.text}: {command.about}" if command.about else lead + command.text
+    return tr(" or ").join(map(spelt, command.keys.split())), words.replace("&", "")
+
+
+def shortcuts(menus: MenuTable[Bench]) -> str:
     parts = [
         tr(
             "# Shortcuts\n\nTab and Shift+Tab move between controls, Space presses one, and Alt "
@@ -55,9 +61,15 @@ def shortcuts(menus: dict[str, list[tuple[tuple[str, ...], str]]]) -> str:
             "is. A view's own keys work while it has that frame, or once it has been clicked.\n"
         )
     ]
-    for title, commands in menus.items():
-        if rows := [(tr(" or ").join(map(spelt, keys)), words) for keys, words in commands if keys]:
-            parts.append(_table(tr("{title} menu", title=title), rows))
+    for title, entries in menus.items():
+        rows = []
+        for entry in entries:
+            if isinstance(entry, CommandGroup):
+                rows += [_row(each, f"{entry.text} ▸ ") for each in entry.commands if each.keys]
+            elif isinstance(entry, Command) and entry.keys:
+                rows.append(_row(entry))
+        if rows:
+            parts.append(_table(tr("{title} menu", title=title.replace("&", "")), rows))
     parts += [_table(x.place, keys_of(x)) for x in sorted(TABLES, key=lambda x: x.place.lower())]
     return "\n".join(parts)
 

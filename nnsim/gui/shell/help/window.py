@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.prose import set_markdown
-from nnsim.gui.widgets.controls import Caption, button
+from nnsim.gui.widgets.controls import Caption, button, named
 from nnsim.language import tr
 
 from .manual import Topic, anchor
@@ -40,16 +40,11 @@ class HelpWindow(QDialog):
         self.topics, self.name = topics, ""
         self._visited: list[tuple[str, int]] = []  # pages left, and how far each was scrolled
         self._searchable: dict[str, str] = {}
-        self.contents, self.page, self.find_field = QListWidget(), QTextBrowser(), QLineEdit()
+        self.contents = named(QListWidget(), "help_pages", tr("Pages"))
+        self.page = named(QTextBrowser(), "help_help", tr("Help"))
+        self.find_field = named(QLineEdit(), "help_find", tr("Find"))
         self.found = Caption(12)
         self.back = button(tr("◀ Back"), tr("Return to where you were"), self._go_back)
-        for key, name, part in (
-            ("help_pages", tr("Pages"), self.contents),
-            ("help_help", tr("Help"), self.page),
-            ("help_find", tr("Find"), self.find_field),
-        ):
-            part.setAccessibleName(name)
-            part.setObjectName(key)
         self.contents.addItems([topic.title for topic in topics.values()])
         self.contents.setFixedWidth(210)
         self.contents.setWordWrap(True)
@@ -112,12 +107,10 @@ class HelpWindow(QDialog):
         elif (name := url.fileName() or self.name) in self.topics:
             self.open_at(name, url.fragment())
         else:
-            self.found.present(
-                tr(
-                    "{filename} is not part of the help. It is with nnsim's source.",
-                    filename=url.fileName(),
-                )
+            words = tr(
+                "{filename} is not part of the help. It is with nnsim's source.", filename=name
             )
+            self.found.present(words)
 
     def _go_back(self) -> None:
         if self._visited:
@@ -185,8 +178,9 @@ def _space_out(document: QTextDocument) -> None:
             look.setBackground(theme.DESK)
             look.setNonBreakableLines(False)
         elif not cursor.currentTable():
-            look.setTopMargin(22 if look.headingLevel() > 1 else 4 if block.textList() else 10)
-            look.setBottomMargin(4 if block.textList() else 10)
+            margin = 4 if block.textList() else 10
+            look.setTopMargin(22 if look.headingLevel() > 1 else margin)
+            look.setBottomMargin(margin)
         cursor.setBlockFormat(look)
         block = block.next()
     whole.endEditBlock()

@@ -1,39 +1,36 @@
-"""The menu bar, built from the table in `actions`."""
-
-from __future__ import annotations
+"""The menu bar: built once from the table, and then kept in step with the open work."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
+from nnsim.gui.appearance import icons
+from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.menu_entries import Command, CommandGroup, MenuTable, Submenu
+from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 
-from .entries import Command, Group, Submenu
-from .table import LEAVE_TYPING, MENUS
-
-if TYPE_CHECKING:
-    from nnsim.gui.shell.window import MainWindow
+# These do not commit a half-typed number: they start from the focus, or act on no number.
+LEAVE_TYPING = ("next_card", "last_card", "next_tab", "last_tab", "enlarge", "present", "describe")
 
 
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
+    def __init__(self, bar: QMenuBar, table: MenuTable[Bench], workspace: Workspace) -> None:
+        self._workspace = workspace
         self.commands: dict[str, QAction] = {}
-        self._entries: list[tuple[QAction, Command | Submenu]] = []
-        self._menus: dict[str, QMenu] = {}
-        for title, entries in MENUS.items():
-            self._menus[title] = menu = window.menuBar().addMenu(title)
-            for entry in entries:
+        self._entries: list[tuple[QAction, Command[Bench] | Submenu[Bench]]] = []
+        self._menus = {title: bar.addMenu(title) for title in table}
+        for title, menu in self._menus.items():
+            for entry in table[title]:
                 if entry is None:
                     menu.addSeparator()
                 elif isinstance(entry, Submenu):
                     submenu = menu.addMenu(entry.text)
-                    submenu.aboutToShow.connect(partial(_refill, window, submenu, entry))
+                    submenu.aboutToShow.connect(partial(self._refill, submenu, entry))
                     self._entries.append((submenu.menuAction(), entry))
-                elif isinstance(entry, Group):
+                elif isinstance(entry, CommandGroup):
                     submenu = menu.addMenu(entry.text)
                     for command in entry.commands:
                         self._add(submenu, command)
@@ -41,62 +38,66 @@ class Menus:
                     self._add(menu, entry)
         self.commands["present"].setCheckable(True)
 
-    def _add(self, menu: QMenu, command: Command) -> None:
-        self.commands[command.name] = action = _action(self._window, command)
+    def _add(self, menu: QMenu, command: Command[Bench]) -> None:
+        def run() -> None:
+            if command.name in LEAVE_TYPING or self._workspace.finish_typing():
+                command.run(self._workspace.bench)
+
+        self.commands[command.name] = action = QAction(command.text, self._workspace.window())
+        action.setObjectName(command.name)
+        action.setShortcuts([QKeySequence(key) for key in command.keys.split()])
+        action.setIconVisibleInMenu(False)
+        action.triggered.connect(run)
         menu.addAction(action)
         self._entries.append((action, command))
 
-    @staticmethod
-    def shortcuts() -> dict[str, list[tuple[tuple[str, ...], str]]]:
-        """Each menu's commands, as their keys and their words."""
+    def _refill(self, menu: QMenu, entry: Submenu[Bench]) -> None:
+        menu.clear()
+        for child in menu.findChildren(QMenu):
+            child.deleteLater()
+        entry.fill(self._workspace.bench, menu)
 
-        def rows(
-            entry: Command | Submenu | Group | None, lead: str = ""
-        ) -> list[tuple[tuple[str, ...], str]]:
-            if isinstance(entry, Group):
-                return [row for each in entry.commands for row in rows(each, f"{entry.text} ▸ ")]
-            if not isinstance(entry, Command):
-                return []
-            words = f"{entry.text}: {entry.about}" if entry.about else lead + entry.text
-            return [(entry.keys, words.replace("&", ""))]
+    def watch(self, bench: Bench, toolbar: QToolBar) -> None:
+        self._toolbar = toolbar
+        self._offer(bench)
+        bench.hub.changed.connect(self._refresh)
+        bench.player.changed.connect(self._refresh_playing)
 
-        return {
-            title.replace("&", ""): [row for entry in entries for row in rows(entry)]
-            for title, entries in MENUS.items()
-        }
-
-    def adapt(self) -> None:
-        """Show the entries for the present bench, in its words, unless a lesson hides them."""
-        bench, hidden = self._window.bench, self._window.session.restraint.hidden
+    def _offer(self, bench: Bench) -> None:
+        """Show the entries for this bench, in its words, unless a lesson hides them."""
+        self._hidden = hidden = bench.hub.session.restraint.hidden
         for name, title in (("network_menu", tr("&Network")), ("data_menu", tr("&Data"))):
             self._menus[title].menuAction().setVisible(name not in hidden)
         for action, entry in self._entries:
-            name = action.objectName().removeprefix("show_").replace("diagnose", "diagnosis")
-            action.setVisible(isinstance(bench, entry.bench) and name not in hidden)
+            is_hidden = isinstance(entry, Command) and (entry.view or entry.name) in hidden
+            action.setVisible(entry.offered(bench) and not is_hidden)
             if isinstance(entry, Command) and entry.about:
                 text, about = bench.player.wording.get(entry.name, (entry.text, entry.about))
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 action.setText(text)
                 action.setToolTip(tip(about := f"{about} ({keys})"))
-                if tool := self._window.toolbar.widgetForAction(action):
+                if tool := self._toolbar.widgetForAction(action):
                     tool.setAccessibleDescription(about)  # or the tooltip's markup is read out
 
+    def _refresh(self) -> None:
+        session = self._workspace.session
+        for name, verb, label in (
+            ("undo", tr("&Undo"), session.undo_label),
+            ("redo", tr("&Redo"), session.redo_label),
+        ):
+            self.commands[name].setText(f"{verb} {label[0].lower()}{label[1:]}" if label else verb)
+            self.commands[name].setEnabled(label is not None)
+        if session.restraint.hidden != self._hidden:
+            self._offer(self._workspace.bench)
+        self._refresh_playing()
 
-def _refill(window: MainWindow, menu: QMenu, entry: Submenu) -> None:
-    menu.clear()
-    for child in menu.findChildren(QMenu):
-        child.deleteLater()
-    entry.fill(window, menu)
-
-
-def _action(window: MainWindow, command: Command) -> QAction:
-    def run() -> None:
-        if command.name in LEAVE_TYPING or window.finish_typing():
-            command.run(window)
-
-    action = QAction(command.text, window)
-    action.setObjectName(command.name)
-    action.setShortcuts([QKeySequence(key) for key in command.keys])
-    action.setIconVisibleInMenu(False)
-    action.triggered.connect(run)
-    return action
+    def _refresh_playing(self) -> None:
+        player, run = self._workspace.player, self.commands["run"]
+        available = player.available()
+        self.commands["back"].setEnabled(available["back"])
+        self.commands["reset"].setEnabled(available["reset"])
+        self.commands["phase"].setVisible(available["phase"] and "phase" not in self._hidden)
+        text, icon = (tr("&Pause"), "pause") if player.running else (tr("&Run"), "run")
+        if run.text() != text:
+            run.setText(text)
+            run.setIcon(icons.transport(icon))

@@ -1,12 +1,9 @@
-"""The menus that take the model, its figures or a picture away."""
-
-from __future__ import annotations
+"""The menus that export the model, its scores, or a picture of a view."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -14,117 +11,109 @@ from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import looks
+from nnsim.gui.base import recent_files
+from nnsim.gui.base.job import CancelledError
+from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.workspace import Workspace
+from nnsim.gui.shell.display import Display
 from nnsim.gui.widgets import dialogs, snapshot
 from nnsim.gui.widgets.controls import add_item, tip
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
 
-if TYPE_CHECKING:
-    from nnsim.gui.shell.window import MainWindow
-
-
-class _CancelledError(Exception):
-    pass
+# A file's name ends in "_" and its format, except for these. That lets a script be imported, and
+# keeps weights from replacing the table that they were trained on.
+_NAME_ENDINGS = {"onnx": "", "latex": "", "npz": "_weights"}
 
 
-def format_items(window: MainWindow, menu: QMenu) -> None:
-    from nnsim.project.exports import FORMATS
+class Exporter:
+    def __init__(self, workspace: Workspace, display: Display) -> None:
+        self._workspace, self._window, self._display = workspace, workspace.window(), display
 
-    layered = isinstance(window.hub.document, Document)
-    for kind, each in FORMATS.items():
-        add_item(
-            menu,
-            f"{each.label}…\t{each.suffix}",
-            partial(_ask, window, kind, each.label, each.suffix),
-            enabled=layered or each.write_hopfield is not None,
-        )
-        menu.actions()[-1].setToolTip(tip(each.about))
-    menu.setToolTipsVisible(True)
+    def format_items(self, bench: Bench, menu: QMenu) -> None:
+        from nnsim.project.exports import FORMATS
 
+        for key, each in FORMATS.items():
+            name = self._workspace.stem + _NAME_ENDINGS.get(key, f"_{key}") + each.suffix
+            kinds = {each.label: [f"*{each.suffix}"]}
+            ask = partial(self._ask_where, name, kinds, partial(self._export, key))
+            add_item(menu, f"{each.label}…\t{each.suffix}", ask, enabled=bench.can_export(key))
+            menu.actions()[-1].setToolTip(tip(each.about))
+        menu.setToolTipsVisible(True)
 
-def _ask(window: MainWindow, kind: str, label: str, suffix: str) -> None:
-    # So that a script can be imported, and weights do not replace the table that they came from.
-    stem = window.files.stem + (
-        "" if kind in ("onnx", "latex") else f"_{kind.replace('npz', 'weights')}"
-    )
-    kinds = {label: [f"*{suffix}"]}
-    _ask_where(window, stem + suffix, kinds, partial(_export, window, kind))
+    def _ask_where(
+        self, name: str, kinds: dialogs.Kinds, write: Callable[[Path], list[str]]
+    ) -> None:
+        """`write` returns notes for the user."""
 
+        def ask(start: Path) -> None:
+            dialogs.ask_save(self._window, tr("Export"), start, kinds, use)
 
-def _ask_where(
-    window: MainWindow, name: str, kinds: dialogs.Kinds, write: Callable[[Path], list[str]]
-) -> None:
-    def ask(start: Path) -> None:
-        dialogs.ask_save(window, tr("Export"), start, kinds, use)
-
-    def use(path: Path) -> None:
-        try:
-            notes = write(path)
-        except NnsimError as error:
-            title = tr("Nothing was exported")
-            if isinstance(error.__cause__, OSError):  # the place is at fault, and not the model
-                answers: list[dialogs.Answer] = [
-                    (tr("Save &elsewhere…"), partial(ask, path)),
-                    (tr("&Try again"), partial(use, path)),
-                ]
-                dialogs.ask(window, title, str(error), answers, bad=True)
+        def use(path: Path) -> None:
+            try:
+                notes = write(path)
+            except NnsimError as error:
+                title = tr("Nothing was exported")
+                if isinstance(error.__cause__, OSError):  # the place is at fault, and not the model
+                    answers: list[dialogs.Answer] = [
+                        (tr("Save &elsewhere…"), partial(ask, path)),
+                        (tr("&Try again"), partial(use, path)),
+                    ]
+                    dialogs.ask(self._window, title, str(error), answers, bad=True)
+                else:
+                    dialogs.tell(self._window, title, str(error))
+            except CancelledError:
+                self._workspace.hub.told.emit(tr("The export was cancelled."))
             else:
-                dialogs.tell(window, title, str(error))
-        except _CancelledError:
-            window.hub.told.emit(tr("The export was cancelled."))
-        else:
-            window.hub.told.emit(" ".join([tr("Saved {name}.", name=path.name), *notes]))
+                self._workspace.hub.told.emit(
+                    " ".join([tr("Saved {name}.", name=path.name), *notes])
+                )
 
-    window.player.pause()
-    ask(window.files.folder() / name)
+        self._workspace.player.pause()
+        ask(recent_files.folder() / name)
 
+    def _export(self, key: str, path: Path) -> list[str]:
+        from nnsim.project.exports import export
 
-def _export(window: MainWindow, kind: str, path: Path) -> list[str]:
-    from nnsim.project.exports import export
+        bar = QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, 1001, self._window)
+        bar.setMinimumDuration(400)
+        bar.setWindowModality(Qt.WindowModality.WindowModal)  # so that `setValue` hears Cancel
 
-    bar = QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, 1001, window, minimumDuration=400)
-    bar.setWindowModality(Qt.WindowModality.WindowModal)  # so that `setValue` hears Cancel
+        def progress(share: float) -> None:
+            bar.setValue(round(1000 * share))
+            if bar.wasCanceled():
+                raise CancelledError
 
-    def progress(share: float) -> None:
-        bar.setValue(round(1000 * share))
-        if bar.wasCanceled():
-            raise _CancelledError
+        try:
+            return export(self._workspace.hub.document, path, key, progress)
+        finally:
+            bar.reset()
+            bar.deleteLater()
 
-    try:
-        return export(window.hub.document, path, kind, progress)
-    finally:
-        bar.reset()
-        bar.deleteLater()
+    def copy_picture_items(self, bench: Bench, menu: QMenu) -> None:
+        for title, view in _views(bench).items():
+            add_item(menu, title, partial(self._copy_picture, title, view))
 
+    def save_picture_items(self, bench: Bench, menu: QMenu) -> None:
+        for title, view in _views(bench).items():
+            name, write = (
+                f"{self._workspace.stem} {title.lower()}.png",
+                partial(self._save_picture, view),
+            )
+            add_item(menu, f"{title}…", partial(self._ask_where, name, snapshot.KINDS, write))
 
-def picture_items(window: MainWindow, menu: QMenu, copy: bool) -> None:
-    """Of the views in front."""
-    views: dict[str, QWidget] = {view.title: view for view in window.bench.pictured()}
-    for title, view in (views | {tr("All the views"): window.bench}).items():
-        add_item(
-            menu, title + "…" * (not copy), partial(_copy if copy else _save, window, title, view)
-        )
+    def _picture_theme(self) -> AbstractContextManager[None]:
+        return nullcontext() if self._display.dark_pictures else looks.on_paper()
 
+    def _copy_picture(self, title: str, view: QWidget) -> None:
+        with self._picture_theme():
+            QGuiApplication.clipboard().setImage(snapshot.image_of(view))
+        self._workspace.hub.told.emit(tr("{title}: a picture is on the clipboard.", title=title))
 
-def _look(window: MainWindow) -> AbstractContextManager[None]:
-    return nullcontext() if window.room.dark_pictures else looks.on_paper()
-
-
-def _copy(window: MainWindow, title: str, view: QWidget) -> None:
-    with _look(window):
-        QGuiApplication.clipboard().setImage(snapshot.image_of(view))
-    window.hub.told.emit(tr("{title}: a picture is on the clipboard.", title=title))
-
-
-def _save(window: MainWindow, title: str, view: QWidget) -> None:
-    def write(path: Path) -> list[str]:
-        with _look(window):
+    def _save_picture(self, view: QWidget, path: Path) -> list[str]:
+        with self._picture_theme():
             snapshot.save_picture(view, path)
         return []
 
-    _ask_where(
-        window,
-        f"{window.files.stem} {title.lower()}.png",
-        snapshot.KINDS,
-        write,
-    )
+
+def _views(bench: Bench) -> dict[str, QWidget]:
+    return {**{view.title: view for view in bench.views_to_picture()}, tr("All the views"): bench}

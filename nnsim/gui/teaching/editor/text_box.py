@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit
 
+from nnsim.gui.widgets.controls import named
+
 
 class TextBox(QPlainTextEdit):
     """Commits as it is typed in. A stretch of typing is one undo entry."""
@@ -13,8 +15,7 @@ class TextBox(QPlainTextEdit):
         self, name: str, about: str, height: int, commit: Callable[[str, object], object]
     ) -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setAccessibleName(about)
+        named(self, name, about)
         self.setPlaceholderText(about)
         self.setTabChangesFocus(True)
         self.setFixedHeight(height)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.teaching.controls import empty
+from nnsim.gui.teaching.controls import clear_layout
 from nnsim.gui.widgets.controls import button
 from nnsim.language import tr
 from nnsim.project.lessons.grading import Grade
@@ -28,7 +28,7 @@ class Chips(QWidget):
     def set_count(self, count: int) -> None:
         if count == len(self._chips):
             return
-        empty(self._grid)
+        clear_layout(self._grid)
         self._chips = [
             button(str(k + 1), tr("Go to task {k}", k=k + 1), partial(self._go_to, k))
             for k in range(count)

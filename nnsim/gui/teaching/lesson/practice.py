@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnsim.explanation.practice import unfit
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.teaching.controls import heading, push, row, say
+from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.teaching.prose import ScrollingColumn
-from nnsim.gui.widgets.controls import label
+from nnsim.gui.widgets.controls import column, label, row, say
 from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.edits.weight_edits import set_training
@@ -23,6 +23,7 @@ class PracticePanel(QWidget):
         super().__init__()
         self._hub, self._session = hub, hub.session
         self._shown: object = None
+        self._stepping = False  # the form keeps its numbers while their step is taken
         self._steps = self._right = 0
         self._title, self._reason = heading(size=14), label(wrap=True)
         self._rule, self._tally = (label(wrap=True, colour=theme.MUTED) for _ in range(2))
@@ -39,23 +40,23 @@ class PracticePanel(QWidget):
         page = ScrollingColumn()
         page.add(self._reason, self._one, self._rule, self.form, self._tally)
         page.column.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(top := row(self._title, None, stop))
+        top = row(self._title, None, stop)
         top.setContentsMargins(12, 6, 8, 0)
-        column.addWidget(page, 1)
+        column(self, top).addWidget(page, 1)
 
     def _key(self) -> object:
         return self._hub.document.state, self._hub.document.bias_form
 
     def refresh(self) -> None:
-        if self._shown in (self._key(), True):
+        if self._stepping or self._shown == self._key():
             return
         self._shown, document = self._key(), self._hub.document
         reason = unfit(document.state)
         step = None if reason else self._session.next_step
         self._title.setText(tr("Predict step {step:,}", step=document.state.step + 1))
-        say(self._reason, reason or tr("The next step diverges. Lower η.") * (step is None))
+        say(
+            self._reason, (reason or tr("The next step diverges. Lower η.")) if step is None else ""
+        )
         say(self._rule, "" if step is None else update_formula(document.state))
         self._one.setVisible(document.state.batches.size > 1)
         self.form.setVisible(step is not None)
@@ -69,16 +70,18 @@ class PracticePanel(QWidget):
             self.form.fields[0].setFocus()
 
     def _take(self, entries: list[str], first_time: bool) -> None:
-        self._steps, self._right = self._steps + 1, self._right + first_time
+        self._steps += 1
+        if first_time:
+            self._right += 1
         self._tally.setText(
             tr("Right at the first try: {right} of {steps}", right=self._right, steps=self._steps)
         )
-        self._shown, document = True, self._hub.document  # the form stays as it is meanwhile
+        self._stepping, document = True, self._hub.document
         self._session.force(tr("Step"), advance(document, document.state.step + 1))
         self._session.review(True)
-        self._shown = self._key()
+        self._stepping, self._shown = False, self._key()
         self.form.offer_next(True)
 
     def _go_on(self) -> None:
-        self._shown = None
+        self._stepping, self._shown = False, None
         self._session.review(False)

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from nnsim.core.learning.record import Step
 from nnsim.explanation.practice import Blank, Judgement, blanks, givens, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
-from nnsim.gui.teaching.controls import chain, empty, push, row, say
-from nnsim.gui.widgets.controls import announce, label, recolour
+from nnsim.gui.teaching.controls import clear_layout, push, set_tab_order
+from nnsim.gui.widgets.controls import announce, column, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number
 
-MARKS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
+SIGNS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
 GROUPS = {"z": tr("Forward"), "a": tr("Forward"), "delta": tr("Error"), "weight": tr("New weights")}
 
 
@@ -32,7 +32,7 @@ class PredictionForm(QWidget):
         self._feedback, self._tries = True, list[list[str]]()
         self.revealed = False
         self.fields: list[QLineEdit] = []
-        self._marks: list[QLabel] = []
+        self._signs: list[QLabel] = []
         self.given, self.message = label(wrap=True), label(wrap=True)
         self.message.setObjectName("prediction_message")
         self._grid = QGridLayout()
@@ -47,20 +47,18 @@ class PredictionForm(QWidget):
         self._next = push(
             "next_step", tr("Next step"), tr("Predict the step after this one"), go_on
         )
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.given)
-        column.addLayout(self._grid)
-        column.addWidget(row(self._check, self._reveal, self._next, None))
-        column.addWidget(self.message)
+        layout = column(
+            self, self.given, row(self._check, self._reveal, self._next, None), self.message
+        )
+        layout.insertLayout(1, self._grid)
 
     def ask(self, step: Step, notation: Notation, feedback: bool = True) -> None:
         focused = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._asked, self._feedback = (step, notation), feedback
         self._tries, self.revealed = [], False
         self.given.setText(givens(step, notation))
-        empty(self._grid)
-        self.fields, self._marks = [], []
+        clear_layout(self._grid)
+        self.fields, self._signs = [], []
         asked = blanks(step, notation)
         cells = _places(asked)
         for blank, (line, side) in zip(asked, cells, strict=True):
@@ -71,7 +69,7 @@ class PredictionForm(QWidget):
         self._check.setText(tr("Check") if feedback else tr("Take the step"))
         self._show_buttons(False)
         say(self.message, "")
-        chain(self)
+        set_tab_order(self)
         if focused:
             self.fields[0].setFocus()
 
@@ -84,22 +82,21 @@ class PredictionForm(QWidget):
             field.setText(entry)
 
     def _add(self, blank: Blank, line: int, side: int) -> None:
-        field, name, mark = QLineEdit(), label(f"{blank.label} ="), label()
-        field.setObjectName(f"blank_{len(self.fields) + 1}")
-        field.setAccessibleName(blank.label)
+        field, name, beside = QLineEdit(), label(f"{blank.label} ="), label()
+        named(field, f"blank_{len(self.fields) + 1}", blank.label)
         field.setMinimumWidth(40)
         field.setMaxLength(40)
         field.returnPressed.connect(partial(self._enter, len(self.fields)))
-        field.textEdited.connect(lambda: mark.setText(""))
+        field.textEdited.connect(lambda: beside.setText(""))
         field.textEdited.connect(lambda: self.typed.emit())
-        mark.setMinimumWidth(12)
+        beside.setMinimumWidth(12)
         self._grid.addWidget(name, line, 3 * side, Qt.AlignmentFlag.AlignRight)
         self._grid.addWidget(field, line, 3 * side + 1)
-        self._grid.addWidget(mark, line, 3 * side + 2)
+        self._grid.addWidget(beside, line, 3 * side + 2)
         self._grid.setColumnStretch(3 * side + 1, 1)
         field.show()
         self.fields.append(field)
-        self._marks.append(mark)
+        self._signs.append(beside)
 
     def _show_buttons(self, more: bool) -> None:
         self._check.setVisible(not self.revealed)
@@ -136,8 +133,8 @@ class PredictionForm(QWidget):
         if not self._feedback or not judgement.mistakes:
             self._finish(judgement)
             return
-        self._mark(judgement)
-        first = next(k for k, x in enumerate(judgement.verdicts) if x.status not in MARKS)
+        self._show_verdicts(judgement)
+        first = next(k for k, x in enumerate(judgement.verdicts) if x.status not in SIGNS)
         self.fields[first].setFocus()
         self.fields[first].selectAll()
 
@@ -148,19 +145,19 @@ class PredictionForm(QWidget):
     def _finish(self, judgement: Judgement) -> None:
         if self._feedback:
             self.revealed = True
-            self._mark(judgement)
+            self._show_verdicts(judgement)
             for field in self.fields:
                 field.setReadOnly(True)
         self._take(self._tries[0], len(self._tries) == 1 and not judgement.mistakes)
 
-    def _mark(self, judgement: Judgement) -> None:
+    def _show_verdicts(self, judgement: Judgement) -> None:
         said: dict[str, list[str]] = {}
-        for mark, verdict in zip(self._marks, judgement.verdicts, strict=True):
-            sign, colour = MARKS.get(verdict.status, ("✗", theme.BAD))
+        for beside, verdict in zip(self._signs, judgement.verdicts, strict=True):
+            sign, colour = SIGNS.get(verdict.status, ("✗", theme.BAD))
             if self.revealed and verdict.status != "right":
                 sign += f" {number(verdict.blank.value, 3)}"
-            mark.setText(sign)
-            recolour(mark, colour)
+            beside.setText(sign)
+            recolour(beside, colour)
             if verdict.status not in ("right", "missing"):
                 for message in [SLIPS[slip] for slip in verdict.slips] or [verdict.message]:
                     said.setdefault(message, []).append(verdict.blank.label)
@@ -189,7 +186,9 @@ def _places(asked: list[Blank]) -> list[tuple[int, int]]:
             places.append((lines[blank.at[:2]], 1))
             continue
         side = 0 if blank.kind == "z" else count % 2
-        last, count = last + (side == 0), count + 1
+        if side == 0:
+            last += 1
+        count += 1
         lines[blank.at[:2]] = last
         places.append((last, side))
     return places

@@ -1,19 +1,17 @@
 """Handing a lab out: a file for each student, or sheets and a key on paper."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout
 
-from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
-from nnsim.gui.teaching.controls import heading, no_default, push, row
+from nnsim.gui.base import recent_files
+from nnsim.gui.layout.workspace import Workspace
+from nnsim.gui.teaching.controls import heading, no_default, push
 from nnsim.gui.teaching.worksheets.saving import ask_save
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import label
+from nnsim.gui.widgets.controls import label, named, row
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.handout import hand_out
@@ -26,31 +24,20 @@ from nnsim.text.notation import counted
 
 from .progress import ProgressLine
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from nnsim.gui.shell.window import MainWindow
-
 CLASS_LISTS = {tr("Class lists"): ["*.csv", "*.txt", "*.tsv"]}
 
 
-def ask_folder(parent: QWidget, title: str, start: Path, use: Callable[[Path], object]) -> None:
-    dialog = dialogs.file_dialog(parent, title, start)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    dialog.accepted.connect(lambda: use(Path(dialog.selectedFiles()[0])))
-    dialogs.show(dialog)
+def _as_csv(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if set(cell) & set(',;"') else cell
 
 
 class HandOutDialog(QDialog):
-    def __init__(self, window: MainWindow, lab: Lesson) -> None:
-        super().__init__(window)
-        self._window, self._lab = window, lab
+    def __init__(self, workspace: Workspace, lab: Lesson) -> None:
+        super().__init__(workspace.window())
+        self._workspace, self._lab = workspace, lab
         self.setWindowTitle(tr("Hand out a lab"))
         self.setMinimumWidth(480)
-        self._ids = QPlainTextEdit()
-        self._ids.setObjectName("student_ids")
-        self._ids.setAccessibleName(tr("Student ids"))
+        self._ids = named(QPlainTextEdit(), "student_ids", tr("Student ids"))
         self._ids.setPlaceholderText(tr("One id on each line"))
         self._ids.setTabChangesFocus(True)
         self._line = ProgressLine(self, "hand_out_message", self._saved)
@@ -60,6 +47,7 @@ class HandOutDialog(QDialog):
         )
         if not lab.varies:
             words += " " + tr("Everyone has the same numbers; the lab's Rules page can vary them.")
+        paper, copies = tr("The lab on paper, as PDF or LaTeX"), tr("Choose a folder for the files")
         buttons = row(
             push(
                 "open_class_list",
@@ -68,18 +56,8 @@ class HandOutDialog(QDialog):
                 self._ask_list,
             ),
             None,
-            push(
-                "print_lab",
-                tr("Sheets and key…"),
-                tr("The lab on paper, as PDF or LaTeX"),
-                self._ask_paper,
-            ),
-            push(
-                "save_copies",
-                tr("Save copies…"),
-                tr("Choose a folder for the files"),
-                self._ask_copies,
-            ),
+            push("print_lab", tr("Sheets and key…"), paper, self._ask_paper),
+            push("save_copies", tr("Save copies…"), copies, self._ask_copies),
             push("close_hand_out", tr("Close"), tr("Close this window"), self.reject),
         )
         column = QVBoxLayout(self)
@@ -89,38 +67,26 @@ class HandOutDialog(QDialog):
 
     def _ask_list(self) -> None:
         def use(path: Path) -> None:
-            try:
+            with self._line.showing_refusals():
                 students = read_roster(path)
-            except NnsimError as error:
-                self._line.refuse(str(error))
-            else:
-                quoted = (
-                    '"{}"'.format(x.replace('"', '""')) if set(x) & set(',;"') else x
-                    for x in students
-                )
-                self._ids.setPlainText("\n".join(["id", *quoted]))
+                self._ids.setPlainText("\n".join(["id", *map(_as_csv, students)]))
                 self._line.tell(f"{counted(len(students), 'student')}.", theme.GOOD)
 
-        dialogs.ask_open(
-            self, tr("Open a class list"), self._window.files.folder(), CLASS_LISTS, use
-        )
+        dialogs.ask_open(self, tr("Open a class list"), recent_files.folder(), CLASS_LISTS, use)
 
     def _ask_copies(self) -> None:
         def use(folder: Path) -> None:
             self._line.start(partial(hand_out, self._lab, students, folder))
 
-        try:
+        with self._line.showing_refusals():
             students = parse_roster(self._ids.toPlainText())
-        except NnsimError as error:
-            self._line.refuse(str(error))
-        else:
-            ask_folder(self, tr("A folder for the copies"), self._window.files.folder(), use)
+            dialogs.ask_folder(self, tr("A folder for the copies"), recent_files.folder(), use)
 
     def _saved(self, paths: list[Path]) -> None:
         words = tr(
             "Saved {files} in {folder}.", files=counted(len(paths), "file"), folder=paths[0].parent
         )
-        if self._window.session.modified:
+        if self._workspace.session.modified:
             words += " " + tr("Save the lab itself too: marking needs it.")
         self._line.tell(words, theme.GOOD)
 
@@ -133,5 +99,5 @@ class HandOutDialog(QDialog):
             words = tr("Saved {sheet}, and its key as {key}.", sheet=path, key=key_path(path).name)
             self._line.tell(" ".join([words, *notes]), theme.GOOD)
 
-        start = self._window.files.folder() / f"{self._window.files.stem}.pdf"
+        start = recent_files.folder() / f"{self._workspace.stem}.pdf"
         ask_save(self, tr("Sheets and key"), start, made, saved, self._line.refuse)

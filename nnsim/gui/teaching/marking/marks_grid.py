@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidget
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.lesson import Lesson
@@ -49,8 +50,7 @@ class MarksGrid(QTableWidget):
             for k, asked in enumerate(map(question, lab.tasks))
             if asked is not None and asked.check == "text"
         }
-        self.setObjectName("marks_table")
-        self.setAccessibleName(tr("Marks"))
+        named(self, "marks_table", tr("Marks"))
         self.setHorizontalHeaderLabels(headings)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)

@@ -1,15 +1,16 @@
 """A dialog's work in the background, and the line that says how it went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
+from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.job import Job, Progress
-from nnsim.gui.teaching.controls import say
-from nnsim.gui.widgets.controls import label, recolour
+from nnsim.gui.widgets.controls import column, label, recolour, say
 
 
 class ProgressLine(QWidget):
@@ -17,10 +18,7 @@ class ProgressLine(QWidget):
         super().__init__(dialog)
         self._message, self._bar, self._job = label(wrap=True), QProgressBar(), Job(self)
         self._message.setObjectName(name)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._message)
-        column.addWidget(self._bar)
+        column(self, self._message, self._bar)
         self._job.progressed.connect(lambda share: self._bar.setValue(round(100 * share)))
         self._job.failed.connect(self.refuse)
         self._job.done.connect(done)
@@ -38,3 +36,10 @@ class ProgressLine(QWidget):
 
     def refuse(self, reason: str) -> None:
         self.tell(reason, theme.BAD)
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except NnsimError as error:
+            self.refuse(str(error))

@@ -1,19 +1,19 @@
 """Marking in the window: a row for each file, any of which opens on the bench."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QSplitter, QVBoxLayout
 
 from nnsim.core.errors import NnsimError
+from nnsim.gui.base import recent_files
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.teaching.controls import no_default, push, row
+from nnsim.gui.layout.workspace import Confirm, Workspace
+from nnsim.gui.teaching.controls import no_default, push
 from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import named, row
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.work import Work
@@ -22,20 +22,17 @@ from nnsim.teaching.marking.submissions import Submission, mark, opened
 from nnsim.teaching.roster import read_roster
 from nnsim.text.notation import one_line
 
-from .hand_out import CLASS_LISTS, ask_folder
+from .hand_out import CLASS_LISTS
 from .marks_grid import MarksGrid
 from .progress import ProgressLine
-
-if TYPE_CHECKING:
-    from nnsim.gui.shell.window import MainWindow
 
 
 @guarded
 class MarkingWindow(QDialog):
-    def __init__(self, window: MainWindow, lab: Lesson) -> None:
-        super().__init__(window)
-        self._window, self._lab = window, lab
-        self._own = [path for path in [window.session.path] if path]
+    def __init__(self, workspace: Workspace, lab: Lesson, confirm: Confirm) -> None:
+        super().__init__(window := workspace.window())
+        self._workspace, self._window, self._lab, self._confirm = workspace, window, lab, confirm
+        self._teachers_files = [workspace.session.path] if workspace.session.path else []
         self._place: Path | None = None
         self._roster: list[str] = []
         self._unsaved = False  # points that were typed in
@@ -51,27 +48,18 @@ class MarkingWindow(QDialog):
         self.table.refused.connect(self._line.refuse)
         self.table.chosen.connect(self._open_selected)
         self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self._details.setObjectName("marks_details")
-        self._details.setAccessibleName(tr("The selected file's marks in words"))
-        self._open = push(
-            "open_submission",
-            tr("Open"),
-            tr("Look at the selected work on the bench"),
-            self._open_selected,
-        )
-        self._save = push(
-            "save_marks",
-            tr("Save as CSV…"),
-            tr("Write the table for a spreadsheet"),
-            self._ask_save,
-        )
+        named(self._details, "marks_details", tr("The selected file's marks in words"))
+        about = tr("Look at the selected work on the bench")
+        self._open = push("open_submission", tr("Open"), about, self._open_selected)
+        about = tr("Write the table for a spreadsheet")
+        self._save = push("save_marks", tr("Save as CSV…"), about, self._ask_save)
         self._lay_out()
         self._show(None, [])
         self._line.tell(tr("Choose the folder or the zip that holds the handed-in files."))
 
     def _lay_out(self) -> None:
-        folder, title = self._window.files.folder(), tr("The handed-in files")
-        of_folder = partial(ask_folder, self, title, folder, self.mark)
+        folder, title = recent_files.folder(), tr("The handed-in files")
+        of_folder = partial(dialogs.ask_folder, self, title, folder, self.mark)
         of_zip = partial(
             dialogs.ask_open, self, title, folder, {tr("Zip files"): ["*.zip"]}, self.mark
         )
@@ -110,7 +98,7 @@ class MarkingWindow(QDialog):
         dialogs.ask(self, tr("Unsaved marks"), tr("Save the points that you typed in?"), answers)
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
-        """The main window must not close over typed points either."""
+        """Closing the main window must not lose typed points either."""
         if event.type() != QEvent.Type.Close or not self.isVisible():
             return False
         self.table.finish_typing()
@@ -132,7 +120,7 @@ class MarkingWindow(QDialog):
     # Marking
 
     def mark(self, place: Path) -> None:
-        marking = partial(mark, self._lab, place, self._roster, besides=self._own)
+        marking = partial(mark, self._lab, place, self._roster, besides=self._teachers_files)
         self._line.start(lambda progress: (place, marking(progress)))
 
     def _marked(self, result: tuple[Path, list[Submission]]) -> None:
@@ -148,14 +136,11 @@ class MarkingWindow(QDialog):
             self._unless_unsaved(go_on_without)
 
     def _use_roster(self, path: Path) -> None:
-        try:
+        with self._line.showing_refusals():
             self._roster = read_roster(path)
-        except NnsimError as error:
-            self._line.refuse(str(error))
-            return
-        self._line.tell(tr("The class list has {count:,} ids.", count=len(self._roster)))
-        if self._place is not None:
-            self.mark(self._place)
+            self._line.tell(tr("The class list has {count:,} ids.", count=len(self._roster)))
+            if self._place is not None:
+                self.mark(self._place)
 
     def _show(self, place: Path | None, submissions: list[Submission]) -> None:
         self._place = place
@@ -181,8 +166,7 @@ class MarkingWindow(QDialog):
     def _open_selected(self) -> None:
         def show(work: Work, title: str) -> None:
             # It has no path, so that Save never changes what was handed in.
-            self._window.files.untitled = title
-            self._window.show_work(work, None)
+            self._workspace.show_unfiled(work, title)
             self._window.raise_()
             self._window.activateWindow()
             self._step_aside()
@@ -194,7 +178,7 @@ class MarkingWindow(QDialog):
         except NnsimError as error:
             self._line.refuse(f"{each.name}: {error}")
         else:
-            self._window.files.confirm(partial(show, work, one_line(Path(each.name).stem)))
+            self._confirm(partial(show, work, one_line(Path(each.name).stem)))
 
     def _step_aside(self) -> None:
         """Into a corner, since it stays on top of the work that it opened."""
@@ -206,15 +190,12 @@ class MarkingWindow(QDialog):
 
     def _ask_save(self, then: Callable[[], object] = lambda: None) -> None:
         def use(path: Path) -> None:
-            try:
+            with self._line.showing_refusals():
                 write_marks(path, self._lab, self.submissions)
-            except NnsimError as error:
-                self._line.refuse(str(error))
-                return
-            self._unsaved = False
-            self._own.append(path)
-            self._line.tell(tr("Saved {path}.", path=path))
-            then()
+                self._unsaved = False
+                self._teachers_files.append(path)
+                self._line.tell(tr("Saved {path}.", path=path))
+                then()
 
-        start = self._window.files.folder() / "marks.csv"
+        start = recent_files.folder() / "marks.csv"
         dialogs.ask_save(self, tr("Save the marks"), start, {tr("CSV files"): ["*.csv"]}, use)

@@ -110,7 +110,7 @@ class Boxer:
             )
 
     def _rows(self, parts: list[PrintBox]) -> Iterator[PrintBox]:
-        """Left to right; a part goes under the last where that saves room."""
+        """Left to right; a part goes under the last where that saves space."""
         while parts:
             placed, height = [(parts.pop(0), 0.0, 0.0)], 0.0
             while parts:

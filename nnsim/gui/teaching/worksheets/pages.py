@@ -1,12 +1,12 @@
-"""A booklet's boxes dealt onto pages, which the preview and the PDF both paint."""
+"""A booklet's boxes shared out over pages, which the preview and the PDF both paint."""
 
-import sys
 from collections.abc import Iterator
 
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
+from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY
 from nnsim.teaching.worksheets.blocks import MARGIN, Booklet, Copy, verbatim, words
 from nnsim.teaching.worksheets.options import PAPERS
 
@@ -27,10 +27,10 @@ def pages_of(booklet: Booklet) -> Iterator[Page]:
         title = f"{copy.title}: answer key" if booklet.is_key else copy.title
         top = [*_top(boxer, title, copy, booklet.is_key)]
         boxes = [box for block in copy.blocks for box in boxer.boxes(block)]
-        pages = _dealt(top + boxes, height - _FOOT)
+        pages = _paginate(top + boxes, height - _FOOT)
         if len(pages) > 1 and sum(box.height for box, _ in pages[-1]) < height / 4:
             boxes = [shrunk(box, _SQUEEZE) for block in copy.blocks for box in wider.boxes(block)]
-            pages = min(pages, _dealt(top + boxes, height - _FOOT), key=len)
+            pages = min(pages, _paginate(top + boxes, height - _FOOT), key=len)
         for number, page in enumerate(pages, start=1):
             place = f"Page {number} of {len(pages)}"
             yield [*page, (_footer(boxer, copy.label or title, place), height - 42)]
@@ -70,7 +70,7 @@ def _footer(boxer: Boxer, name: str, place: str) -> PrintBox:
     return PrintBox(boxer.width, 12, draw)
 
 
-def _dealt(boxes: list[PrintBox], foot: float) -> list[Page]:
+def _paginate(boxes: list[PrintBox], foot: float) -> list[Page]:
     pages, y = [Page()], MARGIN
     for k, box in enumerate(boxes):
         last = k
@@ -80,7 +80,8 @@ def _dealt(boxes: list[PrintBox], foot: float) -> list[Page]:
         needs = together if together <= foot - MARGIN and k else box.above + box.height
         if pages[-1] and y + needs > foot:
             pages, y = [*pages, Page()], MARGIN
-        y += box.above * bool(pages[-1])
+        if pages[-1]:
+            y += box.above
         pages[-1].append((box, y))
         y += box.height
     return pages
@@ -96,9 +97,7 @@ def paint(painter: QPainter, page: Page) -> None:
 def pdf(booklet: Booklet) -> bytes:
     """Needs no display."""
     if QApplication.instance() is None:
-        # Windows and macOS always have a display, and their fonts are found only through it.
-        unseen = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
-        QApplication(["nnsim", *unseen])
+        QApplication(["nnsim", *WITHOUT_DISPLAY])
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

@@ -44,6 +44,7 @@ class PagePreview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         width, height = self._page_size(self.width())
+        scale = width / self._paper[0] / DOTS
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.RULE)
             for number, page in enumerate(self._pages):
@@ -52,6 +53,6 @@ class PagePreview(QWidget):
                     painter.fillRect(sheet, WHITE)
                     painter.save()
                     painter.translate(sheet.topLeft())
-                    painter.scale(*[width / self._paper[0] / DOTS] * 2)
+                    painter.scale(scale, scale)
                     paint(painter, page)
                     painter.restore()

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.widgets import dialogs
-from nnsim.language import tr
 from nnsim.teaching.worksheets.compose import Worksheets
 from nnsim.teaching.worksheets.saving import KINDS, key_path, save
 
@@ -46,8 +45,7 @@ def ask_save(
     def chosen(made: Worksheets, path: Path) -> None:
         # The file dialog asks about the sheet alone.
         if os.path.lexists(key := key_path(path)) and not os.path.lexists(path):
-            answers = [(dialogs.Button.Yes, partial(write, made, path))]
-            dialogs.ask(parent, title, tr("Replace {name}?", name=key.name), answers)
+            dialogs.ask_to_replace(parent, title, key, partial(write, made, path))
         else:
             write(made, path)
 

@@ -1,4 +1,4 @@
-"""What the pyqtgraph views share."""
+"""A pyqtgraph plot with fixed ranges, which its view paints in pixels."""
 
 from collections.abc import Callable
 from math import floor, log10
@@ -16,6 +16,7 @@ from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, text_width, write
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key
+from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.text.words import word
 
@@ -32,7 +33,7 @@ class Frame:
     def pixel(self, point: Point) -> QPointF:
         x = self._left + (point[0] - self.box.left) * self.x_scale
         y = self._bottom - (point[1] - self.box.bottom) * self.y_scale
-        # Far outside the view is as good as anywhere, and Qt draws only up to about here.
+        # Qt cannot draw much beyond ±30,000, which is far out of sight anyway.
         return QPointF(min(max(x, -3e4), 3e4), min(max(y, -3e4), 3e4))
 
     def pixels(self, points: Array) -> Array:
@@ -93,8 +94,7 @@ class Plot(pg.PlotWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__(background=theme.PAPER, enableMenu=False)
-        self.setObjectName(name)
-        self.setAccessibleName(word(name).capitalize())
+        named(self, name, word(name).capitalize())
         self.setProperty("plot", True)  # so its view describes it
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         item = self.getPlotItem()
@@ -147,7 +147,7 @@ class Plot(pg.PlotWidget):
         """pyqtgraph leaves out the numbers that are too wide for the left axis."""
         reach = max(abs(box.bottom), abs(box.top))
         widest = f"{float(f'{reach:.1g}'):g}" if reach >= 1 else f"{1.1 * reach:.2g}"
-        needed = text_width("-" * (box.bottom < 0) + widest, theme.SMALL) + 12
+        needed = text_width(f"-{widest}" if box.bottom < 0 else widest, theme.SMALL) + 12
         self.set_left_width(max(least, round(needed)))
 
     def pose(self, posing: bool) -> None:

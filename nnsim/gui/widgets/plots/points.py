@@ -44,6 +44,7 @@ def styles_of(
         kinds = classes.of(targets[rows].T) % (len(theme.CLASS_SYMBOLS) * len(theme.CLASS_COLOURS))
     else:
         kinds = (shades(state, targets[rows, 0]) * SHADES).round().astype(np.intp)
+    # One whole number for each pair of a kind and whether it is held out, since that sorts fast.
     codes, groups = np.unique(2 * kinds + (state.split.part[rows] > 0), return_inverse=True)
     styles = []
     for kind, held_out in (divmod(code, 2) for code in codes.tolist()):
@@ -65,11 +66,11 @@ def styles_of(
 @theme.cached
 def _stamp(style: PointStyle, size: int) -> QPixmap:
     with icons.drawing(size + 4, size + 4) as (pixmap, painter):
-        _mark(painter, size / 2 + 2, size / 2 + 2, style, size)
+        _draw_point(painter, size / 2 + 2, size / 2 + 2, style, size)
     return pixmap
 
 
-def _mark(painter: QPainter, x: float, y: float, style: PointStyle, size: int) -> None:
+def _draw_point(painter: QPainter, x: float, y: float, style: PointStyle, size: int) -> None:
     painter.setPen(theme.pen(QColor(style.edge), style.width))
     painter.setBrush(QColor(style.fill))
     painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[style.symbol]))
@@ -79,7 +80,7 @@ def trace_points(painter: QPainter, pixels: Array, state: State, size: int) -> N
     """All the samples as outlines, which is slow but suits a drawing."""
     styles, groups = styles_of(state)
     for (x, y), group in zip(pixels.tolist(), groups.tolist(), strict=True):
-        _mark(painter, x, y, styles[group], size)
+        _draw_point(painter, x, y, styles[group], size)
 
 
 def paint_points(painter: QPainter, pixels: Array, state: State, rows: Indices, size: int) -> None:

@@ -81,9 +81,8 @@ class Regions:
 
     def _compute(self, frame: Frame, space: OutputPlane) -> None:
         rect, classes = frame.rect, space.state.classes
-        points = min(
-            GRID_WORK / space.work / (1 + 3 * self._coarse), COARSE if self._coarse else FINE
-        )
+        affordable = GRID_WORK / space.work
+        points = min(affordable / 4, COARSE) if self._coarse else min(affordable, FINE)
         cell = max(PIXELS_PER_CELL, (rect.width() * rect.height() / points) ** 0.5)
         columns, rows = (max(8, round(side / cell)) for side in (rect.width(), rect.height()))
         grid = frame.box.grid(columns, rows)

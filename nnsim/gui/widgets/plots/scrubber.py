@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
@@ -16,12 +16,12 @@ from nnsim.gui.appearance.painting import LEFT, RIGHT, first_that_fits, stroke, 
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import BaseHub, BaseView
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.widgets.controls import fill, label, tip
+from nnsim.gui.widgets.controls import column, fill, label, tip
 from nnsim.language import tr
 from nnsim.text.notation import number
 from nnsim.text.words import word
 
-from .base import Frame, Overlay, Plot, round_up
+from .base import Chart, Frame, round_up
 
 DOTTED = 100  # up to this many steps, each has its dot
 
@@ -39,20 +39,18 @@ class Course(NamedTuple):
 
 
 @guarded
-class TimelinePlot(Plot):
+class TimelinePlot(Chart):
     def __init__(self, hub: BaseHub) -> None:
-        super().__init__("timeline")
+        super().__init__("timeline", self._paint)
         self.setAccessibleName(tr("Timeline"))
         self.setToolTip(
             tip(tr("Drag to any step and every view shows it. Edit there to go on from it."))
         )
-        self.setMinimumHeight(64)
+        self.setMinimumSize(0, 64)
         self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
         self._hub = hub
-        self.box.setMouseEnabled(False, False)
         self._left, self._bottom = (self.getPlotItem().getAxis(side) for side in ("left", "bottom"))
         self._left.setStyle(hideOverlappingLabels=False)
-        self._layer = Overlay(self, 200, self._paint)
         self.course = Course("", {}, (0, 1), 0, 0, 0, 1)
         self._ranges: object = None
 
@@ -60,18 +58,20 @@ class TimelinePlot(Plot):
         self.course, (low, top) = course, course.extent
         # The ranges move in round jumps, since a new range means painting twice.
         last = max([course.end, *(int(ghost[-1, 0]) for ghost in course.ghosts)])
-        stride = round(round_up(max(last - course.start, 10, 2 * course.page)) / 10)
-        start = course.start // stride * stride
-        end = start + stride * (10 if last <= start + 10 * stride else 11)
+        spacing = round(round_up(max(last - course.start, 10, 2 * course.page)) / 10)
+        start = course.start // spacing * spacing
+        end = start + spacing * (10 if last <= start + 10 * spacing else 11)
         if (start, end, low, top) != self._ranges:
             self._ranges = (start, end, low, top)
-            across = (start - 0.12 * stride, end + 0.25 * stride)
+            across = (start - 0.12 * spacing, end + 0.25 * spacing)
             up = (low - 0.14 * (top - low), top + 0.18 * (top - low))
             self.box.setRange(xRange=across, yRange=up, padding=0)
             ticks = [(value, number(value, 3)) for value in (low, top)]
             self._left.setTicks([ticks])
             self.set_left_width(max(44, *(text_width(text, theme.SMALL) + 16 for _, text in ticks)))
-            self._bottom.setTicks([[(tick, f"{tick:,}") for tick in range(start, end + 1, stride)]])
+            self._bottom.setTicks(
+                [[(tick, f"{tick:,}") for tick in range(start, end + 1, spacing)]]
+            )
         self.redraw()
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
@@ -82,7 +82,9 @@ class TimelinePlot(Plot):
             stroke(painter, frame.path(points, "all"), colour, 1, style)
         for part, points in course.curves.items():
             colour, style = theme.PART_PENS[part]
-            stroke(painter, frame.path(points, "all"), colour, 1 + theme.look.heavy / 2, style)
+            stroke(
+                painter, frame.path(points, "all"), colour, 1.5 if theme.look.heavy else 1, style
+            )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if 0 < len(course.curves.get(0, ())) <= DOTTED:
             painter.setPen(QPen(theme.POSITIVE, 4))
@@ -107,37 +109,18 @@ class TimelinePlot(Plot):
         text = tr("step {step:,}", step=step)
         if step in course.edits:
             text = tr("step {step:,}, edited", step=step)
-        at_right = x > rect.right() - 150
-        write(
-            painter,
-            x + (-11 if at_right else 11),
-            top + 7,
-            text,
-            align=RIGHT if at_right else LEFT,
-            size=theme.SMALL,
-            colour=theme.SELECTED,
-            plate=theme.veil(200),
-        )
+        x, align = (x - 11, RIGHT) if x > rect.right() - 150 else (x + 11, LEFT)
+        colour, plate = theme.SELECTED, theme.veil(200)
+        write(painter, x, top + 7, text, align=align, size=theme.SMALL, colour=colour, plate=plate)
         if course.end == course.start and not course.ghosts:
             hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
             hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
             write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
 
-    def _scrub(self, event: QMouseEvent) -> None:
+    def _point(self, event: QMouseEvent, pressed: bool) -> None:
+        """A drag past either end seeks that end."""
         if event.buttons() & Qt.MouseButton.LeftButton:
             self._hub.seek_wanted.emit(round(self.frame().point(zoom.point(event.position()))[0]))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._scrub(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._scrub(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._scrub(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -196,11 +179,8 @@ class Scrubber(BaseView):
         heading.setFont(theme.font(12, bold=True))
         self.measure.setFont(theme.font(theme.SMALL))
         self.measure.setFixedWidth(86)
-        words, row = QVBoxLayout(), QHBoxLayout()
-        words.setContentsMargins(10, 4, 0, 0)
+        words, row = column(None, heading, self.measure, margins=(10, 4, 0, 0)), QHBoxLayout()
         words.setSpacing(2)
-        words.addWidget(heading)
-        words.addWidget(self.measure)
         words.addStretch()
         row.setContentsMargins(0, 4, 0, 0)
         row.addLayout(words)

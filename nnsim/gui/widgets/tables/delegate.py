@@ -18,9 +18,8 @@ from nnsim.gui.appearance.painting import LEFT, first_that_fits, text_width, wri
 from nnsim.gui.base.guard import guarded
 from nnsim.language import tr
 from nnsim.text.notation import number
-from nnsim.text.numbers import parse_number
 
-from .model import CellLook, Index, NumberModel, Role, has_comma
+from .model import CellLook, Index, NumberModel, Role, parse_cell
 
 GRIP = 14  # the strip at a cell's right edge that nudges when dragged
 
@@ -59,26 +58,21 @@ class NumberDelegate(QStyledItemDelegate):
 
     def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook) -> None:
         cell, model = (index.row(), index.column()), self._model
-        x, y, room = rect.center().x(), rect.center().y() + 1, rect.width() - 4
+        x, y, width = rect.center().x(), rect.center().y() + 1, rect.width() - 4
         if look.mark and rect.height() >= 40:
-            small = theme.SMALL if text_width(look.mark, theme.SMALL) <= room else 9
-            write(
-                painter,
-                x,
-                y + 11,
-                first_that_fits(room, small, look.mark, look.mark[0]),
-                size=small,
-            )
+            small = theme.SMALL if text_width(look.mark, theme.SMALL) <= width else 9
+            note = first_that_fits(width, small, look.mark, look.mark[0])
+            write(painter, x, y + 11, note, size=small)
             y -= 7
-        elif look.mark and (room > 46 or text_width(look.text[:5], theme.SMALL) < room - 14):
+        elif look.mark and (width > 46 or text_width(look.text[:5], theme.SMALL) < width - 14):
             write(painter, rect.left() + 2, y, look.mark[0], align=LEFT, size=9)
-            x, room = x + 4, room - 12
-        size = theme.TEXT_SIZE if room > 60 else theme.SMALL
-        if rect.height() >= 40 and room > 80:
+            x, width = x + 4, width - 12
+        size = theme.TEXT_SIZE if width > 60 else theme.SMALL
+        if rect.height() >= 40 and width > 80:
             size = 15
         shorter = (number(model.figure(*cell), digits) for digits in (4, 3, 2, 1))
         text = next(
-            (x for x in chain([look.text], shorter) if text_width(x, size) <= room - 4), "…"
+            (x for x in chain([look.text], shorter) if text_width(x, size) <= width - 4), "…"
         )
         if look.area is None:
             write(painter, x, y, text, size=size, colour=look.ink)
@@ -88,14 +82,10 @@ class NumberDelegate(QStyledItemDelegate):
             painter.setPen(theme.pen(theme.SELECTED, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(rect.adjusted(1, 1, -1, -1))
-            if (
-                model.value(*cell) is not None
-                and index == self._table.currentIndex()
-                and rect.width() > 70
-            ):
-                write(
-                    painter, rect.right() - GRIP / 2, rect.center().y(), "↕", colour=theme.SELECTED
-                )
+            is_current = index == self._table.currentIndex()
+            if is_current and model.value(*cell) is not None and rect.width() > 70:
+                grip = rect.right() - GRIP / 2
+                write(painter, grip, rect.center().y(), "↕", colour=theme.SELECTED)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
@@ -123,7 +113,7 @@ class NumberDelegate(QStyledItemDelegate):
             and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         ):
             try:
-                parse_number(editor.text(), has_comma())
+                parse_cell(editor.text())
             except NnsimError as error:
                 self._model.refused.emit(str(error))  # and stay open, so that it can be corrected
                 return True

@@ -110,9 +110,7 @@ class NumberModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         try:
-            self.write(
-                tr("Set"), {(index.row(), index.column()): parse_number(str(value), has_comma())}
-            )
+            self.write(tr("Set"), {(index.row(), index.column()): parse_cell(str(value))})
         except NnsimError as error:
             self.refused.emit(str(error))
             return False
@@ -133,13 +131,14 @@ class NumberModel(QAbstractTableModel):
 # Looked up once: Qt asks for these thousands of times a second.
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
-_DISPLAY, _TOOLTIP, _HORIZONTAL = (
-    int(Role.DisplayRole),
-    int(Role.ToolTipRole),
-    Qt.Orientation.Horizontal,
-)
+_DISPLAY, _TOOLTIP = int(Role.DisplayRole), int(Role.ToolTipRole)
+_HORIZONTAL = Qt.Orientation.Horizontal
 
 
 def has_comma() -> bool:
     """Whether this user's spreadsheet writes 0,5."""
     return QLocale().decimalPoint() == ","
+
+
+def parse_cell(text: str) -> float:
+    return parse_number(text, has_comma())

@@ -43,7 +43,7 @@ def fit_cells(table: QTableView, model: NumberModel, tallest_row: int, narrow_co
     row = min(max(height // rows, px(19 if rows > 8 else 16)), px(tallest_row))
     bar = table.verticalScrollBar().sizeHint().width() if row * rows > height else 0
     names.setDefaultSectionSize(px(22) if bar else row)
-    width = (table.width() - names.width() * (not names.isHidden()) - bar) // columns
+    width = (table.width() - (0 if names.isHidden() else names.width()) - bar) // columns
     lines = (line for name in model.headings[-200:] for line in name.splitlines())
     needed = min(px(130), max(map(advance, lines), default=0) + 8)
     fills = width >= max(px(NARROWEST), needed)

@@ -14,10 +14,10 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item, announce, label, pop_up, recolour
 from nnsim.language import tr
 from nnsim.text.notation import counted, exact
-from nnsim.text.numbers import nudged, parse_block, parse_number
+from nnsim.text.numbers import nudged, parse_block
 
 from .delegate import GRIP, NumberDelegate
-from .model import Cell, NumberModel, has_comma
+from .model import Cell, NumberModel, has_comma, parse_cell
 from .sizing import fit_cells, style_table
 
 PIXELS_PER_NUDGE = 5
@@ -64,7 +64,7 @@ class NumberTable(QTableView):
             triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed
         )
         self._drag: tuple[QPoint, dict[Cell, float]] | None = None
-        self._said_of: object = None
+        self._problem_in: object = None  # the document that the note complains about
         model.refused.connect(self.say)
         model.modelReset.connect(self._fit_cells)
         model.hub.changed.connect(self._follow)
@@ -76,22 +76,22 @@ class NumberTable(QTableView):
             self.picked.emit(index.row(), index.column())
 
     def set_hint(self, hint: str) -> None:
-        if hint != self._hint and self._said_of is None:
+        if hint != self._hint and self._problem_in is None:
             self.note.setText(hint)
         self._hint = hint
 
     def say(self, problem: str) -> None:
-        self._said_of = self.numbers.hub.document
+        self._problem_in = self.numbers.hub.document
         self.note.setText(problem)
         recolour(self.note, theme.BAD)
         announce(self, problem)
 
     def _follow(self) -> None:
-        if self._said_of not in (None, self.numbers.hub.document) and not self.editing:
-            self.unsay()
+        if self._problem_in not in (None, self.numbers.hub.document) and not self.editing:
+            self.show_hint()
 
-    def unsay(self) -> None:
-        self._said_of = None
+    def show_hint(self) -> None:
+        self._problem_in = None
         self.note.setText(self._hint)
         recolour(self.note, theme.MUTED)
 
@@ -129,21 +129,20 @@ class NumberTable(QTableView):
             }
         )
 
-    def _refuses(self, cells: int | None = None) -> bool:
+    def _too_many(self, cells: int | None = None) -> bool:
         """Whether that many cells, or else those selected, are too many. If so, it says so."""
         cells = cells or sum(block.width() * block.height() for block in self.selected_blocks())
         if cells > MOST_CELLS:
-            self.say(
-                tr(
-                    "That is {cells:,} cells. Select at most {most:,} at a time.",
-                    cells=cells,
-                    most=MOST_CELLS,
-                )
+            words = tr(
+                "That is {cells:,} cells. Select at most {most:,} at a time.",
+                cells=cells,
+                most=MOST_CELLS,
             )
+            self.say(words)
         return cells > MOST_CELLS
 
     def _selected_values(self) -> dict[Cell, float]:
-        cells = [] if self._refuses() else self.selected_cells()
+        cells = [] if self._too_many() else self.selected_cells()
         values = ((cell, self.numbers.value(*cell)) for cell in cells)
         return {cell: value for cell, value in values if value is not None}
 
@@ -155,9 +154,9 @@ class NumberTable(QTableView):
             self.say(str(error))
 
     def copy(self) -> None:
-        cells = [] if self._refuses() else self.selected_cells()
+        cells = [] if self._too_many() else self.selected_cells()
         rows, columns = sorted({r for r, _ in cells}), sorted({c for _, c in cells})
-        if not cells or self._refuses(len(rows) * len(columns)):
+        if not cells or self._too_many(len(rows) * len(columns)):
             return
         lines = ("\t".join(exact(self.numbers.figure(r, c)) for c in columns) for r in rows)
         text = "\n".join(lines)
@@ -171,7 +170,7 @@ class NumberTable(QTableView):
             self.say(tr("Nothing was pasted. {error}", error=error))
             return False
         if len(block) == len(block[0]) == 1:
-            cells = [] if self._refuses() else self.selected_cells() or [(0, 0)]
+            cells = [] if self._too_many() else self.selected_cells() or [(0, 0)]
             self._write(tr("Paste"), dict.fromkeys(cells, block[0][0]))
             return True
         chosen, model = self.selected_blocks(), self.numbers
@@ -195,12 +194,10 @@ class NumberTable(QTableView):
         return True
 
     def fill(self, text: str) -> None:
-        self._write(
-            tr("Fill"), dict.fromkeys(self._selected_values(), parse_number(text, has_comma()))
-        )
+        self._write(tr("Fill"), dict.fromkeys(self._selected_values(), parse_cell(text)))
 
     def ask_fill(self) -> None:
-        if self._refuses():
+        if self._too_many():
             return
         if not (count := len(self._selected_values())):
             self.say(tr("Select the cells to fill first."))
@@ -245,9 +242,8 @@ class NumberTable(QTableView):
         if not index.isValid() or self.numbers.value(index.row(), index.column()) is None:
             return False
         rect = self.visualRect(index)
-        return QRect(rect.right() - px(GRIP), rect.top(), px(GRIP) + 1, rect.height()).contains(
-            point
-        )
+        grip = QRect(rect.right() - px(GRIP), rect.top(), px(GRIP) + 1, rect.height())
+        return grip.contains(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()

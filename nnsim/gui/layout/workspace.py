@@ -1,0 +1,97 @@
+"""The open work on its bench. Commands, dialogs and panels see this, and not the main window."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QSplitter
+
+from nnsim.gui.widgets.tables.model import NumberModel
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.lessons import attempts
+from nnsim.project.lessons.work import Work
+
+from .bench import Bench
+from .card_grid import GUTTER
+from .describer import Describer
+
+UNTITLED = tr("Untitled")
+
+# Does what it is given, once any unsaved work has been saved or given up.
+Confirm = Callable[[Callable[[], object]], None]
+
+
+class Workspace(QSplitter):
+    """Another kind of document gets a new bench, and with it a new hub, session and player."""
+
+    bench_made, bench_stopped = Signal(), Signal()
+
+    def __init__(self, benches: Mapping[str, type[Bench]]) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
+        self.benches = benches  # by `document.kind`
+        self.title = UNTITLED  # of work that is in no file
+
+    def make_bench(self, document: BaseDocument) -> None:
+        self.bench = bench = self.benches[document.kind](document)
+        self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
+        self._describer = Describer(bench)
+        self.bench_made.emit()
+        self.addWidget(bench)
+        self.setStretchFactor(self.indexOf(bench), 1)
+        bench.setFocus()
+
+    def stop_bench(self) -> None:
+        self.player.shut_down()
+        for dialog in self.bench.findChildren(QDialog):
+            dialog.reject()
+        self._describer.stop()
+        self.bench_stopped.emit()
+
+    def show_work(self, work: Work, path: Path | None, saved: bool = True) -> None:
+        self.player.pause()
+        if work.lesson and work.attempt is None:
+            work = attempts.begin(work.lesson)  # a teacher's lab opens as a student first sees it
+        if work.document.kind != self.hub.document.kind:
+            speed = self.player.speed
+            self.stop_bench()
+            self.bench.setParent(None)
+            self.bench.deleteLater()
+            self.make_bench(work.document)
+            self.player.set_speed(speed)
+        self.session.open(work, path, saved)
+        self.bench.show_saved_views()
+
+    def show_unfiled(self, work: Work, title: str, saved: bool = True) -> None:
+        """Work that has no file of its own, so that Save asks for one."""
+        self.title = title
+        self.show_work(work, None, saved)
+
+    def switch_to(self, work: Work, changed: bool = False) -> None:
+        """Another network of the same file."""
+        self.show_work(work, self.session.path, not (changed or self.session.modified))
+
+    @property
+    def name(self) -> str:
+        return self.title if self.session.path is None else self.session.path.name
+
+    @property
+    def stem(self) -> str:
+        return self.title if self.session.path is None else self.session.path.stem
+
+    def work_with_views(self) -> Work:
+        """The open work, with the tabs that are in front now."""
+        work = self.session.work
+        return replace(work, document=replace(work.document, views=self.bench.front_views))
+
+    def finish_typing(self) -> bool:
+        """Commit a half-typed number, since a command acts on what is shown. False if refused."""
+        field, refusals = QApplication.focusWidget(), list[str]()
+        if isinstance(field, QLineEdit) and field.isModified() and field.window() is self.window():
+            signals = [self.hub.refused, *(m.refused for m in self.bench.findChildren(NumberModel))]
+            links = [signal.connect(lambda why: refusals.append(why)) for signal in signals]
+            field.clearFocus()
+            for link in links:
+                QObject.disconnect(link)
+        return not refusals

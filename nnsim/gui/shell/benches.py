@@ -1,0 +1,9 @@
+"""The bench for each kind of document. A new kind of model adds its own here."""
+
+from nnsim.gui.hopfield.bench import HopfieldBench
+from nnsim.gui.layered.bench import LayeredBench
+from nnsim.gui.layout.bench import Bench
+
+BENCHES: dict[str, type[Bench]] = {
+    bench.opens.kind: bench for bench in (LayeredBench, HopfieldBench)
+}
