@@ -26,7 +26,8 @@ Confirm = Callable[[Callable[[], object]], None]
 class Workspace(QSplitter):
     """Another kind of document gets a new bench, and with it a new hub, session and player."""
 
-    bench_made, bench_stopped = Signal(), Signal()
+    # The life of a bench, in order. Each gives the bench.
+    bench_made, bench_placed, bench_stopped = Signal(object), Signal(object), Signal(object)
 
     def __init__(self, benches: Mapping[str, type[Bench]]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
@@ -37,9 +38,10 @@ class Workspace(QSplitter):
         self.bench = bench = self.benches[document.kind](document)
         self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
         self._describer = Describer(bench)
-        self.bench_made.emit()
+        self.bench_made.emit(bench)
         self.addWidget(bench)
         self.setStretchFactor(self.indexOf(bench), 1)
+        self.bench_placed.emit(bench)
         bench.setFocus()
 
     def stop_bench(self) -> None:
@@ -47,7 +49,7 @@ class Workspace(QSplitter):
         for dialog in self.bench.findChildren(QDialog):
             dialog.reject()
         self._describer.stop()
-        self.bench_stopped.emit()
+        self.bench_stopped.emit(self.bench)
 
     def show_work(self, work: Work, path: Path | None, saved: bool = True) -> None:
         self.player.pause()

@@ -41,6 +41,8 @@ class Display(QObject):
         self.placed = False  # whether it has last time's size and position
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._apply)
+        workspace.bench_made.connect(self._restore_layout)
+        workspace.bench_stopped.connect(self._note_layout)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         # Shortcuts, so that a presenter's clicker works wherever the focus is.
         self._clicker = [
@@ -57,7 +59,7 @@ class Display(QObject):
         self.placed = self._window.restoreGeometry(kept.data("layout/window"))
         if not self.placed and self.size != 100:
             self._resize(*map(zoom.px, SIZE))
-        self.restore_layout(self._workspace.bench)
+        self._restore_layout(self._workspace.bench)
 
     # The look
 
@@ -138,20 +140,20 @@ class Display(QObject):
 
     # The layout
 
-    def restore_layout(self, bench: Bench) -> None:
+    def _restore_layout(self, bench: Bench) -> None:
         key = f"layout/{bench.opens.__name__}"
         kept = self._preferences and self._preferences.lengths(key, len(bench.shares))
         if shares := self._shares.get(key) or kept:
             bench.share_out(shares)
 
-    def note_layout(self, bench: Bench) -> None:
+    def _note_layout(self, bench: Bench) -> None:
         self._shares[f"layout/{bench.opens.__name__}"] = bench.shares
 
     def reset_layout(self) -> None:
         for kind in self._workspace.benches.values():
             self._shares[f"layout/{kind.opens.__name__}"] = list(kind.usual_shares)
         self._workspace.bench.enlarge(None)
-        self.restore_layout(self._workspace.bench)
+        self._restore_layout(self._workspace.bench)
         if not (self._window.isMaximized() or self.presenting):
             self._resize(*map(zoom.px, SIZE))
 

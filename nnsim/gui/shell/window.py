@@ -4,13 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QMainWindow,
-    QWidget,
-)
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from nnsim.gui.appearance import icons
 from nnsim.gui.base.guard import guarded
+from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.card_grid import GUTTER
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.menus.bar import Menus
@@ -59,21 +57,20 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.display.presenting_changed.connect(self.commands["present"].setChecked)
         self.display.presenting_changed.connect(self.notes.set_aside)
-        workspace.bench_made.connect(self._surround_bench)
+        workspace.bench_placed.connect(self._surround_bench)
         workspace.bench_stopped.connect(self._release_bench)
         workspace.make_bench(work.document)
         workspace.show_work(work, path)
 
-    def _surround_bench(self) -> None:
+    def _surround_bench(self, bench: Bench) -> None:
         for old in (*self.findChildren(Toolbar), *self.findChildren(Status)):
             old.setParent(None)
             old.deleteLater()
-        self.bench = bench = self.workspace.bench
+        self.bench = bench
         self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
         self.toolbar, self.status = Toolbar(bench, self.commands), Status(bench)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.display.restore_layout(bench)
         self.files.watch(bench.hub)
         self.coach.watch(bench.hub)
         self.menus.watch(bench, self.toolbar)
@@ -82,7 +79,6 @@ class MainWindow(QMainWindow):
     def _release_bench(self) -> None:
         self.files.autosave.discard()
         self.status.timer.stop()
-        self.display.note_layout(self.bench)
 
     def _refresh(self) -> None:
         session = self.session
