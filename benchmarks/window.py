@@ -84,6 +84,11 @@ def showing(document: Document) -> Iterator[tuple[MainWindow, Paints]]:
         wait(0.05)
 
 
+def shown(window: MainWindow) -> Document:
+    assert isinstance(window.hub.document, Document)
+    return window.hub.document
+
+
 def edit(window: MainWindow, ticks: Iterator[int]) -> None:
     model = window.bench.view(WeightsView).model
     model.setData(model.index(0, model.columnCount() - 1), f"{2 + np.sin(next(ticks)):.3f}")
@@ -145,12 +150,12 @@ def running() -> Iterator[Row]:
                 20_000
                 / seconds(partial(nnsim.train, document.restarted(document.network), steps=20_000))
             )
-            before = window.hub.document.state.step
+            before = shown(window).state.step
             window.player.run()
             paints.frames()
             span = seconds(partial(wait, 2))
             window.player.pause()
-            live.append((window.hub.document.state.step - before) / span)
+            live.append((shown(window).state.step - before) / span)
             rates.append(paints.frames() / span)
     mine, peer, work = (
         statistics.median(live),
@@ -212,7 +217,7 @@ def seeking() -> Iterator[Row]:
         times = []
         for step in rng.permutation(list(known)).tolist():
             times.append(seconds(partial(_seek, window, step)))
-            if not np.array_equal(window.hub.document.network.flat(), known[step]):
+            if not np.array_equal(shown(window).network.flat(), known[step]):
                 raise SystemExit(f"Seeking to step {step} gave other weights than training did.")
     yield Row(
         f"{work}: the slowest seek, painted",
@@ -228,7 +233,7 @@ def seeking() -> Iterator[Row]:
     held = tracemalloc.get_traced_memory()[0] / 2**20
     tracemalloc.stop()
     yield Row(
-        f"{work}: its history",
+        f"{work}: its timeline",
         f"{copy.segments[0].numbers_held:,} numbers",
         "",
         held,
@@ -241,7 +246,7 @@ def seeking() -> Iterator[Row]:
 def _seek(window: MainWindow, step: int) -> None:
     window.player.seek(step)
     settle()
-    while window.hub.document.state.step != step:
+    while shown(window).state.step != step:
         settle()
 
 
