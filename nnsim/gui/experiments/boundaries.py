@@ -1,6 +1,7 @@
 """A small picture of each run's last weights, in a grid under its setting."""
 
 from collections.abc import Mapping
+from math import ceil
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,11 +39,10 @@ def _plane(state: State) -> tuple[Plane, Box] | None:
     network, data = state.network, state.data
     if network.wiring.recurrent or data.image or network.work * 100 > WORK:
         return None
-    x = data.inputs[:: len(data) // 500 + 1].clip(-1e30, 1e30)
+    stride = len(data) // 500 + 1
+    x = data.inputs[::stride].clip(-1e30, 1e30)
     if network.inputs == 1:
-        return Plane((0,), x[0]), Box.around(
-            np.column_stack([x, data.targets[:: len(data) // 500 + 1, 0]])
-        )
+        return Plane((0,), x[0]), Box.around(np.column_stack([x, data.targets[::stride, 0]]))
     return Plane(data.telling_inputs, x.mean(axis=0)), Box.around(x[:, data.telling_inputs])
 
 
@@ -63,14 +63,9 @@ def thumbnail(state: State) -> QImage | None:
 def _outcome(run: Run | None) -> str:
     if run is None or run.end is None:
         return ""
-    ending = ENDINGS[run.outcome]
-    return tr(
-        "Seed {seed}: {ending} after {epochs}, {standing}.",
-        seed=run.seed,
-        ending=ending,
-        epochs=counted(run.epochs, "epoch"),
-        standing=standing(run.end),
-    )
+    ending, epochs = ENDINGS[run.outcome], counted(run.epochs, "epoch")
+    text = tr("Seed {seed}: {ending} after {epochs}, {standing}.")
+    return text.format(seed=run.seed, ending=ending, epochs=epochs, standing=standing(run.end))
 
 
 class Boundaries(QScrollArea):
@@ -121,7 +116,7 @@ class Boundaries(QScrollArea):
         self._laid_out = width, height
         for side in range(110, 31, -2):
             self._across = across = max(1, width // (side + GAP))
-            rows = sum(-(-len(runs) // across) for runs in self._groups.values())
+            rows = sum(ceil(len(runs) / across) for runs in self._groups.values())
             if rows * (side + GAP) + HEADING * len(self._groups) + 4 <= height:
                 break
         self.tiles, self._headings, y = {}, [], 0
@@ -129,10 +124,9 @@ class Boundaries(QScrollArea):
             self._headings.append((name, y + HEADING / 2))
             for k, run in enumerate(runs):
                 row, column = divmod(k, across)
-                self.tiles[run] = QRectF(
-                    4 + column * (side + GAP), y + HEADING + row * (side + GAP), side, side
-                )
-            y += HEADING + -(-len(runs) // across) * (side + GAP)
+                left, top = 4 + column * (side + GAP), y + HEADING + row * (side + GAP)
+                self.tiles[run] = QRectF(left, top, side, side)
+            y += HEADING + ceil(len(runs) / across) * (side + GAP)
         self.sheet.setMinimumHeight(px(y))
 
     def _at(self, pixel: QPointF) -> Run | None:
@@ -191,16 +185,14 @@ class Boundaries(QScrollArea):
         if run not in self._pictures:
             self._pictures[run] = thumbnail(state)
         if (picture := self._pictures[run]) is None:
-            write(
-                painter, tile.center().x(), tile.center().y(), number(run.curve[-1, 1], 2), size=10
-            )
+            last = number(run.curve[-1, 1], 2)
+            write(painter, tile.center().x(), tile.center().y(), last, size=10)
         else:
             painter.drawImage(tile, picture)
             if len(state.data) <= 16 and state.network.inputs == 2:
                 pixels = Frame(Box.around(state.data.inputs), tile).pixels(state.data.inputs)
-                paint_points(
-                    painter, pixels, state, np.arange(len(pixels)), 5 if tile.width() < 60 else 8
-                )
+                size = 5 if tile.width() < 60 else 8
+                paint_points(painter, pixels, state, np.arange(len(pixels)), size)
         if run.outcome != "succeeded" and self.has_goal:
             painter.setPen(theme.pen(theme.BAD, 1.5))
             painter.drawRect(tile.adjusted(0.5, 0.5, -0.5, -0.5))

@@ -49,12 +49,12 @@ class SummaryTable(QTableWidget):
                 tr("Diverged"),
             ]
         )
-        rows = [_figures(experiment, row) for row in summaries(experiment)] if experiment else []
+        rows = [_cells(experiment, row) for row in summaries(experiment)] if experiment else []
         self.setRowCount(len(rows))
-        for k, (name, figures) in enumerate(zip(names, rows, strict=True)):
+        for k, (name, cells) in enumerate(zip(names, rows, strict=True)):
             self.setItem(k, 0, item := QTableWidgetItem(_key(k), name))
             item.setToolTip(tip(name))
-            for column, text in enumerate(figures, start=1):
+            for column, text in enumerate(cells, start=1):
                 self.setItem(k, column, item := QTableWidgetItem(text))
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
         self.verticalHeader().setDefaultSectionSize(px(ROW))
@@ -63,9 +63,11 @@ class SummaryTable(QTableWidget):
         self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, len(rows) or 1))
 
 
-def _figures(experiment: Experiment, row: Summary) -> list[str]:
+def _cells(experiment: Experiment, row: Summary) -> list[str]:
     def spelt(value: float | None, share: bool = False) -> str:
-        return "–" if value is None else percent(value) if share else number(value, 3)
+        if value is None:
+            return "–"
+        return percent(value) if share else number(value, 3)
 
     succeeded = tr("{succeeded} of {runs}", succeeded=row.succeeded, runs=row.runs)
     return [

@@ -139,13 +139,11 @@ class ExperimentWindow(QDialog):
         self.accept()
         if self._hub.apply(tr("Open a run"), run.opened_in):
             self._hub.seek_wanted.emit(run.steps)
-            self._hub.told.emit(
-                tr(
-                    "This is seed {seed}. Undo returns to your network, and Train ▸ Experiments "
-                    "to the results.",
-                    seed=run.seed,
-                )
+            text = tr(
+                "This is seed {seed}. Undo returns to your network, and Train ▸ Experiments to the "
+                "results."
             )
+            self._hub.told.emit(text.format(seed=run.seed))
 
     def _ask_where(self, each_run: bool) -> None:
         def write(path: Path) -> None:
@@ -157,9 +155,8 @@ class ExperimentWindow(QDialog):
             else:
                 self._say(tr("Saved {name}.", name=path.name), theme.INK)
 
-        start = (path.parent if (path := self._hub.session.path) else Path.cwd()) / (
-            "runs.csv" if each_run else "settings.csv"
-        )
+        folder = path.parent if (path := self._hub.session.path) else Path.cwd()
+        start = folder / ("runs.csv" if each_run else "settings.csv")
         dialogs.ask_save(self, tr("Save as CSV"), start, {tr("CSV tables"): ["*.csv"]}, write)
 
     # Showing

@@ -1,4 +1,4 @@
-"""Recall in figures: the overlaps, the energy, and how many memories the network can hold."""
+"""Recall in charts: the overlaps, the energy, and how many memories the network can hold."""
 
 from functools import cache
 
@@ -38,10 +38,8 @@ class OverlapView(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.bars, self.caption = (
-            PaintedWidget("overlaps", self._paint),
-            Caption(theme.SMALL, RIGHT),
-        )
+        self.bars = PaintedWidget("overlaps", self._paint)
+        self.caption = Caption(theme.SMALL, RIGHT)
         self.bars.pointed.connect(self._select)
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(self.caption)
@@ -90,21 +88,13 @@ class OverlapView(HopfieldView):
             if k == self.session.memory:
                 painter.fillRect(row, theme.SELECTED_WASH)
             write(painter, row.left() + 22, y, str(k + 1), align=RIGHT, size=12)
-            UnitGrid(network, QRectF(row.left() + 28, row.top() + 3, 42, row.height() - 6)).paint(
-                painter, network.memories[k]
-            )
+            thumbnail = QRectF(row.left() + 28, row.top() + 3, 42, row.height() - 6)
+            UnitGrid(network, thumbnail).paint(painter, network.memories[k])
             painter.fillRect(QRectF(left, y - thick / 2, right - left, thick), theme.DESK)
             bar = QRectF(middle, y - thick / 2, overlap * (right - middle), thick).normalized()
             painter.fillRect(bar, theme.sign_colour(overlap))
-            write(
-                painter,
-                row.right() - 4,
-                y,
-                number(round(overlap, 3), 3),
-                align=RIGHT,
-                size=12,
-                bold=abs(overlap) == 1,
-            )
+            text = number(round(overlap, 3), 3)
+            write(painter, row.right() - 4, y, text, align=RIGHT, size=12, bold=abs(overlap) == 1)
 
     def refresh(self) -> None:
         document = self.hub.document
@@ -116,9 +106,8 @@ class OverlapView(HopfieldView):
 @cache
 def capacity_curve(size: int) -> Array:
     """Rows of a number of random memories, and the percentage of them that is stable."""
-    counts = np.unique(np.linspace(1, min(max(4, size // 2), MAX_PATTERNS), 18).round()).astype(
-        np.intp
-    )
+    most = min(max(4, size // 2), MAX_PATTERNS)
+    counts = np.unique(np.linspace(1, most, 18).round()).astype(np.intp)
     return np.column_stack([counts, 100 * share_stable(size, counts, np.random.default_rng(0))])
 
 
@@ -146,17 +135,10 @@ class CapacityView(HopfieldView):
     def describe(self) -> str:
         network = self.hub.document.network
         points = capacity_curve(network.size)[::3].tolist()
-        return sentences(
-            tr(
-                "The share of random memories that are stable in {units}",
-                units=counted(network.size, "unit"),
-            ),
-            ", ".join(
-                tr("{share:.0f}% of {count:.0f}", share=share, count=count)
-                for count, share in points
-            ),
-            self._standing(),
-        )
+        units = counted(network.size, "unit")
+        lead = tr("The share of random memories that are stable in {units}", units=units)
+        shares = (tr("{share:.0f}% of {count:.0f}", share=y, count=x) for x, y in points)
+        return sentences(lead, ", ".join(shares), self._standing())
 
     def _standing(self) -> str:
         stable = self.hub.document.network.stable
@@ -167,49 +149,19 @@ class CapacityView(HopfieldView):
         x = frame.pixel((LOAD * network.size, 0)).x()
         painter.setPen(theme.pen(theme.MUTED, 1, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(x, rect.top() + 20, x, rect.bottom()))
-        write(
-            painter,
-            x + 4,
-            rect.bottom() - 10,
-            f"{LOAD}·N",
-            align=LEFT,
-            size=theme.SMALL,
-            colour=theme.MUTED,
-        )
+        right, y = rect.right() - 4, rect.bottom() - 10
+        write(painter, x + 4, y, f"{LOAD}·N", align=LEFT, size=theme.SMALL, colour=theme.MUTED)
+        points = capacity_curve(network.size).tolist()
         painter.setPen(theme.pen(theme.GOOD, 2))
-        painter.drawPolyline(
-            QPolygonF([frame.pixel(point) for point in capacity_curve(network.size).tolist()])
-        )
-        write(
-            painter,
-            rect.left() + 6,
-            rect.top() + 9,
-            tr("% of the memories that are stable"),
-            align=LEFT,
-            size=12,
-        )
-        write(
-            painter,
-            rect.right() - 4,
-            rect.bottom() - 10,
-            tr("memories stored"),
-            align=RIGHT,
-            size=12,
-        )
+        painter.drawPolyline(QPolygonF([frame.pixel(point) for point in points]))
+        text = tr("% of the memories that are stable")
+        write(painter, rect.left() + 6, rect.top() + 9, text, align=LEFT, size=12)
+        write(painter, right, y, tr("memories stored"), align=RIGHT, size=12)
         if count := len(network.memories):
-            share = float(network.stable.mean())
-            at = frame.pixel((count, 100 * share))
+            at = frame.pixel((count, 100 * float(network.stable.mean())))
             ring(painter, at, 6, theme.SELECTED, 3)
-            text = self._standing()
-            write(
-                painter,
-                rect.right() - 4,
-                rect.top() + 30,
-                text,
-                align=RIGHT,
-                size=12,
-                colour=theme.SELECTED,
-            )
+            y = rect.top() + 30
+            write(painter, right, y, self._standing(), align=RIGHT, size=12, colour=theme.SELECTED)
 
     def refresh(self) -> None:
         network = self.hub.document.network
@@ -228,9 +180,8 @@ class EnergyView(Scrubber):
         steps = np.arange(document.end + 1)
         if document.end > 100:
             steps = np.unique([*changes, *changes[1:] - 1, document.end])
-        curve = np.array(
-            [(step, recall.energy(step)) for step in steps[steps <= document.end].tolist()]
-        )
+        so_far = steps[steps <= document.end].tolist()
+        curve = np.array([(step, recall.energy(step)) for step in so_far])
         low, top = min(recall.energies), max(recall.energies)
         extent = (low, top) if low < top else (low - 1 - abs(low) / 10, low + 1 + abs(low) / 10)
         return Course(

@@ -23,9 +23,8 @@ def ask_letters(hub: HopfieldHub, parent: QWidget) -> None:
     def use(text: str) -> None:
         hub.session.apply(tr("Add letters"), hopfield_edits.add_letters, text)
 
-    dialogs.ask_text(
-        parent, tr("Add letters"), tr("Letters from A to Z, each to be a memory:"), "", use
-    )
+    prompt = tr("Letters from A to Z, each to be a memory:")
+    dialogs.ask_text(parent, tr("Add letters"), prompt, "", use)
 
 
 def remove_memory(hub: HopfieldHub) -> None:

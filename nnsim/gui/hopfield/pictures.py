@@ -60,14 +60,8 @@ class MatrixPicture(HopfieldView):
     def describe(self) -> str:
         weights = self.hub.document.network.weights
         size, low, high = len(weights), number(weights.min()), number(weights.max())
-        parts = [
-            tr(
-                "The {size}×{size} matrix W, whose weights run from {low} to {high}",
-                size=size,
-                low=low,
-                high=high,
-            )
-        ]
+        lead = tr("The {size}×{size} matrix W, whose weights run from {low} to {high}")
+        parts = [lead.format(size=size, low=low, high=high)]
         if cell := self.session.weight:
             parts.append(tr("Selected: {what}", what=self._spelt(cell)))
         return sentences(*parts)
@@ -88,15 +82,12 @@ class MatrixPicture(HopfieldView):
         painter.setPen(theme.pen(theme.FAINT, 0))
         painter.drawRect(square)
         painter.setPen(theme.pen(theme.SELECTED, 1.5))
+        left, top = square.left(), square.top()
         if (weight := self.session.weight) is not None:
             for i, j in (weight, weight[::-1]):
-                painter.drawRect(
-                    QRectF(square.left() + j * side, square.top() + i * side, side, side)
-                )
+                painter.drawRect(QRectF(left + j * side, top + i * side, side, side))
         elif (unit := self.session.unit) is not None:
-            painter.drawRect(
-                QRectF(square.left(), square.top() + unit * side, square.width(), side)
-            )
+            painter.drawRect(QRectF(left, top + unit * side, square.width(), side))
         x, y, pitch = square.right() + 16, square.center().y() - 40, 22
         if rect.right() - square.right() < 150 and rect.bottom() - square.bottom() >= KEY_HEIGHT:
             x, y, pitch = square.left(), square.bottom() + 13, 16
@@ -107,15 +98,8 @@ class MatrixPicture(HopfieldView):
             painter.setBrush(theme.mix(theme.sign_colour(share), 0.8 * abs(share)))
             painter.drawRect(QRectF(x, y - 6, 12, 12))
             words = {1: tr("agree"), 0: tr("no link"), -1: tr("differ")}[share]
-            write(
-                painter,
-                x + 18,
-                y,
-                f"{number(share * largest, 3)}: {words}",
-                align=LEFT,
-                size=theme.SMALL,
-                colour=theme.MUTED,
-            )
+            text = f"{number(share * largest, 3)}: {words}"
+            write(painter, x + 18, y, text, align=LEFT, size=theme.SMALL, colour=theme.MUTED)
 
     def refresh(self) -> None:
         self.picture.update()
@@ -148,7 +132,8 @@ class RingView(HopfieldView):
         radius = max(3.0, min(17.0, 1.3 * rect.height() / size))
         up = rect.height() / 2 - radius - 5
         across = min(rect.width() / 2 - radius - 30, 1.8 * up)
-        angles = (tau * (k + 0.5 * (size % 2 == 0)) / size for k in range(size))
+        first = 0.0 if size % 2 else 0.5  # so that the ring is symmetric and flat at the bottom
+        angles = (tau * (k + first) / size for k in range(size))
         return [rect.center() + QPointF(across * sin(a), -up * cos(a)) for a in angles], radius
 
     def _move(self, by: int) -> None:
@@ -157,20 +142,12 @@ class RingView(HopfieldView):
     def describe(self) -> str:
         network, state = self.hub.document.network, self.hub.document.state
         values = vector(network.values(state).tolist(), 16)
-        parts = [
-            tr(
-                "{units} in a ring, in the state {values}",
-                units=counted(network.size, "unit"),
-                values=values,
-            )
-        ]
+        units = counted(network.size, "unit")
+        parts = [tr("{units} in a ring, in the state {values}", units=units, values=values)]
         if (unit := self.session.unit) is not None:
+            text = tr("The weights into unit {unit} are {weights}")
             parts.append(
-                tr(
-                    "The weights into unit {unit} are {weights}",
-                    unit=unit + 1,
-                    weights=vector(network.weights[unit].tolist(), 16),
-                )
+                text.format(unit=unit + 1, weights=vector(network.weights[unit].tolist(), 16))
             )
         return sentences(*parts)
 
@@ -190,38 +167,25 @@ class RingView(HopfieldView):
             w, lit = weights.item(i, j), chosen is None or chosen in (i, j)
             style = Qt.PenStyle.DashLine if w < 0 else Qt.PenStyle.SolidLine
             width = 1 + (2 if network.size <= ALL_LINKS_UP_TO else 0.6) * abs(w) / largest
-            painter.setPen(
-                theme.pen(theme.mix(theme.sign_colour(w), 0.9 if lit else 0.3), width, style)
-            )
+            colour = theme.mix(theme.sign_colour(w), 0.9 if lit else 0.3)
+            painter.setPen(theme.pen(colour, width, style))
             painter.drawLine(places[i], places[j])
-        for i, j in pairs if network.size <= NUMBERED_UP_TO else ():
-            at = QLineF(places[i], places[j]).pointAt(
-                0.35 if network.size == 4 and j - i == 2 else 0.5
-            )
-            write(
-                painter,
-                at.x(),
-                at.y(),
-                brief(weights.item(i, j)),
-                size=theme.SMALL,
-                plate=theme.PAPER,
-            )
-        for k, (place, value) in enumerate(
-            zip(places, network.values(document.state).tolist(), strict=True)
-        ):
+        if network.size <= NUMBERED_UP_TO:
+            for i, j in pairs:
+                crosses = network.size == 4 and j - i == 2  # the diagonals share their middle
+                at = QLineF(places[i], places[j]).pointAt(0.35 if crosses else 0.5)
+                text = brief(weights.item(i, j))
+                write(painter, at.x(), at.y(), text, size=theme.SMALL, plate=theme.PAPER)
+        values = network.values(document.state).tolist()
+        for k, (place, value) in enumerate(zip(places, values, strict=True)):
             painter.setPen(theme.pen(theme.INK, 1))
             painter.setBrush(theme.POSITIVE if value > 0 else theme.tint(value, 3))
             painter.drawEllipse(place, radius, radius)
             if k == chosen:
                 ring(painter, place, radius + 2.5, theme.SELECTED, 3)
             if radius >= 12:
-                write(
-                    painter,
-                    place.x(),
-                    place.y(),
-                    number(value),
-                    colour=theme.PAPER if value > 0 else theme.INK,
-                )
+                ink = theme.PAPER if value > 0 else theme.INK
+                write(painter, place.x(), place.y(), number(value), colour=ink)
                 side = -1 if place.x() < rect.center().x() - 1 else 1
                 write(painter, place.x() + side * (radius + 15), place.y(), f"s{sub(k + 1)}")
 

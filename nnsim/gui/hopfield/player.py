@@ -54,9 +54,8 @@ class RecallPlayer(Player):
         self._hub.apply(label, HopfieldDocument.advanced, document.step + steps, gesture=self._run)
 
     def _tick(self) -> None:
-        self._advance(
-            tr("Run"), self._hub.document.recall.length if self.speed == inf else self._due()
-        )
+        steps = self._hub.document.recall.length if self.speed == inf else self._due()
+        self._advance(tr("Run"), steps)
         if self._hub.document.outcome is None:
             self._schedule()
         else:

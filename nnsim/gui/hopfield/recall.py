@@ -39,7 +39,7 @@ class RecallView(HopfieldView):
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
         self._noise, self._draws = 0.2, 0
-        self._stroke: tuple[bool] | None = None  # what it paints; also its undo gesture
+        self._stroke: tuple[bool] | None = None  # on or off; a new tuple is a new gesture for Undo
         hint = Caption(theme.SMALL, RIGHT)
         hint.present(tr("Click or drag to paint the memory or the probe"))
         self.tools.setContentsMargins(0, 0, 6, 0)
@@ -49,34 +49,16 @@ class RecallView(HopfieldView):
         self.noise.setAccessibleName(tr("Noise"))
         self.noise.setFixedWidth(46)
         self.noise.present("20%")
-        self._of_memory = [
-            _push(
-                "use_as_probe", tr("Use as probe"), tr("Start recall from this memory"), self._use
-            ),
-            _push(
-                "delete_memory",
-                tr("Delete"),
-                tr("Forget this memory"),
-                partial(commands.remove_memory, hub),
-            ),
-        ]
-        self.keep = _push(
-            "keep_state", tr("Store it"), tr("Add this state to the memories"), self._keep
-        )
-        under: list[list[QWidget]] = [
-            self._of_memory,
-            [
-                _push(
-                    "add_noise",
-                    tr("Add noise"),
-                    tr("Flip some of the probe's units"),
-                    self._add_noise,
-                ),
-                self.noise,
-                _push("invert", tr("Invert"), tr("Flip every unit of the probe"), self._invert),
-            ],
-            [self.keep],
-        ]
+        about = tr("Start recall from this memory")
+        use = _push("use_as_probe", tr("Use as probe"), about, self._use)
+        about, forget = tr("Forget this memory"), partial(commands.remove_memory, hub)
+        self._of_memory = [use, _push("delete_memory", tr("Delete"), about, forget)]
+        about = tr("Add this state to the memories")
+        self.keep = _push("keep_state", tr("Store it"), about, self._keep)
+        about = tr("Flip some of the probe's units")
+        add_noise = _push("add_noise", tr("Add noise"), about, self._add_noise)
+        invert = _push("invert", tr("Invert"), tr("Flip every unit of the probe"), self._invert)
+        under: list[list[QWidget]] = [self._of_memory, [add_noise, self.noise, invert], [self.keep]]
         self.grids: dict[str, PaintedWidget] = {}
         self.captions: dict[str, Caption] = {}
         table = QGridLayout()
@@ -148,23 +130,15 @@ class RecallView(HopfieldView):
 
     def _set(self, name: str, unit: int, on: bool, gesture: object = None) -> None:
         if name == "memory":
-            self.hub.apply(
-                tr("Paint the memory"),
-                hopfield_edits.paint_memory,
-                self.session.memory,
-                unit,
-                on,
-                gesture=gesture,
-            )
+            label, memory = tr("Paint the memory"), self.session.memory
+            self.hub.apply(label, hopfield_edits.paint_memory, memory, unit, on, gesture=gesture)
         else:
             probe = hopfield_edits.with_unit(self.hub.document.probe, unit, on)
             self.hub.apply(tr("Paint the probe"), hopfield_edits.set_probe, probe, gesture=gesture)
 
     def _move(self, across: int, down: int) -> None:
-        network = self.hub.document.network
-        self.session.select(
-            ((self.session.unit or 0) + across + down * network.columns) % network.size
-        )
+        network, unit = self.hub.document.network, self.session.unit or 0
+        self.session.select((unit + across + down * network.columns) % network.size)
 
     def _flip(self) -> None:
         name = next((name for name, grid in self.grids.items() if grid.hasFocus()), "state")
@@ -183,10 +157,8 @@ class RecallView(HopfieldView):
                 parts.append(tr("On: {on}", on=listed(on, 24)) if on else tr("No unit is on"))
                 if (unit := self.session.picked_unit) is not None:
                     parts.append(self._spelt(pattern, unit))
-        return sentences(
-            tr("Grids of {rows} by {columns} units", rows=network.rows, columns=network.columns),
-            *parts,
-        )
+        lead = tr("Grids of {rows} by {columns} units", rows=network.rows, columns=network.columns)
+        return sentences(lead, *parts)
 
     def _about(self, name: str, pixel: QPointF) -> str:
         unit, pattern = self.grid(name).unit_at(pixel), self._pattern(name)
@@ -199,13 +171,8 @@ class RecallView(HopfieldView):
     def _paint(self, name: str, painter: QPainter, rect: QRectF) -> None:
         document, grid, pattern = self.hub.document, self.grid(name), self._pattern(name)
         if pattern is None:
-            write(
-                painter,
-                rect.center().x(),
-                rect.center().y(),
-                tr("Add one under Memories"),
-                colour=theme.MUTED,
-            )
+            text = tr("Add one under Memories")
+            write(painter, rect.center().x(), rect.center().y(), text, colour=theme.MUTED)
             return
         grid.paint(painter, pattern)
         if name == "state" and grid.side >= 8:

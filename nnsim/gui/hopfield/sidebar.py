@@ -36,10 +36,8 @@ class MemoriesPage(HopfieldView):
 
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
-        self.gallery, self._scroll = (
-            PaintedWidget("memories", self._paint, self._about),
-            QScrollArea(),
-        )
+        self.gallery = PaintedWidget("memories", self._paint, self._about)
+        self._scroll = QScrollArea()
         self.gallery.pointed.connect(lambda pixel, _: self._select(self._memory_at(pixel)))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(self.gallery)
@@ -83,12 +81,8 @@ class MemoriesPage(HopfieldView):
         if memory is None:
             return tr("There are no memories.")
         stable, count = int(network.stable.sum()), len(network.memories)
-        return tr(
-            "Stable memories: {stable} of {count}. Memory {memory} is selected.",
-            stable=stable,
-            count=count,
-            memory=memory + 1,
-        )
+        text = tr("Stable memories: {stable} of {count}. Memory {memory} is selected.")
+        return text.format(stable=stable, count=count, memory=memory + 1)
 
     def _about(self, pixel: QPointF) -> str:
         memory = self._memory_at(pixel)
@@ -106,9 +100,8 @@ class MemoriesPage(HopfieldView):
                 painter.drawRoundedRect(tile.adjusted(1, 1, -1, -1), 4, 4)
             UnitGrid(network, tile.adjusted(5, 5, -5, -20)).paint(painter, pattern)
             text, ink = (f"{k + 1} ✗", theme.BAD) if lost else (str(k + 1), theme.INK)
-            write(
-                painter, tile.center().x(), tile.bottom() - 11, text, size=theme.SMALL, colour=ink
-            )
+            x, y = tile.center().x(), tile.bottom() - 11
+            write(painter, x, y, text, size=theme.SMALL, colour=ink)
 
     def refresh(self) -> None:
         network, memory = self.hub.document.network, self.session.memory
@@ -178,11 +171,8 @@ class HopfieldSettings(FormView):
 
     def present(self) -> None:
         network = self.hub.document.network
-        for field, value in (
-            (self.rows, network.rows),
-            (self.columns, network.columns),
-            (self.seed, network.seed),
-        ):
-            field.present(str(value))
+        self.rows.present(str(network.rows))
+        self.columns.present(str(network.columns))
+        self.seed.present(str(network.seed))
         for key, choice, options in self._choices:
             choice.present(options, getattr(network, key))

@@ -48,9 +48,8 @@ class SymmetricModel(NumberModel):
         return f"s{sub(row + 1)}"
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
-        self.hub.session.apply(
-            tr("{verb} weights", verb=verb), hopfield_edits.set_weights, values, gesture=gesture
-        )
+        label = tr("{verb} weights", verb=verb)
+        self.hub.session.apply(label, hopfield_edits.set_weights, values, gesture=gesture)
 
 
 class SymmetricView(HopfieldView):

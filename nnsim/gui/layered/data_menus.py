@@ -40,9 +40,8 @@ def listed_datasets(menu: QMenu, names: Iterable[str], picked: Callable[[str], o
         kind = DATASETS[name]
         if kind.family != family:
             menu.addSection(family := kind.family)
-        add_item(
-            menu, f"{kind.label}\t{kind.about}", partial(picked, name), icon=icons.dataset(name)
-        )
+        text = f"{kind.label}\t{kind.about}"
+        add_item(menu, text, partial(picked, name), icon=icons.dataset(name))
 
 
 def dataset_items(hub: Hub, menu: QMenu) -> None:
@@ -59,11 +58,9 @@ def recode_items(hub: Hub, menu: QMenu) -> None:
 
 
 def scaling_items(hub: Hub, menu: QMenu) -> None:
-    scaled = (
-        tr("Divided by the largest pixel")
-        if hub.document.data.image
-        else tr("Standardised by the training part")
-    )
+    scaled = tr("Standardised by the training part")
+    if hub.document.data.image:
+        scaled = tr("Divided by the largest pixel")
     for text, on in ((tr("As they are"), False), (scaled, True)):
         change = partial(hub.apply, tr("Change the scaling"), weight_edits.set_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled)
@@ -71,7 +68,6 @@ def scaling_items(hub: Hub, menu: QMenu) -> None:
 
 def output_scaling_items(hub: Hub, menu: QMenu) -> None:
     for text, on in ((tr("As they are"), False), (tr("Standardised by the training part"), True)):
-        change = partial(
-            hub.apply, tr("Change the targets' scaling"), weight_edits.set_output_scaling, on
-        )
+        label = tr("Change the targets' scaling")
+        change = partial(hub.apply, label, weight_edits.set_output_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled_output)

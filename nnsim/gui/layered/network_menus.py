@@ -25,6 +25,10 @@ def _adding(layer: int) -> str:
     return tr("Add neuron") if layer else tr("Add input")
 
 
+def _toggling(name: str, used: bool) -> str:
+    return tr("Remove {name}", name=name) if used else tr("Add {name}", name=name)
+
+
 def size_of(hub: Hub, layer: int) -> int:
     """Features are not counted among the inputs."""
     return hub.document.network.sizes[layer] if layer else hub.document.network.inputs
@@ -36,9 +40,8 @@ def grow(hub: Hub, layer: int) -> None:
 
 
 def remove(hub: Hub, at: NeuronIndex) -> None:
-    hub.apply(
-        tr("Remove neuron") if at.layer else tr("Remove input"), shape_edits.remove_neuron, at
-    )
+    label = tr("Remove neuron") if at.layer else tr("Remove input")
+    hub.apply(label, shape_edits.remove_neuron, at)
 
 
 def shrink(hub: Hub, layer: int) -> None:
@@ -54,9 +57,8 @@ def remove_layer(hub: Hub, layer: int) -> None:
 
 
 def set_links(hub: Hub, links: list[WeightIndex], present: bool) -> None:
-    hub.apply(
-        tr("Restore link") if present else tr("Cut link"), weight_edits.set_links, links, present
-    )
+    label = tr("Restore link") if present else tr("Cut link")
+    hub.apply(label, weight_edits.set_links, links, present)
 
 
 def toggle_link(hub: Hub, at: WeightIndex) -> None:
@@ -91,14 +93,12 @@ def ask_weight(hub: Hub, parent: QWidget, at: WeightIndex) -> None:
     name, sign = notation.weight(at), notation.sign(at)
 
     def use(text: str) -> None:
-        hub.session.apply(
-            tr("Set {name}", name=name), weight_edits.set_weights, {at: sign * parse_number(text)}
-        )
+        weights = {at: sign * parse_number(text)}
+        hub.session.apply(tr("Set {name}", name=name), weight_edits.set_weights, weights)
 
     value = sign * hub.document.network.layer(at.layer).matrix[at[1:]]
-    dialogs.ask_text(
-        parent, tr("Set a weight"), tr("New value of {name}:", name=name), exact(value), use
-    )
+    prompt = tr("New value of {name}:", name=name)
+    dialogs.ask_text(parent, tr("Set a weight"), prompt, exact(value), use)
 
 
 def initialise_items(hub: Hub, menu: QMenu) -> None:
@@ -110,9 +110,8 @@ def initialise_items(hub: Hub, menu: QMenu) -> None:
 def activation_items(hub: Hub, layer: int, menu: QMenu) -> None:
     current = hub.document.network.layer(layer).activation
     for name, f in ACTIVATIONS.items():
-        change = partial(
-            hub.apply, tr("Use {label}", label=f.label), weight_edits.set_activation, layer, name
-        )
+        label = tr("Use {label}", label=f.label)
+        change = partial(hub.apply, label, weight_edits.set_activation, layer, name)
         at_zero = number(f(np.zeros((1, 1)), hub.document.state.at_zero).item())
         formula = f.formula
         if f.is_threshold:
@@ -123,12 +122,8 @@ def activation_items(hub: Hub, layer: int, menu: QMenu) -> None:
 def bias_items(hub: Hub, layer: int, menu: QMenu) -> None:
     current = weight_edits.bias_mode(hub.document.network.layer(layer))
     for mode, text in weight_edits.BIAS_MODES.items():
-        add_item(
-            menu,
-            text,
-            partial(hub.apply, text, weight_edits.set_bias_mode, layer, mode),
-            mode == current,
-        )
+        change = partial(hub.apply, text, weight_edits.set_bias_mode, layer, mode)
+        add_item(menu, text, change, mode == current)
 
 
 def bias_form_items(hub: Hub, menu: QMenu) -> None:
@@ -142,56 +137,39 @@ def feature_items(hub: Hub, menu: QMenu) -> None:
     present = hub.document.network.features
     offered = features_of(min(hub.document.network.inputs, FEATURED_INPUTS))
     for each in dict.fromkeys([*offered, *present]):
-        used = each in present
+        used, name = each in present, feature(each)
         wanted = [x for x in present if x != each] if used else [*present, each]
-        text = (
-            tr("Remove {name}", name=feature(each))
-            if used
-            else tr("Add {name}", name=feature(each))
-        )
-        add_item(
-            menu,
-            tr("Feature {feature}", feature=feature(each)),
-            partial(hub.apply, text, shape_edits.set_features, wanted),
-            used,
-        )
+        change = partial(hub.apply, _toggling(name, used), shape_edits.set_features, wanted)
+        add_item(menu, tr("Feature {feature}", feature=name), change, used)
 
 
 def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
     network, notation = hub.document.network, hub.document.notation
     for source in (*range(layer - 1), layer):
         used = source in network.wiring.blocks(layer)
-        text = (
-            tr("Shortcuts from {layer_name}", layer_name=notation.layer_name(source).lower())
-            if source < layer
-            else tr("Feeds back on itself")
-        )
-        name = tr("shortcuts") if source < layer else tr("feedback")
-        label = tr("Remove {name}", name=name) if used else tr("Add {name}", name=name)
-        add_item(
-            menu,
-            text,
-            partial(hub.apply, label, shape_edits.set_source, layer, source, not used),
-            used,
-        )
+        text, name = tr("Feeds back on itself"), tr("feedback")
+        if source < layer:
+            text = tr("Shortcuts from {layer_name}", layer_name=notation.layer_name(source).lower())
+            name = tr("shortcuts")
+        label = _toggling(name, used)
+        change = partial(hub.apply, label, shape_edits.set_source, layer, source, not used)
+        add_item(menu, text, change, used)
     if (each := network.layer(layer)).f.is_threshold:
-        change = partial(
-            hub.apply, tr("Change the inhibition"), weight_edits.set_veto, layer, not each.veto
-        )
+        label = tr("Change the inhibition")
+        change = partial(hub.apply, label, weight_edits.set_veto, layer, not each.veto)
         add_item(menu, tr("Inhibition is an absolute veto"), change, each.veto)
 
 
 def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     network = hub.document.network
+    if network.not_dense:
+        menu.addAction(network.not_dense).setEnabled(False)
+        return
     hidden = 0 < layer < network.depth
     add_item(menu, _adding(layer), partial(grow, hub, layer))
     can_shrink = hidden or size_of(hub, layer) > 1
-    add_item(
-        menu,
-        tr("Remove last neuron") if layer else tr("Remove last input"),
-        partial(shrink, hub, layer),
-        enabled=can_shrink,
-    )
+    text = tr("Remove last neuron") if layer else tr("Remove last input")
+    add_item(menu, text, partial(shrink, hub, layer), enabled=can_shrink)
     text = tr("Number of neurons…") if layer else tr("Number of inputs…")
     add_item(menu, text, partial(ask_size, hub, parent, layer))
     menu.addSeparator()
@@ -225,23 +203,19 @@ def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> Non
 
 
 def link_items(hub: Hub, parent: QWidget, at: WeightIndex, menu: QMenu) -> None:
-    notation = hub.document.notation
-    present = bool(hub.document.network.layer(at.layer).links[at[1:]])
-    text = tr("Set {weight}…", weight=notation.weight(at))
+    network, name = hub.document.network, hub.document.notation.weight(at)
+    layer = network.dense(at.layer)
+    present = bool(layer.links[at[1:]])
+    text = tr("Set {weight}…", weight=name)
     add_item(menu, text, partial(ask_weight, hub, parent, at), enabled=present)
-    if notation.is_bias(at):
+    if network.wiring.is_bias(at):
         menu.addSeparator()
         bias_items(hub, at.layer, menu)
-    else:
-        for words, value in ((tr("Excitatory: +1"), 1.0), (tr("Inhibitory: −1"), -1.0)):
-            change = partial(
-                hub.apply,
-                tr("Set {weight}", weight=notation.weight(at)),
-                weight_edits.set_weights,
-                {at: value},
-            )
-            if present and hub.document.network.layer(at.layer).f.is_threshold:
-                add_item(menu, words, change, hub.document.network.weight(at) == value)
-        menu.addSeparator()
-        text = tr("Cut this link") if present else tr("Restore this link")
-        add_item(menu, text, partial(toggle_link, hub, at))
+        return
+    if present and layer.f.is_threshold:
+        set_to = partial(hub.apply, tr("Set {weight}", weight=name), weight_edits.set_weights)
+        for text, value in ((tr("Excitatory: +1"), 1.0), (tr("Inhibitory: −1"), -1.0)):
+            add_item(menu, text, partial(set_to, {at: value}), network.weight(at) == value)
+    menu.addSeparator()
+    text = tr("Cut this link") if present else tr("Restore this link")
+    add_item(menu, text, partial(toggle_link, hub, at))

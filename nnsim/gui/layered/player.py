@@ -19,7 +19,7 @@ from .scorer import BackgroundScorer
 
 SLICES = (0.008, 0.014)  # seconds, the shortest and the longest
 TRAINING_SHARE = 1.4  # seconds of training for each one spent on the views
-MOST_OWED = 0.25
+MOST_OWED = 0.25  # seconds of training that slow repaints can earn
 
 
 class TrainingPlayer(Player):
@@ -33,7 +33,7 @@ class TrainingPlayer(Player):
         self._stops = True
         self._last_epoch = 0
         self._sliced = self._owed = 0.0
-        self._ahead: tuple[Document, Document] | None = None  # the one on show, and that trained on
+        self._ahead: tuple[Document, Document] | None = None  # on show, and trained further
         self._scorer = BackgroundScorer(hub)
         hub.changed.connect(self._catch_up)
         self._catch_up()
@@ -52,9 +52,8 @@ class TrainingPlayer(Player):
         if not self._can_train():
             return
         session, order = self._session, phases(self._hub.document.state)
-        following = (
-            order[order.index(session.phase) + 1] if session.walking and session.phase else order[0]
-        )
+        done = session.phase if session.walking else None
+        following = order[order.index(done) + 1] if done else order[0]
         if following.kind == "update" or session.next_step is None:
             self.step()
         session.set_phase(following if session.next_step or following.kind == "update" else None)
@@ -162,20 +161,16 @@ class TrainingPlayer(Player):
         until = training.step_after(state, max(1, self._last_epoch - state.progress.epoch))
         until = until if flat_out else min(until, state.step + self._due())
         self._owed += (now - self._sliced) * TRAINING_SHARE
-        trained = training.play(
-            base, until, now + min(max(self._owed, SLICES[0]), SLICES[1]), self._stops
-        )
+        deadline = now + min(max(self._owed, SLICES[0]), SLICES[1])
+        trained = training.play(base, until, deadline, self._stops)
         self._sliced = perf_counter()
         self._owed = min(self._owed - (self._sliced - now), MOST_OWED)
 
         ended = self._stops and trained.progress.place == 0 and trained.outcome is not None
         ended |= trained is base or trained.outcome == "diverged"
         at_limit = trained.progress.epoch >= self._last_epoch
-        if (
-            flat_out
-            and self._owed > SLICES[0] / 2
-            and not (ended or at_limit or trained.just_edited)
-        ):
+        must_show = ended or at_limit or trained.just_edited
+        if flat_out and self._owed > SLICES[0] / 2 and not must_show:
             self._ahead = shown, trained
         else:
             self._ahead, self._owed = None, 0.0
@@ -184,13 +179,11 @@ class TrainingPlayer(Player):
             self.pause()
         if at_limit and not (ended or self._single_epoch):
             limit = counted(trained.training.max_epochs, "epoch")
+            text = tr(
+                "Paused at the limit of {limit} for one run, with {standing}. Press Run to go on."
+            )
             self._hub.told.emit(
-                tr(
-                    "Paused at the limit of {limit} for one run, with {standing}. Press Run to "
-                    "go on.",
-                    limit=limit,
-                    standing=standing(self._hub.document.state),
-                )
+                text.format(limit=limit, standing=standing(self._hub.document.state))
             )
         if self.running:
             self._schedule()
@@ -202,11 +195,8 @@ class TrainingPlayer(Player):
             super()._schedule()
 
     def _catch_up(self) -> None:
-        if (
-            not self.running
-            and not self._timer.isActive()
-            and self._hub.document.timeline.unreplayed
-        ):
+        idle = not self.running and not self._timer.isActive()
+        if idle and self._hub.document.timeline.unreplayed:
             self._timer.start(0)
 
     def _replay_slice(self) -> None:

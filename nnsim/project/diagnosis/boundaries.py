@@ -35,40 +35,30 @@ def not_separable(case: Case) -> Finding | None:
     x = case.state.data.inputs[rows] if raw else as_read(case.state, rows)[:, task.reads]
     meeting = shares[high] @ x[high]
     meeting[np.abs(meeting) < 1e-12 * np.abs(x).max(initial=0)] = 0
-    flat, (one, other) = flat_name(task), _sides(case, task)
+    flat, (one, other) = boundary_name(task), _sides(case, task)
     sentences = [tr("No {flat} parts {one} from {other}.", flat=flat, one=one, other=other)]
     if not raw:
         read = [NeuronIndex(0, i) for i in np.flatnonzero(task.reads).tolist()]
-        sentences.append(
-            tr("It reads {names}.", names=case.names(read))
-            if read
-            else tr("All its links are cut.")
-        )
+        reads = tr("It reads {names}.", names=case.names(read)) if read else ""
+        sentences.append(reads or tr("All its links are cut."))
     if len(rows) <= MOST_WRITTEN and 0 < x.shape[1] <= 4:
         left, right = _sums(shares, x, high)
-        sentences.append(
-            tr(
-                "Samples {numbered} prove it: {left} = {right}. That point lies within both "
-                "classes, so it would have to be on both sides.",
-                numbered=numbered(rows),
-                left=left,
-                right=right,
-            )
-        )
+        proof = tr(
+            "Samples {numbered} prove it: {left} = {right}. That point lies within both "
+            "classes, so it would have to be on both sides."
+        ).format(numbered=numbered(rows), left=left, right=right)
     else:
-        sentences.append(
-            tr(
-                "Samples {numbered} prove it: a weighted mean of those of one class equals a "
-                "weighted mean of the others, and that point would have to be on both sides.",
-                numbered=numbered(rows),
-            )
+        proof = tr(
+            "Samples {numbered} prove it: a weighted mean of those of one class equals a "
+            "weighted mean of the others, and that point would have to be on both sides.",
+            numbered=numbered(rows),
         )
     evidence = {"shares": shares.tolist(), "high": high.tolist(), "point": meeting.tolist()}
     picture = Hulls(rows, tuple(high.tolist()), meeting) if raw and x.shape[1] == 2 else None
     fixes = Fix(tr("Add a hidden layer"), remedies.more_neurons), *_smaller_fixes(case)
     if not case.state.rule.gradient and _overlap(case, task):
-        fixes = *fixes[1:], Fix(tr("Use the delta rule"), remedies.soften), fixes[0]
-    message, neurons = " ".join(sentences), _neurons(case, task)
+        fixes = *fixes[1:], Fix(tr("Use the delta rule"), remedies.use_delta_rule), fixes[0]
+    message, neurons = " ".join([*sentences, proof]), _neurons(case, task)
     return Finding(message, fixes[:2], tuple(rows.tolist()), neurons, evidence, picture)
 
 
@@ -98,9 +88,8 @@ def _smaller_fixes(case: Case) -> list[Fix]:
         products, squares = ([f for f in new if f.kind == kind] for kind in ("product", "square"))
         for more in filter(None, (products, squares)):
             edit = partial(shape_edits.set_features, features=[*network.features, *more])
-            offers.append(
-                Fix(tr("Add {more} to the inputs", more=listed(map(feature, more))), edit)
-            )
+            label = tr("Add {more} to the inputs", more=listed(map(feature, more)))
+            offers.append(Fix(label, edit))
     for fix in offers:
         case.pause()
         after = case.after(fix).separability
@@ -113,13 +102,12 @@ def _term(share: float, x: list[float]) -> str:
     exact = Fraction(share).limit_denominator(8)
     text = str(exact) if abs(exact - share) < 1e-9 else number(share, 3)
     point = vector(x) if len(x) > 1 else f"({vector(x)})"
-    return point if text == "1" else f"{'½' if text == '1/2' else text + '·'}{point}"
+    return {"1": "", "1/2": "½"}.get(text, f"{text}·") + point
 
 
-def flat_name(task: Dichotomy) -> str:
-    return {1: tr("threshold"), 2: tr("line"), 3: tr("plane")}.get(
-        int(task.reads.sum()), tr("hyperplane")
-    )
+def boundary_name(task: Dichotomy) -> str:
+    names = {1: tr("threshold"), 2: tr("line"), 3: tr("plane")}
+    return names.get(int(task.reads.sum()), tr("hyperplane"))
 
 
 def _sides(case: Case, task: Dichotomy) -> tuple[str, str]:
@@ -143,36 +131,19 @@ def needs_bias(case: Case) -> Finding | None:
     if verdict is None or verdict.proof is None:
         return _line_needs_bias(case) or _origin_needs_bias(case)
     task, rows, layer = verdict.task, verdict.proof.rows, case.network.output
-    flat, (one, other) = flat_name(task), _sides(case, task)
+    flat, (one, other) = boundary_name(task), _sides(case, task)
+    at = case.network.wiring.bias(NeuronIndex(1, task.outputs[0]))
+    name, value = case.notation.weight(at), case.notation.sign(at) * case.network.weight(at)
+    cause = tr("A {flat} can part {one} from {other}, but not without a bias.")
     if layer.has_bias:
-        at = case.network.wiring.bias(NeuronIndex(1, task.outputs[0]))
-        name, value = case.notation.weight(at), case.notation.sign(at) * case.network.weight(at)
-        cause = tr(
-            "A {flat} can part {one} from {other}, but not with {name} fixed at {value}.",
-            flat=flat,
-            one=one,
-            other=other,
-            name=name,
-            value=number(value),
-        )
-    else:
-        cause = tr(
-            "A {flat} can part {one} from {other}, but not without a bias.",
-            flat=flat,
-            one=one,
-            other=other,
-        )
+        cause = tr("A {flat} can part {one} from {other}, but not with {name} fixed at {value}.")
+    proof = tr("Whatever the weights, one of samples {numbered} is wrong.")
     if len(rows) == 1:
-        proof = tr(
-            "Whatever the weights, sample {row:,}, at {point}, is wrong.",
-            row=rows[0] + 1,
-            point=case.point(rows[0]),
-        )
-    else:
-        proof = tr(
-            "Whatever the weights, one of samples {numbered} is wrong.", numbered=numbered(rows)
-        )
-    sentences = [cause, proof]
+        proof = tr("Whatever the weights, sample {row:,}, at {point}, is wrong.")
+    sentences = [
+        cause.format(flat=flat, one=one, other=other, name=name, value=number(value)),
+        proof.format(numbered=numbered(rows), row=rows[0] + 1, point=case.point(rows[0])),
+    ]
     if not task.offset:
         sentences.append(tr("The {flat} is tied to the origin.", flat=flat))
         sentences.append(_same_z(case, task, verdict.proof))
@@ -187,11 +158,8 @@ def _same_z(case: Case, task: Dichotomy, proof: Proof) -> str:
     if high.all() or not high.any() or len(x) > MOST_WRITTEN or not 0 < x.shape[1] <= 4:
         return ""
     left, right = _sums(proof.shares / proof.shares.max(), x, high)
-    return tr(
-        "Since {left} = {right}, z cannot be high on the left and low on the right.",
-        left=left,
-        right=right,
-    )
+    text = tr("Since {left} = {right}, z cannot be high on the left and low on the right.")
+    return text.format(left=left, right=right)
 
 
 def _sums(shares: Array, x: Array, high: Flags) -> tuple[str, str]:
@@ -229,17 +197,17 @@ def _origin_needs_bias(case: Case) -> Finding | None:
     if any(x.f(np.zeros((1, 1)), case.state.at_zero).any() for x in layers[:-1]):
         return None
     a = case.signals.a[-1]
-    for k in np.flatnonzero(~case.x.any(axis=1) & ~classes.right(a, case.y.T))[:1].tolist():
-        row = int(case.rows[k])
-        message = tr(
-            "No layer has a bias, so for sample {row:,}, at {point}, every z is 0. Whatever the "
-            "weights, ŷ = {a}, and its target is {y}.",
-            row=row + 1,
-            point=case.point(row),
-            a=vector(a[:, k]),
-            y=vector(case.y[k]),
-        )
-        return Finding(
-            message, (Fix(tr("Give every layer a bias"), remedies.learn_biases),), (row,)
-        )
-    return None
+    blank_and_wrong = ~case.x.any(axis=1) & ~classes.right(a, case.y.T)
+    if not blank_and_wrong.any():
+        return None
+    k = int(blank_and_wrong.argmax())
+    row = int(case.rows[k])
+    message = tr(
+        "No layer has a bias, so for sample {row:,}, at {point}, every z is 0. Whatever the "
+        "weights, ŷ = {a}, and its target is {y}.",
+        row=row + 1,
+        point=case.point(row),
+        a=vector(a[:, k]),
+        y=vector(case.y[k]),
+    )
+    return Finding(message, (Fix(tr("Give every layer a bias"), remedies.learn_biases),), (row,))

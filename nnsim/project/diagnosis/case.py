@@ -13,6 +13,7 @@ from nnsim.core.analysis.separability import Separability, applies, as_read, sep
 from nnsim.core.analysis.trial import Trial, measure, trial
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
+from nnsim.core.errors import NnsimError
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
 from nnsim.core.network.propagation import Signals
@@ -23,7 +24,9 @@ from nnsim.project.edits.fixes import Fix
 from nnsim.text.notation import listed, vector
 
 FEW = 32  # samples: a truth table, and not a noisy draw from something larger
+PERCEPTRONS = ("perceptron", "perceptron_on_error")  # the rules that the convergence theorem covers
 
+# Separability takes long to decide, and does not change while the weights learn.
 _decided: WeakKeyDictionary[Data, tuple[object, Separability]] = WeakKeyDictionary()
 
 
@@ -31,6 +34,8 @@ class Case:
     """Only making it reads the timeline, so the rest may be done in another thread."""
 
     def __init__(self, document: Document) -> None:
+        if document.network.not_dense:  # the checks and the remedies take a row to be a neuron
+            raise NnsimError(document.network.not_dense)
         self.document, self.state, self.notation = document, document.state, document.notation
         self.network, self.origin = document.network, document.segment.start
         self.diverged = document.segment.diverges_after == document.state.step
@@ -74,11 +79,10 @@ class Case:
     @cached_property
     def outvoted(self) -> list[int]:
         """The rows whose targets are not the commonest for their inputs."""
-        y = self.state.data.targets
-        odd = (
-            rows[(y[rows] != sample_limits.commonest(y[rows])).any(axis=1)] for rows in self.clashes
-        )
-        return [int(row) for rows in odd for row in rows]
+        y, odd = self.state.data.targets, []
+        for rows in self.clashes:
+            odd += rows[(y[rows] != sample_limits.commonest(y[rows])).any(axis=1)].tolist()
+        return odd
 
     @cached_property
     def separability(self) -> Separability | None:
@@ -167,6 +171,7 @@ class Case:
 
     @cached_property
     def ahead(self) -> Trial:
+        """A trial run from the present weights."""
         return trial(self.sample, self.pause)
 
     @cached_property

@@ -47,7 +47,10 @@ def contradictory_samples(case: Case) -> Finding | None:
             tr("In all, {count:,} inputs have targets that disagree.", count=len(groups))
         )
     odd = case.outvoted
-    agree = Fix(tr("Give them their commonest target"), partial(remedies.agree, groups=groups))
+    agree = Fix(
+        tr("Give them their commonest target"),
+        partial(remedies.use_commonest_targets, groups=groups),
+    )
     if state.split.sequential and not case.network.wiring.recurrent:
         sentences.append(tr("These are sequences, and this network forgets each step at once."))
         fixes: tuple[Fix, ...] = (Fix(tr("Give it a memory"), add_memory),)
@@ -77,7 +80,8 @@ def _target(case: Case, row: int) -> str:
     k = -1 if classes is None else int(classes.of(y[:, None])[0])
     if classes is not None and classes.one_hot:
         return case.notation.class_name(k) or tr("class {k}", k=k + 1)
-    return (len(y) == 1 and case.notation.class_name(k)) or vector(y.tolist())
+    name = case.notation.class_name(k) if len(y) == 1 else ""
+    return name or vector(y.tolist())
 
 
 def unreachable_targets(case: Case) -> Finding | None:
@@ -85,7 +89,7 @@ def unreachable_targets(case: Case) -> Finding | None:
     beyond = out_of_reach(state)
     rows = np.flatnonzero(beyond.any(axis=1))
     if not len(rows):
-        return None if f.elementwise else _not_shares(case)
+        return _not_shares(case) if f.name == "softmax" else None
     j = int(beyond[rows[0]].argmax())
     low, high = map(number, f.levels if f.is_threshold else f.bounds)
     if f.is_threshold:
@@ -102,20 +106,16 @@ def unreachable_targets(case: Case) -> Finding | None:
         target = tr("{value} after its scaling", value=target)
     message = words.format(label=f.label, low=low, high=high, row=rows[0] + 1, target=target)
     if len(rows) > 1:
-        message += " " + tr(
-            "Samples {numbered} have such targets, which it can never meet.",
-            numbered=numbered(rows),
-        )
-    fixes = [Fix(tr("Use an identity output"), partial(remedies.output, activation="identity"))]
+        others = tr("Samples {numbered} have such targets, which it can never meet.")
+        message += " " + others.format(numbered=numbered(rows))
+    fixes = [Fix(tr("Use an identity output"), partial(remedies.set_output, activation="identity"))]
     if state.classes is not None:
-        levels = listed(map(number, f.levels))
-        fixes.insert(
-            0, Fix(tr("Rewrite the targets as {levels}", levels=levels), FIXES["targets"].edit)
-        )
+        rewrite = tr("Rewrite the targets as {levels}", levels=listed(map(number, f.levels)))
+        fixes.insert(0, Fix(rewrite, FIXES["targets"].edit))
         if state.data.target_values == (-1, 1) and f.name == "step":
             fixes[1] = FIXES["sign"]
         elif state.data.target_values == (-1, 1):
-            fixes[1] = Fix(tr("Use a tanh output"), partial(remedies.output, activation="tanh"))
+            fixes[1] = Fix(tr("Use a tanh output"), partial(remedies.set_output, activation="tanh"))
     return Finding(message, tuple(fixes), tuple(rows.tolist()), evidence={"target": value})
 
 
@@ -129,7 +129,7 @@ def _not_shares(case: Case) -> Finding | None:
         row=rows[0] + 1,
         total=number(totals[rows[0]]),
     )
-    fix = Fix(tr("Use a sigmoid output"), partial(remedies.output, activation="sigmoid"))
+    fix = Fix(tr("Use a sigmoid output"), partial(remedies.set_output, activation="sigmoid"))
     return Finding(message, (fix,), tuple(rows.tolist()))
 
 
@@ -152,24 +152,18 @@ def unscaled_inputs(case: Case) -> Finding | None:
     if sizes[i] < TINY:
         message = tr(
             "{name} runs from {low} to {high}, and no input is larger. Each Δw is a multiple of "
-            "its input, so none counts.",
-            name=name,
-            low=low,
-            high=high,
+            "its input, so none counts."
         )
     else:
         message = tr(
             "{name} runs from {low} to {high}, so a step on its weight changes z about {ratio} "
-            "times as much as a step on a bias. No one η suits both.",
-            name=name,
-            low=low,
-            high=high,
-            ratio=number(float(f"{sizes[i] ** 2:.2g}")),
+            "times as much as a step on a bias. No one η suits both."
         )
+    ratio = number(float(f"{sizes[i] ** 2:.2g}"))
     largest = np.sort(np.argsort(-sizes)[:5]).tolist()
     bars = {case.notation.activation(NeuronIndex(0, k)): float(sizes[k]) for k in largest}
     return Finding(
-        message,
+        message.format(name=name, low=low, high=high, ratio=ratio),
         (Fix(tr("Scale the inputs and start again"), remedies.standardise),),
         neurons=(NeuronIndex(0, i),),
         evidence={"size": float(sizes[i])},

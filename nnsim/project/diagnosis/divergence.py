@@ -56,7 +56,7 @@ def _calmer(case: Case, start: State) -> tuple[float, Trial]:
             break
         if not _explodes(case, run):
             best = rate, run
-        # Within the range of any use, try each; far above it, stride.
+        # Try every power of ten below 100. From far above that, halve the power.
         power = min(power - 1, power // 2) if power > 2 else power - 1
         if power < -300:
             break
@@ -68,26 +68,14 @@ def _too_fast(
 ) -> Finding:
     now = number(start.training.learning_rate)
     sentences = [tr("With η = {now}, the steps overshoot.", now=now), _story(case, start, run)]
-    shape = (
-        None
-        if not start.optimiser.plain or len(case.rows) < len(case.training_rows)
-        else bowl(start)
-    )
+    is_exact = start.optimiser.plain and len(case.rows) == len(case.training_rows)
+    shape = bowl(start) if is_exact else None
     if shape is not None and start.batches.size == start.batches.epoch_size:
-        sentences.append(
-            tr(
-                "This error surface needs η below {stable_rate}.",
-                stable_rate=number(shape.stable_rate, 3),
-            )
-        )
+        limit = number(shape.stable_rate, 3)
+        sentences.append(tr("This error surface needs η below {stable_rate}.", stable_rate=limit))
     if not _explodes(case, calm):
-        sentences.append(
-            tr(
-                "With η = {rate}, a trial ends at a mean loss of {loss}.",
-                rate=number(rate),
-                loss=number(calm.losses[-1], 3),
-            )
-        )
+        text = tr("With η = {rate}, a trial ends at a mean loss of {loss}.")
+        sentences.append(text.format(rate=number(rate), loss=number(calm.losses[-1], 3)))
     label = tr("Use η = {rate}", rate=number(rate))
     if origin.step < case.state.step:
         label = tr("Use η = {rate}, from step {step:,}", rate=number(rate), step=origin.step)
@@ -105,27 +93,22 @@ def _story(case: Case, start: State, run: Trial) -> str:
     """What became of the run, or of a trial from `start`."""
     limit, from_here = number(DIVERGED), start is case.state
     if case.diverged:
-        return tr(
-            "After step {step:,}, a weight would pass {limit}.", step=case.state.step, limit=limit
-        )
+        text = tr("After step {step:,}, a weight would pass {limit}.")
+        return text.format(step=case.state.step, limit=limit)
     if run.blew_up:
-        words = (
-            tr("In a trial run, a weight passes {limit} at step {last:,}.")
-            if from_here
-            else tr("Run again from step {step:,}, a weight passes {limit} at step {last:,}.")
-        )
+        words = tr("Run again from step {step:,}, a weight passes {limit} at step {last:,}.")
+        if from_here:
+            words = tr("In a trial run, a weight passes {limit} at step {last:,}.")
         return words.format(step=start.step, limit=limit, last=run.length + 1)
-    words = (
-        tr(
+    words = tr(
+        "Run again from step {step:,}, the mean loss goes from {first} to {peak} within {steps}, "
+        "and ends at {last}."
+    )
+    if from_here:
+        words = tr(
             "In a trial run, the mean loss goes from {first} to {peak} within {steps}, and ends "
             "at {last}."
         )
-        if from_here
-        else tr(
-            "Run again from step {step:,}, the mean loss goes from {first} to {peak} within "
-            "{steps}, and ends at {last}."
-        )
-    )
     top = int(run.losses.argmax())
     first, peak, last = (number(run.losses[k], 3) for k in (0, top, -1))
     steps = counted(int(run.steps[top]), "step")

@@ -34,7 +34,7 @@ class FindingKind(NamedTuple):
     is_symptom: bool = False  # often only a sign of something else, so its remedy must show it
 
 
-_WILD = ("unscaled_inputs", "diverging")
+_OVERSHOOTING = ("unscaled_inputs", "diverging")
 
 # In the order in which they are best put right.
 KINDS = {
@@ -49,25 +49,30 @@ KINDS = {
     "unscaled_inputs": FindingKind(tr("The inputs need scaling"), data_faults.unscaled_inputs),
     "diverging": FindingKind(tr("The learning rate is too large"), divergence.diverging),
     "linear_collapse": FindingKind(
-        tr("Linear layers act as one"), unit_faults.linear_collapse, (), False
+        tr("Linear layers act as one"), unit_faults.linear_collapse, needs_samples=False
     ),
     "symmetric_units": FindingKind(
-        tr("Hidden neurons are alike"), unit_faults.symmetric_units, (), False
+        tr("Hidden neurons are alike"), unit_faults.symmetric_units, needs_samples=False
     ),
-    "strong_penalty": FindingKind(tr("The penalty is too strong"), penalties.strong_penalty, _WILD),
+    "strong_penalty": FindingKind(
+        tr("The penalty is too strong"), penalties.strong_penalty, _OVERSHOOTING
+    ),
     "dead_units": FindingKind(
-        tr("ReLUs are dead"), unit_faults.dead_units, (*_WILD, "strong_penalty"), is_symptom=True
+        tr("ReLUs are dead"),
+        unit_faults.dead_units,
+        (*_OVERSHOOTING, "strong_penalty"),
+        is_symptom=True,
     ),
     "saturated_units": FindingKind(
         tr("Neurons are saturated"),
         unit_faults.saturated_units,
-        (*_WILD, "unreachable_targets"),
+        (*_OVERSHOOTING, "unreachable_targets"),
         is_symptom=True,
     ),
     "vanishing_gradient": FindingKind(
         tr("The gradient vanishes"),
         unit_faults.vanishing_gradient,
-        (*_WILD, "strong_penalty", "dead_units", "saturated_units"),
+        (*_OVERSHOOTING, "strong_penalty", "dead_units", "saturated_units"),
         is_symptom=True,
     ),
     "overfitting": FindingKind(tr("It is overfitting"), overfitting.overfitting, ("diverging",)),
@@ -109,15 +114,15 @@ def _with_its_outcome(finding: Finding) -> Finding:
 def examine(case: Case) -> Diagnosis:
     with np.errstate(all="ignore"):
         found = tuple(_findings(case))
-        notes, facts = margins.room(case)
+        notes, facts = margins.notes_and_facts(case)
         if not len(case.state.data):
             summary = tr("There are no samples to learn from, so only the network was examined.")
             return Diagnosis(found, summary, facts=facts)
-        summary = "" if found else _standing(case)
+        summary = "" if found else _summary(case)
     return Diagnosis(found, summary, tuple(notes), _limits(case), facts)
 
 
-def _standing(case: Case) -> str:
+def _summary(case: Case) -> str:
     if case.solved and case.all_right and len(case.rows) == len(case.training_rows):
         return tr("It gets every training sample right.")
     if not case.descends:
@@ -125,31 +130,21 @@ def _standing(case: Case) -> str:
     run = case.ahead
     before, after = number(run.losses[0], 3), number(run.losses[-1], 3)
     if run.gain > stalling.FLAT:
-        steps = counted(run.length, "step")
-        return tr(
-            "It is learning: a trial of {steps} takes the mean loss from {before} to {after}.",
-            steps=steps,
-            before=before,
-            after=after,
+        text = tr(
+            "It is learning: a trial of {steps} takes the mean loss from {before} to {after}."
         )
-    if case.struggles:
-        return tr(
-            "The mean loss is {before} and changes slowly for now. Run on, and ask again.",
-            before=before,
-        )
-    return tr("The mean loss has settled near {before}.", before=before)
+    elif case.struggles:
+        text = tr("The mean loss is {before} and changes slowly for now. Run on, and ask again.")
+    else:
+        text = tr("The mean loss has settled near {before}.")
+    return text.format(steps=counted(run.length, "step"), before=before, after=after)
 
 
 def _limits(case: Case) -> tuple[str, ...]:
     limits, some, every = [], len(case.rows), len(case.training_rows)
     if some < every:
-        limits.append(
-            tr(
-                "Neurons and trial runs were judged on {some:,} of {every:,} training samples.",
-                some=some,
-                every=every,
-            )
-        )
+        text = tr("Neurons and trial runs were judged on {some:,} of {every:,} training samples.")
+        limits.append(text.format(some=some, every=every))
     if case.separability is not None and not case.separability.complete:
         limits.append(
             tr("Separability was left undecided: it is too large a problem, or too close.")
@@ -157,12 +152,8 @@ def _limits(case: Case) -> tuple[str, ...]:
     if case.separability is not None and any(v.unmeasured for v in case.separability.verdicts):
         limits.append(tr("The margin was not found: it is too large a problem, or too close."))
     if case.struggles and case.ahead.length < LONG_ENOUGH and not case.ahead.blew_up:
-        limits.append(
-            tr(
-                "The trial run had only {length:,} steps, too few to show a stall.",
-                length=case.ahead.length,
-            )
-        )
+        text = tr("The trial run had only {length:,} steps, too few to show a stall.")
+        limits.append(text.format(length=case.ahead.length))
     if case.state.split.part.any() and case.state.step and not case.curves:
         limits.append(
             tr("The run was not replayed, so overfitting was judged on the last weights alone.")

@@ -1,4 +1,4 @@
-"""How much room separable classes leave: the margin, and the perceptron's mistake bound."""
+"""How far apart separable classes lie: the margin, and the perceptron's mistake bound."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ import numpy as np
 from nnsim.language import tr
 from nnsim.text.notation import number
 
-from .boundaries import flat_name, is_mild
-from .case import Case
+from .boundaries import boundary_name, is_mild
+from .case import PERCEPTRONS, Case
 
 
-def room(case: Case) -> tuple[list[str], dict[str, Any]]:
+def notes_and_facts(case: Case) -> tuple[list[str], dict[str, Any]]:
     """What is known of separability, fault or not: sentences, and facts for scripts."""
     facts: dict[str, Any] = dict.fromkeys(("separable", "margin", "radius", "gamma"))
     facts["mistake_bound"], found = None, case.separability
@@ -24,26 +24,26 @@ def room(case: Case) -> tuple[list[str], dict[str, Any]]:
         text = tr(
             "The classes overlap, so a few samples will stay wrong. The loss can still settle."
         )
-        return [text] * bool(mild), facts
+        return [text] if mild else [], facts
     if not found.complete or not found.verdicts:
         return [], facts
     if len(found.verdicts) > 1 and len(found.verdicts[0].task.outputs) == 2:
         return [tr("Each pair of classes is linearly separable.")], facts
     facts["separable"] = True
+    separable = tr("The classes are linearly separable.")
     margins = [verdict.margin for verdict in found.verdicts if verdict.margin is not None]
     if len(margins) < len(found.verdicts):
-        return [tr("The classes are linearly separable.")] * (not found.failures), facts
+        return [] if found.failures else [separable], facts
     k = int(np.argmin([margin.width for margin in margins]))
     task, margin = found.verdicts[k].task, margins[k]
     facts["margin"], plane = margin.width, margin.plane / np.abs(margin.plane[:-1]).max()
     equation = case.notation.hyperplane(np.where(np.abs(plane) < 1e-6, 0, plane).tolist())
     best = tr(
         "The best {flat}, {equation}, has a margin of {width}.",
-        flat=flat_name(task),
+        flat=boundary_name(task),
         equation=equation,
         width=number(margin.width, 3),
     )
-    separable = tr("The classes are linearly separable.")
     if len(margins) > 1:
         name = case.notation.target(task.outputs[0])
         separable = tr(
@@ -70,7 +70,9 @@ def room(case: Case) -> tuple[list[str], dict[str, Any]]:
     )
     if len(margins) == 1 and task.offset is None:
         promise += " " + tr("R and γ count the bias as a weight on x₀.")
-    return notes + [promise] * bool(state.rule.needs), facts
+    if state.rule.name in PERCEPTRONS:
+        notes.append(promise)
+    return notes, facts
 
 
 def _clash_in_training(case: Case) -> bool:

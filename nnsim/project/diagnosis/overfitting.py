@@ -34,22 +34,19 @@ def overfitting(case: Case) -> Finding | None:
     with np.errstate(all="ignore"):
         misses = ((held.targets.T - held.evaluation.respond()[1]) ** 2).mean(axis=0)
         gap, doubt = misses.mean() - case.error, misses.std() / len(misses) ** 0.5
-    if (
-        not (gap > max(1.5 * doubt, 2 * case.error, 0.3 * case.spread))
-        or case.error > case.spread / 4
-    ):
+    is_real = gap > max(1.5 * doubt, 2 * case.error, 0.3 * case.spread)
+    if not is_real or case.error > case.spread / 4:
         return None
-    mine, theirs = measure(case.sample)[0], measure(held)[0]
+    trained, unseen = measure(case.sample)[0], measure(held)[0]
     message = tr(
-        "The mean loss is {mine} on the training samples, but {theirs} on the {part} samples. "
+        "The mean loss is {trained} on the training samples, but {unseen} on the {part} samples. "
         "The network has learned these samples, and not the rule.",
-        mine=number(mine, 3),
-        theirs=number(theirs, 3),
+        trained=number(trained, 3),
+        unseen=number(unseen, 3),
         part=word(PARTS[part]),
     )
-    return _with_remedies(
-        case, part, Finding(message, (), evidence={"training": mine, PARTS[part]: theirs})
-    )
+    finding = Finding(message, (), evidence={"training": trained, PARTS[part]: unseen})
+    return _with_remedies(case, part, finding)
 
 
 def _with_remedies(case: Case, part: int, finding: Finding) -> Finding:
@@ -68,7 +65,7 @@ def _with_remedies(case: Case, part: int, finding: Finding) -> Finding:
 
 def _turned_upward(case: Case, part: int) -> Finding | None:
     step = case.state.step
-    # Figures from before a change of data or of loss do not compare with those of now.
+    # Losses from before a change of data or of loss do not compare with those of now.
     since = step
     for segment in reversed(case.document.timeline.segments):
         then = segment.start
@@ -86,35 +83,31 @@ def _turned_upward(case: Case, part: int) -> Finding | None:
         counts = np.bincount(case.state.split.part)
         train, held = train / (1, counts[0]), held / (1, counts[part])
     best, lowest = held[held[:, 1].argmin()]
-    now, mine = held[-3:, 1].min(), train[-1, 1]
-    then_mine = np.interp(best, *train.T)
+    now, trained = held[-3:, 1].min(), train[-1, 1]
+    trained_then = np.interp(best, *train.T)
     rise = now - lowest
-    if not (rise > 0.3 * lowest and rise > 0.15 * _guessing(case) and now > 2 * mine):
+    if not (rise > 0.3 * lowest and rise > 0.15 * _guessing(case) and now > 2 * trained):
         return None
-    if mine > 0.9 * then_mine:
+    if trained > 0.9 * trained_then:
         return None
     message = tr(
         "The mean {part} loss was lowest at step {best:,}, at {lowest}, and has risen to "
-        "{held}. Meanwhile the training loss fell from {then_mine} to {mine}: the network is "
+        "{held}. Meanwhile the training loss fell from {trained_then} to {trained}: the network is "
         "learning its samples' noise.",
         part=word(PARTS[part]),
         best=int(best),
         lowest=number(lowest, 3),
         held=number(held[-1, 1], 3),
-        then_mine=number(then_mine, 3),
-        mine=number(mine, 3),
+        trained_then=number(trained_then, 3),
+        trained=number(trained, 3),
     )
-    back = Fix(
-        tr("Go back to step {best:,}", best=int(best)), partial(remedies.go_back, step=int(best))
-    )
-    return Finding(
-        message,
-        (back,) if part == 1 else (),  # a test set must choose nothing
-        evidence={"best_step": int(best), "training": mine, PARTS[part]: float(held[-1, 1])},
-        picture=Curves(
-            tr("Mean loss, log scale"), {word(PARTS[0]): train, word(PARTS[part]): held}
-        ),
-    )
+    back = partial(remedies.go_back, step=int(best))
+    lines = {word(PARTS[0]): train, word(PARTS[part]): held}
+    # A test set must choose nothing, not even the step to go back to.
+    fixes = (Fix(tr("Go back to step {best:,}", best=int(best)), back),) if part == 1 else ()
+    evidence = {"best_step": int(best), "training": trained, PARTS[part]: float(held[-1, 1])}
+    picture = Curves(tr("Mean loss, log scale"), lines)
+    return Finding(message, fixes, evidence=evidence, picture=picture)
 
 
 def _comparable(one: State, other: State) -> bool:

@@ -14,17 +14,17 @@ def strong_penalty(case: Case) -> Finding | None:
     """The same fresh weights are tried with the penalty and without, so that it alone differs."""
     if not (case.state.training.penalised and case.struggles and case.is_poor(case.ahead.late)):
         return None
-    if tried(case, Fix("", remedies.steepen)).effect == Effect.CURES:
+    if tried(case, Fix("", remedies.tanh_for_sigmoid)).effect == Effect.CURES:
         return None  # any penalty outweighs a gradient that has vanished for another reason
-    for paced in (lambda fix: fix, with_adam):
-        held = tried(case, paced(_weakened(case, 1)))
+    for with_optimiser in (lambda fix: fix, with_adam):
+        held = tried(case, with_optimiser(_weakened(case, 1)))
         if held.effect == Effect.CURES or held.run is None:
             return None
-        free = tried(case, paced(_weakened(case, 0)))
+        free = tried(case, with_optimiser(_weakened(case, 0)))
         if free.effect != Effect.CURES:
             continue
         # The mildest change that works, so that the penalty still does some of its job.
-        milder = (tried(case, paced(_weakened(case, share))) for share in (0.1, 0.01))
+        milder = (tried(case, with_optimiser(_weakened(case, share))) for share in (0.1, 0.01))
         cure = next((each for each in milder if each.effect == Effect.CURES), free)
         if cure.run is not None and cure.run.late < 0.6 * held.run.late:
             message = tr(

@@ -11,7 +11,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.edits import shape_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
 
-HIDDEN = 8
+HIDDEN = 8  # neurons that a remedy gives a hidden layer
 
 
 def fresh(document: Document) -> Document:
@@ -51,14 +51,12 @@ def more_neurons(document: Document) -> Document:
         for number, size in enumerate(document.network.sizes[1:-1], start=1):
             wider = max(HIDDEN, size, min(2 * size, 64))
             document = shape_edits.resize_layer(document, number, wider)
-    for number in range(1, document.network.depth + 1):
-        document = weight_edits.set_bias_mode(document, number, "learned")
-    document = FIXES["backprop"].edit(document)
+    document = FIXES["backprop"].edit(learn_biases(document))
     batch = document.training.batch_size if len(document.data) <= 32 else 16
     return start_again(use_adam(document), order="shuffled", batch_size=batch)
 
 
-def soften(document: Document) -> Document:
+def use_delta_rule(document: Document) -> Document:
     """A smooth output settles where a threshold never would."""
     document = FIXES["sigmoid"].edit(document)
     return start_again(document, rule="delta", learning_rate=0.05, pocket=False)
@@ -76,14 +74,14 @@ def restore_links(document: Document) -> Document:
     return weight_edits.with_layer(document, 1, links=links)
 
 
-def agree(document: Document, groups: list[Indices]) -> Document:
+def use_commonest_targets(document: Document, groups: list[Indices]) -> Document:
     targets = document.data.targets.copy()
     for rows in groups:
         targets[rows] = sample_limits.commonest(targets[rows])
     return document.edited(data=replace(document.data, targets=targets, recipe=None))
 
 
-def output(document: Document, activation: str) -> Document:
+def set_output(document: Document, activation: str) -> Document:
     """Another output activation, with a rule and a loss that suit it."""
     depth, training = document.network.depth, document.training
     document = weight_edits.set_activation(document, depth, activation)
@@ -103,7 +101,7 @@ def standardise(document: Document) -> Document:
     return fresh(document)
 
 
-def bend(document: Document) -> Document:
+def tanh_for_identity(document: Document) -> Document:
     for number in collapsible(document.network):
         document = weight_edits.set_activation(document, number, "tanh")
     return document
@@ -121,7 +119,7 @@ def revive(document: Document) -> Document:
     return document.edited(network=network, memory=NO_MEMORY)
 
 
-def steepen(document: Document) -> Document:
+def tanh_for_sigmoid(document: Document) -> Document:
     """tanh has four times the sigmoid's slope, and Xavier's weights keep δ about its size."""
     for number, layer in enumerate(document.network.layers[:-1], start=1):
         if layer.activation == "sigmoid":

@@ -12,7 +12,7 @@ from nnsim.text.notation import counted, number
 
 from . import remedies
 from .boundaries import LEARN_BIAS
-from .case import Case
+from .case import PERCEPTRONS, Case
 from .finding import Curves, Effect, Finding
 from .trying import LONG_ENOUGH, USE_ADAM, Tried, in_words, tried
 
@@ -41,22 +41,19 @@ def stalled(case: Case) -> Finding | None:
     better = offer.run if offer.effect >= Effect.HELPS else None
     if better is None and moved > 0 and case.error < 1.5 * case.noise:
         return None
-    loss, steps = number(run.losses[0], 3), counted(run.length, "step")
     if moved:
-        message = tr(
+        text = tr(
             "The mean loss is {loss}, and in a trial of {steps} more it goes only to {last}. "
-            "No weight moves by more than {moved}.",
-            loss=loss,
-            steps=steps,
-            last=number(run.losses[-1], 3),
-            moved=number(moved, 2),
+            "No weight moves by more than {moved}."
         )
     else:
-        message = tr(
-            "The mean loss is {loss}, but the gradient is 0: {steps} change no weight.",
-            loss=loss,
-            steps=steps,
-        )
+        text = tr("The mean loss is {loss}, but the gradient is 0: {steps} change no weight.")
+    loss, last, steps = (
+        number(run.losses[0], 3),
+        number(run.losses[-1], 3),
+        counted(run.length, "step"),
+    )
+    message = text.format(loss=loss, last=last, steps=steps, moved=number(moved, 2))
     lines = {tr("as it is"): run.curve}
     if better is not None:
         lines[tr("with the remedy")] = better.curve
@@ -77,7 +74,7 @@ def _use_rate(rate: float) -> Fix:
 def _best_offer(case: Case) -> Tried:
     """The mildest change that works in a trial, or else the one that does best."""
     state = case.state
-    rates = [0.001, 0.01] if not state.optimiser.plain else [0.01, 0.1, 1.0]
+    rates = [0.01, 0.1, 1.0] if state.optimiser.plain else [0.001, 0.01]
     offers = [_use_rate(rate) for rate in rates if rate >= 2 * state.training.learning_rate]
     if state.training.penalised:
         offers.append(Fix(tr("Drop the penalties"), partial(remedies.start_again, l1=0, l2=0)))
@@ -102,19 +99,15 @@ def _wrong_rule(case: Case) -> Finding | None:
     found = case.separability
     if found is None or found.failures or not found.complete or case.clashes:
         return None
-    if case.state.rule.needs:
-        return None if case.network.output.trainable[0, -1] else _steps_over(case)
+    if case.state.rule.name in PERCEPTRONS:
+        return None if case.network.output.trainable[0, -1] else _steps_past_the_solution(case)
     if case.state.rule.name != "hebb" or not case.network.output.f.is_threshold:
         return None
     end = case.ahead.end
-    if (
-        case.ahead.blew_up
-        or end.evaluation.right is None
-        or end.evaluation.right.all()
-        or end.progress.epoch < 2
-    ):
+    right = None if case.ahead.blew_up else end.evaluation.right
+    if right is None or right.all() or end.progress.epoch < 2:
         return None
-    wrong = case.rows[~end.evaluation.right].tolist()
+    wrong = case.rows[~right].tolist()
     message = tr(
         "Hebb's rule adds ηyx whether a sample is right or wrong, so it never corrects itself. "
         "After {steps} more, sample {wrong:,} is still wrong, although the classes are linearly "
@@ -125,8 +118,8 @@ def _wrong_rule(case: Case) -> Finding | None:
     return Finding(message, (FIXES["perceptron"],), tuple(wrong))
 
 
-def _steps_over(case: Case) -> Finding | None:
-    """The perceptron's convergence theorem needs a bias that learns, or room about the origin."""
+def _steps_past_the_solution(case: Case) -> Finding | None:
+    """With no bias that learns, the perceptron's convergence theorem may not hold."""
     if case.cycle is None and not case.network.output.effective[:, -1].any():
         return None
     if case.cycle is None and case.ahead.end.score.wrong == 0:
@@ -139,14 +132,11 @@ def _steps_over(case: Case) -> Finding | None:
     if case.cycle is None and not fixes:
         return None
     if case.cycle is None:
-        seen = tr(
-            "A trial of {steps} still has samples wrong.", steps=counted(case.ahead.length, "step")
-        )
+        steps = counted(case.ahead.length, "step")
+        seen = tr("A trial of {steps} still has samples wrong.", steps=steps)
     else:
-        seen = tr(
-            "The weights cycle: epoch {epoch:,} ended where an earlier one did.",
-            epoch=case.cycle.epoch,
-        )
+        epoch = case.cycle.epoch
+        seen = tr("The weights cycle: epoch {epoch:,} ended where an earlier one did.", epoch=epoch)
     why = tr(
         "Weights that work do exist, but with no bias that learns they have little room, and "
         "steps of η = {rate} miss them.",

@@ -63,7 +63,7 @@ def with_tried_remedies(case: Case, finding: Finding) -> Finding:
     results = [tried(case, fix) for fix in finding.fixes]
     may_be_slow = case.descends and case.state.optimiser.plain
     if may_be_slow and max(x.effect for x in results) in (Effect.NONE, Effect.HELPS):
-        # A sound remedy may only need longer steps. They must not be what cures, though.
+        # A sound remedy may only be slow. Try it with Adam, unless Adam alone would cure.
         faster = tried(case, with_adam(finding.fixes[0]))
         if faster.effect == Effect.CURES and tried(case, USE_ADAM).effect != Effect.CURES:
             results.append(faster)
@@ -94,7 +94,7 @@ def in_words(result: Tried) -> str:
         return ""
     steps, accuracy = counted(run.length, "step"), run.end.score.accuracy
     if accuracy is None:
-        words = tr("With the remedy, a trial of {steps} reaches a mean loss of {figure}.")
-        return words.format(steps=steps, figure=number(run.losses[-1], 3))
-    words = tr("With the remedy, a trial of {steps} gets {figure} right.")
-    return words.format(steps=steps, figure=percent(accuracy))
+        words = tr("With the remedy, a trial of {steps} reaches a mean loss of {score}.")
+        return words.format(steps=steps, score=number(run.losses[-1], 3))
+    words = tr("With the remedy, a trial of {steps} gets {score} right.")
+    return words.format(steps=steps, score=percent(accuracy))

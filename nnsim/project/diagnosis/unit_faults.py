@@ -6,8 +6,9 @@ from nnsim.core.analysis import neuron_activity
 from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Flags
 from nnsim.core.learning.symmetry import twins
+from nnsim.core.network.activations import Activation
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.edits import weight_edits
 from nnsim.project.edits.fixes import Fix
 from nnsim.text.notation import number, percent, vector
@@ -17,7 +18,7 @@ from .case import Case
 from .finding import Bars, Finding
 
 FAR_OFF = -2.0  # no usual initialisation leaves a ReLU's largest z as low as this
-FADED = 0.01
+FADED = 0.01  # the first layer's δ over the output's, below which it has vanished
 FRESH = Fix(tr("Start again from small weights"), remedies.fresh)
 
 
@@ -54,7 +55,7 @@ def linear_collapse(case: Case) -> Finding | None:
         product=product,
     )
     fixes = (
-        Fix(tr("Use tanh there"), remedies.bend),
+        Fix(tr("Use tanh there"), remedies.tanh_for_identity),
         Fix(tr("Collapse them"), remedies.collapse_all),
     )
     neurons = tuple(NeuronIndex(k, j) for j in range(case.network.sizes[k]))
@@ -69,16 +70,16 @@ def dead_units(case: Case) -> Finding | None:
         dead = neuron_activity.dead(case.network, case.signals, k)
         if not dead.any():
             continue
-        written = (
+        born_dead = (
             not case.state.step and dead.mean() >= 0.1 and z[dead].max(axis=1).min() <= FAR_OFF
         )
-        if not (dead.all() or written or (case.stuck and dead.mean() >= 0.25)):
+        if not (dead.all() or born_dead or (case.stuck and dead.mean() >= 0.25)):
             continue
         neurons, highest = _neurons(k, dead), float(z[dead].max())
-        words = (
-            tr("{names} is 0 for every sample: z never rises above {highest}.")
-            if len(neurons) == 1
-            else tr("{names} are 0 for every sample: z never rises above {highest}.")
+        words = tr_plural(
+            "{names} is 0 for every sample: z never rises above {highest}.",
+            "{names} are 0 for every sample: z never rises above {highest}.",
+            len(neurons),
         )
         why = tr(
             "A ReLU has no slope there, so δ = 0 and no sample moves its weights. Dead in layer "
@@ -113,17 +114,13 @@ def saturated_units(case: Case) -> Finding | None:
         z = np.nan_to_num(signals.z[k - 1])
         j, column = map(int, np.unravel_index((np.abs(z) * flat).argmax(), z.shape))
         row, name = int(case.rows[column]), case.notation.of_neuron("z", NeuronIndex(k, j))
-        # From z, since a has rounded to its limit.
-        steep = 1 if layer.activation == "sigmoid" else 2
-        slope = steep**2 * np.exp(-steep * abs(float(z[j, column])))
+        slope = _tiny_slope(layer.f, float(z[j, column]))
         slope_text = f"f′ = {number(slope, 2)}" if slope > 1e-99 else tr("f′ is as good as 0")
         neurons, share = _neurons(k, flat.sum(axis=1) > 0), float(flat.sum() / among.sum())
-        words = (
-            tr("For {names}, z is far out where the {label} is flat, on the wrong side.")
-            if k == depth
-            else tr("For {names}, z is far out where the {label} is flat, in {share} of cases.")
-        )
-        where = words.format(
+        where = tr("For {names}, z is far out where the {label} is flat, in {share} of cases.")
+        if k == depth:
+            where = tr("For {names}, z is far out where the {label} is flat, on the wrong side.")
+        where = where.format(
             names=case.names(neurons), label=layer.f.label, share=percent(round(share, 2))
         )
         example = tr(
@@ -137,6 +134,14 @@ def saturated_units(case: Case) -> Finding | None:
         message = f"{where} {example}"
         return Finding(message, (FRESH,), (row,), tuple(neurons), {"share": share})
     return None
+
+
+def _tiny_slope(f: Activation, z: float) -> float:
+    """f′(z) far out. The sigmoid's and tanh's come from z, since a has rounded to its limit."""
+    if steepness := {"sigmoid": 1, "tanh": 2}.get(f.name):
+        return float(steepness**2 * np.exp(-steepness * abs(z)))
+    column = np.array([[z]])
+    return abs(f.chain(column, f(column), np.ones((1, 1))).item())
 
 
 def _held_back(case: Case) -> bool:
@@ -171,7 +176,11 @@ def vanishing_gradient(case: Case) -> Finding | None:
     shown = np.unique(np.linspace(0, depth - 1, 7).round().astype(int)).tolist()
     return Finding(
         message,
-        (Fix(tr("Use tanh, with fresh weights"), remedies.steepen) if sigmoids else FRESH,),
+        (
+            Fix(tr("Use tanh, with fresh weights"), remedies.tanh_for_sigmoid)
+            if sigmoids
+            else FRESH,
+        ),
         neurons=tuple(NeuronIndex(1, j) for j in range(case.network.sizes[1])),
         evidence={"delta_lengths": sizes.tolist()},
         picture=Bars(tr("Mean length of δ"), {names[k]: float(sizes[k]) for k in shown}),

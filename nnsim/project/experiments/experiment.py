@@ -67,11 +67,8 @@ class Experiment:
         self.plan, self.epochs = plan, plan.epochs or document.training.max_epochs
         self.measure = usual_measure(document.state)
         how, self.runs, cells = document.initialisation, list[Run](), 0
-        if (
-            how.method in ("zeros", "constant")
-            and plan.seeds > 1
-            and "initial_range" not in plan.factors
-        ):
+        is_random = how.method not in ("zeros", "constant") or "initial_range" in plan.factors
+        if plan.seeds > 1 and not is_random:
             raise refusal(
                 "These starting weights are the same for every seed. Choose a random method "
                 "under Initialise."
@@ -87,7 +84,8 @@ class Experiment:
         self._state = next(iter(bases.values())).state
         if "rule" in plan.factors and self._state.classes is not None:
             self.measure = "wrong"  # the rules' losses are not the same thing
-        self.size, self.done = len(bases) * plan.seeds, 0.0  # and the share of it that is done
+        self.size = len(bases) * plan.seeds  # runs
+        self.done = 0.0  # the share of the work
         self._work = self._train_all(bases)
 
     @property
@@ -101,7 +99,9 @@ class Experiment:
                 goals.append(tr("accuracy ≥ {share}", share=percent(t.stop_accuracy)))
             if t.stop_tolerance is not None:
                 goals.append(tr("every output within {miss}", miss=number(t.stop_tolerance)))
-        return tr(" or ").join(goals) or tr("every training sample right") * self.classifies
+        if not goals and self.classifies:
+            return tr("every training sample right")
+        return tr(" or ").join(goals)
 
     @property
     def classifies(self) -> bool:
@@ -109,7 +109,7 @@ class Experiment:
 
     @property
     def scored_part(self) -> str:
-        """The fairest one that there is."""
+        """The test part if there is one, else the validation part, else the training part."""
         return PARTS[self._state.split.part.max()]
 
     def advance(self, deadline: float = inf) -> bool:
@@ -121,19 +121,15 @@ class Experiment:
         groups = defaultdict(list)
         for setting, base in bases.items():
             for offset in range(self.plan.seeds):
-                start = weight_edits.initialise(
-                    base, seed=(base.initialisation.seed + offset) % MAX_SEED
-                )
+                seed = (base.initialisation.seed + offset) % MAX_SEED
+                start = weight_edits.initialise(base, seed=seed)
                 self.runs.append(Run(setting, start))
                 groups[ensemble_key(start.state)].append(self.runs[-1])
                 yield
         for runs in groups.values():
             state = runs[0].start.state
-            rows = len(state.next_samples)
-            together = max(
-                1, NUMBERS_TOGETHER // (state.network.cells + rows * sum(state.network.sizes[1:]))
-            )
-            together = min(together, max(1, SCORED_TOGETHER // len(state.data)))
+            numbers = state.network.cells + len(state.next_samples) * sum(state.network.sizes[1:])
+            together = max(1, min(NUMBERS_TOGETHER // numbers, SCORED_TOGETHER // len(state.data)))
             for first in range(0, len(runs), together):
                 yield from self._train(runs[first : first + together])
         self.done = 1.0
@@ -146,24 +142,23 @@ class Experiment:
         stride, live = 1, np.arange(len(runs))
         while len(live):
             epoch = ensemble.epoch
-            values, met = self._judge(
-                state, sample_errors(state, ensemble.parameters[live], *batch)
-            )
+            errors = sample_errors(state, ensemble.parameters[live], *batch)
+            values, met = self._judge(state, errors)
             ended = met | ensemble.diverged[live] | (epoch == self.epochs)
             if epoch > stride * MOST_POINTS:
                 stride *= 2
                 points = [each[::2] for each in points]
-            for place_ in np.flatnonzero(ended | (epoch % stride == 0)).tolist():
-                k = live[place_]
-                points[k].append((epoch, values.item(place_)))
-                if ended[place_]:
-                    outcome = "succeeded" if met[place_] else "limit"
+            for row in np.flatnonzero(ended | (epoch % stride == 0)).tolist():
+                k = live[row]
+                points[k].append((epoch, values.item(row)))
+                if ended[row]:
+                    outcome = "succeeded" if met[row] else "limit"
                     outcome = "diverged" if ensemble.diverged[k] else outcome
-                    _finish(
-                        runs[k], outcome, int(ensemble.steps[k]), ensemble.parameters[k], points[k]
-                    )
+                    steps = int(ensemble.steps[k])
+                    _finish(runs[k], outcome, steps, ensemble.parameters[k], points[k])
                     yield
-            ensemble.going[live[ended]], live = False, live[~ended]
+            ensemble.going[live[ended]] = False
+            live = live[~ended]
             share = 1 - len(live) / len(runs) * (1 - epoch / self.epochs)
             self.done = before + share * len(runs) / self.size
             yield

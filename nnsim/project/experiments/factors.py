@@ -47,7 +47,7 @@ def _name(what: str, choices: Mapping[str, object]) -> Callable[[str], str]:
 
 
 def _width(document: Document, size: int) -> Document:
-    if document.network.depth == 1:
+    if len(document.network.dense_layers) == 1:
         raise refusal("Width is that of the hidden layers, and this network has none.")
     for k in range(1, document.network.depth):
         document = shape_edits.resize_layer(document, k, size)
@@ -56,15 +56,14 @@ def _width(document: Document, size: int) -> Document:
 
 def _activation(document: Document, name: str) -> Document:
     """Of the hidden layers or, if there are none, of the only one."""
-    for k in range(1, max(2, document.network.depth)):
+    for k in range(1, max(2, len(document.network.dense_layers))):
         document = weight_edits.set_activation(document, k, name)
     return document
 
 
 def _range(document: Document, reach: float) -> Document:
-    return replace(
-        document, initialisation=replace(document.initialisation, method="uniform", value=reach)
-    )
+    uniform = replace(document.initialisation, method="uniform", value=reach)
+    return replace(document, initialisation=uniform)
 
 
 FACTORS = {
@@ -93,8 +92,9 @@ FACTORS = {
 def parse_values(key: str, text: str) -> list[Value]:
     """Parted by spaces or semicolons; or by commas, where those cannot be decimal ones."""
     words = [word.strip(",") for word in re.findall(r"[^\s;]+", text) if word.strip(",")]
+    factor = FACTORS[key]
     if len(words) == 1:
-        if FACTORS[key].parse is parse_number and re.fullmatch(r"[0-9]+,[0-9]+", words[0]):
+        if factor.parse is parse_number and re.fullmatch(r"[0-9]+,[0-9]+", words[0]):
             raise refusal(
                 "{words} could be one value or two. Put a space between values, and write a "
                 "decimal with a point.",
@@ -103,11 +103,9 @@ def parse_values(key: str, text: str) -> list[Value]:
         words = words[0].split(",")
     if not words:
         raise refusal(
-            "{label} needs values, such as {example}.",
-            label=FACTORS[key].label,
-            example=FACTORS[key].example,
+            "{label} needs values, such as {example}.", label=factor.label, example=factor.example
         )
-    return list(dict.fromkeys(map(FACTORS[key].parse, words)))
+    return list(dict.fromkeys(map(factor.parse, words)))
 
 
 @dataclass(frozen=True)

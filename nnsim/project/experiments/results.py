@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from nnsim.core.data.split import PARTS
 from nnsim.project.atomic import replacing
 
-from .experiment import Experiment, Run
+from .experiment import Experiment
 from .factors import Value
 
 
@@ -28,34 +29,22 @@ class Summary(NamedTuple):
 
 
 def summaries(experiment: Experiment) -> list[Summary]:
-    ended: dict[tuple[Value, ...], list[Run]] = {
-        setting: [] for setting in experiment.plan.settings
-    }
-    for run in experiment.runs:
-        ended[run.setting] += [run] * bool(run.outcome)
     rows = []
-    for setting, runs in ended.items():
+    for setting in experiment.plan.settings:
+        runs = [run for run in experiment.runs if run.setting == setting and run.outcome]
         epochs = [run.epochs for run in runs if run.outcome == "succeeded"]
         diverged = sum(run.outcome == "diverged" for run in runs)
-        last = median(run.curve.item(-1, 1) for run in runs) if runs else None
         ends = [list(run.end.scores.values())[-1] for run in runs if run.end is not None]
-        scores = [
-            x
-            for end in ends
-            if (x := end.accuracy if experiment.classifies else end.loss) is not None
-        ]
-        rows.append(
-            Summary(
-                setting,
-                len(runs),
-                len(epochs),
-                diverged,
-                median(epochs) if epochs else None,
-                last,
-                median(scores) if scores else None,
-            )
-        )
+        scores = [end.accuracy if experiment.classifies else end.loss for end in ends]
+        last = [run.curve.item(-1, 1) for run in runs]
+        medians = _median(epochs), _median(last), _median(scores)
+        rows.append(Summary(setting, len(runs), len(epochs), diverged, *medians))
     return rows
+
+
+def _median(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return median(known) if known else None
 
 
 def summary_table(experiment: Experiment) -> list[dict[str, object]]:

@@ -1,4 +1,4 @@
-"""A document's network and history in other programs' formats, and weights back again."""
+"""A document's network and training in other programs' formats, and weights back again."""
 
 from .formats import FORMATS, Format, export
 from .weights.reading import holds_weights, import_weights

@@ -50,19 +50,20 @@ def _feature(feature: Feature, x: str) -> str:
 
 def _layer(document: Document, number: int, x: str, page: LatexPage) -> None:
     network, layer = document.network, document.network.layer(number)
-    mark = f"^{{({number})}}" if network.depth > 1 else ""
-    now = "(t)" * network.wiring.recurrent
+    index = f"^{{({number})}}" if network.depth > 1 else ""
+    now = "(t)" if network.wiring.recurrent else ""
 
     def vector(k: int) -> str:
-        is_prediction = k == network.depth and network.output_scaling is None
-        return x if k == 0 else r"\hat{y}" if is_prediction else f"a^{{({k})}}"
+        if k == network.depth and network.output_scaling is None:
+            return r"\hat{y}"
+        return f"a^{{({k})}}" if k else x
 
     links = [(_symbol(document, block), block) for block in blocks(network, number)]
     z = " + ".join(
         f"{symbol} {vector(block.source)}{'(t-1)' if block.source == number else now}"
         for symbol, block in links
     )
-    bias, sign = _BIAS_SYMBOLS[document.bias_form] + mark, document.notation.bias.input
+    bias, sign = _BIAS_SYMBOLS[document.bias_form] + index, document.notation.bias.input
     if layer.has_bias:
         z += f" {'+' if sign > 0 else '-'} {bias}"
     page.heading(f"Layer {number}", level="subsection")

@@ -47,14 +47,11 @@ class LatexPage:
     def notes(self) -> list[str]:
         notes = [tr("Numbers are rounded to 4 digits. The file compiles with pdflatex.")]
         if self._abridged:
-            notes.append(
-                tr(
-                    "Dots abridge what has over {most_rows} rows or {most_columns} columns, and "
-                    "long lists. Export the weights as CSV for every number.",
-                    most_rows=MOST_ROWS,
-                    most_columns=MOST_COLUMNS,
-                )
+            text = tr(
+                "Dots abridge what has over {most_rows} rows or {most_columns} columns, and long "
+                "lists. Export the weights as CSV for every number."
             )
+            notes.append(text.format(most_rows=MOST_ROWS, most_columns=MOST_COLUMNS))
         if self._coded:
             notes.append(
                 tr("Letters that pdflatex cannot set are written as codes, like [U+03B1].")
@@ -107,8 +104,10 @@ class LatexPage:
 
 
 def _entry(values: Array, row: int | None, column: int | None) -> str:
-    if row is None or column is None:
-        return r"\cdots" if row is not None else r"\vdots" if column is not None else r"\ddots"
+    if row is None:
+        return r"\ddots" if column is None else r"\vdots"
+    if column is None:
+        return r"\cdots"
     if isnan(value := values.item(row, column)):
         return r"\cdot"
     digits, _, exponent = number(value).replace("−", "-").partition("e")

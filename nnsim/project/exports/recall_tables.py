@@ -31,6 +31,6 @@ def _updates(recall: Recall, out: Output) -> Iterator[list[object]]:
 def write_curve(document: HopfieldDocument, out: Output) -> list[str]:
     recall = document.recall
     overlaps = [f"overlap{k + 1}" for k in range(len(recall.network.memories))]
-    moments = zip(recall.changes, recall.energies, recall.overlaps.tolist(), strict=True)
-    out.table([["step", "energy", *overlaps], *([step, e, *rest] for step, e, rest in moments)])
+    states = zip(recall.changes, recall.energies, recall.overlaps.tolist(), strict=True)
+    out.table([["step", "energy", *overlaps], *([step, e, *rest] for step, e, rest in states)])
     return [tr("There is a row for the probe, and one for each step that changed the state.")]

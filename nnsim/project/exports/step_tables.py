@@ -14,15 +14,14 @@ from nnsim.core.replay.segment import Segment
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels import trace
-from nnsim.project.viewmodels.working.summary import loss_name
 from nnsim.text.notation import Notation
 
 from .output import Output
 
 MOST_ROWS = 1_000_000  # a spreadsheet has 1,048,576
 MOST_TRACED = 1000  # inputs, outputs and parameters, of each
-MOST_WEIGHT_CELLS = 20_000_000  # in a long trace, fewer parameters share these
-# The curve has a row for every step up to this many steps, and multiplications to score them.
+MOST_WEIGHT_CELLS = 20_000_000  # so the longer a trace is, the fewer parameters it has
+# The curve has a row for every step if neither the steps nor the work of scoring exceed these.
 EVERY_STEP, EVERY_STEP_WORK = 20_000, 20_000_000_000
 
 Span = tuple[Segment, int]
@@ -38,14 +37,10 @@ def write_trace(document: Document, out: Output) -> list[str]:
     ]
     starts = [segment.start for segment, _ in spans]
     most = min(MOST_TRACED, MOST_WEIGHT_CELLS // (2 * (last - timeline.start)))
-    tables = [
-        trace.columns(
-            start,
-            replace(Notation.of(start.network, document.bias_form, Names()), scaled=False),
-            most,
-        )
-        for start in starts
-    ]
+    tables = []
+    for start in starts:
+        notation = replace(Notation.of(start.network, document.bias_form, Names()), scaled=False)
+        tables.append(trace.columns(start, notation, most))
     keys = list(dict.fromkeys(column.key for table in tables for column in table))
 
     def rows() -> Iterator[list[object]]:
@@ -60,12 +55,8 @@ def write_trace(document: Document, out: Output) -> list[str]:
     out.table(rows())
     notes = _forgotten(document)
     if last < timeline.end:
-        notes.append(
-            tr(
-                "The trace stops after {most_rows:,} steps, to fit a spreadsheet.",
-                most_rows=MOST_ROWS,
-            )
-        )
+        text = tr("The trace stops after {most_rows:,} steps, to fit a spreadsheet.")
+        notes.append(text.format(most_rows=MOST_ROWS))
     networks = [start.network for start in starts]
     if any(max(x.parameters, x.inputs, x.output.size) > most for x in networks):
         notes.append(
@@ -92,24 +83,24 @@ def write_curve(document: Document, out: Output) -> list[str]:
     work = sum(count * len(start.data) * start.network.work for start, count in lengths)
     epochs = sum(count / start.batches.per_epoch for start, count in lengths)
     stride = 0 if steps <= EVERY_STEP and work <= EVERY_STEP_WORK else ceil(epochs / MOST_ROWS)
-    keys = list(dict.fromkeys(key for start in starts for key in _figures(start)))
+    keys = list(dict.fromkeys(key for start in starts for key in _scores(start)))
 
     def rows() -> Iterator[list[object]]:
         yield ["step", "epoch", "edited", *keys]
         for segment, end in spans:
-            for state in _moments(segment.start, end, stride, out, (timeline.start, steps)):
-                edited, figures = state is segment.start and state is not starts[0], _figures(state)
-                cells = (_cell(figures.get(key)) for key in keys)
+            for state in _states_along(segment.start, end, stride, out, (timeline.start, steps)):
+                edited, scores = state is segment.start and state is not starts[0], _scores(state)
+                cells = (_cell(scores.get(key)) for key in keys)
                 yield [state.step, state.progress.epoch, int(edited), *cells]
 
     out.table(rows())
     spacing = {0: tr("There is a row for every step."), 1: tr("There is a row for every epoch.")}
     each = spacing.get(stride, tr("There is a row for every {count:,} epochs.", count=stride))
-    errors = tr(" or the ").join(dict.fromkeys(map(loss_name, starts)))
+    errors = tr(" or the ").join(dict.fromkeys(start.training.loss_name for start in starts))
     return [*_forgotten(document), f"{each} " + tr("The error is the {errors}.", errors=errors)]
 
 
-def _moments(
+def _states_along(
     start: State, end: int, epochs: int, out: Output, whole: tuple[int, int]
 ) -> Iterator[State]:
     """The start, the end, and every so many epochs between; with 0, every step."""
@@ -121,24 +112,20 @@ def _moments(
         with np.errstate(all="ignore"):
             if not trainer.advance():
                 return
-        if (
-            not epochs
-            or trainer.step == end
-            or (trainer.place == 0 and trainer.epoch % epochs == 0)
-        ):
+        if not epochs or trainer.step == end or (not trainer.place and trainer.epoch % epochs == 0):
             yield trainer.state()
         _report(out, trainer.step - first, steps)
 
 
-def _figures(state: State) -> dict[str, float | None]:
-    figures: dict[str, float | None] = {}
+def _scores(state: State) -> dict[str, float | None]:
+    scores: dict[str, float | None] = {}
     for part, score in state.scores.items():
-        figures[f"{part}_error"] = score.error(state.training.error)
+        scores[f"{part}_error"] = score.error(state.training.error)
         if score.wrong is not None:
-            figures |= {f"{part}_wrong": score.wrong, f"{part}_accuracy": score.accuracy}
+            scores |= {f"{part}_wrong": score.wrong, f"{part}_accuracy": score.accuracy}
         if state.network.output_scaling is not None:
-            figures |= {f"{part}_rms": score.rms, f"{part}_r2": score.r2}
-    return figures
+            scores |= {f"{part}_rms": score.rms, f"{part}_r2": score.r2}
+    return scores
 
 
 def _trained(document: Document) -> list[Span]:
@@ -148,16 +135,13 @@ def _trained(document: Document) -> list[Span]:
 
 
 def _forgotten(document: Document) -> list[str]:
-    start = document.timeline.start
-    return (
-        [tr("The timeline no longer holds the steps up to {start:,}.", start=start)]
-        if start
-        else []
-    )
+    if start := document.timeline.start:
+        return [tr("The timeline no longer holds the steps up to {start:,}.", start=start)]
+    return []
 
 
 def _report(out: Output, done: int, steps: int) -> None:
-    """In a long run not at every step, since the caller's repaint costs more than one."""
+    """Only every few steps in a long run, since the caller's repaint costs more than a step."""
     if done % (1 + min(steps // 10_000, 15)) == 0 or done == steps:
         out.progress(done / steps)
 

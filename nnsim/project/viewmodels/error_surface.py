@@ -13,11 +13,10 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.viewmodels.working.summary import loss_name
 from nnsim.text.notation import number, vector
 
 WORK = 60_000_000  # grid points × samples × Network.work
-SIDES = (12, 41)
+SIDES = (12, 41)  # the fewest and the most grid points along an axis
 
 
 def parameters(network: Network, most: int) -> list[WeightIndex]:
@@ -40,9 +39,8 @@ class ErrorSurface:
         self.here: Array = self._signs * [self.network.weight(at) for at in pair]
         split = self.state.split
         self._all_rows = self.state.score.count
-        affordable = (
-            WORK // (SIDES[0] ** 2 * self.network.work) * len(split.training) // self._all_rows
-        )
+        affordable_rows = WORK // (SIDES[0] ** 2 * self.network.work)
+        affordable = affordable_rows * len(split.training) // self._all_rows
         count = min(len(split.training), max(1, affordable))
         items = np.sort(np.random.default_rng(0).choice(split.training, count, replace=False))
         self.rows, self._lengths = split.rows(items)
@@ -54,16 +52,8 @@ class ErrorSurface:
         held = self.network.flat()
         held[self._places] = 0
         layers = [(x.activation, x.veto) for x in self.network.layers]
-        state = self.state
-        return (
-            hash(held.tobytes()),
-            self.pair,
-            layers,
-            self.notation,
-            state.data,
-            state.training,
-            state.at_zero,
-        )
+        settings = self.state.data, self.state.training, self.state.at_zero
+        return hash(held.tobytes()), self.pair, layers, self.notation, *settings
 
     def errors(self, points: Array) -> Array:
         """At each column of `points`: the error as the status line gives it, with any penalty."""
@@ -75,15 +65,11 @@ class ErrorSurface:
                 cost = sum(penalty(t, x.effective[:, :-1]).sum() for x in self.network.layers)
                 for at, row in zip(self.pair, values, strict=True):
                     if not self.notation.is_bias(at):
-                        cost = (
-                            cost + penalty(t, row) - penalty(t, np.array(self.network.weight(at)))
-                        )
-                # It counts once for each step, however many samples that step sums.
-                total += (
-                    cost
-                    * state.batches.epoch_size
-                    / (1 if t.reduce == "mean" else state.batches.size)
-                )
+                        present = np.array(self.network.weight(at))
+                        cost = cost + penalty(t, row) - penalty(t, present)
+                # The penalty counts once for each step, however many samples that step sums.
+                summed = 1 if t.reduce == "mean" else state.batches.size
+                total += cost * state.batches.epoch_size / summed
         return total / (self._all_rows if t.error == "mean" else 1)
 
     @cached_property
@@ -117,58 +103,43 @@ class ErrorSurface:
 
     def fitting_box(self) -> Box:
         """A square round the path and the optimum."""
-        points = np.vstack([self.path, *([] if self.optimum is None else [self.optimum])]).clip(
-            -1e30, 1e30
-        )
+        points = self.path if self.optimum is None else np.vstack([self.path, self.optimum])
+        points = points.clip(-1e30, 1e30)
         low, high = points.min(axis=0), points.max(axis=0)
         x, y = ((low + high) / 2).tolist()
-        reach = max(
-            0.8 * float((high - low).max()), 1.0 if self.bowl else 3.0, 1e-6 * max(abs(x), abs(y))
-        )
+        least = max(1.0 if self.bowl else 3.0, 1e-6 * max(abs(x), abs(y)))
+        reach = max(0.8 * float((high - low).max()), least)
         return Box(x - reach, x + reach, y - reach, y + reach)
 
     def weights_for(self, point: Point) -> dict[WeightIndex, float]:
         return dict(zip(self.pair, (self._signs * point).tolist(), strict=True))
 
     def describe(self) -> list[str]:
-        state, shape, optimum = self.state, self.bowl, self.optimum
-        text = (
-            tr("{loss} with penalty {error} at {here}.")
-            if state.training.penalised
-            else tr("{loss} {error} at {here}.")
-        )
+        t, shape, optimum = self.state.training, self.bowl, self.optimum
+        text = tr("{loss} {error} at {here}.")
+        if t.penalised:
+            text = tr("{loss} with penalty {error} at {here}.")
         error = number(self.errors(self.here[:, None]).item())
-        words = [
-            text.format(loss=loss_name(state).capitalize(), error=error, here=vector(self.here))
-        ]
+        words = [text.format(loss=t.loss_name.capitalize(), error=error, here=vector(self.here))]
         if shape is not None and optimum is not None:
-            text = (
-                tr("★ Least squares without L1: {optimum}.")
-                if state.training.l1
-                else tr("★ Least squares: {optimum}.")
-            )
+            text = tr("★ Least squares: {optimum}.")
+            if t.l1:
+                text = tr("★ Least squares without L1: {optimum}.")
             words.append(text.format(optimum=vector(optimum)))
-            words += [] if not state.optimiser.plain else [self._stability(shape)]
+            if self.state.optimiser.plain:
+                words.append(self._stability(shape))
         if len(self.rows) < self._all_rows:
-            words.append(
-                tr(
-                    "Estimated from {count:,} of {all_rows:,} samples.",
-                    count=len(self.rows),
-                    all_rows=self._all_rows,
-                )
-            )
+            text = tr("Estimated from {count:,} of {all_rows:,} samples.")
+            words.append(text.format(count=len(self.rows), all_rows=self._all_rows))
         words.append(tr("Click to set both. Darker is higher."))
         if self.network.parameters > 2:
             words.append(tr("The other parameters are held, so the surface shifts as they learn."))
         return words
 
     def _stability(self, shape: Bowl) -> str:
-        top = "2(1 + μ)" if self.state.training.acting_momentum else "2"
-        limit = f"{top}/λmax = {number(shape.stable_rate)}"
-        if (
-            self.state.batches.size == self.state.batches.epoch_size
-            or self.state.training.acting_momentum
-        ):
+        momentum, batches = self.state.training.acting_momentum, self.state.batches
+        limit = f"{'2(1 + μ)' if momentum else '2'}/λmax = {number(shape.stable_rate)}"
+        if momentum or batches.size == batches.epoch_size:
             return tr("Full-batch descent is stable for η < {limit}.", limit=limit)
         return tr(
             "Full-batch descent is stable for η < {limit}; these batches, for η < {safe}.",

@@ -7,12 +7,12 @@ import numpy as np
 from nnsim.core.analysis.geometry import Box, Line, Plane
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.network.wiring import WeightIndex
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import number, percent
 
 MOST_SAMPLES = 1500
-WORK = 30_000_000
+WORK = 30_000_000  # multiplications, about what one repaint can afford
 GRID_LINES, GRID_POINTS = 11, 41
 MOST_LINES = 12
 PROJECTIONS = {
@@ -56,21 +56,21 @@ class HiddenSpace:
         self.reader = self.network.layer(layer + 1)
         self.size, self.axes = self.reader.fan_in, axes
         # Softmax sees only the differences between its rows.
-        w = _tame(self.reader.effective[:4, :-1])
+        w = _finite(self.reader.effective[:4, :-1])
         self._deciding = w if self.reader.f.elementwise else w[1:] - w[0]
         self.all_edge_on = len(self._deciding) <= 2
         projection = projection or ("edge_on" if self.all_edge_on else "principal")
         self.projection = projection if self.size > 2 else "axes"
         self.rows, lengths = self._some_rows()
         self.vectors = self._read(self.state.data.inputs[self.rows].T, lengths)
-        self.current = _tame(session.signals.sources[layer][:-1])
+        self.current = _finite(session.signals.sources[layer][:-1])
         chosen = session.selection.neuron
         self.focus = chosen.neuron if chosen and chosen.layer == layer + 1 else 0
         self.basis, through = self._basis()
         if last is not None and last.shape == self.basis.shape:
-            flips = np.where((self.basis * last).sum(axis=1) < 0, -1, 1)
-            self.basis[1] *= flips[1]
-            self.basis[0] *= flips[0] if self.projection == "principal" else 1
+            mirrored = (self.basis * last).sum(axis=1) < 0
+            mirrored[0] &= self.projection == "principal"  # any other first axis has a meaning
+            self.basis[mirrored] *= -1
         self.origin = through - through @ self.basis.T @ self.basis
         self.points = self.vectors @ self.basis.T
 
@@ -82,14 +82,13 @@ class HiddenSpace:
         return split.rows(np.sort(items))
 
     def _read(self, x: Array, lengths: Indices | None = None) -> Array:
-        return _tame(
-            self.network.forward(x, self.state.at_zero, lengths).sources[self.layer][:-1].T
-        )
+        signals = self.network.forward(x, self.state.at_zero, lengths)
+        return _finite(signals.sources[self.layer][:-1].T)
 
     def _basis(self) -> tuple[Array, Array]:
         """Two unit directions, and a point of the plane."""
         mean = self.vectors.mean(axis=0)
-        centred, w = self.vectors - mean, _tame(self.reader.effective[self.focus, :-1])
+        centred, w = self.vectors - mean, _finite(self.reader.effective[self.focus, :-1])
         if self.projection == "axes":
             basis = np.zeros((2, self.size))
             for row, axis in enumerate(self.axes[: self.size]):
@@ -107,11 +106,8 @@ class HiddenSpace:
     def grid(self) -> Array | None:
         """The input's grid lines, as lines × points × 2."""
         network, session = self.network, self.session
-        if (
-            network.wiring.recurrent
-            or self.state.data.image
-            or network.work * 2 * GRID_LINES * GRID_POINTS > WORK * 4
-        ):
+        too_slow = network.work * 2 * GRID_LINES * GRID_POINTS > WORK * 4
+        if network.wiring.recurrent or self.state.data.image or too_slow:
             return None
         plane = Plane(session.selection.axes if network.inputs > 1 else (0,), session.x)
         inputs = self.state.data.inputs[:, [plane.axes[0], plane.axes[-1]]].clip(-1e30, 1e30)
@@ -123,11 +119,11 @@ class HiddenSpace:
         return flat.reshape(-1, GRID_POINTS, 2)
 
     @cached_property
-    def _flat(self) -> Array:
+    def _on_plane(self) -> Array:
         """[w₁, w₂, b] on the plane, for each neuron of the next layer."""
         w, b = self.reader.effective[:, :-1], self.reader.effective[:, -1]
         with np.errstate(all="ignore"):
-            return _tame(np.column_stack([w @ self.basis.T, w @ self.origin + b]))
+            return _finite(np.column_stack([w @ self.basis.T, w @ self.origin + b]))
 
     @property
     def lines(self) -> dict[int, Line]:
@@ -135,7 +131,7 @@ class HiddenSpace:
         if not self.reader.f.elementwise or (self.feeds_output and self.state.classes is None):
             return {}
         shown = range(self.reader.size) if self.reader.size <= MOST_LINES else [self.focus]
-        return {j: Line(*self._flat[j].tolist()) for j in shown}
+        return {j: Line(*self._on_plane[j].tolist()) for j in shown}
 
     @property
     def feeds_output(self) -> bool:
@@ -146,7 +142,9 @@ class HiddenSpace:
         return 200 * self.reader.size
 
     def outputs(self, points: Array) -> Array:
-        return self.reader.f(self._flat[:, :2] @ points + self._flat[:, 2:], self.state.at_zero)
+        return self.reader.f(
+            self._on_plane[:, :2] @ points + self._on_plane[:, 2:], self.state.at_zero
+        )
 
     def name(self, axis: int) -> str:
         return self.notation.source(WeightIndex(self.layer + 1, 0, axis))
@@ -155,76 +153,49 @@ class HiddenSpace:
     def axis_names(self) -> tuple[str, str]:
         if self.projection == "axes":
             return self.name(self.axes[0]), self.name(self.axes[1]) if self.size > 1 else ""
-        return (
-            (tr("along w"), tr("across w"))
-            if self.projection == "edge_on"
-            else (tr("PC 1"), tr("PC 2"))
-        )
+        if self.projection == "edge_on":
+            return tr("along w"), tr("across w")
+        return tr("PC 1"), tr("PC 2")
 
     def describe(self) -> list[str]:
         following = self.notation.layer_name(self.layer + 1).lower()
         words = [tr("The samples as the {following} layer reads them.", following=following)]
-        if self.lines:
-            words[0] += " " + (
-                tr("The line is its z = 0.") if len(self.lines) == 1 else tr("Lines are its z = 0.")
-            )
-        if self.reader.f.is_threshold and any(
-            abs(x.side(p)) < 1e-9
-            for x in self.lines.values()
-            if x.exists
-            for p in self.points[:16].tolist()
-        ):
+        if count := len(self.lines):
+            words[0] += " " + tr_plural("The line is its z = 0.", "Lines are its z = 0.", count)
+        lines, points = [x for x in self.lines.values() if x.exists], self.points[:16].tolist()
+        if self.reader.f.is_threshold and any(abs(x.side(p)) < 1e-9 for x in lines for p in points):
+            text = tr("A point on the line has z = 0, which here gives {at_zero}.")
             at_zero = self.reader.f(np.zeros((1, 1)), self.state.at_zero).item()
-            words.append(
-                tr(
-                    "A point on the line has z = 0, which here gives {at_zero}.",
-                    at_zero=number(at_zero),
-                )
-            )
+            words.append(text.format(at_zero=number(at_zero)))
+        words += self._describe_projection()
+        if self.grid is not None:
+            words.append(tr("Grey: the input's square grid, bent by the network."))
+        if len(self.rows) < len(self.state.data):
+            text = tr("{count:,} of the {total:,} samples are shown.")
+            words.append(text.format(count=len(self.rows), total=len(self.state.data)))
+        return words
+
+    def _describe_projection(self) -> list[str]:
+        """How far the flat picture can be trusted."""
         if self.projection == "edge_on":
-            text = (
-                tr("{size} dimensions, seen edge-on: each point is in its true region.")
-                if self.all_edge_on
-                else tr(
+            text = tr("{size} dimensions, seen edge-on: each point is in its true region.")
+            if not self.all_edge_on:
+                text = tr(
                     "{size} dimensions, seen edge-on: each point is on its true side of the "
                     "thick line."
                 )
-            )
-            words.append(text.format(size=self.size))
-        elif self.projection == "principal":
-            spread = self.vectors.var(axis=0).sum()
-            share = (
-                min(1.0, round(float(self.points.var(axis=0).sum() / spread), 9)) if spread else 1
-            )
-            words.append(
-                tr(
-                    "This plane holds {share} of the spread in {size} dimensions.",
-                    share=percent(share),
-                    size=self.size,
-                )
-            )
-            words.append(
-                tr("Points lie off the plane, so one may only seem to be on the wrong side.")
-            )
-        elif self.size > 2:
-            words.append(
-                tr(
-                    "The other axes are held at the current sample's, so only it is sure to be "
-                    "on its true side."
-                )
-            )
-        words += [tr("Grey: the input's square grid, bent by the network.")] * (
-            self.grid is not None
+            return [text.format(size=self.size)]
+        if self.projection == "principal":
+            spread, shown = self.vectors.var(axis=0).sum(), self.points.var(axis=0).sum()
+            share = percent(min(1.0, round(float(shown / spread), 9)) if spread else 1)
+            text = tr("This plane holds {share} of the spread in {size} dimensions.")
+            warning = tr("Points lie off the plane, so one may only seem to be on the wrong side.")
+            return [text.format(share=share, size=self.size), warning]
+        held = tr(
+            "The other axes are held at the current sample's, so only it is sure to be on its "
+            "true side."
         )
-        if len(self.rows) < len(self.state.data):
-            words.append(
-                tr(
-                    "{count:,} of the {total:,} samples are shown.",
-                    count=len(self.rows),
-                    total=len(self.state.data),
-                )
-            )
-        return words
+        return [held] if self.size > 2 else []
 
 
 def _spanned(rows: Array) -> Array:
@@ -237,5 +208,6 @@ def _spanned(rows: Array) -> Array:
     return found
 
 
-def _tame(values: Array) -> Array:
+def _finite(values: Array) -> Array:
+    """Small enough to be squared."""
     return np.asarray(np.nan_to_num(values).clip(-1e30, 1e30))

@@ -27,15 +27,18 @@ class Space:
         self.sample, self.step = session.sample, None if session.walking else session.last_step
         self.inputs = self.network.inputs
         self.plane = Plane(self.selection.axes if self.inputs > 1 else (0,), session.x)
+        # Whether z = 0 of each first-layer neuron is a straight line here. Features bend it.
+        self.has_lines = not (self.network.features or self.network.not_dense)
 
     @cached_property
-    def _flat(self) -> Network | None:
-        return self.plane.restrict(self.network)
+    def _restricted(self) -> Network | None:
+        """A network of two inputs, which gives the same on this plane and is quicker."""
+        return None if self.network.not_dense else self.plane.restrict(self.network)
 
     @property
     def work(self) -> int:
         """Of finding the output at one point."""
-        return (self._flat or self.network).work
+        return (self._restricted or self.network).work
 
     @cached_property
     def points(self) -> Array:
@@ -62,8 +65,8 @@ class Space:
         return float(x[0]), float(np.nan_to_num(self.outputs(np.array([x, x]))[0, 0]))
 
     def outputs(self, points: Array) -> Array:
-        if self._flat is not None:
-            return self._flat.predict(points, self.state.at_zero)
+        if self._restricted is not None:
+            return self._restricted.predict(points, self.state.at_zero)
         return self.network.predict(self.plane.embed(points), self.state.at_zero)
 
     def classify(self, points: Array) -> Indices:
@@ -73,21 +76,21 @@ class Space:
     @cached_property
     def lines(self) -> dict[int, Line]:
         """Where z = 0, for the first layer's neurons: the first few, and the selected one."""
-        if self.network.features:
-            return {}  # z = 0 is a curve
+        if not self.has_lines:
+            return {}
         matrix, f = self.plane.lines(self.network), self.network.layers[0].f
-        telling = f.elementwise and (
-            self.state.classes is not None or (self.network.depth > 1 and self.inputs > 1)
-        )
+        deep = self.network.depth > 1 and self.inputs > 1
+        telling = f.elementwise and (self.state.classes is not None or deep)
         shown = list(range(len(matrix))) if telling and len(matrix) <= MOST_LINES else []
-        shown += [] if self.focus is None else [self.focus]
+        if self.focus is not None:
+            shown.append(self.focus)
         return {j: Line(*matrix[j].tolist()) for j in shown}
 
     @property
     def focus(self) -> int | None:
         """The neuron whose line is shown in full, with its w and its equation."""
         neuron = self.selection.neuron
-        if self.network.features:
+        if not self.has_lines:
             return None
         if neuron is not None and neuron.layer == 1:
             return neuron.neuron
@@ -97,14 +100,11 @@ class Space:
             return None  # a fitted curve has no boundary
         return 0 if self.step is None else self.step.most_corrected
 
-    def line_of(self, network: Network, neuron: int) -> Line:
-        return Line(*self.plane.lines(network)[neuron].tolist())
-
-    def ghost(self, before: Network | None) -> Line | None:
+    def line_in(self, before: Network | None) -> Line | None:
         """The focused line as it was in `before`, if it has moved since."""
         if self.focus is None or before is None or before.wiring != self.network.wiring:
             return None
-        line = self.line_of(before, self.focus)
+        line = Line(*self.plane.lines(before)[self.focus].tolist())
         return line if line.exists and line != self.lines[self.focus] else None
 
     @property
@@ -113,7 +113,7 @@ class Space:
         best = self.state.best
         if best is None or not self.state.training.has_pocket:
             return None
-        return self.ghost(self.network.with_flat(best.parameters))
+        return self.line_in(self.network.with_flat(best.parameters))
 
     @property
     def line_is_boundary(self) -> bool:
@@ -121,7 +121,7 @@ class Space:
         classes, f = self.state.classes, self.network.output.f
         if classes is None or self.network.sizes[1:] != (1,) or not f.elementwise:
             return False
-        if self.network.features or self.network.output.veto:
+        if not self.has_lines or self.network.output.veto:
             return False
         below, above = f(np.array([[-1e-9, 1e-9]]))[0]
         return bool(below < classes.midpoint < above)
@@ -165,68 +165,56 @@ class Space:
         names = {}
         for k in np.unique([0, *classes.of(self.state.data.targets.T)])[:MOST_CLASSES].tolist():
             high = [f"y{sub(j)}" for j, y in enumerate(classes.target(k), 1) if y == classes.high]
-            names[k] = (
-                " = ".join([*high, number(classes.high)])
-                if high
-                else tr("all y = {low}", low=number(classes.low))
-            )
+            all_low = tr("all y = {low}", low=number(classes.low))
+            names[k] = " = ".join([*high, number(classes.high)]) if high else all_low
         return names
 
     def describe(self) -> list[str]:
-        """The focused hyperplane in words and figures."""
+        """The focused hyperplane in words and numbers."""
         if self.inputs == 1 and self.state.classes is None and self.focus is None:
             return [self._formula() or tr("The fitted curve ŷ(x)"), tr("Grey: each sample's error")]
         if self.state.classes is None and self.focus is None and self._formula():
             return [self._formula(), ""]
         if self.network.features:
-            if self.network.sizes[1:] == (1,) and self.network.output.weights.any():
+            if self._is_one_neuron and self.network.output.weights.any():
                 return [self._equation(0), ""]
             return [tr("The network's own boundary"), ""]
         if self.focus is None:
-            what = (
-                tr("The network's output")
-                if self.state.classes is None
-                else tr("The network's own boundary")
-            )
-            dashed = (
-                tr("Dashed: first layer's z = 0")
-                if self.lines
-                else tr("Select a neuron for its line")
-            )
-            aside = (
-                tr("in one slice; the other points are projected") if self.inputs > 2 else dashed
-            )
-            return [what, aside]
+            what = tr("The network's own boundary")
+            if self.state.classes is None:
+                what = tr("The network's output")
+            if self.inputs > 2:
+                return [what, tr("in one slice; the other points are projected")]
+            if self.lines:
+                return [what, tr("Dashed: first layer's z = 0")]
+            return [what, tr("Select a neuron for its line") if self.has_lines else ""]
         notation, layer = self.document.notation, self.network.layers[0]
         row = np.append(layer.weights[self.focus], layer.effective[self.focus, -1])
         name = ""
         if self.network.sizes[1:] != (1,):
             name = f"{notation.activation(NeuronIndex(1, self.focus))}: "
         if not row[:-1].any():
-            return [
-                name + tr("w = 0, so there is no boundary"),
-                tr("z = {row} everywhere", row=number(row[-1])),
-            ]
+            everywhere = tr("z = {row} everywhere", row=number(row[-1]))
+            return [name + tr("w = 0, so there is no boundary"), everywhere]
         norm = hypot(*row[:-1].tolist())
         distance = f"|{notation.bias_heading}|/‖w‖ = {number(abs(row.item(-1)) / norm, 3)}"
         return [name + self._equation(self.focus), "" if notation.scaled else distance]
 
+    @property
+    def _is_one_neuron(self) -> bool:
+        return self.network.sizes[1:] == (1,) and not self.network.not_dense
+
     def _formula(self) -> str:
         """ŷ = 0.5x₁ + 0.3, for a linear unit."""
         layer = self.network.output
-        if (
-            self.network.sizes[1:] != (1,)
-            or layer.activation != "identity"
-            or not layer.weights.any()
-        ):
+        if not self._is_one_neuron or layer.activation != "identity" or not layer.weights.any():
             return ""
         row = [*layer.weights[0].tolist(), layer.effective.item(0, -1)]
         if (scaling := self.network.output_scaling) is not None:
             row = [w * scaling.scales.item() for w in row]
             row[-1] += scaling.offsets.item()
-        return "ŷ = " + replace(self.document.notation, bias_form="bias").hyperplane(
-            row
-        ).removesuffix(" = 0")
+        notation = replace(self.document.notation, bias_form="bias")
+        return "ŷ = " + notation.hyperplane(row).removesuffix(" = 0")
 
     def _equation(self, neuron: int) -> str:
         layer = self.network.layers[0]
@@ -238,5 +226,6 @@ class Space:
         rest = [i for i in range(self.inputs) if i not in self.plane.axes]
         name = self.document.notation.raw_input
         values = [f"{name(i)} = {number(self.plane.through[i], 3)}" for i in rest[:3]]
-        values += ["…"] * (len(rest) > 3)
+        if len(rest) > 3:
+            values.append("…")
         return tr("at {values}", values=", ".join(values)) if rest else ""

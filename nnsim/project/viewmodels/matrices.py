@@ -32,18 +32,11 @@ def _term(name: str, values: Array, by_neuron: bool = True) -> Term:
 def one_sample(session: Session, number: int) -> Equation:
     """W·a + b = z → a, for the current sample."""
     signals, notation = session.signals, session.document.notation
-    sources, z, a = (
-        x[:, None] for x in (signals.sources[number - 1], signals.z[number - 1], signals.a[number])
-    )
-    left = _weighted_sum(session.document, number, sources, 1, batch=False)
-    f, mark = session.document.network.layer(number).f, notation.layer_superscript(number)
-    return [
-        *left,
-        "=",
-        _term(f"z{mark}", z),
-        f"→{f.label}",
-        _term(notation.layer_vector(number), a),
-    ]
+    sources, z, a = signals.sources[number - 1], signals.z[number - 1], signals.a[number]
+    left = _weighted_sum(session.document, number, sources[:, None], 1, batch=False)
+    net = _term("z" + notation.layer_superscript(number), z[:, None])
+    f = session.document.network.layer(number).f
+    return [*left, "=", net, f"→{f.label}", _term(notation.layer_vector(number), a[:, None])]
 
 
 def batch(session: Session, number: int) -> tuple[Equation, str]:
@@ -68,11 +61,12 @@ def batch(session: Session, number: int) -> tuple[Equation, str]:
 def _weighted_sum(
     document: Document, number: int, sources: Array, count: int, batch: bool
 ) -> Equation:
-    layer, notation, terms = document.network.layer(number), document.notation, Equation()
+    layer, notation, terms = document.network.dense(number), document.notation, Equation()
     for source, columns in notation.wiring.blocks(number).items():
         name = notation.layer_vector(source)
         name = name.upper() if batch else name
-        name += "(t−1)" * (source == number)
+        if source == number:
+            name += "(t−1)"
         read = Term(name, sources[columns], (notation.sizes[source], count), False)
         terms += [
             "+",

@@ -22,10 +22,8 @@ def confusion(state: State, part: int) -> tuple[list[str], Indices]:
     rows = state.split.part[scored] == part
     assert classes is not None
     every = classes.of(state.data.targets.T)
-    known = (
-        np.arange(classes.count) if classes.one_hot or classes.outputs == 1 else np.unique(every)
-    )
-    known = known[:MOST_CLASSES]
+    numbered = classes.one_hot or classes.outputs == 1
+    known = (np.arange(classes.count) if numbered else np.unique(every))[:MOST_CLASSES]
 
     def places(numbers: Indices) -> Indices:
         return np.where(np.isin(numbers, known), np.searchsorted(known, numbers), len(known))
@@ -42,7 +40,9 @@ def confusion(state: State, part: int) -> tuple[list[str], Indices]:
     ]
     if counts[-1].any():
         return [*names, tr("other")], counts
-    return ([*names, tr("none")], counts[:-1]) if counts[:, -1].any() else (names, counts[:-1, :-1])
+    if counts[:, -1].any():
+        return [*names, tr("none")], counts[:-1]
+    return names, counts[:-1, :-1]
 
 
 def _name(classes: Classes, k: int) -> str:

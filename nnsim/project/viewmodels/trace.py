@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.arrays import Array
+from nnsim.core.errors import NnsimError
 from nnsim.core.learning.record import Step
 from nnsim.core.learning.state import State
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
@@ -30,14 +31,12 @@ class TraceColumn(NamedTuple):
 def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
     """With at most `most` inputs, outputs and parameters."""
     network = state.network
+    if network.not_dense:
+        raise NnsimError(network.not_dense)
     result = [
         TraceColumn("step", "step", tr("Steps count from 1"), lambda s: s.number),
-        TraceColumn(
-            "epoch", "epoch", tr("The step's epoch"), lambda s: s.before.progress.epoch + 1
-        ),
-        TraceColumn(
-            "no.", "sample", tr("The sample's number"), lambda s: int(s.samples[0]) + 1, True
-        ),
+        TraceColumn("epoch", "epoch", tr("The step's epoch"), _epoch),
+        TraceColumn("no.", "sample", tr("The sample's number"), _sample_number, of_sample=True),
     ]
 
     if state.rule.gradient:
@@ -46,39 +45,27 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
 
     def of_input(i: int) -> TraceColumn:
         name = notation.activation(NeuronIndex(0, i))
-        return TraceColumn(
-            name,
-            "scaled_" * notation.scaled + f"x{i + 1}",
-            tr("Input"),
-            lambda s: s.signals.a[0][i, 0],
-            True,
-        )
+        key = f"scaled_x{i + 1}" if notation.scaled else f"x{i + 1}"
+        return TraceColumn(name, key, tr("Input"), lambda s: s.signals.a[0][i, 0], of_sample=True)
 
     def of_output(j: int) -> list[TraceColumn]:
+        def a(step: Step) -> float:
+            return float(step.signals.a[-1][j, 0])
+
         facts: list[tuple[str, str, str, Callable[[Step], float]]] = [
             ("y", "y", tr("Target"), lambda s: s.before.data.targets[s.samples[0], j]),
             ("z", "z", tr("Net input, before the update"), lambda s: s.signals.z[-1][j, 0]),
             ("ŷ", "output", tr("Output, before the update"), lambda s: _prediction(s)[j]),
-            (
-                "e",
-                "error",
-                tr("The error y − ŷ, before the update"),
-                lambda s: s.y[j, 0] - s.signals.a[-1][j, 0],
-            ),
         ]
+        if notation.scaled_output:
+            facts.append(("y′", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]))
+            facts.append(("a", "a", tr("Output before its scaling is undone"), a))
         if state.rule.gradient:
             about = tr("−∂E/∂z, before the update")
-            facts[-1] = ("δ", "delta", about, lambda s: s.deltas[-1][j, 0])
-        if notation.scaled_output:
-            facts[-1:-1] = [
-                ("y′", "scaled_y", tr("Target, scaled"), lambda s: s.y[j, 0]),
-                (
-                    "a",
-                    "a",
-                    tr("Output before its scaling is undone"),
-                    lambda s: s.signals.a[-1][j, 0],
-                ),
-            ]
+            facts.append(("δ", "delta", about, lambda s: s.deltas[-1][j, 0]))
+        else:
+            about = tr("The error y − ŷ, before the update")
+            facts.append(("e", "error", about, lambda s: s.y[j, 0] - a(s)))
         index = j + 1 if network.output.size > 1 else ""
         return [
             TraceColumn(notation.of_output(symbol, j), f"{key}{index}", about, value, True)
@@ -87,24 +74,16 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
 
     def of_weight(at: WeightIndex) -> tuple[TraceColumn, TraceColumn]:
         name, key, sign = notation.weight(at), _key(at, notation), notation.sign(at)
-        k, cell = at.layer - 1, (at.neuron, at.source)
+
+        def change(step: Step) -> float:
+            return sign * step.changes[at.layer - 1].item(at[1:])
+
+        def after(step: Step) -> float:
+            return sign * step.after.network.weight(at)
+
         return (
-            TraceColumn(
-                f"Δ{name}",
-                f"d_{key}",
-                tr("The change"),
-                lambda s: sign * s.changes[k][cell],
-                False,
-                at,
-            ),
-            TraceColumn(
-                name,
-                key,
-                tr("After the update"),
-                lambda s: sign * s.after.network.layers[k].effective[cell],
-                False,
-                at,
-            ),
+            TraceColumn(f"Δ{name}", f"d_{key}", tr("The change"), change, weight=at),
+            TraceColumn(name, key, tr("After the update"), after, weight=at),
         )
 
     result += map(of_input, range(min(most, network.inputs)))
@@ -119,15 +98,21 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
     return [*result, *(change for change, _ in pairs), *(value for _, value in pairs)]
 
 
+def _epoch(step: Step) -> int:
+    return step.before.progress.epoch + 1
+
+
+def _sample_number(step: Step) -> int:
+    return int(step.samples[0]) + 1
+
+
 def _prediction(step: Step) -> Array:
     return step.before.network.prediction(step.signals.a[-1][:, 0])
 
 
 def _batch_loss(step: Step) -> float:
-    return (
-        float(step.before.evaluation.losses(step.signals.z[-1], step.signals.a[-1], step.y).sum())
-        / step.divisor
-    )
+    z, a = step.signals.z[-1], step.signals.a[-1]
+    return float(step.before.evaluation.losses(z, a, step.y).sum()) / step.divisor
 
 
 def _key(at: WeightIndex, notation: Notation) -> str:

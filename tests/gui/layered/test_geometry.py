@@ -46,13 +46,13 @@ def test_the_error_surface_has_the_path_the_optimum_and_takes_clicks(me):
     view, data = me.view("Error surface"), me.document.data
     x, y = data.inputs[:, 0], data.targets[:, 0]
     me.press("F8", "F8")
-    assert view.landscape.path.tolist() == [
+    assert view.surface.path.tolist() == [
         me.document.at(k).network.flat().tolist() for k in range(3)
     ]
-    assert view.landscape.errors(np.array([[2.0], [-1.0]])) == pytest.approx(
+    assert view.surface.errors(np.array([[2.0], [-1.0]])) == pytest.approx(
         np.mean((2 * x - 1 - y) ** 2) / 2
     )
-    assert view.landscape.optimum == pytest.approx(np.polyfit(x, y, 1))
+    assert view.surface.optimum == pytest.approx(np.polyfit(x, y, 1))
     assert "2/λmax = 1.63" in view.words.text()
 
     before = me.document
@@ -61,7 +61,7 @@ def test_the_error_surface_has_the_path_the_optimum_and_takes_clicks(me):
     me.press("Ctrl+Z")
     assert me.document is before
     me.choose("surface_across", "b")
-    assert view.landscape.optimum == pytest.approx(np.polyfit(x, y, 1)[::-1])
+    assert view.surface.optimum == pytest.approx(np.polyfit(x, y, 1)[::-1])
     me.click("solve")
     assert me.document.network.flat() == pytest.approx(np.polyfit(x, y, 1))
 
@@ -70,9 +70,9 @@ def test_with_a_penalty_the_star_is_still_the_lowest_point(me):
     me.open_example("Fitting a line")
     me.set(l2="2", batch_size="5", reduce="sum")
     me.set(bias_form="threshold")
-    landscape = me.view("Error surface").landscape
-    around = landscape.optimum[:, None] + 1e-3 * np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]])
-    assert landscape.errors(around).argmin() == 0
+    surface = me.view("Error surface").surface
+    around = surface.optimum[:, None] + 1e-3 * np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]])
+    assert surface.errors(around).argmin() == 0
 
 
 def test_the_3d_view_turns_and_edge_on_parts_the_classes(me):

@@ -27,12 +27,12 @@ def test_typing_a_bias_moves_a_vertical_line_and_its_regions(me):
     assert line.length() == pytest.approx(frame.rect.height())
     assert (is_blue(me.colour_at(0.4, 1.3)), is_blue(me.colour_at(0.6, 1.3))) == (False, True)
     assert me.window.input_space.legend.words == ["x₁ − 0.5 = 0", "|b|/‖w‖ = 0.5"]
-    assert me.space.ghost == (1, 0, 0)
+    assert me.space.line_before == (1, 0, 0)
 
 
-def test_a_step_leaves_the_line_before_it_as_a_ghost(me):
+def test_a_step_leaves_the_line_before_it_in_view(me):
     me.press(*["F8"] * 5)
-    assert (me.space.ghost, me.space.space.lines[0]) == ((1, 1, 1), (1, 1, 0))
+    assert (me.space.line_before, me.space.space.lines[0]) == ((1, 1, 1), (1, 1, 0))
 
 
 def test_dragging_the_line_changes_only_the_bias_and_is_one_undo_entry(me):

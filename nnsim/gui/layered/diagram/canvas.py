@@ -47,7 +47,7 @@ class Canvas(QWidget):
         self._hub, self._session = hub, hub.session
         self.camera = Camera()
         self._controls: list[LayerControls] = []
-        self._worded: object = None
+        self._controls_placed_for: object = None
         self._grip: QPointF | None = None
         self._panned = False
         # A link that is being drawn: its first neuron, and where the mouse is once it has left.
@@ -60,7 +60,7 @@ class Canvas(QWidget):
         return zoom.room(self)
 
     def restyle(self) -> None:
-        self._worded = None
+        self._controls_placed_for = None
         for controls in self._controls:
             controls.restyle()
         if self.isVisible():
@@ -74,27 +74,23 @@ class Canvas(QWidget):
         if (start := self._from) and self._to is not None and _has(network.sizes, start):
             keep.append(start)
         biases = tuple(layer.has_bias for layer in network.layers)
-        wide = tuple(at for at in keep if network.sizes[at.layer] > 4)
+        in_wide_layers = tuple(at for at in keep if network.sizes[at.layer] > 4)
         ends = NeuronIndex(0, 0), NeuronIndex(network.depth, 0)
         named = any(map(self._hub.document.notation.given_name, ends))
-        return LayoutInputs(
-            network.wiring,
-            biases,
-            round(self._room.width()),
-            round(self._room.height()),
-            self.camera,
-            wide,
-            named and self._room.width() > 500,
-        )
+        width, height = self._room.width(), self._room.height()
+        size, named = (round(width), round(height)), named and width > 500
+        return LayoutInputs(network.wiring, biases, *size, self.camera, in_wide_layers, named)
 
     def refresh(self) -> None:
+        if self._hub.document.network.not_dense:  # a resize or Fit comes here although it is hidden
+            return
         plan, layers = self._plan(), self._hub.document.network.layers
         locked = self._session.restraint.locked
         if plan != self.places.plan:
             self.places = DiagramLayout(plan)
-        words = plan, [(x.activation, x.parameters, x.train_biases) for x in layers], locked
-        if words != self._worded:
-            self._worded = words
+        shown = plan, [(x.activation, x.parameters, x.train_biases) for x in layers], locked
+        if shown != self._controls_placed_for:
+            self._controls_placed_for = shown
             while len(self._controls) <= len(layers):
                 self._controls.append(LayerControls(self._hub, self, len(self._controls)))
             for controls in self._controls:
@@ -135,9 +131,8 @@ class Canvas(QWidget):
         x, y = point.x(), point.y()
         if not HEADER <= y <= self._room.height() - FOOTER:
             return None
-        return self.places.node_at(x, y) or self.places.link_at(
-            x, y, partial(is_hidden, self._session)
-        )
+        hidden = partial(is_hidden, self._session)
+        return self.places.node_at(x, y) or self.places.link_at(x, y, hidden)
 
     def _select(self, part: NeuronIndex | WeightIndex | None) -> None:
         if isinstance(part, WeightIndex):
@@ -180,9 +175,8 @@ class Canvas(QWidget):
         if self._panned or moved.manhattanLength() > 5:
             self._grip, self._panned = pixel, True
             self.setCursor(shapes.ClosedHandCursor)
-            self.look(
-                Camera(self.camera.zoom, self.camera.x + moved.x(), self.camera.y + moved.y())
-            )
+            old = self.camera
+            self.look(Camera(old.zoom, old.x + moved.x(), old.y + moved.y()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         grip, self._grip = self._grip, None
@@ -221,15 +215,11 @@ class Canvas(QWidget):
             network_menus.toggle_link(self._hub, link)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        selection = self._session.selection
+        selection, pixel = self._session.selection, zoom.point(event.pos())
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
-        part = (
-            (selection.weight or selection.neuron)
-            if by_key
-            else self._under(zoom.point(event.pos()))
-        )
+        part = (selection.weight or selection.neuron) if by_key else self._under(pixel)
         self._select(part)
-        pop_up(self, event.pos(), partial(self._items, part, zoom.point(event.pos()).x()))
+        pop_up(self, event.pos(), partial(self._items, part, pixel.x()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0015 ** event.angleDelta().y(), zoom.point(event.position()))
@@ -245,16 +235,12 @@ class Canvas(QWidget):
         document = self._hub.document
         notation = document.notation
         if isinstance(part, WeightIndex):
-            layer = document.network.layer(part.layer)
+            layer, name = document.network.dense(part.layer), notation.weight(part)
             if not layer.links[part[1:]]:
-                return tr(
-                    "{weight} is cut. Double-click to restore it.", weight=notation.weight(part)
-                )
-            value = exact(notation.sign(part) * layer.matrix[part[1:]])
-            return tr(
-                "{weight} = {value}\nDouble-click to set it; right-click for more.",
-                weight=notation.weight(part),
-                value=value,
+                return tr("{weight} is cut. Double-click to restore it.", weight=name)
+            text = tr("{weight} = {value}\nDouble-click to set it; right-click for more.")
+            return text.format(
+                weight=name, value=exact(notation.sign(part) * layer.matrix[part[1:]])
             )
         if self.places.is_bias(part):
             return tr("A bias is the weight on an input that never changes. Click for its options.")

@@ -6,16 +6,15 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from nnsim.core.network.layer import Layer
+from nnsim.core.network.dense import Dense
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.painting import first_that_fits, text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import network_menus
 from nnsim.gui.widgets.controls import button, pop_up, sentences, tip
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.text.notation import counted
-from nnsim.text.words import word
 
 from .layout import FOOTER, DiagramLayout
 
@@ -53,57 +52,28 @@ class LayerControls:
         self._buttons: list[QToolButton] = []
         menus = network_menus
         whole_layer = partial(menus.layer_items, hub, canvas, number)
-        self.title = self._menu(
-            "layer",
-            tr("This layer's size, activation, bias, shortcuts and feedback")
-            if number
-            else tr("The inputs, and features made from them"),
-            whole_layer,
-            bare=True,
-        )
-        self.fewer = self._button(
-            "remove_neuron",
-            "−",
-            tr("Remove the last neuron") if number else tr("Remove the last input"),
-            partial(menus.shrink, hub, number),
-        )
-        self.size = self._button(
-            "size",
-            "",
-            tr("Type the number of neurons") if number else tr("Type the number of inputs"),
-            partial(menus.ask_size, hub, canvas, number),
-            bare=True,
-        )
-        self.more = self._button(
-            "add_neuron",
-            "+",
-            tr("Add one neuron") if number else tr("Add one input"),
-            partial(menus.grow, hub, number),
-        )
-        self.insert = self._button(
-            "add_layer",
-            "",
-            tr("Add a hidden layer here"),
-            partial(menus.insert_layer, hub, number),
-            quiet=True,
-        )
-        self.remove = self._button(
-            "remove_layer",
-            "×",
-            tr("Remove this layer"),
-            partial(menus.remove_layer, hub, number),
-            bare=True,
-            quiet=True,
-        )
-        self.activation = self._menu(
-            "activation",
-            tr("The function f in a = f(z)"),
-            partial(menus.activation_items, hub, number),
-        )
+        if number:
+            title = tr("This layer's size, activation, bias, shortcuts and feedback")
+            fewer, more = tr("Remove the last neuron"), tr("Add one neuron")
+            size = tr("Type the number of neurons")
+        else:
+            title = tr("The inputs, and features made from them")
+            fewer, more = tr("Remove the last input"), tr("Add one input")
+            size = tr("Type the number of inputs")
+        self.title = self._menu("layer", title, whole_layer, bare=True)
+        self.fewer = self._button("remove_neuron", "−", fewer, partial(menus.shrink, hub, number))
+        ask_size = partial(menus.ask_size, hub, canvas, number)
+        self.size = self._button("size", "", size, ask_size, bare=True)
+        self.more = self._button("add_neuron", "+", more, partial(menus.grow, hub, number))
+        about, insert = tr("Add a hidden layer here"), partial(menus.insert_layer, hub, number)
+        self.insert = self._button("add_layer", "", about, insert, quiet=True)
+        about, remove = tr("Remove this layer"), partial(menus.remove_layer, hub, number)
+        self.remove = self._button("remove_layer", "×", about, remove, bare=True, quiet=True)
+        activations = partial(menus.activation_items, hub, number)
+        self.activation = self._menu("activation", tr("The function f in a = f(z)"), activations)
         self.activation.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.shape = self._menu(
-            "shape", "", partial(menus.bias_items, hub, number), bare=True, quiet=True
-        )
+        biases = partial(menus.bias_items, hub, number)
+        self.shape = self._menu("shape", "", biases, bare=True, quiet=True)
         for tool in (self.fewer, self.more, self.insert, self.remove):
             tool.setProperty("edits", True)  # and so is left out of pictures
         for small in (self.insert, self.shape):
@@ -150,13 +120,10 @@ class LayerControls:
             x, pitch, hidden = layout.xs[k], layout.pitch, 0 < k < network.depth
             name, size = document.notation.layer_name(k), network_menus.size_of(self._hub, k)
             roomy = pitch >= 92
-            short = f"H{k}" if hidden else name[:3] if k else tr("In")
-            self.title.setText(
-                first_that_fits(
-                    pitch - (44 if hidden and roomy else 6), 12, f"{name} ▾", name, short
-                )
-                or str(k)
-            )
+            short = name[:3] if k else tr("In")
+            texts = f"{name} ▾", name, f"H{k}" if hidden else short
+            room = pitch - (44 if hidden and roomy else 6)
+            self.title.setText(first_that_fits(room, 12, *texts) or str(k))
             width = min(pitch, text_width(self.title.text(), 12) + 10)
             put(self.title, x, 1, width, 20)
             if hidden and roomy:
@@ -174,37 +141,35 @@ class LayerControls:
                     self.insert.setText(tr("+ layer") if pitch >= 140 else "+")
                     put(self.insert, x - pitch / 2, 24, 54 if pitch >= 140 else 16, 18)
                 foot = layout.plan.height - FOOTER + 3
-                put(self.activation, x, foot, self._word_activation(network.layer(k), pitch), 23)
-                put(self.shape, x, foot + 24, self._word_shape(network.layer(k), pitch), 18)
+                put(self.activation, x, foot, self._label_activation(network.dense(k), pitch), 23)
+                put(self.shape, x, foot + 24, self._label_shape(network.dense(k), pitch), 18)
         if "shape" in self._hub.session.restraint.locked:
             shown -= {self.fewer, self.more, self.insert, self.remove}
         for widget in self._buttons:
             widget.setVisible(widget in shown)
 
-    def _word_activation(self, layer: Layer, pitch: float) -> float:
+    def _label_activation(self, layer: Dense, pitch: float) -> float:
         name = layer.f.label
         text = first_that_fits(pitch - 38, 12, f"{name} ▾", name, f"{name[:4]}.")
         self.activation.setText(text)
         self.activation.setIconSize(QSize(px(22), px(16)))
         self.activation.setIcon(icons.activation(layer.activation))
-        self.activation.setToolTip(
-            tip(
-                tr(
-                    "{name}: f(z) = {formula}. Click to change it.",
-                    name=name,
-                    formula=layer.f.formula,
-                )
-            )
+        about = tr(
+            "{name}: f(z) = {formula}. Click to change it.", name=name, formula=layer.f.formula
         )
+        self.activation.setToolTip(tip(about))
         return min(pitch - 2, text_width(text, 12) + (40 if text else 28))
 
-    def _word_shape(self, layer: Layer, pitch: float) -> float:
+    def _label_shape(self, layer: Dense, pitch: float) -> float:
         m, n, count = layer.size, layer.fan_in, layer.parameters
-        biases = m * layer.has_bias
+        biases = m if layer.has_bias else 0
         cut = m * n + biases - count
         terms, words = f"{m}×{n}", tr("{m}×{n} weights", m=m, n=n)
         if biases:
-            terms, words = f"{terms} + {m}", f"{words} + {m} {word('bias' if m == 1 else 'biases')}"
+            terms, words = (
+                f"{terms} + {m}",
+                f"{words} + " + tr_plural("{m} bias", "{m} biases", m, m=m),
+            )
         if cut:
             terms, words = (tr("{sum} − {cut} cut", sum=x, cut=cut) for x in (terms, words))
         texts = (f"{words} = {count:,}", f"{terms} = {count:,}", f"{m}×{n}")

@@ -51,9 +51,8 @@ class KeyedCanvas(Canvas):
 
     def _spot(self) -> QPointF:
         """Where the selected neuron is."""
-        place = (
-            self.places.nodes.get(chosen) if (chosen := self._session.selection.neuron) else None
-        )
+        chosen = self._session.selection.neuron
+        place = self.places.nodes.get(chosen) if chosen else None
         return QPointF(*place) if place else self._room.center()
 
     def _move(self, across: int, down: int) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnsim.core.analysis.geometry import Point
 from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 
@@ -67,7 +68,7 @@ class DiagramLayout:
         self.plan = plan
         zoom, sizes = plan.camera.zoom, plan.wiring.sizes
         room = max(60, plan.height - HEADER - FOOTER)
-        self.pitch = min((plan.width - 90 * plan.named) / len(sizes), 380) * zoom
+        self.pitch = min((plan.width - (90 if plan.named else 0)) / len(sizes), 380) * zoom
         self.xs = [
             plan.width / 2 + plan.camera.x + (k - (len(sizes) - 1) / 2) * self.pitch
             for k in range(len(sizes))
@@ -80,16 +81,16 @@ class DiagramLayout:
             return int(min(ABRIDGED_ROWS, max(4, room * zoom // SMALLEST_ROW - 1)))
 
         columns = [
-            # The bias node is one more source, numbered after the last neuron.
             abridged(size, rows(size), [at.neuron for at in plan.keep if at.layer == k])
-            + [size] * (k < len(sizes) - 1)
             for k, size in enumerate(sizes)
         ]
+        for column, size in zip(columns[:-1], sizes, strict=False):
+            column.append(size)  # the bias node, numbered after the last neuron
         tallest = max(map(len, columns))
         self.radius = min(room * zoom / tallest * 0.38, self.pitch * 0.2, room * zoom / 10, 40)
         middle = HEADER + room / 2 + plan.camera.y
-        self.nodes: dict[NeuronIndex, tuple[float, float]] = {}
-        self.gaps: list[tuple[float, float]] = []
+        self.nodes: dict[NeuronIndex, Point] = {}
+        self.gaps: list[Point] = []
         for k, column in enumerate(columns):
             spacing = room * zoom / max(3, len(column))
             for row, j in enumerate(column):
@@ -112,7 +113,7 @@ class DiagramLayout:
         # Shortcuts and feedback, which curve; by the layer that they lead to.
         self.arcs = [self._arcs_into(k) for k in range(1, len(sizes))]
         self.has_arcs = any(self.arcs)
-        self._labels: dict[object, dict[WeightIndex, tuple[float, float]] | None] = {}
+        self._labels: dict[object, dict[WeightIndex, Point] | None] = {}
 
     def _weight(self, start: NeuronIndex, end: NeuronIndex) -> WeightIndex:
         wiring = self.plan.wiring
@@ -142,7 +143,7 @@ class DiagramLayout:
 
     def labels(
         self, layer: int, width: int, neuron: int | None = None
-    ) -> dict[WeightIndex, tuple[float, float]] | None:
+    ) -> dict[WeightIndex, Point] | None:
         """A clear place for text this wide on every link into `layer`, or into one neuron of it.
 
         None if a link has no such place.
@@ -157,7 +158,7 @@ class DiagramLayout:
 
     def _place_labels(
         self, links: dict[WeightIndex, Link], width: int
-    ) -> dict[WeightIndex, tuple[float, float]] | None:
+    ) -> dict[WeightIndex, Point] | None:
         margin = (self.radius + width / 2 + 3) / self.pitch
         if not 0 < len(links) <= MOST_LABELS or margin > 0.5:
             return None
@@ -167,9 +168,8 @@ class DiagramLayout:
         # A number near another link could be taken for that link's.
         apart = np.abs(y[:, None] - y[None]) + 1e6 * np.eye(len(links))[:, :, None]
         climb = np.abs(y2 - y1) / self.pitch * width / 2  # of each link, across half a label
-        merit = np.minimum((apart - climb[None]).min(axis=1), 1.6 * LABEL_HEIGHT) - 4 * np.abs(
-            t - 0.45
-        )
+        clearance = np.minimum((apart - climb[None]).min(axis=1), 1.6 * LABEL_HEIGHT)
+        merit = clearance - 4 * np.abs(t - 0.45)  # near the middle, other things being equal
         free = apart.min(axis=1) >= LABEL_HEIGHT * 0.55
         places = {}
         keys = list(links)

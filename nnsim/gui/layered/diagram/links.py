@@ -1,8 +1,8 @@
 """Paints the links and their numbers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from math import hypot
+from collections.abc import Collection
+from math import copysign, hypot
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -20,7 +20,7 @@ from .layout import LABEL_HEIGHT, DiagramLayout
 # Beyond this many links, they are drawn as hairlines: wide smooth ones are slow, and a blur.
 CROWD = 100
 FEW_ARCS, FEW_LOOPS = 9, 4
-LEVELS = 6
+LEVELS = 6  # of a link's strength; those of one level are drawn together
 NUMBER_WIDTH = 38
 
 
@@ -69,12 +69,9 @@ class Links:
         chosen = self.selection.neuron
         # The selected neuron, in a layer too crowded for every link to have its number.
         self.singled_out = None
-        if (
-            chosen
-            and chosen.layer == layer
-            and (self._tangled or self.folded or not layout.labels(layer, NUMBER_WIDTH))
-        ):
-            self.singled_out = chosen.neuron
+        if chosen and chosen.layer == layer:
+            crowded = self._tangled or self.folded or not layout.labels(layer, NUMBER_WIDTH)
+            self.singled_out = chosen.neuron if crowded else None
         self.lit = [at for at in self.values if self._is_lit(at)]
 
     def _is_lit(self, at: WeightIndex) -> bool:
@@ -103,32 +100,21 @@ class Links:
     def paint_loop(self) -> QRectF:
         """A frame round the layer, with an arrow back to itself. Gives the room that it takes."""
         layout, painter, radius = self.layout, self.painter, self.layout.radius
-        ys = [
-            y
-            for at, (_, y) in layout.nodes.items()
-            if at.layer == self.number and not layout.is_bias(at)
-        ]
+        neurons = (at for at in layout.nodes if at.layer == self.number and not layout.is_bias(at))
+        ys = [layout.nodes[at][1] for at in neurons]
         x, top, reach = layout.xs[self.number], min(ys), radius + 3
         painter.setPen(theme.pen(theme.MUTED, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(
-            QRectF(x - reach, top - reach, 2 * reach, max(ys) - top + 2 * reach), reach, reach
-        )
+        frame = QRectF(x - reach, top - reach, 2 * reach, max(ys) - top + 2 * reach)
+        painter.drawRoundedRect(frame, reach, reach)
         loop = QRectF(x + reach - 7, top - reach + 1, 24, 20)
         painter.setPen(theme.pen(theme.INK, 1.8))
         painter.drawArc(loop, 165 * 16, -270 * 16)
         tip = QPointF(loop.left() + 5, loop.bottom() - 2)
         arrowhead(painter, tip + QPointF(8, 2), tip, theme.INK, 8)
         text = tr("{matrix}: click a neuron", matrix=self.notation.matrix(self.number, self.number))
-        write(
-            painter,
-            loop.right() + 4,
-            loop.top() + 7,
-            text,
-            align=LEFT,
-            size=theme.SMALL,
-            colour=theme.MUTED,
-        )
+        x, y = loop.right() + 4, loop.top() + 7
+        write(painter, x, y, text, align=LEFT, size=theme.SMALL, colour=theme.MUTED)
         return loop.adjusted(0, 0, text_width(text, theme.SMALL), -6)
 
     def _course(self, at: WeightIndex) -> QPolygonF:
@@ -143,18 +129,20 @@ class Links:
         groups: dict[int | None, list[WeightIndex]] = defaultdict(list)
         for at in links:
             value = self.values[at]
-            level = max(1, round(abs(value) / scale * LEVELS)) * ((value > 0) - (value < 0))
+            level = int(copysign(max(1, round(abs(value) / scale * LEVELS)), value)) if value else 0
             groups[level if self.layer.links.item(at[1:]) else None].append(at)
         many = sum(at in self.arcs for at in links) > FEW_ARCS
         for kind, group in sorted(groups.items(), key=lambda group: abs(group[0] or 0)):
             painter.setPen(self._pen(kind, crowded))
             painter.drawLines([QLineF(*self.straight[at]) for at in group if at in self.straight])
-            for at in group if self.arcs else ():
+            for at in group:
                 if at in self.arcs:
                     self._arc(at, self._pen(kind, crowded or many))
-        for at in links if self.layer.veto else ():
+        if not self.layer.veto:
+            return
+        for at in links:
             if self.values[at] < 0 and self.layer.links[at[1:]] and not self.notation.is_bias(at):
-                self._veto_mark(at)
+                self._veto_ring(at)
 
     def _pen(self, level: int | None, thin: bool) -> QPen:
         if level is None:
@@ -172,17 +160,14 @@ class Links:
         self.painter.setPen(pen)
         self.painter.drawPolyline(course)
         if self.notation.wiring.origin(at).layer == self.number:
-            arrowhead(
-                self.painter,
-                course.at(course.size() - 3),
-                course.last(),
-                pen.color(),
-                5 + 1.5 * pen.widthF(),
-            )
+            size = 5 + 1.5 * pen.widthF()
+            arrowhead(self.painter, course.at(course.size() - 3), course.last(), pen.color(), size)
 
     def _near_end(self, at: WeightIndex, gap: float, backwards: bool = False) -> QLineF:
         """A short piece of a link that leads to `gap` pixels from its neuron's rim."""
-        course = self._course(at).toList()[:: -1 if backwards else 1]
+        course = self._course(at).toList()
+        if backwards:
+            course.reverse()
         end, reach = course[-1], self.layout.radius + gap
         start = next((p for p in course[::-1] if QLineF(p, end).length() > reach + 4), course[0])
         line = QLineF(end, start)
@@ -190,16 +175,10 @@ class Links:
 
     def _show_flow(self, at: WeightIndex, backwards: bool) -> None:
         if self.layer.links[at[1:]] and self.notation.wiring.origin(at).layer != self.number:
-            piece = self._near_end(at, 4, backwards)
-            arrowhead(
-                self.painter,
-                piece.p1(),
-                piece.p2(),
-                theme.SELECTED,
-                min(11, 0.6 * self.layout.radius),
-            )
+            piece, size = self._near_end(at, 4, backwards), min(11, 0.6 * self.layout.radius)
+            arrowhead(self.painter, piece.p1(), piece.p2(), theme.SELECTED, size)
 
-    def _veto_mark(self, at: WeightIndex) -> None:
+    def _veto_ring(self, at: WeightIndex) -> None:
         self.painter.setPen(theme.pen(theme.NEGATIVE, 2))
         self.painter.setBrush(theme.PAPER)
         self.painter.drawEllipse(self._near_end(at, 14).p2(), 4.5, 4.5)
@@ -212,11 +191,9 @@ class Links:
             return tr("{name} cut", name=name).strip()
         if self.changes is not None:
             change = self.changes.item(at[1:]) * self.notation.sign(at)
-            return (
-                f"Δ{name} = {signed(change, 2)}"
-                if named
-                else signed(change, 1 + (abs(change) >= 0.01))
-            )
+            if named:
+                return f"Δ{name} = {signed(change, 2)}"
+            return signed(change, 2 if abs(change) >= 0.01 else 1)
         if named:
             return f"{name} = {number(value, 3)}"
         return brief(value) if abs(value) >= 0.005 else number(value, 1)
@@ -224,11 +201,8 @@ class Links:
     def paint_numbers(self, taken: list[QRectF], tagged: bool) -> None:
         """`taken` holds the labels so far, which these keep clear of."""
         size, chosen = 16 if self.layout.radius >= 30 else theme.TEXT_SIZE, self.selection.weight
-        named = (
-            len(self.straight) <= 4
-            and self.layer.size == 1
-            and not (self.layout.has_arcs or tagged)
-        )
+        is_small = len(self.straight) <= 4 and self.layer.size == 1
+        named = is_small and not (self.layout.has_arcs or tagged)
         places = self.layout.labels(self.number, 7 * size) if named else None
         if places is None:
             named = False
@@ -242,14 +216,11 @@ class Links:
         if chosen in self.straight and chosen not in places:
             middle = QLineF(*self.straight[chosen]).center()
             places[chosen] = middle.x(), middle.y()
-        taken += [label_box(place) for place in places.values()] if self.layout.has_arcs else []
+        if self.layout.has_arcs:
+            taken += map(label_box, places.values())
         for at, place in places.items():
-            self._write(
-                at,
-                place,
-                named or (len(places) == 1 and at == chosen),
-                size if named else theme.SMALL,
-            )
+            alone = len(places) == 1 and at == chosen
+            self._write(at, place, named or alone, size if named else theme.SMALL)
 
     def paint_arc_numbers(self, taken: list[QRectF]) -> None:
         shown = [at for at in self.lit if at in self.arcs]
@@ -259,23 +230,23 @@ class Links:
         for at in dict.fromkeys([chosen, *shown] if chosen in self.arcs else shown):
             points = self.arcs[at].tolist()
             from_middle = sorted(range(len(points)), key=lambda k: abs(k - len(points) // 2))
-            loop = self.notation.wiring.origin(at) == at[:2]
-            spots = [(points[k][0] + 17 * loop, points[k][1]) for k in from_middle]
-            place = next(filter(self._clear_of(taken), spots), spots[0] if at == chosen else None)
+            aside = (
+                17 if self.notation.wiring.origin(at) == at[:2] else 0
+            )  # clear of a neuron's own loop
+            spots = [(points[k][0] + aside, points[k][1]) for k in from_middle]
+            clear = (spot for spot in spots if self._is_clear(spot, taken))
+            place = next(clear, spots[0] if at == chosen else None)
             if place is not None:
                 taken.append(label_box(place))
                 self._write(at, place, False, theme.SMALL)
 
-    def _clear_of(self, taken: list[QRectF]) -> Callable[[Point], bool]:
-        def clear(place: Point) -> bool:
-            x, y = place
-            crowds = any(map(label_box(place).intersects, taken))
-            return not crowds and all(
-                hypot(max(0, abs(x - u) - 14), max(0, abs(y - v) - 6)) > self.layout.radius
-                for u, v in self.layout.nodes.values()
-            )
-
-        return clear
+    def _is_clear(self, place: Point, taken: list[QRectF]) -> bool:
+        """Of the other labels, and of the neurons."""
+        x, y = place
+        return not any(map(label_box(place).intersects, taken)) and all(
+            hypot(max(0, abs(x - u) - 14), max(0, abs(y - v) - 6)) > self.layout.radius
+            for u, v in self.layout.nodes.values()
+        )
 
     def _write(self, at: WeightIndex, place: Point, named: bool, size: int) -> None:
         chosen = at == self.selection.weight

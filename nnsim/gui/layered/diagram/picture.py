@@ -23,6 +23,8 @@ from nnsim.text.notation import brief, number, sub
 from .layout import DiagramLayout
 from .links import Links, label_box
 
+TYPE_SIZES = ((24, 15), (19, 13), (14, theme.SMALL))  # in a neuron of at least this radius
+
 
 class Picture:
     def __init__(self, painter: QPainter, layout: DiagramLayout, session: Session) -> None:
@@ -53,8 +55,9 @@ class Picture:
         taken += [links.paint_loop() for links in layers if links.folded and not links.arcs]
         for links in layers:
             links.paint_numbers(taken, bool(self._tags))
-        for links in layers if layout.has_arcs else ():
-            links.paint_arc_numbers(taken)
+        if layout.has_arcs:
+            for links in layers:
+                links.paint_arc_numbers(taken)
         for box, text in self._tags:
             x, y = box.center().x(), box.center().y()
             write(painter, x, y, text, size=theme.SMALL, colour=theme.PAPER, plate=theme.SELECTED)
@@ -68,35 +71,31 @@ class Picture:
         for node, (x, y) in self.layout.nodes.items():
             if node.layer < phase.layer or self.layout.is_bias(node):
                 continue
-            name, values = (
-                (self.notation.compared("y"), step.y)
-                if phase.kind == "loss"
-                else ("δ", step.deltas[node.layer - 1])
-            )
+            name, values = "δ", step.deltas[node.layer - 1]
+            if phase.kind == "loss":
+                name, values = self.notation.compared("y"), step.y
             self._tag(node, x, y, f"{name} = {number(values.item(node.neuron, column), 3)}")
 
     def _tag(self, node: NeuronIndex, x: float, y: float, text: str) -> None:
         """Under the neuron or, where the next is too near, beside it."""
-        radius = self.layout.radius
+        radius, width = self.layout.radius, text_width(text, theme.SMALL)
         below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
-        if self.network.sizes[node.layer] <= 3 and (
-            below is None or below[1] - y > 2 * radius + 16
-        ):
+        is_clear = below is None or below[1] - y > 2 * radius + 16
+        if is_clear and self.network.sizes[node.layer] <= 3:
             y += radius + 9
+        elif node.layer == self.network.depth:
+            x -= radius + 9 + width / 2
         else:
-            x += (radius + 9 + text_width(text, theme.SMALL) / 2) * (
-                -1 if node.layer == self.network.depth else 1
-            )
-        self._tags.append((label_box((x, y), text_width(text, theme.SMALL)), text))
+            x += radius + 9 + width / 2
+        self._tags.append((label_box((x, y), width), text))
 
     def _twins(self) -> None:
         for layer, groups in twins(self.network).items():
             for first, *others in groups:
                 for j in others:
                     if place := self.layout.nodes.get(node := NeuronIndex(layer, j)):
-                        self._tag(
-                            node, *place, f"= {self.notation.activation(NeuronIndex(layer, first))}"
-                        )
+                        twin = self.notation.activation(NeuronIndex(layer, first))
+                        self._tag(node, *place, f"= {twin}")
 
     def _neuron(self, node: NeuronIndex, x: float, y: float, scale: float) -> None:
         painter, radius = self.painter, self.layout.radius
@@ -109,19 +108,13 @@ class Picture:
         painter.drawEllipse(QPointF(x, y), radius, radius)
         if node == self.selection.neuron:
             ring(painter, QPointF(x, y), radius + 2.5, theme.SELECTED, 3)
-        size = 15 if radius >= 24 else 13 if radius >= 19 else theme.SMALL if radius >= 14 else 9
+        size = next((size for least, size in TYPE_SIZES if radius >= least), 9)
         if not known:
             write(painter, x, y, "?", size=size, colour=theme.MUTED)
         elif radius >= 11:
             size = size if text_width(brief(value), size) < 2 * radius - 1 else max(9, size - 2)
-            shorter = number(round(value, 1), 2)
-            write(
-                painter,
-                x,
-                y,
-                first_that_fits(2 * radius - 1, size, brief(value), shorter),
-                size=size,
-            )
+            text = first_that_fits(2 * radius - 1, size, brief(value), number(round(value, 1), 2))
+            write(painter, x, y, text, size=size)
         if given := self.notation.given_name(node):
             self._given_name(node, x, y, given)
         elif node.layer in (0, self.network.depth):

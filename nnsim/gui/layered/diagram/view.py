@@ -4,8 +4,10 @@ from itertools import product
 
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, number, parameter_sum, shape
 
 from .canvas import ZOOM_STEP
@@ -27,10 +29,12 @@ class DiagramView(View):
             ("+", tr("Zoom in. Links show their numbers once there is room."), self.zoom_in),
             (tr("Fit"), tr("Show the whole network"), self.canvas.fit),
         ):
-            tool = button(text, about, act)
-            tool.setAutoRaise(True)
-            self.tools.addWidget(tool)
+            add_tool(self, "", text, about, act)
         self._fitted: object = None
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
 
     def zoom_in(self) -> None:
         self.canvas.zoom(ZOOM_STEP)
@@ -46,21 +50,15 @@ class DiagramView(View):
             value = number(notation.sign(at) * layer.matrix[at[1:]])
             return f"{name} = {value}" if layer.links[at[1:]] else tr("{name} is cut", name=name)
 
-        parts = [
-            tr(
-                "A {shape} network with {parameters}",
-                shape=shape(network),
-                parameters=counted(network.parameters, "parameter"),
-            )
-        ]
+        total = counted(network.parameters, "parameter")
+        parts = [tr("A {shape} network with {parameters}", shape=shape(network), parameters=total)]
         if weight := self.session.selection.weight:
             parts.append(tr("Selected: {what}", what=spoken(weight)))
         elif neuron := self.session.selection.neuron:
             parts.append(tr("Selected: {what}", what=notation.activation(neuron)))
-        for k, layer in enumerate(network.layers, start=1):
-            parts.append(
-                f"{notation.layer_name(k)}: {counted(layer.size, 'neuron')}, {layer.f.label}"
-            )
+        for k, layer in enumerate(network.dense_layers, start=1):
+            neurons = counted(layer.size, "neuron")
+            parts.append(f"{notation.layer_name(k)}: {neurons}, {layer.f.label}")
             if layer.size * (columns := layer.fan_in + layer.has_bias) <= MOST_SPOKEN:
                 cells = product(range(layer.size), range(columns))
                 parts.append(", ".join(spoken(WeightIndex(k, *cell)) for cell in cells))

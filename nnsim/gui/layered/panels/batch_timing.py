@@ -9,7 +9,8 @@ from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, first_that_fits, write
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import Field, button, label
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Field, label
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -30,14 +31,18 @@ class BatchingView(View):
         self.field = Field(hub, tr("The number of samples to pass through the network"), self._type)
         self.field.setObjectName("batch_count")
         self.field.setFixedWidth(54)
-        again = button(tr("Time again"), tr("Timings vary from one try to the next"), self._time)
-        again.setObjectName("time_again")
         self.tools.addStretch()
-        for tool in (label("B"), self.field, again):
-            self.tools.addWidget(tool)
+        self.tools.addWidget(label("B"))
+        self.tools.addWidget(self.field)
+        about = tr("Timings vary from one try to the next")
+        add_tool(self, "time_again", tr("Time again"), about, self._time, flat=False)
         self.body.addWidget(self.sheet)
         self.count, self.timing = 100, Timing(1, 1, 0, 0)
         self._timed: object = None
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
 
     @classmethod
     def suits(cls, document: Document) -> bool:
@@ -53,64 +58,41 @@ class BatchingView(View):
         state = self.hub.document.state
         self.count = min(self.count, largest_batch(state.network))
         rows = state.data.inputs if len(state.data) else self.session.x[None]
-        self.timing = time_passes(
-            state.network, rows[np.arange(self.count) % len(rows)].T, state.at_zero
-        )
+        x = rows[np.arange(self.count) % len(rows)].T
+        self.timing = time_passes(state.network, x, state.at_zero)
         self.field.present(str(self.count))
         self.sheet.update()
 
     def refresh(self) -> None:
         network = self.hub.document.network
         # The weights' values do not change the time, so training does not start it again.
-        if (
-            shape := (network.wiring, [layer.activation for layer in network.layers])
-        ) != self._timed:
+        shape = network.wiring, [layer.activation for layer in network.layers]
+        if shape != self._timed:
             self._timed = shape
             self._time()
 
     def describe(self) -> str:
         singly, together = map(duration, self.timing[:2])
-        return tr(
-            "{count:,} samples take {singly} one at a time, and {together} as one batch.",
-            count=self.count,
-            singly=singly,
-            together=together,
-        )
+        text = tr("{count:,} samples take {singly} one at a time, and {together} as one batch.")
+        return text.format(count=self.count, singly=singly, together=together)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         timing, width, pitch = self.timing, rect.width() - 24, min(70, rect.height() / 3.4)
-        ways = (
-            (
-                tr("{count:,} × one sample, z = W·x + b", count=self.count),
-                timing.singly,
-                theme.NEGATIVE,
-            ),
-            (
-                tr("One batch of {count:,}, NET = W·X + b", count=self.count),
-                timing.together,
-                theme.POSITIVE,
-            ),
-        )
+        singly = tr("{count:,} × one sample, z = W·x + b", count=self.count)
+        together = tr("One batch of {count:,}, NET = W·X + b", count=self.count)
+        ways = (singly, timing.singly, theme.NEGATIVE), (together, timing.together, theme.POSITIVE)
         for row, (name, seconds, colour) in enumerate(ways):
             y = 14 + row * pitch
             write(painter, 12, y, f"{name}: {duration(seconds)}", align=LEFT)
             length = max(2, width * seconds / max(timing[:2]))
             painter.fillRect(QRectF(12, y + 12, length, 0.33 * pitch), colour)
-        ratio = timing.singly / timing.together
-        write(
-            painter,
-            12,
-            14 + 2 * pitch,
-            tr("The batch is {ratio} times as fast.", ratio=number(ratio, 3)),
-            align=LEFT,
-            bold=True,
-        )
+        ratio = number(timing.singly / timing.together, 3)
+        text = tr("The batch is {ratio} times as fast.", ratio=ratio)
+        write(painter, 12, 14 + 2 * pitch, text, align=LEFT, bold=True)
         best = tr("Best of {rounds} on this computer.", rounds=counted(timing.rounds, "round"))
-        same = (
-            tr("The outputs differ by at most {gap}.", gap=number(timing.difference, 2))
-            if timing.difference
-            else tr("The outputs are identical.")
-        )
+        same = tr("The outputs are identical.")
+        if timing.difference:
+            same = tr("The outputs differ by at most {gap}.", gap=number(timing.difference, 2))
         why = tr("The arithmetic is the same; the batch pays each call's overhead once.")
         for row, text in enumerate((f"{best} {same}", why)):
             y, fitting = 36 + 2 * pitch + 17 * row, first_that_fits(width, 12, text)

@@ -8,7 +8,8 @@ from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -23,16 +24,11 @@ class CollapseView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.sheet, self.caption = (
-            PaintedWidget("collapse", self._paint),
-            Caption(theme.SMALL, CENTRE),
-        )
-        replace = button(
-            tr("Replace by one layer"), tr("The outputs stay the same"), self._collapse
-        )
-        replace.setObjectName("collapse_layers")
+        self.sheet = PaintedWidget("collapse", self._paint)
+        self.caption = Caption(theme.SMALL, CENTRE)
         self.tools.addStretch()
-        self.tools.addWidget(replace)
+        text, about = tr("Replace by one layer"), tr("The outputs stay the same")
+        add_tool(self, "collapse_layers", text, about, self._collapse, flat=False)
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.layer, self.equations = 1, list[matrices.Equation]()
@@ -43,7 +39,7 @@ class CollapseView(View):
             "Nothing can be collapsed. That takes a hidden layer with the identity activation, "
             "and no shortcuts or feedback at it."
         )
-        return "" if collapsible(document.network) else reason
+        return "" if collapsible(document.network) else document.network.not_dense or reason
 
     def _collapse(self) -> None:
         self.hub.apply(tr("Collapse layers"), shape_edits.collapse, self.layer)
@@ -54,15 +50,11 @@ class CollapseView(View):
         self.layer = k = chosen.layer if chosen and chosen.layer in layers else layers[0]
         try:
             self.equations = matrices.collapsed(document, k)
-            self.caption.present(
-                tr(
-                    "Layer {k} is linear, so W′ and b′ alone give what layers {k} and {above} "
-                    "give.",
-                    k=k,
-                    above=k + 1,
-                ),
-                shorter=tr("W′ and b′ do the work of both layers."),
+            text = tr(
+                "Layer {k} is linear, so W′ and b′ alone give what layers {k} and {above} give."
             )
+            shorter = tr("W′ and b′ do the work of both layers.")
+            self.caption.present(text.format(k=k, above=k + 1), shorter=shorter)
         except NnsimError as error:
             self.equations = []
             self.caption.present(str(error), theme.BAD)

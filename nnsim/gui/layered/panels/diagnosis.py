@@ -23,7 +23,7 @@ from nnsim.project.documents.layered import Document
 from . import evidence
 
 QUIET_MS = 350
-MOST_CHIPS = 5
+MOST_CHIPS = 5  # small buttons, each of which selects a sample or a neuron of the finding
 NARROW = 400  # pixels, below which the words get the picture's room
 
 
@@ -40,7 +40,7 @@ class DiagnosisView(View):
         self._examined = self._asked = hub.document
         self._facts: object = None
         self._place, self._stale = 0, False
-        self._pointed: list[int | NeuronIndex] = []
+        self._chip_targets: list[int | NeuronIndex] = []
         self._timer, self._job = QTimer(self, singleShot=True, interval=QUIET_MS), Job(self)
         self._timer.timeout.connect(self._examine)
         self._job.done.connect(self._receive)
@@ -95,6 +95,10 @@ class DiagnosisView(View):
         self._present()
 
     @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
+
+    @classmethod
     def suits(cls, document: Document) -> bool:
         return document.cycle is not None or document.segment.diverges_after == document.state.step
 
@@ -115,7 +119,7 @@ class DiagnosisView(View):
         facts = state.network, state.data, state.training, state.at_zero, state.step
         facts_now = facts, document.bias_form, self.suits(document), replayed
         if facts_now == self._facts:
-            self._mark_selection()
+            self._show_selection()
             return
         self._facts = facts_now
         self._job.cancel()
@@ -131,6 +135,8 @@ class DiagnosisView(View):
         self._job.cancel()
 
     def _examine(self) -> None:
+        if self.lacks(self.hub.document):  # it has changed since the timer was started
+            return
         self._asked = self.hub.document
         case = Case(self._asked)
 
@@ -182,23 +188,23 @@ class DiagnosisView(View):
 
     def _present_chips(self, finding: Finding | None) -> None:
         samples, neurons = (finding.samples, finding.neurons) if finding else ((), ())
-        samples = samples[: MOST_CHIPS - bool(neurons)]
-        self._pointed = [*samples, *neurons[: MOST_CHIPS - len(samples)]]
-        self.show_me.setVisible(bool(self._pointed))
+        samples = samples[: MOST_CHIPS - 1 if neurons else MOST_CHIPS]
+        self._chip_targets = [*samples, *neurons[: MOST_CHIPS - len(samples)]]
+        self.show_me.setVisible(bool(self._chip_targets))
         for k, chip in enumerate(self.chips):
-            chip.setVisible(k < len(self._pointed))
-        for chip, at in zip(self.chips, self._pointed, strict=False):
+            chip.setVisible(k < len(self._chip_targets))
+        for chip, at in zip(self.chips, self._chip_targets, strict=False):
             if isinstance(at, NeuronIndex):
                 chip.setText(self._examined.notation.activation(at))
             else:
                 chip.setText(tr("sample {at:,}", at=at + 1) if len(samples) < 4 else f"{at + 1:,}")
                 chip.setAccessibleName(tr("sample {at:,}", at=at + 1))
         self.show_me.setText(tr("Show sample") if len(samples) >= 4 else tr("Show"))
-        self._mark_selection()
+        self._show_selection()
 
-    def _mark_selection(self) -> None:
+    def _show_selection(self) -> None:
         selection = self.session.selection
-        for chip, at in zip(self.chips, self._pointed, strict=False):
+        for chip, at in zip(self.chips, self._chip_targets, strict=False):
             chip.setChecked(at in (selection.sample, selection.neuron))
         self.picture.update()
 
@@ -227,12 +233,12 @@ class DiagnosisView(View):
             self._present()
 
     def _point(self, k: int) -> None:
-        at = self._pointed[k]
+        at = self._chip_targets[k]
         if isinstance(at, NeuronIndex):
             self.session.select_neuron(at)
         else:
             self.session.select_sample(at)
-        self._mark_selection()
+        self._show_selection()
 
     def _pick(self, pixel: QPointF, pressed: bool) -> None:
         hulls = self.finding and self.finding.picture

@@ -11,44 +11,49 @@ from nnsim.project.viewmodels.matrices import Equation, Term
 from nnsim.text.notation import number, vector
 
 
-class Fit(NamedTuple):
+class Typesetting(NamedTuple):
     size: int
     columns: int
     digits: int
 
 
 # The first that is narrow enough is used.
-FITS = [
-    *(Fit(size, 8, 4) for size in (18, 15, 13)),
-    *(Fit(size, 8, 3) for size in (13, 12, 11)),
-    *(Fit(size, columns, 2) for columns in (8, 6, 4, 3, 2, 1) for size in (11, 10)),
+TYPESETTINGS = [
+    *(Typesetting(size, 8, 4) for size in (18, 15, 13)),
+    *(Typesetting(size, 8, 3) for size in (13, 12, 11)),
+    *(Typesetting(size, columns, 2) for columns in (8, 6, 4, 3, 2, 1) for size in (11, 10)),
 ]
 
 
-def _cells(term: Term, fit: Fit, rows: int) -> list[list[str]]:
+def _cells(term: Term, setting: Typesetting, rows: int) -> list[list[str]]:
     """Its top left corner, with dots where there is more."""
     m, n = term.shape
-    down, across = (m if m <= rows else max(1, rows - 1)), min(n, fit.columns)
-    cells = [
-        [number(value, fit.digits) for value in row] + ["⋯"] * (across < n)
-        for row in term.values[:down, :across].tolist()
-    ]
-    return cells + [["⋮"] * across + [""] * (across < n)] * (down < m)
+    down, across = (m if m <= rows else max(1, rows - 1)), min(n, setting.columns)
+    corner = term.values[:down, :across].tolist()
+    cells = [[number(value, setting.digits) for value in row] for row in corner]
+    if down < m:
+        cells.append(["⋮"] * across)
+    if across < n:
+        for j, row in enumerate(cells):
+            row.append("⋯" if j < down else "")
+    return cells
 
 
 class _Block:
-    def __init__(self, part: Term | str, fit: Fit, rows: int) -> None:
-        self.part, self.size = part, fit.size
+    def __init__(self, part: Term | str, setting: Typesetting, rows: int) -> None:
+        self.part, self.size = part, setting.size
         if isinstance(part, str):
-            self.width = max(fit.size * (0.8 if part == "·" else 1.3), text_width(part[1:], 10) + 6)
+            self.width = max(
+                setting.size * (0.8 if part == "·" else 1.3), text_width(part[1:], 10) + 6
+            )
             return
-        self.cells = _cells(part, fit, rows)
+        self.cells = _cells(part, setting, rows)
         self.widths = [
-            max(text_width(text, fit.size) for text in column) + 0.85 * fit.size
+            max(text_width(text, setting.size) for text in column) + 0.85 * setting.size
             for column in zip(*self.cells, strict=True)
         ]
         self.shape = "×".join(map(str, part.shape))
-        labels = max(text_width(part.name, fit.size + 1), text_width(self.shape, 10))
+        labels = max(text_width(part.name, setting.size + 1), text_width(self.shape, 10))
         self.width = max(sum(self.widths) + 6, labels)
 
     def paint(self, painter: QPainter, x: float, y: float, neuron: int | None) -> None:
@@ -81,11 +86,11 @@ def paint_equations(
     """Side by side. `neuron` is a row to pick out."""
     parts = [part for equation in equations for part in (" ", " ", *equation)][2:]
     tallest = max(part.shape[0] for part in parts if isinstance(part, Term))
-    for fit in FITS:
-        rows = max(2, int((rect.height() - 1.6 * fit.size - 22) / (1.45 * fit.size)))
-        blocks = [_Block(part, fit, rows) for part in parts]
+    for setting in TYPESETTINGS:
+        rows = max(2, int((rect.height() - 1.6 * setting.size - 22) / (1.45 * setting.size)))
+        blocks = [_Block(part, setting, rows) for part in parts]
         width = sum(block.width for block in blocks)
-        if width <= rect.width() - 8 and (rows >= tallest or fit.size <= 13):
+        if width <= rect.width() - 8 and (rows >= tallest or setting.size <= 13):
             break
     painter.translate(rect.center())
     shrink = min(1.0, (rect.width() - 4) / width)
@@ -98,7 +103,9 @@ def paint_equations(
 
 def spoken(equation: Equation) -> str:
     def term(part: Term) -> str:
-        rows = [vector(row) for row in part.values[:6].tolist()] + ["…"] * (len(part.values) > 6)
+        rows = [vector(row) for row in part.values[:6].tolist()]
+        if len(part.values) > 6:
+            rows.append("…")
         return f"{part.name}, {'×'.join(map(str, part.shape))}: [{'; '.join(rows)}]"
 
     return " ".join(part if isinstance(part, str) else term(part) for part in equation)

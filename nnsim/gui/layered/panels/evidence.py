@@ -40,7 +40,10 @@ def paint_hulls(
         painter.setPen(theme.pen(colour, 1.5, style))
         painter.setBrush(wash)
         corners = QPolygonF([places[k] for k in members])
-        (painter.drawPolygon if len(members) > 2 else painter.drawPolyline)(corners)
+        if len(members) > 2:
+            painter.drawPolygon(corners)
+        else:
+            painter.drawPolyline(corners)
     paint_points(painter, pixels[:-1], state, hulls.rows, 11)
     ring(painter, places[-1], 8, theme.INK, 1.5)
     taken: list[QPointF] = []

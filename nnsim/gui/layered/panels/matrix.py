@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import Caption, Choice, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -27,17 +28,19 @@ class MatrixView(View):
         self.layers = Choice(tr("The layer that is written out"), self._pick)
         self.layers.setObjectName("matrix_layer")
         self.layers.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.batched = button(
-            tr("Batch"), tr("Several samples at once, as the columns of X"), self.refresh
-        )
-        self.batched.setObjectName("matrix_batch")
-        self.batched.setCheckable(True)
         self.tools.addStretch()
         self.tools.addWidget(self.layers)
-        self.tools.addWidget(self.batched)
+        about = tr("Several samples at once, as the columns of X")
+        self.batched = add_tool(
+            self, "matrix_batch", tr("Batch"), about, self.refresh, flat=False, checkable=True
+        )
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.layer, self.equation = 1, matrices.Equation()
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
 
     @classmethod
     def suits(cls, document: Document) -> bool:
@@ -49,16 +52,11 @@ class MatrixView(View):
         self.refresh()
 
     def refresh(self) -> None:
-        document, chosen, phase = (
-            self.hub.document,
-            self.session.selection.neuron,
-            self.session.phase,
-        )
-        depth = document.network.depth
+        document, phase = self.hub.document, self.session.phase
+        chosen, depth = self.session.selection.neuron, document.network.depth
         self.layer = (phase and phase.layer) or (chosen and chosen.layer) or min(self.layer, depth)
-        self.layers.present(
-            {k: document.notation.layer_name(k) for k in range(1, depth + 1)}, self.layer
-        )
+        names = {k: document.notation.layer_name(k) for k in range(1, depth + 1)}
+        self.layers.present(names, self.layer)
         self.layers.setVisible(depth > 1)
         self.batched.setEnabled(len(document.data) > 0)
         if self.batched.isChecked() and len(document.data):

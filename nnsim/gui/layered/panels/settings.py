@@ -12,7 +12,7 @@ from nnsim.core.learning.settings import ORDERS, REDUCTIONS
 from nnsim.core.learning.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.widgets.controls import Choice, Field, label
+from nnsim.gui.widgets.controls import Choice, Field, label, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.edits import weight_edits
@@ -26,7 +26,7 @@ AT_ZERO = {"low": tr("low (0 or −1)"), "high": tr("high (1)"), "zero": tr("zer
 class Setting(NamedTuple):
     key: str
     text: str
-    about: str
+    about: str  # it may name the {optimiser} that reads it
     # Its options, as words or as a table's entries; or else how its text is read.
     entry: Mapping[Any, Any] | Callable[[str], object]
     applies: Callable[[State], bool] = lambda state: True
@@ -75,21 +75,21 @@ SECTIONS = {
         Setting(
             "beta1",
             "β₁",
-            tr("How slowly Adam's mean gradient m forgets"),
+            tr("How slowly {optimiser}'s mean gradient m forgets"),
             parse_number,
             _read_by_the_optimiser("beta1"),
         ),
         Setting(
             "beta2",
             "β₂",
-            tr("How slowly Adam's mean squared gradient v forgets"),
+            tr("How slowly {optimiser}'s mean squared gradient v forgets"),
             parse_number,
             _read_by_the_optimiser("beta2"),
         ),
         Setting(
             "epsilon",
             "ε",
-            tr("Keeps Adam from dividing by zero"),
+            tr("Keeps {optimiser} from dividing by zero"),
             parse_number,
             _read_by_the_optimiser("epsilon"),
         ),
@@ -218,9 +218,8 @@ class SettingsPage(FormView):
             self._headings[heading] = self._heading(heading)
             for setting in settings:
                 add = self.choice if isinstance(setting.entry, Mapping) else self.field
-                self._controls.append(
-                    (setting, control := add(*setting[:3], partial(self._set, setting)))
-                )
+                control = add(setting.key, setting.text, setting.about, partial(self._set, setting))
+                self._controls.append((setting, control))
                 if isinstance(control, Field) and setting.key in STOPS:
                     control.setPlaceholderText(tr("never"))
         self._heading(tr("Conventions"))
@@ -247,19 +246,17 @@ class SettingsPage(FormView):
         value: object = given
         if not isinstance(setting.entry, Mapping):
             value = None if setting.key in STOPS and not given.strip() else setting.entry(given)
-        name = setting.key.replace("_", " ")
-        self.hub.apply(
-            tr("Set the {name}", name=name), weight_edits.set_training, **{setting.key: value}
-        )
+        label = tr("Set the {name}", name=setting.key.replace("_", " "))
+        self.hub.apply(label, weight_edits.set_training, **{setting.key: value})
 
     def facts(self) -> object:
-        document = self.hub.document
+        state, bias_form = self.hub.document.state, self.hub.document.bias_form
         return (
-            document.training,
-            document.state.at_zero,
-            document.bias_form,
-            document.data.test_rows,
-            document.state.split.sequential,
+            state.training,
+            state.at_zero,
+            bias_form,
+            state.data.test_rows,
+            state.split.sequential,
         )
 
     def present(self) -> None:
@@ -267,20 +264,21 @@ class SettingsPage(FormView):
         self.at_zero.present(AT_ZERO, state.at_zero)
         self.bias.present({name: x.label for name, x in BIAS_FORMS.items()}, document.bias_form)
         for heading, settings in SECTIONS.items():
-            self.form.setRowVisible(
-                self._headings[heading], any(x.applies(state) for x in settings)
-            )
+            applies = any(setting.applies(state) for setting in settings)
+            self.form.setRowVisible(self._headings[heading], applies)
         for setting, control in self._controls:
             value = getattr(state.training, setting.key)
             self.form.setRowVisible(control, setting.applies(state))
+            about = setting.about.format(optimiser=state.optimiser.label)
+            control.setToolTip(tip(about))
+            control.setAccessibleDescription(about)
             if isinstance(control, Choice):
                 assert isinstance(setting.entry, Mapping)
-                control.present(
-                    {k: getattr(x, "label", x) for k, x in setting.entry.items()}, value
-                )
+                options = {key: getattr(x, "label", x) for key, x in setting.entry.items()}
+                control.present(options, value)
             elif value is None or isinstance(value, str):
                 control.present(value or "")
+            elif setting.entry is parse_share:
+                control.present(f"{number(100 * value, 12)}%")
             else:
-                control.present(
-                    f"{number(100 * value, 12)}%" if setting.entry is parse_share else exact(value)
-                )
+                control.present(exact(value))

@@ -62,9 +62,8 @@ class DataPage(FormView):
             name: _tile(name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name))
             for name in TILED
         }
-        self.more = _tile(
-            "more", "", tr("Curves to fit, sequences, and generated digits"), self._offer_more
-        )
+        about = tr("Curves to fit, sequences, and generated digits")
+        self.more = _tile("more", "", about, self._offer_more)
         grid = QGridLayout()
         grid.setSpacing(2)
         for place, tile in enumerate([*self.gallery.values(), self.more]):
@@ -128,45 +127,29 @@ class StartPage(FormView):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.method = self.choice(
-            "init_method",
-            tr("Method"),
-            tr("How starting weights are chosen"),
-            lambda key: self._set(method=key),
-        )
+        about = tr("How starting weights are chosen")
+        self.method = self.choice("init_method", tr("Method"), about, lambda x: self._set(method=x))
+        about = tr("The constant, or the range")
         self.value = self.field(
-            "init_value",
-            tr("Value"),
-            tr("The constant, or the range"),
-            lambda text: self._set(value=parse_number(text)),
+            "init_value", tr("Value"), about, lambda text: self._set(value=parse_number(text))
         )
+        about = tr("The same seed always gives the same weights")
         self.seed = self.field(
-            "init_seed",
-            tr("Seed"),
-            tr("The same seed always gives the same weights"),
-            lambda text: self._set(seed=parse_whole(text)),
+            "init_seed", tr("Seed"), about, lambda text: self._set(seed=parse_whole(text))
         )
-        for name, text, about, act in (
-            (
-                "initialise",
-                tr("Initialise weights"),
-                tr("Replace all the weights, and start again at step 0"),
-                self._set,
-            ),
-            (
-                "next_seed",
-                tr("Try the next seed"),
-                tr("Add 1 to the seed, and initialise"),
-                self._next_seed,
-            ),
-        ):
-            push = QPushButton(text)
-            push.setObjectName(name)
-            push.setToolTip(tip(about))
-            push.clicked.connect(lambda _=False, act=act: act())
-            self.form.addRow(push)
+        about = tr("Replace all the weights, and start again at step 0")
+        self._add_button("initialise", tr("Initialise weights"), about, self._set)
+        about = tr("Add 1 to the seed, and initialise")
+        self._add_button("next_seed", tr("Try the next seed"), about, self._next_seed)
         self.about = label(wrap=True, colour=theme.MUTED)
         self.form.addRow(self.about)
+
+    def _add_button(self, name: str, text: str, about: str, act: Callable[[], None]) -> None:
+        push = QPushButton(text)
+        push.setObjectName(name)
+        push.setToolTip(tip(about))
+        push.clicked.connect(lambda: act())
+        self.form.addRow(push)
 
     def _set(self, **settings: object) -> None:
         self.hub.apply(tr("Initialise"), weight_edits.initialise, **settings)
@@ -185,9 +168,5 @@ class StartPage(FormView):
         self.form.setRowVisible(self.value, method.value_label is not None)
         self.form.labelForField(self.value).setProperty("text", method.value_label or "")
         self.seed.present(str(how.seed))
-        self.about.setText(
-            tr(
-                "{about}\n\nNeurons that you add get their weights this way too.",
-                about=method.about,
-            )
-        )
+        text = tr("{about}\n\nNeurons that you add get their weights this way too.")
+        self.about.setText(text.format(about=method.about))

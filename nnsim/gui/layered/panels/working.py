@@ -8,8 +8,9 @@ from nnsim.core.learning.preconditions import Misfit, misfit
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT
 from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.banner import Banner
-from nnsim.gui.widgets.controls import Caption, button, fill, label
+from nnsim.gui.widgets.controls import Caption, fill, label
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES
@@ -28,10 +29,9 @@ class WorkingView(View):
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(self.formula, 1)
         about = tr("Write out every neuron, and not only the selected one")
-        self.every = button(tr("All neurons"), about, self.refresh)
-        self.every.setObjectName("all_neurons")
-        self.every.setCheckable(True)
-        self.tools.addWidget(self.every)
+        self.every = add_tool(
+            self, "all_neurons", tr("All neurons"), about, self.refresh, flat=False, checkable=True
+        )
         self.advice, self.reason = QWidget(), label(wrap=True)
         self.advice.setObjectName("misfit")
         fill(self.advice, theme.NOTE)
@@ -88,5 +88,5 @@ class WorkingView(View):
                 fix.setText(text)
                 fix.setVisible(bool(text))
         self.formula.present(update_formula(state))
-        self.every.setVisible(state.network.sizes[1:] != (1,))
+        self.every.setVisible(state.network.sizes[1:] != (1,) and not state.network.not_dense)
         self.sheet.present(explain(self.session, self.every.isChecked()))

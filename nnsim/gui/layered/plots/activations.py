@@ -13,7 +13,8 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import next_neuron
-from nnsim.gui.widgets.controls import Caption, Field, button, sentences, tip
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, Field, sentences, tip
 from nnsim.language import tr
 from nnsim.project.viewmodels.working.forward import sample_name
 from nnsim.text.notation import exact, vector
@@ -92,19 +93,16 @@ class ActivationsView(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.plot, self.source = ActivationsPlot(hub), Caption(theme.SMALL, RIGHT)
-        self.probe = Field(
-            hub, tr("Type any input, such as 0.5, 1, to see what it gives."), self._type
-        )
+        about = tr("Type any input, such as 0.5, 1, to see what it gives.")
+        self.probe = Field(hub, about, self._type)
         self.probe.setObjectName("probe")
         self.probe.setAccessibleName(tr("Probe"))
         self.probe.setMaxLength(10**6)
         self.probe.setFixedWidth(110)
-        self.clear = button(
-            "×", tr("Go back to the current sample"), lambda: self.session.set_probe(None)
-        )
-        self.clear.setAutoRaise(True)
-        for tool, stretch in ((self.source, 1), (self.probe, 0), (self.clear, 0)):
-            self.tools.addWidget(tool, stretch)
+        self.tools.addWidget(self.source, 1)
+        self.tools.addWidget(self.probe)
+        about = tr("Go back to the current sample")
+        self.clear = add_tool(self, "", "×", about, lambda: self.session.set_probe(None))
         self.body.addWidget(self.plot)
 
     def _type(self, text: str) -> None:
@@ -118,19 +116,16 @@ class ActivationsView(View):
             sums, outputs = vector(z.tolist(), 10), vector(a.tolist(), 10)
             parts.append(f"{notation.layer_name(k)}: z = {sums}, a = {outputs}")
         if (chosen := self.session.selection.neuron) is not None:
-            figures = ", ".join(self.plot.cards.describe(chosen).splitlines())
-            parts.append(tr("Selected: {what}", what=figures))
+            numbers = ", ".join(self.plot.cards.describe(chosen).splitlines())
+            parts.append(tr("Selected: {what}", what=numbers))
         return sentences(*parts)
 
     def refresh(self) -> None:
         session = self.session
         self.plot.refresh()
         probing, sample = session.selection.probe is not None, session.sample
-        name = (
-            tr("probe")
-            if probing or sample is None
-            else sample_name(self.hub.document.state, sample)
-        )
+        state = self.hub.document.state
+        name = tr("probe") if probing or sample is None else sample_name(state, sample)
         self.source.present(tr("present weights, {name}:", name=name), shorter=f"{name}:")
         self.probe.present(", ".join(map(exact, session.x.tolist())))
         self.clear.setVisible(probing)

@@ -14,6 +14,7 @@ from nnsim.core.learning.curves import MEASURES, curve_point
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, stroke, write
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
 from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, Course, describe_curve
@@ -37,30 +38,19 @@ class CurvesView(AsideView):
         self.chart.pointed.connect(self._seek)
         self.lay_out(self.chart)
         self.picked, self.logarithmic, self._measure = "", False, "error"
-        self.measures = self.choice(
-            "measure", tr("Show"), tr("What the curves measure"), partial(setattr, self, "picked")
-        )
+        about, pick = tr("What the curves measure"), partial(setattr, self, "picked")
+        self.measures = self.choice("measure", tr("Show"), about, pick)
+        about = tr("A logarithmic scale shows small errors apart")
         self.scales = self.choice(
-            "scale",
-            tr("Scale"),
-            tr("A logarithmic scale shows small errors apart"),
-            partial(setattr, self, "logarithmic"),
+            "scale", tr("Scale"), about, partial(setattr, self, "logarithmic")
         )
         self.curves: dict[int, Array] = {}
         self._ticks: object = None
-        self.ghosts: list[tuple[str, Array]] = []
-        self.unpin = self.tool(
-            "unpin",
-            tr("Clear"),
-            tr("Forget the pinned runs and the old branch"),
-            self.session.clear_ghosts,
-        )
-        self.tool(
-            "pin",
-            tr("Pin this run"),
-            tr("Keep its curve in view, to compare with the next"),
-            hub.pin,
-        )
+        self.earlier_runs: list[tuple[str, Array]] = []
+        about = tr("Forget the pinned runs and the old branch")
+        self.unpin = add_tool(self, "unpin", tr("Clear"), about, self.session.clear_ghosts)
+        about = tr("Keep its curve in view, to compare with the next")
+        add_tool(self, "pin", tr("Pin this run"), about, hub.pin)
 
     @classmethod
     def lacks(cls, document: Document) -> str:
@@ -75,9 +65,8 @@ class CurvesView(AsideView):
 
     def course(self) -> Course:
         state, timeline = self.hub.document.state, self.hub.document.timeline
-        return Course(
-            "", {}, (0, 1), timeline.start, timeline.end, state.step, state.batches.per_epoch
-        )
+        steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
+        return Course("", {}, (0, 1), *steps)
 
     def _spelt(self, value: float) -> str:
         return percent(value) if self._measure == "accuracy" else number(value)
@@ -85,21 +74,17 @@ class CurvesView(AsideView):
     def describe(self) -> str:
         document = self.hub.document
         curves = learning_curves(document, self._measure)
-        lead = tr(
-            "Curves of the {measure} at each step.",
-            measure=measure_name(document.state, self._measure),
-        )
-        return " ".join(
-            [lead, *(describe_curve(word(PARTS[k]).title(), x) for k, x in curves.items())]
-        )
+        name = measure_name(document.state, self._measure)
+        each = (describe_curve(word(PARTS[k]).title(), x) for k, x in curves.items())
+        return " ".join([tr("Curves of the {measure} at each step.", measure=name), *each])
 
     def refresh(self) -> None:
         document, state = self.hub.document, self.hub.document.state
         offered = MEASURES[::-1] if state.classes is not None else ("error",)
         self._measure = measure = self.picked if self.picked in offered else usual_measure(state)
         self.curves = learning_curves(document, measure)
-        found = ((ghost.label, ghost.curve(state, measure)) for ghost in self.session.ghosts)
-        self.ghosts = [(name, curve) for name, curve in found if curve is not None]
+        found = ((run.label, run.curve(state, measure)) for run in self.session.ghosts)
+        self.earlier_runs = [(name, curve) for name, curve in found if curve is not None]
         self.unpin.setVisible(bool(self.session.ghosts))
         self._set_axes()
         self.measures.present({key: measure_name(state, key) for key in offered}, measure)
@@ -111,34 +96,27 @@ class CurvesView(AsideView):
     def _set_axes(self) -> None:
         """On a logarithmic scale, the curves become their logarithms."""
         document, measure = self.hub.document, self._measure
-        every = [*self.curves.values(), *(curve for _, curve in self.ghosts)]
+        every = [*self.curves.values(), *(curve for _, curve in self.earlier_runs)]
         values = np.concatenate([[], *(curve[:, 1] for curve in self.curves.values())])
         if self.logarithmic and measure == "error" and len(values):
             for curve in every:
                 curve[:, 1] = np.log10(np.maximum(curve[:, 1], FLOOR))
             powers = np.log10(np.maximum(values, FLOOR))
             low, top = float(floor(powers.min())), float(floor(powers.max()) + 1)
-            ticks = [
-                (k, number(10.0**k))
-                for k in np.arange(low, top + 1, ceil((top - low) / 6)).tolist()
-            ]
+            exponents = np.arange(low, top + 1, ceil((top - low) / 6)).tolist()
+            ticks = [(k, number(10.0**k)) for k in exponents]
         else:
             highest = 1.0 if measure == "accuracy" else max(values.max(initial=0), FLOOR)
-            stride = max(round_up(highest / 6), float(measure == "wrong"))
-            ticks = [
-                (k * stride, self._spelt(k * stride)) for k in range(ceil(highest / stride) + 1)
-            ]
+            stride = max(round_up(highest / 6), 1.0 if measure == "wrong" else 0.0)
+            levels = (k * stride for k in range(ceil(highest / stride) + 1))
+            ticks = [(level, self._spelt(level)) for level in levels]
             low, top = 0.0, ticks[-1][0]
         start, end = document.timeline.start, document.timeline.end
         end = max([end, *(int(curve[-1, 0]) for curve in every)])
         span = round_up(max(end - start, 10) / 10) * 10
         span *= ceil(5 * max(end - start, 10) / span) / 5
-        box = Box(
-            start - 0.02 * span,
-            start + 1.04 * span,
-            low - 0.04 * (top - low),
-            top + 0.06 * (top - low),
-        )
+        bottom, top = low - 0.04 * (top - low), top + 0.06 * (top - low)
+        box = Box(start - 0.02 * span, start + 1.04 * span, bottom, top)
         if (box, ticks) != (self.chart.shown, self._ticks):
             self._ticks = ticks
             self.chart.getPlotItem().getAxis("left").setTicks([ticks])
@@ -146,68 +124,46 @@ class CurvesView(AsideView):
 
     def _advice(self) -> list[str]:
         state = self.hub.document.state
-        words = [
-            tr(
-                "An epoch is {steps}. Click to go to a step.",
-                steps=counted(state.batches.per_epoch, "step"),
-            )
-        ]
+        steps = counted(state.batches.per_epoch, "step")
+        words = [tr("An epoch is {steps}. Click to go to a step.", steps=steps)]
         if state.best is not None and state.training.is_patient:
-            words.append(
-                tr(
-                    "▲ The validation loss was lowest after epoch {epoch:,}.",
-                    epoch=state.best.epoch,
-                )
-            )
+            text = tr("▲ The validation loss was lowest after epoch {epoch:,}.")
+            words.append(text.format(epoch=state.best.epoch))
         if state.evaluation.is_slow:
             words.append(tr("With so many samples, the curves are estimated from some."))
+        text = tr(
+            "If the training error falls while the others rise, the network is learning the noise."
+        )
         if len(state.scores) == 1:
-            words.append(
-                tr(
-                    "Hold out validation and test samples in Settings, and each part gets its "
-                    "own curve."
-                )
+            text = tr(
+                "Hold out validation and test samples in Settings, and each part gets its own "
+                "curve."
             )
-        else:
-            words.append(
-                tr(
-                    "If the training error falls while the others rise, the network is learning "
-                    "the noise."
-                )
-            )
-        return words
+        return [*words, text]
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         state, rect = self.hub.document.state, frame.rect
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        ghosts = list(zip(self.ghosts, theme.GHOST_PENS, strict=False))
-        lines = [(points, pen) for (_, points), pen in ghosts]
-        for points, (colour, style) in [
-            *lines,
-            *((x, theme.PART_PENS[k]) for k, x in self.curves.items()),
-        ]:
+        earlier = list(zip(self.earlier_runs, theme.GHOST_PENS, strict=False))
+        lines = [(points, pen) for (_, points), pen in earlier]
+        lines += [(points, theme.PART_PENS[k]) for k, points in self.curves.items()]
+        for points, (colour, style) in lines:
             stroke(painter, frame.path(points, "all"), colour, 2, style)
         x = frame.pixel((state.step, 0)).x()
         if state.step < self.hub.document.timeline.end:
-            painter.fillRect(
-                QRectF(x, rect.top(), rect.right() - x, rect.height()), theme.veil(150)
-            )
+            future = QRectF(x, rect.top(), rect.right() - x, rect.height())
+            painter.fillRect(future, theme.veil(150))
         painter.fillRect(QRectF(x - 0.5, rect.top(), 1.5, rect.height()), theme.SELECTED)
         if state.best is not None and state.training.is_patient:
-            write(
-                painter,
-                frame.pixel((state.best.step, 0)).x(),
-                rect.bottom() - 6,
-                "▲",
-                colour=theme.PART_PENS[1][0],
-            )
+            x = frame.pixel((state.best.step, 0)).x()
+            write(painter, x, rect.bottom() - 6, "▲", colour=theme.PART_PENS[1][0])
         now = curve_point(state).reshape(len(MEASURES), -1)[MEASURES.index(self._measure)].tolist()
         shown = [
             (f"{word(PARTS[k])} {self._spelt(now[k])}", theme.PART_PENS[k])
             for k in self.curves
             if np.isfinite(now[k])
         ]
-        shown += [(name, pen) for (name, _), pen in ghosts]
+        shown += [(name, pen) for (name, _), pen in earlier]
         left = rect.center().x() - 84
         y = rect.bottom() - 26 - 17 * len(shown) if self._measure == "accuracy" else rect.top() + 4
         painter.fillRect(QRectF(left - 4, y, 172, 17 * len(shown) + 2), theme.veil(220))
@@ -216,12 +172,5 @@ class CurvesView(AsideView):
             painter.setPen(theme.pen(colour, 2, style))
             painter.drawLine(QLineF(left, height, left + 22, height))
             write(painter, left + 28, height, name, align=LEFT, size=12)
-        write(
-            painter,
-            rect.right() - 5,
-            rect.bottom() - 11,
-            tr("step"),
-            align=RIGHT,
-            size=12,
-            plate=theme.veil(200),
-        )
+        x, y = rect.right() - 5, rect.bottom() - 11
+        write(painter, x, y, tr("step"), align=RIGHT, size=12, plate=theme.veil(200))

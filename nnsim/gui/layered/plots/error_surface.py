@@ -14,6 +14,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import ring, stroke, write
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.keys import Key, Keys, held
+from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.plots.base import ZOOM_KEYS, Chart, Frame, name_axes
@@ -27,7 +28,7 @@ from nnsim.text.words import word
 
 BANDS = 14
 LISTED = 60  # parameters of each layer; any other is listed once it is selected
-DOTTED = 150
+DOTTED = 150  # a path of up to this many steps has a dot for each
 
 
 def _stretch(old: int, new: int) -> Array:
@@ -49,9 +50,8 @@ def contours(errors: Array, width: int, height: int) -> QImage:
     # Darker is higher in either theme.
     levels = [0.3 - 0.3 * k / BANDS if theme.look.dark else 0.55 * k / BANDS for k in range(BANDS)]
     shades = [level + 0.13 * edge for edge in (0, 1) for level in levels]
-    return theme.indexed(
-        bands + BANDS * edges, [theme.mix(theme.MUTED, shade).rgb() for shade in shades]
-    )
+    colours = [theme.mix(theme.MUTED, shade).rgb() for shade in shades]
+    return theme.indexed(bands + BANDS * edges, colours)
 
 
 class ErrorSurfaceView(AsideView):
@@ -73,15 +73,12 @@ class ErrorSurfaceView(AsideView):
             self.choice(f"surface_{name}", word(name).title(), about, partial(self._pick, k))
             for k, name in enumerate(("across", "up"))
         ]
-        self.solve = self.tool(
-            "solve",
-            tr("Go to ★"),
-            tr("Set all the weights to the least-squares optimum"),
-            self._solve,
-        )
-        self.tool("fit_surface", tr("Fit"), tr("Show the whole path. The wheel zooms."), self._fit)
+        about = tr("Set all the weights to the least-squares optimum")
+        self.solve = add_tool(self, "solve", tr("Go to ★"), about, self._solve)
+        about = tr("Show the whole path. The wheel zooms.")
+        add_tool(self, "fit_surface", tr("Fit"), about, self._fit)
         self.pair: list[WeightIndex] = []
-        self.landscape: ErrorSurface | None = None
+        self.surface: ErrorSurface | None = None
         self._subject: object = None
         self._drag: object = None
         self._picture: tuple[object, QImage] = (None, QImage())
@@ -90,7 +87,9 @@ class ErrorSurfaceView(AsideView):
     def lacks(cls, document: Document) -> str:
         if not len(document.data):
             return tr("There are no samples, and so no error.")
-        return tr("An error surface needs two parameters.") * (document.network.parameters < 2)
+        if document.network.parameters < 2:
+            return tr("An error surface needs two parameters.")
+        return document.network.not_dense
 
     @classmethod
     def suits(cls, document: Document) -> bool:
@@ -102,9 +101,9 @@ class ErrorSurfaceView(AsideView):
         self.pair[which] = at
 
     def _fit(self) -> None:
-        if self.landscape is not None:
+        if self.surface is not None:
             self.chart.shown = None
-            self.chart.show_box(self.landscape.fitting_box())
+            self.chart.show_box(self.surface.fitting_box())
 
     def _solve(self) -> None:
         self.hub.apply(tr("Use least squares"), weight_edits.use_least_squares)
@@ -115,13 +114,13 @@ class ErrorSurfaceView(AsideView):
         self._go_to((u, v), self._drag)
 
     def _nudge(self, across: int, down: int) -> None:
-        if self.landscape is not None:
-            here = tuple(self.landscape.here.tolist())
+        if self.surface is not None:
+            here = tuple(self.surface.here.tolist())
             self._go_to(self.chart.frame().stride(here, across, down), held())
 
     def _go_to(self, point: Point, gesture: object) -> None:
-        if self.landscape is not None:
-            weights = self.landscape.weights_for(point)
+        if self.surface is not None:
+            weights = self.surface.weights_for(point)
             self.hub.apply(tr("Set weights"), weight_edits.set_weights, weights, gesture=gesture)
 
     def refresh(self) -> None:
@@ -134,58 +133,47 @@ class ErrorSurfaceView(AsideView):
         listed = sorted({*parameters(network, LISTED), *kept})
         if len(self.pair) < 2 or kept[:2] != self.pair:
             self.pair = listed[:2]
-        old, self.landscape = self.landscape, ErrorSurface(document, (self.pair[0], self.pair[1]))
+        old, self.surface = self.surface, ErrorSurface(document, (self.pair[0], self.pair[1]))
         now = (*subject, *self.pair, document.data, document.bias_form)
-        moved = old is None or not np.array_equal(old.here, self.landscape.here)
-        fitted, shown = self.landscape.fitting_box(), self.chart.shown
+        moved = old is None or not np.array_equal(old.here, self.surface.here)
+        fitted, shown = self.surface.fitting_box(), self.chart.shown
         rewound = moved and shown and shown.top - shown.bottom > 5 * (fitted.top - fitted.bottom)
-        if (
-            now != self._subject
-            or rewound
-            or (moved and not self.chart.frame().box.holds(self.landscape.here))
-        ):
+        out_of_view = moved and not self.chart.frame().box.holds(self.surface.here)
+        if now != self._subject or rewound or out_of_view:
             self._subject = now
             self._fit()
         names = {at: document.notation.weight(at) for at in listed}
         for chooser, at in zip(self.choosers, self.pair, strict=True):
             chooser.present(names, at)
-        self.solve.setVisible(self.landscape.bowl is not None)
-        self.words.present(*self.landscape.describe())
+        self.solve.setVisible(self.surface.bowl is not None)
+        self.words.present(*self.surface.describe())
         self.chart.redraw()
 
     def describe(self) -> str:
-        if (landscape := self.landscape) is None:
+        if (surface := self.surface) is None:
             return ""
-        across, up = map(landscape.notation.weight, landscape.pair)
-        lead = tr(
-            "A contour map of the error, with {across} across and {up} up", across=across, up=up
-        )
-        return sentences(
-            lead,
-            tr("They are now {here}", here=vector(landscape.here.tolist())),
-            *landscape.describe(),
-        )
+        across, up = map(surface.notation.weight, surface.pair)
+        lead = tr("A contour map of the error, with {across} across and {up} up")
+        here = tr("They are now {here}", here=vector(surface.here.tolist()))
+        return sentences(lead.format(across=across, up=up), here, *surface.describe())
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
-        if (landscape := self.landscape) is None:
+        if (surface := self.surface) is None:
             return
-        key, side, size = (
-            (landscape.key, frame.box, frame.rect, theme.look),
-            landscape.side,
-            frame.rect.toRect().size() * min(theme.density(), 2),
-        )
+        key, side = (surface.key, frame.box, frame.rect, theme.look), surface.side
+        size = frame.rect.toRect().size() * min(theme.density(), 2)
         if key != self._picture[0]:
-            errors = landscape.errors(frame.box.grid(side, side).reshape(2, -1)).reshape(side, side)
+            errors = surface.errors(frame.box.grid(side, side).reshape(2, -1)).reshape(side, side)
             self._picture = key, contours(errors, max(2, size.width()), max(2, size.height()))
         painter.drawImage(frame.rect, self._picture[1])
-        path = landscape.path
-        for walk in landscape.walks:
+        path = surface.path
+        for walk in surface.walks:
             stroke(painter, frame.path(walk, "all"), theme.POSITIVE, 1.7)
         if len(path) <= DOTTED:
             painter.setPen(QPen(theme.POSITIVE, 4))
             painter.drawPoints(arrayToQPolygonF(*frame.pixels(path).T))
-        if (optimum := landscape.optimum) is not None:
+        if (optimum := surface.optimum) is not None:
             star = frame.pixel(tuple(optimum.tolist()))
             write(painter, star.x(), star.y() - 1, "★", size=17, colour=theme.GOOD)
-        ring(painter, frame.pixel(tuple(landscape.here.tolist())), 7, theme.SELECTED, 2.5)
-        name_axes(painter, frame, *map(landscape.notation.weight, landscape.pair))
+        ring(painter, frame.pixel(tuple(surface.here.tolist())), 7, theme.SELECTED, 2.5)
+        name_axes(painter, frame, *map(surface.notation.weight, surface.pair))

@@ -1,6 +1,7 @@
 """Many small pictures: each first-layer neuron's weights, the samples, or those read wrongly."""
 
 from functools import partial
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,7 +15,8 @@ from nnsim.gui.appearance.painting import elided, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import following
-from nnsim.gui.widgets.controls import Caption, Choice, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, picture
 from nnsim.language import tr
@@ -46,10 +48,7 @@ class GalleryView(View):
         self.tools.addStretch()
         self.tools.addWidget(self.subjects)
         for name, text, by in (("previous_page", "◀", -1), ("next_page", "▶", 1)):
-            tool = button(text, word(name).capitalize(), partial(self._turn, by))
-            tool.setObjectName(name)
-            tool.setAutoRaise(True)
-            self.tools.addWidget(tool)
+            add_tool(self, name, text, word(name).capitalize(), partial(self._turn, by))
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.body.setContentsMargins(10, 2, 4, 3)
@@ -72,14 +71,14 @@ class GalleryView(View):
         """This page's neurons or samples."""
         rows, columns = self.hub.document.data.image or (1, 1)
         width, height = self.sheet.room.width(), self.sheet.room.height()
-        label = 0 if self.subject == "weights" else LABEL
+        label, smallest = (0, 28) if self.subject == "weights" else (LABEL, 42)
         # As large as lets all of them fit, within reason.
-        for side in range(120, (28 if self.subject == "weights" else 42) - 1, -1):
+        for side in range(120, smallest - 1, -1):
             w, h = (side * n / max(rows, columns) for n in (columns, rows))
             across, down = max(1, int(width // (w + GAP))), max(1, int(height // (h + GAP + label)))
             if across * down >= len(self.items):
                 break
-        page = self._page % max(1, -(-len(self.items) // (across * down)))
+        page = self._page % max(1, ceil(len(self.items) / (across * down)))
         return {
             item: QRectF(1 + k % across * (w + GAP), 1 + k // across * (h + GAP + label), w, h)
             for k, item in enumerate(self.items[page * across * down :][: across * down].tolist())
@@ -110,53 +109,44 @@ class GalleryView(View):
 
     def describe(self) -> str:
         tiles, chosen = list(self.tiles()), self._chosen()
-        parts = [
-            self.caption.text(),
-            tr("{pictures} on show", pictures=counted(len(tiles), "picture")),
-        ]
+        on_show = tr("{pictures} on show", pictures=counted(len(tiles), "picture"))
+        parts = [self.caption.text(), on_show]
         if chosen in tiles and self.subject == "weights":
-            row = self.hub.document.network.layers[0].weights[chosen]
+            row = self.hub.document.network.dense(1).weights[chosen]
+            text = tr("Neuron {chosen}'s weights run from {min} to {max}")
             parts.append(
-                tr(
-                    "Neuron {chosen}'s weights run from {min} to {max}",
-                    chosen=chosen + 1,
-                    min=number(row.min()),
-                    max=number(row.max()),
-                )
+                text.format(chosen=chosen + 1, min=number(row.min()), max=number(row.max()))
             )
         elif chosen in tiles:
-            parts.append(
-                tr(
-                    "Sample {chosen:,} is selected: {answer}",
-                    chosen=chosen + 1,
-                    answer=self._samples([chosen])[0][1],
-                )
-            )
+            text = tr("Sample {chosen:,} is selected: {answer}")
+            parts.append(text.format(chosen=chosen + 1, answer=self._samples([chosen])[0][1]))
         return sentences(*parts)
 
     def refresh(self) -> None:
         state = self.hub.document.state
-        self.subjects.present(SUBJECTS, self.subject)
-        self.items = np.arange(len(state.data))
-        count = len(self.items)
-        text = tr("{count:,} samples. Click one to send it through the network.", count=count)
-        if state.data.recipe:
-            text = tr(
-                "{count:,} generated samples. Click one to send it through the network.",
-                count=count,
-            )
-        if self.subject == "weights":
+        subjects = dict(SUBJECTS)
+        if state.network.not_dense:  # then a row of weights is no picture of the input
+            del subjects["weights"]
+        self.subject = self.subject if self.subject in subjects else "samples"
+        self.subjects.present(subjects, self.subject)
+        if self.subject == "samples":
+            self.items = np.arange(len(state.data))
+            text = tr("{count:,} samples. Click one to send it through the network.")
+            if state.data.recipe:
+                text = tr("{count:,} generated samples. Click one to send it through the network.")
+            text = text.format(count=len(self.items))
+        elif self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
             text = tr(
                 "Each of layer 1's {count:,} neurons: blue pixels excite it, and orange ones "
                 "inhibit it.",
                 count=len(self.items),
             )
-        elif self.subject == "wrong" and state.evaluation.right is None:
-            self.items = self.items[:0]
+        elif (right := state.evaluation.right) is None:
+            self.items = np.arange(0)
             text = tr("The targets are not classes, so none is right or wrong.")
-        elif self.subject == "wrong" and state.evaluation.right is not None:
-            wrong = np.flatnonzero(~state.evaluation.right)
+        else:
+            wrong = np.flatnonzero(~right)
             parts = state.split.part[wrong]
             self.items = wrong[np.argsort(-parts, kind="stable")]
             counts = tr(", then ").join(
@@ -174,38 +164,29 @@ class GalleryView(View):
         tiles, chosen = self.tiles(), self._chosen()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        pictures = (
-            self._weights(list(tiles)) if self.subject == "weights" else self._samples(list(tiles))
-        )
-        for (item, tile), (image, text) in zip(tiles.items(), pictures, strict=True):
+        pictures_of = self._weights if self.subject == "weights" else self._samples
+        for (item, tile), (image, text) in zip(
+            tiles.items(), pictures_of(list(tiles)), strict=True
+        ):
             painter.drawImage(tile, image)
             picked = item == chosen
             painter.setPen(theme.pen(theme.SELECTED, 3) if picked else theme.pen(theme.RULE, 0))
             painter.drawRect(tile)
-            if text:
-                write(
-                    painter,
-                    tile.center().x(),
-                    tile.bottom() + 9,
-                    elided(text, tile.width() + GAP, theme.SMALL),
-                    size=theme.SMALL,
-                )
+            text = elided(text, tile.width() + GAP, theme.SMALL)
+            write(painter, tile.center().x(), tile.bottom() + 9, text, size=theme.SMALL)
 
     def _weights(self, neurons: list[int]) -> list[tuple[QImage, str]]:
         network, shape = self.hub.document.network, self.hub.document.data.image or (1, -1)
-        rows = network.layers[0].weights[neurons, : network.inputs]
+        rows = network.dense(1).weights[neurons, : network.inputs]
         rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
         return [(theme.heat(row.reshape(shape), 1.0), "") for row in rows]
 
     def _samples(self, samples: list[int]) -> list[tuple[QImage, str]]:
         state, notation = self.hub.document.state, self.hub.document.notation
         x, y = state.data.inputs[samples], state.data.targets[samples]
-        pictures = []
-        for pixels, target, output in zip(
-            x, y, state.network.predict(x.T, state.at_zero).T, strict=True
-        ):
+        outputs, pictures = state.network.predict(x.T, state.at_zero).T, []
+        for pixels, target, output in zip(x, y, outputs, strict=True):
             true, given = (class_of(state, notation, each) for each in (target, output))
-            pictures.append(
-                (picture(state.data, pixels), true if true == given else f"{true}→{given or '?'}")
-            )
+            text = true if true == given else f"{true}→{given or '?'}"
+            pictures.append((picture(state.data, pixels), text))
         return pictures

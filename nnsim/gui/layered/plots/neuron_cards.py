@@ -27,8 +27,8 @@ class Cards:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.maps: dict[int, QImage] = {}  # by layer, with its neurons' maps one under another
-        self._mapped: object = None
-        self._boxed: object = None
+        self._maps_made_for: object = None
+        self._box_made_for: object = None
         self._box = Box(-1, 1, -1, 1)
         self.blocks: list[list[LayerCells]] = []
 
@@ -38,17 +38,18 @@ class Cards:
         self.z, self.a, *_ = self._session.signals
         self._has_maps = self.network.inputs == 2 and not self.network.wiring.recurrent
         self.blocks = arrange(self.network.sizes, width, height, document.data.image)
-        if self._has_maps and document.data is not self._boxed:
-            self._boxed, self._box = document.data, Box.around(document.data.inputs)
+        if self._has_maps and document.data is not self._box_made_for:
+            self._box_made_for, self._box = document.data, Box.around(document.data.inputs)
         key = (self.network, document.data, document.state.at_zero, width, height, theme.look)
-        if key != self._mapped:
-            self._mapped = key
+        if key != self._maps_made_for:
+            self._maps_made_for = key
             self.maps = self._response_maps() if self._has_maps else {}
 
     def _response_maps(self) -> dict[int, QImage]:
         state = self._session.document.state
         layer = self.network.layers[0]
-        first = 2 if layer.f.is_threshold and not (layer.veto or self.network.features) else 1
+        straight = not (layer.veto or self.network.features or self.network.not_dense)
+        first = 2 if layer.f.is_threshold and straight else 1  # see `_half_plane`
         carded = [k for k in range(first, len(self.blocks)) if self.blocks[k][0].cards]
         if not carded:
             return {}
@@ -57,9 +58,8 @@ class Cards:
         # A smooth map can be stretched; a threshold's edge cannot.
         sharp = any(layer.f.is_threshold for layer in self.network.layers)
         side = max(10, int(min(largest if sharp else max(20, largest / 4), affordable, 72)))
-        signals = self.network.forward(
-            self._box.grid(side, side)[:, ::-1].reshape(2, -1), state.at_zero
-        )
+        points = self._box.grid(side, side)[:, ::-1].reshape(2, -1)
+        signals = self.network.forward(points, state.at_zero)
         maps = {}
         for k in carded:
             a = signals.a[k]
@@ -195,15 +195,14 @@ def _stacked(cell: QRectF) -> bool:
 def _map_side(cell: QRectF) -> int:
     if _stacked(cell):
         return int(max(6, min(cell.width() - 6, cell.height() - 2 * READING - 6)))
-    return int(
-        max(6, min(cell.height() - (10 if cell.height() > 60 else 3), cell.width() * 0.44, 240))
-    )
+    border = 10 if cell.height() > 60 else 3
+    return int(max(6, min(cell.height() - border, cell.width() * 0.44, 240)))
 
 
 def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, scale: float) -> None:
     """A bar from the middle, with as much of its name and number as fits."""
     tall = rect.height() >= 30
-    size = theme.TEXT_SIZE if tall else theme.SMALL if rect.height() >= 14 else 10
+    size = theme.SMALL if rect.height() >= 14 else 10
     y = rect.center().y()
     bar = QRectF(rect.left(), y + 5, rect.width(), 6) if tall else rect.adjusted(0, 1, 0, -1)
     painter.fillRect(bar, theme.DESK)
@@ -212,18 +211,18 @@ def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, sc
     painter.fillRect(QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized(), colour)
     if rect.height() < 11:
         return
-    y -= 6 * tall
     short = brief(value) if scale >= 0.1 else number(value, 2)  # a tiny unit's ŷ is not 0
     if tall:
+        y, size = y - 6, theme.TEXT_SIZE
         texts = [f"{name} = {number(value, 3)}" for name in names]
         texts.append(f"{names[-1]}={short}")
         for smaller in (size, theme.SMALL, 9):
             if text := first_that_fits(rect.width() + 4, smaller, *texts):
                 write(painter, rect.left(), y, text, align=LEFT, size=smaller)
                 return
-    figure = first_that_fits(rect.width() - 2, size, short)
-    write(painter, rect.right() - 2, y, figure, align=RIGHT, size=size)
-    name = first_that_fits(rect.width() - text_width(figure, size) - 6, size, *names)
+    value_text = first_that_fits(rect.width() - 2, size, short)
+    write(painter, rect.right() - 2, y, value_text, align=RIGHT, size=size)
+    name = first_that_fits(rect.width() - text_width(value_text, size) - 6, size, *names)
     write(painter, rect.left() + 2, y, name, align=LEFT, size=size, colour=theme.MUTED)
 
 
@@ -236,8 +235,7 @@ def _heat_map(painter: QPainter, block: LayerCells, symbol: str, values: Array) 
     painter.setPen(theme.pen(theme.RULE, 0))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(block.rect)
-    ranged = tr(
-        "{symbol}: {min} to {max}", symbol=symbol, min=brief(values.min()), max=brief(values.max())
-    )
+    low, high = brief(values.min()), brief(values.max())
+    ranged = tr("{symbol}: {min} to {max}", symbol=symbol, min=low, max=high)
     text = first_that_fits(block.rect.width() + 30, 10, ranged, symbol)
     write(painter, block.rect.center().x(), block.rect.top() - 7, text, size=10, colour=theme.MUTED)

@@ -21,15 +21,13 @@ class LayerCells(NamedTuple):
     def cell(self, j: int) -> QRectF:
         width, height = self.rect.width() / self.columns, self.rect.height() / self.rows
         row, column = divmod(j, self.columns)
-        return QRectF(
-            self.rect.left() + column * width, self.rect.top() + row * height, width, height
-        )
+        x, y = self.rect.left() + column * width, self.rect.top() + row * height
+        return QRectF(x, y, width, height)
 
     def neuron_at(self, point: QPointF) -> int:
         column = int((point.x() - self.rect.left()) / self.rect.width() * self.columns)
-        return column + self.columns * int(
-            (point.y() - self.rect.top()) / self.rect.height() * self.rows
-        )
+        row = int((point.y() - self.rect.top()) / self.rect.height() * self.rows)
+        return column + self.columns * row
 
 
 @lru_cache(maxsize=4)
@@ -62,10 +60,6 @@ def arrange(
         side = max(0.1, min(rect.width() / columns, part / rows))
         left = rect.center().x() - side * columns / 2
         tops = [TITLE + 14 + p * room / parts for p in range(parts)]
-        layers.append(
-            [
-                LayerCells(QRectF(left, top, side * columns, side * rows), columns, rows, False)
-                for top in tops
-            ]
-        )
+        rects = [QRectF(left, top, side * columns, side * rows) for top in tops]
+        layers.append([LayerCells(rect, columns, rows, False) for rect in rects])
     return layers

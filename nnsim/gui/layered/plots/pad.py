@@ -12,7 +12,8 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, ring, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, paper_and_ink, picture
 from nnsim.language import tr
@@ -29,16 +30,12 @@ class PadView(View):
     title, key = tr("Picture"), "pad"
     keymap = Keys(
         tr("Picture"),
-        Key(
-            "Arrows",
-            tr("Show another sample"),
-            lambda view, across, down: view._browse(across + down),
-        ),
-        Key("Shift+Arrows", tr("Draw"), lambda view, *way: view._move_pen(*way, True)),
+        Key("Arrows", tr("Show another sample"), lambda view, *way: view._browse(sum(way))),
+        Key("Shift+Arrows", tr("Draw"), lambda view, *way: view._move_pen(*way, drawing=True)),
         Key(
             "Alt+Arrows",
             tr("Move the pen without drawing"),
-            lambda view, *way: view._move_pen(*way, False),
+            lambda view, *way: view._move_pen(*way, drawing=False),
         ),
         Key("Del", tr("Start a new drawing"), lambda view: view._clear()),
     )
@@ -49,22 +46,15 @@ class PadView(View):
         self.pad.setCursor(Qt.CursorShape.CrossCursor)
         self.pad.pointed.connect(self._draw)
         self.pad.setAccessibleName(tr("Drawing pad"))
-        about = tr("Size the drawing and move it to the middle, as digits are stored")
-        self.centre = button(tr("Centre"), about, self._send)
-        self.centre.setCheckable(True)
-        self.centre.setChecked(True)
         self.tools.addStretch()
-        for name, tool in (
-            (
-                "next_picture",
-                button(tr("Next sample"), tr("Show the next sample"), lambda: self._browse(1)),
-            ),
-            ("centre_drawing", self.centre),
-            ("clear_pad", button(tr("Clear"), tr("Start a new drawing"), self._clear)),
-        ):
-            tool.setObjectName(name)
-            tool.setAutoRaise(True)
-            self.tools.addWidget(tool)
+        about = tr("Show the next sample")
+        add_tool(self, "next_picture", tr("Next sample"), about, lambda: self._browse(1))
+        about = tr("Size the drawing and move it to the middle, as digits are stored")
+        self.centre = add_tool(
+            self, "centre_drawing", tr("Centre"), about, self._send, checkable=True
+        )
+        self.centre.setChecked(True)
+        add_tool(self, "clear_pad", tr("Clear"), tr("Start a new drawing"), self._clear)
         self.body.addWidget(self.pad, 1)
         self.body.addWidget(self.caption)
         self.body.setContentsMargins(0, 0, 0, 4)
@@ -78,10 +68,9 @@ class PadView(View):
 
     def square(self) -> QRectF:
         rows, columns = self.hub.document.data.image or (1, 1)
-        side = min((self.pad.room.height() - 8) / rows, 0.58 * self.pad.room.width() / columns)
-        return QRectF(
-            10, round((self.pad.room.height() - side * rows) / 2), side * columns, side * rows
-        )
+        room = self.pad.room
+        side = min((room.height() - 8) / rows, 0.58 * room.width() / columns)
+        return QRectF(10, round((room.height() - side * rows) / 2), side * columns, side * rows)
 
     def _browse(self, by: int) -> None:
         if count := len(self.hub.document.data):
@@ -115,9 +104,8 @@ class PadView(View):
         rows, columns = self.hub.document.data.image or (1, 1)
         outputs = vector(self.session.prediction.tolist(), MOST_BARS)
         lead = tr("A picture of {rows} by {columns} pixels", rows=rows, columns=columns)
-        return sentences(
-            lead, self.caption.text(), tr("The outputs are {outputs}", outputs=outputs)
-        )
+        last = tr("The outputs are {outputs}", outputs=outputs)
+        return sentences(lead, self.caption.text(), last)
 
     def _send(self) -> None:
         data = self.hub.document.data
@@ -159,9 +147,8 @@ class PadView(View):
             if state.data.recipe:
                 name = tr("Sample {k:,} (generated)", k=sample + 1)
         if true and answer:
-            return tr(
-                "{name} is {true}; it is read as {answer}", name=name, true=true, answer=answer
-            )
+            text = tr("{name} is {true}; it is read as {answer}")
+            return text.format(name=name, true=true, answer=answer)
         if answer:
             return tr("{name} is read as {answer}", name=name, answer=answer)
         return tr("{name} is {true}", name=name, true=true) if true else name
@@ -176,9 +163,8 @@ class PadView(View):
             painter.setClipRect(square)
             for stroke in filter(None, self._strokes):
                 x, y = np.array([stroke[0], *stroke]).T
-                line = arrayToQPolygonF(
-                    square.left() + x * square.width(), square.top() + y * square.height()
-                )
+                x, y = square.left() + x * square.width(), square.top() + y * square.height()
+                line = arrayToQPolygonF(x, y)
                 painter.drawPolyline(line)
                 painter.drawPoint(line.first())
             painter.setClipping(False)
@@ -189,13 +175,11 @@ class PadView(View):
         if self._pen is not None and self.pad.hasFocus():
             offset = QPointF(self._pen[0] * square.width(), self._pen[1] * square.height())
             ring(painter, square.topLeft() + offset, 6, theme.SELECTED, 2.5)
-        self._bars(
-            painter,
-            QRectF(
-                QPointF(square.right() + 8, square.top()),
-                QPointF(rect.right() - 6, square.bottom()),
-            ),
+        corners = (
+            QPointF(square.right() + 8, square.top()),
+            QPointF(rect.right() - 6, square.bottom()),
         )
+        self._bars(painter, QRectF(*corners))
 
     def _bars(self, painter: QPainter, room: QRectF) -> None:
         """The largest outputs, in their own order."""
@@ -208,25 +192,10 @@ class PadView(View):
         width = room.right() - left - 36
         for row, (j, name) in enumerate(zip(shown, names, strict=True)):
             y, value = room.top() + (row + 0.5) * height, outputs.item(j)
-            write(
-                painter,
-                left - 5,
-                y,
-                elided(name, 60),
-                align=RIGHT,
-                bold=j == outputs.argmax().item(),
-            )
-            painter.fillRect(QRectF(left, y - 0.3 * height, width, 0.6 * height), theme.DESK)
-            painter.fillRect(
-                QRectF(left, y - 0.3 * height, width * abs(value) / scale, 0.6 * height),
-                theme.sign_colour(value),
-            )
-            write(
-                painter,
-                left + width + 5,
-                y,
-                brief(value),
-                align=LEFT,
-                size=theme.SMALL,
-                colour=theme.MUTED,
-            )
+            largest, top, thick = j == outputs.argmax().item(), y - 0.3 * height, 0.6 * height
+            write(painter, left - 5, y, elided(name, 60), align=RIGHT, bold=largest)
+            painter.fillRect(QRectF(left, top, width, thick), theme.DESK)
+            bar = QRectF(left, top, width * abs(value) / scale, thick)
+            painter.fillRect(bar, theme.sign_colour(value))
+            x = left + width + 5
+            write(painter, x, y, brief(value), align=LEFT, size=theme.SMALL, colour=theme.MUTED)

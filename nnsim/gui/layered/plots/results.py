@@ -17,7 +17,7 @@ from nnsim.gui.widgets.plots.base import Frame
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.results import confusion
-from nnsim.project.viewmodels.working.summary import fit_in_words, loss_name
+from nnsim.project.viewmodels.working.summary import fit_in_words
 from nnsim.text.notation import counted, number, percent
 from nnsim.text.words import word
 
@@ -60,9 +60,8 @@ class ResultsView(View):
         }
 
     def _pick(self, pixel: QPointF, _: bool) -> None:
-        self._picked = next(
-            (p for p, box in self.entries().items() if box.contains(pixel)), self.part
-        )
+        hit = (part for part, box in self.entries().items() if box.contains(pixel))
+        self._picked = next(hit, self.part)
         self.refresh()
 
     def _move(self, across: int, down: int) -> None:
@@ -81,25 +80,18 @@ class ResultsView(View):
         else:
             scored, _, outputs = state.evaluation.scored()
             rows = state.split.part[scored] == part
-            self._pairs = np.column_stack(
-                [
-                    state.data.targets[scored][rows].ravel(),
-                    state.network.prediction(outputs).T[rows].ravel(),
-                ]
-            )
+            y, y_hat = state.data.targets[scored][rows], state.network.prediction(outputs).T[rows]
+            self._pairs = np.column_stack([y.ravel(), y_hat.ravel()])
         self.sheet.update()
 
     def _scores(self, part: str) -> list[str]:
         state = self.hub.document.state
         score = state.scores[part]
         error = score.error(state.training.error)
-        lines = [f"{loss_name(state)} {number(np.inf if error is None else error)}"]
+        lines = [f"{state.training.loss_name} {number(np.inf if error is None else error)}"]
         if score.accuracy is None:
-            return [
-                *lines,
-                fit_in_words(score),
-                tr("largest |y − ŷ| {worst}", worst=number(score.worst)),
-            ]
+            worst = tr("largest |y − ŷ| {worst}", worst=number(score.worst))
+            return [*lines, fit_in_words(score), worst]
         share, wrong = percent(score.accuracy), score.wrong
         if state.rough:
             return [*lines, tr("estimate: {share}, {wrong:,} wrong", share=share, wrong=wrong)]
@@ -111,18 +103,10 @@ class ResultsView(View):
         if state.classes is not None:
             parts.append(tr("The confusion matrix is of the {part} part", part=word(self.part)))
             for true, row in zip(self.names[:MOST_SPOKEN], self.counts.tolist(), strict=False):
-                taken = [
-                    tr("{n:,} taken for {name}", n=n, name=name)
-                    for name, n in zip(self.names, row, strict=True)
-                    if n
-                ]
-                parts.append(
-                    tr(
-                        "Class {true}: {taken}",
-                        true=true,
-                        taken=", ".join(taken) or tr("no samples"),
-                    )
-                )
+                cells = [(name, n) for name, n in zip(self.names, row, strict=True) if n]
+                taken = ", ".join(tr("{n:,} taken for {name}", n=n, name=x) for x, n in cells)
+                taken = taken or tr("no samples")
+                parts.append(tr("Class {true}: {taken}", true=true, taken=taken))
         return sentences(*parts)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -134,26 +118,18 @@ class ResultsView(View):
             y = box.center().y() - line * (len(lines) - 2) / 2
             if part == self.part and len(state.scores) > 1:
                 painter.fillRect(box, theme.SELECTED_WASH)
-            write(
-                painter,
-                x,
-                y - line,
-                f"{word(part).title()}: {counted(score.count, 'sample')}",
-                align=LEFT,
-                size=12,
-                bold=True,
-            )
+            heading = f"{word(part).title()}: {counted(score.count, 'sample')}"
+            write(painter, x, y - line, heading, align=LEFT, size=12, bold=True)
             for row, text in enumerate(lines):
                 write(painter, x, y + row * line, text, align=LEFT, size=12)
         if state.classes is None:
-            self._fit(painter)
+            self._predictions_against_targets(painter)
         else:
             self._confusion(painter)
 
     def _square(self) -> QRectF:
-        room = self.sheet.room.adjusted(
-            LIST_WIDTH + (80 if max(map(len, self.names), default=0) > 4 else 50), 36, -10, -8
-        )
+        names_width = 80 if max(map(len, self.names), default=0) > 4 else 50
+        room = self.sheet.room.adjusted(LIST_WIDTH + names_width, 36, -10, -8)
         side = max(10, min(room.width(), room.height(), 360))
         return QRectF(round(room.center().x() - side / 2), room.top(), side, side)
 
@@ -175,59 +151,29 @@ class ResultsView(View):
     def _confusion(self, painter: QPainter) -> None:
         square, counts = self._square(), self.counts
         side = square.width() / counts.shape[1]
-        size = 15 if side > 44 else theme.SMALL if side > 22 else 9
-        write(
-            painter,
-            square.center().x(),
-            9,
-            tr("predicted, of some") if self.hub.document.state.rough else tr("predicted"),
-            size=theme.SMALL,
-            colour=theme.MUTED,
-        )
-        write(
-            painter,
-            square.left() - 6,
-            square.top() - 9,
-            tr("true"),
-            align=RIGHT,
-            size=theme.SMALL,
-            colour=theme.MUTED,
-        )
+        size = 9
+        if side > 22:
+            size = 15 if side > 44 else theme.SMALL
+        left, top = square.left(), square.top()
+        text = tr("predicted, of some") if self.hub.document.state.rough else tr("predicted")
+        write(painter, square.center().x(), 9, text, size=theme.SMALL, colour=theme.MUTED)
+        text = tr("true")
+        write(painter, left - 6, top - 9, text, align=RIGHT, size=theme.SMALL, colour=theme.MUTED)
         for k, name in enumerate(self.names):
             middle, small = (k + 0.5) * side, min(size, 12)
-            write(
-                painter,
-                square.left() + middle,
-                square.top() - 9,
-                elided(name, side - 2, small),
-                size=small,
-            )
+            write(painter, left + middle, top - 9, elided(name, side - 2, small), size=small)
             if k < len(counts) and side >= 9:
-                write(
-                    painter,
-                    square.left() - 6,
-                    square.top() + middle,
-                    elided(name, square.left() - LIST_WIDTH - 14, small),
-                    align=RIGHT,
-                    size=small,
-                )
+                text = elided(name, left - LIST_WIDTH - 14, small)
+                write(painter, left - 6, top + middle, text, align=RIGHT, size=small)
         for (true, given), count in np.ndenumerate(counts):
-            cell = QRectF(
-                square.left() + given * side, square.top() + true * side, side - 1, side - 1
-            )
+            cell = QRectF(left + given * side, top + true * side, side - 1, side - 1)
             colour = theme.POSITIVE if true == given else theme.NEGATIVE
             share = count / max(1, counts[true].sum())
             painter.fillRect(cell, theme.mix(colour, 0.15 + 0.33 * share) if count else theme.DESK)
-            write(
-                painter,
-                cell.center().x(),
-                cell.center().y(),
-                first_that_fits(side, size, str(count)),
-                size=size,
-                colour=theme.INK if count else theme.MUTED,
-            )
+            text, ink = first_that_fits(side, size, str(count)), theme.INK if count else theme.MUTED
+            write(painter, cell.center().x(), cell.center().y(), text, size=size, colour=ink)
 
-    def _fit(self, painter: QPainter) -> None:
+    def _predictions_against_targets(self, painter: QPainter) -> None:
         """ŷ against y: a perfect fit lies on the diagonal."""
         square = self._square().adjusted(0, -14, 0, -14)
         pairs = np.nan_to_num(self._pairs[:: len(self._pairs) // MOST_POINTS + 1])
@@ -236,26 +182,11 @@ class ResultsView(View):
         painter.drawRect(square)
         painter.drawLine(square.bottomLeft(), square.topRight())
         painter.setPen(QPen(theme.POSITIVE, 3.5))
-        painter.drawPoints(
-            arrayToQPolygonF(*Frame(Box(low, high, low, high), square).pixels(pairs).T)
-        )
-        write(
-            painter,
-            square.center().x(),
-            11,
-            tr("on the line, ŷ = y"),
-            size=theme.SMALL,
-            colour=theme.MUTED,
-        )
-        write(painter, square.center().x(), square.bottom() + 9, "y")
+        pixels, x = Frame(Box(low, high, low, high), square).pixels(pairs), square.center().x()
+        painter.drawPoints(arrayToQPolygonF(*pixels.T))
+        write(painter, x, 11, tr("on the line, ŷ = y"), size=theme.SMALL, colour=theme.MUTED)
+        write(painter, x, square.bottom() + 9, "y")
         write(painter, square.left() - 6, square.center().y(), "ŷ", align=RIGHT)
         for value, y in ((low, square.bottom() - 5), (high, square.top() + 5)):
-            write(
-                painter,
-                square.left() - 4,
-                y,
-                number(value, 2),
-                align=RIGHT,
-                size=10,
-                colour=theme.MUTED,
-            )
+            text = number(value, 2)
+            write(painter, square.left() - 4, y, text, align=RIGHT, size=10, colour=theme.MUTED)

@@ -15,7 +15,8 @@ from nnsim.gui.appearance.painting import RIGHT, first_that_fits, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import following
-from nnsim.gui.widgets.controls import Caption, Field, button, label, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, Field, label, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -24,7 +25,7 @@ from nnsim.text.numbers import parse_sequence
 
 NAMES, HEAD, GAP = 50, 18, 6  # pixels
 NARROWEST = 16
-MOST_ROWS = (4, 12)  # of the inputs or outputs, and of a hidden layer
+MOST_ROWS, MOST_HIDDEN_ROWS = 4, 12  # the first is of the inputs, and of the outputs
 
 
 class SignalRow(NamedTuple):
@@ -46,10 +47,8 @@ class SequenceView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.sheet, self.caption = (
-            PaintedWidget("sequence", self._paint, self._about),
-            Caption(12, RIGHT),
-        )
+        self.sheet = PaintedWidget("sequence", self._paint, self._about)
+        self.caption = Caption(12, RIGHT)
         self.sheet.pointed.connect(self._point)
         self.tools.addWidget(self.caption, 1)
         for name, text, about, move in (
@@ -62,10 +61,7 @@ class SequenceView(View):
                 (0, 1),
             ),
         ):
-            tool = button(text, about, partial(self._move, *move))
-            tool.setObjectName(name)
-            tool.setAutoRaise(True)
-            self.tools.addWidget(tool)
+            add_tool(self, name, text, about, partial(self._move, *move))
         about = tr(
             "Type any sequence, such as 1 0 0 1. With several inputs, part the time steps with |."
         )
@@ -109,13 +105,10 @@ class SequenceView(View):
         stateful = [k for k in range(1, network.depth) if network.wiring.feeds_back(k)]
         for k in (0, *stateful[:2], network.depth):
             a = run.signals.a[k] if k < network.depth else network.prediction(run.signals.a[k])
-            neurons = [NeuronIndex(k, j) for j in range(min(len(a), MOST_ROWS[k in stateful]))]
-            self.groups.append(
-                [
-                    SignalRow(notation.result(at), a[at.neuron], at, theme.scale_of(a))
-                    for at in neurons
-                ]
-            )
+            count = min(len(a), MOST_HIDDEN_ROWS if k in stateful else MOST_ROWS)
+            neurons, scale = [NeuronIndex(k, j) for j in range(count)], theme.scale_of(a)
+            rows = [SignalRow(notation.result(at), a[at.neuron], at, scale) for at in neurons]
+            self.groups.append(rows)
         name = tr("typed")
         if run.rows is not None:
             y, split = document.data.targets[run.rows].T, document.state.split
@@ -125,10 +118,8 @@ class SequenceView(View):
             ]
             name = tr("{k} of {count:,}", k=split.item_of(run.rows[0]) + 1, count=len(split.starts))
         self.caption.present(name)
-        steps = run.x.tolist()
-        self.typed.present(
-            (" | " if network.inputs > 1 else " ").join(", ".join(map(exact, x)) for x in steps)
-        )
+        steps = (", ".join(map(exact, x)) for x in run.x.tolist())
+        self.typed.present((" | " if network.inputs > 1 else " ").join(steps))
         self.sheet.update()
 
     def _next_row(self, by: int) -> None:
@@ -137,19 +128,10 @@ class SequenceView(View):
 
     def describe(self) -> str:
         run = self.session.run
-        rows = [
-            f"{row.name}: {vector(row.values.tolist(), 12)}"
-            for group in self.groups
-            for row in group
-        ]
-        return sentences(
-            tr(
-                "A sequence of {steps}, now at t = {time}",
-                steps=counted(len(run.x), "time step"),
-                time=run.time + 1,
-            ),
-            *rows,
-        )
+        steps = counted(len(run.x), "time step")
+        lead = tr("A sequence of {steps}, now at t = {time}", steps=steps, time=run.time + 1)
+        rows = (row for group in self.groups for row in group)
+        return sentences(lead, *(f"{x.name}: {vector(x.values.tolist(), 12)}" for x in rows))
 
     def cells(self) -> tuple[range, list[tuple[SignalRow, QRectF]]]:
         """The time steps on show, and each row with its first cell."""
@@ -183,67 +165,50 @@ class SequenceView(View):
         if (found := self._cell_at(pixel)) is None:
             return ""
         row, t = found
-        return tr(
-            "{name} at t = {t} is {value}", name=row.name, t=t + 1, value=number(row.values[t], 6)
-        )
+        value = number(row.values[t], 6)
+        return tr("{name} at t = {t} is {value}", name=row.name, t=t + 1, value=value)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
-        (times, rows), run, right = (
-            self.cells(),
-            self.session.run,
-            self.hub.document.state.evaluation.right,
-        )
+        times, rows = self.cells()
+        run, right = self.session.run, self.hub.document.state.evaluation.right
         width, bottom = rows[0][1].width(), rows[-1][1].bottom()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         write(painter, NAMES - 6, HEAD / 2, "t", align=RIGHT, size=theme.SMALL, colour=theme.MUTED)
         for column, t in enumerate(times):
             wrong = right is not None and run.rows is not None and not right[run.rows[t]]
-            text = first_that_fits(
-                width, theme.SMALL, f"{t + 1} ✗" if wrong else str(t + 1), "✗" * wrong
-            )
-            write(
-                painter,
-                NAMES + (column + 0.5) * width,
-                HEAD / 2,
-                text,
-                size=theme.SMALL,
-                colour=theme.BAD if wrong else theme.MUTED,
-            )
+            texts, ink = ([f"{t + 1} ✗", "✗"], theme.BAD) if wrong else ([f"{t + 1}"], theme.MUTED)
+            x, text = NAMES + (column + 0.5) * width, first_that_fits(width, theme.SMALL, *texts)
+            write(painter, x, HEAD / 2, text, size=theme.SMALL, colour=ink)
         for row, first in rows:
-            size = 13 if first.height() >= 24 else theme.SMALL if first.height() >= 14 else 9
-            if min(first.height(), width - 16) >= 44:
-                size = 16
+            size = _type_size(first)
             chosen = row.neuron is not None and row.neuron == self.session.selection.neuron
             if first.height() >= 9:
-                write(
-                    painter,
-                    NAMES - 6,
-                    first.center().y(),
-                    row.name,
-                    align=RIGHT,
-                    size=size,
-                    colour=theme.SELECTED if chosen else theme.INK,
-                )
+                y, ink = first.center().y(), theme.SELECTED if chosen else theme.INK
+                write(painter, NAMES - 6, y, row.name, align=RIGHT, size=size, colour=ink)
             for column, t in enumerate(times):
                 cell, value = first.translated(column * width, 0), row.values.item(t)
-                painter.fillRect(
-                    cell.adjusted(0, 0, -1, -1),
-                    theme.tint(value, row.scale) if value else theme.DESK,
-                )
+                tint = theme.tint(value, row.scale) if value else theme.DESK
+                painter.fillRect(cell.adjusted(0, 0, -1, -1), tint)
                 if first.height() >= 11:
-                    _figure(painter, cell, value, size)
-        now = QRectF(
-            NAMES + (run.time - times.start) * width, HEAD - 1, width - 1, bottom - HEAD + 1
-        )
-        painter.fillRect(
-            QRectF(now.right(), HEAD, rect.right() - now.right(), now.height()), theme.veil(130)
-        )
+                    _write_value(painter, cell, value, size)
+        x = NAMES + (run.time - times.start) * width
+        now = QRectF(x, HEAD - 1, width - 1, bottom - HEAD + 1)
+        future = QRectF(now.right(), HEAD, rect.right() - now.right(), now.height())
+        painter.fillRect(future, theme.veil(130))
         painter.setPen(theme.pen(theme.SELECTED, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(now)
 
 
-def _figure(painter: QPainter, cell: QRectF, value: float, size: int) -> None:
+def _type_size(cell: QRectF) -> int:
+    if min(cell.height(), cell.width() - 16) >= 44:
+        return 16
+    if cell.height() >= 24:
+        return 13
+    return theme.SMALL if cell.height() >= 14 else 9
+
+
+def _write_value(painter: QPainter, cell: QRectF, value: float, size: int) -> None:
     texts = brief(value), number(round(value, 1), 2)
     for each in (size, min(size, theme.SMALL), 9):
         if text := first_that_fits(cell.width() - 3, each, *texts):

@@ -13,15 +13,13 @@ class TimelineView(Scrubber):
         document = self.hub.document
         state, timeline, measure = document.state, document.timeline, usual_measure(document.state)
         curves = learning_curves(document, measure)
-        ghosts = [
-            x for ghost in self.hub.session.ghosts if (x := ghost.curve(state, measure)) is not None
-        ]
+        found = (run.curve(state, measure) for run in self.hub.session.ghosts)
+        earlier = [curve for curve in found if curve is not None]
         top = max((float(curve[:, 1].max()) for curve in curves.values()), default=0.0)
         if measure == "wrong":
             top = max(top, state.score.count, 1)
         else:
             top = round_up(max(top, 1e-12)) if top else 1
         steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
-        return Course(
-            measure_name(state, measure), curves, (0, top), *steps, timeline.starts[1:], ghosts
-        )
+        name, edits = measure_name(state, measure), timeline.starts[1:]
+        return Course(name, curves, (0, top), *steps, edits, earlier)

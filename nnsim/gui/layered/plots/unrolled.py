@@ -9,7 +9,8 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, arrow, first_that_fits, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -36,11 +37,10 @@ class UnrolledView(View):
         self.sheet, self.caption = PaintedWidget("unrolled", self._paint), Caption(12)
         self.sheet.pointed.connect(self._point)
         about = tr("Show each neuron's δ, as backpropagation through time passes it back")
-        self.backwards = button(tr("Show δ"), about, self.refresh)
-        self.backwards.setObjectName("show_deltas")
-        self.backwards.setCheckable(True)
         self.tools.addStretch()
-        self.tools.addWidget(self.backwards)
+        self.backwards = add_tool(
+            self, "show_deltas", tr("Show δ"), about, self.refresh, flat=False, checkable=True
+        )
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.body.setContentsMargins(10, 0, 6, 3)
@@ -52,7 +52,7 @@ class UnrolledView(View):
             "No layer feeds back. Click a layer's name in the diagram, and choose Feeds back on "
             "itself."
         )
-        return "" if document.network.wiring.recurrent else reason
+        return document.network.not_dense if document.network.wiring.recurrent else reason
 
     def refresh(self) -> None:
         session, phase = self.session, self.session.phase
@@ -81,10 +81,8 @@ class UnrolledView(View):
         for k, a in enumerate(run.signals.a):
             parts.append(f"{notation.layer_vector(k)} = {vector(a[:, run.time].tolist(), 8)}")
             if k in self.deltas:
-                parts.append(
-                    f"δ{notation.layer_superscript(k)} = "
-                    f"{vector(self.deltas[k][:, run.time].tolist(), 8)}"
-                )
+                deltas = vector(self.deltas[k][:, run.time].tolist(), 8)
+                parts.append(f"δ{notation.layer_superscript(k)} = {deltas}")
         return sentences(*parts, self.caption.text())
 
     def _columns(self) -> tuple[range, float]:
@@ -114,103 +112,58 @@ class UnrolledView(View):
         run, notation = self.session.run, self.hub.document.notation
         times, pitch = self._columns()
         boxes, wiring = self.boxes(), notation.wiring
-        painter.fillRect(
-            QRectF(NAMES + (run.time - times.start) * pitch + 5, 0, pitch - 10, rect.height()),
-            theme.SELECTED_WASH,
-        )
+        now = QRectF(NAMES + (run.time - times.start) * pitch + 5, 0, pitch - 10, rect.height())
+        painter.fillRect(now, theme.SELECTED_WASH)
         for k, first in enumerate(boxes):
-            values = self.deltas.get(k, run.signals.a[k])
-            name = (
-                f"δ{notation.layer_superscript(k)}"
-                if k in self.deltas
-                else notation.layer_vector(k)
-            )
-            write(painter, 0, first.center().y(), name, align=LEFT, size=14)
+            values, name = run.signals.a[k], notation.layer_vector(k)
+            if k in self.deltas:
+                values, name = self.deltas[k], f"δ{notation.layer_superscript(k)}"
+            y, scale = first.center().y(), float(np.abs(values).max()) or 1
+            write(painter, 0, y, name, align=LEFT, size=14)
             for column, t in enumerate(times):
                 box = first.translated(column * pitch, 0)
-                self._box(
-                    painter, box, values[:, t], float(np.abs(values).max()) or 1, k in self.deltas
-                )
-                x, y = box.center().x(), box.center().y()
+                self._box(painter, box, values[:, t], scale, k in self.deltas)
                 if k:
-                    self._arrow(
-                        painter,
-                        QPointF(x, boxes[k - 1].top() - 1),
-                        QPointF(x, box.bottom() + 1),
-                        k - 1 in self.deltas,
-                    )
+                    x = box.center().x()
+                    ends = QPointF(x, boxes[k - 1].top() - 1), QPointF(x, box.bottom() + 1)
+                    self._arrow(painter, *ends, backwards=k - 1 in self.deltas)
                 if wiring.feeds_back(k):
-                    self._arrow(
-                        painter,
-                        QPointF(box.right() - pitch + 1, y),
-                        QPointF(box.left() - 1, y),
-                        k in self.deltas and t > 0,
-                    )
+                    ends = QPointF(box.right() - pitch + 1, y), QPointF(box.left() - 1, y)
+                    self._arrow(painter, *ends, backwards=k in self.deltas and t > 0)
             if k:
                 middle = (first.bottom() + boxes[k - 1].top()) / 2
-                names = [
-                    notation.matrix(k, source) for source in wiring.sources[k - 1] if source < k
-                ]
-                write(
-                    painter, first.center().x() - 8, middle, ", ".join(names), align=RIGHT, size=12
-                )
+                names = ", ".join(notation.matrix(k, i) for i in wiring.sources[k - 1] if i < k)
+                write(painter, first.center().x() - 8, middle, names, align=RIGHT, size=12)
             if wiring.feeds_back(k):
-                y, left = first.center().y(), first.right() - pitch
-                write(
-                    painter,
-                    left - 3,
-                    y,
-                    "…" if times.start else "0",
-                    align=RIGHT,
-                    size=12,
-                    colour=theme.MUTED,
-                )
-                write(
-                    painter,
-                    first.left() - 3,
-                    y - 13 if y > 22 else y + 14,
-                    notation.matrix(k, k),
-                    align=RIGHT,
-                    size=12,
-                )
+                x, start = first.right() - pitch - 3, "…" if times.start else "0"
+                write(painter, x, y, start, align=RIGHT, size=12, colour=theme.MUTED)
+                y += -13 if y > 22 else 14
+                write(painter, first.left() - 3, y, notation.matrix(k, k), align=RIGHT, size=12)
         for column, t in enumerate(times):
+            x, y = NAMES + (column + 0.5) * pitch, rect.bottom() - FOOT / 2
             ink = theme.SELECTED if t == run.time else theme.MUTED
-            write(
-                painter,
-                NAMES + (column + 0.5) * pitch,
-                rect.bottom() - FOOT / 2,
-                f"t = {t + 1}",
-                size=12,
-                colour=ink,
-            )
+            write(painter, x, y, f"t = {t + 1}", size=12, colour=ink)
 
     @staticmethod
-    def _arrow(painter: QPainter, start: QPointF, end: QPointF, backwards: bool) -> None:
+    def _arrow(painter: QPainter, start: QPointF, end: QPointF, *, backwards: bool) -> None:
         start.setX(max(start.x(), NAMES - 30))
-        arrow(
-            painter,
-            *((end, start) if backwards else (start, end)),
-            theme.SELECTED if backwards else theme.MUTED,
-            1.3,
-        )
+        if backwards:
+            arrow(painter, end, start, theme.SELECTED, 1.3)
+        else:
+            arrow(painter, start, end, theme.MUTED, 1.3)
 
     @staticmethod
-    def _box(painter: QPainter, box: QRectF, values: Array, scale: float, small: bool) -> None:
+    def _box(painter: QPainter, box: QRectF, values: Array, scale: float, of_deltas: bool) -> None:
         shown = values[:MOST_STRIPES].tolist()
         height = box.height() / len(shown)
         for row, value in enumerate(shown):
             stripe = QRectF(box.left(), box.top() + row * height, box.width(), height)
-            painter.fillRect(stripe, theme.tint(value, scale if small else max(1, scale)))
+            painter.fillRect(stripe, theme.tint(value, scale if of_deltas else max(1, scale)))
             if height >= 11:
                 size = 12 if height >= 18 and box.width() > 50 else 10
-                texts = (number(value, 2), number(value, 1)) if small else (brief(value),)
-                write(
-                    painter,
-                    stripe.center().x(),
-                    stripe.center().y(),
-                    first_that_fits(box.width(), size, *texts),
-                    size=size,
-                )
+                texts = (number(value, 2), number(value, 1)) if of_deltas else (brief(value),)
+                text = first_that_fits(box.width(), size, *texts)
+                write(painter, stripe.center().x(), stripe.center().y(), text, size=size)
         painter.setPen(theme.pen(theme.MUTED, 1))
         painter.setBrush(theme.veil(0))
         painter.drawRect(box)

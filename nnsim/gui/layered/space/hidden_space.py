@@ -38,25 +38,18 @@ class HiddenSpaceView(AsideView):
         self.chart.pointed.connect(self._select)
         self.lay_out(self.chart)
         self.layer, self.projection, self.axes = hub.document.network.depth - 1, "", (0, 1)
+        about = tr("The hidden layer whose outputs are shown")
         self.layers = self.choice(
-            "hidden_layer",
-            tr("Layer"),
-            tr("The hidden layer whose outputs are shown"),
-            partial(setattr, self, "layer"),
+            "hidden_layer", tr("Layer"), about, partial(setattr, self, "layer")
         )
-        self.projections = self.choice(
-            "projection",
-            tr("By"),
+        about, pick = (
             tr("How more than two dimensions are flattened"),
             partial(setattr, self, "projection"),
         )
+        self.projections = self.choice("projection", tr("By"), about, pick)
+        about = tr("The neuron along this axis")
         self.choosers = [
-            self.choice(
-                f"hidden_{name}",
-                word(name).title(),
-                tr("The neuron along this axis"),
-                partial(self._pick_axis, k),
-            )
+            self.choice(f"hidden_{name}", word(name).title(), about, partial(self._pick_axis, k))
             for k, name in enumerate(("across", "up"))
         ]
         self.space: HiddenSpace | None = None
@@ -66,7 +59,11 @@ class HiddenSpaceView(AsideView):
     def lacks(cls, document: Document) -> str:
         if document.network.depth == 1:
             return tr("There is no hidden layer. Add one with Network ▸ Add a hidden layer.")
-        return "" if len(document.data) else tr("There are no samples to show.")
+        return (
+            document.network.not_dense
+            if len(document.data)
+            else tr("There are no samples to show.")
+        )
 
     def _pick_axis(self, which: int, index: int) -> None:
         other = self.axes[which] if index == self.axes[1 - which] else self.axes[1 - which]
@@ -88,11 +85,8 @@ class HiddenSpaceView(AsideView):
         self.space = space = HiddenSpace(self.session, self.layer, self.projection, self.axes, last)
 
         seen, f = space.points, network.layer(self.layer).f
-        if (
-            space.projection == "axes"
-            and reader.plain
-            and f.name in ("step", "sign", "sigmoid", "tanh")
-        ):
+        bounded = f.name in ("step", "sign", "sigmoid", "tanh")
+        if space.projection == "axes" and reader.plain and bounded:
             low, high = f.levels
             border = 0.15 * (high - low)
             self.chart.show_box(Box(*[low - border, high + border] * 2))
@@ -100,9 +94,8 @@ class HiddenSpaceView(AsideView):
             seen = seen if space.grid is None else np.vstack([seen, space.grid.reshape(-1, 2)])
             shown = self.chart.shown
             self.chart.show_box(shown.following(seen) if same and shown else Box.around(seen))
-        self.layers.present(
-            {k: notation.layer_name(k) for k in range(1, network.depth)}, self.layer
-        )
+        names = {k: notation.layer_name(k) for k in range(1, network.depth)}
+        self.layers.present(names, self.layer)
         self.projections.present(PROJECTIONS, space.projection)
         self.form.setRowVisible(self.layers, network.depth > 2)
         self.form.setRowVisible(self.projections, space.size > 2)
@@ -118,15 +111,11 @@ class HiddenSpaceView(AsideView):
         if (space := self.space) is None:
             return ""
         across, up = space.axis_names
+        samples, place = counted(len(space.rows), "sample"), (space.basis @ space.current).tolist()
         lead = tr(
-            "{samples}, with {across} across and {up} up",
-            samples=counted(len(space.rows), "sample"),
-            across=across,
-            up=up,
+            "{samples}, with {across} across and {up} up", samples=samples, across=across, up=up
         )
-        current = tr(
-            "The current input is at {place}", place=vector((space.basis @ space.current).tolist())
-        )
+        current = tr("The current input is at {place}", place=vector(place))
         return sentences(lead, current, *space.describe())
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
@@ -146,7 +135,8 @@ class HiddenSpaceView(AsideView):
         paint_points(painter, pixels, space.state, space.rows, size)
         if size == overlays.LARGE:
             for (x, y), count in Counter(map(tuple, (pixels / 6).round().tolist())).items():
-                write(painter, 6 * x + 20, 6 * y - 14, f"×{count}" * (count > 1), size=12)
+                if count > 1:
+                    write(painter, 6 * x + 20, 6 * y - 14, f"×{count}", size=12)
         current = frame.pixel(tuple((space.basis @ space.current).tolist()))
         ring(painter, current, size * 0.7 + 4, theme.SELECTED, 2.5)
         name_axes(painter, frame, *space.axis_names)

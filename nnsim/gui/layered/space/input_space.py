@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.painting import elided
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import Caption, Choice, button, label, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, Choice, label, sentences
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working import standing
@@ -41,20 +42,12 @@ class InputSpaceView(View):
         self.tools.addWidget(self.classes)
         group = QButtonGroup(self)
         for name, about in TOOLS.items():
-            tool = button(word(name).title(), about, partial(self._pick_tool, name))
-            tool.setObjectName(f"tool_{name}")
-            tool.setCheckable(True)
+            text, pick = word(name).title(), partial(self._pick_tool, name)
+            tool = add_tool(self, f"tool_{name}", text, about, pick, checkable=True)
             tool.setChecked(name == self.plot.tool)
-            tool.setAutoRaise(True)
             group.addButton(tool)
-            self.tools.addWidget(tool)
-        fit = button(
-            tr("Fit"),
-            tr("Show all the data and the line. The wheel zooms, and dragging pans."),
-            self.plot.fit,
-        )
-        fit.setAutoRaise(True)
-        self.tools.addWidget(fit)
+        about = tr("Show all the data and the line. The wheel zooms, and dragging pans.")
+        add_tool(self, "", tr("Fit"), about, self.plot.fit)
 
         self.axes = [
             Choice(tr("The input along this axis"), partial(self._pick_axis, k)) for k in (0, 1)
@@ -88,7 +81,7 @@ class InputSpaceView(View):
             "A recurrent network's output depends on the inputs before, so no fixed picture "
             "shows it. See Sequence."
         )
-        return reason * document.network.wiring.recurrent
+        return reason if document.network.wiring.recurrent else ""
 
     @classmethod
     def suits(cls, document: Document) -> bool:
@@ -97,15 +90,11 @@ class InputSpaceView(View):
     def describe(self) -> str:
         space, session = self.plot.space, self.session
         state, (across, up) = space.state, space.axis_names
-        parts = [
-            tr(
-                "{samples}, with {across} across and {up} up",
-                samples=counted(len(state.data), "sample"),
-                across=across,
-                up=up,
-            )
-        ]
-        parts += [*space.describe(), standing(state)]
+        samples = counted(len(state.data), "sample")
+        lead = tr(
+            "{samples}, with {across} across and {up} up", samples=samples, across=across, up=up
+        )
+        parts = [lead, *space.describe(), standing(state)]
         if space.probe is not None:
             parts.append(tr("The probe is at {x}", x=vector(session.x.tolist())))
         elif (k := space.sample) is not None:

@@ -94,11 +94,8 @@ class KeyedSpace(SpaceEditor):
             self._aim(neuron, line, frame.point(middle) if free else line.foot((0, 0)), direction)
 
     def _next_line(self) -> None:
-        neuron = following(
-            range(self.space.network.sizes[1]),
-            -1 if self.space.focus is None else self.space.focus,
-            1,
-        )
+        focus = -1 if self.space.focus is None else self.space.focus
+        neuron = following(range(self.space.network.sizes[1]), focus, 1)
         self.session.select_neuron(NeuronIndex(1, neuron))
 
     def _escape(self) -> object:

@@ -1,4 +1,4 @@
-"""Under the input space: the hyperplane's equation, and a key to the marks."""
+"""Under the input space: the hyperplane's equation, and a key to the symbols."""
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -23,7 +23,7 @@ from nnsim.text.words import word
 from . import overlays
 from .plot import SpacePlot
 
-Mark = int | str  # a class's number, or the name of another mark
+KeySymbol = int | str  # a class's number, or the name of another symbol
 
 
 @guarded
@@ -35,19 +35,22 @@ class Legend(QWidget):
         self._plot = plot
         plot.box.sigRangeChanged.connect(lambda *_: self.refresh())
         self.words = ["", ""]
-        self._key: list[tuple[Mark, str]] = []
+        self._key: list[tuple[KeySymbol, str]] = []
 
     def refresh(self) -> None:
         words, key = self._plot.space.describe(), self._entries()
         if self._plot.line_out_of_view:
             words[1] = tr("out of view: press Fit")
         if (words, key) != (self.words, self._key):
-            self.update(self.rect().adjusted(0, 0, 0, -zoom.px(20) * (key == self._key)))
+            spared = (
+                zoom.px(20) if key == self._key else 0
+            )  # the lower line, which is slow to paint
+            self.update(self.rect().adjusted(0, 0, 0, -spared))
             self.words, self._key = words, key
 
-    def _entries(self) -> list[tuple[Mark, str]]:
+    def _entries(self) -> list[tuple[KeySymbol, str]]:
         space = self._plot.space
-        entries: list[tuple[Mark, str]] = [*space.class_names().items()]
+        entries: list[tuple[KeySymbol, str]] = [*space.class_names().items()]
         if entries:
             entries.append(("wrong", tr("wrong")))
         if space.state.classes is None and space.inputs > 1:
@@ -56,7 +59,7 @@ class Legend(QWidget):
             entries.append(("high", tr("≥ {high}: y in dots, ŷ behind", high=high)))
         if len(space.state.scores) > 1:
             entries.append(("held_out", tr("held out")))
-        for name, line in (("pocket", space.pocket), ("before", self._plot.ghost)):
+        for name, line in (("pocket", space.pocket), ("before", self._plot.line_before)):
             if line:
                 entries.append((name, word(name)))
         return [*entries, ("current", tr("current"))]
@@ -69,9 +72,8 @@ class Legend(QWidget):
             size = next((s for s in (14, 12) if text_width(main, s) < across - 20), 10)
             write(painter, 10, 11, main, align=LEFT, size=size)
             aside = first_that_fits(across - text_width(main, size) - 30, theme.SMALL, aside)
-            write(
-                painter, across - 10, 12, aside, align=RIGHT, size=theme.SMALL, colour=theme.MUTED
-            )
+            x = across - 10
+            write(painter, x, 12, aside, align=RIGHT, size=theme.SMALL, colour=theme.MUTED)
             if event.rect().bottom() > zoom.px(22):
                 self._paint_key(painter, 31)
 
@@ -82,30 +84,30 @@ class Legend(QWidget):
         longest = max(48, (across - 14 - rest) / max(1, len(self._key) - len(others)) - 26)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         x = 10.0
-        for mark, name in self._key:
-            text = elided(name, longest, theme.SMALL) if isinstance(mark, int) else name
+        for symbol, name in self._key:
+            text = elided(name, longest, theme.SMALL) if isinstance(symbol, int) else name
             width = 18 + text_width(text, theme.SMALL)
             if x + width > across - 2:
                 write(painter, x, y, "…", align=LEFT, colour=theme.MUTED)
                 break
-            _paint_mark(painter, mark, x, y)
+            _paint_symbol(painter, symbol, x, y)
             write(painter, x + 18, y, text, align=LEFT, size=theme.SMALL, colour=theme.MUTED)
             x += width + 8
 
 
-def _paint_mark(painter: QPainter, mark: Mark, x: float, y: int) -> None:
-    if isinstance(mark, int):
-        icons.marker(painter, QPointF(round(x) + 7, y), 10, mark)
-    elif mark == "wrong":
+def _paint_symbol(painter: QPainter, symbol: KeySymbol, x: float, y: int) -> None:
+    if isinstance(symbol, int):
+        icons.marker(painter, QPointF(round(x) + 7, y), 10, symbol)
+    elif symbol == "wrong":
         painter.setPen(theme.pen(theme.INK, 1.5))
         painter.drawLines([QLineF(x + 3, y - d, x + 11, y + d) for d in (4, -4)])
-    elif mark == "current":
+    elif symbol == "current":
         ring(painter, QPointF(x + 7, y), 5, theme.SELECTED, 2)
-    elif mark in ("low", "high"):
-        colour = theme.NEGATIVE if mark == "low" else theme.POSITIVE
+    elif symbol in ("low", "high"):
+        colour = theme.NEGATIVE if symbol == "low" else theme.POSITIVE
         painter.fillRect(round(x), y - 6, 13, 12, colour)
-    elif mark == "held_out":
+    elif symbol == "held_out":
         ring(painter, QPointF(x + 7, y), 4, theme.POSITIVE, 1.5)
     else:
-        painter.setPen(theme.pen(*overlays.PAST_LINES[mark]))
+        painter.setPen(theme.pen(*overlays.PAST_LINES[symbol]))
         painter.drawLine(QLineF(x, y, x + 14, y))

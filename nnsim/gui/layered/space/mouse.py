@@ -86,9 +86,8 @@ class SpaceEditor(SpacePlot):
             self.session.select_sample(len(self.hub.document.data) - 1)
 
     def _relabel(self, sample: int, number: int) -> None:
-        self.hub.apply(
-            tr("Relabel sample"), data_edits.relabel_sample, sample, self._target(number, (0, 0))
-        )
+        y = self._target(number, (0, 0))
+        self.hub.apply(tr("Relabel sample"), data_edits.relabel_sample, sample, y)
 
     def _cycle(self, sample: int) -> None:
         if (classes := self.space.state.classes) is not None:
@@ -139,14 +138,14 @@ class SpaceEditor(SpacePlot):
 
     def _aim(self, neuron: int, line: Line, pivot: Point, direction: Point) -> None:
         space = self.space
-        links = [*space.network.layers[0].links[neuron, list(space.plane.axes)], False]
-        direction = (direction[0] * bool(links[0]), direction[1] * bool(links[1]))
+        # w can have no part along an input whose link is cut, or along an axis that is no input.
+        across, up, *_ = *space.network.dense(1).links[neuron, list(space.plane.axes)], False
+        direction = direction[0] if across else 0.0, direction[1] if up else 0.0
         if any(direction):
             turned = line.turned(pivot, direction)
             w1, w2 = (rounded_to(w, line.norm / 100) for w in turned[:2])
-            self._set_line(
-                tr("Turn the line"), neuron, self._rounded_bias(Line(w1, w2, 0).through(pivot))
-            )
+            rounded = self._rounded_bias(Line(w1, w2, 0).through(pivot))
+            self._set_line(tr("Turn the line"), neuron, rounded)
 
     # Input
 
@@ -177,9 +176,8 @@ class SpaceEditor(SpacePlot):
         if event.button() == Qt.MouseButton.RightButton:
             return
         self._pressed = zoom.point(event.position())
-        if event.button() == Qt.MouseButton.LeftButton and self.frame().rect.contains(
-            self._pressed
-        ):
+        on_plot = self.frame().rect.contains(self._pressed)
+        if on_plot and event.button() == Qt.MouseButton.LeftButton:
             self._drag = self._take_hold(self._pressed)
         if self._drag is None:
             super().mousePressEvent(event)
@@ -236,21 +234,14 @@ class SpaceEditor(SpacePlot):
         if sample is not None:
             self.session.select_sample(sample)
             for k, name in names.items():
-                add_item(
-                    menu,
-                    tr("Label it {name}", name=name),
-                    partial(self._relabel, sample, k),
-                    icon=icons.class_marker(k),
-                )
-            add_item(
-                menu, tr("Delete sample {sample}", sample=sample + 1), partial(self._delete, sample)
-            )
+                relabel, icon = partial(self._relabel, sample, k), icons.class_marker(k)
+                add_item(menu, tr("Label it {name}", name=name), relabel, icon=icon)
+            text = tr("Delete sample {sample}", sample=sample + 1)
+            add_item(menu, text, partial(self._delete, sample))
         else:
             for k, name in (names or {0: "y = 0"}).items():
-                add = partial(self._add, self._point(pixel), k)
-                add_item(
-                    menu, tr("Add a point with {name}", name=name), add, icon=icons.class_marker(k)
-                )
+                add, icon = partial(self._add, self._point(pixel), k), icons.class_marker(k)
+                add_item(menu, tr("Add a point with {name}", name=name), add, icon=icon)
             add_item(menu, tr("Probe here"), partial(self._move_probe, pixel))
         menu.addSeparator()
         add_item(menu, tr("Fit the view to the data"), self.fit)

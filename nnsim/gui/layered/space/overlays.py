@@ -1,4 +1,4 @@
-"""What is drawn over the input space's regions: lines, the vector w, and marks on points."""
+"""Over the input space's regions: lines, the vector w, and crosses and rings on points."""
 
 from math import copysign, hypot
 
@@ -15,10 +15,11 @@ from nnsim.gui.widgets.plots.base import Frame, name_axes
 from nnsim.project.viewmodels.input_space import Space
 from nnsim.text.notation import number
 
-ARROW = 52
-LARGE = 16
+ARROW, LARGE = 52, 16  # pixels: the length of w, and the side of the largest marker
+MARKER_SIZES = ((16, LARGE), (300, 9), (3000, 6))  # for up to so many samples
 FEW_CROSSES, MOST_CROSSES = 40, 3000
 _DIAGONALS = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)])
+_COMPASS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 PAST_LINES = {
     "before": (theme.MUTED, 1.5, Qt.PenStyle.DotLine),
     "pocket": (theme.GOOD, 2.0, Qt.PenStyle.DashLine),
@@ -26,7 +27,7 @@ PAST_LINES = {
 
 
 def marker_size(samples: int) -> int:
-    return LARGE if samples <= 16 else 9 if samples <= 300 else 6 if samples <= 3000 else 3
+    return next((size for most, size in MARKER_SIZES if samples <= most), 3)
 
 
 def on_screen(frame: Frame, line: Line) -> QLineF | None:
@@ -46,15 +47,14 @@ def normal_arrow(frame: Frame, line: Line, pivot: Point | None = None) -> QLineF
     return QLineF(start, next((tip for tip in tips if frame.rect.contains(tip)), tips[-1]))
 
 
-def paint_lines(painter: QPainter, frame: Frame, space: Space, ghost: Line | None) -> None:
-    """Under the points."""
+def paint_under_points(painter: QPainter, frame: Frame, space: Space, before: Line | None) -> None:
     origin, rect = frame.pixel((0, 0)), frame.rect
     painter.setPen(theme.pen(theme.mix(theme.FAINT, 0.9), 0))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.drawLine(QLineF(rect.left(), origin.y(), rect.right(), origin.y()))
     painter.drawLine(QLineF(origin.x(), rect.top(), origin.x(), rect.bottom()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for name, past in (("before", ghost), ("pocket", space.pocket)):
+    for name, past in (("before", before), ("pocket", space.pocket)):
         if past is not None and (visible := on_screen(frame, past)):
             painter.setPen(theme.pen(*PAST_LINES[name]))
             painter.drawLine(visible)
@@ -70,12 +70,8 @@ def paint_lines(painter: QPainter, frame: Frame, space: Space, ghost: Line | Non
                 painter.setPen(theme.pen(ink, 1, Qt.PenStyle.DashLine))
             painter.drawLine(visible)
     # On a slice, the way to the line is not the shortest way to the hyperplane.
-    if (
-        space.inputs <= 2
-        and not space.network.scaling
-        and space.focus is not None
-        and space.lines[space.focus].exists
-    ):
+    is_true_to_scale = space.inputs <= 2 and not space.network.scaling
+    if is_true_to_scale and space.focus is not None and space.lines[space.focus].exists:
         _distance(painter, frame, space.lines[space.focus])
     if (size := marker_size(len(space.points))) < LARGE:
         _crosses(painter, frame, space, size + 9)  # on top, it would hide a small point's class
@@ -89,8 +85,7 @@ def paint_lines(painter: QPainter, frame: Frame, space: Space, ghost: Line | Non
         painter.drawPath(frame.path(curve, "all"))
 
 
-def paint_marks(painter: QPainter, frame: Frame, space: Space, pivot: Point | None) -> None:
-    """Over the points."""
+def paint_over_points(painter: QPainter, frame: Frame, space: Space, pivot: Point | None) -> None:
     size = marker_size(len(space.points))
     if size >= LARGE:
         _crosses(painter, frame, space, size + 4)
@@ -110,11 +105,7 @@ def paint_marks(painter: QPainter, frame: Frame, space: Space, pivot: Point | No
     elif space.sample is not None:
         centre = frame.pixel(tuple(space.points[space.sample].tolist()))
         ring(painter, centre, size * 0.7 + 4, theme.SELECTED, 2.5)
-    across, up = space.axis_names
-    name_axes(painter, frame, across, up)
-
-
-_COMPASS = ((1, 0), (-1, 0), (0, 1), (0, -1))
+    name_axes(painter, frame, *space.axis_names)
 
 
 def _residuals(painter: QPainter, frame: Frame, space: Space) -> None:

@@ -57,12 +57,8 @@ class SpacePlot(Plot):
             self._before_edit = None
         elif space.network is not old.network and self._drag is None:
             self._before_edit = old.network
-        shown = (
-            space.state.data,
-            space.plane.axes,
-            space.state.classes,
-            space.state.training.held_out,
-        )
+        state = space.state
+        shown = state.data, space.plane.axes, state.classes, state.training.held_out
         if shown != self._scattered:
             self._scattered = shown
             self._scatter()
@@ -86,9 +82,8 @@ class SpacePlot(Plot):
         box = self.space.fitting_box(with_line)
         # Equal scales make w look perpendicular, unless the inputs' own scales are far apart.
         ratio = (box.right - box.left) / (box.top - box.bottom)
-        self.box.setAspectLocked(
-            self.space.inputs > 1 and 0.1 < ratio < 10 and not self.space.network.scaling
-        )
+        alike = 0.1 < ratio < 10 and not self.space.network.scaling
+        self.box.setAspectLocked(self.space.inputs > 1 and alike)
         self.make_room_for(box, 34)
         self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
@@ -103,9 +98,8 @@ class SpacePlot(Plot):
         for k, (item, style) in enumerate(zip(self._scatters, styles, strict=False)):
             x, y = space.points[groups == k].clip(-1e40, 1e40).T
             pen = pg.mkPen(style.edge, width=style.width * theme.density())
-            item.setData(
-                x, y, symbol=style.symbol, size=size, brush=pg.mkBrush(style.fill), pen=pen
-            )
+            brush = pg.mkBrush(style.fill)
+            item.setData(x, y, symbol=style.symbol, size=size, brush=brush, pen=pen)
         for item in self._scatters[len(styles) :]:
             item.clear()
 
@@ -115,10 +109,10 @@ class SpacePlot(Plot):
         return line is not None and line.exists and overlays.on_screen(self.frame(), line) is None
 
     @property
-    def ghost(self) -> Line | None:
+    def line_before(self) -> Line | None:
         """The line before the last edit or, failing that, before the last step."""
         step = self.space.step
-        return self.space.ghost(self._before_edit or (step.before.network if step else None))
+        return self.space.line_in(self._before_edit or (step.before.network if step else None))
 
     def pose(self, posing: bool) -> None:
         """In SVG, pyqtgraph's markers would come out as those of other classes."""
@@ -128,10 +122,10 @@ class SpacePlot(Plot):
 
     def _paint_under(self, painter: QPainter, frame: Frame) -> None:
         self._regions.paint(painter, frame, self.space)
-        overlays.paint_lines(painter, frame, self.space, self.ghost)
+        overlays.paint_under_points(painter, frame, self.space, self.line_before)
 
     def _paint_over(self, painter: QPainter, frame: Frame) -> None:
         if self._posing:
             pixels = frame.pixels(self.space.points)
             trace_points(painter, pixels, self.space.state, overlays.marker_size(len(pixels)))
-        overlays.paint_marks(painter, frame, self.space, self._pivot)
+        overlays.paint_over_points(painter, frame, self.space, self._pivot)

@@ -15,7 +15,8 @@ from nnsim.gui.appearance.painting import CENTRE, RIGHT, arrow, elided, ring, te
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
-from nnsim.gui.widgets.controls import Caption, button, sentences
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.points import nearest, paint_points
 from nnsim.language import tr
@@ -47,19 +48,10 @@ class Space3DView(View):
         self.scene.setAccessibleName(tr("The samples in 3D"))
         hint.present(tr("Drag to turn"))
         self.tools.addWidget(hint, 1)
-        for name, text, about, act in (
-            (
-                "edge_on",
-                tr("Edge-on"),
-                tr("Look along the plane, to see which side each point is on"),
-                self._edge_on,
-            ),
-            ("home", tr("Home"), tr("Look from where it began"), lambda: self._look(*HOME)),
-        ):
-            tool = button(text, about, act)
-            tool.setObjectName(name)
-            tool.setAutoRaise(True)
-            self.tools.addWidget(tool)
+        about = tr("Look along the plane, to see which side each point is on")
+        add_tool(self, "edge_on", tr("Edge-on"), about, self._edge_on)
+        about = tr("Look from where it began")
+        add_tool(self, "home", tr("Home"), about, lambda: self._look(*HOME))
         self.body.addWidget(self.scene, 1)
         self.body.addWidget(self.equation)
         self.body.setContentsMargins(0, 0, 0, 4)
@@ -69,15 +61,14 @@ class Space3DView(View):
     @classmethod
     def lacks(cls, document: Document) -> str:
         if document.network.sizes[0] == 3 and not document.network.wiring.recurrent:
-            return ""
+            return document.network.not_dense
         return tr("The 3D view is for three inputs, or two and a feature, without feedback.")
 
     def refresh(self) -> None:
         state, chosen = self.hub.document.state, self.session.selection.neuron
         network, count = state.network, len(state.data)
-        self.rows = np.sort(
-            np.random.default_rng(0).choice(count, min(count, MOST_SAMPLES), replace=False)
-        )
+        some = np.random.default_rng(0).choice(count, min(count, MOST_SAMPLES), replace=False)
+        self.rows = np.sort(some)
         x = state.data.inputs[self.rows].T.clip(-1e15, 1e15)
         x = x if network.scaling is None else network.scaling(x).clip(-1e15, 1e15)
         lifted = np.vstack([x, *(feature(x) for feature in network.features)]).T
@@ -86,7 +77,7 @@ class Space3DView(View):
         self._centre, spread = (self.low + self.high) / 2, (self.high - self.low) / 2
         self._reach = 1.25 * np.where(spread > 1e-30, spread, 1)
         self.points = (lifted - self._centre) / self._reach
-        first = network.layers[0]
+        first = network.dense(1)
         self.focus = chosen.neuron if chosen and chosen.layer == 1 else 0
         self.planes: dict[int, tuple[Array, float]] = {}
         for j in {*range(first.size if first.size <= MOST_PLANES else 0), self.focus}:
@@ -100,16 +91,15 @@ class Space3DView(View):
                 text = tr("{equation}, unless vetoed", equation=text)
             if not len(section(*self.planes[self.focus])):
                 text = tr("{equation}  (outside the box)", equation=text)
-        name = f"{notation.activation(NeuronIndex(1, self.focus))}: " * (network.sizes[1:] != (1,))
-        self.equation.present(name + text, theme.INK)
+        if network.sizes[1:] != (1,):
+            text = f"{notation.activation(NeuronIndex(1, self.focus))}: {text}"
+        self.equation.present(text, theme.INK)
         self.scene.update()
 
     def describe(self) -> str:
         state = self.hub.document.state
-        lead = tr(
-            "{samples} in three dimensions, with the plane z = 0",
-            samples=counted(len(state.data), "sample"),
-        )
+        samples = counted(len(state.data), "sample")
+        lead = tr("{samples} in three dimensions, with the plane z = 0", samples=samples)
         return sentences(lead, self.equation.text(), standing(state))
 
     # Looking
@@ -161,16 +151,9 @@ class Space3DView(View):
             arrow(painter, self._pixel(foot), self._pixel(foot + 0.6 * normal), theme.INK)
             beyond = self._pixel(foot + 0.72 * normal)
             write(painter, beyond.x(), beyond.y(), "w", bold=True, plate=theme.veil(200))
-        current = (
-            np.nan_to_num(self.session.signals.a[0]).clip(-1e30, 1e30) - self._centre
-        ) / self._reach
-        ring(
-            painter,
-            self._pixel(current),
-            marker_size(len(self.rows)) * 0.7 + 3,
-            theme.SELECTED,
-            2.5,
-        )
+        x = np.nan_to_num(self.session.signals.a[0]).clip(-1e30, 1e30)
+        current = self._pixel((x - self._centre) / self._reach)
+        ring(painter, current, marker_size(len(self.rows)) * 0.7 + 3, theme.SELECTED, 2.5)
 
     def _plane(self, painter: QPainter, corners: Array, focused: bool) -> None:
         if not len(corners):  # it misses the box
@@ -178,24 +161,17 @@ class Space3DView(View):
         wash = QColor(theme.MUTED)
         wash.setAlpha(70 if focused else 0)
         painter.setBrush(wash)
-        painter.setPen(
-            theme.pen(theme.INK, 1.5)
-            if focused
-            else theme.pen(theme.MUTED, 1, Qt.PenStyle.DashLine)
-        )
+        dashed = theme.pen(theme.MUTED, 1, Qt.PenStyle.DashLine)
+        painter.setPen(theme.pen(theme.INK, 1.5) if focused else dashed)
         painter.drawPolygon(arrayToQPolygonF(*self.pixels(corners).T))
 
     def _samples(self, painter: QPainter, among: Flags, towards: Array) -> None:
         state, size = self.hub.document.state, min(13, marker_size(len(self.rows)))
         order = np.flatnonzero(among)[np.argsort(self.points[among] @ towards)]
         pixels, rows = self.pixels(self.points[order]), self.rows[order]
-        if state.evaluation.right is not None:
-            for x, y in (
-                (pixels[~state.evaluation.right[rows]] - (size + 9) / 2)
-                .round()
-                .astype(int)
-                .tolist()
-            ):
+        if (right := state.evaluation.right) is not None:
+            corners = (pixels[~right[rows]] - (size + 9) / 2).round().astype(int)
+            for x, y in corners.tolist():
                 painter.drawPixmap(x, y, cross(size + 9))
         paint_points(painter, pixels, state, rows, size)
 
@@ -220,11 +196,5 @@ class Space3DView(View):
             for t, text in ((0.1, number(low, 2)), (0.5, name), (0.9, number(high, 2))):
                 at = ends.pointAt(t) + aside * (1.7 if len(text) > 6 else 1)
                 at += QPointF(aside.x() / 17 * max(0, text_width(text) / 2 - 12), 0)
-                write(
-                    painter,
-                    at.x(),
-                    at.y(),
-                    text,
-                    size=13 if t == 0.5 else 10,
-                    colour=theme.INK if t == 0.5 else theme.MUTED,
-                )
+                size, ink = (13, theme.INK) if t == 0.5 else (10, theme.MUTED)
+                write(painter, at.x(), at.y(), text, size=size, colour=ink)

@@ -11,7 +11,8 @@ from nnsim.core.errors import refusal
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.widgets.controls import add_item, button, tip
+from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.controls import add_item, tip
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
@@ -19,7 +20,7 @@ from nnsim.project.edits import data_edits
 from nnsim.text.notation import exact, number
 
 HINT = tr("Type over a cell, or paste rows from a spreadsheet.")
-PART_MARKS = ("", tr("val"), tr("test"))
+PART_LABELS = ("", tr("val"), tr("test"))
 
 
 class SamplesModel(NumberModel):
@@ -45,21 +46,16 @@ class SamplesModel(NumberModel):
                 *(notation.of_output("ŷ", j) for j in outputs),
             ]
             self._headings = [name if len(name) < 9 else elided(name, 120) for name in self._full]
-        self.announce(
-            len(document.data),
-            self._headings,
-            self.state.split if self.state.split.sequential or len(self.state.scores) > 1 else None,
-        )
+        labelled = self.state.split.sequential or len(self.state.scores) > 1  # the rows' headings
+        self.announce(len(document.data), self._headings, self.state.split if labelled else None)
 
     def value(self, row: int, column: int) -> float | None:
         data = self.state.data
         if column < self.inputs:
             return float(data.inputs[row, column])
-        return (
-            data.targets.item(row, column - self.inputs)
-            if column < self.inputs + self.outputs
-            else None
-        )
+        if column < self.inputs + self.outputs:
+            return data.targets.item(row, column - self.inputs)
+        return None
 
     def figure(self, row: int, column: int) -> float:
         value = self.value(row, column)
@@ -75,13 +71,12 @@ class SamplesModel(NumberModel):
     def look(self, row: int, column: int) -> CellLook:
         text = number(self.figure(row, column), 6)
         striped = self.state.split.sequential and self.state.split.item_of(row) % 2
-        background = (
-            theme.SELECTED_WASH if row == self.current else theme.DESK if striped else theme.PAPER
-        )
+        background = theme.DESK if striped else theme.PAPER
+        if row == self.current:
+            background = theme.SELECTED_WASH
         if self.value(row, column) is not None:
-            return CellLook(
-                text, background, theme.MUTED if self._is_gap(row, column) else theme.INK
-            )
+            ink = theme.MUTED if self._is_gap(row, column) else theme.INK
+            return CellLook(text, background, ink)
         right = self.state.evaluation.right
         text = number(self.figure(row, column), 3)
         if right is None or right[row]:
@@ -109,25 +104,20 @@ class SamplesModel(NumberModel):
         if row >= len(split.part):
             return ""
         item = split.item_of(row)
-        name = (
-            f"{item + 1}.{row - split.starts[item] + 1}"
-            if self.state.split.sequential
-            else str(row + 1)
-        )
-        return f"{name} {PART_MARKS[split.part[row]]}".strip()
+        name = f"{item + 1}.{row - split.starts[item] + 1}" if split.sequential else row + 1
+        return f"{name} {PART_LABELS[split.part[row]]}".strip()
 
     def longest_heading(self) -> str:
         last = self.row_heading(max(0, self.rows - 1)).split(" ")[0]
-        return f"{last} {max(PART_MARKS, key=len)}" if len(self.state.scores) > 1 else last
+        return f"{last} {max(PART_LABELS, key=len)}" if len(self.state.scores) > 1 else last
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         # A block copied from this table may bring its ŷ columns along.
         own = {cell: v for cell, v in values.items() if cell[1] < self.inputs + self.outputs}
         if not own:
             raise refusal("ŷ is the network's output. Change the inputs, y or the weights.")
-        self.hub.session.apply(
-            tr("{verb} samples", verb=verb), data_edits.set_cells, own, gesture=gesture
-        )
+        label = tr("{verb} samples", verb=verb)
+        self.hub.session.apply(label, data_edits.set_cells, own, gesture=gesture)
         if len(own) < len(values):
             self.refused.emit(tr("The cells that fell on ŷ were left out: the network computes ŷ."))
 
@@ -148,16 +138,11 @@ class SamplesTable(NumberTable):
         state, row = self.numbers.hub.document.state, self.currentIndex().row()
         if state.split.sequential and row > 0:
             starts = row not in state.split.starts
-            text = (
-                tr("Start a new sequence here")
-                if starts
-                else tr("Join this sequence to the one before")
-            )
-            add_item(
-                menu,
-                text,
-                partial(self.numbers.hub.apply, text, data_edits.start_sequence, row, starts),
-            )
+            text = tr("Join this sequence to the one before")
+            if starts:
+                text = tr("Start a new sequence here")
+            change = partial(self.numbers.hub.apply, text, data_edits.start_sequence, row, starts)
+            add_item(menu, text, change)
 
 
 class SamplesView(View):
@@ -169,23 +154,19 @@ class SamplesView(View):
         self.table = SamplesTable(self.model, HINT, tallest_row=30)
         self.table.setObjectName("samples")
         self.table.setAccessibleName(tr("Samples"))
-        self.add = button(tr("Add"), tr("Add a sample at the end"), self.add_sample)
-        self.delete = button(
-            tr("Delete"), tr("Delete the selected samples"), self.table.delete_selection
-        )
         self.tools.addStretch()
-        self.tools.addWidget(self.add)
-        self.tools.addWidget(self.delete)
+        about = tr("Add a sample at the end")
+        self.add = add_tool(self, "", tr("Add"), about, self.add_sample, flat=False)
+        about, delete = tr("Delete the selected samples"), self.table.delete_selection
+        self.delete = add_tool(self, "", tr("Delete"), about, delete, flat=False)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
         self.table.picked.connect(lambda row, _: self.session.select_sample(row))
 
     def add_sample(self) -> None:
-        sizes, classes = self.hub.document.network.sizes, self.hub.document.state.classes
-        y = np.zeros(sizes[-1]) if classes is None else classes.target(0)
-        if self.hub.apply(
-            tr("Add sample"), data_edits.add_sample, np.zeros(self.hub.document.network.inputs), y
-        ):
+        network, classes = self.hub.document.network, self.hub.document.state.classes
+        y = np.zeros(network.output.size) if classes is None else classes.target(0)
+        if self.hub.apply(tr("Add sample"), data_edits.add_sample, np.zeros(network.inputs), y):
             self.session.select_sample(len(self.hub.document.data) - 1)
             self.table.setFocus()
 

@@ -14,6 +14,7 @@ from nnsim.gui.widgets.controls import Caption, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels import trace
 from nnsim.text.notation import counted, number
 
@@ -45,7 +46,8 @@ class TraceModel(QAbstractTableModel):
         # Steps of another shape have other columns, so the list stops at a change of shape.
         low, high = timeline.start, timeline.end
         for segment, end in timeline.spans():
-            if segment.start.network.wiring != document.network.wiring:
+            then = segment.start.network
+            if then.wiring != document.network.wiring or then.not_dense:
                 low, high = (end, high) if end <= step else (low, min(high, segment.start.step))
         last = min(high, step + MOST_ROWS // 2)
         self.first = max(low, last - MOST_ROWS) + 1
@@ -126,11 +128,15 @@ class TraceView(View):
         self.tools.addWidget(self.caption, 1)
         self.body.addWidget(self.table)
 
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
+
     def _seek(self, index: QModelIndex) -> None:
         self.hub.seek_wanted.emit(self.model.first + index.row())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.isVisible():
+        if self.isVisible() and not self.lacks(self.hub.document):
             self.refresh()
 
     def refresh(self) -> None:
@@ -139,14 +145,10 @@ class TraceView(View):
         model.read()
         now = document.state.step - model.first
         near = range(max(0, now - 8), min(model.rows, now + 4))
-        widths = [
-            max(
-                text_width(text, 12) for text in [column.heading, *(model.text(r, c) for r in near)]
-            )
-            + 9
-            for c, column in enumerate(model.columns)
-        ]
-        widths = [px(width) for width in widths]
+        widths = []
+        for c, column in enumerate(model.columns):
+            texts = [column.heading, *(model.text(r, c) for r in near)]
+            widths.append(px(max(text_width(text, 12) for text in texts) + 9))
         table.verticalHeader().setDefaultSectionSize(px(20))
         spare = self.width() - table.verticalScrollBar().sizeHint().width() - sum(widths)
         for c, width in enumerate(widths):
@@ -159,8 +161,6 @@ class TraceView(View):
         if not model.rows:
             text = tr("Press Step: each step adds a row")
         elif document.network.parameters > MOST_PARAMETERS:
-            text = tr(
-                "The first {parameters}, after each update",
-                parameters=counted(MOST_PARAMETERS, "parameter"),
-            )
+            first = counted(MOST_PARAMETERS, "parameter")
+            text = tr("The first {parameters}, after each update", parameters=first)
         self.caption.present(text)

@@ -30,8 +30,9 @@ class TruthModel(NumberModel):
         self.truth, self._state = TruthTable(document), document.state
         self._current = (self.truth.x == self.hub.session.x).all(axis=1)
         headings = [document.notation.result(at) for at in self.truth.neurons]
-        targeted = self.truth.samples and document.network.output.size == 1
-        self.announce(len(self.truth.x), headings + ["y"] * bool(targeted))
+        if self.truth.samples and document.network.output.size == 1:
+            headings.append("y")
+        self.announce(len(self.truth.x), headings)
 
     def value(self, row: int, column: int) -> None:
         return None
@@ -43,21 +44,16 @@ class TruthModel(NumberModel):
         return float(np.nan if sample is None else self._state.data.targets[sample, 0])
 
     def look(self, row: int, column: int) -> CellLook:
-        value, sample, right = (
-            self.figure(row, column),
-            self.truth.samples.get(row),
-            self._state.evaluation.right,
-        )
+        value, sample = self.figure(row, column), self.truth.samples.get(row)
         plain = theme.SELECTED_WASH if self._current[row] else theme.PAPER
-        if column >= len(self.truth.neurons):
-            if sample is None:
-                return CellLook("–", plain, theme.MUTED)
-            wrong = right is not None and not right[sample]
-            return CellLook(number(value), plain, theme.BAD if wrong else theme.MUTED, "✗" * wrong)
-        return CellLook(
-            number(value, 3),
-            theme.tint(value) if value and self.truth.neurons[column].layer else plain,
-        )
+        if column < len(self.truth.neurons):
+            tinted = value and self.truth.neurons[column].layer
+            return CellLook(number(value, 3), theme.tint(value) if tinted else plain)
+        if sample is None:
+            return CellLook("–", plain, theme.MUTED)
+        if (right := self._state.evaluation.right) is not None and not right[sample]:
+            return CellLook(number(value), plain, theme.BAD, "✗")
+        return CellLook(number(value), plain, theme.MUTED)
 
     def about(self, row: int, column: int) -> str:
         return tip(f"{self.headings[column]} = {exact(self.figure(row, column))}")

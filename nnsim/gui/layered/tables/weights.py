@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
@@ -15,6 +16,7 @@ from nnsim.gui.widgets.controls import Choice, add_item, tip
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.text.notation import exact, number, signed
 
@@ -36,26 +38,25 @@ class WeightsModel(NumberModel):
 
     def __init__(self, hub: Hub, parent: QObject) -> None:
         super().__init__(hub, parent)
-        self.mode = "weights"
-        self.show_layer(1)
+        self.mode, self.number = "weights", 1
+        if not hub.document.network.not_dense:
+            self.show_layer(1)
 
     def show_layer(self, number_: int) -> None:
         document, session = self.hub.document, self.hub.session
         self.number, self.notation = number_, document.notation
-        self.layer = layer = document.network.layer(number_)
+        self.layer = layer = document.network.dense(number_)
         step = None if session.walking else session.last_step
         self._changes: Array | None = None if step is None else step.changes[number_ - 1]
         # What the cells show in place of the weights, and the step that it is of.
-        self._figures: Array | None = None
+        self._of_step: Array | None = None
         self.step = None
         if self.mode in ("changes", "gradients"):
             self.step = session.shown_step or session.next_step
-            self._figures = (
-                0 * layer.matrix
-                if self.step is None
-                else getattr(self.step, self.mode)[number_ - 1]
-            )
-        shown = layer.effective if self._figures is None else self._figures
+            self._of_step = np.zeros_like(layer.matrix)
+            if self.step is not None:
+                self._of_step = getattr(self.step, self.mode)[number_ - 1]
+        shown = layer.effective if self._of_step is None else self._of_step
         relative = self.mode != "weights" or layer.fan_in >= 30
         self._scale = (float(abs(shown).max()) or 1.0) if relative else theme.scale_of(shown)
         names = (number_, self.notation, layer.has_bias)
@@ -65,16 +66,15 @@ class WeightsModel(NumberModel):
                 self.notation.source(self.at(0, i)).replace("(t", "\n(t")
                 for i in range(layer.fan_in)
             ]
-            headings += [self.notation.bias_heading] * layer.has_bias
+            if layer.has_bias:
+                headings.append(self.notation.bias_heading)
         self.announce(layer.size, headings, names)
 
     def hint(self) -> str:
         if self.mode == "hinton":
-            return tr(
-                "A square's area is its weight's size, up to {scale}. Hollow is negative.",
-                scale=number(self._scale, 3),
-            )
-        if self._figures is None:
+            text = tr("A square's area is its weight's size, up to {scale}. Hollow is negative.")
+            return text.format(scale=number(self._scale, 3))
+        if self._of_step is None:
             return "" if "weights" in self.hub.session.restraint.locked else HINT
         if self.step is None:
             return tr("There is no step to show.")
@@ -88,12 +88,12 @@ class WeightsModel(NumberModel):
         return WeightIndex(self.number, row, column)
 
     def value(self, row: int, column: int) -> float | None:
-        if self._figures is not None or not self.layer.links.item(row, column):
+        if self._of_step is not None or not self.layer.links.item(row, column):
             return None
         return self.figure(row, column)
 
     def figure(self, row: int, column: int) -> float:
-        shown = self.layer.effective if self._figures is None else self._figures
+        shown = self.layer.effective if self._of_step is None else self._of_step
         return shown.item(row, column) * self.notation.sign(self.at(row, column)) + 0.0
 
     def _change(self, row: int, column: int) -> float:
@@ -107,18 +107,18 @@ class WeightsModel(NumberModel):
             return CellLook(tr("cut"), theme.DESK, theme.MUTED)
         if self.mode == "hinton":
             return CellLook(number(value, 6), area=value / self._scale)
-        if self._figures is not None:
+        if self._of_step is not None:
             return CellLook(number(value, 4), theme.tint(value, self._scale))
-        mark = f"{'▲' if change > 0 else '▼'} {signed(change, 3)}" if change else ""
+        note = f"{'▲' if change > 0 else '▼'} {signed(change, 3)}" if change else ""
         if column == self.layer.fan_in and not self.layer.train_biases:
-            mark = tr("■ fixed")
-        return CellLook(number(value, 6), theme.tint(value, self._scale), mark=mark)
+            note = tr("■ fixed")
+        return CellLook(number(value, 6), theme.tint(value, self._scale), mark=note)
 
     def about(self, row: int, column: int) -> str:
         name, value = self.notation.weight(self.at(row, column)), self.figure(row, column)
         if not self.layer.links.item(row, column):
             return tip(tr("{name} is cut. Right-click to restore it.", name=name))
-        if self._figures is not None:
+        if self._of_step is not None:
             return tip(f"{'Δ' if self.mode == 'changes' else '∂E/∂'}{name} = {exact(value)}")
         text = f"{name} = {exact(value)}"
         if change := self._change(row, column):
@@ -133,7 +133,7 @@ class WeightsModel(NumberModel):
         return self.notation.activation(NeuronIndex(self.number, row))
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
-        if self._figures is not None:
+        if self._of_step is not None:
             raise NnsimError(
                 tr("The changes are worked out. Show the weights to edit them.")
                 if self.mode == "changes"
@@ -174,10 +174,8 @@ class WeightsView(View):
         self.layers = Choice(tr("The layer whose weights are shown"), self._pick_layer)
         self.layers.setObjectName("weights_layer")
         self.tools.addStretch()
-        self.modes = Choice(
-            tr("Show the weights as numbers or as squares, or what a step does to them"),
-            self._pick_mode,
-        )
+        about = tr("Show the weights as numbers or as squares, or what a step does to them")
+        self.modes = Choice(about, self._pick_mode)
         self.modes.setObjectName("weights_mode")
         for choice in (self.layers, self.modes):
             choice.setFont(theme.font(theme.SMALL))
@@ -188,6 +186,10 @@ class WeightsView(View):
         self.table.picked.connect(self._select)
         self._followed: object = None
         self._opened: object = None
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
 
     def _pick_layer(self, number_: int) -> None:
         self.model.show_layer(number_)
@@ -232,10 +234,8 @@ class WeightsView(View):
         elif neuron is None:
             chooser.clearSelection()
         elif neuron.layer:
-            chooser.setCurrentIndex(
-                self.model.index(neuron.neuron, 0), flag.ClearAndSelect | flag.Rows
-            )
+            row = self.model.index(neuron.neuron, 0)
+            chooser.setCurrentIndex(row, flag.ClearAndSelect | flag.Rows)
         else:
-            chooser.setCurrentIndex(
-                self.model.index(0, neuron.neuron), flag.ClearAndSelect | flag.Columns
-            )
+            column = self.model.index(0, neuron.neuron)
+            chooser.setCurrentIndex(column, flag.ClearAndSelect | flag.Columns)

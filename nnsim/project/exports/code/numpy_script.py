@@ -49,12 +49,10 @@ def predict(x):
 def write(document: Document, out: Output) -> list[str]:
     out.lines(_lines(document))
     if document.network.wiring.recurrent:
-        return [
-            tr(
-                "Run it, or import it and call predict(x). The rows of x are one sequence, "
-                "unscaled."
-            )
-        ]
+        note = tr(
+            "Run it, or import it and call predict(x). The rows of x are one sequence, unscaled."
+        )
+        return [note]
     return [tr("Run it, or import it and call predict(x). The rows of x are samples, unscaled.")]
 
 
@@ -102,7 +100,8 @@ def _forward(network: Network) -> Iterator[str]:
     for number, layer in enumerate(network.layers, start=1):
         read = {0: "x", number: f"a{number}_before"}
         links = [(x.name, read.get(x.source, f"a{x.source}")) for x in blocks(network, number)]
-        pairs, bias = ", ".join(f"({w}, {a})" for w, a in links), [f"b{number}"] * layer.has_bias
+        pairs = ", ".join(f"({w}, {a})" for w, a in links)
+        bias = [f"b{number}"] if layer.has_bias else []
         if layer.f.is_threshold:
             z = f"net_input({', bias='.join([pairs, *bias])})"
         else:

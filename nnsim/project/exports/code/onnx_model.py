@@ -10,7 +10,6 @@ import numpy as np
 from nnsim.core.network.activations import LEAK
 from nnsim.core.network.dense import ACTIVE, ZERO_ON_PAPER
 from nnsim.core.network.network import Network
-from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output
@@ -28,14 +27,16 @@ if TYPE_CHECKING:
 
 
 def write(document: Document, out: Output) -> list[str]:
-    from .onnx_graph import Graph
+    from .onnx_graph import Graph  # only now, since onnx is slow to load
 
     network, names = document.network, document.data.names
     graph = Graph(arrays(network))
     x = graph.as_double("input")
     a0 = _first_activations(graph, network, _as_typed(graph, x) if has_thresholds(network) else x)
-    run = _over_time if network.wiring.recurrent else _at_once
-    y = run(graph, network, document.state.at_zero, a0)
+    if network.wiring.recurrent:
+        y = _over_time(graph, network, document.state.at_zero, a0)
+    else:
+        y = _layers(graph, network, document.state.at_zero, a0, {})[-1]
     if network.output_scaling is not None:
         y = graph("Add", "output_offsets", graph("Mul", "output_scales", y))
     graph.as_float(y, "output")
@@ -74,10 +75,6 @@ def _as_typed(graph: "Graph", x: str) -> str:
     return typed
 
 
-def _at_once(graph: "Graph", network: Network, at_zero: str, a0: str) -> str:
-    return _layers(graph, network, at_zero, a0, {})[-1]
-
-
 def _over_time(graph: "Graph", network: Network, at_zero: str, a0: str) -> str:
     """Each time step is a batch of one."""
     body, axis = graph.within(), graph.constant([1])
@@ -102,7 +99,8 @@ def _layers(
             (block.name, before[number] if block.source == number else a[block.source])
             for block in blocks(network, number)
         ]
-        bias = [f"b{number}"] * layer.has_bias
+        bias = [f"b{number}"] if layer.has_bias else []
+        operator = spelling(layer, layer.f.onnx)  # which refuses any threshold but step and sign
         z = _weighted_sum(graph, links, bias)
         if layer.f.is_threshold:
             fired = _threshold(graph, z, links, bias, layer.f.levels[0], at_zero)
@@ -111,7 +109,7 @@ def _layers(
             # LeakyRelu's slope is only a float32.
             a.append(graph("Max", z, graph("Mul", z, graph.constant(LEAK))))
         else:
-            a.append(graph(spelling(layer, layer.f.onnx), z))
+            a.append(graph(operator, z))
     return a
 
 
@@ -135,13 +133,10 @@ def _threshold(
 
 def _vetoed(graph: "Graph", fired: str, links: list[tuple[str, str]], low: float) -> str:
     zero, active = graph.constant(0.0), graph.constant(ACTIVE)
-    flags = [
-        (
-            graph.as_double(graph("Less", weights, zero)),
-            graph.as_double(graph("Greater", a, active)),
-        )
-        for weights, a in links
-    ]
+    flags = []
+    for weights, a in links:
+        inhibits = graph.as_double(graph("Less", weights, zero))
+        flags.append((inhibits, graph.as_double(graph("Greater", a, active))))
     silenced = graph("Greater", _weighted_sum(graph, flags, []), zero)
     return graph("Where", silenced, graph.constant(low), fired)
 
@@ -163,28 +158,17 @@ def _notes(document: Document) -> list[str]:
                 "digits. For others, such as 1/3, float32's rounding decides."
             )
         )
-    for number in _blurred(network.scaling):
-        notes.append(
-            tr(
-                "Input {number} varies so little for its size that float32 blurs it. The NumPy "
-                "script keeps every digit.",
-                number=number,
-            )
-        )
-    for number in _blurred(network.output_scaling):
-        notes.append(
-            tr(
-                "Output {number} varies so little for its size that float32 blurs it. The NumPy "
-                "script keeps every digit.",
-                number=number,
-            )
-        )
+    blurred_input = tr(
+        "Input {number} varies so little for its size that float32 blurs it. The NumPy script "
+        "keeps every digit."
+    )
+    blurred_output = tr(
+        "Output {number} varies so little for its size that float32 blurs it. The NumPy script "
+        "keeps every digit."
+    )
+    for scaling, text in (network.scaling, blurred_input), (network.output_scaling, blurred_output):
+        if scaling is not None:
+            coarse = np.abs(scaling.offsets) * 2.0**-24 / 1e-4 > scaling.scales
+            if coarse.any():
+                notes.append(text.format(number=coarse.argmax() + 1))
     return notes
-
-
-def _blurred(scaling: Scaling | None) -> list[int]:
-    """The first such one, if there is any."""
-    if scaling is None:
-        return []
-    coarse = np.abs(scaling.offsets) * 2.0**-24 / 1e-4 > scaling.scales
-    return [int(i) + 1 for i in np.flatnonzero(coarse)[:1]]

@@ -23,7 +23,7 @@ def docstring(document: Document) -> str:
 
 def imports(named: Mapping[str, Array], *others: str) -> list[str]:
     as_text = any(values.size > MOST_LITERALS for values in named.values())
-    return ["", *["import json", ""] * as_text, *others]
+    return ["", "import json", "", *others] if as_text else ["", *others]
 
 
 def literal(values: Array, indent: str = "") -> str:

@@ -1,6 +1,7 @@
 """Putting exported weights back into a document."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from nnsim.core.data.samples import Data
@@ -28,13 +29,11 @@ def import_weights(document: Document, path: Path) -> Document:
         try:
             if path.exists() and not path.is_file():
                 raise refusal("This is not a file.")
-            network, at_zero, names = (weights_npz if _is_archive(path) else sheet_reader).read(
-                path
-            )
+            read = weights_npz.read if _is_archive(path) else sheet_reader.read
+            network, at_zero, names = read(path)
         except OSError as error:
-            raise refusal(
-                "The file cannot be read: {reason}.", reason=error.strerror or error
-            ) from error
+            reason = error.strerror or error
+            raise refusal("The file cannot be read: {reason}.", reason=reason) from error
         data, old = document.data, document.network
         if (network.inputs, network.output.size) != (old.inputs, old.output.size):
             if len(data):
@@ -49,9 +48,7 @@ def import_weights(document: Document, path: Path) -> Document:
                 )
             data = Data.empty(network.inputs, network.output.size)
         for key, mine in given_names(document).items():
-            here, there = (
-                [re.sub(r"\W", "", x.lower()) for x in each] for each in (mine, names.get(key, ()))
-            )
+            here, there = _comparable(mine), _comparable(names.get(key, ()))
             if here != there and sorted(here) == sorted(there):
                 raise refusal(
                     "These weights take the {key} in another order: {names}. Load the table "
@@ -60,6 +57,11 @@ def import_weights(document: Document, path: Path) -> Document:
                     names=listed(names[key]),
                 )
         return document.edited(network=network, data=data, at_zero=at_zero)
+
+
+def _comparable(names: Sequence[str]) -> list[str]:
+    """A spreadsheet may have changed their case, quotes or spaces."""
+    return [re.sub(r"\W", "", name.lower()) for name in names]
 
 
 def _is_archive(path: Path) -> bool:

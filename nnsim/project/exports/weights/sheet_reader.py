@@ -49,10 +49,9 @@ class _Reader:
             require_range(tr("The number of layers"), len(layers) + 1, 1, MAX_DEPTH)
             layers.append(self._layer(len(layers) + 1))
         network = Network(tuple(layers), self._features, scaling, self._scaling("output scaling"))
-        for row in self._rows:
-            raise row.error(
-                tr("Nothing comes after the output scaling. Move the row, or remove it.")
-            )
+        if self._rows:
+            text = tr("Nothing comes after the output scaling. Move the row, or remove it.")
+            raise self._rows[0].error(text)
         return Weights(network, at_zero, self._sheet.names)
 
     def _comes(self, start: str) -> bool:
@@ -65,14 +64,11 @@ class _Reader:
             )
         row = self._rows.popleft()
         if row.key != key:
-            raise row.error(
-                tr(
-                    'It starts with {found}, but "{key}" should come here. Correct the row, or '
-                    "remove it.",
-                    found=quoted(row.key),
-                    key=key,
-                )
+            text = tr(
+                'It starts with {found}, but "{key}" should come here. Correct the row, or '
+                "remove it."
             )
+            raise row.error(text.format(found=quoted(row.key), key=key))
         return row
 
     def _scaling(self, title: str) -> Scaling | None:
@@ -133,16 +129,14 @@ class _Reader:
         self, top: SheetRow, rows: list[SheetRow], wanted: list[str], uncut: set[str]
     ) -> Array:
         """The columns in the order of `wanted`, with NaN for a cut link."""
-        for heading in Counter(top.cells) - Counter(wanted):
-            raise top.error(
-                tr(
-                    "The heading {heading} is repeated, or names nothing that can be read here. "
-                    "Correct it, or remove its column.",
-                    heading=quoted(heading),
-                )
+        if extra := list(Counter(top.cells) - Counter(wanted)):
+            text = tr(
+                "The heading {heading} is repeated, or names nothing that can be read here. "
+                "Correct it, or remove its column."
             )
-        for heading in Counter(wanted) - Counter(top.cells):
-            raise top.error(tr('The column "{heading}" is missing. Add it.', heading=heading))
+            raise top.error(text.format(heading=quoted(extra[0])))
+        if missing := list(Counter(wanted) - Counter(top.cells)):
+            raise top.error(tr('The column "{heading}" is missing. Add it.', heading=missing[0]))
         values = np.empty((len(rows), len(wanted)))
         for row, numbers in zip(rows, values, strict=True):
             if len(row.cells) > len(wanted):

@@ -22,7 +22,8 @@ def headings(layer: int, source: int, size: int, features: tuple[Feature, ...]) 
     """Of the columns with which `layer` reads the `size` numbers of `source`."""
     if source == 0:
         return [*(f"x{i + 1}" for i in range(size - len(features))), *map(str, features)]
-    return [f"a{source}_{i + 1}" + "(t-1)" * (source == layer) for i in range(size)]
+    when = "(t-1)" if source == layer else ""
+    return [f"a{source}_{i + 1}{when}" for i in range(size)]
 
 
 def write(document: Document, out: Output) -> list[str]:
@@ -40,8 +41,8 @@ def _rows(document: Document) -> Iterator[list[str]]:
         yield [key, *map(text_cell, given)]
     if network.scaling is not None:
         yield from _scaling_rows("scaling", network.scaling)
-    for number, layer in enumerate(network.layers, start=1):
-        options = [VETO] * layer.veto + [FIXED] * (not layer.train_biases)
+    for number, layer in enumerate(network.dense_layers, start=1):
+        options = [x for x, on in ((VETO, layer.veto), (FIXED, not layer.train_biases)) if on]
         columns = [
             heading
             for source in network.wiring.blocks(number)
@@ -49,11 +50,14 @@ def _rows(document: Document) -> Iterator[list[str]]:
         ]
         yield []
         yield [f"layer {number}", layer.activation, *options]
-        yield ["from", *columns, *[BIAS_HEADINGS[document.bias_form]] * layer.has_bias]
-        for j, (row, links) in enumerate(zip(layer.matrix, layer.links, strict=True), start=1):
-            pairs = zip(row[:-1].tolist(), links[:-1].tolist(), strict=True)
-            bias = [exact(row[-1] * document.notation.bias.input)] * layer.has_bias
-            yield [f"neuron {j}", *(exact(w) if link else CUT for w, link in pairs), *bias]
+        matrix = layer.matrix.copy()
+        matrix[:, -1] *= document.notation.bias.input  # a threshold is written as θ = −b
+        if layer.has_bias:
+            columns.append(BIAS_HEADINGS[document.bias_form])
+        yield ["from", *columns]
+        for j, (row, links) in enumerate(zip(matrix, layer.links, strict=True), start=1):
+            pairs = zip(row[: len(columns)].tolist(), links.tolist(), strict=False)
+            yield [f"neuron {j}", *(exact(w) if link else CUT for w, link in pairs)]
     if network.output_scaling is not None:
         yield from _scaling_rows("output scaling", network.output_scaling)
 

@@ -79,9 +79,8 @@ def read(path: Path) -> Weights:
         )
     activations = named.words("activations")
     require_range(tr("The number of activations"), len(activations), 1, MAX_DEPTH)
-    vetoes, fixed = (
-        named.layers(x, len(activations)) for x in ("veto_layers", "fixed_bias_layers")
-    )
+    vetoes = named.layers("veto_layers", len(activations))
+    fixed = named.layers("fixed_bias_layers", len(activations))
     sizes = [named["W1"].shape[-1] if named["W1"].ndim else 1]
     layers = []
     for number, activation in enumerate(activations, start=1):
@@ -93,11 +92,11 @@ def read(path: Path) -> Weights:
     scalings = named.scaling("", sizes[0] - len(features)), named.scaling("output_", sizes[-1])
     at_zero = " ".join(named.words("at_zero")) or "low"
     names = {key: named.words(f"names_of_{key}") for key in ("inputs", "outputs")}
-    for name in named:
+    if named:
         raise refusal(
             "The array {name} is no part of this network. Remove it, or correct its name or "
             "the list of activations.",
-            name=quoted(name),
+            name=quoted(next(iter(named))),
         )
     return Weights(Network(tuple(layers), features, *scalings), at_zero, names)
 
@@ -112,12 +111,8 @@ class _Arrays(dict[str, NDArray[Any]]):
         if values.dtype.kind not in "biuf":
             raise refusal("{name} must hold real numbers.", name=name)
         if values.shape != shape:
-            text = tr(
-                "{name} has shape {given}, but should have {shape}.",
-                name=name,
-                given=values.shape,
-                shape=shape,
-            )
+            text = tr("{name} has shape {given}, but should have {shape}.")
+            text = text.format(name=name, given=values.shape, shape=shape)
             hint = tr("It needs a row for each neuron.")
             raise NnsimError(f"{text} {hint}" if len(shape) == 2 else text)
         with np.errstate(over="ignore"):

@@ -15,9 +15,12 @@ def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:
     """A phase, or the last step; or, after an edit or on picking a sample, the forward pass.
 
     A step is written for one neuron, the selected one or else an output that changed,
-    unless `every_neuron` is set.
+    unless `every_neuron` is set. A network that is not dense gets only its verdict.
     """
-    document, selection, step = session.document, session.selection, session.shown_step
+    document = session.document
+    if reason := document.network.not_dense:
+        return [*verdict(document), WorkingLine(reason, style="quiet")]
+    selection, step = session.selection, session.shown_step
     if step is not None and (phase := session.phase) is not None:
         return StepWriter(session, step, every_neuron).phase(phase)
     if step is not None and not selection.inspecting:
@@ -26,5 +29,6 @@ def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:
     heading, *rest = forward_pass(session, every_neuron)
     if selection.weight and document.state.rule.gradient:
         ahead = session.step_on_run() if selection.inspecting else session.next_step
-        rest += [] if ahead is None else chain_rule(session, ahead, session.run.time)
+        if ahead is not None:
+            rest += chain_rule(session, ahead, session.run.time)
     return [heading, *verdict(document), *rest]

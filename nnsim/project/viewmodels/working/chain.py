@@ -13,7 +13,7 @@ from nnsim.text.notation import Notation, factor, number
 
 from .lines import WorkingLine, labelled
 
-CHECKABLE = 200_000_000  # the work of a batch that is still run twice more for the check
+CHECKABLE = 200_000_000  # multiplications; the check runs the batch twice more
 
 
 def _factors(notation: Notation, sample: Sample, at: NeuronIndex) -> tuple[list[str], list[Number]]:
@@ -48,11 +48,8 @@ def chain_rule(session: Session, step: Step, column: int) -> list[WorkingLine]:
     gradient = sign * step.gradients[at.layer - 1].item(at[1:])
     words, terms = [], factor(mine)
     if len(step.samples) > 1:
-        words.append(
-            tr("Over the batch")
-            if step.size > 1
-            else tr("Over all {count} time steps", count=len(inputs))
-        )
+        in_time = tr("Over all {count} time steps", count=len(inputs))
+        words.append(tr("Over the batch") if step.size > 1 else in_time)
         terms = SCREEN.mean(SCREEN.total([factor(each) for each in own]), step.divisor)
     if state.training.penalised and not notation.is_bias(at):
         weight = state.network.layer(at.layer).matrix[at.neuron, at.source : at.source + 1]
@@ -60,9 +57,8 @@ def chain_rule(session: Session, step: Step, column: int) -> list[WorkingLine]:
         terms += f" + {factor(penalty_slope(state.training, weight).item())}"
     if words:
         lead = ", ".join(words).capitalize()
-        lines.append(
-            WorkingLine(f"{lead}: {terms} = {number(gradient)}", f"{lead}: {number(gradient)}")
-        )
+        total = number(gradient)
+        lines.append(WorkingLine(f"{lead}: {terms} = {total}", f"{lead}: {total}"))
     return [*labelled(tr("Chain"), lines), *labelled(tr("Check"), _check(step, at, sign, gradient))]
 
 
@@ -72,13 +68,10 @@ def _check(step: Step, at: WeightIndex, sign: float, gradient: float) -> list[Wo
     found = finite_difference(step, at)
     above, below = (found.above, found.below) if sign > 0 else (found.below, found.above)
     formula, slope = "(E(w+h) − E(w−h))/2h", number(sign * found.slope)
-    # The digits that the two errors share cancel, and the rest must still give the slope.
+    # The leading digits of the two errors cancel, so five more than those are shown.
     shared = sum(abs(above - below) * 10**k < abs(above) for k in range(10))
     numbers = f"({number(above, shared + 5)} − {number(below, shared + 5)})/{number(2 * found.h)}"
     agrees = found.agrees_with(sign * gradient)
     remark = tr("agrees") if agrees else tr("differs: E bends within h")
-    return [
-        WorkingLine(
-            f"{formula} = {numbers} = {slope}", f"ΔE/Δw = {numbers} = {slope}", remark=remark
-        )
-    ]
+    result = f"{numbers} = {slope}"
+    return [WorkingLine(f"{formula} = {result}", f"ΔE/Δw = {result}", remark=remark)]

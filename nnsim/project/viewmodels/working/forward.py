@@ -17,7 +17,7 @@ from nnsim.text.notation import Notation, number, vector
 
 from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
 
-ALL_UP_TO = 6  # neurons
+ALL_UP_TO = 6  # with more neurons than this, only some are written out
 # By whether it is right (None for a quantity), and its part of the data.
 _SAMPLE_FACTS = {
     (True, "training"): tr("This sample is right."),
@@ -37,9 +37,8 @@ def sample_name(state: State, sample: int) -> str:
     if split.lengths is None:
         return tr("sample {sample}", sample=sample + 1)
     item = split.item_of(sample)
-    return tr(
-        "sequence {item} at t = {sample}", item=item + 1, sample=sample - split.starts[item] + 1
-    )
+    time = sample - split.starts[item] + 1
+    return tr("sequence {item} at t = {sample}", item=item + 1, sample=time)
 
 
 def class_of(state: State, notation: Notation, y: Array) -> str:
@@ -69,11 +68,8 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
     state, network = document.state, document.network
     total, neurons = sum(network.sizes[1:]), all_neurons(network)
     if not every_neuron and (total > ALL_UP_TO or (selection.weight and state.rule.gradient)):
-        outputs = [
-            NeuronIndex(network.depth, j)
-            for j in sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
-        ]
-        neurons = chosen_neuron(selection) or outputs
+        largest = sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
+        neurons = chosen_neuron(selection) or [NeuronIndex(network.depth, j) for j in largest]
     lines, shown = _scaling_lines(session), Sample(state, network.matrices, *session.run[:2])
     lines += forward_lines(document.notation, selection, neurons, shown)
     if taken_for := class_of(state, document.notation, session.signals.a[-1]):
@@ -86,15 +82,10 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
         heading = tr("Probe at t = {time}: x = {x}", time=selection.time + 1, x=vector(x))
     if selection.probe is None and sample is not None:
         name = sample_name(state, sample)
-        name = (
-            tr("Next is {name}", name=name)
-            if trains and selection.sample is None
-            else name.capitalize()
-        )
-        heading = (
-            f"{name}: x = {vector(x)}, "
-            f"y = {target(state, document.notation, state.data.targets[sample])}"
-        )
+        is_next = trains and selection.sample is None
+        name = tr("Next is {name}", name=name) if is_next else name.capitalize()
+        y = target(state, document.notation, state.data.targets[sample])
+        heading = f"{name}: x = {vector(x)}, y = {y}"
         right = None if state.evaluation.right is None else bool(state.evaluation.right[sample])
         if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
             lines.append(WorkingLine(fact))
@@ -117,11 +108,8 @@ def forward_lines(
     for at in neurons:
         f, net, value = network.layer(at.layer).f, SCREEN(sample.z(at)), SCREEN(sample.a(at))
         terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
-        name, out, style = (
-            notation.of_neuron("z", at),
-            notation.activation(at),
-            style_of(selection, at),
-        )
+        name, out = notation.of_neuron("z", at), notation.activation(at)
+        style = style_of(selection, at)
         full = " = ".join(filter(None, [name, *terms, net]))
         short = " = ".join(filter(None, [name, terms.numbers, net]))
         if len(neurons) > 1:
@@ -129,16 +117,14 @@ def forward_lines(
             result = tr("{result}, vetoed", result=result) if sample.is_vetoed(at) else result
             lines.append(WorkingLine(full, short, result, style=style))
             continue
-        applied = f"{f.label}({net})" if f.elementwise else f"exp({net}) / Σ exp(z)"
+        applied = f"exp({net}) / Σ exp(z)" if f.name == "softmax" else f"{f.label}({net})"
         text, remark = f"{out} = {applied} = {value}", ""
         if sample.is_vetoed(at):
             text, remark = f"{out} = {value}", tr("an inhibitory input is on: veto")
         elif f.is_threshold and sample.z(at) == 0:
             remark = tr("by the convention at z = 0")
-        lines += [
-            WorkingLine(full, short, style=style),
-            WorkingLine(text, remark=remark, style=style),
-        ]
+        lines.append(WorkingLine(full, short, style=style))
+        lines.append(WorkingLine(text, remark=remark, style=style))
     return lines + _prediction_lines(notation, neurons, sample)
 
 

@@ -8,7 +8,7 @@ from nnsim.core.arrays import Flags
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.limits import MAX_SWEEPS
 from nnsim.explanation.typography import SCREEN
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.sessions.hopfield import HopfieldSession
 from nnsim.text.notation import counted, factor, listed, number, signed, sub
@@ -28,18 +28,12 @@ def explain(session: HopfieldSession) -> list[WorkingLine]:
         if session.weight is not None:
             lines += labelled(tr("Weight"), _weight(network, *session.weight))
         elif document.outcome is None:
-            hint = (
-                tr("Press Step to update every unit at once.")
-                if network.update == "sync"
-                else tr("Press Step to update one unit.")
-            )
+            hint = tr("Press Step to update one unit.")
+            if network.update == "sync":
+                hint = tr("Press Step to update every unit at once.")
             lines.append(WorkingLine(hint, style="quiet", label=tr("Next")))
-        return [
-            WorkingLine(heading, style="heading"),
-            *verdict(document),
-            *lines,
-            *_caveats(network),
-        ]
+        lines += _caveats(network)
+        return [WorkingLine(heading, style="heading"), *verdict(document), *lines]
 
     before = recall.state(step - 1)
     flipped = np.flatnonzero(before != document.state).tolist()
@@ -47,26 +41,18 @@ def explain(session: HopfieldSession) -> list[WorkingLine]:
     if unit is None:
         unit = flipped[0] if flipped else 0
     else:
+        sweep = (step - 1) // recall.sweep + 1
         heading = tr(
-            "Step {step:,}, sweep {sweep}: unit {unit}",
-            step=step,
-            sweep=(step - 1) // recall.sweep + 1,
-            unit=unit + 1,
+            "Step {step:,}, sweep {sweep}: unit {unit}", step=step, sweep=sweep, unit=unit + 1
         )
     changes = tr("No unit changes.")
     if flipped:
         names = listed((str(i + 1) for i in flipped), 8)
-        changes = (
-            tr("Unit {names} flips.", names=names)
-            if len(flipped) == 1
-            else tr("Units {names} flip.", names=names)
-        )
+        changes = tr_plural("Unit {names} flips.", "Units {names} flip.", len(flipped), names=names)
     old, new = recall.energy(step - 1), recall.energy(step)
-    energy = (
-        f"E: {number(old, 6)} → {number(new, 6)}"
-        if old != new
-        else tr("E stays {new}", new=number(new, 6))
-    )
+    energy = f"E: {number(old, 6)} → {number(new, 6)}"
+    if old == new:
+        energy = tr("E stays {new}", new=number(new, 6))
     after = [WorkingLine(changes), WorkingLine(energy)]
     if flipped and network.update == "async" and not network.weights[unit, unit]:
         change = float((network.values(document.state) - network.values(before))[unit])
@@ -109,23 +95,16 @@ def _unit(network: Hopfield, on: Flags, i: int) -> list[WorkingLine]:
     if len(sources) > MOST_TERMS:
         terms = [*terms[:3], "…", f"{factor(row[sources[-1]])}·{factor(s[sources[-1]])}"]
     numbers = f"{' + '.join(terms)} = {number(net)}"
-    reason = f"z{name} {'>' if net > 0 else '<' if net < 0 else '='} 0"
-    text = (
-        tr("{reason}, so {unit} stays {state}")
-        if new == s[i]
-        else tr("{reason}, so {unit} becomes {state}")
-    )
-    remark = tr("by the convention at z = 0") if net == 0 else ""
+    relation = {1: ">", 0: "=", -1: "<"}[int(np.sign(net))]
+    text = tr("{reason}, so {unit} becomes {state}")
+    if new == s[i]:
+        text = tr("{reason}, so {unit} stays {state}")
+    state = signed(new) if network.states == "bipolar" else number(new)
+    text = text.format(reason=f"z{name} {relation} 0", unit=f"s{name}", state=state)
     return [
         WorkingLine(f"z{name} = Σ w{name}ⱼsⱼ = {numbers}", f"z{name} = {numbers}"),
-        WorkingLine(
-            text.format(reason=reason, unit=f"s{name}", state=_state(network, new)), remark=remark
-        ),
+        WorkingLine(text, remark=tr("by the convention at z = 0") if net == 0 else ""),
     ]
-
-
-def _state(network: Hopfield, value: float) -> str:
-    return signed(value) if network.states == "bipolar" else number(value)
 
 
 def _energy(document: HopfieldDocument) -> WorkingLine:
@@ -135,20 +114,12 @@ def _energy(document: HopfieldDocument) -> WorkingLine:
 def _weight(network: Hopfield, i: int, j: int) -> list[WorkingLine]:
     name, value = f"w{sub(i + 1, j + 1)}", number(network.weights[i, j])
     if network.given is not None:
-        return [
-            WorkingLine(
-                f"{name} = w{sub(j + 1, i + 1)} = {value}",
-                remark=tr("set by hand"),
-                style="selected",
-            )
-        ]
+        text = f"{name} = w{sub(j + 1, i + 1)} = {value}"
+        return [WorkingLine(text, remark=tr("set by hand"), style="selected")]
     if i == j:
         return [WorkingLine(f"{name} = 0", remark=tr("no unit feeds itself"), style="selected")]
     terms = [f"{factor(p[i])}·{factor(p[j])}" for p in network.signs[:5]]
-    symbols, numbers = (
-        f"Σ p{sub(i + 1)}p{sub(j + 1)}",
-        SCREEN.total(terms),
-    )
+    symbols, numbers = f"Σ p{sub(i + 1)}p{sub(j + 1)}", SCREEN.total(terms)
     if network.scaled:
         symbols, numbers = f"{symbols}/N", f"({numbers})/{network.size}"
     lines = [WorkingLine(f"{name} = {symbols} = {numbers} = {value}", style="selected")]
@@ -161,10 +132,8 @@ def verdict(document: HopfieldDocument) -> list[WorkingLine]:
     recall, outcome = document.recall, document.outcome
     if outcome is None:
         return []
-    memory, spurious = (
-        (recall.nearest or 0) + 1,
-        tr("At rest in a spurious state, which is none of the memories."),
-    )
+    memory = (recall.nearest or 0) + 1
+    spurious = tr("At rest in a spurious state, which is none of the memories.")
     if recall.nearest is not None:
         overlap = recall.overlaps[-1, recall.nearest]
         away = counted(round((1 - abs(overlap)) * document.network.size / 2), "unit")

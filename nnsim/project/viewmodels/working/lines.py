@@ -18,7 +18,7 @@ class WorkingLine(NamedTuple):
     result: str = ""  # stands in a column of its own: old → new
     remark: str = ""
     style: str = ""  # heading, selected, quiet, good or bad
-    label: str = ""  # in the margin: when the figures are from
+    label: str = ""  # in the margin: which moment the numbers belong to
 
 
 def labelled(label: str, lines: list[WorkingLine]) -> list[WorkingLine]:
@@ -42,9 +42,10 @@ def links_into(network: Network, at: NeuronIndex, selection: Selection) -> list[
     if len(sources) <= MOST_TERMS:
         return [WeightIndex(*at, i) for i in sources]
     chosen = selection.weight
-    middle = [chosen] if chosen and chosen[:2] == at and chosen.source in sources[2:-1] else []
     first, second, last = (WeightIndex(*at, sources[k]) for k in (0, 1, -1))
-    return [first, second, None, *middle, *[None] * len(middle), last]
+    if chosen and chosen[:2] == at and chosen.source in sources[2:-1]:
+        return [first, second, None, chosen, None, last]
+    return [first, second, None, last]
 
 
 def style_of(selection: Selection, at: NeuronIndex | WeightIndex) -> str:

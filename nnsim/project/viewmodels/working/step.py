@@ -1,4 +1,4 @@
-"""One step's record, written out. Its figures are the record's; nothing is trained here."""
+"""One step's record, written out. Its numbers are the record's; nothing is trained here."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from .lines import (
 from .summary import standing
 from .update import memory_lines, update_line
 
-IN_A_PHASE = 6  # neurons
+IN_A_PHASE = 6  # the most neurons of a layer that one phase writes out
 
 
 class StepWriter:
@@ -42,18 +42,18 @@ class StepWriter:
             NeuronIndex(self.network.depth, step.most_corrected_for(self.column))
         ]
         self.neurons = all_neurons(self.network) if every_neuron else one
+        self.backwards = sorted(self.neurons, key=lambda at: -at.layer)
 
     def lines(self) -> list[WorkingLine]:
         before = self._forward(self.neurons) + self._scaled_targets(self.neurons)
-        backwards = sorted(self.neurons, key=lambda at: -at.layer)
         if self.rule.gradient:
             before.append(self._loss())
-        before += [self._signal(at) for at in backwards]
+        before += [self._signal(at) for at in self.backwards]
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
             *labelled(tr("Before"), before),
             *chain_rule(self.session, self.step, self.column),
-            *self._updates(backwards),
+            *self._updates(),
         ]
 
     def phase(self, phase: Phase) -> list[WorkingLine]:
@@ -62,12 +62,7 @@ class StepWriter:
             tr("phase {index} of {count}", index=order.index(phase) + 1, count=len(order))
         )
         if phase.kind == "update":
-            backwards = sorted(self.neurons, key=lambda at: -at.layer)
-            return [
-                heading,
-                *chain_rule(self.session, self.step, self.column),
-                *self._updates(backwards),
-            ]
+            return [heading, *chain_rule(self.session, self.step, self.column), *self._updates()]
         neurons = self._of_layer(phase.layer)
         if phase.kind == "forward":
             lines = labelled(tr("Forward"), self._forward(neurons))
@@ -104,18 +99,12 @@ class StepWriter:
     def _heading(self, where: str) -> WorkingLine:
         step = self.step
         name = sample_name(self.state, int(step.samples[self.column]))
-        name = (
-            tr("batch of {size}, showing {name}", size=step.size, name=name)
-            if step.size > 1
-            else name
-        )
+        if step.size > 1:
+            name = tr("batch of {size}, showing {name}", size=step.size, name=name)
         heading = tr("Step {number:,}, {where}, {name}", number=step.number, where=where, name=name)
         x = self.state.data.inputs[step.samples[self.column]]
-        return WorkingLine(
-            f"{heading}: x = {vector(x)}, y = {target(self.state, self.notation, self.raw_y)}",
-            heading,
-            style="heading",
-        )
+        y = target(self.state, self.notation, self.raw_y)
+        return WorkingLine(f"{heading}: x = {vector(x)}, y = {y}", heading, style="heading")
 
     def _forward(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         return forward_lines(self.notation, self.selection, neurons, self.sample)
@@ -172,32 +161,28 @@ class StepWriter:
             text = " = ".join([notation.of_output(rule.signal, j), *formula, value])
         return WorkingLine(text, remark=tr("right") if right else tr("wrong"), style=style)
 
-    def _updates(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
+    def _updates(self) -> list[WorkingLine]:
         step, weight = self.step, self.selection.weight
         if self.rule.gradient and weight is not None and not self.every_neuron:
             lines = memory_lines(step, self.notation, weight)
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
-            lines = [line for at in neurons for line in self._updates_of(at)]
+            lines = [line for at in self.backwards for line in self._updates_of(at)]
             if self.rule.gradient and len(step.samples) > 1:
-                text = (
-                    tr("∂E/∂w is −δ·a, averaged over the batch. Select a weight to see that.")
-                    if step.divisor > 1
-                    else tr("∂E/∂w is −δ·a, summed. Select a weight to see that.")
-                )
+                text = tr("∂E/∂w is −δ·a, summed. Select a weight to see that.")
+                if step.divisor > 1:
+                    text = tr(
+                        "∂E/∂w is −δ·a, averaged over the batch. Select a weight to see that."
+                    )
                 lines.append(WorkingLine(text, style="quiet"))
         return [*labelled(tr("Update"), lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:
         idle = not self.rule.gradient and not self.step.deltas[0][at.neuron].any()
         if idle and (self.rule.only_when_wrong or len(self.neurons) > 1):
+            name = self.notation.activation(at)
             return [
-                WorkingLine(
-                    tr(
-                        "The weights of {activation} stay as they are.",
-                        activation=self.notation.activation(at),
-                    )
-                )
+                WorkingLine(tr("The weights of {activation} stay as they are.", activation=name))
             ]
         return [
             WorkingLine("…")
@@ -212,21 +197,14 @@ class StepWriter:
         if not self.step.updated:
             return WorkingLine(tr("No update; {totals}.", totals=totals), label=tr("After"))
         now = after.network.forward(*self._so_far())
-        answer = class_of(after, self.notation, now.a[-1][:, -1])
-        output = (
-            tr("the answer {answer}", answer=answer)
-            if answer
-            else f"ŷ = {vector(after.network.prediction(now.a[-1][:, -1]), 3)}"
-        )
-        text = tr("This sample gives {output}; {totals}.", output=output, totals=totals)
+        a = now.a[-1][:, -1]
+        output = f"ŷ = {vector(after.network.prediction(a), 3)}"
+        if answer := class_of(after, self.notation, a):
+            output = tr("the answer {answer}", answer=answer)
+        text = tr("This sample gives {output}; {totals}.")
         if after.network.sizes[1:] == (1,):
-            z = number(now.z[0][0, -1])
-            text = tr(
-                "This sample gives z = {z} and {output}; {totals}.",
-                z=z,
-                output=output,
-                totals=totals,
-            )
+            text = tr("This sample gives z = {z} and {output}; {totals}.")
+        text = text.format(z=number(now.z[0][0, -1]), output=output, totals=totals)
         return WorkingLine(text, f"{output}; {totals}.", label=tr("After"))
 
     def _so_far(self) -> tuple[Array, str, Indices]:

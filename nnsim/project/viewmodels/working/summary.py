@@ -5,7 +5,7 @@ from math import inf
 from nnsim.core.analysis.linear import bowl
 from nnsim.core.learning.scores import Score
 from nnsim.core.learning.state import State
-from nnsim.core.learning.stopping import has_converged, stop_met
+from nnsim.core.learning.stopping import has_converged
 from nnsim.core.limits import DIVERGED
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -22,20 +22,17 @@ def verdict(document: Document) -> list[WorkingLine]:
         text = tr("Converged: a whole epoch with no update, and every sample is right.")
         return [WorkingLine(text, style="good")]
     if document.stop is not None:
-        return [WorkingLine(_why_stopped(state), style="good")]
+        return [WorkingLine(_why_stopped(state, document.stop), style="good")]
     if cycle is not None:
         text = tr(
-            "The weights cycle: epoch {epoch:,} ended where training began, and so on for ever.",
-            epoch=cycle.epoch,
+            "The weights cycle: epoch {epoch:,} ended where training began, and so on for ever."
         )
         if cycle.earlier:
             text = tr(
                 "The weights cycle: epoch {epoch:,} ended where epoch {earlier:,} did, and so on "
-                "for ever.",
-                epoch=cycle.epoch,
-                earlier=cycle.earlier,
+                "for ever."
             )
-        return [WorkingLine(text, style="bad")]
+        return [WorkingLine(text.format(epoch=cycle.epoch, earlier=cycle.earlier), style="bad")]
     return []
 
 
@@ -50,50 +47,39 @@ def _why_diverged(state: State) -> str:
         "Diverged: the next step would take a weight past {diverged}, so it was not taken.",
         diverged=number(DIVERGED),
     )
-    shape = None if not state.optimiser.plain else bowl(state)
+    shape, batches = bowl(state) if state.optimiser.plain else None, state.batches
     if shape is None:
         return text + " " + tr("Reset, and use a smaller η or smaller inputs.")
-    limit = shape.stable_rate if state.batches.size == state.batches.epoch_size else shape.safe_rate
+    limit = shape.stable_rate if batches.size == batches.epoch_size else shape.safe_rate
     return text + " " + tr("Reset, and use η below {limit}.", limit=number(limit, 3))
 
 
-def _why_stopped(state: State) -> str:
+def _why_stopped(state: State, setting: str) -> str:
     t, score = state.training, state.score
-    if stop_met(state) == "stop_error":
-        return tr(
-            "Stopped: the {loss_name} is {error}, within the goal.",
-            loss_name=loss_name(state),
-            error=number(score.error(t.error) or 0),
-        )
-    if stop_met(state) == "stop_accuracy":
-        return tr(
-            "Stopped: the accuracy has reached {accuracy}.", accuracy=percent(score.accuracy or 0)
-        )
-    if stop_met(state) == "stop_tolerance":
-        return tr(
-            "Stopped: every output is within {stop_tolerance} of its target.",
-            stop_tolerance=number(t.stop_tolerance or 0),
-        )
-    return tr(
-        "Stopped: the validation loss has set no new low for {epochs}.",
+    text = {
+        "stop_error": tr("Stopped: the {loss_name} is {error}, within the goal."),
+        "stop_accuracy": tr("Stopped: the accuracy has reached {accuracy}."),
+        "stop_tolerance": tr("Stopped: every output is within {stop_tolerance} of its target."),
+        "patience": tr("Stopped: the validation loss has set no new low for {epochs}."),
+    }[setting]
+    return text.format(
+        loss_name=t.loss_name,
+        error=number(score.error(t.error) or 0),
+        accuracy=percent(score.accuracy or 0),
+        stop_tolerance=number(t.stop_tolerance or 0),
         epochs=counted(t.patience or 0, "epoch"),
     )
 
 
 def update_formula(state: State) -> str:
-    optimiser = state.optimiser
+    """The rule's own formula where one sample decides a step, and else the optimiser's."""
+    optimiser, t = state.optimiser, state.training
     if not optimiser.plain:
         return f"{optimiser.label}: Δw = {optimiser.formula}"
-    if state.training.acting_momentum:
+    summed = state.batches.size > 1 or state.split.sequential or t.penalised
+    if t.acting_momentum or (state.rule.gradient and summed):
         return f"Δw = {optimiser.formula}"
-    summed = state.rule.gradient and (
-        state.batches.size > 1 or state.split.sequential or state.training.penalised
-    )
-    return f"Δw = {optimiser.formula}" if summed else state.rule.formula
-
-
-def loss_name(state: State) -> str:
-    return state.training.loss_name
+    return state.rule.formula
 
 
 def fit_in_words(score: Score) -> str:
@@ -108,15 +94,13 @@ def fit_in_words(score: Score) -> str:
 def standing(state: State) -> str:
     """How the present weights do on the training part: 3 of 4 wrong."""
     score, parts = state.score, []
-    if (wrong := score.wrong) is not None:
-        parts.append(
-            tr("{wrong:,} of {count:,} wrong", wrong=wrong, count=score.count)
-            if wrong
-            else tr("all {count:,} right", count=score.count)
-        )
+    if wrong := score.wrong:
+        parts.append(tr("{wrong:,} of {count:,} wrong", wrong=wrong, count=score.count))
+    elif wrong == 0:
+        parts.append(tr("all {count:,} right", count=score.count))
     error = score.error(state.training.error)
     if error is not None and (state.rule.gradient or wrong is None):
-        parts.append(f"{loss_name(state)} {number(error)}")
+        parts.append(f"{state.training.loss_name} {number(error)}")
     text = ", ".join(parts)
     if parts and len(state.scores) > 1:
         text = tr("{scores} in training", scores=text)
@@ -130,15 +114,13 @@ def position(document: Document) -> str:
     if document.just_edited:
         count = len(state.split.starts)
         return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
-    epoch, place = (
-        (progress.epoch + 1, progress.place) if progress.place else (progress.epoch, total)
-    )
-    # Shuffled, the second sample taken is not sample 2.
-    seen = tr("{item} {place:,} of {total:,}", item=noun_for(1, item), place=place, total=total)
-    if state.training.order != "fixed" or state.batches.size != 1 or len(state.scores) > 1:
-        seen = tr(
-            "{place:,} of {total:,} {items} seen", place=place, total=total, items=noun_for(2, item)
-        )
+    epoch = progress.epoch + 1 if progress.place else progress.epoch
+    if state.training.order == "fixed" and state.batches.size == 1 and len(state.scores) <= 1:
+        seen = tr("{item} {place:,} of {total:,}")
+    else:  # the second sample taken need not be sample 2
+        seen = tr("{place:,} of {total:,} {items} seen")
+    one, many = noun_for(1, item), noun_for(max(2, total), item)
+    seen = seen.format(item=one, items=many, place=progress.place or total, total=total)
     return tr(
         "step {step:,} · epoch {epoch:,} · {seen}", step=progress.step, epoch=epoch, seen=seen
     )

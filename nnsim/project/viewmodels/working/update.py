@@ -14,22 +14,15 @@ def update_line(step: Step, notation: Notation, at: WeightIndex, style: str) -> 
     layer = step.before.network.layer(at.layer)
     name, sign, cell = notation.weight(at), notation.sign(at), at[1:]
     old = number(sign * layer.matrix[cell])
+    stays = tr("{name} stays {old}", name=name, old=old)
     if not layer.links[cell]:
         return WorkingLine(tr("{name} is cut", name=name), style=style)
     if notation.is_bias(at) and not layer.train_biases:
-        return WorkingLine(
-            tr("{name} is fixed", name=name),
-            result=tr("{name} stays {old}", name=name, old=old),
-            style=style,
-        )
+        return WorkingLine(tr("{name} is fixed", name=name), result=stays, style=style)
     symbols, numbers = formulas.change(SCREEN, notation, step, at)
     change, new = step.changes[at.layer - 1][cell], step.after.network.weight(at)
     numbers = " = ".join(filter(None, [numbers, number(sign * change)]))
-    result = (
-        f"{name}: {old} → {number(sign * new)}"
-        if change
-        else tr("{name} stays {old}", name=name, old=old)
-    )
+    result = f"{name}: {old} → {number(sign * new)}" if change else stays
     return WorkingLine(
         f"Δ{name} = {symbols} = {numbers}", f"Δ{name} = {numbers}", result, style=style
     )
