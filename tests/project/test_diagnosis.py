@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,13 +10,17 @@ import nnsim
 from nnsim.cli import main
 from nnsim.core.data.samples import Data
 from nnsim.core.learning.preconditions import misfit
-from nnsim.project.diagnosis import KINDS, diagnose, report
+from nnsim.core.learning.rules import RULES
+from nnsim.core.network.activations import ACTIVATIONS, Activation
+from nnsim.project.diagnosis import KINDS, Case, diagnose, report
+from nnsim.project.diagnosis.unit_faults import saturated_units
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.project.edits.training import train
 from nnsim.project.starters import examples, new
 from tests.documents import AND, BITS, XOR, document, example, gate, layer, parameters
 from tests.faults import FAULTY, HEALTHY, deep_stack, two_layers
+from tests.toy_layers import TOYS
 
 
 def kinds(doc):
@@ -255,3 +260,30 @@ def test_any_document_gets_a_report_and_remedies_that_apply(seed):
         assert finding.fixes and "?" not in finding.message
         for fix in finding.fixes:
             assert fix.edit(doc) is not doc
+
+
+@pytest.mark.parametrize("name", TOYS)
+def test_a_layer_that_is_not_dense_is_refused_by_name(name):
+    with pytest.raises(nnsim.NnsimError, match=r"layer \d is a (pair-mean|sliding) layer"):
+        diagnose(TOYS[name]())
+
+
+def test_the_mistake_bound_is_promised_of_the_perceptron_rules_alone(monkeypatch):
+    monkeypatch.setitem(RULES, "other", replace(RULES["perceptron"], name="other"))
+    for rule, promised in (("perceptron", True), ("other", False)):
+        notes = report(document(layer([[0, 0]], [0]), x=BITS, y=AND, rule=rule))[0]["notes"]
+        assert ("makes at most" in " ".join(notes)) == promised
+
+
+def test_a_new_activation_is_given_its_own_slope_where_it_is_flat(monkeypatch):
+    softsign = Activation(
+        "softsign",
+        "z / (1 + |z|)",
+        lambda z: z / (1 + abs(z)),
+        lambda z, a: 1 / (1 + abs(z)) ** 2,
+        (-1.0, 1.0),
+        flat_beyond=9,
+    )
+    monkeypatch.setitem(ACTIVATIONS, "softsign", softsign)
+    flat = document(layer([[0]], [-999], "softsign"), x=[[1], [2]], y=[1, 1], rule="delta")
+    assert "z = −999 and f′ = 1e−6" in saturated_units(Case(flat)).message

@@ -13,6 +13,7 @@ from nnsim.project.edits import training, weight_edits
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
 from nnsim.project.sessions.layered import Session
 from tests.documents import XOR, example, gate
+from tests.toy_layers import TOYS
 
 
 def finished(document, *plan):
@@ -147,3 +148,9 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
     assert ghost.curve(session.document.state, "wrong")[-1, 0] == 20
     session.undo()
     assert session.ghosts == []
+
+
+@pytest.mark.parametrize(("factor", "value"), [("width", 3), ("activation", "relu")])
+def test_the_layers_are_varied_only_if_they_are_dense(factor, value):
+    with pytest.raises(nnsim.NnsimError, match="layer 2 is a pair-mean layer"):
+        Experiment(TOYS["mean between"](), ExperimentPlan(2, {factor: [value]}))

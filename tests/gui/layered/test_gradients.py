@@ -1,10 +1,13 @@
 """Gradient learning from the window: settings, phases, and the views of a step."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
 import nnsim
+from nnsim.core.learning.optimisers import OPTIMISERS
 from nnsim.gui.layered.diagram.links import Links
 from nnsim.text.notation import number
 from tests.documents import document, example, layer, parameters
@@ -229,3 +232,11 @@ def test_the_tabs_in_front_are_saved(me, sit_down, tmp_path):
     me.reply(tmp_path / "line")
     again = sit_down(tmp_path / "line.nnsim")
     assert again.find("curves").isVisible() and again.find("matrix").isVisible()
+
+
+def test_a_setting_names_the_optimiser_that_reads_it(me, monkeypatch):
+    monkeypatch.setitem(OPTIMISERS, "eve", replace(OPTIMISERS["adam"], name="eve", label="Eve"))
+    me.choose("rule", "Delta rule")
+    for label in ("Adam", "Eve"):
+        me.set(optimiser=label)
+        assert f"Keeps {label} from dividing by zero" in me.find("epsilon").toolTip()

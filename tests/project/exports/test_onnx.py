@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import nnsim
+from nnsim.core.network.activations import ACTIVATIONS, Activation
 from nnsim.project.edits.weight_edits import set_scaling
 from nnsim.project.exports import export
 from tests.documents import document, example, layer
@@ -69,3 +70,10 @@ def test_names_travel_as_metadata(path):
     export(named(HOSTILE), path)
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load(path).metadata_props}
     assert metadata["inputs"] == metadata["classes"] == list(HOSTILE)
+
+
+def test_a_new_threshold_is_not_written_as_if_it_were_a_step(path, monkeypatch):
+    late = Activation("late", "1 if z > 1, else 0", lambda z: np.where(z > 1, 1.0, 0.0), None)
+    monkeypatch.setitem(ACTIVATIONS, "late", late)
+    with pytest.raises(nnsim.NnsimError, match="cannot express late"):
+        export(document(layer([[1]], [0], "late")), path)
