@@ -79,7 +79,8 @@ class ErrorSurface:
         for segment, end in self.document.timeline.spans():
             if segment.start.step > step:
                 break
-            if segment.start.network.wiring != self.network.wiring:
+            then = segment.start.network
+            if then.wiring != self.network.wiring or then.not_dense:
                 pieces.clear()
             else:
                 pieces.append(segment.path(min(end, step), self._places) * self._signs)

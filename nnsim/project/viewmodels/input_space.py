@@ -102,7 +102,9 @@ class Space:
 
     def line_in(self, before: Network | None) -> Line | None:
         """The focused line as it was in `before`, if it has moved since."""
-        if self.focus is None or before is None or before.wiring != self.network.wiring:
+        if self.focus is None or before is None:
+            return None
+        if before.wiring != self.network.wiring or before.not_dense:
             return None
         line = Line(*self.plane.lines(before)[self.focus].tolist())
         return line if line.exists and line != self.lines[self.focus] else None

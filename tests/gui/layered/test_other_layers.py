@@ -3,12 +3,13 @@
 import pytest
 
 import nnsim
+from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.app import export_view, screenshot
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import number
 from tests.gui.student import settle
-from tests.toy_layers import TOYS
+from tests.toy_layers import TOYS, dense
 
 # The views that take a row of a matrix to be a neuron.
 BY_ROWS = {
@@ -80,6 +81,17 @@ def test_the_input_space_shows_the_outputs_and_no_line_of_shared_weights(me):
     assert space.outputs(x[list(space.plane.axes), None]) == pytest.approx(
         state.network.predict(x[:, None])
     )
+
+
+def test_a_dense_network_of_the_same_sizes_inherits_no_line_and_no_trace(me):
+    show(me, "shared alone")
+    me.push("step")
+    network = Network((dense(3, 2, "sigmoid"),))
+    me.window.hub.apply("Make it dense", lambda document: document.edited(network=network))
+    me.view("Input space")
+    assert me.space.line_before is None
+    assert len(me.view("Error surface").surface.walks) == 1
+    assert me.view("Trace").model.rows == 0
 
 
 def test_the_samples_table_has_the_outputs(me):
