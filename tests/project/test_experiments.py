@@ -154,3 +154,16 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
 def test_the_layers_are_varied_only_if_they_are_dense(factor, value):
     with pytest.raises(nnsim.NnsimError, match="layer 2 is a pair-mean layer"):
         Experiment(TOYS["mean between"](), ExperimentPlan(2, {factor: [value]}))
+
+
+@pytest.mark.parametrize("name", TOYS)
+def test_runs_with_other_kinds_of_layer_are_the_same_runs_as_one_at_a_time(name):
+    for run in finished(TOYS[name](), 2, {"learning_rate": [0.1, 0.2]}, 1).runs:
+        alone = nnsim.train(run.start, steps=run.steps).document.network
+        assert run.end.network.flat() == pytest.approx(alone.flat())
+        assert run.end.network.cells == TOYS[name]().network.cells
+
+
+def test_a_correction_rule_refuses_shared_weights_by_name():
+    with pytest.raises(nnsim.NnsimError, match="layer 1 is a sliding layer"):
+        Experiment(TOYS["shared alone"](), ExperimentPlan(2, {"rule": ["hebb"]}))

@@ -1,5 +1,11 @@
 """When training has come to an end."""
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnsim.core.arrays import Flags
+
+from .settings import Training
 from .state import State
 
 
@@ -9,20 +15,32 @@ def has_converged(state: State) -> bool:
     return quiet and state.score.wrong == 0
 
 
+def goals_met(
+    t: Training, error: ArrayLike, accuracy: ArrayLike, worst: ArrayLike
+) -> dict[str, Flags]:
+    """For each goal that is set, whether it is met: by one run, or by each of many."""
+    met = {}
+    if t.stop_error is not None:
+        met["stop_error"] = np.less_equal(error, t.stop_error)
+    if t.stop_accuracy is not None:
+        met["stop_accuracy"] = np.greater_equal(accuracy, t.stop_accuracy)
+    if t.stop_tolerance is not None:
+        met["stop_tolerance"] = np.less_equal(worst, t.stop_tolerance)
+    return met
+
+
 def stop_met(state: State) -> str | None:
     """The stop setting that is met. They are looked at when an epoch ends."""
-    t = state.training
+    t, best = state.training, state.best
     if state.progress.place or not t.may_stop:
         return None
-    score, stale = state.score, state.best and state.progress.epoch - state.best.epoch
-    for name, low, high in (
-        ("stop_error", score.error(t.error), t.stop_error),
-        ("stop_accuracy", t.stop_accuracy, score.accuracy),
-        ("stop_tolerance", score.worst, t.stop_tolerance),
-        ("patience", t.patience, stale),
-    ):
-        if low is not None and high is not None and low <= high:
+    score = state.score
+    error, accuracy = (np.nan if x is None else x for x in (score.error(t.error), score.accuracy))
+    for name, is_met in goals_met(t, error, accuracy, score.worst).items():
+        if is_met:
             return name
+    if t.patience is not None and best and state.progress.epoch - best.epoch >= t.patience:
+        return "patience"
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.coercion import coerce_fields
+from nnsim.core.coercion import make_plain
 from nnsim.core.errors import require_choice, require_range
 from nnsim.core.limits import MAX_SEED
 from nnsim.language import tr
@@ -71,7 +71,7 @@ class Initialisation:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        coerce_fields(self)
+        make_plain(self)
         require_choice(tr("The method"), self.method, METHODS)
         require_range(tr("The value"), self.value, -(10**6), 10**6)
         require_range(tr("The seed"), self.seed, 0, MAX_SEED)
@@ -84,11 +84,10 @@ class Initialisation:
 
 def initialised(network: Network, how: Initialisation) -> Network:
     """Fresh weights. A fixed bias is a setting, not a starting value, so it stays."""
-    return network.with_matrices(
-        [
-            np.where(
-                layer.trainable, how.draw(number, len(layer.matrix), layer.fan_in), layer.matrix
-            )
-            for number, layer in enumerate(network.layers, start=1)
-        ]
-    )
+    matrices = []
+    for number, layer in enumerate(network.layers, start=1):
+        matrix = layer.matrix
+        if matrix.size:  # its rows need not be one to a neuron, and a pooling layer has none
+            matrix = np.where(layer.trainable, how.draw(number, len(matrix), layer.fan_in), matrix)
+        matrices.append(matrix)
+    return network.with_matrices(matrices)

@@ -14,6 +14,7 @@ from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.state import State
 from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.initialisation import initialised
 from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
@@ -27,7 +28,7 @@ BIAS_MODES = {"learned": tr("Bias learns"), "fixed": tr("Bias is fixed"), "off":
 
 
 def with_layer(document: Document, number: int, **changes: Any) -> Document:
-    layer = document.network.layer(number)
+    layer = document.network.dense(number)
     if all(np.array_equal(value, getattr(layer, name)) for name, value in changes.items()):
         return document
     return document.edited(network=document.network.with_layer(number, replace(layer, **changes)))
@@ -181,6 +182,8 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     """A quantity's fresh output starts at its mean and spans its spread, whatever its unit."""
     output = network.output
     if state.classes is not None or output.activation != "identity" or network.output_scaling:
+        return network
+    if not isinstance(output, Dense):  # then a row is not one output's own
         return network
     y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
     matrix = network.dense(network.depth).matrix * y.std(axis=0)[:, None]

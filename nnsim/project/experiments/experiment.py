@@ -16,6 +16,7 @@ from nnsim.core.learning.curves import sample_errors
 from nnsim.core.learning.ensemble import Ensemble, ensemble_key
 from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.state import State
+from nnsim.core.learning.stopping import goals_met
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.replay.timeline import Timeline
 from nnsim.language import tr
@@ -170,15 +171,10 @@ class Experiment:
         """Each run's point on its curve, and whether it has reached the goal."""
         t, (wrong, losses, misses) = state.training, found
         error = losses.sum(axis=1) if t.error == "sum" else losses.mean(axis=1)
-        count, mistakes, goals = wrong.shape[1], wrong.sum(axis=1), []
+        count, mistakes, goals = wrong.shape[1], wrong.sum(axis=1), {}
         if self._state.rule.gradient:
-            if t.stop_error is not None:
-                goals.append(error <= t.stop_error)
-            if t.stop_accuracy is not None:
-                goals.append((count - mistakes) / count >= t.stop_accuracy)
-            if t.stop_tolerance is not None:
-                goals.append(misses.max(axis=1) <= t.stop_tolerance)
-        met = np.any(goals or [mistakes == 0], axis=0)
+            goals = goals_met(t, error, (count - mistakes) / count, misses.max(axis=1))
+        met = np.any(list(goals.values()) or [mistakes == 0], axis=0)
         return mistakes if self.measure == "wrong" else error, met
 
 

@@ -105,3 +105,15 @@ def test_the_gallery_offers_the_samples_and_not_the_weights(me):
     show(me, "pictures")
     choice = me.view("Pictures").subjects
     assert [choice.itemText(k) for k in range(choice.count())] == ["Read wrongly", "Samples"]
+
+
+def test_the_weights_can_be_drawn_afresh_and_edits_of_dense_layers_are_refused(me):
+    show(me, "shared first")
+    before, refusals = me.document.network, []
+    me.tab("Initialise")
+    me.click("next_seed")
+    assert me.document.network.layer(1).matrix.shape == (1, 3)
+    assert (me.document.network.flat() != before.flat()).any()
+    me.window.hub.refused.connect(refusals.append)
+    me.pick("Network", "Use McCulloch–Pitts units")
+    assert refusals == [before.not_dense]
