@@ -31,8 +31,9 @@ from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY, save_picture
 from nnsim.language import is_translated, language, tr
 from nnsim.project.atomic import replacing
 from nnsim.project.blas_threads import use_one_core
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.reader import read_work
-from nnsim.project.lessons.work import AnyDocument, Work
+from nnsim.project.lessons.work import Work
 from nnsim.project.starters import first_document
 
 from .appearance import looks, theme
@@ -140,7 +141,7 @@ def _settle() -> None:
         QApplication.processEvents()
 
 
-def export_view(document: AnyDocument, path: Path, output: Path, key: str | None) -> None:
+def export_view(document: BaseDocument, path: Path, output: Path, key: str | None) -> None:
     """Save a picture of the view `key`: by default the bench's main one."""
     with _unseen_window(Work(document), path) as window:  # its lesson may hide the view
         bench = window.bench

@@ -63,6 +63,10 @@ def with_point(text: str) -> str:
     return text.replace(",", ".")
 
 
+def with_comma(text: str) -> str:
+    return text.replace(".", ",")
+
+
 def as_thousands(text: str) -> str:
     return re.sub("[.,]", "", text)
 

@@ -1,4 +1,4 @@
-"""Experiments, pinned runs and ghosts, from the window."""
+"""Experiments, pinned runs and earlier_runs, from the window."""
 
 import pytest
 
@@ -67,16 +67,16 @@ def test_a_pinned_run_stays_beside_the_next(me):
     me.press("Ctrl+P")
     assert "no run to pin" in me.status
     me.run_flat_out()
-    first = me.find("timeline").course.curves[0]
+    first = me.find("timeline").plotted.curves[0]
     me.press("Ctrl+P", "F6")
     me.enter("learning_rate", "0.02")
     me.run_flat_out()
-    course = me.find("timeline").course
-    (pinned,) = course.ghosts
+    course = me.find("timeline").plotted
+    (pinned,) = course.earlier_runs
     assert pinned == pytest.approx(first) and course.curves[0][-1, 1] > pinned[-1, 1]
     assert [name for name, _ in me.view("Curves").earlier_runs] == ["1-1, η 0.2"]
     me.click("unpin")
-    assert me.find("timeline").course.ghosts == []
+    assert me.find("timeline").plotted.earlier_runs == []
 
 
 def test_an_edit_during_a_run_takes_hold_and_training_goes_on_from_it(me):

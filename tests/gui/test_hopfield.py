@@ -14,7 +14,7 @@ def me(me):
 
 
 def unit(me, grid, number):
-    recall = me.window.recall
+    recall = me.window.bench.recall
     return recall.grids[grid], recall.grid(grid).cell(number).center().toPoint()
 
 
@@ -25,7 +25,7 @@ def test_a_damaged_letter_is_recalled_rewound_saved_and_reopened(me, sit_down, t
     assert "step 35 " in me.status
     me.run_flat_out()
     assert "At rest in memory 1" in me.working and me.view("Overlap").overlaps[0] == 1
-    energies = me.find("timeline").course.curves[0][:, 1]
+    energies = me.find("timeline").plotted.curves[0][:, 1]
     assert (np.diff(energies) <= 0).all() and energies[-1] < energies[0]
     me.click(me.on_timeline(20))
     me.press("Ctrl+S")

@@ -34,6 +34,6 @@ def each_view(me):
                 bench.bring_forward(kind.key)
                 settle()
                 yield card.view(kind), card
-    bench.open_at(next(spread for spread in bench.book if TIMELINE in spread.places))
+    bench.open_at(next(page for page in bench.book if TIMELINE in page.places))
     settle()
     yield bench.timeline, bench.timeline

@@ -142,12 +142,12 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
     session.apply("Run", training.play, 20)
     session.seek(5)
     session.apply("Step", training.play, 6)
-    assert session.ghosts == []
+    assert session.earlier_runs == []
     session.apply("Set η", weight_edits.set_training, learning_rate=0.5)
-    (ghost,) = session.ghosts
-    assert ghost.curve(session.document.state, "wrong")[-1, 0] == 20
+    (run,) = session.earlier_runs
+    assert run.curve(session.document.state, "wrong")[-1, 0] == 20
     session.undo()
-    assert session.ghosts == []
+    assert session.earlier_runs == []
 
 
 @pytest.mark.parametrize(("factor", "value"), [("width", 3), ("activation", "relu")])

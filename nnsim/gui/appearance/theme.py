@@ -66,7 +66,7 @@ PART_PENS = (
     (CLASS_COLOURS[3], Qt.PenStyle.DotLine),
 )
 
-GHOST_PENS = (
+EARLIER_RUN_PENS = (
     (MUTED, Qt.PenStyle.SolidLine),
     (NEGATIVE, Qt.PenStyle.DashDotLine),
     (CLASS_COLOURS[5], Qt.PenStyle.DashLine),

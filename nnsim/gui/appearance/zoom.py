@@ -1,7 +1,7 @@
 """Enlarging the window by `theme.look.zoom`.
 
 Code is written in the pixels of the usual size. The fonts and size limits that a widget is built
-with are scaled here. What paints itself does so through `painter`, within `room`.
+with are scaled here. What paints itself does so through `painter`, within `area_of`.
 """
 
 from collections.abc import Callable
@@ -21,12 +21,12 @@ def px(length: float) -> int:
     return round(length * theme.look.zoom)
 
 
-def room(widget: QWidget) -> QRectF:
+def area_of(widget: QWidget) -> QRectF:
     return QRectF(0, 0, widget.width() / theme.look.zoom, widget.height() / theme.look.zoom)
 
 
 def point(position: QPointF | QPoint) -> QPointF:
-    """Where the mouse is, within `room`."""
+    """Where the mouse is, within `area_of`."""
     return QPointF(position) / theme.look.zoom
 
 

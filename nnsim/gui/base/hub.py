@@ -1,7 +1,7 @@
 """Joins a session to its views: input event → edit → session → `changed` → each visible view."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.base import BaseSession
@@ -16,8 +17,11 @@ from nnsim.project.sessions.layered import Session
 
 from .guard import guarded
 
+# Covariant, so that code which serves every kind can take the hub or the views of any one.
+D_co = TypeVar("D_co", bound=BaseDocument, covariant=True)
 
-class BaseHub(QObject):
+
+class BaseHub(QObject, Generic[D_co]):
     """For a document of any kind."""
 
     changed = Signal()
@@ -26,13 +30,13 @@ class BaseHub(QObject):
     seek_wanted = Signal(object)
     view_wanted = Signal(str)
 
-    session: BaseSession[Any]
+    session: BaseSession[D_co]
 
     @property
-    def document(self) -> Any:
+    def document(self) -> D_co:
         return self.session.document
 
-    def apply(self, label: str, edit: Callable[..., Any], *args: Any, **kwargs: Any) -> bool:
+    def apply(self, label: str, edit: Callable[..., D_co], *args: Any, **kwargs: Any) -> bool:
         """`Session.apply`, with a refusal shown to the user and not raised."""
         return self.tried(self.session.apply, label, edit, *args, **kwargs)
 
@@ -51,7 +55,7 @@ class BaseHub(QObject):
         return True
 
 
-class Hub(BaseHub):
+class Hub(BaseHub[Document]):
     """For a layered network."""
 
     session: Session
@@ -60,24 +64,20 @@ class Hub(BaseHub):
         super().__init__(parent)
         self.session = Session(document, self.changed.emit)
 
-    @property
-    def document(self) -> Document:
-        return self.session.document
-
     def pin(self) -> None:
         if self.tried(self.session.pin):
             self.told.emit(tr("Pinned. Reset, change something and run again to compare."))
 
 
 @guarded
-class BaseView(QWidget):
+class BaseView(QWidget, Generic[D_co]):
     """Shows the session, and does no work while it is hidden."""
 
     title = ""
     key = ""  # its name in a file's `views`, and for `view_wanted`
     stays = False  # once asked for, it keeps its tab whether or not it `suits` the document
 
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: BaseHub[D_co]) -> None:
         super().__init__()
         self.hub, self.session = hub, hub.session
         self.setAccessibleName(self.title)
@@ -91,13 +91,15 @@ class BaseView(QWidget):
         self.tools.setSpacing(4)
         hub.changed.connect(self._follow)
 
+    # A card gives a view only documents of its own kind, which mypy cannot see.
+
     @classmethod
-    def lacks(cls, document: Any) -> str:
+    def lacks(cls, document: D_co) -> str:  # type: ignore[misc]
         """Why it has nothing to show of this document, and what to do; empty if it has."""
         return ""
 
     @classmethod
-    def suits(cls, document: Any) -> bool:
+    def suits(cls, document: D_co) -> bool:  # type: ignore[misc]
         """Whether it gets a tab unasked, given that it lacks nothing."""
         return True
 
@@ -121,6 +123,10 @@ class BaseView(QWidget):
         self._follow()
 
 
-class View(BaseView):
+class View(BaseView[Document]):
     hub: Hub
     session: Session
+
+
+AnyHub = BaseHub[BaseDocument]
+AnyView = BaseView[BaseDocument]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from .hub import BaseHub
+from .hub import AnyHub
 
 SPEEDS = (1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 1000.0, inf)  # steps a second
 USUAL_SPEED = SPEEDS[2]
@@ -19,7 +19,7 @@ class Player(QObject):
     # The words for its commands, where they differ from the menu table's.
     wording: ClassVar[dict[str, tuple[str, str]]] = {}
 
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: AnyHub) -> None:
         super().__init__(hub)
         self.speed = USUAL_SPEED
         self._run: object = None  # also the run's undo gesture

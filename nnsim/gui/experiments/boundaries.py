@@ -13,7 +13,7 @@ from nnsim.core.analysis.geometry import Box, Plane
 from nnsim.core.learning.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, elided, write
-from nnsim.gui.appearance.zoom import point, px, room
+from nnsim.gui.appearance.zoom import area_of, point, px
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -110,7 +110,7 @@ class Boundaries(QScrollArea):
 
     def _lay_out(self) -> None:
         """With tiles as large as lets them all show, within reason."""
-        width, height = int(room(self).width()) - 20, room(self).height()
+        width, height = int(area_of(self).width()) - 20, area_of(self).height()
         if (width, height) == self._laid_out:
             return
         self._laid_out = width, height

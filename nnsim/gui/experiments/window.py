@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item, label, recolour, row
@@ -43,7 +43,7 @@ class ExperimentWindow(QDialog):
         super().__init__(parent)
         self.setObjectName("experiments")
         self.setWindowTitle(tr("Experiments"))
-        wanted = room(parent.window()).size().toSize() - QSize(120, 130)
+        wanted = area_of(parent.window()).size().toSize() - QSize(120, 130)
         self.resize(wanted.expandedTo(QSize(1000, 520)).boundedTo(self.screen().availableSize()))
         self._hub, self._drawn, self._next_draw = hub, 0, 0.0
         self.experiment: Experiment | None = None

@@ -54,7 +54,7 @@ class HopfieldBench(Bench):
     hub: HopfieldHub
     opens = HopfieldDocument
     starter = Starter("new_hopfield", tr("New &Hopfield network"), hopfield_edits.first_document)
-    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items() if lock.hopfield}
+    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items() if lock.breaks["hopfield"]}
     lab_variations: ClassVar = {"data": tr("the probe")}
     worksheet_variations: ClassVar = {
         "weights": tr("the stored patterns"),
@@ -170,4 +170,4 @@ class HopfieldBench(Bench):
     def can_export(self, format_key: str) -> bool:
         from nnsim.project.exports import FORMATS
 
-        return FORMATS[format_key].write_hopfield is not None
+        return "hopfield" in FORMATS[format_key].writers

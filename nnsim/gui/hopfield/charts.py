@@ -17,7 +17,7 @@ from nnsim.gui.base.selection_keys import following
 from nnsim.gui.widgets.controls import Caption, button, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.base import Chart, Frame
-from nnsim.gui.widgets.plots.scrubber import Course, Scrubber
+from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
 from nnsim.language import tr
 from nnsim.text.notation import counted, number
 
@@ -48,12 +48,12 @@ class OverlapView(HopfieldView):
 
     def _rows(self) -> dict[int, QRectF]:
         """Where they do not all fit, those of the memories most like the state."""
-        room = self.bars.room.adjusted(10, 22, -10, -6)
+        free = self.bars.area.adjusted(10, 22, -10, -6)
         likest = np.argsort(-np.abs(self.overlaps), kind="stable")
-        shown = sorted(likest[: max(1, int(room.height() // SHORTEST_BAR))].tolist())
-        height = min(64, room.height() / max(1, len(shown)))
+        shown = sorted(likest[: max(1, int(free.height() // SHORTEST_BAR))].tolist())
+        height = min(64, free.height() / max(1, len(shown)))
         return {
-            k: QRectF(room.left(), room.top() + row * height, room.width(), height)
+            k: QRectF(free.left(), free.top() + row * height, free.width(), height)
             for row, k in enumerate(shown)
         }
 
@@ -173,7 +173,7 @@ class CapacityView(HopfieldView):
 class EnergyView(Scrubber):
     hub: HopfieldHub
 
-    def course(self) -> Course:
+    def plotted(self) -> TimelineCurves:
         document = self.hub.document
         recall, changes = document.recall, np.array(document.recall.changes)
         # The energy holds still between changes, so these steps draw all of it.
@@ -184,6 +184,6 @@ class EnergyView(Scrubber):
         curve = np.array([(step, recall.energy(step)) for step in so_far])
         low, top = min(recall.energies), max(recall.energies)
         extent = (low, top) if low < top else (low - 1 - abs(low) / 10, low + 1 + abs(low) / 10)
-        return Course(
+        return TimelineCurves(
             tr("energy"), {0: curve}, extent, 0, document.end, document.step, recall.sweep
         )

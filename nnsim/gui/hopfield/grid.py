@@ -14,14 +14,14 @@ LARGEST_CELL = 64
 
 
 class UnitGrid:
-    """As large as fits in the middle of `room`."""
+    """As large as fits in the middle of `area_of`."""
 
-    def __init__(self, network: Hopfield, room: QRectF) -> None:
+    def __init__(self, network: Hopfield, free: QRectF) -> None:
         self.network = network
-        side = min(room.width() / network.columns, room.height() / network.rows, LARGEST_CELL)
+        side = min(free.width() / network.columns, free.height() / network.rows, LARGEST_CELL)
         self.side = side = max(0.01, int(side) if side >= 3 else side)
         self.rect = QRectF(0, 0, side * network.columns, max(1, side * network.rows))
-        self.rect.moveCenter(room.center())
+        self.rect.moveCenter(free.center())
         self.rect.moveTopLeft(QPointF(self.rect.topLeft().toPoint()))
 
     def cell(self, unit: int) -> QRectF:

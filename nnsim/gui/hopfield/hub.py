@@ -7,18 +7,14 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.sessions.hopfield import HopfieldSession
 
 
-class HopfieldHub(BaseHub):
+class HopfieldHub(BaseHub[HopfieldDocument]):
     session: HopfieldSession
 
     def __init__(self, document: HopfieldDocument, parent: QObject) -> None:
         super().__init__(parent)
         self.session = HopfieldSession(document, self.changed.emit)
 
-    @property
-    def document(self) -> HopfieldDocument:
-        return self.session.document
 
-
-class HopfieldView(BaseView):
+class HopfieldView(BaseView[HopfieldDocument]):
     hub: HopfieldHub
     session: HopfieldSession

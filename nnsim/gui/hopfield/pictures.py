@@ -39,7 +39,7 @@ class MatrixPicture(HopfieldView):
 
     def square(self) -> QRectF:
         """With room for the key to its right or, if that leaves it larger, below it."""
-        width, height = self.picture.room.width(), self.picture.room.height()
+        width, height = self.picture.area.width(), self.picture.area.height()
         beside, above = min(height - 12, width - 180), min(height - 12 - KEY_HEIGHT, width - 20)
         if above > max(10, beside):
             return QRectF((width - above) // 2, (height - KEY_HEIGHT - above) // 2, above, above)
@@ -128,7 +128,7 @@ class RingView(HopfieldView):
 
     def places(self) -> tuple[list[QPointF], float]:
         """Each unit's centre, and their radius."""
-        size, rect = self.hub.document.network.size, self.picture.room
+        size, rect = self.hub.document.network.size, self.picture.area
         radius = max(3.0, min(17.0, 1.3 * rect.height() / size))
         up = rect.height() / 2 - radius - 5
         across = min(rect.width() / 2 - radius - 30, 1.8 * up)

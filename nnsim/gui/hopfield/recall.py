@@ -86,9 +86,9 @@ class RecallView(HopfieldView):
 
     def grid(self, name: str) -> UnitGrid:
         """All three are of one size, although their buttons may make their columns differ."""
-        room = self.grids[name].room
-        spare = 3 + (room.width() - min(grid.room.width() for grid in self.grids.values())) / 2
-        return UnitGrid(self.hub.document.network, room.adjusted(spare, 3, -spare, -3))
+        free = self.grids[name].area
+        spare = 3 + (free.width() - min(grid.area.width() for grid in self.grids.values())) / 2
+        return UnitGrid(self.hub.document.network, free.adjusted(spare, 3, -spare, -3))
 
     def _pattern(self, name: str) -> Flags | None:
         document, memory = self.hub.document, self.session.memory

@@ -62,7 +62,7 @@ class MemoriesPage(HopfieldView):
         self._shown: object = None
 
     def tile(self, memory: int) -> QRectF:
-        (row, column), width = divmod(memory, ACROSS), (self.gallery.room.width() - 12) / ACROSS
+        (row, column), width = divmod(memory, ACROSS), (self.gallery.area.width() - 12) / ACROSS
         return QRectF(6 + column * width, 2 + row * TILE_HEIGHT, width, TILE_HEIGHT - 2)
 
     def _memory_at(self, pixel: QPointF) -> int:

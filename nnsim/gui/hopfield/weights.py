@@ -28,7 +28,7 @@ class SymmetricModel(NumberModel):
         self._weights, session = self.hub.document.network.weights, self.hub.session
         self._scale = float(abs(self._weights).max()) or 1.0
         self._mirror = session.weight and session.weight[::-1]
-        self.announce(len(self._weights), [self.row_heading(i) for i in range(len(self._weights))])
+        self.present(len(self._weights), [self.row_heading(i) for i in range(len(self._weights))])
 
     def value(self, row: int, column: int) -> float:
         return self._weights.item(row, column)

@@ -24,7 +24,7 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.network.network import Network
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.job import Job
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
@@ -66,7 +66,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setObjectName("import")
         self.setWindowTitle(tr("Import {name}", name=name).replace("[*]", "[*][*]"))
-        self.resize((room(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1140, 660)))
+        self.resize((area_of(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1140, 660)))
         self._opener, self._test_path, self._network, self._use = opener, test, network, use
         self._folder = folder
         self._source: Source | None = None

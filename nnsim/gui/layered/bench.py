@@ -178,7 +178,11 @@ class LayeredBench(Bench):
                 ),
                 Command("experiments", tr("E&xperiments…"), cls.show_experiments, "Ctrl+M"),
                 edit("pin_run", tr("Pi&n this run"), Hub.pin, "Ctrl+P"),
-                edit("clear_ghosts", tr("&Clear pinned runs"), lambda h: h.session.clear_ghosts()),
+                edit(
+                    "clear_ghosts",
+                    tr("&Clear pinned runs"),
+                    lambda h: h.session.clear_earlier_runs(),
+                ),
             ],
             "zoom": [
                 Command("zoom_in", tr("Zoom &in"), lambda b: b.diagram.zoom_in(), "Ctrl++ Ctrl+="),

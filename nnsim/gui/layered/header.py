@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QToolButton
 
-from nnsim.gui.base.hub import BaseView
+from nnsim.gui.base.hub import AnyView
 from nnsim.gui.widgets.controls import button
 
 
 def add_tool(
-    view: BaseView,
+    view: AnyView,
     name: str,
     text: str,
     about: str,

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from nnsim.core.network.network import Network
-from nnsim.gui.base.hub import BaseView
+from nnsim.gui.base.hub import AnyView
 from nnsim.gui.base.player import USUAL_SPEED, Player
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
@@ -16,7 +16,6 @@ from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.edits import weight_edits
-from nnsim.project.lessons.work import AnyDocument
 
 from .card import Card, V
 from .card_grid import CardGrid
@@ -29,7 +28,7 @@ class Starter(NamedTuple):
 
     name: str
     text: str
-    make: Callable[[], AnyDocument]
+    make: Callable[[], BaseDocument]
     keys: str = ""
 
 
@@ -146,11 +145,11 @@ class Bench(CardGrid):
         keys = (card.front.key for card in self.cards)
         return tuple(key for key in keys if key in self.opens.saved_views)
 
-    def views_to_picture(self) -> list[BaseView]:
+    def views_to_picture(self) -> list[AnyView]:
         """The views in front that have something to show, but for the side panel's."""
         return [view for view in self.views_on_show() if type(view) not in self.cards[SIDE].kinds]
 
-    def views_on_show(self) -> list[BaseView]:
+    def views_on_show(self) -> list[AnyView]:
         parts = self.on_show()
         views = [
             card.view(card.front) for card in self.cards if card in parts and card.shows_a_view

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QStackedWidget, 
 from nnsim.gui.appearance import icons, theme, zoom
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.base.hub import AnyHub, AnyView
 from nnsim.gui.widgets.controls import button, column, fill, label
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
 
-V = TypeVar("V", bound=BaseView)
+V = TypeVar("V", bound=AnyView)
 
 HEADER_HEIGHT, ENLARGE = 30, 20
 _LAYOUT_REQUEST = QEvent.Type.LayoutRequest
@@ -26,12 +26,12 @@ class Card(QFrame):
 
     toggled, turned = Signal(), Signal()  # its button was pressed; another view is in front
 
-    def __init__(self, hub: BaseHub, *kinds: type[BaseView]) -> None:
+    def __init__(self, hub: AnyHub, *kinds: type[AnyView]) -> None:
         super().__init__()
         fill(self, theme.PAPER)
         self._hub, self.kinds = hub, kinds
-        self._views: dict[type[BaseView], BaseView] = {}
-        self._asked_for: set[type[BaseView]] = set()  # they get a tab although they do not suit
+        self._views: dict[type[AnyView], AnyView] = {}
+        self._asked_for: set[type[AnyView]] = set()  # they get a tab although they do not suit
         self._front = self._tabbed_front = kinds[0]
         self._shown: int | None = None
         self.tabs = Tabs(tr("Tabs of {title}", title=kinds[0].title))
@@ -45,7 +45,7 @@ class Card(QFrame):
         self.enlarge.setProperty("edits", True)  # and so is left out of pictures
         self.enlarge.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.restyle()
-        self._tabbed: list[type[BaseView]] = []
+        self._tabbed: list[type[AnyView]] = []
         self.notice = label(wrap=True, colour=theme.MUTED)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.setMargin(20)
@@ -94,7 +94,7 @@ class Card(QFrame):
             return
         header = cast(QWidget, self._headers.currentWidget())
         tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
-        width = zoom.room(self).width() - ENLARGE - 12 / theme.look.zoom
+        width = zoom.area_of(self).width() - ENLARGE - 12 / theme.look.zoom
         if (wrapped := tools + self.tabs.least_width() > width) != self._wrapped:
             self._wrapped = wrapped
             self._top.addWidget(self._headers, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
@@ -106,7 +106,7 @@ class Card(QFrame):
         return [self.tabs, self.tabs.more, self._headers, self.enlarge, self._pages]
 
     @property
-    def front(self) -> type[BaseView]:
+    def front(self) -> type[AnyView]:
         return self._front
 
     @property
@@ -123,7 +123,7 @@ class Card(QFrame):
             refuse_drops(view.header)
         return cast(V, self._views[kind])
 
-    def bring_forward(self, kind: type[BaseView]) -> None:
+    def bring_forward(self, kind: type[AnyView]) -> None:
         self._asked_for.add(kind)
         self._front = kind
         self._follow()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.base.hub import AnyHub, AnyView
 from nnsim.gui.widgets import focus
 
 from . import pages
@@ -25,9 +25,9 @@ GUTTER, KEY_STEP = 5, 24  # pixels: between cards, and by which a key resizes on
 class CardGrid(QSplitter):
     arranged = Signal()  # other cards or views are on show
 
-    hub: BaseHub
+    hub: AnyHub
     cards: list[Card]
-    timeline: BaseView
+    timeline: AnyView
     usual_shares: Sequence[int]  # the cards' widths and the rows' heights, at 1366×768
     least_widths: Sequence[int]  # in which each card, and the timeline, is still of use
     books: Sequence[Book]  # for ever smaller windows; a presentation starts at the second
@@ -36,7 +36,7 @@ class CardGrid(QSplitter):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GUTTER)
         self.shares = list(self.usual_shares)
-        self.book, self.spread, self.enlarged = WHOLE, WHOLE[0], cast(Card | None, None)
+        self.book, self.page, self.enlarged = WHOLE, WHOLE[0], cast(Card | None, None)
         self._wanted: list[int] = list(PLACES)
         self._shown, self._look = WHOLE[0], theme.look
 
@@ -89,12 +89,12 @@ class CardGrid(QSplitter):
     def _arrange(self) -> None:
         books = self.books[1:] if theme.look.heavy else [WHOLE, *self.books]
         books = [*books, pages.one_card_to_a_page(self.card_titles)]
-        area = zoom.room(self)
+        area = zoom.area_of(self)
         book = pages.choose(books, self._wanted, self.least_widths, area.width(), area.height())
         if changed := book != self.book:
             self.book = book
-            self.spread = next((x for x in book if x.title == self.spread.title), book[0])
-        shown = self.spread
+            self.page = next((x for x in book if x.title == self.page.title), book[0])
+        shown = self.page
         if self.enlarged is not None:
             shown = Page("", {self.cards.index(self.enlarged)})
         for card in self.cards:
@@ -120,11 +120,11 @@ class CardGrid(QSplitter):
         self.arranged.emit()
 
     def open_at(self, page: Page) -> None:
-        self.spread, self.enlarged = page, None
+        self.page, self.enlarged = page, None
         self._arrange()
 
     def turn_page(self, by: int) -> None:
-        self.open_at(self.book[(self.book.index(self.spread) + by) % len(self.book)])
+        self.open_at(self.book[(self.book.index(self.page) + by) % len(self.book)])
 
     def enlarge(self, card: Card | None) -> None:
         self.enlarged = card
@@ -212,7 +212,7 @@ class CardGrid(QSplitter):
     def reveal(self, part: QWidget) -> None:
         place = [*self.cards, self.timeline].index(part)
         if place not in self._shown.places and place in self._wanted:
-            self.open_at(next(x for x in (self.spread, *self.book) if place in x.places))
+            self.open_at(next(x for x in (self.page, *self.book) if place in x.places))
 
 
 def _main_stop(part: QWidget) -> QWidget | None:

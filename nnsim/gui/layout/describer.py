@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from nnsim.gui.base.hub import BaseView
+from nnsim.gui.base.hub import AnyView
 
 from .bench import Bench
 
 STILL_MS = 250
 
 
-def plots_in(view: BaseView) -> list[QWidget]:
+def plots_in(view: AnyView) -> list[QWidget]:
     return [each for each in view.findChildren(QWidget) if each.property("plot")]
 
 

@@ -35,7 +35,7 @@ class Workspace(QSplitter):
         self.title = UNTITLED  # of work that is in no file
 
     def make_bench(self, document: BaseDocument) -> None:
-        self.bench = bench = self.benches[document.kind](document)
+        self.bench = bench = document.look_up(self.benches, tr("The window"))(document)
         self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
         self._describer = Describer(bench)
         self.bench_made.emit(bench)

@@ -9,17 +9,18 @@ from PySide6.QtWidgets import QMenu
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base import recent_files
-from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.atomic import digest
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.course import course
-from nnsim.project.lessons.work import AnyDocument, Work
+from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
 
 from . import recovery
@@ -41,7 +42,7 @@ class Files:
         )
         self._draft: recovery.Draft | None = None
 
-    def watch(self, hub: BaseHub) -> None:
+    def watch(self, hub: AnyHub) -> None:
         self._session, self.autosave = hub.session, recovery.Autosave(hub, self._saver.digests)
         hub.changed.connect(self._note_file)
 
@@ -58,7 +59,7 @@ class Files:
 
     # Opening
 
-    def new(self, make: Callable[[], AnyDocument]) -> None:
+    def new(self, make: Callable[[], BaseDocument]) -> None:
         self.confirm(lambda: self._workspace.show_unfiled(Work(make()), UNTITLED))
 
     def ask_open(self) -> None:

@@ -14,13 +14,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base.home import home
-from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.base.job import Job
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.footprint import footprint
+from nnsim.project.file.samples import packed
 from nnsim.project.file.schema import SUFFIX
-from nnsim.project.file.writer import packed, still_to_pack, write_work
+from nnsim.project.file.writer import still_to_pack, write_work
 from nnsim.project.lessons.work import Work
 
 DELAY_MS = 2000
@@ -98,7 +99,7 @@ def abandoned() -> Draft | None:
 
 
 class Autosave(QObject):
-    def __init__(self, hub: BaseHub, digests: Mapping[Path, str]) -> None:
+    def __init__(self, hub: AnyHub, digests: Mapping[Path, str]) -> None:
         super().__init__(hub)
         self._hub, self._digests = hub, digests
         self.draft = Draft(home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QStatusBar
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import room
+from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.widgets.controls import Caption, announce, named, tip
@@ -54,8 +54,8 @@ class Status(QStatusBar):
     def _show_pages(self) -> None:
         self.pages.row.setVisible(len(self._bench.book) > 1)
         if len(book := self._bench.book) > 1:
-            self.pages.present([page.title for page in book], book.index(self._bench.spread))
-            self.pages.fit_into(0.5 * room(self).width())
+            self.pages.present([page.title for page in book], book.index(self._bench.page))
+            self.pages.fit_into(0.5 * area_of(self).width())
 
     def notify(self, text: str, colour: QColor = theme.BAD) -> None:
         self._colour = colour

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub, Hub
+from nnsim.gui.base.hub import AnyHub, Hub
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import focus
 from nnsim.gui.widgets.controls import column, fill
@@ -46,7 +46,7 @@ class Coach(QFrame):
     def sizeHint(self) -> QSize:
         return QSize(zoom.px(WIDTH), 100)
 
-    def watch(self, hub: BaseHub) -> None:
+    def watch(self, hub: AnyHub) -> None:
         self._set_up("")
         hub.changed.connect(self._follow)
 

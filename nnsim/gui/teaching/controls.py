@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScroll
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.widgets.controls import label, named, tip
-from nnsim.gui.widgets.controls import row as row
-from nnsim.gui.widgets.controls import say as say
 
 
 def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPushButton:

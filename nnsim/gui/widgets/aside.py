@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import px, room
+from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import View
 
@@ -47,11 +47,11 @@ class AsideView(View):
         return QSize(px(WIDTH), px(90))
 
     def _place_aside(self) -> None:
-        under, ways = room(self).width() < NARROW, QHBoxLayout.Direction
+        under, ways = area_of(self).width() < NARROW, QHBoxLayout.Direction
         self._row.setDirection(ways.TopToBottom if under else ways.LeftToRight)
         self._aside.setFixedWidth(self.width() if under else px(WIDTH))
         self.words.setMinimumHeight(px(44) if under else 0)
-        self.words.setVisible(not under or room(self).height() > 260)
+        self.words.setVisible(not under or area_of(self).height() > 260)
 
     def choice(self, name: str, text: str, about: str, picked: Callable[[Any], object]) -> Choice:
         def pick(key: object) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import room
+from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.guard import guarded
 
 from .controls import button, fill, label
@@ -57,8 +57,8 @@ class Notes(Banner):
         self._shorten()
 
     def _shorten(self) -> None:
-        lines = 3 if room(self.window()).height() > 600 else 2
-        letters = lines * (room(self.window()).width() - 160) / 7.2
+        lines = 3 if area_of(self.window()).height() > 600 else 2
+        letters = lines * (area_of(self.window()).width() - 160) / 7.2
         self.words.setText(_cut(self._text, min(LONGEST, max(20, int(letters)))))
 
 

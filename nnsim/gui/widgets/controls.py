@@ -31,7 +31,7 @@ from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import looks, theme, zoom
 from nnsim.gui.appearance.painting import LEFT, text_width, write
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.base.hub import AnyHub
 
 W = TypeVar("W", bound=QWidget)
 
@@ -138,7 +138,7 @@ class Caption(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = zoom.room(self)
+        area = zoom.area_of(self)
         text, width = self._text, area.width()
         if text_width(text, self._size) > width:
             text = self._shorter or text
@@ -235,7 +235,7 @@ class Choice(QComboBox):
 class Field(QLineEdit):
     """Commits on Enter or on leaving. A refused entry is explained, and the old one comes back."""
 
-    def __init__(self, hub: BaseHub, about: str, commit: Callable[[str], object]) -> None:
+    def __init__(self, hub: AnyHub, about: str, commit: Callable[[str], object]) -> None:
         super().__init__()
         self._hub, self._commit, self._value = hub, commit, ""
         _explain(self, about)

@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.base.hub import AnyHub, AnyView
 
 from .controls import Choice, Field, fill, named
 
 
-class FormView(BaseView):
+class FormView(AnyView):
     """A form, which scrolls in a window that is too low for it."""
 
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: AnyHub) -> None:
         super().__init__(hub)
         sheet, scroll = QWidget(), QScrollArea()
         fill(sheet, theme.PAPER)

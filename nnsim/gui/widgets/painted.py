@@ -34,16 +34,16 @@ class PaintedWidget(QWidget):
         self._draw, self._about = draw, about
 
     @property
-    def room(self) -> QRectF:
+    def area(self) -> QRectF:
         """What it is painted in, and what the mouse's pixels refer to."""
-        return zoom.room(self)
+        return zoom.area_of(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw(painter, self.room)
+            self._draw(painter, self.area)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -86,7 +86,7 @@ class Paragraphs(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paragraphs that do not fit are left to the tooltip, so put the least needed last."""
-        area, wrap = zoom.room(self), Qt.TextFlag.TextWordWrap
+        area, wrap = zoom.area_of(self), Qt.TextFlag.TextWordWrap
         with zoom.painter(self) as painter:
             painter.setFont(theme.font(12 if area.height() > 260 else theme.SMALL))
             for number, text in enumerate(self._texts):

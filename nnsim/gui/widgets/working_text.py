@@ -120,7 +120,7 @@ class WorkingText(QTextEdit):
         if (lines, self.size(), theme.look) == self._shown:
             return
         self._shown = (lines, self.size(), theme.look)
-        width, height = zoom.room(self).size().toTuple()
+        width, height = zoom.area_of(self).size().toTuple()
         lines = _without_old_values(lines, width)
         if height - 8 < SMALLEST * (1.42 * len(lines) + 1.8):
             lines = [line for line in lines if line.style != "quiet" or line.label]  # mere hints

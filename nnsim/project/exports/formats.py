@@ -21,10 +21,6 @@ class Format(NamedTuple):
     about: str
     writers: Mapping[str, Callable[..., list[str]]]  # by kind; each takes a document and an Output
 
-    @property
-    def write_hopfield(self) -> Callable[..., list[str]] | None:
-        return self.writers.get("hopfield")
-
 
 # In the menu's order. The first with a suffix is what that suffix means.
 FORMATS = {

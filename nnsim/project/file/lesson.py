@@ -24,7 +24,7 @@ from nnsim.project.lessons.lesson import (
     Part,
     Task,
 )
-from nnsim.project.lessons.locks import LOCKS, hideable_in, require_lockable
+from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
 from nnsim.project.lessons.questions import MOST_PREDICTED
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.work import Work
@@ -135,7 +135,7 @@ def _lesson(entry: LessonEntry, outer: BaseDocument, inner: _Inner) -> Lesson:
                     validate(task, start, entry.feedback or not entry.handout)
             locked = _names(tr("What is locked"), part.locked, LOCKS)
             require_lockable(start, locked)
-            hideable = hideable_in(outer) if part.hidden else {}
+            hideable = outer.look_up(HIDEABLE, tr("Hiding views")) if part.hidden else {}
             hidden = _names(tr("What is hidden"), part.hidden, hideable)
             vary = _names(tr("What varies"), part.vary, VARIATIONS)
             if vary:

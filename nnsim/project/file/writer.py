@@ -21,9 +21,7 @@ from . import lesson as lesson_file
 from . import schema
 from .kinds import MODEL_KINDS, ModelKind
 from .packing import PackedJson
-from .samples import needs_packing, packed
-
-__all__ = ["dumps", "packed", "save", "still_to_pack", "write_work"]
+from .samples import needs_packing
 
 
 def save(document: BaseDocument, path: str | os.PathLike[str]) -> None:

@@ -11,8 +11,6 @@ from .lesson import Attempt, Lesson
 from .locks import broken
 from .questions import Grade
 
-__all__ = ["Grade", "Grader"]
-
 
 class Grader:
     """`lesson` may be the teacher's, and not the one in the student's file."""

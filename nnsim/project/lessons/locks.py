@@ -21,10 +21,6 @@ class Lock(NamedTuple):
     # None for a kind that has nothing of the sort, and on which the lock is harmless.
     breaks: Mapping[str, Callable[..., bool] | None]
 
-    @property
-    def hopfield(self) -> Callable[..., bool] | None:
-        return self.breaks["hopfield"]
-
 
 def _close(a: Array, b: Array) -> bool:
     """Equal but for the last bits, in which two computers may differ."""
@@ -154,8 +150,8 @@ _EITHER = {
     "working": tr("Working"),
     "timeline": tr("Timeline"),
 }
-HIDEABLE: dict[type, dict[str, str]] = {
-    Document: _EITHER
+HIDEABLE: dict[str, dict[str, str]] = {
+    "layers": _EITHER
     | {
         "phase": tr("Phase"),
         "rule": tr("Rule"),
@@ -182,7 +178,7 @@ HIDEABLE: dict[type, dict[str, str]] = {
         "pictures": tr("Pictures"),
         "pad": tr("Picture"),
     },
-    HopfieldDocument: _EITHER
+    "hopfield": _EITHER
     | {
         "update": tr("Update"),
         "order": tr("Order"),
@@ -192,13 +188,6 @@ HIDEABLE: dict[type, dict[str, str]] = {
         "ring": tr("Network"),
     },
 }
-
-
-def hideable_in(document: BaseDocument) -> dict[str, str]:
-    if type(document) not in HIDEABLE:
-        raise document.cannot(tr("Hiding views"))
-    return HIDEABLE[type(document)]
-
 
 SIDE_PANELS = ("side_data", "side_initialise", "side_settings")
 # Views that stay while a step is being predicted, since they give none of it away.

@@ -3,8 +3,8 @@
 from nnsim.language import tr
 
 from .checks import question
-from .grading import Grade
 from .lesson import Lesson
+from .questions import Grade
 
 
 def standing(lesson: Lesson, task: int, grade: Grade) -> tuple[str, str]:

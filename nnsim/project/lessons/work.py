@@ -9,8 +9,6 @@ from nnsim.project.documents.base import BaseDocument
 
 from .lesson import Attempt, Lesson
 
-AnyDocument = BaseDocument
-
 
 @dataclass(frozen=True, eq=False)
 class Work:

@@ -17,13 +17,13 @@ from nnsim.text.notation import number, shape
 MOST_PINS = 3
 
 
-class Ghost(NamedTuple):
+class EarlierRun(NamedTuple):
     label: str
     table: Array
     loss: tuple[object, ...]  # what its errors measure
 
     @classmethod
-    def of(cls, document: Document, label: str = "") -> "Ghost":
+    def of(cls, document: Document, label: str = "") -> "EarlierRun":
         state = document.timeline.segments[-1].start
         t = state.training
         words = [shape(state.network), f"η {number(t.learning_rate)}"]
@@ -51,29 +51,27 @@ def _holds(timeline: Timeline, other: Timeline) -> bool:
     return timeline.end >= other.end and (last in timeline.segments or last.start.step == other.end)
 
 
-class Ghosts:
+class EarlierRuns:
     def __init__(self) -> None:
-        self._pins: list[Ghost] = []
-        self._branch: tuple[Timeline, Data, Ghost] | None = None
+        self._pins: list[EarlierRun] = []
+        self._branch: tuple[Timeline, Data, EarlierRun] | None = None
 
     def pin(self, document: Document) -> None:
         if document.timeline.end == document.timeline.start:
             raise refusal("There is no run to pin yet. Train first.")
-        self._pins = [*self._pins[1 - MOST_PINS :], Ghost.of(document)]
+        self._pins = [*self._pins[1 - MOST_PINS :], EarlierRun.of(document)]
 
     def note_edit(self, old: Document, new: Document) -> None:
         if new.data is old.data and not _holds(new.timeline, old.timeline):
-            self._branch = old.timeline, old.data, Ghost.of(old, tr("the old branch"))
+            self._branch = old.timeline, old.data, EarlierRun.of(old, tr("the old branch"))
 
-    def beside(self, document: Document) -> list[Ghost]:
+    def beside(self, document: Document) -> list[EarlierRun]:
         """The pins, and the old branch unless it is pinned or Undo has brought it back."""
         if self._branch is None:
             return self._pins
-        timeline, data, ghost = self._branch
+        timeline, data, run = self._branch
         back = timeline.segments[-1] in document.timeline.segments and _holds(
             document.timeline, timeline
         )
-        pinned = any(
-            np.array_equal(x.table[-1], ghost.table[-1], equal_nan=True) for x in self._pins
-        )
-        return self._pins if back or pinned or data is not document.data else [*self._pins, ghost]
+        pinned = any(np.array_equal(x.table[-1], run.table[-1], equal_nan=True) for x in self._pins)
+        return self._pins if back or pinned or data is not document.data else [*self._pins, run]

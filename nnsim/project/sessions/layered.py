@@ -21,7 +21,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.work import Work
 
 from .base import BaseSession
-from .earlier_runs import Ghost, Ghosts
+from .earlier_runs import EarlierRun, EarlierRuns
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Session(BaseSession[Document]):
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
         self.selection = Selection(axes=self.document.data.telling_inputs)
-        self._ghosts = Ghosts()
+        self._earlier_runs = EarlierRuns()
         self._cached_next_step: tuple[State, Step | None] | None = None
         self._cached_run: tuple[object, ShownInputs] | None = None
 
@@ -95,19 +95,19 @@ class Session(BaseSession[Document]):
         super()._show(document)
 
     def _edited(self, old: Document, new: Document) -> None:
-        self._ghosts.note_edit(old, new)
+        self._earlier_runs.note_edit(old, new)
 
     def pin(self) -> None:
-        self._ghosts.pin(self.document)
+        self._earlier_runs.pin(self.document)
         self._on_change()
 
-    def clear_ghosts(self) -> None:
-        self._ghosts = Ghosts()
+    def clear_earlier_runs(self) -> None:
+        self._earlier_runs = EarlierRuns()
         self._on_change()
 
     @property
-    def ghosts(self) -> list[Ghost]:
-        return self._ghosts.beside(self.document)
+    def earlier_runs(self) -> list[EarlierRun]:
+        return self._earlier_runs.beside(self.document)
 
     def show_scored(self, exact: State) -> None:
         """In place of the estimates for the same state. No work changes, so it is no undo entry."""

@@ -10,9 +10,10 @@ from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
 from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import start_for, variant_stamp
-from nnsim.project.lessons.grading import Grade, Grader
+from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.locks import broken
+from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.variants import plain_id
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import listed

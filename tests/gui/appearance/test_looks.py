@@ -47,7 +47,7 @@ def test_words_and_marks_stand_out_from_what_is_behind_them(me, name):
         assert contrast(theme.INK, theme.mix(theme.sign_colour(value), 0.48)) >= 4.5
     for ground in (theme.POSITIVE, theme.SELECTED):
         assert contrast(theme.PAPER, ground) >= 4.5
-    for mark in theme.CLASS_COLOURS + [pen[0] for pen in theme.PART_PENS + theme.GHOST_PENS]:
+    for mark in theme.CLASS_COLOURS + [pen[0] for pen in theme.PART_PENS + theme.EARLIER_RUN_PENS]:
         assert contrast(mark, theme.PAPER) >= 3, mark.name()
     me.open_example("A step has no slope")
     me.tab("Settings")

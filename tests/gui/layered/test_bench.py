@@ -162,7 +162,7 @@ def test_a_rule_that_does_not_fit_says_why_and_offers_the_fix(me):
     me.push("step")
     assert me.document.progress.step == 0
     assert me.find("misfit").isVisible()
-    assert "needs a sign output" in me.window.working.reason.text()
+    assert "needs a sign output" in me.window.bench.working.reason.text()
     me.click("fix_1")
     me.run_flat_out()
     assert "Converged" in me.working

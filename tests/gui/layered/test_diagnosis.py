@@ -47,7 +47,7 @@ def test_a_cycling_run_brings_the_tab_and_one_click_lets_xor_be_learned(me):
 def test_a_click_on_the_evidence_selects_it_everywhere(me):
     ask(me, gate(XOR))
     view, picture = me.window.bench.view(DiagnosisView), me.find("diagnosis_picture")
-    pixels = hull_pixels(picture.room, view.finding.picture, me.document.state)
+    pixels = hull_pixels(picture.area, view.finding.picture, me.document.state)
     me.click((picture, QPointF(*pixels[2]).toPoint()))
     assert me.session.selection.sample == 2 and me.find("evidence_3").isChecked()
     me.click("evidence_2")

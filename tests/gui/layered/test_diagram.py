@@ -14,7 +14,7 @@ def test_drawing_4_5_3_counts_its_parameters(me):
         ["add_layer_1"] + ["add_neuron_0"] * 2 + ["add_neuron_1"] * 3 + ["add_neuron_2"] * 2
     ):
         me.click(name)
-    assert me.window.diagram.summary.text() == "4-5-3 · depth 2 · 25 + 18 = 43 parameters"
+    assert me.window.bench.diagram.summary.text() == "4-5-3 · depth 2 · 25 + 18 = 43 parameters"
     assert "5×4" in me.find("shape_1").text()
 
 

@@ -129,7 +129,7 @@ def test_each_part_has_a_curve_and_a_confusion_matrix(me):
     given = nnsim.predict(me.document, state.data.inputs[rows]) > 0.5
     assert results.counts.tolist() == confusion_matrix(state.data.targets[rows], given).tolist()
 
-    me.click(me.window.working.insight.buttons[""])
+    me.click(me.window.bench.working.insight.buttons[""])
     assert me.document.state.scores["validation"].loss == pytest.approx(
         curves.curves[1][:, 1].min()
     )
@@ -148,7 +148,7 @@ def test_a_curve_is_fitted_from_the_first_screen(me):
 
 def test_backpropagation_offers_sigmoid_for_a_step(me):
     me.open_example("A step has no slope")
-    assert "step function has none" in me.window.working.reason.text()
+    assert "step function has none" in me.window.bench.working.reason.text()
     me.click("fix_1")
     me.run_flat_out()
     assert "all 4 right" in me.status
@@ -168,7 +168,7 @@ def test_the_pocket_gives_its_weights_back(me):
     me.run_flat_out()
     wrong, best = me.document.state.score.wrong, me.document.state.best.error
     assert me.space.space.pocket is not None
-    me.click(me.window.working.insight.buttons[""])
+    me.click(me.window.bench.working.insight.buttons[""])
     assert me.document.state.score.wrong == best < wrong
 
 
@@ -208,7 +208,7 @@ def test_collapsing_keeps_the_outputs(me):
 def test_equal_neurons_stay_equal_until_the_symmetry_is_broken(me):
     me.open_example("Equal neurons stay equal")
     me.run_flat_out()
-    banner = me.window.working.insight
+    banner = me.window.bench.working.insight
     assert me.weights[0] == me.weights[1] == me.weights[2] and "stay equal" in banner.words.text()
     me.click(banner.buttons[""])
     me.run_flat_out()

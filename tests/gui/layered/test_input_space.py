@@ -26,7 +26,7 @@ def test_typing_a_bias_moves_a_vertical_line_and_its_regions(me):
     assert [frame.point(end)[0] for end in (line.p1(), line.p2())] == near(0.5, 0.5)
     assert line.length() == pytest.approx(frame.rect.height())
     assert (is_blue(me.colour_at(0.4, 1.3)), is_blue(me.colour_at(0.6, 1.3))) == (False, True)
-    assert me.window.input_space.legend.words == ["x₁ − 0.5 = 0", "|b|/‖w‖ = 0.5"]
+    assert me.window.bench.input_space.legend.words == ["x₁ − 0.5 = 0", "|b|/‖w‖ = 0.5"]
     assert me.space.line_before == (1, 0, 0)
 
 
@@ -121,7 +121,7 @@ def test_three_inputs_are_seen_on_two_chosen_axes(me):
     me.start_from(document(layer([[1, 2, 4]], [-3]), x=[[0, 1, 0], [1, 0, 1]], y=[0, 1]))
     me.choose("axis_up", "x₃")
     assert me.space.space.lines[0] == (1, 4, -1)
-    assert me.window.input_space.slice.text() == "at x₂ = 1"
+    assert me.window.bench.input_space.slice.text() == "at x₂ = 1"
     me.drag(me.at(0.5, 0.125), me.at(0.5, 0.5))
     assert parameters(me.document)[0][0] == pytest.approx([1, 2, 4, -4.5], abs=0.1)
 
@@ -168,7 +168,7 @@ def test_of_samples_in_one_place_the_one_in_the_slice_shows(me):
 
 def test_a_line_out_of_view_is_reported_and_fit_finds_it(me):
     me.start_from(wired((5, 6), 40))
-    assert "out of view" in me.window.input_space.legend.words[1]
+    assert "out of view" in me.window.bench.input_space.legend.words[1]
     me.press("Ctrl+0")
     assert on_screen(me.space.frame(), me.space.space.lines[0]) is not None
-    assert me.window.input_space.legend.words[1].startswith("|b|")
+    assert me.window.bench.input_space.legend.words[1].startswith("|b|")

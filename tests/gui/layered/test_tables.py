@@ -125,13 +125,13 @@ def test_nudging_by_key_and_by_drag_moves_the_line(me):
 
 def test_the_last_steps_changes_are_marked(me):
     me.press(*["F8"] * 6)
-    assert [me.table.model().look(0, column).mark for column in range(3)] == ["", "▼ −1", "▼ −1"]
+    assert [me.table.model().look(0, column).note for column in range(3)] == ["", "▼ −1", "▼ −1"]
 
 
 def test_samples_are_added_edited_pasted_and_deleted(me):
     me.tab("Samples")
     samples = me.find("samples")
-    me.click(me.window.samples.add)
+    me.click(me.window.bench.samples.add)
     me.enter(me.cell(4, 0, samples), "2")
     me.enter(me.cell(4, 2, samples), "1")
     assert "2 of 5 wrong" in me.status
@@ -155,14 +155,14 @@ def test_with_every_sample_deleted_the_window_still_works(me):
 
 def test_all_of_a_large_table_is_too_much_to_fill_or_copy_but_can_be_deleted(me, tmp_path):
     np.savez(tmp_path / "wide.npz", x=np.arange(600_000).reshape(2000, 300) % 7, y=np.arange(2000))
-    me.window.imports.take([tmp_path / "wide.npz"])
+    me.window.files.imports.take([tmp_path / "wide.npz"])
     me.qtbot.waitUntil(lambda: me.dialog.ok.isEnabled(), timeout=30_000)
     me.answer("Import")
     table, data = me.view("Samples").table, me.document.data
     me.click(me.cell(me.session.sample, 0, table))
     QApplication.clipboard().setText("9")
     for keys in ("Ctrl+C", "Ctrl+V", "Ctrl+Up", "Ctrl+D"):
-        table.unsay()
+        table.show_hint()
         me.press("Ctrl+A", keys)
         assert "Select at most 500,000" in table.note.text()
     assert me.document.data is data and QApplication.clipboard().text() == "9"

@@ -213,7 +213,7 @@ def test_a_long_step_fits_a_presentation_without_scrolling(me, title):
     present(me)
     me.page("Weights")
     begin(me, title, 5)
-    assert me.window.bench.spread.title == "Overview"
+    assert me.window.bench.page.title == "Overview"
     me.page("Working")
     assert me.find("working").verticalScrollBar().maximum() == 0
     assert "Update" in me.working

@@ -213,7 +213,7 @@ def working(view, me, document):
 
 def timeline(view, me, document):
     step = document.state.step if isinstance(document, nnsim.Document) else document.step
-    assert view.plot.course.step == step
+    assert view.plot.plotted.step == step
 
 
 def symmetric(view, me, document):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 import nnsim
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.writer import write_work
-from nnsim.project.lessons.lesson import Check
+from nnsim.project.lessons.checks import CHECKS
 from tests.gui.classroom import predict, seen, verdict
 from tests.gui.student import settle
 from tests.project.lessons.helpers import by_hand, solved
@@ -70,11 +70,11 @@ def test_a_whole_class(me, sit_down):
     write_the_lab(me)
     lab = nnsim.load(me.folder / "lab.nnsim").lesson
     assert [task.checks[0] for task in lab.tasks] == [
-        Check("predict", value=2),
-        Check("number", "z", sample=4),
-        Check("accuracy", value=1),
-        Check("text"),
-        Check("number", value=3.5),
+        CHECKS["predict"]("predict", value=2),
+        CHECKS["number"]("number", "z", sample=4),
+        CHECKS["accuracy"]("accuracy", value=1),
+        CHECKS["text"]("text"),
+        CHECKS["number"]("number", value=3.5),
     ]
 
     out, back = me.folder / "out", me.folder / "back"

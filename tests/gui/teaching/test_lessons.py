@@ -181,7 +181,7 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
         bench, window = me.window.bench, me.window
         names = {kind.key for card in bench.cards for kind in card.kinds} | set(window.commands)
         names |= {control.objectName() for control in window.toolbar.children()}
-        assert set(HIDEABLE[type(document)]) - names == {"network_menu", "data_menu", "timeline"}
+        assert set(HIDEABLE[document.kind]) - names == {"network_menu", "data_menu", "timeline"}
 
 
 def test_a_choice_is_taken_in_a_copy_that_holds_no_answers(me):

@@ -57,7 +57,7 @@ class Canvas(QWidget):
 
     @property
     def _room(self) -> QRectF:
-        return zoom.room(self)
+        return zoom.area_of(self)
 
     def restyle(self) -> None:
         self._controls_placed_for = None

@@ -122,8 +122,8 @@ class LayerControls:
             roomy = pitch >= 92
             short = name[:3] if k else tr("In")
             texts = f"{name} ▾", name, f"H{k}" if hidden else short
-            room = pitch - (44 if hidden and roomy else 6)
-            self.title.setText(first_that_fits(room, 12, *texts) or str(k))
+            free = pitch - (44 if hidden and roomy else 6)
+            self.title.setText(first_that_fits(free, 12, *texts) or str(k))
             width = min(pitch, text_width(self.title.text(), 12) + 10)
             put(self.title, x, 1, width, 20)
             if hidden and roomy:

@@ -67,7 +67,7 @@ class DiagramLayout:
     def __init__(self, plan: LayoutInputs) -> None:
         self.plan = plan
         zoom, sizes = plan.camera.zoom, plan.wiring.sizes
-        room = max(60, plan.height - HEADER - FOOTER)
+        spare = max(60, plan.height - HEADER - FOOTER)
         self.pitch = min((plan.width - (90 if plan.named else 0)) / len(sizes), 380) * zoom
         self.xs = [
             plan.width / 2 + plan.camera.x + (k - (len(sizes) - 1) / 2) * self.pitch
@@ -76,9 +76,9 @@ class DiagramLayout:
 
         def rows(size: int) -> int:
             """Zooming in unfolds a layer only if all of it can then be shown."""
-            if size < min(MOST_ROWS, room * zoom // SMALLEST_ROW):
+            if size < min(MOST_ROWS, spare * zoom // SMALLEST_ROW):
                 return size
-            return int(min(ABRIDGED_ROWS, max(4, room * zoom // SMALLEST_ROW - 1)))
+            return int(min(ABRIDGED_ROWS, max(4, spare * zoom // SMALLEST_ROW - 1)))
 
         columns = [
             abridged(size, rows(size), [at.neuron for at in plan.keep if at.layer == k])
@@ -87,12 +87,12 @@ class DiagramLayout:
         for column, size in zip(columns[:-1], sizes, strict=False):
             column.append(size)  # the bias node, numbered after the last neuron
         tallest = max(map(len, columns))
-        self.radius = min(room * zoom / tallest * 0.38, self.pitch * 0.2, room * zoom / 10, 40)
-        middle = HEADER + room / 2 + plan.camera.y
+        self.radius = min(spare * zoom / tallest * 0.38, self.pitch * 0.2, spare * zoom / 10, 40)
+        middle = HEADER + spare / 2 + plan.camera.y
         self.nodes: dict[NeuronIndex, Point] = {}
         self.gaps: list[Point] = []
         for k, column in enumerate(columns):
-            spacing = room * zoom / max(3, len(column))
+            spacing = spare * zoom / max(3, len(column))
             for row, j in enumerate(column):
                 place = self.xs[k], middle + (row - (len(column) - 1) / 2) * spacing
                 if j == GAP:

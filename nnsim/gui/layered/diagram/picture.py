@@ -138,8 +138,8 @@ class Picture:
         align, size = LEFT if node.layer else RIGHT, 12 if self.layout.radius < 24 else 14
         write(self.painter, x, y, symbol, align=align, size=size, colour=theme.MUTED)
         x += side * (text_width(symbol, size) + 4)
-        room = (self.layout.plan.width - x if node.layer else x) - 4
-        write(self.painter, x, y, elided(name, max(60, room), size), align=align, size=size)
+        free = (self.layout.plan.width - x if node.layer else x) - 4
+        write(self.painter, x, y, elided(name, max(60, free), size), align=align, size=size)
 
     def _bias_node(self, node: NeuronIndex, x: float, y: float) -> None:
         painter, half = self.painter, max(6.0, self.layout.radius * 0.7)
@@ -164,8 +164,8 @@ class Picture:
     def _name(self, node: NeuronIndex, x: float, y: float, name: str) -> None:
         radius, last = self.layout.radius, node.layer == self.network.depth
         size = 15 if radius >= 18 else theme.SMALL
-        room = self.layout.pitch / 2 - radius - 4
-        if text_width(name, size) > room:
+        free = self.layout.pitch / 2 - radius - 4
+        if text_width(name, size) > free:
             size = 9
         offset = radius + (7 if radius >= 18 else 4)
         x += offset if last else -offset

@@ -213,7 +213,7 @@ class DiagnosisView(View):
 
     def _fit_picture(self) -> None:
         pictured = not self._stale and self.finding is not None and self.finding.picture
-        self.picture.setVisible(bool(pictured) and zoom.room(self).width() >= NARROW)
+        self.picture.setVisible(bool(pictured) and zoom.area_of(self).width() >= NARROW)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         picture = self.finding and self.finding.picture
@@ -243,7 +243,7 @@ class DiagnosisView(View):
     def _pick(self, pixel: QPointF, pressed: bool) -> None:
         hulls = self.finding and self.finding.picture
         if pressed and isinstance(hulls, Hulls):
-            pixels = evidence.hull_pixels(self.picture.room, hulls, self._examined.state)
+            pixels = evidence.hull_pixels(self.picture.area, hulls, self._examined.state)
             if (k := nearest(pixels[:-1], pixel.x(), pixel.y(), 14)) is not None:
                 self.session.select_sample(int(hulls.rows[k]))
 

@@ -19,9 +19,9 @@ ROW = 14
 def hull_pixels(rect: QRectF, hulls: Hulls, state: State) -> Array:
     """Of the samples, and last of the point where the hulls meet."""
     points = np.vstack([state.data.inputs[hulls.rows], hulls.meeting])
-    room, span = rect.adjusted(28, 22, -28, -34), np.ptp(points, axis=0)
+    free, span = rect.adjusted(28, 22, -28, -34), np.ptp(points, axis=0)
     shares = np.where(span > 0, (points - points.min(axis=0)) / np.where(span > 0, span, 1), 0.5)
-    return np.asarray((room.left(), room.bottom()) + shares * (room.width(), -room.height()))
+    return np.asarray((free.left(), free.bottom()) + shares * (free.width(), -free.height()))
 
 
 def paint_hulls(
@@ -84,20 +84,20 @@ def paint_curves(painter: QPainter, rect: QRectF, curves: Curves) -> None:
     span = np.maximum(high - low, 0.5)
     ends = [number(10 ** float(power), 2) for power in (low[1], low[1] + span[1])]
     left = max(text_width(text, theme.SMALL) for text in ends) + 5
-    room = rect.adjusted(left, ROW + 8, -4, -ROW * (len(lines) + 1) - 4)
+    free = rect.adjusted(left, ROW + 8, -4, -ROW * (len(lines) + 1) - 4)
     painter.setPen(theme.pen(theme.FAINT))
-    painter.drawPolyline([room.topLeft(), room.bottomLeft(), room.bottomRight()])
+    painter.drawPolyline([free.topLeft(), free.bottomLeft(), free.bottomRight()])
     last = tr("step {step:,}", step=round(10 ** float(low[0] + span[0])) - 1)
     for x, y, text in (
-        (room.left() - 3, room.bottom() - 3, ends[0]),
-        (room.left() - 3, room.top() + 2, ends[1]),
-        (room.right(), room.bottom() + 8, last),
+        (free.left() - 3, free.bottom() - 3, ends[0]),
+        (free.left() - 3, free.top() + 2, ends[1]),
+        (free.right(), free.bottom() + 8, last),
     ):
         write(painter, x, y, text, align=RIGHT, size=theme.SMALL, colour=theme.MUTED)
     for k, (name, line) in enumerate(zip(curves.lines, lines, strict=True)):
-        pixels = (room.left(), room.bottom()) + (line - low) / span * (room.width(), -room.height())
+        pixels = (free.left(), free.bottom()) + (line - low) / span * (free.width(), -free.height())
         colour, style = theme.PART_PENS[k]
-        y = room.bottom() + ROW * (k + 1.5) + 2
+        y = free.bottom() + ROW * (k + 1.5) + 2
         painter.setPen(theme.pen(colour, 1.8, style))
         painter.drawPolyline([QPointF(*pixel) for pixel in pixels.tolist()])
         painter.drawLine(QLineF(rect.left() + 6, y, rect.left() + 28, y))

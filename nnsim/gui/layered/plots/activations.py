@@ -54,8 +54,8 @@ class ActivationsPlot(pg.GraphicsView):
         self.addItem(self._sheet)
 
     def refresh(self) -> None:
-        room = zoom.room(self)
-        self.cards.read(room.width() - 6, room.height())
+        free = zoom.area_of(self)
+        self.cards.read(free.width() - 6, free.height())
         self.viewport().update()
 
     def restyle(self) -> None:

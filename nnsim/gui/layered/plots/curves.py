@@ -17,7 +17,7 @@ from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
-from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, Course, describe_curve
+from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import learning_curves, measure_name, usual_measure
@@ -48,7 +48,7 @@ class CurvesView(AsideView):
         self._ticks: object = None
         self.earlier_runs: list[tuple[str, Array]] = []
         about = tr("Forget the pinned runs and the old branch")
-        self.unpin = add_tool(self, "unpin", tr("Clear"), about, self.session.clear_ghosts)
+        self.unpin = add_tool(self, "unpin", tr("Clear"), about, self.session.clear_earlier_runs)
         about = tr("Keep its curve in view, to compare with the next")
         add_tool(self, "pin", tr("Pin this run"), about, hub.pin)
 
@@ -63,10 +63,10 @@ class CurvesView(AsideView):
     def _seek(self, pixel: QPointF, _: bool) -> None:
         self.hub.seek_wanted.emit(round(self.chart.frame().point(pixel)[0]))
 
-    def course(self) -> Course:
+    def plotted(self) -> TimelineCurves:
         state, timeline = self.hub.document.state, self.hub.document.timeline
         steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
-        return Course("", {}, (0, 1), *steps)
+        return TimelineCurves("", {}, (0, 1), *steps)
 
     def _spelt(self, value: float) -> str:
         return percent(value) if self._measure == "accuracy" else number(value)
@@ -83,9 +83,9 @@ class CurvesView(AsideView):
         offered = MEASURES[::-1] if state.classes is not None else ("error",)
         self._measure = measure = self.picked if self.picked in offered else usual_measure(state)
         self.curves = learning_curves(document, measure)
-        found = ((run.label, run.curve(state, measure)) for run in self.session.ghosts)
+        found = ((run.label, run.curve(state, measure)) for run in self.session.earlier_runs)
         self.earlier_runs = [(name, curve) for name, curve in found if curve is not None]
-        self.unpin.setVisible(bool(self.session.ghosts))
+        self.unpin.setVisible(bool(self.session.earlier_runs))
         self._set_axes()
         self.measures.present({key: measure_name(state, key) for key in offered}, measure)
         self.scales.present(SCALES, self.logarithmic)
@@ -144,7 +144,7 @@ class CurvesView(AsideView):
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         state, rect = self.hub.document.state, frame.rect
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        earlier = list(zip(self.earlier_runs, theme.GHOST_PENS, strict=False))
+        earlier = list(zip(self.earlier_runs, theme.EARLIER_RUN_PENS, strict=False))
         lines = [(points, pen) for (_, points), pen in earlier]
         lines += [(points, theme.PART_PENS[k]) for k, points in self.curves.items()]
         for points, (colour, style) in lines:

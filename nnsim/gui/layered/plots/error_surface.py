@@ -116,7 +116,7 @@ class ErrorSurfaceView(AsideView):
     def _nudge(self, across: int, down: int) -> None:
         if self.surface is not None:
             here = tuple(self.surface.here.tolist())
-            self._go_to(self.chart.frame().stride(here, across, down), held())
+            self._go_to(self.chart.frame().moved_by_key(here, across, down), held())
 
     def _go_to(self, point: Point, gesture: object) -> None:
         if self.surface is not None:

@@ -70,7 +70,7 @@ class GalleryView(View):
     def tiles(self) -> dict[int, QRectF]:
         """This page's neurons or samples."""
         rows, columns = self.hub.document.data.image or (1, 1)
-        width, height = self.sheet.room.width(), self.sheet.room.height()
+        width, height = self.sheet.area.width(), self.sheet.area.height()
         label, smallest = (0, 28) if self.subject == "weights" else (LABEL, 42)
         # As large as lets all of them fit, within reason.
         for side in range(120, smallest - 1, -1):

@@ -36,21 +36,21 @@ def arrange(
 ) -> list[list[LayerCells]]:
     """For each layer one block of cards, or heat maps of z and of a."""
     first = min(88.0, width / len(sizes)) if sizes[0] <= 8 else width / len(sizes)
-    pitch, room = (width - first) / (len(sizes) - 1), max(20.0, height - TITLE - 4)
+    pitch, free = (width - first) / (len(sizes) - 1), max(20.0, height - TITLE - 4)
     layers = []
     for k, size in enumerate(sizes):
         left, across = (first + (k - 1) * pitch, pitch) if k else (0.0, first)
-        rect = QRectF(left + 3, TITLE, max(2.0, across - 6), room)
-        columns = max(range(1, 9), key=lambda c: min(room / ceil(size / c), rect.width() / c / 2.4))
-        columns = 1 if room / size >= SMALLEST_CARD + 3 else columns
+        rect = QRectF(left + 3, TITLE, max(2.0, across - 6), free)
+        columns = max(range(1, 9), key=lambda c: min(free / ceil(size / c), rect.width() / c / 2.4))
+        columns = 1 if free / size >= SMALLEST_CARD + 3 else columns
         rows = ceil(size / columns)
-        if (k or not image) and room / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
-            rect.setHeight(min(room, rows * (room if k else 46)))
-            rect.moveTop(TITLE + (room - rect.height()) / 2)
+        if (k or not image) and free / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
+            rect.setHeight(min(free, rows * (free if k else 46)))
+            rect.moveTop(TITLE + (free - rect.height()) / 2)
             layers.append([LayerCells(rect, columns, rows, True)])
             continue
         parts = 2 if k else 1
-        part = room / parts - 14
+        part = free / parts - 14
         columns = max(1, min(size, round((size * rect.width() / max(1, part)) ** 0.5)))
         if (root := round(size**0.5)) ** 2 == size:
             columns = root
@@ -59,7 +59,7 @@ def arrange(
         rows = ceil(size / columns)
         side = max(0.1, min(rect.width() / columns, part / rows))
         left = rect.center().x() - side * columns / 2
-        tops = [TITLE + 14 + p * room / parts for p in range(parts)]
+        tops = [TITLE + 14 + p * free / parts for p in range(parts)]
         rects = [QRectF(left, top, side * columns, side * rows) for top in tops]
         layers.append([LayerCells(rect, columns, rows, False) for rect in rects])
     return layers

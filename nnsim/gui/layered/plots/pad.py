@@ -68,9 +68,9 @@ class PadView(View):
 
     def square(self) -> QRectF:
         rows, columns = self.hub.document.data.image or (1, 1)
-        room = self.pad.room
-        side = min((room.height() - 8) / rows, 0.58 * room.width() / columns)
-        return QRectF(10, round((room.height() - side * rows) / 2), side * columns, side * rows)
+        free = self.pad.area
+        side = min((free.height() - 8) / rows, 0.58 * free.width() / columns)
+        return QRectF(10, round((free.height() - side * rows) / 2), side * columns, side * rows)
 
     def _browse(self, by: int) -> None:
         if count := len(self.hub.document.data):
@@ -181,17 +181,17 @@ class PadView(View):
         )
         self._bars(painter, QRectF(*corners))
 
-    def _bars(self, painter: QPainter, room: QRectF) -> None:
+    def _bars(self, painter: QPainter, free: QRectF) -> None:
         """The largest outputs, in their own order."""
         outputs, notation = np.nan_to_num(self.session.prediction), self.hub.document.notation
         shown, scale = sorted(np.argsort(-outputs)[:MOST_BARS].tolist()), theme.scale_of(outputs)
         nodes = [NeuronIndex(notation.depth, j) for j in shown]
         names = [notation.given_name(at) or notation.of_output("ŷ", at.neuron) for at in nodes]
-        height = min(34, room.height() / len(shown))
-        left = room.left() + (22 if max(map(len, names)) < 3 else 64)
-        width = room.right() - left - 36
+        height = min(34, free.height() / len(shown))
+        left = free.left() + (22 if max(map(len, names)) < 3 else 64)
+        width = free.right() - left - 36
         for row, (j, name) in enumerate(zip(shown, names, strict=True)):
-            y, value = room.top() + (row + 0.5) * height, outputs.item(j)
+            y, value = free.top() + (row + 0.5) * height, outputs.item(j)
             largest, top, thick = j == outputs.argmax().item(), y - 0.3 * height, 0.6 * height
             write(painter, left - 5, y, elided(name, 60), align=RIGHT, bold=largest)
             painter.fillRect(QRectF(left, top, width, thick), theme.DESK)

@@ -53,7 +53,7 @@ class ResultsView(View):
     def entries(self) -> dict[str, QRectF]:
         state = self.hub.document.state
         parts, most = state.scores, 70 if state.classes else 84
-        height = min(most, (self.sheet.room.height() - 6) / (3 if state.classes else len(parts)))
+        height = min(most, (self.sheet.area.height() - 6) / (3 if state.classes else len(parts)))
         return {
             part: QRectF(6, 2 + row * height, LIST_WIDTH, height - 3)
             for row, part in enumerate(parts)
@@ -129,9 +129,9 @@ class ResultsView(View):
 
     def _square(self) -> QRectF:
         names_width = 80 if max(map(len, self.names), default=0) > 4 else 50
-        room = self.sheet.room.adjusted(LIST_WIDTH + names_width, 36, -10, -8)
-        side = max(10, min(room.width(), room.height(), 360))
-        return QRectF(round(room.center().x() - side / 2), room.top(), side, side)
+        free = self.sheet.area.adjusted(LIST_WIDTH + names_width, 36, -10, -8)
+        side = max(10, min(free.width(), free.height(), 360))
+        return QRectF(round(free.center().x() - side / 2), free.top(), side, side)
 
     def _about(self, pixel: QPointF) -> str:
         square, counts = self._square(), self.counts

@@ -135,14 +135,14 @@ class SequenceView(View):
 
     def cells(self) -> tuple[range, list[tuple[SignalRow, QRectF]]]:
         """The time steps on show, and each row with its first cell."""
-        run, room = self.session.run, self.sheet.room.width() - NAMES - 8
-        times = run.times(max(1, int(room // NARROWEST)))
+        run, free = self.session.run, self.sheet.area.width() - NAMES - 8
+        times = run.times(max(1, int(free // NARROWEST)))
         count = sum(map(len, self.groups))
-        height = min(60, (self.sheet.room.height() - HEAD - GAP * len(self.groups)) / count)
+        height = min(60, (self.sheet.area.height() - HEAD - GAP * len(self.groups)) / count)
         rows, y = [], float(HEAD)
         for group in self.groups:
             for row in group:
-                rows.append((row, QRectF(NAMES, y, min(100, room / len(times)), height)))
+                rows.append((row, QRectF(NAMES, y, min(100, free / len(times)), height)))
                 y += height
             y += GAP
         return times, rows

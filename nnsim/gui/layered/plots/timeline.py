@@ -2,18 +2,18 @@
 
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.plots.base import round_up
-from nnsim.gui.widgets.plots.scrubber import Course, Scrubber
+from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
 from nnsim.project.documents.learning_curves import learning_curves, measure_name, usual_measure
 
 
 class TimelineView(Scrubber):
     hub: Hub
 
-    def course(self) -> Course:
+    def plotted(self) -> TimelineCurves:
         document = self.hub.document
         state, timeline, measure = document.state, document.timeline, usual_measure(document.state)
         curves = learning_curves(document, measure)
-        found = (run.curve(state, measure) for run in self.hub.session.ghosts)
+        found = (run.curve(state, measure) for run in self.hub.session.earlier_runs)
         earlier = [curve for curve in found if curve is not None]
         top = max((float(curve[:, 1].max()) for curve in curves.values()), default=0.0)
         if measure == "wrong":
@@ -22,4 +22,4 @@ class TimelineView(Scrubber):
             top = round_up(max(top, 1e-12)) if top else 1
         steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
         name, edits = measure_name(state, measure), timeline.starts[1:]
-        return Course(name, curves, (0, top), *steps, edits, earlier)
+        return TimelineCurves(name, curves, (0, top), *steps, edits, earlier)

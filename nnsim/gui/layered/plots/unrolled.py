@@ -86,9 +86,9 @@ class UnrolledView(View):
         return sentences(*parts, self.caption.text())
 
     def _columns(self) -> tuple[range, float]:
-        room = self.sheet.room.width() - NAMES
-        times = self.session.run.times(max(1, int(room // NARROWEST)))
-        return times, min(150, room / len(times))
+        free = self.sheet.area.width() - NAMES
+        times = self.session.run.times(max(1, int(free // NARROWEST)))
+        return times, min(150, free / len(times))
 
     def _point(self, pixel: QPointF, _: bool) -> None:
         times, pitch = self._columns()
@@ -98,11 +98,11 @@ class UnrolledView(View):
     def boxes(self) -> list[QRectF]:
         """Each layer's, in the first column. The input is lowest."""
         sizes, pitch = self.hub.document.network.sizes, self._columns()[1]
-        room = self.sheet.room.height() - FOOT - 6
+        free = self.sheet.area.height() - FOOT - 6
         lines = np.minimum(sizes, MOST_NUMBERS)
-        line = min(22, max(1, room - 24 * (len(sizes) - 1)) / lines.sum())
-        gap = (room - line * lines.sum()) / (len(sizes) - 1)
-        width, bottom, boxes = min(64, pitch - 26), room + 3, []
+        line = min(22, max(1, free - 24 * (len(sizes) - 1)) / lines.sum())
+        gap = (free - line * lines.sum()) / (len(sizes) - 1)
+        width, bottom, boxes = min(64, pitch - 26), free + 3, []
         for height in (line * lines).tolist():
             boxes.append(QRectF(NAMES + (pitch - width) / 2, bottom - height, width, height))
             bottom -= height + gap

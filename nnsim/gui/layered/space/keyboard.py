@@ -46,7 +46,7 @@ class KeyedSpace(SpaceEditor):
         return space.probe or self.frame().box.centre
 
     def _nudge_probe(self, across: int, down: int) -> None:
-        point = self.frame().stride(self._here(), across, down)
+        point = self.frame().moved_by_key(self._here(), across, down)
         self.session.set_probe(self.space.plane.inputs_at(point))
 
     def _add_at_probe(self) -> None:
@@ -62,7 +62,9 @@ class KeyedSpace(SpaceEditor):
             act(sample)
 
     def _nudge_sample(self, across: int, down: int) -> None:
-        self._with_sample(lambda k: self._put(k, self.frame().stride(self._here(), across, down)))
+        self._with_sample(
+            lambda k: self._put(k, self.frame().moved_by_key(self._here(), across, down))
+        )
 
     def _held_line(self) -> tuple[int, Line, QPointF] | None:
         """The line that shows its w, and the middle of what is seen of it."""

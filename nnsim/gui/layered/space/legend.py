@@ -68,7 +68,7 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
-            (main, aside), across = self.words, zoom.room(self).width()
+            (main, aside), across = self.words, zoom.area_of(self).width()
             size = next((s for s in (14, 12) if text_width(main, s) < across - 20), 10)
             write(painter, 10, 11, main, align=LEFT, size=size)
             aside = first_that_fits(across - text_width(main, size) - 30, theme.SMALL, aside)
@@ -78,7 +78,7 @@ class Legend(QWidget):
                 self._paint_key(painter, 31)
 
     def _paint_key(self, painter: QPainter, y: int) -> None:
-        across, others = zoom.room(self).width(), [x for k, x in self._key if isinstance(k, str)]
+        across, others = zoom.area_of(self).width(), [x for k, x in self._key if isinstance(k, str)]
         # The classes' names give way, so that the rest of the key still shows.
         rest = sum(26 + text_width(text, theme.SMALL) for text in others)
         longest = max(48, (across - 14 - rest) / max(1, len(self._key) - len(others)) - 26)

@@ -84,7 +84,7 @@ class SpacePlot(Plot):
         ratio = (box.right - box.left) / (box.top - box.bottom)
         alike = 0.1 < ratio < 10 and not self.space.network.scaling
         self.box.setAspectLocked(self.space.inputs > 1 and alike)
-        self.make_room_for(box, 34)
+        self.fit_left_axis(box, 34)
         self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     def _scatter(self) -> None:

@@ -126,7 +126,7 @@ class Space3DView(View):
             self.session.select_sample(int(self.rows[found]))
 
     def pixels(self, points: Array) -> Array:
-        width, height = self.scene.room.width(), self.scene.room.height()
+        width, height = self.scene.area.width(), self.scene.area.height()
         flat = points.clip(-100, 100) @ rotation(self.yaw, self.pitch)[:2].T
         return np.asarray(flat * (1, -1) * min(width, height) / 3.55 + (width / 2, height / 2))
 

@@ -47,7 +47,7 @@ class SamplesModel(NumberModel):
             ]
             self._headings = [name if len(name) < 9 else elided(name, 120) for name in self._full]
         labelled = self.state.split.sequential or len(self.state.scores) > 1  # the rows' headings
-        self.announce(len(document.data), self._headings, self.state.split if labelled else None)
+        self.present(len(document.data), self._headings, self.state.split if labelled else None)
 
     def value(self, row: int, column: int) -> float | None:
         data = self.state.data
@@ -57,7 +57,7 @@ class SamplesModel(NumberModel):
             return data.targets.item(row, column - self.inputs)
         return None
 
-    def figure(self, row: int, column: int) -> float:
+    def number_to_copy(self, row: int, column: int) -> float:
         value = self.value(row, column)
         if value is not None:
             return value
@@ -69,7 +69,7 @@ class SamplesModel(NumberModel):
         return self._outputs[row].item(column - self.inputs - self.outputs)
 
     def look(self, row: int, column: int) -> CellLook:
-        text = number(self.figure(row, column), 6)
+        text = number(self.number_to_copy(row, column), 6)
         striped = self.state.split.sequential and self.state.split.item_of(row) % 2
         background = theme.DESK if striped else theme.PAPER
         if row == self.current:
@@ -78,13 +78,13 @@ class SamplesModel(NumberModel):
             ink = theme.MUTED if self._is_gap(row, column) else theme.INK
             return CellLook(text, background, ink)
         right = self.state.evaluation.right
-        text = number(self.figure(row, column), 3)
+        text = number(self.number_to_copy(row, column), 3)
         if right is None or right[row]:
             return CellLook(text, background, theme.MUTED)
         return CellLook(text, background, theme.BAD, "✗")
 
     def about(self, row: int, column: int) -> str:
-        text = f"{self.headings[column]} = {exact(self.figure(row, column))}"
+        text = f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}"
         if self.value(row, column) is None:
             text += "\n" + tr("The network's output, with the present weights")
         elif self._is_gap(row, column):
@@ -123,6 +123,8 @@ class SamplesModel(NumberModel):
 
 
 class SamplesTable(NumberTable):
+    numbers: SamplesModel
+
     def delete_selection(self) -> None:
         blocks = self.selected_blocks()
         rows = {row for block in blocks for row in range(block.top(), block.bottom() + 1)}

@@ -32,19 +32,19 @@ class TruthModel(NumberModel):
         headings = [document.notation.result(at) for at in self.truth.neurons]
         if self.truth.samples and document.network.output.size == 1:
             headings.append("y")
-        self.announce(len(self.truth.x), headings)
+        self.present(len(self.truth.x), headings)
 
     def value(self, row: int, column: int) -> None:
         return None
 
-    def figure(self, row: int, column: int) -> float:
+    def number_to_copy(self, row: int, column: int) -> float:
         if column < len(self.truth.neurons):
             return float(self.truth.values[row, column])
         sample = self.truth.samples.get(row)
         return float(np.nan if sample is None else self._state.data.targets[sample, 0])
 
     def look(self, row: int, column: int) -> CellLook:
-        value, sample = self.figure(row, column), self.truth.samples.get(row)
+        value, sample = self.number_to_copy(row, column), self.truth.samples.get(row)
         plain = theme.SELECTED_WASH if self._current[row] else theme.PAPER
         if column < len(self.truth.neurons):
             tinted = value and self.truth.neurons[column].layer
@@ -56,7 +56,7 @@ class TruthModel(NumberModel):
         return CellLook(number(value), plain, theme.MUTED)
 
     def about(self, row: int, column: int) -> str:
-        return tip(f"{self.headings[column]} = {exact(self.figure(row, column))}")
+        return tip(f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}")
 
     def row_heading(self, row: int) -> str:
         return ""

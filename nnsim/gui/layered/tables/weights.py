@@ -68,7 +68,7 @@ class WeightsModel(NumberModel):
             ]
             if layer.has_bias:
                 headings.append(self.notation.bias_heading)
-        self.announce(layer.size, headings, names)
+        self.present(layer.size, headings, names)
 
     def hint(self) -> str:
         if self.mode == "hinton":
@@ -90,9 +90,9 @@ class WeightsModel(NumberModel):
     def value(self, row: int, column: int) -> float | None:
         if self._of_step is not None or not self.layer.links.item(row, column):
             return None
-        return self.figure(row, column)
+        return self.number_to_copy(row, column)
 
-    def figure(self, row: int, column: int) -> float:
+    def number_to_copy(self, row: int, column: int) -> float:
         shown = self.layer.effective if self._of_step is None else self._of_step
         return shown.item(row, column) * self.notation.sign(self.at(row, column)) + 0.0
 
@@ -102,7 +102,7 @@ class WeightsModel(NumberModel):
         return self._changes.item(row, column) * self.notation.sign(self.at(row, column))
 
     def look(self, row: int, column: int) -> CellLook:
-        value, change = self.figure(row, column), self._change(row, column)
+        value, change = self.number_to_copy(row, column), self._change(row, column)
         if not self.layer.links.item(row, column):
             return CellLook(tr("cut"), theme.DESK, theme.MUTED)
         if self.mode == "hinton":
@@ -112,10 +112,10 @@ class WeightsModel(NumberModel):
         note = f"{'▲' if change > 0 else '▼'} {signed(change, 3)}" if change else ""
         if column == self.layer.fan_in and not self.layer.train_biases:
             note = tr("■ fixed")
-        return CellLook(number(value, 6), theme.tint(value, self._scale), mark=note)
+        return CellLook(number(value, 6), theme.tint(value, self._scale), note=note)
 
     def about(self, row: int, column: int) -> str:
-        name, value = self.notation.weight(self.at(row, column)), self.figure(row, column)
+        name, value = self.notation.weight(self.at(row, column)), self.number_to_copy(row, column)
         if not self.layer.links.item(row, column):
             return tip(tr("{name} is cut. Right-click to restore it.", name=name))
         if self._of_step is not None:

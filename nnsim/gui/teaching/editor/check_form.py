@@ -8,10 +8,10 @@ from msgspec import structs
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from nnsim.core.data.split import PARTS
-from nnsim.gui.base.hub import BaseHub
-from nnsim.gui.teaching.controls import lines, push, row
+from nnsim.gui.base.hub import AnyHub
+from nnsim.gui.teaching.controls import lines, push
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import Choice, Field, button, label
+from nnsim.gui.widgets.controls import Choice, Field, button, label, row
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
@@ -79,7 +79,7 @@ class CheckForm(QWidget):
 
     def __init__(
         self,
-        hub: BaseHub,
+        hub: AnyHub,
         name: str,
         check: Check,
         change: Callable[[Check | None], object],

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QTabWidget, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.commands import ask_hand_out
@@ -32,7 +32,7 @@ class RulesPage(ScrollingColumn):
         self.add(self._scope)
         self._group("vary", tr("Each student's id varies"), bench.lab_variations, 1)
         self._group("locked", tr("Locked"), bench.locks, 1)
-        self._group("hidden", tr("Hidden"), HIDEABLE[bench.opens], 2)
+        self._group("hidden", tr("Hidden"), HIDEABLE.get(bench.opens.kind, {}), 2)
         self.column.addStretch()
 
     def _group(self, key: str, title: str, labels: Mapping[str, str], columns: int) -> None:
@@ -61,7 +61,7 @@ class RulesPage(ScrollingColumn):
 
 
 class LabPage(ScrollingColumn):
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: AnyHub) -> None:
         super().__init__()
         self._hub = hub
         change = partial(hub.edit_lab, tr("Edit the lab"), authoring.set_lesson)

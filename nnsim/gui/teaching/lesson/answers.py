@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub
-from nnsim.gui.teaching.controls import push, row, say
-from nnsim.gui.widgets.controls import label
+from nnsim.gui.base.hub import AnyHub
+from nnsim.gui.teaching.controls import push
+from nnsim.gui.widgets.controls import label, row, say
 from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons import attempts
@@ -33,7 +33,7 @@ from .prediction import PredictionForm
 class Answer(QWidget):
     """Made afresh for each task."""
 
-    def __init__(self, hub: BaseHub, check: Check) -> None:
+    def __init__(self, hub: AnyHub, check: Check) -> None:
         super().__init__()
         self.hub = hub
         self.column = QVBoxLayout(self)

@@ -9,8 +9,8 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout
 from nnsim.gui.widgets.controls import button
 from nnsim.language import tr
-from nnsim.project.lessons.grading import Grade
 from nnsim.project.lessons.lesson import Lesson
+from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.verdicts import standing
 
 IN_A_ROW = 7

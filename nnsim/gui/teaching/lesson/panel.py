@@ -29,8 +29,9 @@ from nnsim.language import tr
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.course import course, following
-from nnsim.project.lessons.grading import Grade, Grader
+from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
+from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.verdicts import verdict
 from nnsim.text.notation import counted
 
@@ -152,7 +153,7 @@ class LessonPanel(QWidget):
             )
             self._text.present(words)
         elif (asked := question(task)) is not None:
-            self._answer = ANSWERS[asked.check](self._hub, asked)
+            self._answer = ANSWERS[asked.form](self._hub, asked)
             self._answer_box.addWidget(self._answer)
             self._answer.show()
         self._add_hint()

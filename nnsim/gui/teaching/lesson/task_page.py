@@ -14,6 +14,6 @@ def turn_to(bench: Bench, task: Task) -> None:
     named = re.findall(rf"\b(?:{titles})\b", " ".join([task.text, *task.hints]))
     wanted = [places[title] for title in named if title]
     wanted += [k for k, view in views.items() if view.key in bench.hub.document.views]
-    page = max([bench.spread, *bench.book], key=lambda x: [k in x.places for k in wanted])
-    if page != bench.spread:
+    page = max([bench.page, *bench.book], key=lambda x: [k in x.places for k in wanted])
+    if page != bench.page:
         bench.open_at(page)

@@ -48,7 +48,7 @@ class MarksGrid(QTableWidget):
         self._texts = {
             FIRST_TASK + k
             for k, asked in enumerate(map(question, lab.tasks))
-            if asked is not None and asked.check == "text"
+            if asked is not None and asked.by_hand
         }
         named(self, "marks_table", tr("Marks"))
         self.setHorizontalHeaderLabels(headings)

@@ -50,7 +50,7 @@ class Frame:
         )
         return path
 
-    def stride(self, point: Point, across: int, down: int) -> Point:
+    def moved_by_key(self, point: Point, across: int, down: int) -> Point:
         """An arrow key's move: to the next round number, a few pixels on."""
 
         def moved(value: float, by: int, scale: float) -> float:
@@ -143,7 +143,7 @@ class Plot(pg.PlotWidget):
             rect = QRectF(zoom.point(rect.topLeft()), zoom.point(rect.bottomRight()))
         return Frame(Box(float(left), float(right), float(bottom), float(top)), rect)
 
-    def make_room_for(self, box: Box, least: int) -> None:
+    def fit_left_axis(self, box: Box, least: int) -> None:
         """pyqtgraph leaves out the numbers that are too wide for the left axis."""
         reach = max(abs(box.bottom), abs(box.top))
         widest = f"{float(f'{reach:.1g}'):g}" if reach >= 1 else f"{1.1 * reach:.2g}"
@@ -224,7 +224,7 @@ class Chart(Plot):
     def show_box(self, box: Box) -> None:
         if box != self.shown:
             self.shown = box
-            self.make_room_for(box, 44)
+            self.fit_left_axis(box, 44)
             self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

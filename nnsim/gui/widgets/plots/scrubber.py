@@ -14,7 +14,7 @@ from nnsim.core.data.split import PARTS
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import LEFT, RIGHT, first_that_fits, stroke, text_width, write
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub, BaseView
+from nnsim.gui.base.hub import AnyHub, AnyView
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import column, fill, label, tip
 from nnsim.language import tr
@@ -26,7 +26,7 @@ from .base import Chart, Frame, round_up
 DOTTED = 100  # up to this many steps, each has its dot
 
 
-class Course(NamedTuple):
+class TimelineCurves(NamedTuple):
     measure: str
     curves: dict[int, Array]  # rows of (step, value), by their place in `theme.PART_PENS`
     extent: tuple[float, float]  # of the values
@@ -35,12 +35,12 @@ class Course(NamedTuple):
     step: int
     page: int  # the steps in an epoch or a sweep
     edits: Sequence[int] = ()
-    ghosts: Sequence[Array] = ()
+    earlier_runs: Sequence[Array] = ()
 
 
 @guarded
 class TimelinePlot(Chart):
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: AnyHub) -> None:
         super().__init__("timeline", self._paint)
         self.setAccessibleName(tr("Timeline"))
         self.setToolTip(
@@ -51,15 +51,15 @@ class TimelinePlot(Chart):
         self._hub = hub
         self._left, self._bottom = (self.getPlotItem().getAxis(side) for side in ("left", "bottom"))
         self._left.setStyle(hideOverlappingLabels=False)
-        self.course = Course("", {}, (0, 1), 0, 0, 0, 1)
+        self.plotted = TimelineCurves("", {}, (0, 1), 0, 0, 0, 1)
         self._ranges: object = None
 
-    def present(self, course: Course) -> None:
-        self.course, (low, top) = course, course.extent
+    def present(self, plotted: TimelineCurves) -> None:
+        self.plotted, (low, top) = plotted, plotted.extent
         # The ranges move in round jumps, since a new range means painting twice.
-        last = max([course.end, *(int(ghost[-1, 0]) for ghost in course.ghosts)])
-        spacing = round(round_up(max(last - course.start, 10, 2 * course.page)) / 10)
-        start = course.start // spacing * spacing
+        last = max([plotted.end, *(int(run[-1, 0]) for run in plotted.earlier_runs)])
+        spacing = round(round_up(max(last - plotted.start, 10, 2 * plotted.page)) / 10)
+        start = plotted.start // spacing * spacing
         end = start + spacing * (10 if last <= start + 10 * spacing else 11)
         if (start, end, low, top) != self._ranges:
             self._ranges = (start, end, low, top)
@@ -75,29 +75,31 @@ class TimelinePlot(Chart):
         self.redraw()
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
-        course, rect, step = self.course, frame.rect, self.course.step
+        plotted, rect, step = self.plotted, frame.rect, self.plotted.step
         x = frame.pixel((step, 0)).x()
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for points, (colour, style) in zip(course.ghosts, theme.GHOST_PENS, strict=False):
+        for points, (colour, style) in zip(
+            plotted.earlier_runs, theme.EARLIER_RUN_PENS, strict=False
+        ):
             stroke(painter, frame.path(points, "all"), colour, 1, style)
-        for part, points in course.curves.items():
+        for part, points in plotted.curves.items():
             colour, style = theme.PART_PENS[part]
             stroke(
                 painter, frame.path(points, "all"), colour, 1.5 if theme.look.heavy else 1, style
             )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if 0 < len(course.curves.get(0, ())) <= DOTTED:
+        if 0 < len(plotted.curves.get(0, ())) <= DOTTED:
             painter.setPen(QPen(theme.POSITIVE, 4))
-            painter.drawPoints(pg.functions.arrayToQPolygonF(*frame.pixels(course.curves[0]).T))
-        if step < course.end:
+            painter.drawPoints(pg.functions.arrayToQPolygonF(*frame.pixels(plotted.curves[0]).T))
+        if step < plotted.end:
             painter.fillRect(
                 QRectF(x + 3, rect.top(), rect.right() - x, rect.height()), theme.veil(160)
             )
         painter.setPen(theme.pen(theme.INK, 0))
         # A tick under each step at which an edit was made.
-        edits = np.array(course.edits, dtype=np.float64).repeat(2)
+        edits = np.array(plotted.edits, dtype=np.float64).repeat(2)
         ticks = np.column_stack(
-            [edits, np.tile([frame.box.bottom, course.extent[0]], len(edits) // 2)]
+            [edits, np.tile([frame.box.bottom, plotted.extent[0]], len(edits) // 2)]
         )
         painter.drawPath(frame.path(ticks, "pairs"))
         painter.fillRect(QRectF(x - 1, rect.top(), 2, rect.height()), theme.SELECTED)
@@ -107,12 +109,12 @@ class TimelinePlot(Chart):
         top = rect.top()
         painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
         text = tr("step {step:,}", step=step)
-        if step in course.edits:
+        if step in plotted.edits:
             text = tr("step {step:,}, edited", step=step)
         x, align = (x - 11, RIGHT) if x > rect.right() - 150 else (x + 11, LEFT)
         colour, plate = theme.SELECTED, theme.veil(200)
         write(painter, x, top + 7, text, align=align, size=theme.SMALL, colour=colour, plate=plate)
-        if course.end == course.start and not course.ghosts:
+        if plotted.end == plotted.start and not plotted.earlier_runs:
             hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
             hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
             write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
@@ -126,19 +128,19 @@ class TimelinePlot(Chart):
         event.ignore()
 
 
-def _seek(step: Callable[[Course], int]) -> Callable[[Any], None]:
-    return lambda view: view.hub.seek_wanted.emit(step(view.course()))
+def _seek(step: Callable[[TimelineCurves], int]) -> Callable[[Any], None]:
+    return lambda view: view.hub.seek_wanted.emit(step(view.plotted()))
 
 
-# For a view with a `course()`.
+# For a view with a `plotted()`.
 SEEK_KEYS = Keys(
     tr("Timeline and Curves"),
-    Key("Left", tr("Go back a step"), _seek(lambda course: course.step - 1)),
-    Key("Right", tr("Go on a step"), _seek(lambda course: course.step + 1)),
-    Key("PgUp", tr("Go back an epoch"), _seek(lambda course: course.step - course.page)),
-    Key("PgDown", tr("Go on an epoch"), _seek(lambda course: course.step + course.page)),
-    Key("Home", tr("Go to the first step"), _seek(lambda course: course.start)),
-    Key("End", tr("Go to the last step"), _seek(lambda course: course.end)),
+    Key("Left", tr("Go back a step"), _seek(lambda plotted: plotted.step - 1)),
+    Key("Right", tr("Go on a step"), _seek(lambda plotted: plotted.step + 1)),
+    Key("PgUp", tr("Go back an epoch"), _seek(lambda plotted: plotted.step - plotted.page)),
+    Key("PgDown", tr("Go on an epoch"), _seek(lambda plotted: plotted.step + plotted.page)),
+    Key("Home", tr("Go to the first step"), _seek(lambda plotted: plotted.start)),
+    Key("End", tr("Go to the last step"), _seek(lambda plotted: plotted.end)),
 )
 
 
@@ -166,11 +168,11 @@ def describe_curve(name: str, points: Array) -> str:
     )
 
 
-class Scrubber(BaseView):
+class Scrubber(AnyView):
     title, key = tr("Timeline"), "timeline"
     keymap = SEEK_KEYS
 
-    def __init__(self, hub: BaseHub) -> None:
+    def __init__(self, hub: AnyHub) -> None:
         super().__init__(hub)
         fill(self, theme.PAPER)
         self.header.hide()
@@ -187,21 +189,21 @@ class Scrubber(BaseView):
         row.addWidget(self.plot, 1)
         self.body.addLayout(row)
 
-    def course(self) -> Course:
+    def plotted(self) -> TimelineCurves:
         raise NotImplementedError
 
     def describe(self) -> str:
-        course = self.plot.course
-        names = [*map(word, PARTS)] if len(course.curves) > 1 else [course.measure] * len(PARTS)
-        curves = [describe_curve(names[k].capitalize(), x) for k, x in course.curves.items()]
+        plotted = self.plot.plotted
+        names = [*map(word, PARTS)] if len(plotted.curves) > 1 else [plotted.measure] * len(PARTS)
+        curves = [describe_curve(names[k].capitalize(), x) for k, x in plotted.curves.items()]
         lead = tr(
             "A curve of the {measure} at each step. Step {step:,} is on show.",
-            measure=course.measure,
-            step=course.step,
+            measure=plotted.measure,
+            step=plotted.step,
         )
         return " ".join([lead, *curves])
 
     def refresh(self) -> None:
-        course = self.course()
-        self.measure.setText(tr("{measure}\nat each step", measure=course.measure))
-        self.plot.present(course)
+        plotted = self.plotted()
+        self.measure.setText(tr("{measure}\nat each step", measure=plotted.measure))
+        self.plot.present(plotted)

@@ -59,18 +59,18 @@ class NumberDelegate(QStyledItemDelegate):
     def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook) -> None:
         cell, model = (index.row(), index.column()), self._model
         x, y, width = rect.center().x(), rect.center().y() + 1, rect.width() - 4
-        if look.mark and rect.height() >= 40:
-            small = theme.SMALL if text_width(look.mark, theme.SMALL) <= width else 9
-            note = first_that_fits(width, small, look.mark, look.mark[0])
+        if look.note and rect.height() >= 40:
+            small = theme.SMALL if text_width(look.note, theme.SMALL) <= width else 9
+            note = first_that_fits(width, small, look.note, look.note[0])
             write(painter, x, y + 11, note, size=small)
             y -= 7
-        elif look.mark and (width > 46 or text_width(look.text[:5], theme.SMALL) < width - 14):
-            write(painter, rect.left() + 2, y, look.mark[0], align=LEFT, size=9)
+        elif look.note and (width > 46 or text_width(look.text[:5], theme.SMALL) < width - 14):
+            write(painter, rect.left() + 2, y, look.note[0], align=LEFT, size=9)
             x, width = x + 4, width - 12
         size = theme.TEXT_SIZE if width > 60 else theme.SMALL
         if rect.height() >= 40 and width > 80:
             size = 15
-        shorter = (number(model.figure(*cell), digits) for digits in (4, 3, 2, 1))
+        shorter = (number(model.number_to_copy(*cell), digits) for digits in (4, 3, 2, 1))
         text = next(
             (x for x in chain([look.text], shorter) if text_width(x, size) <= width - 4), "…"
         )

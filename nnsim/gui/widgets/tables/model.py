@@ -16,7 +16,7 @@ from PySide6.QtGui import QColor
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 from nnsim.text.notation import exact
@@ -32,7 +32,7 @@ class CellLook(NamedTuple):
     text: str
     background: QColor = theme.PAPER
     ink: QColor = theme.INK
-    mark: str = ""  # a small note in the cell, such as the last change
+    note: str = ""  # a small note in the cell, such as the last change
     area: float | None = None  # from −1 to 1: a square of this area stands for the number
 
 
@@ -43,7 +43,7 @@ class NumberModel(QAbstractTableModel):
     refused = Signal(str)
     grows = False  # a paste may add rows
 
-    def __init__(self, hub: BaseHub, parent: QObject) -> None:
+    def __init__(self, hub: AnyHub, parent: QObject) -> None:
         super().__init__(parent)
         self.hub = hub
         self.rows = 0
@@ -54,7 +54,7 @@ class NumberModel(QAbstractTableModel):
         """None for a cell that holds no editable number."""
         raise NotImplementedError
 
-    def figure(self, row: int, column: int) -> float:
+    def number_to_copy(self, row: int, column: int) -> float:
         """The number that copying the cell gives."""
         return self.value(row, column) or 0.0
 
@@ -76,7 +76,7 @@ class NumberModel(QAbstractTableModel):
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         raise NotImplementedError
 
-    def announce(self, rows: int, headings: list[str], names: object = None) -> None:
+    def present(self, rows: int, headings: list[str], names: object = None) -> None:
         """Tell the view of new contents. It keeps its selection unless the shape changed."""
         if (rows, headings, names) != (self.rows, self.headings, self._names):
             self.beginResetModel()

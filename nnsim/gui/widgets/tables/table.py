@@ -13,6 +13,7 @@ from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item, announce, label, pop_up, recolour
 from nnsim.language import tr
+from nnsim.text.decimals import with_comma
 from nnsim.text.notation import counted, exact
 from nnsim.text.numbers import nudged, parse_block
 
@@ -158,9 +159,9 @@ class NumberTable(QTableView):
         rows, columns = sorted({r for r, _ in cells}), sorted({c for _, c in cells})
         if not cells or self._too_many(len(rows) * len(columns)):
             return
-        lines = ("\t".join(exact(self.numbers.figure(r, c)) for c in columns) for r in rows)
+        lines = ("\t".join(exact(self.numbers.number_to_copy(r, c)) for c in columns) for r in rows)
         text = "\n".join(lines)
-        QGuiApplication.clipboard().setText(text.replace(".", ",") if has_comma() else text)
+        QGuiApplication.clipboard().setText(with_comma(text) if has_comma() else text)
 
     def paste(self) -> bool:
         """False if the clipboard holds no block of numbers that fits."""
