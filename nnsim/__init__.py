@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from .core.errors import NnsimError
 from .project.documents.hopfield import HopfieldDocument
 from .project.documents.layered import Document
+from .project.edits.settings_edits import set_training
 from .project.edits.training import Result, train
-from .project.edits.weight_edits import set_training, use_best
+from .project.edits.weight_edits import use_best
 from .project.file.reader import load
 from .project.file.writer import save
 from .project.starters import new

@@ -13,17 +13,21 @@ from nnsim.core.learning.losses import LOSSES, Loss
 from nnsim.core.learning.optimisers import OPTIMISERS, Optimiser, Remembered
 from nnsim.core.learning.rules import RULES, Rule
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.activations import ACTIVATIONS, BIPOLAR, Activation
 from nnsim.core.network.features import FEATURES, FeatureKind
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.practice import blanks, judge
 from nnsim.gui.base.hub import View
 from nnsim.gui.layout.card import Card
 from nnsim.gui.widgets.controls import label
 from nnsim.project.experiments import Experiment, ExperimentPlan
+from nnsim.project.lessons.checks import CHECKS
+from nnsim.project.lessons.network_checks import AtMost
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
+from nnsim.teaching.marking.submissions import mark
+from tests.gui.classroom import verdict
 from tests.gui.conftest import me, sit_down  # noqa: F401
 
 COSINE = FeatureKind(
@@ -68,6 +72,11 @@ RMSPROP = Optimiser(
     settings=("beta2", "epsilon"),
     remembers=(Remembered("v", squared=True, beta="beta2"),),
 )
+
+
+class DepthCheck(AtMost, frozen=True):
+    label, kinds, fixed_quantity = "At most n layers", ("layers",), "depth"
+    keys, value_label, example = ("value",), "n", {"value": 1.0}
 
 
 def neuron(activation, weights, x, y, features=(), **training):
@@ -246,6 +255,26 @@ def test_a_new_loss_is_not_written_as_another(monkeypatch, tmp_path, capsys):
     nnsim.save(document, path := tmp_path / "a.nnsim")
     assert main(["worksheet", str(path), "-o", str(tmp_path / "a.tex"), "--task", "train"]) == 2
     assert "The loss quartic cannot be worked out" in capsys.readouterr().err
+
+
+def test_a_new_check(me, sit_down, monkeypatch):  # noqa: F811
+    monkeypatch.setitem(CHECKS, "depth", DepthCheck)
+    me.start_from(nnsim.new([2, 2, 2, 1], data="xor"))
+    me.pick("Lessons", "Make or edit")
+    me.tab("Tasks")
+    me.choose("check_1", "At most n layers")
+    me.enter("check_1_value", "3")
+    me.press("Ctrl+S")
+    path, out = me.folder / "start.nnsim", me.folder / "out"
+    lab = nnsim.load(path).lesson
+    assert lab.tasks[0].checks == (DepthCheck("depth", value=3),)
+
+    assert main(["worksheet", str(path), "-o", str(me.folder / "a.tex")]) == 0
+    assert "depth: at most 3" in (me.folder / "a-key.tex").read_text("utf-8")
+    assert main(["handout", str(path), "-o", str(out), "--variants", "1"]) == 0
+    [copy] = out.iterdir()
+    assert [(x.total(lab), x.grades[0].note) for x in mark(lab, out)] == [(1, "depth: 3")]
+    assert "Solved" in verdict(sit_down(copy))
 
 
 def test_a_new_panel(sit_down, monkeypatch):  # noqa: F811

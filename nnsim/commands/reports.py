@@ -19,7 +19,7 @@ from nnsim.project.viewmodels.working import standing, verdict
 from nnsim.project.viewmodels.working.forward import class_of
 from nnsim.project.viewmodels.working.summary import fit_in_words
 from nnsim.text.notation import counted, number, parameter_sum, percent, shape
-from nnsim.text.numbers import parse_vector
+from nnsim.text.typed_numbers import parse_vector
 
 Report = tuple[dict[str, Any], list[str]]
 

@@ -1,6 +1,7 @@
 """The one error that is the user's to fix."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from nnsim.language import tr
 
@@ -12,6 +13,15 @@ class NnsimError(ValueError):
 def refusal(text: str, /, **fields: object) -> NnsimError:
     """The error to raise, with its message translated and filled in as `tr` does it."""
     return NnsimError(tr(text, **fields))
+
+
+@contextmanager
+def place(name: str) -> Iterator[None]:
+    """An error within it is told with this name in front, as in "network: layer 2: …"."""
+    try:
+        yield
+    except NnsimError as error:
+        raise NnsimError(f"{name}: {error}") from None
 
 
 def quoted(text: object) -> str:

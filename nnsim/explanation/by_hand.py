@@ -6,13 +6,13 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.errors import refusal
-from nnsim.core.learning.batches import Batch
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
-from nnsim.core.learning.step import Learner
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
+from nnsim.core.training.batches import Batch
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
+from nnsim.core.training.step import Learner
+from nnsim.core.training.trainer import next_step
 
 from .exact import LARGEST
 from .exact_arrays import exactly

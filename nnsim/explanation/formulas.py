@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from nnsim.core.learning.optimisers import known
-from nnsim.core.learning.record import Step
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
 from nnsim.text.notation import Notation
 
 from .exact import ZERO, Number, total

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 
 
 class Phase(NamedTuple):

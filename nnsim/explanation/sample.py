@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.network.dense import vetoed
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 
 from .exact import Number, times, total
 

@@ -22,7 +22,6 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError, refusal, require_choice
-from nnsim.gui.base import recent_files
 from nnsim.gui.base.paused_gc import paused_gc
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
@@ -37,6 +36,7 @@ from nnsim.project.lessons.work import Work
 from nnsim.project.starters import first_document
 
 from .appearance import looks, theme
+from .base import recent_files
 from .widgets import focus
 
 LARGEST_PICTURE = 8192

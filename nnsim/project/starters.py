@@ -7,12 +7,12 @@ from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.settings import Training, default_rule
-from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network, check_sizes
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.shape_edits import set_source
@@ -100,9 +100,9 @@ def _for_table(
             sizes=",".join(map(str, sizes)),
         )
     if activation is None:
-        return suited_network.fitted(data, (hidden, names), seed=seed)
+        return suited_network.network_for(data, (hidden, names), seed=seed)
     *names, output = _activations(sizes, activation)
-    return suited_network.fitted(data, (hidden, names), seed=seed, output=output)
+    return suited_network.network_for(data, (hidden, names), seed=seed, output=output)
 
 
 def _activations(sizes: Sequence[int], given: str | Sequence[str] | None) -> list[str]:

@@ -4,7 +4,7 @@ from decimal import Decimal
 from math import inf
 
 from .decimals import ASCII_SIGNS, with_point
-from .numbers import parse_number
+from .typed_numbers import parse_number
 
 EXACT = 1e-9
 NEAR = 0.02  # the relative error that rounding the intermediate results can cause

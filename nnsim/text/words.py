@@ -70,7 +70,6 @@ _WORDS = {
     "before": tr("before"),
     "pocket": tr("pocket"),
     "bias": tr("bias"),
-    "biases": tr("biases"),
     "inverse": tr("inverse"),
     "memory": tr("memory"),
     "batching": tr("batching"),

@@ -6,10 +6,10 @@ import pytest
 import nnsim
 from nnsim.core.data.samples import Data
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.network import Network
+from nnsim.core.training.state import State
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.practice import agrees, blanks, judge, unfit
 from nnsim.explanation.practice.slips import Beliefs
 from nnsim.project.documents.layered import Document

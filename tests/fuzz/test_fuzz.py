@@ -20,7 +20,7 @@ from nnsim.project.edits import suited_network
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
 from nnsim.project.importing import ROLES, SEPARATORS, Choices, read_source, report, understand
-from nnsim.text import numbers
+from nnsim.text import typed_numbers
 
 from . import damage, originals
 
@@ -97,7 +97,7 @@ def import_a_table(rng, folder):
     json.dumps(report(reading)[0], allow_nan=False, ensure_ascii=False).encode()
     document = None
     with clear_errors():
-        document = suited_network.fitted(data)
+        document = suited_network.network_for(data)
     assert document is None or np.array_equal(loads(dumps(document)).data.inputs, data.inputs)
     return True
 
@@ -109,16 +109,16 @@ def type_numbers(rng, folder):
         for _ in range(rng.choice([1, 1, 2, 3, 6]))
     )
     for parse in (
-        numbers.parse_whole,
-        numbers.parse_share,
-        lambda text: numbers.parse_vector(text, size),
-        lambda text: numbers.parse_sequence(text, size, bits=rng.random() < 0.5),
-        lambda text: numbers.parse_block(text, decimal_comma=rng.random() < 0.5),
+        typed_numbers.parse_whole,
+        typed_numbers.parse_share,
+        lambda text: typed_numbers.parse_vector(text, size),
+        lambda text: typed_numbers.parse_sequence(text, size, bits=rng.random() < 0.5),
+        lambda text: typed_numbers.parse_block(text, decimal_comma=rng.random() < 0.5),
     ):
         with clear_errors():
             assert np.isfinite(np.array(parse(text), dtype=float)).all()
     with clear_errors():
-        value = numbers.parse_number(text)
+        value = typed_numbers.parse_number(text)
     if value is not None:
         # Python's own reading is the second opinion.
         top, *bottom = (float("".join(part.split())) for part in _plain(text).split("/"))

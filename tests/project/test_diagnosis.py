@@ -9,13 +9,13 @@ import pytest
 import nnsim
 from nnsim.cli import main
 from nnsim.core.data.samples import Data
-from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.rules import RULES
 from nnsim.core.network.activations import ACTIVATIONS, Activation
+from nnsim.core.training.preconditions import misfit
 from nnsim.project.diagnosis import KINDS, Case, diagnose, report
 from nnsim.project.diagnosis.unit_faults import saturated_units
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from nnsim.project.edits.training import train
 from nnsim.project.starters import examples, new
 from tests.documents import AND, BITS, XOR, document, example, gate, layer, parameters
@@ -157,7 +157,7 @@ def test_equal_weights_in_are_no_fault_if_the_weights_out_differ():
 
 def test_a_network_that_is_too_small_stalls_and_more_neurons_mend_it():
     doc = train(
-        weight_edits.set_training(new([2, 1, 1], None, "circles"), learning_rate=0.3), epochs=150
+        settings_edits.set_training(new([2, 1, 1], None, "circles"), learning_rate=0.3), epochs=150
     )
     finding = diagnose(doc.document)[0]
     assert finding.kind == "stalled"

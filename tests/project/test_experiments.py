@@ -8,8 +8,8 @@ import pytest
 
 import nnsim
 from nnsim.cli import main
-from nnsim.core.learning.curves import curve_point, curve_points
-from nnsim.project.edits import training, weight_edits
+from nnsim.core.training.curves import curve_point, curve_points
+from nnsim.project.edits import settings_edits, training, weight_edits
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
 from nnsim.project.sessions.layered import Session
 from tests.documents import XOR, example, gate
@@ -143,7 +143,7 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
     session.seek(5)
     session.apply("Step", training.play, 6)
     assert session.earlier_runs == []
-    session.apply("Set η", weight_edits.set_training, learning_rate=0.5)
+    session.apply("Set η", settings_edits.set_training, learning_rate=0.5)
     (run,) = session.earlier_runs
     assert run.curve(session.document.state, "wrong")[-1, 0] == 20
     session.undo()

@@ -7,9 +7,9 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.learning.penalties import penalty
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 
 NUMBERS_AT_ONCE = 500_000
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags
-from nnsim.core.learning.state import State
-from nnsim.core.learning.step import find_deltas
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
+from nnsim.core.training.state import State
+from nnsim.core.training.step import find_deltas
 
 
 def signals_of(state: State, network: Network | None = None) -> Signals:

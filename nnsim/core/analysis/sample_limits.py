@@ -8,7 +8,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices
 from nnsim.core.data.samples import Data
-from nnsim.core.learning.state import Progress, State
+from nnsim.core.training.state import Progress, State
 
 MOST_ROWS = 2000
 MOST_WORK = 60_000_000  # multiplications in one pass over the sample

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 
 from .linear_programs import Proof, UndecidedError, obstruction, shortest
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Trainer
 from nnsim.core.replay.segment import OVERHEAD
+from nnsim.core.training.state import State
+from nnsim.core.training.trainer import Trainer
 
 MOST_STEPS = 3000
 WORK = 40_000_000  # as `Segment.cost` counts it

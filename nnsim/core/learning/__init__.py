@@ -1,1 +1,1 @@
-"""How weights change: the rules, backpropagation, the optimisers and the training step."""
+"""The textbook's ways to learn: the rules, the losses, backpropagation and the optimisers."""

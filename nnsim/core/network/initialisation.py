@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.coercion import make_plain
+from nnsim.core.coercion import coerce_fields
 from nnsim.core.errors import require_choice, require_range
 from nnsim.core.limits import MAX_SEED
 from nnsim.language import tr
@@ -71,7 +71,7 @@ class Initialisation:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        make_plain(self)
+        coerce_fields(self)
         require_choice(tr("The method"), self.method, METHODS)
         require_range(tr("The value"), self.value, -(10**6), 10**6)
         require_range(tr("The seed"), self.seed, 0, MAX_SEED)

@@ -9,11 +9,11 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.curves import curve_points
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
-from nnsim.core.learning.stopping import has_converged, stop_met
-from nnsim.core.learning.trainer import Snapshot, Trainer
+from nnsim.core.training.curves import curve_points
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
+from nnsim.core.training.stopping import has_converged, stop_met
+from nnsim.core.training.trainer import Snapshot, Trainer
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_HISTORY_NUMBERS, MAX_SEGMENTS
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 
 from .segment import Segment
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number, vector
 

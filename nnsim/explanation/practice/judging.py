@@ -6,11 +6,11 @@ from math import inf
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.learning.record import Step
+from nnsim.core.training.record import Step
 from nnsim.language import tr
 from nnsim.text.notation import Notation
-from nnsim.text.numbers import parse_number
 from nnsim.text.rounding import agrees, is_near, rounds_to
+from nnsim.text.typed_numbers import parse_number
 
 from .blanks import Blank, blanks
 from .slips import POSSIBLE, SLIPS, Beliefs

@@ -7,8 +7,8 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.learning.backpropagation import passed_back
 from nnsim.core.learning.optimisers import known
-from nnsim.core.learning.record import Step
 from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
+from nnsim.core.training.record import Step
 from nnsim.language import tr
 from nnsim.text.notation import Notation
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from nnsim.core.analysis.geometry import Box, Plane
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, elided, write
 from nnsim.gui.appearance.zoom import area_of, point, px

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnsim.core.errors import refusal
-from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.rules import RULES
+from nnsim.core.training.preconditions import misfit
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.controls import Choice, label, row, tip
 from nnsim.language import tr
 from nnsim.project.experiments import FACTORS, MOST_FACTORS, ExperimentPlan, parse_values
-from nnsim.text.numbers import parse_whole
+from nnsim.text.typed_numbers import parse_whole
 
 NOTHING = {"": tr("nothing")}
 

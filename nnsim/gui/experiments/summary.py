@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.widgets.controls import tip

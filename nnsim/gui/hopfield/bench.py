@@ -19,7 +19,7 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.edits import hopfield_edits
 from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.viewmodels.working.hopfield import explain, position
-from nnsim.text.numbers import parse_whole
+from nnsim.text.typed_numbers import parse_whole
 
 from . import commands
 from .charts import CapacityView, EnergyView, OverlapView

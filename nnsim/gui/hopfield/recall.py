@@ -18,7 +18,7 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.edits import hopfield_edits
 from nnsim.text.notation import counted, listed, number
-from nnsim.text.numbers import parse_share
+from nnsim.text.typed_numbers import parse_share
 from nnsim.text.words import word
 
 from . import commands

@@ -90,7 +90,7 @@ class Imports:
             ready()
 
         if plan == "new":
-            self._confirm(partial(start, suited_network.fitted(data, scale=scale)))
+            self._confirm(partial(start, suited_network.network_for(data, scale=scale)))
             return
         edit = suited_network.use_table
         if plan == "refit":

@@ -74,6 +74,6 @@ def plans(data: Data, network: Network | None) -> dict[str, str]:
         offered["refit"] = tr(
             "My hidden layers ({shape}), with new weights and settings", shape=own
         )
-        if suited_network.fits(network, data):
+        if suited_network.has_shape_of(network, data):
             offered["keep"] = tr("Keep my weights and settings; replace only the samples")
     return offered

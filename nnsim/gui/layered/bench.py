@@ -42,13 +42,13 @@ from nnsim.gui.widgets.controls import Choice, Field
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.lessons.variants import VARIATIONS
 from nnsim.project.starters import first_document
 from nnsim.project.viewmodels.working import ending, position, standing
 from nnsim.text.notation import counted, exact, shape
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 from . import data_menus, network_menus
 from .player import TrainingPlayer
@@ -270,13 +270,13 @@ class LayeredBench(Bench):
 
         def set_rate(text: str) -> None:
             hub.session.apply(
-                tr("Set η"), weight_edits.set_training, learning_rate=parse_number(text)
+                tr("Set η"), settings_edits.set_training, learning_rate=parse_number(text)
             )
 
         formulas = "\n".join(f"{rule.label}: {rule.formula}" for rule in RULES.values())
         rule = Choice(
             formulas,
-            lambda name: hub.apply(tr("Change the rule"), weight_edits.set_training, rule=name),
+            lambda name: hub.apply(tr("Change the rule"), settings_edits.set_training, rule=name),
         )
         rule.setObjectName("rule")
         rate = Field(hub, tr("The learning rate η scales every change to a weight."), set_rate)
@@ -292,7 +292,8 @@ class LayeredBench(Bench):
 
     @property
     def table(self) -> NumberTable:
-        return self.samples.table if self.samples.isVisible() else self.weights.table
+        of_samples = self.samples.isVisible() or self.hub.document.network.not_dense
+        return self.samples.table if of_samples else self.weights.table
 
     @property
     def example_speed(self) -> float:

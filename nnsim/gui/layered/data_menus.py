@@ -12,7 +12,7 @@ from nnsim.gui.appearance import icons
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
-from nnsim.project.edits import data_edits, weight_edits
+from nnsim.project.edits import data_edits, settings_edits
 from nnsim.project.starters import new
 
 
@@ -62,12 +62,12 @@ def scaling_items(hub: Hub, menu: QMenu) -> None:
     if hub.document.data.image:
         scaled = tr("Divided by the largest pixel")
     for text, on in ((tr("As they are"), False), (scaled, True)):
-        change = partial(hub.apply, tr("Change the scaling"), weight_edits.set_scaling, on)
+        change = partial(hub.apply, tr("Change the scaling"), settings_edits.set_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled)
 
 
 def output_scaling_items(hub: Hub, menu: QMenu) -> None:
     for text, on in ((tr("As they are"), False), (tr("Standardised by the training part"), True)):
         label = tr("Change the targets' scaling")
-        change = partial(hub.apply, label, weight_edits.set_output_scaling, on)
+        change = partial(hub.apply, label, settings_edits.set_output_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled_output)

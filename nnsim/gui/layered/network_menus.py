@@ -14,9 +14,9 @@ from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
-from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.edits import settings_edits, shape_edits, weight_edits
 from nnsim.text.notation import BIAS_FORMS, exact, feature, number
-from nnsim.text.numbers import parse_number, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_whole
 
 FEATURED_INPUTS = 4  # the menu offers features of these first few; a file may name any
 
@@ -129,7 +129,7 @@ def bias_items(hub: Hub, layer: int, menu: QMenu) -> None:
 def bias_form_items(hub: Hub, menu: QMenu) -> None:
     for name, form in BIAS_FORMS.items():
         text = tr("Write as {label}", label=form.label)
-        change = partial(hub.apply, text, weight_edits.set_bias_form, name)
+        change = partial(hub.apply, text, settings_edits.set_bias_form, name)
         add_item(menu, text, change, name == hub.document.bias_form)
 
 

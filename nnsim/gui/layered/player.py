@@ -5,7 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import Signal
 
-from nnsim.core.learning.preconditions import misfit
+from nnsim.core.training.preconditions import misfit
 from nnsim.explanation.phases import phases
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player

@@ -15,7 +15,7 @@ from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 
 from .card import Card, V
 from .card_grid import CardGrid
@@ -182,7 +182,7 @@ class Bench(CardGrid):
 
     def edit_notes(self) -> None:
         prompt = tr("Notes are saved with the file and shown over the views.")
-        use = partial(self.hub.apply, tr("Edit notes"), weight_edits.set_notes)
+        use = partial(self.hub.apply, tr("Edit notes"), settings_edits.set_notes)
         dialogs.ask_text(
             self.window(), tr("Notes"), prompt, self.hub.document.notes, use, long=True
         )

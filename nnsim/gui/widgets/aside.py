@@ -12,7 +12,7 @@ from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import View
 
-from .controls import Choice, button, named
+from .controls import Choice, named
 from .painted import Paragraphs
 
 WIDTH = 208
@@ -61,10 +61,4 @@ class AsideView(View):
         result = named(Choice(about, pick), name, text)
         result.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.form.addRow(text, result)
-        return result
-
-    def tool(self, name: str, text: str, about: str, clicked: Callable[[], object]) -> QWidget:
-        result = named(button(text, about, clicked), name)
-        result.setAutoRaise(True)
-        self.tools.addWidget(result)
         return result

@@ -14,10 +14,10 @@ from nnsim.core.analysis.trial import Trial, measure, trial
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.state import State
 from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.state import State
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import learning_curves
 from nnsim.project.edits.fixes import Fix

@@ -5,8 +5,8 @@ from math import floor, log10
 
 from nnsim.core.analysis.linear import bowl
 from nnsim.core.analysis.trial import Trial
-from nnsim.core.learning.state import State
 from nnsim.core.limits import DIVERGED
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.edits.fixes import Fix
 from nnsim.text.notation import counted, number

@@ -9,7 +9,7 @@ import numpy as np
 from nnsim.core.analysis.sample_limits import sampled
 from nnsim.core.analysis.trial import measure
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.edits.fixes import Fix
 from nnsim.text.notation import number

@@ -8,7 +8,7 @@ from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Indices
 from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.edits import settings_edits, shape_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
 
 HIDDEN = 8  # neurons that a remedy gives a hidden layer
@@ -22,11 +22,11 @@ def fresh(document: Document) -> Document:
 
 
 def start_again(document: Document, **settings: Any) -> Document:
-    return fresh(weight_edits.set_training(document, **settings))
+    return fresh(settings_edits.set_training(document, **settings))
 
 
 def use_adam(document: Document) -> Document:
-    return weight_edits.set_training(document, optimiser="adam", learning_rate=0.02)
+    return settings_edits.set_training(document, optimiser="adam", learning_rate=0.02)
 
 
 def usual_settings(document: Document) -> Document:
@@ -37,7 +37,7 @@ def usual_settings(document: Document) -> Document:
 
 
 def scale_targets(document: Document) -> Document:
-    return fresh(weight_edits.set_output_scaling(document, True))
+    return fresh(settings_edits.set_output_scaling(document, True))
 
 
 def more_neurons(document: Document) -> Document:
@@ -87,15 +87,15 @@ def set_output(document: Document, activation: str) -> Document:
     document = weight_edits.set_activation(document, depth, activation)
     if not document.state.rule.gradient:
         rule, rate = "delta" if depth == 1 else "backprop", min(training.learning_rate, 0.05)
-        document = weight_edits.set_training(document, rule=rule, learning_rate=rate)
+        document = settings_edits.set_training(document, rule=rule, learning_rate=rate)
     if training.loss == "cross_entropy" and activation != "sigmoid":
-        document = weight_edits.set_training(document, loss="half_squared")
+        document = settings_edits.set_training(document, loss="half_squared")
     return document
 
 
 def standardise(document: Document) -> Document:
     """Weights that were trained on the raw inputs mean nothing for the scaled ones."""
-    document = weight_edits.set_scaling(document, True)
+    document = settings_edits.set_scaling(document, True)
     if not document.state.rule.gradient:
         return weight_edits.initialise(document, method="zeros")
     return fresh(document)

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.learning.preconditions import misfit
+from nnsim.core.training.preconditions import misfit
 from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES, Fix
-from nnsim.project.edits.weight_edits import set_training
+from nnsim.project.edits.settings_edits import set_training
 from nnsim.text.notation import counted, number
 
 from . import remedies

@@ -5,9 +5,9 @@ import numpy as np
 from nnsim.core.analysis import neuron_activity
 from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Flags
-from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.activations import Activation
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.symmetry import twins
 from nnsim.language import tr, tr_plural
 from nnsim.project.edits import weight_edits
 from nnsim.project.edits.fixes import Fix

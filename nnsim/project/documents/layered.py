@@ -9,12 +9,12 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import require_choice
 from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.state import Progress, State
-from nnsim.core.learning.stopping import has_converged, stop_met
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.replay.segment import Cycle, Segment
 from nnsim.core.replay.timeline import Timeline
+from nnsim.core.training.state import Progress, State
+from nnsim.core.training.stopping import has_converged, stop_met
 from nnsim.language import tr
 from nnsim.text.notation import BIAS_FORMS, Notation
 

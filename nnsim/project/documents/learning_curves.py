@@ -6,8 +6,8 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.curves import MEASURES, curve_point
-from nnsim.core.learning.state import State
+from nnsim.core.training.curves import MEASURES, curve_point
+from nnsim.core.training.state import State
 from nnsim.language import tr
 
 from .layered import Document

@@ -8,8 +8,9 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 
 from .data_edits import recode_targets, use_dataset
+from .settings_edits import set_training
 from .shape_edits import remove_layer
-from .weight_edits import set_activation, set_training, set_veto
+from .weight_edits import set_activation, set_veto
 
 
 class Fix(NamedTuple):

@@ -4,13 +4,13 @@ from functools import partial
 from typing import NamedTuple
 
 from nnsim.core.analysis.linear import collapsible
-from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.symmetry import twins
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import listed, number
 
-from . import data_edits, shape_edits, weight_edits
+from . import data_edits, settings_edits, shape_edits, weight_edits
 from .fixes import Fix
 
 MEMORY_NEURONS = 6
@@ -76,6 +76,6 @@ def add_memory(document: Document) -> Document:
         document = weight_edits.set_activation(document, document.network.depth, output.f.smooth)
     if document.training.rule == "backprop":
         return document
-    return weight_edits.set_training(
+    return settings_edits.set_training(
         document, rule="backprop", optimiser="adam", learning_rate=0.02
     )

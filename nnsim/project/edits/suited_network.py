@@ -10,16 +10,17 @@ from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import refusal
 from nnsim.core.learning.settings import Training, default_rule
-from nnsim.core.learning.state import State
 from nnsim.core.network import reshaping
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.training.state import State
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, listed
 
-from .weight_edits import fitted_scaling, on_the_targets_scale
+from .settings_edits import fitted_scaling
+from .weight_edits import on_the_targets_scale
 
 FEWEST_TO_TEST = 30  # samples
 STEPS = 1200  # that a first run should take at least
@@ -74,7 +75,7 @@ def own_hidden(network: Network) -> tuple[list[int], list[str]]:
     return [x.size for x in hidden], ["tanh" if x.f.is_threshold else x.activation for x in hidden]
 
 
-def fitted(
+def network_for(
     data: Data,
     hidden: tuple[Sequence[int], Sequence[str]] | None = None,
     scale: bool | None = None,
@@ -111,22 +112,22 @@ def _is_curve(data: Data, depth: int) -> bool:
 
 
 def refit(document: Document, data: Data, scale: bool | None = None) -> Document:
-    """`fitted`, with the document's own hidden layers, notes and conventions."""
-    new = fitted(data, own_hidden(document.network), scale, document.initialisation.seed)
+    """`network_for`, with the document's own hidden layers, notes and conventions."""
+    new = network_for(data, own_hidden(document.network), scale, document.initialisation.seed)
     state = replace(new.state, at_zero=document.state.at_zero)
     return Document.of(
         state, initialisation=new.initialisation, notes=document.notes, bias_form=document.bias_form
     )
 
 
-def fits(network: Network, data: Data) -> bool:
+def has_shape_of(network: Network, data: Data) -> bool:
     return (network.inputs, network.output.size) == (data.inputs.shape[1], data.targets.shape[1])
 
 
 def use_table(document: Document, data: Data) -> Document:
     """Other samples for the same weights, scaling and settings."""
     network = document.network
-    if not fits(network, data):
+    if not has_shape_of(network, data):
         raise refusal(
             "The table has {inputs} and needs {outputs}, but the network has {present} and {size}.",
             inputs=counted(data.inputs.shape[1], "input"),

@@ -7,9 +7,9 @@ import numpy as np
 
 from nnsim.core.coercion import whole
 from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_STEPS
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document

@@ -11,19 +11,18 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.data.split import PARTS
-from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.learning.curves import sample_errors
-from nnsim.core.learning.ensemble import Ensemble, ensemble_key
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.state import State
-from nnsim.core.learning.stopping import goals_met
+from nnsim.core.errors import NnsimError, place, refusal, require_range
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.replay.timeline import Timeline
+from nnsim.core.training.curves import sample_errors
+from nnsim.core.training.ensemble import Ensemble, ensemble_key
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.state import State
+from nnsim.core.training.stopping import goals_met
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import usual_measure
 from nnsim.project.edits import weight_edits
-from nnsim.project.file.parsing import place
 from nnsim.text.notation import number, percent
 
 from .factors import ExperimentPlan, Value

@@ -13,9 +13,9 @@ from nnsim.core.limits import MAX_STEPS
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.edits import settings_edits, shape_edits, weight_edits
 from nnsim.text.notation import number
-from nnsim.text.numbers import parse_number, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_whole
 
 MOST_FACTORS, MOST_SETTINGS, MOST_RUNS = 2, 36, 2000
 
@@ -33,7 +33,7 @@ class Factor:
 
 def _setting(key: str) -> Callable[[Document, float], Document]:
     def apply(document: Document, value: float) -> Document:
-        return weight_edits.set_training(document, **{key: value})
+        return settings_edits.set_training(document, **{key: value})
 
     return apply
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from nnsim.core.data.samples import Names
 from nnsim.core.errors import refusal
-from nnsim.core.learning.state import State
-from nnsim.core.learning.trainer import Trainer
 from nnsim.core.replay.segment import Segment
+from nnsim.core.training.state import State
+from nnsim.core.training.trainer import Trainer
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels import trace

@@ -8,13 +8,13 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import refusal, require_range
+from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.hopfield.network import Hopfield
 from nnsim.core.limits import MAX_STEPS
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 
-from .parsing import matrix_of, place
+from .parsing import matrix_of
 from .schema import Entry, Rows, Settings
 
 SETTINGS = ("states", "scaled", "columns", "update", "order", "at_zero", "seed")

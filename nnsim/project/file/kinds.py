@@ -7,12 +7,12 @@ same keys, which refuses the others by name: see `BaseDocument.look_up`.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nnsim.core.errors import require_choice
+from nnsim.core.errors import place, require_choice
 from nnsim.project.documents.base import BaseDocument
 
 from . import hopfield
 from .layered import document as layered
-from .parsing import convert, place
+from .parsing import convert
 from .schema import Entry, Settings
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError, quoted, refusal, require_choice, require_range
+from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import is_packed, require_saveable
@@ -29,7 +29,7 @@ from nnsim.project.lessons.questions import MOST_PREDICTED
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.work import Work
 
-from .parsing import convert, place
+from .parsing import convert
 from .schema import Entry, Settings
 
 ReadDocument = Callable[[Settings, Data | None], BaseDocument]

@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -12,24 +10,16 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Recipe
-from nnsim.core.errors import NnsimError, quoted, refusal
+from nnsim.core.errors import NnsimError, place, quoted, refusal
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.state import Progress
 from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.training.state import Progress
 from nnsim.language import tr
 from nnsim.text.notation import counted
 
 from . import packing, schema
 
 S = TypeVar("S", Training, Progress, Recipe, Initialisation)
-
-
-@contextmanager
-def place(name: str) -> Iterator[None]:
-    try:
-        yield
-    except NnsimError as error:
-        raise NnsimError(f"{name}: {error}") from None
 
 
 def parse(content: bytes | str) -> object:

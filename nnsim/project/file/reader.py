@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import refusal, require_range
+from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
@@ -15,7 +15,7 @@ from nnsim.project.lessons.work import Work, for_a_script
 from . import lesson as lesson_file
 from . import schema
 from .kinds import kind_in
-from .parsing import convert, parse, place
+from .parsing import convert, parse
 
 # Values written out one by one take far more memory than packed ones.
 MOST_COMMAS = 2**27

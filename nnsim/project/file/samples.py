@@ -8,11 +8,11 @@ import numpy as np
 
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, Recipe
-from nnsim.core.errors import refusal
+from nnsim.core.errors import place, refusal
 from nnsim.project.documents.footprint import is_packed
 
 from .packing import compact
-from .parsing import matrix_of, place, settings_of
+from .parsing import matrix_of, settings_of
 from .schema import Entry, Matrix, Settings
 
 # Autosave writes the same data again and again.

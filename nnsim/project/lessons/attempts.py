@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from nnsim.core.errors import refusal, require_range
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.trainer import next_step
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.practice import unfit
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from nnsim.core.analysis.linear import with_output_scaling
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import require_range
-from nnsim.core.learning.stopping import has_converged, stop_met
+from nnsim.core.training.stopping import has_converged, stop_met
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
-from nnsim.core.learning.scores import Score
-from nnsim.core.learning.symmetry import twins
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.scores import Score
+from nnsim.core.training.symmetry import twins
+from nnsim.core.training.trainer import next_step
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument

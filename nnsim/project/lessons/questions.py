@@ -4,15 +4,15 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.trainer import next_step
+from nnsim.core.training.record import Step
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.practice import agrees, blanks, judge, rounds_to, unfit
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, number
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 from .lesson import MAX_CHECKS, MAX_LINE, Attempt, Check
 from .quantities import ahead, measure, with_place_keys

@@ -11,9 +11,9 @@ import numpy as np
 
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Names
-from nnsim.core.learning.state import State
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.initialisation import Initialisation, initialised
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, D
 from nnsim.project.documents.hopfield import HopfieldDocument

@@ -7,7 +7,7 @@ from .lesson import Lesson
 from .questions import Grade
 
 
-def standing(lesson: Lesson, task: int, grade: Grade) -> tuple[str, str]:
+def task_status(lesson: Lesson, task: int, grade: Grade) -> tuple[str, str]:
     """In a word, and as a sign."""
     if lesson.feedback and grade.share == 1:
         return tr("solved"), " ✓"

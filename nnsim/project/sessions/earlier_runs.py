@@ -7,8 +7,8 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import refusal
-from nnsim.core.learning.state import State
 from nnsim.core.replay.timeline import Timeline
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import curves_in, score_table

@@ -8,14 +8,14 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
-from nnsim.core.learning.step import find_deltas
-from nnsim.core.learning.stopping import depends_on_scores
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
+from nnsim.core.training.step import find_deltas
+from nnsim.core.training.stopping import depends_on_scores
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.phases import Phase, phases
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.work import Work

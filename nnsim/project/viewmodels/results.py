@@ -6,7 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Indices
 from nnsim.core.data.samples import Classes
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.text.notation import number, one_line, sub
 

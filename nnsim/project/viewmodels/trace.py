@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.text.notation import Notation

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.errors import refusal, require_choice, require_range
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.training.trainer import next_step
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument

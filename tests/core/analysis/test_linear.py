@@ -7,8 +7,8 @@ import nnsim
 from nnsim.core.analysis.error_surface import finite_difference, summed_loss
 from nnsim.core.analysis.linear import bowl, collapsible
 from nnsim.core.data.samples import Recipe
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.training.trainer import next_step
 from nnsim.project.edits import shape_edits, weight_edits
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.viewmodels.working import verdict

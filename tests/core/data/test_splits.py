@@ -5,7 +5,7 @@ import pytest
 
 import nnsim
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.curves import MEASURES
+from nnsim.core.training.curves import MEASURES
 from tests.documents import gate, parameters
 
 

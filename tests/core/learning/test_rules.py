@@ -10,7 +10,7 @@ from sklearn.linear_model import Perceptron
 
 import nnsim
 from nnsim.core.data.samples import Recipe
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits, weight_edits
 from nnsim.project.edits.data_edits import use_dataset
 from tests.documents import AND, BITS, XOR, document, gate, layer, parameters
 
@@ -53,7 +53,7 @@ def test_floats_agree_with_exact_fractions_on_every_gate(w, targets, rate, at_ze
 
 def test_the_on_error_rule_is_scikit_learns_perceptron():
     start = weight_edits.initialise(nnsim.new([2, 1], "sign"), method="zeros")
-    start = use_dataset(weight_edits.set_at_zero(start, "zero"), Recipe("blobs", 60, seed=4))
+    start = use_dataset(settings_edits.set_at_zero(start, "zero"), Recipe("blobs", 60, seed=4))
     start = nnsim.set_training(start, rule="perceptron_on_error", learning_rate=0.5)
     peer = Perceptron(eta0=0.5, shuffle=False, max_iter=7, tol=None)
     peer.fit(start.data.inputs, start.data.targets[:, 0])

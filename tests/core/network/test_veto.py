@@ -3,7 +3,7 @@
 import pytest
 
 import nnsim
-from nnsim.core.learning.preconditions import misfit
+from nnsim.core.training.preconditions import misfit
 from nnsim.project.edits import weight_edits
 from nnsim.project.edits.fixes import FIXES
 from nnsim.project.sessions.layered import Session

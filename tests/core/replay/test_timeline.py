@@ -7,7 +7,7 @@ import nnsim
 from nnsim.core.data.samples import Recipe
 from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.core.limits import MAX_SEGMENTS
-from nnsim.project.edits import data_edits, shape_edits, training, weight_edits
+from nnsim.project.edits import data_edits, settings_edits, shape_edits, training, weight_edits
 from tests.core.networks import opened, saved
 from tests.documents import XOR, gate, parameters
 
@@ -133,7 +133,7 @@ def test_reset_after_a_change_of_shape_keeps_the_shape():
 def test_the_history_forgets_its_oldest_edits():
     doc = gate(XOR)
     for k in range(MAX_SEGMENTS + 20):
-        doc = nnsim.train(weight_edits.set_training(doc, learning_rate=k + 2.0), steps=1).document
+        doc = nnsim.train(settings_edits.set_training(doc, learning_rate=k + 2.0), steps=1).document
     assert (len(doc.timeline.segments), doc.at(0).progress.step) == (MAX_SEGMENTS, 20)
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 import nnsim
 from nnsim.gui.base.guard import overrides
 from nnsim.gui.shell.crashes import CrashReporter
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from tests.documents import gate, parameters
 from tests.gui.student import settle
 
@@ -116,7 +116,7 @@ def test_a_damaged_file_names_the_place_and_the_open_work_stays(me, trained):
 
 
 def test_notes_stay_text(me):
-    me.start_from(weight_edits.set_notes(gate(), "<h1>Lab 1</h1>"))
+    me.start_from(settings_edits.set_notes(gate(), "<h1>Lab 1</h1>"))
     words = me.find("notes").words
     assert (words.text(), words.textFormat()) == ("<h1>Lab 1</h1>", Qt.TextFormat.PlainText)
 

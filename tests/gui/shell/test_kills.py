@@ -12,7 +12,7 @@ import pytest
 import nnsim
 from nnsim.gui.shell import recovery
 from nnsim.project import atomic
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.work import Work
 from tests.disks import linux_only
 from tests.documents import gate, parameters
@@ -41,7 +41,7 @@ def test_a_kill_at_any_line_leaves_whole_files_and_the_latest_work(tmp_path, mon
 @pytest.mark.parametrize("seed", range(int(os.environ.get("NNSIM_KILLS", "2"))))
 def test_a_window_killed_while_writing_gets_its_work_back(sit_down, tmp_path, seed):
     (work := tmp_path / "work").mkdir()
-    start = weight_edits.set_notes(nnsim.new([40, 40, 1]), "0")
+    start = settings_edits.set_notes(nnsim.new([40, 40, 1]), "0")
     nnsim.save(start, path := work / "lab.nnsim")
     watched = tmp_path / "home/recovery" if seed % 2 else work
     with subprocess.Popen([*VICTIM, "work_until_killed", path], stdout=subprocess.PIPE) as victim:
@@ -63,7 +63,7 @@ def test_a_window_killed_while_writing_gets_its_work_back(sit_down, tmp_path, se
 
 def leave_draft(tmp_path, origin=recovery.Origin()):  # noqa: B008
     draft = recovery.Draft(tmp_path / "home/recovery/left.nnsim")
-    draft.write(Work(weight_edits.set_notes(gate(), "unsaved")), origin)
+    draft.write(Work(settings_edits.set_notes(gate(), "unsaved")), origin)
     return draft
 
 
@@ -72,7 +72,7 @@ def test_recovered_work_asks_before_it_replaces_newer_work(sit_down, tmp_path, c
     nnsim.save(gate(), path := tmp_path / "lab.nnsim")
     leave_draft(tmp_path, recovery.Origin(path, atomic.digest(path))).release()
     if changed:
-        nnsim.save(weight_edits.set_notes(gate(), "newer"), path)
+        nnsim.save(settings_edits.set_notes(gate(), "newer"), path)
     me = sit_down(path)
     me.click(me.find("recovery").buttons["Recover"])
     me.press("Ctrl+S")

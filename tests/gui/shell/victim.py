@@ -10,7 +10,7 @@ import nnsim
 from nnsim.gui import open_window
 from nnsim.gui.shell import recovery
 from nnsim.project import atomic
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.work import Work
 
 
@@ -18,7 +18,7 @@ def work_until_killed(path):
     """In the real window. Each line printed is a version that is now on the disk."""
     window = open_window(path)
     for version in count(1):
-        window.hub.apply("Edit notes", weight_edits.set_notes, str(version))
+        window.hub.apply("Edit notes", settings_edits.set_notes, str(version))
         assert window.files.autosave.write()
         print("autosaved", version, flush=True)
         if version % 2 == 0:
@@ -32,7 +32,7 @@ def die_at_each_line(folder):
     first = nnsim.new([2, 1])
     for last_line in count(1):
         (own := Path(folder, str(last_line), "recovery")).mkdir(parents=True)
-        nnsim.save(weight_edits.set_notes(first, "a0"), own.parent / "a.nnsim")
+        nnsim.save(settings_edits.set_notes(first, "a0"), own.parent / "a.nnsim")
         if child := os.fork():
             if (status := os.waitpid(child, 0)[1]) != signal.SIGKILL:
                 sys.exit(os.waitstatus_to_exitcode(status))
@@ -41,13 +41,13 @@ def die_at_each_line(folder):
         sys.settrace(_killer(last_line))
         for name in ("a1", "a2", "save", "a3", "b4"):
             if name == "save":
-                nnsim.save(weight_edits.set_notes(first, "a2"), own.parent / "a.nnsim")
+                nnsim.save(settings_edits.set_notes(first, "a2"), own.parent / "a.nnsim")
                 draft.discard()
                 continue
             if name == "b4":
                 (own.parent / "safe").write_text("a0")  # the student gives a3 up
             origin = recovery.Origin(own.parent / f"{name[0]}.nnsim")
-            draft.write(Work(weight_edits.set_notes(first, name)), origin)
+            draft.write(Work(settings_edits.set_notes(first, name)), origin)
             (own.parent / "safe").write_text(name)
         os._exit(0)
 

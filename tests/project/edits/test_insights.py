@@ -4,7 +4,7 @@ import pytest
 
 import nnsim
 from nnsim.core.data.samples import Recipe
-from nnsim.core.learning.preconditions import misfit
+from nnsim.core.training.preconditions import misfit
 from nnsim.project.edits import weight_edits
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.edits.fixes import FIXES

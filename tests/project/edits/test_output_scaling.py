@@ -12,7 +12,7 @@ import nnsim
 from nnsim.cli import main
 from nnsim.core.data.samples import Recipe
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.edits import settings_edits, shape_edits, weight_edits
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.experiments import Experiment, ExperimentPlan
 from nnsim.project.file.reader import loads
@@ -99,7 +99,7 @@ def test_r2_and_the_rms_error_are_scikit_learns_for_each_part():
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(50, 2)), rng.normal([300, 0], [40, 0.01], (50, 2))
     doc = nnsim.set_data(nnsim.new([2, 3, 2], ["tanh", "identity"]), x, y)
-    doc = weight_edits.set_output_scaling(nnsim.set_training(doc, validation=0.2, test=0.2), True)
+    doc = settings_edits.set_output_scaling(nnsim.set_training(doc, validation=0.2, test=0.2), True)
     for k, score in enumerate(doc.state.scores.values()):
         rows = doc.state.split.part == k
         true, given = y[rows], nnsim.predict(doc, x[rows])
@@ -131,7 +131,7 @@ def test_a_tolerance_is_in_the_targets_unit_alone_and_in_an_experiment():
 
 
 def test_another_scaling_does_not_make_a_labs_loss_look_smaller():
-    start = weight_edits.set_output_scaling(line(), False)
+    start = settings_edits.set_output_scaling(line(), False)
     task = Task("Fit it.", (LossCheck("loss", value=1.0),))
     assert line().state.score.loss < 1 and not findings(task, line(), start)[0].holds
     assert findings(task, nnsim.train(line()).document, start)[0].holds
@@ -139,12 +139,12 @@ def test_another_scaling_does_not_make_a_labs_loss_look_smaller():
 
 def test_classes_are_not_scaled():
     with pytest.raises(nnsim.NnsimError, match="Only a quantity"):
-        weight_edits.set_output_scaling(nnsim.new([2, 1], data="and"), True)
+        settings_edits.set_output_scaling(nnsim.new([2, 1], data="and"), True)
 
 
 def test_only_a_file_that_needs_it_has_version_2():
-    raw = weight_edits.set_output_scaling(line(), False)
-    once_scaled = weight_edits.set_output_scaling(nnsim.train(line(), steps=1).document, False)
+    raw = settings_edits.set_output_scaling(line(), False)
+    once_scaled = settings_edits.set_output_scaling(nnsim.train(line(), steps=1).document, False)
     assert [json.loads(dumps(doc))["version"] for doc in (raw, line(), once_scaled)] == [1, 2, 2]
 
 

@@ -14,9 +14,16 @@ from sklearn.preprocessing import StandardScaler
 import nnsim
 from nnsim.core.analysis.geometry import Line
 from nnsim.core.data.samples import Data, Names
-from nnsim.core.learning import scores as scoring
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.project.edits import data_edits, shape_edits, suited_network, training, weight_edits
+from nnsim.core.training import scores as scoring
+from nnsim.project.edits import (
+    data_edits,
+    settings_edits,
+    shape_edits,
+    suited_network,
+    training,
+    weight_edits,
+)
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
 from nnsim.project.sessions.layered import Session
@@ -29,13 +36,13 @@ from tests.documents import content, example, layer, parameters, plain
 def iris():
     source = load_iris()
     names = Names(tuple(source.feature_names), ("species",), tuple(map(str, source.target_names)))
-    return suited_network.fitted(Data(source.data, np.eye(3)[source.target], names=names))
+    return suited_network.network_for(Data(source.data, np.eye(3)[source.target], names=names))
 
 
 @pytest.fixture(scope="module")
 def digits():
     source = load_digits()
-    return suited_network.fitted(
+    return suited_network.network_for(
         Data(source.data.astype(np.uint8), np.eye(10)[source.target], image=(8, 8))
     )
 
@@ -52,7 +59,7 @@ def test_scaling_is_fitted_on_the_training_part_and_again_when_that_changes(iris
 def test_a_scaled_network_trains_as_a_plain_one_does_on_scaled_numbers(iris):
     featured = nnsim.set_features(iris, ["x1*x2"])
     x = iris.network.scaling(iris.data.inputs.T).T
-    by_hand = nnsim.set_data(weight_edits.set_scaling(featured, False), x, iris.data.targets)
+    by_hand = nnsim.set_data(settings_edits.set_scaling(featured, False), x, iris.data.targets)
     ours, theirs = (nnsim.train(each, epochs=2).document for each in (featured, by_hand))
     assert parameters(ours) == parameters(theirs)
     assert nnsim.predict(ours, iris.data.inputs) == pytest.approx(nnsim.predict(theirs, x))
@@ -92,7 +99,7 @@ def test_only_awkward_scales_are_standardised(inputs, wanted):
 @pytest.mark.parametrize(("hidden", "seed"), [(None, 0), (None, 1), (([], []), 0)])
 def test_a_quantity_in_large_units_is_fitted_about_as_well_as_by_least_squares(hidden, seed):
     x, y = load_diabetes(return_X_y=True, scaled=False)
-    start = suited_network.fitted(Data(x, 1000 * y[:, None]), hidden)
+    start = suited_network.network_for(Data(x, 1000 * y[:, None]), hidden)
     document = nnsim.train(weight_edits.initialise(start, seed=seed) if seed else start).document
     rows = document.state.split.training
     residuals = 1000 * (y[rows] - LinearRegression().fit(x[rows], y[rows]).predict(x[rows]))
@@ -115,7 +122,7 @@ def test_names_and_scaling_follow_edits_of_shape_and_samples(iris):
 
 
 def test_a_test_set_of_its_own_stays_apart(iris):
-    document = suited_network.fitted(replace(iris.data, test_rows=(100, 150)))
+    document = suited_network.network_for(replace(iris.data, test_rows=(100, 150)))
     document = data_edits.set_cells(data_edits.delete_samples(document, [0, 149]), {(148, 0): 1.0})
     document = loads(dumps(nnsim.set_training(document, validation=0.2, test=0.5)))
     assert np.flatnonzero(document.state.split.part == 2).tolist() == list(range(99, 148))

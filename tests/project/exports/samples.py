@@ -8,12 +8,12 @@ import numpy as np
 import nnsim
 from nnsim.core.data.samples import Data, Names
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.state import State
 from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import features_of
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.training.state import State
 from nnsim.project.exports import export
 from nnsim.text.notation import BIAS_FORMS
 from tests.documents import document, layer

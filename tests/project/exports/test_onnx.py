@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import nnsim
 from nnsim.core.network.activations import ACTIVATIONS, Activation
-from nnsim.project.edits.weight_edits import set_scaling
+from nnsim.project.edits.settings_edits import set_scaling
 from nnsim.project.exports import export
 from tests.documents import document, example, layer
 

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnsim
-from nnsim.project.edits.weight_edits import set_notes
+from nnsim.project.edits.settings_edits import set_notes
 from nnsim.project.exports import export
 from tests.documents import document, example, gate, layer
 

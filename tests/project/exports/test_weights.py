@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 import nnsim
 from nnsim import NnsimError
-from nnsim.project.edits.weight_edits import set_bias_form
+from nnsim.project.edits.settings_edits import set_bias_form
 from nnsim.project.exports import export, holds_weights, import_weights
 from tests.documents import document, gate, layer
 

@@ -12,7 +12,7 @@ import nnsim
 from nnsim import NnsimError
 from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.core.network.wiring import WeightIndex
-from nnsim.project.edits import data_edits, shape_edits, weight_edits
+from nnsim.project.edits import data_edits, settings_edits, shape_edits, weight_edits
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
 from tests.documents import AND, BITS, XOR, content, document, gate, layer, parameters, places
@@ -30,8 +30,8 @@ def eventful():
     )
     doc = nnsim.set_training(doc, rule="backprop", momentum=0.5, order="shuffled", batch_size=2)
     doc = data_edits.delete_samples(nnsim.train(doc, steps=5).document, [0])
-    doc = weight_edits.set_notes(
-        weight_edits.set_bias_form(doc, "threshold"), 'Übung <b>1</b>\n"θ"'
+    doc = settings_edits.set_notes(
+        settings_edits.set_bias_form(doc, "threshold"), 'Übung <b>1</b>\n"θ"'
     )
     return nnsim.train(doc, steps=9).document.at(18)
 

@@ -9,7 +9,7 @@ from functools import reduce
 import nnsim
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.project.edits import hopfield_edits as hopfield
-from nnsim.project.edits import shape_edits, training, weight_edits
+from nnsim.project.edits import settings_edits, shape_edits, training, weight_edits
 
 
 def row(*values, layer=1, neuron=0):
@@ -22,7 +22,7 @@ def run(**length):
 
 
 def setting(**settings):
-    return [lambda d: weight_edits.set_training(d, **settings)]
+    return [lambda d: settings_edits.set_training(d, **settings)]
 
 
 def sizes(*wanted):

@@ -5,7 +5,7 @@ import pytest
 
 import nnsim
 from nnsim.project.edits.data_edits import delete_samples
-from nnsim.project.edits.weight_edits import set_notes
+from nnsim.project.edits.settings_edits import set_notes
 from nnsim.project.sessions import undo
 from nnsim.project.sessions.layered import Session
 

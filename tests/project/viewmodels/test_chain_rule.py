@@ -10,7 +10,7 @@ from pytest import approx
 import nnsim
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.explanation.phases import phases
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits, weight_edits
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
 from tests.core.networks import opened, random_file
@@ -56,7 +56,7 @@ NETWORKS = {
     "recurrent, cross-entropy": lambda: small(["tanh", "sigmoid"], ["recurrent"], "cross_entropy"),
     "adam, penalties": lambda: small(["tanh"], ["l1", "l2", "features"], optimiser="adam"),
     "adaline": lambda: small(["sign"], rule="delta"),
-    "threshold": lambda: weight_edits.set_bias_form(
+    "threshold": lambda: settings_edits.set_bias_form(
         small(["tanh", "sigmoid"], ["l2"]), "threshold"
     ),
 }

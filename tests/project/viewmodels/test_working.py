@@ -1,14 +1,14 @@
 import pytest
 
 import nnsim
-from nnsim.core.learning.preconditions import misfit
 from nnsim.core.learning.rules import RULES
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.project.edits import weight_edits
+from nnsim.core.training.preconditions import misfit
+from nnsim.project.edits import settings_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 from tests.documents import AND, BITS, XOR, document, gate, layer, plain
 
 
@@ -70,7 +70,7 @@ def test_every_sum_written_for_backpropagation_adds_up(form, activation, setting
     start = weight_edits.initialise(
         nnsim.new([2, 2, 1], ["tanh", activation], "xor"), method="uniform"
     )
-    start = nnsim.set_training(weight_edits.set_bias_form(start, form), **settings)
+    start = nnsim.set_training(settings_edits.set_bias_form(start, form), **settings)
     session = Session(nnsim.train(start, steps=3).document)
     sums = [line.text.split(" = ") for line in explain(session, True) if line.text[0] in "zδΔ"]
     assert len(sums) == 3 + 3 + 9

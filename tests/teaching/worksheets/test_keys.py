@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import nnsim
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.exact import exact
 from nnsim.explanation.typography import Paper
-from nnsim.project.edits.weight_edits import set_scaling
+from nnsim.project.edits.settings_edits import set_scaling
 from nnsim.project.file.reader import loads
 from nnsim.teaching.worksheets.compose import compose
 from nnsim.teaching.worksheets.exercises.symbols import Symbols

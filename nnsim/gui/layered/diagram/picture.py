@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nnsim.core.learning.symmetry import twins
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.symmetry import twins
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import (
     LEFT,

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from nnsim.core.arrays import Array
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, ring, text_width, write
 from nnsim.gui.widgets.plots.points import paint_points

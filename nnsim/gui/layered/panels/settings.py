@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QWidget
 from nnsim.core.learning.losses import LOSSES
 from nnsim.core.learning.optimisers import OPTIMISERS
 from nnsim.core.learning.settings import ORDERS, REDUCTIONS
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.controls import Choice, Field, label, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
-from nnsim.project.edits import weight_edits
+from nnsim.project.edits import settings_edits
 from nnsim.text.notation import BIAS_FORMS, exact, number
-from nnsim.text.numbers import parse_number, parse_share, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
 from nnsim.text.words import word
 
 AT_ZERO = {"low": tr("low (0 or −1)"), "high": tr("high (1)"), "zero": tr("zero")}
@@ -227,13 +227,13 @@ class SettingsPage(FormView):
             "at_zero",
             tr("At z = 0"),
             tr("What step and sign give when z is exactly 0. Textbooks differ."),
-            partial(hub.apply, tr("Set the output at z = 0"), weight_edits.set_at_zero),
+            partial(hub.apply, tr("Set the output at z = 0"), settings_edits.set_at_zero),
         )
         self.bias = self.choice(
             "bias_form",
             tr("Bias as"),
             tr("One number, three ways: b; w₀ = b on an input x₀ = 1; or a threshold θ = −b."),
-            partial(hub.apply, tr("Change how the bias is written"), weight_edits.set_bias_form),
+            partial(hub.apply, tr("Change how the bias is written"), settings_edits.set_bias_form),
         )
 
     def _heading(self, text: str) -> QWidget:
@@ -247,7 +247,7 @@ class SettingsPage(FormView):
         if not isinstance(setting.entry, Mapping):
             value = None if setting.key in STOPS and not given.strip() else setting.entry(given)
         label = tr("Set the {name}", name=setting.key.replace("_", " "))
-        self.hub.apply(label, weight_edits.set_training, **{setting.key: value})
+        self.hub.apply(label, settings_edits.set_training, **{setting.key: value})
 
     def facts(self) -> object:
         state, bias_form = self.hub.document.state, self.hub.document.bias_form

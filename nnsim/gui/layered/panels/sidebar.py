@@ -27,7 +27,7 @@ from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.edits import data_edits, weight_edits
 from nnsim.text.notation import exact
-from nnsim.text.numbers import parse_number, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_whole
 
 RECIPE_FIELDS: list[tuple[str, str, str, Callable[[str], float]]] = [
     ("count", tr("Points"), tr("How many samples to make"), parse_whole),

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from nnsim.core.learning.preconditions import Misfit, misfit
+from nnsim.core.training.preconditions import Misfit, misfit
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT
 from nnsim.gui.base.hub import Hub, View

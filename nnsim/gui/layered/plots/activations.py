@@ -18,7 +18,7 @@ from nnsim.gui.widgets.controls import Caption, Field, sentences, tip
 from nnsim.language import tr
 from nnsim.project.viewmodels.working.forward import sample_name
 from nnsim.text.notation import exact, vector
-from nnsim.text.numbers import parse_vector
+from nnsim.text.typed_numbers import parse_vector
 
 from .neuron_cards import Cards
 

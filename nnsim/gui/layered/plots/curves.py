@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from nnsim.core.analysis.geometry import Box
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.curves import MEASURES, curve_point
+from nnsim.core.training.curves import MEASURES, curve_point
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, stroke, write
 from nnsim.gui.base.hub import Hub

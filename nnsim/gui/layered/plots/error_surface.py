@@ -23,7 +23,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
 from nnsim.text.notation import vector
-from nnsim.text.numbers import rounded_to
+from nnsim.text.typed_numbers import rounded_to
 from nnsim.text.words import word
 
 BANDS = 14

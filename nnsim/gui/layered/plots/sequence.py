@@ -21,7 +21,7 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import brief, counted, exact, number, vector
-from nnsim.text.numbers import parse_sequence
+from nnsim.text.typed_numbers import parse_sequence
 
 NAMES, HEAD, GAP = 50, 18, 6  # pixels
 NARROWEST = 16

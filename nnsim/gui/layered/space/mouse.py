@@ -18,7 +18,7 @@ from nnsim.gui.base.keys import held
 from nnsim.gui.widgets.controls import add_item, pop_up
 from nnsim.language import tr
 from nnsim.project.edits import data_edits, weight_edits
-from nnsim.text.numbers import rounded_to
+from nnsim.text.typed_numbers import rounded_to
 
 from . import overlays
 from .plot import Drag, SpacePlot

@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from nnsim.core.learning.record import Step
+from nnsim.core.training.record import Step
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT, text_width
 from nnsim.gui.appearance.zoom import px

@@ -20,7 +20,7 @@ from nnsim.project.lessons.checks import checks_for, validate
 from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
 from nnsim.project.lessons.quantities import quantities_of
 from nnsim.text.notation import exact
-from nnsim.text.numbers import parse_number, parse_sequence, parse_share, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_sequence, parse_share, parse_whole
 from nnsim.text.words import word
 
 

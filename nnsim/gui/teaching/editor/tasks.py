@@ -22,7 +22,7 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Check, Task
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import exact, one_line
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 from .check_form import CheckForm
 from .text_box import TextBox

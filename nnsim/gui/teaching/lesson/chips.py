@@ -11,7 +11,7 @@ from nnsim.gui.widgets.controls import button
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.questions import Grade
-from nnsim.project.lessons.verdicts import standing
+from nnsim.project.lessons.verdicts import task_status
 
 IN_A_ROW = 7
 
@@ -51,7 +51,7 @@ class Chips(QWidget):
 
     def present(self, lesson: Lesson, on_show: int, grades: Mapping[int, Grade]) -> None:
         for k, chip in enumerate(self._chips):
-            state, sign = standing(lesson, k, grades[k])
+            state, sign = task_status(lesson, k, grades[k])
             chip.setText(f"{k + 1}{sign}")
             chip.setAccessibleName(tr("Task {k}, {state}", k=k + 1, state=state))
             chip.setChecked(k == on_show)

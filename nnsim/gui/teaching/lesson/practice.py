@@ -11,8 +11,8 @@ from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.teaching.prose import ScrollingColumn
 from nnsim.gui.widgets.controls import column, label, row, say
 from nnsim.language import tr
+from nnsim.project.edits.settings_edits import set_training
 from nnsim.project.edits.training import advance
-from nnsim.project.edits.weight_edits import set_training
 from nnsim.project.viewmodels.working.summary import update_formula
 
 from .prediction import PredictionForm

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
-from nnsim.core.learning.record import Step
+from nnsim.core.training.record import Step
 from nnsim.explanation.practice import Blank, Judgement, blanks, givens, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme

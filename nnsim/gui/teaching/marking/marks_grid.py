@@ -12,7 +12,7 @@ from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.marking.handins import in_order
 from nnsim.teaching.marking.submissions import Submission
 from nnsim.text.notation import exact, one_line
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 TOTAL, FIRST_TASK = 1, 2  # their columns
 _PLACE = Qt.ItemDataRole.UserRole  # of a row's submission, since rows are sorted

@@ -7,7 +7,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import icons, theme
 
 SHADES = 4  # each side of zero, for targets that are not classes

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from nnsim.core.analysis.geometry import boundary
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import stroke
 from nnsim.project.viewmodels.input_space import Space

@@ -20,7 +20,7 @@ from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 from nnsim.text.notation import exact
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = tuple[int, int]

@@ -15,7 +15,7 @@ from nnsim.gui.widgets.controls import add_item, announce, label, pop_up, recolo
 from nnsim.language import tr
 from nnsim.text.decimals import with_comma
 from nnsim.text.notation import counted, exact
-from nnsim.text.numbers import nudged, parse_block
+from nnsim.text.typed_numbers import nudged, parse_block
 
 from .delegate import GRIP, NumberDelegate
 from .model import Cell, NumberModel, has_comma, parse_cell

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import refusal
+from nnsim.core.errors import place, refusal
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.parts import given_names
-from nnsim.project.file.parsing import place
 from nnsim.text.notation import counted, listed
 from nnsim.text.words import word
 

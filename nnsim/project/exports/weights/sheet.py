@@ -12,7 +12,7 @@ from nnsim.core.limits import MAX_PARAMETERS
 from nnsim.language import tr
 from nnsim.text.decimals import commas_among, refuse_ambiguous_point, with_point
 from nnsim.text.decoding import decode
-from nnsim.text.numbers import parse_number
+from nnsim.text.typed_numbers import parse_number
 
 from .weights_csv import TITLE
 

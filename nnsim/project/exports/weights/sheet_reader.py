@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted, refusal, require_choice, require_range
+from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import AT_ZERO
 from nnsim.core.network.dense import Dense
@@ -18,7 +18,6 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
 from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights
-from nnsim.project.file.parsing import place
 from nnsim.text.notation import BIAS_FORMS, counted
 
 from .sheet import Sheet, SheetRow

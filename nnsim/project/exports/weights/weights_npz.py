@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, quoted, refusal, require_range
+from nnsim.core.errors import NnsimError, place, quoted, refusal, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
@@ -22,7 +22,6 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output
 from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights, arrays, block_name, given_names
-from nnsim.project.file.parsing import place
 from nnsim.project.importing.unpacking import unpacks_gradually
 
 # Every weight with its mask, and room to spare.

@@ -4,17 +4,17 @@
 from dataclasses import asdict, replace
 
 from nnsim.core.data.samples import Data, Names
-from nnsim.core.errors import refusal, require_range
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.state import State
+from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.limits import MAX_SEGMENTS, MAX_STEPS
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.replay.segment import Segment
 from nnsim.core.replay.timeline import AT_ONCE, Timeline
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.file.packing import MOST_CELLS_IN_A_DOCUMENT, packed_cells
-from nnsim.project.file.parsing import place, settings_of
+from nnsim.project.file.parsing import settings_of
 from nnsim.project.file.schema import Entry, Settings
 
 from .fingerprint import fingerprint

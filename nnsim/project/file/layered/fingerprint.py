@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from nnsim.core.data.samples import Data
 from nnsim.core.learning.settings import Training
-from nnsim.core.learning.state import State
+from nnsim.core.training.state import State
 from nnsim.project.file.schema import Settings
 
 HASHED_IN_FULL = 4_000_000  # cells; the fingerprint takes more by their digest, which is kept

@@ -5,14 +5,13 @@ from dataclasses import asdict
 
 import numpy as np
 
-from nnsim.core.errors import require_range
+from nnsim.core.errors import place, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_WIDTH
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
-from nnsim.project.file.parsing import place
 from nnsim.project.file.schema import Entry, Settings
 
 from .dense import DenseEntry, dense_keys, read_dense

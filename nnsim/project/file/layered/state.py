@@ -10,14 +10,14 @@ import numpy as np
 from nnsim.core.arrays import Array, frozen
 from nnsim.core.data.samples import Data
 from nnsim.core.data.split import split
-from nnsim.core.errors import refusal, require_range
+from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.learning.optimisers import NO_MEMORY, OPTIMISERS, Memory
 from nnsim.core.learning.settings import Training, default_rule
-from nnsim.core.learning.state import Best, Progress, State
 from nnsim.core.limits import MAX_STEPS
 from nnsim.core.network.network import Network
+from nnsim.core.training.state import Best, Progress, State
 from nnsim.project.file.packing import compact
-from nnsim.project.file.parsing import matrix_of, place, settings_of
+from nnsim.project.file.parsing import matrix_of, settings_of
 from nnsim.project.file.samples import DataEntry, data_keys, read_data
 from nnsim.project.file.schema import Entry, Matrix, Settings
 

@@ -2,8 +2,8 @@
 
 from nnsim.core.analysis.error_surface import finite_difference
 from nnsim.core.learning.penalties import penalty_slope
-from nnsim.core.learning.record import Step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
 from nnsim.explanation.exact import Number
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN

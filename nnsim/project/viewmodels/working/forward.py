@@ -4,10 +4,10 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
-from nnsim.core.learning.preconditions import misfit
-from nnsim.core.learning.state import State
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.state import State
 from nnsim.explanation import formulas
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN

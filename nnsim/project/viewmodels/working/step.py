@@ -3,8 +3,8 @@
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.learning.record import Step
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
 from nnsim.explanation.phases import Phase, phases
 from nnsim.explanation.sample import Sample

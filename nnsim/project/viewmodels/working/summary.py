@@ -3,10 +3,10 @@
 from math import inf
 
 from nnsim.core.analysis.linear import bowl
-from nnsim.core.learning.scores import Score
-from nnsim.core.learning.state import State
-from nnsim.core.learning.stopping import has_converged
 from nnsim.core.limits import DIVERGED
+from nnsim.core.training.scores import Score
+from nnsim.core.training.state import State
+from nnsim.core.training.stopping import has_converged
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, noun_for, number, percent

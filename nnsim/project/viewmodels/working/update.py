@@ -1,7 +1,7 @@
 """One parameter's change, written out."""
 
-from nnsim.core.learning.record import Step
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr

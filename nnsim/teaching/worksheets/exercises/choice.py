@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
-from nnsim.core.learning.preconditions import misfit
 from nnsim.core.network.network import Network
+from nnsim.core.training.preconditions import misfit
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument

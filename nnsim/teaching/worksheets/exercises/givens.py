@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nnsim.core.learning.state import State
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.training.state import State
 from nnsim.explanation.exact import Number, exact
 from nnsim.explanation.sample import links, neurons
 from nnsim.explanation.typography import equation

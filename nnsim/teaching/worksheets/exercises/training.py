@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from nnsim.core.learning.record import Step
-from nnsim.core.learning.state import State
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 from nnsim.explanation import by_hand
 from nnsim.explanation.exact import Number, are_simple, exact
 from nnsim.explanation.formulas import last_change

@@ -1,7 +1,7 @@
 """The key's worked lines: the step's formulas, as sentences."""
 
-from nnsim.core.learning.record import Step
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
 from nnsim.explanation.exact import Number
 from nnsim.explanation.sample import Sample, cell, links, neurons

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnsim.core.arrays import Flags
+from nnsim.core.learning.settings import Training
 
-from .settings import Training
 from .state import State
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import nnsim
-from nnsim.core.learning.symmetry import twins
+from nnsim.core.training.symmetry import twins
 from nnsim.project.edits import weight_edits
 from tests.core.networks import opened, saved
 from tests.core.reference import slopes, values

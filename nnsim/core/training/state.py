@@ -8,17 +8,17 @@ from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split, split
 from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.learning.losses import LOSSES, Loss
+from nnsim.core.learning.optimisers import MOMENTUM, NO_MEMORY, OPTIMISERS, Memory, Optimiser
+from nnsim.core.learning.rules import RULES, Rule
+from nnsim.core.learning.settings import Training
 from nnsim.core.limits import MAX_SAMPLES, MAX_STEPS
 from nnsim.core.network.activations import AT_ZERO
 from nnsim.core.network.network import Network
 from nnsim.language import tr
 
 from .batches import Batches
-from .losses import LOSSES, Loss
-from .optimisers import MOMENTUM, NO_MEMORY, OPTIMISERS, Memory, Optimiser
-from .rules import RULES, Rule
 from .scores import Evaluation, Score
-from .settings import Training
 
 
 @dataclass(frozen=True)

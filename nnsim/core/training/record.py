@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
+from nnsim.core.learning.optimisers import Memory
 from nnsim.core.network.propagation import Signals
 
 from .batches import Batch
-from .optimisers import Memory
 from .state import State
 from .step import Learner, find_deltas
 

@@ -5,8 +5,8 @@ import pytest
 
 import nnsim
 from nnsim.core.learning.losses import LOSSES
-from nnsim.core.learning.trainer import next_step
 from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.training.trainer import next_step
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
 from nnsim.project.viewmodels.working import verdict

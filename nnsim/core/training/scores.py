@@ -8,10 +8,9 @@ import numpy as np
 from nnsim.core.arrays import Array, Flags, Indices
 from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split
+from nnsim.core.learning.losses import Loss
+from nnsim.core.learning.rules import Rule
 from nnsim.core.network.network import Network
-
-from .losses import Loss
-from .rules import Rule
 
 ESTIMATE_WORK = 50_000_000  # multiplications, which an estimate of the scores may take
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, frozen
+from nnsim.core.learning.optimisers import Memory
+from nnsim.core.learning.settings import Training
 from nnsim.core.limits import DIVERGED
 
 from .batches import Batch, first_activations
-from .optimisers import Memory
 from .record import Step
-from .settings import Training
 from .state import Best, Progress, State
 from .step import Learner
 

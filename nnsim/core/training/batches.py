@@ -11,9 +11,8 @@ import numpy as np
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
 from nnsim.core.data.split import Split
+from nnsim.core.learning.settings import Training
 from nnsim.core.network.network import Network
-
-from .settings import Training
 
 MOST_PREPARED = 4_000_000  # cells of a⁽⁰⁾ that are kept for all the samples
 

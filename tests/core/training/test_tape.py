@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nnsim.core.learning.tape import Tape
+from nnsim.core.training.tape import Tape
 
 
 def add_in_place(x):

@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
+from nnsim.core.learning.backpropagation import backpropagate
+from nnsim.core.learning.optimisers import Memory, Rate
+from nnsim.core.learning.penalties import penalty_slope
+from nnsim.core.learning.settings import Training
 from nnsim.core.network.propagation import Signals, forward
 
-from .backpropagation import backpropagate
 from .batches import Batch
-from .optimisers import Memory, Rate
-from .penalties import penalty_slope
-from .settings import Training
 from .state import State
 from .symmetry import ties
 from .tape import Tape
