@@ -15,7 +15,7 @@ from nnsim.text.notation import Notation
 
 from .exact import ZERO, Number, total
 from .sample import Sample, cell, neurons
-from .typography import Typography
+from .typography import Typography, placed_bias
 
 
 class Formula(NamedTuple):
@@ -47,7 +47,7 @@ def net_input(
         return terms
     form, name = notation.bias_form, notation.weight(bias)
     return Formula(
-        write.with_bias_symbol(terms.symbols, name, form),
+        placed_bias(terms.symbols, f"{name}x₀" if form == "weight" else name, form),
         write.with_bias(terms.numbers, sample.weight(bias), form),
     )
 
@@ -107,7 +107,8 @@ def _output_delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula
         shares = total(sample.target(j) for _, j in neurons(sample.network, at.layer))
         if f.elementwise or shares == 1:
             return error
-        return Formula(_THROUGH_SOFTMAX, write.less_product(y, sample.a(at), shares))
+        numbers = f"{write(y)} − {write.product(sample.a(at), shares)}"
+        return Formula(_THROUGH_SOFTMAX, numbers if write.in_full else "")
     if chosen.factor is None:
         return Formula("−∂E/∂z")
     twice = "2" if chosen.factor == 2 else ""
@@ -155,14 +156,14 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
         return Formula(state.optimiser.formula, filled(write, state.optimiser.numbers, values))
     rate = write.given(state.rate)
     is_long = t.penalised or (state.rule.gradient and len(step.samples) > 1)
-    if is_long and write.most_terms is not None:  # the screen's chain rule writes that sum out
+    if is_long and not write.in_full:  # the screen's chain rule writes that sum out
         gradient = shown(notation, at, cell(step.gradients, at))
         symbols, numbers = f"−η·∂E/∂{notation.weight(at)}", f"−{write.product(rate, gradient)}"
     else:
         way = downhill(write, notation, step, at)
         symbols, numbers = f"η·{way.symbols}", f"{write.factor(rate)}{write.times}{way.numbers}"
     last = last_change(step, at)
-    if t.acting_momentum and (last or write.most_terms is not None):
+    if t.acting_momentum and (last or not write.in_full):
         symbols += " + μ·Δ"
         numbers += f" + {write.product(write.given(t.momentum), shown(notation, at, last))}"
     return Formula(symbols, numbers)

@@ -1,6 +1,5 @@
 """How a formula's numbers are set: briefly on screen, and in full on paper."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -17,21 +16,24 @@ PLACES = 4
 Logs = Sequence[Sequence[tuple[Number, str]]]  # for each output, its terms share·ln(text)
 
 
-class Typography(ABC):
-    times: str
-    before_bracket: str  # the sign in 2(…)
-    most_terms: int | None  # of a sum; None where every term is written
+class Typography:
+    """The screen's: four digits, and a long sum cut short. `Paper` changes what it must."""
 
-    @abstractmethod
-    def __call__(self, value: Number) -> str: ...
+    times = "·"
+    before_bracket = ""  # the sign in 2(…)
+    in_full = False  # no formula leaves its numbers to another line, or out
+    most_terms: int | None = 5  # of a sum
 
-    @abstractmethod
+    def __call__(self, value: Number) -> str:
+        return number(float(value))
+
     def given(self, value: float) -> Number:
         """A setting or an input, as the kind of number that it writes."""
+        return value
 
-    @abstractmethod
     def factor(self, value: Number) -> str:
         """Fit to stand in a product."""
+        return factor(float(value))
 
     def product(self, *factors: Number) -> str:
         return self.times.join(map(self.factor, factors))
@@ -44,58 +46,9 @@ class Typography(ABC):
             terms = [*terms[:2], "…"]
         return " + ".join(terms) or "0"
 
-    def with_bias_symbol(self, terms: str, bias: str, form: str) -> str:
-        return _with_bias(terms, f"{bias}x₀" if form == "weight" else bias, form)
-
-    @abstractmethod
-    def with_bias(self, terms: str, bias: Number, form: str) -> str: ...
-
-    @abstractmethod
-    def scaled(self, raw: Number, offset: Number, scale: Number) -> str: ...
-
-    @abstractmethod
-    def mean(self, terms: str, divisor: int) -> str: ...
-
-    @abstractmethod
-    def squares(self, terms: Sequence[str], halved: bool) -> str: ...
-
-    @abstractmethod
-    def negative_logs(self, logs: Logs) -> str: ...
-
-    @abstractmethod
-    def less_product(self, first: Number, *factors: Number) -> str: ...
-
-    @abstractmethod
-    def through_slope(
-        self, sample: Sample, at: NeuronIndex, blame: str, is_sum: bool, from_above: bool
-    ) -> str:
-        """The blame times f′(z). It came from the layers above, or else from the loss."""
-
-
-def _with_bias(terms: str, bias: str, form: str) -> str:
-    """w₀ comes first, b last, and θ is taken away."""
-    if form == "threshold":
-        return f"{terms} − {bias}".strip()
-    return " + ".join(filter(None, (bias, terms) if form == "weight" else (terms, bias)))
-
-
-class Screen(Typography):
-    """Four digits, and a long sum cut short. A softmax's δ is given in symbols alone."""
-
-    times, before_bracket, most_terms = "·", "", 5
-
-    def __call__(self, value: Number) -> str:
-        return number(float(value))
-
-    def given(self, value: float) -> Number:
-        return value
-
-    def factor(self, value: Number) -> str:
-        return factor(float(value))
-
     def with_bias(self, terms: str, bias: Number, form: str) -> str:
         shown = self.factor(-bias if form == "threshold" else bias)
-        return _with_bias(terms, f"{shown}·1" if form == "weight" else shown, form)
+        return placed_bias(terms, f"{shown}·1" if form == "weight" else shown, form)
 
     def scaled(self, raw: Number, offset: Number, scale: Number) -> str:
         return f"{f'({self.difference(raw, offset)})' if offset else self(raw)}/{self(scale)}"
@@ -110,27 +63,32 @@ class Screen(Typography):
         pairs = [(share, f"({of})" if " " in of else of) for each in logs for share, of in each]
         return f"−({self.total([f'{self(share)}·ln {of}' for share, of in pairs if share])})"
 
-    def less_product(self, first: Number, *factors: Number) -> str:
-        return ""
-
     def through_slope(
         self, sample: Sample, at: NeuronIndex, blame: str, is_sum: bool, from_above: bool
     ) -> str:
+        """The blame times f′(z). It came from the layers above, or else from the loss."""
         if not sample.network.layer(at.layer).f.elementwise:
-            return ""
+            return ""  # a softmax's δ is left in symbols
         blame = f"({blame})" if is_sum or from_above else blame
         if (slope := sample.slope(at)) is None:
             return blame
         return f"{self.factor(slope)}·{blame}" if from_above else f"{blame}·{self.factor(slope)}"
 
 
-SCREEN = Screen()
+SCREEN = Typography()
+
+
+def placed_bias(terms: str, bias: str, form: str) -> str:
+    """w₀ comes first, b last, and θ is taken away."""
+    if form == "threshold":
+        return f"{terms} − {bias}".strip()
+    return " + ".join(filter(None, (bias, terms) if form == "weight" else (terms, bias)))
 
 
 class Paper(Typography):
     """Every term, in fractions or decimals, with ≈ before a number that it cannot write in full."""
 
-    times, before_bracket, most_terms = "×", "×", None
+    times, before_bracket, in_full, most_terms = "×", "×", True, None
 
     def __init__(self, fractions: bool) -> None:
         self._fractions = fractions
@@ -180,9 +138,6 @@ class Paper(Typography):
         pairs = [pair for alike in zip(*logs, strict=True) for pair in alike if pair[0]]
         terms = (f"ln({of})" if y == 1 else f"{self.factor(y)}×ln({of})" for y, of in pairs)
         return "−" + (" − ".join(terms) or "0")
-
-    def less_product(self, first: Number, *factors: Number) -> str:
-        return f"{self(first)} − {self.product(*factors)}"
 
     def through_slope(
         self, sample: Sample, at: NeuronIndex, blame: str, is_sum: bool, from_above: bool

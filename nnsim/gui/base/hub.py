@@ -128,5 +128,13 @@ class View(BaseView[Document]):
     session: Session
 
 
+class DenseView(View):
+    """One that takes each row of a matrix to be a neuron."""
+
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return document.network.not_dense
+
+
 AnyHub = BaseHub[BaseDocument]
 AnyView = BaseView[BaseDocument]

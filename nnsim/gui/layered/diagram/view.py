@@ -3,11 +3,10 @@
 from itertools import product
 
 from nnsim.core.network.wiring import WeightIndex
-from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, number, parameter_sum, shape
 
 from .canvas import ZOOM_STEP
@@ -16,7 +15,7 @@ from .keyboard import KeyedCanvas
 MOST_SPOKEN = 12  # weights of a layer
 
 
-class DiagramView(View):
+class DiagramView(DenseView):
     title, key = tr("Network"), "network"
 
     def __init__(self, hub: Hub) -> None:
@@ -31,10 +30,6 @@ class DiagramView(View):
         ):
             add_tool(self, "", text, about, act)
         self._fitted: object = None
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
 
     def zoom_in(self) -> None:
         self.canvas.zoom(ZOOM_STEP)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.base.job import Job, Progress
 from nnsim.gui.widgets.controls import button, fill, label, recolour, tip
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -28,7 +28,7 @@ NARROW = 400  # pixels, below which the words get the picture's room
 
 
 @guarded
-class DiagnosisView(View):
+class DiagnosisView(DenseView):
     """It examines the document only once that has been left alone, and in the background."""
 
     title, key = tr("Diagnosis"), "diagnosis"
@@ -93,10 +93,6 @@ class DiagnosisView(View):
         whole.addWidget(self.picture, 3)
         self.body.addLayout(whole)
         self._present()
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
 
     @classmethod
     def suits(cls, document: Document) -> bool:

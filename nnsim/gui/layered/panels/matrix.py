@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
-from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -16,7 +16,7 @@ from nnsim.project.viewmodels import matrices
 from .equations import paint_equations, spoken
 
 
-class MatrixView(View):
+class MatrixView(DenseView):
     title, key = tr("Matrix"), "matrix"
 
     def __init__(self, hub: Hub) -> None:
@@ -37,10 +37,6 @@ class MatrixView(View):
         self.body.addWidget(self.sheet, 1)
         self.body.addWidget(self.caption)
         self.layer, self.equation = 1, matrices.Equation()
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
 
     @classmethod
     def suits(cls, document: Document) -> bool:

@@ -9,12 +9,11 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT, text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.widgets.controls import Caption, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels import trace
 from nnsim.text.notation import counted, number
 
@@ -108,7 +107,7 @@ class TraceModel(QAbstractTableModel):
 
 
 @guarded
-class TraceView(View):
+class TraceView(DenseView):
     title, key = tr("Trace"), "trace"
 
     def __init__(self, hub: Hub) -> None:
@@ -127,10 +126,6 @@ class TraceView(View):
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(self.caption, 1)
         self.body.addWidget(self.table)
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
 
     def _seek(self, index: QModelIndex) -> None:
         self.hub.seek_wanted.emit(self.model.first + index.row())

@@ -10,13 +10,12 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.layered import network_menus
 from nnsim.gui.widgets.controls import Choice, add_item, tip
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.text.notation import exact, number, signed
 
@@ -162,7 +161,7 @@ class WeightsTable(NumberTable):
             add_item(menu, text, change, enabled=bool(links))
 
 
-class WeightsView(View):
+class WeightsView(DenseView):
     title, key = tr("Weights"), "weights"
 
     def __init__(self, hub: Hub) -> None:
@@ -186,10 +185,6 @@ class WeightsView(View):
         self.table.picked.connect(self._select)
         self._followed: object = None
         self._opened: object = None
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
 
     def _pick_layer(self, number_: int) -> None:
         self.model.show_layer(number_)
