@@ -220,15 +220,17 @@ def test_a_new_optimiser(me, monkeypatch, tmp_path, key):  # noqa: F811
     assert "Thegradientoftheloss" in key(document) and r"=-2\times1=-2$" in key(document)
 
 
-def test_an_optimiser_may_remember_the_gradient_itself(monkeypatch):
+def test_an_optimiser_may_ask_twice_and_remember_the_gradient_itself(monkeypatch, tmp_path):
     def one_step_late(gradient, eta, t, memory):
         g = gradient()
-        return -eta * (memory.last("last") + 0 * g), {"last": g}
+        return gradient(times=0) - eta * memory.last("G"), {"G": g}
 
-    late = Optimiser("late", "Late", one_step_late, "−η·last g", remembers=(Remembered("last"),))
+    late = Optimiser("late", "Late", one_step_late, "−η·last g", remembers=(Remembered("G"),))
     monkeypatch.setitem(OPTIMISERS, "late", late)
     document = neuron("identity", [0], [1], 2, optimiser="late", learning_rate=0.25)
     assert [flat(document, steps)[0] for steps in (1, 2, 3, 4)] == [0, 0.5, 1, 1.25]
+    nnsim.save(nnsim.train(document, steps=3).document, path := tmp_path / "a.nnsim")
+    assert flat(nnsim.load(path))[0] == 1.25
 
 
 def test_the_learning_rate_is_read_at_each_step(monkeypatch):

@@ -33,7 +33,7 @@ class PairMean(Layer):
     def backward(self, w, x, delta, part):
         return np.repeat(delta / 2, 2, axis=-2)
 
-    def gradient(self, x, delta, out):
+    def downhill(self, x, delta, out):
         pass
 
 
@@ -61,7 +61,7 @@ class Sliding(Layer):
         left, right = np.concatenate([delta, edge], -2), np.concatenate([edge, delta], -2)
         return w[..., :1] * left + w[..., 1:2] * right
 
-    def gradient(self, x, delta, out):
+    def downhill(self, x, delta, out):
         terms = delta * x[..., :-1, :], delta * x[..., 1:, :], delta
         sums = [term.sum(axis=(-2, -1), keepdims=True) for term in terms]
         np.concatenate(sums, -1, out)

@@ -62,14 +62,13 @@ def loss(write: Typography, sample: Sample) -> Formula:
     """E of one sample."""
     chosen, output = sample.state.loss, sample.network.output
     pairs = [(sample.target(j), sample.measured(j)) for j in range(output.size)]
-    symbols, numbers = chosen.formula, ""
+    symbols, numbers = chosen.formula_for(output.f), ""
     if chosen.factor is not None:
         squares = [f"({write.difference(y, out)})²" for y, out in pairs]
         numbers = write.squares(squares, halved=chosen.factor == 1)
     elif chosen.is_cross_entropy:
         logs = [[(y, write(out))] for y, out in pairs]
-        if output.f.elementwise:  # each output is a yes or a no of its own
-            symbols = "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))"
+        if output.f.elementwise:
             logs = [[(y, write(out)), (1 - y, f"1 − {write(out)}")] for y, out in pairs]
         numbers = write.negative_logs(logs)
     return Formula(symbols.replace("ŷ", _output(sample)), numbers)

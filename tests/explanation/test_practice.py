@@ -10,7 +10,7 @@ from nnsim.core.network.dense import Dense
 from nnsim.core.network.network import Network
 from nnsim.core.training.state import State
 from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import agrees, blanks, judge, unfit
+from nnsim.explanation.practice import agrees, blanks, givens, judge, unfit
 from nnsim.explanation.practice.slips import Beliefs
 from nnsim.project.documents.layered import Document
 from nnsim.project.starters import examples
@@ -139,3 +139,9 @@ def test_working_a_step_again_without_slips_gives_the_kernels_numbers():
                 assert again == pytest.approx(blank.value, rel=1e-9, abs=1e-9), (path, blank)
                 checked += 1
     assert checked > 500
+
+
+def test_a_sigmoid_output_is_told_the_cross_entropy_that_it_is_judged_by():
+    document = nnsim.set_training(nnsim.new([2, 1], "sigmoid", data="and"), loss="cross_entropy")
+    told = givens(next_step(document.state), document.notation).replace("\u00a0", " ")
+    assert "E = −Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))" in told

@@ -1,6 +1,16 @@
-"""Backpropagation: from the output layer's δ = −∂E/∂z to every layer's. It changes nothing."""
+"""Backpropagation. It changes no weight.
 
-from collections.abc import Sequence
+With δ = −∂E/∂z, and x for what a layer's matrix multiplies, the four equations are:
+
+1. δ⁽ᴸ⁾ = f′(z⁽ᴸ⁾) ⊙ (y − ŷ) for the squared loss; each entry of `LOSSES` has its own.
+2. δ⁽ˡ⁾ = f′(z⁽ˡ⁾) ⊙ W⁽ˡ⁺¹⁾ᵀδ⁽ˡ⁺¹⁾, which is `backpropagate`.
+3. −∂E/∂W⁽ˡ⁾ = δ⁽ˡ⁾xᵀ, which is `Dense.downhill`.
+4. −∂E/∂b⁽ˡ⁾ = δ⁽ˡ⁾, which is the last column of 3, since x ends in a 1.
+
+`training/step.py` puts them together, and hands the gradient to an optimiser.
+"""
+
+from collections.abc import Mapping, Sequence
 
 from nnsim.core.arrays import Array
 from nnsim.core.network.network import Network
@@ -11,29 +21,30 @@ from nnsim.core.network.sequences import time_steps
 def backpropagate(
     network: Network, weights: Sequence[Array], signals: Signals, delta: Array
 ) -> list[Array]:
-    """δ⁽ˡ⁾ = f′(z⁽ˡ⁾) ⊙ W⁽ˡ⁺¹⁾ᵀδ⁽ˡ⁺¹⁾, from the last layer to the first.
-
-    As in `weights`, layer k is at index k − 1 of the result.
-    """
-    depth, (z, a, *_) = network.depth, signals
-    deltas = [delta] * depth
-    for k in range(depth, 0, -1):
-        if k < depth:
-            blame = passed_back(network, weights, signals, deltas, k)
-            deltas[k - 1] = network.layers[k - 1].f.chain(z[k - 1], a[k], blame)
-        if network.wiring.recurrent and network.wiring.feeds_back(k):
-            deltas[k - 1] = _through_time(network, weights[k - 1], signals, deltas[k - 1], k)
-    return deltas
+    """Every layer's δ, the first layer's first, from the output layer's `delta`."""
+    deltas = {network.depth: delta}
+    for k in range(network.depth, 0, -1):
+        f, z, a = network.layers[k - 1].f, signals.z[k - 1], signals.a[k]
+        if k < network.depth:
+            blame = passed_back(network, weights, signals, deltas, k)  # Wᵀδ
+            deltas[k] = f.chain(z, a, blame)  # f′(z) ⊙ blame
+        if network.wiring.feeds_back(k):
+            deltas[k] = _through_time(network, weights[k - 1], signals, deltas[k], k)
+    return [deltas[k] for k in sorted(deltas)]
 
 
 def passed_back(
-    network: Network, weights: Sequence[Array], signals: Signals, deltas: Sequence[Array], k: int
+    network: Network,
+    weights: Sequence[Array],
+    signals: Signals,
+    deltas: Mapping[int, Array],
+    k: int,
 ) -> Array:
     """Σ Wᵀδ over the layers that read layer k: the next one, and any with a shortcut from it."""
     blame = None
     for r, part in network.wiring.readers[k]:
         layer, w, x = network.layers[r - 1], weights[r - 1], signals.sources[r - 1]
-        share = layer.backward(w, x, deltas[r - 1], part)
+        share = layer.backward(w, x, deltas[r], part)
         blame = share if blame is None else blame + share
     assert blame is not None
     return blame

@@ -27,6 +27,11 @@ class Loss:
     def is_cross_entropy(self) -> bool:
         return self.name == "cross_entropy"
 
+    def formula_for(self, f: Activation) -> str:
+        """Under cross-entropy, each sigmoid output is a yes or a no of its own."""
+        is_binary = self.is_cross_entropy and f.elementwise
+        return "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))" if is_binary else self.formula
+
 
 def _squares(name: str, label: str, formula: str, k: Literal[1, 2]) -> Loss:
     return Loss(
@@ -42,9 +47,9 @@ def _squares(name: str, label: str, formula: str, k: Literal[1, 2]) -> Loss:
 def _cross_entropy(f: Activation, z: Array, a: Array, y: Array) -> Array:
     # Written in z, because ln ŷ is −∞ once ŷ has rounded to 0.
     if f.elementwise:
-        return np.logaddexp(0, z) - y * z
+        return np.logaddexp(0, z) - y * z  # sigmoid: −y·ln ŷ − (1 − y)·ln(1 − ŷ)
     log_total: Array = np.logaddexp.reduce(z, axis=-2, keepdims=True)
-    return y * (log_total - z)
+    return y * (log_total - z)  # softmax: −y·ln ŷ
 
 
 def _cross_entropy_delta(f: Activation, z: Array, a: Array, y: Array) -> Array:

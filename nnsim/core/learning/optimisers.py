@@ -45,7 +45,7 @@ NO_MEMORY = Memory()
 
 class Gradient(Protocol):
     def __call__(self, times: Rate = 1.0) -> Array:
-        """g = ∂E/∂w for every parameter. Asking for a multiple of it costs nothing more."""
+        """g = ∂E/∂w at the present weights, for every parameter; or that multiple of it."""
 
 
 def known(g: Array) -> Gradient:
@@ -58,7 +58,7 @@ Result = tuple[Array, dict[str, Array]]
 
 
 def descent(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
-    """Δw = −ηg."""
+    """Δw = −ηg. Asking for g times −η, and not multiplying afterwards, only saves time."""
     return gradient(times=-eta), {}
 
 
@@ -84,8 +84,10 @@ class Remembered(NamedTuple):
     """One of an update's results that the next step needs."""
 
     name: str
-    squared: bool = False  # it is made of g², and so is never negative
-    beta: str = ""  # for a running mean, the setting that says how slowly it forgets
+    squared: bool = (
+        False  # it is made of g², so it is never negative, and is the same for θ as for b
+    )
+    beta: str = ""  # for a running mean, the setting that is its β; the working then writes it out
     corrected: bool = False  # the update divides it by 1 − βᵗ
 
 
@@ -99,19 +101,21 @@ class Optimiser:
     numbers: str = ""
     settings: tuple[str, ...] = ()  # the keys of `Training` that it reads
     remembers: tuple[Remembered, ...] = ()
-    # Δw is −ηg, and any momentum. Only then is it worked by hand, and is η's stable range known.
-    plain: bool = False
+
+    @property
+    def plain(self) -> bool:
+        """Only gradient descent is worked by hand, and has a known stable range of η."""
+        return self.name == "sgd"
 
     def __call__(
         self, gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory
     ) -> tuple[Array, Memory]:
+        if not self.plain:  # it may ask twice, or keep g, so it must not get the trainer's array
+            gradient = known(gradient())
         change, results = self.update(gradient, eta, t, memory)
         if not self.remembers:
             return change, NO_MEMORY
         values = {each.name: results[each.name] for each in self.remembers}
-        for name, value in values.items():
-            if not value.flags.owndata:  # a view of the gradient, which the next step overwrites
-                values[name] = value.copy()
         return change, Memory(values, 0 if self.plain else memory.steps + 1)
 
     def overflows(self, memory: Memory) -> Flags | bool:
@@ -126,7 +130,7 @@ class Optimiser:
 OPTIMISERS = {
     optimiser.name: optimiser
     for optimiser in (
-        Optimiser("sgd", tr("plain"), descent, "−η·∂E/∂w", settings=("momentum",), plain=True),
+        Optimiser("sgd", tr("plain"), descent, "−η·∂E/∂w", settings=("momentum",)),
         Optimiser(
             "adam",
             tr("Adam"),

@@ -19,6 +19,7 @@ from .optimisers import Rate
 # A correction rule takes η, the inputs x, the targets y and the outputs ŷ, with a column for each
 # sample. x ends in a 1, so the bias needs no case of its own. n is the number of samples to
 # average over, or 1 to add them up. It gives each neuron's signal, and Δw.
+# x.mT is xᵀ, so @ also sums over the samples.
 Correction = Callable[[Rate, Array, Array, Array, int], tuple[Array, Array]]
 
 

@@ -23,7 +23,7 @@ class Activation:
     levels: tuple[float, float] = (0.0, 1.0)  # the targets that mean "no" and "yes"
     elementwise: bool = True
     slope_formula: str = ""
-    # For the diagnosis, which makes no claim that would need one that is left out.
+    # Optional. The diagnosis skips any check that needs one of these and lacks it.
     bounds: tuple[float, float] = (-np.inf, np.inf)  # of a
     flat_beyond: float = np.inf  # the |z| past which f′ is about a hundredth of its greatest value
     inverse: Callable[[float], float] | None = None  # of a rising f; 0 where it never gives that a
@@ -31,6 +31,10 @@ class Activation:
     numpy: str = ""  # an expression, or the body of a function of z if it returns
     torch: str = ""
     onnx: str = ""  # the operator
+
+    def __post_init__(self) -> None:
+        if self.slope is not None and self.elementwise and not self.slope_formula:
+            raise ValueError(f"The activation {self.name} needs a slope_formula.")
 
     @property
     def label(self) -> str:
@@ -41,7 +45,7 @@ class Activation:
         return self.slope is None
 
     @property
-    def smooth(self) -> str:
+    def smooth_stand_in(self) -> str:
         """The activation with a slope that stands in for a threshold: it has the same levels."""
         return "tanh" if self.levels == BIPOLAR else "sigmoid"
 
@@ -128,7 +132,7 @@ ACTIVATIONS = {
             "relu",
             "max(0, z)",
             lambda z: np.maximum(z, 0),
-            lambda z, a: np.sign(a),
+            lambda z, a: np.sign(a),  # a ≥ 0, so this is 1 or 0
             slope_formula=tr("1 if z > 0, else 0"),
             bounds=(0, np.inf),
             inverse=lambda a: max(a, 0.0),
@@ -151,7 +155,7 @@ ACTIVATIONS = {
             "softmax",
             "exp(zⱼ) / Σ exp(zₖ)",
             softmax,
-            lambda z, a: a * (1.0 - a),
+            lambda z, a: a * (1.0 - a),  # only ∂aⱼ/∂zⱼ; `chain` has the whole derivative
             elementwise=False,
             bounds=(0, 1),
             numpy="powers = np.exp(z - z.max())\n    return powers / powers.sum()",

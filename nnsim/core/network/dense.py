@@ -52,8 +52,8 @@ class Dense(Layer):
         """Wᵀδ."""
         return (w.mT @ delta)[..., part, :]
 
-    def gradient(self, x: Array, delta: Array, out: Array) -> None:
-        """δ·xᵀ."""
+    def downhill(self, x: Array, delta: Array, out: Array) -> None:
+        """−∂E/∂W = δ·xᵀ."""
         np.matmul(delta, x.mT, out)
 
     def fire(self, w: Array, x: Array, at_zero: str) -> tuple[Array, Array]:

@@ -23,7 +23,7 @@ class Shortcut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Layer(ABC):
-    """A new kind gives its shape, `forward`, `backward` and `gradient`.
+    """A new kind gives its shape, `forward`, `backward` and `downhill`.
 
     These three take the weights as `w`, and do not read `matrix`, so that the same code serves
     training, many runs at once (on a leading axis) and exact fractions. Samples are columns.
@@ -82,8 +82,8 @@ class Layer(ABC):
         """The blame, −∂E/∂a, that it hands to the layer which fed that part of its inputs."""
 
     @abstractmethod
-    def gradient(self, x: Array, delta: Array, out: Array) -> None:
-        """Write Σ δ·∂z/∂w over the samples into `out`, which is shaped like `w`."""
+    def downhill(self, x: Array, delta: Array, out: Array) -> None:
+        """Write −∂E/∂w = Σ δ·∂z/∂w, over the samples, into `out`, which is shaped like `w`."""
 
     # Its parameters
 
@@ -121,4 +121,5 @@ class Layer(ABC):
 
     @cached_property
     def parameters(self) -> int:
+        """How many it has."""
         return int(np.count_nonzero(self.links))

@@ -119,11 +119,11 @@ class Network:
         require_range(tr("The layer"), number, 1, self.depth)
         return self.layers[number - 1]
 
-    # For what takes each row of a matrix to be one neuron
+    # For code that needs dense layers, in which each row of the matrix is one neuron
 
     @cached_property
     def not_dense(self) -> str:
-        """Why that does not hold here; empty if it does."""
+        """Empty if every layer is dense."""
         for number, layer in enumerate(self.layers, start=1):
             if not isinstance(layer, Dense):
                 text = tr("This needs dense layers, and layer {number} is a {kind} layer.")

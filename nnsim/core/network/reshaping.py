@@ -52,9 +52,9 @@ def remove_neuron(network: Network, number: int, neuron: int, how: Initialisatio
 
 def with_features(network: Network, features: Sequence[Feature], how: Initialisation) -> Network:
     places = {feature: j for j, feature in enumerate(network.features, start=network.inputs)}
-    columns = _columns(network)
-    columns[0] = NewLayer(0, [*range(network.inputs), *map(places.get, features)])
-    return _rebuild(network, columns, features, how)
+    plan = _as_it_is(network)
+    plan[0] = NewLayer(0, [*range(network.inputs), *map(places.get, features)])
+    return _rebuild(network, plan, features, how)
 
 
 def with_source(
@@ -68,31 +68,29 @@ def with_source(
             number=number,
             source=source,
         )
-    columns = _columns(network)
-    reads = columns[number].reads
-    columns[number] = columns[number]._replace(
-        reads=reads | {source} if present else reads - {source}
-    )
-    return _rebuild(network, columns, network.features, how)
+    plan = _as_it_is(network)
+    reads = plan[number].reads
+    plan[number] = plan[number]._replace(reads=reads | {source} if present else reads - {source})
+    return _rebuild(network, plan, network.features, how)
 
 
 def insert_layer(
     network: Network, number: int, size: int, activation: str, how: Initialisation
 ) -> Network:
     """A new hidden layer that becomes layer `number`."""
-    columns = _columns(network)
-    columns.insert(number, NewLayer(None, [None] * size))
-    return _rebuild(network, columns, network.features, how, activation)
+    plan = _as_it_is(network)
+    plan.insert(number, NewLayer(None, [None] * size))
+    return _rebuild(network, plan, network.features, how, activation)
 
 
 def remove_layer(network: Network, number: int, how: Initialisation) -> Network:
     """Without hidden layer `number`; the layer above it reads from the one below."""
-    columns = _columns(network)
-    del columns[number]
-    return _rebuild(network, columns, network.features, how)
+    plan = _as_it_is(network)
+    del plan[number]
+    return _rebuild(network, plan, network.features, how)
 
 
-def _columns(network: Network) -> list[NewLayer]:
+def _as_it_is(network: Network) -> list[NewLayer]:
     reads = [(), *(sources[1:] for sources in network.wiring.sources)]
     return [
         NewLayer(k, list(range(size)), frozenset(reads[k])) for k, size in enumerate(network.sizes)
@@ -100,7 +98,7 @@ def _columns(network: Network) -> list[NewLayer]:
 
 
 def _keep(network: Network, number: int, kept: list[int | None], how: Initialisation) -> Network:
-    columns, features = _columns(network), list(network.features)
+    plan, features = _as_it_is(network), list(network.features)
     if number == 0:
         if not kept:
             raise refusal("A network needs at least one input.")
@@ -109,46 +107,46 @@ def _keep(network: Network, number: int, kept: list[int | None], how: Initialisa
         alive = [(j, f) for j, f in enumerate(features, network.inputs) if now.keys() >= set(f.of)]
         features = [f._replace(of=tuple(now[i] for i in f.of)) for _, f in alive]
         kept = [*kept, *(j for j, _ in alive)]
-    columns[number] = columns[number]._replace(neurons=kept)
-    return _rebuild(network, columns, features, how)
+    plan[number] = plan[number]._replace(neurons=kept)
+    return _rebuild(network, plan, features, how)
 
 
 def _rebuild(
     old: Network,
-    columns: list[NewLayer],
+    plan: list[NewLayer],
     features: Sequence[Feature],
     how: Initialisation,
     activation: str = "tanh",
 ) -> Network:
-    sizes = tuple(len(column.neurons) for column in columns)
+    sizes = tuple(len(planned.neurons) for planned in plan)
     check_sizes(sizes)
     sources = tuple(
-        (k - 1, *(s for s in range(k + 1) if s != k - 1 and columns[s].was in columns[k].reads))
-        for k in range(1, len(columns))
+        (k - 1, *(s for s in range(k + 1) if s != k - 1 and plan[s].was in plan[k].reads))
+        for k in range(1, len(plan))
     )
     wiring = Wiring(sizes, sources)
     fan_in = [sum(sizes[source] for source in each) for each in sources]
     check_parameters(sum(m * (n + 1) for m, n in zip(sizes[1:], fan_in, strict=True)))
     layers = []
-    for k, (column, n) in enumerate(zip(columns[1:], fan_in, strict=True), start=1):
+    for k, (planned, n) in enumerate(zip(plan[1:], fan_in, strict=True), start=1):
         matrix, links = how.draw(k, sizes[k], n), np.ones((sizes[k], n + 1), dtype=np.bool_)
-        if column.was is None:
+        if planned.was is None:
             layers.append(Dense(matrix, links, activation))
             continue
-        layer = old.dense(column.was)
+        layer = old.dense(planned.was)
         links[:, -1] = layer.has_bias
         matrix[:, -1] *= layer.has_bias
-        rows, old_rows = zip(*_pairs(column.neurons), strict=True)
-        cells, old_cells = zip(*_survivors(old, columns, wiring, k), (n, layer.fan_in), strict=True)
+        rows, old_rows = zip(*_pairs(planned.neurons), strict=True)
+        cells, old_cells = zip(*_survivors(old, plan, wiring, k), (n, layer.fan_in), strict=True)
         new, kept = np.ix_(rows, cells), np.ix_(old_rows, old_cells)
         matrix[new], links[new] = layer.matrix[kept], layer.links[kept]
         skips = tuple(Shortcut(s, sizes[s]) for s in sources[k - 1] if s < k - 1)
         layers.append(
             replace(layer, matrix=matrix, links=links, skips=skips, feeds_back=wiring.feeds_back(k))
         )
-    inputs = columns[0].neurons[: sizes[0] - len(features)]
+    inputs = plan[0].neurons[: sizes[0] - len(features)]
     scaling = old.scaling and old.scaling.kept(inputs)
-    output_scaling = old.output_scaling and old.output_scaling.kept(columns[-1].neurons)
+    output_scaling = old.output_scaling and old.output_scaling.kept(plan[-1].neurons)
     return Network(tuple(layers), tuple(features), scaling, output_scaling)
 
 
@@ -157,17 +155,17 @@ def _pairs(neurons: list[int | None]) -> list[tuple[int, int]]:
 
 
 def _survivors(
-    old: Network, columns: list[NewLayer], wiring: Wiring, number: int
+    old: Network, plan: list[NewLayer], wiring: Wiring, number: int
 ) -> list[tuple[int, int]]:
     """The columns of layer `number`'s new matrix that it had before, and where it had them."""
-    was = columns[number].was
+    was = plan[number].was
     assert was is not None
     blocks, found = old.wiring.blocks(was), []
     for source, block in wiring.blocks(number).items():
-        column = columns[source]
-        if column.was is not None and column.was in blocks:
-            start = blocks[column.was].start
-            found += [(block.start + new, start + i) for new, i in _pairs(column.neurons)]
+        planned = plan[source]
+        if planned.was is not None and planned.was in blocks:
+            start = blocks[planned.was].start
+            found += [(block.start + new, start + i) for new, i in _pairs(planned.neurons)]
         elif source == number - 1:
             # Another layer comes before it now, and takes the old one's place neuron by neuron.
             found += [(i, i) for i in range(min(block.stop, old.sizes[was - 1]))]

@@ -10,7 +10,7 @@ from nnsim.core.limits import DIVERGED
 
 from .state import State
 from .symmetry import ties
-from .trainer import BaseTrainer, tidy
+from .trainer import BaseTrainer, zero_rounding_noise
 
 # The settings in which the runs of one ensemble may differ, each with a value that is allowed.
 OWN_SETTINGS = {"learning_rate": 1.0, "momentum": 0.0, "l2": 0.0}
@@ -44,7 +44,7 @@ class Ensemble(BaseTrainer):
         self.diverged |= self.going & (too_large | self.start.optimiser.overflows(memory))
         self.going &= ~self.diverged
         if self.start.rule.correct:
-            tidy(moved, change)
+            zero_rounding_noise(moved, change)
         np.copyto(self.parameters, moved, where=self.going[:, None])
         self.steps += self.going
         self._move_on(batch, memory)

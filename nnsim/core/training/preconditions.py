@@ -58,7 +58,7 @@ def misfit(state: State) -> Misfit | None:
         )
     for number, layer in enumerate(network.layers, start=1):
         if rule.gradient and layer.f.is_threshold and not (rule.past_sign and f.name == "sign"):
-            smooth = layer.f.smooth
+            smooth = layer.f.smooth_stand_in
             return Misfit(
                 tr(
                     "{title} needs a slope, and layer {number}'s {label} function has none.",

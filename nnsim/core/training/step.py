@@ -42,16 +42,16 @@ def find_gradient(
     y: Array,
     factor: Rate,
 ) -> None:
-    """factor·Σ δ·x over a batch, written into `out` for each layer. With −1 it is ∂E/∂w.
+    """factor·Σ δ·x over a batch, written into `out` for each layer.
 
-    Backpropagation is linear, so the factor goes on the output's δ. On the gradient itself it
-    would slow a large network's step by a third.
+    δ is −∂E/∂z, so a factor of −1/n gives the gradient of the batch's mean loss. Backpropagation
+    is linear, so the factor goes on the output's δ, where it costs a large network no time.
     """
     network = state.network
     signals = forward(network.layers, weights, x, state.at_zero, lengths)
     deltas = backpropagate(network, weights, signals, factor * output_delta(state, signals, y))
     for k, layer in enumerate(network.layers):
-        layer.gradient(signals.sources[k], deltas[k], out[k])
+        layer.downhill(signals.sources[k], deltas[k], out[k])
 
 
 class Learner:
@@ -64,13 +64,13 @@ class Learner:
     def __init__(self, state: State, parameters: Array, training: Training) -> None:
         self.state, self.network, self.training = state, state.network, training
         self._parameters, self.weights = parameters, self.network.as_matrices(parameters)
-        # Every gradient is written here, and handed out as a view.
+        # Every gradient is written here, a layer at a time.
         self._gradient = np.empty_like(parameters)
         self._layer_gradients = self.network.as_matrices(self._gradient)
         trainable = np.concatenate([layer.trainable.ravel() for layer in self.network.layers])
         self._fixed = None if trainable.all() else ~trainable
         self._penalised = self.network.is_weight() if state.training.penalised else None
-        # Sequences differ in length, and fractions are in no hurry.
+        # A tape needs floats, and batches of one shape, which sequences do not have.
         repeats = parameters.dtype == float and not state.split.sequential
         self._tapes: dict[object, Tape] | None = {} if repeats else None
         self._ties = ties(state) if state.rule.gradient else None
@@ -96,12 +96,12 @@ class Learner:
     def gradient(self, batch: Batch, times: Rate = 1.0) -> Array:
         """∂E/∂w with any penalty, times a factor such as −η. The next call overwrites it."""
         gradient = self._gradient
-        self._find_gradient(batch, -_by_run(times) / batch.n)
+        self._find_gradient(batch, -_by_run(times) / batch.n)  # ∂E/∂w = −Σ δ·x / n
         if self._penalised is not None:
             gradient += times * self._penalised * penalty_slope(self.training, self._parameters)
         if self._fixed is not None:
             gradient[..., self._fixed] = 0
-        return gradient.view() if self._ties is None else gradient[..., self._ties]
+        return gradient if self._ties is None else gradient[..., self._ties]
 
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""
@@ -116,5 +116,5 @@ class Learner:
 
 
 def _by_run(factor: Rate) -> Rate:
-    """Where each run has its own, it must meet that run's matrix."""
+    """With an axis more, where each run has its own, so that it broadcasts over a matrix."""
     return factor[..., None] if isinstance(factor, np.ndarray) else factor

@@ -1,8 +1,8 @@
 """Speed, and no mathematics: a function's NumPy calls are noted once, and then only repeated.
 
 A small network's step is a few dozen calls on tiny arrays, and the Python between them takes
-longer than they do. Without the tape, six hidden layers train at 3.5 times scikit-learn's
-speed, short of the target of 5. Whatever cannot be noted is simply run as it is written.
+longer than they do. docs/development.md has the measurement. Whatever cannot be noted is
+simply run as it is written. A breakpoint in the equations is hit only while they are noted.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The one trainer behind Step, Run and replay. Only it mutates, and only its own copy."""
+"""Takes the steps, w ← w + Δw, for Step, Run and replay alike. It changes only its own copy."""
 
 from dataclasses import astuple, replace
 from math import sqrt
@@ -19,7 +19,7 @@ from .step import Learner
 CANCELLED = 1e-12
 
 
-def tidy(parameters: Array, change: Array) -> None:
+def zero_rounding_noise(parameters: Array, change: Array) -> None:
     """0.3 − 0.1 − 0.1 − 0.1 is 0 on paper, and should not read −2.8e−17."""
     parameters[np.abs(parameters) < CANCELLED * np.abs(change)] = 0
 
@@ -97,7 +97,7 @@ class Trainer(BaseTrainer):
         if updated:
             self.parameters += change
             if self.start.rule.correct:
-                tidy(self.parameters, change)
+                zero_rounding_noise(self.parameters, change)
             self.updates, self.quiet = self.updates + 1, 0
         else:
             self.quiet += batch.size
@@ -106,8 +106,10 @@ class Trainer(BaseTrainer):
             self._keep_if_best(self.state())
         return True
 
+    # Two questions that would each take a pass over all the parameters, and their quick answers
+
     def _would_diverge(self, change: Array) -> bool:
-        """No parameter can grow by more than the change's length, so they are seldom looked at."""
+        """No parameter grows by more than |Δw|, so a running bound nearly always settles it."""
         self._bound += sqrt(change.dot(change))
         if not self._bound <= DIVERGED / 2:
             self._bound = np.abs(self.parameters + change).max()

@@ -83,6 +83,9 @@ def givens(step: Step, notation: Notation) -> str:
         sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
     if state.rule.gradient:
         sentences.append(
-            tr("E = {formula}, and δ = −∂E/∂z.", formula=notation.compared(state.loss.formula))
+            tr(
+                "E = {formula}, and δ = −∂E/∂z.",
+                formula=notation.compared(state.loss.formula_for(f)),
+            )
         )
     return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")

@@ -97,7 +97,9 @@ class Beliefs:
             delta = state.loss.delta(f, z, a, self._step.y)
         else:
             weights = [self._weights(r, slips) for r in range(1, network.depth + 1)]
-            blame = passed_back(network, weights, self._step.signals, self._deltas[1:], k)
+            blame = passed_back(
+                network, weights, self._step.signals, dict(enumerate(self._deltas)), k
+            )
             delta = f.chain(z, a, blame)
         return -delta if "reversed" in slips else delta
 
@@ -111,7 +113,7 @@ class Beliefs:
             change = state.rule.correct(rate, x, self._step.y, self._a[1], 1)[1]
         else:
             delta = self._delta(1, ["no_slope"]) if "no_slope" in slips else self._deltas[1]
-            layer.gradient(x, -delta, g := np.empty_like(layer.matrix))
+            layer.downhill(x, -delta, g := np.empty_like(layer.matrix))
             change = state.optimiser(known(g), rate, state.training, state.memory)[0]
         old = 0 if "change_only" in slips else layer.effective
         return _swap(old - change if "reversed" in slips else old + change, layer.inputs, slips)

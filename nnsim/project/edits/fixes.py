@@ -21,7 +21,7 @@ class Fix(NamedTuple):
 def _smooth(document: Document) -> Document:
     for number, layer in enumerate(document.network.layers, start=1):
         if layer.f.is_threshold:
-            document = set_activation(document, number, layer.f.smooth)
+            document = set_activation(document, number, layer.f.smooth_stand_in)
     return document
 
 

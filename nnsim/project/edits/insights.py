@@ -73,7 +73,9 @@ def add_memory(document: Document) -> Document:
     document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
     output = document.network.output
     if output.f.is_threshold:
-        document = weight_edits.set_activation(document, document.network.depth, output.f.smooth)
+        document = weight_edits.set_activation(
+            document, document.network.depth, output.f.smooth_stand_in
+        )
     if document.training.rule == "backprop":
         return document
     return settings_edits.set_training(

@@ -87,7 +87,7 @@ def _memory(entry: StateEntry, network: Network, name: str) -> Memory:
     with place(key):
         require_range("steps", found.steps, 1, MAX_STEPS)
         for each in OPTIMISERS[name].remembers:
-            values[each.name] = _flat(each.name, found.values.get(each.name, []), network)
+            values[each.name] = _flat(each.name, found.values.get(each.name.lower(), []), network)
             if each.squared and (values[each.name] < 0).any():
                 raise refusal("{key}: A mean of squares cannot be negative.", key=each.name)
     return Memory(values, found.steps)
