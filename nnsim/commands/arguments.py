@@ -69,9 +69,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     output: dict[str, Any] = {"type": Path, "metavar": "FILE", "dest": "output"}
     sub = verb(networks.run_new, "make a network and save it", reads=False)
-    sub.add_argument(
-        "--layers", metavar="2,4,1", help="sizes, the inputs first; a table has its own"
-    )
+    about = "sizes, the inputs first; a table has its own"
+    sub.add_argument("--layers", metavar="2,4,1", help=about)
     sub.add_argument("--activation", metavar="tanh,sigmoid", help="one, two, or one per layer")
     sub.add_argument("--data", metavar="NAME_OR_FILE", help="a table, or built-in data such as xor")
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="for weights and data")
@@ -94,36 +93,24 @@ def make_parser() -> argparse.ArgumentParser:
     verb(networks.run_diagnose, "say why a network is not learning")
     sub = verb(networks.run_sweep, "train many copies at once, over seeds and settings")
     sub.add_argument("--seeds", type=int, default=100, metavar="N", help="for each setting (100)")
-    sub.add_argument(
-        "--vary",
-        action="append",
-        default=[],
-        metavar="width=2,4",
-        help=f"once or twice: {', '.join(FACTORS)}",
-    )
+    about = f"once or twice: {', '.join(FACTORS)}"
+    sub.add_argument("--vary", action="append", default=[], metavar="width=2,4", help=about)
     sub.add_argument("--epochs", type=int, metavar="N", help="at most N for each run")
     sub.add_argument("-o", "--output", help="a CSV file with a row for each setting", **output)
     sub.add_argument("--runs", type=Path, metavar="FILE", help="a CSV file with a row for each run")
     sub = verb(networks.run_export, "write the model, its figures or a picture in another format")
-    endings = ", ".join(
-        dict.fromkeys([*(each.suffix for each in FORMATS.values()), *networks.PICTURES])
-    )
+    suffixes = [each.suffix for each in FORMATS.values()]
+    endings = ", ".join(dict.fromkeys([*suffixes, *networks.PICTURES]))
     sub.add_argument("-o", "--output", required=True, help=f"ends in {endings}", **output)
-    sub.add_argument(
-        "--as",
-        dest="kind",
-        type=str.lower,
-        choices=FORMATS,
-        help="where an ending has several formats",
-    )
+    about = "where an ending has several formats"
+    sub.add_argument("--as", dest="kind", type=str.lower, choices=FORMATS, help=about)
     sub.add_argument("--view", metavar="NAME", help="for a picture, such as network or input_space")
     sub = verb(teaching.run_worksheet, "write an exercise to print, and its answer key")
     sub.add_argument("-o", "--output", required=True, help="ends in .pdf or .tex", **output)
     sub.add_argument("--variants", type=int, metavar="N", help="copies, each with other numbers")
     sub.add_argument("--seed", type=int, metavar="N", help="picks the variants (0)")
-    sub.add_argument(
-        "--vary", action="append", metavar="weights,order", help="also: data, learning_rate"
-    )
+    about = "also: data, learning_rate"
+    sub.add_argument("--vary", action="append", metavar="weights,order", help=about)
     sub.add_argument("--task", type=str.lower, choices=TASKS, default="auto")
     sub.add_argument("--steps", type=int, metavar="N", help="or samples, for a forward pass")
     class_list: dict[str, Any] = {
@@ -158,11 +145,8 @@ def _table_flags(sub: argparse.ArgumentParser) -> None:
     add("--target", action="append", metavar="COLUMN", help="its name or number; may repeat")
     add("--classes", action=_YesOrNo, help="the target is a class, or else a quantity")
     add("--test", type=Path, metavar="TABLE", help="a second file, as the test set")
-    for flag, about in (
-        ("input", "a number"),
-        ("category", "one input for each value"),
-        ("ignore", "nothing"),
-    ):
+    roles = {"input": "a number", "category": "one input for each value", "ignore": "nothing"}
+    for flag, about in roles.items():
         add(f"--{flag}", action="append", default=[], metavar="COLUMN", help=f"take it as {about}")
     add("--missing", type=str.lower, choices=MISSING, help="drop rows with gaps, or fill them")
     add("--gap", action="append", default=[], metavar="WORD", help="among numbers, it is a gap")

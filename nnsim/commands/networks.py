@@ -8,23 +8,16 @@ from time import perf_counter
 
 from nnsim.core.data.built_in import DATASETS
 from nnsim.core.errors import NnsimError, quoted, require_choice
-from nnsim.project import diagnosis
+from nnsim.project import diagnosis, experiments
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
-from nnsim.project.experiments import (
-    FACTORS,
-    Experiment,
-    ExperimentPlan,
-    parse_values,
-    run_table,
-    summary_table,
-    write_csv,
-)
+from nnsim.project.experiments import FACTORS, Experiment, ExperimentPlan, parse_values
 from nnsim.project.exports import export
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.file.writer import save
-from nnsim.project.importing import Choices, Reading, report, target_line
+from nnsim.project.importing import Choices, Reading
+from nnsim.project.importing.summary import report, target_line
 from nnsim.project.importing.unattended import settled_reading
 from nnsim.project.starters import new
 from nnsim.project.viewmodels import trace
@@ -150,9 +143,10 @@ def run_sweep(options: argparse.Namespace) -> Report:
     with progress_bar("Training") as progress:
         while experiment.advance(perf_counter() + 0.1):
             progress(experiment.done)
-    for path, table in ((options.output, summary_table), (options.runs, run_table)):
-        if path is not None:
-            write_csv(path, table(experiment))
+    if options.output is not None:
+        experiments.write_csv(options.output, experiments.summary_table(experiment))
+    if options.runs is not None:
+        experiments.write_csv(options.runs, experiments.run_table(experiment))
     return reports.sweep(experiment)
 
 

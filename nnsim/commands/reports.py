@@ -69,12 +69,9 @@ def _layered_description(document: Document) -> Report:
     for k, layer in enumerate(network.dense_layers, start=1):
         size, bias = f"{layer.size}x{layer.inputs}", "yes" if layer.has_bias else "no"
         more = [f"shortcuts from layer {tap.source}" for tap in layer.skips]
-        more += [
-            name for name, has in (("recurrent", layer.feeds_back), ("veto", layer.veto)) if has
-        ]
-        rows.append(
-            [str(k), size, bias, layer.activation, f"{layer.parameters:,}", ", ".join(more)]
-        )
+        extras = {"recurrent": layer.feeds_back, "veto": layer.veto}
+        notes = ", ".join(more + [name for name, has in extras.items() if has])
+        rows.append([str(k), size, bias, layer.activation, f"{layer.parameters:,}", notes])
     lines = [f"{shape(network)} network, depth {network.depth}, {parameter_sum(network)}"]
     if network.features:
         lines.append(f"features: {', '.join(map(str, network.features))}")
@@ -155,18 +152,16 @@ def training(result: Result, document: Document) -> Report:
         facts[part] = {"samples": score.count, "loss": score.loss, "accuracy": score.accuracy}
         if state.classes is None:
             facts[part] |= {"r2": score.r2, "rms": score.rms}
-        right = (
-            fit_in_words(score) if score.accuracy is None else f"accuracy {percent(score.accuracy)}"
-        )
+        accuracy = score.accuracy
+        right = fit_in_words(score) if accuracy is None else f"accuracy {percent(accuracy)}"
         loss = "too large" if score.loss is None else number(score.loss)
         lines.append(f"{part}: {counted(score.count, 'sample')}, mean loss {loss}, {right}")
     if (best := result.document.state.best) is not None:
         facts["best"] = {"step": best.step, "epoch": best.epoch, "error": best.error}
         what = "wrong" if state.training.has_pocket else "mean validation loss"
         hint = "; --best takes them" if document is result.document else ""
-        lines.append(
-            f"The best weights were at step {best.step}: {number(best.error)} {what}{hint}."
-        )
+        error = number(best.error)
+        lines.append(f"The best weights were at step {best.step}: {error} {what}{hint}.")
     facts["layers"] = [_layer(document.network, k) for k in range(1, document.network.depth + 1)]
     for k in range(1, document.network.depth + 1):
         lines += _weights_table(document, k)
@@ -177,10 +172,8 @@ def sweep(experiment: Experiment) -> Report:
     table = summary_table(experiment)
     rows = [list(map(_cell, row.values())) for row in table]
     goal = f"Success is {experiment.goal}" if experiment.goal else "No stop setting defines success"
-    lines = [
-        *_table([list(table[0]), *rows]),
-        f"{goal}, within {counted(experiment.epochs, 'epoch')}.",
-    ]
+    lines = _table([list(table[0]), *rows])
+    lines.append(f"{goal}, within {counted(experiment.epochs, 'epoch')}.")
     return {"goal": experiment.goal or None, "epochs": experiment.epochs, "settings": table}, lines
 
 

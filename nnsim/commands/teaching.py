@@ -23,9 +23,8 @@ if TYPE_CHECKING:
 
 
 def _style(options: argparse.Namespace, title: str) -> Style:
-    return Style(
-        options.preset, options.numbers, options.paper, options.title or title, options.two_sided
-    )
+    title = options.title or title
+    return Style(options.preset, options.numbers, options.paper, title, options.two_sided)
 
 
 def _pdf(booklet: "Booklet") -> bytes:

@@ -30,16 +30,9 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
 from nnsim.language import tr
 from nnsim.project.edits import suited_network
-from nnsim.project.importing import (
-    TABLE_PATTERNS,
-    Choices,
-    Progress,
-    Reading,
-    Source,
-    part,
-    read_source,
-    understand,
-)
+from nnsim.project.importing import TABLE_PATTERNS, Choices, Reading, Source, understand
+from nnsim.project.importing.files import read_source
+from nnsim.project.importing.progress import Progress, part
 from nnsim.text.notation import counted, one_line
 
 from . import words
@@ -96,10 +89,8 @@ class ImportDialog(QDialog):
         fill(self.doubts, theme.NOTE)
 
         self.target = Choice(tr("The column that the network is to predict"), self._set_target)
-        self.kind = Choice(
-            tr("Classes get an output each; a quantity is fitted as a number"),
-            partial(self._choose, "classes"),
-        )
+        about = tr("Classes get an output each; a quantity is fitted as a number")
+        self.kind = Choice(about, partial(self._choose, "classes"))
         self.plans = Choice(tr("What becomes of the open network"), self._set_plan)
         self.scaled = QCheckBox(tr("Standardise the inputs"))
         about = tr(
@@ -197,9 +188,8 @@ class ImportDialog(QDialog):
             self.read()
 
         if self._test_path is None:
-            dialogs.ask_open(
-                self, tr("Test file"), self._folder, {tr("Tables"): TABLE_PATTERNS}, use
-            )
+            kinds = {tr("Tables"): TABLE_PATTERNS}
+            dialogs.ask_open(self, tr("Test file"), self._folder, kinds, use)
         else:
             use(None)
 
@@ -242,19 +232,14 @@ class ImportDialog(QDialog):
         self.gaps.present(reading)
         columns = reading.columns if reading else []
         targets = [k for k, column in enumerate(columns) if column.role == "target"]
-        self.target.present(
-            {k: one_line(column.name[:60]) for k, column in enumerate(columns)},
-            targets[0] if len(targets) == 1 else None,
-        )
+        names = {k: one_line(column.name[:60]) for k, column in enumerate(columns)}
+        self.target.present(names, targets[0] if len(targets) == 1 else None)
         self.target.setPlaceholderText(counted(len(targets), "column") if targets else "")
-        self.kind.present(
-            {True: tr("is a class"), False: tr("is a quantity")},
-            reading.choices.classes if reading else None,
-        )
-        self.test.setText(
-            tr("Add a test file…") if self._test_path is None else tr("Remove the test file")
-        )
-        self.test.setEnabled(source is not None or self._test_path is not None)
+        kinds = {True: tr("is a class"), False: tr("is a quantity")}
+        self.kind.present(kinds, reading.choices.classes if reading else None)
+        has_test = self._test_path is not None
+        self.test.setText(tr("Remove the test file") if has_test else tr("Add a test file…"))
+        self.test.setEnabled(source is not None or has_test)
         say(self.summary, words.summary(reading) if reading else "")
         say(self.remarks, words.remarks(reading) if reading else "")
         self.remarks.setToolTip(tip("\n".join(reading.remarks if reading else ())))
@@ -272,9 +257,8 @@ class ImportDialog(QDialog):
     def _present_plans(self, data: Data) -> None:
         plans, wanted = words.plans(data, self._network), suited_network.wants_scaling(data)
         self.plans.present(plans, self._plan if self._plan in plans else "new")
-        self.scaled.setText(
-            tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
-        )
+        scaling = tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
+        self.scaled.setText(scaling)
         self.scaled.setChecked(wanted if self._scale is None else self._scale)
         # Weights that are kept need the scaling that they were trained with.
         self.scaled.setVisible(self.plans.key != "keep")

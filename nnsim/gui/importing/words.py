@@ -71,9 +71,8 @@ def plans(data: Data, network: Network | None) -> dict[str, str]:
     offered = {"new": tr("A new {shape} network, with settings to suit the data", shape=new)}
     if network is not None:
         own = shape(suited_network.own_hidden(network)[0])
-        offered["refit"] = tr(
-            "My hidden layers ({shape}), with new weights and settings", shape=own
-        )
+        refit = tr("My hidden layers ({shape}), with new weights and settings", shape=own)
+        offered["refit"] = refit
         if suited_network.has_shape_of(network, data):
             offered["keep"] = tr("Keep my weights and settings; replace only the samples")
     return offered

@@ -10,6 +10,7 @@ from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe, check_data_size
 from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
+from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -27,18 +28,15 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     if kind.family == tr("Classes") and was not in (None, tr("Classes")):
         inputs = 2  # the data before it had set the number of inputs, and the user had not
         if network.output.activation == "identity":
-            network = network.with_layer(
-                network.depth, replace(network.output, activation="sigmoid")
-            )
+            network = _with_sigmoid_output(network)
     inputs, outputs = kind.fitting(inputs, network.output.size)
-    network = reshaping.resize(
-        reshaping.resize(network, 0, inputs, how), network.depth, outputs, how
-    )
+    network = reshaping.resize(network, 0, inputs, how)
+    network = reshaping.resize(network, network.depth, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
     scaling = Scaling.dividing(inputs, 255) if data.image else None
     network = replace(network, scaling=scaling, output_scaling=None)
     if outputs == 1 and network.output.activation == "softmax":  # which would always give 1
-        network = network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
+        network = _with_sigmoid_output(network)
     if kind.curve is not None and document.state.classes is not None:
         # A curve's targets are any number, which only an unbounded output can give.
         output = replace(network.dense(network.depth), activation="identity", veto=False)
@@ -51,6 +49,10 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     return document.edited(network=network, data=data, training=training)
 
 
+def _with_sigmoid_output(network: Network) -> Network:
+    return network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
+
+
 def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Document:
     """Set (sample, column) cells, the inputs first and then the targets.
 
@@ -61,9 +63,8 @@ def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Do
     check_data_size(rows, inputs + data.targets.shape[1])
     low = 0 if document.state.classes is None else document.state.classes.low
     x = _with_cells(data.inputs, rows, 0, {at: v for at, v in values.items() if at[1] < inputs})
-    y = _with_cells(
-        data.targets, rows, low, {(r, c - inputs): v for (r, c), v in values.items() if c >= inputs}
-    )
+    of_targets = {(r, c - inputs): v for (r, c), v in values.items() if c >= inputs}
+    y = _with_cells(data.targets, rows, low, of_targets)
     if x is data.inputs and y is data.targets:
         return document
     gaps = data.gaps

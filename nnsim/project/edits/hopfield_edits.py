@@ -63,9 +63,8 @@ def add_letters(document: HopfieldDocument, text: str) -> HopfieldDocument:
 
 def add_random(document: HopfieldDocument) -> HopfieldDocument:
     network = document.network
-    rng = np.random.default_rng(
-        [network.seed, *np.packbits(network.memories[-1:]), len(network.memories)]
-    )
+    last = np.packbits(network.memories[-1:])
+    rng = np.random.default_rng([network.seed, *last, len(network.memories)])
     return add_memories(document, [rng.random(network.size) < 0.5])
 
 

@@ -67,9 +67,8 @@ def insight(document: Document) -> Insight | None:
 def add_memory(document: Document) -> Document:
     """A hidden tanh layer that feeds back on itself, and settings that train it."""
     if document.network.depth == 1:
-        document = shape_edits.resize_layer(
-            shape_edits.insert_layer(document, 1), 1, MEMORY_NEURONS
-        )
+        document = shape_edits.insert_layer(document, 1)
+        document = shape_edits.resize_layer(document, 1, MEMORY_NEURONS)
     document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
     output = document.network.output
     if output.f.is_threshold:

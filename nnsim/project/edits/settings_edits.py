@@ -66,9 +66,8 @@ def fitted_scaling(data: Data, split: Split) -> Scaling:
     rows = split.training_rows
     if data.image is None:
         return Scaling.standard(data.inputs, rows)
-    largest = max(
-        float(data.inputs.max(axis=1)[rows].max()), -float(data.inputs.min(axis=1)[rows].min())
-    )
+    highest, lowest = data.inputs.max(axis=1)[rows].max(), data.inputs.min(axis=1)[rows].min()
+    largest = max(float(highest), -float(lowest))
     return Scaling.dividing(data.inputs.shape[1], largest or 1)
 
 

@@ -74,9 +74,8 @@ def insert_layer(document: Document, number: int) -> Document:
 def remove_layer(document: Document, number: int) -> Document:
     if not 0 < number < document.network.depth:
         raise refusal("A network needs at least one input and one output neuron.")
-    return document.edited(
-        network=reshaping.remove_layer(document.network, number, _new_weights(document))
-    )
+    shallower = reshaping.remove_layer(document.network, number, _new_weights(document))
+    return document.edited(network=shallower)
 
 
 def set_features(document: Document, features: Sequence[Feature]) -> Document:
@@ -84,23 +83,17 @@ def set_features(document: Document, features: Sequence[Feature]) -> Document:
     if tuple(features) == network.features:
         return document
     for feature in features:
-        if max(feature.of) >= network.inputs:
-            raise refusal(
-                "The feature {feature} needs input {of}.", feature=feature, of=max(feature.of) + 1
-            )
-    return document.edited(
-        network=reshaping.with_features(network, features, _new_weights(document))
-    )
+        if (last := max(feature.of) + 1) > network.inputs:
+            raise refusal("The feature {feature} needs input {of}.", feature=feature, of=last)
+    network = reshaping.with_features(network, features, _new_weights(document))
+    return document.edited(network=network)
 
 
 def set_source(document: Document, number: int, source: int, present: bool) -> Document:
     """All the links from an earlier layer past those between, or from a layer to itself."""
-    network = reshaping.with_source(
-        document.network, number, source, present, _new_weights(document)
-    )
-    return (
-        document if network.wiring == document.network.wiring else document.edited(network=network)
-    )
+    old = document.network
+    network = reshaping.with_source(old, number, source, present, _new_weights(document))
+    return document if network.wiring == old.wiring else document.edited(network=network)
 
 
 def draw_link(document: Document, start: NeuronIndex, end: NeuronIndex) -> Document:

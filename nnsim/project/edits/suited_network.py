@@ -36,9 +36,8 @@ def _is_awkward(columns: Array) -> bool:
     x = columns.clip(-1e100, 1e100)
     x = x[:, ~np.isin(x, (-1, 0, 1)).all(axis=0)]  # bits are fine as they are
     spread = x.std(axis=0)
-    return bool(
-        ((np.abs(x.mean(axis=0)) > 2) | (spread > 3) | ((spread > 0) & (spread < 0.2))).any()
-    )
+    off_centre = np.abs(x.mean(axis=0)) > 2
+    return bool((off_centre | (spread > 3) | ((spread > 0) & (spread < 0.2))).any())
 
 
 def is_quantity(data: Data) -> bool:
@@ -91,9 +90,8 @@ def network_for(
     elif _is_curve(data, len(sizes) + 1):
         # With Xavier's biases of 0, every neuron bends at the same place, and is slow to leave it.
         how = Initialisation("uniform", round(data.inputs.shape[1] ** -0.5, 2), seed)
-    network = reshaping.build(
-        [data.inputs.shape[1], *sizes, data.targets.shape[1]], [*activations, output], how
-    )
+    all_sizes = [data.inputs.shape[1], *sizes, data.targets.shape[1]]
+    network = reshaping.build(all_sizes, [*activations, output], how)
     data = _at_levels(data, ACTIVATIONS[output].levels)
     state = State(network, data, _settings(network, data, seed))
     state = _scaled(replace(state, data=data.filled_from(state.split.training_rows)), scale)
@@ -101,9 +99,8 @@ def network_for(
     state = replace(state, network=on_the_targets_scale(state.network, state))
     if is_quantity(data) and output == "identity" and not sizes:
         state = _with_rate_for_the_unit(state)
-    return Document.of(
-        state, initialisation=how, views=("pictures",) if data.image else ("results",)
-    )
+    view = "pictures" if data.image else "results"
+    return Document.of(state, initialisation=how, views=(view,))
 
 
 def _is_curve(data: Data, depth: int) -> bool:
@@ -184,15 +181,13 @@ def _long_enough(state: State) -> State:
 
 def _settings(network: Network, data: Data, seed: int) -> Training:
     test = 0.2 if len(data) >= FEWEST_TO_TEST and data.test_rows is None else 0.0
-    training = Training(
-        default_rule(network), order="shuffled", seed=seed, test=test, split_seed=seed
-    )
+    rule = default_rule(network)
+    training = Training(rule, order="shuffled", seed=seed, test=test, split_seed=seed)
     if training.rule == "perceptron":
         return replace(training, max_epochs=100)
     batch = 16 if _own_rows(data) < 1000 else 32
-    gives_probabilities = network.output.activation in ("sigmoid", "softmax") and not is_quantity(
-        data
-    )
+    is_squashed = network.output.activation in ("sigmoid", "softmax")
+    gives_probabilities = is_squashed and not is_quantity(data)
     loss = "cross_entropy" if gives_probabilities else "half_squared"
     training = replace(training, loss=loss, batch_size=batch)
     if data.image is not None and gives_probabilities:  # half the work of Adam for each step
@@ -200,9 +195,8 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     rate = 0.01 if network.inputs < 200 else 0.001
     if _is_curve(data, network.depth):
         rate = 0.03
-    return replace(
-        training, optimiser="adam", learning_rate=rate, l2=0.001 if gives_probabilities else 0.0
-    )
+    l2 = 0.001 if gives_probabilities else 0.0
+    return replace(training, optimiser="adam", learning_rate=rate, l2=l2)
 
 
 def _with_rate_for_the_unit(state: State) -> State:

@@ -77,17 +77,10 @@ def train(document: BaseDocument, *, steps: int | None = None, epochs: int | Non
         last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
         trained = advance(document, last, stop=True)
     before, after, score = document.progress, trained.progress, trained.state.score
-    return Result(
-        trained,
-        trained.outcome or "limit",
-        after.step - before.step,
-        after.epoch - before.epoch,
-        after.updates - before.updates,
-        score.loss,
-        score.accuracy,
-        score.r2,
-        score.rms,
-    )
+    steps, epochs = after.step - before.step, after.epoch - before.epoch
+    counts = steps, epochs, after.updates - before.updates
+    scores = score.loss, score.accuracy, score.r2, score.rms
+    return Result(trained, trained.outcome or "limit", *counts, *scores)
 
 
 def reset_is_a_seek(document: Document) -> bool:

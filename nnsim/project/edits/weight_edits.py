@@ -65,7 +65,6 @@ def set_activation(document: Document, number: int, activation: str) -> Document
 
 
 def set_veto(document: Document, number: int, veto: bool) -> Document:
-    document.network.dense(number)  # refuses any other kind of layer
     return with_layer(document, number, veto=veto)
 
 
@@ -116,9 +115,8 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
     matrix = network.dense(network.depth).matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
-    return network.with_layer(
-        network.depth, replace(output, matrix=np.where(output.trainable, matrix, output.matrix))
-    )
+    matrix = np.where(output.trainable, matrix, output.matrix)
+    return network.with_layer(network.depth, replace(output, matrix=matrix))
 
 
 def use_best(document: BaseDocument) -> Document:

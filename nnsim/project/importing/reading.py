@@ -56,9 +56,8 @@ class Choices:
             if (count := getattr(self, key)) is None:
                 continue
             if not isinstance(count, Real) or count % 1:
-                raise refusal(
-                    "{key} is {count}. Give a whole number.", key=key, count=quoted(count)
-                )
+                given = quoted(count)
+                raise refusal("{key} is {count}. Give a whole number.", key=key, count=given)
             object.__setattr__(self, key, int(float(count)))
 
     @property

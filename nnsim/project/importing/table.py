@@ -170,15 +170,13 @@ def place_among(names: list[str], wanted: str) -> int | None:
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
-    for count, most, noun in (
-        (rows, MAX_SAMPLES, "row"),
-        (columns, MAX_COLUMNS, "column"),
-        (rows * columns, MAX_DATA_CELLS, "cell"),
-    ):
+    limits = {"row": MAX_SAMPLES, "column": MAX_COLUMNS, "cell": MAX_DATA_CELLS}
+    for count, (noun, most) in zip((rows, columns, rows * columns), limits.items(), strict=True):
         if count > most:
+            many = counted(count, noun)
             raise refusal(
                 "{name} has {many}, and nnsim takes {most:,}. Use fewer.",
                 name=name,
-                many=counted(count, noun),
+                many=many,
                 most=most,
             )

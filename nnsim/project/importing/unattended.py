@@ -1,7 +1,7 @@
 """Reading a table with no window, where nobody sees a preview: a doubt must be settled first."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,12 @@ from nnsim.language import tr
 from nnsim.text.decoding import ENCODINGS
 from nnsim.text.notation import listed
 
-from . import LAYOUT, Choices, Progress, Reading, Source, read_source, understand
-from .reading import texts_of
+from .files import read_source
+from .progress import Progress
+from .reading import Choices, Reading, texts_of
+from .source import LAYOUT, Source
 from .table import place_among
+from .understanding import understand
 
 # How the command line gives each of `Choices`.
 FLAGS = {
@@ -36,7 +39,7 @@ FLAGS = {
 def settled_reading(
     path: Path,
     choices: Choices,
-    named_roles: dict[str, Sequence[str]],
+    named_roles: Mapping[str, Sequence[str]],
     test: Path | None = None,
     progress: Progress | None = None,
     encoding: str | None = None,
@@ -61,7 +64,7 @@ def settled_reading(
     raise NnsimError(" ".join([text, *_encoding_remark(source, encoding)]))
 
 
-def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Reading) -> Choices:
+def _with_roles(choices: Choices, named: Mapping[str, Sequence[str]], reading: Reading) -> Choices:
     targets = {_column(reading, name) for name in choices.targets}
     roles: dict[int, str] = {}
     for role, names in named.items():
@@ -89,10 +92,8 @@ def _column(reading: Reading, name: str) -> int:
 def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str]:
     """Remarks that the import dialog does not need, since its controls show the same."""
     remarks = []
-    unused = [
-        key for key in LAYOUT if key not in source.options and getattr(choices, key) is not None
-    ]
-    flags = [FLAGS[key].split()[0] for key in unused]
+    chosen = [key for key in LAYOUT if getattr(choices, key) is not None]
+    flags = [FLAGS[key].split()[0] for key in chosen if key not in source.options]
     if encoding and not source.encoding:
         flags.append("--encoding")
     if flags:
@@ -122,12 +123,9 @@ def read_table(
     for name in choices:
         require_choice(tr("A choice of read_table"), name, [each.name for each in fields(Choices)])
     given = {"input": inputs, "category": categories, "ignored": ignore}
-    reading = settled_reading(
-        Path(path),
-        Choices(**choices, gaps=texts_of(gaps)),
-        {role: texts_of(names or ()) for role, names in given.items()},
-        Path(test) if test else None,
-        encoding=encoding,
-    )
+    chosen = Choices(**choices, gaps=texts_of(gaps))
+    roles = {role: texts_of(names or ()) for role, names in given.items()}
+    second = Path(test) if test else None
+    reading = settled_reading(Path(path), chosen, roles, second, encoding=encoding)
     assert reading.data is not None
     return reading.data

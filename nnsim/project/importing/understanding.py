@@ -150,12 +150,9 @@ def _describe(subset: Subset, plan: ColumnPlan, reading: Reading) -> None:
 def _preview(table: Table, dropped: Flags) -> list[Row]:
     later = np.flatnonzero(dropped[_PREVIEW_ROWS:])[:_PREVIEW_DROPPED] + _PREVIEW_ROWS
     shown = table.columns[:_PREVIEW_COLUMNS]
-    return [
-        Row(
-            int(table.lines[row]),
-            [shortened(column.text(row), 80) for column in shown],
-            bool(dropped[row]),
-            frozenset(c for c, cells in enumerate(shown) if cells.gap_count and cells.gaps[row]),
-        )
-        for row in (*range(min(len(table), _PREVIEW_ROWS)), *later.tolist())
-    ]
+    preview = []
+    for row in (*range(min(len(table), _PREVIEW_ROWS)), *later.tolist()):
+        texts = [shortened(cells.text(row), 80) for cells in shown]
+        gaps = frozenset(c for c, cells in enumerate(shown) if cells.gap_count and cells.gaps[row])
+        preview.append(Row(int(table.lines[row]), texts, bool(dropped[row]), gaps))
+    return preview

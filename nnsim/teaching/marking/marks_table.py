@@ -37,15 +37,13 @@ def summary(lab: Lesson, submissions: Sequence[Submission]) -> str:
     totals = [total for each in submissions if (total := each.total(lab)) is not None]
     parts = [tr("{files} marked", files=counted(len(totals), "file"))]
     if totals:
-        parts.append(
-            tr("mean {mean:.3g} of {points:g}", mean=sum(totals) / len(totals), points=lab.points)
-        )
+        mean = sum(totals) / len(totals)
+        parts.append(tr("mean {mean:.3g} of {points:g}", mean=mean, points=lab.points))
     if texts := sum(each.points(lab).count(None) for each in submissions):
         parts.append(tr("{texts} to mark by hand", texts=counted(texts, "text")))
     kinds = Counter(kind for each in submissions for kind in each.flags)
-    return ", ".join(
-        parts + [f"{count:,} {kind.replace('_', ' ')}" for kind, count in kinds.items()]
-    )
+    parts += [f"{count:,} {kind.replace('_', ' ')}" for kind, count in kinds.items()]
+    return ", ".join(parts)
 
 
 def details(lab: Lesson, submission: Submission) -> str:

@@ -86,9 +86,8 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         result.flags["other_lab"] = tr("It holds no lab.")
         return result
     if not _is_the_lab(lab, theirs):
-        result.flags["other_lab"] = tr(
-            "It holds {title}, with other tasks.", title=quoted(theirs.title)
-        )
+        title = quoted(theirs.title)
+        result.flags["other_lab"] = tr("It holds {title}, with other tasks.", title=title)
         return result
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
@@ -129,16 +128,14 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
             others = [name for name in part.locked if name != "data"]
             locks.update(broken(set_as, document, others))
     if data and "wrong_variant" not in flags:
-        parts = listed(map(str, sorted(data)))
-        flags["changed_data"] = (
-            tr("The data differs from the lab's in part {parts}.", parts=parts)
-            if len(lab.parts) > 1
-            else tr("The data differs from the lab's.")
-        )
+        text = tr("The data differs from the lab's.")
+        if len(lab.parts) > 1:
+            parts = listed(map(str, sorted(data)))
+            text = tr("The data differs from the lab's in part {parts}.", parts=parts)
+        flags["changed_data"] = text
     if locks:
-        flags["changed_locked"] = tr(
-            "Changed although locked: {locks}.", locks=listed(sorted(locks), 9)
-        )
+        names = listed(sorted(locks), 9)
+        flags["changed_locked"] = tr("Changed although locked: {locks}.", locks=names)
     return flags
 
 

@@ -88,6 +88,10 @@ class AnswerCell:
 Cell = Text | AnswerCell
 
 
+def text_of(cell: Cell) -> Text:
+    return cell.text if isinstance(cell, AnswerCell) else cell
+
+
 @dataclass(frozen=True)
 class PrintedTable:
     head: tuple[Text, ...]
@@ -97,9 +101,8 @@ class PrintedTable:
     @property
     def asked(self) -> list[bool]:
         """For each column, whether it has a cell to fill."""
-        return [
-            any(isinstance(c, AnswerCell) for c in cells) for cells in zip(*self.rows, strict=True)
-        ]
+        columns = zip(*self.rows, strict=True)
+        return [any(isinstance(cell, AnswerCell) for cell in cells) for cells in columns]
 
     @property
     def is_blank(self) -> bool:

@@ -1,10 +1,11 @@
 """From a list of exercises to two booklets: the one to hand out, and its key."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from nnsim.core.errors import NnsimError, require_range
+from nnsim.core.errors import place, require_range
 from nnsim.core.limits import MAX_NAME
 from nnsim.explanation.typography import PLACES, ROUNDED
 from nnsim.language import tr
@@ -13,19 +14,18 @@ from nnsim.teaching.worksheets.exercises.choice import problem
 from nnsim.text.notation import number, one_line
 
 from .blocks import (
-    AnswerCell,
     Beside,
     Block,
     Booklet,
     Copy,
     Heading,
     Paragraph,
-    PrintedTable,
     Problem,
     RuledLines,
     Span,
     bullets,
     say,
+    text_of,
     verbatim,
 )
 from .markdown import markdown_blocks
@@ -104,12 +104,8 @@ def compose(
 def _problem(exercise: Exercise, style: Style) -> Problem:
     if exercise.document is None:
         return Problem("", ())
-    try:
+    with place(one_line(exercise.label)) if exercise.label else nullcontext():
         return problem(exercise.document, style, exercise.task, exercise.steps)
-    except NnsimError as error:
-        if not exercise.label:
-            raise
-        raise NnsimError(f"{one_line(exercise.label)}: {error}") from None
 
 
 def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]:
@@ -151,12 +147,8 @@ def _letters(k: int) -> str:
 
 
 def _rounding(found: Problem, is_key: bool) -> list[str]:
-    def rounded(tables: Sequence[PrintedTable]) -> bool:
-        cells = (cell for table in tables for row in table.rows for cell in row)
-        texts = (cell.text if isinstance(cell, AnswerCell) else cell for cell in cells)
-        return any(ROUNDED in run.text for text in texts for run in text)
-
-    if not rounded([table for part in found.parts for table in part.tables]):
+    rows = (row for part in found.parts for table in part.tables for row in table.rows)
+    if not any(ROUNDED in span.text for row in rows for cell in row for span in text_of(cell)):
         return []
     if is_key:
         return [

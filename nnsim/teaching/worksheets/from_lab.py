@@ -26,19 +26,14 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
             task, words = lab.tasks[first], [lab.text] if first == 0 else []
             if task.predicts:
                 words.append(f"{task.text} *[{counted(task.points, 'point')}]*")
-            found.append(
-                Exercise(
-                    student and tr("Student {student}", student=student[:100]),
-                    grader.start(first),
-                    "\n\n".join(words),
-                    [_question(grader, k) for k in (first, *rest) if not task.predicts],
-                    tr("Tasks {first} to {last}", first=first + 1, last=rest[-1] + 1)
-                    if rest
-                    else tr("Task {number}", number=first + 1),
-                    "train" if task.predicts else "none",
-                    task.predicts or None,
-                )
-            )
+            label = student and tr("Student {student}", student=student[:100])
+            start, instructions = grader.start(first), "\n\n".join(words)
+            questions = [_question(grader, k) for k in (first, *rest) if not task.predicts]
+            title = tr("Task {number}", number=first + 1)
+            if rest:
+                title = tr("Tasks {first} to {last}", first=first + 1, last=rest[-1] + 1)
+            kind, steps = ("train", task.predicts) if task.predicts else ("none", None)
+            found.append(Exercise(label, start, instructions, questions, title, kind, steps))
     return found
 
 

@@ -62,6 +62,7 @@ _SYMBOLS |= {"−": "-", "′": "'", "½": r"\frac{1}{2}", "ŷ": r"\hat{y}"}
 _PUNCTUATION = {c: f"{c}{{}}" for c in "-<>,"} | {"`": r"\textasciigrave{}", "'": "'{}"}
 _PUNCTUATION |= {"‘": "`{}", "’": "'{}", "“": "``{}", "”": "''{}", "–": "--{}", "—": "---{}"}
 _PUNCTUATION |= {"…": r"\dots{}", "\u00a0": "~", "€": r"\texteuro{}", "£": r"\pounds{}"}
+_CHARACTER = re.compile(r"([₀-₉ᵢⱼₖ]+|[⁰¹²³⁴-⁹⁽⁾⁻ˡᵀ]+|[A-Za-z]\u0303)|.", re.DOTALL)
 _WIDTH = 490
 CODED = tr(
     "Letters that pdflatex cannot set are written as codes, like [U+4E2D]. The PDF has them."
@@ -87,9 +88,8 @@ class LatexSource:
             for block in copy.blocks:
                 # Space is a place to break the page, unless a penalty comes before it.
                 yield (r"\nopagebreak" if keep_with_last else "") + self._block(block)
-                keep_with_last = isinstance(block, Heading) or (
-                    isinstance(block, Paragraph) and block.leads
-                )
+                leads = isinstance(block, Paragraph) and block.leads
+                keep_with_last = leads or isinstance(block, Heading)
             yield r"\clearpage"
             if booklet.style.two_sided:
                 yield r"\ifodd\value{page}\else\thispagestyle{empty}\null\clearpage\fi"
@@ -133,19 +133,15 @@ class LatexSource:
 
     def _figure(self, figure: Figure) -> str:
         lines = [r"\begin{tikzpicture}[x=1bp,y=-1bp,font=\small,inner sep=.7pt]"]
-        lines.append(
-            rf"\useasboundingbox (0,0) rectangle {_coordinate((figure.width, figure.height))};"
-        )
+        corner = _coordinate((figure.width, figure.height))
+        lines.append(rf"\useasboundingbox (0,0) rectangle {corner};")
         for shape in figure.shapes:
             if isinstance(shape, Label):
-                fill = "[weight]" if shape.backed else ""
-                lines.append(
-                    rf"\node{fill} at {_coordinate(shape.centre)} {{{self._text(shape.text)}}};"
-                )
+                fill, text = "[weight]" if shape.backed else "", self._text(shape.text)
+                lines.append(rf"\node{fill} at {_coordinate(shape.centre)} {{{text}}};")
             elif isinstance(shape, Circle):
-                lines.append(
-                    rf"\draw[fill=white] {_coordinate(shape.centre)} circle ({shape.radius:g}bp);"
-                )
+                centre = _coordinate(shape.centre)
+                lines.append(rf"\draw[fill=white] {centre} circle ({shape.radius:g}bp);")
             else:
                 draw = r"\draw[dashed]" if shape.dashed else r"\draw"
                 verb = r"\fill" if shape.filled else draw
@@ -165,9 +161,7 @@ class LatexSource:
     def _words(self, text: str) -> str:
         """A user's words, escaped so that they cannot make a LaTeX command or group."""
         parts = []
-        for match in re.finditer(
-            r"([₀-₉ᵢⱼₖ]+|[⁰¹²³⁴-⁹⁽⁾⁻ˡᵀ]+|[A-Za-z]\u0303)|.", normalize("NFC", text), re.DOTALL
-        ):
+        for match in _CHARACTER.finditer(normalize("NFC", text)):
             c = match[0]
             if match[1] or c in _SYMBOLS:
                 parts.append(f"${{}}{_formula(c)}$" if match[1] else f"${{{_formula(c)}}}$")

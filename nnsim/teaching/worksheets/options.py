@@ -47,9 +47,8 @@ class Preset:
         """net, t, o, η, w₀, ±1."""
         bias = {"bias": "b", "weight": "w₀", "threshold": "θ"}.get(self.bias_form or "")
         levels = {"step": "0/1", "sign": "±1"}.get(self.threshold or "")
-        return ", ".join(
-            filter(None, (self.net, self.target, self.output, self.rate, bias, levels))
-        )
+        symbols = (self.net, self.target, self.output, self.rate, bias, levels)
+        return ", ".join(filter(None, symbols))
 
     @property
     def label(self) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from nnsim.teaching.worksheets.blocks import (
-    AnswerCell,
     Beside,
     Block,
     Circle,
@@ -19,6 +18,7 @@ from nnsim.teaching.worksheets.blocks import (
     PrintedTable,
     RuledLines,
     Span,
+    text_of,
 )
 
 from .lettering import DOTS, Lettering
@@ -89,10 +89,7 @@ class Boxer:
                 yield PrintBox(self.width, RULING, ruled, leads=k < min(2, block.lines - 1))
         else:
             parts = block.parts if isinstance(block, Beside) else (block,)
-            made = (
-                self._table(x) if isinstance(x, PrintedTable) else self._figure(x) for x in parts
-            )
-            yield from self._rows([shrunk(box, self.width / box.width) for box in made])
+            yield from self._rows([self._fitted(part) for part in parts])
 
     def lines(
         self, text: Lettering, x: float, above: float, leads: bool, marker: Lettering | None = None
@@ -105,9 +102,12 @@ class Boxer:
         for k in range(text.lines):
             # No line is left alone at the foot or the head of a page.
             keep_with_next = leads if k == text.lines - 1 else k in (0, text.lines - 2)
-            yield PrintBox(
-                self.width, text.step, partial(draw, k), above if k == 0 else 0, keep_with_next
-            )
+            space = above if k == 0 else 0
+            yield PrintBox(self.width, text.step, partial(draw, k), space, keep_with_next)
+
+    def _fitted(self, part: PrintedTable | Figure) -> PrintBox:
+        box = self._table(part) if isinstance(part, PrintedTable) else self._figure(part)
+        return shrunk(box, self.width / box.width)
 
     def _rows(self, parts: list[PrintBox]) -> Iterator[PrintBox]:
         """Left to right; a part goes under the last where that saves space."""
@@ -130,13 +130,8 @@ class Boxer:
             yield PrintBox(self.width, height + 6, partial(_draw_all, placed), above=6)
 
     def _table(self, table: PrintedTable) -> PrintBox:
-        rows = [
-            [
-                self.letter(cell.text if isinstance(cell, AnswerCell) else cell, SMALL)
-                for cell in row
-            ]
-            for row in (table.head, *table.rows)
-        ]
+        texts = (map(text_of, row) for row in (table.head, *table.rows))
+        rows = [[self.letter(text, SMALL) for text in row] for row in texts]
         widths = [max(22, 9 + max(c.width for c in cells)) for cells in zip(*rows, strict=True)]
         asked, step = table.asked, WRITING_ROW if table.is_blank else ROW
         if any(asked):

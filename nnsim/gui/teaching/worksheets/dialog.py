@@ -70,9 +70,8 @@ class WorksheetDialog(QDialog):
         self._title = QLineEdit(maxLength=MAX_NAME, placeholderText=tr("named after the exercise"))
         self._title.textChanged.connect(lambda: self._refresh())
         self._row(tr("&Title"), "title", self._title, tr("Printed at the top of each copy"))
-        self._task = self._choice(
-            tr("&Exercise"), "task", options.TASKS, tr("What the student works out")
-        )
+        about = tr("What the student works out")
+        self._task = self._choice(tr("&Exercise"), "task", options.TASKS, about)
         about = tr("Steps of training or recall; samples, for a forward pass")
         self._steps = self._count(tr("&Steps"), "steps", options.MOST_STEPS, about)
         self._steps.setSpecialValueText(tr("as many as suit"))
@@ -92,12 +91,10 @@ class WorksheetDialog(QDialog):
         presets = {key: preset.label for key, preset in options.PRESETS.items()}
         about = tr("Net input, target, output, rate, bias and levels")
         self._preset = self._choice(tr("&Notation"), "preset", presets, about)
-        self._numbers = self._choice(
-            tr("Nu&mbers"), "numbers", options.NUMBERS, tr("How exact numbers are written")
-        )
-        self._paper = self._choice(
-            tr("&Paper"), "paper", {"a4": "A4", "letter": tr("Letter")}, tr("Its size")
-        )
+        about = tr("How exact numbers are written")
+        self._numbers = self._choice(tr("Nu&mbers"), "numbers", options.NUMBERS, about)
+        papers = {"a4": "A4", "letter": tr("Letter")}
+        self._paper = self._choice(tr("&Paper"), "paper", papers, tr("Its size"))
         if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem:
             self._paper.setCurrentIndex(1)
         self._two_sided = QCheckBox(tr("for printing on &both sides"))

@@ -69,19 +69,15 @@ def make_plan(table: Table, choices: Choices, progress: Progress) -> ColumnPlan:
         kinds = ["time" if column in times else kind for column, kind in enumerate(kinds)]
     roles = ["ignored" if kind in _REASONS else kind for kind in kinds]
     plan = ColumnPlan(roles, [], times=times, could_be_series=could_be_series)
-    chosen = {c: role for c, role in choices.roles.items() if 0 <= c < len(keys)}
     try:
-        for column, role in chosen.items():
+        for column, role in _chosen_roles(table, choices).items():
             require_choice(tr("The role of {called}", called=table.called(column)), role, ROLES)
             plan.roles[column] = role
-        for column in _targets(table, choices, chosen, keys, kinds, plan):
+        for column in _targets(table, choices, keys, kinds, plan):
             plan.roles[column] = "target"
     except NnsimError as error:
         plan.problem = str(error)
-    plan.notes = [
-        _note(cells, kind, role)
-        for cells, kind, role in zip(table.columns, kinds, plan.roles, strict=True)
-    ]
+    plan.notes = list(map(_note, table.columns, kinds, plan.roles))
     for reason, (_, remark) in _REASONS.items():
         for column in plan.having("ignored"):
             if kinds[column] == reason and (reason != "empty" or keys[column]):
@@ -94,6 +90,10 @@ def make_plan(table: Table, choices: Choices, progress: Progress) -> ColumnPlan:
     elif choices.window is None:
         plan.classes = [c for c in targets if _are_classes(table, c, keys[c], plan)]
     return plan
+
+
+def _chosen_roles(table: Table, choices: Choices) -> dict[int, str]:
+    return {c: role for c, role in choices.roles.items() if 0 <= c < len(table.columns)}
 
 
 def _kind(table: Table, column: int, key: str) -> str:
@@ -183,30 +183,21 @@ def _note(cells: Cells, kind: str, role: str) -> str:
 def find_column(table: Table, wanted: str) -> int:
     if (column := place_among(table.names, wanted)) is not None:
         return column
-    advice = tr("Give a number from 1 to {count}.", count=len(table.names))
+    count = len(table.names)
+    advice = tr("Give a number from 1 to {count}.", count=count)
     if table.header:
         names = listed(map(quoted, table.names), 12)
-        advice = tr(
-            "Give one of {names}, or a number from 1 to {count}.",
-            names=names,
-            count=len(table.names),
-        )
+        advice = tr("Give one of {names}, or a number from 1 to {count}.", names=names, count=count)
+    wanted = quoted(" ".join(wanted.split()))
     raise refusal(
-        "{name} has no column {wanted}. {advice}",
-        name=table.name,
-        wanted=quoted(" ".join(wanted.split())),
-        advice=advice,
+        "{name} has no column {wanted}. {advice}", name=table.name, wanted=wanted, advice=advice
     )
 
 
 def _targets(
-    table: Table,
-    choices: Choices,
-    chosen: dict[int, str],
-    keys: list[str],
-    kinds: list[str],
-    plan: ColumnPlan,
+    table: Table, choices: Choices, keys: list[str], kinds: list[str], plan: ColumnPlan
 ) -> list[int]:
+    chosen = _chosen_roles(table, choices)
     if "target" in chosen.values():
         return []
     if choices.targets:

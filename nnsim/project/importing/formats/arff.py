@@ -25,13 +25,9 @@ _SPACED = re.compile(rf"{_QUOTED}|\S+")
 _CODE = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
 _ENTRY = re.compile(r"\s*([0-9]{1,9})\s+(.*)")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+[0-9.eE+-]++\s*+\}$")
-_TYPES = {
-    "numeric": "number",
-    "real": "number",
-    "integer": "number",
-    "string": "text",
-    "date": "date",
-}
+_TYPES = {"string": "text", "date": "date"} | dict.fromkeys(
+    ("numeric", "real", "integer"), "number"
+)
 # A missing value is kept as an empty cell, since a quoted '?' is a label like any other.
 _NO_LABEL = frozenset({""})
 _NO_NUMBER = frozenset({"", "?", "NaN", "nan"})

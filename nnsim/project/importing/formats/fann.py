@@ -43,7 +43,8 @@ def read_fann(name: str, lines: list[str], progress: Progress) -> Source:
     assert header is not None
     start, sizes = header
     table = pattern_table(name, filled_lines(lines, start), sizes, progress)
-    table.remarks.append(
-        tr("Line {line} is read as FANN's numbers of patterns, inputs and outputs.", line=start)
+    remark = tr(
+        "Line {line} is read as FANN's numbers of patterns, inputs and outputs.", line=start
     )
+    table.remarks.append(remark)
     return FixedSource(table)

@@ -72,11 +72,10 @@ def _partner(path: Path, wanted: str) -> Path:
     for other in beside:
         if own[:-1] in stem(path.name) and stem(other.name) == expected and other.is_file():
             return other
-    lacking = (
-        tr("{name} holds labels, but their images are not beside it.", name=path.name)
-        if wanted == "images"
-        else tr("{name} holds images, but their labels are not beside it.", name=path.name)
-    )
+    if wanted == "images":
+        lacking = tr("{name} holds labels, but their images are not beside it.", name=path.name)
+    else:
+        lacking = tr("{name} holds images, but their labels are not beside it.", name=path.name)
     advice = tr(
         "Put both files in one folder, named like train-images-idx3-ubyte and "
         "train-labels-idx1-ubyte."

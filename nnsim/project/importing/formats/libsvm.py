@@ -26,9 +26,8 @@ _FIRST_VALUES = 20
 def is_libsvm(lines: list[str]) -> bool:
     first = [values[:_FIRST_VALUES] for _, values in islice(filled_lines(lines), _FIRST_LINES)]
     # A line may be a label alone, if all its inputs are 0.
-    entries = [
-        _label_and_pairs(values)[1] for values in first if len(values) > 1 or ":" in values[0]
-    ]
+    with_inputs = [values for values in first if len(values) > 1 or ":" in values[0]]
+    entries = [_label_and_pairs(values)[1] for values in with_inputs]
     sparse = [pairs for pairs in entries if pairs and all(map(_PAIR.fullmatch, pairs))]
     times = all(_TIME.fullmatch(pair) for pairs in sparse for pair in pairs)
     return len(sparse) > len(entries) / 2 and not times

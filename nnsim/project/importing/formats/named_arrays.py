@@ -63,10 +63,8 @@ class NamedArrays(Source):
                 plain = re.sub(r"[\W_]", "", spelling.lower())
                 if purpose in plain and shape != (1, 1) and (purpose or "test" not in name.lower()):
                     bare[re.sub(f"{purpose}(ing)?|set|orig" if purpose else "^$", "", plain)] = name
-        inputs, targets = (
-            [name for plain, name in bare.items() if pattern.fullmatch(plain)]
-            for pattern in (_INPUTS, _TARGETS)
-        )
+        inputs = [name for plain, name in bare.items() if _INPUTS.fullmatch(plain)]
+        targets = [name for plain, name in bare.items() if _TARGETS.fullmatch(plain)]
         # scikit-learn's digits have both "data" and "images"; "classes" may be a list of names;
         # beside y, t is time; and beside "inputs", "valid_inputs" are not for training.
         inputs.sort(key=lambda name: bool(_WEAK_NAME.search(name)))
@@ -114,10 +112,8 @@ class NamedArrays(Source):
     def _side_by_side(self, progress: Progress) -> Table:
         count = max(self._shapes[self._vectors[0]])
         check_size(self.name, count, len(self._vectors))
-        columns = [
-            cells_of(self._load(key, lambda _: None).ravel())
-            for key in tracked(self._vectors, progress)
-        ]
+        keys = tracked(self._vectors, progress)
+        columns = [cells_of(self._load(key, lambda _: None).ravel()) for key in keys]
         header = [as_name(key) for key in self._vectors]
         return Table(self.name, columns, np.arange(1, count + 1), header, row_noun="sample")
 
@@ -136,12 +132,10 @@ class NamedArrays(Source):
                 key=quoted(key),
             )
         wide = array.shape[1] > 10 * len(array) and len(array) <= 100
-        transposed = (
-            wide and self.prefers_columns if choices.transposed is None else choices.transposed
-        )
-        table = array_table(
-            self.name, array.T if transposed else array, None, part(progress, 0.5, 1)
-        )
+        guess = wide and self.prefers_columns
+        transposed = guess if choices.transposed is None else choices.transposed
+        samples = array.T if transposed else array
+        table = array_table(self.name, samples, None, part(progress, 0.5, 1))
         table.choices = Choices(sheet=key if self.sheets else None, transposed=transposed)
         if self.sheets:
             text = tr(
@@ -164,9 +158,8 @@ class NamedArrays(Source):
             targets = targets.T
         table = array_table(f"{self.name}, {quoted(x)}", inputs, targets, part(progress, 0.5, 1))
         table.choices = Choices(transposed=transposed)
-        table.remarks.append(
-            tr("The inputs are {x}, and the targets are {y}.", x=quoted(x), y=quoted(y))
-        )
+        remark = tr("The inputs are {x}, and the targets are {y}.", x=quoted(x), y=quoted(y))
+        table.remarks.append(remark)
         if transposed:
             table.remarks.append(tr("Each column of the arrays is a sample."))
         return table

@@ -55,9 +55,8 @@ class NumpySource(NamedArrays):
             count = prod(shape)
             # The samples may be along either side.
             check_size(name, max(shape), count // max(shape))
-            if count * kind.itemsize > MAX_FILE_BYTES and not (
-                kind.kind in "iuf" and kind.itemsize <= 8
-            ):
+            plain_numbers = kind.kind in "iuf" and kind.itemsize <= 8
+            if count * kind.itemsize > MAX_FILE_BYTES and not plain_numbers:
                 raise too_large(name)
             raw = np.empty(count * kind.itemsize, dtype=np.uint8)
             done = 0

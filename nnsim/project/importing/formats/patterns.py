@@ -11,6 +11,7 @@ from nnsim.project.importing.progress import Progress, part
 from nnsim.project.importing.table import Table, check_size
 from nnsim.text.notation import counted
 
+Sizes = tuple[int, int, int]
 Line = tuple[int, list[str]]  # its number, and its values
 
 
@@ -22,11 +23,7 @@ def filled_lines(lines: list[str], start: int = 0) -> Iterator[Line]:
 
 
 def pattern_table(
-    name: str,
-    lines: Iterator[Line],
-    sizes: tuple[int, int, int],
-    progress: Progress,
-    named: bool = False,
+    name: str, lines: Iterator[Line], sizes: Sizes, progress: Progress, named: bool = False
 ) -> Table:
     """`sizes` counts the patterns, inputs and outputs. If `named`, a class name follows each."""
     count, inputs, outputs = sizes

@@ -28,13 +28,12 @@ def read_snns(name: str, lines: list[str], progress: Progress) -> Source:
     header, start = _header(lines)
     if "startpattern" in header:
         raise refusal("{name} holds a network's results. Open its pattern file instead.", name=name)
-    count, inputs, outputs, classes, input_sides, output_sides = (
-        _stated(name, header, key)
-        for key in (
-            *("patterns", "inputunits", "outputunits", "classes"),
-            *("variableinputdimensions", "variableoutputdimensions"),
-        )
-    )
+    count = _stated(name, header, "patterns")
+    inputs = _stated(name, header, "inputunits")
+    outputs = _stated(name, header, "outputunits")
+    classes = _stated(name, header, "classes")
+    input_sides = _stated(name, header, "variableinputdimensions")
+    output_sides = _stated(name, header, "variableoutputdimensions")
     # A pattern of variable size starts its inputs, or its outputs, with their shape: [ 8 8 ].
     shapes = _shapes(name, lines, start, bool(input_sides) + bool(output_sides))
     image = shapes[0] if input_sides and inputs == 1 else ()

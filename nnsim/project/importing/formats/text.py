@@ -100,9 +100,8 @@ class TextSource(Source):
 
 def _sample(lines: list[str]) -> list[str]:
     """Some whole lines from below any title."""
-    filled = [
-        line for line in lines[:400] if line.strip(' \t,;|"') and not COMMENT.match(line[:20])
-    ]
+    uncommented = (line for line in lines[:400] if not COMMENT.match(line[:20]))
+    filled = [line for line in uncommented if line.strip(' \t,;|"')]
     sample: list[str] = []
     for line in reversed(filled[len(filled) // 3 :][-30:]):
         if len(sample) > 1 and sum(map(len, sample)) > 4000:

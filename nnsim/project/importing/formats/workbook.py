@@ -55,14 +55,9 @@ class WorkbookSource(Source):
         table.choices = replace(table.choices, sheet=sheet)
         table.problem = table.problem or self._unclear
         if self.sheets:
-            table.remarks.insert(
-                0,
-                tr(
-                    "Of {count} sheets, {sheet} is read.",
-                    count=len(self.sheets),
-                    sheet=quoted(sheet),
-                ),
-            )
+            count = len(self.sheets)
+            remark = tr("Of {count} sheets, {sheet} is read.", count=count, sheet=quoted(sheet))
+            table.remarks.insert(0, remark)
         return [table]
 
     def _grid(self, sheet: str, progress: Progress) -> Grid:
@@ -83,11 +78,9 @@ class WorkbookSource(Source):
             if cells.end and rows:
                 corner = cells.end[0] + 1 - len(rows), cells.end[1] - rows[0].count("\t")
                 fill_merged(self.name, rows, corner, merges)
-            name = (
-                tr("{name}, sheet {sheet}", name=self.name, sheet=quoted(sheet))
-                if self.sheets
-                else self.name
-            )
+            name = self.name
+            if self.sheets:
+                name = tr("{name}, sheet {sheet}", name=name, sheet=quoted(sheet))
             first = cells.end[0] + 2 - len(rows) if cells.end else 1
             self._grids = {sheet: tabbed(name, rows, "row", first)}
             self._unclear = _points_among_commas(name, texts, first)

@@ -26,15 +26,14 @@ class Grid:
     row_noun: str = "line"
 
     def split(self, row: str) -> list[str]:
-        quoted = self.quote and self.quote in row
-        if self.separator == " ":
+        separator, quote = self.separator, self.quote
+        quoted = quote and quote in row
+        if separator == " ":
             return [a or b for a, b in _SPACED.findall(row)] if quoted else row.split()
         if quoted:
             try:
                 return next(
-                    csv.reader(
-                        [row], delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
-                    )
+                    csv.reader([row], delimiter=separator, quotechar=quote, skipinitialspace=True)
                 )
             except csv.Error:
                 raise refusal(
@@ -43,7 +42,7 @@ class Grid:
                     name=self.name,
                     line=self.lines[self.rows.index(row)],
                 ) from None
-        return row.split(self.separator)
+        return row.split(separator)
 
     def called(self, index: int) -> str:
         """The row as messages name it, such as "line 14"."""

@@ -108,16 +108,13 @@ def find_layout(grid: Grid, skip: int | None, header: bool | None) -> GridLayout
     if not plain:
         if not skip:
             raise refusal("{name} has no rows of data. Choose another.", name=grid.name)
-        row = f"{noun_for(1, grid.row_noun)} {skip:,}"
-        raise refusal(
-            "{name} has no rows of data below {row}. Skip fewer.", name=grid.name, row=row
-        )
+        name, row = grid.name, f"{noun_for(1, grid.row_noun)} {skip:,}"
+        raise refusal("{name} has no rows of data below {row}. Skip fewer.", name=name, row=row)
     usual = _TypicalRow(grid.sample(plain))
     if usual.width > MAX_SAMPLES + 1:  # too many even for samples
         check_size(grid.name, 1, usual.width)
-    rows = [
-        i for i in everything if i not in commented or not _is_comment(grid, i, usual, plain[0])
-    ]
+    comments = {index for index in sorted(commented) if _is_comment(grid, index, usual, plain[0])}
+    rows = [index for index in everything if index not in comments]
     if skip is None:
         rows = rows[_first_row(grid, rows, usual) :]
 
@@ -307,11 +304,10 @@ def drop_footer(grid: Grid, layout: GridLayout, usual: _TypicalRow | None = None
             return
         layout.explained.append(layout.body.pop())
         last = grid.called(layout.explained[-1]).capitalize()
-        layout.remarks.append(
-            tr("{row} looks like a total and is left out.", row=last)
-            if totals
-            else tr("{row} looks like a note and is left out.", row=last)
-        )
+        if totals:
+            layout.remarks.append(tr("{row} looks like a total and is left out.", row=last))
+        else:
+            layout.remarks.append(tr("{row} looks like a note and is left out.", row=last))
 
 
 def _fit_header(grid: Grid, layout: GridLayout) -> None:

@@ -48,14 +48,10 @@ def _prefixed(grid: Grid, rows: list[int]) -> GridLayout | None:
     if not any(matches):
         return None
     prefixes = [match[1] if match else "" for match in matches]
-    return _layout(
-        grid,
-        rows[0],
-        rows[1:],
-        [match[2] if match else name for match, name in zip(matches, names, strict=True)],
-        [prefix.strip("cimw").lower() for prefix in prefixes],
-        [prefix.strip("CNDST") for prefix in prefixes],
-    )
+    names = [match[2] if match else name for match, name in zip(matches, names, strict=True)]
+    types = [prefix.strip("cimw").lower() for prefix in prefixes]
+    flags = [prefix.strip("CNDST") for prefix in prefixes]
+    return _layout(grid, rows[0], rows[1:], names, types, flags)
 
 
 def _three_rows(grid: Grid, rows: list[int]) -> GridLayout | None:
@@ -129,6 +125,4 @@ def _finish(grid: Grid, layout: GridLayout) -> None:
     if samples:
         drop_footer(grid, layout)
         layout.left_out += layout.explained
-    layout.text_columns = [
-        column for column, seen in labels.items() if must_stay_text(seen - MISSING)
-    ]
+    layout.text_columns = [c for c, seen in labels.items() if must_stay_text(seen - MISSING)]

@@ -69,9 +69,8 @@ class _CellParser:
             if (codes := self.codes.pop(column, None)) is not None:
                 used = np.unique(codes[codes != NO_WORD])
                 cells.words = [words[code] for code in used]
-                cells.codes = np.where(
-                    codes == NO_WORD, NO_WORD, np.searchsorted(used, codes)
-                ).astype(np.int32)
+                renumbered = np.searchsorted(used, codes)
+                cells.codes = np.where(codes == NO_WORD, NO_WORD, renumbered).astype(np.int32)
                 if column not in self.layout.text_columns:
                     cells = self._without_unit(column, cells)
             self.parsed.columns.append(cells)

@@ -46,16 +46,14 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     if unsure:
         layout.doubts.append(Doubt.of_transposing(grid.name))
     if not transposed and len(layout.body) <= MAX_WIDTH and layout.width > MAX_COLUMNS:
-        raise ChoiceError(
-            tr(
-                "{name} has {count:,} columns, and nnsim takes {most:,}. Use fewer, or say if the "
-                "samples are columns.",
-                name=grid.name,
-                count=layout.width,
-                most=MAX_COLUMNS,
-            ),
-            "transposed",
+        text = tr(
+            "{name} has {count:,} columns, and nnsim takes {most:,}. Use fewer, or say if the "
+            "samples are columns.",
+            name=grid.name,
+            count=layout.width,
+            most=MAX_COLUMNS,
         )
+        raise ChoiceError(text, "transposed")
     check_size(grid.name, len(layout.body), layout.width)
 
     seen = numbers_in(chain.from_iterable(grid.sample(layout.body))) if typed else {}
@@ -93,9 +91,8 @@ def as_table(grid: Grid, layout: GridLayout, parsed: Parsed) -> Table:
         doubts=layout.doubts,
     )
     if twice := [name for name, n in Counter(header or ()).items() if name and n > 1]:
-        table.remarks.append(
-            tr("Columns share a name, and are numbered: {twice}.", twice=listed(map(quoted, twice)))
-        )
+        names = listed(map(quoted, twice))
+        table.remarks.append(tr("Columns share a name, and are numbered: {twice}.", twice=names))
     if parsed.long:
         row, count = parsed.long
         table.problem = tr(
@@ -120,12 +117,9 @@ def declared_table(grid: Grid, layout: GridLayout, progress: Progress) -> Table:
 def _refuse_ambiguous_numbers(table: Table, parsed: Parsed) -> None:
     """Where the format has its own numbers, no choice can settle a text cell of 1,234."""
     for column, (row, text) in parsed.ambiguous.items():
-        table.problem = table.problem or (
-            tr(
-                "{place}: {either}. Store it as a number, not as text.",
-                place=table.place(row, column),
-                either=both_meanings(text),
-            )
+        place, either = table.place(row, column), both_meanings(text)
+        table.problem = table.problem or tr(
+            "{place}: {either}. Store it as a number, not as text.", place=place, either=either
         )
 
 
@@ -163,13 +157,9 @@ def _doubt_ambiguous_numbers(
     for column, (_, text) in parsed.ambiguous.items():
         if proven and table.columns[column].whole:
             del unsure[column]
+            called, cell, value = table.called(column), quoted(text), as_thousands(text)
             table.remarks.append(
-                tr(
-                    "In {called}, {text} is read as {value}.",
-                    called=table.called(column),
-                    text=quoted(text),
-                    value=as_thousands(text),
-                )
+                tr("In {called}, {text} is read as {value}.", called=called, text=cell, value=value)
             )
     if not proven and (own == "," or semicolons or other in signs) and table.original:
         for row in range(0, len(table), len(table) * len(table.columns) // 20_000 + 1):
@@ -178,11 +168,9 @@ def _doubt_ambiguous_numbers(
                 if found.ambiguous_sign == own:
                     unsure.setdefault(cells.index(text), (row, text))
     for column, (row, text) in unsure.items():
-        table.column_doubts[column] = Doubt(
-            tr(
-                "{place}: {either}. Say whether the decimal mark is a comma or a point.",
-                place=table.place(row, column),
-                either=both_meanings(text),
-            ),
-            "decimal_comma",
+        question = tr(
+            "{place}: {either}. Say whether the decimal mark is a comma or a point.",
+            place=table.place(row, column),
+            either=both_meanings(text),
         )
+        table.column_doubts[column] = Doubt(question, "decimal_comma")

@@ -54,31 +54,19 @@ def assemble(subsets: list[Subset], plan: ColumnPlan, reading: Reading, progress
     inputs.flags.writeable = targets.flags.writeable = False
     named = table.header or plan.having("category")
     start = len(subsets[0].rows)
-    data = Data(
-        inputs,
-        targets,
-        names=Names(tuple(reading.inputs) if named else (), target_names, classes),
-        image=plan.image,
-        test_rows=(start, len(inputs)) if len(subsets) > 1 else None,
-        gaps=gaps,
-    )
+    names = Names(tuple(reading.inputs) if named else (), target_names, classes)
+    test_rows = (start, len(inputs)) if len(subsets) > 1 else None
+    data = Data(inputs, targets, names=names, image=plan.image, test_rows=test_rows, gaps=gaps)
     reading.data = with_means(data, reading)
     if plan.image:
-        reading.remarks.append(
-            tr(
-                "The inputs are pictures of {rows}×{columns} pixels.",
-                rows=plan.image[0],
-                columns=plan.image[1],
-            )
+        rows, columns = plan.image
+        remark = tr(
+            "The inputs are pictures of {rows}×{columns} pixels.", rows=rows, columns=columns
         )
+        reading.remarks.append(remark)
     if len(subsets) > 1:
-        reading.remarks.append(
-            tr(
-                "The test set is {rows} from {name}.",
-                rows=counted(len(inputs) - start, "row"),
-                name=subsets[1].table.name,
-            )
-        )
+        tested, name = counted(len(inputs) - start, "row"), subsets[1].table.name
+        reading.remarks.append(tr("The test set is {rows} from {name}.", rows=tested, name=name))
 
 
 def with_means(data: Data, reading: Reading) -> Data:
@@ -104,23 +92,20 @@ def _places(subsets: list[Subset], labels: Labels, column: int) -> Indices:
 def column_numbers(subsets: list[Subset], column: int, reading: Reading) -> Numbers:
     table, cells = subsets[0].table, subsets[0].cells(column)
     numbers: Numbers = np.concatenate([subset.numbers(column) for subset in subsets])
-    column = subsets[0].columns[column]
-    if cells.unit:
-        called, unit = table.called(column), quoted(cells.unit)
-        reading.remarks.append(
-            tr("In {called}, 12% is read as 0.12.", called=called)
-            if cells.unit == "%"
-            else tr("In {called}, {unit} is left off.", called=called, unit=unit)
-        )
+    called, unit = table.called(subsets[0].columns[column]), quoted(cells.unit)
+    if cells.unit == "%":
+        reading.remarks.append(tr("In {called}, 12% is read as 0.12.", called=called))
+    elif cells.unit:
+        reading.remarks.append(tr("In {called}, {unit} is left off.", called=called, unit=unit))
     if cells.span[0] in _CODES_FOR_MISSING:
-        reading.stray = reading.stray or exact(cells.span[0])
-        reading.remarks.append(
-            tr(
-                "In {called}, {written} is read as a number, unless you treat it as a gap.",
-                called=table.called(column),
-                written=exact(cells.span[0]),
-            )
+        code = exact(cells.span[0])
+        reading.stray = reading.stray or code
+        remark = tr(
+            "In {called}, {written} is read as a number, unless you treat it as a gap.",
+            called=called,
+            written=code,
         )
+        reading.remarks.append(remark)
     return numbers
 
 
@@ -139,30 +124,26 @@ def _targets(
         return targets, outputs if given or plan.classes else (), ()
     column = columns[0]
     labels = _labels(subsets, column, tr("Choose another target."))
-    count = len(labels.names)
+    count, called = len(labels.names), table.called(column)
     if count < 2:
         raise refusal(
             "{name}: every row has {names} in {called}, so there are no classes to tell "
             "apart. Choose another target.",
             name=table.name,
             names=quoted(labels.names[0]),
-            called=table.called(column),
+            called=called,
         )
     places = _places(subsets, labels, column)
     check_size(tr("With an output for each class, {name}", name=table.name), len(places), count)
-    reading.classes = dict(
-        zip(labels.names, np.bincount(places, minlength=count).tolist(), strict=True)
-    )
+    sizes = np.bincount(places, minlength=count).tolist()
+    reading.classes = dict(zip(labels.names, sizes, strict=True))
     reading.remarks += labels.remarks
     lone = [quoted(name) for name, rows in reading.classes.items() if rows == 1]
     if lone and len(places) >= 10 * count:
-        reading.remarks.append(
-            tr("Only one row has {lone}, which may be mistyped.", lone=listed(lone))
-        )
+        remark = tr("Only one row has {lone}, which may be mistyped.", lone=listed(lone))
+        reading.remarks.append(remark)
     if not table.columns[column].word_count and count > 2 and column not in table.types:
-        reading.remarks.append(
-            tr("The numbers in {called} are taken as classes.", called=table.called(column))
-        )
+        reading.remarks.append(tr("The numbers in {called} are taken as classes.", called=called))
     if len(subsets[0].rows) >= 20 and np.count_nonzero(np.diff(places)) == count - 1:
         reading.remarks.append(tr("The rows are sorted by class, so training should shuffle them."))
     targets = np.eye(count)[places] if count > 2 else places[:, None].astype(np.float64)
@@ -222,9 +203,8 @@ def _inputs(
         called = listed(table.called(column) for column in labels)
         reading.remarks.append(tr("One input for each value (one-hot): {called}.", called=called))
     count = sum(len(subset.rows) for subset in subsets)
-    check_size(
-        tr("The data from {name}", name=table.name), count, min(len(names) + outputs, 2 * MAX_WIDTH)
-    )
+    width = min(len(names) + outputs, 2 * MAX_WIDTH)
+    check_size(tr("The data from {name}", name=table.name), count, width)
     plain = [subset.cells(c) for subset in subsets for c in columns if c not in labels]
     holes = {column: sum(subset.gap_count(column) for subset in subsets) for column in columns}
     among_numbers = sum(holes[column] for column in columns if column not in labels)

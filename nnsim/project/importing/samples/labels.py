@@ -67,9 +67,8 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     fold = not declared and (answers or all(len(key) > 2 or key == "no" for key in clashes))
     spelt: dict[Key, str] = {}
     for index in np.argsort(-np.bincount(which), kind="stable"):
-        spelt.setdefault(
-            _folded(keys[index], fold), _name(table, first[index], column, keys[index])
-        )
+        key = keys[index]
+        spelt.setdefault(_folded(key, fold), _name(table, first[index], column, key))
     for other, place, rows in parts[1:]:
         for key, row in zip(*_distinct(other, place, rows)[:2], strict=True):
             if key == _GAP or (declared and other.types.get(place) == "label"):
@@ -81,11 +80,10 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     remarks = []
     if clashes:
         same = listed(quoted(key) for key in keys if _folded(key, True) == clashes[0])
-        remark = (
-            tr("In {called}, {same} are taken as one label.")
-            if fold
-            else tr("In {called}, {same} are taken as different labels.")
-        )
+        if fold:
+            remark = tr("In {called}, {same} are taken as one label.")
+        else:
+            remark = tr("In {called}, {same} are taken as different labels.")
         remarks.append(remark.format(called=table.called(column), same=same))
     return Labels(names, {key: place for place, key in enumerate(order)}, fold, remarks)
 

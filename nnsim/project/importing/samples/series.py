@@ -57,16 +57,10 @@ def assemble_series(subsets: list[Subset], plan: ColumnPlan, window: int, readin
         raise ChoiceError(text, "missing")
     gaps = np.isnan(inputs)
     named = tuple(table.names[column] for column in targets) if table.header else ()
-    reading.data = with_means(
-        Data(
-            np.nan_to_num(inputs, copy=False),
-            wanted,
-            names=Names(tuple(reading.inputs), named),
-            test_rows=(start, len(inputs)),
-            gaps=gaps,
-        ),
-        reading,
-    )
+    names, test_rows = Names(tuple(reading.inputs), named), (start, len(inputs))
+    inputs = np.nan_to_num(inputs, copy=False)
+    data = Data(inputs, wanted, names=names, test_rows=test_rows, gaps=gaps)
+    reading.data = with_means(data, reading)
     say_filled(int(gaps.sum()), 0, reading)
     tested = counted(len(inputs) - start, "sample")
     if len(subsets) == 1:
@@ -87,8 +81,8 @@ def _plain_name(column: int, columns: list[int]) -> str:
 
 
 def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:
-    table = subsets[0].table
-    if not plan.having("target"):
+    table, targets = subsets[0].table, plan.having("target")
+    if not targets:
         raise refusal(
             "{name} has no column of numbers to predict. Choose a target.", name=table.name
         )
@@ -103,29 +97,26 @@ def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:
     # One file must give a sample to train on and one to test.
     spare = 2 if len(subsets) == 1 else 1
     for subset in subsets:
-        if len(subset.table) <= spare < count and subset.table.choices.transposed is False:
+        name, rows = subset.table.name, len(subset.table)
+        if rows <= spare < count and subset.table.choices.transposed is False:
             text = tr(
-                "{name} has too few rows for a series. Say if its samples are columns.",
-                name=subset.table.name,
+                "{name} has too few rows for a series. Say if its samples are columns.", name=name
             )
             raise ChoiceError(text, "transposed")
-        if len(subset.table) <= spare:
-            raise refusal("{name} is too short for a series. Add rows.", name=subset.table.name)
-        longest = min(len(subset.table) - spare, max(1, MAX_WIDTH // count))
-        require_range(tr("The window for {name}", name=subset.table.name), window, 1, longest)
-    check_size(
-        tr("With a window of {window}, {name}", window=window, name=table.name),
-        sum(len(subset.table) - window for subset in subsets),
-        count * window + len(plan.having("target")),
-    )
+        if rows <= spare:
+            raise refusal("{name} is too short for a series. Add rows.", name=name)
+        longest = min(rows - spare, max(1, MAX_WIDTH // count))
+        require_range(tr("The window for {name}", name=name), window, 1, longest)
+    what = tr("With a window of {window}, {name}", window=window, name=table.name)
+    samples = sum(len(subset.table) - window for subset in subsets)
+    check_size(what, samples, count * window + len(targets))
 
 
 def _values(subset: Subset, plan: ColumnPlan, reading: Reading) -> Array:
     """A row for each time, from the earliest. A gap is NaN, and keeps its place."""
     table = subset.table
-    rows, remarks = time_order(
-        table, [subset.columns[c] for c in plan.times if c in subset.columns]
-    )
+    times = [subset.columns[c] for c in plan.times if c in subset.columns]
+    rows, remarks = time_order(table, times)
     if len(table.columns) == 1 and 0 < (np.diff(table.lines) > 1).sum() < len(table) / 2:
         remarks.append(tr("Blank lines are passed over. If a value is missing there, write NA."))
     reading.remarks += [remark for remark in remarks if remark not in reading.remarks]
@@ -147,8 +138,6 @@ def _without_gaps(parts: list[tuple[Array, Array]], reading: Reading) -> tuple[A
     if reading.dropped:
         samples = counted(reading.dropped, "sample")
         reading.remarks.insert(0, tr("Dropped for a missing value: {samples}.", samples=samples))
-    inputs, targets = (
-        np.concatenate([part[side][rows] for part, rows in zip(parts, kept, strict=True)])
-        for side in (0, 1)
-    )
+    inputs = np.concatenate([x[rows] for (x, _), rows in zip(parts, kept, strict=True)])
+    targets = np.concatenate([y[rows] for (_, y), rows in zip(parts, kept, strict=True)])
     return inputs, targets, int(kept[0].sum())

@@ -130,9 +130,8 @@ def _with_zeros(train: Table, test: Table) -> Table:
     lacking = [name for name in train.names if name.startswith(test.sparse) and name not in own]
     remarks = list(test.remarks)
     if extra := [name for name in test.names if name not in wanted]:
-        remarks.append(
-            tr("Left out, since no training sample has them: {names}.", names=listed(extra))
-        )
+        names = listed(extra)
+        remarks.append(tr("Left out, since no training sample has them: {names}.", names=names))
     zeros = Cells(np.zeros(len(test), dtype=np.uint8))
     columns = test.columns + [zeros] * len(lacking)
     return replace(test, columns=columns, header=test.names + lacking, remarks=remarks)

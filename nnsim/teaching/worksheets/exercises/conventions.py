@@ -52,12 +52,9 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
         alike = [str(number) for number, kind in enumerate(kinds, 1) if kind == layer.activation]
         if str(k) == alike[-1]:
             function = _function(s, k, slopes)
-            if len(alike) == network.depth:
-                sentences.append(f"A neuron gives {function}.")
-            elif len(alike) > 1:
-                sentences.append(f"In layers {listed(alike)} a neuron gives {function}.")
-            else:
-                sentences.append(f"In layer {k} a neuron gives {function}.")
+            layers = f"layers {listed(alike)}" if len(alike) > 1 else f"layer {k}"
+            subject = "A neuron" if len(alike) == network.depth else f"In {layers} a neuron"
+            sentences.append(f"{subject} gives {function}.")
         if layer.veto:
             sentences.append(
                 f"In layer {k} a negative link is a veto: while its source is on (above $1/2$), "
@@ -69,20 +66,15 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
 def _net_input(s: Symbols) -> str:
     p, layers = s.preset, s.network.layers
     start = f"{p.net} = Σ wᵢ {s.notation.layer_vector(0).replace('x', p.input)}ᵢ"
+    opening = "A neuron’s net input is the weighted sum of what it reads"
     if not any(layer.has_bias for layer in layers):
-        return (
-            f"A neuron’s net input is the weighted sum of what it reads, ${start}$, with no bias."
-        )
+        return f"{opening}, ${start}$, with no bias."
     if s.notation.bias_form == "threshold":
-        return (
-            "A neuron’s net input is the weighted sum of what it reads, less its threshold: "
-            f"${start} − θ$. So $θ$ acts as a weight on a constant input of $−1$."
-        )
+        role = "So $θ$ acts as a weight on a constant input of $−1$."
+        return f"{opening}, less its threshold: ${start} − θ$. {role}"
     bias = s.notation.bias_heading
-    return (
-        "A neuron’s net input is the weighted sum of what it reads, plus its bias: "
-        f"${start} + {bias}$. So ${bias}$ acts as a weight on a constant input of $1$."
-    )
+    role = f"So ${bias}$ acts as a weight on a constant input of $1$."
+    return f"{opening}, plus its bias: ${start} + {bias}$. {role}"
 
 
 def _function(s: Symbols, layer: int, slopes: bool) -> str:
@@ -120,15 +112,11 @@ def of_rule(s: Symbols) -> list[str]:
             f"{_change(s)} Here ${x}$ is what the weight multiplies, and the learning rate is "
             f"${equation(p.rate, s.write(exact(state.rate)))}$."
         )
-    if state.batches.size > 1 and training.reduce == "mean":
+    if state.batches.size > 1:
+        combined = "mean" if training.reduce == "mean" else "sum"
         sentences.append(
-            "A step takes a batch of samples, all with the same weights, and then uses the mean "
-            "of what each asks for."
-        )
-    elif state.batches.size > 1:
-        sentences.append(
-            "A step takes a batch of samples, all with the same weights, and then uses the sum "
-            "of what each asks for."
+            "A step takes a batch of samples, all with the same weights, and then uses the "
+            f"{combined} of what each asks for."
         )
     elif state.optimiser.plain:
         sentences.append("The weights change after each sample, all at once.")
@@ -191,15 +179,12 @@ def _extras(s: Symbols) -> list[str]:
     strengths = (("λ₁", "sgn(w)", training.l1), ("λ₂", "w", training.l2))
     for name, factor, strength in strengths if state.training.penalised else ():
         value = equation(name, s.write(exact(strength)))
-        if strength and not state.optimiser.plain:
-            sentences.append(
-                f"A penalty adds ${name} {factor}$ to $∂E/∂w$, with ${value}$. Biases have none."
-            )
-        elif strength:
-            sentences.append(
-                f"A penalty takes ${s.preset.rate} {name} {factor}$ from each $Δw$, with "
-                f"${value}$. Biases have none."
-            )
+        if state.optimiser.plain:
+            effect = f"takes ${s.preset.rate} {name} {factor}$ from each $Δw$"
+        else:
+            effect = f"adds ${name} {factor}$ to $∂E/∂w$"
+        if strength:
+            sentences.append(f"A penalty {effect}, with ${value}$. Biases have none.")
     if state.training.acting_momentum:
         value = equation("μ", s.write(exact(state.training.acting_momentum)))
         sentences.append(f"Momentum adds $μ$ times the last step’s $Δw$ to each, with ${value}$.")

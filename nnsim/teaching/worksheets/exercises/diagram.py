@@ -1,5 +1,6 @@
 """The network as a line drawing. It shows weights and names, and never an activation."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from math import cos, dist, hypot, pi, sin
 
@@ -28,13 +29,9 @@ _SPOTS = sorted((k / 25 for k in range(2, 21)), key=lambda share: abs(share - 0.
 def network_figure(s: Symbols, weights: Weights) -> Figure:
     network, wiring = s.network, s.network.wiring
     drawn = {at: wiring.origin(at) for at in weights if wiring.origin(at).layer < at.layer}
-    labelled = all(
-        sum(at.layer == k for at in drawn) <= MOST_LABELLED for k in range(1, network.depth + 1)
-    )
+    labelled = all(count <= MOST_LABELLED for count in Counter(at.layer for at in drawn).values())
     biased = [*(layer.has_bias for layer in network.layers), False]
-    counts = [
-        size + 1 if has_bias else size for size, has_bias in zip(network.sizes, biased, strict=True)
-    ]
+    counts = [size + 1 if biased[k] else size for k, size in enumerate(network.sizes)]
     gap = 36.0
     if labelled:
         gap = 52.0 if len(drawn) > 4 else 42.0

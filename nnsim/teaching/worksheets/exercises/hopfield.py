@@ -44,6 +44,10 @@ def is_pictured(network: Hopfield) -> bool:
     return small and network.given is None
 
 
+def _named_memories(network: Hopfield) -> list[tuple[str, Flags]]:
+    return [(f"pattern {k}", on) for k, on in enumerate(network.memories, start=1)]
+
+
 def _storing(network: Hopfield) -> str:
     scale = f"(1/{network.size}) " if network.scaled else ""
     product = "pᵢ pⱼ" if network.states == "bipolar" else "(2 pᵢ − 1)(2 pⱼ − 1)"
@@ -69,11 +73,8 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
     net = PRESETS[style.preset].net
     w = [[exact(value) for value in row] for row in network.weights]
     units = [maths(str(i + 1)) for i in range(network.size)]
-    named = [(f"pattern {k}", on) for k, on in enumerate(network.memories, start=1)]
-    rows = [
-        [words(name), *(maths(n(value)) for value in _values(network, on))]
-        for name, on in [*named, ("start", document.probe)]
-    ]
+    patterns = [*_named_memories(network), ("start", document.probe)]
+    rows = [[words(name), *(maths(n(x)) for x in _values(network, on))] for name, on in patterns]
     givens: list[PrintedTable | Figure] = [ring_figure(network.size)]
     givens += tables([words("unit"), *units], rows, "The stored patterns, and the starting state")
     stored = network.given is None
@@ -84,17 +85,17 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
     matrix = tables([maths("wᵢⱼ"), *units], cells, "" if stored else "Weights")
     low = n(exact(network.values(np.array(False)).item()))
     rules = [f"A unit’s state $s$ is $1$ or ${low}$, and its net input is ${net}ᵢ = Σⱼ wᵢⱼ sⱼ$."]
-    rules.append(
-        f"An updated unit becomes $1$ if ${net} ≥ 0$, and ${low}$ if ${net} < 0$."
-        if network.at_zero == "high"
-        else f"An updated unit becomes $1$ if ${net} > 0$ and ${low}$ if ${net} < 0$. "
-        f"If ${net} = 0$ it stays as it is."
-    )
-    rules.append(
-        "A step updates all the units at once, from the state before it."
-        if network.update == "sync"
-        else "A step updates one unit, and the next step sees its new state."
-    )
+    if network.at_zero == "high":
+        outcome = f"$1$ if ${net} ≥ 0$, and ${low}$ if ${net} < 0$."
+    else:
+        outcome = (
+            f"$1$ if ${net} > 0$ and ${low}$ if ${net} < 0$. If ${net} = 0$ it stays as it is."
+        )
+    rules.append(f"An updated unit becomes {outcome}")
+    if network.update == "sync":
+        rules.append("A step updates all the units at once, from the state before it.")
+    else:
+        rules.append("A step updates one unit, and the next step sees its new state.")
     rules.append(f"The energy is $E = −½ Σᵢ Σⱼ wᵢⱼ sᵢ sⱼ$, which is also $−½ Σᵢ sᵢ {net}ᵢ$.")
     parts = []
     if stored:
@@ -108,13 +109,8 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
     usual = 3 if network.update == "sync" else sweeps * network.size
     states = [document.probe]
     parts.append(_recall(network, w, n, net, states, count or usual))
-    parts.append(
-        Assignment(
-            "Is the last state stable? Is it a stored pattern?",
-            working=_verdict(network, states[-1]),
-            lines=2,
-        )
-    )
+    question = "Is the last state stable? Is it a stored pattern?"
+    parts.append(Assignment(question, working=_verdict(network, states[-1]), lines=2))
     moves = any((state != states[0]).any() for state in states)
     notes = () if moves else (tr("No unit changes in these steps. Flip some units of the probe."),)
     return Problem(TITLE, tuple(givens), tuple(rules), tuple(parts), notes, moves)
@@ -164,20 +160,16 @@ def _recall(
         states.append(new)
     firsts = [f"${net}{sub(i + 1)}$" for i in range(size)] if at_once else ["unit", f"${net}$"]
     head = ["step", *firsts, *(f"$s{sub(i + 1)}$" for i in range(size)), "$E$"]
-    return Assignment(
-        f"Take {counted(count, 'step')} of recall. Give the state and its energy after each.",
-        tuple(tables([words(name) for name in head], rows, most_blanks=12)),
-        tuple(working),
-    )
+    task = f"Take {counted(count, 'step')} of recall. Give the state and its energy after each."
+    trace = tables([words(name) for name in head], rows, most_blanks=12)
+    return Assignment(task, tuple(trace), tuple(working))
 
 
 def _verdict(network: Hopfield, on: Flags) -> tuple[Block, ...]:
     restless = np.flatnonzero(network.next(on) != on)
-    first = (
-        f"It is not stable: an update would change unit {restless[0] + 1}."
-        if len(restless)
-        else "It is stable: no update would change a unit."
-    )
+    first = "It is stable: no update would change a unit."
+    if len(restless):
+        first = f"It is not stable: an update would change unit {restless[0] + 1}."
     same, opposite = (np.flatnonzero(network.overlaps(on) == sign) for sign in (1, -1))
     if len(same):
         return line(first), line(f"It is pattern {same[0] + 1}.")
@@ -190,22 +182,19 @@ def overlap_problem(document: HopfieldDocument) -> Problem:
     """For a network whose matrix is too large to write out."""
     network, n, size = document.network, Paper(fractions=True), document.network.size
     pairs = size * (size - 1) // 2
+    answer = f"It is ${size} × {size}$, with ${size} × {size - 1} / 2 = {pairs}$ weights."
     count = Assignment(
         f"The network has {size} units, each joined to every other. What is the shape of its "
         "weight matrix, and how many different weights join two units?",
-        working=(
-            line(f"It is ${size} × {size}$, with ${size} × {size - 1} / 2 = {pairs}$ weights."),
-        ),
+        working=(line(answer),),
         lines=2,
     )
     symmetric = "The weights are symmetric: $wᵢⱼ = wⱼᵢ$."
     if not is_pictured(network):
         return Problem(TITLE, (), (symmetric,), (count,))
-    named = [(f"pattern {k}", on) for k, on in enumerate(network.memories, start=1)]
-    pictures = [
-        grid_figure(on, network.columns, words(name))
-        for name, on in [*named, ("start", document.probe)]
-    ]
+    named = _named_memories(network)
+    patterns = [*named, ("start", document.probe)]
+    pictures = [grid_figure(on, network.columns, words(name)) for name, on in patterns]
     some = sorted({(0, 1), (0, size - 1), (size // 2 - 1, size // 2)} - {(0, 0)})
     weights = [[AnswerCell(maths(n(exact(network.weights[pair])))) for pair in some]]
     names = [maths(_weight(network, i, j)) for i, j in some]
@@ -224,17 +213,9 @@ def overlap_problem(document: HopfieldDocument) -> Problem:
         "The overlap $m$ of two patterns is the number of units that agree, less the number that "
         "differ, divided by the number of units.",
     )
-    parts = (
-        count,
-        Assignment(
-            "Work out these weights.",
-            tuple(tables(names, weights, keep=0)),
-            tuple(_weight_line(network, n, *pair) for pair in some),
-        ),
-        Assignment(
-            "Compare the starting state with each stored pattern.",
-            tuple(tables([(), words("units that differ"), words("overlap $m$")], rows)),
-            tuple(working),
-        ),
-    )
-    return Problem(TITLE, tuple(pictures), rules, parts)
+    lines = tuple(_weight_line(network, n, *pair) for pair in some)
+    weighing = Assignment("Work out these weights.", tuple(tables(names, weights, keep=0)), lines)
+    overlaps = tables([(), words("units that differ"), words("overlap $m$")], rows)
+    task = "Compare the starting state with each stored pattern."
+    comparing = Assignment(task, tuple(overlaps), tuple(working))
+    return Problem(TITLE, tuple(pictures), rules, (count, weighing, comparing))

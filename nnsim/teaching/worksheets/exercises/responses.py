@@ -72,30 +72,24 @@ def forward_problem(document: Document, style: Style, count: int | None) -> Prob
         rows.append([maths(str(number)), *map(s.given, map(exact, x)), *asked])
         name = f"Time step {number}" if in_time else f"Sample {number}"
         working += [minor(name), *forward_lines(s, sample, x)]
-    task = (
-        "The inputs arrive one time step after another. Follow the network through them."
-        if in_time
-        else "Work out each neuron’s net input and output for every sample."
-    )
+    title = "The forward pass"
+    task = "Work out each neuron’s net input and output for every sample."
+    if in_time:
+        title = "States through time"
+        task = "The inputs arrive one time step after another. Follow the network through them."
     parts = [Assignment(task, tuple(tables(head, rows)), tuple(working))]
     if gate := _gate(document, inputs, s.preset.input):
         answer = say(f"The output is: {gate}.")
-        parts.append(
-            Assignment("Which logical function is the output?", working=(answer,), lines=1)
-        )
+        question = "Which logical function is the output?"
+        parts.append(Assignment(question, working=(answer,), lines=1))
 
     outputs = {tuple(x.a(at) for at in neurons(network, network.depth)) for x in samples}
     notes = []
     if count is not None and len(samples) < count:
         notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
-    return Problem(
-        "States through time" if in_time else "The forward pass",
-        tuple(network_givens(s, weights, "Weights")),
-        tuple(conventions.of_network(s)),
-        tuple(parts),
-        tuple(notes),
-        worthwhile=len(outputs) > 1 or len(samples) == 1,
-    )
+    givens, rules = network_givens(s, weights, "Weights"), conventions.of_network(s)
+    worthwhile = len(outputs) > 1 or len(samples) == 1
+    return Problem(title, tuple(givens), tuple(rules), tuple(parts), tuple(notes), worthwhile)
 
 
 def _gate(document: Document, inputs: Array, x: str) -> str:

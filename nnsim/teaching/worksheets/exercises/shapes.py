@@ -29,9 +29,9 @@ def shapes_problem(document: Document) -> Problem:
     def kind(k: int) -> str:
         return network.layer(k).f.label if k else "inputs"
 
-    givens: list[PrintedTable | Figure] = (
-        [layers_figure(sizes, kind)] if len(sizes) <= MOST_BOXES else []
-    )
+    givens: list[PrintedTable | Figure] = []
+    if len(sizes) <= MOST_BOXES:
+        givens.append(layers_figure(sizes, kind))
     facts: list[list[Cell]] = [[maths("0"), maths(str(sizes[0])), words("the inputs"), (), ()]]
     rows: list[list[Cell]] = []
     working: list[Block] = []
@@ -41,16 +41,17 @@ def shapes_problem(document: Document) -> Problem:
         reads = ", ".join("itself" if source == k else f"layer {source}" for source in sources)
         biases = words("yes" if layer.has_bias else "no")
         facts.append([maths(str(k)), maths(str(m)), words(reads), biases, maths(str(cut))])
-        shape = ", ".join(f"{m} × {sizes[source]}" for source in sources)
+        shapes = {source: f"{m} × {sizes[source]}" for source in sources}
+        shape = ", ".join(shapes.values())
         answers = (shape, str(m if layer.has_bias else 0), str(layer.parameters), f"{m} × {BATCH}")
         rows.append([maths(str(k)), *(AnswerCell(maths(answer)) for answer in answers)])
-        count = " + ".join(f"{m} × {sizes[source]}" for source in sources)
+        count = " + ".join(shapes.values())
         if layer.has_bias:
             count += f" + {m}"
         if cut:
             count += f" − {cut}"
         matrices = ", ".join(
-            f"${names.matrix(k, source)}$ is ${m} × {sizes[source]}$" for source in sources
+            f"${names.matrix(k, source)}$ is ${shapes[source]}$" for source in sources
         )
         working.append(line(f"Layer {k}: {matrices}, and ${count} = {layer.parameters}$"))
     head = [words(name) for name in ("layer", "units", "reads", "biases", "cut links")]
@@ -59,18 +60,11 @@ def shapes_problem(document: Document) -> Problem:
     head = [words(x) for x in ("layer", "weight shapes", "biases", "parameters", "output shape")]
     counts = " + ".join(str(layer.parameters) for layer in network.layers)
     whole = f"{counts} = {network.parameters}" if network.depth > 1 else counts
-    parts = (
-        Assignment(
-            f"Complete the table, for a batch of {BATCH} samples.",
-            tuple(tables(head, rows)),
-            tuple(working),
-        ),
-        Assignment(
-            "What is the network’s depth, and how many parameters has it in all?",
-            working=(line(f"The depth is {network.depth}, and it has ${whole}$ parameters."),),
-            lines=2,
-        ),
-    )
+    task = f"Complete the table, for a batch of {BATCH} samples."
+    table = Assignment(task, tuple(tables(head, rows)), tuple(working))
+    question = "What is the network’s depth, and how many parameters has it in all?"
+    answer = line(f"The depth is {network.depth}, and it has ${whole}$ parameters.")
+    parts = table, Assignment(question, working=(answer,), lines=2)
     conventions = (
         "A layer has a weight matrix for each layer that it reads, with a row for each of its "
         "own neurons and a column for each unit read. Write a shape as rows × columns.",

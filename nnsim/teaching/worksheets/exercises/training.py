@@ -70,11 +70,8 @@ def _after(step: Step, at: WeightIndex) -> Number:
 
 def training_problem(document: Document, style: Style, count: int) -> Problem:
     """Only plain descent is worked by hand. Any other optimiser stops at its first gradient."""
-    state, weights, in_full = (
-        document.state,
-        weights_of(document.network),
-        document.state.optimiser.plain,
-    )
+    state, weights = document.state, weights_of(document.network)
+    in_full = state.optimiser.plain
     steps, agree = by_hand.steps(state, count if in_full else 1)
     samples = [sample for step in steps for sample in _samples(step)]
     rows = sorted({sample.row for sample in samples})
@@ -106,12 +103,11 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
         text = tr("{name} is not worked by hand, so the exercise stops at the first gradient.")
         notes.append(text.format(name=state.optimiser.label))
     if not agree:
-        notes.append(
-            tr(
-                "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
-                "rule; rounding may take the app's own steps the other way."
-            )
+        text = tr(
+            "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
+            "rule; rounding may take the app's own steps the other way."
         )
+        notes.append(text)
     return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agree)
 
 

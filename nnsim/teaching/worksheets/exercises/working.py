@@ -43,10 +43,8 @@ def forward_lines(s: Symbols, sample: Sample, x: list[float]) -> list[Block]:
                 lines.append(_equation(s, s.output(at), share, sample.a(at)))
     if (scaling := network.output_scaling) is not None:
         for at in neurons(network, network.depth):
-            undone = formulas.prediction(s.write, scaling, sample, at)
-            lines.append(
-                _equation(s, s.prediction(at.neuron), undone, sample.prediction(at.neuron))
-            )
+            j, undone = at.neuron, formulas.prediction(s.write, scaling, sample, at)
+            lines.append(_equation(s, s.prediction(j), undone, sample.prediction(j)))
     return list(map(line, lines))
 
 
