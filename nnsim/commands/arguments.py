@@ -1,6 +1,6 @@
 """The commands' flags."""
 
-import argparse
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,27 +13,23 @@ from nnsim.teaching.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
 from . import networks, teaching
 
 
-class _Once(argparse.Action):
+class _Once(Action):
     """argparse itself keeps the last value of a repeated flag, and drops the others."""
 
     def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        options: argparse.Namespace,
-        value: Any,
-        flag: str | None = None,
+        self, parser: ArgumentParser, options: Namespace, value: Any, flag: str | None = None
     ) -> None:
         if vars(options).setdefault("given", {}).setdefault(self.dest, value) != value:
             parser.error(f"{'/'.join(self.option_strings)} is given twice. Give it once")
         setattr(options, self.dest, value)
 
 
-class _YesOrNo(_Once, argparse.BooleanOptionalAction):
+class _YesOrNo(_Once, BooleanOptionalAction):
     def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
         super().__call__(parser, options, flag == self.option_strings[0], flag)
 
 
-class _ArgumentParser(argparse.ArgumentParser):
+class _ArgumentParser(ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.register("action", None, _Once)
@@ -42,15 +38,15 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise NnsimError(f"{message}. See: {self.prog} --help")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
         print("nnsim", version("nnsim"))
         parser.exit()
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = _ArgumentParser(
         prog="nnsim",
         usage="nnsim [FILE]\n       nnsim COMMAND ...",
@@ -59,7 +55,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, prog="nnsim")
 
-    def verb(command: Any, about: str, reads: bool = True) -> argparse.ArgumentParser:
+    def verb(command: Any, about: str, reads: bool = True) -> ArgumentParser:
         sub = verbs.add_parser(command.__name__.removeprefix("run_"), help=about, description=about)
         sub.set_defaults(command=command)
         if reads:
@@ -113,11 +109,8 @@ def make_parser() -> argparse.ArgumentParser:
     sub.add_argument("--vary", action="append", metavar="weights,order", help=about)
     sub.add_argument("--task", type=str.lower, choices=TASKS, default="auto")
     sub.add_argument("--steps", type=int, metavar="N", help="or samples, for a forward pass")
-    class_list: dict[str, Any] = {
-        "type": Path,
-        "metavar": "LIST",
-        "help": "a text or CSV file of ids",
-    }
+    about = "a text or CSV file of ids"
+    class_list: dict[str, Any] = {"type": Path, "metavar": "LIST", "help": about}
     sub.add_argument("--students", **class_list)
     _print_flags(sub)
     sub = verb(teaching.run_handout, "write each student's copy of a lab")
@@ -134,7 +127,7 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _table_flags(sub: argparse.ArgumentParser) -> None:
+def _table_flags(sub: ArgumentParser) -> None:
     group = sub.add_argument_group("reading a table")
     flags: dict[str, str] = {}
     sub.set_defaults(table_flags=flags)
@@ -160,7 +153,7 @@ def _table_flags(sub: argparse.ArgumentParser) -> None:
     add("--samples", type=str.lower, choices=("rows", "columns"), help="what each sample is")
 
 
-def _print_flags(sub: argparse.ArgumentParser) -> None:
+def _print_flags(sub: ArgumentParser) -> None:
     add = sub.add_argument_group("printing").add_argument
     presets = "; ".join(f"{key} ({preset.symbols})" for key, preset in PRESETS.items())
     add("--preset", type=str.lower, choices=PRESETS, default="nnsim", metavar="NAME", help=presets)

@@ -32,12 +32,10 @@ PICTURES = (".png", ".svg", ".pdf")
 
 def _reading(path: Path, options: argparse.Namespace) -> Reading:
     keys = ("sheet", "separator", "skip", "header", "target", "classes", "missing", "window")
-    choices = Choices(
-        **{key: getattr(options, key) for key in keys},
-        gaps=options.gap,
-        decimal_comma=options.decimal and options.decimal == "comma",
-        transposed=options.samples and options.samples == "columns",
-    )
+    given = {key: getattr(options, key) for key in keys}
+    comma = options.decimal and options.decimal == "comma"
+    transposed = options.samples and options.samples == "columns"
+    choices = Choices(**given, gaps=options.gap, decimal_comma=comma, transposed=transposed)
     roles = {"input": options.input, "category": options.category, "ignored": options.ignore}
     with progress_bar("Reading") as progress:
         return settled_reading(path, choices, roles, options.test, progress, options.encoding)
@@ -47,9 +45,8 @@ def run_new(options: argparse.Namespace) -> Report:
     sizes, data, remarks, chosen = None, options.data, [], {}
     if options.layers is not None:
         if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", options.layers):
-            raise NnsimError(
-                f"--layers is {quoted(options.layers)}. Give two or more sizes, such as 2,4,1."
-            )
+            given = quoted(options.layers)
+            raise NnsimError(f"--layers is {given}. Give two or more sizes, such as 2,4,1.")
         sizes = [int(size) for size in re.findall(r"[0-9]+", options.layers)]
     if data is not None and data.lower() not in DATASETS and (os.path.lexists(data) or "." in data):
         if options.output.resolve() in [Path(x).resolve() for x in (data, options.test) if x]:
@@ -60,9 +57,8 @@ def run_new(options: argparse.Namespace) -> Report:
     else:
         for key, flag in options.table_flags.items():
             if getattr(options, key) not in (None, []):
-                raise NnsimError(
-                    f"Flags such as {flag} are for a table. Name its file with --data."
-                )
+                advice = "Name its file with --data."
+                raise NnsimError(f"Flags such as {flag} are for a table. {advice}")
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent)
     if document.data.test_rows and document.state.split.sequential:

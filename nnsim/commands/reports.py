@@ -22,6 +22,7 @@ from nnsim.text.notation import counted, number, parameter_sum, percent, shape
 from nnsim.text.typed_numbers import parse_vector
 
 Report = tuple[dict[str, Any], list[str]]
+Reporter = Callable[..., Report]
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -42,7 +43,7 @@ def prediction(document: BaseDocument, texts: list[str]) -> Report:
     return document.look_up(_PREDICTIONS, "Prediction")(document, texts)
 
 
-def _hopfield_description(document: HopfieldDocument) -> Report:
+def _describe_hopfield(document: HopfieldDocument) -> Report:
     network = document.network
     facts = {"kind": document.kind, "sizes": [network.size], "depth": 1}
     facts |= {"parameters": network.parameters, "patterns": len(network.memories)}
@@ -50,7 +51,7 @@ def _hopfield_description(document: HopfieldDocument) -> Report:
     return facts, [f"Hopfield network, {words}, {recall_working.memories(network)}"]
 
 
-def _layered_description(document: Document) -> Report:
+def _describe_layers(document: Document) -> Report:
     network = document.network
     facts = {
         "kind": document.kind,
@@ -91,19 +92,16 @@ def _forward_pass(document: Document, texts: list[str]) -> Report:
     for t, text in enumerate(texts):
         if not all(np.isfinite(z[:, t]).all() for z in signals.z):
             raise refusal("For the input {x}, z is too large to store.", x=quoted(text))
-        layers = [
-            {"z": z[:, t].tolist(), "a": a[:, t].tolist()}
-            for z, a in zip(signals.z, signals.a[1:], strict=True)
-        ]
+        pairs = zip(signals.z, signals.a[1:], strict=True)
+        layers = [{"z": z[:, t].tolist(), "a": a[:, t].tolist()} for z, a in pairs]
         outputs.append(network.prediction(signals.a[-1][:, t]).tolist())
         if not np.isfinite(outputs[-1]).all():
             raise refusal("For the input {x}, ŷ is too large to store.", x=quoted(text))
         answer = class_of(document.state, document.notation, signals.a[-1][:, t])
-        rows = [["layer", "neuron", "z", "a"]] + [
-            [str(k), str(j), number(z, 6), number(a, 6)]
-            for k, layer in enumerate(layers, start=1)
-            for j, (z, a) in enumerate(zip(layer["z"], layer["a"], strict=True), start=1)
-        ]
+        rows = [["layer", "neuron", "z", "a"]]
+        for k, layer in enumerate(layers, start=1):
+            for j, (z, a) in enumerate(zip(layer["z"], layer["a"], strict=True), start=1):
+                rows.append([str(k), str(j), number(z, 6), number(a, 6)])
         lines += [f"input: {_row(x[t])}", *_table(rows), f"output: {_row(outputs[-1])}"]
         if answer:
             lines.append(f"class: {answer}")
@@ -124,24 +122,15 @@ def _recollection(document: HopfieldDocument, texts: list[str]) -> Report:
     return facts | {"overlaps": network.overlaps(end.state).tolist()}, lines
 
 
-_DESCRIPTIONS: dict[str, Callable[..., Report]] = {
-    "layers": _layered_description,
-    "hopfield": _hopfield_description,
-}
-_PREDICTIONS: dict[str, Callable[..., Report]] = {
-    "layers": _forward_pass,
-    "hopfield": _recollection,
-}
+_DESCRIPTIONS: dict[str, Reporter] = {"layers": _describe_layers, "hopfield": _describe_hopfield}
+_PREDICTIONS: dict[str, Reporter] = {"layers": _forward_pass, "hopfield": _recollection}
 
 
 def training(result: Result, document: Document) -> Report:
     """`document` is the trained one, or that with its best weights put back."""
     state = document.state
-    facts: dict[str, Any] = {
-        **{name: getattr(result, name) for name in ("outcome", "steps", "epochs", "updates")},
-        "loss": state.score.loss,
-        "accuracy": state.score.accuracy,
-    }
+    facts = {name: getattr(result, name) for name in ("outcome", "steps", "epochs", "updates")}
+    facts |= {"loss": state.score.loss, "accuracy": state.score.accuracy}
     lines = [f"{name:9} {'none' if value is None else value}" for name, value in facts.items()]
     lines += [*(line.text for line in verdict(result.document)), f"Now {standing(state)}."]
     if state.classes is None:

@@ -96,12 +96,11 @@ def _marks(lab: Lesson, submissions: Sequence["Submission"]) -> Report:
         for x in submissions
     ]
     width = max((len(one_line(x.student)) for x in submissions), default=0)
-    lines = [
-        f"{one_line(x.student):{min(width, 30)}}  "
-        f"{'-' if (total := x.total(lab)) is None else f'{total:g}':>6}  "
-        f"{one_line(f'{x.name}  {flags_in_words(x)}')}"
-        for x in submissions
-    ]
+    lines = []
+    for x in submissions:
+        total = "-" if x.total(lab) is None else f"{x.total(lab):g}"
+        remarks = one_line(f"{x.name}  {flags_in_words(x)}")
+        lines.append(f"{one_line(x.student):{min(width, 30)}}  {total:>6}  {remarks}")
     facts = {"lab": lab.title, "out_of": lab.points, "submissions": rows}
     return facts, [*lines, summary(lab, submissions) + "."]
 

@@ -18,10 +18,9 @@ _DRAFTS = f".nnsim-{'[0-9a-f]' * 12}.part"
 # A younger draft may be another nnsim's, on a computer with another idea of the time.
 ABANDONED_AFTER = 2 * 24 * 3600
 
-_FULL = tr("The disk is full. Free some space, or choose another disk.")
 _FORBIDDEN = tr("It or its folder is read-only, or another program holds it. Choose another place.")
 _REASONS = {
-    errno.ENOSPC: _FULL,
+    errno.ENOSPC: tr("The disk is full. Free some space, or choose another disk."),
     errno.EDQUOT: tr("Your share of the disk is full. Free some space, or choose another disk."),
     errno.EFBIG: tr("The disk has no room for a file of this size. Choose another disk."),
     errno.EACCES: _FORBIDDEN,

@@ -78,10 +78,9 @@ def hand_out(
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
+        why = error.strerror
         raise refusal(
-            "The folder {folder} could not be made: {strerror}.",
-            folder=folder,
-            strerror=error.strerror,
+            "The folder {folder} could not be made: {strerror}.", folder=folder, strerror=why
         ) from error
     for done, (path, student) in enumerate(paths.values()):
         progress(done / len(paths))

@@ -10,8 +10,9 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import listed, number
 
-from . import data_edits, settings_edits, shape_edits, weight_edits
+from . import data_edits, shape_edits, weight_edits
 from .fixes import Fix
+from .settings_edits import set_training
 
 MEMORY_NEURONS = 6
 
@@ -75,6 +76,4 @@ def add_memory(document: Document) -> Document:
         document = weight_edits.set_activation(document, document.network.depth, output.f.smooth)
     if document.training.rule == "backprop":
         return document
-    return settings_edits.set_training(
-        document, rule="backprop", optimiser="adam", learning_rate=0.02
-    )
+    return set_training(document, rule="backprop", optimiser="adam", learning_rate=0.02)

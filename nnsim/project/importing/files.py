@@ -19,7 +19,7 @@ from nnsim.project.importing.formats.workbook import WorkbookSource
 from nnsim.text.decoding import decode
 
 from .progress import Progress, part, watched
-from .source import Source
+from .source import FixedSource, Source
 from .unpacking import open_zip, read_bytes, too_large
 
 _ENDINGS = (
@@ -63,7 +63,7 @@ def read_source(
         content = read_bytes(path, part(tell, 0, 0.3))
         rest = part(tell, 0.3, 1)
         if is_idx(content):
-            return read_idx(path, content, rest)
+            return FixedSource(read_idx(path, content, rest))
         if content.startswith(b"\x93NUMPY"):
             return NumpySource(name, content, rest)
         if is_matlab(name, content):
@@ -96,7 +96,7 @@ def _textual(name: str, text: str, progress: Progress) -> Source:
         return ArffSource(name, lines)
     for recognises, read in ((is_snns, read_snns), (is_libsvm, read_libsvm), (is_fann, read_fann)):
         if recognises(lines):
-            return read(name, lines, part(progress, 0.2, 1))
+            return FixedSource(read(name, lines, part(progress, 0.2, 1)))
     return TextSource(name, lines)
 
 

@@ -39,12 +39,9 @@ def report(reading: Reading) -> tuple[dict[str, Any], list[str]]:
     }
     shown = reading.inputs[:_LISTED]
     width = max(map(len, ["Input", *shown]))
-    lines = [
-        f"{counted(len(data), 'row')}, {counted(len(means), 'input')}",
-        target_line(reading),
-        f"{'Input':<{width}}  Mean",
-        *(f"{name:<{width}}  {mean:.6g}" for name, mean in zip(shown, means, strict=False)),
-    ]
+    size = f"{counted(len(data), 'row')}, {counted(len(means), 'input')}"
+    lines = [size, target_line(reading), f"{'Input':<{width}}  Mean"]
+    lines += [f"{name:<{width}}  {mean:.6g}" for name, mean in zip(shown, means, strict=False)]
     if len(means) > len(shown):
         lines.append(f"and {len(means) - len(shown):,} more")
     return facts, [*lines, *reading.remarks, *(doubt.text for doubt in reading.doubts)]

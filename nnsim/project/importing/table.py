@@ -56,13 +56,9 @@ class Cells:
         if not self.number_count or not (stray or coded.any()):
             return self
         codes = np.where(coded, len(self.words), NO_WORD if self.codes is None else self.codes)
-        return replace(
-            self,
-            numbers=np.where(coded, np.nan, self.numbers),
-            codes=codes.astype(np.int32),
-            words=[*self.words, "?"],
-            missing=self.gap_words | stray | {"?"},
-        )
+        numbers = np.where(coded, np.nan, self.numbers)
+        missing = self.gap_words | stray | {"?"}
+        return Cells(numbers, codes.astype(np.int32), [*self.words, "?"], self.unit, missing)
 
     @cached_property
     def number_count(self) -> int:
@@ -75,10 +71,6 @@ class Cells:
     @property
     def word_count(self) -> int:
         return len(self) - self.number_count - self.gap_count
-
-    @property
-    def word_rows(self) -> Indices:
-        return np.flatnonzero(np.isnan(self.numbers) & ~self.gaps)
 
     @property
     def present(self) -> Numbers:
@@ -97,7 +89,8 @@ class Cells:
     def word_tally(self) -> dict[str, int]:
         if self.codes is None:
             return {}
-        codes, counts = np.unique(self.codes[self.word_rows], return_counts=True)
+        is_word = np.isnan(self.numbers) & ~self.gaps
+        codes, counts = np.unique(self.codes[is_word], return_counts=True)
         return {self.words[code]: int(n) for code, n in zip(codes, counts, strict=True)}
 
     @cached_property
@@ -171,8 +164,8 @@ def place_among(names: list[str], wanted: str) -> int | None:
 
 def check_size(name: str, rows: int, columns: int) -> None:
     limits = {"row": MAX_SAMPLES, "column": MAX_COLUMNS, "cell": MAX_DATA_CELLS}
-    for count, (noun, most) in zip((rows, columns, rows * columns), limits.items(), strict=True):
-        if count > most:
+    for noun, count in {"row": rows, "column": columns, "cell": rows * columns}.items():
+        if count > (most := limits[noun]):
             many = counted(count, noun)
             raise refusal(
                 "{name} has {many}, and nnsim takes {most:,}. Use fewer.",

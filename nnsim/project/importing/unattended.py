@@ -71,9 +71,8 @@ def _with_roles(choices: Choices, named: Mapping[str, Sequence[str]], reading: R
         for name in names:
             column = _column(reading, str(name))
             if roles.setdefault(column, role) != role or (column in targets and role == "ignored"):
-                raise refusal(
-                    "The column {name} is given two roles. Give it one.", name=quoted(name)
-                )
+                called = quoted(name)
+                raise refusal("The column {name} is given two roles. Give it one.", name=called)
     # --input or --category on a target says whether it is a quantity or classes.
     kinds = {roles.pop(column) for column in targets & roles.keys()}
     if len(kinds) == 1 and choices.classes is None:
@@ -84,9 +83,8 @@ def _with_roles(choices: Choices, named: Mapping[str, Sequence[str]], reading: R
 def _column(reading: Reading, name: str) -> int:
     if (column := place_among([each.name for each in reading.columns], name)) is not None:
         return column
-    raise refusal(
-        "There is no column {name}. Give its name, or its number from 1.", name=quoted(name)
-    )
+    name = quoted(name)
+    raise refusal("There is no column {name}. Give its name, or its number from 1.", name=name)
 
 
 def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str]:

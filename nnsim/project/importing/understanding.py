@@ -97,11 +97,9 @@ def _require_rows(table: Table) -> None:
 
 def _test_table(test: Source, train: Table, choices: Choices, progress: Progress) -> Table:
     """Its layout is guessed afresh. If it does not match `train`, the user's choices are tried."""
-    shared = Choices(
-        sheet=choices.sheet if choices.sheet in test.sheets else None,
-        decimal_comma=choices.decimal_comma,
-        transposed=train.choices.transposed,
-    )
+    sheet = choices.sheet if choices.sheet in test.sheets else None
+    transposed = train.choices.transposed
+    shared = Choices(sheet=sheet, decimal_comma=choices.decimal_comma, transposed=transposed)
     table = test.tables(shared, progress)[-1]
     doubted = {doubt.choice for doubt in (*table.doubts, *table.column_doubts.values())}
     if "header" in doubted and choices.header is not None:
@@ -133,12 +131,9 @@ def _describe(subset: Subset, plan: ColumnPlan, reading: Reading) -> None:
     table, targets = subset.table, plan.having("target")
     reading.targets = [table.names[column] for column in targets]
     mixed = 0 < len(plan.classes) < len(targets)
-    reading.choices = replace(
-        reading.choices,
-        target=reading.targets or None,
-        roles=dict(enumerate(plan.roles)),
-        classes=None if mixed else bool(plan.classes),
-    )
+    classes = None if mixed else bool(plan.classes)
+    roles, target = dict(enumerate(plan.roles)), reading.targets or None
+    reading.choices = replace(reading.choices, target=target, roles=roles, classes=classes)
     reading.columns = list(map(Column, table.names, plan.roles, plan.notes))
     reading.could_be_series = plan.could_be_series
     reading.length = len(table)

@@ -25,17 +25,10 @@ QUANTITY_NAMES = _words(
 FIRST_NAMES = _words("type,typ,tipo,group,gruppe,cultivar")
 TARGET_NAMES = CLASS_NAMES | OUTPUT_NAMES | KIND_NAMES
 
+_LONG_PERIODS = ("year,yr,jahr", "quarter,quartal", "month,monat", "week,woche")
+_PERIODS = (*_LONG_PERIODS, "date,day,datum,tag", "hour,hr,stunde", "minute")
 # The parts of a date, each with its rank from the most significant.
-CALENDAR = {
-    name: rank
-    for rank, names in enumerate(
-        (
-            *("year,yr,jahr", "quarter,quartal", "month,monat", "week,woche"),
-            *("date,day,datum,tag", "hour,hr,stunde", "minute"),
-        )
-    )
-    for name in names.split(",")
-}
+CALENDAR = {name: rank for rank, names in enumerate(_PERIODS) for name in names.split(",")}
 TIME_NAMES = _words("time,t,timestamp,datetime,period,step,zeit")
 
 NUMBERED_TARGET = re.compile(r"(y|t|d|target|output|out|label|class) ?\d+")

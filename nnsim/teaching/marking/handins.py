@@ -164,9 +164,9 @@ class _Search:
         most = min(most, MAX_LISTED - self._listed)
         archive = open_archive(packed.name, packed.read(), most, too_much)
         self._listed += len(archive.infolist())
-        names = ((member.filename.replace("\\", "/"), member) for member in archive.infolist())
-        return [
-            _member(prefix + name, archive, member)
-            for name, member in names
-            if not name.endswith("/") and not any(map(_is_litter, PurePosixPath(name).parts))
-        ]
+        found = []
+        for member in archive.infolist():
+            name = member.filename.replace("\\", "/")
+            if not name.endswith("/") and not any(map(_is_litter, PurePosixPath(name).parts)):
+                found.append(_member(prefix + name, archive, member))
+        return found

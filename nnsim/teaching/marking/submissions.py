@@ -63,12 +63,10 @@ def mark(
 
 def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
     """The teacher may have corrected the title or the wording since handing it out."""
-    return (
-        theirs is not None
-        and theirs.part_numbers == lab.part_numbers
-        and theirs.parts[0].start.kind == lab.parts[0].start.kind
-        and (theirs.title == lab.title or theirs.tasks[0].text == lab.tasks[0].text)
-    )
+    if theirs is None or theirs.part_numbers != lab.part_numbers:
+        return False
+    same_kind = theirs.parts[0].start.kind == lab.parts[0].start.kind
+    return same_kind and (theirs.title == lab.title or theirs.tasks[0].text == lab.tasks[0].text)
 
 
 def _submission(lab: Lesson, file: HandIn) -> Submission:

@@ -1,19 +1,14 @@
 """What is on a worksheet, whichever way it is printed. Lengths are in points."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import ceil
 from typing import NamedTuple
-
-from nnsim.text.notation import one_line
 
 from .options import Style
 
 MARGIN = 51.0
 MOST_ROWS = 20  # of one table, so that none need be split between pages
-MOST_COLUMNS = 16
-MOST_BLANKS = 11  # in one row
 
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ,", "0123456789ijk,", strict=True))
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾˒⁻ˡᵀ", "0123456789(),−lT", strict=True))
@@ -33,19 +28,6 @@ class Span(NamedTuple):
 
 Text = tuple[Span, ...]
 Point = tuple[float, float]
-
-
-def words(sentence: str) -> Text:
-    """Our own sentence, with its maths between dollar signs."""
-    return tuple(Span(part, maths=k % 2 == 1) for k, part in enumerate(sentence.split("$")) if part)
-
-
-def maths(formula: str) -> Text:
-    return (Span(formula, maths=True),)
-
-
-def verbatim(name: str) -> Text:
-    return (Span(one_line(name)),)
 
 
 def pieces(formula: str) -> Iterator[tuple[str, str]]:
@@ -109,39 +91,9 @@ class PrintedTable:
         return any(AnswerCell() in row for row in self.rows)
 
     def blanked(self) -> "PrintedTable":
-        rows = (
-            tuple(AnswerCell() if isinstance(c, AnswerCell) else c for c in row)
-            for row in self.rows
-        )
+        empty = AnswerCell()
+        rows = (tuple(empty if isinstance(c, AnswerCell) else c for c in row) for row in self.rows)
         return replace(self, rows=tuple(rows))
-
-
-def tables(
-    head: Sequence[Text],
-    rows: Sequence[Sequence[Cell]],
-    caption: str = "",
-    keep: int = 1,
-    most_blanks: int = MOST_BLANKS,
-) -> list[PrintedTable]:
-    """One table, in as many parts as the paper needs. Each repeats the first `keep` columns."""
-    asked = PrintedTable(tuple(head), tuple(map(tuple, rows))).asked
-    across = ceil(len(head) / MOST_COLUMNS)
-    while any(
-        sum(asked[k] for k in some) > most_blanks for some in _even_ranges(keep, len(head), across)
-    ):
-        across += 1
-    parts = []
-    for lines in _even_ranges(0, len(rows), ceil(len(rows) / MOST_ROWS)):
-        for some in _even_ranges(keep, len(head), across):
-            columns = [*range(keep), *some]
-            body = tuple(tuple(rows[r][k] for k in columns) for r in lines)
-            parts.append(PrintedTable(tuple(head[k] for k in columns), body))
-    return [replace(parts[0], caption=words(caption)), *parts[1:]]
-
-
-def _even_ranges(start: int, stop: int, count: int) -> list[range]:
-    size = ceil((stop - start) / count)
-    return [range(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
 @dataclass(frozen=True)
@@ -184,45 +136,6 @@ class Beside:
 
 
 Block = Heading | Paragraph | RuledLines | PrintedTable | Beside
-
-
-def say(sentence: str, leads: bool = False) -> Paragraph:
-    return Paragraph(words(sentence), leads=leads)
-
-
-def minor(heading: str) -> Heading:
-    return Heading(words(heading), minor=True)
-
-
-def line(sentence: str) -> Paragraph:
-    """One indented line of a worked solution."""
-    return Paragraph(words(sentence), indent=1, tight=True)
-
-
-def bullets(sentences: Sequence[str]) -> list[Block]:
-    return [Paragraph(words(each), "•", 1, tight=True) for each in sentences]
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """One thing to do. Only the key fills its tables and shows its working."""
-
-    task: str
-    tables: tuple[PrintedTable, ...] = ()
-    working: tuple[Block, ...] = ()
-    lines: int = 0
-
-
-@dataclass(frozen=True)
-class Problem:
-    """The exercise that is made from one document."""
-
-    title: str
-    givens: tuple[PrintedTable | Figure, ...]
-    conventions: tuple[str, ...] = ()
-    parts: tuple[Assignment, ...] = ()
-    notes: tuple[str, ...] = ()  # for the teacher, and not printed
-    worthwhile: bool = True
 
 
 @dataclass(frozen=True)

@@ -11,25 +11,13 @@ from nnsim.explanation.typography import PLACES, ROUNDED
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.teaching.worksheets.exercises.choice import problem
+from nnsim.teaching.worksheets.exercises.problems import Problem
 from nnsim.text.notation import number, one_line
 
-from .blocks import (
-    Beside,
-    Block,
-    Booklet,
-    Copy,
-    Heading,
-    Paragraph,
-    Problem,
-    RuledLines,
-    Span,
-    bullets,
-    say,
-    text_of,
-    verbatim,
-)
+from .blocks import Beside, Block, Booklet, Copy, Heading, Paragraph, RuledLines, Span, text_of
 from .markdown import markdown_blocks
 from .options import Style
+from .writing import bullets, say, verbatim
 
 MOST_EXERCISES = 5000
 MOST_LINES = 30

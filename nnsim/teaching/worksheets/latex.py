@@ -7,25 +7,8 @@ from unicodedata import normalize
 from nnsim.language import tr
 from nnsim.project.exports.latex_page import escaped
 
-from .blocks import (
-    MARGIN,
-    AnswerCell,
-    Beside,
-    Block,
-    Booklet,
-    Cell,
-    Circle,
-    Figure,
-    Heading,
-    Label,
-    Paragraph,
-    Point,
-    PrintedTable,
-    RuledLines,
-    Span,
-    pieces,
-    verbatim,
-)
+from . import blocks
+from .writing import verbatim
 
 _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \usepackage[utf8]{inputenc}
@@ -70,13 +53,13 @@ CODED = tr(
 
 
 class LatexSource:
-    def __init__(self, booklet: Booklet) -> None:
+    def __init__(self, booklet: blocks.Booklet) -> None:
         self.notes: list[str] = []
         self.text = "".join(f"{line}\n" for line in self._lines(booklet))
 
-    def _lines(self, booklet: Booklet) -> Iterator[str]:
+    def _lines(self, booklet: blocks.Booklet) -> Iterator[str]:
         yield rf"\documentclass[{booklet.style.paper}paper]{{article}}"
-        yield rf"\usepackage[margin={MARGIN:g}bp,bottom=60bp,footskip=26bp]{{geometry}}"
+        yield rf"\usepackage[margin={blocks.MARGIN:g}bp,bottom=60bp,footskip=26bp]{{geometry}}"
         yield _PREAMBLE
         for copy in booklet.copies:
             title = f"{copy.title}: answer key" if booklet.is_key else copy.title
@@ -88,37 +71,35 @@ class LatexSource:
             for block in copy.blocks:
                 # Space is a place to break the page, unless a penalty comes before it.
                 yield (r"\nopagebreak" if keep_with_last else "") + self._block(block)
-                leads = isinstance(block, Paragraph) and block.leads
-                keep_with_last = leads or isinstance(block, Heading)
+                leads = isinstance(block, blocks.Paragraph) and block.leads
+                keep_with_last = leads or isinstance(block, blocks.Heading)
             yield r"\clearpage"
             if booklet.style.two_sided:
                 yield r"\ifodd\value{page}\else\thispagestyle{empty}\null\clearpage\fi"
         yield r"\end{document}"
 
-    def _block(self, block: Block) -> str:
-        if isinstance(block, Heading):
+    def _block(self, block: blocks.Block) -> str:
+        if isinstance(block, blocks.Heading):
             size = r"\vspace{6pt}{" if block.minor else r"\vspace{14pt}{\large"
             return rf"{size}\bfseries {self._text(block.text)}\par}}"
-        if isinstance(block, Paragraph):
-            marker, text = self._text([Span(block.marker)]), self._text(block.text)
+        if isinstance(block, blocks.Paragraph):
+            marker, text = self._text([blocks.Span(block.marker)]), self._text(block.text)
             gap = 2.5 if block.tight else 8
             return rf"\vspace{{{gap}pt}}\para{{{20 * block.indent}pt}}{{{marker}}}{{{text}}}"
-        if isinstance(block, RuledLines):
+        if isinstance(block, blocks.RuledLines):
             together = min(3, block.lines)  # the first lines stay on one page
             return r"\nopagebreak".join([r"\ruled"] * together) + r"\ruled" * (block.lines - 3)
-        boxes = (
-            self._table(part) if isinstance(part, PrintedTable) else self._figure(part)
-            for part in (block.parts if isinstance(block, Beside) else [block])
-        )
+        parts = block.parts if isinstance(block, blocks.Beside) else [block]
+        boxes = (self._figure(x) if isinstance(x, blocks.Figure) else self._table(x) for x in parts)
         row = "\\hspace{16pt}%\n".join(rf"\hung{{{box}}}" for box in boxes)
         return f"\\vspace{{2pt}}{{\\lineskip=8pt\\leavevmode\n{row}\\par}}\\vspace{{6pt}}"
 
-    def _table(self, table: PrintedTable) -> str:
+    def _table(self, table: blocks.PrintedTable) -> str:
         asked = table.asked
         blank_width = (_WIDTH - 32 * asked.count(False)) / max(1, sum(asked)) - 8.4
 
-        def cell(content: Cell) -> str:
-            if not isinstance(content, AnswerCell):
+        def cell(content: blocks.Cell) -> str:
+            if not isinstance(content, blocks.AnswerCell):
                 return self._text(content)
             return self._text(content.text) or rf"\blank{{{min(62, max(20, blank_width)):.0f}pt}}"
 
@@ -131,15 +112,15 @@ class LatexSource:
         caption = rf"\small\begin{{tabular}}{{@{{}}l@{{}}}}\textbf{{{self._text(table.caption)}}}\\"
         return f"{caption}\n{body}\\end{{tabular}}"
 
-    def _figure(self, figure: Figure) -> str:
+    def _figure(self, figure: blocks.Figure) -> str:
         lines = [r"\begin{tikzpicture}[x=1bp,y=-1bp,font=\small,inner sep=.7pt]"]
         corner = _coordinate((figure.width, figure.height))
         lines.append(rf"\useasboundingbox (0,0) rectangle {corner};")
         for shape in figure.shapes:
-            if isinstance(shape, Label):
+            if isinstance(shape, blocks.Label):
                 fill, text = "[weight]" if shape.backed else "", self._text(shape.text)
                 lines.append(rf"\node{fill} at {_coordinate(shape.centre)} {{{text}}};")
-            elif isinstance(shape, Circle):
+            elif isinstance(shape, blocks.Circle):
                 centre = _coordinate(shape.centre)
                 lines.append(rf"\draw[fill=white] {centre} circle ({shape.radius:g}bp);")
             else:
@@ -148,7 +129,7 @@ class LatexSource:
                 lines.append(f"{verb} {' -- '.join(map(_coordinate, shape.points))};")
         return "\n".join([*lines, r"\end{tikzpicture}"])
 
-    def _text(self, runs: Iterable[Span]) -> str:
+    def _text(self, runs: Iterable[blocks.Span]) -> str:
         parts = []
         for run in runs:
             text = f"${_formula(run.text)}$" if run.maths else self._words(run.text)
@@ -173,13 +154,13 @@ class LatexSource:
         return "".join(parts)
 
 
-def _coordinate(point: Point) -> str:
+def _coordinate(point: blocks.Point) -> str:
     return f"({point[0]:.1f},{point[1]:.1f})"
 
 
 def _formula(formula: str) -> str:
     parts = []
-    for kind, text in pieces(formula):
+    for kind, text in blocks.pieces(formula):
         if kind in ("sub", "sup"):
             parts.append(f"{'_' if kind == 'sub' else '^'}{{{text.replace('−', '-')}}}")
         elif kind == "fraction":

@@ -10,7 +10,8 @@ from nnsim.core.errors import require_range
 from nnsim.language import tr
 from nnsim.text.markdown import tokens
 
-from .blocks import Paragraph, PrintedTable, Span, Text, tables
+from .blocks import Paragraph, PrintedTable, Span, Text
+from .writing import tables
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -71,10 +71,7 @@ PRESETS = {
         at_zero="low",
     ),
     "haykin": Preset(
-        *("Haykin", "v", "d", "y", "η", "φ"),
-        hidden="y",
-        bias_form="bias",
-        threshold="sign",
+        "Haykin", "v", "d", "y", "η", "φ", hidden="y", bias_form="bias", threshold="sign"
     ),
     "fausett": Preset(
         *("Fausett", "y_in", "t", "y", "α"),
@@ -86,11 +83,7 @@ PRESETS = {
         rule="perceptron_on_error",
     ),
     "hagan": Preset(
-        *("Hagan", "n", "t", "a", "α"),
-        input="p",
-        bias_form="bias",
-        threshold="step",
-        at_zero="high",
+        "Hagan", "n", "t", "a", "α", input="p", bias_form="bias", threshold="step", at_zero="high"
     ),
     "russell-norvig": Preset(
         *("Russell and Norvig", "in", "y", "h", "α", "g"),

@@ -155,17 +155,11 @@ def _adapted(document: Document, preset: Preset, trains: bool) -> Document:
     layer, (low, high) = state.network.output, ACTIVATIONS[preset.threshold].levels
     data = state.data
     if layer.activation != preset.threshold:
-        targets = np.where(data.targets == layer.f.levels[1], high, low)
-        data = replace(data, targets=targets)
-    changed = replace(
-        state,
-        network=state.network.with_layer(1, replace(layer, activation=preset.threshold)),
-        data=data,
-        training=replace(state.training, rule=preset.rule or "perceptron"),
-        at_zero=preset.at_zero or state.at_zero,
-        best=None,
-    )
-    return document.started(changed)
+        data = replace(data, targets=np.where(data.targets == layer.f.levels[1], high, low))
+    network = state.network.with_layer(1, replace(layer, activation=preset.threshold))
+    training = replace(state.training, rule=preset.rule or "perceptron")
+    state = replace(state, network=network, data=data, training=training, best=None)
+    return document.started(replace(state, at_zero=preset.at_zero or state.at_zero))
 
 
 # Hopfield networks

@@ -7,19 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from nnsim.teaching.worksheets.blocks import (
-    Beside,
-    Block,
-    Circle,
-    Figure,
-    Heading,
-    Label,
-    Paragraph,
-    PrintedTable,
-    RuledLines,
-    Span,
-    text_of,
-)
+from nnsim.teaching.worksheets import blocks
 
 from .lettering import DOTS, Lettering
 
@@ -73,22 +61,22 @@ class Boxer:
     def __init__(self, width: float) -> None:
         self.width, self.letter = width, cache(Lettering)
 
-    def boxes(self, block: Block) -> Iterator[PrintBox]:
-        if isinstance(block, Heading):
+    def boxes(self, block: blocks.Block) -> Iterator[PrintBox]:
+        if isinstance(block, blocks.Heading):
             size, above = (BODY, 7) if block.minor else (13, 16)
             text = self.letter(block.text, size, self.width, True)
             yield from self.lines(text, 0, above, leads=True)
-        elif isinstance(block, Paragraph):
+        elif isinstance(block, blocks.Paragraph):
             left = INDENT * block.indent
             text = self.letter(block.text, BODY, self.width - left)
-            marker = self.letter((Span(block.marker),), BODY) if block.marker else None
+            marker = self.letter((blocks.Span(block.marker),), BODY) if block.marker else None
             yield from self.lines(text, left, 1.5 if block.tight else 9, block.leads, marker)
-        elif isinstance(block, RuledLines):
+        elif isinstance(block, blocks.RuledLines):
             ruled = partial(rule, x0=0, y0=RULING, x1=self.width, y1=RULING, ink=pen(GREY, 0.4))
             for k in range(block.lines):
                 yield PrintBox(self.width, RULING, ruled, leads=k < min(2, block.lines - 1))
         else:
-            parts = block.parts if isinstance(block, Beside) else (block,)
+            parts = block.parts if isinstance(block, blocks.Beside) else (block,)
             yield from self._rows([self._fitted(part) for part in parts])
 
     def lines(
@@ -105,8 +93,8 @@ class Boxer:
             space = above if k == 0 else 0
             yield PrintBox(self.width, text.step, partial(draw, k), space, keep_with_next)
 
-    def _fitted(self, part: PrintedTable | Figure) -> PrintBox:
-        box = self._table(part) if isinstance(part, PrintedTable) else self._figure(part)
+    def _fitted(self, part: blocks.PrintedTable | blocks.Figure) -> PrintBox:
+        box = self._table(part) if isinstance(part, blocks.PrintedTable) else self._figure(part)
         return shrunk(box, self.width / box.width)
 
     def _rows(self, parts: list[PrintBox]) -> Iterator[PrintBox]:
@@ -129,8 +117,8 @@ class Boxer:
             height = max(y + box.height for box, _, y in placed)
             yield PrintBox(self.width, height + 6, partial(_draw_all, placed), above=6)
 
-    def _table(self, table: PrintedTable) -> PrintBox:
-        texts = (map(text_of, row) for row in (table.head, *table.rows))
+    def _table(self, table: blocks.PrintedTable) -> PrintBox:
+        texts = (map(blocks.text_of, row) for row in (table.head, *table.rows))
         rows = [[self.letter(text, SMALL) for text in row] for row in texts]
         widths = [max(22, 9 + max(c.width for c in cells)) for cells in zip(*rows, strict=True)]
         asked, step = table.asked, WRITING_ROW if table.is_blank else ROW
@@ -158,11 +146,11 @@ class Boxer:
 
         return PrintBox(max(width, caption.width), edges[-1], draw)
 
-    def _figure(self, figure: Figure) -> PrintBox:
+    def _figure(self, figure: blocks.Figure) -> PrintBox:
         def draw(painter: QPainter) -> None:
             for shape in figure.shapes:
                 painter.setPen(pen())
-                if isinstance(shape, Label):
+                if isinstance(shape, blocks.Label):
                     text = self.letter(shape.text, SMALL - 1 if shape.backed else SMALL)
                     x, y = shape.centre
                     if shape.backed:
@@ -172,7 +160,7 @@ class Boxer:
                         painter.drawRoundedRect(area, 2.5 * DOTS, 2.5 * DOTS)
                         painter.setPen(BLACK)
                     text.draw_centred(painter, x, y)
-                elif isinstance(shape, Circle):
+                elif isinstance(shape, blocks.Circle):
                     painter.setBrush(WHITE)
                     radius = shape.radius * DOTS
                     painter.drawEllipse(QPointF(*shape.centre) * DOTS, radius, radius)

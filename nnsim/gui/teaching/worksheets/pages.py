@@ -7,8 +7,9 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
 from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY
-from nnsim.teaching.worksheets.blocks import MARGIN, Booklet, Copy, verbatim, words
+from nnsim.teaching.worksheets.blocks import MARGIN, Booklet, Copy
 from nnsim.teaching.worksheets.options import PAPERS
+from nnsim.teaching.worksheets.writing import verbatim, words
 
 from .boxes import BLACK, BODY, Boxer, PrintBox, draw_at, pen, rule, shrunk
 from .lettering import DOTS

@@ -132,15 +132,14 @@ def _target_by_position(
     named_first = keys[first] in words.FIRST_NAMES and _like_labels(columns[first], FEW_CLASSES)
     if named_first and first != last and not words.is_quantity(keys[last]):
         return (last, first) if _like_answers(columns[last]) else (first, None)
+    texts = [column for column in usable if kinds[column] == "category"]
     if _like_labels(columns[last], FEW_CLASSES):
-        texts = [column for column in usable if kinds[column] == "category"]
         # Letter recognition: a letter, and then nothing but small whole numbers.
         if texts == [first] != [last] and not table.header and columns[last].variety > 2:
             return first, last
         return last, None
     if words.is_quantity(keys[last]) or len(usable) < 3:
         return last, None
-    texts = [column for column in usable if kinds[column] == "category"]
     if len(texts) == 1:
         return (last, texts[0]) if table.header else (texts[0], last)
     if not table.header and [c for c in usable[:50] if _like_labels(columns[c])] == [first]:

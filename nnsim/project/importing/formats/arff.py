@@ -25,9 +25,8 @@ _SPACED = re.compile(rf"{_QUOTED}|\S+")
 _CODE = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
 _ENTRY = re.compile(r"\s*([0-9]{1,9})\s+(.*)")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+[0-9.eE+-]++\s*+\}$")
-_TYPES = {"string": "text", "date": "date"} | dict.fromkeys(
-    ("numeric", "real", "integer"), "number"
-)
+_NUMBER_TYPES = dict.fromkeys(("numeric", "real", "integer"), "number")
+_TYPES = _NUMBER_TYPES | {"string": "text", "date": "date"}
 # A missing value is kept as an empty cell, since a quoted '?' is a label like any other.
 _NO_LABEL = frozenset({""})
 _NO_NUMBER = frozenset({"", "?", "NaN", "nan"})
@@ -92,11 +91,9 @@ class ArffSource(Source):
         width = len(self._names)
         layout = GridLayout(0, width, width, self._names, list(range(len(rows))), [], [])
         layout.types = dict(enumerate(self._types))
-        layout.text_columns = [
-            column
-            for column, kind in layout.types.items()
-            if kind in ("date", "text") or must_stay_text(self._labels.get(column, ()))
-        ]
+        for column, kind in layout.types.items():
+            if kind in ("date", "text") or must_stay_text(self._labels.get(column, ())):
+                layout.text_columns.append(column)
         table = declared_table(grid, layout, part(progress, 0.3, 1))
         for column, kind in layout.types.items():
             table.columns[column].missing = _NO_NUMBER if kind == "number" else _NO_LABEL

@@ -5,8 +5,8 @@ from itertools import islice
 
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
-from nnsim.project.importing.source import FixedSource, Source
 from nnsim.project.importing.spelling import is_number
+from nnsim.project.importing.table import Table
 
 from .patterns import filled_lines, pattern_table
 
@@ -38,13 +38,12 @@ def is_fann(lines: list[str]) -> bool:
     return as_stated or first[:2] in ([inputs, outputs], [inputs + outputs] * 2)
 
 
-def read_fann(name: str, lines: list[str], progress: Progress) -> Source:
+def read_fann(name: str, lines: list[str], progress: Progress) -> Table:
     header = _header(lines)
     assert header is not None
     start, sizes = header
     table = pattern_table(name, filled_lines(lines, start), sizes, progress)
-    remark = tr(
-        "Line {line} is read as FANN's numbers of patterns, inputs and outputs.", line=start
+    table.remarks.append(
+        tr("Line {line} is read as FANN's numbers of patterns, inputs and outputs.", line=start)
     )
-    table.remarks.append(remark)
-    return FixedSource(table)
+    return table

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
-from nnsim.project.importing.source import FixedSource, Source
-from nnsim.project.importing.table import check_size
+from nnsim.project.importing.table import Table, check_size
 from nnsim.project.importing.unpacking import read_bytes
 
 from .arrays import array_table
@@ -24,7 +23,7 @@ def is_idx(content: bytes) -> bool:
     return len(content) > 3 and content[:2] == b"\0\0" and content[2] in _TYPES and content[3] > 0
 
 
-def read_idx(path: Path, content: bytes, progress: Progress) -> Source:
+def read_idx(path: Path, content: bytes, progress: Progress) -> Table:
     given = _array(path.name, content)
     other = _partner(path, "images" if given.ndim == 1 else "labels")
     found = _array(other.name, read_bytes(other, part(progress, 0, 0.3)))
@@ -37,7 +36,7 @@ def read_idx(path: Path, content: bytes, progress: Progress) -> Source:
         )
     table = array_table(path.name, images, labels, part(progress, 0.3, 1))
     table.remarks.append(tr("{name} is read with it.", name=other.name))
-    return FixedSource(table)
+    return table
 
 
 def _array(name: str, content: bytes) -> NDArray[Any]:

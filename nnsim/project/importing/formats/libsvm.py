@@ -10,7 +10,6 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
-from nnsim.project.importing.source import FixedSource, Source
 from nnsim.project.importing.spelling import as_name
 from nnsim.project.importing.table import Table, check_size
 
@@ -39,7 +38,7 @@ def _label_and_pairs(values: list[str]) -> tuple[str, list[str]]:
     return label, pairs[1:] if pairs and pairs[0].startswith("qid:") else pairs
 
 
-def read_libsvm(name: str, lines: list[str], progress: Progress) -> Source:
+def read_libsvm(name: str, lines: list[str], progress: Progress) -> Table:
     labels, numbers, counts = [], [], []
     indices, entries = array("i"), array("d")
     lowest, highest, queries = 1, 0, False
@@ -62,7 +61,7 @@ def read_libsvm(name: str, lines: list[str], progress: Progress) -> Source:
     table.lines, table.row_noun = np.array(numbers, dtype=np.intp), "line"
     if queries:
         table.remarks.append(tr("The query ids (qid) are not used."))
-    return FixedSource(table)
+    return table
 
 
 def _inputs(name: str, line: int, pairs: list[str]) -> dict[int, float]:

@@ -22,12 +22,10 @@ from .named_arrays import NamedArrays, Shape
 
 _HEADER = 10_000  # bytes
 
-Opener = Callable[[], IO[bytes]]
-
 
 class NumpySource(NamedArrays):
     def __init__(self, name: str, content: zipfile.ZipFile | bytes, progress: Progress) -> None:
-        self._arrays: dict[str, Opener]
+        self._arrays: dict[str, Callable[[], IO[bytes]]]
         if isinstance(content, bytes):
             self._arrays = {"array": partial(BytesIO, content)}
         else:

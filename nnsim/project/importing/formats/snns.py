@@ -9,8 +9,8 @@ from nnsim.core.errors import refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.reading import Doubt
-from nnsim.project.importing.source import FixedSource, Source
 from nnsim.project.importing.spelling import is_number
+from nnsim.project.importing.table import Table
 
 from .patterns import Line, filled_lines, pattern_table
 
@@ -24,7 +24,7 @@ def is_snns(lines: list[str]) -> bool:
     return any(_START.match(" ".join(values[:5])) for _, values in first)
 
 
-def read_snns(name: str, lines: list[str], progress: Progress) -> Source:
+def read_snns(name: str, lines: list[str], progress: Progress) -> Table:
     header, start = _header(lines)
     if "startpattern" in header:
         raise refusal("{name} holds a network's results. Open its pattern file instead.", name=name)
@@ -50,7 +50,7 @@ def read_snns(name: str, lines: list[str], progress: Progress) -> Source:
         table.remarks.append(tr("The remap function is not used: the outputs are as written."))
     if "classredistribution" in header:
         table.remarks.append(tr("The class redistribution is not used: each pattern counts once."))
-    return FixedSource(table)
+    return table
 
 
 def _header(lines: list[str]) -> tuple[dict[str, str], int]:

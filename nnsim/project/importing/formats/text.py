@@ -134,11 +134,8 @@ def _has_tabbed_names(lines: list[str], sample: list[str]) -> bool:
     """Whether the header has spaces in its names, so that it must be split at its tabs."""
     widths = Counter(len(line.split()) for line in sample)
     width = max(widths, key=widths.__getitem__, default=0)
-    return any(
-        1 < line.count("\t") + 1 == width < len(line.split())
-        for line in lines[:_TITLE_LINES]
-        if not any(map(is_number, line.split("\t", 20)))
-    )
+    top = (line for line in lines[:_TITLE_LINES] if not any(map(is_number, line.split("\t", 20))))
+    return any(1 < line.count("\t") + 1 == width < len(line.split()) for line in top)
 
 
 def _merit(grid: Grid) -> tuple[bool, bool, bool]:

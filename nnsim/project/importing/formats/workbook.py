@@ -72,7 +72,8 @@ class WorkbookSource(Source):
                     for cell in row:
                         if isinstance(cell, str) and ("." in cell or "," in cell):
                             texts.setdefault(cell, len(rows))
-                    rows.append(joined([_text(cell) for cell in row]))
+                    written = [exact(x) if isinstance(x, float) else str(x) for x in row]
+                    rows.append(joined(written))
                     progress(len(rows) / cells.height)
                 merges = cells.merged_cell_ranges or self._merges.get(sheet, [])
             if cells.end and rows:
@@ -85,10 +86,6 @@ class WorkbookSource(Source):
             self._grids = {sheet: tabbed(name, rows, "row", first)}
             self._unclear = _points_among_commas(name, texts, first)
         return self._grids[sheet]
-
-
-def _text(cell: object) -> str:
-    return exact(cell) if isinstance(cell, float) else str(cell)
 
 
 def _points_among_commas(name: str, texts: dict[str, int], first: int) -> str:

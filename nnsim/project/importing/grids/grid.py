@@ -31,10 +31,9 @@ class Grid:
         if separator == " ":
             return [a or b for a, b in _SPACED.findall(row)] if quoted else row.split()
         if quoted:
+            reader = csv.reader([row], delimiter=separator, quotechar=quote, skipinitialspace=True)
             try:
-                return next(
-                    csv.reader([row], delimiter=separator, quotechar=quote, skipinitialspace=True)
-                )
+                return next(reader)
             except csv.Error:
                 raise refusal(
                     "{name}, line {line}: a quoted cell is too long. Shorten it, or close "

@@ -320,9 +320,8 @@ def _fit_header(grid: Grid, layout: GridLayout) -> None:
         # R's write.table gives the column of row names no cell in the header.
         # But 1,5 with no quotation marks may be one number with a decimal comma.
         parted = grid.separator != "," or grid.rows[layout.body[0]].startswith('"')
-        row_names = len(set(starts)) == len(starts) and (
-            not any(map(is_number, starts)) or (parted and all(map(str.isdecimal, starts)))
-        )
+        like_names = not any(map(is_number, starts)) or (parted and all(map(str.isdecimal, starts)))
+        row_names = like_names and len(set(starts)) == len(starts)
         if len(names) == layout.width - 1 and row_names:
             names.insert(0, "")
         else:

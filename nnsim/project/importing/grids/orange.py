@@ -17,8 +17,7 @@ _TYPES = {
     **dict.fromkeys(("t", "time"), "date"),
 }
 _ROLES = {
-    **dict.fromkeys(("i", "ignore"), "set aside"),
-    **dict.fromkeys(("m", "meta"), "set aside"),
+    **dict.fromkeys(("i", "ignore", "m", "meta"), "set aside"),
     **dict.fromkeys(("w", "weight"), "weights"),
     **dict.fromkeys(("c", "class", "multiclass"), "target"),
 }

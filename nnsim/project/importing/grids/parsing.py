@@ -32,10 +32,6 @@ class Parsed:
     decimal_signs: set[str] = field(default_factory=set)  # that `read_number` has met
 
 
-def parse(grid: Grid, layout: GridLayout, comma: bool, progress: Progress) -> Parsed:
-    return _CellParser(grid, layout, comma).run(progress)
-
-
 def must_stay_text(labels: Collection[str]) -> bool:
     """Whether reading them as numbers could lose something, as with 1.1 and 1.10, or 5% and 10%."""
     values = set()
@@ -47,7 +43,7 @@ def must_stay_text(labels: Collection[str]) -> bool:
     return False
 
 
-class _CellParser:
+class CellParser:
     def __init__(self, grid: Grid, layout: GridLayout, comma: bool) -> None:
         self.grid, self.layout, self.comma = grid, layout, comma
         self.thousands_sign = "." if comma else ","

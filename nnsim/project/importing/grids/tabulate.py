@@ -18,7 +18,7 @@ from nnsim.text.notation import counted, listed
 from .grid import Grid
 from .layout import GridLayout, find_layout, guess_transposed
 from .orange import MISSING, orange_layout
-from .parsing import Parsed, parse
+from .parsing import CellParser, Parsed
 
 
 def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> Table:
@@ -60,7 +60,7 @@ def tabulate(grid: Grid, choices: Choices, progress: Progress, typed: bool) -> T
     comma = choices.decimal_comma if typed else False
     if comma is None:
         comma = mostly_decimal_commas(seen.values(), semicolons)
-    parsed = parse(grid, layout, comma, progress)
+    parsed = CellParser(grid, layout, comma).run(progress)
     table = as_table(grid, layout, parsed)
     table.choices = Choices(None, None, comma, skip, layout.header is not None, transposed)
     for column, kind in layout.types.items():
@@ -108,7 +108,7 @@ def as_table(grid: Grid, layout: GridLayout, parsed: Parsed) -> Table:
 
 def declared_table(grid: Grid, layout: GridLayout, progress: Progress) -> Table:
     """For a format that states its own layout, and writes its numbers with a point."""
-    parsed = parse(grid, layout, False, progress)
+    parsed = CellParser(grid, layout, comma=False).run(progress)
     table = as_table(grid, layout, parsed)
     _refuse_ambiguous_numbers(table, parsed)
     return table

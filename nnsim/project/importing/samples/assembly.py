@@ -17,6 +17,7 @@ from .gaps import require_rows, say_filled
 from .labels import Labels, find_labels
 from .subsets import Subset
 
+Texts = tuple[str, ...]
 _CODES_FOR_MISSING = (-999, -9999, -99999)
 
 
@@ -64,7 +65,7 @@ def assemble(subsets: list[Subset], plan: ColumnPlan, reading: Reading, progress
             "The inputs are pictures of {rows}×{columns} pixels.", rows=rows, columns=columns
         )
         reading.remarks.append(remark)
-    if len(subsets) > 1:
+    if test_rows:
         tested, name = counted(len(inputs) - start, "row"), subsets[1].table.name
         reading.remarks.append(tr("The test set is {rows} from {name}.", rows=tested, name=name))
 
@@ -111,7 +112,7 @@ def column_numbers(subsets: list[Subset], column: int, reading: Reading) -> Numb
 
 def _targets(
     subsets: list[Subset], plan: ColumnPlan, reading: Reading
-) -> tuple[Array, tuple[str, ...], tuple[str, ...]]:
+) -> tuple[Array, Texts, Texts]:
     """The targets, their names and the classes' names."""
     table = subsets[0].table
     columns = plan.having("target")
@@ -150,9 +151,7 @@ def _targets(
     return targets, given, tuple(labels.names)
 
 
-def _outputs(
-    subsets: list[Subset], plan: ColumnPlan, reading: Reading
-) -> tuple[Array, tuple[str, ...]]:
+def _outputs(subsets: list[Subset], plan: ColumnPlan, reading: Reading) -> tuple[Array, Texts]:
     """One output for a quantity or for two classes, and otherwise one for each class."""
     table = subsets[0].table
     outputs: list[Numbers] = []

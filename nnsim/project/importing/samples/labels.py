@@ -122,8 +122,5 @@ def _distinct(table: Table, column: int, rows: Indices) -> tuple[list[Key], list
         wordless = (cells.codes[rows] == NO_WORD) | cells.gaps[rows]
         which = np.where(wordless, which, len(values) + cells.codes[rows])
     used, first, which = np.unique(which, return_index=True, return_inverse=True)
-    keys: list[Key] = [
-        float(values[index]) if index < len(values) else cells.words[index - len(values)]
-        for index in used.tolist()
-    ]
-    return keys, rows[first].tolist(), which
+    every: list[Key] = [*map(float, values), *cells.words]
+    return [every[index] for index in used.tolist()], rows[first].tolist(), which

@@ -34,11 +34,9 @@ def assemble_series(subsets: list[Subset], plan: ColumnPlan, window: int, readin
             name=table.name,
         )
         reading.doubts.append(Doubt(text, "separator"))
-    reading.inputs = [
-        f"{table.names[column] if table.header else _plain_name(column, columns)}(t−{back})"
-        for column in columns
-        for back in range(window, 0, -1)
-    ]
+    plain = ["x"] if len(columns) == 1 else [f"x{k + 1}" for k in range(len(columns))]
+    stems = [table.names[column] for column in columns] if table.header else plain
+    reading.inputs = [f"{stem}(t−{back})" for stem in stems for back in range(window, 0, -1)]
     predicted = [columns.index(column) for column in targets]
     parts = []
     for subset in subsets:
@@ -74,10 +72,6 @@ def _may_be_one_column(table: Table) -> bool:
     if table.choices.separator != "comma" or table.header or len(table.columns) != 2:
         return False
     return all(cells.whole and not cells.word_count for cells in table.columns)
-
-
-def _plain_name(column: int, columns: list[int]) -> str:
-    return f"x{columns.index(column) + 1}" if len(columns) > 1 else "x"
 
 
 def _check(subsets: list[Subset], plan: ColumnPlan, window: int) -> None:

@@ -11,10 +11,10 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.variants import BY_HAND
-from nnsim.teaching.worksheets.blocks import Problem
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
 from . import hopfield
+from .problems import Problem
 from .responses import description, forward_problem
 from .shapes import shapes_problem
 from .training import training_problem, usual_steps

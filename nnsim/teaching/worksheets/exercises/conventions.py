@@ -1,5 +1,7 @@
 """All that a student must be told to get the key's numbers, in words."""
 
+from collections.abc import Iterator
+
 from nnsim.core.network.activations import LEAK
 from nnsim.explanation.exact import exact
 from nnsim.explanation.formulas import with_letter
@@ -10,43 +12,41 @@ from nnsim.text.notation import listed
 from .symbols import Symbols
 
 
-def of_network(s: Symbols, slopes: bool = False) -> list[str]:
+def of_network(s: Symbols, slopes: bool = False) -> Iterator[str]:
     network, p, wiring = s.network, s.preset, s.network.wiring
-    sentences = [_net_input(s)]
+    yield _net_input(s)
     if network.scaling is not None:
-        sentences.append(
-            f"Each input is scaled first: ${p.input}\u0303 = ({p.input} − offset) / scale$."
-        )
+        yield f"Each input is scaled first: ${p.input}\u0303 = ({p.input} − offset) / scale$."
     if network.output_scaling is not None:
-        sentences.append(
+        yield (
             f"The last layer’s output ${p.output}$ gives the prediction "
             f"${s.raw.output} = offset + scale × {p.output}$. So it is trained towards the scaled "
             f"target ${p.target} = ({s.raw.target} − offset) / scale$."
         )
     if network.features:
         names = (f"${s.output(at)}$" for at in neurons(network, 0)[network.inputs :])
-        sentences.append(f"The network also reads {listed(names, 8)}, made from the inputs.")
+        yield f"The network also reads {listed(names, 8)}, made from the inputs."
         if any(feature.entry.takes_an_angle for feature in network.features):
-            sentences.append("Angles are in radians.")
+            yield "Angles are in radians."
     if network.depth > 1:
-        sentences.append(
+        yield (
             "$wⱼᵢ⁽ˡ⁾$ is the weight into neuron $j$ of layer $l$ from unit $i$ of the layer before."
         )
     elif network.output.size > 1:
-        sentences.append("$wⱼᵢ$ is the weight into neuron $j$ from input $i$.")
+        yield "$wⱼᵢ$ is the weight into neuron $j$ from input $i$."
     if any(layer.skips for layer in network.layers):
-        sentences.append(
+        yield (
             f"A weight ${s.shortcut}ⱼᵢ$ skips a layer, and its term joins the sum like any other."
         )
     if wiring.recurrent:
-        sentences.append(
+        yield (
             "A weight $u$ carries a neuron’s output of the time step before back into its own "
             "layer, and its term joins the sum. Before the first time step those outputs are 0."
         )
     if any(layer.feeds_back and layer.size > 1 for layer in network.layers):
-        sentences.append("$uⱼᵢ$ leads into neuron $j$ from neuron $i$.")
+        yield "$uⱼᵢ$ leads into neuron $j$ from neuron $i$."
     if not all(layer.links[:, :-1].all() for layer in network.layers):
-        sentences.append("A link that is not drawn is not there: it adds nothing and never learns.")
+        yield "A link that is not drawn is not there: it adds nothing and never learns."
     kinds = [layer.activation for layer in network.layers]
     for k, layer in enumerate(network.layers, start=1):
         alike = [str(number) for number, kind in enumerate(kinds, 1) if kind == layer.activation]
@@ -54,13 +54,12 @@ def of_network(s: Symbols, slopes: bool = False) -> list[str]:
             function = _function(s, k, slopes)
             layers = f"layers {listed(alike)}" if len(alike) > 1 else f"layer {k}"
             subject = "A neuron" if len(alike) == network.depth else f"In {layers} a neuron"
-            sentences.append(f"{subject} gives {function}.")
+            yield f"{subject} gives {function}."
         if layer.veto:
-            sentences.append(
+            yield (
                 f"In layer {k} a negative link is a veto: while its source is on (above $1/2$), "
                 f"the neuron gives ${s.write(exact(layer.f.levels[0]))}$ whatever its net input."
             )
-    return sentences
 
 
 def _net_input(s: Symbols) -> str:
@@ -98,29 +97,30 @@ def _function(s: Symbols, layer: int, slopes: bool) -> str:
     return f"${of} = {function}$, whose slope is {slope}" if slopes else f"${of} = {function}$"
 
 
-def of_rule(s: Symbols) -> list[str]:
+def of_rule(s: Symbols) -> Iterator[str]:
     state, p, training = s.state, s.preset, s.state.training
     x = p.input
-    sentences = _deltas(s) if state.rule.gradient else []
+    if state.rule.gradient:
+        yield from _deltas(s)
     if not state.optimiser.plain:
-        sentences.append(
+        yield (
             f"For one sample, $∂E/∂w = −δ {x}$, where $δ$ is that of the neuron that the weight "
             f"leads into and ${x}$ is what the weight multiplies."
         )
     else:
-        sentences.append(
+        yield (
             f"{_change(s)} Here ${x}$ is what the weight multiplies, and the learning rate is "
             f"${equation(p.rate, s.write(exact(state.rate)))}$."
         )
     if state.batches.size > 1:
         combined = "mean" if training.reduce == "mean" else "sum"
-        sentences.append(
+        yield (
             "A step takes a batch of samples, all with the same weights, and then uses the "
             f"{combined} of what each asks for."
         )
     elif state.optimiser.plain:
-        sentences.append("The weights change after each sample, all at once.")
-    return sentences + _extras(s)
+        yield "The weights change after each sample, all at once."
+    yield from _extras(s)
 
 
 def _change(s: Symbols) -> str:
@@ -140,7 +140,7 @@ def _change(s: Symbols) -> str:
     return f"With the target ${t}$, each {by}, whether or not the output is right."
 
 
-def _deltas(s: Symbols) -> list[str]:
+def _deltas(s: Symbols) -> Iterator[str]:
     state, p, f = s.state, s.preset, s.network.output.f
     t, o, g = p.target, p.net if f.is_threshold else p.output, p.function
     each = "Σ " if s.network.output.size > 1 else ""
@@ -156,26 +156,25 @@ def _deltas(s: Symbols) -> list[str]:
             delta = f"δⱼ = {twice}{o}ⱼ (({t}ⱼ − {o}ⱼ) − Σₖ {o}ₖ ({t}ₖ − {o}ₖ))"
         elif not f.is_threshold and f.name != "identity":
             delta += f" {g}′({p.net})"
-    sentences = [
+    yield (
         f"With the target ${t}$ and the output ${p.output}$, a sample’s loss is $E = {loss}$, "
         f"and an output neuron has ${delta}$."
-    ]
+    )
     hidden, a = s.network.layers[:-1], p.hidden
     if any(layer.f.elementwise for layer in hidden):
-        sentences.append(
+        yield (
             f"A hidden neuron has $δ = {g}′({s.net_symbol(1)}) Σ w δ$, summed over the links that "
             "leave it, with the weights from before the step."
         )
     if not all(layer.f.elementwise for layer in hidden):
-        sentences.append(
+        yield (
             f"A hidden softmax neuron has $δⱼ = {a}ⱼ (sⱼ − Σₖ {a}ₖ sₖ)$, where $s = Σ w δ$ over "
             "the links that leave a neuron, with the weights from before the step."
         )
-    return sentences
 
 
-def _extras(s: Symbols) -> list[str]:
-    state, training, sentences = s.state, s.state.training, []
+def _extras(s: Symbols) -> Iterator[str]:
+    state, training = s.state, s.state.training
     strengths = (("λ₁", "sgn(w)", training.l1), ("λ₂", "w", training.l2))
     for name, factor, strength in strengths if state.training.penalised else ():
         value = equation(name, s.write(exact(strength)))
@@ -184,13 +183,11 @@ def _extras(s: Symbols) -> list[str]:
         else:
             effect = f"adds ${name} {factor}$ to $∂E/∂w$"
         if strength:
-            sentences.append(f"A penalty {effect}, with ${value}$. Biases have none.")
+            yield f"A penalty {effect}, with ${value}$. Biases have none."
     if state.training.acting_momentum:
         value = equation("μ", s.write(exact(state.training.acting_momentum)))
-        sentences.append(f"Momentum adds $μ$ times the last step’s $Δw$ to each, with ${value}$.")
-        if not state.memory.values:
-            sentences[-1] += " The first step has none to add."
+        first = "" if state.memory.values else " The first step has none to add."
+        yield f"Momentum adds $μ$ times the last step’s $Δw$ to each, with ${value}$.{first}"
     free = links(s.network, trainable=True)
     if fixed := [f"${s.weight(at)}$" for at in links(s.network) if at not in free]:
-        sentences.append(f"Fixed, and never changed by learning: {listed(fixed, len(fixed))}.")
-    return sentences
+        yield f"Fixed, and never changed by learning: {listed(fixed, len(fixed))}."

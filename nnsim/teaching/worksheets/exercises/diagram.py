@@ -6,17 +6,8 @@ from math import cos, dist, hypot, pi, sin
 
 from nnsim.core.arrays import Flags
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
-from nnsim.teaching.worksheets.blocks import (
-    Circle,
-    Figure,
-    Label,
-    Point,
-    Shape,
-    Stroke,
-    Text,
-    maths,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Circle, Figure, Label, Point, Shape, Stroke, Text
+from nnsim.teaching.worksheets.writing import maths, words
 
 from .symbols import Symbols, Weights
 

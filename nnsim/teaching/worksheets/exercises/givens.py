@@ -8,16 +8,8 @@ from nnsim.core.training.state import State
 from nnsim.explanation.exact import Number, exact
 from nnsim.explanation.sample import links, neurons
 from nnsim.explanation.typography import equation
-from nnsim.teaching.worksheets.blocks import (
-    Cell,
-    Figure,
-    PrintedTable,
-    Text,
-    maths,
-    tables,
-    verbatim,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Cell, Figure, PrintedTable, Text
+from nnsim.teaching.worksheets.writing import maths, tables, verbatim, words
 
 from .diagram import network_figure
 from .symbols import Symbols, Weights

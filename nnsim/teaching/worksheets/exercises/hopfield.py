@@ -10,24 +10,13 @@ from nnsim.explanation.exact import Number, exact, times, total
 from nnsim.explanation.typography import Paper, equation
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
-from nnsim.teaching.worksheets.blocks import (
-    AnswerCell,
-    Assignment,
-    Block,
-    Cell,
-    Figure,
-    PrintedTable,
-    Problem,
-    line,
-    maths,
-    minor,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, Figure, PrintedTable
 from nnsim.teaching.worksheets.options import PRESETS, Style
+from nnsim.teaching.worksheets.writing import line, maths, minor, tables, words
 from nnsim.text.notation import counted, sub
 
 from .diagram import grid_figure, ring_figure
+from .problems import Assignment, Problem
 
 MOST_UNITS = 10  # for the whole matrix
 MOST_PICTURED, MOST_PATTERNS = 144, 8
@@ -88,9 +77,8 @@ def recall_problem(document: HopfieldDocument, style: Style, count: int | None) 
     if network.at_zero == "high":
         outcome = f"$1$ if ${net} ≥ 0$, and ${low}$ if ${net} < 0$."
     else:
-        outcome = (
-            f"$1$ if ${net} > 0$ and ${low}$ if ${net} < 0$. If ${net} = 0$ it stays as it is."
-        )
+        outcome = f"$1$ if ${net} > 0$ and ${low}$ if ${net} < 0$. "
+        outcome += f"If ${net} = 0$ it stays as it is."
     rules.append(f"An updated unit becomes {outcome}")
     if network.update == "sync":
         rules.append("A step updates all the units at once, from the state before it.")

@@ -12,29 +12,17 @@ from nnsim.explanation.sample import neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.truth_table import TruthTable
-from nnsim.teaching.worksheets.blocks import (
-    Assignment,
-    Block,
-    Cell,
-    Problem,
-    maths,
-    minor,
-    say,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Block, Cell
 from nnsim.teaching.worksheets.options import MOST_STEPS, Style
+from nnsim.teaching.worksheets.writing import maths, minor, say, tables, words
 
 from . import conventions
 from .givens import data_tables, given_row, input_heads, network_givens, weights_of
+from .problems import Assignment, Problem
 from .training import forward_columns, outputs_of, symbols_for
 from .working import forward_lines
 
 MOST_LISTED = 20  # samples, where the data is only shown
-
-
-def _is_logic(document: Document) -> bool:
-    return all(layer.f.is_threshold for layer in document.network.layers)
 
 
 def _inputs(document: Document, count: int | None) -> Array:
@@ -50,7 +38,8 @@ def _inputs(document: Document, count: int | None) -> Array:
         rows = document.data.inputs
         if not len(rows):
             rows = np.array(list(product([0.0, 1.0], repeat=network.inputs)))
-        if not _is_logic(document) or len(rows) > usual:
+        is_logic = all(layer.f.is_threshold for layer in network.layers)
+        if not is_logic or len(rows) > usual:
             usual = max(1, min(4, 12 // size))
             # From 0, 0, … the first few patterns would leave most weights unused.
             rows = rows if len(document.data) else rows[::-1]

@@ -1,22 +1,12 @@
 """The exercise for a network of any size: its matrices' shapes and its parameter count."""
 
 from nnsim.project.documents.layered import Document
-from nnsim.teaching.worksheets.blocks import (
-    AnswerCell,
-    Assignment,
-    Block,
-    Cell,
-    Figure,
-    PrintedTable,
-    Problem,
-    line,
-    maths,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, Figure, PrintedTable
+from nnsim.teaching.worksheets.writing import line, maths, tables, words
 from nnsim.text.notation import Notation
 
 from .diagram import layers_figure
+from .problems import Assignment, Problem
 
 MOST_BOXES = 7
 BATCH = 32
@@ -50,9 +40,7 @@ def shapes_problem(document: Document) -> Problem:
             count += f" + {m}"
         if cut:
             count += f" − {cut}"
-        matrices = ", ".join(
-            f"${names.matrix(k, source)}$ is ${shapes[source]}$" for source in sources
-        )
+        matrices = ", ".join(f"${names.matrix(k, at)}$ is ${shapes[at]}$" for at in sources)
         working.append(line(f"Layer {k}: {matrices}, and ${count} = {layer.parameters}$"))
     head = [words(name) for name in ("layer", "units", "reads", "biases", "cut links")]
     shown = 5 if any(not layer.links[:, :-1].all() for layer in network.layers) else 4

@@ -7,8 +7,9 @@ from nnsim.explanation.exact import Number
 from nnsim.explanation.formulas import shown, with_letter
 from nnsim.explanation.typography import Paper
 from nnsim.project.documents.layered import Document
-from nnsim.teaching.worksheets.blocks import AnswerCell, Text, maths
+from nnsim.teaching.worksheets.blocks import AnswerCell, Text
 from nnsim.teaching.worksheets.options import Preset
+from nnsim.teaching.worksheets.writing import maths
 from nnsim.text.notation import Notation, sub
 
 Weights = dict[WeightIndex, Number]  # of the links that are there

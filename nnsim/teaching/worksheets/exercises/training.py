@@ -11,23 +11,14 @@ from nnsim.explanation.formulas import last_change
 from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.teaching.worksheets.blocks import (
-    Assignment,
-    Block,
-    Cell,
-    PrintedTable,
-    Problem,
-    Text,
-    maths,
-    minor,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Block, Cell, PrintedTable, Text
 from nnsim.teaching.worksheets.options import PRESETS, Style
+from nnsim.teaching.worksheets.writing import maths, minor, tables, words
 from nnsim.text.notation import counted
 
 from . import conventions
 from .givens import data_tables, given_row, input_heads, network_givens, weight_tables, weights_of
+from .problems import Assignment, Problem
 from .symbols import Symbols
 from .working import backward_lines, forward_lines, made_inputs, update_lines
 
@@ -151,10 +142,8 @@ def _traces(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
 
     def trace(columns: list[list[Column]], caption: str = "") -> list[PrintedTable]:
         names = [maths(name) for name, _ in columns[0]]
-        rows = [
-            [*start, *(s.asked(value) for _, value in row)]
-            for start, row in zip(starts, columns, strict=True)
-        ]
+        answers = ([s.asked(value) for _, value in row] for row in columns)
+        rows = [[*start, *asked] for start, asked in zip(starts, answers, strict=True)]
         return tables([*head, *names], rows, caption, keep=2)
 
     signals = [first + second for first, second in zip(ahead, back, strict=True)]

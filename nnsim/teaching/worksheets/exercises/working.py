@@ -6,7 +6,8 @@ from nnsim.explanation import formulas
 from nnsim.explanation.exact import Number
 from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.explanation.typography import equation
-from nnsim.teaching.worksheets.blocks import Block, line
+from nnsim.teaching.worksheets.blocks import Block
+from nnsim.teaching.worksheets.writing import line
 
 from .symbols import Symbols
 
