@@ -65,6 +65,7 @@ def set_activation(document: Document, number: int, activation: str) -> Document
 
 
 def set_veto(document: Document, number: int, veto: bool) -> Document:
+    document.network.dense(number)  # refuses any other kind of layer
     return with_layer(document, number, veto=veto)
 
 
