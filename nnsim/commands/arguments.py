@@ -1,6 +1,6 @@
 """The commands' flags."""
 
-import argparse
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,27 +13,23 @@ from nnsim.teaching.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
 from . import networks, teaching
 
 
-class _Once(argparse.Action):
+class _Once(Action):
     """argparse itself keeps the last value of a repeated flag, and drops the others."""
 
     def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        options: argparse.Namespace,
-        value: Any,
-        flag: str | None = None,
+        self, parser: ArgumentParser, options: Namespace, value: Any, flag: str | None = None
     ) -> None:
         if vars(options).setdefault("given", {}).setdefault(self.dest, value) != value:
             parser.error(f"{'/'.join(self.option_strings)} is given twice. Give it once")
         setattr(options, self.dest, value)
 
 
-class _YesOrNo(_Once, argparse.BooleanOptionalAction):
+class _YesOrNo(_Once, BooleanOptionalAction):
     def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
         super().__call__(parser, options, flag == self.option_strings[0], flag)
 
 
-class _ArgumentParser(argparse.ArgumentParser):
+class _ArgumentParser(ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.register("action", None, _Once)
@@ -42,15 +38,15 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise NnsimError(f"{message}. See: {self.prog} --help")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
         print("nnsim", version("nnsim"))
         parser.exit()
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = _ArgumentParser(
         prog="nnsim",
         usage="nnsim [FILE]\n       nnsim COMMAND ...",
@@ -59,7 +55,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, prog="nnsim")
 
-    def verb(command: Any, about: str, reads: bool = True) -> argparse.ArgumentParser:
+    def verb(command: Any, about: str, reads: bool = True) -> ArgumentParser:
         sub = verbs.add_parser(command.__name__.removeprefix("run_"), help=about, description=about)
         sub.set_defaults(command=command)
         if reads:
@@ -69,9 +65,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     output: dict[str, Any] = {"type": Path, "metavar": "FILE", "dest": "output"}
     sub = verb(networks.run_new, "make a network and save it", reads=False)
-    sub.add_argument(
-        "--layers", metavar="2,4,1", help="sizes, the inputs first; a table has its own"
-    )
+    about = "sizes, the inputs first; a table has its own"
+    sub.add_argument("--layers", metavar="2,4,1", help=about)
     sub.add_argument("--activation", metavar="tanh,sigmoid", help="one, two, or one per layer")
     sub.add_argument("--data", metavar="NAME_OR_FILE", help="a table, or built-in data such as xor")
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="for weights and data")
@@ -94,43 +89,28 @@ def make_parser() -> argparse.ArgumentParser:
     verb(networks.run_diagnose, "say why a network is not learning")
     sub = verb(networks.run_sweep, "train many copies at once, over seeds and settings")
     sub.add_argument("--seeds", type=int, default=100, metavar="N", help="for each setting (100)")
-    sub.add_argument(
-        "--vary",
-        action="append",
-        default=[],
-        metavar="width=2,4",
-        help=f"once or twice: {', '.join(FACTORS)}",
-    )
+    about = f"once or twice: {', '.join(FACTORS)}"
+    sub.add_argument("--vary", action="append", default=[], metavar="width=2,4", help=about)
     sub.add_argument("--epochs", type=int, metavar="N", help="at most N for each run")
     sub.add_argument("-o", "--output", help="a CSV file with a row for each setting", **output)
     sub.add_argument("--runs", type=Path, metavar="FILE", help="a CSV file with a row for each run")
     sub = verb(networks.run_export, "write the model, its figures or a picture in another format")
-    endings = ", ".join(
-        dict.fromkeys([*(each.suffix for each in FORMATS.values()), *networks.PICTURES])
-    )
+    suffixes = [each.suffix for each in FORMATS.values()]
+    endings = ", ".join(dict.fromkeys([*suffixes, *networks.PICTURES]))
     sub.add_argument("-o", "--output", required=True, help=f"ends in {endings}", **output)
-    sub.add_argument(
-        "--as",
-        dest="kind",
-        type=str.lower,
-        choices=FORMATS,
-        help="where an ending has several formats",
-    )
+    about = "where an ending has several formats"
+    sub.add_argument("--as", dest="kind", type=str.lower, choices=FORMATS, help=about)
     sub.add_argument("--view", metavar="NAME", help="for a picture, such as network or input_space")
     sub = verb(teaching.run_worksheet, "write an exercise to print, and its answer key")
     sub.add_argument("-o", "--output", required=True, help="ends in .pdf or .tex", **output)
     sub.add_argument("--variants", type=int, metavar="N", help="copies, each with other numbers")
     sub.add_argument("--seed", type=int, metavar="N", help="picks the variants (0)")
-    sub.add_argument(
-        "--vary", action="append", metavar="weights,order", help="also: data, learning_rate"
-    )
+    about = "also: data, learning_rate"
+    sub.add_argument("--vary", action="append", metavar="weights,order", help=about)
     sub.add_argument("--task", type=str.lower, choices=TASKS, default="auto")
     sub.add_argument("--steps", type=int, metavar="N", help="or samples, for a forward pass")
-    class_list: dict[str, Any] = {
-        "type": Path,
-        "metavar": "LIST",
-        "help": "a text or CSV file of ids",
-    }
+    about = "a text or CSV file of ids"
+    class_list: dict[str, Any] = {"type": Path, "metavar": "LIST", "help": about}
     sub.add_argument("--students", **class_list)
     _print_flags(sub)
     sub = verb(teaching.run_handout, "write each student's copy of a lab")
@@ -147,7 +127,7 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _table_flags(sub: argparse.ArgumentParser) -> None:
+def _table_flags(sub: ArgumentParser) -> None:
     group = sub.add_argument_group("reading a table")
     flags: dict[str, str] = {}
     sub.set_defaults(table_flags=flags)
@@ -158,11 +138,8 @@ def _table_flags(sub: argparse.ArgumentParser) -> None:
     add("--target", action="append", metavar="COLUMN", help="its name or number; may repeat")
     add("--classes", action=_YesOrNo, help="the target is a class, or else a quantity")
     add("--test", type=Path, metavar="TABLE", help="a second file, as the test set")
-    for flag, about in (
-        ("input", "a number"),
-        ("category", "one input for each value"),
-        ("ignore", "nothing"),
-    ):
+    roles = {"input": "a number", "category": "one input for each value", "ignore": "nothing"}
+    for flag, about in roles.items():
         add(f"--{flag}", action="append", default=[], metavar="COLUMN", help=f"take it as {about}")
     add("--missing", type=str.lower, choices=MISSING, help="drop rows with gaps, or fill them")
     add("--gap", action="append", default=[], metavar="WORD", help="among numbers, it is a gap")
@@ -176,7 +153,7 @@ def _table_flags(sub: argparse.ArgumentParser) -> None:
     add("--samples", type=str.lower, choices=("rows", "columns"), help="what each sample is")
 
 
-def _print_flags(sub: argparse.ArgumentParser) -> None:
+def _print_flags(sub: ArgumentParser) -> None:
     add = sub.add_argument_group("printing").add_argument
     presets = "; ".join(f"{key} ({preset.symbols})" for key, preset in PRESETS.items())
     add("--preset", type=str.lower, choices=PRESETS, default="nnsim", metavar="NAME", help=presets)

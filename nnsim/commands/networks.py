@@ -8,23 +8,16 @@ from time import perf_counter
 
 from nnsim.core.data.built_in import DATASETS
 from nnsim.core.errors import NnsimError, quoted, require_choice
-from nnsim.project import diagnosis
+from nnsim.project import diagnosis, experiments
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
-from nnsim.project.experiments import (
-    FACTORS,
-    Experiment,
-    ExperimentPlan,
-    parse_values,
-    run_table,
-    summary_table,
-    write_csv,
-)
+from nnsim.project.experiments import FACTORS, Experiment, ExperimentPlan, parse_values
 from nnsim.project.exports import export
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.file.writer import save
-from nnsim.project.importing import Choices, Reading, report, target_line
+from nnsim.project.importing import Choices, Reading
+from nnsim.project.importing.summary import report, target_line
 from nnsim.project.importing.unattended import settled_reading
 from nnsim.project.starters import new
 from nnsim.project.viewmodels import trace
@@ -39,12 +32,10 @@ PICTURES = (".png", ".svg", ".pdf")
 
 def _reading(path: Path, options: argparse.Namespace) -> Reading:
     keys = ("sheet", "separator", "skip", "header", "target", "classes", "missing", "window")
-    choices = Choices(
-        **{key: getattr(options, key) for key in keys},
-        gaps=options.gap,
-        decimal_comma=options.decimal and options.decimal == "comma",
-        transposed=options.samples and options.samples == "columns",
-    )
+    given = {key: getattr(options, key) for key in keys}
+    comma = options.decimal and options.decimal == "comma"
+    transposed = options.samples and options.samples == "columns"
+    choices = Choices(**given, gaps=options.gap, decimal_comma=comma, transposed=transposed)
     roles = {"input": options.input, "category": options.category, "ignored": options.ignore}
     with progress_bar("Reading") as progress:
         return settled_reading(path, choices, roles, options.test, progress, options.encoding)
@@ -54,9 +45,8 @@ def run_new(options: argparse.Namespace) -> Report:
     sizes, data, remarks, chosen = None, options.data, [], {}
     if options.layers is not None:
         if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", options.layers):
-            raise NnsimError(
-                f"--layers is {quoted(options.layers)}. Give two or more sizes, such as 2,4,1."
-            )
+            given = quoted(options.layers)
+            raise NnsimError(f"--layers is {given}. Give two or more sizes, such as 2,4,1.")
         sizes = [int(size) for size in re.findall(r"[0-9]+", options.layers)]
     if data is not None and data.lower() not in DATASETS and (os.path.lexists(data) or "." in data):
         if options.output.resolve() in [Path(x).resolve() for x in (data, options.test) if x]:
@@ -67,9 +57,8 @@ def run_new(options: argparse.Namespace) -> Report:
     else:
         for key, flag in options.table_flags.items():
             if getattr(options, key) not in (None, []):
-                raise NnsimError(
-                    f"Flags such as {flag} are for a table. Name its file with --data."
-                )
+                advice = "Name its file with --data."
+                raise NnsimError(f"Flags such as {flag} are for a table. {advice}")
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent)
     if document.data.test_rows and document.state.split.sequential:
@@ -150,9 +139,10 @@ def run_sweep(options: argparse.Namespace) -> Report:
     with progress_bar("Training") as progress:
         while experiment.advance(perf_counter() + 0.1):
             progress(experiment.done)
-    for path, table in ((options.output, summary_table), (options.runs, run_table)):
-        if path is not None:
-            write_csv(path, table(experiment))
+    if options.output is not None:
+        experiments.write_csv(options.output, experiments.summary_table(experiment))
+    if options.runs is not None:
+        experiments.write_csv(options.runs, experiments.run_table(experiment))
     return reports.sweep(experiment)
 
 

@@ -10,8 +10,9 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import listed, number
 
-from . import data_edits, settings_edits, shape_edits, weight_edits
+from . import data_edits, shape_edits, weight_edits
 from .fixes import Fix
+from .settings_edits import set_training
 
 MEMORY_NEURONS = 6
 
@@ -67,9 +68,8 @@ def insight(document: Document) -> Insight | None:
 def add_memory(document: Document) -> Document:
     """A hidden tanh layer that feeds back on itself, and settings that train it."""
     if document.network.depth == 1:
-        document = shape_edits.resize_layer(
-            shape_edits.insert_layer(document, 1), 1, MEMORY_NEURONS
-        )
+        document = shape_edits.insert_layer(document, 1)
+        document = shape_edits.resize_layer(document, 1, MEMORY_NEURONS)
     document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
     output = document.network.output
     if output.f.is_threshold:
@@ -78,6 +78,4 @@ def add_memory(document: Document) -> Document:
         )
     if document.training.rule == "backprop":
         return document
-    return settings_edits.set_training(
-        document, rule="backprop", optimiser="adam", learning_rate=0.02
-    )
+    return set_training(document, rule="backprop", optimiser="adam", learning_rate=0.02)

@@ -116,9 +116,8 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
     matrix = network.dense(network.depth).matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
-    return network.with_layer(
-        network.depth, replace(output, matrix=np.where(output.trainable, matrix, output.matrix))
-    )
+    matrix = np.where(output.trainable, matrix, output.matrix)
+    return network.with_layer(network.depth, replace(output, matrix=matrix))
 
 
 def use_best(document: BaseDocument) -> Document:

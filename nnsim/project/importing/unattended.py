@@ -1,7 +1,7 @@
 """Reading a table with no window, where nobody sees a preview: a doubt must be settled first."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,12 @@ from nnsim.language import tr
 from nnsim.text.decoding import ENCODINGS
 from nnsim.text.notation import listed
 
-from . import LAYOUT, Choices, Progress, Reading, Source, read_source, understand
-from .reading import texts_of
+from .files import read_source
+from .progress import Progress
+from .reading import Choices, Reading, texts_of
+from .source import LAYOUT, Source
 from .table import place_among
+from .understanding import understand
 
 # How the command line gives each of `Choices`.
 FLAGS = {
@@ -36,7 +39,7 @@ FLAGS = {
 def settled_reading(
     path: Path,
     choices: Choices,
-    named_roles: dict[str, Sequence[str]],
+    named_roles: Mapping[str, Sequence[str]],
     test: Path | None = None,
     progress: Progress | None = None,
     encoding: str | None = None,
@@ -61,16 +64,15 @@ def settled_reading(
     raise NnsimError(" ".join([text, *_encoding_remark(source, encoding)]))
 
 
-def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Reading) -> Choices:
+def _with_roles(choices: Choices, named: Mapping[str, Sequence[str]], reading: Reading) -> Choices:
     targets = {_column(reading, name) for name in choices.targets}
     roles: dict[int, str] = {}
     for role, names in named.items():
         for name in names:
             column = _column(reading, str(name))
             if roles.setdefault(column, role) != role or (column in targets and role == "ignored"):
-                raise refusal(
-                    "The column {name} is given two roles. Give it one.", name=quoted(name)
-                )
+                called = quoted(name)
+                raise refusal("The column {name} is given two roles. Give it one.", name=called)
     # --input or --category on a target says whether it is a quantity or classes.
     kinds = {roles.pop(column) for column in targets & roles.keys()}
     if len(kinds) == 1 and choices.classes is None:
@@ -81,18 +83,15 @@ def _with_roles(choices: Choices, named: dict[str, Sequence[str]], reading: Read
 def _column(reading: Reading, name: str) -> int:
     if (column := place_among([each.name for each in reading.columns], name)) is not None:
         return column
-    raise refusal(
-        "There is no column {name}. Give its name, or its number from 1.", name=quoted(name)
-    )
+    name = quoted(name)
+    raise refusal("There is no column {name}. Give its name, or its number from 1.", name=name)
 
 
 def _remarks(source: Source, choices: Choices, encoding: str | None) -> list[str]:
     """Remarks that the import dialog does not need, since its controls show the same."""
     remarks = []
-    unused = [
-        key for key in LAYOUT if key not in source.options and getattr(choices, key) is not None
-    ]
-    flags = [FLAGS[key].split()[0] for key in unused]
+    chosen = [key for key in LAYOUT if getattr(choices, key) is not None]
+    flags = [FLAGS[key].split()[0] for key in chosen if key not in source.options]
     if encoding and not source.encoding:
         flags.append("--encoding")
     if flags:
@@ -122,12 +121,9 @@ def read_table(
     for name in choices:
         require_choice(tr("A choice of read_table"), name, [each.name for each in fields(Choices)])
     given = {"input": inputs, "category": categories, "ignored": ignore}
-    reading = settled_reading(
-        Path(path),
-        Choices(**choices, gaps=texts_of(gaps)),
-        {role: texts_of(names or ()) for role, names in given.items()},
-        Path(test) if test else None,
-        encoding=encoding,
-    )
+    chosen = Choices(**choices, gaps=texts_of(gaps))
+    roles = {role: texts_of(names or ()) for role, names in given.items()}
+    second = Path(test) if test else None
+    reading = settled_reading(Path(path), chosen, roles, second, encoding=encoding)
     assert reading.data is not None
     return reading.data

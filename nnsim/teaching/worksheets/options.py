@@ -47,9 +47,8 @@ class Preset:
         """net, t, o, η, w₀, ±1."""
         bias = {"bias": "b", "weight": "w₀", "threshold": "θ"}.get(self.bias_form or "")
         levels = {"step": "0/1", "sign": "±1"}.get(self.threshold or "")
-        return ", ".join(
-            filter(None, (self.net, self.target, self.output, self.rate, bias, levels))
-        )
+        symbols = (self.net, self.target, self.output, self.rate, bias, levels)
+        return ", ".join(filter(None, symbols))
 
     @property
     def label(self) -> str:
@@ -72,10 +71,7 @@ PRESETS = {
         at_zero="low",
     ),
     "haykin": Preset(
-        *("Haykin", "v", "d", "y", "η", "φ"),
-        hidden="y",
-        bias_form="bias",
-        threshold="sign",
+        "Haykin", "v", "d", "y", "η", "φ", hidden="y", bias_form="bias", threshold="sign"
     ),
     "fausett": Preset(
         *("Fausett", "y_in", "t", "y", "α"),
@@ -87,11 +83,7 @@ PRESETS = {
         rule="perceptron_on_error",
     ),
     "hagan": Preset(
-        *("Hagan", "n", "t", "a", "α"),
-        input="p",
-        bias_form="bias",
-        threshold="step",
-        at_zero="high",
+        "Hagan", "n", "t", "a", "α", input="p", bias_form="bias", threshold="step", at_zero="high"
     ),
     "russell-norvig": Preset(
         *("Russell and Norvig", "in", "y", "h", "α", "g"),

@@ -10,7 +10,6 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import quoted, refusal
 from nnsim.language import tr
 from nnsim.project.importing.progress import Progress, part
-from nnsim.project.importing.source import FixedSource, Source
 from nnsim.project.importing.spelling import as_name
 from nnsim.project.importing.table import Table, check_size
 
@@ -26,9 +25,8 @@ _FIRST_VALUES = 20
 def is_libsvm(lines: list[str]) -> bool:
     first = [values[:_FIRST_VALUES] for _, values in islice(filled_lines(lines), _FIRST_LINES)]
     # A line may be a label alone, if all its inputs are 0.
-    entries = [
-        _label_and_pairs(values)[1] for values in first if len(values) > 1 or ":" in values[0]
-    ]
+    with_inputs = [values for values in first if len(values) > 1 or ":" in values[0]]
+    entries = [_label_and_pairs(values)[1] for values in with_inputs]
     sparse = [pairs for pairs in entries if pairs and all(map(_PAIR.fullmatch, pairs))]
     times = all(_TIME.fullmatch(pair) for pairs in sparse for pair in pairs)
     return len(sparse) > len(entries) / 2 and not times
@@ -40,7 +38,7 @@ def _label_and_pairs(values: list[str]) -> tuple[str, list[str]]:
     return label, pairs[1:] if pairs and pairs[0].startswith("qid:") else pairs
 
 
-def read_libsvm(name: str, lines: list[str], progress: Progress) -> Source:
+def read_libsvm(name: str, lines: list[str], progress: Progress) -> Table:
     labels, numbers, counts = [], [], []
     indices, entries = array("i"), array("d")
     lowest, highest, queries = 1, 0, False
@@ -63,7 +61,7 @@ def read_libsvm(name: str, lines: list[str], progress: Progress) -> Source:
     table.lines, table.row_noun = np.array(numbers, dtype=np.intp), "line"
     if queries:
         table.remarks.append(tr("The query ids (qid) are not used."))
-    return FixedSource(table)
+    return table
 
 
 def _inputs(name: str, line: int, pairs: list[str]) -> dict[int, float]:

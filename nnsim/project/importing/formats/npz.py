@@ -22,12 +22,10 @@ from .named_arrays import NamedArrays, Shape
 
 _HEADER = 10_000  # bytes
 
-Opener = Callable[[], IO[bytes]]
-
 
 class NumpySource(NamedArrays):
     def __init__(self, name: str, content: zipfile.ZipFile | bytes, progress: Progress) -> None:
-        self._arrays: dict[str, Opener]
+        self._arrays: dict[str, Callable[[], IO[bytes]]]
         if isinstance(content, bytes):
             self._arrays = {"array": partial(BytesIO, content)}
         else:
@@ -55,9 +53,8 @@ class NumpySource(NamedArrays):
             count = prod(shape)
             # The samples may be along either side.
             check_size(name, max(shape), count // max(shape))
-            if count * kind.itemsize > MAX_FILE_BYTES and not (
-                kind.kind in "iuf" and kind.itemsize <= 8
-            ):
+            plain_numbers = kind.kind in "iuf" and kind.itemsize <= 8
+            if count * kind.itemsize > MAX_FILE_BYTES and not plain_numbers:
                 raise too_large(name)
             raw = np.empty(count * kind.itemsize, dtype=np.uint8)
             done = 0

@@ -32,10 +32,6 @@ class Parsed:
     decimal_signs: set[str] = field(default_factory=set)  # that `read_number` has met
 
 
-def parse(grid: Grid, layout: GridLayout, comma: bool, progress: Progress) -> Parsed:
-    return _CellParser(grid, layout, comma).run(progress)
-
-
 def must_stay_text(labels: Collection[str]) -> bool:
     """Whether reading them as numbers could lose something, as with 1.1 and 1.10, or 5% and 10%."""
     values = set()
@@ -47,7 +43,7 @@ def must_stay_text(labels: Collection[str]) -> bool:
     return False
 
 
-class _CellParser:
+class CellParser:
     def __init__(self, grid: Grid, layout: GridLayout, comma: bool) -> None:
         self.grid, self.layout, self.comma = grid, layout, comma
         self.thousands_sign = "." if comma else ","
@@ -69,9 +65,8 @@ class _CellParser:
             if (codes := self.codes.pop(column, None)) is not None:
                 used = np.unique(codes[codes != NO_WORD])
                 cells.words = [words[code] for code in used]
-                cells.codes = np.where(
-                    codes == NO_WORD, NO_WORD, np.searchsorted(used, codes)
-                ).astype(np.int32)
+                renumbered = np.searchsorted(used, codes)
+                cells.codes = np.where(codes == NO_WORD, NO_WORD, renumbered).astype(np.int32)
                 if column not in self.layout.text_columns:
                     cells = self._without_unit(column, cells)
             self.parsed.columns.append(cells)

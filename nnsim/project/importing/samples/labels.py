@@ -67,9 +67,8 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     fold = not declared and (answers or all(len(key) > 2 or key == "no" for key in clashes))
     spelt: dict[Key, str] = {}
     for index in np.argsort(-np.bincount(which), kind="stable"):
-        spelt.setdefault(
-            _folded(keys[index], fold), _name(table, first[index], column, keys[index])
-        )
+        key = keys[index]
+        spelt.setdefault(_folded(key, fold), _name(table, first[index], column, key))
     for other, place, rows in parts[1:]:
         for key, row in zip(*_distinct(other, place, rows)[:2], strict=True):
             if key == _GAP or (declared and other.types.get(place) == "label"):
@@ -81,11 +80,10 @@ def find_labels(parts: list[Part], advice: str) -> Labels:
     remarks = []
     if clashes:
         same = listed(quoted(key) for key in keys if _folded(key, True) == clashes[0])
-        remark = (
-            tr("In {called}, {same} are taken as one label.")
-            if fold
-            else tr("In {called}, {same} are taken as different labels.")
-        )
+        if fold:
+            remark = tr("In {called}, {same} are taken as one label.")
+        else:
+            remark = tr("In {called}, {same} are taken as different labels.")
         remarks.append(remark.format(called=table.called(column), same=same))
     return Labels(names, {key: place for place, key in enumerate(order)}, fold, remarks)
 
@@ -124,8 +122,5 @@ def _distinct(table: Table, column: int, rows: Indices) -> tuple[list[Key], list
         wordless = (cells.codes[rows] == NO_WORD) | cells.gaps[rows]
         which = np.where(wordless, which, len(values) + cells.codes[rows])
     used, first, which = np.unique(which, return_index=True, return_inverse=True)
-    keys: list[Key] = [
-        float(values[index]) if index < len(values) else cells.words[index - len(values)]
-        for index in used.tolist()
-    ]
-    return keys, rows[first].tolist(), which
+    every: list[Key] = [*map(float, values), *cells.words]
+    return [every[index] for index in used.tolist()], rows[first].tolist(), which

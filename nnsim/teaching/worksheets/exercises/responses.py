@@ -12,29 +12,17 @@ from nnsim.explanation.sample import neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.truth_table import TruthTable
-from nnsim.teaching.worksheets.blocks import (
-    Assignment,
-    Block,
-    Cell,
-    Problem,
-    maths,
-    minor,
-    say,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Block, Cell
 from nnsim.teaching.worksheets.options import MOST_STEPS, Style
+from nnsim.teaching.worksheets.writing import maths, minor, say, tables, words
 
 from . import conventions
 from .givens import data_tables, given_row, input_heads, network_givens, weights_of
+from .problems import Assignment, Problem
 from .training import forward_columns, outputs_of, symbols_for
 from .working import forward_lines
 
 MOST_LISTED = 20  # samples, where the data is only shown
-
-
-def _is_logic(document: Document) -> bool:
-    return all(layer.f.is_threshold for layer in document.network.layers)
 
 
 def _inputs(document: Document, count: int | None) -> Array:
@@ -50,7 +38,8 @@ def _inputs(document: Document, count: int | None) -> Array:
         rows = document.data.inputs
         if not len(rows):
             rows = np.array(list(product([0.0, 1.0], repeat=network.inputs)))
-        if not _is_logic(document) or len(rows) > usual:
+        is_logic = all(layer.f.is_threshold for layer in network.layers)
+        if not is_logic or len(rows) > usual:
             usual = max(1, min(4, 12 // size))
             # From 0, 0, … the first few patterns would leave most weights unused.
             rows = rows if len(document.data) else rows[::-1]
@@ -72,30 +61,24 @@ def forward_problem(document: Document, style: Style, count: int | None) -> Prob
         rows.append([maths(str(number)), *map(s.given, map(exact, x)), *asked])
         name = f"Time step {number}" if in_time else f"Sample {number}"
         working += [minor(name), *forward_lines(s, sample, x)]
-    task = (
-        "The inputs arrive one time step after another. Follow the network through them."
-        if in_time
-        else "Work out each neuron’s net input and output for every sample."
-    )
+    title = "The forward pass"
+    task = "Work out each neuron’s net input and output for every sample."
+    if in_time:
+        title = "States through time"
+        task = "The inputs arrive one time step after another. Follow the network through them."
     parts = [Assignment(task, tuple(tables(head, rows)), tuple(working))]
     if gate := _gate(document, inputs, s.preset.input):
         answer = say(f"The output is: {gate}.")
-        parts.append(
-            Assignment("Which logical function is the output?", working=(answer,), lines=1)
-        )
+        question = "Which logical function is the output?"
+        parts.append(Assignment(question, working=(answer,), lines=1))
 
     outputs = {tuple(x.a(at) for at in neurons(network, network.depth)) for x in samples}
     notes = []
     if count is not None and len(samples) < count:
         notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
-    return Problem(
-        "States through time" if in_time else "The forward pass",
-        tuple(network_givens(s, weights, "Weights")),
-        tuple(conventions.of_network(s)),
-        tuple(parts),
-        tuple(notes),
-        worthwhile=len(outputs) > 1 or len(samples) == 1,
-    )
+    givens, rules = network_givens(s, weights, "Weights"), conventions.of_network(s)
+    worthwhile = len(outputs) > 1 or len(samples) == 1
+    return Problem(title, tuple(givens), tuple(rules), tuple(parts), tuple(notes), worthwhile)
 
 
 def _gate(document: Document, inputs: Array, x: str) -> str:

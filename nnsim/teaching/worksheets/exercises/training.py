@@ -11,23 +11,14 @@ from nnsim.explanation.formulas import last_change
 from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.teaching.worksheets.blocks import (
-    Assignment,
-    Block,
-    Cell,
-    PrintedTable,
-    Problem,
-    Text,
-    maths,
-    minor,
-    tables,
-    words,
-)
+from nnsim.teaching.worksheets.blocks import Block, Cell, PrintedTable, Text
 from nnsim.teaching.worksheets.options import PRESETS, Style
+from nnsim.teaching.worksheets.writing import maths, minor, tables, words
 from nnsim.text.notation import counted
 
 from . import conventions
 from .givens import data_tables, given_row, input_heads, network_givens, weight_tables, weights_of
+from .problems import Assignment, Problem
 from .symbols import Symbols
 from .working import backward_lines, forward_lines, made_inputs, update_lines
 
@@ -70,11 +61,8 @@ def _after(step: Step, at: WeightIndex) -> Number:
 
 def training_problem(document: Document, style: Style, count: int) -> Problem:
     """Only plain descent is worked by hand. Any other optimiser stops at its first gradient."""
-    state, weights, in_full = (
-        document.state,
-        weights_of(document.network),
-        document.state.optimiser.plain,
-    )
+    state, weights = document.state, weights_of(document.network)
+    in_full = state.optimiser.plain
     steps, agree = by_hand.steps(state, count if in_full else 1)
     samples = [sample for step in steps for sample in _samples(step)]
     rows = sorted({sample.row for sample in samples})
@@ -106,12 +94,11 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
         text = tr("{name} is not worked by hand, so the exercise stops at the first gradient.")
         notes.append(text.format(name=state.optimiser.label))
     if not agree:
-        notes.append(
-            tr(
-                "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
-                "rule; rounding may take the app's own steps the other way."
-            )
+        text = tr(
+            "A number here is exactly 0 where a slope jumps. The key follows the sheet's "
+            "rule; rounding may take the app's own steps the other way."
         )
+        notes.append(text)
     return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agree)
 
 
@@ -155,10 +142,8 @@ def _traces(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
 
     def trace(columns: list[list[Column]], caption: str = "") -> list[PrintedTable]:
         names = [maths(name) for name, _ in columns[0]]
-        rows = [
-            [*start, *(s.asked(value) for _, value in row)]
-            for start, row in zip(starts, columns, strict=True)
-        ]
+        answers = ([s.asked(value) for _, value in row] for row in columns)
+        rows = [[*start, *asked] for start, asked in zip(starts, answers, strict=True)]
         return tables([*head, *names], rows, caption, keep=2)
 
     signals = [first + second for first, second in zip(ahead, back, strict=True)]

@@ -6,7 +6,8 @@ from nnsim.explanation import formulas
 from nnsim.explanation.exact import Number
 from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.explanation.typography import equation
-from nnsim.teaching.worksheets.blocks import Block, line
+from nnsim.teaching.worksheets.blocks import Block
+from nnsim.teaching.worksheets.writing import line
 
 from .symbols import Symbols
 
@@ -43,10 +44,8 @@ def forward_lines(s: Symbols, sample: Sample, x: list[float]) -> list[Block]:
                 lines.append(_equation(s, s.output(at), share, sample.a(at)))
     if (scaling := network.output_scaling) is not None:
         for at in neurons(network, network.depth):
-            undone = formulas.prediction(s.write, scaling, sample, at)
-            lines.append(
-                _equation(s, s.prediction(at.neuron), undone, sample.prediction(at.neuron))
-            )
+            j, undone = at.neuron, formulas.prediction(s.write, scaling, sample, at)
+            lines.append(_equation(s, s.prediction(j), undone, sample.prediction(j)))
     return list(map(line, lines))
 
 
