@@ -163,6 +163,10 @@ def test_a_new_activation(me, monkeypatch, tmp_path, key):  # noqa: F811
     assert "(1 − 0.5)·0.25 = 0.125" in working(document)
     assert practised(document, "1", "0.5", "0.5")[:3] == ["right", "right", ("no_slope",)]
     assert r"(1-0.5)\times0.25=0.125$" in key(document)
+    monkeypatch.setitem(
+        ACTIVATIONS, "softsign", replace(SOFTSIGN, slope_formula="1 if z = 0, else a")
+    )
+    assert "slopeis$1$if$z=0$,{}else$f(z)$" in key(document)
 
 
 def test_a_new_rule(me, monkeypatch, tmp_path, key):  # noqa: F811

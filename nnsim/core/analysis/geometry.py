@@ -89,7 +89,9 @@ class Plane:
         first = network.layers[0]
         if self.axes == (0, 1) and network.inputs == 2:
             return network
-        is_chain = not network.not_dense and all(layer.plain for layer in network.layers)
+        is_chain = not network.why_not_dense and all(
+            layer.reads_one_layer for layer in network.layers
+        )
         if network.features or first.veto or not is_chain:
             return None
         matrix = self.lines(network)

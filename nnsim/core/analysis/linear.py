@@ -17,14 +17,14 @@ MOST_INPUTS = 1000
 
 def collapsible(network: Network) -> list[int]:
     """The identity layers that can be folded into the layer after them."""
-    if network.not_dense:
+    if network.why_not_dense:
         return []
     return [
         k
         for k, (layer, above) in enumerate(zip(network.layers, network.layers[1:], strict=False), 1)
         if layer.activation == "identity"
-        and layer.plain
-        and above.plain
+        and layer.reads_one_layer
+        and above.reads_one_layer
         and not above.veto
         and len(network.wiring.readers[k]) == 1
     ]
@@ -80,12 +80,18 @@ class Bowl(NamedTuple):
 
 
 def is_linear_unit(state: State) -> bool:
-    if state.network.not_dense:
+    if state.network.why_not_dense:
         return False
     layer = state.network.output
     linear = layer.activation == "identity" or (layer.activation == "sign" and state.rule.past_sign)
     squared = state.rule.gradient and state.loss.factor is not None
-    return state.network.depth == 1 and layer.plain and linear and squared and len(state.data) > 0
+    return (
+        state.network.depth == 1
+        and layer.reads_one_layer
+        and linear
+        and squared
+        and len(state.data) > 0
+    )
 
 
 def bowl(state: State) -> Bowl | None:

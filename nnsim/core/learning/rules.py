@@ -72,6 +72,11 @@ class Rule:
         return self.correct is None
 
     @property
+    def only_for_thresholds(self) -> bool:
+        """As the perceptron rules are. They learn from mistakes, and so can keep a pocket."""
+        return bool(self.needs) and all(ACTIVATIONS[name].is_threshold for name in self.needs)
+
+    @property
     def ignores_output(self) -> bool:
         return not (self.gradient or self.signal_formula or self.only_when_wrong)
 

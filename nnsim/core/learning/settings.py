@@ -104,7 +104,7 @@ class Training:
 
     @property
     def has_pocket(self) -> bool:
-        return self.pocket and bool(RULES[self.rule].needs)
+        return self.pocket and RULES[self.rule].only_for_thresholds
 
     @property
     def is_patient(self) -> bool:

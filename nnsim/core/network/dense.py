@@ -42,7 +42,7 @@ class Dense(Layer):
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
         """z = W·x and a = f(z)."""
-        x = _with_ones(below[-1] if self.plain else self._gather(w, below))
+        x = _with_ones(below[-1] if self.reads_one_layer else self._gather(w, below))
         if self.feeds_back:
             return self._through_time(w, x, at_zero, lengths)
         z, a = self.fire(w, x, at_zero)

@@ -65,8 +65,8 @@ class Layer(ABC):
         return (*earlier, number) if self.feeds_back else earlier
 
     @cached_property
-    def plain(self) -> bool:
-        """It reads the layer before and nothing else."""
+    def reads_one_layer(self) -> bool:
+        """The one before it, with no shortcuts and no feedback."""
         return not (self.skips or self.feeds_back)
 
     # Its equations

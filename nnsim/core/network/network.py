@@ -122,7 +122,7 @@ class Network:
     # For code that needs dense layers, in which each row of the matrix is one neuron
 
     @cached_property
-    def not_dense(self) -> str:
+    def why_not_dense(self) -> str:
         """Empty if every layer is dense."""
         for number, layer in enumerate(self.layers, start=1):
             if not isinstance(layer, Dense):
@@ -133,8 +133,8 @@ class Network:
     @property
     def dense_layers(self) -> tuple[Dense, ...]:
         """The layers. A network with one of another kind is refused by name."""
-        if self.not_dense:
-            raise NnsimError(self.not_dense)
+        if self.why_not_dense:
+            raise NnsimError(self.why_not_dense)
         return cast(tuple[Dense, ...], self.layers)
 
     def dense(self, number: int) -> Dense:

@@ -43,8 +43,8 @@ def misfit(state: State) -> Misfit | None:
             ),
             ("backprop", "one_layer"),
         )
-    if network.not_dense and not rule.gradient:  # Δw = η·signal·x is a row for each neuron
-        return Misfit(network.not_dense, ("backprop",))
+    if network.why_not_dense and not rule.gradient:  # Δw = η·signal·x is a row for each neuron
+        return Misfit(network.why_not_dense, ("backprop",))
     if rule.needs and f.name not in rule.needs:
         other_rule = "perceptron" if f.is_threshold else "delta"
         return Misfit(

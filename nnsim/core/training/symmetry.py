@@ -13,7 +13,7 @@ from .state import State
 def twins(network: Network) -> dict[int, list[list[int]]]:
     """By hidden layer, the groups of neurons with equal weights in, biases, and weights out."""
     found: dict[int, list[list[int]]] = {}
-    if network.not_dense:
+    if network.why_not_dense:
         return found
     for k, layer in enumerate(network.dense_layers[:-1], start=1):
         some_columns = layer.effective[:, :: layer.fan_in // 4 + 1]

@@ -32,8 +32,8 @@ def unfit(state: State) -> str:
     """Why the next step is none to work out by hand; empty if it is."""
     if problem := misfit(state):
         return problem.reason
-    if state.network.not_dense:
-        return state.network.not_dense
+    if state.network.why_not_dense:
+        return state.network.why_not_dense
     if state.split.sequential:
         return tr("Practice takes one sample at a time, and this network reads whole sequences.")
     if state.batches.size > 1:

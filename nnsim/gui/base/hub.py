@@ -133,7 +133,7 @@ class DenseView(View):
 
     @classmethod
     def lacks(cls, document: Document) -> str:
-        return document.network.not_dense
+        return document.network.why_not_dense
 
 
 AnyHub = BaseHub[BaseDocument]

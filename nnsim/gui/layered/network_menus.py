@@ -162,8 +162,8 @@ def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
 
 def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     network = hub.document.network
-    if network.not_dense:
-        menu.addAction(network.not_dense).setEnabled(False)
+    if network.why_not_dense:
+        menu.addAction(network.why_not_dense).setEnabled(False)
         return
     hidden = 0 < layer < network.depth
     add_item(menu, _adding(layer), partial(grow, hub, layer))

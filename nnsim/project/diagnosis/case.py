@@ -34,8 +34,8 @@ class Case:
     """Only making it reads the timeline, so the rest may be done in another thread."""
 
     def __init__(self, document: Document) -> None:
-        if document.network.not_dense:  # the checks and the remedies take a row to be a neuron
-            raise NnsimError(document.network.not_dense)
+        if document.network.why_not_dense:  # the checks and the remedies take a row to be a neuron
+            raise NnsimError(document.network.why_not_dense)
         self.document, self.state, self.notation = document, document.state, document.notation
         self.network, self.origin = document.network, document.segment.start
         self.diverged = document.segment.diverges_after == document.state.step

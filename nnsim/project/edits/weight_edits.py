@@ -27,7 +27,7 @@ BIAS_MODES = {"learned": tr("Bias learns"), "fixed": tr("Bias is fixed"), "off":
 
 
 def with_layer(document: Document, number: int, **changes: Any) -> Document:
-    layer = document.network.dense(number)
+    layer = document.network.layer(number)
     if all(np.array_equal(value, getattr(layer, name)) for name, value in changes.items()):
         return document
     return document.edited(network=document.network.with_layer(number, replace(layer, **changes)))

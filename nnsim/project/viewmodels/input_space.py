@@ -28,12 +28,12 @@ class Space:
         self.inputs = self.network.inputs
         self.plane = Plane(self.selection.axes if self.inputs > 1 else (0,), session.x)
         # Whether z = 0 of each first-layer neuron is a straight line here. Features bend it.
-        self.has_lines = not (self.network.features or self.network.not_dense)
+        self.has_lines = not (self.network.features or self.network.why_not_dense)
 
     @cached_property
     def _restricted(self) -> Network | None:
         """A network of two inputs, which gives the same on this plane and is quicker."""
-        return None if self.network.not_dense else self.plane.restrict(self.network)
+        return None if self.network.why_not_dense else self.plane.restrict(self.network)
 
     @property
     def work(self) -> int:
@@ -104,7 +104,7 @@ class Space:
         """The focused line as it was in `before`, if it has moved since."""
         if self.focus is None or before is None:
             return None
-        if before.wiring != self.network.wiring or before.not_dense:
+        if before.wiring != self.network.wiring or before.why_not_dense:
             return None
         line = Line(*self.plane.lines(before)[self.focus].tolist())
         return line if line.exists and line != self.lines[self.focus] else None
@@ -204,7 +204,7 @@ class Space:
 
     @property
     def _is_one_neuron(self) -> bool:
-        return self.network.sizes[1:] == (1,) and not self.network.not_dense
+        return self.network.sizes[1:] == (1,) and not self.network.why_not_dense
 
     def _formula(self) -> str:
         """ŷ = 0.5x₁ + 0.3, for a linear unit."""

@@ -31,8 +31,8 @@ class TraceColumn(NamedTuple):
 def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
     """With at most `most` inputs, outputs and parameters."""
     network = state.network
-    if network.not_dense:
-        raise NnsimError(network.not_dense)
+    if network.why_not_dense:
+        raise NnsimError(network.why_not_dense)
     result = [
         TraceColumn("step", "step", tr("Steps count from 1"), lambda s: s.number),
         TraceColumn("epoch", "epoch", tr("The step's epoch"), _epoch),

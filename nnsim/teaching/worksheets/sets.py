@@ -150,7 +150,9 @@ def _adapted(document: Document, preset: Preset, trains: bool) -> Document:
     """
     document = replace(document, bias_form=preset.bias_form or document.bias_form)
     state = document.state
-    if not (trains and preset.threshold and state.rule.needs) or why_no_training(document):
+    if not (trains and preset.threshold and state.rule.only_for_thresholds) or why_no_training(
+        document
+    ):
         return document
     layer, (low, high) = state.network.output, ACTIVATIONS[preset.threshold].levels
     data = state.data

@@ -40,11 +40,11 @@ def test_every_view_works_or_says_why_not_while_training_goes_on(me, name):
     for _ in bring_each_forward(me):  # so that each still remembers a dense network
         pass
     show(me, name)
-    reason, shown = me.document.network.not_dense, set()
+    reason, shown = me.document.network.why_not_dense, set()
     for card, kind in bring_each_forward(me):
         me.push("step")
         me.session.select_neuron(NeuronIndex(1, 0))
-        me.window.bench.fit()
+        me.window.bench.zoom_to_fit()
         me.window.grab()
         if card.shows_a_view:
             shown.add(kind.key)
@@ -116,4 +116,4 @@ def test_the_weights_can_be_drawn_afresh_and_edits_of_dense_layers_are_refused(m
     assert (me.document.network.flat() != before.flat()).any()
     me.window.hub.refused.connect(refusals.append)
     me.pick("Network", "Use McCulloch–Pitts units")
-    assert refusals == [before.not_dense]
+    assert refusals == [before.why_not_dense]

@@ -82,7 +82,9 @@ class Canvas(QWidget):
         return LayoutInputs(network.wiring, biases, *size, self.camera, in_wide_layers, named)
 
     def refresh(self) -> None:
-        if self._hub.document.network.not_dense:  # a resize or Fit comes here although it is hidden
+        if (
+            self._hub.document.network.why_not_dense
+        ):  # a resize or Fit comes here although it is hidden
             return
         plan, layers = self._plan(), self._hub.document.network.layers
         locked = self._session.restraint.locked

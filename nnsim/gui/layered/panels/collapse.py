@@ -39,7 +39,7 @@ class CollapseView(View):
             "Nothing can be collapsed. That takes a hidden layer with the identity activation, "
             "and no shortcuts or feedback at it."
         )
-        return "" if collapsible(document.network) else document.network.not_dense or reason
+        return "" if collapsible(document.network) else document.network.why_not_dense or reason
 
     def _collapse(self) -> None:
         self.hub.apply(tr("Collapse layers"), shape_edits.collapse, self.layer)

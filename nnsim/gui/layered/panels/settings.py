@@ -165,7 +165,7 @@ SECTIONS = {
             tr("Pocket"),
             tr("Keep the weights that got the fewest samples wrong so far"),
             {False: tr("off"), True: tr("keep the best")},
-            lambda s: bool(s.rule.needs),
+            lambda s: s.rule.only_for_thresholds,
         ),
         Setting(
             "error",

@@ -88,5 +88,5 @@ class WorkingView(View):
                 fix.setText(text)
                 fix.setVisible(bool(text))
         self.formula.present(update_formula(state))
-        self.every.setVisible(state.network.sizes[1:] != (1,) and not state.network.not_dense)
+        self.every.setVisible(state.network.sizes[1:] != (1,) and not state.network.why_not_dense)
         self.sheet.present(explain(self.session, self.every.isChecked()))

@@ -125,7 +125,7 @@ class GalleryView(View):
     def refresh(self) -> None:
         state = self.hub.document.state
         subjects = dict(SUBJECTS)
-        if state.network.not_dense:  # then a row of weights is no picture of the input
+        if state.network.why_not_dense:  # then a row of weights is no picture of the input
             del subjects["weights"]
         self.subject = self.subject if self.subject in subjects else "samples"
         self.subjects.present(subjects, self.subject)

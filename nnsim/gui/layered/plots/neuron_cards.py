@@ -48,7 +48,7 @@ class Cards:
     def _response_maps(self) -> dict[int, QImage]:
         state = self._session.document.state
         layer = self.network.layers[0]
-        straight = not (layer.veto or self.network.features or self.network.not_dense)
+        straight = not (layer.veto or self.network.features or self.network.why_not_dense)
         first = 2 if layer.f.is_threshold and straight else 1  # see `_half_plane`
         carded = [k for k in range(first, len(self.blocks)) if self.blocks[k][0].cards]
         if not carded:

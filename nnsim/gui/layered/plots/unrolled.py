@@ -52,7 +52,7 @@ class UnrolledView(View):
             "No layer feeds back. Click a layer's name in the diagram, and choose Feeds back on "
             "itself."
         )
-        return document.network.not_dense if document.network.wiring.recurrent else reason
+        return document.network.why_not_dense if document.network.wiring.recurrent else reason
 
     def refresh(self) -> None:
         session, phase = self.session, self.session.phase

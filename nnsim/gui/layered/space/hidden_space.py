@@ -60,7 +60,7 @@ class HiddenSpaceView(AsideView):
         if document.network.depth == 1:
             return tr("There is no hidden layer. Add one with Network ▸ Add a hidden layer.")
         return (
-            document.network.not_dense
+            document.network.why_not_dense
             if len(document.data)
             else tr("There are no samples to show.")
         )
@@ -86,7 +86,7 @@ class HiddenSpaceView(AsideView):
 
         seen, f = space.points, network.layer(self.layer).f
         bounded = f.name in ("step", "sign", "sigmoid", "tanh")
-        if space.projection == "axes" and reader.plain and bounded:
+        if space.projection == "axes" and reader.reads_one_layer and bounded:
             low, high = f.levels
             border = 0.15 * (high - low)
             self.chart.show_box(Box(*[low - border, high + border] * 2))

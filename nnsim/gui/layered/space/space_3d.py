@@ -61,7 +61,7 @@ class Space3DView(View):
     @classmethod
     def lacks(cls, document: Document) -> str:
         if document.network.sizes[0] == 3 and not document.network.wiring.recurrent:
-            return document.network.not_dense
+            return document.network.why_not_dense
         return tr("The 3D view is for three inputs, or two and a feature, without feedback.")
 
     def refresh(self) -> None:

@@ -46,7 +46,7 @@ class TraceModel(QAbstractTableModel):
         low, high = timeline.start, timeline.end
         for segment, end in timeline.spans():
             then = segment.start.network
-            if then.wiring != document.network.wiring or then.not_dense:
+            if then.wiring != document.network.wiring or then.why_not_dense:
                 low, high = (end, high) if end <= step else (low, min(high, segment.start.step))
         last = min(high, step + MOST_ROWS // 2)
         self.first = max(low, last - MOST_ROWS) + 1

@@ -38,7 +38,7 @@ class WeightsModel(NumberModel):
     def __init__(self, hub: Hub, parent: QObject) -> None:
         super().__init__(hub, parent)
         self.mode, self.number, self.notation = "weights", 1, hub.document.notation
-        if not hub.document.network.not_dense:  # else the table stays empty, and is never shown
+        if not hub.document.network.why_not_dense:  # else the table stays empty, and is never shown
             self.show_layer(1)
 
     def show_layer(self, number_: int) -> None:

@@ -65,7 +65,7 @@ def fingerprint(state: State) -> str:
         if key not in _ALWAYS
     ]
     for k, layer in enumerate(layers):
-        if layer.veto or not layer.plain:
+        if layer.veto or not layer.reads_one_layer:
             settings.append((k, state.network.wiring.sources[k], layer.veto))
     settings += state.network.features
     settings += state.data.test_rows or ()

@@ -18,7 +18,7 @@ def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:
     unless `every_neuron` is set. A network that is not dense gets only its verdict.
     """
     document = session.document
-    if reason := document.network.not_dense:
+    if reason := document.network.why_not_dense:
         return [*verdict(document), WorkingLine(reason, style="quiet")]
     selection, step = session.selection, session.shown_step
     if step is not None and (phase := session.phase) is not None:

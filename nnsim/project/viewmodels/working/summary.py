@@ -76,7 +76,9 @@ def update_formula(state: State) -> str:
     optimiser, t = state.optimiser, state.training
     if not optimiser.plain:
         return f"{optimiser.label}: Δw = {optimiser.formula}"
-    shared = state.split.sequential or state.network.not_dense  # a weight is used more than once
+    shared = (
+        state.split.sequential or state.network.why_not_dense
+    )  # a weight is used more than once
     summed = state.batches.size > 1 or shared or t.penalised
     if t.acting_momentum or (state.rule.gradient and summed):
         return f"Δw = {optimiser.formula}"

@@ -61,8 +61,8 @@ def problem(document: BaseDocument, style: Style, task: str, steps: int | None) 
 
 
 def _of_layers(document: Document, style: Style, task: str, steps: int | None) -> Problem:
-    if document.network.not_dense:
-        raise NnsimError(document.network.not_dense)
+    if document.network.why_not_dense:
+        raise NnsimError(document.network.why_not_dense)
     state, reason = document.state, why_no_training(document)
     if task == "shapes":
         return shapes_problem(document)
@@ -98,7 +98,7 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
 
 def is_solved(document: Document) -> bool:
     """Its rule learns from mistakes, and it makes none."""
-    return bool(document.state.rule.needs) and document.state.score.wrong == 0
+    return document.state.rule.only_for_thresholds and document.state.score.wrong == 0
 
 
 def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int | None) -> Problem:

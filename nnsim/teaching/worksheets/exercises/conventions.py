@@ -1,5 +1,6 @@
 """All that a student must be told to get the key's numbers, in words."""
 
+import re
 from collections.abc import Iterator
 
 from nnsim.core.network.activations import LEAK
@@ -93,8 +94,14 @@ def _function(s: Symbols, layer: int, slopes: bool) -> str:
         "tanh": (f"tanh({z})", f"${prime} = 1 − {of}²$"),
         "relu": (f"max(0, {z})", f"$1$ if ${z} > 0$ and otherwise $0$"),
         "leaky_relu": (f"max({LEAK} {z}, {z})", f"$1$ if ${z} > 0$ and otherwise ${LEAK}$"),
-    }.get(f.name, (with_letter(f.formula, "z", z), f"${with_letter(f.slope_formula, 'z', z)}$"))
+    }.get(f.name, (_reworded(f.formula, z, of), f"${_reworded(f.slope_formula, z, of)}$"))
     return f"${of} = {function}$, whose slope is {slope}" if slopes else f"${of} = {function}$"
+
+
+def _reworded(formula: str, z: str, a: str) -> str:
+    """An activation's own formula with the sheet's letters, and its words outside the maths."""
+    formula = with_letter(with_letter(formula, "z", z), "a", a)
+    return re.sub(r",? (if|else) ", r"$\g<0>$", formula)
 
 
 def of_rule(s: Symbols) -> Iterator[str]:
