@@ -27,7 +27,7 @@ class Gain(Layer):
         z = w[0, 0] * below[-1]
         return below[-1], z, self.f(z)
 
-    backward = gradient = None
+    backward = downhill = None
 
 
 def with_gain():
