@@ -64,7 +64,8 @@ def descent(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory)
 
 def with_momentum(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
     """Δw = −ηg + μ·last Δw."""
-    change = gradient(times=-eta) + t.momentum * memory.last("velocity")
+    change = t.momentum * memory.last("velocity")
+    change += gradient(times=-eta)
     return change, {"velocity": change}
 
 

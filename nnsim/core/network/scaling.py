@@ -51,6 +51,8 @@ class Scaling:
     def __call__(self, x: Array) -> Array:
         """Samples are columns."""
         with np.errstate(all="ignore"):
+            if not self.offsets.any():  # as for pixels, where it spares a pass over them all
+                return x / self.scales[:, None]
             scaled = x - self.offsets[:, None]
             scaled /= self.scales[:, None]
         return scaled
