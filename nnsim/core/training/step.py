@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from nnsim.core.arrays import Array, Indices
+from nnsim.core.arrays import Array, Indices, aligned
 from nnsim.core.learning.backpropagation import backpropagate
 from nnsim.core.learning.optimisers import Memory, Rate
 from nnsim.core.learning.penalties import penalty_slope
@@ -65,7 +65,7 @@ class Learner:
         self.state, self.network, self.training = state, state.network, training
         self._parameters, self.weights = parameters, self.network.as_matrices(parameters)
         # Every gradient is written here, a layer at a time.
-        self._gradient = np.empty_like(parameters)
+        self._gradient = aligned(parameters)
         self._layer_gradients = self.network.as_matrices(self._gradient)
         trainable = np.concatenate([layer.trainable.ravel() for layer in self.network.layers])
         self._fixed = None if trainable.all() else ~trainable

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.arrays import Array, frozen
+from nnsim.core.arrays import Array, aligned, frozen
 from nnsim.core.learning.optimisers import Memory
 from nnsim.core.learning.settings import Training
 from nnsim.core.limits import DIVERGED
@@ -70,7 +70,7 @@ class Trainer(BaseTrainer):
 
     def __init__(self, start: State) -> None:
         t = start.training
-        super().__init__(start, start.network.flat(), t)
+        super().__init__(start, aligned(start.network.flat()), t)
         self.updates, self.quiet = start.progress.updates, start.progress.quiet
         self._bound = np.inf  # no parameter is larger
         self._pocket, self._patient, self._best = t.has_pocket, t.is_patient, start.best
