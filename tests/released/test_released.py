@@ -1,6 +1,7 @@
 """Today's nnsim against the record of the release. A failure is never mended by recording again."""
 
 import json
+import pickle
 from copy import deepcopy
 
 import numpy as np
@@ -86,3 +87,11 @@ def test_stored_weights_are_shown_whatever_replay_gives(name, saver, by, tmp_pat
         keys = saved(tmp_path, document)
         assert stored(keys) == weights
         assert (keys["history"]["end"], len(keys["history"]["segments"])) == timeline
+
+
+@pytest.mark.parametrize("copied", [deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+@pytest.mark.parametrize("name", FILES)
+def test_a_script_can_copy_a_trained_document_or_send_it_to_another_process(name, copied, tmp_path):
+    document = nnsim.train(opened(tmp_path, RELEASED["files"][name]), steps=2).document
+    ours, theirs = (nnsim.train(each, steps=3).document for each in (document, copied(document)))
+    assert parameters(theirs) == parameters(ours)

@@ -32,6 +32,14 @@ class Loss:
         is_binary = self.is_cross_entropy and f.elementwise
         return "−Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))" if is_binary else self.formula
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """By name, since a script may pickle a document, and a lambda cannot be pickled."""
+        return _named, (self.name,)
+
+
+def _named(name: str) -> Loss:
+    return LOSSES[name]
+
 
 def _squares(name: str, label: str, formula: str, k: Literal[1, 2]) -> Loss:
     return Loss(

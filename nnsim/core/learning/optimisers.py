@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -29,7 +28,7 @@ class OptimiserSettings(Protocol):
 class Memory(NamedTuple):
     """What an optimiser remembers of earlier steps: by name, a number for each parameter."""
 
-    values: Mapping[str, Array] = MappingProxyType({})
+    values: Mapping[str, Array] = {}
     steps: int = 0  # since it began to remember; plain descent does not count them
 
     def last(self, name: str) -> Array | float:
@@ -64,8 +63,7 @@ def descent(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory)
 
 def with_momentum(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
     """Δw = −ηg + μ·last Δw."""
-    change = t.momentum * memory.last("velocity")
-    change += gradient(times=-eta)
+    change = gradient(times=-eta) + t.momentum * memory.last("velocity")
     return change, {"velocity": change}
 
 

@@ -65,6 +65,14 @@ class Activation:
         mean: Array = (a * signal).sum(axis=-2, keepdims=True)
         return a * (signal - mean)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """By name, since a script may pickle a document, and a lambda cannot be pickled."""
+        return _named, (self.name,)
+
+
+def _named(name: str) -> Activation:
+    return ACTIVATIONS[name]
+
 
 def sigmoid(z: Array) -> Array:
     a: Array = 1 / (1 + np.exp(-z))
