@@ -26,7 +26,7 @@ def floats(values: Array) -> Array:
 
 def aligned(values: Array) -> Array:
     """A copy that starts on a cache line, which makes adding long arrays a third faster."""
-    space = np.empty(values.size + 8, values.dtype)
+    space = np.empty_like(values, shape=values.size + 8)
     copy = space[-space.ctypes.data % 64 // 8 :][: values.size].reshape(values.shape)
     copy[...] = values
     return copy

@@ -282,6 +282,7 @@ def test_a_new_activation_is_given_its_own_slope_where_it_is_flat(monkeypatch):
         lambda z: z / (1 + abs(z)),
         lambda z, a: 1 / (1 + abs(z)) ** 2,
         (-1.0, 1.0),
+        slope_formula="1 / (1 + |z|)²",
         flat_beyond=9,
     )
     monkeypatch.setitem(ACTIVATIONS, "softsign", softsign)
