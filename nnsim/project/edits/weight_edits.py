@@ -76,7 +76,8 @@ def is_mcculloch_pitts(document: Document) -> bool:
 
 def use_mcculloch_pitts(document: Document) -> Document:
     """Step units that fire when their sum reaches θ."""
-    for number in range(1, len(document.network.dense_layers) + 1):
+    layers = document.network.dense_layers  # refuses any other kind of layer
+    for number in range(1, len(layers) + 1):
         document = set_activation(document, number, "step")
     return set_bias_form(set_at_zero(document, "high"), "threshold")
 
