@@ -1,15 +1,12 @@
 """The bench for a layered network."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import inf
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nnsim.core.learning.rules import RULES
 from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.base.player import SPEEDS, USUAL_SPEED
 from nnsim.gui.layered.diagram.view import DiagramView
 from nnsim.gui.layered.panels.batch_timing import BatchingView
 from nnsim.gui.layered.panels.collapse import CollapseView
@@ -38,19 +35,16 @@ from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
 from nnsim.gui.layout.menu_entries import Command, Entry, Slot, Submenu
 from nnsim.gui.layout.pages import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Page
-from nnsim.gui.widgets.controls import Choice, Field
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.lessons.variants import VARIATIONS
 from nnsim.project.starters import first_document
 from nnsim.project.viewmodels.working import ending, position, standing
-from nnsim.text.notation import counted, exact, shape
-from nnsim.text.typed_numbers import parse_number
+from nnsim.text.notation import counted, shape
 
-from . import data_menus, network_menus
+from . import data_menus, network_menus, training_controls
 from .player import TrainingPlayer
 
 if TYPE_CHECKING:
@@ -266,29 +260,7 @@ class LayeredBench(Bench):
         return " · ".join(filter(None, parts))
 
     def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:
-        hub = self.hub
-
-        def set_rate(text: str) -> None:
-            hub.session.apply(
-                tr("Set η"), settings_edits.set_training, learning_rate=parse_number(text)
-            )
-
-        formulas = "\n".join(f"{rule.label}: {rule.formula}" for rule in RULES.values())
-        rule = Choice(
-            formulas,
-            lambda name: hub.apply(tr("Change the rule"), settings_edits.set_training, rule=name),
-        )
-        rule.setObjectName("rule")
-        rate = Field(hub, tr("The learning rate η scales every change to a weight."), set_rate)
-        rate.setObjectName("learning_rate")
-        rate.setFixedWidth(70)
-
-        def present() -> None:
-            training = hub.document.training
-            rule.present({name: each.label for name, each in RULES.items()}, training.rule)
-            rate.present(exact(training.learning_rate))
-
-        return {tr("Rule"): rule, tr("Learning rate η"): rate}, present
+        return training_controls.controls(self.hub)
 
     @property
     def table(self) -> NumberTable:
@@ -297,19 +269,11 @@ class LayeredBench(Bench):
 
     @property
     def example_speed(self) -> float:
-        return inf if self.hub.document.data.image else USUAL_SPEED  # pictures take long to learn
+        return training_controls.example_speed(self.hub.document)
 
     @property
     def lesson_speed(self) -> float:
-        """Slow enough to watch, but so that no task means minutes of waiting."""
-        state = self.hub.document.state
-        if state.data.image:
-            return inf
-        epochs_a_second = 10 if state.rule.gradient else 1
-        if state.network.depth > 1:
-            epochs_a_second = 30
-        wanted = max(USUAL_SPEED, epochs_a_second * state.batches.per_epoch)
-        return max(speed for speed in SPEEDS if speed <= wanted)
+        return training_controls.lesson_speed(self.hub.document)
 
     @property
     def scores_are_estimates(self) -> bool:
