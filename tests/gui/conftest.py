@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from nnsim.gui.appearance import looks, theme
+from nnsim.gui.base import motion
 
 from .student import Student, settle
 
@@ -11,6 +12,7 @@ from .student import Student, settle
 def sit_down(qtbot, tmp_path):
     """Opens windows, and afterwards fails the test on a leaked widget or timer."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    motion.switch(False)  # so that what is on screen does not depend on the time
     students = []
 
     def open_one(path=None):

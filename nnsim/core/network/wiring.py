@@ -31,6 +31,9 @@ class Wiring:
     sources: tuple[tuple[int, ...], ...]
     features: tuple[Feature, ...] = ()
 
+    def has(self, at: NeuronIndex) -> bool:
+        return at.layer < len(self.sizes) and at.neuron < self.sizes[at.layer]
+
     @property
     def depth(self) -> int:
         return len(self.sources)

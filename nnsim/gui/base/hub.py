@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from nnsim.core.errors import NnsimError
+from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
@@ -58,11 +59,25 @@ class BaseHub(QObject, Generic[D_co]):
 class Hub(BaseHub[Document]):
     """For a layered network."""
 
+    hover_changed = Signal()  # apart from `changed`, so that pointing refreshes no view
+
     session: Session
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.session = Session(document, self.changed.emit)
+        self._hovered: NeuronIndex | None = None
+
+    @property
+    def hovered(self) -> NeuronIndex | None:
+        """The neuron, input or feature that is pointed at, unless an edit has since removed it."""
+        at = self._hovered
+        return at if at and self.document.network.wiring.has(at) else None
+
+    def hover(self, at: NeuronIndex | None) -> None:
+        if at != self._hovered:
+            self._hovered = at
+            self.hover_changed.emit()
 
     def pin(self) -> None:
         if self.tried(self.session.pin):

@@ -71,7 +71,7 @@ class Canvas(QWidget):
         keep = [selection.neuron] if selection.neuron else []
         if selection.weight and not self._hub.document.notation.is_bias(selection.weight):
             keep.append(network.wiring.origin(selection.weight))
-        if (start := self._from) and self._to is not None and _has(network.sizes, start):
+        if (start := self._from) and self._to is not None and network.wiring.has(start):
             keep.append(start)
         biases = tuple(layer.has_bias for layer in network.layers)
         in_wide_layers = tuple(at for at in keep if network.sizes[at.layer] > 4)
@@ -199,7 +199,7 @@ class Canvas(QWidget):
     def _draw_link(self, start: NeuronIndex, end: NeuronIndex | WeightIndex | None) -> None:
         if not isinstance(end, NeuronIndex) or self.places.is_bias(end):
             return
-        if not _has(self._hub.document.network.sizes, start):  # it has since been removed
+        if not self._hub.document.network.wiring.has(start):  # it has since been removed
             return
         if self._hub.apply(tr("Draw link"), shape_edits.draw_link, start, end):
             self._select(self._hub.document.network.wiring.link(start, end))
@@ -261,7 +261,3 @@ class Canvas(QWidget):
             text = f"{text}\n{notation.result(part)} = {raw}"
         hint = tr("Drag to another neuron to draw a link.")
         return "\n".join([notation.given_name(part), text, hint]).strip()
-
-
-def _has(sizes: tuple[int, ...], at: NeuronIndex) -> bool:
-    return at.layer < len(sizes) and at.neuron < sizes[at.layer]

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
+from nnsim.gui.base import motion
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, Entry, MenuTable, Slot, Submenu
 from nnsim.gui.layout.workspace import Workspace
@@ -11,6 +15,7 @@ from nnsim.gui.shell.files import Files
 from nnsim.gui.shell.help import commands as help_pages
 from nnsim.gui.teaching import commands as lessons
 from nnsim.gui.teaching.coach import Coach
+from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 
 from .exporting import Exporter
@@ -64,6 +69,11 @@ PLAY: list[Command[Bench]] = [
         tr("Return to step 0 and the starting weights"),
     ),
 ]
+
+
+def _animation_items(menu: QMenu) -> None:
+    for text, on in ((tr("On"), True), (tr("Off"), False)):
+        add_item(menu, text, partial(motion.switch, on), on == motion.is_on())
 
 
 def menu_table(
@@ -162,6 +172,7 @@ def menu_table(
             Command("present", tr("&Presentation"), lambda _: display.toggle_presenting(), "F11"),
             Submenu(tr("T&heme"), lambda _, menu: display.theme_items(menu)),
             Submenu(tr("Si&ze"), lambda _, menu: display.size_items(menu)),
+            Submenu(tr("Ani&mation"), lambda _, menu: _animation_items(menu)),
             Command("reset_layout", tr("&Reset the layout"), lambda _: display.reset_layout()),
         ],
         tr("&Lessons"): [
