@@ -1,9 +1,8 @@
 """How numbers and symbols are written, the same in every view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import isfinite, isnan
 from typing import NamedTuple
 
 from nnsim.core.data.samples import Names
@@ -12,9 +11,11 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 from nnsim.language import tr, tr_plural
 
+from .output_labels import is_numeral, numerals
+from .precision import USUAL, rounded, wanted, with_decimals
 from .words import NOUNS
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUBSCRIPTS = str.maketrans("0123456789-", "₀₁₂₃₄₅₆₇₈₉₋")
 _SUPERSCRIPTS = str.maketrans("0123456789(),", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾˒")
 
 
@@ -32,8 +33,8 @@ BIAS_FORMS = {
 
 
 @lru_cache(maxsize=4096)
-def sub(*indices: int) -> str:
-    joint = "," if max(indices) > 9 else ""
+def sub(*indices: int | str) -> str:
+    joint = "," if any(len(str(index)) > 1 for index in indices) else ""
     return joint.join(map(str, indices)).translate(_SUBSCRIPTS)
 
 
@@ -42,35 +43,33 @@ def sup(*layers: int) -> str:
     return f"({','.join(map(str, layers))})".translate(_SUPERSCRIPTS)
 
 
-@lru_cache(maxsize=4096)
-def number(value: float, digits: int = 4) -> str:
-    """Rounded for display, with a real minus sign."""
-    if not isfinite(value):
-        return "?" if isnan(value) else "∞" if value > 0 else "−∞"
-    if 10 ** (digits - 1) <= abs(value) < 1e6:
-        text = f"{value:.0f}"
-    else:
-        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
-    return text.replace("e+", "e").replace("-", "−")
+def number(value: float, digits: int = USUAL) -> str:
+    """Rounded for display. There are more digits if the user has asked for them."""
+    return rounded(value, wanted(digits))
 
 
-@lru_cache(maxsize=1024)
 def brief(value: float) -> str:
-    """For tight places: two decimals at most."""
-    return number(round(value, 2), 3)
+    """For tight places: two decimals at most, unless the user has asked for more digits."""
+    return with_decimals(value, 2) if wanted() == USUAL else number(value)
 
 
-def signed(value: float, digits: int = 4) -> str:
+def briefs(value: float) -> Iterator[str]:
+    """`brief`, and then ever shorter, for a view to take the first that fits."""
+    yield from (rounded(value, digits) for digits in range(wanted(), USUAL, -1))
+    yield from (with_decimals(value, decimals) for decimals in (2, 1))
+
+
+def signed(value: float, digits: int = USUAL) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 
 
-def factor(value: float) -> str:
+def factor(value: float, digits: int = USUAL) -> str:
     """In brackets if negative, to stand in a product or after a sign."""
-    return f"({number(value)})" if value < 0 else number(value)
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
 
 
 def exact(value: float) -> str:
-    """The shortest text that reads back as the same float."""
+    """The shortest text that reads back as the same float: for files and the clipboard."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
@@ -104,8 +103,11 @@ def listed(words: Iterable[str], most: int = 4) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounded up to 100%."""
-    return f"{min(round(100 * share, 1), 100 if share == 1 else 99.9):g}%"
+    """Never rounded up to 100%, or down to 0%."""
+    if 0 < share < 0.001:
+        return f"{number(100 * share, 1)}%"
+    decimals = max(1, wanted(3) - 2)
+    return f"{min(round(100 * share, decimals), 100 if share == 1 else 100 - 0.1**decimals):.10g}%"
 
 
 def one_line(name: str) -> str:
@@ -171,13 +173,19 @@ class Notation:
             return tr("Output")
         return tr("Hidden") if self.depth == 2 else tr("Hidden {layer}", layer=layer)
 
+    def index(self, at: NeuronIndex) -> str:
+        """Neurons count from 1, but the output for the digit 4 is number 4."""
+        own = numerals(self.names.outputs(self.sizes[-1])) if at.layer == self.depth else ()
+        return own[at.neuron] if at.neuron < len(own) else str(at.neuron + 1)
+
     def of_neuron(self, symbol: str, at: NeuronIndex) -> str:
         """z₂⁽¹⁾ and its like."""
-        index = sub(at.neuron + 1) if self.sizes[at.layer] > 1 else ""
+        index = sub(self.index(at)) if self.sizes[at.layer] > 1 else ""
         return symbol + index + self.layer_superscript(at.layer)
 
     def of_output(self, symbol: str, neuron: int) -> str:
-        return symbol + (sub(neuron + 1) if self.sizes[-1] > 1 else "")
+        index = self.index(NeuronIndex(self.depth, neuron))
+        return symbol + (sub(index) if self.sizes[-1] > 1 else "")
 
     def activation(self, at: NeuronIndex) -> str:
         if at.layer == 0:
@@ -206,10 +214,11 @@ class Notation:
         if self.is_bias(at) and self.bias_form != "weight":
             return self.of_neuron(self.bias.symbol, NeuronIndex(at.layer, at.neuron))
         origin = self.wiring.origin(at)
-        i = 0 if self.is_bias(at) else origin.neuron + 1
+        j = self.index(NeuronIndex(at.layer, at.neuron))
+        i = 0 if self.is_bias(at) else self.index(origin)
         alone = self.sizes[at.layer] == 1 and self.depth == 1
         matrix = self.matrix(at.layer, origin.layer)
-        return matrix[0].lower() + (sub(i) if alone else sub(at.neuron + 1, i)) + matrix[1:]
+        return matrix[0].lower() + (sub(i) if alone else sub(j, i)) + matrix[1:]
 
     def matrix(self, layer: int, source: int) -> str:
         """W from the layer before, V from an earlier one, and U from the layer itself."""
@@ -237,11 +246,22 @@ class Notation:
         return self.given_name(NeuronIndex(0, i)) or f"x{sub(i + 1)}"
 
     def target(self, j: int) -> str:
-        return self.given_name(NeuronIndex(self.depth, j)) or self.of_output("y", j)
+        given = self.given_name(NeuronIndex(self.depth, j))
+        return given if given and not is_numeral(given) else self.of_output("y", j)
+
+    def labelled(self, at: NeuronIndex) -> str:
+        """ŷ₂ versicolor: its symbol, with the name that the symbol does not already give."""
+        given = self.given_name(at) if at.layer == self.depth and self.sizes[-1] > 1 else ""
+        return self.activation(at) + ("" if given in ("", self.index(at)) else f" {given}")
 
     def class_name(self, k: int) -> str:
         """Empty if the classes have no names."""
         return one_line(self.names.classes[k]) if 0 <= k < len(self.names.classes) else ""
+
+    def class_in_words(self, k: int) -> str:
+        """setosa, or class 4: a name that cannot be taken for a value. Empty if there is none."""
+        name = self.class_name(k)
+        return tr("class {k}", k=name) if is_numeral(name) else name
 
     @property
     def bias_heading(self) -> str:

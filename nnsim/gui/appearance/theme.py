@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from nnsim.core.arrays import Array
+from nnsim.text import precision
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,6 +20,7 @@ class Look(NamedTuple):
     dark: bool = False
     zoom: float = 1.0
     heavy: bool = False  # thick lines, for a projector
+    digits: int = precision.USUAL  # of the numbers in every view
 
 
 look = Look()  # `looks.change` sets it
@@ -86,6 +88,7 @@ def cached(function: F) -> F:
 def set_look(new: Look) -> None:
     global look
     look = new
+    precision.choose(new.digits)
     for colour, light, dark in _colours:
         colour.setRgb(QColor(dark if new.dark else light).rgb())
     for each in _caches:

@@ -1,0 +1,103 @@
+"""How many digits of a number are shown. The stored number is never rounded."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from math import floor, isfinite, isnan, log10
+
+USUAL, MOST = 4, 10  # significant digits
+CHOICES = (USUAL, 6, 8, MOST)
+IN_A_FIELD = 6
+NEARLY_ZERO = "≈0"
+
+_chosen = USUAL
+_is_for_a_file = ContextVar("is_for_a_file", default=False)  # each thread has its own
+
+
+def choose(digits: int) -> None:
+    """What the user wants to see on screen."""
+    global _chosen
+    _chosen = digits
+
+
+@contextmanager
+def usual_digits() -> Iterator[None]:
+    """For what is written to a file, which must not depend on whose screen it came from."""
+    token = _is_for_a_file.set(True)
+    try:
+        yield
+    finally:
+        _is_for_a_file.reset(token)
+
+
+def wanted(digits: int = USUAL) -> int:
+    """`digits`, unless the user has asked for more. One or two only ever give a rough size."""
+    if _chosen == USUAL or digits <= 2 or _is_for_a_file.get():
+        return digits
+    return max(digits, _chosen)
+
+
+@lru_cache(maxsize=4096)
+def rounded(value: float, digits: int) -> str:
+    """To so many significant digits, whatever the user has asked for, with a real minus sign."""
+    if not isfinite(value):
+        return "?" if isnan(value) else "∞" if value > 0 else "−∞"
+    if 10 ** (digits - 1) <= abs(value) < 1e6:
+        text = f"{value:.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
+    return text.replace("e+", "e").replace("-", "−")
+
+
+def shortenings(value: float, digits: int = USUAL) -> Iterator[str]:
+    """Ever shorter, for a view to take the first that fits. Only zero is ever written 0."""
+    for fewer in range(wanted(digits), 0, -1):
+        yield rounded(value, fewer)
+    if 0 < abs(value) < 0.05:
+        yield NEARLY_ZERO
+
+
+def with_decimals(value: float, decimals: int) -> str:
+    """At most so many, and fewer for a large number. Only zero is ever written 0."""
+    short = round(float(value), decimals)
+    return NEARLY_ZERO if value and not short else rounded(short, decimals + 1)
+
+
+def editable(value: float) -> str:
+    """For a field: all of a number that someone typed, and the start of one that was computed.
+
+    A field whose text is left as it is must therefore store nothing.
+    """
+    if abs(value) < 1e15 and value == int(value):
+        return str(int(value))
+    was_typed = float(f"{value:.{MOST}g}") == value
+    return rounded(float(value), MOST if was_typed else wanted(IN_A_FIELD)).replace("−", "-")
+
+
+def unrounded(typed: Iterable[float], stored: Iterable[float]) -> list[float]:
+    """The numbers of a field that holds several. Those left as they were keep all their digits."""
+    rest, result = iter(stored), []
+    for new in typed:
+        old = next(rest, new)
+        result.append(old if isfinite(old) and new == float(editable(old)) else new)
+    return result
+
+
+def digits_for_sum(terms: Iterable[float], total: float) -> int:
+    """Enough to check the sum by hand. In 6.6542 − 6.6531, the first three digits cancel."""
+    return min(wanted() + _cancelled(max(map(abs, terms), default=0.0), total), MOST)
+
+
+def before_and_after(old: float, new: float, digits: int = USUAL) -> tuple[str, str]:
+    """With enough digits to show the change. They are equal only if `MOST` are too few."""
+    needed = _cancelled(max(abs(old), abs(new)), new - old) + 2
+    digits = max(wanted(digits), min(needed, MOST))
+    return rounded(old, digits), rounded(new, digits)
+
+
+def _cancelled(large: float, small: float) -> int:
+    """By how many decimal places the first digit of `small` follows that of `large`."""
+    if not (0 < abs(small) < large and isfinite(large)):
+        return 0
+    return floor(log10(large)) - floor(log10(abs(small)))
