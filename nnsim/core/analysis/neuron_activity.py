@@ -27,6 +27,26 @@ def saturated(network: Network, signals: Signals, number: int) -> Flags:
     return np.abs(signals.z[number - 1]) > network.layer(number).f.flat_beyond
 
 
+def stalled(state: State, signals: Signals, y: Array, number: int) -> tuple[Flags, Flags]:
+    """For each neuron and sample: whether a flat f holds it back, and whether one could.
+
+    An output that is flat at its target is as it should be. `y` has the targets in columns.
+    """
+    network = state.network
+    flat = saturated(network, signals, number)
+    among = np.ones_like(flat)
+    if number == network.depth:
+        low, high = network.output.f.levels
+        among = np.abs(y - signals.a[number]) > 0.6 * (high - low)
+        among &= state.loss.factor is not None  # cross-entropy cancels f′
+    return flat & among, among
+
+
+def mostly(flat: Flags, among: Flags, axis: int | None = None) -> Flags:
+    """Whether `stalled` found enough cases to call a layer saturated, or along axis 1 a neuron."""
+    return np.asarray(flat.any(axis=axis) & (2 * flat.sum(axis=axis) >= among.sum(axis=axis)))
+
+
 def delta_sizes(state: State, signals: Signals) -> Array:
     """For each layer, the mean length of its δ over the samples."""
     with np.errstate(all="ignore"):
