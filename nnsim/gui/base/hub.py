@@ -30,6 +30,8 @@ class BaseHub(QObject, Generic[D_co]):
     told = Signal(str)  # news that is not an error
     seek_wanted = Signal(object)
     view_wanted = Signal(str)
+    # A drag that edits has begun or ended. A run waits meanwhile, or it would pull the other way.
+    held = Signal(bool)
 
     session: BaseSession[D_co]
 

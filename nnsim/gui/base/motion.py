@@ -46,11 +46,11 @@ class Motion(QObject):
         """`elapsed`, slow at each end."""
         return self.elapsed**2 * (3 - 2 * self.elapsed)
 
-    def start(self) -> None:
+    def start(self, shortest: float = SHORTEST) -> None:
         """It hurries to end before the next start, and does not move at all if they come fast."""
         now = perf_counter()
         self._began, self._lasts = now, min(self.seconds, 0.9 * (now - self._began))
-        if self._lasts >= SHORTEST and is_on():
+        if self._lasts >= shortest and is_on():
             self.elapsed = 0.0
             self._timer.start()
         else:
