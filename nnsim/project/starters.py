@@ -19,16 +19,16 @@ from nnsim.project.edits.shape_edits import set_source
 from nnsim.resources import resource
 from nnsim.text.notation import counted
 
-from .edits import suited_network
+from .edits import automatic, suited_network
 
 DIGITS = 4000  # enough to read most of what is drawn on the pad
 
 
 def first_document() -> Document:
-    """An untrained perceptron on AND."""
+    """An untrained perceptron on AND, whose settings will follow what is done to it."""
     network = Network((Dense.of([[0, 0]], [0], "step"),))
     data = generate(Recipe("and"), 2, 1, network.output.f.levels)
-    return Document.of(State(network, data, Training(learning_rate=1.0)))
+    return Document.of(State(network, data, Training(learning_rate=1.0)), automatic=automatic.ALL)
 
 
 def new(

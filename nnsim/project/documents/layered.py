@@ -38,6 +38,8 @@ class Document(BaseDocument):
     # These do not affect training, so the timeline does not rewind them.
     bias_form: str = "bias"
     initialisation: Initialisation = field(default_factory=Initialisation)
+    # The settings that follow the network and the data in the window. No file holds this.
+    automatic: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         require_choice(tr("The way to write the bias"), self.bias_form, BIAS_FORMS)

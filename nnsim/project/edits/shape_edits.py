@@ -58,8 +58,11 @@ def _without(names: tuple[str, ...], place: int) -> tuple[str, ...]:
     return names[:place] + names[place + 1 :]
 
 
-def insert_layer(document: Document, number: int) -> Document:
-    """A hidden layer that becomes layer `number`, modelled on a hidden neighbour."""
+def insert_layer(document: Document, number: int, roomy: bool = False) -> Document:
+    """A hidden layer that becomes layer `number`, modelled on a hidden neighbour.
+
+    A `roomy` first one has neurons to spare: with two, XOR is learnt from only half of all starts.
+    """
     network = document.network
     if network.depth > 1:
         neighbour = network.dense(min(number, network.depth - 1))
@@ -67,6 +70,8 @@ def insert_layer(document: Document, number: int) -> Document:
     else:
         size = min(max(2, network.sizes[0]), 8)
         activation = "step" if is_mcculloch_pitts(document) else "tanh"
+        if roomy and activation == "tanh":
+            size = max(4 if len(document.data) <= 4 else 8, network.output.size)
     deeper = reshaping.insert_layer(network, number, size, activation, _new_weights(document))
     return document.edited(network=deeper)
 

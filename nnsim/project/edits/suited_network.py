@@ -95,10 +95,8 @@ def network_for(
     data = _at_levels(data, ACTIVATIONS[output].levels)
     state = State(network, data, _settings(network, data, seed))
     state = _scaled(replace(state, data=data.filled_from(state.split.training_rows)), scale)
-    state = _long_enough(state) if state.rule.gradient else state
+    state = replace(state, training=settings_for(state))
     state = replace(state, network=on_the_targets_scale(state.network, state))
-    if is_quantity(data) and output == "identity" and not sizes:
-        state = _with_rate_for_the_unit(state)
     view = "pictures" if data.image else "results"
     return Document.of(state, initialisation=how, views=(view,))
 
@@ -172,6 +170,16 @@ def _scaled(state: State, scale: bool | None) -> State:
     linear = network.output.activation == "identity" and is_quantity(state.data)
     of_outputs = Scaling.standard(y, rows) if linear and _is_awkward(y[rows]) else None
     return replace(state, network=replace(network, scaling=scaling, output_scaling=of_outputs))
+
+
+def settings_for(state: State) -> Training:
+    """For a network on a table, with its scalings."""
+    network, data = state.network, state.data
+    state = replace(state, training=_settings(network, data, state.training.seed))
+    state = _long_enough(state) if state.rule.gradient else state
+    if is_quantity(data) and network.output.activation == "identity" and network.depth == 1:
+        state = _with_rate_for_the_unit(state)
+    return state.training
 
 
 def _long_enough(state: State) -> State:

@@ -1,0 +1,62 @@
+"""Choosing other built-in data, which starts a new run."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from nnsim.core.data.built_in import dataset
+from nnsim.core.data.samples import Recipe
+from nnsim.core.network.initialisation import initialised
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import automatic, data_edits, training
+from nnsim.project.file.reader import load
+from nnsim.project.starters import examples, first_document, new
+
+
+def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> Document:
+    """At step 0, with weights that have learnt nothing of the last data.
+
+    A lesson keeps its notes and settings, and only Reset's weights, since it may lock all others.
+    """
+    if in_a_lesson:
+        changed = data_edits.use_dataset(training.reset(document), recipe)
+        return changed.restarted(changed.network)
+    if document.data.recipe is None or document.data.recipe.name != recipe.name:
+        document = _after_an_example(document)
+    wants_pictures, has_pictures = dataset(recipe.name).pictures, document.data.image is not None
+    if wants_pictures and not has_pictures:  # nothing of a network for the other would be of use
+        fresh = automatic.where_unchanged(new(None, data=recipe.name, seed=recipe.seed))
+        return replace(fresh, notes=document.notes, bias_form=document.bias_form)
+    if has_pictures and not wants_pictures:
+        document = replace(first_document(), notes=document.notes, bias_form=document.bias_form)
+        recipe = Recipe(recipe.name)
+    changed = automatic.suited(data_edits.use_dataset(_untrained(document), recipe))
+    return changed.restarted(changed.network)
+
+
+def _untrained(document: Document) -> Document:
+    """With the weights of step 0, or with new ones if the network has had another shape since."""
+    starts = [segment.start for segment in document.timeline.segments]
+    past = [start for start in starts if start.step <= document.state.step]
+    if past[0].step == 0 and all(x.network.wiring == document.network.wiring for x in past):
+        return training.reset(document)
+    return document.restarted(initialised(document.network, document.initialisation))
+
+
+def _after_an_example(document: Document) -> Document:
+    """Its notes and settings were for its own data. Anyone else's notes and settings stay."""
+    path = _examples_by_notes().get(document.notes) if document.notes else None
+    example = path and load(path)
+    if not isinstance(example, Document):
+        return document
+    own = automatic.changed(example, document) - document.automatic
+    if not example.state.rule.gradient and example.training.rule != "perceptron":
+        own |= {"rule", "activation"}  # such a rule is there to be tried on other data
+    return replace(document, notes="", views=(), automatic=automatic.ALL - own)
+
+
+@cache
+def _examples_by_notes() -> dict[str, Path]:
+    paths = [path for files in examples().values() for path in files.values()]
+    return {json.loads(path.read_bytes()).get("notes", ""): path for path in paths}
