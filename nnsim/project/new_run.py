@@ -1,4 +1,4 @@
-"""Choosing other built-in data, which starts a new run."""
+"""Choosing other data, which starts a new run."""
 
 import json
 from dataclasses import replace
@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from nnsim.core.data.built_in import dataset
-from nnsim.core.data.samples import Recipe
+from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.network.initialisation import initialised
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import automatic, data_edits, training
+from nnsim.project.edits import automatic, data_edits, suited_network, training
 from nnsim.project.file.reader import load
+from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples, first_document, new
 
 
@@ -35,6 +36,24 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
     return changed.restarted(changed.network)
 
 
+def start_on_table(document: Document, data: Data) -> Document:
+    """The weights and settings stay, since a table is often imported to try them on."""
+    changed = suited_network.use_table(replace(document, automatic=frozenset()), data)
+    return replace(changed.restarted(changed.network), notes=_own_notes(document))
+
+
+def refit_to_table(document: Document, data: Data, scale: bool) -> Document:
+    fitted = automatic.where_unchanged(suited_network.refit(document, data, scale))
+    return replace(fitted, notes=_own_notes(document))
+
+
+def as_an_example(work: Work) -> Work:
+    """The settings that it does not make a point of will follow, if the network is changed."""
+    if work.lesson is None and isinstance(work.document, Document):
+        return replace(work, document=automatic.where_unchanged(work.document))
+    return work
+
+
 def _untrained(document: Document) -> Document:
     """With the weights of step 0, or with new ones if the network has had another shape since."""
     starts = [segment.start for segment in document.timeline.segments]
@@ -54,6 +73,10 @@ def _after_an_example(document: Document) -> Document:
     if not example.state.rule.gradient and example.training.rule != "perceptron":
         own |= {"rule", "activation"}  # such a rule is there to be tried on other data
     return replace(document, notes="", views=(), automatic=automatic.ALL - own)
+
+
+def _own_notes(document: Document) -> str:
+    return "" if document.notes in _examples_by_notes() else document.notes
 
 
 @cache

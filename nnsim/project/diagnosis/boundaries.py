@@ -55,7 +55,7 @@ def not_separable(case: Case) -> Finding | None:
         )
     evidence = {"shares": shares.tolist(), "high": high.tolist(), "point": meeting.tolist()}
     picture = Hulls(rows, tuple(high.tolist()), meeting) if raw and x.shape[1] == 2 else None
-    fixes = Fix(tr("Add a hidden layer"), remedies.more_neurons), *_smaller_fixes(case)
+    fixes = Fix(tr("Add a hidden layer"), remedies.add_a_layer), *_smaller_fixes(case)
     if not case.state.rule.gradient and _overlap(case, task):
         fixes = *fixes[1:], Fix(tr("Use the delta rule"), remedies.use_delta_rule), fixes[0]
     message, neurons = " ".join([*sentences, proof]), _neurons(case, task)

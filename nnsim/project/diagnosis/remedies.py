@@ -8,7 +8,7 @@ from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Indices
 from nnsim.core.learning.optimisers import NO_MEMORY
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import settings_edits, shape_edits, weight_edits
+from nnsim.project.edits import automatic, dead_ends, settings_edits, shape_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
 
 HIDDEN = 8  # neurons that a remedy gives a hidden layer
@@ -40,13 +40,21 @@ def scale_targets(document: Document) -> Document:
     return fresh(settings_edits.set_output_scaling(document, True))
 
 
+def add_a_layer(document: Document) -> Document:
+    """What + layer does. Where no setting would follow it, they are made to."""
+    document = dead_ends.add_a_layer(document)
+    if "rule" in document.automatic:
+        return automatic.suited(document)
+    document = weight_edits.set_activation(learn_biases(document), 1, "tanh")
+    document = automatic.switch(document, on=True)
+    return fresh(document) if document.initialisation.method in ("zeros", "constant") else document
+
+
 def more_neurons(document: Document) -> Document:
     """A hidden layer, or wider ones, and settings that train them."""
     if document.network.depth == 1:
-        document = shape_edits.insert_layer(document, 1)
+        document = dead_ends.add_a_layer(document)
         document = weight_edits.set_activation(document, 1, "tanh")
-        width = 4 if len(document.data) <= 4 else HIDDEN
-        document = shape_edits.resize_layer(document, 1, max(width, document.network.output.size))
     else:
         for number, size in enumerate(document.network.sizes[1:-1], start=1):
             wider = max(HIDDEN, size, min(2 * size, 64))

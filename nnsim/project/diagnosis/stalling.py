@@ -83,8 +83,10 @@ def _best_offer(case: Case) -> Tried:
     offers.append(Fix(tr("Start again from other weights"), remedies.fresh))
     if state.optimiser.plain:
         offers.append(USE_ADAM)
-    grow = tr("Add a hidden layer") if case.network.depth == 1 else tr("Use more neurons, and Adam")
-    offers.append(Fix(grow, remedies.more_neurons))
+    if case.network.depth == 1:
+        offers.append(Fix(tr("Add a hidden layer"), remedies.add_a_layer))
+    else:
+        offers.append(Fix(tr("Use more neurons, and Adam"), remedies.more_neurons))
     results = []
     for fix in offers:
         results.append(result := tried(case, fix))

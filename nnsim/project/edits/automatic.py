@@ -4,9 +4,10 @@
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from nnsim.core.learning.settings import Training
+from nnsim.core.training.state import State
 from nnsim.project.documents.layered import Document
 
 from . import suited_settings
@@ -50,6 +51,19 @@ def after_edit(old: Document, new: Document) -> Document:
     if touched := changed(old, new) & new.automatic:
         new = replace(new, automatic=new.automatic - (touched & changed(new, suited(new))))
     return suited(new) if new.just_edited else new
+
+
+class Followed(NamedTuple):
+    """The automatic settings that changed with an edit."""
+
+    before: State
+    after: State
+    keys: frozenset[str]
+
+    @classmethod
+    def between(cls, old: Document, new: Document) -> "Followed | None":
+        keys = new.automatic & MAIN & changed(old, new)
+        return cls(old.state, new.state, keys) if keys else None
 
 
 def switch(document: Document, on: bool) -> Document:

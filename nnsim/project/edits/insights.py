@@ -11,6 +11,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.text.notation import listed, number
 
 from . import data_edits, shape_edits, weight_edits
+from .dead_ends import way_on
 from .fixes import Fix
 from .settings_edits import set_training
 
@@ -62,7 +63,8 @@ def insight(document: Document) -> Insight | None:
             above=layer + 1,
         )
         return Insight(text, Fix(tr("Collapse them"), partial(shape_edits.collapse, number=layer)))
-    return None
+    way = way_on(document)
+    return None if way is None else Insight(*way)
 
 
 def add_memory(document: Document) -> Document:
@@ -71,6 +73,8 @@ def add_memory(document: Document) -> Document:
         document = shape_edits.insert_layer(document, 1)
         document = shape_edits.resize_layer(document, 1, MEMORY_NEURONS)
     document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
+    if "rule" in document.automatic:
+        return document
     output = document.network.output
     if output.f.is_threshold:
         document = weight_edits.set_activation(

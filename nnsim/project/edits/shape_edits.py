@@ -71,9 +71,13 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
         size = min(max(2, network.sizes[0]), 8)
         activation = "step" if is_mcculloch_pitts(document) else "tanh"
         if roomy and activation == "tanh":
-            size = max(4 if len(document.data) <= 4 else 8, network.output.size)
+            size = roomy_width(document)
     deeper = reshaping.insert_layer(network, number, size, activation, _new_weights(document))
     return document.edited(network=deeper)
+
+
+def roomy_width(document: Document) -> int:
+    return max(4 if len(document.data) <= 4 else 8, document.network.output.size)
 
 
 def remove_layer(document: Document, number: int) -> Document:

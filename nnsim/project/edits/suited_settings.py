@@ -87,6 +87,8 @@ def learning_rate(state: State) -> float:
         rate *= 3
     elif hidden - {"tanh", "sigmoid"}:
         rate /= 3  # nothing bounds their outputs
+    if network.depth > 3:
+        rate /= 3  # every layer's change adds to the output's
     if hidden and t.batch_size == 1:
         rate /= 3  # one sample's gradient is noisy
     if hidden and t.batch_size == "all" and network.output.activation != "identity":
