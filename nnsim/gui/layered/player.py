@@ -12,6 +12,7 @@ from nnsim.gui.base.player import Player
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import training
+from nnsim.project.viewmodels import automatic
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted
 
@@ -37,6 +38,9 @@ class TrainingPlayer(Player):
         self._scorer = BackgroundScorer(hub)
         hub.changed.connect(self._catch_up)
         self._catch_up()
+
+    def suited_speed(self, played: int) -> float:
+        return automatic.speed(self._hub.document.state, played)
 
     def available(self) -> dict[str, bool]:
         state, start = self._hub.document.state, self._hub.document.timeline.start

@@ -61,6 +61,7 @@ class BaseSession(Generic[D]):
         """Make an edit. Edits in a row with the same `gesture` are one undo entry."""
         old, new = self.document, edit(self.document, *args, **kwargs)
         if new is not old:
+            new = self._completed(old, new)
             self.restraint.allow(old, new)
             self._note_edit(label, replace(self.work, document=new), gesture)
             self._edited(old, new)
@@ -88,6 +89,10 @@ class BaseSession(Generic[D]):
             self._undo.forget_oldest()
         self._gesture = gesture
         self._redo.clear()
+
+    def _completed(self, old: D, new: D) -> D:
+        """For a kind of session in which an edit brings other changes with it."""
+        return new
 
     def _edited(self, old: D, new: D) -> None:
         """For a kind of session that follows edits, as opposed to seeking and Undo."""

@@ -18,6 +18,7 @@ from nnsim.core.training.stopping import depends_on_scores
 from nnsim.core.training.trainer import next_step
 from nnsim.explanation.phases import Phase, phases
 from nnsim.project.documents.layered import Document
+from nnsim.project.edits import automatic
 from nnsim.project.lessons.work import Work
 
 from .base import BaseSession
@@ -69,6 +70,7 @@ class Session(BaseSession[Document]):
         super()._begin(work, path, saved)
         self.selection = Selection(axes=self.document.data.telling_inputs)
         self._earlier_runs = EarlierRuns()
+        self.followed: automatic.Followed | None = None  # what the last edit brought with it
         self._cached_next_step: tuple[State, Step | None] | None = None
         self._cached_run: tuple[object, ShownInputs] | None = None
 
@@ -94,7 +96,12 @@ class Session(BaseSession[Document]):
         self.selection = selection
         super()._show(document)
 
+    def _completed(self, old: Document, new: Document) -> Document:
+        return new if self.lesson else automatic.after_edit(old, new)
+
     def _edited(self, old: Document, new: Document) -> None:
+        if self.lesson is None and new.segment not in old.timeline.segments:
+            self.followed = automatic.Followed.between(old, new)
         self._earlier_runs.note_edit(old, new)
 
     def pin(self) -> None:
