@@ -176,7 +176,7 @@ class Student:
         self.click(self.window.toolbar.widgetForAction(self.window.commands[command]))
 
     def tab(self, title):
-        for bar in self.window.findChildren(QTabBar):
+        for bar in [bar for bar in self.window.findChildren(QTabBar) if bar.isVisible()]:
             for index in range(bar.count() * (bar is not self.window.status.pages)):
                 if bar.tabText(index) == title:
                     self._click_tab(bar, index)

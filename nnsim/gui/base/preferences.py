@@ -1,6 +1,6 @@
 """What the user has chosen for the window. A value that is damaged counts as never chosen."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -23,12 +23,14 @@ class Preferences:
     def choice(self, key: str, options: Collection[T], usual: T) -> T:
         return next((each for each in options if str(each) == self._found.get(key)), usual)
 
-    def lengths(self, key: str, count: int) -> list[int] | None:
+    def lengths(self, key: str) -> dict[str, list[float]]:
+        """As `keep_lengths` wrote them."""
+        lines = [line.split() for line in str(self._found.get(key, "")).splitlines()]
         try:
-            lengths = [int(word) for word in str(self._found.get(key)).split()]
+            named = {name: [float(word) for word in words] for name, *words in lines}
         except ValueError:
-            return None
-        return lengths if len(lengths) == count and all(0 < n < LONGEST for n in lengths) else None
+            return {}
+        return {name: x for name, x in named.items() if all(0 < n < LONGEST for n in x)}
 
     def data(self, key: str) -> QByteArray:
         value = self._found.get(key)
@@ -44,3 +46,8 @@ def kept_list(key: str) -> list[str]:
 def keep(key: str, value: str | list[str] | QByteArray) -> None:
     """Where it cannot be written, it lasts only as long as the window."""
     _settings().setValue(key, value)
+
+
+def keep_lengths(key: str, named: Mapping[str, Sequence[float]]) -> None:
+    lines = (" ".join([name, *(f"{n:.0f}" for n in lengths)]) for name, lengths in named.items())
+    keep(key, "\n".join(lines))

@@ -1,7 +1,7 @@
 """The bench for a Hopfield network."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import ClassVar, Self
 
 from PySide6.QtWidgets import QWidget
@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
 from nnsim.gui.layout.menu_entries import Command, Entry, Slot
-from nnsim.gui.layout.pages import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Page
+from nnsim.gui.layout.pages import Books
+from nnsim.gui.layout.plans import Need
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice
 from nnsim.gui.widgets.tables.table import NumberTable
@@ -21,7 +22,7 @@ from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.viewmodels.working.hopfield import explain, position
 from nnsim.text.typed_numbers import parse_whole
 
-from . import commands
+from . import arrangement, commands
 from .charts import CapacityView, EnergyView, OverlapView
 from .hub import HopfieldHub, HopfieldView
 from .pictures import MatrixPicture, RingView
@@ -60,49 +61,30 @@ class HopfieldBench(Bench):
         "weights": tr("the stored patterns"),
         "data": tr("the starting state"),
     }
-    usual_shares = (216, 660, 470, 376, 500, 470, 352, 238, 78)
-    least_widths = (200, 460, 300, 240, 330, 280, 0)
-    books = (
-        [
-            Page(tr("Recall"), {MODEL, WEIGHTS, WORKING, TIMELINE}),
-            Page(tr("Overlap"), {SPACE, WORKING, SIGNALS, TIMELINE}),
-            Page(tr("Memories"), {SIDE, MODEL, WEIGHTS, WORKING, TIMELINE}),
-        ],
-        [
-            Page(tr("Recall"), {MODEL, TIMELINE}),
-            Page(tr("Working"), {MODEL, WORKING}),
-            Page(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
-            Page(tr("Memories"), {SIDE, SPACE, TIMELINE}),
-        ],
-    )
-    card_titles = (
-        tr("Memories"),
-        tr("Recall"),
-        tr("Overlap"),
-        tr("Weights"),
-        tr("Working"),
-        tr("Matrix"),
-    )
 
     def __init__(self, document: HopfieldDocument) -> None:
         super().__init__(document)
         self.hub = hub = HopfieldHub(document, self)
         self.player = RecallPlayer(hub)
         self.timeline = EnergyView(hub)
-        top = [
+        cards = [
             Card(hub, MemoriesPage, HopfieldSettings),
             Card(hub, RecallView),
             Card(hub, OverlapView, CapacityView),
-        ]
-        middle = [
             Card(hub, SymmetricView),
             Card(hub, RecallWorking),
             Card(hub, MatrixPicture, RingView),
         ]
-        self.lay_out(top, middle, self.timeline)
+        self.lay_out(cards, self.timeline)
         self.recall, self.weights = self.view(RecallView), self.view(SymmetricView)
         self.working_text = self.view(RecallWorking).sheet
         self.setFocusProxy(self.recall.grids["probe"])
+
+    def books(self, wanted: Collection[int]) -> Books:
+        return arrangement.BOOKS
+
+    def needs(self) -> Sequence[Need]:
+        return arrangement.needs(self.hub.document, {card.front.key for card in self.cards})
 
     @classmethod
     def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:

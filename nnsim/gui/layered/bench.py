@@ -1,6 +1,6 @@
 """The bench for a layered network."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -34,7 +34,8 @@ from nnsim.gui.layered.tables.weights import WeightsView
 from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
 from nnsim.gui.layout.menu_entries import Command, Entry, Slot, Submenu
-from nnsim.gui.layout.pages import MODEL, SIDE, SIGNALS, SPACE, TIMELINE, WEIGHTS, WORKING, Page
+from nnsim.gui.layout.pages import Books
+from nnsim.gui.layout.plans import Need
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -44,7 +45,7 @@ from nnsim.project.starters import first_document
 from nnsim.project.viewmodels.working import ending, position, standing
 from nnsim.text.notation import counted, shape
 
-from . import data_menus, network_menus, training_controls
+from . import arrangement, data_menus, network_menus, training_controls
 from .player import TrainingPlayer
 
 if TYPE_CHECKING:
@@ -58,30 +59,6 @@ class LayeredBench(Bench):
     locks: ClassVar = {key: lock.label for key, lock in LOCKS.items()}
     lab_variations: ClassVar = {key: each.label for key, each in VARIATIONS.items()}
     worksheet_variations = lab_variations
-    usual_shares = (216, 660, 470, 356, 540, 450, 352, 238, 78)
-    least_widths = (200, 330, 295, 240, 330, 240, 0)
-    books = (
-        [
-            Page(tr("Overview"), {MODEL, SPACE, WEIGHTS, WORKING, TIMELINE}),
-            Page(tr("Activations"), {MODEL, SPACE, WORKING, SIGNALS, TIMELINE}),
-            Page(tr("Data"), {SIDE, SPACE, WEIGHTS, WORKING, TIMELINE}),
-        ],
-        [
-            Page(tr("Overview"), {MODEL, SPACE, TIMELINE}),
-            Page(tr("Working"), {SPACE, WORKING}, side_by_side=True),
-            Page(tr("Flow"), {MODEL, WORKING}, side_by_side=True),
-            Page(tr("Weights"), {WEIGHTS, SIGNALS, TIMELINE}),
-            Page(tr("Data"), {SIDE, SPACE, TIMELINE}),
-        ],
-    )
-    card_titles = (
-        tr("Data"),
-        tr("Network"),
-        tr("Input space"),
-        tr("Weights"),
-        tr("Working"),
-        tr("Activations"),
-    )
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -89,7 +66,7 @@ class LayeredBench(Bench):
         self.player = TrainingPlayer(hub)
         self.timeline = TimelineView(hub)
         self.experiments: ExperimentWindow | None = None
-        top = [
+        cards = [
             Card(hub, DataPage, StartPage, SettingsPage),
             Card(
                 hub,
@@ -101,15 +78,13 @@ class LayeredBench(Bench):
                 CurvesView,
             ),
             Card(hub, InputSpaceView, PadView, Space3DView, SequenceView),
-        ]
-        middle = [
             Card(hub, WeightsView, SamplesView),
             Card(
                 hub, WorkingView, TraceView, MatrixView, CollapseView, BatchingView, DiagnosisView
             ),
             Card(hub, ActivationsView, ResultsView, TruthView),
         ]
-        self.lay_out(top, middle, self.timeline)
+        self.lay_out(cards, self.timeline)
         # Built at once, so that `findChild` finds them whichever tabs are in front.
         self.diagram, self.input_space = self.view(DiagramView), self.view(InputSpaceView)
         self.weights, self.samples = self.view(WeightsView), self.view(SamplesView)
@@ -117,6 +92,12 @@ class LayeredBench(Bench):
         self.activations, self.working_text = self.view(ActivationsView), self.working.sheet
         self.setFocusProxy(self.diagram.canvas)
         self.player.blocked.connect(self._explain_misfit)
+
+    def books(self, wanted: Collection[int]) -> Books:
+        return arrangement.books(self.hub.document, wanted)
+
+    def needs(self) -> Sequence[Need]:
+        return arrangement.needs(self.hub.document, {card.front.key for card in self.cards})
 
     @classmethod
     def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:

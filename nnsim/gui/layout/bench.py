@@ -49,8 +49,8 @@ class Bench(CardGrid):
         """A subclass makes its hub, player and timeline, and then calls `lay_out`."""
         super().__init__()
 
-    def lay_out(self, top: Sequence[Card], middle: Sequence[Card], timeline: QWidget) -> None:
-        super().lay_out(top, middle, timeline)
+    def lay_out(self, cards: Sequence[Card], timeline: QWidget) -> None:
+        super().lay_out(cards, timeline)
         self.hub.view_wanted.connect(self.bring_forward)
 
     # What each kind supplies
@@ -123,26 +123,26 @@ class Bench(CardGrid):
             for kind in card.kinds:
                 if kind.key not in self.hub.session.restraint.hidden:
                     chosen = partial(self.bring_forward, kind.key)
-                    add_item(menu, kind.title, chosen, kind is card.front)
+                    add_item(menu, kind.title, chosen, kind is self.in_place_of(card).front)
 
     def turn_tab(self, by: int) -> None:
         if card := self.card_in_use:
             card.tabs.turn(by)
-            self.focus_on(card)
+            self.focus_on(self.in_place_of(card))
 
     def show_saved_views(self) -> None:
+        saved = self.hub.document.views
         for card in self.cards:
             card.start_afresh()
             kinds = {kind.key: kind for kind in card.kinds}
-            for key in self.hub.document.views:
+            for key in saved:
                 if key in kinds:
                     card.bring_forward(kinds[key])
-        self.hide_unwanted()
-        self.open_at(self.book[0])
+        self.start_afresh([k for k, card in enumerate(self.cards) if card.front.key in saved])
 
     @property
     def front_views(self) -> tuple[str, ...]:
-        keys = (card.front.key for card in self.cards)
+        keys = (card.front.key for card in self.cards if self.in_place_of(card) is card)
         return tuple(key for key in keys if key in self.opens.saved_views)
 
     def views_to_picture(self) -> list[AnyView]:

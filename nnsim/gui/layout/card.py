@@ -46,6 +46,7 @@ class Card(QFrame):
         self.enlarge.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.restyle()
         self._tabbed: list[type[AnyView]] = []
+        self._stack = [self]  # the cards whose tabs it shows
         self.notice = label(wrap=True, colour=theme.MUTED)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.setMargin(20)
@@ -67,7 +68,7 @@ class Card(QFrame):
         layout.setSpacing(0)
         layout.addLayout(self._top)
         layout.addWidget(self._pages, 1)
-        self.tabs.currentChanged.connect(lambda index: self.bring_forward(self._tabbed[index]))
+        self.tabs.currentChanged.connect(self._pick)
         hub.changed.connect(self._follow)
         self._follow()
 
@@ -95,7 +96,9 @@ class Card(QFrame):
         header = cast(QWidget, self._headers.currentWidget())
         tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
         width = zoom.area_of(self).width() - ENLARGE - 12 / theme.look.zoom
-        if (wrapped := tools + self.tabs.least_width() > width) != self._wrapped:
+        # In a stack every tab keeps its place, whichever card's tools are beside them.
+        tabs = self.tabs.full_width() if len(self._stack) > 1 else self.tabs.least_width()
+        if (wrapped := tools > 0 and tools + tabs > width) != self._wrapped:
             self._wrapped = wrapped
             self._top.addWidget(self._headers, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
         self.tabs.fit_into(width if wrapped else width - tools)
@@ -133,6 +136,30 @@ class Card(QFrame):
         self._front = self.kinds[0]
         self._follow()
 
+    def share_tabs(self, stack: "list[Card]") -> None:
+        if stack != self._stack:
+            self._stack = stack
+            self._present_tabs()
+
+    def _offered(self) -> list[type[AnyView]]:
+        return [kind for card in self._stack for kind in card._tabbed]
+
+    def _present_tabs(self) -> None:
+        if self._tabbed:
+            offered = self._offered()
+            self.tabs.present([kind.title for kind in offered], offered.index(self._tabbed_front))
+            self._fit_header()
+
+    def _pick(self, index: int) -> None:
+        kind, by_key = self._offered()[index], self.tabs.hasFocus()
+        if kind in self.kinds:
+            self.bring_forward(kind)
+            return
+        self._present_tabs()  # as they must be when this card is next in front
+        self._hub.view_wanted.emit(kind.key)
+        if by_key:
+            next(card for card in self._stack if kind in card.kinds).tabs.setFocus()
+
     def _follow(self) -> None:
         document, restraint = self._hub.document, self._hub.session.restraint
         suited = {kind for kind in self.kinds if not kind.lacks(document) and kind.suits(document)}
@@ -146,7 +173,8 @@ class Card(QFrame):
             self._front = tabbed[0]
         if (tabbed, self._front) != (self._tabbed, self._tabbed_front):
             self._tabbed, self._tabbed_front = tabbed, self._front
-            self.tabs.present([kind.title for kind in tabbed], tabbed.index(self._front))
+            for card in self._stack:
+                card._present_tabs()
             self._shown = None
         if restraint.veils(self._front.key):
             reason = tr("Hidden until you have predicted the step.")

@@ -1,12 +1,11 @@
 """Lays out a bench's cards: which of them show, how large they are, and which has the focus."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from typing import cast
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.zoom import px
@@ -14,107 +13,122 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub, AnyView
 from nnsim.gui.widgets import focus
 
-from . import pages
+from . import plans
 from .card import Card, refuse_drops
-from .pages import MODEL, PLACES, ROWS, SIDE, SPACE, TIMELINE, WEIGHTS, WHOLE, Book, Page
+from .gap import GapHandle
+from .pages import MODEL, PLACES, SIDE, TIMELINE, Book, Books, Page, whole
+from .plans import STACKED, Box, Gap, Need, Plan, Split
 
-GUTTER, KEY_STEP = 5, 24  # pixels: between cards, and by which a key resizes one
+KEY_STEP = 24  # pixels by which a key resizes a card
 
 
 @guarded
-class CardGrid(QSplitter):
+class CardGrid(QWidget):
+    """What the cards need is measured when work is opened, so that no edit moves them."""
+
     arranged = Signal()  # other cards or views are on show
 
     hub: AnyHub
     cards: list[Card]
     timeline: AnyView
-    usual_shares: Sequence[int]  # the cards' widths and the rows' heights, at 1366×768
-    least_widths: Sequence[int]  # in which each card, and the timeline, is still of use
-    books: Sequence[Book]  # for ever smaller windows; a presentation starts at the second
-    card_titles: Sequence[str]  # for the smallest, which shows one card at a time
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GUTTER)
-        self.shares = list(self.usual_shares)
-        self.book, self.page, self.enlarged = WHOLE, WHOLE[0], cast(Card | None, None)
+        super().__init__()
+        self.book: Book = whole(plans.row())
+        self.page = self.book[0]
+        self.enlarged: Card | None = None
+        self.dragged: dict[str, list[float]] = {}  # the lengths of a split's parts, by `_name`
         self._wanted: list[int] = list(PLACES)
-        self._shown, self._look = WHOLE[0], theme.look
+        self._raised: list[int] = list(PLACES)  # in a stack, the first of these is in front
+        self._plan: Plan = plans.row()
+        self._shown: list[int] = []
+        self._handles: dict[tuple[Split, int], GapHandle] = {}
+        self._look = theme.look
 
-    def lay_out(self, top: Sequence[Card], middle: Sequence[Card], timeline: QWidget) -> None:
-        self.cards, self._rows = [*top, *middle], []
-        for cards in (top, middle):
-            row = QSplitter(childrenCollapsible=False, handleWidth=GUTTER)
-            for place, card in enumerate(cards):
-                row.addWidget(card)
-                row.setStretchFactor(place, 0 if card is top[0] else 1)  # the side panel stays put
-                card.toggled.connect(partial(self.toggle_enlarged, card))
-                card.turned.connect(self.arranged)
-            row.splitterMoved.connect(self._note_shares)
-            self.addWidget(row)
-            self._rows.append(row)
-        self.addWidget(timeline)
+    def books(self, wanted: Collection[int]) -> Books:
+        raise NotImplementedError
+
+    def needs(self) -> Sequence[Need]:
+        """Of each place, for the present document and the views in front."""
+        raise NotImplementedError
+
+    def lay_out(self, cards: Sequence[Card], timeline: QWidget) -> None:
+        self.cards, self.parts = list(cards), [*cards, timeline]
+        for part in self.parts:
+            part.setParent(self)
+            part.hide()
+        for card in cards:
+            card.toggled.connect(partial(self.toggle_enlarged, card))
+            card.turned.connect(self._place)
+            card.turned.connect(self.arranged)
         refuse_drops(timeline)
-        for place in range(self.count()):
-            self.setStretchFactor(place, 1)
-        self.share_out(self.shares)
-        self.splitterMoved.connect(self._note_shares)
+        self._measure()
         self.hub.changed.connect(self.hide_unwanted)
 
     # Which cards show
 
+    def _measure(self) -> None:
+        self._wanted = self._now_wanted()
+        self._books, self._needs = self.books(self._wanted), self.needs()
+
+    def _now_wanted(self) -> list[int]:
+        wanted = [k for k, card in enumerate(self.cards) if card.wanted]
+        hidden = self.timeline.key in self.hub.session.restraint.hidden
+        return wanted if hidden else [*wanted, TIMELINE]
+
     def hide_unwanted(self) -> None:
         """A lesson shows only the views that it needs."""
-        wanted = [k for k, card in enumerate(self.cards) if card.wanted]
-        if self.timeline.key not in self.hub.session.restraint.hidden:
-            wanted.append(TIMELINE)
-        if wanted != self._wanted:
-            self._wanted, self.enlarged = wanted, None
-            self._arrange()
+        if self._now_wanted() != self._wanted:
+            self._measure()
+            self.enlarge(None)
+
+    def start_afresh(self, in_front: Sequence[int]) -> None:
+        """For newly opened work, which wants these places on show."""
+        self._raised = [*in_front, *(k for k in PLACES if k not in in_front)]
+        self._measure()
+        self.open_at(Page("", plans.row()))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(300), px(220))  # it shows fewer cards, and never overflows the screen
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._arrange()
-        if self._shown.places != set(PLACES):
-            self.share_out(self.shares)
 
     def restyle(self) -> None:
         if (theme.look.zoom, theme.look.heavy) != (self._look.zoom, self._look.heavy):
             self._look = theme.look
             self._arrange()
-            self.share_out(self.shares)
 
     def _arrange(self) -> None:
-        books = self.books[1:] if theme.look.heavy else [WHOLE, *self.books]
-        books = [*books, pages.one_card_to_a_page(self.card_titles)]
-        area = zoom.area_of(self)
-        book = pages.choose(books, self._wanted, self.least_widths, area.width(), area.height())
-        if changed := book != self.book:
-            self.book = book
-            self.page = next((x for x in book if x.title == self.page.title), book[0])
-        shown = self.page
-        if self.enlarged is not None:
-            shown = Page("", {self.cards.index(self.enlarged)})
-        for card in self.cards:
+        size, before = zoom.area_of(self).size().toTuple(), (self.book, self._plan, self._shown)
+        self.book = self._books.choose(self._wanted, self._needs, size, theme.look.heavy)
+        self.page = next((x for x in self.book if x.title == self.page.title), self.book[0])
+        had = self.focused
+        self._plan = self.page.plan if self.enlarged is None else self.cards.index(self.enlarged)
+        self._shown = sorted({self._front_of(k) for k in plans.places_in(self._plan)})
+        for k, card in enumerate(self.cards):
             card.enlarge.setChecked(card is self.enlarged)
-        if changed or shown != self._shown:
-            self._show(shown)
+            card.share_tabs([self.cards[other] for other in self._stack_of(k)])
+        self._place()
+        if (self.book, self._plan, self._shown) != before:
+            self._show(had)
 
-    def _show(self, page: Page) -> None:
-        had, self._shown = self.focused, page
-        if loses_focus := had is not None and had not in self.on_show():
+    def _stack_of(self, place: int) -> list[int]:
+        stacks = (plans.places_in(x) for x in plans.splits_in(self.page.plan) if x.way == STACKED)
+        return next((places for places in stacks if place in places), [place])
+
+    def _front_of(self, place: int) -> int:
+        return min(self._stack_of(place), key=self._raised.index)
+
+    def in_place_of(self, card: Card) -> Card:
+        """Itself, unless it is behind another in a stack."""
+        return self.cards[self._front_of(self.cards.index(card))]
+
+    def _show(self, had_focus: QWidget | None) -> None:
+        if loses_focus := had_focus is not None and had_focus not in self.on_show():
             self.window().focusWidget().clearFocus()
-        parts = [*self.cards, *self._rows, self.timeline]
-        visible = [k in page.places for k in range(TIMELINE)]
-        visible += [bool(row & page.places) for row in ROWS]
-        # Hiding comes first, so that the cards never ask for more space than there is.
-        for part, shows in sorted(zip(parts, visible, strict=True), key=lambda pair: pair[1]):
-            part.setVisible(shows)
-        turned = Qt.Orientation.Horizontal if page.side_by_side else Qt.Orientation.Vertical
-        self.setOrientation(turned)
-        self.share_out(self.shares)
+        for k, part in enumerate(self.parts):
+            part.setVisible(k in self._shown)
         if loses_focus and (stop := next(filter(None, map(_main_stop, self.on_show())), None)):
             stop.setFocus(Qt.FocusReason.MouseFocusReason)  # or a table would select a cell
         self.arranged.emit()
@@ -126,6 +140,16 @@ class CardGrid(QSplitter):
     def turn_page(self, by: int) -> None:
         self.open_at(self.book[(self.book.index(self.page) + by) % len(self.book)])
 
+    def reveal(self, part: QWidget) -> None:
+        place = self.parts.index(part)
+        self._raised.sort(key=lambda k: k != place)
+        if place in self._shown or place not in self._wanted:
+            return
+        if self.enlarged is not None and self.cards.index(self.enlarged) in self._stack_of(place):
+            self.enlarge(self.cards[place])
+        else:
+            self.open_at(next(x for x in (self.page, *self.book) if place in x.places))
+
     def enlarge(self, card: Card | None) -> None:
         self.enlarged = card
         self._arrange()
@@ -134,50 +158,69 @@ class CardGrid(QSplitter):
         self.enlarge(None if self.enlarged else card)
 
     def on_show(self) -> list[QWidget]:
-        return [
-            part for k, part in enumerate([*self.cards, self.timeline]) if k in self._shown.places
-        ]
+        return [self.parts[k] for k in self._shown]
 
     # How large they are
 
-    def share_out(self, shares: Sequence[int]) -> None:
-        """Only the whole bench is laid out as the user left it."""
-        self.shares, shown = list(shares), self._shown
-        whole = shown.places == set(PLACES)
-        sizes = [px(share) for share in (shares if whole else self.usual_shares)]
-        rows = sizes[TIMELINE:]
-        if shown.side_by_side:
-            rows = [px(sum(self.least_widths[k] for k in row & shown.places)) for row in ROWS]
-        elif not whole:
-            sizes[MODEL], sizes[SPACE] = (px(self.least_widths[k]) for k in (MODEL, SPACE))
-            cards = [size for size, row in zip(rows, ROWS[:2], strict=False) if row & shown.places]
-            rest = self.height() - rows[2]
-            rows[:2] = [max(1, size * rest // max(1, sum(cards))) for size in rows[:2]]
-        self.setSizes(rows)
-        for row, first in zip(self._rows, (SIDE, WEIGHTS), strict=True):
-            row.setSizes(sizes[first : first + 3])
+    def _name(self, split: Split) -> str:
+        """Each plan has sizes of its own, so that a lesson's do not distort the whole bench."""
+        return f"{self._plan}{split}"
 
-    def _note_shares(self) -> None:
-        if self._shown.places == set(PLACES):
-            sizes = [size for splitter in (*self._rows, self) for size in splitter.sizes()]
-            self.shares = [max(1, round(size / theme.look.zoom)) for size in sizes]
+    def _place(self) -> None:
+        dragged = {
+            split: lengths
+            for split in plans.splits_in(self._plan)
+            if len(lengths := self.dragged.get(self._name(split), [])) == len(split.parts)
+        }
+        area = Box((0, 0), zoom.area_of(self).size().toTuple())
+        old, self._handles = self._handles, {}
+        for what, ((x, y), (width, height)) in plans.lay_out(
+            self._plan, area, self._needs, dragged
+        ):
+            rect = QRect(px(x), px(y), px(x + width) - px(x), px(y + height) - px(y))
+            if isinstance(what, int):
+                self.parts[what].setGeometry(rect)
+                continue
+            if (handle := old.pop(what[:2], None)) is None:
+                handle = GapHandle(self, what)
+                handle.dragged.connect(self._move_gap)
+                handle.show()
+            self._handles[what[:2]], handle.gap = handle, what
+            handle.setGeometry(rect)
+        for handle in old.values():
+            handle.hide()
+            handle.deleteLater()
+
+    def _move_gap(self, gap: Gap, by: float) -> None:
+        split, k, lengths = gap.split, gap.before, list(gap.lengths)
+        hints = (part.minimumSizeHint() / theme.look.zoom for part in self.parts)
+        floors = [Need(hint.toTuple(), (0, 0), (0, 0)) for hint in hints]
+        first, second = (
+            max(0, lengths[j] - plans.need_of(split.parts[j], floors).least[split.way])
+            for j in (k, k + 1)
+        )
+        by = min(max(by, -first), second)
+        lengths[k] += by
+        lengths[k + 1] -= by
+        self.dragged[self._name(split)] = lengths
+        self._place()
+
+    def set_dragged(self, dragged: dict[str, list[float]]) -> None:
+        self.dragged = dragged
+        self._place()
 
     def stretch(self, across: int, down: int) -> None:
-        """Make the card that has the keyboard larger or smaller."""
-        part: QWidget | None = self.focused or self.cards[MODEL]
-        while part is not self and isinstance(splitter := part and part.parent(), QSplitter):
-            flat = splitter.orientation() == Qt.Orientation.Horizontal
-            sizes, own = splitter.sizes(), splitter.indexOf(cast(QWidget, part))
-            others = [k for k, size in enumerate(sizes) if size and k != own]
-            if others:
-                other = min(others, key=lambda k: (abs(k - own), k < own))  # the next, if it can
-                by = across if flat else down
-                spare = sizes[own if by < 0 else other] - px(90)
-                sizes[own] += (by := by * max(0, min(px(KEY_STEP), spare)))
-                sizes[other] -= by
-                splitter.setSizes(sizes)
-            part = splitter
-        self._note_shares()
+        """Make the card that has the keyboard larger or smaller, by the nearest gap."""
+        place = self.parts.index(self.focused or self.cards[MODEL])
+        for split in reversed(plans.splits_in(self._plan)):
+            by = KEY_STEP * (across, down, 0)[split.way]
+            if by and place in plans.places_in(split):
+                own = next(k for k, x in enumerate(split.parts) if place in plans.places_in(x))
+                last = own == len(split.parts) - 1
+                if last and split.parts[own - 1] == SIDE and split is not self._plan:
+                    continue  # the side panel stays put
+                self._move_gap(self._handles[split, own - last].gap, -by if last else by)
+                return
 
     # The keyboard
 
@@ -195,7 +238,7 @@ class CardGrid(QSplitter):
 
     def move_focus(self, by: int) -> None:
         """To the next card, on whichever page that is."""
-        parts = [[*self.cards, self.timeline][k] for k in self._wanted]
+        parts = [self.parts[k] for k in self._wanted]
         outside = -1 if by > 0 else 0  # so that it enters at the first or at the last
         start = parts.index(now) if (now := self.focused) else outside
         for step in range(1, len(parts) + 1):
@@ -208,11 +251,6 @@ class CardGrid(QSplitter):
         if stop := _main_stop(part):
             focus.take(stop)
         return stop is not None
-
-    def reveal(self, part: QWidget) -> None:
-        place = [*self.cards, self.timeline].index(part)
-        if place not in self._shown.places and place in self._wanted:
-            self.open_at(next(x for x in (self.page, *self.book) if place in x.places))
 
 
 def _main_stop(part: QWidget) -> QWidget | None:

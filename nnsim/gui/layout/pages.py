@@ -1,67 +1,75 @@
-"""Which cards show together, in a window that is too small for them all."""
+"""Which cards show together, and by which plan, in a window of a given size."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from nnsim.language import tr
 
-# A bench's places: two rows of three cards, and the timeline.
+from .plans import DOWN, Need, Pair, Plan, column, need_of, only, places_in
+
+# A bench's places: six cards, and the timeline.
 SIDE, MODEL, SPACE, WEIGHTS, WORKING, SIGNALS, TIMELINE = PLACES = range(7)
-ROWS = ({SIDE, MODEL, SPACE}, {WEIGHTS, WORKING, SIGNALS}, {TIMELINE})
-LEAST_HEIGHTS = (210, 180, 70)  # of the rows
+NEARLY = 0.93  # of a fair size is as good
 
 
 class Page(NamedTuple):
     title: str
-    places: set[int]
-    side_by_side: bool = False  # the rows are not one above another
+    plan: Plan
+
+    @property
+    def places(self) -> set[int]:
+        return set(places_in(self.plan))
 
 
 Book = Sequence[Page]  # one way to share all the places out over pages
-WHOLE: Book = [Page(tr("All"), set(PLACES))]
+
+
+def whole(plan: Plan) -> Book:
+    return [Page(tr("All"), plan)]
+
+
+class Books(NamedTuple):
+    """A bench's layouts, best first."""
+
+    roomy: Sequence[Book]  # taken only if every card gets nearly its fair size
+    tight: Sequence[Book]  # taken if every card gets its least
+    slides: Book  # for a presentation, and for a small window
+    titles: Sequence[str]  # of the cards, for a window that can show only one at a time
+
+    def choose(
+        self, wanted: Collection[int], needs: Sequence[Need], size: Pair, presenting: bool
+    ) -> Book:
+        """The first that fits, or else one card to a page."""
+
+        def fits(book: Book, fairly: bool) -> bool:
+            of_pages = [need_of(page.plan, needs) for page in book]
+            asked = [need.fair if fairly else need.least for need in of_pages]
+            part = NEARLY if fairly else 1
+            return all(part * wide <= size[0] and part * high <= size[1] for wide, high in asked)
+
+        order = (MODEL, SPACE, WORKING, WEIGHTS, SIGNALS, SIDE)
+        singly = [Page(self.titles[k], column(k, TIMELINE)) for k in order]
+        choices = [(book, True) for book in self.roomy] + [(book, False) for book in self.tight]
+        choices = [*([] if presenting else choices), (self.slides, False), (singly, False)]
+        low = size[DOWN] < need_of(column(MODEL, TIMELINE), needs).least[DOWN]
+        for book, fairly in choices:
+            book = _only(_with_timeline_apart(book) if low else book, wanted)
+            if fits(book, fairly):
+                break
+        return book
+
+
+def _with_timeline_apart(book: Book) -> Book:
+    pages = [page._replace(plan=only(page.plan, range(TIMELINE))) for page in book]
+    return [*pages, Page(tr("Timeline"), TIMELINE)]
 
 
 def _only(book: Book, wanted: Collection[int]) -> Book:
     """Without the places that a lesson hides, or the pages that then add nothing."""
-    left = [page._replace(places=page.places & set(wanted)) for page in book]
+    left = [page._replace(plan=only(page.plan, wanted)) for page in book]
     return [
         page
         for k, page in enumerate(left)
         if not any(page.places < other.places for other in left)
         and not any(page.places == other.places for other in left[:k])
     ]
-
-
-def _fits(page: Page, widths: Sequence[int], width: float, height: float) -> bool:
-    rows = [
-        (sum(widths[k] for k in row & page.places), high)
-        for row, high in zip(ROWS, LEAST_HEIGHTS, strict=True)
-        if row & page.places
-    ]
-    across, down = [x for x, _ in rows] or [0], [y for _, y in rows] or [0]
-    if page.side_by_side:
-        return sum(across) <= width and max(down) <= height
-    return max(across) <= width and sum(down) <= height
-
-
-def choose(
-    books: Sequence[Book],
-    wanted: Collection[int],
-    widths: Sequence[int],
-    width: float,
-    height: float,
-) -> Book:
-    """The first book that fits, given each place's least width; or else the last."""
-    for book in books:
-        if height < LEAST_HEIGHTS[0] + LEAST_HEIGHTS[2]:
-            book = [page._replace(places=page.places - {TIMELINE}) for page in book]
-            book = [*book, Page(tr("Timeline"), {TIMELINE})]
-        book = _only(book, wanted)
-        if all(_fits(page, widths, width, height) for page in book):
-            break
-    return book
-
-
-def one_card_to_a_page(titles: Sequence[str]) -> Book:
-    order = (MODEL, SPACE, WORKING, WEIGHTS, SIGNALS, SIDE)
-    return [Page(titles[k], {k, TIMELINE}) for k in order]

@@ -14,8 +14,8 @@ from nnsim.project.lessons import attempts
 from nnsim.project.lessons.work import Work
 
 from .bench import Bench
-from .card_grid import GUTTER
 from .describer import Describer
+from .plans import GUTTER
 
 UNTITLED = tr("Untitled")
 

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QMenu
 
 from nnsim.gui.appearance import looks, theme, zoom
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.base.preferences import Preferences, keep
+from nnsim.gui.base.preferences import Preferences, keep, keep_lengths
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 
-SIZE = (1366, 768)
+SIZE, SHARE_OF_SCREEN = (1366, 768), 0.9
 THEMES = {"system": tr("System"), "light": tr("Light"), "dark": tr("Dark")}
 SIZES = (100, 125, 150, 175, 200)  # per cent
 SLIDE = (682, 512)  # what a presentation is laid out in, however large the screen
@@ -36,7 +36,7 @@ class Display(QObject):
         self.presenting = False
         self._system = QGuiApplication.styleHints().colorScheme()
         self._preferences: Preferences | None = None  # None for a screenshot
-        self._shares: dict[str, list[int]] = {}  # by the kind of bench
+        self._dragged: dict[str, dict[str, list[float]]] = {}  # by the kind of bench
         self._usual_geometry = QByteArray()  # from before a presentation
         self.placed = False  # whether it has last time's size and position
         self._refit = QTimer(self, singleShot=True, interval=0)
@@ -57,8 +57,8 @@ class Display(QObject):
         self.dark_pictures = kept.choice("view/dark_pictures", (False, True), False)
         self._apply()
         self.placed = self._window.restoreGeometry(kept.data("layout/window"))
-        if not self.placed and self.size != 100:
-            self._resize(*map(zoom.px, SIZE))
+        if not self.placed and self._usual_size() != SIZE:
+            self._resize(*self._usual_size())
         self._restore_layout(self._workspace.bench)
 
     # The look
@@ -88,6 +88,15 @@ class Display(QObject):
         self._apply()
         if not (window.isMaximized() or window.isFullScreen()):
             self._resize(grown.width(), grown.height())
+
+    def _usual_size(self) -> tuple[int, int]:
+        """Most of a large screen, though no wider than suits its height."""
+        free = self._window.screen().availableSize()
+        height = round(SHARE_OF_SCREEN * free.height())
+        width = min(round(SHARE_OF_SCREEN * free.width()), 2 * height)
+        if width < zoom.px(SIZE[0]) or height < zoom.px(SIZE[1]):
+            return zoom.px(SIZE[0]), zoom.px(SIZE[1])
+        return width, height
 
     def _resize(self, width: int, height: int) -> None:
         """Within the screen."""
@@ -142,20 +151,19 @@ class Display(QObject):
 
     def _restore_layout(self, bench: Bench) -> None:
         key = f"layout/{bench.opens.__name__}"
-        kept = self._preferences and self._preferences.lengths(key, len(bench.shares))
-        if shares := self._shares.get(key) or kept:
-            bench.share_out(shares)
+        kept = self._preferences.lengths(key) if self._preferences else {}
+        bench.set_dragged(self._dragged.get(key, kept))
 
     def _note_layout(self, bench: Bench) -> None:
-        self._shares[f"layout/{bench.opens.__name__}"] = bench.shares
+        self._dragged[f"layout/{bench.opens.__name__}"] = bench.dragged
 
     def reset_layout(self) -> None:
         for kind in self._workspace.benches.values():
-            self._shares[f"layout/{kind.opens.__name__}"] = list(kind.usual_shares)
+            self._dragged[f"layout/{kind.opens.__name__}"] = {}
         self._workspace.bench.enlarge(None)
         self._restore_layout(self._workspace.bench)
         if not (self._window.isMaximized() or self.presenting):
-            self._resize(*map(zoom.px, SIZE))
+            self._resize(*self._usual_size())
 
     def _geometry(self) -> QByteArray:
         """Empty for a window that is larger than its screen, which Qt would restore smaller."""
@@ -168,5 +176,5 @@ class Display(QObject):
         if self._preferences is None:
             return
         keep("layout/window", self._usual_geometry if self.presenting else self._geometry())
-        for key, shares in self._shares.items():
-            keep(key, " ".join(map(str, shares)))
+        for key, dragged in self._dragged.items():
+            keep_lengths(key, dragged)

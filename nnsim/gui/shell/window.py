@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from nnsim.gui.appearance import icons
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.layout.bench import Bench
-from nnsim.gui.layout.card_grid import GUTTER
+from nnsim.gui.layout.plans import GUTTER
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.menus.bar import Menus
 from nnsim.gui.shell.menus.table import menu_table

@@ -69,13 +69,16 @@ class Tabs(QTabBar):
     def _width(self, index: int) -> float:
         return text_width(self._titles[index], 12, bold=True) + GAP
 
+    def full_width(self) -> float:
+        return sum(map(self._width, range(self.count())))
+
     def least_width(self) -> float:
         return self._width(self.currentIndex()) + (MORE if self.count() > 1 else 0)
 
     def fit_into(self, width: float) -> None:
         """Show the tab in front, and as many of the first ones as fit."""
         current, shown = self.currentIndex(), list(range(self.count()))
-        if sum(map(self._width, shown)) > width:
+        if self.full_width() > width:
             while len(shown) > 1 and sum(map(self._width, shown)) + MORE > width:
                 shown.pop(-2 if shown[-1] == current else -1)
         self._show(shown, current)

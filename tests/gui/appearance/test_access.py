@@ -82,7 +82,7 @@ def test_tab_goes_card_by_card_and_shift_tab_comes_back(me):
     me.find("rule").setFocus()
     reached = tabbed_through(me.window)
     places = [k for x in reached for k, card in enumerate(cards) if card.isAncestorOf(x)]
-    assert places == sorted(places) and set(places) == set(range(6))
+    assert places == sorted(places) and set(places) == set(range(5))
     me.find("rule").setFocus()
     assert tabbed_through(me.window, Qt.Key.Key_Backtab)[:-1] == reached[-2::-1]
 

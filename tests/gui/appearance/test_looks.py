@@ -88,8 +88,6 @@ def test_a_view_that_was_open_looks_as_one_opened_after_the_change(sit_down, tit
     def pictures(me):
         me.window.resize(1720, 960)
         settle()
-        me.window.bench.share_out(me.window.bench.usual_shares)
-        settle()
         for view, part in each_view(me):
             if view.key not in ("batching", "diagnosis"):  # which depend on timing
                 for timer in part.findChildren(QTimer):

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QTabBar, QWidget
 
 from nnsim.gui.app import screenshot
@@ -10,7 +11,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.base.home import home
 from nnsim.project.lessons.restraint import Restraint
 from nnsim.project.sessions.base import BaseSession
-from tests.gui.student import settle
+from tests.gui.student import LEFT, PLAIN, settle
 from tests.gui.touring import VARIED, begin, each_view
 
 
@@ -19,7 +20,7 @@ def on_show(me):
 
 
 def widths(me):
-    return [card.width() for card in me.window.bench.cards]
+    return [card.width() for card in me.window.bench.cards[:5]]
 
 
 def resize(me, width, height):
@@ -80,7 +81,7 @@ def test_a_presentation_is_large_and_a_clicker_turns_its_pages(me):
     assert me.session.selection.weight is None
     me.press("Esc")
     assert not me.window.isFullScreen() and me.window.notes.isVisible()
-    assert theme.look == theme.Look() and len(on_show(me)) == 7
+    assert theme.look == theme.Look() and len(on_show(me)) == 6
     resize(me, *size.toTuple())
     assert me.space.frame().box == pytest.approx(box, abs=0.02)
     assert widths(me) == pytest.approx(before, abs=2)
@@ -116,9 +117,9 @@ def test_a_card_fills_the_window_and_comes_back(me):
     me.press("Ctrl+Shift+F")
     assert on_show(me) == ["working"]
     me.press("Esc")
-    assert len(on_show(me)) == 7
+    assert len(on_show(me)) == 6
     me.press("Ctrl+Shift+F", "Ctrl+1")
-    assert len(on_show(me)) == 7
+    assert len(on_show(me)) == 6
 
 
 def test_a_tab_that_does_not_fit_is_in_a_menu(me):
@@ -134,15 +135,19 @@ def test_a_lesson_on_a_small_screen_keeps_its_cards_usable(me, hide):
     resize(me, 690, 690)
     assert on_show(me) == ["network", "input_space", "weights", "working", "timeline"]
     assert me.window.bench.working.width() >= 380 and me.space.width() >= 300
-    me.page("Activations")
+    me.tab("Activations")
     assert "activations" in on_show(me)
-    hide(me, *SIDE, "activations", "results", "truth_table")
     assert not me.window.status.pages.isVisible() and len(on_show(me)) == 5
 
 
 def drag_a_gap(me, by):
-    handle = me.window.bench.widget(0).handle(2)
-    me.drag((handle, handle.rect().center()), QPoint(by, 0))
+    """The one on the left of the input space."""
+    handle = me.window.bench.childAt(me.window.bench.cards[2].pos() + QPoint(-2, 100))
+    start = handle.rect().center()
+    QTest.mousePress(handle, LEFT, PLAIN, start)
+    QTest.mouseMove(handle, start + QPoint(by, 0))
+    QTest.mouseRelease(handle, LEFT, PLAIN, start)
+    settle()
 
 
 def test_the_layout_is_remembered_and_can_be_reset(me, sit_down, tmp_path):
@@ -189,6 +194,8 @@ def test_a_layout_that_a_lesson_or_a_presentation_distorted_is_not_kept(me, sit_
         b"[view]\ntheme=mauve\nsize=9000\n[layout]\nwindow=@ByteArray(\\x1\\xd9)\nDocument=1 2 3",
         b"[view]\ntheme=a,b\nsize=@Invalid()\n[layout]\nwindow=7\nDocument=0 0 0 -1 0 0 0 0 0",
         b"[layout]\nwindow=@Variant(\\0\\0\\0\\x7f)\nDocument=1 1 1 1 1 1 1 1 99999999999999",
+        b"[layout]\nDocument=(((0|1)/(3|(4+5)))|(2/6))(0|1) nan 4",
+        b"[layout]\nDocument=(((0|1)/(3|(4+5)))|(2/6))(0|1) 100 200 300",
     ],
 )
 def test_damaged_settings_give_the_usual_window(me, sit_down, text):

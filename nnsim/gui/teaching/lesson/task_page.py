@@ -17,3 +17,6 @@ def turn_to(bench: Bench, task: Task) -> None:
     page = max([bench.page, *bench.book], key=lambda x: [k in x.places for k in wanted])
     if page != bench.page:
         bench.open_at(page)
+    for place in reversed(wanted):
+        if place in page.places:
+            bench.reveal(bench.cards[place])  # it may be behind another

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout
 
 from nnsim.core.arrays import Array
@@ -16,7 +16,7 @@ from nnsim.gui.appearance.painting import LEFT, RIGHT, first_that_fits, stroke, 
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub, AnyView
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.widgets.controls import column, fill, label, tip
+from nnsim.gui.widgets.controls import fill, label, tip
 from nnsim.language import tr
 from nnsim.text.notation import number
 from nnsim.text.words import word
@@ -24,6 +24,7 @@ from nnsim.text.words import word
 from .base import Chart, Frame, round_up
 
 DOTTED = 100  # up to this many steps, each has its dot
+LOW = 110  # pixels
 
 
 class TimelineCurves(NamedTuple):
@@ -180,14 +181,24 @@ class Scrubber(AnyView):
         heading = label(self.title)
         heading.setFont(theme.font(12, bold=True))
         self.measure.setFont(theme.font(theme.SMALL))
-        self.measure.setFixedWidth(86)
-        words, row = column(None, heading, self.measure, margins=(10, 4, 0, 0)), QHBoxLayout()
-        words.setSpacing(2)
-        words.addStretch()
-        row.setContentsMargins(0, 4, 0, 0)
-        row.addLayout(words)
-        row.addWidget(self.plot, 1)
-        self.body.addLayout(row)
+        self._words, self._all = QHBoxLayout(), QHBoxLayout()
+        self._words.setContentsMargins(10, 4, 0, 0)
+        self._words.addWidget(heading)
+        self._words.addWidget(self.measure)
+        self._words.addStretch()
+        self._all.setContentsMargins(0, 4, 0, 0)
+        self._all.addLayout(self._words)
+        self._all.addWidget(self.plot, 1)
+        self.body.addLayout(self._all)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The heading goes beside a low curve, and above any other."""
+        low, ways = zoom.area_of(self).height() < LOW, QHBoxLayout.Direction
+        self._all.setDirection(ways.LeftToRight if low else ways.TopToBottom)
+        self._words.setDirection(ways.TopToBottom if low else ways.LeftToRight)
+        self._words.setSpacing(2 if low else zoom.px(10))
+        self.measure.setWordWrap(low)
+        self.measure.setMaximumWidth(zoom.px(90) if low else zoom.UNLIMITED)
 
     def plotted(self) -> TimelineCurves:
         raise NotImplementedError
@@ -205,5 +216,5 @@ class Scrubber(AnyView):
 
     def refresh(self) -> None:
         plotted = self.plotted()
-        self.measure.setText(tr("{measure}\nat each step", measure=plotted.measure))
+        self.measure.setText(tr("{measure} at each step", measure=plotted.measure))
         self.plot.present(plotted)

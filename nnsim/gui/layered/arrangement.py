@@ -1,0 +1,97 @@
+"""How a layered network's cards are laid out. The diagram and the plot come first."""
+
+from collections.abc import Collection
+
+from nnsim.gui.layout.pages import (
+    MODEL,
+    SIDE,
+    SIGNALS,
+    SPACE,
+    TIMELINE,
+    WEIGHTS,
+    WORKING,
+    Books,
+    Page,
+    whole,
+)
+from nnsim.gui.layout.plans import Need, Plan, column, row, stack
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+
+SHARED = stack(WORKING, SIGNALS)
+SLIDES = [
+    Page(tr("Overview"), column(row(MODEL, SPACE), TIMELINE)),
+    Page(tr("Working"), row(SPACE, WORKING)),
+    Page(tr("Flow"), row(MODEL, WORKING)),
+    Page(tr("Weights"), column(row(WEIGHTS, SIGNALS), TIMELINE)),
+    Page(tr("Data"), column(row(SIDE, SPACE), TIMELINE)),
+]
+TITLES = (
+    tr("Data"),
+    tr("Network"),
+    tr("Input space"),
+    tr("Weights"),
+    tr("Working"),
+    tr("Activations"),
+)
+
+
+def _in_columns(under_model: Plan, under_space: Plan) -> Plan:
+    return row(column(row(SIDE, MODEL), under_model), column(SPACE, under_space))
+
+
+def _in_rows(*below: Plan) -> Plan:
+    return column(row(MODEL, SPACE), row(*below))
+
+
+def books(document: Document, wanted: Collection[int]) -> Books:
+    columns = [
+        _in_columns(row(WEIGHTS, WORKING, SIGNALS), TIMELINE),
+        _in_columns(row(WEIGHTS, SHARED), TIMELINE),
+    ]
+    if document.data.image:  # the picture is smaller than a plot, and the layers respond to it
+        columns.insert(0, _in_columns(row(WEIGHTS, WORKING), column(SIGNALS, TIMELINE)))
+    if SPACE not in wanted:
+        columns = []
+    apart = _in_rows(WEIGHTS, WORKING, SIGNALS, TIMELINE)
+    shared = _in_rows(WEIGHTS, SHARED, TIMELINE)
+    narrow = column(_in_rows(WEIGHTS, SHARED), TIMELINE)
+    data = Page(tr("Data"), row(SIDE, _in_rows(TIMELINE)))
+    return Books(
+        roomy=[whole(plan) for plan in (*columns, row(SIDE, apart))],
+        tight=[
+            whole(row(SIDE, shared)),
+            [Page(tr("Overview"), shared), data],
+            [Page(tr("Overview"), narrow), SLIDES[-1]],
+        ],
+        slides=SLIDES,
+        titles=TITLES,
+    )
+
+
+def needs(document: Document, in_front: Collection[str]) -> list[Need]:
+    """By place. `in_front` has the keys of the views that the cards show."""
+    side = Need((216, 210), (216, 340), (0, 1))
+    model = Need((330, 210), (380, 360), (2, 4))
+    space = Need((295, 210), (490, 420), (3, 4))
+    working = Need((335, 180), (510, 200), (2, 1))
+    signals = Need((260, 180), (420, 200), (2, 1))
+    timeline = Need((250, 76), (260, 120), (2, 1))
+    if {"error_surface", "hidden_space", "curves"} & set(in_front):  # with a column of controls
+        model = model._replace(fair=(600, 360))
+        space = space._replace(fair=(400, 420), greed=(2, 4))
+    if "pad" in in_front:
+        space = Need((295, 210), (440, 270), (2, 3))
+        signals = signals._replace(fair=(440, 220), greed=(2, 3))
+        timeline = timeline._replace(fair=(260, 112))
+    if "truth_table" in in_front:
+        signals = Need((220, 180), (260, 200), (1, 1))
+    return [side, model, space, _weights(document), working, signals, timeline]
+
+
+def _weights(document: Document) -> Need:
+    """Room for the largest layer's table, up to a size from which it scrolls."""
+    sizes = document.network.sizes
+    rows, columns = max(sizes[1:]), max(sizes[:-1]) + 1
+    width, height = min(max(310, 50 + 72 * columns), 330), min(90 + 46 * rows, 200)
+    return Need((225, min(height, 180)), (width, height), (1, 0.1 if rows < 3 else 1))
