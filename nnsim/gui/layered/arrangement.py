@@ -74,7 +74,7 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
     side = Need((216, 210), (216, 340), (0, 1))
     model = Need((330, 210), (380, 360), (2, 4))
     space = Need((295, 210), (490, 420), (3, 4))
-    working = Need((335, 180), (510, 200), (2, 1))
+    working = Need((335, 180), (500, 200), (2, 1))
     signals = Need((260, 180), (420, 200), (2, 1))
     timeline = Need((250, 76), (260, 120), (2, 1))
     if {"error_surface", "hidden_space", "curves"} & set(in_front):  # with a column of controls
@@ -85,13 +85,12 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
         signals = signals._replace(fair=(440, 220), greed=(2, 3))
         timeline = timeline._replace(fair=(260, 112))
     if "truth_table" in in_front:
-        signals = Need((220, 180), (260, 200), (1, 1))
+        signals = Need((220, 180), (240, 200), (1, 1))
     return [side, model, space, _weights(document), working, signals, timeline]
 
 
 def _weights(document: Document) -> Need:
     """Room for the largest layer's table, up to a size from which it scrolls."""
-    sizes = document.network.sizes
-    rows, columns = max(sizes[1:]), max(sizes[:-1]) + 1
-    width, height = min(max(310, 50 + 72 * columns), 330), min(90 + 46 * rows, 200)
-    return Need((225, min(height, 180)), (width, height), (1, 0.1 if rows < 3 else 1))
+    rows = max(document.network.sizes[1:])
+    height = min(90 + 46 * rows, 200)
+    return Need((225, min(height, 180)), (335, height), (1, 0.1 if rows < 3 else 1))

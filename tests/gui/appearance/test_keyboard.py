@@ -73,12 +73,12 @@ def test_a_point_is_probed_added_moved_relabelled_and_deleted(me):
     me.press("A")
     assert "Move the probe" in me.status
     me.press("Right", "Right", "Right", "Up")
-    assert me.session.selection.probe == (0.3, 0.1)
+    assert me.session.selection.probe == (0.15, 0.05)
     me.press("A", "Shift+Up", "C")
     data = me.document.data
-    assert (data.inputs[4].tolist(), data.targets[4].tolist()) == ([0.3, 0.2], [1])
+    assert (data.inputs[4].tolist(), data.targets[4].tolist()) == ([0.15, 0.1], [1])
     me.press("N", "N", "Del")
-    assert me.document.data.inputs.tolist() == [[0, 0], [1, 0], [1, 1], [0.3, 0.2]]
+    assert me.document.data.inputs.tolist() == [[0, 0], [1, 0], [1, 1], [0.15, 0.1]]
 
 
 def test_the_line_is_moved_and_turned_and_a_held_key_is_one_undo(me):

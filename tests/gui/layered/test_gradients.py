@@ -129,6 +129,7 @@ def test_each_part_has_a_curve_and_a_confusion_matrix(me):
     given = nnsim.predict(me.document, state.data.inputs[rows]) > 0.5
     assert results.counts.tolist() == confusion_matrix(state.data.targets[rows], given).tolist()
 
+    me.tab("Working")
     me.click(me.window.bench.working.insight.buttons[""])
     assert me.document.state.scores["validation"].loss == pytest.approx(
         curves.curves[1][:, 1].min()

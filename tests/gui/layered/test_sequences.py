@@ -29,6 +29,7 @@ def test_stepping_through_time_moves_every_view_and_no_weight(me):
     me.click("later")
     me.click("later")
     assert "Sequence 1 at t = 3" in me.working and "0.5·0.5" in me.working
+    me.tab("Activations")
     assert me.find("activations").cards.a[-1] == [0.25]
     me.press("Ctrl+2")
     assert [row[2] for row in me.cells(me.find("samples"))][:4] == ["1", "0.5", "0.25", "1.12"]

@@ -68,7 +68,7 @@ def test_a_presentation_is_large_and_a_clicker_turns_its_pages(me):
     size, before, box = me.window.size(), widths(me), me.space.frame().box
     present(me)
     assert me.window.notes.isHidden()
-    assert theme.look == (False, 1.5, True)
+    assert theme.look == theme.Look(False, 1.5, True)
     assert on_show(me) == ["network", "input_space", "timeline"]
     me.click(me.on_timeline(0))
     me.press("PgDown", "F8")
