@@ -42,7 +42,8 @@ def _tinted(numbers: Indices, shares: Array, strength: float) -> Colours:
     """The colours of these classes, each thinned to a share from 0 to 1."""
     levels = (np.fmin(np.fmax(shares, 0), 1) * LEVELS + 0.5).astype(np.intp)
     ramps = _ramps(strength)
-    return ramps.take(numbers % len(ramps) * (LEVELS + 1) + levels)
+    colours: Colours = ramps.take(numbers % len(ramps) * (LEVELS + 1) + levels)
+    return colours
 
 
 @theme.cached
