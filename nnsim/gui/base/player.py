@@ -1,6 +1,6 @@
 """What every player shares: a timer, a speed, and running or not."""
 
-from math import inf
+from math import ceil, inf
 from time import perf_counter
 from typing import ClassVar
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from .hub import AnyHub
 
-SPEEDS = (1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 1000.0, inf)  # steps a second
+SPEEDS = (1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1000.0, inf)  # steps a second
 USUAL_SPEED = SPEEDS[2]
 FRAME_MS = 16
 
@@ -21,19 +21,31 @@ class Player(QObject):
 
     def __init__(self, hub: AnyHub) -> None:
         super().__init__(hub)
-        self.speed = USUAL_SPEED
+        self.speed_by_hand: float | None = None  # None while it follows what is being played
+        self._played = 0  # steps since Run was pressed
         self._run: object = None  # also the run's undo gesture
-        self._clock = 0.0
+        self._clock = self._frame_began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         hub.seek_wanted.connect(self.seek)
+        hub.held.connect(self._wait)
 
     @property
     def running(self) -> bool:
         return self._run is not None
 
-    def set_speed(self, speed: float) -> None:
-        self.speed, self._clock = speed, perf_counter()
+    @property
+    def speed(self) -> float:
+        if self.speed_by_hand is not None:
+            return self.speed_by_hand
+        suited = self.suited_speed(self._played)
+        return max(speed for speed in SPEEDS if speed <= suited)
+
+    def suited_speed(self, played: int) -> float:
+        return USUAL_SPEED
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed_by_hand, self._clock = speed, perf_counter()
         if self.running:
             self._schedule()
         self.changed.emit()
@@ -48,13 +60,21 @@ class Player(QObject):
             self.run()
 
     def pause(self) -> None:
-        self._run = None
+        self._run, self._played = None, 0
         self._timer.stop()
         self.changed.emit()
 
     def shut_down(self) -> None:
         self.pause()
         self._timer.stop()
+
+    def _wait(self, held: bool) -> None:
+        """A run waits for a drag, so that the two do not fight and the drag is one undo."""
+        if self.running and held:
+            self._timer.stop()
+        elif self.running:
+            self._clock = perf_counter()
+            self._schedule()
 
     def _begin(self) -> None:
         self._run, self._clock = object(), perf_counter() - 1 / self.speed
@@ -63,14 +83,18 @@ class Player(QObject):
 
     def _due(self) -> int:
         """The steps that a finite speed asks for by now."""
-        now = perf_counter()
-        due = max(1, int((now - self._clock) * self.speed))
-        self._clock = max(self._clock + due / self.speed, now - 1 / self.speed)
+        self._frame_began = now = perf_counter()
+        speed = self.speed
+        due = max(1, int((now - self._clock) * speed))
+        self._clock = max(self._clock + due / speed, now - 1 / speed)
+        self._played += due
         return due
 
     def _schedule(self) -> None:
-        wait = self._clock + 1 / self.speed - perf_counter()
-        self._timer.start(0 if self.speed == inf else max(FRAME_MS, round(1000 * wait)))
+        """The time that this frame's work has taken counts towards the wait for the next."""
+        then = max(self._clock + 1 / self.speed, self._frame_began + FRAME_MS / 1000)
+        wait = 0 if self.speed == inf else ceil(1000 * (then - perf_counter()))
+        self._timer.start(max(0, wait))
 
     def _tick(self) -> None:
         raise NotImplementedError

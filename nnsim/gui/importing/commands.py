@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import inf
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -14,8 +13,9 @@ from nnsim.gui.base import recent_files
 from nnsim.gui.layout.workspace import Confirm, Workspace
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
+from nnsim.project import new_run
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits import suited_network
+from nnsim.project.edits import automatic, suited_network
 from nnsim.project.exports import holds_weights, import_weights
 from nnsim.project.importing import TABLE_PATTERNS, is_table, read_source, source_of_text
 from nnsim.project.lessons.work import Work
@@ -81,20 +81,18 @@ class Imports:
         def ready() -> None:
             if path is not None:
                 recent_files.remember(path)
-            if len(data) >= suited_network.FEWEST_TO_TEST:
-                workspace.player.set_speed(inf)  # a step at a time would take hours
             workspace.hub.view_wanted.emit("pictures" if data.image else "results")
 
         def start(document: Document) -> None:
-            workspace.show_unfiled(Work(document), title, saved=False)
+            workspace.show_unfiled(Work(automatic.where_unchanged(document)), title, saved=False)
             ready()
 
         if plan == "new":
             self._confirm(partial(start, suited_network.network_for(data, scale=scale)))
             return
-        edit = suited_network.use_table
+        edit = new_run.start_on_table
         if plan == "refit":
-            edit = partial(suited_network.refit, scale=scale)
+            edit = partial(new_run.refit_to_table, scale=scale)
         workspace.title = title
         workspace.session.apply(tr("Import the table"), edit, data)
         ready()

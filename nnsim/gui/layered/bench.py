@@ -241,20 +241,12 @@ class LayeredBench(Bench):
         return " · ".join(filter(None, parts))
 
     def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:
-        return training_controls.controls(self.hub)
+        return training_controls.controls(self.hub, self.player)
 
     @property
     def table(self) -> NumberTable:
         of_samples = self.samples.isVisible() or self.hub.document.network.why_not_dense
         return self.samples.table if of_samples else self.weights.table
-
-    @property
-    def example_speed(self) -> float:
-        return training_controls.example_speed(self.hub.document)
-
-    @property
-    def lesson_speed(self) -> float:
-        return training_controls.lesson_speed(self.hub.document)
 
     @property
     def scores_are_estimates(self) -> bool:

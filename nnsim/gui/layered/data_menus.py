@@ -1,7 +1,6 @@
 """What can be done to the data as a whole. The side panel and the menu bar share these."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -12,22 +11,19 @@ from nnsim.gui.appearance import icons
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
+from nnsim.project import new_run
 from nnsim.project.edits import data_edits, settings_edits
-from nnsim.project.starters import new
 
 
 def use_dataset(hub: Hub, recipe: Recipe) -> None:
-    kind, document = DATASETS[recipe.name], hub.document
-    label, was_pictures = tr("Use {label}", label=kind.label), document.data.image is not None
-    if kind.pictures and not was_pictures:
-        # Nothing of a network for a few inputs would be of use.
-        fresh = new(None, data=recipe.name, seed=recipe.seed)
-        hub.apply(label, lambda old: replace(fresh, notes=old.notes, bias_form=old.bias_form))
-        hub.view_wanted.emit("pictures")
+    kind, old = DATASETS[recipe.name], hub.document.data.recipe
+    again = old is not None and old.name == recipe.name
+    label = tr("Remake the data") if again else tr("Use {label}", label=kind.label)
+    if not hub.apply(label, new_run.start_on, recipe, hub.session.lesson is not None):
         return
-    recipe = Recipe(recipe.name) if was_pictures and not kind.pictures else recipe
-    if hub.apply(label, data_edits.use_dataset, recipe) and kind.task:
-        hub.view_wanted.emit("sequence")
+    hub.seek_wanted.emit(0)  # which pauses the run on the last data
+    if not again and (kind.pictures or kind.task):
+        hub.view_wanted.emit("pictures" if kind.pictures else "sequence")
 
 
 def delete_all_samples(hub: Hub) -> None:

@@ -49,7 +49,8 @@ def shrink(hub: Hub, layer: int) -> None:
 
 
 def insert_layer(hub: Hub, layer: int) -> None:
-    hub.apply(tr("Add layer"), shape_edits.insert_layer, layer)
+    roomy = hub.session.lesson is None  # a lab's text may count on the layer that it gets
+    hub.apply(tr("Add layer"), shape_edits.insert_layer, layer, roomy)
 
 
 def remove_layer(hub: Hub, layer: int) -> None:

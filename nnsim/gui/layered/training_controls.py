@@ -1,56 +1,119 @@
-"""The toolbar's controls for training a layered network, and the speeds that it starts at."""
+"""The toolbar's controls for training a layered network: the rule, η and Auto."""
 
 from collections.abc import Callable
-from math import inf
+from math import log
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
 from nnsim.core.learning.rules import RULES
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.base.player import SPEEDS, USUAL_SPEED
-from nnsim.gui.widgets.controls import Choice, Field
+from nnsim.gui.base.player import Player
+from nnsim.gui.widgets.controls import Choice, Field, named, tip
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
-from nnsim.project.edits import settings_edits
-from nnsim.text.notation import exact
+from nnsim.project.edits import automatic, settings_edits
+from nnsim.project.viewmodels.automatic import notice
+from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number
 
+# Round values that are about evenly spaced on a logarithmic scale.
+RATES = [*(float(f"{m}e{e}") for e in range(-4, 1) for m in (1, 1.5, 2, 3, 5, 7)), 10.0]
 
-def controls(hub: Hub) -> tuple[dict[str, QWidget], Callable[[], None]]:
-    def set_rate(text: str) -> None:
-        hub.session.apply(
-            tr("Set η"), settings_edits.set_training, learning_rate=parse_number(text)
+
+class RateControl(QWidget):
+    """η on a slider, and in a field for any other value."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub, self._drag = hub, object()
+        about = tr("The learning rate η scales every change to a weight.")
+        self.field = named(Field(hub, about, self._typed), "learning_rate", tr("Learning rate η"))
+        self.field.setFixedWidth(62)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, len(RATES) - 1)
+        self.slider.setPageStep(3)
+        named(self.slider, "learning_rate_slider", tr("Learning rate η"))
+        self.slider.setToolTip(tip(tr("η, from 0.0001 to 10. It can be changed during a run.")))
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderPressed.connect(self._grip)
+        self.slider.sliderReleased.connect(lambda: hub.held.emit(False))
+        self.setFocusProxy(self.field)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.slider)
+        row.addWidget(self.field)
+
+    def _typed(self, text: str) -> None:
+        rate = parse_number(text)
+        self._hub.session.apply(tr("Set η"), settings_edits.set_training, learning_rate=rate)
+
+    def _grip(self) -> None:
+        self._drag = object()
+        self._hub.held.emit(True)
+
+    def _slid(self, index: int) -> None:
+        drag = self._drag if self.slider.isSliderDown() else None
+        edit = settings_edits.set_training
+        if not self._hub.apply(tr("Set η"), edit, learning_rate=RATES[index], gesture=drag):
+            self.present()
+
+    def present(self) -> None:
+        rate = self._hub.document.training.learning_rate
+        self.field.present(text := editable(rate))
+        nearest = min(range(len(RATES)), key=lambda k: abs(log(RATES[k]) - log(rate)))
+        if nearest != self.slider.value():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(nearest)
+        self.slider.setAccessibleDescription(text)
+
+
+class AutoButton(QToolButton):
+    """Lit while nnsim chooses all the main settings. It tells of each change that it makes."""
+
+    def __init__(self, hub: Hub, player: Player) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._hub, self._player = hub, player
+        self._told, self._speed = hub.session.followed, player.speed
+        self.setObjectName("automatic")
+        self.setText(tr("Auto"))
+        about = tr(
+            "While Auto is lit, the rule, η, batch size, loss, output activation and speed follow "
+            "the network and the data. One that you set by hand stays as you set it, until you "
+            "press Auto again."
         )
+        self.setToolTip(tip(about))
+        self.setAccessibleDescription(about)
+        self.clicked.connect(self._switch)
 
+    def _switch(self, on: bool) -> None:
+        self._player.set_speed(None if on else self._player.speed)
+        self._hub.apply(tr("Auto on") if on else tr("Auto off"), automatic.switch, on)
+        self.present()
+
+    def present(self) -> None:
+        followed, speed = self._hub.session.followed, self._player.speed
+        settings_follow = self._hub.document.automatic >= automatic.MAIN
+        self.setChecked(settings_follow and self._player.speed_by_hand is None)
+        is_news, self._told = followed is not self._told, followed
+        new_speed, self._speed = None if speed == self._speed else speed, speed
+        if is_news and followed and (text := notice(followed, new_speed)):
+            self._hub.told.emit(text)
+
+
+def controls(hub: Hub, player: Player) -> tuple[dict[str, QWidget], Callable[[], None]]:
     formulas = "\n".join(f"{rule.label}: {rule.formula}" for rule in RULES.values())
     rule = Choice(
         formulas,
         lambda name: hub.apply(tr("Change the rule"), settings_edits.set_training, rule=name),
     )
     rule.setObjectName("rule")
-    rate = Field(hub, tr("The learning rate η scales every change to a weight."), set_rate)
-    rate.setObjectName("learning_rate")
-    rate.setFixedWidth(70)
+    rate, auto = RateControl(hub), AutoButton(hub, player)
 
     def present() -> None:
-        training = hub.document.training
-        rule.present({name: each.label for name, each in RULES.items()}, training.rule)
-        rate.present(exact(training.learning_rate))
+        rule.present({name: each.label for name, each in RULES.items()}, hub.document.training.rule)
+        rate.present()
+        auto.present()
 
-    return {tr("Rule"): rule, tr("Learning rate η"): rate}, present
-
-
-def example_speed(document: Document) -> float:
-    return inf if document.data.image else USUAL_SPEED  # pictures take long to learn
-
-
-def lesson_speed(document: Document) -> float:
-    """Slow enough to watch, but so that no task means minutes of waiting."""
-    state = document.state
-    if state.data.image:
-        return inf
-    epochs_a_second = 10 if state.rule.gradient else 1
-    if state.network.depth > 1:
-        epochs_a_second = 30
-    wanted = max(USUAL_SPEED, epochs_a_second * state.batches.per_epoch)
-    return max(speed for speed in SPEEDS if speed <= wanted)
+    return {tr("Rule"): rule, tr("Learning rate η"): rate, "": auto}, present

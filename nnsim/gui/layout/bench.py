@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import AnyView
-from nnsim.gui.base.player import USUAL_SPEED, Player
+from nnsim.gui.base.player import Player
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.gui.widgets.tables.table import NumberTable
@@ -70,14 +70,6 @@ class Bench(CardGrid):
     def table(self) -> NumberTable:
         """The one that Paste and Fill mean."""
         raise NotImplementedError
-
-    @property
-    def example_speed(self) -> float:
-        return USUAL_SPEED
-
-    @property
-    def lesson_speed(self) -> float:
-        return self.player.speed
 
     @property
     def scores_are_estimates(self) -> bool:

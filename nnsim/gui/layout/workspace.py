@@ -56,7 +56,7 @@ class Workspace(QSplitter):
         if work.lesson and work.attempt is None:
             work = attempts.begin(work.lesson)  # a teacher's lab opens as a student first sees it
         if work.document.kind != self.hub.document.kind:
-            speed = self.player.speed
+            speed = self.player.speed_by_hand
             self.stop_bench()
             self.bench.setParent(None)
             self.bench.deleteLater()

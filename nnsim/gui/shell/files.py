@@ -21,6 +21,7 @@ from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
+from nnsim.project.new_run import as_an_example
 from nnsim.project.starters import examples
 
 from . import recovery
@@ -96,9 +97,8 @@ class Files:
 
     def open_example(self, title: str, path: Path) -> None:
         def show(work: Work) -> None:
-            self._workspace.show_unfiled(work, title)
-            if work.lesson is None:  # a lesson has a speed of its own
-                self._workspace.player.set_speed(self._workspace.bench.example_speed)
+            self._workspace.show_unfiled(as_an_example(work), title)
+            self._workspace.player.set_speed(None)
 
         if work := self._read(path):
             self.confirm(lambda: show(work))

@@ -1,10 +1,9 @@
 """The buttons that step and run, the speed, and the bench's own controls."""
 
 from collections.abc import Mapping
-from math import inf
 from typing import cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QSlider, QToolBar, QToolButton
 
@@ -15,7 +14,7 @@ from nnsim.gui.base.player import SPEEDS
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.widgets.controls import label, tip
 from nnsim.language import tr
-from nnsim.text.notation import counted
+from nnsim.project.viewmodels.automatic import pace
 
 
 @guarded
@@ -45,8 +44,11 @@ class Toolbar(QToolBar):
         controls, self._present = bench.controls()
         self._session, self._hidden = bench.hub.session, tuple[str, ...]()
         self._named: list[tuple[str, QAction]] = []  # by the name under which a lesson hides it
-        for text, control in {tr("Speed"): self.speed, "": self._pace, **controls}.items():
-            name = control.objectName() if text in controls else "run"
+        for name, text, control in [
+            ("run", tr("Speed"), self.speed),
+            ("run", "", self._pace),
+            *(((x.focusProxy() or x).objectName(), text, x) for text, x in controls.items()),
+        ]:
             if text:
                 caption = label(text)
                 self._captions[caption] = text
@@ -86,14 +88,15 @@ class Toolbar(QToolBar):
                 tool.setToolButtonStyle(
                     styles.ToolButtonIconOnly if bare else styles.ToolButtonTextBesideIcon
                 )
-                least = 72 if name == "run" and not bare else 0  # wide enough for Pause
-                tool.setMinimumSize(px(least if squeeze else 78), px(28))
+                least = self._width_of_run() if name == "run" and not bare else 0
+                tool.setMinimumSize(max(least, 0 if squeeze else px(78)), px(28))
             for caption, text in self._captions.items():
                 last_word = text.rpartition(" ")[2]
                 symbol = last_word if len(last_word) == 1 else ""  # the η of "Learning rate η"
                 caption.setText(text if squeeze < 2 else symbol)
                 caption.setContentsMargins(px(6 if squeeze else 16), 0, 6 if squeeze < 2 else 3, 0)
-            self.speed.setFixedWidth(px((120, 90, 60, 60, 50)[squeeze]))
+            for slider in self.findChildren(QSlider):
+                slider.setFixedWidth(px((120, 100, 70, 60, 40)[squeeze]))
             self._pace.setFixedWidth(px(104) if squeeze < 2 else 0)
             for choice in self._choices:
                 choice.setMaximumWidth(px((400, 400, 140, 140, 116)[squeeze]))
@@ -101,15 +104,23 @@ class Toolbar(QToolBar):
             if self.sizeHint().width() <= self.width():
                 break
 
+    def _width_of_run(self) -> int:
+        """Enough for either of its words, so that nothing moves when it is pressed."""
+        tool = self._tools["run"]
+        words = [text.replace("&", "") for text in (tr("&Run"), tr("&Pause"))]
+        now, *either = map(tool.fontMetrics().horizontalAdvance, [tool.text(), *words])
+        return tool.sizeHint().width() - now + max(either) + 2
+
     def refresh(self) -> None:
         speed = self._player.speed
         self._present()
-        if (hidden := self._session.restraint.hidden) != self._hidden:
+        hidden = self._session.restraint.hidden + (("automatic",) if self._session.lesson else ())
+        if hidden != self._hidden:
             self._hidden = hidden
             for name, action in self._named:
                 action.setVisible(name not in hidden)
-        self.speed.setValue(SPEEDS.index(speed))
-        pace = tr("flat out") if speed == inf else f"{counted(int(speed), 'step')}/s"
-        if pace != self._pace.text():
-            self._pace.setText(pace)
-            self.speed.setAccessibleDescription(pace)
+        if (text := pace(speed)) != self._pace.text():
+            with QSignalBlocker(self.speed):  # or it would count as set by hand
+                self.speed.setValue(SPEEDS.index(speed))
+            self._pace.setText(text)
+            self.speed.setAccessibleDescription(text)

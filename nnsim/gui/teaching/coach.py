@@ -65,7 +65,7 @@ class Coach(QFrame):
             mode = "editor" if session.attempt.editing else "lesson"
         opened, self._opened = self._opened, (session, session.opened)
         if opened != self._opened and session.attempt is not None:
-            self._workspace.player.set_speed(self._workspace.bench.lesson_speed)
+            self._workspace.player.set_speed(None)
         if is_new := mode != self._mode:
             self._set_up(mode)
         if self.panel is not None:

@@ -16,7 +16,8 @@ from nnsim.gui.widgets.controls import Choice, Field, label, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.edits import settings_edits
-from nnsim.text.notation import BIAS_FORMS, exact, number
+from nnsim.text.notation import BIAS_FORMS
+from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
 from nnsim.text.words import word
 
@@ -279,6 +280,6 @@ class SettingsPage(FormView):
             elif value is None or isinstance(value, str):
                 control.present(value or "")
             elif setting.entry is parse_share:
-                control.present(f"{number(100 * value, 12)}%")
+                control.present(f"{editable(round(100 * value, 10))}%")
             else:
-                control.present(exact(value))
+                control.present(editable(value))

@@ -25,8 +25,8 @@ from nnsim.gui.layered import data_menus
 from nnsim.gui.widgets.controls import Field, button, label, pop_up, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
-from nnsim.project.edits import data_edits, weight_edits
-from nnsim.text.notation import exact
+from nnsim.project.edits import weight_edits
+from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_whole
 
 RECIPE_FIELDS: list[tuple[str, str, str, Callable[[str], float]]] = [
@@ -94,8 +94,7 @@ class DataPage(FormView):
         self.present()
 
     def _type(self, key: str, parse: Callable[[str], Any], text: str) -> None:
-        recipe = replace(self._recipe, **{key: parse(text)})
-        self.session.apply(tr("Remake the data"), data_edits.use_dataset, recipe)
+        data_menus.use_dataset(self.hub, replace(self._recipe, **{key: parse(text)}))
 
     def facts(self) -> object:
         return [self.hub.document.data.recipe]
@@ -111,13 +110,13 @@ class DataPage(FormView):
             tile.setChecked(name == used)
         self.more.setChecked(used in MORE)
         self.more.setIcon(icons.dataset(used if used in MORE else "wave"))
-        self.more.setText(f"{DATASETS[used].label[:7]} ▾" if used in MORE else tr("More…"))
+        self.more.setText(DATASETS[used].label if used in MORE else tr("More…"))
         sequences = used in MORE and DATASETS[used].task is not None
         self._captions["count"].setText(tr("Count") if sequences else tr("Points"))
         for key, field in self.fields.items():
             for part in (field, self._captions[key]):
                 part.setVisible(key != ("noise" if sequences else "length"))
-            field.present(exact(getattr(self._recipe, key)))
+            field.present(editable(getattr(self._recipe, key)))
             field.setEnabled(recipe is not None and DATASETS[recipe.name].truth is None)
 
 
@@ -164,7 +163,7 @@ class StartPage(FormView):
         how = self.hub.document.initialisation
         method = METHODS[how.method]
         self.method.present({name: entry.label for name, entry in METHODS.items()}, how.method)
-        self.value.present(exact(how.value))
+        self.value.present(editable(how.value))
         self.form.setRowVisible(self.value, method.value_label is not None)
         self.form.labelForField(self.value).setProperty("text", method.value_label or "")
         self.seed.present(str(how.seed))

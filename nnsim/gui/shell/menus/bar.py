@@ -96,7 +96,7 @@ class Menus:
         available = player.available()
         self.commands["back"].setEnabled(available["back"])
         self.commands["reset"].setEnabled(available["reset"])
-        self.commands["phase"].setVisible(available["phase"] and "phase" not in self._hidden)
+        self.commands["phase"].setEnabled(available["phase"])
         text, icon = (tr("&Pause"), "pause") if player.running else (tr("&Run"), "run")
         if run.text() != text:
             run.setText(text)
