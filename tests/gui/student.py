@@ -267,7 +267,7 @@ class Student:
             self.come_back()
 
     def run_flat_out(self):
-        self.press(*["Ctrl+."] * 7)
+        self.press(*["Ctrl+."] * 8)
         self.push("run")
         self.qtbot.waitUntil(lambda: not self.window.player.running, timeout=60_000)
         settle()

@@ -144,7 +144,10 @@ class LayeredBench(Bench):
                     tr("P&hase"),
                     lambda b: b.player.phase(),
                     "F10 Ctrl+Shift+Right",
-                    tr("Take the next step in parts: forward, the loss, δ backward, the update"),
+                    tr(
+                        "Take the next step of the delta rule or of backpropagation in parts: "
+                        "forward, the loss, δ backward, the update"
+                    ),
                 ),
             ],
             "train": [

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 from nnsim.core.learning.rules import RULES
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player
-from nnsim.gui.widgets.controls import Choice, Field, named, tip
+from nnsim.gui.widgets.controls import Choice, Field, light, named, tip
 from nnsim.language import tr
 from nnsim.project.edits import automatic, settings_edits
 from nnsim.project.viewmodels.automatic import notice
@@ -86,6 +86,10 @@ class AutoButton(QToolButton):
         self.setToolTip(tip(about))
         self.setAccessibleDescription(about)
         self.clicked.connect(self._switch)
+        self.toggled.connect(self.restyle)
+
+    def restyle(self) -> None:
+        light(self, self.isChecked())
 
     def _switch(self, on: bool) -> None:
         self._player.set_speed(None if on else self._player.speed)

@@ -12,7 +12,7 @@ from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.player import SPEEDS
 from nnsim.gui.layout.bench import Bench
-from nnsim.gui.widgets.controls import label, tip
+from nnsim.gui.widgets.controls import label, light, tip
 from nnsim.language import tr
 from nnsim.project.viewmodels.automatic import pace
 
@@ -33,6 +33,7 @@ class Toolbar(QToolBar):
             actions[name].setIcon(icons.transport(name))
             self.addAction(actions[name])
             self._tools[name] = cast(QToolButton, self.widgetForAction(actions[name]))
+        light(self._tools["run"])  # it is the first thing to press
 
         self.speed, self._pace = QSlider(Qt.Orientation.Horizontal), label(colour=theme.MUTED)
         self.speed.setObjectName("speed")
@@ -68,6 +69,7 @@ class Toolbar(QToolBar):
         for name, tool in self._tools.items():
             paused = name == "run" and self._player.running
             tool.defaultAction().setIcon(icons.transport("pause" if paused else name))
+        light(self._tools["run"])
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

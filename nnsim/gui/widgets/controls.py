@@ -151,6 +151,15 @@ class Caption(QWidget):
             write(painter, x, y, text, align=self._align, size=self._size, colour=self._colour)
 
 
+def light(tool: QToolButton, lit: bool = True) -> None:
+    """Make it stand out from the buttons round it."""
+    palette = theme.palette()
+    if lit:
+        palette.setColor(QPalette.ColorRole.Button, theme.mix(theme.POSITIVE, 0.35))
+    tool.setPalette(palette)
+    tool.setAutoRaise(False)
+
+
 def button(
     text: str, about: str, clicked: Callable[[], object], parent: QWidget | None = None
 ) -> QToolButton:

@@ -13,7 +13,7 @@ from nnsim.core.data.samples import Data, Names, check_data_size
 from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.features import Feature
-from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.network.initialisation import Initialisation, initialised
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.documents.layered import Document
@@ -63,7 +63,7 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
 
     A `roomy` first one has neurons to spare: with two, XOR is learnt from only half of all starts.
     """
-    network = document.network
+    network, how = document.network, _new_weights(document)
     if network.depth > 1:
         neighbour = network.dense(min(number, network.depth - 1))
         size, activation = neighbour.size, neighbour.activation
@@ -71,9 +71,10 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
         size = min(max(2, network.sizes[0]), 8)
         activation = "step" if is_mcculloch_pitts(document) else "tanh"
         if roomy and activation == "tanh":
-            size = roomy_width(document)
-    deeper = reshaping.insert_layer(network, number, size, activation, _new_weights(document))
-    return document.edited(network=deeper)
+            deeper = reshaping.insert_layer(network, number, roomy_width(document), "tanh", how)
+            # The output's weights were for the inputs, and mean nothing for the new neurons.
+            return document.edited(network=initialised(deeper, how))
+    return document.edited(network=reshaping.insert_layer(network, number, size, activation, how))
 
 
 def roomy_width(document: Document) -> int:

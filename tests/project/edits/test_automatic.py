@@ -91,7 +91,9 @@ def test_a_rule_or_an_output_given_by_hand_takes_the_other_with_it():
 
 
 def test_the_rate_suits_an_optimiser_given_by_hand():
-    assert Player("spirals", 2).do(nnsim.set_training, optimiser="adam").training.learning_rate < 0.1
+    assert (
+        Player("spirals", 2).do(nnsim.set_training, optimiser="adam").training.learning_rate < 0.1
+    )
 
 
 def test_large_inputs_get_a_rate_that_does_not_diverge():
