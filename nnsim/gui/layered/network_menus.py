@@ -15,7 +15,8 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.edits import settings_edits, shape_edits, weight_edits
-from nnsim.text.notation import BIAS_FORMS, exact, feature, number
+from nnsim.text.notation import BIAS_FORMS, feature, number
+from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_whole
 
 FEATURED_INPUTS = 4  # the menu offers features of these first few; a file may name any
@@ -92,14 +93,15 @@ def ask_size(hub: Hub, parent: QWidget, layer: int) -> None:
 def ask_weight(hub: Hub, parent: QWidget, at: WeightIndex) -> None:
     notation = hub.document.notation
     name, sign = notation.weight(at), notation.sign(at)
+    shown = editable(sign * hub.document.network.layer(at.layer).matrix[at[1:]])
 
     def use(text: str) -> None:
-        weights = {at: sign * parse_number(text)}
-        hub.session.apply(tr("Set {name}", name=name), weight_edits.set_weights, weights)
+        if text != shown:
+            weights = {at: sign * parse_number(text)}
+            hub.session.apply(tr("Set {name}", name=name), weight_edits.set_weights, weights)
 
-    value = sign * hub.document.network.layer(at.layer).matrix[at[1:]]
     prompt = tr("New value of {name}:", name=name)
-    dialogs.ask_text(parent, tr("Set a weight"), prompt, exact(value), use)
+    dialogs.ask_text(parent, tr("Set a weight"), prompt, shown, use)
 
 
 def initialise_items(hub: Hub, menu: QMenu) -> None:
