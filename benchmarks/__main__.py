@@ -6,17 +6,17 @@ import sys
 import tempfile
 from functools import partial
 
-from . import engine, launch, window
+from . import engine, freezes, launch, window
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=("engine", "window", "launch"))
+    parser.add_argument("--only", choices=("engine", "window", "freezes", "memory", "launch"))
     parser.add_argument("--minutes", type=float, default=10, help="of the long run (10)")
     options = parser.parse_args()
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    parts = {"engine": engine.rows, "window": window.rows}
+    parts = {"engine": engine.rows, "window": window.rows, "freezes": freezes.rows}
     if sys.platform == "linux":  # it reads the memory from /proc
         parts["launch"] = partial(launch.rows, options.minutes)
     missed = False

@@ -50,6 +50,17 @@ def digits() -> Document:
     return nnsim.set_training(nnsim.new(None, data="digits"), max_epochs=10**6)
 
 
+def pictures(count: int) -> Document:
+    """784-128-10, with them all in one batch."""
+    document = use_dataset(nnsim.new([784, 128, 10]), Recipe("digits", count))
+    return nnsim.set_training(document, batch_size="all", test=0, max_epochs=10**6)
+
+
+def widest() -> Document:
+    """With very nearly the 2,000,000 parameters that are allowed."""
+    return circles([2, 1411, 1411, 1])
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()

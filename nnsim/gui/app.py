@@ -32,7 +32,9 @@ from nnsim.project.atomic import replacing
 from nnsim.project.blas_threads import use_one_core
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.reader import read_work
+from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.work import Work
+from nnsim.project.sessions.layered import Session
 from nnsim.project.starters import first_document
 
 from .appearance import looks, theme
@@ -61,6 +63,8 @@ def _application(*arguments: str) -> QApplication:
 
 
 def _is_table(path: Path) -> bool:
+    if path.suffix == SUFFIX:
+        return False  # without the importer, which is slow to load
     from nnsim.project.importing import is_table
 
     return is_table(path)
@@ -127,6 +131,9 @@ def _unseen_window(work: Work, path: Path, dark: bool = False) -> Iterator[MainW
     looks.change(theme.Look(dark))
     window = MainWindow(work, path)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    if isinstance(window.session, Session):
+        window.session.hurried = False  # a picture cannot be finished later
+        window.workspace.show_work(work, path)
     try:
         window.show()
         yield window

@@ -48,11 +48,18 @@ class Student:
         """Or from a document alone."""
         write_work(work if isinstance(work, Work) else Work(work), self.folder / "start.nnsim")
         self.window.files.open(self.folder / "start.nnsim")
+        self.wait_for_files()
+
+    def wait_for_files(self):
+        """A large one is opened or saved in the background."""
+        while any(job.busy for job in self.window.files.jobs):
+            QTest.qWait(10)
         settle()
 
     def open_example(self, title):
         topic = next(topic for topic, files in examples().items() if title in files)
         self.pick("File", "Examples", topic, title)
+        self.wait_for_files()
 
     def view(self, title):
         """The view under a tab, brought forward from the View menu."""

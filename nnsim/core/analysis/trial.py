@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.replay.segment import OVERHEAD
+from nnsim.core.replay.costs import OVERHEAD
 from nnsim.core.training.state import State
 from nnsim.core.training.trainer import Trainer
 

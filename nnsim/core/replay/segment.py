@@ -2,26 +2,22 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.training.curves import curve_points
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 from nnsim.core.training.stopping import has_converged, stop_met
 from nnsim.core.training.trainer import Snapshot, Trainer
 
-T = TypeVar("T")
+from .costs import OVERHEAD, Costs, numbers_in
+from .thinned import Thinned
+from .waypoints import Waypoints
 
-CHECKPOINT_NUMBERS = 2_000_000
 REMEMBERED_EPOCHS = 20_000
-# A step's cost in parameters: NumPy's overhead per call dwarfs a small network's arithmetic.
-OVERHEAD = 5000
-MOST_SCORES = 1024
 
 
 class Cycle(NamedTuple):
@@ -32,54 +28,27 @@ class Cycle(NamedTuple):
     earlier: int
 
 
-class Thinned(Generic[T]):
-    """Values at every stride-th step. When it is full, the stride doubles."""
-
-    def __init__(self, stride: int, capacity: int) -> None:
-        self.stride, self._capacity = stride, capacity
-        self.values: dict[int, T] = {}
-
-    def wants(self, step: int) -> bool:
-        return step % self.stride == 0 and step not in self.values
-
-    def before(self, step: int) -> int:
-        """The latest step with a value that is not after `step`, or −1."""
-        if (latest := step - step % self.stride) in self.values:
-            return latest
-        return max((at for at in self.values if at <= step), default=-1)
-
-    def add(self, step: int, value: T) -> None:
-        self.values[step] = value
-        while len(self.values) > self._capacity:
-            self.stride *= 2
-            self.values = {at: kept for at, kept in self.values.items() if at % self.stride == 0}
-
-
-def _capacity(numbers: int, most: int) -> int:
-    return min(most, max(2, CHECKPOINT_NUMBERS // numbers))
-
-
 class Segment:
-    """Training is a pure function of `start`, so what is memoised here never goes stale."""
+    """Training is a pure function of `start`, so what is memoised here never goes stale.
+
+    For the same reason two threads can share one: at worst a memo is lost, and is made again.
+    """
 
     def __init__(self, start: State) -> None:
-        self.start = start
+        self.start, self.numbers, self.costs = start, numbers_in(start), Costs.of(start)
         self.cycle: Cycle | None = None
         self.diverges_after: int | None = None
-        self.numbers = start.network.cells * (1 + len(start.optimiser.remembers))
-        # Copying a large network costs as much as a step of it.
-        stride = 1 if self.numbers < OVERHEAD else 32
-        self._checkpoints = Thinned[Snapshot](max(32, 2 * stride), _capacity(self.numbers, 1024))
-        # Parameters along the way. They are scored only when the curve is asked for.
-        self._waypoints = Thinned[Array](stride, _capacity(start.network.cells, 512))
-        self._scores: dict[int, Array] = {}
+        # Copying a large network costs as much as a step of it, unless the batch is large too.
+        long_steps = self.costs.step > 32 * max(self.numbers, OVERHEAD)
+        stride = 1 if self.numbers < OVERHEAD or long_steps else 32
+        self.waypoints = Waypoints(start, stride, self.costs.curve_point)
+        stride = 1 if long_steps else max(32, 2 * stride)
+        self._checkpoints = Thinned[Snapshot](stride, 1024, self.numbers)
         self._frontier = start  # all steps up to here have been through `run`
         self._recent = [start]
         self.stored: State | None = None  # as a file held it, which replay may not match to the bit
         self._epoch_ends: dict[bytes, int] = {}
         self._scale: Array | None = None
-        self._curve: Array | None = None
-        self._last_step: Step | None = None
 
     @property
     def replayed(self) -> int:
@@ -88,7 +57,7 @@ class Segment:
     @property
     def numbers_held(self) -> int:
         states = len(self._checkpoints.values) + len(self._recent) + 1
-        return self.numbers * states + self.start.network.cells * len(self._waypoints.values)
+        return self.numbers * states + self.start.network.cells * len(self.waypoints.values)
 
     def remember(self, state: State) -> None:
         """Keep a state of this segment at hand, to go on from or come back to."""
@@ -98,30 +67,23 @@ class Segment:
     def nearest(self, step: int) -> State:
         """The latest state at hand that is not after `step`."""
         known, checkpoint = self._at_hand(step), self._checkpoints.before(step)
-        if checkpoint <= known.step:
+        if checkpoint is None or checkpoint[0] <= known.step:
             return known
-        self.remember(state := self._checkpoints.values[checkpoint].state(self.start))
+        self.remember(state := checkpoint[1].state(self.start))
         return state
 
     def _at_hand(self, step: int) -> State:
         known = [*filter(None, [self.stored]), *self._recent[::-1], self._frontier, self.start]
         return max((state for state in known if state.step <= step), key=lambda state: state.step)
 
-    def cost(self, step: int) -> int:
-        """Roughly the work of reaching `step`; 10⁶ is a few milliseconds."""
-        return (
-            step - max(self._at_hand(step).step, self._checkpoints.before(step))
-        ) * self._step_cost
+    def steps_to(self, step: int) -> int:
+        """How many must be taken to reach `step`."""
+        checkpoint = self._checkpoints.before(step)
+        return step - max(self._at_hand(step).step, checkpoint[0] if checkpoint else 0)
 
-    @cached_property
-    def _step_cost(self) -> int:
-        start, length = self.start, self.start.split.longest
-        cost = self.numbers * (1 + start.batches.size * length // 8)
-        cost += OVERHEAD * (length if start.network.wiring.recurrent else 1)
-        if start.training.has_pocket or start.training.is_patient:
-            scoring = len(start.data) * self.numbers // 8 + 4 * OVERHEAD
-            cost += scoring // (1 if start.training.has_pocket else start.batches.per_epoch)
-        return cost
+    def cost(self, step: int) -> int:
+        """Of reaching `step`, as `Costs` counts."""
+        return self.steps_to(step) * self.costs.step
 
     def at(self, step: int) -> State:
         return self.run(self.nearest(step), step)
@@ -142,7 +104,7 @@ class Segment:
     def _run(self, origin: State, until: int, deadline: float, stop: bool) -> State:
         if origin.step >= until:
             return origin
-        trainer = Trainer(origin)
+        trainer, waypoints, checkpoints = Trainer(origin), self.waypoints, self._checkpoints
         with np.errstate(all="ignore"):
             if origin.progress.place == 0:
                 self._look_for_cycle(trainer)
@@ -154,7 +116,7 @@ class Segment:
                 if not trainer.advance():
                     self.diverges_after = trainer.step
                     break
-                if trainer.step % 32 == 0 or trainer.step % self._waypoints.stride == 0:
+                if trainer.step % waypoints.stride == 0 or trainer.step % checkpoints.stride == 0:
                     self._memoise(trainer)
                 if trainer.place == 0:
                     self._look_for_cycle(trainer)
@@ -165,14 +127,9 @@ class Segment:
             self._frontier = state
         return state
 
-    def has_step(self, number: int) -> bool:
-        return self._last_step is not None and self._last_step.number == number
-
     def step(self, number: int) -> Step | None:
         """The record of the step that leads to `number`."""
-        if not self.has_step(number):
-            self._last_step = next(self.steps(number, number), None)
-        return self._last_step
+        return next(self.steps(number, number), None)
 
     def steps(self, first: int, last: int) -> Iterator[Step]:
         before = self.at(first - 1)
@@ -181,52 +138,25 @@ class Segment:
             yield record
             before = record.after
 
-    def note_score(self, step: int, point: Array) -> None:
-        """Spares `curve` from finding what its caller has found already."""
-        if step == self.start.step or step in self._waypoints.values:
-            self._scores.setdefault(step, point)
-
     def curve(self, until: int) -> Array:
         """Rows of a step and its `curve_point`, up to `until`."""
-        if self._curve is None:
-            way = self._way
-            if steps := [step for step in way if step not in self._scores]:
-                flats = [way[step] for step in steps]
-                self._scores |= zip(steps, curve_points(self.start, np.array(flats)), strict=True)
-            if len(self._scores) > MOST_SCORES:
-                self._thin_scores(way, until)
-            steps = sorted(self._scores)
-            self._curve = np.column_stack([steps, [self._scores[step] for step in steps]])
-        curve = self._curve
-        return curve if curve[-1, 0] <= until else curve[curve[:, 0] <= until]
-
-    def _thin_scores(self, way: Iterable[int], until: int) -> None:
-        """A peak or a trough that has been on show stays."""
-        steps = sorted(step for step in self._scores if step <= until)
-        table = np.nan_to_num([self._scores[step] for step in steps])
-        extremes = [steps[k] for k in (*table.argmax(axis=0), *table.argmin(axis=0))]
-        self._scores = {step: self._scores[step] for step in (*way, *extremes)}
+        self.waypoints.score()
+        return self.waypoints.curve(until)
 
     def path(self, until: int, parameters: list[int]) -> Array:
         """Rows of the values that these parameters had, from the start up to `until`."""
-        return np.array(
-            [flat[parameters] for step, flat in sorted(self._way.items()) if step <= until]
-        )
-
-    @property
-    def _way(self) -> dict[int, Array]:
-        return {self.start.step: self.start.network.flat(), **self._waypoints.values}
+        way = sorted(self.waypoints.parameters.items())
+        return np.array([flat[parameters] for step, flat in way if step <= until])
 
     def _memoise(self, trainer: Trainer) -> None:
         step, parameters = trainer.step, None
         if self._checkpoints.wants(step):
             self._checkpoints.add(step, snapshot := trainer.snapshot())
             parameters = snapshot.parameters
-        if self._waypoints.wants(step):
-            self._waypoints.add(
+        if self.waypoints.wants(step):
+            self.waypoints.add(
                 step, trainer.parameters.copy() if parameters is None else parameters
             )
-            self._curve = None
 
     def _has_ended(self, trainer: Trainer) -> bool:
         if self.cycle is not None and self.cycle.step <= trainer.step:

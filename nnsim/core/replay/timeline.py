@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from time import perf_counter
 
 import numpy as np
 
@@ -11,10 +12,8 @@ from nnsim.core.limits import MAX_HISTORY_NUMBERS, MAX_SEGMENTS
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 
+from .costs import AT_ONCE
 from .segment import Segment
-
-# Work that can be done between two frames or so; see Segment.cost.
-AT_ONCE = 40_000_000
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,12 @@ class Timeline:
         """Steps whose curve and checkpoints are still missing, as after opening a long run."""
         return sum(
             max(0, end - segment.replayed)
-            for segment, end in self._unreplayed_spans
+            for segment, end in self.unreplayed_spans
             if segment.diverges_after is None
         )
 
     @cached_property
-    def _unreplayed_spans(self) -> list[tuple[Segment, int]]:
+    def unreplayed_spans(self) -> list[tuple[Segment, int]]:
         return [(segment, end) for segment, end in self.spans() if segment.replayed < end]
 
     def replay(self, deadline: float = np.inf) -> None:
@@ -71,6 +70,18 @@ class Timeline:
             segment.replay(end, deadline)
             if segment.replayed < end and segment.diverges_after is None:
                 return
+
+    @property
+    def scoring_cost(self) -> int:
+        """Of the points that the learning curve still lacks."""
+        return sum(segment.waypoints.scoring_cost for segment in self.segments)
+
+    def score(self, deadline: float = np.inf) -> None:
+        for segment in self.segments:
+            if segment.waypoints.scoring_cost:
+                segment.waypoints.score(deadline)
+                if perf_counter() > deadline:
+                    return
 
     def edited(self, state: State) -> "Timeline":
         """With a new segment from `state`, in place of all that came after its step."""

@@ -12,10 +12,16 @@ from .batches import Batch
 from .state import State
 from .step import Learner, find_deltas
 
+MOST_SIGNALS = 2**22  # of a batch whose record keeps them all
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """What one step saw and did. Samples are columns, and the lists have an entry per layer."""
+    """What one step saw and did. Samples are columns, and the lists have an entry per layer.
+
+    Of a very large batch, only the output layer's z, a and δ are kept for every sample. The rest
+    are kept for those that are `in_full`.
+    """
 
     before: State
     after: State
@@ -36,12 +42,22 @@ class Step:
         cls, before: State, learner: Learner, batch: Batch, memory: Memory, change: Array
     ) -> "Step":
         """Of a step that is about to be taken, so `before` stands in for the state after it."""
-        by_layer, signals = before.network.as_matrices, learner.signals(batch)
-        weights, changes = [w.copy() for w in learner.weights], by_layer(change)
-        deltas = find_deltas(before, weights, signals, batch.y)
+        by_layer, weights = before.network.as_matrices, [w.copy() for w in learner.weights]
         gradients = by_layer(learner.gradient(batch).copy()) if before.rule.gradient else []
+        signals, changes = learner.signals(batch), by_layer(change)
+        deltas = find_deltas(before, weights, signals, batch.y)
+        most = max(8, MOST_SIGNALS // sum(before.network.sizes))
+        if len(batch.rows) > most and batch.lengths is None:
+            z, a = ([*_first(most, part[:-1]), part[-1]] for part in (signals.z, signals.a))
+            signals = Signals(z, a, _first(most, signals.sources))
+            deltas = [*_first(most, deltas[:-1]), deltas[-1]]
         seen = batch.rows, batch.size, batch.n, batch.y, weights, memory, signals
         return cls(before, before, *seen, deltas, gradients, changes)
+
+    @property
+    def in_full(self) -> Indices:
+        """The samples that can be written out."""
+        return self.samples[: self.signals.a[0].shape[1]]
 
     @property
     def number(self) -> int:
@@ -58,3 +74,8 @@ class Step:
 
     def most_corrected_for(self, column: int) -> int:
         return int(np.abs(self.deltas[-1][:, column]).argmax())
+
+
+def _first(count: int, matrices: list[Array]) -> list[Array]:
+    """Copies of their first columns, so that the rest can be freed."""
+    return [matrix[:, :count].copy() for matrix in matrices]

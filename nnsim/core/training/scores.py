@@ -1,6 +1,6 @@
 """How well a network's present weights do on its data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,9 @@ class Score:
         return None if self.loss is None else self.loss * (self.count if reduce == "sum" else 1)
 
 
+_Found = tuple[dict[str, Score], Flags | None]  # the scores, and which rows are right
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """A network's outputs beside their targets. Nothing is worked out until it is asked for."""
@@ -45,6 +48,7 @@ class Evaluation:
     loss: Loss
     at_zero: str
     rough: bool  # from some of the samples, to keep up where there are very many
+    _memo: list[_Found] = field(default_factory=list, init=False, repr=False)
 
     @cached_property
     def classes(self) -> Classes | None:
@@ -78,12 +82,12 @@ class Evaluation:
     @property
     def scores(self) -> dict[str, Score]:
         """Of the parts that have samples."""
-        return self._found[0]
+        return self._found()[0]
 
     @property
     def right(self) -> Flags | None:
         """For each row; None for regression."""
-        return self._found[1]
+        return self._found()[1]
 
     # Estimates
 
@@ -94,12 +98,15 @@ class Evaluation:
 
     @property
     def is_done(self) -> bool:
-        return "_found" in vars(self)
+        return bool(self._memo)
+
+    @property
+    def rough_count(self) -> int:
+        return max(100, ESTIMATE_WORK // self.network.work)
 
     @property
     def rough_rows(self) -> Indices:
-        count = max(100, ESTIMATE_WORK // self.network.work)
-        return np.unique(np.random.default_rng(0).integers(0, len(self.data), count))
+        return np.unique(np.random.default_rng(0).integers(0, len(self.data), self.rough_count))
 
     def scored(self) -> tuple[Indices, Array, Array]:
         """The rows that the scores are from, with their z and a."""
@@ -108,8 +115,13 @@ class Evaluation:
         rows = self.rough_rows
         return rows, *self.network.respond(self.data.inputs[rows].T, self.at_zero)
 
-    @cached_property
-    def _found(self) -> tuple[dict[str, Score], Flags | None]:
+    def _found(self) -> _Found:
+        # Not a `cached_property`: under Python 3.11, a thread in one holds up every instance.
+        if not self._memo:
+            self._memo.append(self._find())
+        return self._memo[0]
+
+    def _find(self) -> _Found:
         if not len(self.data):
             return {PARTS[0]: Score(0)}, None
         scored, z, a = self.scored()

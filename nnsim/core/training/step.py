@@ -17,7 +17,7 @@ from nnsim.core.network.propagation import Signals, forward
 from .batches import Batch
 from .state import State
 from .symmetry import ties
-from .tape import Tape
+from .tape import MOST_SIGNALS, Tape
 
 
 def output_delta(state: State, signals: Signals, y: Array) -> Array:
@@ -73,6 +73,7 @@ class Learner:
         # A tape needs floats, and batches of one shape, which sequences do not have.
         repeats = parameters.dtype == float and not state.split.sequential
         self._tapes: dict[object, Tape] | None = {} if repeats else None
+        self._most_taped = MOST_SIGNALS // sum(self.network.sizes)
         self._ties = ties(state) if state.rule.gradient else None
 
     def update(self, batch: Batch, eta: Rate, memory: Memory) -> tuple[Array, Memory]:
@@ -106,7 +107,7 @@ class Learner:
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""
         state, weights, out = self.state, self.weights, self._layer_gradients
-        if self._tapes is None:
+        if self._tapes is None or len(batch.rows) > self._most_taped:
             return find_gradient(state, batch.lengths, weights, out, batch.x, batch.y, factor)
         key = len(batch.rows), isinstance(factor, np.ndarray)
         if key not in self._tapes:

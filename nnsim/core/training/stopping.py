@@ -48,3 +48,8 @@ def depends_on_scores(state: State) -> bool:
     """Whether the scores decide, at this step, if training has ended."""
     at_epoch_end = state.training.may_stop and not state.progress.place
     return at_epoch_end or state.progress.quiet >= state.batches.epoch_size
+
+
+def with_deciding_scores(state: State) -> State:
+    """Itself, once any scores that decide whether it has ended have been worked out."""
+    return state.with_scores() if depends_on_scores(state) else state

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from nnsim.core.arrays import Array
 
 SMALL = 4096  # cells of a product, below which `dot` has half the overhead of `matmul`
+MOST_SIGNALS = 2**22  # of a batch. With more, noting its calls costs more time than it saves
 
 Calls = list[Callable[[], object]]
 

@@ -75,7 +75,7 @@ class Trainer(BaseTrainer):
         self._bound = np.inf  # no parameter is larger
         self._pocket, self._patient, self._best = t.has_pocket, t.is_patient, start.best
         if self._best is None and (self._pocket or self._patient):
-            self._keep_if_best(start)
+            self._keep_if_best(self.state() if start.rough else start)
 
     def advance(self) -> bool:
         """Take one step. False if it would diverge, and then nothing has changed."""

@@ -1,12 +1,15 @@
-"""Runs training, and long replays, in slices on the UI thread."""
+"""Runs training in slices: on the UI thread, or on the worker if even one step is slow."""
 
+from collections.abc import Callable
+from functools import partial
 from math import inf
 from time import perf_counter
 
 from PySide6.QtCore import Signal
 
+from nnsim.core.replay.costs import A_SECOND
 from nnsim.core.training.preconditions import misfit
-from nnsim.explanation.phases import phases
+from nnsim.explanation.phases import Phase, phases
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player
 from nnsim.language import tr
@@ -16,7 +19,9 @@ from nnsim.project.viewmodels import automatic
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted
 
+from .replayer import Replayer
 from .scorer import BackgroundScorer
+from .worker import Worker
 
 SLICES = (0.008, 0.014)  # seconds, the shortest and the longest
 TRAINING_SHARE = 1.4  # seconds of training for each one spent on the views
@@ -29,15 +34,25 @@ class TrainingPlayer(Player):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._hub, self._session = hub, hub.session
-        self.wanted: int | None = None  # a step that replay is on its way to
+        self._steps_asked = 0  # slow steps that Step has still to take
         self._single_epoch = False
         self._stops = True
         self._last_epoch = 0
         self._sliced = self._owed = 0.0
         self._ahead: tuple[Document, Document] | None = None  # on show, and trained further
-        self._scorer = BackgroundScorer(hub)
-        hub.changed.connect(self._catch_up)
-        self._catch_up()
+        self._scorer, self._worker = BackgroundScorer(hub), Worker(hub)
+        self._replayer = Replayer(hub, self._worker)
+        self._replayer.changed.connect(self.changed)
+        self._worker.stopped.connect(self.pause)
+
+    @property
+    def wanted(self) -> int | None:
+        """A step that replay is on its way to."""
+        return self._replayer.wanted
+
+    @property
+    def _is_slow(self) -> bool:
+        return self._hub.document.segment.costs.is_slow
 
     def suited_speed(self, played: int) -> float:
         return automatic.speed(self._hub.document.state, played)
@@ -52,21 +67,57 @@ class TrainingPlayer(Player):
 
     def phase(self) -> None:
         """The next part of a step. Only the last part changes the weights."""
+        if self._steps_asked:
+            return  # the update is under way
         self.pause()
         if not self._can_train():
             return
-        session, order = self._session, phases(self._hub.document.state)
+        session, document = self._session, self._hub.document
+        if self._is_slow and not session.records.has_next(document):
+            find, title = session.records.next, tr("Working out the next step")
+            self._worker.start(title, lambda _: find(document), lambda _: self.phase())
+            return
+        order = phases(document.state)
         done = session.phase if session.walking else None
         following = order[order.index(done) + 1] if done else order[0]
         if following.kind == "update" or session.next_step is None:
-            self.step()
-        session.set_phase(following if session.next_step or following.kind == "update" else None)
+            self._step(then=partial(self._show_phase, following))
+        else:
+            self._show_phase(following)
+
+    def _show_phase(self, phase: Phase) -> None:
+        session = self._session
+        session.set_phase(phase if phase.kind == "update" or session.next_step else None)
 
     def step(self) -> None:
-        self.pause()
-        if self._can_train():
-            document = self._hub.document
-            self._show(tr("Step"), training.play(document, document.state.step + 1))
+        if self._steps_asked:
+            self._steps_asked += 1
+        else:
+            self.pause()
+            self._step()
+
+    def _step(self, then: Callable[[], object] = lambda: None) -> None:
+        document = self._hub.document
+        if not self._can_train():
+            self._steps_asked = 0
+        elif self._is_slow:
+            self._steps_asked = max(1, self._steps_asked)
+            number = document.state.step + 1
+            title, stepped = tr("Taking step {step:,}", step=number), partial(self._stepped, then)
+            self._worker.train(title, number, stepped, record=True)
+        else:
+            self._steps_asked, steps = 0, max(1, self._steps_asked)
+            self._show(tr("Step"), training.play(document, document.state.step + steps))
+            then()
+
+    def _stepped(self, then: Callable[[], object], trained: Document | None) -> None:
+        if trained is not None:
+            self._steps_asked -= 1
+            self._show(tr("Step"), trained)
+        if self._steps_asked:
+            self._step(then)
+        else:
+            then()
 
     def epoch(self) -> None:
         self._start(single_epoch=True)
@@ -75,14 +126,21 @@ class TrainingPlayer(Player):
         self._start(single_epoch=False)
 
     def pause(self) -> None:
-        if self.running or self.wanted is not None:
-            self.wanted = None
+        was_running, was_seeking = self.running, self.wanted is not None
+        self._worker.cancel()
+        self._steps_asked, self._session.running = 0, False
+        if was_running or was_seeking:
+            self._replayer.stop()
             super().pause()
-            self._catch_up()
+            self._replayer.catch_up()
+        if was_running and self._is_slow:
+            self._hub.changed.emit()  # now there is time for the last step's record
 
     def shut_down(self) -> None:
         super().shut_down()
-        self._scorer.stop()
+        self._replayer.stop()
+        self._worker.shut_down()
+        self._scorer.shut_down()
 
     def back(self) -> None:
         """By a phase, within a step that is being walked."""
@@ -105,15 +163,8 @@ class TrainingPlayer(Player):
         self.pause()
         if self._session.restraint.predicting:
             self._hub.refused.emit(self._session.restraint.against_training)
-            return
-        timeline = self._hub.document.timeline
-        step = min(max(step, timeline.start), timeline.end)
-        if timeline.is_near(step):
-            self._session.seek(step)
         else:
-            self.wanted = step
-            self._timer.start(0)
-            self.changed.emit()
+            self._replayer.seek(step)
 
     def _can_train(self) -> bool:
         if reason := self._session.restraint.against_training:
@@ -135,6 +186,8 @@ class TrainingPlayer(Player):
         # Run on weights that are known to cycle, or past a stop setting, means "let me watch".
         self._stops = document.outcome != "cycling" and document.stop is None
         self._sliced, self._owed, self._ahead = perf_counter(), 0.0, None
+        self._replayer.stop()
+        self._session.running = True
         self._begin()
 
     def _show(self, label: str, trained: Document) -> None:
@@ -148,12 +201,6 @@ class TrainingPlayer(Player):
             )
 
     def _tick(self) -> None:
-        if self.running:
-            self._train_slice()
-        else:
-            self._replay_slice()
-
-    def _train_slice(self) -> None:
         """Input is heard after every slice. The views follow once training has had its share."""
         shown, now = self._hub.document, perf_counter()
         if not self._can_train():
@@ -164,18 +211,32 @@ class TrainingPlayer(Player):
         state, flat_out = base.state, self._single_epoch or self.speed == inf
         until = training.step_after(state, max(1, self._last_epoch - state.progress.epoch))
         until = until if flat_out else min(until, state.step + self._due())
+        if self._is_slow:
+            time_to_record = not flat_out and self.speed * shown.segment.costs.longest < A_SECOND
+            self._worker.train(tr("Training"), until, self._slice_done, time_to_record, self._stops)
+            return
         self._owed += (now - self._sliced) * TRAINING_SHARE
         deadline = now + min(max(self._owed, SLICES[0]), SLICES[1])
         trained = training.play(base, until, deadline, self._stops)
         self._sliced = perf_counter()
         self._owed = min(self._owed - (self._sliced - now), MOST_OWED)
+        self._go_on(base, trained, may_wait=flat_out and self._owed > SLICES[0] / 2)
 
+    def _slice_done(self, trained: Document | None) -> None:
+        self._sliced = perf_counter()
+        if trained is None:
+            self._schedule()
+        else:
+            self._go_on(self._hub.document, trained, may_wait=False)
+
+    def _go_on(self, base: Document, trained: Document, may_wait: bool) -> None:
+        """After a slice. With `may_wait`, the views need not show it yet."""
         ended = self._stops and trained.progress.place == 0 and trained.outcome is not None
         ended |= trained is base or trained.outcome == "diverged"
         at_limit = trained.progress.epoch >= self._last_epoch
         must_show = ended or at_limit or trained.just_edited
-        if flat_out and self._owed > SLICES[0] / 2 and not must_show:
-            self._ahead = shown, trained
+        if may_wait and not must_show:
+            self._ahead = self._hub.document, trained
         else:
             self._ahead, self._owed = None, 0.0
             self._show(tr("Epoch") if self._single_epoch else tr("Run"), trained)
@@ -197,23 +258,3 @@ class TrainingPlayer(Player):
             self._timer.start(0)
         else:
             super()._schedule()
-
-    def _catch_up(self) -> None:
-        idle = not self.running and not self._timer.isActive()
-        if idle and self._hub.document.timeline.unreplayed:
-            self._timer.start(0)
-
-    def _replay_slice(self) -> None:
-        timeline, deadline = self._hub.document.timeline, perf_counter() + SLICES[1]
-        if self.wanted is None:
-            timeline.replay(deadline)
-            self._hub.changed.emit()
-            return
-        step = min(self.wanted, timeline.end)
-        segment = timeline.segment_at(step)
-        reached = segment.run(segment.nearest(step), step, deadline).step
-        if reached >= step or reached == segment.diverges_after:
-            self.seek(reached)
-        else:
-            self._timer.start(0)
-            self.changed.emit()

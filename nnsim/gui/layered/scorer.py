@@ -34,3 +34,7 @@ class BackgroundScorer(QObject):
     def stop(self) -> None:
         self._timer.stop()
         self._job.cancel()
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self._job.shut_down()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from nnsim.core.errors import NnsimError
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
@@ -17,7 +16,6 @@ from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
@@ -25,6 +23,7 @@ from nnsim.project.new_run import as_an_example
 from nnsim.project.starters import examples
 
 from . import recovery
+from .opening import Read, Reader
 from .saving import NNSIM_FILES, Saver, Then
 
 if TYPE_CHECKING:
@@ -35,6 +34,9 @@ class Files:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._window = workspace, workspace.window()
         self._saver = Saver(workspace, self._reopen)
+        self._reader = Reader(workspace)
+        self.jobs = self._reader.job, self._saver.job
+        workspace.bench_stopped.connect(lambda _: self._finish())
         self.offer = Banner(
             "recovery",
             (tr("Recover"), tr("Open that work"), self._recover),
@@ -46,6 +48,14 @@ class Files:
     def watch(self, hub: AnyHub) -> None:
         self._session, self.autosave = hub.session, recovery.Autosave(hub, self._saver.digests)
         hub.changed.connect(self._note_file)
+
+    @property
+    def saving(self) -> bool:
+        return self._saver.job.busy
+
+    def _finish(self) -> None:
+        self._saver.finish()
+        self._reader.job.shut_down()
 
     def _note_file(self) -> None:
         """The file that the window was started on has not been through `open`."""
@@ -71,23 +81,28 @@ class Files:
         dialogs.ask_open(self._window, tr("Open"), recent_files.folder(), kinds, self.open)
 
     def open(self, path: Path) -> None:
-        def show(work: Work) -> None:
-            # While the question waited, saving the open work may have rewritten this very file.
-            if digest(path) == seen:
-                self._show_file(work, path, seen)
+        def read(work: Work, seen: str) -> None:
+            if self._session.modified or self.saving:
+                # While the question waits, saving the open work may rewrite this very file.
+                self.confirm(partial(self._reopen, path, (work, seen)))
             else:
-                self._reopen(path)
+                self.confirm(partial(self._show_file, work, path, seen))
 
-        if not self.imports.take([path]):
-            seen = digest(path)
-            if work := self._read(path):
-                self.confirm(lambda: show(work))
+        if path.suffix == SUFFIX or not self.imports.take([path]):  # the importer is slow to load
+            self._saver.when_idle(partial(self._reader.read, path, read))
 
-    def _reopen(self, path: Path) -> None:
-        """Open the file as it is now, without asking."""
-        seen = digest(path)  # first, so that a change during the reading is noticed
-        if work := self._read(path):
-            self._show_file(work, path, seen)
+    def _reopen(self, path: Path, known: Read | None = None) -> None:
+        """Open the file as it is now. It asks only about edits made during the reading."""
+        given_up = self._session.work
+
+        def read(work: Work, seen: str) -> None:
+            show = partial(self._show_file, work, path, seen)
+            if self._session.work.same_as(given_up) and not self.saving:
+                show()
+            else:
+                self.confirm(show)
+
+        self._reader.read(path, read, known)
 
     def _show_file(self, work: Work, path: Path, seen: str) -> None:
         self._saver.digests[path.absolute()] = seen
@@ -100,8 +115,7 @@ class Files:
             self._workspace.show_unfiled(as_an_example(work), title)
             self._workspace.player.set_speed(None)
 
-        if work := self._read(path):
-            self.confirm(lambda: show(work))
+        self._reader.read(path, lambda work, _: self.confirm(lambda: show(work)), title=title)
 
     def example_items(self, menu: QMenu) -> None:
         for topic, files in examples().items():
@@ -119,29 +133,27 @@ class Files:
         if menu.isEmpty():
             menu.addAction(tr("No files yet")).setEnabled(False)
 
-    def _read(self, path: Path) -> Work | None:
-        try:
-            return read_work(path)
-        except NnsimError as error:
-            text = tr("{error}\n\nYour open work is unchanged.", error=error)
-            dialogs.tell(self._window, tr("The file was not opened"), text)
-            return None
-
     # Saving
 
     def confirm(self, then: Then) -> None:
         """Do `then`, once unsaved work has been saved or given up."""
         self._workspace.player.pause()
         self._workspace.finish_typing()
+        again = partial(self.confirm, then)  # there may be edits while a long save goes on
+        if self.saving:
+            self._saver.when_idle(again)
+            return
         if not self._session.modified:
             then()
             return
-        answers = [(dialogs.Button.Save, lambda: self.save(then)), (dialogs.Button.Discard, then)]
+        answers = [(dialogs.Button.Save, lambda: self.save(again)), (dialogs.Button.Discard, then)]
         text = tr("Save the changes to {name}?", name=self._workspace.name)
         dialogs.ask(self._window, tr("Unsaved work"), text, answers)
 
     def save(self, then: Then = lambda: None) -> None:
-        if self._session.path is None:
+        if self.saving:
+            self._saver.when_idle(partial(self.save, then))
+        elif self._session.path is None:
             self.save_as(then)
         else:
             self._saver.save(self._session.path, then)
@@ -176,13 +188,16 @@ class Files:
                 self._saver.digests[path] = seen
             self._workspace.title = tr("Recovered")
             self._workspace.show_work(work, path, saved=False)
-            if self.autosave.write():
-                self._discard_draft()
-            else:
-                self.postpone_recovery()
+            self.autosave.write_soon(
+                lambda safe: self._discard_draft() if safe else self.postpone_recovery()
+            )
 
-        if (draft := self._draft) and (work := self._read(draft.path)):
-            self.confirm(lambda: show(draft, work))
+        if draft := self._draft:
+            self._reader.read(
+                draft.path,
+                lambda work, _: self.confirm(lambda: show(draft, work)),
+                title=tr("the unsaved work"),
+            )
 
     def _discard_draft(self) -> None:
         if self._draft is not None:

@@ -3,7 +3,7 @@
 import logging
 import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -15,13 +15,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base.home import home
 from nnsim.gui.base.hub import AnyHub
-from nnsim.gui.base.job import Job
+from nnsim.gui.base.job import LongJob, Progress
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
-from nnsim.project.documents.footprint import footprint
-from nnsim.project.file.samples import packed
+from nnsim.project.documents.footprint import are_quick_to_write, footprint
 from nnsim.project.file.schema import SUFFIX
-from nnsim.project.file.writer import still_to_pack, write_work
+from nnsim.project.file.writer import write_work
 from nnsim.project.lessons.work import Work
 
 DELAY_MS = 2000
@@ -52,7 +51,7 @@ class Draft:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, work: Work, origin: Origin) -> None:
+    def write(self, work: Work, origin: Origin, progress: Progress = lambda _: None) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.claim()
         if origin != self._noted:
@@ -61,7 +60,7 @@ class Draft:
             with replacing(self._origin) as stream:
                 stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
             self._noted = origin
-        write_work(work, self.path)
+        write_work(work, self.path, progress)
 
     @property
     def origin(self) -> Origin:
@@ -107,10 +106,8 @@ class Autosave(QObject):
         self._warned = False
         self._seconds, self._size = 0.0, 1  # of the last autosave
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._pack_and_write)
-        self._packing = Job(self)
-        self._packing.done.connect(lambda _: self._pack_and_write())
-        self._packing.failed.connect(lambda _: self.write())
+        self._timer.timeout.connect(self.write_soon)
+        self._job = LongJob(self, writes=True)
         hub.changed.connect(self._follow)
 
     @property
@@ -121,45 +118,64 @@ class Autosave(QObject):
 
     def _follow(self) -> None:
         if not self._hub.session.modified:
-            self.discard()
+            self._timer.stop()
+            if self._written is not None:
+                # After any write that is under way, which this cancels.
+                quick = are_quick_to_write(self._written.documents) and not self._job.busy
+                self._written = None
+                self._job.begin("", lambda _: self.draft.discard(), lambda _: None, quick)
         elif self._hub.session.work is not self._written:
             delay = self.delay
             if not self._timer.isActive() or delay < self._timer.interval():
                 self._timer.start(delay)
 
-    def _pack_and_write(self) -> None:
-        """Large data takes seconds to compress, which the window must not wait for."""
-        if waiting := still_to_pack(self._hub.session.work):
-            self._packing.start(lambda _: list(map(packed, waiting)))
-        else:
-            self.write()
-
     def write(self) -> bool:
-        """Whether the present work is now safe on the disk."""
+        """At once, however long that takes. Whether the present work is now safe on the disk."""
+        safe: list[bool] = []
+        self._write(safe.append, quick=True)
+        return safe[0]
+
+    def write_soon(self, then: Callable[[bool], object] = lambda _: None) -> None:
+        """Large work is written in the background. `then` is told what `write` would give."""
+        if self._job.busy:
+            self._timer.start(DELAY_MS)  # to start again each time might be never to finish
+        else:
+            self._write(then, are_quick_to_write(self._hub.session.work.documents))
+
+    def _write(self, then: Callable[[bool], object], quick: bool) -> None:
         session, started = self._hub.session, perf_counter()
         if not session.modified:
-            return True
+            then(True)
+            return
         self._written = work = session.work
         origin = Origin(path, self._digests.get(path, "")) if (path := session.path) else Origin()
-        try:
-            self.draft.write(work, origin)
-        except (NnsimError, OSError) as error:
-            logging.getLogger("nnsim").info("Autosave failed: %s", error)
-            if not self._warned:
-                self._hub.refused.emit(
-                    tr("Autosave is not working, so save often. {error}", error=error)
-                )
-            self._warned = True
-            return False
-        finally:
+
+        def write(progress: Progress) -> Exception | None:
+            try:
+                self.draft.write(work, origin, progress)
+            except (NnsimError, OSError, MemoryError) as error:
+                return error
+            return None
+
+        def done(error: Exception | None) -> None:
             # A failure, as on a full disk, can take just as long.
             self._seconds, self._size = perf_counter() - started, footprint(work.documents)
-        self._warned = False
-        return True
+            if error is not None:
+                self._warn(error)
+            self._warned = error is not None
+            then(error is None)
+
+        self._job.begin("", write, done, quick)
+
+    def _warn(self, error: Exception) -> None:
+        logging.getLogger("nnsim").info("Autosave failed: %s", error)
+        if not self._warned:
+            text = tr("Autosave is not working, so save often. {error}", error=error)
+            self._hub.refused.emit(text)
 
     def discard(self) -> None:
+        """For good, as the bench goes."""
         self._timer.stop()
-        self._packing.cancel()
-        if self._written is not None:
-            self._written = None
-            self.draft.discard()
+        self._job.shut_down()
+        self._written = None
+        self.draft.discard()

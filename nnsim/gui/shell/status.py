@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QStatusBar
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.job import LongJob
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.widgets.controls import Caption, announce, named, tip
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
+
+from .job_bar import JobBar
 
 NOTICE_MS = 10_000
 PAGER_HEIGHT = 17  # no more than the line, so that the pages' tabs take no space from the bench
@@ -18,13 +21,18 @@ PAGER_HEIGHT = 17  # no more than the line, so that the pages' tabs take no spac
 
 @guarded
 class Status(QStatusBar):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, *jobs: LongJob) -> None:
         super().__init__()
         self._bench, hub = bench, bench.hub
         self.line = named(Caption(), "status")
         self.setContentsMargins(8, 0, 0, 0)
         self.setSizeGripEnabled(False)
         self.addWidget(self.line, 1)
+        self.jobs = JobBar(PAGER_HEIGHT)
+        self.addPermanentWidget(self.jobs)
+        self.jobs.hide()
+        for job in (*bench.findChildren(LongJob), *jobs):
+            self.jobs.watch(job)
         self.pages = Tabs(tr("Pages"), "0")
         self.pages.row.setFixedHeight(PAGER_HEIGHT)
         self.pages.setToolTip(

@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
             old.deleteLater()
         self.bench = bench
         self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
-        self.toolbar, self.status = Toolbar(bench, self.commands), Status(bench)
+        self.toolbar, self.status = Toolbar(bench, self.commands), Status(bench, *self.files.jobs)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.files.watch(bench.hub)
@@ -98,9 +98,11 @@ class MainWindow(QMainWindow):
         return moved or super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Escape, where no view has a use for it, brings back the other cards or the window."""
+        """Escape, where no view has a use for it, stops long work, or else brings back the rest."""
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
+        elif self.status.jobs.stop():
+            return
         elif self.bench.enlarged is not None:
             self.bench.enlarge(None)
         elif self.display.presenting:
@@ -108,7 +110,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.workspace.finish_typing()
-        if self.session.modified and not self._may_close:
+        if (self.session.modified or self.files.saving) and not self._may_close:
             event.ignore()
             self.files.confirm(self.close_unasked)
             return

@@ -10,6 +10,7 @@ from nnsim.core.limits import MAX_WORK_BYTES
 from .base import BaseDocument
 
 AS_TEXT = 32  # bytes: the most that a number takes in a file when it is not packed
+QUICK_TO_WRITE = 2**21  # bytes
 
 
 def is_packed(data: Data) -> bool:
@@ -31,6 +32,10 @@ def footprint(documents: Iterable[BaseDocument]) -> int:
 
 def fit_in_a_file(documents: Iterable[BaseDocument]) -> bool:
     return footprint(documents) <= MAX_WORK_BYTES
+
+
+def are_quick_to_write(documents: Iterable[BaseDocument]) -> bool:
+    return footprint(documents) <= QUICK_TO_WRITE
 
 
 def require_saveable(documents: Iterable[BaseDocument]) -> None:

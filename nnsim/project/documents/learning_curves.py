@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
+from nnsim.core.replay.costs import AT_ONCE
 from nnsim.core.training.curves import MEASURES, curve_point
 from nnsim.core.training.state import State
 from nnsim.language import tr
@@ -27,13 +28,21 @@ def measure_name(state: State, measure: str) -> str:
     }[measure]
 
 
-def score_table(document: Document) -> Array:
-    """Rows of a step and its `curve_point`, along the whole timeline."""
-    now = np.array([[document.state.step, *curve_point(document.state)]])
-    document.segment.note_score(document.state.step, now[0, 1:])
+def score_table(document: Document, whole: bool = True) -> Array:
+    """Rows of a step and its `curve_point`, along the timeline.
+
+    Unless `whole` is set, points that would be slow to score are left out.
+    """
+    now, timeline = (
+        np.array([[document.state.step, *curve_point(document.state)]]),
+        document.timeline,
+    )
+    document.segment.waypoints.note_score(document.state.step, now[0, 1:])
+    if (cost := timeline.scoring_cost) and (whole or cost <= AT_ONCE):
+        timeline.score()
     pieces = []
-    for segment, end in document.timeline.spans():
-        piece = segment.curve(end)
+    for segment, end in timeline.spans():
+        piece = segment.waypoints.curve(end)
         if segment is document.segment and now[0, 0] not in piece[:, 0]:
             piece = np.insert(piece, int(np.searchsorted(piece[:, 0], now[0, 0])), now, axis=0)
         pieces.append(piece)

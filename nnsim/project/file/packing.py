@@ -3,7 +3,8 @@
 import base64
 import binascii
 import zlib
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,19 +20,38 @@ from .schema import Packed
 TYPES = {"uint8": "u1", "float64": "<f8"}
 # The present data and its gaps, those of a history, and the weights of both.
 MOST_CELLS_IN_A_DOCUMENT = 5 * MAX_DATA_CELLS
+PIECE = 2**20  # bytes at a time, since Python runs no other thread while it codes Base64
 
 
-class PackedJson(NamedTuple):
-    pieces: list[bytes]  # so that the long one is never copied
+class PackedJson:
+    """A matrix that is packed when it is first written. That is the slow part of saving."""
+
+    def __init__(self, matrix: NDArray[Any]) -> None:
+        self.matrix = matrix
+        self._pieces: list[bytes] | None = None
+
+    def pieces(self, progress: Callable[[float], object]) -> list[bytes]:
+        if self._pieces is None:
+            shape, kind = list(self.matrix.shape), self.matrix.dtype.name
+            start = f'{{"shape": {shape}, "type": "{kind}", "packed": "'
+            self._pieces = [start.encode(), *self._text(progress), b'"}']
+        return self._pieces
+
+    def _text(self, progress: Callable[[float], object]) -> Iterator[bytes]:
+        raw = np.ascontiguousarray(self.matrix, TYPES[self.matrix.dtype.name]).data.cast("B")
+        stream, packed = zlib.compressobj(1), b""
+        for start in range(0, len(raw), PIECE):
+            progress(start / len(raw))
+            packed += stream.compress(raw[start : start + PIECE])
+            whole = len(packed) // 3 * 3  # Base64 writes three bytes at a time
+            yield base64.b64encode(packed[:whole])
+            packed = packed[whole:]
+        yield base64.b64encode(packed + stream.flush())
 
 
 def compact(matrix: NDArray[Any]) -> NDArray[Any] | PackedJson:
     """Packed, if it is large."""
-    if matrix.size <= MANY_CELLS:
-        return matrix
-    raw = np.ascontiguousarray(matrix, TYPES[matrix.dtype.name])
-    start = f'{{"shape": {list(matrix.shape)}, "type": "{matrix.dtype.name}", "packed": "'
-    return PackedJson([start.encode(), base64.b64encode(zlib.compress(raw.data, 1)), b'"}'])
+    return matrix if matrix.size <= MANY_CELLS else PackedJson(matrix)
 
 
 def shape_of(entry: Packed) -> tuple[int, int]:
@@ -47,7 +67,7 @@ def unpack(entry: Packed) -> Array:
     kind, stream = np.dtype(TYPES[entry.type]), zlib.decompressobj()
     size = rows * columns * kind.itemsize
     try:
-        raw = stream.decompress(base64.b64decode(entry.packed, validate=True), size + 1)
+        raw = stream.decompress(_decoded(entry.packed), size + 1)
     except (binascii.Error, zlib.error, ValueError):
         raise refusal("The packed numbers are damaged.") from None
     if len(raw) != size or not stream.eof:
@@ -57,6 +77,15 @@ def unpack(entry: Packed) -> Array:
             columns=columns,
         )
     return np.frombuffer(raw, kind).reshape(rows, columns)
+
+
+def _decoded(text: str) -> bytearray:
+    if text.find("=", 0, -2) >= 0:
+        raise ValueError("Padding belongs at the end.")
+    decoded = bytearray()
+    for start in range(0, len(text), PIECE):
+        decoded += base64.b64decode(text[start : start + PIECE], validate=True)
+    return decoded
 
 
 def packed_cells(entry: Any) -> int:

@@ -1,6 +1,7 @@
 """Opening a .nnsim file: the keys that every kind has. Every complaint names the place."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from nnsim.project.lessons.work import Work, for_a_script
 from . import lesson as lesson_file
 from . import schema
 from .kinds import kind_in
+from .packing import PIECE
 from .parsing import convert, parse
 
 # Values written out one by one take far more memory than packed ones.
 MOST_COMMAS = 2**27
+QUICK_TO_READ = 2**18  # bytes
 
 
 def load(path: str | os.PathLike[str]) -> BaseDocument:
@@ -35,6 +38,13 @@ def read_work(path: Path) -> Work:
         return parse_work(saved_bytes(path))
 
 
+def is_quick_to_read(path: Path) -> bool:
+    """So is a file that cannot be read."""
+    with suppress(OSError):
+        return path.stat().st_size <= QUICK_TO_READ
+    return True
+
+
 def saved_bytes(path: Path, most: int = MAX_SAVED_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
@@ -49,7 +59,7 @@ def saved_bytes(path: Path, most: int = MAX_SAVED_BYTES) -> bytes:
 def parse_work(content: bytes | str, history: bool = True) -> Work:
     """Without `history` the steps that led to the present are passed over, which is quicker."""
     if isinstance(content, bytes):
-        require_range(tr("The number of values written out"), content.count(b","), 0, MOST_COMMAS)
+        require_range(tr("The number of values written out"), _commas(content), 0, MOST_COMMAS)
     raw = parse(content)
     if not isinstance(raw, dict) or str(raw.get("format")).lower() != schema.FORMAT:
         raise refusal('This is not an nnsim file: it lacks "format": "nnsim".')
@@ -69,6 +79,11 @@ def parse_work(content: bytes | str, history: bool = True) -> Work:
     work = lesson_file.read(outer, raw.get("lesson"), raw.get("attempt"), inner)
     require_saveable(work.documents)
     return work
+
+
+def _commas(content: bytes) -> int:
+    """In pieces, between which other threads can run."""
+    return sum(content.count(b",", at, at + PIECE) for at in range(0, len(content), PIECE))
 
 
 def _document(raw: schema.Settings, data: Data | None, history: bool) -> BaseDocument:

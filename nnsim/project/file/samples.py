@@ -9,7 +9,6 @@ import numpy as np
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, Recipe
 from nnsim.core.errors import place, refusal
-from nnsim.project.documents.footprint import is_packed
 
 from .packing import compact
 from .parsing import matrix_of, settings_of
@@ -75,18 +74,13 @@ def data_keys(data: Data) -> Settings:
         entry["image"] = data.image
     if data.test_rows is not None:
         entry["test_rows"] = data.test_rows[0] + 1, data.test_rows[1]
-    return entry | packed(data)
+    return entry | _matrices(data)
 
 
-def packed(data: Data) -> dict[str, object]:
-    """Its matrices as the file holds them. This is the slow part, and any thread may do it."""
+def _matrices(data: Data) -> dict[str, object]:
     if data not in _packed:
         matrices = {"inputs": data.inputs, "targets": data.targets}
         if data.gaps is not None:
             matrices["gaps"] = data.gaps.view(np.uint8)
         _packed[data] = {key: compact(matrix) for key, matrix in matrices.items()}
     return _packed[data]
-
-
-def needs_packing(data: Data) -> bool:
-    return is_packed(data) and data not in _packed

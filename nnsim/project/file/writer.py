@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from nnsim.core.data.samples import Data
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.base import BaseDocument
@@ -21,7 +21,8 @@ from . import lesson as lesson_file
 from . import schema
 from .kinds import MODEL_KINDS, ModelKind
 from .packing import PackedJson
-from .samples import needs_packing
+
+Progress = Callable[[float], object]
 
 
 def save(document: BaseDocument, path: str | os.PathLike[str]) -> None:
@@ -33,13 +34,33 @@ def dumps(work: Work | BaseDocument) -> str:
     return b"".join(_pieces(work if isinstance(work, Work) else from_a_script(work))).decode()
 
 
-def write_work(work: Work, path: Path) -> None:
-    pieces = _pieces(work)
+def write_work(work: Work, path: Path, progress: Progress = lambda _: None) -> None:
+    """`progress` is told the share that is done. If it raises, the old file is as it was."""
+    pieces = _pieces(work, progress)
     with replacing(path) as stream:
         stream.writelines(pieces)
 
 
-def _pieces(work: Work) -> list[bytes]:
+def _pieces(work: Work, progress: Progress = lambda _: None) -> list[bytes]:
+    parts, pieces, done = _parts(work), list[bytes](), 0
+    total = sum(part.matrix.nbytes for part in parts if isinstance(part, PackedJson))
+    for part in parts:
+        if isinstance(part, bytes):
+            pieces.append(part)
+        else:
+            size = part.matrix.nbytes
+            pieces += part.pieces(partial(_report, progress, done / total, size / total))
+            done += size
+    progress(1)
+    return pieces
+
+
+def _report(progress: Progress, before: float, size: float, share: float) -> None:
+    """`share` is of one part, and the others are of the whole."""
+    progress(before + size * share)
+
+
+def _parts(work: Work) -> list[bytes | PackedJson]:
     require_saveable(work.documents)
     saved = work if work.lesson is None else replace(work, lesson=lesson_of(work))
     version = max(_kind(document).version(document) for document in saved.documents)
@@ -60,16 +81,11 @@ def _keys(document: BaseDocument, with_data: bool) -> schema.Settings:
     return entry | _kind(document).keys(document, with_data)
 
 
-def still_to_pack(work: Work) -> list[Data]:
-    every = {document.samples for document in work.documents}
-    return [data for data in every if data is not None and needs_packing(data)]
-
-
-def _layout(value: object, indent: str) -> Iterator[bytes]:
+def _layout(value: object, indent: str) -> Iterator[bytes | PackedJson]:
     """JSON with a matrix row, or a group of plain settings, on each line."""
     inner = indent + "  "
     if isinstance(value, PackedJson):
-        yield from value.pieces
+        yield value
     elif isinstance(value, dict) and any(
         isinstance(item, dict | list | np.ndarray | PackedJson) for item in value.values()
     ):

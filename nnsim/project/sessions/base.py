@@ -47,8 +47,9 @@ class BaseSession(Generic[D]):
         self._begin(work, path, saved)
         self._on_change()
 
-    def mark_saved(self, path: Path) -> None:
-        self.path, self._saved = path, self.work
+    def mark_saved(self, path: Path, work: Work | None = None) -> None:
+        """`work` is what was saved, if the open work may have changed since."""
+        self.path, self._saved = path, work or self.work
         self._on_change()
 
     @property

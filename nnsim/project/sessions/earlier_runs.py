@@ -10,6 +10,7 @@ from nnsim.core.errors import refusal
 from nnsim.core.replay.timeline import Timeline
 from nnsim.core.training.state import State
 from nnsim.language import tr
+from nnsim.project.documents.epochs import Epochs
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import curves_in, score_table
 from nnsim.text.notation import number, shape
@@ -21,6 +22,7 @@ class EarlierRun(NamedTuple):
     label: str
     table: Array
     loss: tuple[object, ...]  # what its errors measure
+    epochs: Epochs
 
     @classmethod
     def of(cls, document: Document, label: str = "") -> "EarlierRun":
@@ -33,7 +35,8 @@ class EarlierRun(NamedTuple):
             words.append(f"μ {number(t.momentum)}")
         if t.penalised:
             words.append(f"L2 {number(t.l2)}")
-        return cls(label or ", ".join(words), score_table(document), _loss(state))
+        table, epochs = score_table(document, whole=False), Epochs.of(document.timeline)
+        return cls(label or ", ".join(words), table, _loss(state), epochs)
 
     def curve(self, state: State, measure: str) -> Array | None:
         """Of its training part. None if `state` measures its error in another way."""

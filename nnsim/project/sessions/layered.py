@@ -1,5 +1,6 @@
 """An open network: what is selected in it, and so what the views show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,12 +18,16 @@ from nnsim.core.training.step import find_deltas
 from nnsim.core.training.stopping import depends_on_scores
 from nnsim.core.training.trainer import next_step
 from nnsim.explanation.phases import Phase, phases
+from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.learning_curves import curves_in, score_table
 from nnsim.project.edits import automatic
 from nnsim.project.lessons.work import Work
 
 from .base import BaseSession
 from .earlier_runs import EarlierRun, EarlierRuns
+from .errands import Errands
+from .records import Records
 
 
 @dataclass(frozen=True)
@@ -56,29 +61,41 @@ class ShownInputs(NamedTuple):
         return range(first, min(length, first + most))
 
 
-def _can_be_rough(state: State) -> bool:
-    """Not if it is scored already, or if its scores decide whether training has ended."""
-    if state.rough or state.evaluation.is_done or depends_on_scores(state):
-        return False
-    return state.evaluation.is_slow
+def _estimated(document: Document) -> Document:
+    """With slow scores estimated, unless they are known or decide whether training has ended."""
+    state = document.state
+    if state.rough or state.evaluation.is_done or not state.evaluation.is_slow:
+        return document
+    if depends_on_scores(state) and not document.just_edited:
+        return document
+    return replace(document, state=replace(state, rough=True))
 
 
 class Session(BaseSession[Document]):
-    hurried = False  # while set, slow scores are estimated; `show_scored` brings the exact ones
+    # While set, slow scores are estimated until `show_scored`, and other slow work is an errand.
+    hurried = False
+    running = False  # the step on show will be gone before a slow record of it could be made
+
+    def __init__(self, document: Document, on_change: Callable[[], None] = lambda: None) -> None:
+        self.errands = Errands()
+        super().__init__(document, on_change)
 
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
+        if self.hurried:
+            self.work = replace(work, document=_estimated(self.document))
         self.selection = Selection(axes=self.document.data.telling_inputs)
-        self._earlier_runs = EarlierRuns()
+        self._earlier_runs, self.records = EarlierRuns(), Records()
         self.followed: automatic.Followed | None = None  # what the last edit brought with it
-        self._cached_next_step: tuple[State, Step | None] | None = None
         self._cached_run: tuple[object, ShownInputs] | None = None
+        self.errands.clear()
 
     def _show(self, document: Document) -> None:
         old, selection = self.document, self.selection
         document.segment.remember(document.state)
-        if self.hurried and _can_be_rough(document.state):
-            document = replace(document, state=replace(document.state, rough=True))
+        self.errands.clear()
+        if self.hurried:
+            document = _estimated(document)
         if document.network.wiring != old.network.wiring:
             selection = replace(selection, neuron=None, weight=None, phase=None)
         if document.network.inputs != old.network.inputs:
@@ -116,6 +133,14 @@ class Session(BaseSession[Document]):
     def earlier_runs(self) -> list[EarlierRun]:
         return self._earlier_runs.beside(self.document)
 
+    def learning_curves(self, measure: str) -> dict[int, Array]:
+        """As far as they have been scored."""
+        timeline = self.document.timeline
+        table = score_table(self.document, whole=not self.hurried)
+        if timeline.scoring_cost:
+            self.errands.ask(tr("Scoring the learning curve"), timeline.score)
+        return curves_in(table, measure)
+
     def show_scored(self, exact: State) -> None:
         """In place of the estimates for the same state. No work changes, so it is no undo entry."""
         state = self.document.state
@@ -131,7 +156,7 @@ class Session(BaseSession[Document]):
     def select_sample(self, sample: int | None) -> None:
         """A walk through a step goes on, if the sample is one of its batch."""
         step = self.shown_step if self.phase else None
-        phase = self.phase if step and (sample is None or sample in step.samples) else None
+        phase = self.phase if step and (sample is None or sample in step.in_full) else None
         self._select(sample=sample, probes=(), time=0, inspecting=sample is not None, phase=phase)
 
     def set_probe(self, x: Array | None) -> None:
@@ -174,23 +199,20 @@ class Session(BaseSession[Document]):
     # What the views show
 
     @property
-    def last_step(self) -> Step | None:
-        """The step that gave the present weights, unless it is still to be replayed."""
-        document = self.document
-        if document.just_edited:
+    def _record_errands(self) -> Errands | None:
+        if not self.hurried:
             return None
-        segment, step = document.segment, document.state.step
-        if segment.has_step(step) or document.timeline.is_near(step - 1):
-            return segment.step(step)
-        return None
+        return Errands() if self.running else self.errands  # nobody runs a new one's errands
+
+    @property
+    def last_step(self) -> Step | None:
+        """The step that gave the present weights, unless it is still to be worked out."""
+        return self.records.last(self.document, self._record_errands)
 
     @property
     def next_step(self) -> Step | None:
-        """The step that would come next, worked out but not taken."""
-        state = self.document.state
-        if self._cached_next_step is None or self._cached_next_step[0] is not state:
-            self._cached_next_step = state, None if misfit(state) else next_step(state)
-        return self._cached_next_step[1]
+        """The step that would come next, unless it is still to be worked out."""
+        return self.records.next(self.document, self._record_errands)
 
     @property
     def walking(self) -> bool:
@@ -211,7 +233,7 @@ class Session(BaseSession[Document]):
 
     def column(self, step: Step) -> int:
         """The column of a step's record that is written out."""
-        if self.selection.sample is not None and self.selection.sample in step.samples:
+        if self.selection.sample is not None and self.selection.sample in step.in_full:
             return int(np.flatnonzero(step.samples == self.selection.sample)[0])
         return 0 if step.signals.lengths is None else int(step.signals.lengths[0]) - 1
 

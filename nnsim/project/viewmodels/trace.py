@@ -2,18 +2,26 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from math import inf
 from pathlib import Path
+from time import perf_counter
 from typing import NamedTuple
 
 from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.replay.segment import Segment
+from nnsim.core.replay.timeline import Timeline
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.text.notation import Notation
+
+MOST_KEPT = 512  # rows
 
 
 class TraceColumn(NamedTuple):
@@ -92,14 +100,68 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
     weights = [
         WeightIndex(number, int(j), int(i))
         for number, layer in enumerate(network.layers, start=1)
-        for j, i in zip(*(axis[:most] for axis in layer.links.nonzero()), strict=True)
+        for j, i in islice(_links(layer), most)
     ]
     pairs = list(map(of_weight, weights[:most]))
     return [*result, *(change for change, _ in pairs), *(value for _, value in pairs)]
 
 
+class TraceRow(NamedTuple):
+    epochs_before: int
+    values: list[float | None]
+
+
+class TraceRows:
+    """Each step's numbers in some columns. Its record, with all its weights, is not kept."""
+
+    def __init__(self, table: list[TraceColumn]) -> None:
+        self._table = table
+        self._rows: dict[tuple[Segment, int], TraceRow | None] = {}
+
+    def of(self, timeline: Timeline, number: int) -> TraceRow | None:
+        return self._rows.get((timeline.segment_at(number - 1), number))
+
+    def missing(self, timeline: Timeline, numbers: range) -> list[int]:
+        return [n for n in numbers if (timeline.segment_at(n - 1), n) not in self._rows]
+
+    def _add(self, segment: Segment, step: Step) -> None:
+        row = TraceRow(step.before.progress.epoch, [column.read(step) for column in self._table])
+        self._rows[segment, step.number] = row
+
+    def keep_only(self, timeline: Timeline) -> None:
+        """Forget the steps of other timelines, and all but the latest rows."""
+        segments, latest = set(timeline.segments), list(self._rows.copy().items())[-MOST_KEPT:]
+        self._rows = {key: row for key, row in latest if key[0] in segments}
+
+    @staticmethod
+    def cost(timeline: Timeline, first: int, last: int) -> int:
+        segment = timeline.segment_at(first - 1)
+        return (
+            segment.cost(first - 1) + (last - first) * segment.costs.record + segment.costs.longest
+        )
+
+    def find(self, timeline: Timeline, first: int, last: int, deadline: float = inf) -> None:
+        """From step `first` on, for as long as the deadline allows."""
+        segment = timeline.segment_at(first - 1)
+        before = segment.run(segment.nearest(first - 1), first - 1, deadline)
+        if before.step < first - 1 and before.step != segment.diverges_after:
+            return
+        for step in timeline.steps(first, last):
+            self._add(segment := timeline.segment_at(step.number - 1), step)
+            if perf_counter() > deadline:
+                segment.remember(step.after)
+                return
+        for number in self.missing(timeline, range(first, last + 1)):  # training diverged sooner
+            self._rows[timeline.segment_at(number - 1), number] = None
+
+
 def _epoch(step: Step) -> int:
     return step.before.progress.epoch + 1
+
+
+def _links(layer: Layer) -> Iterator[tuple[int, int]]:
+    """A row at a time, since only the first few of millions are wanted."""
+    return ((j, i) for j, row in enumerate(layer.links) for i in row.nonzero()[0])
 
 
 def _sample_number(step: Step) -> int:

@@ -3,7 +3,7 @@
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.plots.base import round_up
 from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
-from nnsim.project.documents.learning_curves import learning_curves, measure_name, usual_measure
+from nnsim.project.documents.learning_curves import measure_name, usual_measure
 
 
 class TimelineView(Scrubber):
@@ -12,7 +12,7 @@ class TimelineView(Scrubber):
     def plotted(self) -> TimelineCurves:
         document = self.hub.document
         state, timeline, measure = document.state, document.timeline, usual_measure(document.state)
-        curves = learning_curves(document, measure)
+        curves = self.hub.session.learning_curves(measure)
         found = (run.curve(state, measure) for run in self.hub.session.earlier_runs)
         earlier = [curve for curve in found if curve is not None]
         top = max((float(curve[:, 1].max()) for curve in curves.values()), default=0.0)

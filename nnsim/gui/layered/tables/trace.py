@@ -1,10 +1,12 @@
 """The trace: one row for each step, as a textbook lists them."""
 
+from functools import partial
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from nnsim.core.training.record import Step
+from nnsim.core.replay.costs import AT_ONCE
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT, text_width
 from nnsim.gui.appearance.zoom import px
@@ -31,17 +33,19 @@ class TraceModel(QAbstractTableModel):
         self._hub = hub
         self.first, self.rows = 1, 0
         self.columns: list[trace.TraceColumn] = []
-        self._steps: dict[int, Step] = {}
+        self._found = trace.TraceRows([])
+        self._of_columns: object = None  # what they depend on
         self._document = hub.document
 
     def read(self) -> None:
         document, step = self._hub.document, self._hub.document.state.step
         timeline = document.timeline
         self.beginResetModel()
-        if timeline.segments != self._document.timeline.segments or len(self._steps) > 4 * PAGE:
-            self._steps = {}
         self._document = document
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
+        if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
+            self._found, self._of_columns = trace.TraceRows(self.columns), keys
+        self._found.keep_only(timeline)
         # Steps of another shape have other columns, so the list stops at a change of shape.
         low, high = timeline.start, timeline.end
         for segment, end in timeline.spans():
@@ -53,21 +57,30 @@ class TraceModel(QAbstractTableModel):
         self.rows = last - self.first + 1
         self.endResetModel()
 
-    def _step(self, row: int) -> Step | None:
+    def _row(self, row: int) -> trace.TraceRow | None:
         wanted, timeline = self.first + row, self._document.timeline
-        if wanted not in self._steps:
-            start = max(self.first, wanted - wanted % PAGE)
-            if not timeline.is_near(start - 1):
-                return None
-            if len(self._steps) > 8 * PAGE:
-                self._steps.clear()
-            last = min(start + PAGE - 1, self.first + self.rows - 1)
-            self._steps |= {step.number: step for step in timeline.steps(start, last)}
-        return self._steps.get(wanted)
+        if (found := self._found.of(timeline, wanted)) is None:
+            self._find(wanted)
+        return found or self._found.of(timeline, wanted)
+
+    def _find(self, wanted: int) -> None:
+        """The rest of its page too: at once if that is quick, and otherwise as an errand."""
+        session, timeline, found = self._hub.session, self._document.timeline, self._found
+        start = wanted - wanted % PAGE
+        page = range(max(self.first, start), min(start + PAGE, self.first + self.rows))
+        if not (missing := found.missing(timeline, page)):
+            return
+        span = timeline, missing[0], missing[-1]
+        if found.cost(*span) <= AT_ONCE or not session.hurried:
+            found.find(*span)
+        elif not timeline.unreplayed:
+            share = 1 - len(missing) / len(page)
+            session.errands.ask(tr("Writing out the trace"), partial(found.find, *span), share)
 
     def text(self, row: int, column: int) -> str:
-        step = self._step(row)
-        value = None if step is None else self.columns[column].read(step)
+        if (found := self._row(row)) is None:
+            return "" if column else str(self.first + row)
+        value = found.values[column]
         if isinstance(value, int):
             return str(value)
         return "…" if value is None else number(value, 3)
@@ -88,12 +101,18 @@ class TraceModel(QAbstractTableModel):
             return theme.MUTED if row > now else theme.INK
         if role != Role.BackgroundRole:
             return None
-        column, step = self.columns[index.column()], self._step(row)
+        column, found = self.columns[index.column()], self._row(row)
         if row == now or (column.weight and column.weight == self._hub.session.selection.weight):
             return theme.SELECTED_WASH
-        if step is not None and column.heading.startswith("Δ") and row < now and column.value(step):
-            return theme.mix(theme.sign_colour(column.value(step)), 0.22)
-        return theme.DESK if step is not None and step.before.progress.epoch % 2 else None
+        if found is None:
+            return None
+        if (
+            column.heading.startswith("Δ")
+            and row < now
+            and (change := found.values[index.column()])
+        ):
+            return theme.mix(theme.sign_colour(change), 0.22)
+        return theme.DESK if found.epochs_before % 2 else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole

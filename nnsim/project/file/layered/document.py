@@ -7,8 +7,9 @@ from nnsim.core.data.samples import Data, Names
 from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.limits import MAX_SEGMENTS, MAX_STEPS
 from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.replay.costs import AT_ONCE
 from nnsim.core.replay.segment import Segment
-from nnsim.core.replay.timeline import AT_ONCE, Timeline
+from nnsim.core.replay.timeline import Timeline
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.state import State
 from nnsim.language import tr

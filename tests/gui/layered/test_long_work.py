@@ -1,0 +1,155 @@
+"""Steps that are too slow for the window's thread give the same weights, and lose no edit."""
+
+import threading
+
+import numpy as np
+import pytest
+
+import nnsim
+from nnsim.core.data.samples import Recipe
+from nnsim.core.training import record
+from nnsim.core.training.trainer import Trainer, next_step
+from nnsim.gui.base.job import Job
+from nnsim.project.documents.learning_curves import learning_curves
+from nnsim.project.edits.data_edits import use_dataset
+from nnsim.project.lessons.work import Work
+from nnsim.project.viewmodels import trace
+from tests.documents import parameters
+
+
+def heavy(**settings):
+    document = use_dataset(nnsim.new([2, 16, 1]), Recipe("circles", 60_000, 0.3))
+    settings = {"batch_size": "all", "momentum": 0.5, "order": "shuffled", **settings}
+    return nnsim.set_training(document, **settings)
+
+
+def begin(me, document):
+    me.window.workspace.show_work(Work(document), None)
+
+
+def rest(me, also=lambda: True):
+    """Until nothing has gone on in the background for a few turns of the event loop."""
+    jobs, idle = me.window.findChildren(Job), [0]
+
+    def is_over():
+        idle[0] = idle[0] + 1 if also() and not any(job.busy for job in jobs) else 0
+        return idle[0] > 2
+
+    me.qtbot.waitUntil(is_over, timeout=60_000)
+
+
+def after(steps, document=None):
+    return parameters(nnsim.train(document or heavy(), steps=steps).document)
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Training on another thread waits while this is clear, as if a step took that long."""
+    opened, advance = threading.Event(), Trainer.advance
+
+    def held(trainer):
+        assert threading.current_thread() is not threading.main_thread()
+        assert opened.wait(60)
+        return advance(trainer)
+
+    monkeypatch.setattr(Trainer, "advance", held)
+    yield opened
+    opened.set()
+
+
+def test_slow_steps_runs_and_seeks_agree_to_the_last_bit(me):
+    begin(me, heavy(max_epochs=3))
+    me.press("F8", "F8")
+    rest(me)
+    assert (parameters(me.document), me.working[:7]) == (after(2), "Step 2,")
+    me.push("epoch")
+    rest(me, lambda: not me.window.player.running)
+    assert parameters(me.document) == after(3)
+    me.run_flat_out()
+    rest(me)
+    assert (parameters(me.document), me.working[:7]) == (after(6), "Step 6,")
+    me.press("F7", "F7")
+    rest(me)
+    assert (parameters(me.document), me.working[:7]) == (after(4), "Step 4,")
+
+
+def test_a_slow_step_can_be_walked_in_phases(me):
+    begin(me, heavy())
+    for number in range(1, 7):
+        me.press("F10")
+        rest(me)
+        assert f"phase {number} of 6" in me.working
+    assert parameters(me.document) == after(1)
+
+
+def test_an_edit_made_during_a_slow_step_stands(me, gate):
+    begin(me, heavy())
+    me.press("F8")
+    me.enter("learning_rate", "0.25")
+    gate.set()
+    rest(me)
+    assert (me.document.state.step, me.document.training.learning_rate) == (1, 0.25)
+    expected = next_step(heavy(learning_rate=0.25).state).after.network
+    assert np.array_equal(me.document.network.flat(), expected.flat())
+
+
+@pytest.mark.parametrize("how", ["button", "key"])
+def test_a_slow_step_shows_itself_and_can_be_stopped(me, gate, how):
+    begin(me, heavy())
+    me.press("F8", "F8")
+    me.qtbot.waitUntil(me.find("stop_job").isVisible)
+    assert me.find("job").text() == "Taking step 1"
+    me.click("stop_job") if how == "button" else me.press("Esc")
+    assert not me.find("stop_job").isVisible()
+    gate.set()
+    rest(me)
+    assert (me.document.state.step, me.session.modified) == (0, False)
+    me.press("F8")
+    rest(me)
+    assert me.document.state.step == 1
+
+
+def test_a_slow_run_stops_at_the_same_step_as_a_script(me):
+    goal = nnsim.train(heavy(), steps=3).loss * (1 + 1e-9)
+    expected = nnsim.train(heavy(stop_error=goal), epochs=50).document
+    begin(me, heavy(stop_error=goal))
+    me.run_flat_out()
+    assert (parameters(me.document), "stopped" in me.status) == (parameters(expected), True)
+
+
+def test_an_opened_run_is_replayed_and_its_curve_is_scored_in_full(me):
+    trained = nnsim.train(heavy(), steps=12).document
+    me.start_from(trained)
+    assert me.document.timeline.unreplayed
+    rest(me, lambda: not me.document.timeline.unreplayed)
+    assert not me.document.timeline.scoring_cost and me.working.startswith("Step 12,")
+    curve = me.session.learning_curves("error")[0]
+    assert curve == pytest.approx(learning_curves(trained, "error")[0]) and len(curve) == 13
+
+
+def test_the_trace_of_slow_steps_fills_in(me):
+    trained = nnsim.train(heavy(), steps=5).document
+    begin(me, trained)
+    me.press("Ctrl+4")
+    rest(me)
+    losses = [float(row[3]) for row in me.cells(me.find("trace"))]
+    assert losses == pytest.approx([trained.at(k).state.score.loss for k in range(5)], rel=1e-2)
+
+
+def test_closing_in_the_middle_of_a_run_leaves_no_thread(me):
+    before = set(threading.enumerate())
+    begin(me, heavy())
+    me.push("run")
+    me.window.close_unasked()
+    assert set(threading.enumerate()) <= before
+
+
+def test_the_record_of_a_huge_batch_keeps_its_loss_but_not_every_signal(monkeypatch):
+    document = heavy()
+    whole = next_step(document.state)
+    monkeypatch.setattr(record, "MOST_SIGNALS", 19 * 100)
+    kept = next_step(document.state)
+    assert np.array_equal(kept.in_full, whole.samples[:100])
+    assert np.array_equal(kept.deltas[0], whole.deltas[0][:, :100])
+    columns = trace.columns(document.state, document.notation, 24)
+    assert [each.read(kept) for each in columns] == [each.read(whole) for each in columns]
