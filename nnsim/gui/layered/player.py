@@ -10,6 +10,7 @@ from PySide6.QtCore import Signal
 from nnsim.core.replay.costs import A_SECOND
 from nnsim.core.training.preconditions import misfit
 from nnsim.explanation.phases import Phase, phases
+from nnsim.gui.base.awaited import Awaited
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player
 from nnsim.language import tr
@@ -44,6 +45,7 @@ class TrainingPlayer(Player):
         self._replayer = Replayer(hub, self._worker)
         self._replayer.changed.connect(self.changed)
         self._worker.stopped.connect(self.pause)
+        Awaited(self, lambda: self.wanted is not None or (self._worker.busy and not self.running))
 
     @property
     def wanted(self) -> int | None:

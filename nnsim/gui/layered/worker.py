@@ -83,9 +83,14 @@ class Worker(QObject):
 
         self.start(title, work, done)
 
+    @property
+    def busy(self) -> bool:
+        """With what `start` or `train` began, and not with errands."""
+        return self._job.busy and not self._on_errands
+
     def cancel(self) -> None:
-        """What `start` or `train` began. Errands go on."""
-        if self._job.busy and not self._on_errands:
+        """Errands go on."""
+        if self.busy:
             self._job.cancel()
             self._timer.start()
 

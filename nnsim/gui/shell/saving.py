@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base import recent_files
+from nnsim.gui.base.awaited import Awaited
 from nnsim.gui.base.home import writable_folder
 from nnsim.gui.base.job import LongJob, Progress
 from nnsim.gui.layout.workspace import Workspace
@@ -38,6 +39,7 @@ class Saver:
         self._waiting: list[Then] = []
         self.job.stopped.connect(lambda: self._give_up(tr("Saving was stopped.")))
         self.job.failed.connect(self._give_up)
+        Awaited(workspace, lambda: self.job.busy)
 
     def when_idle(self, then: Then) -> None:
         """At once, or after the save that is under way. If that fails, never."""

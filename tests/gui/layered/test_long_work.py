@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QAction
 
 import nnsim
 from nnsim.core.data.samples import Recipe
@@ -71,6 +72,13 @@ def test_slow_steps_runs_and_seeks_agree_to_the_last_bit(me):
     me.press("F7", "F7")
     rest(me)
     assert (parameters(me.document), me.working[:7]) == (after(4), "Step 4,")
+
+
+def test_a_script_finds_each_slow_step_taken_when_its_action_returns(me):
+    begin(me, heavy())
+    for name, step in (("step", 1), ("step", 2), ("back", 1)):
+        me.window.findChild(QAction, name).trigger()
+        assert parameters(me.document) == after(step)
 
 
 def test_a_slow_step_can_be_walked_in_phases(me):

@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QAction
 
 import nnsim
 from nnsim.gui.shell import opening
@@ -91,8 +92,13 @@ def test_closing_asks_again_about_an_edit_made_during_its_save(me, path, disk):
     assert (rate_in(path), me.window.isVisible()) == (0.3, False)
 
 
-def test_a_script_that_saves_and_closes_at_once_has_its_file(me, path):
-    me.window.commands["save"].trigger()
+def test_a_script_has_its_file_when_save_returns(me, path):
+    me.window.findChild(QAction, "save").trigger()
+    assert (rate_in(path), me.session.modified) == (0.2, False)
+
+
+def test_a_window_that_is_closed_unasked_finishes_its_save(me, path):
+    me.press("Ctrl+S")
     me.window.close_unasked()
     assert rate_in(path) == 0.2
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
 from nnsim.gui.appearance import icons
+from nnsim.gui.base.awaited import WaitingAction
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, MenuTable, Submenu
 from nnsim.gui.layout.workspace import Workspace
@@ -43,7 +44,8 @@ class Menus:
             if command.name in LEAVE_TYPING or self._workspace.finish_typing():
                 command.run(self._workspace.bench)
 
-        self.commands[command.name] = action = QAction(command.text, self._workspace.window())
+        action = WaitingAction(command.text, self._workspace.window())
+        self.commands[command.name] = action
         action.setObjectName(command.name)
         action.setShortcuts([QKeySequence(key) for key in command.keys.split()])
         action.setIconVisibleInMenu(False)
