@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject
 from PySide6.QtGui import QAction
 
+from .guard import guarded
+
 
 class Awaited(QObject):
     """Work that a script must find finished, such as a step or a save, and unlike a run."""
@@ -14,6 +16,7 @@ class Awaited(QObject):
         self.is_under_way = is_under_way
 
 
+@guarded
 class WaitingAction(QAction):
     """Its parent is the window."""
 
