@@ -89,9 +89,11 @@ class Walk:
         me.press("Ctrl+S")
         if me.dialog is not None:
             me.reply(me.folder / "work")
+        me.wait_for_files()
         assert not me.session.modified
         me.pick("File", "New")
         me.pick("File", "Open recent", "work.nnsim")
+        me.wait_for_files()
         document = replace(me.document, views=before.document.views)
         assert dumps(replace(me.session.work, document=document)) == dumps(before)
 
