@@ -33,6 +33,9 @@ def net_input(
 ) -> Formula:
     """z = Σ wx + b, over those links. None stands for some that are left out."""
     symbols, numbers, bias = [], [], None
+    if links and all(links):
+        products = [sample.weight(link) * sample.source(link) for link in links if link]
+        write = write.for_sum(products, sum(products))
     for link in links:
         if link is None:
             symbols.append("…")
@@ -55,6 +58,8 @@ def net_input(
 def prediction(write: Typography, scaling: Scaling, sample: Sample, at: NeuronIndex) -> str:
     """ŷ = offset + scale·a."""
     offset, scale = write.given(scaling.offsets[at.neuron]), write.given(scaling.scales[at.neuron])
+    term = scale * sample.a(at)
+    write = write.for_sum((offset, term), offset + term)
     return f"{write(offset)} + {write.product(scale, sample.a(at))}"
 
 
@@ -67,9 +72,11 @@ def loss(write: Typography, sample: Sample) -> Formula:
         squares = [f"({write.difference(y, out)})²" for y, out in pairs]
         numbers = write.squares(squares, halved=chosen.factor == 1)
     elif chosen.is_cross_entropy:
-        logs = [[(y, write(out))] for y, out in pairs]
+        # Near 1, the logarithm is all in the last digits.
+        outs = [(y, write.for_sum([out], 1 - out)(out)) for y, out in pairs]
+        logs = [[(y, out)] for y, out in outs]
         if output.f.elementwise:
-            logs = [[(y, write(out)), (1 - y, f"1 − {write(out)}")] for y, out in pairs]
+            logs = [[(y, out), (1 - y, f"1 − {out}")] for y, out in outs]
         numbers = write.negative_logs(logs)
     return Formula(symbols.replace("ŷ", _output(sample)), numbers)
 
@@ -84,8 +91,8 @@ def correction_signal(write: Typography, sample: Sample, j: int, y: str, y_hat: 
 def delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula:
     """δ = −∂E/∂z: from the loss for an output, and from the layers above for a hidden neuron."""
     f, pairs = sample.network.layer(at.layer).f, sample.passed_back(at)
-    products = [write.product(*pair) for pair in pairs[: write.most_terms]]
-    passed_back = write.through_slope(sample, at, write.total(products), len(pairs) > 1, True)
+    blame = write.sum_of_products(pairs)
+    passed_back = write.through_slope(sample, at, blame, len(pairs) > 1, True)
     if at.layer < sample.network.depth:
         return Formula("f′(z)·Σ wδ" if f.elementwise else "Σₖ (∂aₖ/∂z)·Σ wδ", passed_back)
     own = _output_delta(write, sample, at)
@@ -125,12 +132,14 @@ def batch_sum(write: Typography, notation: Notation, step: Step, at: WeightIndex
     """Σ δx over the batch, or its mean. It is fit to stand in a product."""
     neuron, count = NeuronIndex(at.layer, at.neuron), len(step.samples)
     samples = [Sample.of(step, column) for column in range(count)[: write.most_terms]]
-    terms = [write.product(x.delta(neuron), shown(notation, at, x.source(at))) for x in samples]
+    terms = write.sum_of_products(
+        [(x.delta(neuron), shown(notation, at, x.source(at))) for x in samples]
+    )
     symbols = f"{notation.of_neuron(step.before.rule.signal, neuron)}·{notation.source(at)}"
     if count == 1:
-        return Formula(symbols, terms[0])
+        return Formula(symbols, terms)
     symbols = f"Σ {symbols}" + (f"/{step.divisor}" if step.divisor > 1 else "")
-    return Formula(symbols, write.mean(write.total(terms), step.divisor))
+    return Formula(symbols, write.mean(terms, step.divisor))
 
 
 def downhill(write: Typography, notation: Notation, step: Step, at: WeightIndex) -> Formula:
@@ -153,6 +162,9 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
     if not state.optimiser.plain:
         values = optimiser_values(notation, step, at)
         return Formula(state.optimiser.formula, filled(write, state.optimiser.numbers, values))
+    last = last_change(step, at)
+    if t.acting_momentum:
+        write = write.for_sum([t.momentum * last], cell(step.changes, at))
     rate = write.given(state.rate)
     is_long = t.penalised or (state.rule.gradient and len(step.samples) > 1)
     if is_long and not write.in_full:  # the screen's chain rule writes that sum out
@@ -161,7 +173,6 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
     else:
         way = downhill(write, notation, step, at)
         symbols, numbers = f"η·{way.symbols}", f"{write.factor(rate)}{write.times}{way.numbers}"
-    last = last_change(step, at)
     if t.acting_momentum and (last or not write.in_full):
         symbols += " + μ·Δ"
         numbers += f" + {write.product(write.given(t.momentum), shown(notation, at, last))}"

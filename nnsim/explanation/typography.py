@@ -1,11 +1,12 @@
 """How a formula's numbers are set: briefly on screen, and in full on paper."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.text.notation import factor, number, sup
+from nnsim.text.precision import USUAL, digits_for_sum
 
 from .exact import LARGEST, NOISE, Number, exact, times, total
 from .sample import Sample, neurons
@@ -24,8 +25,15 @@ class Typography:
     in_full = False  # no formula leaves its numbers to another line, or out
     most_terms: int | None = 5  # of a sum
 
+    def __init__(self, digits: int = USUAL) -> None:
+        self.digits = digits
+
     def __call__(self, value: Number) -> str:
-        return number(float(value))
+        return number(float(value), self.digits)
+
+    def for_sum(self, terms: Iterable[Number], result: Number) -> "Typography":
+        """With more digits if these terms nearly cancel, so that the result can be checked."""
+        return Typography(digits_for_sum(map(float, terms), float(result)))
 
     def given(self, value: float) -> Number:
         """A setting or an input, as the kind of number that it writes."""
@@ -33,13 +41,22 @@ class Typography:
 
     def factor(self, value: Number) -> str:
         """Fit to stand in a product."""
-        return factor(float(value))
+        return factor(float(value), self.digits)
 
     def product(self, *factors: Number) -> str:
         return self.times.join(map(self.factor, factors))
 
     def difference(self, first: Number, second: Number) -> str:
-        return f"{self(first)} − {self.factor(second) if second < 0 else self(second)}"
+        write = self.for_sum((first, second), first - second)
+        return f"{write(first)} − {write.factor(second) if second < 0 else write(second)}"
+
+    def sum_of_products(self, pairs: Sequence[tuple[Number, Number]]) -> str:
+        """A long sum needs no more than its first `most_terms` pairs."""
+        write = self
+        if self.most_terms is not None and len(pairs) < self.most_terms:
+            terms = [first * second for first, second in pairs]
+            write = self.for_sum(terms, sum(terms))
+        return self.total([write.product(*pair) for pair in pairs[: self.most_terms]])
 
     def total(self, terms: Sequence[str]) -> str:
         if self.most_terms is not None and len(terms) >= self.most_terms:
@@ -91,7 +108,11 @@ class Paper(Typography):
     times, before_bracket, in_full, most_terms = "×", "×", True, None
 
     def __init__(self, fractions: bool) -> None:
+        super().__init__()
         self._fractions = fractions
+
+    def for_sum(self, terms: Iterable[Number], result: Number) -> Typography:
+        return self
 
     def __call__(self, value: Number) -> str:
         sign, size = ("−", -value) if value < 0 else ("", value)

@@ -173,6 +173,10 @@ class Notation:
             return tr("Output")
         return tr("Hidden") if self.depth == 2 else tr("Hidden {layer}", layer=layer)
 
+    @property
+    def has_numbered_outputs(self) -> bool:
+        return bool(numerals(self.names.outputs(self.sizes[-1])))
+
     def index(self, at: NeuronIndex) -> str:
         """Neurons count from 1, but the output for the digit 4 is number 4."""
         own = numerals(self.names.outputs(self.sizes[-1])) if at.layer == self.depth else ()

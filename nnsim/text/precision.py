@@ -71,8 +71,8 @@ def editable(value: float) -> str:
     """
     if abs(value) < 1e15 and value == int(value):
         return str(int(value))
-    was_typed = float(f"{value:.{MOST}g}") == value
-    return rounded(float(value), MOST if was_typed else wanted(IN_A_FIELD)).replace("−", "-")
+    digits = MOST if _has_at_most(MOST, value) else wanted(IN_A_FIELD)
+    return rounded(float(value), digits).replace("−", "-")
 
 
 def unrounded(typed: Iterable[float], stored: Iterable[float]) -> list[float]:
@@ -86,7 +86,8 @@ def unrounded(typed: Iterable[float], stored: Iterable[float]) -> list[float]:
 
 def digits_for_sum(terms: Iterable[float], total: float) -> int:
     """Enough to check the sum by hand. In 6.6542 − 6.6531, the first three digits cancel."""
-    return min(wanted() + _cancelled(max(map(abs, terms), default=0.0), total), MOST)
+    inexact = (abs(term) for term in terms if not _has_at_most(USUAL, term))
+    return min(wanted() + _cancelled(max(inexact, default=0.0), total), MOST)
 
 
 def before_and_after(old: float, new: float, digits: int = USUAL) -> tuple[str, str]:
@@ -94,6 +95,10 @@ def before_and_after(old: float, new: float, digits: int = USUAL) -> tuple[str, 
     needed = _cancelled(max(abs(old), abs(new)), new - old) + 2
     digits = max(wanted(digits), min(needed, MOST))
     return rounded(old, digits), rounded(new, digits)
+
+
+def _has_at_most(digits: int, value: float) -> bool:
+    return float(f"{value:.{digits}g}") == value
 
 
 def _cancelled(large: float, small: float) -> int:

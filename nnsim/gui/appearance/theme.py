@@ -44,6 +44,10 @@ CLASS_COLOURS = [
     _colour("#c870a1", "#e493c0"),
     _colour("#3d9bd1", "#b1e0fb"),
     _colour("#8c6d31", "#c2a668"),
+    _colour("#b8a000", "#ede15b"),
+    _colour("#a01d45", "#f2708f"),
+    _colour("#4d5560", "#8f9aa8"),
+    _colour("#6aa81e", "#a5d95f"),
 ]
 CLASS_SYMBOLS = ["s", "o", "t1", "d", "t", "star", "p"]
 

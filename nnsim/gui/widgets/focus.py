@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QMenu,
+    QMenuBar,
+    QRadioButton,
+    QStyle,
+    QStyleOptionButton,
+    QWidget,
+)
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import px
@@ -15,30 +24,53 @@ _BY_KEY = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at
 
 @guarded
 class Ring(QWidget):
-    """A frame just inside a widget, for as long as that has the focus."""
+    """A frame just inside a widget, for as long as that has the focus.
+
+    On a check box or a radio button it follows the box or the circle, and spares the words.
+    """
 
     def __init__(self, target: QWidget) -> None:
         super().__init__(target)
         self.setProperty("edits", True)  # and so is left out of pictures
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._is_round = isinstance(target, QRadioButton)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, not self._is_round)
         target.installEventFilter(self)
-        self._surround(target.rect())
+        self._surround(target)
         self.show()
 
-    def _surround(self, rect: QRect) -> None:
-        width = px(2)
-        self.setGeometry(rect)
-        self.setMask(QRegion(rect) - QRegion(rect.adjusted(width, width, -width, -width)))
+    def _surround(self, target: QWidget) -> None:
+        self.setGeometry(_outline(target))
+        if not self._is_round:  # so that what lies inside is repainted without the ring
+            rect, width = self.rect(), px(2)
+            self.setMask(QRegion(rect) - QRegion(rect.adjusted(width, width, -width, -width)))
 
     def eventFilter(self, target: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and isinstance(target, QWidget):
-            self._surround(target.rect())
+            self._surround(target)
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.SELECTED)
+            if not self._is_round:
+                painter.fillRect(self.rect(), theme.SELECTED)
+                return
+            half = px(2) / 2
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.SELECTED, 2 * half))
+            painter.drawEllipse(QRectF(self.rect()).adjusted(half, half, -half, -half))
+
+
+def _outline(widget: QWidget) -> QRect:
+    if isinstance(widget, QRadioButton):
+        part = QStyle.SubElement.SE_RadioButtonIndicator
+    elif isinstance(widget, QCheckBox):
+        part = QStyle.SubElement.SE_CheckBoxIndicator
+    else:
+        return widget.rect()
+    option = QStyleOptionButton()
+    option.initFrom(widget)
+    return widget.style().subElementRect(part, option, widget)
 
 
 def _move_ring(old: QWidget | None, new: QWidget | None) -> None:

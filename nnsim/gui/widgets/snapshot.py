@@ -2,16 +2,37 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSizeF, Qt
+from PySide6.QtGui import (
+    QFontMetrics,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QRegion,
+)
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QGraphicsItem,
+    QGraphicsView,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.widgets.plots.base import Plot
+from nnsim.gui.base import motion
+from nnsim.gui.widgets.controls import Field
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 
@@ -20,40 +41,83 @@ SHARPNESS = 2
 # Qt's arguments for drawing with no window. Windows and macOS always have a display, and their
 # fonts are found only through it.
 WITHOUT_DISPLAY = () if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")
+_CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
+_NOWHERE = QRegion(-1, -1, 1, 1)  # an empty mask would count as none
+
+
+def _controls(within: QWidget) -> Iterator[QWidget]:
+    """What is only there to be used. Any widget can say so with the property "edits"."""
+    for child in within.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if child.isWindow() or not child.isVisibleTo(within):
+            continue
+        is_table_corner = isinstance(within, QTableView) and isinstance(child, QAbstractButton)
+        if child.property("edits") or (isinstance(child, _CONTROLS) and not is_table_corner):
+            yield child
+        else:
+            yield from _controls(child)
+
+
+def _reading(control: QWidget) -> str:
+    """What a box or a row of tabs says of the view, which the picture keeps as plain text."""
+    if control.property("edits"):
+        return ""
+    if isinstance(control, QTabBar):
+        return control.tabText(control.currentIndex())
+    if isinstance(control, QComboBox):
+        return control.currentText()
+    return control.text() if isinstance(control, Field) else ""
 
 
 @contextmanager
-def _ready_for_picture(view: QWidget) -> Iterator[None]:
-    """Without the buttons that only edit, or the caches that would turn lines to pixels."""
-    tools = [w for w in view.findChildren(QWidget) if w.property("edits") and w.isVisible()]
-    cached = [
-        (item, item.cacheMode())
-        for plot in view.findChildren(QGraphicsView)
-        for item in plot.items()
-        if item.cacheMode() != QGraphicsItem.CacheMode.NoCache
-    ]
-    plots = view.findChildren(Plot)
-    for plot in plots:
-        plot.pose(True)
-    for tool in tools:
-        tool.hide()
-    for item, _ in cached:
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-    try:
+def _posed(view: QWidget) -> Iterator[None]:
+    """At rest, and without the caches that would turn lines to pixels.
+
+    A widget that paints controls of its own defines `pose(posing)`, and leaves them out meanwhile.
+    """
+    motion.finish_within(view)
+    with ExitStack() as afterwards:
+        for widget in (view, *view.findChildren(QWidget)):
+            if pose := getattr(widget, "pose", None):
+                pose(True)
+                afterwards.callback(pose, False)
+        for plot in view.findChildren(QGraphicsView):
+            for item in plot.items():
+                afterwards.callback(item.setCacheMode, item.cacheMode())
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         yield
-    finally:
-        for plot in plots:
-            plot.pose(False)
-        for tool in tools:
-            tool.show()
-        for item, mode in cached:
-            item.setCacheMode(mode)
+
+
+@contextmanager
+def _masked(controls: list[QWidget]) -> Iterator[None]:
+    """Hiding them would move the layout and the keyboard, and enter what is half typed."""
+    with ExitStack() as afterwards:
+        for control in controls:
+            afterwards.callback(control.setMask, control.mask())
+            control.setMask(_NOWHERE)
+        yield
 
 
 def _paint(view: QWidget, device: QPaintDevice) -> None:
-    with _ready_for_picture(view), QPainter(device) as painter:
+    with _posed(view), QPainter(device) as painter:
+        controls = list(_controls(view))
+        readings = [
+            (each, _reading(each)) for each in controls if not each.visibleRegion().isEmpty()
+        ]
         painter.fillRect(view.rect(), theme.PAPER)
-        view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        with _masked(controls):
+            view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        for control, text in readings:
+            _write_over(painter, control, control.mapTo(view, QPoint()), text)
+
+
+def _write_over(painter: QPainter, control: QWidget, corner: QPoint, text: str) -> None:
+    font = control.font()
+    font.setBold(isinstance(control, QTabBar))  # it is the card's title
+    area = QRect(corner, control.size()).adjusted(3, 0, 0, 0)
+    text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    painter.setFont(font)
+    painter.setPen(theme.INK)
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def image_of(view: QWidget) -> QImage:

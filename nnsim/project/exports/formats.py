@@ -8,6 +8,7 @@ from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.base import BaseDocument
+from nnsim.text.precision import usual_digits
 
 from . import latex, recall_tables, step_tables
 from .code import hopfield_script, numpy_script, onnx_model, torch_module
@@ -75,6 +76,7 @@ FORMATS = {
 }
 
 
+@usual_digits()
 def export(
     document: BaseDocument,
     path: Path,

@@ -15,7 +15,7 @@ from nnsim.text.notation import shape
 
 from .lesson import OUTCOMES, Check
 from .locks import other_samples
-from .quantities import measure, quantity, with_place_keys, written
+from .quantities import measure, quantity, with_place_keys, written, written_apart
 
 ROUNDING = 1e-9  # the share by which two computers may differ
 
@@ -77,12 +77,15 @@ class Comparison(NetworkCheck, frozen=True):
             document = _in_the_labs_unit(document, Document.require(start, self.label))
         of, value = quantity(document, self.quantity), measure(document, self)
         goal = self.value or 0.0
-        # "At least 100%" would read oddly.
-        wanted = written(of, goal) if of.share and goal == 1 else self.wanted(written(of, goal))
+        holds, now, wanted = self.holds(value, goal), written(of, value), written(of, goal)
+        if not holds:
+            now, wanted = written_apart(of, value, goal)
+        if not (of.share and goal == 1):  # "At least 100%" would read oddly
+            wanted = self.wanted(wanted)
         if self.tolerance:
             wanted += f" ± {written(of, self.tolerance)}"
         name = of.name(document, self) if of.name else of.label
-        return Measurement(self.holds(value, goal), name, written(of, value), wanted)
+        return Measurement(holds, name, now, wanted)
 
 
 class Equals(Comparison, frozen=True):

@@ -17,6 +17,7 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import advance, step_after
 from nnsim.text.notation import counted, number, percent, sub, vector
+from nnsim.text.precision import before_and_after
 from nnsim.text.words import word
 
 from .lesson import MOST_STEPS, Check
@@ -241,3 +242,12 @@ def measure(document: BaseDocument, check: Check) -> float:
 
 def written(of: Quantity, value: float) -> str:
     return percent(value) if of.share else number(value)
+
+
+def written_apart(of: Quantity, value: float, goal: float) -> tuple[str, str]:
+    """A value that misses its goal must not be rounded to it."""
+    if (texts := (written(of, value), written(of, goal)))[0] != texts[1]:
+        return texts
+    scale, unit = (100, "%") if of.share else (1, "")
+    now, wanted = before_and_after(scale * value, scale * goal)
+    return now + unit, wanted + unit

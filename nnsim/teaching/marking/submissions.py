@@ -17,6 +17,7 @@ from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.variants import plain_id
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import listed
+from nnsim.text.precision import usual_digits
 
 from .handins import HandIn, hand_ins
 
@@ -43,6 +44,7 @@ class Submission:
         return round(sum(x or 0.0 for x in self.points(lab)), 2) if self.grades else None
 
 
+@usual_digits()
 def mark(
     lab: Lesson,
     place: Path,

@@ -13,6 +13,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.teaching.worksheets.exercises.choice import problem
 from nnsim.teaching.worksheets.exercises.problems import Problem
 from nnsim.text.notation import number, one_line
+from nnsim.text.precision import usual_digits
 
 from .blocks import Beside, Block, Booklet, Copy, Heading, Paragraph, RuledLines, Span, text_of
 from .markdown import markdown_blocks
@@ -61,6 +62,7 @@ class Worksheets:
     notes: tuple[str, ...]  # for the teacher
 
 
+@usual_digits()
 def compose(
     exercises: Sequence[Exercise],
     style: Style | None = None,

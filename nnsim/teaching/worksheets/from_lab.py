@@ -10,10 +10,12 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.text.markdown import literal
 from nnsim.text.notation import counted
+from nnsim.text.precision import usual_digits
 
 from .compose import Exercise, Question
 
 
+@usual_digits()
 def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
     found = []
     for student in students or [""]:

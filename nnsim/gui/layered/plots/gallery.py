@@ -67,11 +67,20 @@ class GalleryView(View):
         self._page += by
         self.refresh()
 
+    @property
+    def _of_outputs(self) -> bool:
+        """The first layer is the last, so each picture of weights belongs to a class."""
+        return self.hub.document.network.depth == 1
+
+    def _neuron_name(self, j: int) -> str:
+        notation, at = self.hub.document.notation, NeuronIndex(1, j)
+        return notation.given_name(at) or notation.activation(at)
+
     def tiles(self) -> dict[int, QRectF]:
         """This page's neurons or samples."""
         rows, columns = self.hub.document.data.image or (1, 1)
         width, height = self.sheet.area.width(), self.sheet.area.height()
-        label, smallest = (0, 28) if self.subject == "weights" else (LABEL, 42)
+        label, smallest = (LABEL, 42) if self.subject != "weights" or self._of_outputs else (0, 28)
         # As large as lets all of them fit, within reason.
         for side in range(120, smallest - 1, -1):
             w, h = (side * n / max(rows, columns) for n in (columns, rows))
@@ -114,9 +123,8 @@ class GalleryView(View):
         if chosen in tiles and self.subject == "weights":
             row = self.hub.document.network.dense(1).weights[chosen]
             text = tr("Neuron {chosen}'s weights run from {min} to {max}")
-            parts.append(
-                text.format(chosen=chosen + 1, min=number(row.min()), max=number(row.max()))
-            )
+            name = self.hub.document.notation.index(NeuronIndex(1, chosen))
+            parts.append(text.format(chosen=name, min=number(row.min()), max=number(row.max())))
         elif chosen in tiles:
             text = tr("Sample {chosen:,} is selected: {answer}")
             parts.append(text.format(chosen=chosen + 1, answer=self._samples([chosen])[0][1]))
@@ -179,7 +187,9 @@ class GalleryView(View):
         network, shape = self.hub.document.network, self.hub.document.data.image or (1, -1)
         rows = network.dense(1).weights[neurons, : network.inputs]
         rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
-        return [(theme.heat(row.reshape(shape), 1.0), "") for row in rows]
+        names = [self._neuron_name(j) if self._of_outputs else "" for j in neurons]
+        images = [theme.heat(row.reshape(shape), 1.0) for row in rows]
+        return list(zip(images, names, strict=True))
 
     def _samples(self, samples: list[int]) -> list[tuple[QImage, str]]:
         state, notation = self.hub.document.state, self.hub.document.notation

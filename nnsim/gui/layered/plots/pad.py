@@ -9,7 +9,7 @@ from nnsim.core.analysis.geometry import Point
 from nnsim.core.data.strokes import PEN, centred, inked, traced
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, ring, write
+from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, ring, text_width, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.layered.header import add_tool
@@ -19,7 +19,7 @@ from nnsim.gui.widgets.plots.images import NO_IMAGES, paper_and_ink, picture
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
-from nnsim.text.notation import brief, vector
+from nnsim.text.notation import brief, number
 
 POINTS_PER_SIDE = 60  # along a stroke that crosses the pad
 MOST_BARS = 12
@@ -102,7 +102,10 @@ class PadView(View):
 
     def describe(self) -> str:
         rows, columns = self.hub.document.data.image or (1, 1)
-        outputs = vector(self.session.prediction.tolist(), MOST_BARS)
+        notation, values = self.hub.document.notation, self.session.prediction[:MOST_BARS].tolist()
+        outputs = ", ".join(
+            f"{notation.of_output('ŷ', j)} = {number(value)}" for j, value in enumerate(values)
+        )
         lead = tr("A picture of {rows} by {columns} pixels", rows=rows, columns=columns)
         last = tr("The outputs are {outputs}", outputs=outputs)
         return sentences(lead, self.caption.text(), last)
@@ -189,13 +192,16 @@ class PadView(View):
         names = [notation.given_name(at) or notation.of_output("ŷ", at.neuron) for at in nodes]
         height = min(34, free.height() / len(shown))
         left = free.left() + (22 if max(map(len, names)) < 3 else 64)
-        width = free.right() - left - 36
-        for row, (j, name) in enumerate(zip(shown, names, strict=True)):
+        texts = [brief(outputs.item(j)) for j in shown]
+        width = free.right() - left - max(36, *(text_width(x, theme.SMALL) + 5 for x in texts))
+        classes = self.hub.document.state.classes
+        for row, (j, name, text) in enumerate(zip(shown, names, texts, strict=True)):
             y, value = free.top() + (row + 0.5) * height, outputs.item(j)
             largest, top, thick = j == outputs.argmax().item(), y - 0.3 * height, 0.6 * height
             write(painter, left - 5, y, elided(name, 60), align=RIGHT, bold=largest)
             painter.fillRect(QRectF(left, top, width, thick), theme.DESK)
             bar = QRectF(left, top, width * abs(value) / scale, thick)
-            painter.fillRect(bar, theme.sign_colour(value))
+            of_class = classes is not None and classes.one_hot and value > 0
+            painter.fillRect(bar, theme.class_colour(j) if of_class else theme.sign_colour(value))
             x = left + width + 5
-            write(painter, x, y, brief(value), align=LEFT, size=theme.SMALL, colour=theme.MUTED)
+            write(painter, x, y, text, align=LEFT, size=theme.SMALL, colour=theme.MUTED)

@@ -20,7 +20,8 @@ from nnsim.gui.widgets.controls import Caption, Field, label, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import brief, counted, exact, number, vector
+from nnsim.text.notation import briefs, counted, number, vector
+from nnsim.text.precision import editable, unrounded
 from nnsim.text.typed_numbers import parse_sequence
 
 NAMES, HEAD, GAP = 50, 18, 6  # pixels
@@ -87,9 +88,12 @@ class SequenceView(View):
     def _type(self, text: str) -> None:
         inputs, data = self.hub.document.network.inputs, self.hub.document.data
         bits = len(data) > 0 and bool(np.isin(data.inputs, (0, 1)).all())
-        self.session.set_probe(
-            np.array(parse_sequence(text, inputs, bits)) if text.strip() else None
-        )
+        if not text.strip():
+            self.session.set_probe(None)
+            return
+        typed = np.array(parse_sequence(text, inputs, bits))
+        x = unrounded(typed.ravel().tolist(), self.session.run.x.ravel().tolist())
+        self.session.set_probe(np.reshape(x, typed.shape))
 
     def _move(self, across: int, down: int) -> None:
         run, split = self.session.run, self.hub.document.state.split
@@ -118,7 +122,7 @@ class SequenceView(View):
             ]
             name = tr("{k} of {count:,}", k=split.item_of(run.rows[0]) + 1, count=len(split.starts))
         self.caption.present(name)
-        steps = (", ".join(map(exact, x)) for x in run.x.tolist())
+        steps = (", ".join(map(editable, x)) for x in run.x.tolist())
         self.typed.present((" | " if network.inputs > 1 else " ").join(steps))
         self.sheet.update()
 
@@ -209,7 +213,7 @@ def _type_size(cell: QRectF) -> int:
 
 
 def _write_value(painter: QPainter, cell: QRectF, value: float, size: int) -> None:
-    texts = brief(value), number(round(value, 1), 2)
+    texts = list(briefs(value))
     for each in (size, min(size, theme.SMALL), 9):
         if text := first_that_fits(cell.width() - 3, each, *texts):
             write(painter, cell.center().x(), cell.center().y(), text, size=each)

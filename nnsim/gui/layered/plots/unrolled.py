@@ -14,7 +14,8 @@ from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import brief, counted, number, vector
+from nnsim.text.notation import briefs, counted, vector
+from nnsim.text.precision import shortenings
 
 NAMES, FOOT = 78, 20  # pixels
 NARROWEST = 68
@@ -161,7 +162,7 @@ class UnrolledView(View):
             painter.fillRect(stripe, theme.tint(value, scale if of_deltas else max(1, scale)))
             if height >= 11:
                 size = 12 if height >= 18 and box.width() > 50 else 10
-                texts = (number(value, 2), number(value, 1)) if of_deltas else (brief(value),)
+                texts = shortenings(value, 2) if of_deltas else briefs(value)
                 text = first_that_fits(box.width(), size, *texts)
                 write(painter, stripe.center().x(), stripe.center().y(), text, size=size)
         painter.setPen(theme.pen(theme.MUTED, 1))

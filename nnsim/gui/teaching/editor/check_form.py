@@ -19,7 +19,7 @@ from nnsim.project.lessons.authoring import new_check
 from nnsim.project.lessons.checks import checks_for, validate
 from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
 from nnsim.project.lessons.quantities import quantities_of
-from nnsim.text.notation import exact
+from nnsim.text.precision import editable, unrounded
 from nnsim.text.typed_numbers import parse_number, parse_sequence, parse_share, parse_whole
 from nnsim.text.words import word
 
@@ -42,7 +42,7 @@ def _input(text: str, document: BaseDocument) -> tuple[float, ...]:
 
 
 _NUMBER = FormField(
-    tr("Value"), tr("A number or a fraction"), lambda text, _: parse_number(text), exact
+    tr("Value"), tr("A number or a fraction"), lambda text, _: parse_number(text), editable
 )
 _SHARE = FormField(
     tr("Value"), tr("Such as 90%"), lambda text, _: parse_share(text), lambda x: f"{100 * x:g}%"
@@ -55,14 +55,16 @@ KEYS = {
     "layer": FormField(
         tr("Layer"), tr("1 is the first with weights"), _whole, empty=tr("the output layer")
     ),
-    "neuron": FormField(tr("Neuron j"), tr("Counted from 1"), _whole),
+    "neuron": FormField(
+        tr("Neuron j"), tr("Counted from 1, even if the first output is ŷ₀"), _whole
+    ),
     "source": FormField(tr("From i"), tr("The input or neuron that the link comes from"), _whole),
     "sample": FormField(tr("Sample"), tr("Its row in the data"), _whole),
     "input": FormField(
         tr("Or input"),
         tr("Such as 1, 0"),
         _input,
-        lambda x: " ".join(map(exact, x)),
+        lambda x: " ".join(map(editable, x)),
         tr("the sample's"),
     ),
     "sizes": FormField(
@@ -131,6 +133,8 @@ class CheckForm(QWidget):
             unset = entry.empty and not text.strip()
             usual = getattr(Check(""), key)
             value = usual if unset else entry.parse(text, self._hub.document)
+            if key == "input" and isinstance(value, tuple):
+                value = tuple(unrounded(value, self._check.input))
             self._change(structs.replace(self._check, **{key: value}))
 
         field = Field(self._hub, entry.about, commit)

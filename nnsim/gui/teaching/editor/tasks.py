@@ -21,7 +21,8 @@ from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Check, Task
 from nnsim.project.lessons.work import Work
-from nnsim.text.notation import exact, one_line
+from nnsim.text.notation import one_line
+from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number
 
 from .check_form import CheckForm
@@ -141,7 +142,7 @@ class TasksPage(ScrollingColumn):
         self._text.present(task.text)
         self._hints.present("\n".join(task.hints), lambda text: "\n".join(lines(text)))
         self._explanation.present(task.explanation)
-        self._points.present(exact(task.points))
+        self._points.present(editable(task.points))
         if (shape := [(check.check, check.of) for check in task.checks]) != self._shape:
             self._shape = shape
             self._build_forms(task)

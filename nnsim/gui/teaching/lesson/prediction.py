@@ -155,7 +155,10 @@ class PredictionForm(QWidget):
         for beside, verdict in zip(self._signs, judgement.verdicts, strict=True):
             sign, colour = SIGNS.get(verdict.status, ("✗", theme.BAD))
             if self.revealed and verdict.status != "right":
-                sign += f" {number(verdict.blank.value, 3)}"
+                # A new weight may differ from the old one only in its later digits.
+                sign += (
+                    f" {number(verdict.blank.value, 6 if verdict.blank.kind == 'weight' else 4)}"
+                )
             beside.setText(sign)
             recolour(beside, colour)
             if verdict.status not in ("right", "missing"):

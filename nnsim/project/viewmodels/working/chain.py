@@ -10,6 +10,7 @@ from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import Notation, factor, number
+from nnsim.text.precision import MOST, digits_for_sum
 
 from .lines import WorkingLine, labelled
 
@@ -50,7 +51,8 @@ def chain_rule(session: Session, step: Step, column: int) -> list[WorkingLine]:
     if len(step.samples) > 1:
         in_time = tr("Over all {count} time steps", count=len(inputs))
         words.append(tr("Over the batch") if step.size > 1 else in_time)
-        terms = SCREEN.mean(SCREEN.total([factor(each) for each in own]), step.divisor)
+        write = SCREEN.for_sum(own, own.sum()) if len(inputs) == len(own) < 5 else SCREEN
+        terms = write.mean(write.total([write.factor(each) for each in own]), step.divisor)
     if state.training.penalised and not notation.is_bias(at):
         weight = state.network.layer(at.layer).matrix[at.neuron, at.source : at.source + 1]
         words.append(tr("with the penalty"))
@@ -68,9 +70,10 @@ def _check(step: Step, at: WeightIndex, sign: float, gradient: float) -> list[Wo
     found = finite_difference(step, at)
     above, below = (found.above, found.below) if sign > 0 else (found.below, found.above)
     formula, slope = "(E(w+h) − E(w−h))/2h", number(sign * found.slope)
-    # The leading digits of the two errors cancel, so five more than those are shown.
-    shared = sum(abs(above - below) * 10**k < abs(above) for k in range(10))
-    numbers = f"({number(above, shared + 5)} − {number(below, shared + 5)})/{number(2 * found.h)}"
+    rise = f"({SCREEN.difference(above, below)})"
+    if above != below and digits_for_sum([above], above - below) == MOST:
+        rise = factor(above - below)  # the two differ only in digits that nobody would read
+    numbers = f"{rise}/{number(2 * found.h)}"
     agrees = found.agrees_with(sign * gradient)
     remark = tr("agrees") if agrees else tr("differs: E bends within h")
     result = f"{numbers} = {slope}"

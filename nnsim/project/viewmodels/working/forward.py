@@ -47,8 +47,21 @@ def class_of(state: State, notation: Notation, y: Array) -> str:
 
 
 def target(state: State, notation: Notation, y: Array) -> str:
-    name = class_of(state, notation, y)
-    return f"{vector(y)}, {name}" if name else vector(y)
+    """y = (0, 1, 0), versicolor; or, for many outputs or numbered ones, y₄ = 1, class 4."""
+    classes, text = state.classes, f"y = {vector(y)}"
+    if classes is None:
+        return text
+    k = int(classes.of(y[:, None])[0])
+    if classes.one_hot and (len(y) > 5 or notation.has_numbered_outputs):
+        text = f"{notation.of_output('y', k)} = {number(classes.high)}"
+    name = notation.class_in_words(k)
+    return f"{text}, {name}" if name else text
+
+
+def sample_values(state: State, notation: Notation, sample: int) -> str:
+    """x = (0, 1), y = 1. A picture's first pixels would tell nothing."""
+    y = target(state, notation, state.data.targets[sample])
+    return y if state.data.image else f"x = {vector(state.data.inputs[sample])}, {y}"
 
 
 def _scaling_lines(session: Session) -> list[WorkingLine]:
@@ -84,8 +97,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
         name = sample_name(state, sample)
         is_next = trains and selection.sample is None
         name = tr("Next is {name}", name=name) if is_next else name.capitalize()
-        y = target(state, document.notation, state.data.targets[sample])
-        heading = f"{name}: x = {vector(x)}, y = {y}"
+        heading = f"{name}: {sample_values(state, document.notation, sample)}"
         right = None if state.evaluation.right is None else bool(state.evaluation.right[sample])
         if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
             lines.append(WorkingLine(fact))

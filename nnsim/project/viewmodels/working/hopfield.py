@@ -13,7 +13,7 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.sessions.hopfield import HopfieldSession
 from nnsim.text.notation import counted, factor, listed, number, signed, sub
 
-from .lines import WorkingLine, labelled
+from .lines import WorkingLine, changed, labelled
 
 MOST_TERMS = 8
 
@@ -50,7 +50,7 @@ def explain(session: HopfieldSession) -> list[WorkingLine]:
         names = listed((str(i + 1) for i in flipped), 8)
         changes = tr_plural("Unit {names} flips.", "Units {names} flip.", len(flipped), names=names)
     old, new = recall.energy(step - 1), recall.energy(step)
-    energy = f"E: {number(old, 6)} → {number(new, 6)}"
+    energy = changed("E", old, new, 6)
     if old == new:
         energy = tr("E stays {new}", new=number(new, 6))
     after = [WorkingLine(changes), WorkingLine(energy)]

@@ -6,7 +6,10 @@ import numpy as np
 
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
 from nnsim.project.sessions.layered import Selection
+from nnsim.text.notation import number
+from nnsim.text.precision import USUAL, before_and_after
 
 MOST_TERMS = 6
 MOST_NEURONS = 40
@@ -23,6 +26,14 @@ class WorkingLine(NamedTuple):
 
 def labelled(label: str, lines: list[WorkingLine]) -> list[WorkingLine]:
     return [line._replace(label=label) for line in lines[:1]] + lines[1:]
+
+
+def changed(name: str, old: float, new: float, digits: int = USUAL) -> str:
+    """w: −1.3 → −1.30004, with the digits that it takes to tell them apart."""
+    before, after = before_and_after(old, new, digits)
+    if before == after:
+        return tr("{name} stays about {old}", name=name, old=number(old, digits))
+    return f"{name}: {before} → {after}"
 
 
 def all_neurons(network: Network) -> list[NeuronIndex]:

@@ -14,7 +14,7 @@ from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import counted, number, vector
 
 from .chain import chain_rule
-from .forward import class_of, forward_lines, sample_name, scaled_from, target
+from .forward import class_of, forward_lines, sample_name, sample_values, scaled_from
 from .lines import (
     MOST_NEURONS,
     WorkingLine,
@@ -102,9 +102,8 @@ class StepWriter:
         if step.size > 1:
             name = tr("batch of {size}, showing {name}", size=step.size, name=name)
         heading = tr("Step {number:,}, {where}, {name}", number=step.number, where=where, name=name)
-        x = self.state.data.inputs[step.samples[self.column]]
-        y = target(self.state, self.notation, self.raw_y)
-        return WorkingLine(f"{heading}: x = {vector(x)}, y = {y}", heading, style="heading")
+        values = sample_values(self.state, self.notation, int(step.samples[self.column]))
+        return WorkingLine(f"{heading}: {values}", heading, style="heading")
 
     def _forward(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         return forward_lines(self.notation, self.selection, neurons, self.sample)

@@ -5,9 +5,9 @@ from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
-from nnsim.text.notation import Notation, factor, number
+from nnsim.text.notation import Notation, number
 
-from .lines import WorkingLine
+from .lines import WorkingLine, changed
 
 
 def update_line(step: Step, notation: Notation, at: WeightIndex, style: str) -> WorkingLine:
@@ -22,7 +22,7 @@ def update_line(step: Step, notation: Notation, at: WeightIndex, style: str) -> 
     symbols, numbers = formulas.change(SCREEN, notation, step, at)
     change, new = step.changes[at.layer - 1][cell], step.after.network.weight(at)
     numbers = " = ".join(filter(None, [numbers, number(sign * change)]))
-    result = f"{name}: {old} → {number(sign * new)}" if change else stays
+    result = changed(name, sign * layer.matrix[cell], sign * new) if change else stays
     return WorkingLine(
         f"Δ{name} = {symbols} = {numbers}", f"Δ{name} = {numbers}", result, style=style
     )
@@ -38,8 +38,9 @@ def memory_lines(step: Step, notation: Notation, at: WeightIndex) -> list[Workin
         sides, result = [name, number(values[name])], ""
         if setting:
             beta, last = values[setting], values[f"last_{name}"]
-            g = factor(values["g"]) + ("²" if squared else "")
-            sides.insert(1, f"{number(beta, 6)}·{factor(last)} + {number(1 - beta)}·{g}")
+            write = SCREEN.for_sum([beta * last], values[name])
+            g = write.factor(values["g"]) + ("²" if squared else "")
+            sides.insert(1, f"{number(beta, 6)}·{write.factor(last)} + {number(1 - beta)}·{g}")
             if corrected:
                 result = f"{name}′ = {name}/{number(1 - beta**step.after.memory.steps)}"
         lines.append(WorkingLine(" = ".join(sides), result=result))
