@@ -44,7 +44,7 @@ CLASS_COLOURS = [
     _colour("#c870a1", "#e493c0"),
     _colour("#3d9bd1", "#b1e0fb"),
     _colour("#8c6d31", "#c2a668"),
-    _colour("#b8a000", "#ede15b"),
+    _colour("#a38f00", "#ede15b"),
     _colour("#a01d45", "#f2708f"),
     _colour("#4d5560", "#8f9aa8"),
     _colour("#6aa81e", "#a5d95f"),
@@ -132,6 +132,8 @@ def set_palettes() -> None:
         usual.setColor(QPalette.ColorRole.Base, colour)
         for kind in kinds:
             QApplication.setPalette(usual, kind)  # type: ignore[arg-type]
+    usual.setColor(QPalette.ColorRole.Button, TICK_BOX)  # a slider's handle
+    QApplication.setPalette(usual, "QSlider")  # type: ignore[arg-type]
 
 
 def apply(app: QApplication) -> None:

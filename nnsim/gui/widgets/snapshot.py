@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QGraphicsItem,
     QGraphicsView,
     QLineEdit,
+    QSplitterHandle,
     QTabBar,
     QTableView,
     QWidget,
@@ -41,7 +42,15 @@ SHARPNESS = 2
 # Qt's arguments for drawing with no window. Windows and macOS always have a display, and their
 # fonts are found only through it.
 WITHOUT_DISPLAY = () if sys.platform in ("win32", "darwin") else ("-platform", "offscreen")
-_CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
+_CONTROLS = (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QSplitterHandle,
+    QTabBar,
+)
 _NOWHERE = QRegion(-1, -1, 1, 1)  # an empty mask would count as none
 
 

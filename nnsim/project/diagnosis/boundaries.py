@@ -114,10 +114,10 @@ def _sides(case: Case, task: Dichotomy) -> tuple[str, str]:
     notation, classes = case.notation, case.state.classes
     assert classes is not None
     if len(task.outputs) == 2:
-        one, other = (notation.class_name(k) or tr("class {k}", k=k + 1) for k in task.outputs)
+        one, other = (notation.class_in_words(k) or tr("class {k}", k=k + 1) for k in task.outputs)
         return one, other
     if classes.outputs == 1 and notation.class_name(0) and notation.class_name(1):
-        return notation.class_name(1), notation.class_name(0)
+        return notation.class_in_words(1), notation.class_in_words(0)
     name = notation.target(task.outputs[0])
     return f"{name} = {number(classes.high)}", f"{name} = {number(classes.low)}"
 

@@ -79,8 +79,8 @@ def _target(case: Case, row: int) -> str:
     classes, y = case.state.classes, case.state.data.targets[row]
     k = -1 if classes is None else int(classes.of(y[:, None])[0])
     if classes is not None and classes.one_hot:
-        return case.notation.class_name(k) or tr("class {k}", k=k + 1)
-    name = case.notation.class_name(k) if len(y) == 1 else ""
+        return case.notation.class_in_words(k) or tr("class {k}", k=k + 1)
+    name = case.notation.class_in_words(k) if len(y) == 1 else ""
     return name or vector(y.tolist())
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from nnsim.language import tr
 from nnsim.text.notation import counted, number
+from nnsim.text.precision import before_and_after
 
 from . import (
     boundaries,
@@ -128,8 +129,9 @@ def _summary(case: Case) -> str:
     if not case.descends:
         return tr("Nothing stands in its way. Press Run.")
     run = case.ahead
-    before, after = number(run.losses[0], 3), number(run.losses[-1], 3)
+    before, after = number(run.losses[0], 3), ""
     if run.gain > stalling.FLAT:
+        before, after = before_and_after(run.losses[0], run.losses[-1], 3)
         text = tr(
             "It is learning: a trial of {steps} takes the mean loss from {before} to {after}."
         )

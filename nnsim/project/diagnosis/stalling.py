@@ -9,6 +9,7 @@ from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES, Fix
 from nnsim.project.edits.settings_edits import set_training
 from nnsim.text.notation import counted, number
+from nnsim.text.precision import before_and_after
 
 from . import remedies
 from .boundaries import LEARN_BIAS
@@ -48,11 +49,14 @@ def stalled(case: Case) -> Finding | None:
         )
     else:
         text = tr("The mean loss is {loss}, but the gradient is 0: {steps} change no weight.")
-    loss, last, steps = (
-        number(run.losses[0], 3),
-        number(run.losses[-1], 3),
-        counted(run.length, "step"),
-    )
+    loss, last = before_and_after(run.losses[0], run.losses[-1], 3)
+    if loss == last and moved:
+        text = tr(
+            "The mean loss is {loss}, and a trial of {steps} more leaves it there. "
+            "No weight moves by more than {moved}."
+        )
+        loss = number(run.losses[0], 3)
+    steps = counted(run.length, "step")
     message = text.format(loss=loss, last=last, steps=steps, moved=number(moved, 2))
     lines = {tr("as it is"): run.curve}
     if better is not None:

@@ -1,5 +1,6 @@
 """Paints equations between matrices, leaving out as few rows and columns as it must."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -8,7 +9,8 @@ from PySide6.QtGui import QPainter
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
 from nnsim.project.viewmodels.matrices import Equation, Term
-from nnsim.text.notation import number, vector
+from nnsim.text.notation import vector
+from nnsim.text.precision import USUAL, rounded, wanted
 
 
 class Typesetting(NamedTuple):
@@ -17,12 +19,14 @@ class Typesetting(NamedTuple):
     digits: int
 
 
-# The first that is narrow enough is used.
-TYPESETTINGS = [
-    *(Typesetting(size, 8, 4) for size in (18, 15, 13)),
-    *(Typesetting(size, 8, 3) for size in (13, 12, 11)),
-    *(Typesetting(size, columns, 2) for columns in (8, 6, 4, 3, 2, 1) for size in (11, 10)),
-]
+def _typesettings() -> Iterator[Typesetting]:
+    """The first that is narrow enough is used."""
+    for digits in range(wanted(), USUAL, -1):
+        yield from (Typesetting(size, 8, digits) for size in (15, 13, 11))
+    yield from (Typesetting(size, 8, USUAL) for size in (18, 15, 13))
+    yield from (Typesetting(size, 8, 3) for size in (13, 12, 11))
+    for columns in (8, 6, 4, 3, 2, 1):
+        yield from (Typesetting(size, columns, 2) for size in (11, 10))
 
 
 def _cells(term: Term, setting: Typesetting, rows: int) -> list[list[str]]:
@@ -30,7 +34,7 @@ def _cells(term: Term, setting: Typesetting, rows: int) -> list[list[str]]:
     m, n = term.shape
     down, across = (m if m <= rows else max(1, rows - 1)), min(n, setting.columns)
     corner = term.values[:down, :across].tolist()
-    cells = [[number(value, setting.digits) for value in row] for row in corner]
+    cells = [[rounded(value, setting.digits) for value in row] for row in corner]
     if down < m:
         cells.append(["⋮"] * across)
     if across < n:
@@ -86,7 +90,7 @@ def paint_equations(
     """Side by side. `neuron` is a row to pick out."""
     parts = [part for equation in equations for part in (" ", " ", *equation)][2:]
     tallest = max(part.shape[0] for part in parts if isinstance(part, Term))
-    for setting in TYPESETTINGS:
+    for setting in _typesettings():
         rows = max(2, int((rect.height() - 1.6 * setting.size - 22) / (1.45 * setting.size)))
         blocks = [_Block(part, setting, rows) for part in parts]
         width = sum(block.width for block in blocks)

@@ -156,9 +156,8 @@ class PredictionForm(QWidget):
             sign, colour = SIGNS.get(verdict.status, ("✗", theme.BAD))
             if self.revealed and verdict.status != "right":
                 # A new weight may differ from the old one only in its later digits.
-                sign += (
-                    f" {number(verdict.blank.value, 6 if verdict.blank.kind == 'weight' else 4)}"
-                )
+                digits = 6 if verdict.blank.kind == "weight" else 4
+                sign += f" {number(verdict.blank.value, digits)}"
             beside.setText(sign)
             recolour(beside, colour)
             if verdict.status not in ("right", "missing"):
