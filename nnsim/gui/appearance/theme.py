@@ -47,7 +47,7 @@ CLASS_COLOURS = [
     _colour("#a38f00", "#ede15b"),
     _colour("#a01d45", "#f2708f"),
     _colour("#4d5560", "#8f9aa8"),
-    _colour("#6aa81e", "#a5d95f"),
+    _colour("#5f9c18", "#a5d95f"),
 ]
 CLASS_SYMBOLS = ["s", "o", "t1", "d", "t", "star", "p"]
 
