@@ -1,5 +1,6 @@
 """The symmetric matrix, as a table."""
 
+import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 
 from nnsim.gui.appearance import theme
@@ -44,6 +45,12 @@ class SymmetricModel(NumberModel):
     def about(self, row: int, column: int) -> str:
         return tip(f"w{sub(row + 1, column + 1)} = {exact(self.value(row, column))}")
 
+    def widest_number(self) -> str:
+        """Recall leaves the weights alone, so the columns can suit those that there are."""
+        sizes = np.abs(self._weights)
+        ends = (sizes.max(), sizes.min(where=sizes > 0, initial=sizes.max()))
+        return max((number(-end, 3) for end in ends), key=len)
+
     def row_heading(self, row: int) -> str:
         return f"s{sub(row + 1)}"
 
@@ -79,6 +86,7 @@ class SymmetricView(HopfieldView):
             if (network, weight) != self._shown:
                 self._shown = network, weight
                 self.model.read()
+                self.table.fit_cells()
             if weight is not None and chooser.currentIndex() != self.model.index(*weight):
                 chooser.setCurrentIndex(self.model.index(*weight), flag.ClearAndSelect)
             elif weight is None and unit is not None and not self.table.editing:

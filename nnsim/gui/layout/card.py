@@ -45,7 +45,7 @@ class Card(QFrame):
         self.enlarge.setProperty("edits", True)  # and so is left out of pictures
         self.enlarge.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.restyle()
-        self._tabbed: list[type[AnyView]] = []
+        self.tabbed: list[type[AnyView]] = []
         self._stack = [self]  # the cards whose tabs it shows
         self.notice = label(wrap=True, colour=theme.MUTED)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -91,7 +91,7 @@ class Card(QFrame):
 
     def _fit_header(self) -> None:
         """The view's tools come before the other tabs, and at worst get a line of their own."""
-        if not self._tabbed:
+        if not self.tabbed:
             return
         header = cast(QWidget, self._headers.currentWidget())
         tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
@@ -142,10 +142,10 @@ class Card(QFrame):
             self._present_tabs()
 
     def _offered(self) -> list[type[AnyView]]:
-        return [kind for card in self._stack for kind in card._tabbed]
+        return [kind for card in self._stack for kind in card.tabbed]
 
     def _present_tabs(self) -> None:
-        if self._tabbed:
+        if self.tabbed:
             offered = self._offered()
             self.tabs.present([kind.title for kind in offered], offered.index(self._tabbed_front))
             self._fit_header()
@@ -171,8 +171,8 @@ class Card(QFrame):
             return
         if self._front not in tabbed:
             self._front = tabbed[0]
-        if (tabbed, self._front) != (self._tabbed, self._tabbed_front):
-            self._tabbed, self._tabbed_front = tabbed, self._front
+        if (tabbed, self._front) != (self.tabbed, self._tabbed_front):
+            self.tabbed, self._tabbed_front = tabbed, self._front
             for card in self._stack:
                 card._present_tabs()
             self._shown = None

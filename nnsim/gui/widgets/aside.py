@@ -15,7 +15,7 @@ from nnsim.gui.base.hub import View
 from .controls import Choice, named
 from .painted import Paragraphs
 
-WIDTH = 208
+WIDTH = 220
 NARROW = 440  # pixels, below which the column goes under the plot
 
 

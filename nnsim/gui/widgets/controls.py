@@ -102,6 +102,11 @@ def column(
     return layout
 
 
+def footnote(line: QWidget) -> QVBoxLayout:
+    """Under a view, in line with its title."""
+    return column(None, line, margins=(10, 0, 6, 1))
+
+
 def say(line: QLabel, text: str) -> None:
     """Set its text, and hide it if that is empty."""
     if text != line.text():

@@ -1,6 +1,7 @@
 """How the present weights do, class by class."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,14 @@ from nnsim.text.notation import number, one_line, sub
 MOST_CLASSES = 26
 
 
-def confusion(state: State, part: int) -> tuple[list[str], Indices]:
-    """Class names, and counts with a row for each true class and a column for each given one.
+class Confusion(NamedTuple):
+    numbers: list[int]  # of the classes
+    names: list[str]  # theirs, and perhaps one more for what is none of them
+    counts: Indices  # a row for each true class, and a column for each given one
 
-    A last class "none" takes ties, and outputs that spell no class of the data.
-    """
+
+def confusion(state: State, part: int) -> Confusion:
+    """A last class "none" takes ties, and outputs that spell no class of the data."""
     classes, (scored, _, outputs) = state.classes, state.evaluation.scored()
     rows = state.split.part[scored] == part
     assert classes is not None
@@ -39,10 +43,10 @@ def confusion(state: State, part: int) -> tuple[list[str], Indices]:
         for k in known.tolist()
     ]
     if counts[-1].any():
-        return [*names, tr("other")], counts
+        return Confusion(known.tolist(), [*names, tr("other")], counts)
     if counts[:, -1].any():
-        return [*names, tr("none")], counts[:-1]
-    return names, counts[:-1, :-1]
+        return Confusion(known.tolist(), [*names, tr("none")], counts[:-1])
+    return Confusion(known.tolist(), names, counts[:-1, :-1])
 
 
 def _name(classes: Classes, k: int) -> str:

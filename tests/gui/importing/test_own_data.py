@@ -68,7 +68,7 @@ def test_iris_goes_from_a_drop_to_a_matching_onnx_model_without_typing(me, iris,
     me.push("run")
     me.qtbot.waitUntil(lambda: not me.window.player.running, timeout=60_000)
     assert me.document.state.scores["test"].accuracy >= 0.93
-    assert me.view("Results").names == ["setosa", "versicolor", "virginica"]
+    assert me.view("Results").confusion.names == ["setosa", "versicolor", "virginica"]
     me.pick("File", "Save")
     me.answer("Save")
     me.pick("File", "Export", "ONNX")

@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from nnsim.core.training.preconditions import Misfit, misfit
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import RIGHT
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.banner import Banner
-from nnsim.gui.widgets.controls import Caption, fill, label
+from nnsim.gui.widgets.controls import Caption, fill, footnote, label
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES
@@ -25,9 +24,9 @@ class WorkingView(View):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.sheet, self.formula = WorkingText(), Caption(12, RIGHT)
+        self.sheet, self.formula = WorkingText(), Caption(theme.SMALL)
         self.tools.setContentsMargins(0, 0, 6, 0)
-        self.tools.addWidget(self.formula, 1)
+        self.tools.addStretch()
         about = tr("Write out every neuron, and not only the selected one")
         self.every = add_tool(
             self, "all_neurons", tr("All neurons"), about, self.refresh, flat=False, checkable=True
@@ -52,6 +51,7 @@ class WorkingView(View):
         self.body.addWidget(self.advice)
         self.body.addWidget(self.insight)
         self.body.addWidget(self.sheet, 1)
+        self.body.addLayout(footnote(self.formula))
         self._misfit: Misfit | None = None
         self._insisted: Misfit | None = None
         self.advice.hide()

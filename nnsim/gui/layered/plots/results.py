@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPen
 from nnsim.core.analysis.geometry import Box
 from nnsim.core.data.split import PARTS
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, first_that_fits, write
+from nnsim.gui.appearance.painting import LEFT, RIGHT, text_width, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import sentences
@@ -16,13 +16,22 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.base import Frame
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.viewmodels.results import confusion
+from nnsim.project.viewmodels.results import Confusion, confusion
 from nnsim.project.viewmodels.working.summary import fit_in_words
 from nnsim.text.notation import counted, number, percent
+from nnsim.text.precision import rounded
 from nnsim.text.words import word
 
-LIST_WIDTH = 196
+from .confusion_matrix import ConfusionMatrix, least_width
+
+FIT_WIDTH = 150  # the least in which ŷ against y can be read
 MOST_POINTS, MOST_SPOKEN = 2000, 12
+
+
+def _accuracy(share: str, wrong: int | None, rough: bool) -> str:
+    if rough:
+        return tr("estimate: {share}, {wrong:,} wrong", share=share, wrong=wrong)
+    return tr("accuracy {share}, {wrong:,} wrong", share=share, wrong=wrong)
 
 
 class ResultsView(View):
@@ -40,7 +49,7 @@ class ResultsView(View):
         self.part, self._picked = PARTS[0], ""  # unless one is picked, the last part that there is
         self._shown: object = None
         self._pairs = np.empty((0, 2))
-        self.names, self.counts = list[str](), np.zeros((0, 0), dtype=np.intp)
+        self.confusion = Confusion([], [], np.zeros((0, 0), dtype=np.intp))
 
     @classmethod
     def lacks(cls, document: Document) -> str:
@@ -50,12 +59,31 @@ class ResultsView(View):
     def suits(cls, document: Document) -> bool:
         return document.state.rule.gradient or len(document.state.scores) > 1
 
+    def _list_width(self) -> tuple[float, bool]:
+        """And whether the scores are in brief, to leave room for what is beside them."""
+        state = self.hub.document.state
+        beside = FIT_WIDTH if state.classes is None else least_width(self.confusion)
+        most = max(score.count for score in state.scores.values())
+        lines = [f"{state.training.loss_name} 0.0001234", _accuracy("88.8%", most, False)]
+        if state.classes is None:
+            lines[1] = tr("R² 0.888, RMS error 0.008888")
+        heading = max(text_width(self._heading(part), 12, bold=True) for part in state.scores)
+        full = max(heading, *(text_width(line, 12) for line in lines)) + 14
+        if full + beside + 16 <= self.sheet.area.width():
+            return full, False
+        return text_width(tr("loss {loss}", loss="0.000123"), 12) + 14, True
+
+    def _heading(self, part: str) -> str:
+        count = self.hub.document.state.scores[part].count
+        return f"{word(part).title()}: {counted(count, 'sample')}"
+
     def entries(self) -> dict[str, QRectF]:
         state = self.hub.document.state
         parts, most = state.scores, 70 if state.classes else 84
         height = min(most, (self.sheet.area.height() - 6) / (3 if state.classes else len(parts)))
+        width, _ = self._list_width()
         return {
-            part: QRectF(6, 2 + row * height, LIST_WIDTH, height - 3)
+            part: QRectF(4, 2 + row * height, width, height - 3)
             for row, part in enumerate(parts)
         }
 
@@ -76,7 +104,7 @@ class ResultsView(View):
             return
         self._shown, part = (state, self.part), PARTS.index(self.part)
         if state.classes is not None:
-            self.names, self.counts = confusion(state, part)
+            self.confusion = confusion(state, part)
         else:
             scored, _, outputs = state.evaluation.scored()
             rows = state.split.part[scored] == part
@@ -92,90 +120,78 @@ class ResultsView(View):
         if score.accuracy is None:
             worst = tr("largest |y − ŷ| {worst}", worst=number(score.worst))
             return [*lines, fit_in_words(score), worst]
-        share, wrong = percent(score.accuracy), score.wrong
-        if state.rough:
-            return [*lines, tr("estimate: {share}, {wrong:,} wrong", share=share, wrong=wrong)]
-        return [*lines, tr("accuracy {share}, {wrong:,} wrong", share=share, wrong=wrong)]
+        return [*lines, _accuracy(percent(score.accuracy), score.wrong, state.rough)]
+
+    def _brief_scores(self, part: str) -> list[str]:
+        state = self.hub.document.state
+        score = state.scores[part]
+        error = score.error(state.training.error)
+        lines = [tr("loss {loss}", loss=rounded(np.inf if error is None else error, 3))]
+        if score.accuracy is not None:
+            share = ("≈" if state.rough else "") + percent(score.accuracy)
+            lines.append(tr("{share} right", share=share))
+        elif score.r2 is not None:
+            lines.append(fit_in_words(score).partition(", ")[0])
+        return lines
 
     def describe(self) -> str:
         state = self.hub.document.state
         parts = [f"{word(part).title()}: {', '.join(self._scores(part))}" for part in state.scores]
         if state.classes is not None:
             parts.append(tr("The confusion matrix is of the {part} part", part=word(self.part)))
-            for true, row in zip(self.names[:MOST_SPOKEN], self.counts.tolist(), strict=False):
-                cells = [(name, n) for name, n in zip(self.names, row, strict=True) if n]
+            _, names, counts = self.confusion
+            for true, row in zip(names[:MOST_SPOKEN], counts.tolist(), strict=False):
+                cells = [(name, n) for name, n in zip(names, row, strict=True) if n]
                 taken = ", ".join(tr("{n:,} taken for {name}", n=n, name=x) for x, n in cells)
                 taken = taken or tr("no samples")
                 parts.append(tr("Class {true}: {taken}", true=true, taken=taken))
         return sentences(*parts)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
-        state = self.hub.document.state
+        state, (_, briefly) = self.hub.document.state, self._list_width()
         for part, box in self.entries().items():
-            score, x, lines = state.scores[part], box.left() + 6, self._scores(part)
+            lines, x = self._scores(part), box.left() + 6
+            if briefly or any(text_width(line, 12) > box.width() - 6 for line in lines):
+                lines = self._brief_scores(part)
             lines = lines[: max(2, int(box.height() / 13) - 1)]
             line = min(18, box.height() / (len(lines) + 1))
             y = box.center().y() - line * (len(lines) - 2) / 2
             if part == self.part and len(state.scores) > 1:
                 painter.fillRect(box, theme.SELECTED_WASH)
-            heading = f"{word(part).title()}: {counted(score.count, 'sample')}"
+            heading = word(part).title() if briefly else self._heading(part)
             write(painter, x, y - line, heading, align=LEFT, size=12, bold=True)
             for row, text in enumerate(lines):
                 write(painter, x, y + row * line, text, align=LEFT, size=12)
         if state.classes is None:
             self._predictions_against_targets(painter)
         else:
-            self._confusion(painter)
+            heading = tr("predicted, of some") if state.rough else tr("predicted")
+            ConfusionMatrix(self.confusion, self._beside()).paint(painter, heading)
 
-    def _square(self) -> QRectF:
-        names_width = 80 if max(map(len, self.names), default=0) > 4 else 50
-        free = self.sheet.area.adjusted(LIST_WIDTH + names_width, 36, -10, -8)
-        side = max(10, min(free.width(), free.height(), 360))
-        return QRectF(round(free.center().x() - side / 2), free.top(), side, side)
+    def _beside(self) -> QRectF:
+        return self.sheet.area.adjusted(self._list_width()[0] + 8, 0, -8, -5)
 
     def _about(self, pixel: QPointF) -> str:
-        square, counts = self._square(), self.counts
-        if self.hub.document.state.classes is None or not square.contains(pixel):
+        for part, box in self.entries().items():
+            if box.contains(pixel):
+                return "\n".join([self._heading(part), *self._scores(part)])
+        if self.hub.document.state.classes is None:
             return ""
-        place = (pixel - square.topLeft()) * (counts.shape[1] / (square.width() + 0.01))
-        true, given = int(place.y()), int(place.x())
-        if true >= len(counts):
+        if (cell := ConfusionMatrix(self.confusion, self._beside()).cell_at(pixel)) is None:
             return ""
+        _, names, counts = self.confusion
         return tr(
             "{samples} of class {true} taken for {given}",
-            samples=counted(counts[true, given], "sample"),
-            true=self.names[true],
-            given=self.names[given],
+            samples=counted(counts[cell], "sample"),
+            true=names[cell[0]],
+            given=names[cell[1]],
         )
-
-    def _confusion(self, painter: QPainter) -> None:
-        square, counts = self._square(), self.counts
-        side = square.width() / counts.shape[1]
-        size = 9
-        if side > 22:
-            size = 15 if side > 44 else theme.SMALL
-        left, top = square.left(), square.top()
-        text = tr("predicted, of some") if self.hub.document.state.rough else tr("predicted")
-        write(painter, square.center().x(), 9, text, size=theme.SMALL, colour=theme.MUTED)
-        text = tr("true")
-        write(painter, left - 6, top - 9, text, align=RIGHT, size=theme.SMALL, colour=theme.MUTED)
-        for k, name in enumerate(self.names):
-            middle, small = (k + 0.5) * side, min(size, 12)
-            write(painter, left + middle, top - 9, elided(name, side - 2, small), size=small)
-            if k < len(counts) and side >= 9:
-                text = elided(name, left - LIST_WIDTH - 14, small)
-                write(painter, left - 6, top + middle, text, align=RIGHT, size=small)
-        for (true, given), count in np.ndenumerate(counts):
-            cell = QRectF(left + given * side, top + true * side, side - 1, side - 1)
-            colour = theme.POSITIVE if true == given else theme.NEGATIVE
-            share = count / max(1, counts[true].sum())
-            painter.fillRect(cell, theme.mix(colour, 0.15 + 0.33 * share) if count else theme.DESK)
-            text, ink = first_that_fits(side, size, str(count)), theme.INK if count else theme.MUTED
-            write(painter, cell.center().x(), cell.center().y(), text, size=size, colour=ink)
 
     def _predictions_against_targets(self, painter: QPainter) -> None:
         """ŷ against y: a perfect fit lies on the diagonal."""
-        square = self._square().adjusted(0, -14, 0, -14)
+        free = self._beside().adjusted(40, 22, 0, -16)
+        side = max(10, min(free.width(), free.height(), 360))
+        square = QRectF(round(free.center().x() - side / 2), free.top(), side, side)
         pairs = np.nan_to_num(self._pairs[:: len(self._pairs) // MOST_POINTS + 1])
         low, high, *_ = Box.around(pairs.reshape(-1, 1).repeat(2, axis=1))
         painter.setPen(theme.pen(theme.FAINT, 0))

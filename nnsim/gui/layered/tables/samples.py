@@ -20,6 +20,7 @@ from nnsim.project.edits import data_edits
 from nnsim.text.notation import exact, number
 
 HINT = tr("Type over a cell, or paste rows from a spreadsheet.")
+LONGEST_HEADING = 400  # pixels; a whole survey question is left to the tooltip
 PART_LABELS = ("", tr("val"), tr("test"))
 
 
@@ -45,7 +46,7 @@ class SamplesModel(NumberModel):
                 *map(notation.target, outputs),
                 *(notation.of_output("ŷ", j) for j in outputs),
             ]
-            self._headings = [name if len(name) < 9 else elided(name, 120) for name in self._full]
+            self._headings = [elided(name, LONGEST_HEADING) for name in self._full]
         labelled = self.state.split.sequential or len(self.state.scores) > 1  # the rows' headings
         self.present(len(document.data), self._headings, self.state.split if labelled else None)
 
@@ -76,12 +77,19 @@ class SamplesModel(NumberModel):
             background = theme.SELECTED_WASH
         if self.value(row, column) is not None:
             ink = theme.MUTED if self._is_gap(row, column) else theme.INK
-            return CellLook(text, background, ink)
+            return CellLook(text, background, ink, marker=self._class_in(row, column))
         right = self.state.evaluation.right
         text = number(self.number_to_copy(row, column), 3)
         if right is None or right[row]:
             return CellLook(text, background, theme.MUTED)
         return CellLook(text, background, theme.BAD, "✗")
+
+    def _class_in(self, row: int, column: int) -> int | None:
+        """The sample's class, for the target that names it."""
+        if column < self.inputs or (classes := self.state.classes) is None:
+            return None
+        own = int(classes.of(self.state.data.targets[row, :, None])[0])
+        return own if column - self.inputs == (own if classes.one_hot else 0) else None
 
     def about(self, row: int, column: int) -> str:
         text = f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}"

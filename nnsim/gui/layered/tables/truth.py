@@ -2,11 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QColor
 
 from nnsim.core.errors import refusal
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.widgets.controls import tip
+from nnsim.gui.widgets.plots.shading import output_colours
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
@@ -47,13 +49,22 @@ class TruthModel(NumberModel):
         value, sample = self.number_to_copy(row, column), self.truth.samples.get(row)
         plain = theme.SELECTED_WASH if self._current[row] else theme.PAPER
         if column < len(self.truth.neurons):
-            tinted = value and self.truth.neurons[column].layer
-            return CellLook(number(value, 3), theme.tint(value) if tinted else plain)
+            return CellLook(number(value, 3), self._tint(row, column) or plain)
         if sample is None:
             return CellLook("–", plain, theme.MUTED)
         if (right := self._state.evaluation.right) is not None and not right[sample]:
             return CellLook(number(value), plain, theme.BAD, "✗")
         return CellLook(number(value), plain, theme.MUTED)
+
+    def _tint(self, row: int, column: int) -> QColor | None:
+        at, value = self.truth.neurons[column], self.truth.values[row, column]
+        if at.layer < self._state.network.depth or self._state.classes is None:
+            return theme.tint(value) if value and at.layer else None
+        a, neuron = np.array([[value]]), np.array([at.neuron])
+        return QColor.fromRgb(output_colours(self._state, at.layer, a, 0.42, neuron).item())
+
+    def widest_number(self) -> str:
+        return "−1" if is_mcculloch_pitts(self.hub.document) else super().widest_number()
 
     def about(self, row: int, column: int) -> str:
         return tip(f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}")

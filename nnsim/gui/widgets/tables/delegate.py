@@ -1,8 +1,8 @@
 """Paints and edits one cell of a table of numbers."""
 
-from itertools import chain
+from collections.abc import Iterator
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -13,15 +13,17 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance import icons, theme, zoom
 from nnsim.gui.appearance.painting import LEFT, first_that_fits, text_width, write
 from nnsim.gui.base.guard import guarded
 from nnsim.language import tr
 from nnsim.text.notation import number
+from nnsim.text.precision import MOST, editable, shortenings
 
 from .model import CellLook, Index, NumberModel, Role, parse_cell
 
 GRIP = 14  # the strip at a cell's right edge that nudges when dragged
+TINY = 9  # the smallest type
 
 
 def _square(painter: QPainter, cell: QRectF, area: float) -> None:
@@ -32,6 +34,22 @@ def _square(painter: QPainter, cell: QRectF, area: float) -> None:
     painter.setPen(theme.pen(theme.sign_colour(area), 1.5))
     painter.setBrush(theme.POSITIVE if area > 0 else theme.mix(theme.NEGATIVE, 0.2))
     painter.drawRect(square)
+
+
+def _wordings(text: str, value: float) -> Iterator[str]:
+    """Ever shorter. A typed number is shown whole, and a computed one to the digits wanted."""
+    if text != number(value, 6) or text == number(value, MOST):
+        yield text
+    yield from shortenings(value)
+
+
+def _fitted(text: str, value: float, width: float, size: int) -> tuple[str, int]:
+    """Digits give way first, and then the size of the type."""
+    for each in (size, theme.SMALL, TINY):
+        for wording in _wordings(text, value):
+            if text_width(wording, each) <= width:
+                return wording, each
+    return wording, TINY
 
 
 @guarded
@@ -59,25 +77,25 @@ class NumberDelegate(QStyledItemDelegate):
     def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook) -> None:
         cell, model = (index.row(), index.column()), self._model
         x, y, width = rect.center().x(), rect.center().y() + 1, rect.width() - 4
+        value = model.number_to_copy(*cell)
         if look.note and rect.height() >= 40:
-            small = theme.SMALL if text_width(look.note, theme.SMALL) <= width else 9
+            small = theme.SMALL if text_width(look.note, theme.SMALL) <= width else TINY
             note = first_that_fits(width, small, look.note, look.note[0])
             write(painter, x, y + 11, note, size=small)
             y -= 7
-        elif look.note and (width > 46 or text_width(look.text[:5], theme.SMALL) < width - 14):
-            write(painter, rect.left() + 2, y, look.note[0], align=LEFT, size=9)
-            x, width = x + 4, width - 12
-        size = theme.TEXT_SIZE if width > 60 else theme.SMALL
+        elif look.note and text_width(number(value, 2), theme.SMALL) <= width - 14:
+            write(painter, rect.left() + 2, y, look.note[0], align=LEFT, size=TINY)
+            x, width = x + 5, width - 12
+        size = theme.TEXT_SIZE if rect.width() > 80 or rect.height() > 24 else theme.SMALL
         if rect.height() >= 40 and width > 80:
             size = 15
-        shorter = (number(model.number_to_copy(*cell), digits) for digits in (4, 3, 2, 1))
-        text = next(
-            (x for x in chain([look.text], shorter) if text_width(x, size) <= width - 4), "…"
-        )
         if look.area is None:
+            text, size = _fitted(look.text, value, width - 2, size if width > 54 else theme.SMALL)
             write(painter, x, y, text, size=size, colour=look.ink)
         else:
             _square(painter, QRectF(rect), look.area)
+        if look.marker is not None and text_width(look.text, size) < width - 30:
+            icons.marker(painter, QPointF(rect.left() + 9, y), 8, look.marker)
         if self._table.selectionModel().isSelected(index):
             painter.setPen(theme.pen(theme.SELECTED, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -97,8 +115,8 @@ class NumberDelegate(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # Once only: training goes on under an open editor, and must not wipe what is typed.
         if isinstance(editor, QLineEdit) and editor.property("original") is None:
-            editor.setProperty("original", index.data(Role.EditRole))
-            editor.setText(index.data(Role.EditRole))
+            editor.setText(editable(self._model.number_to_copy(index.row(), index.column())))
+            editor.setProperty("original", editor.text())
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit) and editor.text() != editor.property("original"):
@@ -118,8 +136,10 @@ class NumberDelegate(QStyledItemDelegate):
                 self._model.refused.emit(str(error))  # and stay open, so that it can be corrected
                 return True
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                untouched = editor.text() == editor.property("original")
                 editor.setProperty("original", editor.text())
-                self.fill_wanted.emit(editor.text())
+                whole = self._table.currentIndex().data(Role.EditRole)
+                self.fill_wanted.emit(whole if untouched else editor.text())
             self.commitData.emit(editor)
             self.closeEditor.emit(editor)
             return True

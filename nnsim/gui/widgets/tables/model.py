@@ -15,11 +15,13 @@ from PySide6.QtGui import QColor
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 from nnsim.text.notation import exact
+from nnsim.text.precision import USUAL, wanted
 from nnsim.text.typed_numbers import parse_number
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,6 +36,7 @@ class CellLook(NamedTuple):
     ink: QColor = theme.INK
     note: str = ""  # a small note in the cell, such as the last change
     area: float | None = None  # from −1 to 1: a square of this area stands for the number
+    marker: int | None = None  # the class whose symbol goes beside it
 
 
 @guarded
@@ -71,7 +74,13 @@ class NumberModel(QAbstractTableModel):
         return self.headings[column]
 
     def longest_heading(self) -> str:
-        return self.row_heading(max(0, self.rows - 1))
+        """Of a row. Only outputs have names of their own, and so a long table ends in it."""
+        rows = range(max(0, self.rows - 50), self.rows)
+        return max(map(self.row_heading, rows), key=text_width, default="")
+
+    def widest_number(self) -> str:
+        """What a column must have room for. It holds still while the numbers change."""
+        return "−0.004" if wanted() == USUAL else "−0.0" + "0" * wanted()
 
     def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """A table of editable numbers: copy and paste, fill and nudge."""
 
 from PySide6.QtCore import QEvent, QItemSelectionRange, QModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QStyledItemDelegate, QTableView, QWidget
 
 from nnsim.core.errors import NnsimError
@@ -67,7 +67,7 @@ class NumberTable(QTableView):
         self._drag: tuple[QPoint, dict[Cell, float]] | None = None
         self._problem_in: object = None  # the document that the note complains about
         model.refused.connect(self.say)
-        model.modelReset.connect(self._fit_cells)
+        model.modelReset.connect(self.fit_cells)
         model.hub.changed.connect(self._follow)
         self.selectionModel().currentChanged.connect(self._pick)
         self.clicked.connect(self._pick)
@@ -106,12 +106,12 @@ class NumberTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_cells()
+        self.fit_cells()
 
     def restyle(self) -> None:
-        self._fit_cells()
+        self.fit_cells()
 
-    def _fit_cells(self) -> None:
+    def fit_cells(self) -> None:
         fit_cells(self, self.numbers, *self._sizes)
 
     # Whole selections
@@ -251,7 +251,9 @@ class NumberTable(QTableView):
         gripped = event.button() == Qt.MouseButton.LeftButton and self._on_grip(point)
         if not (gripped and self.selectionModel().isSelected(self.indexAt(point))):
             super().mousePressEvent(event)
-        self._drag = (point, self._selected_values()) if gripped else None
+        if gripped:
+            self.numbers.hub.held.emit(True)
+            self._drag = (point, self._selected_values())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -267,9 +269,18 @@ class NumberTable(QTableView):
         self._nudge(start, int((origin.y() - point.y()) / PIXELS_PER_NUDGE), fine, self._drag)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, None
-        if drag is None or drag[0] == event.position().toPoint():
+        if self._drag is None or self._drag[0] == event.position().toPoint():
             super().mouseReleaseEvent(event)
+        self._let_go()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()  # since no release will come
+        super().hideEvent(event)
+
+    def _let_go(self) -> None:
+        if self._drag is not None:
+            self._drag = None
+            self.numbers.hub.held.emit(False)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         pop_up(self.viewport(), event.pos(), self.menu_items)
