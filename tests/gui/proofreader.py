@@ -71,6 +71,12 @@ def _overhearing():
         yield painted, elided
 
 
+def texts_in(part):
+    with _overhearing() as (painted, _):
+        part.grab()
+    return [text for texts in painted.values() for text, _ in texts]
+
+
 def _painted_faults(part):
     with _overhearing() as (painted, elided):
         part.grab()

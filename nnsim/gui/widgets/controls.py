@@ -147,7 +147,8 @@ class Caption(QWidget):
         text, width = self._text, area.width()
         if text_width(text, self._size) > width:
             text = self._shorter or text
-            while " · " in text and text_width(text, self._size) > width:
+            is_list = " · " in text  # whose items go whole, from the end
+            while is_list and text_width(text, self._size) > width and text:
                 text = text.rpartition(" · ")[0]
             metrics = QFontMetricsF(theme.font(self._size))
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)

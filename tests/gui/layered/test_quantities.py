@@ -23,6 +23,7 @@ def test_the_views_show_raw_values_and_the_fit(me):
 def test_the_targets_scaling_is_switched_from_the_menu_and_undone(me):
     me.start_from(prices())
     me.pick("Data", "Targets are", "As they are")
+    me.tab("Working")
     assert me.document.state.score.loss > 1e6 and "offset + scale" not in me.working
     me.pick("Data", "Targets are", "Standardised")
     assert me.document.state.score.loss < 10 and "ŷ = " in me.working

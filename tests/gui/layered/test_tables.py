@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from nnsim.gui.appearance import looks, theme
 from tests.documents import document, layer, parameters
+from tests.gui.proofreader import texts_in
+from tests.gui.student import LEFT, PLAIN, settle
 
 GRID = document(layer([[1, 2], [3, 4]], [5, 6]))
 
@@ -31,6 +35,42 @@ def test_opening_a_cell_and_leaving_it_changes_nothing(me):
     assert me.table.editing
     me.press("Return")
     assert me.document is before
+
+
+def test_a_computed_weight_is_edited_in_a_few_digits_and_filled_in_with_all(me):
+    me.start_from(document(layer([[-6.654215158464983, 2]], [0])))
+    me.click(me.cell(0, 0))
+    me.press("Return")
+    assert me.window.focusWidget().text() == "-6.65422"
+    me.press("Return")
+    assert not me.session.modified
+    me.click(me.cell(0, 2))
+    me.press("Shift+Left", "Shift+Left", "Return", "Ctrl+Return")
+    assert parameters(me.document) == [[[-6.654215158464983] * 3]]
+
+
+@pytest.mark.parametrize(("digits", "shown"), [(4, "−6.654"), (8, "−6.6542152")])
+def test_a_table_shows_the_digits_that_were_asked_for_and_all_that_were_typed(me, digits, shown):
+    me.start_from(document(layer([[-6.654215158464983, 0.12345]], [0])))
+    looks.change(theme.Look(digits=digits))
+    settle()
+    assert texts_in(me.table)[:2] == [shown, "0.12345"]
+
+
+def test_a_run_waits_while_a_number_is_dragged(me):
+    me.click("data_blobs")
+    me.press("F5")
+    cell = me.table.visualRect(me.table.model().index(0, 0))
+    grip, held = QPoint(cell.right() - 4, cell.center().y()), []
+    me.window.hub.held.connect(held.append)
+    QTest.mousePress(me.table.viewport(), LEFT, PLAIN, grip)
+    step = me.document.state.step
+    QTest.mouseMove(me.table.viewport(), grip - QPoint(0, 15))
+    settle()
+    assert (held, me.document.state.step) == ([True], step)
+    QTest.mouseRelease(me.table.viewport(), LEFT, PLAIN, grip - QPoint(0, 15))
+    assert held == [True, False]
+    me.qtbot.waitUntil(lambda: me.document.state.step > step)
 
 
 @pytest.mark.parametrize("away", ["cell", "diagram", "input space", "step", "gallery"])

@@ -19,11 +19,7 @@ from nnsim.language import tr
 from nnsim.project.edits import weight_edits
 from nnsim.text.notation import exact, number, signed
 
-HINT = tr(
-    "Type 0.5, −2 or 1/3. Nudge with Ctrl+↑ and Ctrl+↓, or drag a cell's right edge up and down."
-)
-
-
+HINT = tr("Type 0.5, −2 or 1/3, or drag a cell's right edge.")
 MODES = {
     "weights": tr("Weights"),
     "hinton": tr("Hinton"),

@@ -86,11 +86,9 @@ class NumberDelegate(QStyledItemDelegate):
         elif look.note and text_width(number(value, 2), theme.SMALL) <= width - 14:
             write(painter, rect.left() + 2, y, look.note[0], align=LEFT, size=TINY)
             x, width = x + 5, width - 12
-        size = theme.TEXT_SIZE if rect.width() > 80 or rect.height() > 24 else theme.SMALL
-        if rect.height() >= 40 and width > 80:
-            size = 15
+        size = self._type_size(rect.height())
         if look.area is None:
-            text, size = _fitted(look.text, value, width - 2, size if width > 54 else theme.SMALL)
+            text, size = _fitted(look.text, value, width - 2, size)
             write(painter, x, y, text, size=size, colour=look.ink)
         else:
             _square(painter, QRectF(rect), look.area)
@@ -104,6 +102,13 @@ class NumberDelegate(QStyledItemDelegate):
             if is_current and model.value(*cell) is not None and rect.width() > 70:
                 grip = rect.right() - GRIP / 2
                 write(painter, grip, rect.center().y(), "↕", colour=theme.SELECTED)
+
+    def _type_size(self, height: int) -> int:
+        """The same in every column, although one with a long heading is wider."""
+        width = self._table.horizontalHeader().defaultSectionSize() / theme.look.zoom
+        if height >= 40 and width > 84:
+            return 15
+        return theme.TEXT_SIZE if width > 80 or (height > 24 and width > 58) else theme.SMALL
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
