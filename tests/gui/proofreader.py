@@ -154,7 +154,10 @@ def _holds_its_text(widget, text):
     needed = widget.sizeHint()
     if widget.inherits("QPushButton"):
         needed.setWidth(_width(widget, text) + 8)
-    return needed.width() <= widget.width() + 4 and widget.fontMetrics().height() <= widget.height() + SLACK
+    return (
+        needed.width() <= widget.width() + 4
+        and widget.fontMetrics().height() <= widget.height() + SLACK
+    )
 
 
 def _is_within_its_parents(widget, part):
@@ -164,7 +167,7 @@ def _is_within_its_parents(widget, part):
         box.translate(parent.pos())
         parent = parent.parentWidget()
         if isinstance(parent.parentWidget(), QScrollArea):
-            return 0 <= box.left() and box.right() < parent.width()
+            return box.left() >= 0 and box.right() < parent.width()
         if not parent.rect().contains(box):
             return False
     return True

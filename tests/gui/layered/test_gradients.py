@@ -127,7 +127,10 @@ def test_each_part_has_a_curve_and_a_confusion_matrix(me):
     me.click((results.sheet, results.entries()["test"].center().toPoint()))
     rows = state.split.part == 2
     given = nnsim.predict(me.document, state.data.inputs[rows]) > 0.5
-    assert results.confusion.counts.tolist() == confusion_matrix(state.data.targets[rows], given).tolist()
+    assert (
+        results.confusion.counts.tolist()
+        == confusion_matrix(state.data.targets[rows], given).tolist()
+    )
 
     me.tab("Working")
     me.click(me.window.bench.working.insight.buttons[""])

@@ -83,8 +83,7 @@ class ResultsView(View):
         height = min(most, (self.sheet.area.height() - 6) / (3 if state.classes else len(parts)))
         width, _ = self._list_width()
         return {
-            part: QRectF(4, 2 + row * height, width, height - 3)
-            for row, part in enumerate(parts)
+            part: QRectF(4, 2 + row * height, width, height - 3) for row, part in enumerate(parts)
         }
 
     def _pick(self, pixel: QPointF, _: bool) -> None:
