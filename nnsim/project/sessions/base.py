@@ -146,6 +146,11 @@ class BaseSession(Generic[D]):
     def redo(self) -> None:
         self._travel(self._redo, self._undo)
 
+    def abandon(self, gesture: object) -> None:
+        """Take back the edits of a gesture that is under way, and leave nothing to redo."""
+        if gesture is self._gesture:
+            self._travel(self._undo, UndoStack())
+
     def _travel(self, source: UndoStack, sink: UndoStack) -> None:
         if source:
             label, work, numbers = source.pop()

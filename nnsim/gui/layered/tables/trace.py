@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTableView
 
 from nnsim.core.replay.costs import AT_ONCE
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import RIGHT, text_width
+from nnsim.gui.appearance.painting import LEFT, text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import DenseView, Hub
@@ -36,12 +36,13 @@ class TraceModel(QAbstractTableModel):
         self._found = trace.TraceRows([])
         self._of_columns: object = None  # what they depend on
         self._document = hub.document
+        self._sought: set[int] = set()  # pages, since it was last read
 
     def read(self) -> None:
         document, step = self._hub.document, self._hub.document.state.step
         timeline = document.timeline
         self.beginResetModel()
-        self._document = document
+        self._document, self._sought = document, set()
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
         if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
             self._found, self._of_columns = trace.TraceRows(self.columns), keys
@@ -59,14 +60,14 @@ class TraceModel(QAbstractTableModel):
 
     def _row(self, row: int) -> trace.TraceRow | None:
         wanted, timeline = self.first + row, self._document.timeline
-        if (found := self._found.of(timeline, wanted)) is None:
-            self._find(wanted)
-        return found or self._found.of(timeline, wanted)
+        if (page := wanted // PAGE) not in self._sought:
+            self._sought.add(page)
+            self._find(page * PAGE)
+        return self._found.of(timeline, wanted)
 
-    def _find(self, wanted: int) -> None:
-        """The rest of its page too: at once if that is quick, and otherwise as an errand."""
+    def _find(self, start: int) -> None:
+        """A page of rows: at once if that is quick, and otherwise as an errand."""
         session, timeline, found = self._hub.session, self._document.timeline, self._found
-        start = wanted - wanted % PAGE
         page = range(max(self.first, start), min(start + PAGE, self.first + self.rows))
         if not (missing := found.missing(timeline, page)):
             return
@@ -83,7 +84,7 @@ class TraceModel(QAbstractTableModel):
         value = found.values[column]
         if isinstance(value, int):
             return str(value)
-        return "…" if value is None else number(value, 3)
+        return "–" if value is None else number(value, 3)
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.rows
@@ -132,7 +133,7 @@ class TraceView(DenseView):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.model, self.table = TraceModel(hub, self), QTableView()
-        self.caption = Caption(theme.SMALL, RIGHT)
+        self.caption = Caption(theme.SMALL, LEFT)
         self.table.setObjectName("trace")
         self.table.setAccessibleName(self.title)
         self.table.setModel(self.model)
@@ -142,9 +143,10 @@ class TraceView(DenseView):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.clicked.connect(self._seek)
         self.table.activated.connect(self._seek)
-        self.tools.setContentsMargins(0, 0, 6, 0)
-        self.tools.addWidget(self.caption, 1)
-        self.body.addWidget(self.table)
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(foot := QHBoxLayout())
+        foot.setContentsMargins(10, 0, 10, 2)
+        foot.addWidget(self.caption)
 
     def _seek(self, index: QModelIndex) -> None:
         self.hub.seek_wanted.emit(self.model.first + index.row())
