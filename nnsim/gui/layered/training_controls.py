@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import log
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from nnsim.core.learning.rules import RULES
 from nnsim.gui.base.hub import Hub
@@ -38,6 +38,7 @@ class RateControl(QWidget):
         self.slider.sliderPressed.connect(self._grip)
         self.slider.sliderReleased.connect(lambda: hub.held.emit(False))
         self.setFocusProxy(self.field)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider)

@@ -18,7 +18,7 @@ VIEWS = ["diagram", "weights", "input_space", "activations", "working", "timelin
 def test_draw_edit_undo_train_rewind_save_and_reopen(me, sit_down, tmp_path):
     me.click("add_layer_1")
     me.click("add_neuron_1")
-    assert "2-3-1 network · depth 2 · 13 parameters" in me.status
+    assert "2-5-1 network · depth 2 · 21 parameters" in me.status
 
     before = me.weights
     me.enter(me.cell(1, 0), "1/4")
@@ -27,6 +27,7 @@ def test_draw_edit_undo_train_rewind_save_and_reopen(me, sit_down, tmp_path):
     assert me.weights == before
 
     me.click("remove_layer_1")
+    me.pick("Network", "Initialise", "Zeros")
     assert me.weights == [["0", "0", "0"]]
     me.run_flat_out()
     assert "Converged" in me.working
@@ -216,8 +217,8 @@ def test_step_waits_while_a_refused_number_is_explained(me):
         assert ("not a number" in words.text(), me.document.progress.step) == (True, 0)
 
 
-def test_a_hidden_layer_and_the_offered_fix_solve_xor(me):
-    for name in ("data_xor", "add_layer_1", "fix_1"):
+def test_without_auto_a_hidden_layer_and_the_offered_fix_solve_xor(me):
+    for name in ("automatic", "data_xor", "add_layer_1", "fix_1"):
         me.click(name)
     me.run_flat_out()
     assert "all 4 right" in me.status

@@ -24,7 +24,7 @@ def test_the_first_screen_offers_nothing_of_the_later_models(me):
         *("Data", "Initialise", "Settings", "Network", "Input space"),
         *("Weights", "Samples", "Working", "Trace", "Activations"),
     }
-    assert not me.window.commands["phase"].isVisible()
+    assert not me.window.commands["phase"].isEnabled()
 
 
 def test_a_view_that_does_not_apply_says_what_it_needs(me):

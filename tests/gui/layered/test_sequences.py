@@ -47,7 +47,7 @@ def test_the_unrolled_network_passes_delta_back_through_time(me):
 def test_dragging_within_a_layer_draws_feedback(me):
     me.press("Ctrl+L")
     me.drag(me.node(1, 0), me.node(1, 1))
-    assert me.document.network.layers[0].links[:, 2:4].tolist() == [[0, 0], [1, 0]]
+    assert np.argwhere(me.document.network.layers[0].links[:, 2:6]).tolist() == [[1, 0]]
     assert {"Sequence", "Unrolled"} <= me.tabs and "Input space" not in me.tabs
     me.enter("typed_sequence", "1, 0 | 0, 1")
     assert outputs(me) == pytest.approx(nnsim.predict(me.document, [[1, 0], [0, 1]])[:, 0])

@@ -83,7 +83,7 @@ def test_clicking_away_commits(me, away):
     else:
         places = {
             "cell": me.cell(0, 1),
-            "diagram": "add_layer_1",
+            "diagram": "add_neuron_0",
             "input space": me.at(-0.3, 0.5),
             "gallery": "data_or",
         }
