@@ -1,6 +1,7 @@
 """The courses of links that cannot be straight, as rows of pixels."""
 
 from itertools import pairwise
+from math import dist
 
 import numpy as np
 
@@ -53,8 +54,21 @@ def feedback(start: Point, end: Point, radius: float, pitch: float) -> Array:
     return np.column_stack([xs, first + (last - first) * (1 - np.cos(np.pi * ALONG)) / 2])
 
 
+def nearest(points: Array, x: float, y: float) -> Point:
+    """The point of a course that is nearest to (x, y)."""
+    starts, steps = points[:-1], np.diff(points, axis=0)
+    t = ((np.array([x, y]) - starts) * steps).sum(axis=1) / ((steps**2).sum(axis=1) + 1e-12)
+    feet = starts + t.clip(0, 1)[:, None] * steps
+    u, v = feet[np.hypot(*(feet - (x, y)).T).argmin()]
+    return float(u), float(v)
+
+
 def distance(points: Array, x: float, y: float) -> float:
-    starts, along = points[:-1], np.diff(points, axis=0)
-    offsets = np.array([x, y]) - starts
-    t = ((offsets * along).sum(axis=1) / ((along**2).sum(axis=1) + 1e-12)).clip(0, 1)
-    return float(np.hypot(*(offsets - t[:, None] * along).T).min())
+    return dist(nearest(points, x, y), (x, y))
+
+
+def along(points: Array, share: float) -> Point:
+    """The point so far along a course."""
+    k = min(int(share * (len(points) - 1)), len(points) - 2)
+    x, y = points[k] + (share * (len(points) - 1) - k) * (points[k + 1] - points[k])
+    return float(x), float(y)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from nnsim.core.network.dense import Dense
 from nnsim.gui.appearance import icons, theme
-from nnsim.gui.appearance.painting import first_that_fits, text_width
+from nnsim.gui.appearance.painting import first_that_fits, text_width, write
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import network_menus
@@ -74,8 +75,6 @@ class LayerControls:
         self.activation.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         biases = partial(menus.bias_items, hub, number)
         self.shape = self._menu("shape", "", biases, bare=True, quiet=True)
-        for tool in (self.fewer, self.more, self.insert, self.remove):
-            tool.setProperty("edits", True)  # and so is left out of pictures
         for small in (self.insert, self.shape):
             small.setFont(theme.font(theme.SMALL))
         for medium in (self.title, self.activation, self.size):
@@ -93,6 +92,7 @@ class LayerControls:
         result.setAccessibleName(tr("{what}, layer {k}", what=SPOKEN[name], k=self._number))
         for key, value in look.items():
             result.setProperty(key, value)
+        result.setProperty("edits", True)  # and so is left out of pictures
         result.setFont(theme.font())
         result.setStyleSheet(_style())
         result.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -120,7 +120,7 @@ class LayerControls:
             x, pitch, hidden = layout.xs[k], layout.pitch, 0 < k < network.depth
             name, size = document.notation.layer_name(k), network_menus.size_of(self._hub, k)
             roomy = pitch >= 92
-            short = name[:3] if k else tr("In")
+            short = tr("Out") if k else tr("In")
             texts = f"{name} ▾", name, f"H{k}" if hidden else short
             free = pitch - (44 if hidden and roomy else 6)
             self.title.setText(first_that_fits(free, 12, *texts) or str(k))
@@ -148,9 +148,24 @@ class LayerControls:
         for widget in self._buttons:
             widget.setVisible(widget in shown)
 
+    def paint_captions(self, painter: QPainter, layout: DiagramLayout) -> None:
+        """What the buttons say of the layer, as plain text, for an exported picture."""
+        k, network = self._number, self._hub.document.network
+        if k > network.depth:
+            return
+        x, foot = layout.xs[k], layout.plan.height - FOOTER
+        write(painter, x, 14, self.title.text().removesuffix(" ▾"), size=12, bold=True)
+        size = network_menus.size_of(self._hub, k)
+        text = first_that_fits(layout.pitch, 12, counted(size, "neuron" if k else "input"), str(size))
+        write(painter, x, 32, text, size=12, colour=theme.MUTED)
+        if k:
+            text = first_that_fits(layout.pitch, 12, network.dense(k).f.label)
+            write(painter, x, foot + 14, text, size=12)
+            write(painter, x, foot + 32, self.shape.text(), size=theme.SMALL, colour=theme.MUTED)
+
     def _label_activation(self, layer: Dense, pitch: float) -> float:
         name = layer.f.label
-        text = first_that_fits(pitch - 38, 12, f"{name} ▾", name, f"{name[:4]}.")
+        text = first_that_fits(pitch - 38, 12, f"{name} ▾", name)
         self.activation.setText(text)
         self.activation.setIconSize(QSize(px(22), px(16)))
         self.activation.setIcon(icons.activation(layer.activation))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
+from math import hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +13,18 @@ from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 
 from . import arcs
+from .labels import Disc, clear_places
 
 HEADER, FOOTER = 48, 48
 SMALLEST_ROW = 22
 MOST_ROWS = 21
 ABRIDGED_ROWS = 7
-LABEL_HEIGHT = 16
-MOST_LABELS = 80  # between two layers
+WIDEST_PITCH = 380
+BIAS_ROW = 0.6  # its share of a row, in a tall column of pictures
+REACH = 6  # within which a link can be taken hold of
 GAP = -1  # the row that stands for neurons left out
+
+Part = NeuronIndex | WeightIndex
 
 
 class Camera(NamedTuple):
@@ -45,7 +50,8 @@ class LayoutInputs:
     height: int
     camera: Camera
     keep: tuple[NeuronIndex, ...]  # shown even where their layer is abridged
-    named: bool = False  # the inputs and outputs have names, which need room at the sides
+    sides: tuple[float, float]  # the room that the inputs' names need, and the outputs'
+    pictures: bool  # the neurons are square pictures, and not circles
 
 
 def abridged(size: int, rows: int, keep: list[int]) -> list[int]:
@@ -63,86 +69,123 @@ def abridged(size: int, rows: int, keep: list[int]) -> list[int]:
     return shown
 
 
+class _Rows:
+    """The layers' columns, stretched over a height."""
+
+    def __init__(self, plan: LayoutInputs, height: float) -> None:
+        sizes, pictures = plan.wiring.sizes, plan.pictures
+        self.columns: list[list[int]] = []
+        self.offsets: list[list[float]] = []  # of each row from the middle
+        self.spacings: list[float] = []
+        for k, size in enumerate(sizes):
+            # Zooming in unfolds a layer only if all of it can then be shown.
+            whole = size < min(MOST_ROWS, height // SMALLEST_ROW)
+            rows = size if whole else int(min(ABRIDGED_ROWS, max(4, height // SMALLEST_ROW - 1)))
+            column = abridged(size, rows, [at.neuron for at in plan.keep if at.layer == k])
+            shares = [1.0] * len(column)
+            if k < plan.wiring.depth:
+                column.append(size)  # the bias node, numbered after the last neuron
+                shares.append(BIAS_ROW if pictures and len(shares) > 2 else 1.0)
+            spacing, ends = height / max(3, sum(shares)), accumulate(shares)
+            middles = (end - share / 2 for end, share in zip(ends, shares, strict=True))
+            self.columns.append(column)
+            self.offsets.append([(middle - sum(shares) / 2) * spacing for middle in middles])
+            self.spacings.append(spacing)
+        share, most, modest = (0.45, height / 8, 27) if pictures else (0.38, height / 10, 17)
+        radii = [min(share * spacing, most, 48 if pictures else 40) for spacing in self.spacings]
+        # Beside a crowded layer the others are larger, but only enough to be read.
+        self.radii = [min(radius, max(min(radii), modest)) for radius in radii]
+
+
+def _span(plan: LayoutInputs, radii: list[float]) -> tuple[float, float]:
+    """The columns' pitch, and how far right of the middle they lie so that the names fit."""
+    gaps, width = plan.wiring.depth, plan.width
+    left, right = plan.sides[0] + radii[0], plan.sides[1] + radii[-1]
+    pitch = min(
+        WIDEST_PITCH,
+        width / (gaps + 1),
+        (width - max(left, right)) / (gaps + 0.5),
+        (width - left - right) / gaps,
+    )
+    pitch = max(pitch, 0.2 * width / gaps)
+    return pitch, (max(left, pitch / 2) - max(right, pitch / 2)) / 2
+
+
 class DiagramLayout:
     def __init__(self, plan: LayoutInputs) -> None:
         self.plan = plan
         zoom, sizes = plan.camera.zoom, plan.wiring.sizes
         spare = max(60, plan.height - HEADER - FOOTER)
-        self.pitch = min((plan.width - (90 if plan.named else 0)) / len(sizes), 380) * zoom
-        self.xs = [
-            plan.width / 2 + plan.camera.x + (k - (len(sizes) - 1) / 2) * self.pitch
-            for k in range(len(sizes))
-        ]
-
-        def rows(size: int) -> int:
-            """Zooming in unfolds a layer only if all of it can then be shown."""
-            if size < min(MOST_ROWS, spare * zoom // SMALLEST_ROW):
-                return size
-            return int(min(ABRIDGED_ROWS, max(4, spare * zoom // SMALLEST_ROW - 1)))
-
-        columns = [
-            abridged(size, rows(size), [at.neuron for at in plan.keep if at.layer == k])
-            for k, size in enumerate(sizes)
-        ]
-        for column, size in zip(columns[:-1], sizes, strict=False):
-            column.append(size)  # the bias node, numbered after the last neuron
-        tallest = max(map(len, columns))
-        self.radius = min(spare * zoom / tallest * 0.38, self.pitch * 0.2, spare * zoom / 10, 40)
+        pitch, shift = _span(plan, _Rows(plan, spare).radii)
+        self.pitch, rows = pitch * zoom, _Rows(plan, spare * zoom)
+        centre = plan.width / 2 + plan.camera.x + shift * zoom
+        self.xs = [centre + (k - (len(sizes) - 1) / 2) * self.pitch for k in range(len(sizes))]
+        self.radii = [min(radius, self.pitch * 0.2) for radius in rows.radii]
+        self.radius, self.spacings = min(self.radii), rows.spacings
         middle = HEADER + spare / 2 + plan.camera.y
         self.nodes: dict[NeuronIndex, Point] = {}
         self.gaps: list[Point] = []
-        for k, column in enumerate(columns):
-            spacing = spare * zoom / max(3, len(column))
-            for row, j in enumerate(column):
-                place = self.xs[k], middle + (row - (len(column) - 1) / 2) * spacing
+        for k, column in enumerate(rows.columns):
+            for j, offset in zip(column, rows.offsets[k], strict=True):
                 if j == GAP:
-                    self.gaps.append(place)
+                    self.gaps.append((self.xs[k], middle + offset))
                 else:
-                    self.nodes[NeuronIndex(k, j)] = place
-        self.links = [
-            {
-                self._weight(NeuronIndex(k - 1, i), NeuronIndex(k, j)): Link(
-                    *self.nodes[NeuronIndex(k - 1, i)], *self.nodes[NeuronIndex(k, j)]
-                )
-                for j in columns[k]
-                for i in columns[k - 1]
-                if GAP not in (i, j) and j < sizes[k] and (i < sizes[k - 1] or plan.biases[k - 1])
-            }
-            for k in range(1, len(sizes))
-        ]
+                    self.nodes[NeuronIndex(k, j)] = self.xs[k], middle + offset
+        # Those on show in each layer.
+        self.neurons = [[j for j in x if GAP < j < sizes[k]] for k, x in enumerate(rows.columns)]
+        self.links = [self._links_into(k) for k in range(1, len(sizes))]
         # Shortcuts and feedback, which curve; by the layer that they lead to.
         self.arcs = [self._arcs_into(k) for k in range(1, len(sizes))]
         self.has_arcs = any(self.arcs)
         self._labels: dict[object, dict[WeightIndex, Point] | None] = {}
 
-    def _weight(self, start: NeuronIndex, end: NeuronIndex) -> WeightIndex:
-        wiring = self.plan.wiring
-        return wiring.bias(end) if self.is_bias(start) else wiring.link(start, end)
+    def is_bias(self, node: NeuronIndex) -> bool:
+        return node.neuron == self.plan.wiring.sizes[node.layer]
+
+    def size(self, node: NeuronIndex) -> float:
+        """Its radius, or half its side."""
+        radius = self.radii[node.layer]
+        if not self.is_bias(node):
+            return radius
+        return max(6.0, radius * (0.5 if self.plan.pictures else 0.7))
+
+    def _links_into(self, layer: int) -> dict[WeightIndex, Link]:
+        wiring, found = self.plan.wiring, {}
+        sources = self.neurons[layer - 1] + [wiring.sizes[layer - 1]] * self.plan.biases[layer - 1]
+        for j, i in product(self.neurons[layer], sources):
+            start, end = NeuronIndex(layer - 1, i), NeuronIndex(layer, j)
+            (x1, y1), (x2, y2) = self.nodes[start], self.nodes[end]
+            if self.plan.pictures:  # from the middle, a steep link would pass under the next one
+                x1, x2 = x1 + self.size(start), x2 - self.size(end)
+            at = wiring.bias(end) if self.is_bias(start) else wiring.link(start, end)
+            found[at] = Link(x1, y1, x2, y2)
+        return found
 
     def _arcs_into(self, layer: int) -> dict[WeightIndex, Array]:
-        nodes, found = self.nodes, {}
-        for source in self.plan.wiring.sources[layer - 1][1:]:
+        nodes, wiring, found = self.nodes, self.plan.wiring, {}
+        for source in wiring.sources[layer - 1][1:]:
             between = [
                 (self.xs[k], [y for at, (_, y) in nodes.items() if at.layer == k])
                 for k in range(source + 1, layer)
             ]
-            starts, ends = (
-                [at for at in nodes if at.layer == k and not self.is_bias(at)]
-                for k in (source, layer)
-            )
-            for start, end in product(starts, ends):
-                found[self._weight(start, end)] = (
-                    arcs.feedback(nodes[start], nodes[end], self.radius, self.pitch)
+            widest = max(self.radii[source + 1 : layer], default=0)
+            for i, j in product(self.neurons[source], self.neurons[layer]):
+                start, end = NeuronIndex(source, i), NeuronIndex(layer, j)
+                found[wiring.link(start, end)] = (
+                    arcs.feedback(nodes[start], nodes[end], self.radii[layer], self.pitch)
                     if source == layer
-                    else arcs.shortcut(nodes[start], nodes[end], between, self.radius)
+                    else arcs.shortcut(nodes[start], nodes[end], between, widest)
                 )
         return found
 
-    def is_bias(self, node: NeuronIndex) -> bool:
-        return node.neuron == self.plan.wiring.sizes[node.layer]
+    def course(self, at: WeightIndex) -> Array | None:
+        """Points along a link, as rows. None if it is not in the diagram."""
+        if link := self.links[at.layer - 1].get(at):
+            return np.reshape(link, (2, 2))
+        return self.arcs[at.layer - 1].get(at)
 
     def labels(
-        self, layer: int, width: int, neuron: int | None = None
+        self, layer: int, width: float, neuron: int | None = None
     ) -> dict[WeightIndex, Point] | None:
         """A clear place for text this wide on every link into `layer`, or into one neuron of it.
 
@@ -153,37 +196,19 @@ class DiagramLayout:
             links = {
                 at: x for at, x in self.links[layer - 1].items() if neuron in (None, at.neuron)
             }
-            self._labels[key] = self._place_labels(links, width)
+            starts, ends = (
+                [Disc(*place, self.size(at)) for at, place in self.nodes.items() if at.layer == k]
+                for k in (layer - 1, layer)
+            )
+            places = clear_places(list(links.values()), width, starts, ends)
+            self._labels[key] = dict(zip(links, places, strict=True)) if places else None
         return self._labels[key]
-
-    def _place_labels(
-        self, links: dict[WeightIndex, Link], width: int
-    ) -> dict[WeightIndex, Point] | None:
-        margin = (self.radius + width / 2 + 3) / self.pitch
-        if not 0 < len(links) <= MOST_LABELS or margin > 0.5:
-            return None
-        x1, y1, x2, y2 = np.array(list(links.values())).T[:, :, None]
-        t = np.linspace(margin, 1 - margin, 25)
-        x, y = x1 + t * (x2 - x1), y1 + t * (y2 - y1)
-        # A number near another link could be taken for that link's.
-        apart = np.abs(y[:, None] - y[None]) + 1e6 * np.eye(len(links))[:, :, None]
-        climb = np.abs(y2 - y1) / self.pitch * width / 2  # of each link, across half a label
-        clearance = np.minimum((apart - climb[None]).min(axis=1), 1.6 * LABEL_HEIGHT)
-        merit = clearance - 4 * np.abs(t - 0.45)  # near the middle, other things being equal
-        free = apart.min(axis=1) >= LABEL_HEIGHT * 0.55
-        places = {}
-        keys = list(links)
-        for k in np.argsort(free.sum(axis=1), kind="stable"):
-            if not free[k].any():
-                return None
-            best = np.where(free[k], merit[k], -np.inf).argmax()
-            places[keys[k]] = (float(x[k, best]), float(y[k, best]))
-            free &= (np.abs(x - x[k, best]) > width) | (np.abs(y - y[k, best]) > LABEL_HEIGHT)
-        return places
 
     def node_at(self, x: float, y: float) -> NeuronIndex | None:
         for node, (u, v) in self.nodes.items():
-            if np.hypot(x - u, y - v) <= self.radius + 1:
+            is_square = self.plan.pictures or self.is_bias(node)
+            apart = max(abs(x - u), abs(y - v)) if is_square else hypot(x - u, y - v)
+            if apart <= self.size(node) + 1:
                 return node
         return None
 
@@ -191,17 +216,15 @@ class DiagramLayout:
         self, x: float, y: float, hidden: Callable[[WeightIndex], bool]
     ) -> WeightIndex | None:
         """The nearest within reach. Arcs that are `hidden` are passed over."""
-        nearest, best = None, 8.0
+        nearest, best = None, float(REACH)
         for curves in self.arcs:
             for at, points in curves.items():
                 if not hidden(at) and (distance := arcs.distance(points, x, y)) < best:
                     nearest, best = at, distance
         for links in self.links:
             for at, (x1, y1, x2, y2) in links.items():
-                if not x1 <= x <= x2:
-                    break
-                cross = (x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)
-                distance = abs(cross) / np.hypot(x2 - x1, y2 - y1)
-                if distance < best:
-                    nearest, best = at, distance
+                if x1 <= x <= x2:
+                    cross = (x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)
+                    if (distance := abs(cross) / hypot(x2 - x1, y2 - y1)) < best:
+                        nearest, best = at, distance
         return nearest

@@ -1,27 +1,27 @@
-"""Paints the links and their numbers."""
+"""Paints the links."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from math import copysign, hypot
+from math import copysign
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from nnsim.core.analysis.geometry import Point
-from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.arrays import Array
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, arrowhead, text_width, write
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
-from nnsim.text.notation import brief, number, signed
+from nnsim.text.precision import USUAL, wanted
 
-from .layout import LABEL_HEIGHT, DiagramLayout
+from .layout import DiagramLayout
 
 # Beyond this many links, they are drawn as hairlines: wide smooth ones are slow, and a blur.
 CROWD = 100
 FEW_ARCS, FEW_LOOPS = 9, 4
 LEVELS = 6  # of a link's strength; those of one level are drawn together
-NUMBER_WIDTH = 38
 
 
 def is_folded(session: Session, layer: int) -> bool:
@@ -39,8 +39,13 @@ def is_hidden(session: Session, at: WeightIndex) -> bool:
     return back and selection.neuron != at[:2] and is_folded(session, at.layer)
 
 
-def label_box(centre: Point, width: float = NUMBER_WIDTH) -> QRectF:
-    return QRectF(centre[0] - width / 2, centre[1] - LABEL_HEIGHT / 2, width, LABEL_HEIGHT)
+def number_width() -> float:
+    """Of a link's label, with as many digits as the user wants."""
+    return text_width("−0.00" if wanted() == USUAL else "−0.0" + "0" * wanted(), theme.SMALL) + 6
+
+
+def polyline(course: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in course.tolist()])
 
 
 class Links:
@@ -65,12 +70,12 @@ class Links:
         self.changes = None if step is None else step.changes[layer - 1]
         self.folded = is_folded(session, layer)
         skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].skips)
-        self._tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
+        self.tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
         chosen = self.selection.neuron
         # The selected neuron, in a layer too crowded for every link to have its number.
         self.singled_out = None
         if chosen and chosen.layer == layer:
-            crowded = self._tangled or self.folded or not layout.labels(layer, NUMBER_WIDTH)
+            crowded = self.tangled or self.folded or not layout.labels(layer, number_width())
             self.singled_out = chosen.neuron if crowded else None
         self.lit = [at for at in self.values if self._is_lit(at)]
 
@@ -82,26 +87,26 @@ class Links:
             return not wiring.is_bias(at) and wiring.origin(at).layer == phase.layer
         return phase == ("forward", self.number) and self.singled_out in (None, at.neuron)
 
-    def paint(self) -> None:
+    def paint(self, pointed: WeightIndex | None) -> None:
         crowded = self.singled_out is None and sum(map(len, self.layout.links)) > CROWD
         if len(self.lit) < len(self.values):
             self.painter.setOpacity(0.35)
             self._lines(self.values.keys() - self.lit, True)
             self.painter.setOpacity(1)
-        chosen = self.selection.weight
-        if chosen in self.values:
-            self.painter.setPen(theme.pen(theme.mix(theme.SELECTED, 0.3), 11))
-            self.painter.drawPolyline(self._course(chosen))
         self._lines(self.lit, crowded)
+        for at, strength in ((pointed, 0.18), (self.selection.weight, 0.3)):
+            if at in self.values:
+                self.painter.setPen(theme.pen(theme.mix(theme.SELECTED, strength), 11))
+                self.painter.drawPolyline(self._course(at))
+                self._lines([at], False)
         if self.phase is not None and self.phase.kind != "update" and len(self.lit) <= CROWD:
             for at in self.lit:
                 self._show_flow(at, self.phase.kind == "backward")
 
-    def paint_loop(self) -> QRectF:
+    def paint_loop(self, with_hint: bool) -> QRectF:
         """A frame round the layer, with an arrow back to itself. Gives the room that it takes."""
-        layout, painter, radius = self.layout, self.painter, self.layout.radius
-        neurons = (at for at in layout.nodes if at.layer == self.number and not layout.is_bias(at))
-        ys = [layout.nodes[at][1] for at in neurons]
+        layout, painter, radius = self.layout, self.painter, self.layout.radii[self.number]
+        ys = [layout.nodes[NeuronIndex(self.number, j)][1] for j in layout.neurons[self.number]]
         x, top, reach = layout.xs[self.number], min(ys), radius + 3
         painter.setPen(theme.pen(theme.MUTED, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -112,16 +117,15 @@ class Links:
         painter.drawArc(loop, 165 * 16, -270 * 16)
         tip = QPointF(loop.left() + 5, loop.bottom() - 2)
         arrowhead(painter, tip + QPointF(8, 2), tip, theme.INK, 8)
-        text = tr("{matrix}: click a neuron", matrix=self.notation.matrix(self.number, self.number))
-        x, y = loop.right() + 4, loop.top() + 7
+        name, x, y = self.notation.matrix(self.number, self.number), loop.right() + 4, loop.top() + 7
+        text = tr("{matrix}: click a neuron", matrix=name)
+        if not with_hint or x + text_width(text, theme.SMALL) > layout.plan.width:
+            text = name
         write(painter, x, y, text, align=LEFT, size=theme.SMALL, colour=theme.MUTED)
         return loop.adjusted(0, 0, text_width(text, theme.SMALL), -6)
 
     def _course(self, at: WeightIndex) -> QPolygonF:
-        if at in self.straight:
-            line = QLineF(*self.straight[at])
-            return QPolygonF([line.p1(), line.p2()])
-        return QPolygonF([QPointF(x, y) for x, y in self.arcs[at].tolist()])
+        return polyline(self.arcs[at] if at in self.arcs else np.reshape(self.straight[at], (2, 2)))
 
     def _lines(self, links: Collection[WeightIndex], crowded: bool) -> None:
         painter, largest = self.painter, max(map(abs, self.values.values()))
@@ -168,7 +172,9 @@ class Links:
         course = self._course(at).toList()
         if backwards:
             course.reverse()
-        end, reach = course[-1], self.layout.radius + gap
+        node = self.notation.wiring.origin(at) if backwards else NeuronIndex(*at[:2])
+        ends_at_rim = self.layout.plan.pictures and at in self.straight
+        end, reach = course[-1], gap + (0 if ends_at_rim else self.layout.size(node))
         start = next((p for p in course[::-1] if QLineF(p, end).length() > reach + 4), course[0])
         line = QLineF(end, start)
         return QLineF(start, line.pointAt(reach / (line.length() or 1)))
@@ -182,74 +188,3 @@ class Links:
         self.painter.setPen(theme.pen(theme.NEGATIVE, 2))
         self.painter.setBrush(theme.PAPER)
         self.painter.drawEllipse(self._near_end(at, 14).p2(), 4.5, 4.5)
-
-    # Numbers
-
-    def _text(self, at: WeightIndex, named: bool) -> str:
-        value, name = self.values[at], self.notation.weight(at) if named else ""
-        if not self.layer.links.item(at[1:]):
-            return tr("{name} cut", name=name).strip()
-        if self.changes is not None:
-            change = self.changes.item(at[1:]) * self.notation.sign(at)
-            if named:
-                return f"Δ{name} = {signed(change, 2)}"
-            return signed(change, 2 if abs(change) >= 0.01 else 1)
-        if named:
-            return f"{name} = {number(value, 3)}"
-        return brief(value) if abs(value) >= 0.005 else number(value, 1)
-
-    def paint_numbers(self, taken: list[QRectF], tagged: bool) -> None:
-        """`taken` holds the labels so far, which these keep clear of."""
-        size, chosen = 16 if self.layout.radius >= 30 else theme.TEXT_SIZE, self.selection.weight
-        is_small = len(self.straight) <= 4 and self.layer.size == 1
-        named = is_small and not (self.layout.has_arcs or tagged)
-        places = self.layout.labels(self.number, 7 * size) if named else None
-        if places is None:
-            named = False
-            places = self.layout.labels(self.number, NUMBER_WIDTH, self.singled_out) or {}
-        tangled = self._tangled and self.singled_out is None
-        places = {
-            at: place
-            for at, place in places.items()
-            if at in self.lit and not tangled and not any(map(label_box(place).intersects, taken))
-        }
-        if chosen in self.straight and chosen not in places:
-            middle = QLineF(*self.straight[chosen]).center()
-            places[chosen] = middle.x(), middle.y()
-        if self.layout.has_arcs:
-            taken += map(label_box, places.values())
-        for at, place in places.items():
-            alone = len(places) == 1 and at == chosen
-            self._write(at, place, named or alone, size if named else theme.SMALL)
-
-    def paint_arc_numbers(self, taken: list[QRectF]) -> None:
-        shown = [at for at in self.lit if at in self.arcs]
-        if len(shown) > FEW_ARCS or (self.singled_out is None and self._tangled):
-            shown = []
-        chosen = self.selection.weight
-        for at in dict.fromkeys([chosen, *shown] if chosen in self.arcs else shown):
-            points = self.arcs[at].tolist()
-            from_middle = sorted(range(len(points)), key=lambda k: abs(k - len(points) // 2))
-            aside = (
-                17 if self.notation.wiring.origin(at) == at[:2] else 0
-            )  # clear of a neuron's own loop
-            spots = [(points[k][0] + aside, points[k][1]) for k in from_middle]
-            clear = (spot for spot in spots if self._is_clear(spot, taken))
-            place = next(clear, spots[0] if at == chosen else None)
-            if place is not None:
-                taken.append(label_box(place))
-                self._write(at, place, False, theme.SMALL)
-
-    def _is_clear(self, place: Point, taken: list[QRectF]) -> bool:
-        """Of the other labels, and of the neurons."""
-        x, y = place
-        return not any(map(label_box(place).intersects, taken)) and all(
-            hypot(max(0, abs(x - u) - 14), max(0, abs(y - v) - 6)) > self.layout.radius
-            for u, v in self.layout.nodes.values()
-        )
-
-    def _write(self, at: WeightIndex, place: Point, named: bool, size: int) -> None:
-        chosen = at == self.selection.weight
-        ink: QColor = theme.SELECTED if chosen or self.changes is not None else theme.INK
-        plate = theme.SELECTED_WASH if chosen else theme.PAPER
-        write(self.painter, *place, self._text(at, named), size=size, colour=ink, plate=plate)

@@ -1,66 +1,125 @@
 """Paints the network."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from collections.abc import Callable
+from typing import NamedTuple
 
-from nnsim.core.network.wiring import NeuronIndex
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.symmetry import twins
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import (
-    LEFT,
-    RIGHT,
-    elided,
-    first_that_fits,
-    ring,
-    text_width,
-    write,
-)
+from nnsim.gui.appearance.painting import LEFT, first_that_fits, ring, text_width, write
+from nnsim.gui.widgets.plots.shading import output_colours
 from nnsim.language import tr
 from nnsim.project.edits.weight_edits import bias_mode
 from nnsim.project.sessions.layered import Session
-from nnsim.text.notation import brief, number, sub
+from nnsim.text.notation import briefs, number, sub
 
-from .layout import DiagramLayout
-from .links import Links, label_box
+from . import link_numbers, names
+from .labels import label_box
+from .layout import DiagramLayout, Part
+from .link_numbers import Label
+from .links import Links
+from .portraits import Portraits
 
 TYPE_SIZES = ((24, 15), (19, 13), (14, theme.SMALL))  # in a neuron of at least this radius
+ROOM_FOR_BOTH = 22  # half the side of a picture that can carry its number too
+TINT = 0.42
+
+
+class Extras(NamedTuple):
+    """What the canvas adds to the session."""
+
+    portraits: Portraits | None
+    pointed: Part | None
+    exporting: bool
+    paint_flow: Callable[[QPainter, DiagramLayout], None]
+
+
+def square(layout: DiagramLayout, node: NeuronIndex) -> QRectF:
+    """On whole pixels, so that its edges are sharp."""
+    (x, y), half = layout.nodes[node], layout.size(node)
+    side = round(2 * half)
+    return QRectF(round(x - side / 2), round(y - side / 2), side, side)
+
+
+def outline(
+    painter: QPainter,
+    layout: DiagramLayout,
+    node: NeuronIndex,
+    gap: float,
+    colour: QColor,
+    width: float,
+) -> None:
+    if not layout.plan.pictures:
+        ring(painter, QPointF(*layout.nodes[node]), layout.size(node) + gap, colour, width)
+        return
+    painter.setPen(theme.pen(colour, width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(square(layout, node).adjusted(-gap, -gap, gap, gap), gap, gap)
 
 
 class Picture:
-    def __init__(self, painter: QPainter, layout: DiagramLayout, session: Session) -> None:
+    def __init__(
+        self, painter: QPainter, layout: DiagramLayout, session: Session, extras: Extras
+    ) -> None:
         self.painter, self.layout, self.selection = painter, layout, session.selection
         self.session, self.phase, self.signals = session, session.phase, session.signals
         self.network, self.notation = session.document.network, session.document.notation
+        self.extras, self.predicting = extras, session.restraint.predicting
+        self._tags: list[tuple[QRectF, str]] = []
 
-    def paint(self) -> None:
-        painter, layout = self.painter, self.layout
+    def paint(self) -> list[Label]:
+        """Gives the numbers that it wrote on the links."""
+        painter, layout, pointed = self.painter, self.layout, self.extras.pointed
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         layers = [Links(painter, layout, self.session, k + 1) for k in range(self.network.depth)]
         for links in layers:
-            links.paint()
-        scales = [theme.scale_of(a) for a in self.signals.a]
-        for node, place in layout.nodes.items():
-            if layout.is_bias(node):
-                self._bias_node(node, *place)
-            else:
-                self._neuron(node, *place, scales[node.layer])
-        for x, y in layout.gaps:
-            write(painter, x, y, "⋮", colour=theme.MUTED, bold=True)
-        self._tags: list[tuple[QRectF, str]] = []
+            links.paint(pointed if isinstance(pointed, WeightIndex) else None)
+        self.extras.paint_flow(painter, layout)
+        self._nodes()
         if self.session.walking:
             self._errors()
         elif self.session.document.state.rule.gradient:
             self._twins()
         taken = [box for box, _ in self._tags]
-        taken += [links.paint_loop() for links in layers if links.folded and not links.arcs]
+        folded = [links for links in layers if links.folded and not links.arcs]
+        taken += [links.paint_loop(not self.extras.exporting) for links in folded]
+        labels = []
         for links in layers:
-            links.paint_numbers(taken, bool(self._tags))
-        if layout.has_arcs:
-            for links in layers:
-                links.paint_arc_numbers(taken)
+            labels += link_numbers.on_straight_links(links, taken, bool(self._tags))
+        for links in layers if layout.has_arcs else ():
+            labels += link_numbers.on_arcs(links, taken)
+        for label in labels:
+            label.paint(painter)
         for box, text in self._tags:
-            x, y = box.center().x(), box.center().y()
+            x, y = box.center().toTuple()
             write(painter, x, y, text, size=theme.SMALL, colour=theme.PAPER, plate=theme.SELECTED)
+        return labels
+
+    def _nodes(self) -> None:
+        painter, layout, portraits = self.painter, self.layout, self.extras.portraits
+        for k, neurons in enumerate(layout.neurons):
+            fills = self._fills(k) if portraits is None else []
+            for row, j in enumerate(neurons):
+                if portraits is None:
+                    self._circle(NeuronIndex(k, j), fills[row])
+                else:
+                    self._portrait(NeuronIndex(k, j), portraits)
+                if k in (0, self.network.depth):
+                    self._name(NeuronIndex(k, j))
+            if k < self.network.depth:
+                self._bias_node(NeuronIndex(k, self.network.sizes[k]))
+        for x, y in layout.gaps:
+            write(painter, x, y, "⋮", colour=theme.MUTED, bold=True)
+        for node, strength in ((self.extras.pointed, 0.55), (self.selection.neuron, 1)):
+            if isinstance(node, NeuronIndex) and node in layout.nodes and not layout.is_bias(node):
+                outline(painter, layout, node, 2, theme.mix(theme.SELECTED, strength), 3)
+
+    # Tags
 
     def _errors(self) -> None:
         """The targets once the loss is reached, and each δ that is known by now."""
@@ -68,17 +127,18 @@ class Picture:
         if phase is None or step is None or phase.kind == "forward":
             return
         column = self.session.column(step)
-        for node, (x, y) in self.layout.nodes.items():
+        for node in self.layout.nodes:
             if node.layer < phase.layer or self.layout.is_bias(node):
                 continue
             name, values = "δ", step.deltas[node.layer - 1]
             if phase.kind == "loss":
                 name, values = self.notation.compared("y"), step.y
-            self._tag(node, x, y, f"{name} = {number(values.item(node.neuron, column), 3)}")
+            self._tag(node, f"{name} = {number(values.item(node.neuron, column), 3)}")
 
-    def _tag(self, node: NeuronIndex, x: float, y: float, text: str) -> None:
+    def _tag(self, node: NeuronIndex, text: str) -> None:
         """Under the neuron or, where the next is too near, beside it."""
-        radius, width = self.layout.radius, text_width(text, theme.SMALL)
+        (x, y), radius = self.layout.nodes[node], self.layout.size(node)
+        width = text_width(text, theme.SMALL)
         below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
         is_clear = below is None or below[1] - y > 2 * radius + 16
         if is_clear and self.network.sizes[node.layer] <= 3:
@@ -87,86 +147,101 @@ class Picture:
             x -= radius + 9 + width / 2
         else:
             x += radius + 9 + width / 2
-        self._tags.append((label_box((x, y), width), text))
+        self._tags.append((label_box((x, y), width + 6), text))
 
     def _twins(self) -> None:
         for layer, groups in twins(self.network).items():
             for first, *others in groups:
                 for j in others:
-                    if place := self.layout.nodes.get(node := NeuronIndex(layer, j)):
-                        twin = self.notation.activation(NeuronIndex(layer, first))
-                        self._tag(node, *place, f"= {twin}")
+                    if (node := NeuronIndex(layer, j)) in self.layout.nodes:
+                        self._tag(node, f"= {self.notation.activation(NeuronIndex(layer, first))}")
 
-    def _neuron(self, node: NeuronIndex, x: float, y: float, scale: float) -> None:
-        painter, radius = self.painter, self.layout.radius
-        value = self.signals.a[node.layer].item(node.neuron)
+    # Neurons
+
+    def _is_known(self, layer: int) -> bool:
         phase = self.phase
-        known = phase is None or phase.kind != "forward" or node.layer <= phase.layer
-        known &= not (node.layer and self.session.restraint.predicting)
-        painter.setPen(theme.pen(theme.INK, 1))  # any wider is several times slower
-        painter.setBrush(theme.tint(value, scale) if known else theme.PAPER)
-        painter.drawEllipse(QPointF(x, y), radius, radius)
-        if node == self.selection.neuron:
-            ring(painter, QPointF(x, y), radius + 2.5, theme.SELECTED, 3)
+        reached = phase is None or phase.kind != "forward" or layer <= phase.layer
+        return reached and not (layer and self.predicting)
+
+    def _fills(self, layer: int) -> list[QColor]:
+        neurons, state = self.layout.neurons[layer], self.session.document.state
+        if not self._is_known(layer):
+            return [theme.PAPER] * len(neurons)
+        a = self.signals.a[layer]
+        if layer < self.network.depth or state.classes is None:
+            scale = theme.scale_of(a)
+            return [theme.tint(a.item(j), scale) for j in neurons]
+        colours = output_colours(state, layer, a[neurons, None], TINT, np.array(neurons))
+        return [QColor(rgb) for rgb in colours[:, 0].tolist()]
+
+    def _circle(self, node: NeuronIndex, fill: QColor) -> None:
+        radius = self.layout.size(node)
+        self.painter.setPen(theme.pen(theme.INK, 1))  # any wider is several times slower
+        self.painter.setBrush(fill)
+        self.painter.drawEllipse(QPointF(*self.layout.nodes[node]), radius, radius)
+        self._value(node)
+
+    def _portrait(self, node: NeuronIndex, portraits: Portraits) -> None:
+        """A phase is about one sample's numbers, so then they are written over the pictures."""
+        painter, rect = self.painter, square(self.layout, node)
+        portraits.paint(painter, node, rect)
+        if self.session.walking:
+            painter.fillRect(rect, theme.veil(170))
+            self._value(node)
+        elif self.selection.probes or self.selection.inspecting:
+            if self.layout.size(node) >= ROOM_FOR_BOTH:
+                text = self._brief(node, rect.width() - 6, theme.SMALL)
+                x, y = rect.center().x(), rect.bottom() - 7
+                write(painter, x, y, text, size=theme.SMALL, plate=theme.veil(215))
+            portraits.mark(painter, node, rect)
+        painter.setPen(theme.pen(theme.MUTED, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+
+    def _brief(self, node: NeuronIndex, width: float, size: int) -> str:
+        return first_that_fits(width, size, *briefs(self.signals.a[node.layer].item(node.neuron)))
+
+    def _value(self, node: NeuronIndex) -> None:
+        (x, y), radius = self.layout.nodes[node], self.layout.size(node)
         size = next((size for least, size in TYPE_SIZES if radius >= least), 9)
-        if not known:
-            write(painter, x, y, "?", size=size, colour=theme.MUTED)
+        if not self._is_known(node.layer):
+            write(self.painter, x, y, "?", size=size, colour=theme.MUTED)
         elif radius >= 11:
-            size = size if text_width(brief(value), size) < 2 * radius - 1 else max(9, size - 2)
-            text = first_that_fits(2 * radius - 1, size, brief(value), number(round(value, 1), 2))
-            write(painter, x, y, text, size=size)
-        if given := self.notation.given_name(node):
-            self._given_name(node, x, y, given)
-        elif node.layer in (0, self.network.depth):
-            self._name(node, x, y, self.notation.activation(node))
-        if known and node.layer == self.network.depth and self.notation.scaled_output:
-            self._prediction(node, x, y)
+            fullest = next(briefs(self.signals.a[node.layer].item(node.neuron)))
+            size = size if text_width(fullest, size) < 2 * radius - 1 else max(9, size - 2)
+            write(self.painter, x, y, self._brief(node, 2 * radius - 1, size), size=size)
 
-    def _prediction(self, node: NeuronIndex, x: float, y: float) -> None:
-        """Under the output's name, where the next neuron leaves room."""
-        below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
-        if below is None or below[1] - y >= 32:
-            value = self.network.prediction(self.signals.a[-1]).item(node.neuron)
-            text, x = f"{self.notation.result(node)} = {number(value)}", x + self.layout.radius + 5
-            text = first_that_fits(self.layout.plan.width - x - 2, 12, text, number(value))
-            write(self.painter, x, y + 16, text, align=LEFT, size=12)
+    def _name(self, node: NeuronIndex) -> None:
+        layout, notation = self.layout, self.notation
+        name = names.name_of(notation, node)
+        lines = names.paint_name(self.painter, layout, node, notation.activation(node), name)
+        below = 9 + 7 * lines  # the prediction, where the next neuron leaves room
+        has_room = layout.spacings[node.layer] >= 2 * below
+        if node.layer and notation.scaled_output and has_room and self._is_known(node.layer):
+            value = number(self.session.prediction.item(node.neuron))
+            free, (x, y) = names.room_beside(layout, node), layout.nodes[node]
+            text = first_that_fits(free, 12, f"{notation.result(node)} = {value}", value)
+            x += layout.size(node) + names.PADDING
+            write(self.painter, x, y + below, text, align=LEFT, size=12)
 
-    def _given_name(self, node: NeuronIndex, x: float, y: float, name: str) -> None:
-        """Beyond the symbol, which the working uses."""
-        symbol, side = self.notation.activation(node), 1 if node.layer else -1
-        x += side * (self.layout.radius + 5)
-        align, size = LEFT if node.layer else RIGHT, 12 if self.layout.radius < 24 else 14
-        write(self.painter, x, y, symbol, align=align, size=size, colour=theme.MUTED)
-        x += side * (text_width(symbol, size) + 4)
-        free = (self.layout.plan.width - x if node.layer else x) - 4
-        write(self.painter, x, y, elided(name, max(60, free), size), align=align, size=size)
-
-    def _bias_node(self, node: NeuronIndex, x: float, y: float) -> None:
-        painter, half = self.painter, max(6.0, self.layout.radius * 0.7)
+    def _bias_node(self, node: NeuronIndex) -> None:
+        painter, layout = self.painter, self.layout
+        (x, y), half = layout.nodes[node], layout.size(node)
+        rect = QRectF(x - half, y - half, 2 * half, 2 * half)
         mode = bias_mode(self.network.layers[node.layer])
         if mode == "off":
             # Still there, so that it can be clicked to switch the bias on again.
             painter.setPen(theme.pen(theme.FAINT, 1, Qt.PenStyle.DashLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(x - half, y - half, 2 * half, 2 * half), 3, 3)
-            self._name(node, x, y, tr("no bias"))
+            painter.drawRoundedRect(rect, 3, 3)
+            names.paint_name(painter, layout, node, tr("no bias"))
             return
         fixed = mode == "fixed"
         painter.setPen(theme.pen(theme.INK if fixed else theme.MUTED, 2.5 if fixed else 1))
         painter.setBrush(theme.DESK)
-        painter.drawRoundedRect(QRectF(x - half, y - half, 2 * half, 2 * half), 3, 3)
+        painter.drawRoundedRect(rect, 3, 3)
         size = theme.TEXT_SIZE if half > 11 else 9
         write(painter, x, y, number(self.notation.bias.input), size=size)
         name = tr("bias") if self.notation.bias_form == "bias" else f"x{sub(0)}"
         if fixed or node.layer == 0:
-            self._name(node, x, y, tr("fixed") if fixed else name)
-
-    def _name(self, node: NeuronIndex, x: float, y: float, name: str) -> None:
-        radius, last = self.layout.radius, node.layer == self.network.depth
-        size = 15 if radius >= 18 else theme.SMALL
-        free = self.layout.pitch / 2 - radius - 4
-        if text_width(name, size) > free:
-            size = 9
-        offset = radius + (7 if radius >= 18 else 4)
-        x += offset if last else -offset
-        write(self.painter, x, y, name, align=LEFT if last else RIGHT, size=size)
+            names.paint_name(painter, layout, node, tr("fixed") if fixed else name)

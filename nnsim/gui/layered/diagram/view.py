@@ -1,4 +1,4 @@
-"""The diagram with its summary line and zoom buttons."""
+"""The diagram with its summary line and its buttons."""
 
 from itertools import product
 
@@ -7,6 +7,7 @@ from nnsim.gui.base.hub import DenseView, Hub
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.language import tr
+from nnsim.project.viewmodels.neuron_maps import may_be_mapped
 from nnsim.text.notation import counted, number, parameter_sum, shape
 
 from .canvas import ZOOM_STEP
@@ -23,8 +24,15 @@ class DiagramView(DenseView):
         self.canvas, self.summary = KeyedCanvas(hub), Caption(12)
         self.body.addWidget(self.canvas)
         self.tools.addWidget(self.summary, 1)
+        about = tr(
+            "Show each neuron as a picture of its output over the input space, or as its number. "
+            "Point at one to see it large."
+        )
+        switch = self.canvas.switch_pictures
+        self.pictures = add_tool(self, "neuron_pictures", tr("Pictures"), about, switch, checkable=True)
+        self.canvas.switched.connect(self.refresh)
         for text, about, act in (
-            ("−", tr("Zoom out. The mouse wheel zooms too, and dragging pans."), self.zoom_out),
+            ("−", tr("Zoom out. The mouse wheel zooms too, and the background pans."), self.zoom_out),
             ("+", tr("Zoom in. Links show their numbers once there is room."), self.zoom_in),
             (tr("Fit"), tr("Show the whole network"), self.canvas.fit),
         ):
@@ -69,5 +77,9 @@ class DiagramView(DenseView):
         self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
         if self._fitted is not self.session.opened:
             self._fitted = self.session.opened
+            self.canvas.wants_pictures = None
+            self.canvas.entry.dismiss()
             self.canvas.fit()
+        self.pictures.setVisible(may_be_mapped(self.session))
+        self.pictures.setChecked(self.canvas.shows_pictures)
         self.canvas.refresh()

@@ -1,0 +1,123 @@
+"""The numbers that are written on the links: what each says, and where."""
+
+from math import ceil, hypot
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from nnsim.core.analysis.geometry import Point
+from nnsim.core.network.wiring import WeightIndex
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import text_width, write
+from nnsim.language import tr
+from nnsim.text.notation import brief, number, signed
+
+from . import arcs
+from .labels import BESIDE, label_box
+from .links import FEW_ARCS, Links, number_width
+
+
+class Label(NamedTuple):
+    at: WeightIndex
+    box: QRectF
+    text: str
+    size: int
+    ink: QColor
+    plate: QColor
+    edge: QColor  # its link's colour
+
+    def paint(self, painter: QPainter) -> None:
+        x, y = self.box.center().toTuple()
+        width, height = round(text_width(self.text, self.size)) + 7, self.size + 4
+        painter.setPen(theme.pen(self.edge, 1))
+        painter.setBrush(self.plate)
+        left, top = round(x - width / 2) - 0.5, round(y - height / 2) - 0.5
+        painter.drawRoundedRect(QRectF(left, top, width, height), 4, 4)
+        write(painter, x - 0.5, y - 0.5, self.text, size=self.size, colour=self.ink)
+
+
+def _text(links: Links, at: WeightIndex, named: bool) -> str:
+    value, name = links.values[at], links.notation.weight(at) if named else ""
+    if not links.layer.links.item(at[1:]):
+        return tr("{name} cut", name=name).strip()
+    if links.changes is not None:
+        change = links.changes.item(at[1:]) * links.notation.sign(at)
+        if named:
+            return f"Δ{name} = {signed(change, 2)}"
+        return signed(change, 2 if abs(change) >= 0.01 else 1)
+    if named:
+        return f"{name} = {number(value, 3)}"
+    return brief(value) if abs(value) >= 0.005 else number(value, 1)
+
+
+def _label(links: Links, at: WeightIndex, place: Point, named: bool, size: int) -> Label:
+    chosen, text = at == links.selection.weight, _text(links, at, named)
+    ink = theme.SELECTED if chosen or links.changes is not None else theme.INK
+    value = links.values[at] if links.layer.links.item(at[1:]) else 0
+    edge = theme.SELECTED if chosen else theme.mix(theme.sign_colour(value), 0.7)
+    box = label_box(place, text_width(text, size) + 6)
+    return Label(at, box, text, size, ink, theme.SELECTED_WASH if chosen else theme.PAPER, edge)
+
+
+def _placed(links: Links, named: bool, size: int, usual: float) -> list[Label]:
+    """All of those that are lit, or none. They move only if one outgrows the `usual` width."""
+    layout, neuron = links.layout, None if named else links.singled_out
+    if not (places := layout.labels(links.number, usual, neuron)):
+        return []
+    widest = max(text_width(_text(links, at, named), size) + 6 for at in places)
+    if widest > usual:
+        places = layout.labels(links.number, 8 * ceil(widest / 8), neuron) or places
+    return [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
+
+
+def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[Label]:
+    """They keep clear of what is `taken`, and add to it. `tagged` says that neurons have tags."""
+    layout, chosen, labels = links.layout, links.selection.weight, []
+    is_small = len(links.straight) <= 4 and links.layer.size == 1
+    if is_small and not (layout.has_arcs or tagged):
+        size = 16 if layout.radius >= 30 else theme.TEXT_SIZE
+        labels = _placed(links, True, size, 7 * size)
+    if not labels and not (links.tangled and links.singled_out is None):
+        labels = _placed(links, False, theme.SMALL, number_width())
+    if chosen in links.straight and all(label.at != chosen for label in labels):
+        course = layout.course(chosen)
+        assert course is not None
+        labels.append(_label(links, chosen, arcs.along(course, 0.5), True, theme.SMALL))
+    shown = []
+    for label in sorted(labels, key=lambda label: label.at != chosen):
+        if label.at == chosen or not any(map(label.box.intersects, taken)):
+            shown.append(label)
+            taken.append(label.box)
+    return shown
+
+
+def on_arcs(links: Links, taken: list[QRectF]) -> list[Label]:
+    wanted, labels = [at for at in links.lit if at in links.arcs], []
+    if len(wanted) > FEW_ARCS or (links.singled_out is None and links.tangled):
+        wanted = []
+    chosen = links.selection.weight
+    for at in dict.fromkeys([chosen, *wanted] if chosen in links.arcs else wanted):
+        points = links.arcs[at].tolist()
+        from_middle = sorted(range(len(points)), key=lambda k: abs(k - len(points) // 2))
+        label = _label(links, at, (0, 0), False, theme.SMALL)
+        is_loop = links.notation.wiring.origin(at) == at[:2]
+        aside = label.box.width() / 2 if is_loop else 0  # so that it does not hide the loop
+        boxes = [label.box.translated(points[k][0] + aside, points[k][1]) for k in from_middle]
+        clear = (box for box in boxes if _is_clear(links, at, box, taken))
+        if (box := next(clear, boxes[0] if at == chosen else None)) is not None:
+            labels.append(label._replace(box=box))
+            taken.append(box)
+    return labels
+
+
+def _is_clear(links: Links, at: WeightIndex, box: QRectF, taken: list[QRectF]) -> bool:
+    """Of the other labels and of the neurons, and well clear of those that a shortcut passes."""
+    if any(map(box.intersects, taken)):
+        return False
+    layout, (x, y), origin = links.layout, box.center().toTuple(), links.notation.wiring.origin(at)
+    for node, (u, v) in layout.nodes.items():
+        gap = hypot(max(0, abs(x - u) - box.width() / 2), max(0, abs(y - v) - 6))
+        if gap <= layout.size(node) + (BESIDE if origin.layer < node.layer < at.layer else 0):
+            return False
+    return True
