@@ -23,6 +23,7 @@ from .picture import Extras, Picture
 from .portraits import Portraits
 
 ZOOMS, ZOOM_STEP = (0.5, 12.0), 1.3
+REACH = 6  # pixels within which a link can be taken hold of
 
 
 @guarded
@@ -182,5 +183,7 @@ class Canvas(QWidget):
         if not HEADER <= y <= self._room.height() - FOOTER:
             return None
         written = (label.at for label in self.labels if label.box.contains(point))
-        hidden = partial(is_hidden, self._session)
-        return self.places.node_at(x, y) or next(written, None) or self.places.link_at(x, y, hidden)
+        if part := self.places.node_at(x, y) or next(written, None):
+            return part
+        near = self.places.links_near(x, y, REACH, partial(is_hidden, self._session))
+        return min(near, key=near.__getitem__, default=None)

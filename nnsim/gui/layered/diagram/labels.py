@@ -11,6 +11,7 @@ from nnsim.core.arrays import Array, Flags
 
 LABEL_HEIGHT = 16
 MOST_LABELS = 80  # between two layers
+FEW_LINKS = 9  # the eye can follow so many, even past each other's labels
 BESIDE = 16  # a label nearer than this to a column reads as belonging to the neuron level with it
 ALONG = np.linspace(0, 1, 61)
 
@@ -33,11 +34,12 @@ def clear_places(
         return []
     x1, y1, x2, y2 = np.array(links).T[:, :, None]
     x, y, slopes = x1 + ALONG * (x2 - x1), y1 + ALONG * (y2 - y1), (y2 - y1) / (x2 - x1)
-    # By label, other link and place: how far that link passes above or below the digits.
+    # By label, other link and place: how far that link passes above or below.
     others = y1[None] + slopes[None] * (x[:, None] - x1[None])
-    apart = np.abs(y[:, None] - others) - np.abs(slopes)[None] * width * 0.3
+    share = 0.25 if len(links) <= FEW_LINKS else 0.5  # of the label that no other may cross
+    apart = np.abs(y[:, None] - others) - np.abs(slopes)[None] * width * share
     clearance = (apart + 1e6 * np.eye(len(links))[:, :, None]).min(axis=1)
-    free = clearance >= 0.3 * LABEL_HEIGHT
+    free = clearance >= share * LABEL_HEIGHT
     free &= _clear_of(starts, y1, x, y, width) & _clear_of(ends, y2, x, y, width)
     # Near the middle, other things being equal.
     merit = np.minimum(clearance, 1.4 * LABEL_HEIGHT) - 4 * np.abs(ALONG - 0.45)
@@ -47,7 +49,7 @@ def clear_places(
             return []
         best = np.where(free[k], merit[k], -np.inf).argmax()
         places[k] = float(x[k, best]), float(y[k, best])
-        free &= (np.abs(x - x[k, best]) > width) | (np.abs(y - y[k, best]) > LABEL_HEIGHT)
+        free &= (np.abs(x - x[k, best]) > width + 2) | (np.abs(y - y[k, best]) > LABEL_HEIGHT + 1)
     return [places[k] for k in range(len(links))]
 
 

@@ -16,12 +16,11 @@ from . import arcs
 from .labels import Disc, clear_places
 
 HEADER, FOOTER = 48, 48
-SMALLEST_ROW = 22
+SMALLEST_ROW, SMALLEST_PICTURE_ROW = 22, 19
 MOST_ROWS = 21
 ABRIDGED_ROWS = 7
 WIDEST_PITCH = 380
 BIAS_ROW = 0.6  # its share of a row, in a tall column of pictures
-REACH = 6  # within which a link can be taken hold of
 GAP = -1  # the row that stands for neurons left out
 
 Part = NeuronIndex | WeightIndex
@@ -77,10 +76,11 @@ class _Rows:
         self.columns: list[list[int]] = []
         self.offsets: list[list[float]] = []  # of each row from the middle
         self.spacings: list[float] = []
+        fitting = height // (SMALLEST_PICTURE_ROW if pictures else SMALLEST_ROW)
         for k, size in enumerate(sizes):
             # Zooming in unfolds a layer only if all of it can then be shown.
-            whole = size < min(MOST_ROWS, height // SMALLEST_ROW)
-            rows = size if whole else int(min(ABRIDGED_ROWS, max(4, height // SMALLEST_ROW - 1)))
+            whole = size < min(MOST_ROWS, fitting)
+            rows = size if whole else int(min(ABRIDGED_ROWS, max(4, fitting - 1)))
             column = abridged(size, rows, [at.neuron for at in plan.keep if at.layer == k])
             shares = [1.0] * len(column)
             if k < plan.wiring.depth:
@@ -91,8 +91,11 @@ class _Rows:
             self.columns.append(column)
             self.offsets.append([(middle - sum(shares) / 2) * spacing for middle in middles])
             self.spacings.append(spacing)
-        share, most, modest = (0.45, height / 8, 27) if pictures else (0.38, height / 10, 17)
-        radii = [min(share * spacing, most, 48 if pictures else 40) for spacing in self.spacings]
+        if pictures:  # small ones stand closer together
+            radii = [min(max(0.39 * x, min(x / 2 - 2, 17)), height / 8, 48) for x in self.spacings]
+        else:
+            radii = [min(0.38 * x, height / 10, 40) for x in self.spacings]
+        modest = 27 if pictures else 17
         # Beside a crowded layer the others are larger, but only enough to be read.
         self.radii = [min(radius, max(min(radii), modest)) for radius in radii]
 
@@ -212,19 +215,16 @@ class DiagramLayout:
                 return node
         return None
 
-    def link_at(
-        self, x: float, y: float, hidden: Callable[[WeightIndex], bool]
-    ) -> WeightIndex | None:
-        """The nearest within reach. Arcs that are `hidden` are passed over."""
-        nearest, best = None, float(REACH)
+    def links_near(
+        self, x: float, y: float, reach: float, hidden: Callable[[WeightIndex], bool]
+    ) -> dict[WeightIndex, float]:
+        """How far off each is. Arcs that are `hidden` are passed over."""
+        found = {}
         for curves in self.arcs:
-            for at, points in curves.items():
-                if not hidden(at) and (distance := arcs.distance(points, x, y)) < best:
-                    nearest, best = at, distance
+            found |= {at: arcs.distance(each, x, y) for at, each in curves.items() if not hidden(at)}
         for links in self.links:
             for at, (x1, y1, x2, y2) in links.items():
                 if x1 <= x <= x2:
                     cross = (x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)
-                    if (distance := abs(cross) / hypot(x2 - x1, y2 - y1)) < best:
-                        nearest, best = at, distance
-        return nearest
+                    found[at] = abs(cross) / hypot(x2 - x1, y2 - y1)
+        return {at: distance for at, distance in found.items() if distance < reach}

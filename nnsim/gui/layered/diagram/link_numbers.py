@@ -1,5 +1,6 @@
 """The numbers that are written on the links: what each says, and where."""
 
+from functools import partial
 from math import ceil, hypot
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from nnsim.text.notation import brief, number, signed
 
 from . import arcs
 from .labels import BESIDE, label_box
-from .links import FEW_ARCS, Links, number_width
+from .links import FEW_ARCS, Links, is_hidden, number_width
 
 
 class Label(NamedTuple):
@@ -104,20 +105,29 @@ def on_arcs(links: Links, taken: list[QRectF]) -> list[Label]:
         is_loop = links.notation.wiring.origin(at) == at[:2]
         aside = label.box.width() / 2 if is_loop else 0  # so that it does not hide the loop
         boxes = [label.box.translated(points[k][0] + aside, points[k][1]) for k in from_middle]
-        clear = (box for box in boxes if _is_clear(links, at, box, taken))
-        if (box := next(clear, boxes[0] if at == chosen else None)) is not None:
+        clear = [box for box in boxes if _is_clear(links, at, box, taken)]
+        alone = (box for box in clear if not _is_crossed(links, at, box))
+        fallback = clear[0] if clear else boxes[0] if at == chosen else None
+        if (box := next(alone, fallback)) is not None:
             labels.append(label._replace(box=box))
             taken.append(box)
     return labels
 
 
 def _is_clear(links: Links, at: WeightIndex, box: QRectF, taken: list[QRectF]) -> bool:
-    """Of the other labels and of the neurons, and well clear of those that a shortcut passes."""
+    """Of the other labels and of the neurons, and out of the columns that a shortcut passes."""
     if any(map(box.intersects, taken)):
         return False
     layout, (x, y), origin = links.layout, box.center().toTuple(), links.notation.wiring.origin(at)
     for node, (u, v) in layout.nodes.items():
-        gap = hypot(max(0, abs(x - u) - box.width() / 2), max(0, abs(y - v) - 6))
-        if gap <= layout.size(node) + (BESIDE if origin.layer < node.layer < at.layer else 0):
+        passed = origin.layer < node.layer < at.layer
+        across, down = abs(x - u) - box.width() / 2, abs(y - v) - (2 * BESIDE if passed else 6)
+        if hypot(max(0, across), max(0, down)) <= layout.size(node) + passed * BESIDE / 2:
             return False
     return True
+
+
+def _is_crossed(links: Links, at: WeightIndex, box: QRectF) -> bool:
+    x, y = box.center().toTuple()
+    near = links.layout.links_near(x, y, box.height() * 0.75, partial(is_hidden, links.session))
+    return bool(near.keys() - {at})

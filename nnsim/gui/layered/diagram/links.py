@@ -16,7 +16,7 @@ from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.precision import USUAL, wanted
 
-from .layout import DiagramLayout
+from .layout import DiagramLayout, Part
 
 # Beyond this many links, they are drawn as hairlines: wide smooth ones are slow, and a blur.
 CROWD = 100
@@ -52,9 +52,15 @@ class Links:
     """Those into one layer."""
 
     def __init__(
-        self, painter: QPainter, layout: DiagramLayout, session: Session, layer: int
+        self,
+        painter: QPainter,
+        layout: DiagramLayout,
+        session: Session,
+        layer: int,
+        pointed: Part | None = None,
     ) -> None:
         self.painter, self.layout, self.number = painter, layout, layer
+        self.session, self.pointed = session, pointed
         self.selection, self.phase = session.selection, session.phase
         self.notation = session.document.notation
         self.layer = session.document.network.layer(layer)
@@ -72,7 +78,9 @@ class Links:
         skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].skips)
         self.tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
         chosen = self.selection.neuron
-        # The selected neuron, in a layer too crowded for every link to have its number.
+        if isinstance(pointed, NeuronIndex) and pointed.layer == layer and not layout.is_bias(pointed):
+            chosen = pointed
+        # That which is selected or pointed at, in a layer too crowded for every link to have its number.
         self.singled_out = None
         if chosen and chosen.layer == layer:
             crowded = self.tangled or self.folded or not layout.labels(layer, number_width())
@@ -87,15 +95,15 @@ class Links:
             return not wiring.is_bias(at) and wiring.origin(at).layer == phase.layer
         return phase == ("forward", self.number) and self.singled_out in (None, at.neuron)
 
-    def paint(self, pointed: WeightIndex | None) -> None:
+    def paint(self) -> None:
         crowded = self.singled_out is None and sum(map(len, self.layout.links)) > CROWD
         if len(self.lit) < len(self.values):
             self.painter.setOpacity(0.35)
             self._lines(self.values.keys() - self.lit, True)
             self.painter.setOpacity(1)
         self._lines(self.lit, crowded)
-        for at, strength in ((pointed, 0.18), (self.selection.weight, 0.3)):
-            if at in self.values:
+        for at, strength in ((self.pointed, 0.18), (self.selection.weight, 0.3)):
+            if isinstance(at, WeightIndex) and at in self.values:
                 self.painter.setPen(theme.pen(theme.mix(theme.SELECTED, strength), 11))
                 self.painter.drawPolyline(self._course(at))
                 self._lines([at], False)

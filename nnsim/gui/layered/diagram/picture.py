@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.network.wiring import NeuronIndex
 from nnsim.core.training.symmetry import twins
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, first_that_fits, ring, text_width, write
@@ -76,9 +76,9 @@ class Picture:
         painter, layout, pointed = self.painter, self.layout, self.extras.pointed
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        layers = [Links(painter, layout, self.session, k + 1) for k in range(self.network.depth)]
+        layers = [Links(painter, layout, self.session, k + 1, pointed) for k in range(self.network.depth)]
         for links in layers:
-            links.paint(pointed if isinstance(pointed, WeightIndex) else None)
+            links.paint()
         self.extras.paint_flow(painter, layout)
         self._nodes()
         if self.session.walking:
