@@ -108,7 +108,7 @@ class InputDial(Dial):
     def _decimal_place(self) -> int:
         values = self._session.document.data.inputs[:, self._index]
         spread = float(values.max()) - float(values.min()) if len(values) else 0.0
-        return round(log10(spread / NUDGES_ACROSS)) if 1e-100 < spread and isfinite(spread) else -1
+        return round(log10(spread / NUDGES_ACROSS)) if spread > 1e-100 and isfinite(spread) else -1
 
     def _store(self, value: float) -> None:
         rows = self._rows.astype(np.float64)

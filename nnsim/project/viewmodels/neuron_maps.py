@@ -59,4 +59,5 @@ def heights(curves: Array, bounds: tuple[float, float]) -> Array:
         low, high = np.full_like(low, bounds[0]), np.full_like(high, bounds[1])
     elif np.isfinite(bounds[0]):
         low, high = np.full_like(low, bounds[0]), np.maximum(high, bounds[0] + 1)
-    return np.divide(curves - low, high - low, out=np.full_like(curves, 0.5), where=high > low)
+    flat = np.full_like(curves, 0.5)
+    return np.asarray(np.divide(curves - low, high - low, out=flat, where=high > low))

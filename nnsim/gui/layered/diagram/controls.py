@@ -156,7 +156,9 @@ class LayerControls:
         x, foot = layout.xs[k], layout.plan.height - FOOTER
         write(painter, x, 14, self.title.text().removesuffix(" ▾"), size=12, bold=True)
         size = network_menus.size_of(self._hub, k)
-        text = first_that_fits(layout.pitch, 12, counted(size, "neuron" if k else "input"), str(size))
+        text = first_that_fits(
+            layout.pitch, 12, counted(size, "neuron" if k else "input"), str(size)
+        )
         write(painter, x, 32, text, size=12, colour=theme.MUTED)
         if k:
             text = first_that_fits(layout.pitch, 12, network.dense(k).f.label)

@@ -23,7 +23,11 @@ READOUT_SIZE, READOUT_HEIGHT = 14, 24
 
 def about(session: Session, part: Part) -> str:
     """For a tooltip."""
-    network, notation, dial = session.document.network, session.document.notation, dial_of(session, part)
+    network, notation, dial = (
+        session.document.network,
+        session.document.notation,
+        dial_of(session, part),
+    )
     how = tr("Drag up or down to change it, with Shift for fine steps. Double-click to type it.")
     if isinstance(part, WeightIndex):
         assert dial is not None

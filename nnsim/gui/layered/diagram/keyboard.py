@@ -50,7 +50,9 @@ class KeyedCanvas(MouseCanvas):
         Key("Alt+Arrows", tr("Pan"), lambda c, across, down: c._pan(across, down)),
         Key("+", tr("Zoom in"), lambda c: c.zoom(ZOOM_STEP)),
         Key("-", tr("Zoom out"), lambda c: c.zoom(1 / ZOOM_STEP)),
-        Key("Esc", tr("Cancel a drag, put the probe away, or select nothing"), lambda c: c._escape()),
+        Key(
+            "Esc", tr("Cancel a drag, put the probe away, or select nothing"), lambda c: c._escape()
+        ),
     )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -219,9 +219,11 @@ class DiagramLayout:
         self, x: float, y: float, reach: float, hidden: Callable[[WeightIndex], bool]
     ) -> dict[WeightIndex, float]:
         """How far off each is. Arcs that are `hidden` are passed over."""
-        found = {}
+        found: dict[WeightIndex, float] = {}
         for curves in self.arcs:
-            found |= {at: arcs.distance(each, x, y) for at, each in curves.items() if not hidden(at)}
+            found |= {
+                at: arcs.distance(each, x, y) for at, each in curves.items() if not hidden(at)
+            }
         for links in self.links:
             for at, (x1, y1, x2, y2) in links.items():
                 if x1 <= x <= x2:

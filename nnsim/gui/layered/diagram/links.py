@@ -78,9 +78,13 @@ class Links:
         skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].skips)
         self.tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
         chosen = self.selection.neuron
-        if isinstance(pointed, NeuronIndex) and pointed.layer == layer and not layout.is_bias(pointed):
+        if (
+            isinstance(pointed, NeuronIndex)
+            and pointed.layer == layer
+            and not layout.is_bias(pointed)
+        ):
             chosen = pointed
-        # That which is selected or pointed at, in a layer too crowded for every link to have its number.
+        # The neuron pointed at or selected, in a layer too crowded for a number on every link.
         self.singled_out = None
         if chosen and chosen.layer == layer:
             crowded = self.tangled or self.folded or not layout.labels(layer, number_width())
@@ -125,7 +129,11 @@ class Links:
         painter.drawArc(loop, 165 * 16, -270 * 16)
         tip = QPointF(loop.left() + 5, loop.bottom() - 2)
         arrowhead(painter, tip + QPointF(8, 2), tip, theme.INK, 8)
-        name, x, y = self.notation.matrix(self.number, self.number), loop.right() + 4, loop.top() + 7
+        name, x, y = (
+            self.notation.matrix(self.number, self.number),
+            loop.right() + 4,
+            loop.top() + 7,
+        )
         text = tr("{matrix}: click a neuron", matrix=name)
         if not with_hint or x + text_width(text, theme.SMALL) > layout.plan.width:
             text = name

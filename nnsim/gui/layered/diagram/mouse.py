@@ -87,7 +87,9 @@ class MouseCanvas(Canvas):
             return label.box.center()
         if (course := self.places.course(part)) is None:
             return self._room.center()
-        return QPointF(*(arcs.nearest(course, *near.toTuple()) if near else arcs.along(course, 0.5)))
+        return QPointF(
+            *(arcs.nearest(course, *near.toTuple()) if near else arcs.along(course, 0.5))
+        )
 
     def _paint_footer(self, painter: QPainter) -> None:
         hints.paint_invitation(painter, self.places, self._session)
@@ -234,10 +236,9 @@ class MouseCanvas(Canvas):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """On what the first click selected, which may have brought another's number there."""
-        selection = self._session.selection
-        if event.button() == Qt.MouseButton.LeftButton:
-            if part := selection.weight or selection.neuron:
-                self._open(part, zoom.point(event.position()))
+        part = self._session.selection.weight or self._session.selection.neuron
+        if part and event.button() == Qt.MouseButton.LeftButton:
+            self._open(part, zoom.point(event.position()))
 
     def _open(self, part: Part, near: QPointF | None = None) -> None:
         """Type its number; or restore it, if it is a link that is cut."""

@@ -76,7 +76,9 @@ class Picture:
         painter, layout, pointed = self.painter, self.layout, self.extras.pointed
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        layers = [Links(painter, layout, self.session, k + 1, pointed) for k in range(self.network.depth)]
+        layers = [
+            Links(painter, layout, self.session, k + 1, pointed) for k in range(self.network.depth)
+        ]
         for links in layers:
             links.paint()
         self.extras.paint_flow(painter, layout)

@@ -29,10 +29,16 @@ class DiagramView(DenseView):
             "Point at one to see it large."
         )
         switch = self.canvas.switch_pictures
-        self.pictures = add_tool(self, "neuron_pictures", tr("Pictures"), about, switch, checkable=True)
+        self.pictures = add_tool(
+            self, "neuron_pictures", tr("Pictures"), about, switch, checkable=True
+        )
         self.canvas.switched.connect(self.refresh)
         for text, about, act in (
-            ("−", tr("Zoom out. The mouse wheel zooms too, and the background pans."), self.zoom_out),
+            (
+                "−",
+                tr("Zoom out. The mouse wheel zooms too, and the background pans."),
+                self.zoom_out,
+            ),
             ("+", tr("Zoom in. Links show their numbers once there is room."), self.zoom_in),
             (tr("Fit"), tr("Show the whole network"), self.canvas.fit),
         ):
