@@ -1,11 +1,12 @@
 """What every neuron gives over the whole input space, from one forward pass."""
 
+from functools import lru_cache
 from math import isqrt
 
 import numpy as np
 
 from nnsim.core.analysis.geometry import Box
-from nnsim.core.arrays import Array
+from nnsim.core.arrays import Array, frozen
 from nnsim.core.data.samples import Data
 from nnsim.core.network.network import Network
 from nnsim.core.training.state import State
@@ -42,13 +43,16 @@ def mapped_box(data: Data, axes: tuple[int, int]) -> Box:
 def maps(state: State, box: Box, axes: tuple[int, int], side: int) -> list[Array]:
     """For each layer, neurons × rows × columns, from the top left. One input has one row."""
     network = state.network
-    if network.inputs == 1:
-        x = box.grid(side, 1)[:1]
-    else:
+    if network.inputs > 1:
         side = max(FEWEST, min(side, isqrt(WORK // network.work)))
-        x = box.grid(side, side)[list(axes), ::-1]
-    signals = network.forward(x.reshape(len(x), -1), state.at_zero)
+    signals = network.forward(_grid(box, axes[: network.inputs], side), state.at_zero)
     return [a.reshape(len(a), -1, side) for a in signals.a]
+
+
+@lru_cache(maxsize=1)
+def _grid(box: Box, axes: tuple[int, ...], side: int) -> Array:
+    x = box.grid(side, side)[list(axes), ::-1] if len(axes) > 1 else box.grid(side, 1)[:1]
+    return frozen(x.reshape(len(axes), -1))
 
 
 def heights(curves: Array, bounds: tuple[float, float]) -> Array:

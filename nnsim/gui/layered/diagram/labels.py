@@ -28,10 +28,10 @@ def label_box(centre: Point, width: float) -> QRectF:
 
 def clear_places(
     links: Sequence[Sequence[float]], width: float, starts: list[Disc], ends: list[Disc]
-) -> list[Point]:
-    """One on each (x₁, y₁, x₂, y₂) between two columns of neurons; or none, if a link has none."""
+) -> dict[int, Point]:
+    """For as many as have one, of these (x₁, y₁, x₂, y₂) between two columns of neurons."""
     if not 0 < len(links) <= MOST_LABELS:
-        return []
+        return {}
     x1, y1, x2, y2 = np.array(links).T[:, :, None]
     x, y, slopes = x1 + ALONG * (x2 - x1), y1 + ALONG * (y2 - y1), (y2 - y1) / (x2 - x1)
     # By label, other link and place: how far that link passes above or below.
@@ -46,11 +46,11 @@ def clear_places(
     places = {}
     for k in np.argsort(free.sum(axis=1), kind="stable").tolist():
         if not free[k].any():
-            return []
+            continue
         best = np.where(free[k], merit[k], -np.inf).argmax()
         places[k] = float(x[k, best]), float(y[k, best])
         free &= (np.abs(x - x[k, best]) > width + 2) | (np.abs(y - y[k, best]) > LABEL_HEIGHT + 1)
-    return [places[k] for k in range(len(links))]
+    return places
 
 
 def _clear_of(column: list[Disc], own: Array, x: Array, y: Array, width: float) -> Flags:

@@ -92,7 +92,7 @@ class _Rows:
             self.offsets.append([(middle - sum(shares) / 2) * spacing for middle in middles])
             self.spacings.append(spacing)
         if pictures:  # small ones stand closer together
-            radii = [min(max(0.39 * x, min(x / 2 - 2, 17)), height / 8, 48) for x in self.spacings]
+            radii = [min(max(0.39 * x, min(x / 2 - 3, 17)), height / 8, 48) for x in self.spacings]
         else:
             radii = [min(0.38 * x, height / 10, 40) for x in self.spacings]
         modest = 27 if pictures else 17
@@ -190,9 +190,9 @@ class DiagramLayout:
     def labels(
         self, layer: int, width: float, neuron: int | None = None
     ) -> dict[WeightIndex, Point] | None:
-        """A clear place for text this wide on every link into `layer`, or into one neuron of it.
+        """A clear place for text this wide on every link into `layer`, or else None.
 
-        None if a link has no such place.
+        Of the links into one `neuron`, it gives as many as have a place.
         """
         key = (layer, width, neuron)
         if key not in self._labels:
@@ -204,7 +204,8 @@ class DiagramLayout:
                 for k in (layer - 1, layer)
             )
             places = clear_places(list(links.values()), width, starts, ends)
-            self._labels[key] = dict(zip(links, places, strict=True)) if places else None
+            found = {at: places[k] for k, at in enumerate(links) if k in places}
+            self._labels[key] = found if neuron is not None or len(found) == len(links) else None
         return self._labels[key]
 
     def node_at(self, x: float, y: float) -> NeuronIndex | None:

@@ -30,7 +30,7 @@ class Label(NamedTuple):
 
     def paint(self, painter: QPainter) -> None:
         x, y = self.box.center().toTuple()
-        width, height = round(text_width(self.text, self.size)) + 7, self.size + 4
+        width, height = round(self.box.width()) + 1, self.size + 4
         painter.setPen(theme.pen(self.edge, 1))
         painter.setBrush(self.plate)
         left, top = round(x - width / 2) - 0.5, round(y - height / 2) - 0.5
@@ -62,14 +62,15 @@ def _label(links: Links, at: WeightIndex, place: Point, named: bool, size: int) 
 
 
 def _placed(links: Links, named: bool, size: int, usual: float) -> list[Label]:
-    """All of those that are lit, or none. They move only if one outgrows the `usual` width."""
+    """Of those that are lit. They move only if one outgrows the `usual` width."""
     layout, neuron = links.layout, None if named else links.singled_out
     if not (places := layout.labels(links.number, usual, neuron)):
         return []
-    widest = max(text_width(_text(links, at, named), size) + 6 for at in places)
-    if widest > usual:
-        places = layout.labels(links.number, 8 * ceil(widest / 8), neuron) or places
-    return [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
+    labels = [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
+    widest = max((label.box.width() for label in labels), default=0)
+    if widest > usual and (places := layout.labels(links.number, 8 * ceil(widest / 8), neuron)):
+        return [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
+    return labels
 
 
 def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[Label]:

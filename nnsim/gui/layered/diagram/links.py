@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from math import copysign
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -39,6 +39,7 @@ def is_hidden(session: Session, at: WeightIndex) -> bool:
     return back and selection.neuron != at[:2] and is_folded(session, at.layer)
 
 
+@theme.cached
 def number_width() -> float:
     """Of a link's label, with as many digits as the user wants."""
     return text_width("−0.00" if wanted() == USUAL else "−0.0" + "0" * wanted(), theme.SMALL) + 6
@@ -46,6 +47,25 @@ def number_width() -> float:
 
 def polyline(course: Array) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in course.tolist()])
+
+
+@lru_cache(maxsize=1)
+def _straight_lines(layout: DiagramLayout) -> dict[WeightIndex, QLineF]:
+    return {at: QLineF(*link) for links in layout.links for at, link in links.items()}
+
+
+@theme.cached
+def _pen(level: int | None, thickest: float) -> QPen:
+    """A link that is cut has no level. In a crowd `thickest` is 0: only the strongest stand out."""
+    if level is None:
+        return theme.pen(theme.FAINT, 1, Qt.PenStyle.DotLine)
+    size = abs(level) / LEVELS
+    width = 1 + (thickest - 1) * size if thickest else 2 if size > 0.8 else 1
+    strength = 0.55 + 0.45 * size if thickest else 0.2 + 0.8 * size
+    pen = theme.pen(theme.mix(theme.sign_colour(level), strength if level else 1), width)
+    if level < 0:
+        pen.setDashPattern([8 / width, 4 / width])
+    return pen
 
 
 class Links:
@@ -68,10 +88,9 @@ class Links:
         self.arcs = {
             at: x for at, x in layout.arcs[layer - 1].items() if not is_hidden(session, at)
         }
-        self.values = {
-            at: self.layer.matrix.item(at[1:]) * self.notation.sign(at)
-            for at in (*self.straight, *self.arcs)
-        }
+        cells, bias = (*self.straight, *self.arcs), self.layer.fan_in
+        item, sign = self.layer.matrix.item, self.notation.bias.input
+        self.values = {at: item(at[1:]) * (sign if at[2] == bias else 1) for at in cells}
         step = session.shown_step if self.phase and self.phase.kind == "update" else None
         self.changes = None if step is None else step.changes[layer - 1]
         self.folded = is_folded(session, layer)
@@ -89,7 +108,8 @@ class Links:
         if chosen and chosen.layer == layer:
             crowded = self.tangled or self.folded or not layout.labels(layer, number_width())
             self.singled_out = chosen.neuron if crowded else None
-        self.lit = [at for at in self.values if self._is_lit(at)]
+        everything = self.phase is None and self.singled_out is None
+        self.lit = list(self.values if everything else filter(self._is_lit, self.values))
 
     def _is_lit(self, at: WeightIndex) -> bool:
         phase, wiring = self.phase, self.notation.wiring
@@ -145,35 +165,26 @@ class Links:
 
     def _lines(self, links: Collection[WeightIndex], crowded: bool) -> None:
         painter, largest = self.painter, max(map(abs, self.values.values()))
-        scale = (largest if crowded else max(1.0, largest)) or 1.0
+        per_level = ((largest if crowded else max(1.0, largest)) or 1.0) / LEVELS
         groups: dict[int | None, list[WeightIndex]] = defaultdict(list)
         for at in links:
             value = self.values[at]
-            level = int(copysign(max(1, round(abs(value) / scale * LEVELS)), value)) if value else 0
+            level = round(value / per_level) or (value > 0) - (value < 0)
             groups[level if self.layer.links.item(at[1:]) else None].append(at)
-        many = sum(at in self.arcs for at in links) > FEW_ARCS
+        thickest = 0 if crowded else min(4.5, max(2.0, self.layout.radius / 4))
+        many = bool(self.arcs) and sum(at in self.arcs for at in links) > FEW_ARCS
+        lines = _straight_lines(self.layout)
         for kind, group in sorted(groups.items(), key=lambda group: abs(group[0] or 0)):
-            painter.setPen(self._pen(kind, crowded))
-            painter.drawLines([QLineF(*self.straight[at]) for at in group if at in self.straight])
-            for at in group:
+            painter.setPen(_pen(kind, thickest))
+            painter.drawLines([lines[at] for at in group if at in lines])
+            for at in group if self.arcs else ():
                 if at in self.arcs:
-                    self._arc(at, self._pen(kind, crowded or many))
+                    self._arc(at, _pen(kind, 0 if many else thickest))
         if not self.layer.veto:
             return
         for at in links:
             if self.values[at] < 0 and self.layer.links[at[1:]] and not self.notation.is_bias(at):
                 self._veto_ring(at)
-
-    def _pen(self, level: int | None, thin: bool) -> QPen:
-        if level is None:
-            return theme.pen(theme.FAINT, 1, Qt.PenStyle.DotLine)
-        size, thickest = abs(level) / LEVELS, min(4.5, max(2.0, self.layout.radius / 4))
-        width = 1 if thin else 1 + (thickest - 1) * size
-        strength = 0.15 + 0.85 * size if thin else 0.55 + 0.45 * size
-        pen = theme.pen(theme.mix(theme.sign_colour(level), strength if level else 1), width)
-        if level < 0:
-            pen.setDashPattern([8 / width, 4 / width])
-        return pen
 
     def _arc(self, at: WeightIndex, pen: QPen) -> None:
         course = self._course(at)

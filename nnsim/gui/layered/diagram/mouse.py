@@ -162,6 +162,8 @@ class MouseCanvas(Canvas):
             QToolTip.hideText()
             self._hover(None)  # the plot is to show what the drag does to the whole network
             self._turning = Turning(self._hub, dial, self._spot.y())
+            if isinstance(part, WeightIndex):
+                self._select(part)
         return self.is_dragging
 
     def _pull_link(self, pixel: QPointF) -> None:

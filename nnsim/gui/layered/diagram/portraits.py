@@ -28,29 +28,33 @@ class Portraits:
         self.images: dict[NeuronIndex, QImage] = {}
         self.curves: dict[NeuronIndex, Array] = {}  # heights from 0 to 1, from left to right
         self._box_made_for: object = None
-        self._made_for: object = None
+        self._made_for: tuple[object, ...] = ()
 
     def read(self, layout: DiagramLayout, exporting: bool) -> None:
         state, axes = self._session.document.state, self._session.selection.axes
         network = state.network
-        made_for = network, state.data, state.at_zero, axes, layout, exporting, theme.look
-        if made_for == self._made_for:
-            return
-        self._made_for, self.images, self.curves = made_for, {}, {}
         if (state.data, axes) != self._box_made_for:
             self._box_made_for, self.box = (state.data, axes), mapped_box(state.data, axes)
         sharp = network.inputs == 1 or any(layer.f.is_threshold for layer in network.layers)
         side = min(round(2 * max(layout.radii) * theme.density()), SHARP if sharp else SMOOTH)
-        for k, a in enumerate(maps(state, self.box, axes, EXPORTED if exporting else max(2, side))):
-            self._read_layer(state, k, layout.neurons[k], a[layout.neurons[k]])
+        side = EXPORTED if exporting else max(2, side)
+        inputs = self.box, axes, side, network.scaling, layout, theme.look
+        if (made_for := (inputs, network, state.at_zero, state.data)) == self._made_for:
+            return
+        first = 1 if self._made_for and self._made_for[0] == inputs else 0  # no weight changes them
+        if not first:
+            self.images, self.curves = {}, {}
+        self._made_for, layers = made_for, maps(state, self.box, axes, side)
+        for k in range(first, len(layers)):
+            self._read_layer(state, k, layout.neurons[k], layers[k][layout.neurons[k]])
 
     def _read_layer(self, state: State, layer: int, neurons: list[int], a: Array) -> None:
         network, rows = state.network, a.reshape(len(a), -1)
         nodes = [NeuronIndex(layer, j) for j in neurons]
+        bounds = network.layer(layer).f.bounds if layer else (-np.inf, np.inf)
         if network.inputs == 1:
-            bounds = network.layer(layer).f.bounds if layer else (-np.inf, np.inf)
             self.curves.update(zip(nodes, heights(rows, bounds), strict=True))
-        if layer < network.depth:  # so that one large neuron does not bleach the others
+        if layer < network.depth and bounds[1] > 1:  # or one large neuron would bleach the others
             with np.errstate(all="ignore"):
                 rows = rows / np.abs(rows).max(axis=1, keepdims=True, initial=1.0)
         strength = BEHIND_A_CURVE if network.inputs == 1 else STRENGTH
