@@ -46,7 +46,8 @@ def test_no_menu_takes_a_key_from_a_view_or_from_another_menu(me):
 
 def test_a_link_is_set_cut_and_drawn(me):
     me.press("Right", "Right", "W", "W", "Return")
-    me.reply("3/2")
+    me.type("3/2")
+    me.press("Return")
     assert me.weights == [["0", "1.5", "0"]]
     me.press("Shift+W", "Del")
     assert me.weights == [["cut", "1.5", "0"]]

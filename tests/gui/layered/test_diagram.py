@@ -73,8 +73,9 @@ def test_a_link_is_cut_and_restored_with_its_weight(me):
     assert me.weights == [["2", "2", "−2"]]
 
 
-def test_double_clicking_a_link_sets_its_weight(me):
-    me.double_click(me.link(1, 0, 0))
+def test_a_links_menu_sets_its_weight(me):
+    me.right_click(me.link(1, 0, 0))
+    me.pick("Set w₁")
     me.reply("one")
     assert me.dialog is not None
     me.reply("-1/2")

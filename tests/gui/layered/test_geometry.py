@@ -119,7 +119,8 @@ def test_shortcuts_drawn_by_hand_make_xor_with_one_hidden_unit(me):
     me.click((me.canvas, QPoint(5, 100)))
     arc = me.canvas.places.arcs[1][WeightIndex(2, 0, 2)]
     me.double_click((me.canvas, QPointF(*arc[len(arc) // 2]).toPoint()))
-    me.reply("1")
+    me.type("1")
+    me.press("Return")
     assert parameters(me.document)[1] == [[-2, 1, 1, -0.5]] and "all 4 right" in me.status
     me.drag(me.node(2, 0), me.node(0, 0))
     assert "A link runs to a neuron of a later layer" in me.status

@@ -36,7 +36,8 @@ class Flow(Motion):
         session, (opened, old, was) = self._session, self._seen
         state, phase = session.document.state, session.phase
         self._seen = session.opened, state, phase
-        if (state.network, state.step, phase) == (old.network, old.step, was):
+        unchanged = (state.network, state.step, phase) == (old.network, old.step, was)
+        if unchanged and not session.restraint.predicting:
             return
         order, taken = phases(state), state.step - old.step
         if opened is not session.opened or session.restraint.predicting:
