@@ -23,7 +23,9 @@ def hold(place):
 def move(start, by, modifier=PLAIN, buttons=LEFT):
     widget, point = start[0], QPointF(start[1] + by)
     where = point, widget.mapToGlobal(point)
-    QApplication.sendEvent(widget, QMouseEvent(QEvent.Type.MouseMove, *where, NONE, buttons, modifier))
+    QApplication.sendEvent(
+        widget, QMouseEvent(QEvent.Type.MouseMove, *where, NONE, buttons, modifier)
+    )
     settle()
 
 

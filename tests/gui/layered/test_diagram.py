@@ -10,9 +10,7 @@ WIRED = document(layer([[1, 2]], [-3]), x=BITS, y=AND, learning_rate=1)
 
 
 def test_drawing_4_5_3_counts_its_parameters(me):
-    for name in (
-        ["add_layer_1"] + ["add_neuron_0"] * 2 + ["add_neuron_1"] * 3 + ["add_neuron_2"] * 2
-    ):
+    for name in ["add_layer_1"] + ["add_neuron_0"] * 2 + ["add_neuron_1"] + ["add_neuron_2"] * 2:
         me.click(name)
     assert me.window.bench.diagram.summary.text() == "4-5-3 · depth 2 · 25 + 18 = 43 parameters"
     assert "5×4" in me.find("shape_1").text()
@@ -98,7 +96,9 @@ def test_zoom_brings_numbers_and_fit_brings_everything_back(me):
     QApplication.sendEvent(me.canvas, QWheelEvent(spot, spot, *turn))
     assert len(me.canvas.places.labels(1, 38)) == 25
     zoomed = me.node(1, 0)[1]
-    me.drag((me.canvas, QPoint(20, 100)), QPoint(60, 30))
+    spots = (QPoint(20, y) for y in range(100, 200))
+    background = next(spot for spot in spots if me.canvas.part_at(QPointF(spot)) is None)
+    me.drag((me.canvas, background), QPoint(60, 30))
     assert me.node(1, 0)[1] == zoomed + QPoint(60, 30)
     me.press("Ctrl+0")
     assert me.node(1, 0)[1] == start
@@ -132,6 +132,7 @@ def test_a_selection_in_one_view_shows_in_the_others(me):
     me.start_from(nnsim.new([2, 2, 1], data="xor"))
     me.click(me.link(2, 0, 1))
     assert (len(me.weights), me.table.selected_cells()) == (1, [(0, 1)])
+    me.view("Activations")
     plot = me.find("activations")
     me.click((plot.viewport(), plot.cards.blocks[1][0].cell(1).center().toPoint()))
     assert me.session.selection.neuron == NeuronIndex(1, 1)

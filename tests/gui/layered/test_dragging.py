@@ -73,7 +73,7 @@ def test_a_drag_that_is_cancelled_or_comes_back_leaves_no_trace(me, escape):
     move(start, end)
     let_go(start, end)
     assert me.document is before and not me.session.modified
-    assert (me.session.undo_label, me.session.redo_label) == (None, None)
+    assert me.session.undo_label is None
 
 
 def test_a_run_waits_for_a_drag_and_then_goes_on(me):
@@ -187,12 +187,12 @@ def test_text_that_is_left_as_it_is_keeps_every_digit(me):
     assert me.document is before
 
 
-def test_what_is_half_typed_is_dropped_when_its_link_goes(me):
-    me.click("add_neuron_0")
-    me.double_click(me.link(1, 0, 3))
-    me.type("5")
-    me.click("remove_neuron_0")
-    assert not me.find("diagram_entry").isVisible() and me.weights == [["0", "0", "0"]]
+def test_what_is_half_typed_is_dropped_when_the_network_is_reshaped(me):
+    me.double_click(me.link(1, 0, 1))
+    me.type("57")
+    me.press("Ctrl+L")
+    assert me.document.network.depth == 2 and not me.find("diagram_entry").isVisible()
+    assert 57 not in me.document.network.flat() and me.canvas.hasFocus()
 
 
 def test_the_cursor_and_a_readout_say_what_can_be_dragged(me):

@@ -140,9 +140,9 @@ def test_a_phase_sends_the_signals_forward_and_later_delta_back(lively):
     assert flow.now[0] == Phase("forward", 1)
     x = [*me.session.x, 1]
     assert carried(me) == {(1, j, i): x[i] / max(x) for j in (0, 1) for i in range(3) if x[i]}
-    for _ in range(4):
-        me.qtbot.waitUntil(lambda: not flow.running or flow.elapsed > 0.4)
-        me.press("F10")
+    me.press("F10", "F10", "F10")
+    me.qtbot.wait(600)  # phases that come fast are not animated
+    me.press("F10")
     assert flow.now[0] == Phase("backward", 1)
     # The weights out are 0.3 and −0.9, and the output is too low.
     assert carried(me) == pytest.approx({(2, 0, 0): 1 / 3, (2, 0, 1): -1})
@@ -184,4 +184,6 @@ def test_a_prediction_is_not_given_away_by_motion(lively):
 def test_an_output_is_filled_with_its_class_colour(me):
     me.start_from(document(layer([[0, 0]] * 3, [-1, -1, 1]), x=BITS[:3], y=np.eye(3).tolist()))
     canvas, middle = me.node(1, 2)
-    assert canvas.grab().toImage().pixelColor(middle + up(15)) == theme.mix(theme.class_colour(2), 0.42)
+    assert canvas.grab().toImage().pixelColor(middle + up(15)) == theme.mix(
+        theme.class_colour(2), 0.42
+    )

@@ -18,6 +18,7 @@ from nnsim.gui.teaching.coach import Coach
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 
+from .digits import DIGITS
 from .exporting import Exporter
 
 GO_TO: list[Command[Bench]] = [
@@ -168,6 +169,8 @@ def menu_table(
             Submenu(tr("&All views"), Bench.view_items),
             CommandGroup(tr("&Go to"), GO_TO),
             CommandGroup(tr("&Card"), CARD),
+            None,
+            *DIGITS,
             None,
             Command("present", tr("&Presentation"), lambda _: display.toggle_presenting(), "F11"),
             Submenu(tr("T&heme"), lambda _, menu: display.theme_items(menu)),
