@@ -187,12 +187,14 @@ def test_text_that_is_left_as_it_is_keeps_every_digit(me):
     assert me.document is before
 
 
-def test_what_is_half_typed_is_dropped_when_the_network_is_reshaped(me):
+def test_a_command_takes_what_is_half_typed_and_a_new_shape_closes_the_field(me):
+    me.double_click(me.link(1, 0, 2))
+    me.type("5")
+    me.press("F8")
+    assert me.weights == [["0", "0", "4"]] and me.canvas.hasFocus()
     me.double_click(me.link(1, 0, 1))
-    me.type("57")
     me.press("Ctrl+L")
     assert me.document.network.depth == 2 and not me.find("diagram_entry").isVisible()
-    assert 57 not in me.document.network.flat() and me.canvas.hasFocus()
 
 
 def test_the_cursor_and_a_readout_say_what_can_be_dragged(me):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
@@ -77,7 +77,7 @@ class Entry(Field):
         """What has not been entered is dropped."""
         if self.dial is not None:
             self.dial = None
-            if self.hasFocus() and (canvas := self.parentWidget()):
+            if QApplication.focusWidget() in (self, None) and (canvas := self.parentWidget()):
                 canvas.setFocus()
             self.hide()
 
