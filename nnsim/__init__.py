@@ -6,15 +6,18 @@ This is the Python API; docs/scripting.md describes it. Importing it loads no Qt
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .core.errors import NnsimError
-from .project.documents.hopfield import HopfieldDocument
-from .project.documents.layered import Document
-from .project.edits.settings_edits import set_training
-from .project.edits.training import Result, train
-from .project.edits.weight_edits import use_best
-from .project.file.reader import load
-from .project.file.writer import save
-from .project.starters import new
+from .paused_gc import paused_gc
+
+with paused_gc():
+    from .core.errors import NnsimError
+    from .project.documents.hopfield import HopfieldDocument
+    from .project.documents.layered import Document
+    from .project.edits.settings_edits import set_training
+    from .project.edits.training import Result, train
+    from .project.edits.weight_edits import use_best
+    from .project.file.reader import load
+    from .project.file.writer import save
+    from .project.starters import new
 
 if TYPE_CHECKING:
     from .project.diagnosis import diagnose

@@ -1,6 +1,6 @@
 """The window. `open_window` is its public entry."""
 
-from .base.paused_gc import paused_gc
+from nnsim.paused_gc import paused_gc
 
 with paused_gc():
     # pyqtgraph takes the Qt binding that is already loaded, so PySide6 must come first.

@@ -22,12 +22,12 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError, refusal, require_choice
-from nnsim.gui.base.paused_gc import paused_gc
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
 from nnsim.gui.shell.window import MainWindow
 from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY, save_picture
 from nnsim.language import is_translated, language, tr
+from nnsim.paused_gc import paused_gc
 from nnsim.project.atomic import replacing
 from nnsim.project.blas_threads import use_one_core
 from nnsim.project.documents.base import BaseDocument

@@ -150,8 +150,9 @@ def test_work_is_offered_back_after_a_crash(sit_down, tmp_path):
     assert list((tmp_path / "home/recovery").iterdir()) == []
 
 
-def test_an_unusable_home_folder_costs_only_the_autosave(sit_down, tmp_path):
-    (tmp_path / "home").write_text("a file, where a folder should be")
+def test_an_unusable_home_folder_costs_only_the_autosave(sit_down, tmp_path, monkeypatch):
+    (tmp_path / "blocked").write_text("a file, where a folder should be")
+    monkeypatch.setenv("NNSIM_HOME", str(tmp_path / "blocked"))
     me = sit_down()
     me.press("F8")
     me.qtbot.waitUntil(lambda: "Autosave is not working" in me.status, timeout=20_000)
@@ -181,7 +182,7 @@ from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.layered.space import overlays
 window = open_window()
 sys.excepthook = CrashReporter(window)
-overlays.ARROW = None
+overlays.paint_over_points = None
 for _ in range(4):
     window.commands["step"].trigger()
 def look():

@@ -13,4 +13,7 @@ def paused_gc() -> Iterator[None]:
         yield
     finally:
         if collecting:
+            if not gc.get_freeze_count():
+                gc.freeze()  # and so the new objects count as old, and are not all looked at next
+                gc.unfreeze()
             gc.enable()
