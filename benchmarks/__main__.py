@@ -6,19 +6,21 @@ import sys
 import tempfile
 from functools import partial
 
-from . import engine, freezes, launch, window
+from . import engine, freezes, launch, memory, window
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=("engine", "window", "freezes", "memory", "launch"))
+    names = ("engine", "window", "freezes", "launch", "memory", "long")
+    parser.add_argument("--only", choices=names)
     parser.add_argument("--minutes", type=float, default=10, help="of the long run (10)")
     options = parser.parse_args()
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     parts = {"engine": engine.rows, "window": window.rows, "freezes": freezes.rows}
-    if sys.platform == "linux":  # it reads the memory from /proc
-        parts["launch"] = partial(launch.rows, options.minutes)
+    if sys.platform == "linux":  # these read the memory from /proc
+        long_run = partial(memory.long_run, options.minutes)
+        parts |= {"launch": launch.rows, "memory": memory.rows, "long": long_run}
     missed = False
     print("| Work | nnsim | Peer | Figure | Target | |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as os.environ["NNSIM_HOME"]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 from math import inf
 from pathlib import Path
 
@@ -19,9 +19,10 @@ from nnsim.gui.shell.window import MainWindow
 from nnsim.project.edits.settings_edits import set_notes
 
 from .common import Row, circles, duration, pictures, widest
-from .window import showing, shown
+from .window import edit, showing, shown
 
 ROUNDS = 3
+STEPS = 200  # in the files of 2-8-1
 RUN = 1.5  # seconds
 QUIET = 0.4  # seconds without a job, by which time any that waits for quiet has begun
 TARGET = 4
@@ -72,6 +73,22 @@ def running(window: MainWindow) -> float:
 
     window.player.set_speed(inf)
     return longest_freeze(window, window.commands["run"].trigger, has_paused)
+
+
+def editing(window: MainWindow) -> float:
+    """A weight is typed in the middle of a step, and the run goes on from it."""
+    before = shown(window).segment
+
+    def act() -> None:
+        window.commands["run"].trigger()
+        QTimer.singleShot(300, partial(edit, window, count()))
+
+    def has_paused() -> bool:
+        if shown(window).segment is not before and not shown(window).just_edited:
+            window.player.pause()
+        return shown(window).segment is not before and not window.player.running
+
+    return longest_freeze(window, act, has_paused)
 
 
 def pressing(*names: str) -> Scene:
@@ -141,7 +158,7 @@ def played(path: Path, scenes: dict[str, Scene]) -> dict[str, float]:
 def compared(name: str, document: Document, steps: int, scenes: dict[str, Scene]) -> Iterator[Row]:
     """Opening is held to the light network's opening, and all else to its Run."""
     light = circles([2, 8, 1], points=1000)
-    with saved("heavy", document, steps) as ours, saved("light", light, 2000) as peers:
+    with saved("heavy", document, steps) as ours, saved("light", light, STEPS) as peers:
         laps = [(played(ours(), scenes), played(peers(), {"Run": running})) for _ in range(ROUNDS)]
     for what in laps[0][0]:
         beside = what if what == "opening" else "Run"
@@ -159,11 +176,12 @@ def compared(name: str, document: Document, steps: int, scenes: dict[str, Scene]
 
 def rows() -> Iterator[Row]:
     many = circles([2, 8, 1], points=100_000)
-    yield from compared("2-8-1, 100,000 samples", many, 64, {"Run": running})
+    yield from compared("2-8-1, 100,000 samples", many, STEPS, {"Run and Pause": running})
     scenes = {
-        "Run": running,
+        "Run and Pause": running,
         "Step, Epoch and Phase": pressing("step", "epoch", "phase"),
         "seeking": seeking,
+        "an edit during Run": editing,
     }
     yield from compared("784-128-10, 20,000 pictures at once", pictures(20_000), 2, scenes)
     scenes = {"saving": saving, "autosaving": autosaving, "Trace": tracing}

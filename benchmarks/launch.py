@@ -1,4 +1,4 @@
-"""Starting up, and memory, each in a process of its own."""
+"""Starting up, in a process of its own."""
 
 import os
 import statistics
@@ -12,9 +12,9 @@ from .common import Row, duration
 # Each prints its resident memory in kB whenever `report` is called, first on its first paint.
 _REPORT = """
 import re, pathlib
-def report():
+def report(measure="VmRSS"):
     status = pathlib.Path("/proc/self/status").read_text()
-    print(re.search("VmRSS:[^0-9]*([0-9]+)", status)[1], flush=True)
+    print(re.search(measure + ":[^0-9]*([0-9]+)", status)[1], flush=True)
 def once_painted(window):
     from PySide6.QtWidgets import QApplication
     while not window.windowHandle().isExposed():
@@ -23,41 +23,25 @@ def once_painted(window):
         QApplication.processEvents()
     report()
 """
-BARE = """
+SIMPLEST = """
 import PySide6.QtWidgets, pyqtgraph as pg
-app, window = pg.mkQApp(), pg.PlotWidget()
-window.plot([0, 1, 4, 9])
-window.resize(1366, 768)
-window.show()
-once_painted(window)
+once_painted(pg.plot([1, 2]))
 """
 OURS = """
 import nnsim.cli
 from nnsim.gui import open_window
 once_painted(window := open_window())
 """
-LONG_RUN = """
-from benchmarks.common import PLAYGROUND, circles
-from benchmarks.window import wait
-from nnsim.project.lessons.work import Work
-window.workspace.show_unfiled(Work(circles(PLAYGROUND)), "Circles", saved=False)
-window.player.set_speed(float("inf"))
-window.player.run()
-for _ in range(10):
-    wait({minutes} * 6)
-    assert window.player.running
-    report()
-window.close_unasked()
-"""
 
 
-def launched(code: str) -> tuple[float, list[float]]:
+def launched(code: str, **variables: str) -> tuple[float, list[float]]:
     """The seconds to its first report, and the megabytes of each."""
     # With compiled bytecode, as an installed program has.
     env = {
         **os.environ,
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": os.environ["NNSIM_HOME"],
+        **variables,
     }
     start = time.perf_counter()
     with subprocess.Popen(
@@ -69,23 +53,14 @@ def launched(code: str) -> tuple[float, list[float]]:
         return elapsed, [int(line) / 1024 for line in [*lines, *child.stdout]]
 
 
-def rows(minutes: float) -> Iterator[Row]:
-    laps = [(launched(OURS), launched(BARE)) for _ in range(8)][1:]
-    mine, peer = (statistics.median(lap[k][0] for lap in laps) for k in (0, 1))
-    yield Row(
-        "launch to the first painted window",
-        duration(mine),
-        f"a bare pyqtgraph window {duration(peer)}",
-        mine / peer,
-        "≤",
-        1.5,
-    )
-    mine, peer = (statistics.median(lap[k][1][0] for lap in laps) for k in (0, 1))
-    yield Row(
-        "memory on opening", f"{mine:.0f} MB", f"that window {peer:.0f} MB", mine / peer, "≤", 1.6
-    )
-    _, (_, early, *_, late) = launched(OURS + LONG_RUN.format(minutes=minutes))
-    work = f"memory after {minutes:g} minutes of Run"
-    yield Row(
-        work, f"{late:.0f} MB", f"after the first tenth {early:.0f} MB", late / early, "≤", 1.05
-    )
+def _time(where: str, **variables: str) -> Row:
+    laps = [[launched(code, **variables)[0] for code in (OURS, SIMPLEST)] for _ in range(12)][1:]
+    mine, peer = map(statistics.median, zip(*laps, strict=True))
+    work = f"launch to the first painted window, {where}"
+    return Row(work, duration(mine), f"`pg.plot([1, 2])` {duration(peer)}", mine / peer, "≤", 1.5)
+
+
+def rows() -> Iterator[Row]:
+    if os.environ.get("QT_QPA_PLATFORM") != "offscreen":
+        yield _time("on a display")
+    yield _time("offscreen", QT_QPA_PLATFORM="offscreen")

@@ -3,7 +3,6 @@
 import logging
 import sys
 import traceback
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -67,6 +66,8 @@ class CrashReporter:
 
 
 def _log(report: str) -> Path | None:
+    from logging.handlers import RotatingFileHandler  # late, so that the window opens sooner
+
     if sys.stderr is not None:
         print(report, file=sys.stderr)
     path = home() / "nnsim.log"
