@@ -44,6 +44,16 @@ class Split:
         shifts = self.starts[items] - (np.cumsum(lengths) - lengths)
         return np.arange(lengths.sum()) + shifts.repeat(lengths), lengths
 
+    def some_rows(self, most: int, including: int | None = None) -> tuple[Indices, Indices | None]:
+        """`rows`, for items of about `most` rows in all. They are the same ones every time."""
+        every = len(self.starts)
+        count = min(every, max(1, most * every // max(1, len(self.part))))
+        # At random, since every k-th sample may be of one class.
+        items = np.random.default_rng(0).choice(every, count, replace=False)
+        if including is not None and (item := self.item_of(including)) not in items:
+            items[0] = item
+        return self.rows(np.sort(items))
+
     def item_of(self, row: int) -> int:
         return int(np.searchsorted(self.starts, row, side="right")) - 1
 

@@ -61,7 +61,8 @@ class HiddenSpace:
         self.all_edge_on = len(self._deciding) <= 2
         projection = projection or ("edge_on" if self.all_edge_on else "principal")
         self.projection = projection if self.size > 2 else "axes"
-        self.rows, lengths = self._some_rows()
+        most = min(MOST_SAMPLES, 20 + 10 * WORK // self.network.work)
+        self.rows, lengths = self.state.split.some_rows(most)
         self.vectors = self._read(self.state.data.inputs[self.rows].T, lengths)
         self.current = _finite(session.signals.sources[layer][:-1])
         chosen = session.selection.neuron
@@ -73,13 +74,6 @@ class HiddenSpace:
             self.basis[mirrored] *= -1
         self.origin = through - through @ self.basis.T @ self.basis
         self.points = self.vectors @ self.basis.T
-
-    def _some_rows(self) -> tuple[Indices, Indices | None]:
-        split, most = self.state.split, min(MOST_SAMPLES, 20 + 10 * WORK // self.network.work)
-        count = min(len(split.starts), max(1, most * len(split.starts) // len(self.state.data)))
-        # At random, since every k-th sample may be of one class.
-        items = np.random.default_rng(0).choice(len(split.starts), count, replace=False)
-        return split.rows(np.sort(items))
 
     def _read(self, x: Array, lengths: Indices | None = None) -> Array:
         signals = self.network.forward(x, self.state.at_zero, lengths)

@@ -3,27 +3,34 @@
 from dataclasses import replace
 from functools import cached_property
 from math import hypot
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nnsim.core.analysis.geometry import Box, Line, Plane, Point
-from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.data.samples import Data
 from nnsim.core.network.network import Network
+from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
-from nnsim.text.notation import number, sub, vector
+from nnsim.text.notation import number, vector
 
 MOST_LINES = 24
-MOST_CLASSES = 16
+MOST_CLASSES = 26
+CURVE_POINTS = 240
+
+_places: WeakKeyDictionary[Data, tuple[tuple[int, ...], Array]] = WeakKeyDictionary()
 
 
 class Space:
     """A snapshot; make a new one when the session changes."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, network: Network | None = None) -> None:
+        """`network` has other weights to show in place of the document's."""
         self.document, self.selection = session.document, session.selection
-        self.state, self.network = self.document.state, self.document.network
+        self.state, self.network = self.document.state, network or self.document.network
         self.sample, self.step = session.sample, None if session.walking else session.last_step
         self.inputs = self.network.inputs
         self.plane = Plane(self.selection.axes if self.inputs > 1 else (0,), session.x)
@@ -43,17 +50,21 @@ class Space:
     @cached_property
     def points(self) -> Array:
         """Each sample's place. With one input, its height is its (first) target."""
-        data = self.state.data
-        if self.inputs == 1:
-            return np.column_stack([data.inputs[:, 0], data.targets[:, 0]])
-        return data.inputs[:, self.plane.axes].astype(np.float64)
+        data, axes = self.state.data, self.plane.axes
+        if data not in _places or _places[data][0] != axes:
+            up = data.inputs[:, axes[1]] if self.inputs > 1 else data.targets[:, 0]
+            _places[data] = axes, np.column_stack([data.inputs[:, axes[0]], up]).astype(np.float64)
+        return _places[data][1]
 
     @cached_property
-    def on_slice(self) -> Flags:
-        """The samples that lie in the plane, and are not merely projected onto it."""
-        same = self.state.data.inputs == self.plane.through
-        same[:, self.plane.axes] = True
-        return np.asarray(same.all(axis=1))
+    def on_slice(self) -> Indices:
+        """With more than two inputs, the samples that lie in the plane, and are not projected."""
+        x, through = self.state.data.inputs, self.plane.through
+        rest = [i for i in range(self.inputs) if i not in self.plane.axes]
+        if not rest:
+            return np.empty(0, dtype=np.intp)
+        rows = np.flatnonzero(x[:, rest[0]] == through[rest[0]])  # one input rules out most
+        return rows[(x[rows][:, rest] == through[rest]).all(axis=1)]
 
     @property
     def probe(self) -> Point | None:
@@ -68,6 +79,17 @@ class Space:
         if self._restricted is not None:
             return self._restricted.predict(points, self.state.at_zero)
         return self.network.predict(self.plane.embed(points), self.state.at_zero)
+
+    def signals(self, points: Array) -> Signals:
+        """Of the layers after the input."""
+        if self._restricted is not None:
+            return self._restricted.forward(points, self.state.at_zero)
+        return self.network.forward(self.plane.embed(points), self.state.at_zero)
+
+    def curve(self, box: Box) -> Array:
+        """With one input: rows of x and the first output, from one side of `box` to the other."""
+        u = np.linspace(box.left, box.right, CURVE_POINTS)
+        return np.column_stack([u, np.nan_to_num(self.outputs(np.array([u, 0 * u]))[0])])
 
     def classify(self, points: Array) -> Indices:
         assert self.state.classes is not None
@@ -140,11 +162,19 @@ class Space:
         return values | {WeightIndex(1, neuron, network.layers[0].fan_in): b}
 
     def fitting_box(self, with_line: bool) -> Box:
+        """Round the samples, and if asked, some of the line and all of a fitted curve."""
         box = Box.around(self.points)
-        if not with_line or self.focus is None or not self.lines[self.focus].exists:
-            return box
-        foot = self.lines[self.focus].foot(box.centre)
-        return Box.around(np.vstack([self.points, np.nan_to_num(foot)]))
+        if with_line and self.focus is not None and self.lines[self.focus].exists:
+            foot = self.lines[self.focus].foot(box.centre)
+            box = Box.around(np.vstack([self.points, np.nan_to_num(foot)]))
+        if with_line and self.inputs == 1:
+            heights = self.curve(box)[:, 1].clip(-1e30, 1e30)
+            low, high = float(heights.min()), float(heights.max())
+            border = 0.04 * (max(high, box.top) - min(low, box.bottom))
+            box = box._replace(
+                bottom=min(box.bottom, low - border), top=max(box.top, high + border)
+            )
+        return box
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -154,19 +184,22 @@ class Space:
         return names[0], names[1] if self.inputs > 1 else height
 
     def class_names(self) -> dict[int, str]:
-        classes = self.state.classes
+        classes, notation = self.state.classes, self.document.notation
         if classes is None:
             return {}
         count = min(classes.count, MOST_CLASSES)
         if len(self.state.data.names.classes) == classes.count:
-            return {k: self.document.notation.class_name(k) for k in range(count)}
+            return {k: notation.class_in_words(k) for k in range(count)}
         if classes.one_hot:
-            return {k: f"y{sub(k + 1)} = {number(classes.high)}" for k in range(count)}
+            return {
+                k: f"{notation.of_output('y', k)} = {number(classes.high)}" for k in range(count)
+            }
         if classes.outputs <= 2:
             return {k: f"y = {vector(classes.target(k))}" for k in range(count)}
         names = {}
         for k in np.unique([0, *classes.of(self.state.data.targets.T)])[:MOST_CLASSES].tolist():
-            high = [f"y{sub(j)}" for j, y in enumerate(classes.target(k), 1) if y == classes.high]
+            ones = np.flatnonzero(classes.target(k) == classes.high).tolist()
+            high = [notation.of_output("y", j) for j in ones]
             all_low = tr("all y = {low}", low=number(classes.low))
             names[k] = " = ".join([*high, number(classes.high)]) if high else all_low
         return names
@@ -179,7 +212,7 @@ class Space:
             return [self._formula(), ""]
         if self.network.features:
             if self._is_one_neuron and self.network.output.weights.any():
-                return [self._equation(0), ""]
+                return [self.equation(0), ""]
             return [tr("The network's own boundary"), ""]
         if self.focus is None:
             what = tr("The network's own boundary")
@@ -200,7 +233,7 @@ class Space:
             return [name + tr("w = 0, so there is no boundary"), everywhere]
         norm = hypot(*row[:-1].tolist())
         distance = f"|{notation.bias_heading}|/‖w‖ = {number(abs(row.item(-1)) / norm, 3)}"
-        return [name + self._equation(self.focus), "" if notation.scaled else distance]
+        return [name + self.equation(self.focus), "" if notation.scaled else distance]
 
     @property
     def _is_one_neuron(self) -> bool:
@@ -218,7 +251,7 @@ class Space:
         notation = replace(self.document.notation, bias_form="bias")
         return "ŷ = " + notation.hyperplane(row).removesuffix(" = 0")
 
-    def _equation(self, neuron: int) -> str:
+    def equation(self, neuron: int) -> str:
         layer = self.network.layers[0]
         row = [*layer.weights[neuron].tolist(), layer.effective.item(neuron, -1)]
         equation = self.document.notation.hyperplane(row)
@@ -229,5 +262,5 @@ class Space:
         name = self.document.notation.raw_input
         values = [f"{name(i)} = {number(self.plane.through[i], 3)}" for i in rest[:3]]
         if len(rest) > 3:
-            values.append("…")
+            values.append(tr("and {count:,} more", count=len(rest) - 3))
         return tr("at {values}", values=", ".join(values)) if rest else ""

@@ -121,7 +121,7 @@ def test_three_inputs_are_seen_on_two_chosen_axes(me):
     me.start_from(document(layer([[1, 2, 4]], [-3]), x=[[0, 1, 0], [1, 0, 1]], y=[0, 1]))
     me.choose("axis_up", "x₃")
     assert me.space.space.lines[0] == (1, 4, -1)
-    assert me.window.bench.input_space.slice.text() == "at x₂ = 1"
+    assert me.find("input_space_key").entries[-1].text == "at x₂ = 1"
     me.drag(me.at(0.5, 0.125), me.at(0.5, 0.5))
     assert parameters(me.document)[0][0] == pytest.approx([1, 2, 4, -4.5], abs=0.1)
 

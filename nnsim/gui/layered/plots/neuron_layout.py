@@ -6,8 +6,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
+from nnsim.core.network.network import Network
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import first_that_fits
+from nnsim.text.notation import Notation
+
 TITLE = 18
 SMALLEST_CARD = 13
+NUMBER, WIDEST = 36, 72  # a neuron's column: wide enough for −0.25, and at most
 
 
 class LayerCells(NamedTuple):
@@ -28,6 +34,33 @@ class LayerCells(NamedTuple):
         column = int((point.x() - self.rect.left()) / self.rect.width() * self.columns)
         row = int((point.y() - self.rect.top()) / self.rect.height() * self.rows)
         return column + self.columns * row
+
+
+def layer_title(notation: Notation, network: Network, k: int, width: float) -> str:
+    name = notation.layer_name(k)
+    titles = [f"{name}: {network.layer(k).f.label}"] if k else []
+    return first_that_fits(width, theme.SMALL, *titles, name, notation.layer_vector(k), str(k))
+
+
+def side_by_side(sizes: tuple[int, ...], body: QRectF) -> list[LayerCells]:
+    """A column for each neuron. Hidden layers are the first to get room for their numbers."""
+    gap = min(8.0, body.width() / len(sizes) / 5)
+    free = max(1.0, body.width() - gap * (len(sizes) - 1))
+    widths = [min(free / len(sizes), 48.0)] * len(sizes)
+    for k in (*range(1, len(sizes)), 0):
+        if 0 < (more := NUMBER * sizes[k] - widths[k]) <= free - sum(widths):
+            widths[k] += more
+    # What is left goes mostly to the layers that are short of room.
+    needs = [
+        size**0.5 * (1 if w >= NUMBER * size else 4) for size, w in zip(sizes, widths, strict=True)
+    ]
+    spare, left, blocks = free - sum(widths), body.left(), []
+    for size, least, need in zip(sizes, widths, needs, strict=True):
+        width = min(least + spare * need / sum(needs), WIDEST * size + 24)
+        rect = QRectF(round(left), body.top(), max(1, round(width)), body.height())
+        blocks.append(LayerCells(rect, size, 1, False))
+        left += width + gap
+    return blocks
 
 
 @lru_cache(maxsize=4)

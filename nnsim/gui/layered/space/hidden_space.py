@@ -16,7 +16,8 @@ from nnsim.gui.base.selection_keys import SAMPLE_KEYS
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.plots.base import Chart, Frame, name_axes
-from nnsim.gui.widgets.plots.points import nearest, paint_points
+from nnsim.gui.widgets.plots.crosses import paint_crosses
+from nnsim.gui.widgets.plots.points import LARGE, marker_size, nearest, paint_points
 from nnsim.gui.widgets.plots.regions import Regions
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
@@ -123,6 +124,7 @@ class HiddenSpaceView(AsideView):
             return
         if space.feeds_output:
             self._regions.paint_field(painter, frame, space, (space,))
+            self._regions.paint_outline(painter)
         if (grid := space.grid) is not None:
             pieces = np.stack([grid[:, :-1], grid[:, 1:]], axis=2).reshape(-1, 2)
             stroke(painter, frame.path(pieces, "pairs"), theme.FAINT)
@@ -131,9 +133,11 @@ class HiddenSpaceView(AsideView):
                 style = Qt.PenStyle.SolidLine if j == space.focus else Qt.PenStyle.DashLine
                 painter.setPen(theme.pen(theme.INK, 2.5 if j == space.focus else 1, style))
                 painter.drawLine(visible)
-        pixels, size = frame.pixels(space.points), overlays.marker_size(len(space.rows))
+        pixels, size = frame.pixels(space.points), marker_size(len(space.rows))
         paint_points(painter, pixels, space.state, space.rows, size)
-        if size == overlays.LARGE:
+        if (right := space.state.evaluation.right) is not None:
+            paint_crosses(painter, pixels[~right[space.rows]], size)
+        if size == LARGE:
             for (x, y), count in Counter(map(tuple, (pixels / 6).round().tolist())).items():
                 if count > 1:
                     write(painter, 6 * x + 20, 6 * y - 14, f"×{count}", size=12)

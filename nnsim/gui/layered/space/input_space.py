@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
 from nnsim.gui.appearance import icons, theme
-from nnsim.gui.appearance.painting import elided
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.layered.header import add_tool
-from nnsim.gui.widgets.controls import Caption, Choice, label, sentences
+from nnsim.gui.widgets.controls import Choice, label, sentences
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working import standing
@@ -37,7 +36,8 @@ class InputSpaceView(View):
         self.legend = Legend(self.plot)
         self.classes = Choice(tr("The class of the points that you add"), self._pick_class)
         self.classes.setObjectName("new_class")
-        self.classes.setMaximumWidth(96)
+        self.classes.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.classes.setMinimumWidth(80)
         self.tools.addStretch()
         self.tools.addWidget(self.classes)
         group = QButtonGroup(self)
@@ -52,11 +52,8 @@ class InputSpaceView(View):
         self.axes = [
             Choice(tr("The input along this axis"), partial(self._pick_axis, k)) for k in (0, 1)
         ]
-        self.slice, self._axes_row = Caption(), QWidget()
-        self.slice.setProperty("edits", True)
-        self.slice.setToolTip(
-            tr("The other inputs are held at those of the current sample or probe.")
-        )
+        self._axes_row = QWidget()
+        self._axes_row.setProperty("edits", True)  # and so is left out of pictures
         row = QHBoxLayout(self._axes_row)
         row.setContentsMargins(10, 0, 6, 2)
         ways = {"across": tr("Input across"), "up": tr("Input up")}
@@ -64,14 +61,15 @@ class InputSpaceView(View):
             choice.setObjectName(f"axis_{name}")
             choice.setAccessibleName(spoken)
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-            choice.setMaximumWidth(130)
-            for part in (label(word(name), colour=theme.MUTED), choice):
-                part.setProperty("edits", True)  # and so is left out of pictures
-                row.addWidget(part)
-        row.addWidget(self.slice, 1)
+            choice.setMinimumWidth(50)
+            row.addWidget(label(word(name), colour=theme.MUTED))
+            row.addWidget(choice)
+        row.addStretch()
         self.body.addWidget(self._axes_row)
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
+        self.body.addWidget(self.legend.key)
+        hub.hover_changed.connect(self._follow_hover)
         self._input_names: dict[int, str] = {}
         self._named: object = None
 
@@ -94,7 +92,7 @@ class InputSpaceView(View):
         lead = tr(
             "{samples}, with {across} across and {up} up", samples=samples, across=across, up=up
         )
-        parts = [lead, *space.describe(), standing(state)]
+        parts = [lead, *self.legend.words, space.describe_slice(), standing(state)]
         if space.probe is not None:
             parts.append(tr("The probe is at {x}", x=vector(session.x.tolist())))
         elif (k := space.sample) is not None:
@@ -118,6 +116,11 @@ class InputSpaceView(View):
         axes[which] = index
         self.session.set_axes(*axes)
 
+    def _follow_hover(self) -> None:
+        if self.isVisible() and not self.lacks(self.hub.document):
+            self.legend.refresh()
+            self.plot.redraw()
+
     def refresh(self) -> None:
         self.plot.refresh()
         self.legend.refresh()
@@ -131,9 +134,6 @@ class InputSpaceView(View):
         if space.inputs > 2:
             if (notation := space.document.notation) != self._named:
                 self._named = notation
-                self._input_names = {
-                    i: elided(notation.raw_input(i), 98) for i in range(space.inputs)
-                }
+                self._input_names = {i: notation.raw_input(i) for i in range(space.inputs)}
             for choice, axis in zip(self.axes, space.plane.axes, strict=True):
                 choice.present(self._input_names, axis)
-            self.slice.present(space.describe_slice())

@@ -16,6 +16,7 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.keys import held
 from nnsim.gui.widgets.controls import add_item, pop_up
+from nnsim.gui.widgets.plots.points import marker_size
 from nnsim.language import tr
 from nnsim.project.edits import data_edits, weight_edits
 from nnsim.text.typed_numbers import rounded_to
@@ -40,8 +41,8 @@ class SpaceEditor(SpacePlot):
         if not len(points):
             return None
         distances = np.hypot(*(self.frame().pixels(points) - (pixel.x(), pixel.y())).T)
-        distances -= 1e-3 * self.space.on_slice  # of two in one place, the one on top
-        reach = max(REACH, overlays.marker_size(len(points)) * 0.7)
+        distances[self.space.on_slice] -= 1e-3  # of two in one place, the one on top
+        reach = max(REACH, marker_size(len(points)) * 0.7)
         return int(distances.argmin()) if distances.min() <= reach else None
 
     def _line_at(self, pixel: QPointF) -> int | None:
@@ -173,6 +174,7 @@ class SpaceEditor(SpacePlot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
+        self.glide.finish()
         if event.button() == Qt.MouseButton.RightButton:
             return
         self._pressed = zoom.point(event.position())
@@ -196,6 +198,7 @@ class SpaceEditor(SpacePlot):
             self._hover(pixel)
 
     def _hover(self, pixel: QPointF) -> None:
+        self.hub.hover(None)  # the keyboard may have left a neuron on show
         shapes = Qt.CursorShape
         if self.tool != "move":
             shape = shapes.CrossCursor

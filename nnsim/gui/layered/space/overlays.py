@@ -3,31 +3,26 @@
 from math import copysign, hypot
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter
 
 from nnsim.core.analysis.geometry import Line, Point
-from nnsim.core.arrays import Flags
-from nnsim.gui.appearance import icons, theme
+from nnsim.core.arrays import Indices
+from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import arrow, ring, stroke, write
-from nnsim.gui.widgets.plots.base import Frame, name_axes
+from nnsim.gui.widgets.plots.base import Frame
+from nnsim.gui.widgets.plots.crosses import crossed, paint_crosses
+from nnsim.gui.widgets.plots.points import marker_size, paint_points
 from nnsim.project.viewmodels.input_space import Space
 from nnsim.text.notation import number
 
-ARROW, LARGE = 52, 16  # pixels: the length of w, and the side of the largest marker
-MARKER_SIZES = ((16, LARGE), (300, 9), (3000, 6))  # for up to so many samples
-FEW_CROSSES, MOST_CROSSES = 40, 3000
-_DIAGONALS = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)])
+ARROW = 52  # pixels: the length of w
+MOST_RESIDUALS, MOST_ON_SLICE = 1000, 300
 _COMPASS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 PAST_LINES = {
     "before": (theme.MUTED, 1.5, Qt.PenStyle.DotLine),
     "pocket": (theme.GOOD, 2.0, Qt.PenStyle.DashLine),
 }
-
-
-def marker_size(samples: int) -> int:
-    return next((size for most, size in MARKER_SIZES if samples <= most), 3)
 
 
 def on_screen(frame: Frame, line: Line) -> QLineF | None:
@@ -47,14 +42,19 @@ def normal_arrow(frame: Frame, line: Line, pivot: Point | None = None) -> QLineF
     return QLineF(start, next((tip for tip in tips if frame.rect.contains(tip)), tips[-1]))
 
 
-def paint_under_points(painter: QPainter, frame: Frame, space: Space, before: Line | None) -> None:
+def paint_origin(painter: QPainter, frame: Frame) -> None:
     origin, rect = frame.pixel((0, 0)), frame.rect
     painter.setPen(theme.pen(theme.mix(theme.FAINT, 0.9), 0))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.drawLine(QLineF(rect.left(), origin.y(), rect.right(), origin.y()))
     painter.drawLine(QLineF(origin.x(), rect.top(), origin.x(), rect.bottom()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for name, past in (("before", before), ("pocket", space.pocket)):
+
+
+def paint_lines(
+    painter: QPainter, frame: Frame, space: Space, before: Line | None, pocket: Line | None
+) -> None:
+    for name, past in (("before", before), ("pocket", pocket)):
         if past is not None and (visible := on_screen(frame, past)):
             painter.setPen(theme.pen(*PAST_LINES[name]))
             painter.drawLine(visible)
@@ -73,29 +73,48 @@ def paint_under_points(painter: QPainter, frame: Frame, space: Space, before: Li
     is_true_to_scale = space.inputs <= 2 and not space.network.scaling
     if is_true_to_scale and space.focus is not None and space.lines[space.focus].exists:
         _distance(painter, frame, space.lines[space.focus])
-    if (size := marker_size(len(space.points))) < LARGE:
-        _crosses(painter, frame, space, size + 9)  # on top, it would hide a small point's class
     if space.inputs == 1 and space.state.classes is None:
         _residuals(painter, frame, space)
     if space.inputs == 1:
-        u = np.linspace(frame.box.left, frame.box.right, 240)
-        curve = np.column_stack([u, space.outputs(np.array([u, 0 * u]))[0]])
-        painter.setPen(theme.pen(theme.GOOD, 2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawPath(frame.path(curve, "all"))
+        stroke(painter, frame.path(space.curve(frame.box), "all"), theme.GOOD, 2)
 
 
-def paint_over_points(painter: QPainter, frame: Frame, space: Space, pivot: Point | None) -> None:
-    size = marker_size(len(space.points))
-    if size >= LARGE:
-        _crosses(painter, frame, space, size + 4)
-    if space.inputs > 2:
-        _slice_on_top(painter, frame, space, size)
-    if space.focus is not None and (w := normal_arrow(frame, space.lines[space.focus], pivot)):
+def paint_over_points(painter: QPainter, frame: Frame, space: Space) -> None:
+    """The crosses, which nothing hides but a sample that lies in the slice."""
+    right, size = space.state.evaluation.right, marker_size(len(space.points))
+    if right is not None:
+        paint_crosses(painter, frame.pixels(space.points[crossed(right)]), size)
+    shown = paint_slice(painter, frame, space)
+    if right is not None and len(shown):
+        paint_crosses(painter, frame.pixels(space.points[shown[~right[shown]]]), size)
+
+
+def paint_slice(painter: QPainter, frame: Frame, space: Space) -> Indices:
+    """Samples that differ only in other inputs share a place, and these must win it."""
+    rows, size = space.on_slice[:MOST_ON_SLICE], marker_size(len(space.points))
+    if space.state.classes is None or not len(rows):
+        return rows
+    pixels = frame.pixels(space.points[rows])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.PAPER)
+    for x, y in pixels.tolist():
+        painter.drawEllipse(QPointF(x, y), size * 0.7 + 3, size * 0.7 + 3)
+    paint_points(painter, pixels, space.state, rows, size)
+    return rows
+
+
+def paint_normal(
+    painter: QPainter, frame: Frame, line: Line, pivot: Point | None, handle: bool
+) -> None:
+    if w := normal_arrow(frame, line, pivot):
         arrow(painter, w.p1(), w.p2(), theme.INK)
-        ring(painter, w.p2(), 7, theme.MUTED, 1)
+        if handle:
+            ring(painter, w.p2(), 7, theme.MUTED, 1)
         beyond = w.pointAt(1 + 17 / w.length())
         write(painter, beyond.x(), beyond.y(), "w", bold=True)
+
+
+def paint_current(painter: QPainter, frame: Frame, space: Space) -> None:
     if space.probe is not None:
         centre = frame.pixel(space.probe)
         ring(painter, centre, 7, theme.SELECTED, 2.5)
@@ -104,12 +123,11 @@ def paint_over_points(painter: QPainter, frame: Frame, space: Space, pivot: Poin
         )
     elif space.sample is not None:
         centre = frame.pixel(tuple(space.points[space.sample].tolist()))
-        ring(painter, centre, size * 0.7 + 4, theme.SELECTED, 2.5)
-    name_axes(painter, frame, *space.axis_names)
+        ring(painter, centre, marker_size(len(space.points)) * 0.7 + 4, theme.SELECTED, 2.5)
 
 
 def _residuals(painter: QPainter, frame: Frame, space: Space) -> None:
-    points = space.points[:: len(space.points) // MOST_CROSSES + 1]
+    points = space.points[:: len(space.points) // MOST_RESIDUALS + 1]
     fitted = np.column_stack([points[:, 0], space.outputs(points.T)[0]])
     stroke(painter, frame.path(np.hstack([points, fitted]).reshape(-1, 2), "pairs"), theme.FAINT)
 
@@ -127,45 +145,3 @@ def _distance(painter: QPainter, frame: Frame, line: Line) -> None:
         clear = (spot for spot in spots if all(QLineF(spot, x).length() > 26 for x in taken))
         spot, text = next(clear, spots[0]), number(abs(line.side((0, 0))), 3)
         write(painter, spot.x(), spot.y(), text, size=theme.SMALL)
-
-
-def _crosses(
-    painter: QPainter, frame: Frame, space: Space, side: int, among: Flags | None = None
-) -> None:
-    if (right := space.state.evaluation.right) is None:
-        return
-    wrong = frame.pixels(space.points[~right if among is None else ~right & among])
-    if len(wrong) > FEW_CROSSES:  # as hairlines in one call, which is several times faster
-        ends = wrong[:: len(wrong) // MOST_CROSSES + 1, None].round() + (side // 2 - 2) * _DIAGONALS
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        path = arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs", finiteCheck=False)
-        stroke(painter, path, theme.INK)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        return
-    corners, stamp = (wrong - side / 2).round(), cross(side)
-    for x, y in corners.astype(int).tolist():
-        painter.drawPixmap(x, y, stamp)
-
-
-def _slice_on_top(painter: QPainter, frame: Frame, space: Space, size: int) -> None:
-    """Samples that differ only in other inputs share a place; those in the slice must win it."""
-    classes, samples = space.state.classes, np.flatnonzero(space.on_slice)[:MOST_CROSSES]
-    if classes is None:
-        return
-    numbers = classes.of(space.state.data.targets[samples].T).tolist()
-    for (x, y), k in zip(frame.pixels(space.points[samples]).tolist(), numbers, strict=True):
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.PAPER)
-        painter.drawEllipse(QPointF(x, y), size * 0.7 + 3, size * 0.7 + 3)
-        icons.marker(painter, QPointF(x, y), size, k)
-    _crosses(painter, frame, space, size + 4, space.on_slice)
-
-
-@theme.cached
-def cross(side: int) -> QPixmap:
-    low, high = 2.0, side - 2.0
-    strokes = [QLineF(low, low, high, high), QLineF(low, high, high, low)]
-    with icons.drawing(side, side) as (pixmap, painter):
-        painter.setPen(theme.pen(theme.INK, 2.2 if side > LARGE + 2 else 1.5))
-        painter.drawLines(strokes)
-    return pixmap

@@ -11,20 +11,20 @@ from nnsim.core.analysis.geometry_3d import EDGES, rotation, section
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import CENTRE, RIGHT, arrow, elided, ring, text_width, write
+from nnsim.gui.appearance.painting import CENTRE, RIGHT, arrow, ring, text_width, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.points import nearest, paint_points
+from nnsim.gui.widgets.plots.crosses import paint_crosses
+from nnsim.gui.widgets.plots.key import broken
+from nnsim.gui.widgets.plots.points import marker_size, nearest, paint_points
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted, number
-
-from .overlays import cross, marker_size
 
 HOME = (0.55, 0.38)  # yaw and pitch
 MOST_SAMPLES, MOST_PLANES = 1500, 8
@@ -146,6 +146,8 @@ class Space3DView(View):
         for j, plane in sorted(self.planes.items(), key=lambda item: item[0] == self.focus):
             self._plane(painter, section(*plane), j == self.focus)
         self._samples(painter, ~behind, towards)
+        if (right := self.hub.document.state.evaluation.right) is not None:
+            paint_crosses(painter, self.pixels(self.points[~right[self.rows]]), self._size)
         if self.focus in self.planes and len(corners := section(normal, offset)):
             foot = corners.mean(axis=0)
             arrow(painter, self._pixel(foot), self._pixel(foot + 0.6 * normal), theme.INK)
@@ -165,15 +167,14 @@ class Space3DView(View):
         painter.setPen(theme.pen(theme.INK, 1.5) if focused else dashed)
         painter.drawPolygon(arrayToQPolygonF(*self.pixels(corners).T))
 
+    @property
+    def _size(self) -> int:
+        return min(13, marker_size(len(self.rows)))
+
     def _samples(self, painter: QPainter, among: Flags, towards: Array) -> None:
-        state, size = self.hub.document.state, min(13, marker_size(len(self.rows)))
         order = np.flatnonzero(among)[np.argsort(self.points[among] @ towards)]
         pixels, rows = self.pixels(self.points[order]), self.rows[order]
-        if (right := state.evaluation.right) is not None:
-            corners = (pixels[~right[rows]] - (size + 9) / 2).round().astype(int)
-            for x, y in corners.tolist():
-                painter.drawPixmap(x, y, cross(size + 9))
-        paint_points(painter, pixels, state, rows, size)
+        paint_points(painter, pixels, self.hub.document.state, rows, self._size)
 
     def _name_axes(self, painter: QPainter) -> None:
         """Along the lowest edge of each direction, or the leftmost of the upright ones."""
@@ -190,11 +191,24 @@ class Space3DView(View):
             name = notation.activation(NeuronIndex(0, axis))
             low, high = self.low[axis], self.high[axis]
             if axis < network.inputs:
-                name = elided(notation.raw_input(axis), 90)
+                name = notation.raw_input(axis)
                 if (scaling := network.scaling) is not None:
                     low, high = np.array([low, high]) * scaling.scales[axis] + scaling.offsets[axis]
             for t, text in ((0.1, number(low, 2)), (0.5, name), (0.9, number(high, 2))):
                 at = ends.pointAt(t) + aside * (1.7 if len(text) > 6 else 1)
-                at += QPointF(aside.x() / 17 * max(0, text_width(text) / 2 - 12), 0)
+                half = min(text_width(text), self.scene.area.width() / 3) / 2
+                at += QPointF(aside.x() / 17 * max(0, half - 12), 0)
                 size, ink = (13, theme.INK) if t == 0.5 else (10, theme.MUTED)
-                write(painter, at.x(), at.y(), text, size=size, colour=ink)
+                _write_within(painter, self.scene.area, at, text, size, ink)
+
+
+def _write_within(
+    painter: QPainter, area: QRectF, at: QPointF, text: str, size: int, ink: QColor
+) -> None:
+    """Moved in from the edge, and on several lines if it is long, so that none of it is lost."""
+    lines = broken(text, max(90, area.width() / 3), size)
+    across, down = max(text_width(x, size) for x in lines) / 2 + 2, len(lines) * (size + 2) / 2
+    x = min(max(at.x(), across), area.width() - across)
+    top = min(max(at.y(), down), area.height() - down) - down
+    for k, line in enumerate(lines):
+        write(painter, x, top + (k + 0.5) * (size + 2), line, size=size, colour=ink)

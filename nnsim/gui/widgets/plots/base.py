@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from nnsim.core.analysis.geometry import Box, Point
 from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme, zoom
-from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, text_width, write
+from nnsim.gui.appearance.painting import LEFT, RIGHT, text_width, write
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key
 from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.text.words import word
+
+from .key import broken
 
 
 class Frame:
@@ -111,6 +113,7 @@ class Plot(pg.PlotWidget):
             axis.enableAutoSIPrefix(False)
             keep_picture(axis)
         self._left_width = 44.0
+        self.posing = False
         self._style_axes()
 
     def _style_axes(self) -> None:
@@ -152,6 +155,7 @@ class Plot(pg.PlotWidget):
 
     def pose(self, posing: bool) -> None:
         """Before and after it is painted into a picture."""
+        self.posing = posing
 
     def redraw(self) -> None:
         """Through the viewport, not the scene, so as to join the other views' repaint."""
@@ -246,7 +250,13 @@ class Chart(Plot):
 
 
 def name_axes(painter: QPainter, frame: Frame, across: str, up: str) -> None:
-    rect, plate = frame.rect, theme.veil(170) if len(across + up) > 4 else None
-    across, up = (elided(name, 0.6 * rect.width()) for name in (across, up))
-    write(painter, rect.right() - 5, rect.bottom() - 11, across, align=RIGHT, plate=plate)
-    write(painter, rect.left() + 6, rect.top() + 10, up, align=LEFT, plate=plate)
+    """In two corners. A long name is written smaller, and if need be on several lines."""
+    rect, plate = frame.rect, theme.veil(190) if len(across + up) > 4 else None
+    width = rect.width() - 14
+    size = theme.TEXT_SIZE if max(map(text_width, (across, up))) <= width else theme.SMALL
+    for k, text in enumerate(broken(across, width, size)[::-1]):
+        x, y = rect.right() - 5, rect.bottom() - 11 - 14 * k
+        write(painter, x, y, text, align=RIGHT, size=size, plate=plate)
+    for k, text in enumerate(broken(up, width, size)):
+        x, y = rect.left() + 6, rect.top() + 10 + 14 * k
+        write(painter, x, y, text, align=LEFT, size=size, plate=plate)

@@ -1,16 +1,22 @@
 """How a sample is drawn, the same in every plot."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from nnsim.core.arrays import Array, Indices
+from nnsim.core.data.samples import Data
 from nnsim.core.training.state import State
 from nnsim.gui.appearance import icons, theme
 
 SHADES = 4  # each side of zero, for targets that are not classes
+LARGE, DOT = 16, 3  # pixels: the sides of the largest marker and of the smallest
+MARKER_SIZES = ((16, LARGE), (300, 9), (3000, 6))  # for up to so many samples
+
+_target_ranges: WeakKeyDictionary[Data, tuple[float, float]] = WeakKeyDictionary()
 
 
 class PointStyle(NamedTuple):
@@ -18,12 +24,19 @@ class PointStyle(NamedTuple):
     fill: str
     edge: str
     width: float
+    hollow: bool = False
+
+
+def marker_size(samples: int) -> int:
+    return next((size for most, size in MARKER_SIZES if samples <= most), DOT)
 
 
 def shaded_range(state: State) -> tuple[float, float]:
     """The targets that get full orange and full blue. Paper is 0, if the targets straddle it."""
-    first = state.data.targets[:, 0].clip(-1e300, 1e300)
-    low, high = float(first.min()), float(first.max())
+    if state.data not in _target_ranges:
+        first = state.data.targets[:, 0].clip(-1e300, 1e300)
+        _target_ranges[state.data] = float(first.min()), float(first.max())
+    low, high = _target_ranges[state.data]
     if low < 0 < high or low == high:
         return -(reach := max(-low, high) or 1.0), reach
     return low, high
@@ -57,7 +70,7 @@ def styles_of(
             symbol, fill, edge = "d" if held_out else "o", shade, theme.INK
             held_out = False
         if held_out:
-            styles.append(PointStyle(symbol, theme.PAPER.name(), fill.name(), 1.4))
+            styles.append(PointStyle(symbol, theme.PAPER.name(), fill.name(), 1.4, hollow=True))
         else:
             styles.append(PointStyle(symbol, fill.name(), edge.name(), 0.7))
     return styles, groups
@@ -76,20 +89,26 @@ def _draw_point(painter: QPainter, x: float, y: float, style: PointStyle, size: 
     painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[style.symbol]))
 
 
-def trace_points(painter: QPainter, pixels: Array, state: State, size: int) -> None:
-    """All the samples as outlines, which is slow but suits a drawing."""
-    styles, groups = styles_of(state)
+def trace_points(
+    painter: QPainter, pixels: Array, styles: list[PointStyle], groups: Indices, size: int
+) -> None:
+    """As outlines, which is slow but suits a drawing."""
     for (x, y), group in zip(pixels.tolist(), groups.tolist(), strict=True):
         _draw_point(painter, x, y, styles[group], size)
 
 
-def paint_points(painter: QPainter, pixels: Array, state: State, rows: Indices, size: int) -> None:
-    """For plots in which the samples move, so that a cached scatter would not help."""
-    styles, groups = styles_of(state, rows)
+def stamp_points(
+    painter: QPainter, pixels: Array, styles: list[PointStyle], groups: Indices, size: int
+) -> None:
     stamps = [_stamp(style, size) for style in styles]
     corners = (pixels - size / 2 - 2).round().astype(int)
     for (x, y), group in zip(corners.tolist(), groups.tolist(), strict=True):
         painter.drawPixmap(x, y, stamps[group])
+
+
+def paint_points(painter: QPainter, pixels: Array, state: State, rows: Indices, size: int) -> None:
+    """For plots in which the samples move, so that a `Scatter` would not help."""
+    stamp_points(painter, pixels, *styles_of(state, rows), size)
 
 
 def nearest(pixels: Array, x: float, y: float, reach: float = 9) -> int | None:
