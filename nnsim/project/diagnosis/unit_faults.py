@@ -95,19 +95,12 @@ def dead_units(case: Case) -> Finding | None:
 
 
 def saturated_units(case: Case) -> Finding | None:
-    """An output that is flat at its target is as it should be."""
     if not case.struggles:
         return None
     signals, depth = case.signals, case.network.depth
     for k, layer in enumerate(case.network.layers, start=1):
-        flat = neuron_activity.saturated(case.network, signals, k)
-        among = np.ones_like(flat)
-        if k == depth:
-            low, high = layer.f.levels
-            among = np.abs(case.y.T - signals.a[k]) > 0.6 * (high - low)
-            among &= case.state.loss.factor is not None  # cross-entropy cancels f′
-        flat &= among
-        if not flat.any() or flat.sum() < among.sum() / 2:
+        flat, among = neuron_activity.stalled(case.state, signals, case.y.T, k)
+        if not neuron_activity.mostly(flat, among):
             continue
         if case.state.step and not _held_back(case):
             return None

@@ -64,7 +64,7 @@ class Space:
         if not rest:
             return np.empty(0, dtype=np.intp)
         rows = np.flatnonzero(x[:, rest[0]] == through[rest[0]])  # one input rules out most
-        return rows[(x[rows][:, rest] == through[rest]).all(axis=1)]
+        return np.asarray(rows[(x[rows][:, rest] == through[rest]).all(axis=1)])
 
     @property
     def probe(self) -> Point | None:

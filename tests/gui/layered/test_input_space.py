@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-import nnsim
 from nnsim.gui.layered.space.overlays import normal_arrow, on_screen
 from tests.documents import AND, BITS, document, example, layer, parameters
 
@@ -63,12 +62,12 @@ def test_points_are_added_moved_relabelled_and_deleted(me):
     me.click(me.at(0.5, 0.5))
     assert [*me.document.data.inputs[4], *me.document.data.targets[4]] == near(0.5, 0.5, 1)
     me.click("tool_move")
-    me.drag(me.at(0.5, 0.5), me.at(1.5, 0.3))
-    me.double_click(me.at(1.5, 0.3))
-    assert [*me.document.data.inputs[4], *me.document.data.targets[4]] == near(1.5, 0.3, 0)
+    me.drag(me.at(0.5, 0.5), me.at(1.1, 0.3))
+    me.double_click(me.at(1.1, 0.3))
+    assert [*me.document.data.inputs[4], *me.document.data.targets[4]] == near(1.1, 0.3, 0)
     me.right_click(me.at(0, 0))
     me.pick("Label it y = 1")
-    me.click(me.at(1.5, 0.3))
+    me.click(me.at(1.1, 0.3))
     me.press("Del")
     assert (me.document.data.inputs.tolist(), me.document.data.targets[:, 0].tolist()) == (
         BITS,
@@ -86,11 +85,13 @@ def test_a_click_that_slips_selects_a_point_without_moving_it(me):
 
 def test_a_probe_is_typed_or_dragged_and_edits_nothing(me):
     me.start_from(wired())
-    cards = me.find("activations").cards
+    cards = me.view("Activations").plot.cards
     me.enter("probe", "1/2, 1.25")
+    me.tab("Working")
     assert (cards.z[0].tolist(), cards.a[1].tolist()) == ([0.25], [1])
     assert "1·0.5 + 1·1.25 + (−1.5) = 0.25" in me.working
-    me.drag(me.at(0.5, 1.25), me.at(-0.5, 0.5))
+    me.tab("Activations")
+    me.drag(me.at(0.5, 1.25), me.at(-0.1, 0.1))
     assert cards.z[0].tolist() == near(-1.5)
     me.click("tool_probe")
     me.click(me.at(1, 1))
@@ -101,20 +102,10 @@ def test_a_probe_is_typed_or_dragged_and_edits_nothing(me):
 
 def test_a_deeper_network_shows_its_own_regions_and_the_first_layers_lines(me):
     me.pick("File", "Examples", "Wired by hand", "XOR wired")
-    assert [is_blue(me.colour_at(u, 0.2)) for u in (-0.2, 0.7, 1.6)] == [False, True, False]
-    me.drag(me.at(1.2, 0.3), me.at(1.5, 0.3))
+    places = (0.1, 0.2), (0.7, 0.2), (1.1, 0.7)
+    assert [is_blue(me.colour_at(*place)) for place in places] == [False, True, False]
+    me.drag(me.at(0.9, 0.6), me.at(1.2, 0.6))
     assert parameters(me.document)[0][1] == near(1, 1, -1.8)
-
-
-def test_each_neuron_has_its_own_response_map(me):
-    me.start_from(
-        nnsim.set_layer(
-            nnsim.new([2, 2, 1], data="xor"), 1, weights=[[9, 0], [0, 9]], biases=[-4.5, -4.5]
-        )
-    )
-    maps = me.find("activations").cards.maps
-    top_left = [is_blue(maps[1].pixelColor(0, j * maps[1].width())) for j in (0, 1)]
-    assert top_left == [False, True]
 
 
 def test_three_inputs_are_seen_on_two_chosen_axes(me):

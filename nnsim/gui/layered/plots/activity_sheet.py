@@ -22,12 +22,12 @@ class ActivitySheet:
         self.blocks: list[LayerCells] = []
         self._read_for: object = None
 
-    def _read(self, body: QRectF) -> None:
+    def _read(self, body: QRectF, numbers: bool = False) -> None:
         document, selected = self._session.document, self._session.selection.sample
         if (document.state, document.notation, selected) != self._read_for:
             self._read_for = document.state, document.notation, selected
             self.activity = Activity(document, selected)
-        self.blocks = side_by_side(document.network.sizes, body)
+        self.blocks = side_by_side(document.network.sizes, body, numbers)
 
     def neuron_at(self, point: QPointF) -> NeuronIndex | None:
         for k, block in enumerate(self.blocks):

@@ -29,7 +29,7 @@ class SampleTable(ActivitySheet):
         session, free = self._session, max(8.0, height - HEADINGS - 2)
         self._numbered = len(session.document.data) * LINE <= free
         body = QRectF(0, HEADINGS, width, min(free, TALLEST * len(session.document.data)))
-        self._read(body.adjusted(38 if self._numbered else 20, 0, 0, 0))
+        self._read(body.adjusted(38 if self._numbered else 20, 0, 0, 0), self._numbered)
         self.columns = self.activity.columns(int(free), session.selection.sample)
         self.samples = self.activity.rows[self.columns]
         self._height = body.height() / len(self.samples)

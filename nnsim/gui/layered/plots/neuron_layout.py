@@ -42,17 +42,18 @@ def layer_title(notation: Notation, network: Network, k: int, width: float) -> s
     return first_that_fits(width, theme.SMALL, *titles, name, notation.layer_vector(k), str(k))
 
 
-def side_by_side(sizes: tuple[int, ...], body: QRectF) -> list[LayerCells]:
-    """A column for each neuron. Hidden layers are the first to get room for their numbers."""
+def side_by_side(sizes: tuple[int, ...], body: QRectF, numbers: bool) -> list[LayerCells]:
+    """A column for each neuron. Hidden layers are the first to get room for any `numbers`."""
     gap = min(8.0, body.width() / len(sizes) / 5)
     free = max(1.0, body.width() - gap * (len(sizes) - 1))
     widths = [min(free / len(sizes), 48.0)] * len(sizes)
-    for k in (*range(1, len(sizes)), 0):
+    for k in (*range(1, len(sizes)), 0) if numbers else ():
         if 0 < (more := NUMBER * sizes[k] - widths[k]) <= free - sum(widths):
             widths[k] += more
-    # What is left goes mostly to the layers that are short of room.
+    # What is left goes mostly to the layers that are short of room, but not all to a huge one.
     needs = [
-        size**0.5 * (1 if w >= NUMBER * size else 4) for size, w in zip(sizes, widths, strict=True)
+        min(size, 4 * size**0.5) * (1 if w >= NUMBER * size else 4)
+        for size, w in zip(sizes, widths, strict=True)
     ]
     spare, left, blocks = free - sum(widths), body.left(), []
     for size, least, need in zip(sizes, widths, needs, strict=True):

@@ -5,7 +5,7 @@ from math import hypot
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.analysis.geometry import Line, Point
@@ -33,6 +33,7 @@ class SpaceEditor(SpacePlot):
         super().__init__(hub)
         self.new_class = 0
         self._pressed = QPointF()
+        self._holding = False
 
     # What is under the mouse
 
@@ -183,6 +184,20 @@ class SpaceEditor(SpacePlot):
             self._drag = self._take_hold(self._pressed)
         if self._drag is None:
             super().mousePressEvent(event)
+        elif self._drag != self._move_probe and not self._holding:  # the probe edits nothing
+            self._holding = True
+            self.hub.held.emit(True)
+
+    def _let_go(self) -> None:
+        self._drag = self._pivot = None
+        self.redraw()
+        if self._holding:
+            self._holding = False
+            self.hub.held.emit(False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()
+        super().hideEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = zoom.point(event.position())
@@ -210,8 +225,7 @@ class SpaceEditor(SpacePlot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag is not None:
-            self._drag = self._pivot = None
-            self.redraw()
+            self._let_go()
         elif event.button() != Qt.MouseButton.RightButton:
             super().mouseReleaseEvent(event)
             if _apart(zoom.point(event.position()), self._pressed) <= 3:
@@ -230,6 +244,7 @@ class SpaceEditor(SpacePlot):
             self._cycle(sample)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._let_go()  # the menu would take the button's release
         pop_up(self.viewport(), event.pos(), partial(self._items, zoom.point(event.pos())))
 
     def _items(self, pixel: QPointF, menu: QMenu) -> None:
