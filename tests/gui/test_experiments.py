@@ -74,7 +74,7 @@ def test_a_pinned_run_stays_beside_the_next(me):
     course = me.find("timeline").plotted
     (pinned,) = course.earlier_runs
     assert pinned == pytest.approx(first) and course.curves[0][-1, 1] > pinned[-1, 1]
-    assert [name for name, _ in me.view("Curves").earlier_runs] == ["1-1, η 0.2"]
+    assert [curve.name for curve in me.view("Curves").shown.earlier] == ["1-1, η 0.2"]
     me.click("unpin")
     assert me.find("timeline").plotted.earlier_runs == []
 

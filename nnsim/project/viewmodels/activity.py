@@ -132,9 +132,10 @@ class Activity:
 
     def describe_neuron(self, at: NeuronIndex) -> str:
         values = np.nan_to_num(self.values(at.layer)[at.neuron]).clip(-1e100, 1e100)
+        name, given = self.notation.result(at), self.notation.given_name(at)
         text = tr(
             "{name}: from {low} to {high}, mean {mean}",
-            name=f"{self.notation.result(at)} {self.notation.given_name(at)}".strip(),
+            name=name if given in ("", self.notation.index(at)) else f"{name} {given}",
             low=number(values.min(), 3),
             high=number(values.max(), 3),
             mean=number(values.mean(), 3),

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 import nnsim
 from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation.phases import phases
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.base import motion
@@ -84,12 +85,16 @@ def test_a_wrong_points_cross_is_in_front_of_it(me):
     assert is_about(me.colour_at(1, 0), theme.class_colour(0))
 
 
+# On the sample (0, 0), Δb = η(0 − σ(½)), which is −1.
+DELTA = {"rule": "delta", "loss": "cross_entropy", "learning_rate": 1 + np.exp(-0.5)}
+
+
 @pytest.fixture
 def animated(me, monkeypatch):
     """With a clock that the test moves."""
     clock = [0.0]
     monkeypatch.setattr(motion, "perf_counter", lambda: clock[0])
-    me.start_from(document(layer([[1, 1]], [0.5]), x=BITS, y=AND, learning_rate=1))
+    me.start_from(document(layer([[1, 1]], [0.5], "sigmoid"), x=BITS, y=AND, **DELTA))
     motion.switch(True)
 
     def wait(share):
@@ -102,14 +107,14 @@ def animated(me, monkeypatch):
 
 @pytest.mark.parametrize("key", ["F8", "F10"])
 def test_the_line_glides_to_where_the_step_has_put_it_already(me, animated, key):
-    while not me.document.state.step:
+    for _ in range(len(phases(me.document.state)) if key == "F10" else 1):
         me.press(key)
-    assert parameters(me.document) == [[[1, 1, -0.5]]]
+    assert parameters(me.document)[0][0] == pytest.approx([1, 1, -0.5])
     animated(0.5)
     assert me.space.drawn.lines[0] == pytest.approx((1, 1, 0))
     assert near(me, 0.1, -0.1, theme.INK)
     animated(0.6)
-    assert (me.space.drawn.lines[0], me.space.glide.running) == ((1, 1, -0.5), False)
+    assert me.space.drawn.lines[0] == pytest.approx((1, 1, -0.5)) and not me.space.glide.running
 
 
 def test_input_ends_a_glide_and_the_switch_prevents_it(me, animated):

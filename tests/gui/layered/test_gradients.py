@@ -120,7 +120,7 @@ def test_each_part_has_a_curve_and_a_confusion_matrix(me):
     me.open_example("Overfitting and early stopping")
     me.run_flat_out()
     state, curves = me.document.state, me.view("Curves")
-    assert [curve[-1, 1] for curve in curves.curves.values()] == [
+    assert [curve.points[-1, 1] for curve in curves.shown.own.values()] == [
         s.loss for s in state.scores.values()
     ]
     results = me.view("Results")
@@ -135,7 +135,7 @@ def test_each_part_has_a_curve_and_a_confusion_matrix(me):
     me.tab("Working")
     me.click(me.window.bench.working.insight.buttons[""])
     assert me.document.state.scores["validation"].loss == pytest.approx(
-        curves.curves[1][:, 1].min()
+        curves.shown.own[1].points[:, 1].min()
     )
     me.click(me.on_chart(curves.chart, 100, 0.5))
     assert me.document.state.step == pytest.approx(100, abs=1)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme, zoom
-from nnsim.gui.appearance.painting import RIGHT
+from nnsim.gui.appearance.painting import RIGHT, text_width
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub, View
@@ -38,6 +38,7 @@ from .neuron_cards import Cards
 from .spread import Spread
 
 SHEETS = {"one": tr("One input"), "all": tr("All samples"), "spread": tr("Spread")}
+CAPTION = 135  # pixels that the probe's field leaves beside it
 
 
 @guarded
@@ -56,7 +57,12 @@ class ActivationsPlot(pg.GraphicsView):
         self.setAccessibleName(tr("Activations"))
         self.setProperty("plot", True)  # so its view describes it
         self.setMinimumSize(220, 66)
+        self._posing = False
         hub.hover_changed.connect(self.viewport().update)
+
+    def pose(self, posing: bool) -> None:
+        """Before and after it is painted into a picture."""
+        self._posing = posing
 
     def refresh(self) -> None:
         free = zoom.area_of(self)
@@ -79,7 +85,8 @@ class ActivationsPlot(pg.GraphicsView):
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
             self.sheet.paint(painter)
-            for at, width in ((self._hub.hovered, 0), (self._session.selection.neuron, 2)):
+            hovered = None if self._posing else self._hub.hovered
+            for at, width in ((hovered, 0), (self._session.selection.neuron, 2)):
                 for rect in self.sheet.outlines(at) if at else ():
                     frame(painter, rect, theme.SELECTED, width)
 
@@ -150,7 +157,8 @@ class ActivationsView(View):
         about = tr("Type any input, such as 0.5, 1, to see what it gives.")
         self.probe = named(Field(hub, about, self._type), "probe", tr("Probe"))
         self.probe.setMaxLength(10**6)
-        self.probe.setFixedSize(130, 21)
+        self.probe.setFixedHeight(21)
+        self._probe_width: tuple[object, int] = None, 0  # for which data, and what
         about = tr("Go back to the current sample")
         self.clear = button("×", about, lambda: self.session.set_probe(None))
         self.clear.setAutoRaise(True)
@@ -204,6 +212,20 @@ class ActivationsView(View):
         session, state = self.session, self.hub.document.state
         probing, sample = session.selection.probe is not None, session.sample
         name = tr("probe") if probing or sample is None else sample_name(state, sample)
-        self.source.present(tr("present weights, {name}:", name=name), shorter=f"{name}:")
-        self.probe.present(", ".join(map(editable, session.x.tolist())))
         self.clear.setVisible(probing)
+        # Too many numbers to read, such as a picture's, are left to the cards.
+        typed = self.hub.document.data.image is None
+        self.probe.setVisible(typed)
+        if typed:
+            self.probe.present(", ".join(map(editable, session.x.tolist())))
+            self._fit_probe()
+            name += ":"
+        self.source.present(tr("present weights, {name}", name=name), shorter=name)
+
+    def _fit_probe(self) -> None:
+        """Until the data changes it only grows, so that it holds still in a run."""
+        data, free = self.hub.document.data, zoom.area_of(self).width() - CAPTION
+        least = self._probe_width[1] if self._probe_width[0] is data else 130
+        width = max(least, round(text_width(self.probe.text()[:200]) + 18))
+        self._probe_width = data, width
+        self.probe.setFixedWidth(zoom.px(max(80, min(width, free))))

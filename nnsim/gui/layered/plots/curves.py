@@ -1,31 +1,38 @@
-"""The learning curves at full size, one for each part of the data."""
+"""The learning curves at full size, or the size of each layer's gradient."""
 
 from functools import partial
-from math import ceil, floor
+from math import ceil, floor, isfinite
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnsim.core.analysis.geometry import Box
 from nnsim.core.arrays import Array
-from nnsim.core.data.split import PARTS
-from nnsim.core.training.curves import MEASURES, curve_point
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import LEFT, RIGHT, stroke, write
+from nnsim.gui.appearance.painting import RIGHT, stroke, text_width, write
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
+from nnsim.gui.widgets.plots.key import Entry, PlotKey
 from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.documents.learning_curves import learning_curves, measure_name, usual_measure
-from nnsim.text.notation import counted, number, percent
-from nnsim.text.words import word
+from nnsim.project.documents.learning_curves import usual_measure
+from nnsim.project.viewmodels.curves import GRADIENT, Curve, Curves, measures
+from nnsim.text.notation import number, percent
+from nnsim.text.precision import rounded
 
 SCALES = {False: tr("linear"), True: tr("logarithmic")}
-FLOOR = 1e-12  # of the logarithmic scale
+AXES = {False: tr("steps"), True: tr("epochs")}
+FLOOR, DECADES = 1e-12, 24  # the least top of the linear scale, and the logarithmic one's span
+MOST_NAMED = 8  # layers in the key
+_STYLES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
+
+Pen = tuple[QColor, Qt.PenStyle]
+Ticks = list[tuple[float, str]]
 
 
 class CurvesView(AsideView):
@@ -34,19 +41,25 @@ class CurvesView(AsideView):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.chart = Chart("curves", self._paint)
+        self.chart, self.legend = Chart("curves", self._paint), PlotKey("curves_key")
         self.chart.pointed.connect(self._seek)
-        self.lay_out(self.chart)
-        self.picked, self.logarithmic, self._measure = "", False, "error"
+        column = QVBoxLayout(keyed := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.chart, 1)
+        column.addWidget(self.legend)
+        self.lay_out(keyed)
+        self.picked, self.by_epoch, self._measure = "", False, "error"
+        self._logarithmic = {"error": False, GRADIENT: True}  # the measures that have the choice
         about, pick = tr("What the curves measure"), partial(setattr, self, "picked")
         self.measures = self.choice("measure", tr("Show"), about, pick)
-        about = tr("A logarithmic scale shows small errors apart")
-        self.scales = self.choice(
-            "scale", tr("Scale"), about, partial(setattr, self, "logarithmic")
-        )
-        self.curves: dict[int, Array] = {}
+        about = tr("A logarithmic scale shows small numbers apart")
+        self.scales = self.choice("scale", tr("Scale"), about, self._pick_scale)
+        about = tr("Epochs compare runs fairly when their batches differ")
+        self.axes = self.choice("along", tr("Along"), about, partial(setattr, self, "by_epoch"))
+        self.shown: Curves | None = None
+        self._lines: list[tuple[Array, Pen]] = []
         self._ticks: object = None
-        self.earlier_runs: list[tuple[str, Array]] = []
         about = tr("Forget the pinned runs and the old branch")
         self.unpin = add_tool(self, "unpin", tr("Clear"), about, self.session.clear_earlier_runs)
         about = tr("Keep its curve in view, to compare with the next")
@@ -60,117 +73,122 @@ class CurvesView(AsideView):
     def suits(cls, document: Document) -> bool:
         return document.state.rule.gradient or len(document.state.scores) > 1
 
+    def _pick_scale(self, logarithmic: bool) -> None:
+        self._logarithmic[self._measure] = logarithmic
+
     def _seek(self, pixel: QPointF, _: bool) -> None:
-        self.hub.seek_wanted.emit(round(self.chart.frame().point(pixel)[0]))
+        if self.shown is not None:
+            self.hub.seek_wanted.emit(self.shown.step_at(self.chart.frame().point(pixel)[0]))
 
     def plotted(self) -> TimelineCurves:
         state, timeline = self.hub.document.state, self.hub.document.timeline
         steps = timeline.start, timeline.end, state.step, state.batches.per_epoch
         return TimelineCurves("", {}, (0, 1), *steps)
 
-    def _spelt(self, value: float) -> str:
-        return percent(value) if self._measure == "accuracy" else number(value)
-
     def describe(self) -> str:
-        document = self.hub.document
-        curves = learning_curves(document, self._measure)
-        name = measure_name(document.state, self._measure)
-        each = (describe_curve(word(PARTS[k]).title(), x) for k, x in curves.items())
+        if (shown := self.shown) is None:
+            return ""
+        name = measures(shown.state)[shown.measure]
+        each = (describe_curve(x.name.capitalize(), x.points) for x in shown.by_step.values())
         return " ".join([tr("Curves of the {measure} at each step.", measure=name), *each])
 
     def refresh(self) -> None:
-        document, state = self.hub.document, self.hub.document.state
-        offered = MEASURES[::-1] if state.classes is not None else ("error",)
+        state = self.hub.document.state
+        offered = measures(state)
         self._measure = measure = self.picked if self.picked in offered else usual_measure(state)
-        self.curves = learning_curves(document, measure)
-        found = ((run.label, run.curve(state, measure)) for run in self.session.earlier_runs)
-        self.earlier_runs = [(name, curve) for name, curve in found if curve is not None]
+        self.shown = shown = Curves(self.session, measure, self.by_epoch)
+        own = [(curve, _pen(measure, k)) for k, curve in shown.own.items()]
+        earlier = list(zip(shown.earlier, theme.EARLIER_RUN_PENS, strict=False))
+        self._plot(shown, [*earlier, *own])
+        named = np.unique(np.linspace(0, len(own) - 1, MOST_NAMED).round()) if own else ()
+        entries = [self._entry(*line) for line in (*(own[int(k)] for k in named), *earlier)]
+        self.legend.present(entries, (measure, len(entries)))
         self.unpin.setVisible(bool(self.session.earlier_runs))
-        self._set_axes()
-        self.measures.present({key: measure_name(state, key) for key in offered}, measure)
-        self.scales.present(SCALES, self.logarithmic)
-        self.form.setRowVisible(self.scales, measure == "error")
-        self.words.present(*self._advice())
+        self.measures.present(offered, measure)
+        self.scales.present(SCALES, self._logarithmic.get(measure, False))
+        self.axes.present(AXES, self.by_epoch)
+        self.form.setRowVisible(self.scales, measure in self._logarithmic)
+        self.words.present(*shown.advice())
         self.chart.redraw()
 
-    def _set_axes(self) -> None:
-        """On a logarithmic scale, the curves become their logarithms."""
-        document, measure = self.hub.document, self._measure
-        every = [*self.curves.values(), *(curve for _, curve in self.earlier_runs)]
-        values = np.concatenate([[], *(curve[:, 1] for curve in self.curves.values())])
-        if self.logarithmic and measure == "error" and len(values):
-            for curve in every:
-                curve[:, 1] = np.log10(np.maximum(curve[:, 1], FLOOR))
-            powers = np.log10(np.maximum(values, FLOOR))
-            low, top = float(floor(powers.min())), float(floor(powers.max()) + 1)
-            exponents = np.arange(low, top + 1, ceil((top - low) / 6)).tolist()
-            ticks = [(k, number(10.0**k)) for k in exponents]
+    def _entry(self, curve: Curve, pen: Pen) -> Entry:
+        if not isfinite(curve.now):
+            return Entry(curve.name, "line", pen[0], style=pen[1])
+        now, widest = number(curve.now), "0.00000"
+        if self._measure == GRADIENT:
+            now, widest = number(curve.now, 3), rounded(8.88e-8, 3)
+        elif self._measure == "accuracy":
+            now = percent(curve.now)
+        text, widest = f"{curve.name}: {now}", f"{curve.name}: {widest}"
+        return Entry(text, "line", pen[0], style=pen[1], widest=widest)
+
+    def _plot(self, shown: Curves, lines: list[tuple[Curve, Pen]]) -> None:
+        """On a logarithmic scale, the lines are of the logarithms, and 0 lies on the floor."""
+        values = np.concatenate([[], *(curve.points[:, 1] for curve in shown.own.values())])
+        self._lines = [(curve.points, pen) for curve, pen in lines]
+        if self._logarithmic.get(shown.measure):
+            low, top, ticks = _decades(values)
+            self._lines = [
+                (np.column_stack([x[:, 0], np.log10(np.maximum(x[:, 1], 10**low))]), pen)
+                for x, pen in self._lines
+            ]
         else:
-            highest = 1.0 if measure == "accuracy" else max(values.max(initial=0), FLOOR)
-            stride = max(round_up(highest / 6), 1.0 if measure == "wrong" else 0.0)
-            levels = (k * stride for k in range(ceil(highest / stride) + 1))
-            ticks = [(level, self._spelt(level)) for level in levels]
-            low, top = 0.0, ticks[-1][0]
-        start, end = document.timeline.start, document.timeline.end
-        end = max([end, *(int(curve[-1, 0]) for curve in every)])
-        span = round_up(max(end - start, 10) / 10) * 10
-        span *= ceil(5 * max(end - start, 10) / span) / 5
+            low, top, ticks = _levels(values, shown.measure)
+        start, end = shown.extent
+        length = max(end - start, 1 if self.by_epoch else 10)
+        span = round_up(length / 10) * 10
+        span *= ceil(5 * length / span) / 5
         bottom, top = low - 0.04 * (top - low), top + 0.06 * (top - low)
         box = Box(start - 0.02 * span, start + 1.04 * span, bottom, top)
         if (box, ticks) != (self.chart.shown, self._ticks):
             self._ticks = ticks
             self.chart.getPlotItem().getAxis("left").setTicks([ticks])
             self.chart.show_box(box)
-
-    def _advice(self) -> list[str]:
-        state = self.hub.document.state
-        steps = counted(state.batches.per_epoch, "step")
-        words = [tr("An epoch is {steps}. Click to go to a step.", steps=steps)]
-        if state.best is not None and state.training.is_patient:
-            text = tr("▲ The validation loss was lowest after epoch {epoch:,}.")
-            words.append(text.format(epoch=state.best.epoch))
-        if state.evaluation.is_slow:
-            words.append(tr("With so many samples, the curves are estimated from some."))
-        text = tr(
-            "If the training error falls while the others rise, the network is learning the noise."
-        )
-        if len(state.scores) == 1:
-            text = tr(
-                "Hold out validation and test samples in Settings, and each part gets its own "
-                "curve."
-            )
-        return [*words, text]
+            widths = (text_width(text, theme.SMALL) + 14 for _, text in ticks)
+            self.chart.set_left_width(max(44, *widths))
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
-        state, rect = self.hub.document.state, frame.rect
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        earlier = list(zip(self.earlier_runs, theme.EARLIER_RUN_PENS, strict=False))
-        lines = [(points, pen) for (_, points), pen in earlier]
-        lines += [(points, theme.PART_PENS[k]) for k, points in self.curves.items()]
-        for points, (colour, style) in lines:
+        if (shown := self.shown) is None:
+            return
+        state, rect = shown.state, frame.rect
+        for points, (colour, style) in self._lines:
             stroke(painter, frame.path(points, "all"), colour, 2, style)
-        x = frame.pixel((state.step, 0)).x()
-        if state.step < self.hub.document.timeline.end:
+        x = frame.pixel((shown.place_of(state.step), 0)).x()
+        if state.step < shown.document.timeline.end:
             future = QRectF(x, rect.top(), rect.right() - x, rect.height())
             painter.fillRect(future, theme.veil(150))
         painter.fillRect(QRectF(x - 0.5, rect.top(), 1.5, rect.height()), theme.SELECTED)
+        for points, (colour, _) in self._lines:
+            if len(points) == 1:  # before any step, there is no line to see
+                painter.fillRect(QRectF(-3, -3, 6, 6).translated(*frame.pixels(points)[0]), colour)
         if state.best is not None and state.training.is_patient:
-            x = frame.pixel((state.best.step, 0)).x()
+            x = frame.pixel((shown.place_of(state.best.step), 0)).x()
             write(painter, x, rect.bottom() - 6, "▲", colour=theme.PART_PENS[1][0])
-        now = curve_point(state).reshape(len(MEASURES), -1)[MEASURES.index(self._measure)].tolist()
-        shown = [
-            (f"{word(PARTS[k])} {self._spelt(now[k])}", theme.PART_PENS[k])
-            for k in self.curves
-            if np.isfinite(now[k])
-        ]
-        shown += [(name, pen) for (name, _), pen in earlier]
-        left = rect.center().x() - 84
-        y = rect.bottom() - 26 - 17 * len(shown) if self._measure == "accuracy" else rect.top() + 4
-        painter.fillRect(QRectF(left - 4, y, 172, 17 * len(shown) + 2), theme.veil(220))
-        for row, (name, (colour, style)) in enumerate(shown):
-            height = y + 9 + 17 * row
-            painter.setPen(theme.pen(colour, 2, style))
-            painter.drawLine(QLineF(left, height, left + 22, height))
-            write(painter, left + 28, height, name, align=LEFT, size=12)
         x, y = rect.right() - 5, rect.bottom() - 11
-        write(painter, x, y, tr("step"), align=RIGHT, size=12, plate=theme.veil(200))
+        name = tr("epoch") if self.by_epoch else tr("step")
+        write(painter, x, y, name, align=RIGHT, size=12, plate=theme.veil(200))
+
+
+def _pen(measure: str, k: int) -> Pen:
+    """Of a layer, or of a part of the data."""
+    if measure != GRADIENT:
+        return theme.PART_PENS[k]
+    return theme.class_colour(k - 1), _STYLES[(k - 1) // len(theme.CLASS_COLOURS) % 2]
+
+
+def _decades(values: Array) -> tuple[float, float, Ticks]:
+    """The lowest and the highest power of ten of a logarithmic axis, and its ticks."""
+    powers = np.log10(values[values > 1e-300]) if (values > 1e-300).any() else np.array([-1.0])
+    top = floor(powers.max()) + 1
+    low = max(floor(powers.min()) - int(values.min(initial=1) <= 0), top - DECADES)
+    exponents = range(top, low - 1, -ceil((top - low) / 7))
+    return float(low), float(top), [(k, rounded(10.0**k, 1)) for k in exponents]
+
+
+def _levels(values: Array, measure: str) -> tuple[float, float, Ticks]:
+    """The same of a linear axis."""
+    highest = 1.0 if measure == "accuracy" else max(values.max(initial=0), FLOOR)
+    stride = max(round_up(highest / 6), 1.0 if measure == "wrong" else 0.0)
+    levels = [k * stride for k in range(ceil(highest / stride) + 1)]
+    spelt = percent if measure == "accuracy" else partial(rounded, digits=4)
+    return 0.0, levels[-1], [(level, spelt(level)) for level in levels]

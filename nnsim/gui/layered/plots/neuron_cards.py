@@ -4,7 +4,7 @@ from math import isfinite
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex
@@ -30,6 +30,7 @@ class Cards:
         document = self._session.document
         self.network, self.notation, self.x = document.network, document.notation, self._session.x
         self.z, self.a, *_ = self._session.signals
+        self._one_hot = (classes := document.state.classes) is not None and classes.one_hot
         self.blocks = arrange(self.network.sizes, width, height, document.data.image)
 
     def neuron_at(self, point: QPointF) -> NeuronIndex | None:
@@ -63,7 +64,8 @@ class Cards:
 
     def _numbers(self, at: NeuronIndex) -> str:
         text = f"{self.notation.activation(at)} = {number(self.a[at.layer][at.neuron], 6)}"
-        text = f"{self.notation.given_name(at)}\n{text}".strip()
+        if (given := self.notation.given_name(at)) not in ("", self.notation.index(at)):
+            text = f"{given}\n{text}"
         if not at.layer:
             return text
         z = number(self.z[at.layer - 1][at.neuron], 6)
@@ -117,7 +119,8 @@ class Cards:
             # In the targets' own unit, which is what a probe is typed in to see.
             a, names = float(self.network.prediction(self.a[-1])[j]), [self.notation.result(at)]
             a_scale = abs(scaling.offsets.item(j)) + 3 * scaling.scales.item(j)
-        _reading(painter, lower, [*names, names[-1][0]], a, a_scale)
+        ink = theme.class_colour(j) if k == self.network.depth and self._one_hot else None
+        _reading(painter, lower, [*names, names[-1][0]], a, a_scale, ink)
 
 
 def _take_graph(cell: QRectF) -> QRectF | None:
@@ -136,7 +139,7 @@ def _take_graph(cell: QRectF) -> QRectF | None:
     return None
 
 
-def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, scale: float) -> None:
+def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, scale: float, ink: QColor | None = None) -> None:
     """A bar from the middle, with as much of its name and number as fits."""
     tall = rect.height() >= 30
     size = theme.SMALL if rect.height() >= 14 else 10
@@ -144,7 +147,7 @@ def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, sc
     bar = QRectF(rect.left(), y + 5, rect.width(), 6) if tall else rect.adjusted(0, 1, 0, -1)
     painter.fillRect(bar, theme.DESK)
     length = bar.width() / 2 * min(1.0, abs(value) / scale) * (1 if value > 0 else -1)
-    colour = theme.mix(theme.sign_colour(value), 1.0 if tall or rect.height() < 11 else 0.45)
+    colour = theme.mix(ink or theme.sign_colour(value), 1.0 if tall or rect.height() < 11 else 0.45)
     painter.fillRect(QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized(), colour)
     if rect.height() < 11:
         return

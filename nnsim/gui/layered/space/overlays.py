@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from nnsim.core.analysis.geometry import Line, Point
 from nnsim.core.arrays import Indices
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import arrow, ring, stroke, write
+from nnsim.gui.appearance.painting import arrow, ring, stroke, text_width, write
 from nnsim.gui.widgets.plots.base import Frame
 from nnsim.gui.widgets.plots.crosses import crossed, paint_crosses
 from nnsim.gui.widgets.plots.points import marker_size, paint_points
@@ -111,7 +111,7 @@ def paint_normal(
         if handle:
             ring(painter, w.p2(), 7, theme.MUTED, 1)
         beyond = w.pointAt(1 + 17 / w.length())
-        write(painter, beyond.x(), beyond.y(), "w", bold=True)
+        _label(painter, frame, beyond, "w", bold=True)
 
 
 def paint_current(painter: QPainter, frame: Frame, space: Space) -> None:
@@ -144,4 +144,21 @@ def _distance(painter: QPainter, frame: Frame, line: Line) -> None:
         taken = [w.center(), w.p2(), w.pointAt(1 + 17 / w.length())] if w else []
         clear = (spot for spot in spots if all(QLineF(spot, x).length() > 26 for x in taken))
         spot, text = next(clear, spots[0]), number(abs(line.side((0, 0))), 3)
-        write(painter, spot.x(), spot.y(), text, size=theme.SMALL)
+        _label(painter, frame, spot, text, theme.SMALL)
+
+
+def _label(
+    painter: QPainter,
+    frame: Frame,
+    at: QPointF,
+    text: str,
+    size: int = theme.TEXT_SIZE,
+    bold: bool = False,
+) -> None:
+    """Moved in from the plot's edge, so that it is whole. One far out of sight is left out."""
+    half = text_width(text, size, bold) / 2 + 2
+    inside = frame.rect.adjusted(half, 10, -half, -10)
+    x = min(max(at.x(), inside.left()), inside.right())
+    y = min(max(at.y(), inside.top()), inside.bottom())
+    if QLineF(at, QPointF(x, y)).length() < ARROW:
+        write(painter, x, y, text, size=size, bold=bold)

@@ -1,0 +1,125 @@
+"""What the Curves view plots: scores or gradients, against steps or epochs."""
+
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.arrays import Array
+from nnsim.core.data.split import PARTS
+from nnsim.core.replay.costs import AT_ONCE
+from nnsim.core.training.curves import MEASURES, curve_point
+from nnsim.core.training.state import State
+from nnsim.language import tr
+from nnsim.project.documents.epochs import Epochs
+from nnsim.project.documents.gradient_curves import GradientCurves, has_gradient
+from nnsim.project.documents.learning_curves import measure_name
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import counted
+from nnsim.text.words import word
+
+GRADIENT = "gradient"
+WAIT = 0.004  # seconds that a refresh may spend on gradients, before it leaves them to an errand
+
+
+def measures(state: State) -> dict[str, str]:
+    """Those that make sense for it, with their names."""
+    scores = MEASURES[::-1] if state.classes is not None else ("error",)
+    names = {key: measure_name(state, key) for key in scores}
+    return names | ({GRADIENT: tr("gradient size")} if has_gradient(state) else {})
+
+
+class Curve(NamedTuple):
+    name: str
+    points: Array  # rows of a step or an epoch, and a value
+    now: float = np.nan
+
+
+class Curves:
+    """A snapshot. `own` has a curve for each part of the data, or for each layer."""
+
+    def __init__(self, session: Session, measure: str, by_epoch: bool) -> None:
+        self.document, self.measure = session.document, measure
+        self.state = state = self.document.state
+        self._epochs = Epochs.of(self.document.timeline) if by_epoch else None
+        self._sampled = 0
+        self.earlier: list[Curve] = []
+        if measure == GRADIENT:
+            self.by_step = self._gradients(session)
+        else:
+            self.by_step = self._scores(session)
+            for run in session.earlier_runs:
+                if (points := run.curve(state, measure)) is not None:
+                    along = run.epochs if by_epoch else None
+                    self.earlier.append(Curve(run.label, _placed(points, along)))
+        self.own = {
+            k: curve._replace(points=_placed(curve.points, self._epochs))
+            for k, curve in self.by_step.items()
+        }
+
+    def _scores(self, session: Session) -> dict[int, Curve]:
+        now = curve_point(self.state).reshape(len(MEASURES), -1)[MEASURES.index(self.measure)]
+        curves = session.learning_curves(self.measure)
+        return {k: Curve(word(PARTS[k]), points, now.item(k)) for k, points in curves.items()}
+
+    def _gradients(self, session: Session) -> dict[int, Curve]:
+        gradients = GradientCurves(self.document)
+        if session.hurried:
+            gradients.find(perf_counter() + WAIT, AT_ONCE // 2)
+        else:
+            gradients.find()
+        if not gradients.is_whole:
+            session.errands.ask(tr("Finding the gradients"), gradients.find)
+        self._sampled, now = gradients.samples, gradients.now()
+        name = self.document.notation.layer_name
+        return {k: Curve(name(k), x, now.get(k, np.nan)) for k, x in gradients.curves().items()}
+
+    def place_of(self, step: int) -> float:
+        """Along the axis."""
+        return step if self._epochs is None else float(self._epochs.at(step))
+
+    def step_at(self, place: float) -> int:
+        return round(place) if self._epochs is None else self._epochs.step_at(place)
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Along the axis, of all that is drawn."""
+        timeline = self.document.timeline
+        ends = (float(curve.points[-1, 0]) for curve in self.earlier)
+        return self.place_of(timeline.start), max([self.place_of(timeline.end), *ends])
+
+    def advice(self) -> list[str]:
+        steps = counted(self.state.batches.per_epoch, "step")
+        epoch = tr("An epoch is {steps}. Click to go to a step.", steps=steps)
+        if self.measure == GRADIENT:
+            return [*self._about_gradients(), epoch]
+        return [epoch, *self._about_scores()]
+
+    def _about_gradients(self) -> list[str]:
+        words = [tr("The length of ∂E/∂w over a layer's weights and biases, for the mean loss.")]
+        if 0 < self._sampled < self.state.score.count:
+            words.append(tr("It is estimated from {count:,} samples.", count=self._sampled))
+        if self.state.network.depth > 1:
+            words.append(tr("If an early layer's lies far below the output's, it has vanished."))
+        return words
+
+    def _about_scores(self) -> list[str]:
+        state, words = self.state, []
+        if state.best is not None and state.training.is_patient:
+            text = tr("▲ The validation loss was lowest after epoch {epoch:,}.")
+            words.append(text.format(epoch=state.best.epoch))
+        if state.evaluation.is_slow:
+            words.append(tr("With so many samples, the curves are estimated from some."))
+        text = tr(
+            "If the training error falls while the others rise, the network is learning the noise."
+        )
+        if len(state.scores) == 1:
+            text = tr(
+                "Hold out validation and test samples in Settings, and each part gets its own "
+                "curve."
+            )
+        return [*words, text]
+
+
+def _placed(points: Array, epochs: Epochs | None) -> Array:
+    return points if epochs is None else np.column_stack([epochs.at(points[:, 0]), points[:, 1]])
