@@ -1,5 +1,6 @@
 """The examples in the menu do what their notes say."""
 
+import numpy as np
 import pytest
 
 import nnsim
@@ -72,6 +73,21 @@ def test_the_curve_is_fitted_and_the_fading_memory_learns_its_rate():
     assert nnsim.train(example("Fitting a curve")).loss <= 0.006
     learnt = nnsim.train(example("A fading memory")).document.network.output
     assert learnt.recurrent.item() == pytest.approx(0.8, abs=0.01)
+
+
+def test_the_encoder_invents_a_binary_code():
+    trained = nnsim.train(example("An 8-3-8 encoder"))
+    hidden = trained.document.network.layers[0]
+    codes = 1 / (1 + np.exp(-hidden.weights.T - hidden.biases))
+    assert trained.outcome == "converged" and np.abs(codes - codes.round()).max() < 0.2
+    assert len(np.unique(codes.round(), axis=0)) == 8
+
+
+def test_deep_sigmoids_learn_nothing_until_the_diagnosis_is_followed():
+    stuck = nnsim.train(example("The gradient vanishes"))
+    (finding,) = nnsim.diagnose(stuck.document)
+    assert stuck.loss == pytest.approx(np.log(2), abs=0.01)
+    assert nnsim.train(finding.fixes[0].edit(stuck.document)).accuracy == 1
 
 
 def test_the_hopfield_examples_end_as_their_notes_say():

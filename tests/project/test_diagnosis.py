@@ -85,6 +85,7 @@ MEANT = {  # at the start, and after training
     "Linear layers collapse": (["linear_collapse"], []),
     "Equal neurons stay equal": (["symmetric_units"],) * 2,
     "A step has no slope": (["stalled"],) * 2,
+    "The gradient vanishes": (["vanishing_gradient"],) * 2,
 }
 
 
