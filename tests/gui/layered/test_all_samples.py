@@ -32,7 +32,9 @@ def test_an_encoders_codes_are_written_out(me, monkeypatch):
     trained = nnsim.train(example("An 8-3-8 encoder")).document
     me.start_from(trained)
     plot, written = me.view("Activations").plot, []
-    monkeypatch.setattr(all_samples, "write", lambda _, x, y, text, **__: written.append((x, y, text)))
+    monkeypatch.setattr(
+        all_samples, "write", lambda _, x, y, text, **__: written.append((x, y, text))
+    )
     plot.grab()
     block, hidden = plot.table.blocks[1].rect, trained.network.layers[0]
     shown = [float(text.replace("≈", "")) for x, y, text in written if block.contains(x, y)]

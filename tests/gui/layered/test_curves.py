@@ -32,7 +32,9 @@ def test_through_time_it_is_the_size_of_a_plain_step_on_all_the_sequences():
     start = nnsim.new([1, 3, 1], data="echo", recurrent=True)
     start = nnsim.set_training(start, batch_size="all", reduce="mean", learning_rate=1)
     after = nnsim.train(start, steps=1).document.network
-    steps = [np.linalg.norm(change) for change in after.as_matrices(after.flat() - start.network.flat())]
+    steps = [
+        np.linalg.norm(change) for change in after.as_matrices(after.flat() - start.network.flat())
+    ]
     assert gradient_sizes(start.state, start.network.flat()[None])[0] == pytest.approx(steps)
 
 

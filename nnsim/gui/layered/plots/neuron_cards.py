@@ -139,7 +139,14 @@ def _take_graph(cell: QRectF) -> QRectF | None:
     return None
 
 
-def _reading(painter: QPainter, rect: QRectF, names: list[str], value: float, scale: float, ink: QColor | None = None) -> None:
+def _reading(
+    painter: QPainter,
+    rect: QRectF,
+    names: list[str],
+    value: float,
+    scale: float,
+    ink: QColor | None = None,
+) -> None:
     """A bar from the middle, with as much of its name and number as fits."""
     tall = rect.height() >= 30
     size = theme.SMALL if rect.height() >= 14 else 10
