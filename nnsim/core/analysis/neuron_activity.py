@@ -8,7 +8,6 @@ from nnsim.core.arrays import Array, Flags
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
 from nnsim.core.training.state import State
-from nnsim.core.training.step import find_deltas
 
 
 def signals_of(state: State, network: Network | None = None) -> Signals:
@@ -45,13 +44,6 @@ def stalled(state: State, signals: Signals, y: Array, number: int) -> tuple[Flag
 def mostly(flat: Flags, among: Flags, axis: int | None = None) -> Flags:
     """Whether `stalled` found enough cases to call a layer saturated, or along axis 1 a neuron."""
     return np.asarray(flat.any(axis=axis) & (2 * flat.sum(axis=axis) >= among.sum(axis=axis)))
-
-
-def delta_sizes(state: State, signals: Signals) -> Array:
-    """For each layer, the mean length of its δ over the samples."""
-    with np.errstate(all="ignore"):
-        deltas = find_deltas(state, state.network.matrices, signals, state.targets.T)
-        return np.array([np.linalg.norm(delta, axis=0).mean() for delta in deltas])
 
 
 def revived(state: State, seed: int) -> Network:

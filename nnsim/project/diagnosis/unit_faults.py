@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnsim.core.analysis import neuron_activity
+from nnsim.core.analysis.gradient_sizes import delta_sizes
 from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Flags
 from nnsim.core.network.activations import Activation
@@ -150,7 +151,7 @@ def vanishing_gradient(case: Case) -> Finding | None:
     depth = case.network.depth
     if depth < 3 or not case.struggles:
         return None
-    sizes = neuron_activity.delta_sizes(case.sample, case.signals)
+    sizes = delta_sizes(case.sample, case.network.flat()[None])[0]
     if not (np.isfinite(sizes).all() and 0 < sizes[0] < FADED * sizes[-1]):
         return None
     if case.ahead.gain > 0.1 and not case.is_poor(case.ahead.late):

@@ -1,11 +1,11 @@
-"""The size of each layer's gradient along the timeline."""
+"""The size of each layer's gradient, or of its δ, along the timeline."""
 
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnsim.core.analysis.gradient_sizes import gradient_sizes
+from nnsim.core.analysis.gradient_sizes import delta_sizes, gradient_sizes
 from nnsim.core.analysis.sample_limits import sampled
 from nnsim.core.arrays import Array
 from nnsim.core.replay.costs import AT_ONCE, Costs
@@ -15,6 +15,7 @@ from nnsim.core.training.state import State
 
 from .layered import Document
 
+SIZES = {"gradient": gradient_sizes, "delta": delta_sizes}
 PIECE = AT_ONCE // 8  # the work that is done between two looks at the clock
 
 
@@ -31,13 +32,14 @@ class _Memo:
         self.sizes: dict[int, Array] = {}
 
 
-_memos: WeakKeyDictionary[Segment, _Memo] = WeakKeyDictionary()
+_memos = {measure: WeakKeyDictionary[Segment, _Memo]() for measure in SIZES}
 
 
 class GradientCurves:
     """At the timeline's waypoints, and at the present step. Nothing is known until `find`."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, measure: str) -> None:
+        self._sizes_of, self._memos = SIZES[measure], _memos[measure]
         self._state = state = document.state
         self._wanted: list[tuple[Segment, dict[int, Array]]] = []
         for segment, end in document.timeline.spans():
@@ -50,7 +52,7 @@ class GradientCurves:
         self._present = document.segment
 
     def _known(self, segment: Segment) -> dict[int, Array]:
-        return _memos[segment].sizes if segment in _memos else {}
+        return self._memos[segment].sizes if segment in self._memos else {}
 
     @property
     def is_whole(self) -> bool:
@@ -59,22 +61,22 @@ class GradientCurves:
     @property
     def samples(self) -> int:
         """How many the present gradient is found from."""
-        return len(_memos[self._present].sample.data) if self._present in _memos else 0
+        return len(self._memos[self._present].sample.data) if self._present in self._memos else 0
 
     def find(self, deadline: float = np.inf, most_work: float = np.inf) -> None:
         """What is missing, the latest first. It stops at a point that takes over `most_work`."""
         for segment, way in self._wanted[::-1]:
             if not (steps := sorted(way.keys() - self._known(segment).keys(), reverse=True)):
                 continue
-            if segment not in _memos:
-                _memos[segment] = _Memo(segment.start)
-            memo = _memos[segment]
+            if segment not in self._memos:
+                self._memos[segment] = _Memo(segment.start)
+            memo = self._memos[segment]
             if memo.cost > most_work:
                 return
             at_once = max(1, PIECE // memo.cost)
             for first in range(0, len(steps), at_once):
                 some = steps[first : first + at_once]
-                sizes = gradient_sizes(memo.sample, np.array([way[step] for step in some]))
+                sizes = self._sizes_of(memo.sample, np.array([way[step] for step in some]))
                 kept = {step: size for step, size in memo.sizes.items() if step in way}
                 memo.sizes = kept | dict(zip(some, sizes, strict=True))
                 if perf_counter() > deadline:

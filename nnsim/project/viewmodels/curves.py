@@ -12,13 +12,12 @@ from nnsim.core.training.curves import MEASURES, curve_point
 from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.epochs import Epochs
-from nnsim.project.documents.gradient_curves import GradientCurves, has_gradient
+from nnsim.project.documents.gradient_curves import SIZES, GradientCurves, has_gradient
 from nnsim.project.documents.learning_curves import measure_name
 from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import counted
 from nnsim.text.words import word
 
-GRADIENT = "gradient"
 WAIT = 0.004  # seconds that a refresh may spend on gradients, before it leaves them to an errand
 
 
@@ -26,7 +25,9 @@ def measures(state: State) -> dict[str, str]:
     """Those that make sense for it, with their names."""
     scores = MEASURES[::-1] if state.classes is not None else ("error",)
     names = {key: measure_name(state, key) for key in scores}
-    return names | ({GRADIENT: tr("gradient size")} if has_gradient(state) else {})
+    if has_gradient(state):
+        names |= {"gradient": tr("gradient size"), "delta": tr("δ size")}
+    return names
 
 
 class Curve(NamedTuple):
@@ -44,7 +45,7 @@ class Curves:
         self._epochs = Epochs.of(self.document.timeline) if by_epoch else None
         self._sampled = 0
         self.earlier: list[Curve] = []
-        if measure == GRADIENT:
+        if measure in SIZES:
             self.by_step = self._gradients(session)
         else:
             self.by_step = self._scores(session)
@@ -63,7 +64,7 @@ class Curves:
         return {k: Curve(word(PARTS[k]), points, now.item(k)) for k, points in curves.items()}
 
     def _gradients(self, session: Session) -> dict[int, Curve]:
-        gradients = GradientCurves(self.document)
+        gradients = GradientCurves(self.document, self.measure)
         if session.hurried:
             gradients.find(perf_counter() + WAIT, AT_ONCE // 2)
         else:
@@ -91,16 +92,18 @@ class Curves:
     def advice(self) -> list[str]:
         steps = counted(self.state.batches.per_epoch, "step")
         epoch = tr("An epoch is {steps}. Click to go to a step.", steps=steps)
-        if self.measure == GRADIENT:
+        if self.measure in SIZES:
             return [*self._about_gradients(), epoch]
         return [epoch, *self._about_scores()]
 
     def _about_gradients(self) -> list[str]:
         words = [tr("The length of ∂E/∂w over a layer's weights and biases, for the mean loss.")]
+        if self.measure == "delta":
+            words = [tr("The length of a layer's δ, as a mean over the training samples.")]
         if 0 < self._sampled < self.state.score.count:
             words.append(tr("It is estimated from {count:,} samples.", count=self._sampled))
         if self.state.network.depth > 1:
-            words.append(tr("If an early layer's lies far below the output's, it has vanished."))
+            words.append(tr("A layer whose curve lies far below the others learns far more slowly."))
         return words
 
     def _about_scores(self) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import nnsim
-from nnsim.core.analysis.gradient_sizes import gradient_sizes
+from nnsim.core.analysis.gradient_sizes import delta_sizes, gradient_sizes
 from nnsim.project.documents.epochs import Epochs
 from tests.documents import BITS, XOR, document, example, layer
 
@@ -38,6 +38,14 @@ def test_through_time_it_is_the_size_of_a_plain_step_on_all_the_sequences():
     assert gradient_sizes(start.state, start.network.flat()[None])[0] == pytest.approx(steps)
 
 
+def test_the_size_of_delta_is_its_mean_length_even_where_the_gradient_cancels():
+    layers = layer([[0], [0]], [0, 0], "sigmoid"), layer([[3, -4]], [0.5], "identity")
+    state = document(*layers, x=[[1], [1]], y=[2.5, -2.5], rule="backprop").state
+    # ŷ = 0, so the output's δ is ±2.5, and the hidden δ is ¼·(3, −4) times that.
+    assert delta_sizes(state, state.network.flat()[None]).tolist() == [[3.125, 2.5]]
+    assert gradient_sizes(state, state.network.flat()[None]).tolist() == [[0, 0]]
+
+
 def test_epochs_are_counted_across_a_change_of_batch():
     run = nnsim.train(nnsim.set_training(nnsim.new([2, 2, 1], data="xor"), batch_size=1), steps=6)
     run = nnsim.train(nnsim.set_training(run.document, batch_size=2), steps=5)
@@ -63,6 +71,9 @@ def test_the_gradient_of_each_layer_is_plotted_on_a_logarithmic_scale(me):
     ]
     box = view.chart.frame().box
     assert box.bottom < np.log10(min(now)) < np.log10(max(first)) < box.top < 1
+    me.choose("measure", "δ size")
+    sizes = [curve.now for curve in view.shown.own.values()]
+    assert sizes == sorted(sizes) and sizes[0] < sizes[-1] / 1000
     me.choose("scale", "linear")
     assert -0.1 < view.chart.frame().box.bottom < 0
 

@@ -1,4 +1,4 @@
-"""The learning curves at full size, or the size of each layer's gradient."""
+"""The learning curves at full size, or the size of each layer's gradient or δ."""
 
 from functools import partial
 from math import ceil, floor, isfinite
@@ -19,9 +19,10 @@ from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
 from nnsim.gui.widgets.plots.key import Entry, PlotKey
 from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve
 from nnsim.language import tr
+from nnsim.project.documents.gradient_curves import SIZES
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import usual_measure
-from nnsim.project.viewmodels.curves import GRADIENT, Curve, Curves, measures
+from nnsim.project.viewmodels.curves import Curve, Curves, measures
 from nnsim.text.notation import number, percent
 from nnsim.text.precision import rounded
 
@@ -50,7 +51,7 @@ class CurvesView(AsideView):
         column.addWidget(self.legend)
         self.lay_out(keyed)
         self.picked, self.by_epoch, self._measure = "", False, "error"
-        self._logarithmic = {"error": False, GRADIENT: True}  # the measures that have the choice
+        self._logarithmic = {"error": False} | dict.fromkeys(SIZES, True)  # the rest have no choice
         about, pick = tr("What the curves measure"), partial(setattr, self, "picked")
         self.measures = self.choice("measure", tr("Show"), about, pick)
         about = tr("A logarithmic scale shows small numbers apart")
@@ -115,7 +116,7 @@ class CurvesView(AsideView):
         if not isfinite(curve.now):
             return Entry(curve.name, "line", pen[0], style=pen[1])
         now, widest = number(curve.now), "0.00000"
-        if self._measure == GRADIENT:
+        if self._measure in SIZES:
             now, widest = number(curve.now, 3), rounded(8.88e-8, 3)
         elif self._measure == "accuracy":
             now = percent(curve.now)
@@ -171,7 +172,7 @@ class CurvesView(AsideView):
 
 def _pen(measure: str, k: int) -> Pen:
     """Of a layer, or of a part of the data."""
-    if measure != GRADIENT:
+    if measure not in SIZES:
         return theme.PART_PENS[k]
     return theme.class_colour(k - 1), _STYLES[(k - 1) // len(theme.CLASS_COLOURS) % 2]
 
