@@ -71,14 +71,12 @@ class WeightDial(Dial):
         notation, layer = session.document.notation, session.document.network.dense(at.layer)
         self._at, self._sign, self._gesture = at, notation.sign(at), gesture or object()
         self.name, self.start = notation.weight(at), self._sign * layer.matrix.item(at[1:]) + 0.0
-        self._was_changed = False
         self.refusal = why_weights_are_fixed(session.restraint)
         if not (self.refusal or layer.links[at[1:]]):
             self.refusal = tr("{weight} is cut. Double-click to restore it.", weight=self.name)
 
     def restore(self) -> None:
-        if self._was_changed:
-            self._session.undo()
+        self._session.abandon(self._gesture)
 
     def _decimal_place(self) -> int:
         return floor(log10(max(2.0, abs(self.start)) / 2)) - 1
@@ -86,7 +84,6 @@ class WeightDial(Dial):
     def _store(self, value: float) -> None:
         label, weights = tr("Set {name}", name=self.name), {self._at: self._sign * value}
         self._session.apply(label, set_weights, weights, gesture=self._gesture)
-        self._was_changed |= value != self.start
 
 
 class InputDial(Dial):

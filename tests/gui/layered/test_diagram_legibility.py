@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPoint, QRectF
 
 import nnsim
 from nnsim.core.data.samples import Data, Names
@@ -32,6 +32,8 @@ def check_labels(canvas, title):
         if wiring.origin(at).layer == at.layer:
             continue  # feedback runs close beside its layer
         near = places.links_near(x, y, 50, lambda _: False)
+        if places.singled_in(at.layer) == at.neuron:  # the other neurons' links are faded
+            near = {link: distance for link, distance in near.items() if link[:2] == at[:2]}
         assert arcs.distance(places.course(at), x, y) < 1 and min(near, key=near.get) == at, title
         for node, (u, v) in places.nodes.items():
             size = places.size(node)
@@ -55,6 +57,18 @@ def test_in_every_example_a_label_is_on_its_own_link_and_beside_no_other_neuron(
         check_labels(me.canvas, title)
         assert me.canvas.labels, title
     assert labels > 150
+
+
+def test_in_a_crowd_each_link_of_the_selected_neuron_has_its_label_level_with_its_source(me):
+    me.start_from(nnsim.new([2, 8, 8, 1], data="circles"))
+    me.click(me.node(2, 0))
+    check_labels(me.canvas, "2-8-8-1")
+    boxes = {label.at: label.box for label in me.canvas.labels}
+    for i in range(9):
+        assert boxes[2, 0, i].center().y() == pytest.approx(me.canvas.places.nodes[1, i][1])
+    before = me.document.network.layers[1].matrix[0, 7]
+    me.drag((me.canvas, boxes[2, 0, 7].center().toPoint()), QPoint(0, -25))
+    assert me.document.network.layers[1].matrix[0, 7] == pytest.approx(before + 0.5)
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_a_drag_that_is_cancelled_or_comes_back_leaves_no_trace(me, escape):
     move(start, end)
     let_go(start, end)
     assert me.document is before and not me.session.modified
-    assert me.session.undo_label is None
+    assert (me.session.undo_label, me.session.redo_label) == (None, None)
 
 
 def test_a_run_waits_for_a_drag_and_then_goes_on(me):

@@ -48,7 +48,7 @@ def feedback(start: Point, end: Point, radius: float, pitch: float) -> Array:
             [x + 0.78 * radius + size * np.cos(angles), y1 - 0.92 * radius - size * np.sin(angles)]
         )
     side = 1 if y2 > y1 else -1
-    bulge = min(0.3 * pitch, radius * 0.5 + 0.22 * abs(y2 - y1))
+    bulge = min(0.3 * pitch, radius + 12 + 0.2 * abs(y2 - y1))
     xs = x + side * (0.94 * radius + bulge * np.sin(np.pi * ALONG))
     first, last = y1 + side * 0.34 * radius, y2 + 0.2 * radius * (1 if side > 0 else 1.7)
     return np.column_stack([xs, first + (last - first) * (1 - np.cos(np.pi * ALONG)) / 2])
@@ -69,6 +69,6 @@ def distance(points: Array, x: float, y: float) -> float:
 
 def along(points: Array, share: float) -> Point:
     """The point so far along a course."""
-    k = min(int(share * (len(points) - 1)), len(points) - 2)
-    x, y = points[k] + (share * (len(points) - 1) - k) * (points[k + 1] - points[k])
+    lengths = np.cumsum([0, *np.hypot(*np.diff(points, axis=0).T)])
+    x, y = (np.interp(share * lengths[-1], lengths, each) for each in points.T)
     return float(x), float(y)

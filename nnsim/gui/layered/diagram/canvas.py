@@ -1,5 +1,6 @@
 """The diagram's surface: it lays the network out, and paints it."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -18,7 +19,7 @@ from .controls import LayerControls
 from .flow import Flow
 from .layout import FOOTER, HEADER, Camera, DiagramLayout, LayoutInputs, Part
 from .link_numbers import Label
-from .links import is_hidden
+from .links import is_hidden, number_width
 from .picture import Extras, Picture
 from .portraits import Portraits
 
@@ -50,7 +51,7 @@ class Canvas(QWidget):
         self._controls_placed_for: object = None
         self.places = DiagramLayout(self._plan())
         self.flow.moved.connect(self.redraw)
-        hub.hover_changed.connect(self.redraw)
+        hub.hover_changed.connect(self._follow_hover)
 
     @property
     def _room(self) -> QRectF:
@@ -82,6 +83,7 @@ class Canvas(QWidget):
             keep.append(network.wiring.origin(selection.weight))
         if self._link_start and network.wiring.has(self._link_start):
             keep.append(self._link_start)
+        hovered = None if self._exporting else self._hub.hovered
         width, height = round(self._room.width()), round(self._room.height())
         return LayoutInputs(
             network.wiring,
@@ -92,6 +94,8 @@ class Canvas(QWidget):
             tuple(at for at in keep if network.sizes[at.layer] > 4),
             names.sides(document.notation, width),
             self.shows_pictures,
+            number_width(),
+            tuple(at for at in (hovered, selection.neuron) if at and at.layer),
         )
 
     def refresh(self) -> None:
@@ -102,7 +106,8 @@ class Canvas(QWidget):
             old, self.places = self.places.plan, DiagramLayout(plan)
             self._laid_out(old)
         restraint = self._session.restraint
-        shown = plan, [(x.activation, x.parameters, x.train_biases) for x in layers], restraint
+        frame = replace(plan, keep=(), singled=())
+        shown = frame, [(x.activation, x.parameters, x.train_biases) for x in layers], restraint
         if shown != self._controls_placed_for:
             self._controls_placed_for = shown
             while len(self._controls) <= len(layers):
@@ -112,6 +117,10 @@ class Canvas(QWidget):
             self.update()
         self.flow.follow()
         self.redraw()
+
+    def _follow_hover(self) -> None:
+        if self.isVisible():
+            self.refresh()
 
     def _laid_out(self, old: LayoutInputs) -> None:
         """The parts have moved, and some may be gone."""
@@ -148,6 +157,7 @@ class Canvas(QWidget):
     def pose(self, posing: bool) -> None:
         """For an exported picture, which has captions in place of the buttons, and no hints."""
         self._exporting = posing
+        self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         layout, exporting = self.places, self._exporting
@@ -166,7 +176,8 @@ class Canvas(QWidget):
                 self.portraits if layout.plan.pictures else None,
                 None if exporting else self.pointed or self._hub.hovered,
                 exporting,
-                self.flow.paint,
+                self.flow.paint_glow,
+                self.flow.paint_signals,
             )
             self.labels = Picture(painter, layout, self._session, extras).paint()
             if not exporting:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QPointF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
+from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.explanation.phases import Phase, phases
@@ -21,7 +22,7 @@ from .picture import outline
 
 ONE_PHASE, EACH_OF_A_STEP, LONGEST = 0.7, 0.35, 1.6  # seconds
 QUICKEST = 0.08  # seconds for each phase; a run that is faster than this is not animated
-MOST_MOVING = 48  # links at once; of more, the strongest
+MOST_DOTS, MOST_GLOWING = 160, 40  # of more links, the strongest
 
 
 class Flow(Motion):
@@ -73,27 +74,32 @@ class Flow(Motion):
         whole, part = divmod(self.elapsed * len(self._route), 1)
         return self._route[int(whole)], part if len(self._route) > 1 else self.value
 
-    def paint(self, painter: QPainter, layout: DiagramLayout) -> None:
-        if (now := self.now) is None or (step := self._session.shown_step) is None:
+    def paint_glow(self, painter: QPainter, layout: DiagramLayout) -> None:
+        """Of the links that the update changes, under their labels."""
+        if (now := self.now) and now[0].kind == "update":
+            glow = _faded(theme.SELECTED, 0.45 * sin(pi * now[1]))
+            for course, size in self._courses(layout, now[0]):
+                painter.setPen(theme.pen(glow, 3 + round(7 * abs(size))))
+                painter.drawPolyline(polyline(course))
+
+    def paint_signals(self, painter: QPainter, layout: DiagramLayout) -> None:
+        if (now := self.now) is None or now[0].kind == "update":
             return
-        phase, share = now
+        (phase, share), forward = now, now[0].kind == "forward"
         if self._is_at_the_outputs(phase):
             self._ripple(painter, layout, share)
             return
-        for at, size in self.carried(layout, step, phase).items():
-            course = layout.course(at)
-            assert course is not None
-            if phase.kind == "update":
-                glow = _faded(theme.SELECTED, 0.45 * sin(pi * share))
-                painter.setPen(theme.pen(glow, 3 + round(7 * abs(size))))
-                painter.drawPolyline(polyline(course))
-                continue
-            forward = phase.kind == "forward"
+        painter.setPen(theme.pen(theme.PAPER, 1))
+        for course, size in self._courses(layout, phase):
             spot = QPointF(*arcs.along(course, share if forward else 1 - share))
-            radius = 2 + abs(size) * min(4.5, layout.radius / 5)
-            painter.setPen(theme.pen(theme.PAPER, 1))
+            radius = 2.5 + abs(size) * min(4.5, layout.radius / 6)
             painter.setBrush(theme.sign_colour(size) if forward else theme.SELECTED)
             painter.drawEllipse(spot, radius, radius)
+
+    def _courses(self, layout: DiagramLayout, phase: Phase) -> list[tuple[Array, float]]:
+        step = self._session.shown_step
+        sizes = {} if step is None else self.carried(layout, step, phase)
+        return [(x, size) for at, size in sizes.items() if (x := layout.course(at)) is not None]
 
     def carried(self, layout: DiagramLayout, step: Step, phase: Phase) -> dict[WeightIndex, float]:
         """What each link carries, as a share of the largest: its source's a, a w·δ, or its Δw."""
@@ -115,7 +121,7 @@ class Flow(Motion):
                     found[at] = delta * step.weights[k - 1].item(at[1:])
         moving = [at for at, value in found.items() if value and np.isfinite(value)]
         moving.sort(key=lambda at: -abs(found[at]))
-        most = len(moving) if phase.kind == "forward" else MOST_MOVING
+        most = MOST_GLOWING if phase.kind == "update" else MOST_DOTS
         return {at: found[at] / abs(found[moving[0]]) for at in moving[:most]}
 
     def _ripple(self, painter: QPainter, layout: DiagramLayout, share: float) -> None:

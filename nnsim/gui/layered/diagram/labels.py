@@ -1,6 +1,6 @@
 """Finds each link's number a place where it cannot be taken for another's."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from nnsim.core.arrays import Array, Flags
 
 LABEL_HEIGHT = 16
 MOST_LABELS = 80  # between two layers
-FEW_LINKS = 9  # the eye can follow so many, even past each other's labels
+FEW_LINKS = 6  # the eye can follow so many, even past each other's labels
 BESIDE = 16  # a label nearer than this to a column reads as belonging to the neuron level with it
 ALONG = np.linspace(0, 1, 61)
 
@@ -22,12 +22,16 @@ class Disc(NamedTuple):
     radius: float
 
 
-def label_box(centre: Point, width: float) -> QRectF:
-    return QRectF(centre[0] - width / 2, centre[1] - LABEL_HEIGHT / 2, width, LABEL_HEIGHT)
+Column = tuple[Disc, ...]
 
 
+def label_box(centre: Point, width: float, height: float = LABEL_HEIGHT) -> QRectF:
+    return QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
+@lru_cache(maxsize=64)  # pointing at a neuron lays the same columns out again
 def clear_places(
-    links: Sequence[Sequence[float]], width: float, starts: list[Disc], ends: list[Disc]
+    links: tuple[tuple[float, ...], ...], width: float, starts: Column, ends: Column
 ) -> dict[int, Point]:
     """For as many as have one, of these (x₁, y₁, x₂, y₂) between two columns of neurons."""
     if not 0 < len(links) <= MOST_LABELS:
@@ -53,7 +57,7 @@ def clear_places(
     return places
 
 
-def _clear_of(column: list[Disc], own: Array, x: Array, y: Array, width: float) -> Flags:
+def _clear_of(column: Column, own: Array, x: Array, y: Array, width: float) -> Flags:
     """Off the column, and beside none of its neurons but that at the link's `own` height."""
     xs, ys, radii = np.array(column).T
     gap = np.abs(x - xs[0]) - width / 2 - radii.max()

@@ -13,7 +13,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 
 from . import arcs
-from .labels import Disc, clear_places
+from .labels import LABEL_HEIGHT, Disc, clear_places
 
 HEADER, FOOTER = 48, 48
 SMALLEST_ROW, SMALLEST_PICTURE_ROW = 22, 19
@@ -21,6 +21,7 @@ MOST_ROWS = 21
 ABRIDGED_ROWS = 7
 WIDEST_PITCH = 380
 BIAS_ROW = 0.6  # its share of a row, in a tall column of pictures
+FEW_IN_A_FAN = 4  # more links into one neuron lie too close for labels along them
 GAP = -1  # the row that stands for neurons left out
 
 Part = NeuronIndex | WeightIndex
@@ -51,6 +52,10 @@ class LayoutInputs:
     keep: tuple[NeuronIndex, ...]  # shown even where their layer is abridged
     sides: tuple[float, float]  # the room that the inputs' names need, and the outputs'
     pictures: bool  # the neurons are square pictures, and not circles
+    label_width: float
+    singled: tuple[
+        NeuronIndex, ...
+    ]  # pointed at or selected: a layer's first has its links labelled
 
 
 def abridged(size: int, rows: int, keep: list[int]) -> list[int]:
@@ -141,6 +146,31 @@ class DiagramLayout:
         self.arcs = [self._arcs_into(k) for k in range(1, len(sizes))]
         self.has_arcs = any(self.arcs)
         self._labels: dict[object, dict[WeightIndex, Point] | None] = {}
+        # The level pieces with which the links of a fan begin. `links` then has the rest.
+        self.stubs: dict[WeightIndex, Link] = {}
+        for k in range(1, len(sizes)):
+            self._fan_out(k)
+
+    def singled_in(self, layer: int) -> int | None:
+        return next((at.neuron for at in self.plan.singled if at.layer == layer), None)
+
+    def _fan_out(self, layer: int) -> None:
+        """Where one neuron's labels have no room on its links, each lies by its link's source."""
+        links, width = self.links[layer - 1], self.plan.label_width
+        alone = self.plan.wiring.sizes[layer] == 1
+        neuron = 0 if alone else self.singled_in(layer)
+        if neuron is None or (not alone and self.labels(layer, width)):
+            return
+        fan = [at for at in links if at.neuron == neuron]
+        if len(fan) <= FEW_IN_A_FAN and len(self.labels(layer, width, neuron) or ()) == len(fan):
+            return
+        bend = self.xs[layer - 1] + self.radii[layer - 1] + width + 8
+        is_cramped = self.spacings[layer - 1] * (1 + BIAS_ROW) / 2 < LABEL_HEIGHT
+        if is_cramped or bend + 16 > self.xs[layer] - self.radii[layer]:
+            return
+        for at in fan:
+            self.stubs[at] = links[at]._replace(x2=bend, y2=links[at].y1)
+            links[at] = links[at]._replace(x1=bend)
 
     def is_bias(self, node: NeuronIndex) -> bool:
         return node.neuron == self.plan.wiring.sizes[node.layer]
@@ -184,7 +214,8 @@ class DiagramLayout:
     def course(self, at: WeightIndex) -> Array | None:
         """Points along a link, as rows. None if it is not in the diagram."""
         if link := self.links[at.layer - 1].get(at):
-            return np.reshape(link, (2, 2))
+            start = self.stubs[at][:2] if at in self.stubs else ()
+            return np.reshape((*start, *link), (-1, 2))
         return self.arcs[at.layer - 1].get(at)
 
     def labels(
@@ -194,16 +225,21 @@ class DiagramLayout:
 
         Of the links into one `neuron`, it gives as many as have a place.
         """
+        if stubs := {at: x for at, x in self.stubs.items() if at.layer == layer}:
+            is_fan = neuron is not None or self.plan.wiring.sizes[layer] == 1
+            if not is_fan or width > self.plan.label_width:
+                return None
+            return {at: (x.x2 - width / 2 - 4, x.y2) for at, x in stubs.items()}
         key = (layer, width, neuron)
         if key not in self._labels:
             links = {
                 at: x for at, x in self.links[layer - 1].items() if neuron in (None, at.neuron)
             }
             starts, ends = (
-                [Disc(*place, self.size(at)) for at, place in self.nodes.items() if at.layer == k]
+                tuple(Disc(*x, self.size(at)) for at, x in self.nodes.items() if at.layer == k)
                 for k in (layer - 1, layer)
             )
-            places = clear_places(list(links.values()), width, starts, ends)
+            places = clear_places(tuple(links.values()), width, starts, ends)
             found = {at: places[k] for k, at in enumerate(links) if k in places}
             self._labels[key] = found if neuron is not None or len(found) == len(links) else None
         return self._labels[key]
@@ -225,7 +261,7 @@ class DiagramLayout:
             found |= {
                 at: arcs.distance(each, x, y) for at, each in curves.items() if not hidden(at)
             }
-        for links in self.links:
+        for links in (*self.links, self.stubs):
             for at, (x1, y1, x2, y2) in links.items():
                 if x1 <= x <= x2:
                     cross = (x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)

@@ -1,6 +1,7 @@
 """The numbers that are written on the links: what each says, and where."""
 
 from functools import partial
+from itertools import combinations
 from math import ceil, hypot
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from nnsim.text.notation import brief, number, signed
 
 from . import arcs
 from .labels import BESIDE, label_box
-from .links import FEW_ARCS, Links, is_hidden, number_width
+from .links import FEW_ARCS, Links, is_hidden
 
 
 class Label(NamedTuple):
@@ -30,7 +31,7 @@ class Label(NamedTuple):
 
     def paint(self, painter: QPainter) -> None:
         x, y = self.box.center().toTuple()
-        width, height = round(self.box.width()) + 1, self.size + 4
+        width, height = round(self.box.width()) + 1, self.box.height()
         painter.setPen(theme.pen(self.edge, 1))
         painter.setBrush(self.plate)
         left, top = round(x - width / 2) - 0.5, round(y - height / 2) - 0.5
@@ -57,7 +58,7 @@ def _label(links: Links, at: WeightIndex, place: Point, named: bool, size: int) 
     ink = theme.SELECTED if chosen or links.changes is not None else theme.INK
     value = links.values[at] if links.layer.links.item(at[1:]) else 0
     edge = theme.SELECTED if chosen else theme.mix(theme.sign_colour(value), 0.7)
-    box = label_box(place, text_width(text, size) + 6)
+    box = label_box(place, text_width(text, size) + 6, size + 4)
     return Label(at, box, text, size, ink, theme.SELECTED_WASH if chosen else theme.PAPER, edge)
 
 
@@ -76,12 +77,16 @@ def _placed(links: Links, named: bool, size: int, usual: float) -> list[Label]:
 def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[Label]:
     """They keep clear of what is `taken`, and add to it. `tagged` says that neurons have tags."""
     layout, chosen, labels = links.layout, links.selection.weight, []
-    is_small = len(links.straight) <= 4 and links.layer.size == 1
+    is_small = (
+        len(links.straight) <= (4 if layout.plan.wiring.depth == 1 else 3) and links.layer.size == 1
+    )
     if is_small and not (layout.has_arcs or tagged):
         size = 16 if layout.radius >= 30 else theme.TEXT_SIZE
         labels = _placed(links, True, size, 7 * size)
+        if any(a.box.intersects(b.box) for a, b in combinations(labels, 2)):
+            labels = []
     if not labels and not (links.tangled and links.singled_out is None):
-        labels = _placed(links, False, theme.SMALL, number_width())
+        labels = _placed(links, False, theme.SMALL, layout.plan.label_width)
     if chosen in links.straight and all(label.at != chosen for label in labels):
         course = layout.course(chosen)
         assert course is not None
@@ -98,6 +103,7 @@ def on_arcs(links: Links, taken: list[QRectF]) -> list[Label]:
     wanted, labels = [at for at in links.lit if at in links.arcs], []
     if len(wanted) > FEW_ARCS or (links.singled_out is None and links.tangled):
         wanted = []
+    wanted.sort(key=lambda at: links.notation.wiring.origin(at) != at[:2])  # loops have least room
     chosen = links.selection.weight
     for at in dict.fromkeys([chosen, *wanted] if chosen in links.arcs else wanted):
         points = links.arcs[at].tolist()

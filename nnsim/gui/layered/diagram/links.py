@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
@@ -21,6 +20,7 @@ from .layout import DiagramLayout, Part
 # Beyond this many links, they are drawn as hairlines: wide smooth ones are slow, and a blur.
 CROWD = 100
 FEW_ARCS, FEW_LOOPS = 9, 4
+FEW_ARROWS = 20  # more would merge where their links meet
 LEVELS = 6  # of a link's strength; those of one level are drawn together
 
 
@@ -50,8 +50,11 @@ def polyline(course: Array) -> QPolygonF:
 
 
 @lru_cache(maxsize=1)
-def _straight_lines(layout: DiagramLayout) -> dict[WeightIndex, QLineF]:
-    return {at: QLineF(*link) for links in layout.links for at, link in links.items()}
+def _straight_lines(layout: DiagramLayout) -> dict[WeightIndex, list[QLineF]]:
+    lines = {at: [QLineF(*link)] for links in layout.links for at, link in links.items()}
+    for at, stub in layout.stubs.items():
+        lines[at].append(QLineF(*stub))
+    return lines
 
 
 @theme.cached
@@ -96,18 +99,11 @@ class Links:
         self.folded = is_folded(session, layer)
         skips = (x for k, x in enumerate(layout.arcs) if session.document.network.layers[k].skips)
         self.tangled = len(self.arcs) > FEW_ARCS or sum(map(len, skips)) > CROWD
-        chosen = self.selection.neuron
-        if (
-            isinstance(pointed, NeuronIndex)
-            and pointed.layer == layer
-            and not layout.is_bias(pointed)
-        ):
-            chosen = pointed
         # The neuron pointed at or selected, in a layer too crowded for a number on every link.
         self.singled_out = None
-        if chosen and chosen.layer == layer:
-            crowded = self.tangled or self.folded or not layout.labels(layer, number_width())
-            self.singled_out = chosen.neuron if crowded else None
+        if (chosen := layout.singled_in(layer)) is not None:
+            has_room = layout.labels(layer, layout.plan.label_width)
+            self.singled_out = chosen if self.tangled or self.folded or not has_room else None
         everything = self.phase is None and self.singled_out is None
         self.lit = list(self.values if everything else filter(self._is_lit, self.values))
 
@@ -131,7 +127,7 @@ class Links:
                 self.painter.setPen(theme.pen(theme.mix(theme.SELECTED, strength), 11))
                 self.painter.drawPolyline(self._course(at))
                 self._lines([at], False)
-        if self.phase is not None and self.phase.kind != "update" and len(self.lit) <= CROWD:
+        if self.phase is not None and self.phase.kind != "update" and len(self.lit) <= FEW_ARROWS:
             for at in self.lit:
                 self._show_flow(at, self.phase.kind == "backward")
 
@@ -161,7 +157,9 @@ class Links:
         return loop.adjusted(0, 0, text_width(text, theme.SMALL), -6)
 
     def _course(self, at: WeightIndex) -> QPolygonF:
-        return polyline(self.arcs[at] if at in self.arcs else np.reshape(self.straight[at], (2, 2)))
+        course = self.layout.course(at)
+        assert course is not None
+        return polyline(course)
 
     def _lines(self, links: Collection[WeightIndex], crowded: bool) -> None:
         painter, largest = self.painter, max(map(abs, self.values.values()))
@@ -176,7 +174,7 @@ class Links:
         lines = _straight_lines(self.layout)
         for kind, group in sorted(groups.items(), key=lambda group: abs(group[0] or 0)):
             painter.setPen(_pen(kind, thickest))
-            painter.drawLines([lines[at] for at in group if at in lines])
+            painter.drawLines([line for at in group for line in lines.get(at, ())])
             for at in group if self.arcs else ():
                 if at in self.arcs:
                     self._arc(at, _pen(kind, 0 if many else thickest))

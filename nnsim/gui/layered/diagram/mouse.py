@@ -76,7 +76,11 @@ class MouseCanvas(Canvas):
         if (old.wiring, old.biases) != (new.wiring, new.biases):
             self.entry.dismiss()
             self.let_go(cancelled=False)
-        if not self._pressed and self.pointed and replace(old, keep=new.keep) != new:
+        if (
+            not self._pressed
+            and self.pointed
+            and replace(old, keep=new.keep, singled=new.singled) != new
+        ):
             self._point_at(None, QPointF())
 
     def _place_of(self, part: Part, near: QPointF | None = None) -> QPointF:

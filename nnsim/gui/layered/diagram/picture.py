@@ -35,7 +35,8 @@ class Extras(NamedTuple):
     portraits: Portraits | None
     pointed: Part | None
     exporting: bool
-    paint_flow: Callable[[QPainter, DiagramLayout], None]
+    paint_glow: Callable[[QPainter, DiagramLayout], None]
+    paint_signals: Callable[[QPainter, DiagramLayout], None]
 
 
 def square(layout: DiagramLayout, node: NeuronIndex) -> QRectF:
@@ -81,8 +82,7 @@ class Picture:
         ]
         for links in layers:
             links.paint()
-        self.extras.paint_flow(painter, layout)
-        self._nodes()
+        self.extras.paint_glow(painter, layout)
         if self.session.walking:
             self._errors()
         elif self.session.document.state.rule.gradient:
@@ -97,6 +97,8 @@ class Picture:
             labels += link_numbers.on_arcs(links, taken)
         for label in labels:
             label.paint(painter)
+        self.extras.paint_signals(painter, layout)
+        self._nodes()
         for box, text in self._tags:
             x, y = box.center().toTuple()
             write(painter, x, y, text, size=theme.SMALL, colour=theme.PAPER, plate=theme.SELECTED)
@@ -138,14 +140,14 @@ class Picture:
             self._tag(node, f"{name} = {number(values.item(node.neuron, column), 3)}")
 
     def _tag(self, node: NeuronIndex, text: str) -> None:
-        """Under the neuron or, where the next is too near, beside it."""
+        """Under the neuron or, where the next is too near, on the side that δ has not come by."""
         (x, y), radius = self.layout.nodes[node], self.layout.size(node)
         width = text_width(text, theme.SMALL)
         below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
         is_clear = below is None or below[1] - y > 2 * radius + 16
         if is_clear and self.network.sizes[node.layer] <= 3:
             y += radius + 9
-        elif node.layer == self.network.depth:
+        elif node.layer == self.network.depth or self.phase == ("backward", node.layer):
             x -= radius + 9 + width / 2
         else:
             x += radius + 9 + width / 2
