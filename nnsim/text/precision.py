@@ -90,11 +90,14 @@ def digits_for_sum(terms: Iterable[float], total: float) -> int:
     return min(wanted() + _cancelled(max(inexact, default=0.0), total), MOST)
 
 
-def before_and_after(old: float, new: float, digits: int = USUAL) -> tuple[str, str]:
-    """With enough digits to show the change. They are equal only if `MOST` are too few."""
-    needed = _cancelled(max(abs(old), abs(new)), new - old) + 2
-    digits = max(wanted(digits), min(needed, MOST))
-    return rounded(old, digits), rounded(new, digits)
+def before_and_after(
+    old: float, new: float, digits: int = USUAL, most: int = MOST
+) -> tuple[str, str]:
+    """With two digits of the change. If that takes more than `most`, both are the old number."""
+    needed, digits = _cancelled(max(abs(old), abs(new)), new - old) + 2, wanted(digits)
+    if needed > max(most, digits):
+        return rounded(old, digits), rounded(old, digits)
+    return rounded(old, max(needed, digits)), rounded(new, max(needed, digits))
 
 
 def _has_at_most(digits: int, value: float) -> bool:

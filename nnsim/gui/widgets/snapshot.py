@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractScrollArea,
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
@@ -106,17 +107,28 @@ def _masked(controls: list[QWidget]) -> Iterator[None]:
         yield
 
 
-def _paint(view: QWidget, device: QPaintDevice) -> None:
+def _paint(view: QWidget, area: QRect, device: QPaintDevice) -> None:
     with _posed(view), QPainter(device) as painter:
         controls = list(_controls(view))
         readings = [
             (each, _reading(each)) for each in controls if not each.visibleRegion().isEmpty()
         ]
-        painter.fillRect(view.rect(), theme.PAPER)
+        painter.translate(-area.topLeft())
+        painter.fillRect(area, theme.PAPER)
         with _masked(controls):
-            view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+            view.render(painter, area.topLeft(), area, QWidget.RenderFlag.DrawChildren)
+        for corner in _scroll_corners(view):
+            painter.fillRect(corner, theme.PAPER)
         for control, text in readings:
             _write_over(painter, control, control.mapTo(view, QPoint()), text)
+
+
+def _scroll_corners(view: QWidget) -> Iterator[QRect]:
+    """The square between two scroll bars, which is no widget, and so cannot be masked."""
+    for each in view.findChildren(QAbstractScrollArea):
+        if each.horizontalScrollBar().isVisible() and each.verticalScrollBar().isVisible():
+            first = each.viewport().geometry().bottomRight() + QPoint(1, 1)
+            yield QRect(each.mapTo(view, first), each.mapTo(view, each.rect().bottomRight()))
 
 
 def _write_over(painter: QPainter, control: QWidget, corner: QPoint, text: str) -> None:
@@ -129,37 +141,39 @@ def _write_over(painter: QPainter, control: QWidget, corner: QPoint, text: str) 
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def image_of(view: QWidget) -> QImage:
-    image = QImage(view.size() * SHARPNESS, QImage.Format.Format_RGB32)
+def image_of(view: QWidget, area: QRect | None = None) -> QImage:
+    """Of all of it, unless an `area` is given."""
+    area = area or view.rect()
+    image = QImage(area.size() * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
-    _paint(view, image)
+    _paint(view, area, image)
     image.setDevicePixelRatio(1)
     return image
 
 
-def save_picture(view: QWidget, path: Path) -> None:
-    buffer, kind = QBuffer(), path.suffix.lower()
+def save_picture(view: QWidget, path: Path, area: QRect | None = None) -> None:
+    area, buffer, kind = area or view.rect(), QBuffer(), path.suffix.lower()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if kind == ".svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
         svg.setOutputDevice(buffer)
         svg.setResolution(view.logicalDpiX())
-        svg.setSize(view.size())
-        svg.setViewBox(view.rect())
+        svg.setSize(area.size())
+        svg.setViewBox(QRect(QPoint(), area.size()))
         svg.setTitle(view.accessibleName())
         svg.setDescription("")
-        _paint(view, svg)
+        _paint(view, area, svg)
     elif kind == ".pdf":
         pdf = QPdfWriter(buffer)
         pdf.setResolution(view.logicalDpiX())
-        inches = QSizeF(view.size()) / view.logicalDpiX()
+        inches = QSizeF(area.size()) / view.logicalDpiX()
         pdf.setPageSize(
             QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
         )
         pdf.setPageMargins(QMarginsF())
         pdf.setTitle(view.accessibleName())
-        _paint(view, pdf)
+        _paint(view, area, pdf)
     else:
-        QImageWriter(buffer, b"png").write(image_of(view))
+        QImageWriter(buffer, b"png").write(image_of(view, area))
     with replacing(path) as stream:
         stream.write(buffer.data().data())

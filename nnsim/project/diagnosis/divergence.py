@@ -10,6 +10,7 @@ from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.edits.fixes import Fix
 from nnsim.text.notation import counted, number
+from nnsim.text.precision import before_and_after
 
 from . import remedies
 from .case import Case
@@ -110,6 +111,7 @@ def _story(case: Case, start: State, run: Trial) -> str:
             "at {last}."
         )
     top = int(run.losses.argmax())
-    first, peak, last = (number(run.losses[k], 3) for k in (0, top, -1))
+    first, peak = before_and_after(run.losses[0], run.losses[top], 3)
+    last = number(run.losses[-1], 3)
     steps = counted(int(run.steps[top]), "step")
     return words.format(step=start.step, first=first, peak=peak, last=last, steps=steps)

@@ -49,13 +49,12 @@ def stalled(case: Case) -> Finding | None:
         )
     else:
         text = tr("The mean loss is {loss}, but the gradient is 0: {steps} change no weight.")
-    loss, last = before_and_after(run.losses[0], run.losses[-1], 3)
+    loss, last = before_and_after(run.losses[0], run.losses[-1], 3, most=6)
     if loss == last and moved:
         text = tr(
             "The mean loss is {loss}, and a trial of {steps} more leaves it there. "
             "No weight moves by more than {moved}."
         )
-        loss = number(run.losses[0], 3)
     steps = counted(run.length, "step")
     message = text.format(loss=loss, last=last, steps=steps, moved=number(moved, 2))
     lines = {tr("as it is"): run.curve}

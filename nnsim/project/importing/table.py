@@ -98,9 +98,9 @@ class Cells:
         """How many different values there are."""
         return len(np.unique(self.present)) + len(self.word_tally)
 
-    def text(self, row: int) -> str:
+    def text(self, row: int, write: Callable[[float], str] = exact) -> str:
         if self.codes is None or self.codes[row] == NO_WORD:
-            return exact(self.numbers[row])
+            return write(self.numbers[row])
         return self.words[int(self.codes[row])]
 
 

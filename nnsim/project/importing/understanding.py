@@ -12,6 +12,7 @@ from nnsim.project.importing.samples.assembly import assemble, require_columns
 from nnsim.project.importing.samples.gaps import settle_gaps
 from nnsim.project.importing.samples.series import assemble_series
 from nnsim.project.importing.samples.subsets import Subset, matched
+from nnsim.text.precision import editable
 
 from .progress import Progress, part, watched
 from .reading import ChoiceError, Choices, Column, Doubt, Reading, Row
@@ -147,7 +148,7 @@ def _preview(table: Table, dropped: Flags) -> list[Row]:
     shown = table.columns[:_PREVIEW_COLUMNS]
     preview = []
     for row in (*range(min(len(table), _PREVIEW_ROWS)), *later.tolist()):
-        texts = [shortened(cells.text(row), 80) for cells in shown]
+        texts = [shortened(cells.text(row, editable), 80) for cells in shown]
         gaps = frozenset(c for c, cells in enumerate(shown) if cells.gap_count and cells.gaps[row])
         preview.append(Row(int(table.lines[row]), texts, bool(dropped[row]), gaps))
     return preview

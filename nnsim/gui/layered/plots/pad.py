@@ -61,6 +61,7 @@ class PadView(View):
         self._strokes: list[list[Point]] = []
         self._pen: Point | None = None  # the keyboard's
         self._sent: object = None  # the probe that the strokes made
+        self._posing = False
 
     @classmethod
     def lacks(cls, document: Document) -> str:
@@ -129,10 +130,16 @@ class PadView(View):
         self.session.set_probe(x)
         self.pad.update()
 
+    def pose(self, posing: bool) -> None:
+        self._posing = posing
+        self._follow()
+
     def refresh(self) -> None:
         if self.session.selection.probe != self._sent:
             self._strokes = []
-        if not self._strokes:
+        if self._posing:
+            text = self._reading()
+        elif not self._strokes:
             text = " · ".join([self._reading(), tr("draw over it")])
         else:
             text = self._reading() if any(self._strokes) else tr("Draw with the mouse")
@@ -175,7 +182,7 @@ class PadView(View):
             painter.drawImage(square, seen)
         painter.setPen(theme.pen(theme.SELECTED if self._strokes else theme.FAINT, 1))
         painter.drawRect(square)
-        if self._pen is not None and self.pad.hasFocus():
+        if self._pen is not None and self.pad.hasFocus() and not self._posing:
             offset = QPointF(self._pen[0] * square.width(), self._pen[1] * square.height())
             ring(painter, square.topLeft() + offset, 6, theme.SELECTED, 2.5)
         corners = (

@@ -73,7 +73,10 @@ class SequenceView(View):
         row = QHBoxLayout()
         row.setContentsMargins(10, 2, 8, 5)
         row.setSpacing(6)
-        row.addWidget(label(tr("Try your own"), colour=theme.MUTED))
+        invitation = label(tr("Try your own"), colour=theme.MUTED)
+        for part in (invitation, self.typed):
+            part.setProperty("edits", True)  # and so is left out of pictures
+        row.addWidget(invitation)
         row.addWidget(self.typed, 1)
         self.body.addWidget(self.sheet, 1)
         self.body.addLayout(row)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
 
@@ -14,6 +14,7 @@ from nnsim.gui.appearance import looks
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.job import CancelledError
 from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.pages import SIDE
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.display import Display
 from nnsim.gui.widgets import dialogs, snapshot
@@ -106,14 +107,24 @@ class Exporter:
 
     def _copy_picture(self, title: str, view: QWidget) -> None:
         with self._picture_theme():
-            QGuiApplication.clipboard().setImage(snapshot.image_of(view))
+            QGuiApplication.clipboard().setImage(snapshot.image_of(view, _area(view)))
         self._workspace.hub.told.emit(tr("{title}: a picture is on the clipboard.", title=title))
 
     def _save_picture(self, view: QWidget, path: Path) -> list[str]:
         with self._picture_theme():
-            snapshot.save_picture(view, path)
+            snapshot.save_picture(view, path, _area(view))
         return []
 
 
 def _views(bench: Bench) -> dict[str, QWidget]:
     return {**{view.title: view for view in bench.views_to_picture()}, tr("All the views"): bench}
+
+
+def _area(view: QWidget) -> QRect:
+    """A picture of all the views leaves out the side panel, which holds only controls."""
+    area = QRect()
+    if isinstance(view, Bench):
+        for part in view.on_show():
+            if part is not view.cards[SIDE]:
+                area |= part.geometry()
+    return area or view.rect()

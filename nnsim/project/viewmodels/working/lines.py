@@ -8,7 +8,6 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Selection
-from nnsim.text.notation import number
 from nnsim.text.precision import USUAL, before_and_after
 
 MOST_TERMS = 6
@@ -30,9 +29,9 @@ def labelled(label: str, lines: list[WorkingLine]) -> list[WorkingLine]:
 
 def changed(name: str, old: float, new: float, digits: int = USUAL) -> str:
     """w: −1.3 → −1.30004, with the digits that it takes to tell them apart."""
-    before, after = before_and_after(old, new, digits)
+    before, after = before_and_after(old, new, digits, most=digits + 3)
     if before == after:
-        return tr("{name} stays about {old}", name=name, old=number(old, digits))
+        return tr("{name} stays about {old}", name=name, old=before)
     return f"{name}: {before} → {after}"
 
 

@@ -1,0 +1,185 @@
+"""The digits that matter are on screen, more come on request, and none is lost by looking."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QTableView, QTextEdit, QWidget
+
+import nnsim
+from nnsim.core.data.samples import Data
+from nnsim.gui.widgets.controls import Field
+from nnsim.project.edits import weight_edits
+from nnsim.project.lessons import authoring
+from nnsim.project.starters import examples
+from tests.documents import document, example, layer, parameters
+from tests.gui.importing.test_own_data import drop, read, write
+from tests.gui.proofreader import texts_in
+from tests.gui.student import settle
+from tests.gui.touring import begin, each_view
+from tests.project.lessons.helpers import lab
+
+W, X = -6.654215158464983, 0.7071067811865476
+ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole)
+
+
+def texts(part):
+    """All that it paints, holds or would show in a tooltip or in a cell's editor."""
+    found = texts_in(part)
+    for widget in filter(QWidget.isVisible, part.findChildren(QWidget)):
+        found.append(widget.toolTip())
+        if isinstance(widget, QLabel | QLineEdit):
+            found.append(widget.text())
+        elif isinstance(widget, QComboBox):
+            found.append(widget.currentText())
+        elif isinstance(widget, QTextEdit):
+            found.append(widget.toPlainText())
+        elif isinstance(widget, QTableView):
+            model = widget.model()
+            rows, columns = range(model.rowCount())[:4], range(model.columnCount())[-12:]
+            cells = [model.index(row, column) for row in rows for column in columns]
+            found += [str(cell.data(role) or "") for cell in cells for role in ROLES]
+    return found
+
+
+def longer_than(digits, found):
+    numbers = (x for text in found for x in re.findall(r"[0-9]+\.[0-9]+", text))
+    return [x for x in numbers if len(x.replace(".", "").lstrip("0")) > digits]
+
+
+def unchanged(found):
+    return [x for text in found for x in re.findall(r"(?<!\S)(−?[0-9.]+) → \1(?!\S)", text)]
+
+
+@pytest.mark.parametrize("topic", examples())
+def test_no_example_shows_an_overlong_number_or_a_change_to_the_same(me, topic):
+    faults = {}
+    for title in examples()[topic]:
+        begin(me, title, steps=3)
+        for view, card in each_view(me):
+            found = [*texts(card), view.describe(), me.status]
+            most = 10 if view.key == "working" else 6  # for terms that nearly cancel
+            if wrong := longer_than(most, found) + unchanged(found):
+                faults[title, view.key] = wrong[:3]
+    assert faults == {}
+
+
+def test_the_sweep_would_notice():
+    found = ["w = −6.654215158464983", "0.000123456", "w: −1.3 → −1.3", "w: −1.3 → −1.31"]
+    assert (longer_than(6, found), unchanged(found)) == (["6.654215158464983"], ["−1.3"])
+
+
+@pytest.fixture
+def computed(me):
+    """Numbers such as training leaves, everywhere that one can be typed."""
+    neuron = layer([[W, 1 / 3]], [2 / 7], "sigmoid")
+    me.start_from(document(neuron, x=[[X, 1 / 7], [1, 0]], y=[1, 0], learning_rate=1 / 3))
+    return me
+
+
+def test_enter_in_a_cell_rounds_nothing(computed):
+    me, before = computed, computed.document
+    for title, name, shown in (("Weights", "weights", "-6.65422"), ("Samples", "samples", "0.707107")):
+        me.view(title)
+        me.double_click(me.cell(0, 0, me.find(name)))
+        assert me.window.focusWidget().text() == shown
+        me.press("Return")
+    assert me.document is before
+
+
+def test_enter_on_a_link_rounds_nothing(computed):
+    me, before = computed, computed.document
+    me.double_click(me.link(1, 0, 0))
+    assert me.window.focusWidget().text() == "-6.65422"
+    me.press("Return")
+    assert me.document is before
+    me.right_click(me.link(1, 0, 0))
+    me.pick("Set")
+    assert (me.dialog or me.window).focusWidget().text() == "-6.65422"
+    me.press("Return")
+    assert parameters(me.document) == parameters(before)
+
+
+def test_enter_in_any_field_rounds_nothing(computed):
+    me, before, seen = computed, computed.document, []
+    for _ in each_view(me):
+        for field in filter(QWidget.isVisible, me.window.findChildren(Field)):
+            seen.append(field.text())
+            field.setFocus()
+            me.press("Return")
+    assert "0.333333" in seen and longer_than(6, seen) == []
+    assert me.document is before and me.session.selection.probe is None
+
+
+def test_changing_one_number_of_the_probe_keeps_the_other_whole(computed):
+    me = computed
+    me.view("Activations")
+    assert me.find("probe").text() == "0.707107, 0.142857"
+    me.enter("probe", "0.707107, 2")
+    assert me.session.x.tolist() == [X, 2]
+
+
+def test_the_lab_editor_shows_a_computed_value_briefly(me):
+    task = {"text": "How much?", "checks": [{"check": "number", "value": W}]}
+    me.start_from(lab(parts=[{"tasks": [task]}]))
+    me.pick("Lessons", "Make or edit")
+    me.tab("Tasks")
+    assert me.find("check_1_value").text() == "-6.65422"
+    me.click("check_1_value")
+    me.press("Return")
+    assert me.session.work.lesson.tasks[0].checks[0].value == W
+    assert longer_than(6, texts(me.window)) == []
+
+
+def test_an_imported_table_is_previewed_briefly_and_kept_whole(me, tmp_path):
+    drop(me, write(tmp_path, "t.csv", f"u,v,class\n{W},1,a\n{X},2,b\n3,4,a\n"))
+    assert me.cells(me.find("preview") if read(me) else None)[0][0] == "-6.65422"
+    me.answer("Import")
+    assert me.document.data.inputs[:2, 0].tolist() == [W, X]
+
+
+def test_more_digits_come_by_menu_or_by_key_and_go_again(computed):
+    me, shown = computed, []
+    me.pick("View", "More digits")
+    assert "(−6.65422)·0.707107" in me.working
+    for keys in ("Ctrl+G", "Ctrl+G", "Ctrl+G", *["Ctrl+Shift+G"] * 4):
+        me.press(keys)
+        shown.append(re.search(r"\((−6\.[0-9]+)\)", me.working)[1])
+    ten, eight, six, four = "−6.654215158", "−6.6542152", "−6.65422", "−6.654"
+    assert shown == [eight, ten, ten, eight, six, four, four]
+
+
+def test_the_digits_outlast_a_change_of_theme(computed):
+    me = computed
+    me.press("Ctrl+G", "Ctrl+G")
+    me.pick("View", "Theme", "Dark")
+    assert "−6.6542152" in me.working
+
+
+FOLLOWING = {
+    "One step, phase by phase": ["diagram", "weights", "samples", "working", "trace", "matrix", "activations", "results", "error_surface"],
+    "Adaline learns AND": ["input_space"],
+    "A plane in three dimensions": ["space_3d"],
+    "Delayed echo": ["sequence", "unrolled"],
+    "Generated digits": ["pad"],
+}
+
+
+@pytest.mark.parametrize("title", FOLLOWING)
+def test_views_follow_the_digits_where_they_have_room(me, title):
+    begin(me, title, steps=3)
+    bench, stuck = me.window.bench, []
+    for key in FOLLOWING[title]:
+        bench.bring_forward(key)
+        bench.enlarge(card := next(card for card in bench.cards if card.front.key == key))
+        settle()
+        view = card.view(card.front)
+        usual = texts_in(view) + [x.toPlainText() for x in view.findChildren(QTextEdit)]
+        me.press("Ctrl+G", "Ctrl+G")
+        more = texts_in(view) + [x.toPlainText() for x in view.findChildren(QTextEdit)]
+        me.press("Ctrl+Shift+G", "Ctrl+Shift+G")
+        if longer_than(6, more) == longer_than(6, usual):
+            stuck.append(key)
+        bench.enlarge(None)
+    assert stuck == []
