@@ -6,7 +6,7 @@ import pytest
 
 import nnsim
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
-from nnsim.core.training.record import next_step
+from nnsim.core.training.trainer import next_step
 from nnsim.explanation.practice.blanks import blanks
 from nnsim.project.diagnosis import diagnose
 from nnsim.project.file.reader import loads
@@ -89,7 +89,8 @@ def test_a_lab_still_counts_neurons_from_1_and_asks_by_the_name_on_screen():
 
 
 def test_the_traces_file_keeps_its_keys():
-    keys = {column.heading: column.key for column in columns(classifier())}
+    doc = classifier()
+    keys = {column.heading: column.key for column in columns(doc.state, doc.notation, 10)}
     assert (keys["ŷ₀"], keys["w₂₁"]) == ("output1", "w3_1")
 
 

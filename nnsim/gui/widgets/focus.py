@@ -10,14 +10,19 @@ from PySide6.QtWidgets import (
     QMenu,
     QMenuBar,
     QRadioButton,
+    QSlider,
     QStyle,
     QStyleOptionButton,
+    QStyleOptionSlider,
+    QTabBar,
     QWidget,
 )
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
+
+from .tabs import GAP, Tabs
 
 _BY_KEY = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at each Tab
 
@@ -26,14 +31,15 @@ _BY_KEY = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at
 class Ring(QWidget):
     """A frame just inside a widget, for as long as that has the focus.
 
-    On a check box or a radio button it follows the box or the circle, and spares the words.
+    It follows a check box's square, a radio button's circle, a slider's handle or a tab's
+    underline, so that the control keeps its shape and no word is covered.
     """
 
     def __init__(self, target: QWidget) -> None:
         super().__init__(target)
         self.setProperty("edits", True)  # and so is left out of pictures
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._is_round = isinstance(target, QRadioButton)
+        self._is_round = isinstance(target, QRadioButton | QSlider)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, not self._is_round)
         target.installEventFilter(self)
         self._surround(target)
@@ -46,7 +52,12 @@ class Ring(QWidget):
             self.setMask(QRegion(rect) - QRegion(rect.adjusted(width, width, -width, -width)))
 
     def eventFilter(self, target: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(target, QWidget):
+        # A handle or a tab that has moved is repainted.
+        if (
+            event.type() in (QEvent.Type.Resize, QEvent.Type.Paint)
+            and isinstance(target, QWidget)
+            and _outline(target) != self.geometry()
+        ):
             self._surround(target)
         return False
 
@@ -58,10 +69,20 @@ class Ring(QWidget):
             half = px(2) / 2
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.SELECTED, 2 * half))
-            painter.drawEllipse(QRectF(self.rect()).adjusted(half, half, -half, -half))
+            line = QRectF(self.rect()).adjusted(half, half, -half, -half)
+            radius = px(3) if isinstance(self.parent(), QSlider) else line.width() / 2
+            painter.drawRoundedRect(line, radius, radius)
 
 
 def _outline(widget: QWidget) -> QRect:
+    if isinstance(widget, QTabBar):
+        tab = widget.tabRect(widget.currentIndex())
+        tab.setTop(tab.bottom() + 1 - px(4))
+        return tab.adjusted(0, 0, -px(GAP) if isinstance(widget, Tabs) else 0, 0)
+    if isinstance(widget, QSlider):
+        widget.initStyleOption(slider := QStyleOptionSlider())
+        kind, handle = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
+        return widget.style().subControlRect(kind, slider, handle, widget)
     if isinstance(widget, QRadioButton):
         part = QStyle.SubElement.SE_RadioButtonIndicator
     elif isinstance(widget, QCheckBox):

@@ -1,5 +1,6 @@
 """The digits that matter are on screen, more come on request, and none is lost by looking."""
 
+import json
 import re
 
 import numpy as np
@@ -18,17 +19,17 @@ from tests.gui.importing.test_own_data import drop, read, write
 from tests.gui.proofreader import texts_in
 from tests.gui.student import settle
 from tests.gui.touring import begin, each_view
-from tests.project.lessons.helpers import lab
+from tests.project.lessons.helpers import lab_file
 
 W, X = -6.654215158464983, 0.7071067811865476
 ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole)
 
 
-def texts(part):
-    """All that it paints, holds or would show in a tooltip or in a cell's editor."""
-    found = texts_in(part)
+def texts(part, in_sight=False):
+    """What it shows and, unless `in_sight`, what its tooltips and its cells' editors would."""
+    found, roles = texts_in(part), ROLES[:1] if in_sight else ROLES
     for widget in filter(QWidget.isVisible, part.findChildren(QWidget)):
-        found.append(widget.toolTip())
+        found.append("" if in_sight else widget.toolTip())
         if isinstance(widget, QLabel | QLineEdit):
             found.append(widget.text())
         elif isinstance(widget, QComboBox):
@@ -39,7 +40,7 @@ def texts(part):
             model = widget.model()
             rows, columns = range(model.rowCount())[:4], range(model.columnCount())[-12:]
             cells = [model.index(row, column) for row in rows for column in columns]
-            found += [str(cell.data(role) or "") for cell in cells for role in ROLES]
+            found += [str(cell.data(role) or "") for cell in cells for role in roles]
     return found
 
 
@@ -122,7 +123,8 @@ def test_changing_one_number_of_the_probe_keeps_the_other_whole(computed):
 
 def test_the_lab_editor_shows_a_computed_value_briefly(me):
     task = {"text": "How much?", "checks": [{"check": "number", "value": W}]}
-    me.start_from(lab(parts=[{"tasks": [task]}]))
+    (me.folder / "lab.nnsim").write_text(json.dumps(lab_file(parts=[{"tasks": [task]}])))
+    me.window.files.open(me.folder / "lab.nnsim")
     me.pick("Lessons", "Make or edit")
     me.tab("Tasks")
     assert me.find("check_1_value").text() == "-6.65422"
@@ -134,7 +136,8 @@ def test_the_lab_editor_shows_a_computed_value_briefly(me):
 
 def test_an_imported_table_is_previewed_briefly_and_kept_whole(me, tmp_path):
     drop(me, write(tmp_path, "t.csv", f"u,v,class\n{W},1,a\n{X},2,b\n3,4,a\n"))
-    assert me.cells(me.find("preview") if read(me) else None)[0][0] == "-6.65422"
+    read(me)
+    assert me.cells(me.find("preview"))[0][0] == "-6.65422"
     me.answer("Import")
     assert me.document.data.inputs[:2, 0].tolist() == [W, X]
 
@@ -158,7 +161,7 @@ def test_the_digits_outlast_a_change_of_theme(computed):
 
 
 FOLLOWING = {
-    "One step, phase by phase": ["diagram", "weights", "samples", "working", "trace", "matrix", "activations", "results", "error_surface"],
+    "One step, phase by phase": ["network", "weights", "samples", "working", "trace", "matrix", "activations", "results", "error_surface"],
     "Adaline learns AND": ["input_space"],
     "A plane in three dimensions": ["space_3d"],
     "Delayed echo": ["sequence", "unrolled"],
@@ -175,9 +178,9 @@ def test_views_follow_the_digits_where_they_have_room(me, title):
         bench.enlarge(card := next(card for card in bench.cards if card.front.key == key))
         settle()
         view = card.view(card.front)
-        usual = texts_in(view) + [x.toPlainText() for x in view.findChildren(QTextEdit)]
+        usual = texts(view, in_sight=True)
         me.press("Ctrl+G", "Ctrl+G")
-        more = texts_in(view) + [x.toPlainText() for x in view.findChildren(QTextEdit)]
+        more = texts(view, in_sight=True)
         me.press("Ctrl+Shift+G", "Ctrl+Shift+G")
         if longer_than(6, more) == longer_than(6, usual):
             stuck.append(key)

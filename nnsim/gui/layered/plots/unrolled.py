@@ -15,11 +15,16 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import briefs, counted, vector
-from nnsim.text.precision import shortenings
+from nnsim.text.precision import USUAL, shortenings, wanted
 
 NAMES, FOOT = 78, 20  # pixels
 NARROWEST = 68
 MOST_NUMBERS, MOST_STRIPES = 6, 32
+
+
+def _for_more_digits() -> int:
+    """Pixels by which each box is wider."""
+    return 10 * (wanted() - USUAL)
 
 
 class UnrolledView(View):
@@ -88,7 +93,7 @@ class UnrolledView(View):
 
     def _columns(self) -> tuple[range, float]:
         free = self.sheet.area.width() - NAMES
-        times = self.session.run.times(max(1, int(free // NARROWEST)))
+        times = self.session.run.times(max(1, int(free // (NARROWEST + _for_more_digits()))))
         return times, min(150, free / len(times))
 
     def _point(self, pixel: QPointF, _: bool) -> None:
@@ -103,7 +108,7 @@ class UnrolledView(View):
         lines = np.minimum(sizes, MOST_NUMBERS)
         line = min(22, max(1, free - 24 * (len(sizes) - 1)) / lines.sum())
         gap = (free - line * lines.sum()) / (len(sizes) - 1)
-        width, bottom, boxes = min(64, pitch - 26), free + 3, []
+        width, bottom, boxes = min(64 + _for_more_digits(), pitch - 26), free + 3, []
         for height in (line * lines).tolist():
             boxes.append(QRectF(NAMES + (pitch - width) / 2, bottom - height, width, height))
             bottom -= height + gap
@@ -162,7 +167,7 @@ class UnrolledView(View):
             painter.fillRect(stripe, theme.tint(value, scale if of_deltas else max(1, scale)))
             if height >= 11:
                 size = 12 if height >= 18 and box.width() > 50 else 10
-                texts = shortenings(value, 2) if of_deltas else briefs(value)
+                texts = shortenings(value, 3) if of_deltas else briefs(value)
                 text = first_that_fits(box.width(), size, *texts)
                 write(painter, stripe.center().x(), stripe.center().y(), text, size=size)
         painter.setPen(theme.pen(theme.MUTED, 1))

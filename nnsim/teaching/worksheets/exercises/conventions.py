@@ -35,6 +35,9 @@ def of_network(s: Symbols, slopes: bool = False) -> Iterator[str]:
         )
     elif network.output.size > 1:
         yield "$wⱼᵢ$ is the weight into neuron $j$ from input $i$."
+    if s.notation.has_numbered_outputs:
+        numbers = listed(map(s.notation.index, neurons(network, network.depth)), 10)
+        yield f"The output neurons are numbered as their classes are: {numbers}."
     if any(layer.skips for layer in network.layers):
         yield (
             f"A weight ${s.shortcut}ⱼᵢ$ skips a layer, and its term joins the sum like any other."

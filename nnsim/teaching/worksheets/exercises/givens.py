@@ -92,6 +92,8 @@ def data_tables(s: Symbols, used: Sequence[int], caption: str) -> list[PrintedTa
 
 def _named(s: Symbols, symbol: str, at: NeuronIndex) -> Text:
     name = s.notation.given_name(at)
+    if at.layer and s.notation.has_numbered_outputs and name == s.notation.index(at):
+        name = ""  # the symbol says it
     name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
     roomy = s.network.inputs + s.network.output.size <= 7
     return maths(symbol) + (words(" ") + verbatim(f"({name})") if name and roomy else ())

@@ -1,0 +1,109 @@
+"""A picture of a view has the view in it, and nothing that is only there to be used."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, QWidget
+
+from nnsim.gui.layout.gap import GapHandle
+from nnsim.gui.widgets import focus
+from nnsim.gui.widgets.snapshot import SHARPNESS, image_of, save_picture
+from tests.gui.student import settle
+from tests.gui.touring import VARIED, begin, each_view
+
+CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, focus.Ring, GapHandle)
+
+
+class Painted(QObject):
+    """Notes which controls are painted."""
+
+    def __init__(self, within):
+        super().__init__()
+        self.controls = []
+        for widget in within.findChildren(QWidget):
+            if isinstance(widget, CONTROLS) and not isinstance(widget.parent(), QTableView):
+                widget.installEventFilter(self)
+
+    def eventFilter(self, widget, event):
+        if event.type() == QEvent.Type.Paint:
+            self.controls.append(widget.objectName() or type(widget).__name__)
+        return False
+
+
+def pixels(image):
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+
+@pytest.mark.parametrize("title", VARIED)
+def test_no_control_is_painted_into_any_view_in_any_format(me, title, tmp_path):
+    begin(me, title)
+    bench, pictured = me.window.bench, 0
+    for view, _ in each_view(me):
+        if view in bench.views_to_picture():
+            for stop in focus.stops(view)[:1]:
+                focus.take(stop)
+            settle()
+            painted = Painted(view)
+            for suffix in ("png", "svg", "pdf"):
+                save_picture(view, tmp_path / f"picture.{suffix}")
+            assert painted.controls == [], view.title
+            assert len(np.unique(pixels(QImage(str(tmp_path / "picture.png"))))) > 2, view.title
+            pictured += 1
+    assert pictured >= 6
+
+
+def test_the_controls_are_on_screen_afterwards_but_not_in_the_picture_of_all_the_views(me):
+    bench = me.window.bench
+    painted = Painted(bench)
+    image_of(bench)
+    assert painted.controls == []
+    bench.grab()
+    assert {"weights_mode", "GapHandle"} <= set(painted.controls)
+
+
+def test_the_picture_of_all_the_views_leaves_out_the_side_panel(me):
+    me.pick("Edit", "Copy a picture", "All the views")
+    bench, image = me.window.bench, QGuiApplication.clipboard().image()
+    assert image.width() <= SHARPNESS * (bench.width() - bench.cards[0].width())
+    assert image.height() > SHARPNESS * 0.95 * bench.height()
+
+
+def test_the_focus_leaves_no_mark(me):
+    begin(me, "Generated digits")
+    me.view("Picture")
+    view = next(view for view in me.window.bench.views_to_picture() if view.key == "pad")
+    plain = image_of(view)
+    focus.take(me.find("pad"))
+    me.press("Alt+Down")
+    assert me.find("pad").findChild(focus.Ring) and image_of(view) == plain
+
+
+def test_a_table_that_scrolls_has_blank_paper_where_its_bars_were(me):
+    begin(me, "Generated digits")
+    me.view("Samples")
+    table = me.find("samples")
+    assert table.verticalScrollBar().isVisible() and table.horizontalScrollBar().isVisible()
+    picture, cells = pixels(image_of(table)), table.viewport().geometry()
+    assert set(picture[:, SHARPNESS * (cells.right() + 1) :].flat) == {0xFFFFFFFF}
+    assert set(picture[SHARPNESS * (cells.bottom() + 1) :].flat) == {0xFFFFFFFF}
+
+
+def words_in(view, folder):
+    save_picture(view, folder / "picture.svg")
+    return [x.strip() for x in re.findall(r">([^<]+)</text>", (folder / "picture.svg").read_text("utf-8"))]
+
+
+def test_a_box_that_says_what_is_shown_becomes_plain_words(me, tmp_path):
+    words = words_in(me.window.bench, tmp_path)
+    assert {"Network", "Input space", "Weights"} <= set(words)
+    assert not {"Fit", "Samples", "+ layer"} & set(words)
+
+
+def test_a_picture_does_not_enter_a_half_typed_number(me):
+    before = me.document
+    me.fill("data_count", "1")
+    image_of(me.window.bench)
+    assert me.document is before and me.find("data_count").hasFocus()
