@@ -24,7 +24,8 @@ from .picture import Extras, Picture
 from .portraits import Portraits
 
 ZOOMS, ZOOM_STEP = (0.5, 12.0), 1.3
-REACH = 6  # pixels within which a link can be taken hold of
+# Pixels within which a link can be taken hold of. Among many, some background is left to pan by.
+REACH, REACH_AMONG_MANY, MANY = 13, 6, 20
 
 
 @guarded
@@ -196,5 +197,6 @@ class Canvas(QWidget):
         written = (label.at for label in self.labels if label.box.contains(point))
         if part := self.places.node_at(x, y) or next(written, None):
             return part
-        near = self.places.links_near(x, y, REACH, partial(is_hidden, self._session))
+        reach = REACH if sum(map(len, self.places.links)) < MANY else REACH_AMONG_MANY
+        near = self.places.links_near(x, y, reach, partial(is_hidden, self._session))
         return min(near, key=near.__getitem__, default=None)
