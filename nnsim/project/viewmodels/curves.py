@@ -103,7 +103,9 @@ class Curves:
         if 0 < self._sampled < self.state.score.count:
             words.append(tr("It is estimated from {count:,} samples.", count=self._sampled))
         if self.state.network.depth > 1:
-            words.append(tr("A layer whose curve lies far below the others learns far more slowly."))
+            words.append(
+                tr("A layer whose curve lies far below the others learns far more slowly.")
+            )
         return words
 
     def _about_scores(self) -> list[str]:

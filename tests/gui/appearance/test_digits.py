@@ -3,18 +3,13 @@
 import json
 import re
 
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QTableView, QTextEdit, QWidget
 
-import nnsim
-from nnsim.core.data.samples import Data
 from nnsim.gui.widgets.controls import Field
-from nnsim.project.edits import weight_edits
-from nnsim.project.lessons import authoring
 from nnsim.project.starters import examples
-from tests.documents import document, example, layer, parameters
+from tests.documents import document, layer, parameters
 from tests.gui.importing.test_own_data import drop, read, write
 from tests.gui.proofreader import texts_in
 from tests.gui.student import settle
@@ -81,7 +76,10 @@ def computed(me):
 
 def test_enter_in_a_cell_rounds_nothing(computed):
     me, before = computed, computed.document
-    for title, name, shown in (("Weights", "weights", "-6.65422"), ("Samples", "samples", "0.707107")):
+    for title, name, shown in (
+        ("Weights", "weights", "-6.65422"),
+        ("Samples", "samples", "0.707107"),
+    ):
         me.view(title)
         me.double_click(me.cell(0, 0, me.find(name)))
         assert me.window.focusWidget().text() == shown
@@ -161,7 +159,17 @@ def test_the_digits_outlast_a_change_of_theme(computed):
 
 
 FOLLOWING = {
-    "One step, phase by phase": ["network", "weights", "samples", "working", "trace", "matrix", "activations", "results", "error_surface"],
+    "One step, phase by phase": [
+        "network",
+        "weights",
+        "samples",
+        "working",
+        "trace",
+        "matrix",
+        "activations",
+        "results",
+        "error_surface",
+    ],
     "Adaline learns AND": ["input_space"],
     "A plane in three dimensions": ["space_3d"],
     "Delayed echo": ["sequence", "unrolled"],

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF
 
 import nnsim
 from nnsim.core.data.samples import Data, Names
+from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.layered.diagram import arcs, names
 from nnsim.gui.layered.diagram.room import room_for
@@ -69,6 +70,14 @@ def test_in_a_crowd_each_link_of_the_selected_neuron_has_its_label_level_with_it
     before = me.document.network.layers[1].matrix[0, 7]
     me.drag((me.canvas, boxes[2, 0, 7].center().toPoint()), QPoint(0, -25))
     assert me.document.network.layers[1].matrix[0, 7] == pytest.approx(before + 0.5)
+
+
+def test_more_digits_are_shown_where_they_fit_and_cost_no_link_its_label(me):
+    begin(me, "XOR becomes separable")
+    me.window.bench.bring_forward("network")
+    looks.change(theme.Look(digits=10))
+    check_labels(me.canvas, "ten digits")
+    assert len(me.canvas.labels) == 9 and max(len(x.text) for x in me.canvas.labels) > 10
 
 
 @pytest.fixture

@@ -8,10 +8,11 @@ from PySide6.QtTest import QTest
 import nnsim
 from nnsim.core.data.samples import Data
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.gui.appearance import looks, theme
 from tests.documents import AND, BITS, XOR, document, example, layer, parameters
 from tests.gui.classroom import open_lesson
 from tests.gui.pointing import hold, let_go, move, point_at, up
-from tests.gui.student import PLAIN
+from tests.gui.student import PLAIN, settle
 
 WIRED = document(layer([[1, 2]], [-3]), x=BITS, y=AND, learning_rate=1)
 
@@ -242,3 +243,10 @@ def test_the_middle_button_pans_over_a_link_and_escape_goes_back(me):
     me.press("Esc")
     QTest.mouseRelease(canvas, Qt.MouseButton.MiddleButton, PLAIN, spot)
     assert canvas.camera == (1, 0, 0)
+
+
+def test_an_enlarged_window_is_dragged_in_its_own_pixels(me):
+    looks.change(theme.Look(zoom=1.5))
+    settle()
+    me.drag(me.link(1, 0, 0), up(76))
+    assert parameters(me.document) == [[[1, 0, 0]]]

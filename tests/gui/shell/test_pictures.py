@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
 
 from nnsim.gui.layout.gap import GapHandle
 from nnsim.gui.widgets import focus
@@ -93,7 +100,10 @@ def test_a_table_that_scrolls_has_blank_paper_where_its_bars_were(me):
 
 def words_in(view, folder):
     save_picture(view, folder / "picture.svg")
-    return [x.strip() for x in re.findall(r">([^<]+)</text>", (folder / "picture.svg").read_text("utf-8"))]
+    return [
+        x.strip()
+        for x in re.findall(r">([^<]+)</text>", (folder / "picture.svg").read_text("utf-8"))
+    ]
 
 
 def test_a_box_that_says_what_is_shown_becomes_plain_words(me, tmp_path):

@@ -15,7 +15,9 @@ from nnsim.project.viewmodels.working import WorkingLine, explain
 from nnsim.text import precision
 from tests.documents import document, example, layer, plain
 
-EXAMPLES = [title for topic, files in examples().items() if "Hopfield" not in topic for title in files]
+EXAMPLES = [
+    title for topic, files in examples().items() if "Hopfield" not in topic for title in files
+]
 NUMBER = r"[0-9.]+(?:e-?[0-9]+)?"
 CALCULATOR = {
     "ln": math.log,

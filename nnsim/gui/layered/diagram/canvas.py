@@ -14,7 +14,7 @@ from nnsim.gui.base.hub import Hub
 from nnsim.language import tr
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped, suits_maps
 
-from . import names
+from . import hints, names
 from .controls import LayerControls
 from .flow import Flow
 from .layout import FOOTER, HEADER, Camera, DiagramLayout, LayoutInputs, Part
@@ -48,6 +48,7 @@ class Canvas(QWidget):
         self.pointed: Part | None = None
         self._link_start: NeuronIndex | None = None  # of a link that is being drawn
         self._exporting = False
+        self._invitation: tuple[str, ...] = ()
         self._controls: list[LayerControls] = []
         self._controls_placed_for: object = None
         self.places = DiagramLayout(self._plan())
@@ -116,6 +117,9 @@ class Canvas(QWidget):
             for controls in self._controls:
                 controls.place(self.places)
             self.update()
+        if (invitation := hints.invitation(self._session)) != self._invitation:
+            self._invitation = invitation
+            self.update()
         self.flow.follow()
         self.redraw()
 
@@ -169,7 +173,7 @@ class Canvas(QWidget):
                 for controls in self._controls:
                     controls.paint_captions(painter, layout)
             elif event.rect().bottom() > self.height() - zoom.px(FOOTER):
-                self._paint_footer(painter)
+                hints.paint_invitation(painter, layout, self._invitation)
             painter.setClipRect(self._room.adjusted(0, HEADER, 0, -FOOTER))
             if layout.plan.pictures:
                 self.portraits.read(layout, exporting)
@@ -184,11 +188,8 @@ class Canvas(QWidget):
             if not exporting:
                 self._paint_gesture(painter)
 
-    def _paint_footer(self, painter: QPainter) -> None:
-        """For what the mouse adds."""
-
     def _paint_gesture(self, painter: QPainter) -> None:
-        """For what the mouse adds."""
+        """What is being pointed at or drawn, over the rest."""
 
     def part_at(self, point: QPointF) -> Part | None:
         x, y = point.toTuple()

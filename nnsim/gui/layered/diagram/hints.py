@@ -52,16 +52,22 @@ def about(session: Session, part: Part) -> str:
     return "\n".join(filter(None, lines))
 
 
-def paint_invitation(painter: QPainter, layout: DiagramLayout, session: Session) -> None:
+def invitation(session: Session) -> tuple[str, ...]:
+    """Two short lines, or none."""
+    if session.selection.probes:
+        return tr("Esc puts the"), tr("probe away")
+    if not why_weights_are_fixed(session.restraint):
+        return tr("Drag a link"), tr("up or down")
+    return (
+        () if why_inputs_are_fixed(session.restraint) else (tr("Drag an input"), tr("up or down"))
+    )
+
+
+def paint_invitation(painter: QPainter, layout: DiagramLayout, lines: tuple[str, ...]) -> None:
     """In the corner under the inputs, which no button needs."""
-    restraint = session.restraint
-    if why_weights_are_fixed(restraint):
-        first = "" if why_inputs_are_fixed(restraint) else tr("Drag an input")
-    else:
-        first = tr("Drag a link")
-    lines, room = (first, tr("up or down")), layout.xs[1] - layout.pitch / 2
-    width = max(text_width(line, theme.SMALL) for line in lines)
-    if first and width + 16 <= room:
+    room = layout.xs[1] - layout.pitch / 2
+    width = max((text_width(line, theme.SMALL) for line in lines), default=0)
+    if width + 16 <= room:
         x = min(max(layout.xs[0], width / 2 + 8), room - width / 2 - 8)
         for k, line in enumerate(lines):
             y = layout.plan.height - FOOTER + 20 + 15 * k

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, product
-from math import hypot
+from math import hypot, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -161,6 +161,8 @@ class DiagramLayout:
         neuron = 0 if alone else self.singled_in(layer)
         if neuron is None or (not alone and self.labels(layer, width)):
             return
+        if self.plan.wiring.feeds_back(layer - 1):  # whose arcs need that room
+            return
         fan = [at for at in links if at.neuron == neuron]
         if len(fan) <= FEW_IN_A_FAN and len(self.labels(layer, width, neuron) or ()) == len(fan):
             return
@@ -202,6 +204,7 @@ class DiagramLayout:
                 for k in range(source + 1, layer)
             ]
             widest = max(self.radii[source + 1 : layer], default=0)
+            widest *= sqrt(2) if self.plan.pictures else 1  # to clear their corners
             for i, j in product(self.neurons[source], self.neurons[layer]):
                 start, end = NeuronIndex(source, i), NeuronIndex(layer, j)
                 found[wiring.link(start, end)] = (

@@ -14,6 +14,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
 from nnsim.language import tr
 from nnsim.text.notation import brief, number, signed
+from nnsim.text.precision import usual_digits
 
 from . import arcs
 from .labels import BESIDE, label_box
@@ -63,15 +64,21 @@ def _label(links: Links, at: WeightIndex, place: Point, named: bool, size: int) 
 
 
 def _placed(links: Links, named: bool, size: int, usual: float) -> list[Label]:
-    """Of those that are lit. They move only if one outgrows the `usual` width."""
+    """Of those that are lit. One that outgrows the `usual` width moves them, or loses digits."""
     layout, neuron = links.layout, None if named else links.singled_out
-    if not (places := layout.labels(links.number, usual, neuron)):
-        return []
-    labels = [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
-    widest = max((label.box.width() for label in labels), default=0)
-    if widest > usual and (places := layout.labels(links.number, 8 * ceil(widest / 8), neuron)):
+
+    def at_width(width: float) -> list[Label]:
+        places = layout.labels(links.number, width, neuron) or {}
         return [_label(links, at, x, named, size) for at, x in places.items() if at in links.lit]
-    return labels
+
+    labels = at_width(usual)
+    widest = max((label.box.width() for label in labels), default=0)
+    if widest <= usual:
+        return labels
+    if len(wider := at_width(8 * ceil(widest / 8))) == len(labels):
+        return wider
+    with usual_digits():
+        return [] if named else at_width(usual)
 
 
 def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[Label]:

@@ -13,7 +13,6 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, arrowhead, text_width, write
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
-from nnsim.text.precision import USUAL, wanted
 
 from .layout import DiagramLayout, Part
 
@@ -41,8 +40,8 @@ def is_hidden(session: Session, at: WeightIndex) -> bool:
 
 @theme.cached
 def number_width() -> float:
-    """Of a link's label, with as many digits as the user wants."""
-    return text_width("−0.00" if wanted() == USUAL else "−0.0" + "0" * wanted(), theme.SMALL) + 6
+    """Of a link's label, usually."""
+    return text_width("−0.00", theme.SMALL) + 6
 
 
 def polyline(course: Array) -> QPolygonF:

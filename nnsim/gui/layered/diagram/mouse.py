@@ -95,9 +95,6 @@ class MouseCanvas(Canvas):
             *(arcs.nearest(course, *near.toTuple()) if near else arcs.along(course, 0.5))
         )
 
-    def _paint_footer(self, painter: QPainter) -> None:
-        hints.paint_invitation(painter, self.places, self._session)
-
     def _paint_gesture(self, painter: QPainter) -> None:
         part, places = self.pointed, self.places
         if self._link_end is not None and self._link_start in places.nodes:

@@ -63,7 +63,9 @@ class ActivitySheet:
             )
             fitting = (x for x in namings if x and all(text_width(n, 10) < width for n in x))
             for j, name in enumerate(names := next(fitting, [])):
-                write(painter, block.cell(j).center().x(), 21, "" if name == title else name, size=10)
+                write(
+                    painter, block.cell(j).center().x(), 21, "" if name == title else name, size=10
+                )
             if not names:
                 ends = (notation.result(NeuronIndex(k, j)) for j in (0, block.columns - 1))
                 text = first_that_fits(rect.width(), 10, " – ".join(ends), str(block.columns))
