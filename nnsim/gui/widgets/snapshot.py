@@ -25,10 +25,10 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGraphicsItem,
     QGraphicsView,
+    QHeaderView,
     QLineEdit,
     QSplitterHandle,
     QTabBar,
-    QTableView,
     QWidget,
 )
 
@@ -48,6 +48,7 @@ _CONTROLS = (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QHeaderView,  # a table's headings are drawn as buttons
     QLineEdit,
     QSplitterHandle,
     QTabBar,
@@ -60,8 +61,7 @@ def _controls(within: QWidget) -> Iterator[QWidget]:
     for child in within.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
         if child.isWindow() or not child.isVisibleTo(within):
             continue
-        is_table_corner = isinstance(within, QTableView) and isinstance(child, QAbstractButton)
-        if child.property("edits") or (isinstance(child, _CONTROLS) and not is_table_corner):
+        if child.property("edits") or isinstance(child, _CONTROLS):
             yield child
         else:
             yield from _controls(child)
@@ -110,17 +110,24 @@ def _masked(controls: list[QWidget]) -> Iterator[None]:
 def _paint(view: QWidget, area: QRect, device: QPaintDevice) -> None:
     with _posed(view), QPainter(device) as painter:
         controls = list(_controls(view))
-        readings = [
-            (each, _reading(each)) for each in controls if not each.visibleRegion().isEmpty()
-        ]
+        in_sight = [each for each in controls if not each.visibleRegion().isEmpty()]
         painter.translate(-area.topLeft())
         painter.fillRect(area, theme.PAPER)
         with _masked(controls):
             view.render(painter, area.topLeft(), area, QWidget.RenderFlag.DrawChildren)
         for corner in _scroll_corners(view):
             painter.fillRect(corner, theme.PAPER)
-        for control, text in readings:
-            _write_over(painter, control, control.mapTo(view, QPoint()), text)
+        for control in in_sight:
+            painter.save()
+            painter.translate(control.mapTo(view, QPoint()))
+            painter.setClipRect(control.rect())
+            painter.setFont(control.font())
+            painter.setPen(theme.INK)
+            if isinstance(control, QHeaderView):
+                _write_headings(painter, control)
+            else:
+                _write_reading(painter, control)
+            painter.restore()
 
 
 def _scroll_corners(view: QWidget) -> Iterator[QRect]:
@@ -131,14 +138,27 @@ def _scroll_corners(view: QWidget) -> Iterator[QRect]:
             yield QRect(each.mapTo(view, first), each.mapTo(view, each.rect().bottomRight()))
 
 
-def _write_over(painter: QPainter, control: QWidget, corner: QPoint, text: str) -> None:
-    font = control.font()
+def _write_reading(painter: QPainter, control: QWidget) -> None:
+    font, area = control.font(), control.rect().adjusted(3, 0, 0, 0)
     font.setBold(isinstance(control, QTabBar))  # it is the card's title
-    area = QRect(corner, control.size()).adjusted(3, 0, 0, 0)
-    text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
     painter.setFont(font)
-    painter.setPen(theme.INK)
+    metrics = QFontMetrics(font)
+    text = metrics.elidedText(_reading(control), Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _write_headings(painter: QPainter, header: QHeaderView) -> None:
+    across = header.orientation() == Qt.Orientation.Horizontal
+    for section in range(max(0, header.logicalIndexAt(0)), header.count()):
+        start, size = header.sectionViewportPosition(section), header.sectionSize(section)
+        area = QRect(start, 0, size, header.height())
+        if not across:
+            area = QRect(0, start, header.width(), size)
+        if size and not area.intersects(header.rect()):
+            return
+        text = header.model().headerData(section, header.orientation())
+        painter.fillRect(area.adjusted(0, 0, -1, -1), theme.DESK)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(text or ""))
 
 
 def image_of(view: QWidget, area: QRect | None = None) -> QImage:

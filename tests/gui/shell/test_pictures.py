@@ -6,14 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSlider,
-    QComboBox,
-    QLineEdit,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QHeaderView, QWidget
 
 from nnsim.gui.layout.gap import GapHandle
 from nnsim.gui.widgets import focus
@@ -21,7 +14,7 @@ from nnsim.gui.widgets.snapshot import SHARPNESS, image_of, save_picture
 from tests.gui.student import settle
 from tests.gui.touring import VARIED, begin, each_view
 
-CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, focus.Ring, GapHandle)
+CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, focus.Ring, GapHandle)
 
 
 class Painted(QObject):
@@ -31,7 +24,7 @@ class Painted(QObject):
         super().__init__()
         self.controls = []
         for widget in within.findChildren(QWidget):
-            if isinstance(widget, CONTROLS) and not isinstance(widget.parent(), QTableView):
+            if isinstance(widget, CONTROLS):
                 widget.installEventFilter(self)
 
     def eventFilter(self, widget, event):
@@ -72,10 +65,14 @@ def test_the_controls_are_on_screen_afterwards_but_not_in_the_picture_of_all_the
 
 
 def test_the_picture_of_all_the_views_leaves_out_the_side_panel(me):
+    me.tab("Settings")
     me.pick("Edit", "Copy a picture", "All the views")
-    bench, image = me.window.bench, QGuiApplication.clipboard().image()
-    assert image.width() <= SHARPNESS * (bench.width() - bench.cards[0].width())
-    assert image.height() > SHARPNESS * 0.95 * bench.height()
+    bench, picture = me.window.bench, pixels(QGuiApplication.clipboard().image())
+    side = bench.cards[0].geometry()
+    is_cropped = picture.shape[1] <= SHARPNESS * (bench.width() - side.width())
+    place = picture[: SHARPNESS * side.height(), : SHARPNESS * side.width()]
+    assert side.topLeft().isNull() and (is_cropped or len(np.unique(place)) == 1)
+    assert len(np.unique(picture)) > 100
 
 
 def test_the_focus_leaves_no_mark(me):
@@ -94,7 +91,7 @@ def test_a_table_that_scrolls_has_blank_paper_where_its_bars_were(me):
     table = me.find("samples")
     assert table.verticalScrollBar().isVisible() and table.horizontalScrollBar().isVisible()
     picture, cells = pixels(image_of(table)), table.viewport().geometry()
-    assert set(picture[:, SHARPNESS * (cells.right() + 1) :].flat) == {0xFFFFFFFF}
+    assert set(picture[SHARPNESS * cells.top() :, SHARPNESS * (cells.right() + 1) :].flat) == {0xFFFFFFFF}
     assert set(picture[SHARPNESS * (cells.bottom() + 1) :].flat) == {0xFFFFFFFF}
 
 
@@ -108,12 +105,13 @@ def words_in(view, folder):
 
 def test_a_box_that_says_what_is_shown_becomes_plain_words(me, tmp_path):
     words = words_in(me.window.bench, tmp_path)
-    assert {"Network", "Input space", "Weights"} <= set(words)
+    assert {"Network", "Input space", "Weights", "x₁", "b"} <= set(words)
     assert not {"Fit", "Samples", "+ layer"} & set(words)
 
 
 def test_a_picture_does_not_enter_a_half_typed_number(me):
     before = me.document
-    me.fill("data_count", "1")
+    me.tab("Settings")
+    me.fill("batch_size", "2")
     image_of(me.window.bench)
-    assert me.document is before and me.find("data_count").hasFocus()
+    assert me.document is before and me.find("batch_size").hasFocus()

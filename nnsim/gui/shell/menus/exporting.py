@@ -117,11 +117,12 @@ class Exporter:
 
 
 def _views(bench: Bench) -> dict[str, QWidget]:
+    bench.cards[SIDE].setProperty("edits", True)  # and so is left out of pictures
     return {**{view.title: view for view in bench.views_to_picture()}, tr("All the views"): bench}
 
 
 def _area(view: QWidget) -> QRect:
-    """A picture of all the views leaves out the side panel, which holds only controls."""
+    """Without the side panel's strip, where it has one to itself."""
     area = QRect()
     if isinstance(view, Bench):
         for part in view.on_show():
