@@ -67,6 +67,12 @@ def _controls(within: QWidget) -> Iterator[QWidget]:
             yield from _controls(child)
 
 
+def _is_in_sight(control: QWidget) -> bool:
+    """Not scrolled away."""
+    face = control.viewport() if isinstance(control, QHeaderView) else control
+    return not face.visibleRegion().isEmpty()
+
+
 def _reading(control: QWidget) -> str:
     """What a box or a row of tabs says of the view, which the picture keeps as plain text."""
     if control.property("edits"):
@@ -110,7 +116,7 @@ def _masked(controls: list[QWidget]) -> Iterator[None]:
 def _paint(view: QWidget, area: QRect, device: QPaintDevice) -> None:
     with _posed(view), QPainter(device) as painter:
         controls = list(_controls(view))
-        in_sight = [each for each in controls if not each.visibleRegion().isEmpty()]
+        in_sight = list(filter(_is_in_sight, controls))
         painter.translate(-area.topLeft())
         painter.fillRect(area, theme.PAPER)
         with _masked(controls):
@@ -134,7 +140,7 @@ def _scroll_corners(view: QWidget) -> Iterator[QRect]:
     """The square between two scroll bars, which is no widget, and so cannot be masked."""
     for each in view.findChildren(QAbstractScrollArea):
         if each.horizontalScrollBar().isVisible() and each.verticalScrollBar().isVisible():
-            first = each.viewport().geometry().bottomRight() + QPoint(1, 1)
+            first = each.viewport().geometry().bottomRight()
             yield QRect(each.mapTo(view, first), each.mapTo(view, each.rect().bottomRight()))
 
 
