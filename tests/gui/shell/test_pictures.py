@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QHeaderView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QWidget,
+)
 
 from nnsim.gui.layout.gap import GapHandle
 from nnsim.gui.widgets import focus
@@ -14,7 +21,15 @@ from nnsim.gui.widgets.snapshot import SHARPNESS, image_of, save_picture
 from tests.gui.student import settle
 from tests.gui.touring import VARIED, begin, each_view
 
-CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, focus.Ring, GapHandle)
+CONTROLS = (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    focus.Ring,
+    GapHandle,
+)
 
 
 class Painted(QObject):
@@ -91,7 +106,9 @@ def test_a_table_that_scrolls_has_blank_paper_where_its_bars_were(me):
     table = me.find("samples")
     assert table.verticalScrollBar().isVisible() and table.horizontalScrollBar().isVisible()
     picture, cells = pixels(image_of(table)), table.viewport().geometry()
-    assert set(picture[SHARPNESS * cells.top() :, SHARPNESS * (cells.right() + 1) :].flat) == {0xFFFFFFFF}
+    assert set(picture[SHARPNESS * cells.top() :, SHARPNESS * (cells.right() + 1) :].flat) == {
+        0xFFFFFFFF
+    }
     assert set(picture[SHARPNESS * (cells.bottom() + 1) :].flat) == {0xFFFFFFFF}
 
 
