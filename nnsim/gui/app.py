@@ -42,6 +42,8 @@ from .base import recent_files
 from .widgets import focus
 
 LARGEST_PICTURE = 8192
+# Seconds that Python lets a job keep the window waiting, which it may do many times in a repaint.
+SWITCH = 0.0005
 
 # Python must hold a window for as long as it is open, even if the caller does not.
 _open_windows: set[MainWindow] = set()
@@ -59,6 +61,7 @@ def _application(*arguments: str) -> QApplication:
     theme.apply(app)
     focus.show_rings(app)
     use_one_core()
+    sys.setswitchinterval(SWITCH)
     return app
 
 

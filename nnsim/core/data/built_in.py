@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from math import prod
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.arrays import Array, Flags, Indices, frozen
 from nnsim.core.errors import require_choice
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.language import tr
@@ -158,15 +159,28 @@ def dataset(name: str) -> Dataset:
     return DATASETS[name]
 
 
+_drawn: WeakValueDictionary[Recipe, Array] = WeakValueDictionary()
+
+
+def pictures(recipe: Recipe, progress: Callable[[float], object] = lambda _: None) -> Array:
+    """The ten digits in turn. Many take seconds, so they are not drawn again while still held."""
+    inputs, outputs = dataset(recipe.name).fitting(0, 0)
+    check_data_size(recipe.count, inputs + outputs)
+    if (pixels := _drawn.get(recipe)) is None:
+        shown, rng = np.arange(recipe.count) % outputs, np.random.default_rng(recipe.seed)
+        drawn = digits.draw(shown, recipe.noise, rng, progress)
+        pixels = _drawn[recipe] = frozen(drawn, np.uint8)
+    return pixels
+
+
 def generate(recipe: Recipe, inputs: int, outputs: int, levels: tuple[float, float]) -> Data:
     """Data for a shape that `Dataset.fitting` allows. Several outputs get one class each."""
     kind, rng = dataset(recipe.name), np.random.default_rng(recipe.seed)
     if kind.pictures:
-        check_data_size(recipe.count, inputs + outputs)
-        shown = np.arange(recipe.count) % outputs
+        x, shown = pictures(recipe), np.arange(recipe.count) % outputs
         y = np.where(shown[:, None] == np.arange(outputs), levels[1], levels[0])
         names = Names(targets=("generated digit",), classes=tuple("0123456789"))
-        return Data(digits.draw(shown, recipe.noise, rng), y, recipe, None, names, digits.SHAPE)
+        return Data(x, y, recipe, None, names, digits.SHAPE)
     if kind.curve is not None:
         x = rng.uniform(-2, 2, (recipe.count, inputs)).round(2) + 0.0
         y = kind.curve(x) + rng.normal(0, recipe.noise, recipe.count)

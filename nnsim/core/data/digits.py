@@ -1,5 +1,6 @@
 """Generated digits: a few ways to write each, bent at random. No person wrote them."""
 
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -43,11 +44,17 @@ def _way(text: str) -> Array:
     return np.vstack([traced(s, count) for s, count in zip(strokes, counts.tolist(), strict=True)])
 
 
-def draw(digits: Indices, noise: float, rng: np.random.Generator) -> Array:
+def draw(
+    digits: Indices,
+    noise: float,
+    rng: np.random.Generator,
+    progress: Callable[[float], object] = lambda _: None,
+) -> Array:
     """A row of bytes for each of `digits`. `noise` is how far the hand wanders."""
     ways = np.array([[_way(each[k % len(each)]) for k in range(6)] for each in _WAYS]) - 0.5
     pixels = np.empty((len(digits), SHAPE[0] * SHAPE[1]), dtype=np.uint8)
     for start in range(0, len(digits), AT_ONCE):
+        progress(start / len(digits))
         some = digits[start : start + AT_ONCE]
         n, points = len(some), ways[some, rng.integers(0, 6, len(some))]
         for _ in range(3):  # smooth waves, so that strokes that meet still do

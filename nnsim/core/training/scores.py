@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,7 +35,10 @@ class Score:
         return None if self.loss is None else self.loss * (self.count if reduce == "sum" else 1)
 
 
-_Found = tuple[dict[str, Score], Flags | None]  # the scores, and which rows are right
+class _Found(NamedTuple):
+    scores: dict[str, Score]
+    right: Flags | None
+    given: Indices | None = None  # kept only if it would be slow to find again
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +86,20 @@ class Evaluation:
     @property
     def scores(self) -> dict[str, Score]:
         """Of the parts that have samples."""
-        return self._found()[0]
+        return self._found().scores
 
     @property
     def right(self) -> Flags | None:
         """For each row; None for regression."""
-        return self._found()[1]
+        return self._found().right
+
+    def classified(self) -> tuple[Indices, Indices]:
+        """The rows that the scores are from, and the class that the network gives to each."""
+        assert self.classes is not None
+        if (given := self._found().given) is not None:
+            return np.arange(len(given)), given
+        rows, _, a = self.scored()
+        return rows, self.classes.of(a)
 
     # Estimates
 
@@ -123,7 +135,7 @@ class Evaluation:
 
     def _find(self) -> _Found:
         if not len(self.data):
-            return {PARTS[0]: Score(0)}, None
+            return _Found({PARTS[0]: Score(0)}, None)
         scored, z, a = self.scored()
         y, part = self.targets[scored].T, self.split.part[scored]
         losses, scores = self.losses(z, a, y), {}
@@ -142,11 +154,13 @@ class Evaluation:
                     if right is None:
                         score = _with_r2(score, misses[:, rows], self.data.targets[scored[rows]].T)
                     scores[PARTS[k]] = score
-        if right is None or not self.rough:
-            return scores, right
+        if self.classes is None:
+            return _Found(scores, None)
+        if not self.rough:
+            return _Found(scores, right, self.classes.of(a) if self.is_slow else None)
         presumed = np.ones(len(self.data), dtype=np.bool_)  # a row that was skipped shows no cross
         presumed[scored] = right
-        return scores, presumed
+        return _Found(scores, presumed)
 
 
 def _with_r2(score: Score, misses: Array, y: Array) -> Score:

@@ -156,6 +156,7 @@ class LongJob(Job):
     def cancel(self) -> None:
         super().cancel()
         self._then = None
+        self.changed.emit()
 
     def stop(self) -> None:
         self.cancel()

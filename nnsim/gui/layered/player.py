@@ -20,6 +20,7 @@ from nnsim.project.viewmodels import automatic
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted
 
+from .drawing import Drawing
 from .replayer import Replayer
 from .scorer import BackgroundScorer
 from .worker import Worker
@@ -42,7 +43,7 @@ class TrainingPlayer(Player):
         self._sliced = self._owed = 0.0
         self._ahead: tuple[Document, Document] | None = None  # on show, and trained further
         self._scorer, self._worker = BackgroundScorer(hub), Worker(hub)
-        self._replayer = Replayer(hub, self._worker)
+        self._replayer, self._drawing = Replayer(hub, self._worker), Drawing(hub)
         self._replayer.changed.connect(self.changed)
         self._worker.stopped.connect(self.pause)
         Awaited(self, lambda: self.wanted is not None or (self._worker.busy and not self.running))
@@ -143,6 +144,7 @@ class TrainingPlayer(Player):
         self._replayer.stop()
         self._worker.shut_down()
         self._scorer.shut_down()
+        self._drawing.shut_down()
 
     def back(self) -> None:
         """By a phase, within a step that is being walked."""

@@ -14,7 +14,7 @@ class BackgroundScorer(QObject):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._hub, self._seen = hub, hub.document.state
-        hub.session.hurried = True
+        hub.session.hurry()
         self._timer, self._job = QTimer(self, singleShot=True, interval=QUIET_MS), Job(self)
         self._timer.timeout.connect(self._score)
         self._job.done.connect(hub.session.show_scored)

@@ -53,9 +53,10 @@ class JobBar(QWidget):
             self.title.setText(job.title)
             self.bar.setRange(0, 100 if job.share else 0)  # without a range, it only shows life
             self.bar.setValue(round(100 * job.share))
-        if (job is None) == self.isHidden():
+        # A rest between two slices of work neither hides it nor puts off its coming.
+        if job is not None and not self.isHidden():
             self._timer.stop()
-        elif not self._timer.isActive():
+        elif (job is not None or not self.isHidden()) and not self._timer.isActive():
             self._timer.start()
 
     def _come_or_go(self) -> None:

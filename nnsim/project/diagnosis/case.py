@@ -31,7 +31,7 @@ _decided: WeakKeyDictionary[Data, tuple[object, Separability]] = WeakKeyDictiona
 
 
 class Case:
-    """Only making it reads the timeline, so the rest may be done in another thread."""
+    """Making it is quick, and the rest may be done in another thread."""
 
     def __init__(self, document: Document) -> None:
         if document.network.why_not_dense:  # the checks and the remedies take a row to be a neuron
@@ -40,9 +40,7 @@ class Case:
         self.network, self.origin = document.network, document.segment.start
         self.diverged = document.segment.diverges_after == document.state.step
         self.cycle = document.cycle
-        self.curves: dict[int, Array] = {}
-        if self.state.split.part.any() and self.state.step and not document.timeline.unreplayed:
-            self.curves = learning_curves(document, "error")
+        self._replayed = not document.timeline.unreplayed
         self.pause: Callable[[], object] = lambda: None  # it may raise, to stop the work
 
     # The samples
@@ -100,6 +98,13 @@ class Case:
         return known[1]
 
     # How well it does
+
+    @cached_property
+    def curves(self) -> dict[int, Array]:
+        """Of the error, if some samples are held out and the run has been replayed."""
+        if self.state.split.part.any() and self.state.step and self._replayed:
+            return learning_curves(self.document, "error")
+        return {}
 
     @cached_property
     def signals(self) -> Signals:

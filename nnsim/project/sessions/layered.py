@@ -83,12 +83,15 @@ class Session(BaseSession[Document]):
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
         if self.hurried:
-            self.work = replace(work, document=_estimated(self.document))
+            self.hurry()
         self.selection = Selection(axes=self.document.data.telling_inputs)
         self._earlier_runs, self.records = EarlierRuns(), Records()
         self.followed: automatic.Followed | None = None  # what the last edit brought with it
         self._cached_run: tuple[object, ShownInputs] | None = None
         self.errands.clear()
+
+    def hurry(self) -> None:
+        self.hurried, self.work = True, replace(self.work, document=_estimated(self.document))
 
     def _show(self, document: Document) -> None:
         old, selection = self.document, self.selection

@@ -22,7 +22,7 @@ class Confusion(NamedTuple):
 
 def confusion(state: State, part: int) -> Confusion:
     """A last class "none" takes ties, and outputs that spell no class of the data."""
-    classes, (scored, _, outputs) = state.classes, state.evaluation.scored()
+    classes, (scored, answers) = state.classes, state.evaluation.classified()
     rows = state.split.part[scored] == part
     assert classes is not None
     every = classes.of(state.data.targets.T)
@@ -33,7 +33,7 @@ def confusion(state: State, part: int) -> Confusion:
         return np.where(np.isin(numbers, known), np.searchsorted(known, numbers), len(known))
 
     counts = np.zeros((len(known) + 1,) * 2, dtype=np.intp)
-    np.add.at(counts, (places(every[scored][rows]), places(classes.of(outputs[:, rows]))), 1)
+    np.add.at(counts, (places(every[scored][rows]), places(answers[rows])), 1)
     given = state.data.names.classes
     if given and (shared := re.match(r".+[-_ ](?=.)", given[0])):  # as in Iris-setosa
         stems = tuple(name.removeprefix(shared[0]) for name in given)

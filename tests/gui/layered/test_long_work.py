@@ -15,6 +15,7 @@ from nnsim.project.documents.learning_curves import learning_curves
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.lessons.work import Work
 from nnsim.project.viewmodels import trace
+from nnsim.project.viewmodels.results import confusion
 from tests.documents import parameters
 
 
@@ -115,6 +116,23 @@ def test_a_slow_step_shows_itself_and_can_be_stopped(me, gate, how):
     me.press("F8")
     rest(me)
     assert me.document.state.step == 1
+
+
+def test_pause_takes_the_progress_bar_away(me, gate):
+    begin(me, heavy())
+    me.push("run")
+    me.qtbot.waitUntil(me.find("stop_job").isVisible)
+    me.push("run")
+    me.qtbot.waitUntil(lambda: not me.find("stop_job").isVisible())
+    assert me.document.state.step == 0
+
+
+def test_the_confusion_matrix_of_many_samples_agrees_with_their_predictions():
+    document = use_dataset(nnsim.new([2, 100, 1]), Recipe("circles", 60_000, 0.3))
+    assert document.state.evaluation.is_slow
+    y, y_hat = document.data.targets[:, 0], document.network.predict(document.data.inputs.T)[0]
+    expected = [[np.sum(side[y == k]) for side in (y_hat < 0.5, y_hat > 0.5)] for k in (0, 1)]
+    assert confusion(document.state, 0).counts[:, :2].tolist() == expected
 
 
 def test_a_slow_run_stops_at_the_same_step_as_a_script(me):
