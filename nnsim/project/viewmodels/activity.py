@@ -117,6 +117,8 @@ class Activity:
             "dead": tr("Dead (always 0, so no δ): {names}"),
             "saturated": tr("Saturated (mostly where f is flat): {names}"),
         }
+        if len(self.rows) < len(self.state.data):
+            texts["dead"] = tr("Dead (0 for every sample tried): {names}")
         found = {
             fault: texts[fault].format(names=listed(map(self.notation.result, neurons), 5))
             for fault, neurons in self.faults.items()
@@ -141,7 +143,7 @@ class Activity:
             mean=number(values.mean(), 3),
         )
         if at in self.faults["dead"]:
-            text += "\n" + tr("Dead: z is never above 0, so no sample moves its weights.")
+            text += "\n" + tr("Dead: for these samples z is never above 0, so δ is 0.")
         if at in self.faults["saturated"]:
             text += "\n" + tr("Saturated: f′ is mostly near 0, so its weights hardly move.")
         return text

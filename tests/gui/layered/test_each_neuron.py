@@ -56,6 +56,16 @@ def test_a_hidden_neuron_that_is_pointed_at_fills_the_plot_with_its_output_and_i
     assert (me.equation, me.session.modified) == ("The network's own boundary", False)
 
 
+def test_pointing_in_the_diagram_does_the_same(me):
+    me.start_from(two_layers())
+    canvas, centre = me.node(1, 0)
+    for point in (centre + QPoint(1, 0), centre):
+        QTest.mouseMove(canvas, point)
+    settle()
+    assert me.window.bench.input_space.legend.words[1] == "4x₁ − 2 = 0"
+    assert near(me, 0.5, 0.7, theme.INK) and not near(me, 0.2, 0.25, theme.INK)
+
+
 def test_a_later_neurons_line_is_where_its_own_z_is_zero(me):
     me.start_from(two_layers())
     point_at(me, 2, 0)

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
-from nnsim.gui.appearance import icons, theme
+from nnsim.gui.appearance import icons, theme, zoom
+from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Choice, label, sentences
@@ -17,6 +18,7 @@ from nnsim.text.words import word
 from .keyboard import KeyedSpace
 from .legend import Legend
 
+CHOICE_FRAME = 40  # pixels, with its arrow
 TOOLS = {
     "move": tr(
         "Drag a point or the line; drag the tip of w to turn it. Double-click a point to relabel "
@@ -63,7 +65,7 @@ class InputSpaceView(View):
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             choice.setMinimumWidth(50)
             row.addWidget(label(word(name), colour=theme.MUTED))
-            row.addWidget(choice)
+            row.addWidget(choice, 1)
         row.addStretch()
         self.body.addWidget(self._axes_row)
         self.body.addWidget(self.plot, 1)
@@ -137,3 +139,6 @@ class InputSpaceView(View):
                 self._input_names = {i: notation.raw_input(i) for i in range(space.inputs)}
             for choice, axis in zip(self.axes, space.plane.axes, strict=True):
                 choice.present(self._input_names, axis)
+                # No wider than its own name needs, so that the other has room for a long one.
+                width = text_width(choice.currentText()) + CHOICE_FRAME
+                choice.setMaximumWidth(zoom.px(max(50, width)))
