@@ -35,12 +35,12 @@ class Waypoints(Thinned[Array]):
         """By step, the start's included."""
         return {self._start.step: self._first, **self.values}
 
-    def _unscored(self) -> set[int]:
+    def unscored(self) -> set[int]:
         return {self._start.step, *self.values} - self._scores.keys()
 
     @property
     def scoring_cost(self) -> int:
-        return len(self._unscored()) * self._point_cost
+        return len(self.unscored()) * self._point_cost
 
     def note_score(self, step: int, point: Array) -> None:
         """Spares `score` from finding what its caller has found already."""
@@ -49,7 +49,7 @@ class Waypoints(Thinned[Array]):
 
     def score(self, deadline: float = np.inf) -> None:
         """The start, and then the roundest steps, so that the curve's outline comes first."""
-        if not (unscored := self._unscored()):
+        if not (unscored := self.unscored()):
             return
         parameters, at_once = self.parameters, max(1, AT_ONCE // self._point_cost)
         steps = sorted(unscored & parameters.keys(), key=self._roundness, reverse=True)

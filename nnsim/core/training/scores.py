@@ -90,8 +90,15 @@ class Evaluation:
 
     @property
     def right(self) -> Flags | None:
-        """For each row; None for regression."""
+        """For each row; None for regression. An estimate presumes that skipped rows are."""
         return self._found().right
+
+    def is_right(self, row: int) -> bool | None:
+        """None for regression. Unlike `right`, it is never presumed."""
+        if self.classes is None or not self.rough:
+            return None if self.right is None else bool(self.right[row])
+        _, a = self.network.respond(self.data.inputs[[row]].T, self.at_zero)
+        return bool(self.classes.right(a, self.targets[[row]].T)[0])
 
     def classified(self) -> tuple[Indices, Indices]:
         """The rows that the scores are from, and the class that the network gives to each."""

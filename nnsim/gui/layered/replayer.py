@@ -9,6 +9,7 @@ from nnsim.core.replay.segment import Segment
 from nnsim.core.training.stopping import with_deciding_scores
 from nnsim.gui.base.hub import Hub
 from nnsim.language import tr
+from nnsim.project.sessions.errands import share_done
 
 from .worker import Worker
 
@@ -48,7 +49,7 @@ class Replayer(QObject):
         if self._session.running or self.wanted is not None or not (left := timeline.unreplayed):
             return
         if any(segment.costs.is_slow for segment, _ in timeline.unreplayed_spans):
-            share = 1 - left / (timeline.end - timeline.start)
+            share = share_done(left, timeline.end - timeline.start)
             self._session.errands.ask(tr("Replaying the run"), timeline.replay, share)
         else:
             self._timer.start()
@@ -63,7 +64,7 @@ class Replayer(QObject):
         segment = timeline.segment_at(step)
         work, then = partial(_towards, segment, step), partial(self._reached, segment, step)
         if segment.costs.is_slow:
-            share = max(0, 1 - segment.steps_to(step) / self._origin) if self._origin else 0
+            share = share_done(segment.steps_to(step), self._origin)
             self._worker.start(tr("Going to step {step:,}", step=step), work, then, share)
         else:
             then(work(deadline))

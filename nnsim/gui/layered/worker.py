@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from nnsim.core.training.stopping import with_deciding_scores
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.job import LongJob, Progress
+from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import training
 
@@ -37,6 +38,7 @@ class Worker(QObject):
         self._job.failed.connect(hub.refused)
         self._job.failed.connect(self._give_up)
         self._job.stopped.connect(self._give_up)
+        self._job.stopped.connect(self._say_stopped)
 
     def start(
         self, title: str, work: Callable[[float], T], then: Callable[[T], object], share: float = 0
@@ -105,6 +107,10 @@ class Worker(QObject):
     def _give_up(self) -> None:
         self._given_up = self._place
         self.stopped.emit()
+
+    def _say_stopped(self) -> None:
+        if self._on_errands:
+            self._hub.told.emit(tr("Stopped. The views will fill in after the next step or edit."))
 
     def _run_errands(self) -> None:
         if (

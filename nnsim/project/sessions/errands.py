@@ -10,6 +10,11 @@ class Errand(NamedTuple):
     share: float = 0  # how much is done already; 0 if that is not known
 
 
+def share_done(left: int, total: int) -> float:
+    """Of some pieces of work. The one under way counts as half done."""
+    return max(0.5, total - left + 0.5) / (total + 0.5)
+
+
 class Errands:
     """A view shows what there is so far, and asks for the rest.
 

@@ -26,7 +26,7 @@ from nnsim.project.lessons.work import Work
 
 from .base import BaseSession
 from .earlier_runs import EarlierRun, EarlierRuns
-from .errands import Errands
+from .errands import Errands, share_done
 from .records import Records
 
 
@@ -141,7 +141,9 @@ class Session(BaseSession[Document]):
         timeline = self.document.timeline
         table = score_table(self.document, whole=not self.hurried)
         if timeline.scoring_cost:
-            self.errands.ask(tr("Scoring the learning curve"), timeline.score)
+            left = sum(len(segment.waypoints.unscored()) for segment in timeline.segments)
+            share = share_done(left, left + len(table))
+            self.errands.ask(tr("Scoring the learning curve"), timeline.score, share)
         return curves_in(table, measure)
 
     def show_scored(self, exact: State) -> None:

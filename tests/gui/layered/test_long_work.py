@@ -1,6 +1,7 @@
 """Steps that are too slow for the window's thread give the same weights, and lose no edit."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -133,6 +134,12 @@ def test_the_confusion_matrix_of_many_samples_agrees_with_their_predictions():
     y, y_hat = document.data.targets[:, 0], document.network.predict(document.data.inputs.T)[0]
     expected = [[np.sum(side[y == k]) for side in (y_hat < 0.5, y_hat > 0.5)] for k in (0, 1)]
     assert confusion(document.state, 0).counts[:, :2].tolist() == expected
+
+
+def test_one_sample_is_judged_exactly_while_the_scores_are_estimates():
+    exact = use_dataset(nnsim.new([2, 100, 1]), Recipe("circles", 60_000, 0.3)).state
+    rough = replace(exact, rough=True).evaluation
+    assert [rough.is_right(row) for row in range(40)] == exact.evaluation.right[:40].tolist()
 
 
 def test_a_slow_run_stops_at_the_same_step_as_a_script(me):
