@@ -58,5 +58,5 @@ def needs(document: HopfieldDocument, in_front: Collection[str]) -> list[Need]:
     weights = Need((240, 180), (340, 260) if few else (420, 260), (2, 2))
     working = Need((335, 130), (440, 150), (2, 2))
     matrix = Need((280, 180), (380, 260), (2, 2))
-    timeline = Need((250, 76), (260, 120), (2, 1))
+    timeline = Need((250, 76), (260, 145), (2, 1))
     return [side, recall, overlap, weights, working, matrix, timeline]

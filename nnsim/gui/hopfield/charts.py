@@ -19,7 +19,7 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.base import Chart, Frame
 from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
 from nnsim.language import tr
-from nnsim.text.notation import counted, number
+from nnsim.text.notation import brief, counted, number
 
 from . import commands
 from .grid import UnitGrid
@@ -88,12 +88,13 @@ class OverlapView(HopfieldView):
             if k == self.session.memory:
                 painter.fillRect(row, theme.SELECTED_WASH)
             write(painter, row.left() + 22, y, str(k + 1), align=RIGHT, size=12)
-            thumbnail = QRectF(row.left() + 28, row.top() + 3, 42, row.height() - 6)
+            thumbnail = QRectF(row.left() + 28, row.top(), 42, row.height())
+            thumbnail.adjust(0, row.height() / 10, 0, -row.height() / 10)
             UnitGrid(network, thumbnail).paint(painter, network.memories[k])
             painter.fillRect(QRectF(left, y - thick / 2, right - left, thick), theme.DESK)
             bar = QRectF(middle, y - thick / 2, overlap * (right - middle), thick).normalized()
             painter.fillRect(bar, theme.sign_colour(overlap))
-            text = number(round(overlap, 3), 3)
+            text = brief(overlap)
             write(painter, row.right() - 4, y, text, align=RIGHT, size=12, bold=abs(overlap) == 1)
 
     def refresh(self) -> None:

@@ -12,6 +12,7 @@ from nnsim.core.arrays import Flags
 from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE, RIGHT, write
+from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import Caption, Field, button, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -22,7 +23,7 @@ from nnsim.text.typed_numbers import parse_share
 from nnsim.text.words import word
 
 from . import commands
-from .grid import UnitGrid
+from .grid import LARGEST_CELL, UnitGrid
 from .hub import HopfieldHub, HopfieldView
 
 GRIDS = ("memory", "probe", "state")
@@ -67,6 +68,7 @@ class RecallView(HopfieldView):
         table.setHorizontalSpacing(18)
         for column, (name, controls) in enumerate(zip(GRIDS, under, strict=True)):
             self.captions[name] = Caption(12, CENTRE)
+            self.captions[name].setFixedHeight(18)
             self.grids[name] = grid = PaintedWidget(
                 f"{name}_grid", partial(self._paint, name), partial(self._about, name)
             )
@@ -82,7 +84,9 @@ class RecallView(HopfieldView):
             table.addLayout(row, 2, column)
             table.setColumnStretch(column, 1)
         table.setRowStretch(1, 1)
-        self.body.addLayout(table)
+        self.body.addStretch()
+        self.body.addLayout(table, 1)
+        self.body.addStretch()
 
     def grid(self, name: str) -> UnitGrid:
         """All three are of one size, although their buttons may make their columns differ."""
@@ -219,6 +223,7 @@ class RecallView(HopfieldView):
             control.setEnabled(memory is not None)
         self.keep.setEnabled(not (network.memories == document.state).all(axis=1).any())
         for grid in self.grids.values():
+            grid.setMaximumHeight(px(network.rows * LARGEST_CELL + 24))  # captions stay near
             grid.update()
 
 

@@ -9,7 +9,7 @@ from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import hopfield_edits
-from nnsim.text.notation import exact, number, sub
+from nnsim.text.notation import number, sub
 
 from . import commands
 from .hub import HopfieldHub, HopfieldView
@@ -43,7 +43,7 @@ class SymmetricModel(NumberModel):
         return CellLook(number(value), theme.tint(value, self._scale))
 
     def about(self, row: int, column: int) -> str:
-        return tip(f"w{sub(row + 1, column + 1)} = {exact(self.value(row, column))}")
+        return tip(f"w{sub(row + 1, column + 1)} = {number(self.value(row, column), 6)}")
 
     def widest_number(self) -> str:
         """Recall leaves the weights alone, so the columns can suit those that there are."""
@@ -65,7 +65,7 @@ class SymmetricView(HopfieldView):
     def __init__(self, hub: HopfieldHub) -> None:
         super().__init__(hub)
         self.model = SymmetricModel(hub, self)
-        self.table = NumberTable(self.model, HINT, tallest_row=40, narrow_column=42)
+        self.table = NumberTable(self.model, HINT, tallest_row=40, narrow_column=34)
         self.table.setObjectName("weights")
         self.table.setAccessibleName(tr("Weights"))
         self.store = button(

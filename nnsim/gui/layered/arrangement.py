@@ -55,12 +55,13 @@ def books(document: Document, wanted: Collection[int]) -> Books:
         columns = []
     apart = _in_rows(WEIGHTS, WORKING, SIGNALS, TIMELINE)
     shared = _in_rows(WEIGHTS, SHARED, TIMELINE)
+    trimmed = column(row(SIDE, MODEL, SPACE), row(WEIGHTS, SHARED, TIMELINE))  # by a lesson
     narrow = column(_in_rows(WEIGHTS, SHARED), TIMELINE)
     data = Page(tr("Data"), row(SIDE, _in_rows(TIMELINE)))
     return Books(
         roomy=[whole(plan) for plan in (*columns, row(SIDE, apart))],
         tight=[
-            whole(row(SIDE, shared)),
+            whole(row(SIDE, shared) if {WORKING, SIGNALS} <= set(wanted) else trimmed),
             [Page(tr("Overview"), shared), data],
             [Page(tr("Overview"), narrow), SLIDES[-1]],
         ],
@@ -74,18 +75,20 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
     side = Need((216, 210), (216, 340), (0, 1))
     model = Need((330, 210), (380, 360), (2, 4))
     space = Need((295, 210), (490, 420), (3, 4))
-    working = Need((335, 180), (500, 200), (2, 1))
+    working = Need((335, 180), (500, 225 if document.state.rule.gradient else 200), (2, 1))
     signals = Need((260, 180), (420, 200), (2, 1))
-    timeline = Need((250, 76), (260, 120), (2, 1))
+    timeline = Need((250, 76), (260, 145), (2, 1))
     if {"error_surface", "hidden_space", "curves"} & set(in_front):  # with a column of controls
         model = model._replace(fair=(600, 360))
         space = space._replace(fair=(400, 420), greed=(2, 4))
     if "pad" in in_front:
         space = Need((295, 210), (440, 270), (2, 3))
         signals = signals._replace(fair=(440, 220), greed=(2, 3))
-        timeline = timeline._replace(fair=(260, 112))
+        timeline = timeline._replace(fair=(260, 125))
     if "truth_table" in in_front:
-        signals = Need((220, 180), (240, 200), (1, 1))
+        signals = _truth_table(document)
+    if "sequence" in in_front:  # a few rows of numbers
+        space = space._replace(fair=(490, 330), greed=(3, 1))
     return [side, model, space, _weights(document), working, signals, timeline]
 
 
@@ -94,3 +97,8 @@ def _weights(document: Document) -> Need:
     rows = max(document.network.sizes[1:])
     height = min(90 + 46 * rows, 200)
     return Need((225, min(height, 180)), (335, height), (1, 0.1 if rows < 3 else 1))
+
+
+def _truth_table(document: Document) -> Need:
+    columns, rows = sum(document.network.sizes) + 1, 2 ** min(document.network.inputs, 3)
+    return Need((220, 180), (min(max(240, 48 * columns), 480), 112 + 22 * rows), (1, 1))

@@ -99,6 +99,10 @@ class LayeredBench(Bench):
     def needs(self) -> Sequence[Need]:
         return arrangement.needs(self.hub.document, {card.front.key for card in self.cards})
 
+    def kind_of_data(self) -> object:
+        state = self.hub.document.state
+        return state.data.image, state.data.names, state.split.sequential
+
     @classmethod
     def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
         def submenu(text: str, fill: Callable[[Hub, QMenu], None]) -> Submenu[Self]:

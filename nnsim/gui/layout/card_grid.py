@@ -24,7 +24,7 @@ KEY_STEP = 24  # pixels by which a key resizes a card
 
 @guarded
 class CardGrid(QWidget):
-    """What the cards need is measured when work is opened, so that no edit moves them."""
+    """What the cards need is measured for new work or data, so that no other edit moves them."""
 
     arranged = Signal()  # other cards or views are on show
 
@@ -52,6 +52,10 @@ class CardGrid(QWidget):
         """Of each place, for the present document and the views in front."""
         raise NotImplementedError
 
+    def kind_of_data(self) -> object:
+        """When this changes, the cards are measured again."""
+        return None
+
     def lay_out(self, cards: Sequence[Card], timeline: QWidget) -> None:
         self.cards, self.parts = list(cards), [*cards, timeline]
         for part in self.parts:
@@ -68,7 +72,7 @@ class CardGrid(QWidget):
     # Which cards show
 
     def _measure(self) -> None:
-        self._wanted = self._now_wanted()
+        self._wanted, self._measured_for = self._now_wanted(), self.kind_of_data()
         self._books, self._needs = self.books(self._wanted), self.needs()
 
     def _now_wanted(self) -> list[int]:
@@ -81,6 +85,9 @@ class CardGrid(QWidget):
         if self._now_wanted() != self._wanted:
             self._measure()
             self.enlarge(None)
+        elif self.kind_of_data() != self._measured_for:
+            self._measure()
+            self._arrange()
 
     def start_afresh(self, in_front: Sequence[int]) -> None:
         """For newly opened work, which wants these places on show."""

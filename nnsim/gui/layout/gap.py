@@ -17,6 +17,7 @@ class GapHandle(QWidget):
     def __init__(self, parent: QWidget, gap: Gap) -> None:
         super().__init__(parent)
         self.gap = gap
+        self.setProperty("edits", True)  # and so is left out of pictures
         self._across = gap.split.way == ACROSS
         self._taken = (gap, QPointF())
         self.setCursor(Qt.CursorShape.SplitHCursor if self._across else Qt.CursorShape.SplitVCursor)

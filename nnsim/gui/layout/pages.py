@@ -9,7 +9,7 @@ from .plans import DOWN, Need, Pair, Plan, column, need_of, only, places_in
 
 # A bench's places: six cards, and the timeline.
 SIDE, MODEL, SPACE, WEIGHTS, WORKING, SIGNALS, TIMELINE = PLACES = range(7)
-NEARLY = 0.93  # of a fair size is as good
+NEARLY = (0.93, 0.8)  # of a fair width and height is as good
 
 
 class Page(NamedTuple):
@@ -44,8 +44,8 @@ class Books(NamedTuple):
         def fits(book: Book, fairly: bool) -> bool:
             of_pages = [need_of(page.plan, needs) for page in book]
             asked = [need.fair if fairly else need.least for need in of_pages]
-            part = NEARLY if fairly else 1
-            return all(part * wide <= size[0] and part * high <= size[1] for wide, high in asked)
+            across, down = NEARLY if fairly else (1, 1)
+            return all(across * wide <= size[0] and down * high <= size[1] for wide, high in asked)
 
         order = (MODEL, SPACE, WORKING, WEIGHTS, SIGNALS, SIDE)
         singly = [Page(self.titles[k], column(k, TIMELINE)) for k in order]

@@ -69,7 +69,8 @@ class Display(QObject):
             fitting = min(window.width() / SLIDE[0], window.height() / SLIDE[1])
             factor = max(1, int(20 * fitting) / 20)
         system = self.theme == "system" and self._system == Qt.ColorScheme.Dark
-        looks.change(theme.Look(system or self.theme == "dark", factor, self.presenting))
+        dark = system or self.theme == "dark"
+        looks.change(theme.look._replace(dark=dark, zoom=factor, heavy=self.presenting))
 
     def _follow_system(self, scheme: Qt.ColorScheme) -> None:
         self._system = scheme

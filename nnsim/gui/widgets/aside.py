@@ -1,4 +1,4 @@
-"""A view with a plot on the left, and its controls and numbers in a column on the right."""
+"""A view with a plot, and its controls and numbers beside it or under it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +17,7 @@ from .painted import Paragraphs
 
 WIDTH = 220
 NARROW = 440  # pixels, below which the column goes under the plot
+STRIP = 104  # the height of controls and numbers that are side by side under it
 
 
 @guarded
@@ -27,8 +28,8 @@ class AsideView(View):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._aside, self._row = aside, row = QWidget(), QHBoxLayout()
         aside.setFont(theme.font(12))
-        column = QVBoxLayout(aside)
-        column.setContentsMargins(4, 2, 8, 2)
+        self._column = column = QVBoxLayout(aside)
+        column.setContentsMargins(6, 2, 8, 2)
         column.addLayout(self.form)
         column.addWidget(self.words, 1)
         row.addWidget(plot, 1)
@@ -47,11 +48,18 @@ class AsideView(View):
         return QSize(px(WIDTH), px(90))
 
     def _place_aside(self) -> None:
-        under, ways = area_of(self).width() < NARROW, QHBoxLayout.Direction
+        """Wherever it leaves the larger square for the plot."""
+        (width, height), ways = area_of(self).size().toTuple(), QHBoxLayout.Direction
+        narrow = width < NARROW
+        in_a_strip = not narrow and min(width, height - STRIP) > min(width - WIDTH, height)
+        under = narrow or in_a_strip
         self._row.setDirection(ways.TopToBottom if under else ways.LeftToRight)
+        self._column.setDirection(ways.LeftToRight if in_a_strip else ways.TopToBottom)
+        self._column.setStretch(0, 2 if in_a_strip else 0)
+        self._column.setStretch(1, 3)
         self._aside.setFixedWidth(self.width() if under else px(WIDTH))
-        self.words.setMinimumHeight(px(44) if under else 0)
-        self.words.setVisible(not under or area_of(self).height() > 260)
+        self.words.setMinimumHeight(px(STRIP - 10 if in_a_strip else 44) if under else 0)
+        self.words.setVisible(not narrow or height > 260)
 
     def choice(self, name: str, text: str, about: str, picked: Callable[[Any], object]) -> Choice:
         def pick(key: object) -> None:

@@ -21,7 +21,7 @@ class FormView(AnyView):
         fill(sheet, theme.PAPER)
         sheet.setFont(theme.font(12))
         self.form = QFormLayout(sheet)
-        self.form.setContentsMargins(10, 4, 4, 4)
+        self.form.setContentsMargins(8, 4, 8, 4)
         self.form.setHorizontalSpacing(3)
         self.form.setVerticalSpacing(4)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

@@ -18,6 +18,7 @@ from nnsim.text.notation import briefs, counted, vector
 from nnsim.text.precision import USUAL, shortenings, wanted
 
 NAMES, FOOT = 78, 20  # pixels
+LONGEST_ARROW = 130
 NARROWEST = 68
 MOST_NUMBERS, MOST_STRIPES = 6, 32
 
@@ -106,9 +107,11 @@ class UnrolledView(View):
         sizes, pitch = self.hub.document.network.sizes, self._columns()[1]
         free = self.sheet.area.height() - FOOT - 6
         lines = np.minimum(sizes, MOST_NUMBERS)
-        line = min(22, max(1, free - 24 * (len(sizes) - 1)) / lines.sum())
-        gap = (free - line * lines.sum()) / (len(sizes) - 1)
-        width, bottom, boxes = min(64 + _for_more_digits(), pitch - 26), free + 3, []
+        line = min(28, max(1, free - 24 * (len(sizes) - 1)) / lines.sum())
+        spare, gaps = free - line * lines.sum(), len(sizes) - 1
+        gap = min(spare / gaps, LONGEST_ARROW)
+        width = min(64 + _for_more_digits(), pitch - 26)
+        bottom, boxes = free + 3 - (spare - gap * gaps) / 2, []
         for height in (line * lines).tolist():
             boxes.append(QRectF(NAMES + (pitch - width) / 2, bottom - height, width, height))
             bottom -= height + gap
@@ -118,7 +121,9 @@ class UnrolledView(View):
         run, notation = self.session.run, self.hub.document.notation
         times, pitch = self._columns()
         boxes, wiring = self.boxes(), notation.wiring
-        now = QRectF(NAMES + (run.time - times.start) * pitch + 5, 0, pitch - 10, rect.height())
+        top, foot = max(0, boxes[-1].top() - 8), boxes[0].bottom() + 3
+        left = NAMES + (run.time - times.start) * pitch + 5
+        now = QRectF(left, top, pitch - 10, foot + FOOT - top)
         painter.fillRect(now, theme.SELECTED_WASH)
         for k, first in enumerate(boxes):
             values, name = run.signals.a[k], notation.layer_vector(k)
@@ -146,7 +151,7 @@ class UnrolledView(View):
                 y += -13 if y > 22 else 14
                 write(painter, first.left() - 3, y, notation.matrix(k, k), align=RIGHT, size=12)
         for column, t in enumerate(times):
-            x, y = NAMES + (column + 0.5) * pitch, rect.bottom() - FOOT / 2
+            x, y = NAMES + (column + 0.5) * pitch, foot + FOOT / 2
             ink = theme.SELECTED if t == run.time else theme.MUTED
             write(painter, x, y, f"t = {t + 1}", size=12, colour=ink)
 

@@ -17,7 +17,7 @@ from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import data_edits
-from nnsim.text.notation import exact, number
+from nnsim.text.notation import number
 
 HINT = tr("Type over a cell, or paste rows from a spreadsheet.")
 LONGEST_HEADING = 400  # pixels; a whole survey question is left to the tooltip
@@ -92,7 +92,7 @@ class SamplesModel(NumberModel):
         return own if column - self.inputs == (own if classes.one_hot else 0) else None
 
     def about(self, row: int, column: int) -> str:
-        text = f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}"
+        text = f"{self.headings[column]} = {number(self.number_to_copy(row, column), 6)}"
         if self.value(row, column) is None:
             text += "\n" + tr("The network's output, with the present weights")
         elif self._is_gap(row, column):

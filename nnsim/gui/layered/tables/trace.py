@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from nnsim.core.replay.costs import AT_ONCE
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import LEFT, text_width
+from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import DenseView, Hub
-from nnsim.gui.widgets.controls import Caption, tip
+from nnsim.gui.widgets.controls import Caption, footnote, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
@@ -22,6 +22,7 @@ from nnsim.text.notation import counted, number
 MOST_ROWS = 2000
 MOST_PARAMETERS = 24
 PAGE = 16
+ROW = 20  # pixels
 
 
 @guarded
@@ -36,13 +37,12 @@ class TraceModel(QAbstractTableModel):
         self._found = trace.TraceRows([])
         self._of_columns: object = None  # what they depend on
         self._document = hub.document
-        self._sought: set[int] = set()  # pages, since it was last read
 
     def read(self) -> None:
         document, step = self._hub.document, self._hub.document.state.step
         timeline = document.timeline
         self.beginResetModel()
-        self._document, self._sought = document, set()
+        self._document = document
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
         if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
             self._found, self._of_columns = trace.TraceRows(self.columns), keys
@@ -60,14 +60,14 @@ class TraceModel(QAbstractTableModel):
 
     def _row(self, row: int) -> trace.TraceRow | None:
         wanted, timeline = self.first + row, self._document.timeline
-        if (page := wanted // PAGE) not in self._sought:
-            self._sought.add(page)
-            self._find(page * PAGE)
-        return self._found.of(timeline, wanted)
+        if (found := self._found.of(timeline, wanted)) is None:
+            self._find(wanted)
+        return found or self._found.of(timeline, wanted)
 
-    def _find(self, start: int) -> None:
-        """A page of rows: at once if that is quick, and otherwise as an errand."""
+    def _find(self, wanted: int) -> None:
+        """The rest of its page too: at once if that is quick, and otherwise as an errand."""
         session, timeline, found = self._hub.session, self._document.timeline, self._found
+        start = wanted - wanted % PAGE
         page = range(max(self.first, start), min(start + PAGE, self.first + self.rows))
         if not (missing := found.missing(timeline, page)):
             return
@@ -133,7 +133,7 @@ class TraceView(DenseView):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.model, self.table = TraceModel(hub, self), QTableView()
-        self.caption = Caption(theme.SMALL, LEFT)
+        self.caption = Caption(theme.SMALL)
         self.table.setObjectName("trace")
         self.table.setAccessibleName(self.title)
         self.table.setModel(self.model)
@@ -143,10 +143,12 @@ class TraceView(DenseView):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.clicked.connect(self._seek)
         self.table.activated.connect(self._seek)
+        self.table.verticalScrollBar().valueChanged.connect(self._fit_columns)
         self.body.addWidget(self.table, 1)
-        self.body.addLayout(foot := QHBoxLayout())
-        foot.setContentsMargins(10, 0, 10, 2)
-        foot.addWidget(self.caption)
+        self.body.addLayout(footnote(self.caption))
+        self._needed: dict[str, float] = {}  # the width of each column, by its heading
+        self._measured_in: object = None
+        self._is_refreshing = False
 
     def _seek(self, index: QModelIndex) -> None:
         self.hub.seek_wanted.emit(self.model.first + index.row())
@@ -155,28 +157,46 @@ class TraceView(DenseView):
         if self.isVisible() and not self.lacks(self.hub.document):
             self.refresh()
 
-    def refresh(self) -> None:
-        model, table, document = self.model, self.table, self.hub.document
-        scrolled = table.verticalScrollBar().value()
-        model.read()
-        now = document.state.step - model.first
-        near = range(max(0, now - 8), min(model.rows, now + 4))
-        widths = []
+    def _fit_columns(self) -> None:
+        """For the rows on show. Columns only ever widen, so that they hold still in a run."""
+        if self._is_refreshing:  # it scrolls through rows that would have to be replayed
+            return
+        model, table, top = self.model, self.table, max(0, self.table.rowAt(0))
+        if self._measured_in != (self.session.opened, theme.look):
+            self._needed, self._measured_in = {}, (self.session.opened, theme.look)
+        rows, widths = range(top, min(model.rows, top + self.height() // px(ROW))), []
         for c, column in enumerate(model.columns):
-            texts = [column.heading, *(model.text(r, c) for r in near)]
-            widths.append(px(max(text_width(text, 12) for text in texts) + 9))
-        table.verticalHeader().setDefaultSectionSize(px(20))
+            texts = [column.heading, *(model.text(r, c) for r in rows)]
+            needed = max(self._needed.get(column.heading, 0), *(text_width(x, 12) for x in texts))
+            self._needed[column.heading] = needed
+            widths.append(px(needed + 9))
         spare = self.width() - table.verticalScrollBar().sizeHint().width() - sum(widths)
         for c, width in enumerate(widths):
             table.setColumnWidth(c, int(width + max(0, spare) / len(widths)))
+
+    def _scroll_to_the_present(self) -> None:
+        if self.model.rows:
+            row = max(0, self.hub.document.state.step - self.model.first)
+            self.table.scrollTo(self.model.index(row, max(0, self.table.columnAt(0))))
+
+    def refresh(self) -> None:
+        model, table, document = self.model, self.table, self.hub.document
+        bar, scrolled = table.verticalScrollBar(), table.verticalScrollBar().value()
+        self._is_refreshing = True
+        model.read()
+        table.verticalHeader().setDefaultSectionSize(px(ROW))
         table.updateGeometries()
-        table.verticalScrollBar().setValue(scrolled)
-        if model.rows:
-            table.scrollTo(model.index(max(0, now), max(0, table.columnAt(0))))
+        bar.setValue(scrolled)
+        self._scroll_to_the_present()
+        self._is_refreshing = False
+        self._fit_columns()
+        table.updateGeometries()
+        self._scroll_to_the_present()  # again, since a scroll bar may now cover it
         text = tr("z and ŷ are from before each update, weights from after")
+        shorter = tr("Weights are from after each update")
         if not model.rows:
             text = tr("Press Step: each step adds a row")
         elif document.network.parameters > MOST_PARAMETERS:
             first = counted(MOST_PARAMETERS, "parameter")
             text = tr("The first {parameters}, after each update", parameters=first)
-        self.caption.present(text)
+        self.caption.present(text, shorter=shorter)

@@ -15,7 +15,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.weight_edits import is_mcculloch_pitts
 from nnsim.project.viewmodels.truth_table import MOST_INPUTS, TruthTable
-from nnsim.text.notation import exact, number
+from nnsim.text.notation import number
 
 HINT = tr("Click a row to send it through the network.")
 
@@ -34,7 +34,7 @@ class TruthModel(NumberModel):
         headings = [document.notation.result(at) for at in self.truth.neurons]
         if self.truth.samples and document.network.output.size == 1:
             headings.append("y")
-        self.present(len(self.truth.x), headings)
+        self.present(len(self.truth.x), headings, self.widest_number())
 
     def value(self, row: int, column: int) -> None:
         return None
@@ -64,10 +64,11 @@ class TruthModel(NumberModel):
         return QColor.fromRgb(output_colours(self._state, at.layer, a, 0.42, neuron).item())
 
     def widest_number(self) -> str:
-        return "−1" if is_mcculloch_pitts(self.hub.document) else super().widest_number()
+        all_or_none = all(at in self.truth.gates for at in self.truth.neurons if at.layer)
+        return "−1" if all_or_none else super().widest_number()
 
     def about(self, row: int, column: int) -> str:
-        return tip(f"{self.headings[column]} = {exact(self.number_to_copy(row, column))}")
+        return tip(f"{self.headings[column]} = {number(self.number_to_copy(row, column), 6)}")
 
     def row_heading(self, row: int) -> str:
         return ""

@@ -17,7 +17,7 @@ from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import weight_edits
-from nnsim.text.notation import exact, number, signed
+from nnsim.text.notation import number, signed
 
 HINT = tr("Type 0.5, −2 or 1/3, or drag a cell's right edge.")
 MODES = {
@@ -114,10 +114,10 @@ class WeightsModel(NumberModel):
         if not self.layer.links.item(row, column):
             return tip(tr("{name} is cut. Right-click to restore it.", name=name))
         if self._of_step is not None:
-            return tip(f"{'Δ' if self.mode == 'changes' else '∂E/∂'}{name} = {exact(value)}")
-        text = f"{name} = {exact(value)}"
+            return tip(f"{'Δ' if self.mode == 'changes' else '∂E/∂'}{name} = {number(value, 6)}")
+        text = f"{name} = {number(value, 6)}"
         if change := self._change(row, column):
-            text += "\n" + tr("The last step added {change}", change=exact(change))
+            text += "\n" + tr("The last step added {change}", change=number(change, 6))
         return tip(text)
 
     def column_about(self, column: int) -> str:

@@ -25,6 +25,7 @@ from .base import Chart, Frame, round_up
 
 DOTTED = 100  # up to this many steps, each has its dot
 LOW = 110  # pixels
+AXIS, BELOW, ABOVE = 24, 7, 15  # pixels: of the steps' axis, and clear of the curve
 
 
 class TimelineCurves(NamedTuple):
@@ -54,6 +55,7 @@ class TimelinePlot(Chart):
         self._left.setStyle(hideOverlappingLabels=False)
         self.plotted = TimelineCurves("", {}, (0, 1), 0, 0, 0, 1)
         self._ranges: object = None
+        self._posing = False
 
     def present(self, plotted: TimelineCurves) -> None:
         self.plotted, (low, top) = plotted, plotted.extent
@@ -62,17 +64,20 @@ class TimelinePlot(Chart):
         spacing = round(round_up(max(last - plotted.start, 10, 2 * plotted.page)) / 10)
         start = plotted.start // spacing * spacing
         end = start + spacing * (10 if last <= start + 10 * spacing else 11)
-        if (start, end, low, top) != self._ranges:
-            self._ranges = (start, end, low, top)
-            across = (start - 0.12 * spacing, end + 0.25 * spacing)
-            up = (low - 0.14 * (top - low), top + 0.18 * (top - low))
+        width, height = zoom.area_of(self).size().toTuple()
+        if (start, end, low, top, width, height) != self._ranges:
+            self._ranges = (start, end, low, top, width, height)
+            across = (start - 0.3 * spacing, end + 0.5 * spacing)
+            pixel = (top - low) / max(20, height - AXIS - BELOW - ABOVE)
+            up = (low - BELOW * pixel, top + ABOVE * pixel)
             self.box.setRange(xRange=across, yRange=up, padding=0)
             ticks = [(value, number(value, 3)) for value in (low, top)]
             self._left.setTicks([ticks])
-            self.set_left_width(max(44, *(text_width(text, theme.SMALL) + 16 for _, text in ticks)))
-            self._bottom.setTicks(
-                [[(tick, f"{tick:,}") for tick in range(start, end + 1, spacing)]]
-            )
+            left = max(36, *(text_width(text, theme.SMALL) + 16 for _, text in ticks))
+            self.set_left_width(left)
+            fitting = (width - left) / (text_width(f"{end:,}", theme.SMALL) + 16)
+            every = next((n for n in (1, 2, 5) if 11 / n <= fitting), 10) * spacing
+            self._bottom.setTicks([[(tick, f"{tick:,}") for tick in range(start, end + 1, every)]])
         self.redraw()
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
@@ -108,7 +113,8 @@ class TimelinePlot(Chart):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.SELECTED)
         top = rect.top()
-        painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
+        if not self._posing:
+            painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
         text = tr("step {step:,}", step=step)
         if step in plotted.edits:
             text = tr("step {step:,}, edited", step=step)
@@ -119,6 +125,9 @@ class TimelinePlot(Chart):
             hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
             hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
             write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
+
+    def pose(self, posing: bool) -> None:
+        self._posing = posing
 
     def _point(self, event: QMouseEvent, pressed: bool) -> None:
         """A drag past either end seeks that end."""
@@ -199,6 +208,8 @@ class Scrubber(AnyView):
         self._words.setSpacing(2 if low else zoom.px(10))
         self.measure.setWordWrap(low)
         self.measure.setMaximumWidth(zoom.px(90) if low else zoom.UNLIMITED)
+        self.body.activate()
+        self.plot.present(self.plot.plotted)
 
     def plotted(self) -> TimelineCurves:
         raise NotImplementedError

@@ -71,6 +71,7 @@ class NumberDelegate(QStyledItemDelegate):
     def __init__(self, table: QTableView, model: NumberModel) -> None:
         super().__init__(table)
         self._table, self._model = table, model
+        self.marks_selection = True
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look = self._model.look(index.row(), index.column())
@@ -104,7 +105,7 @@ class NumberDelegate(QStyledItemDelegate):
             _square(painter, QRectF(rect), look.area)
         if look.marker is not None and text_width(look.text, size) < width - 30:
             icons.marker(painter, QPointF(rect.left() + 9, y), 8, look.marker)
-        if self._table.selectionModel().isSelected(index):
+        if self.marks_selection and self._table.selectionModel().isSelected(index):
             painter.setPen(theme.pen(theme.SELECTED, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(rect.adjusted(1, 1, -1, -1))

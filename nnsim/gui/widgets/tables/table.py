@@ -62,7 +62,7 @@ class NumberTable(QTableView):
         self.note.setFont(theme.font(theme.SMALL))
         self.note.setContentsMargins(10, 2, 6, 4)
         self.setModel(model)
-        delegate = NumberDelegate(self, model)
+        self._delegate = delegate = NumberDelegate(self, model)
         delegate.fill_wanted.connect(self.fill)
         self.setItemDelegate(delegate)
         style_table(self)
@@ -117,6 +117,10 @@ class NumberTable(QTableView):
 
     def restyle(self) -> None:
         self.fit_cells()
+
+    def pose(self, posing: bool) -> None:
+        """Before and after it is painted into a picture."""
+        self._delegate.marks_selection = not posing
 
     def fit_cells(self) -> None:
         fit_cells(self, self.numbers, *self._sizes)
