@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from nnsim.gui.layered.diagram.room import room_for
+from nnsim.gui.layout.card import HEADER_HEIGHT
 from nnsim.gui.layout.pages import (
     MODEL,
     SIDE,
@@ -45,21 +47,19 @@ def _in_rows(*below: Plan) -> Plan:
 
 
 def books(document: Document, wanted: Collection[int]) -> Books:
-    columns = [
-        _in_columns(row(WEIGHTS, WORKING, SIGNALS), TIMELINE),
-        _in_columns(row(WEIGHTS, SHARED), TIMELINE),
-    ]
+    top, roomy = row(SIDE, MODEL, SPACE), []
     if document.data.image:  # the picture is smaller than a plot, and the layers respond to it
-        columns.insert(0, _in_columns(row(WEIGHTS, WORKING), column(SIGNALS, TIMELINE)))
-    if SPACE not in wanted:
-        columns = []
-    apart = _in_rows(WEIGHTS, WORKING, SIGNALS, TIMELINE)
+        roomy.append(_in_columns(row(WEIGHTS, WORKING), column(SIGNALS, TIMELINE)))
+    if SIGNALS in wanted or SPACE not in wanted:
+        roomy.append(column(top, row(WEIGHTS, WORKING, SIGNALS, TIMELINE)))
+    if SPACE in wanted:
+        roomy.append(_in_columns(row(WEIGHTS, SHARED), TIMELINE))
     shared = _in_rows(WEIGHTS, SHARED, TIMELINE)
-    trimmed = column(row(SIDE, MODEL, SPACE), row(WEIGHTS, SHARED, TIMELINE))  # by a lesson
+    trimmed = column(top, row(WEIGHTS, SHARED, TIMELINE))  # by a lesson
     narrow = column(_in_rows(WEIGHTS, SHARED), TIMELINE)
     data = Page(tr("Data"), row(SIDE, _in_rows(TIMELINE)))
     return Books(
-        roomy=[whole(plan) for plan in (*columns, row(SIDE, apart))],
+        roomy=[whole(plan) for plan in roomy],
         tight=[
             whole(row(SIDE, shared) if {WORKING, SIGNALS} <= set(wanted) else trimmed),
             [Page(tr("Overview"), shared), data],
@@ -73,23 +73,31 @@ def books(document: Document, wanted: Collection[int]) -> Books:
 def needs(document: Document, in_front: Collection[str]) -> list[Need]:
     """By place. `in_front` has the keys of the views that the cards show."""
     side = Need((216, 210), (216, 340), (0, 1))
-    model = Need((330, 210), (380, 360), (2, 4))
+    model = _diagram(document)
     space = Need((295, 210), (490, 420), (3, 4))
-    working = Need((335, 180), (500, 225 if document.state.rule.gradient else 200), (2, 1))
+    working = Need((335, 180), (500, 240 if document.state.rule.gradient else 200), (2, 1))
     signals = Need((260, 180), (420, 200), (2, 1))
     timeline = Need((250, 76), (260, 145), (2, 1))
     if {"error_surface", "hidden_space", "curves"} & set(in_front):  # with a column of controls
         model = model._replace(fair=(600, 360))
-        space = space._replace(fair=(400, 420), greed=(2, 4))
+        space = space._replace(fair=(400, 420), greed=(3, 4))
     if "pad" in in_front:
         space = Need((295, 210), (440, 270), (2, 3))
         signals = signals._replace(fair=(440, 220), greed=(2, 3))
         timeline = timeline._replace(fair=(260, 125))
-    if "truth_table" in in_front:
+    elif "truth_table" in in_front:
         signals = _truth_table(document)
+    elif "results" in in_front:
+        signals = Need((300, 180), (340, 200), (2, 1))
     if "sequence" in in_front:  # a few rows of numbers
         space = space._replace(fair=(490, 330), greed=(3, 1))
     return [side, model, space, _weights(document), working, signals, timeline]
+
+
+def _diagram(document: Document) -> Need:
+    """Up to a size beyond which it would cost another card its place."""
+    width, height = room_for(document)
+    return Need((330, 210), (min(width, 580), min(max(360, height + HEADER_HEIGHT), 450)), (3, 4))
 
 
 def _weights(document: Document) -> Need:

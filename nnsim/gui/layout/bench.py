@@ -20,7 +20,7 @@ from nnsim.project.edits import settings_edits
 from .card import Card, V
 from .card_grid import CardGrid
 from .menu_entries import Command, Entry, Slot
-from .pages import SIDE
+from .pages import SIDE, SIGNALS
 
 
 class Starter(NamedTuple):
@@ -51,7 +51,9 @@ class Bench(CardGrid):
 
     def lay_out(self, cards: Sequence[Card], timeline: QWidget) -> None:
         super().lay_out(cards, timeline)
-        self.hub.view_wanted.connect(self.bring_forward)
+        self.hub.view_wanted.connect(self._make_room_for)
+        for card in cards:
+            card.borrowed_tab_picked.connect(self.bring_forward)
 
     # What each kind supplies
 
@@ -108,6 +110,12 @@ class Bench(CardGrid):
                     card.bring_forward(kind)
                     self.hide_unwanted()
                     self.reveal(card)
+
+    def _make_room_for(self, key: str) -> None:
+        """What the user did not ask for should cover no other card, if there is room."""
+        self.bring_forward(key)
+        if key == self.cards[SIGNALS].front.key:
+            self.measure_again()
 
     def view_items(self, menu: QMenu) -> None:
         for card in self.cards:

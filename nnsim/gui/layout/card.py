@@ -25,6 +25,7 @@ class Card(QFrame):
     """A view is built when it is first wanted, and has a tab while it suits the document."""
 
     toggled, turned = Signal(), Signal()  # its button was pressed; another view is in front
+    borrowed_tab_picked = Signal(str)  # the key of a view of another card in its stack
 
     def __init__(self, hub: AnyHub, *kinds: type[AnyView]) -> None:
         super().__init__()
@@ -156,7 +157,7 @@ class Card(QFrame):
             self.bring_forward(kind)
             return
         self._present_tabs()  # as they must be when this card is next in front
-        self._hub.view_wanted.emit(kind.key)
+        self.borrowed_tab_picked.emit(kind.key)
         if by_key:
             next(card for card in self._stack if kind in card.kinds).tabs.setFocus()
 

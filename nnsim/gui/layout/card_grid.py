@@ -86,8 +86,11 @@ class CardGrid(QWidget):
             self._measure()
             self.enlarge(None)
         elif self.kind_of_data() != self._measured_for:
-            self._measure()
-            self._arrange()
+            self.measure_again()
+
+    def measure_again(self) -> None:
+        self._measure()
+        self._arrange()
 
     def start_afresh(self, in_front: Sequence[int]) -> None:
         """For newly opened work, which wants these places on show."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QTableView
 import nnsim
 from nnsim.core.data.samples import Recipe
 from nnsim.project.edits.data_edits import use_dataset
+from nnsim.gui.layout.pages import WORKING
 from nnsim.project.starters import examples
 from tests.documents import document, gate, layer, parameters
 from tests.gui.student import settle
@@ -67,7 +68,8 @@ def test_each_example_fits_1366_by_768_without_scroll_bars(me, topic, title):
     me.pick("File", "Examples", topic, title)
     for _ in range(2):
         assert (me.window.width(), me.window.height()) == (1366, 768)
-        assert all(card.view(card.front).isVisible() for card in me.window.bench.cards)
+        bench = me.window.bench
+        assert len(bench.book) == 1 and bench.view(bench.cards[WORKING].front).isVisible()
         assert set(me.window.bench.front_views) == set(me.document.views)
         areas = me.window.findChildren(QAbstractScrollArea)
         # Only the weights of a wide layer have to be scrolled.

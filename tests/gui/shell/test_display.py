@@ -65,6 +65,7 @@ SIDE = ("side_data", "side_initialise", "side_settings")
 
 def test_a_presentation_is_large_and_a_clicker_turns_its_pages(me):
     me.open_example("XOR has no line")
+    usual = on_show(me)
     size, before, box = me.window.size(), widths(me), me.space.frame().box
     present(me)
     assert me.window.notes.isHidden()
@@ -81,8 +82,9 @@ def test_a_presentation_is_large_and_a_clicker_turns_its_pages(me):
     assert me.session.selection.weight is None
     me.press("Esc")
     assert not me.window.isFullScreen() and me.window.notes.isVisible()
-    assert theme.look == theme.Look() and len(on_show(me)) == 6
+    assert theme.look == theme.Look()
     resize(me, *size.toTuple())
+    assert on_show(me) == usual
     assert me.space.frame().box == pytest.approx(box, abs=0.02)
     assert widths(me) == pytest.approx(before, abs=2)
 

@@ -25,7 +25,8 @@ def _count_width(table: Confusion, size: int) -> float:
 
 
 def least_width(table: Confusion) -> float:
-    return _names_width(table, theme.SMALL) + len(table.names) * max(14, _count_width(table, 10))
+    cell = max(32 if len(table.names) <= 5 else 20, _count_width(table, theme.SMALL))
+    return _names_width(table, theme.SMALL) + len(table.names) * cell
 
 
 class ConfusionMatrix:
@@ -33,13 +34,14 @@ class ConfusionMatrix:
 
     def __init__(self, table: Confusion, area: QRectF) -> None:
         self._table, (rows, columns) = table, table.counts.shape
-        self._height = height = min((area.height() - HEAD) / rows, LARGEST_CELL[1])
+        height = min((area.height() - HEAD) / rows, LARGEST_CELL[1])
         self._size = next((size for size in SIZES[2:] if size < height), SIZES[-1])
         cells = columns * _count_width(table, SIZES[-1])
         self._names = min(_names_width(table, self._size), max(60, area.width() - cells))
         named = max(text_width(name, self._size) for name in table.names) + 6
         width = min((area.width() - self._names) / columns, max(1.5 * height, named, 30))
         self._width = max(1, min(width, max(LARGEST_CELL[0], named)))
+        self._height = height = min(height, max(1.3 * self._width, 16))
         left = area.center().x() + (self._names - columns * self._width) / 2
         self._grid = QRectF(round(left), area.top() + HEAD, columns * self._width, rows * height)
 

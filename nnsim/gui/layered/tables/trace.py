@@ -37,12 +37,13 @@ class TraceModel(QAbstractTableModel):
         self._found = trace.TraceRows([])
         self._of_columns: object = None  # what they depend on
         self._document = hub.document
+        self._sought: set[int] = set()  # pages, since it was last read
 
     def read(self) -> None:
         document, step = self._hub.document, self._hub.document.state.step
         timeline = document.timeline
         self.beginResetModel()
-        self._document = document
+        self._document, self._sought = document, set()
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
         if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
             self._found, self._of_columns = trace.TraceRows(self.columns), keys
@@ -60,14 +61,14 @@ class TraceModel(QAbstractTableModel):
 
     def _row(self, row: int) -> trace.TraceRow | None:
         wanted, timeline = self.first + row, self._document.timeline
-        if (found := self._found.of(timeline, wanted)) is None:
-            self._find(wanted)
-        return found or self._found.of(timeline, wanted)
+        if (page := wanted // PAGE) not in self._sought:
+            self._sought.add(page)
+            self._find(page * PAGE)
+        return self._found.of(timeline, wanted)
 
-    def _find(self, wanted: int) -> None:
-        """The rest of its page too: at once if that is quick, and otherwise as an errand."""
+    def _find(self, start: int) -> None:
+        """A page of rows: at once if that is quick, and otherwise as an errand."""
         session, timeline, found = self._hub.session, self._document.timeline, self._found
-        start = wanted - wanted % PAGE
         page = range(max(self.first, start), min(start + PAGE, self.first + self.rows))
         if not (missing := found.missing(timeline, page)):
             return
