@@ -87,8 +87,6 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
         timeline = timeline._replace(fair=(260, 125))
     elif "truth_table" in in_front:
         signals = _truth_table(document)
-    elif "results" in in_front:
-        signals = Need((300, 180), (340, 200), (2, 1))
     if "sequence" in in_front:  # a few rows of numbers
         space = space._replace(fair=(490, 330), greed=(3, 1))
     return [side, model, space, _weights(document), working, signals, timeline]

@@ -34,7 +34,7 @@ from nnsim.gui.layered.tables.weights import WeightsView
 from nnsim.gui.layout.bench import Bench, Starter
 from nnsim.gui.layout.card import Card
 from nnsim.gui.layout.menu_entries import Command, Entry, Slot, Submenu
-from nnsim.gui.layout.pages import Books
+from nnsim.gui.layout.pages import WORKING, Books
 from nnsim.gui.layout.plans import Need
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
@@ -92,6 +92,8 @@ class LayeredBench(Bench):
         self.activations, self.working_text = self.view(ActivationsView), self.working.sheet
         self.setFocusProxy(self.diagram.canvas)
         self.player.blocked.connect(self._explain_misfit)
+        for signal in (hub.changed, self.player.changed):
+            signal.connect(self._uncover_an_offer)
 
     def books(self, wanted: Collection[int]) -> Books:
         return arrangement.books(self.hub.document, wanted)
@@ -212,6 +214,15 @@ class LayeredBench(Bench):
     def zoom_to_fit(self) -> None:
         self.diagram.canvas.fit()
         self.input_space.plot.fit()
+
+    def _uncover_an_offer(self) -> None:
+        """Working makes it, and so comes out from behind the card that shares its place."""
+        card = self.cards[WORKING]
+        cover = self.in_place_of(card)
+        if cover is card or card.front is not WorkingView or self.player.running:
+            return
+        if cover.isVisible() and self.working.has_a_new_offer():
+            self.reveal(card)
 
     def _explain_misfit(self) -> None:
         self.bring_forward(WorkingView.key)

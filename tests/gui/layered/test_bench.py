@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractScrollArea, QTableView
 import nnsim
 from nnsim.core.data.samples import Recipe
 from nnsim.project.edits.data_edits import use_dataset
-from nnsim.gui.layout.pages import WORKING
 from nnsim.project.starters import examples
 from tests.documents import document, gate, layer, parameters
 from tests.gui.student import settle
@@ -69,11 +68,13 @@ def test_each_example_fits_1366_by_768_without_scroll_bars(me, topic, title):
     for _ in range(2):
         assert (me.window.width(), me.window.height()) == (1366, 768)
         bench = me.window.bench
-        assert len(bench.book) == 1 and bench.view(bench.cards[WORKING].front).isVisible()
+        assert len(bench.book) == 1 and all(bench.in_place_of(x).isVisible() for x in bench.cards)
         assert set(me.window.bench.front_views) == set(me.document.views)
         areas = me.window.findChildren(QAbstractScrollArea)
         # Only the weights of a wide layer have to be scrolled.
-        areas = [area for area in areas if area is not me.table or len(me.weights) <= 5]
+        areas = [
+            area for area in areas if area is not me.table or max(me.document.network.sizes) <= 5
+        ]
         bars = [bar for a in areas for bar in (a.verticalScrollBar(), a.horizontalScrollBar())]
         assert [bar.parent().parent().objectName() for bar in bars if bar.isVisible()] == []
         me.press("F9")

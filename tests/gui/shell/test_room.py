@@ -73,3 +73,13 @@ def test_a_laptop_with_a_task_bar_and_notes_has_the_same_layout(me):
     page = me.window.bench.page
     resize(me, (1366, 690))
     assert me.window.bench.page == page and len(me.window.bench.book) == 1
+
+
+def test_an_offer_brings_the_working_out_from_behind_the_results_once(me):
+    me.open_example("Three spirals with Adam")
+    assert me.find("results").isVisible() and not me.find("working").isVisible()
+    me.pick("Network", "Layers", "Hidden 1", "Activation", "identity")
+    assert me.find("insight").isVisible()
+    me.tab("Results")
+    me.press("F8")
+    assert me.find("results").isVisible()

@@ -64,6 +64,12 @@ class WorkingView(View):
         if self._insight is not None:
             self.hub.apply(*self._insight.fix)
 
+    def has_a_new_offer(self) -> bool:
+        """One that it has not shown yet."""
+        document, shown = self.hub.document, self._insight
+        found = None if misfit(document.state) else insight(document)
+        return found is not None and (shown is None or shown.fix.label != found.fix.label)
+
     def explain_misfit(self) -> None:
         """Training was asked for, so say why it cannot be, however well the network does."""
         self._insisted = misfit(self.hub.document.state)

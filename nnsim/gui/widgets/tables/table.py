@@ -58,9 +58,11 @@ class NumberTable(QTableView):
     ) -> None:
         super().__init__()
         self.numbers, self._hint, self._sizes = model, hint, (tallest_row, narrow_column)
+        self._how_to = hint
         self.note = label(hint, wrap=True, colour=theme.MUTED)
         self.note.setFont(theme.font(theme.SMALL))
         self.note.setContentsMargins(10, 2, 6, 4)
+        self.note.setProperty("edits", True)  # how to use it is left out of pictures
         self.setModel(model)
         self._delegate = delegate = NumberDelegate(self, model)
         delegate.fill_wanted.connect(self.fill)
@@ -86,6 +88,7 @@ class NumberTable(QTableView):
     def set_hint(self, hint: str) -> None:
         if hint != self._hint and self._problem_in is None:
             self.note.setText(hint)
+            self.note.setProperty("edits", hint == self._how_to)
         self._hint = hint
 
     def say(self, problem: str) -> None:
