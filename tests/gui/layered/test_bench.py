@@ -72,9 +72,8 @@ def test_each_example_fits_1366_by_768_without_scroll_bars(me, topic, title):
         assert set(me.window.bench.front_views) == set(me.document.views)
         areas = me.window.findChildren(QAbstractScrollArea)
         # Only the weights of a wide layer have to be scrolled.
-        areas = [
-            area for area in areas if area is not me.table or max(me.document.network.sizes) <= 5
-        ]
+        is_wide = len(me.weights) > 5 or len(me.weights[0]) > 6
+        areas = [area for area in areas if area is not me.table or not is_wide]
         bars = [bar for a in areas for bar in (a.verticalScrollBar(), a.horizontalScrollBar())]
         assert [bar.parent().parent().objectName() for bar in bars if bar.isVisible()] == []
         me.press("F9")
