@@ -137,9 +137,7 @@ class WorkingText(QTextEdit):
             size -= 1
             texts, column, fits = _fitted(lines, size, space)
         self._set(lines, texts, column, size)
-        while (
-            theme.look.heavy and size > SMALLEST and self.document().size().height() > self.height()
-        ):
+        while size > SMALLEST and self.document().size().height() > self.height():
             size -= 1
             self._set(lines, *_fitted(lines, size, space)[:2], size)
 

@@ -26,7 +26,7 @@ class SpacePlot(Plot):
     def __init__(self, hub: Hub) -> None:
         super().__init__("input_space")
         self.setAccessibleName(tr("Input space"))
-        self.setMinimumSize(220, 130)
+        self.setMinimumSize(220, 100)
         self.set_left_width(34)
         self.box.setLimits(
             xMin=-1e40, xMax=1e40, yMin=-1e40, yMax=1e40, minXRange=1e-32, minYRange=1e-32
