@@ -50,8 +50,8 @@ class RecallView(HopfieldView):
         self.noise.setAccessibleName(tr("Noise"))
         self.noise.setFixedWidth(46)
         self.noise.present("20%")
-        for control in (hint, self.noise):
-            control.setProperty("edits", True)  # and so is left out of pictures
+        for part in (hint, self.noise):
+            part.setProperty("edits", True)  # and so is left out of pictures
         about = tr("Start recall from this memory")
         use = _push("use_as_probe", tr("Use as probe"), about, self._use)
         about, forget = tr("Forget this memory"), partial(commands.remove_memory, hub)
