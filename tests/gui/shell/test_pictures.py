@@ -105,7 +105,10 @@ def test_a_table_that_scrolls_has_blank_paper_where_its_bars_were(me):
     me.view("Samples")
     table = me.find("samples")
     assert table.verticalScrollBar().isVisible() and table.horizontalScrollBar().isVisible()
-    picture, cells = pixels(image_of(table.parentWidget(), table.geometry())), table.viewport().geometry()
+    picture, cells = (
+        pixels(image_of(table.parentWidget(), table.geometry())),
+        table.viewport().geometry(),
+    )
     assert set(picture[SHARPNESS * cells.top() :, SHARPNESS * (cells.right() + 1) :].flat) == {
         0xFFFFFFFF
     }

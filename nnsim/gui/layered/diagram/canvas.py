@@ -1,6 +1,5 @@
 """The diagram's surface: it lays the network out, and paints it."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -69,7 +68,7 @@ class Canvas(QWidget):
     @property
     def shows_pictures(self) -> bool:
         wanted, network = self.wants_pictures, self._hub.document.network
-        return may_be_mapped(self._session) and (suits_maps(network) if wanted is None else wanted)
+        return (suits_maps(network) if wanted is None else wanted) and may_be_mapped(self._session)
 
     def switch_pictures(self) -> None:
         if may_be_mapped(self._session):
@@ -108,7 +107,7 @@ class Canvas(QWidget):
             old, self.places = self.places.plan, DiagramLayout(plan)
             self._laid_out(old)
         restraint = self._session.restraint
-        frame = replace(plan, keep=(), singled=())
+        frame = self.places.xs, plan.wiring, plan.height
         shown = frame, [(x.activation, x.parameters, x.train_biases) for x in layers], restraint
         if shown != self._controls_placed_for:
             self._controls_placed_for = shown

@@ -1,6 +1,7 @@
 """Paints the network."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,18 @@ class Extras(NamedTuple):
     paint_signals: Callable[[QPainter, DiagramLayout], None]
 
 
+@lru_cache(maxsize=256)
 def square(layout: DiagramLayout, node: NeuronIndex) -> QRectF:
     """On whole pixels, so that its edges are sharp."""
     (x, y), half = layout.nodes[node], layout.size(node)
     side = round(2 * half)
     return QRectF(round(x - side / 2), round(y - side / 2), side, side)
+
+
+@lru_cache(maxsize=1)
+def _frames(layout: DiagramLayout) -> list[QRectF]:
+    neurons = (node for node in layout.nodes if not layout.is_bias(node))
+    return [square(layout, node).adjusted(-0.5, -0.5, 0.5, 0.5) for node in neurons]
 
 
 def outline(
@@ -70,6 +78,7 @@ class Picture:
         self.session, self.phase, self.signals = session, session.phase, session.signals
         self.network, self.notation = session.document.network, session.document.notation
         self.extras, self.predicting = extras, session.restraint.predicting
+        self.walking = session.walking
         self._tags: list[tuple[QRectF, str]] = []
 
     def paint(self) -> list[Label]:
@@ -83,7 +92,7 @@ class Picture:
         for links in layers:
             links.paint()
         self.extras.paint_glow(painter, layout)
-        if self.session.walking:
+        if self.walking:
             self._errors()
         elif self.session.document.state.rule.gradient:
             self._twins()
@@ -117,6 +126,10 @@ class Picture:
                     self._name(NeuronIndex(k, j))
             if k < self.network.depth:
                 self._bias_node(NeuronIndex(k, self.network.sizes[k]))
+        if portraits is not None:
+            painter.setPen(theme.pen(theme.MUTED, 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRects(_frames(layout))
         for x, y in layout.gaps:
             write(painter, x, y, "⋮", colour=theme.MUTED, bold=True)
         for node, strength in ((self.extras.pointed, 0.55), (self.selection.neuron, 1)):
@@ -189,7 +202,7 @@ class Picture:
         """A phase is about one sample's numbers, so then they are written over the pictures."""
         painter, rect = self.painter, square(self.layout, node)
         portraits.paint(painter, node, rect)
-        if self.session.walking:
+        if self.walking:
             painter.fillRect(rect, theme.veil(170))
             self._value(node)
         elif self.selection.probes or self.selection.inspecting:
@@ -198,9 +211,6 @@ class Picture:
                 x, y = rect.center().x(), rect.bottom() - 7
                 write(painter, x, y, text, size=theme.SMALL, plate=theme.veil(215))
             portraits.mark(painter, node, rect)
-        painter.setPen(theme.pen(theme.MUTED, 1))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
 
     def _brief(self, node: NeuronIndex, width: float, size: int) -> str:
         return first_that_fits(width, size, *briefs(self.signals.a[node.layer].item(node.neuron)))

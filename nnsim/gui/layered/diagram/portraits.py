@@ -17,7 +17,7 @@ from .layout import DiagramLayout
 
 STRENGTH, BEHIND_A_CURVE = 0.85, 0.4
 # Points along a side. A smooth map can be stretched; a threshold's edge cannot.
-SMOOTH, SHARP, EXPORTED = 28, 56, 96
+SMOOTH, SHARP, EXPORTED = 24, 56, 96
 INSET = 0.14  # of its picture's height, above and below a curve
 
 

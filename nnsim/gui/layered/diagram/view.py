@@ -44,6 +44,7 @@ class DiagramView(DenseView):
         ):
             add_tool(self, "", text, about, act)
         self._fitted: object = None
+        self._shown: object = None
 
     def zoom_in(self) -> None:
         self.canvas.zoom(ZOOM_STEP)
@@ -77,15 +78,19 @@ class DiagramView(DenseView):
         return sentences(*parts)
 
     def refresh(self) -> None:
-        network = self.hub.document.network
-        lead = " · ".join([shape(network), tr("depth {depth}", depth=network.depth)])
-        total = counted(network.parameters, "parameter")
-        self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
-        if self._fitted is not self.session.opened:
-            self._fitted = self.session.opened
+        network, session = self.hub.document.network, self.session
+        if self._fitted is not session.opened:
+            self._fitted = session.opened
             self.canvas.wants_pictures = None
             self.canvas.entry.dismiss()
             self.canvas.fit()
-        self.pictures.setVisible(may_be_mapped(self.session))
-        self.pictures.setChecked(self.canvas.shows_pictures)
         self.canvas.refresh()
+        pictures = self.canvas.places.plan.pictures
+        shown = network.wiring, [x.parameters for x in network.layers], session.restraint, pictures
+        if shown != self._shown:
+            self._shown = shown
+            lead = " · ".join([shape(network), tr("depth {depth}", depth=network.depth)])
+            total = counted(network.parameters, "parameter")
+            self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
+            self.pictures.setVisible(may_be_mapped(session))
+            self.pictures.setChecked(pictures)
