@@ -103,6 +103,7 @@ class Autosave(QObject):
         self._hub, self._digests = hub, digests
         self.draft = Draft(home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
         self._written: Work | None = None
+        self._waiting: list[Callable[[bool], object]] = []  # to be told of the next write
         self._warned = False
         self._seconds, self._size = 0.0, 1  # of the last autosave
         self._timer = QTimer(self, singleShot=True)
@@ -137,10 +138,13 @@ class Autosave(QObject):
 
     def write_soon(self, then: Callable[[bool], object] = lambda _: None) -> None:
         """Large work is written in the background. `then` is told what `write` would give."""
+        self._waiting.append(then)
         if self._job.busy:
             self._timer.start(DELAY_MS)  # to start again each time might be never to finish
-        else:
-            self._write(then, are_quick_to_write(self._hub.session.work.documents))
+            return
+        waiting, self._waiting = self._waiting, []
+        quick = are_quick_to_write(self._hub.session.work.documents)
+        self._write(lambda safe: [each(safe) for each in waiting], quick)
 
     def _write(self, then: Callable[[bool], object], quick: bool) -> None:
         session, started = self._hub.session, perf_counter()

@@ -37,7 +37,7 @@ class Saver:
         self.digests: dict[Path, str] = {}  # of each file, as this window read or wrote it
         self.job = LongJob(workspace, writes=True)
         self._waiting: list[Then] = []
-        self.job.stopped.connect(lambda: self._give_up(tr("Saving was stopped.")))
+        self.job.stopped.connect(self._stopped)
         self.job.failed.connect(self._give_up)
         Awaited(workspace, lambda: self.job.busy)
 
@@ -73,6 +73,7 @@ class Saver:
             self.when_idle(partial(self._write, path, then, checked))
             return
         work, with_views = self._workspace.session.work, self._workspace.work_with_views()
+        opened = self._workspace.session.opened
         quick = are_quick_to_write(work.documents) and is_quick_to_read(path)
 
         def write(progress: Progress) -> Then:
@@ -87,17 +88,23 @@ class Saver:
             except NnsimError as error:
                 return partial(self._ask_about_failure, path, then, error)
             self.digests[path] = digest(path)  # here, since Stop may come too late to undo it
-            return partial(self._saved, path, work, then)
+            return partial(self._saved, path, work, opened, then)
 
         self.job.begin(tr("Saving {name}", name=path.name), write, lambda act: act(), quick)
 
-    def _saved(self, path: Path, work: Work, then: Then) -> None:
-        self._workspace.session.mark_saved(path, work)
+    def _saved(self, path: Path, work: Work, opened: object, then: Then) -> None:
+        if self._workspace.session.opened is opened:  # or other work would be given this file
+            self._workspace.session.mark_saved(path, work)
         recent_files.remember(path)
         waiting, self._waiting = self._waiting, []
         then()
         for each in waiting:
             self.when_idle(each)
+
+    def _stopped(self) -> None:
+        if self._workspace.session.modified:
+            self._workspace.session.forget_saved()  # Stop may have come too late
+        self._give_up(tr("Saving was stopped."))
 
     def _give_up(self, why: str) -> None:
         self._waiting.clear()

@@ -52,6 +52,10 @@ class BaseSession(Generic[D]):
         self.path, self._saved = path, work or self.work
         self._on_change()
 
+    def forget_saved(self) -> None:
+        """What the file holds is not known, so no Undo leads back to it."""
+        self._saved = None
+
     @property
     def modified(self) -> bool:
         return self._saved is None or not self.work.same_as(self._saved)

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QAction
 
 import nnsim
-from nnsim.gui.shell import opening
+from nnsim.gui.shell import opening, saving
 from nnsim.project.file.packing import PackedJson
 from tests.disks import linux_only, room_for
 from tests.documents import gate as small
@@ -115,6 +115,24 @@ def test_a_stopped_save_leaves_the_old_file_and_the_window(me, path, disk):
     me.press("Ctrl+S")
     me.wait_for_files()
     assert (rate_in(path), me.window.isVisible()) == (0.2, True)
+
+
+def test_a_stop_that_comes_too_late_never_passes_other_work_off_as_saved(me, path, monkeypatch):
+    written, go_on, write_work = threading.Event(), threading.Event(), saving.write_work
+
+    def write_and_linger(*arguments):
+        write_work(*arguments)
+        written.set()
+        assert go_on.wait(60)
+
+    monkeypatch.setattr(saving, "write_work", write_and_linger)
+    me.press("Ctrl+S")
+    me.qtbot.waitUntil(lambda: written.is_set() and me.find("stop_job").isVisible(), timeout=60_000)
+    me.click("stop_job")
+    go_on.set()
+    me.pick("Edit", "Undo")
+    assert (rate_in(path), me.document.training.learning_rate) == (0.2, 0.1)
+    assert me.session.modified
 
 
 @linux_only
