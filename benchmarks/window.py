@@ -27,12 +27,13 @@ from nnsim.project.lessons.work import Work
 from .common import FRAME, PLAYGROUND, Row, circles, digits, duration, interleaved, seconds
 
 ROUNDS = 100
-SIX = ("diagram", "weights", "input_space", "activations", "working", "timeline")
+# What a 1366×768 window shows. Without pictures, Activations is a tab behind Working.
+PLOTTED = ("diagram", "weights", "input_space", "working", "timeline")
 PICTURED = ("diagram", "weights", "pad", "activations", "working", "timeline")
 
 
 class Paints(QObject):
-    """Counts each view's paints, so that a time is known to cover all six."""
+    """Counts each view's paints, so that a time is known to cover them all."""
 
     def __init__(self, window: QWidget, names: tuple[str, ...]) -> None:
         super().__init__(window)
@@ -77,7 +78,7 @@ def showing(document: Document) -> Iterator[tuple[MainWindow, Paints]]:
     window.player.set_speed(inf)
     wait(0.3)
     try:
-        yield window, Paints(window, PICTURED if document.data.image else SIX)
+        yield window, Paints(window, PICTURED if document.data.image else PLOTTED)
     finally:
         window.close_unasked()
         window.deleteLater()
@@ -116,7 +117,7 @@ def repaints(name: str, document: Document, target: float) -> Iterator[Row]:
             change()
             settle()
             if views and not paints.frames():
-                raise SystemExit(f"{name}: a change did not repaint all six views.")
+                raise SystemExit(f"{name}: a change did not repaint every view.")
 
         drags = count()
         works: dict[str, Callable[[], object]] = {
@@ -160,7 +161,7 @@ def running() -> Iterator[Row]:
     mine, peer, work = (
         statistics.median(live),
         statistics.median(alone),
-        "2-4-2-1 flat out, six views live",
+        "2-4-2-1 flat out, every view live",
     )
     yield Row(
         work,
@@ -171,7 +172,7 @@ def running() -> Iterator[Row]:
         50,
         "%",
     )
-    yield Row(work, "all six painted", "", statistics.median(rates), "≥", 20, " frames/s")
+    yield Row(work, "all painted", "", statistics.median(rates), "≥", 20, " frames/s")
 
 
 def answering(name: str, document: Document) -> Iterator[Row]:
