@@ -9,7 +9,7 @@ from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.job import LongJob
 from nnsim.gui.layout.bench import Bench
-from nnsim.gui.widgets.controls import Caption, announce, named, tip
+from nnsim.gui.widgets.controls import Caption, announce, fill, named, tip
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
 
@@ -27,6 +27,7 @@ class Status(QStatusBar):
         self.line = named(Caption(), "status")
         self.setContentsMargins(8, 0, 0, 0)
         self.setSizeGripEnabled(False)
+        fill(self, theme.NOTE)  # behind a notice, or it would pass for the usual line
         self.addWidget(self.line, 1)
         self.jobs = JobBar(PAGER_HEIGHT)
         self.addPermanentWidget(self.jobs)
@@ -90,5 +91,6 @@ class Status(QStatusBar):
         ):
             self._notice = ""
             self.timer.stop()
+        self.setAutoFillBackground(bool(self._notice))
         colour = self._colour if self._notice else theme.INK
         self.line.present(self._notice or self._bench.status(), colour)
