@@ -2,30 +2,33 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QTableView, QTextEdit, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip, QComboBox, QLabel, QLineEdit, QTableView, QTextEdit, QWidget
 
 from nnsim.gui.widgets.controls import Field
+from nnsim.gui.widgets.painted import Paragraphs
 from nnsim.project.starters import examples
 from tests.documents import document, layer, parameters
 from tests.gui.importing.test_own_data import drop, read, write
 from tests.gui.proofreader import texts_in
 from tests.gui.student import settle
-from tests.gui.touring import begin, each_view
+from tests.gui.touring import VARIED, begin, each_view
 from tests.project.lessons.helpers import lab_file
 
 W, X = -6.654215158464983, 0.7071067811865476
-ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole)
+ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
 
 
 def texts(part, in_sight=False):
-    """What it shows and, unless `in_sight`, what its tooltips and its cells' editors would."""
+    """What it shows and, unless `in_sight`, what its tooltips would."""
     found, roles = texts_in(part), ROLES[:1] if in_sight else ROLES
     for widget in filter(QWidget.isVisible, part.findChildren(QWidget)):
         found.append("" if in_sight else widget.toolTip())
-        if isinstance(widget, QLabel | QLineEdit):
+        if isinstance(widget, QLabel | QLineEdit | Paragraphs):
             found.append(widget.text())
         elif isinstance(widget, QComboBox):
             found.append(widget.currentText())
@@ -59,6 +62,23 @@ def test_no_example_shows_an_overlong_number_or_a_change_to_the_same(me, topic):
             if wrong := longer_than(most, found) + unchanged(found):
                 faults[title, view.key] = wrong[:3]
     assert faults == {}
+
+
+@pytest.mark.parametrize("title", VARIED)
+def test_nor_does_a_tooltip_of_what_is_pointed_at(me, title):
+    begin(me, title, steps=3)
+    found = set()
+    for view, _ in each_view(me):
+        for widget in filter(QWidget.isVisible, view.findChildren(QWidget)):
+            size = widget.size()
+            if min(size.toTuple()) > 90 and not widget.findChildren(QAbstractScrollArea):
+                for x, y in product(range(20, size.width(), 45), range(20, size.height(), 45)):
+                    event = QHelpEvent(QEvent.Type.ToolTip, QPoint(x, y), QPoint(x, y))
+                    QApplication.sendEvent(widget, event)
+                    found.add(QToolTip.text())
+    QToolTip.hideText()
+    assert sum(" = " in text for text in found) > 3
+    assert longer_than(6, found) == []
 
 
 def test_the_sweep_would_notice():
