@@ -46,8 +46,7 @@ def change(look: theme.Look) -> None:
             set_colour(widget, role, colour)
         if restyle := getattr(type(widget), "restyle", None):
             restyle(widget)
-    for window in QApplication.topLevelWidgets():
-        window.update()
+        QWidget.update(widget)  # a window's own update would pass over its opaque parts
 
 
 @contextmanager

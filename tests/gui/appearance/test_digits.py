@@ -7,7 +7,17 @@ from itertools import product
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip, QComboBox, QLabel, QLineEdit, QTableView, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QTableView,
+    QTextEdit,
+    QToolTip,
+    QWidget,
+)
 
 from nnsim.gui.widgets.controls import Field
 from nnsim.gui.widgets.painted import Paragraphs
@@ -169,6 +179,38 @@ def test_more_digits_come_by_menu_or_by_key_and_go_again(computed):
         shown.append(re.search(r"\((−6\.[0-9]+)\)", me.working)[1])
     ten, eight, six, four = "−6.654215158", "−6.6542152", "−6.65422", "−6.654"
     assert shown == [eight, ten, ten, eight, six, four, four]
+
+
+def test_a_view_whose_numbers_have_not_changed_is_repainted_too(me):
+    begin(me, "One step, phase by phase", steps=3)
+    me.view("Results")
+    sheet = me.find("results")
+    corner = sheet.mapTo(me.window, QPoint())
+
+    def on_screen():
+        window = me.window.screen().grabWindow(me.window.winId())
+        return window.copy(sheet.rect().translated(corner)).toImage()
+
+    usual = on_screen()
+    me.press("Ctrl+G")
+    assert on_screen() != usual
+
+
+def test_the_diagnosis_and_a_lessons_verdict_follow(me):
+    task = {"text": "Train.", "checks": [{"check": "at_most", "of": "loss", "value": 0.01}]}
+    file = lab_file(parts=[{"tasks": [task]}])
+    file["network"]["layers"] = [layer([[0.3, 0.4]], [0.1], "sigmoid")]
+    (me.folder / "lab.nnsim").write_text(json.dumps(file))
+    me.window.files.open(me.folder / "lab.nnsim")
+    diagnosis = me.view("Diagnosis")
+
+    def long_numbers():
+        me.qtbot.waitUntil(lambda: not diagnosis.busy, timeout=30_000)
+        return [bool(longer_than(4, [me.find(x).text()])) for x in ("diagnosis_words", "verdict")]
+
+    assert long_numbers() == [False, False]
+    me.press("Ctrl+G", "Ctrl+G")
+    assert long_numbers() == [True, True]
 
 
 def test_the_digits_outlast_a_change_of_theme(computed):

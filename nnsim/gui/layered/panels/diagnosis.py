@@ -113,7 +113,7 @@ class DiagnosisView(DenseView):
         document, first = self.hub.document, self._facts is None
         state, replayed = document.state, not document.timeline.unreplayed
         facts = state.network, state.data, state.training, state.at_zero, state.step
-        facts_now = facts, document.bias_form, self.suits(document), replayed
+        facts_now = facts, document.bias_form, self.suits(document), replayed, theme.look.digits
         if facts_now == self._facts:
             self._show_selection()
             return

@@ -82,7 +82,7 @@ class GalleryView(View):
         width, height = self.sheet.area.width(), self.sheet.area.height()
         label, smallest = (LABEL, 42) if self.subject != "weights" or self._of_outputs else (0, 28)
         # As large as lets all of them fit, within reason.
-        for side in range(120, smallest - 1, -1):
+        for side in range(180, smallest - 1, -1):
             w, h = (side * n / max(rows, columns) for n in (columns, rows))
             across, down = max(1, int(width // (w + GAP))), max(1, int(height // (h + GAP + label)))
             if across * down >= len(self.items):

@@ -11,6 +11,7 @@ def _change(bench: Bench, by: int) -> None:
     place = CHOICES.index(theme.look.digits) + by
     digits = CHOICES[min(max(place, 0), len(CHOICES) - 1)]
     looks.change(theme.look._replace(digits=digits))
+    bench.hub.changed.emit()  # for what is not a view, such as a lesson's verdict
     if digits == USUAL:
         text = tr("Numbers show the usual {digits} digits, and more where they are needed.")
     elif digits == MOST:
