@@ -95,6 +95,18 @@ def test_a_wrong_points_cross_is_in_front_of_it(me):
     assert is_about(me.colour_at(1, 0), theme.class_colour(0))
 
 
+def test_a_great_many_samples_are_dots_in_their_classes_colours_and_follow_a_zoom(me):
+    x = np.random.default_rng(0).uniform(1, 2, (100_000, 2)) * np.tile([[1], [-1]], (50_000, 1))
+    many = nnsim.set_data(nnsim.new([2, 1]), x, (x[:, :1] > 0) * 1.0)
+    me.start_from(nnsim.set_layer(many, 1, weights=[[1, 1]], biases=[0]))
+    for _ in range(2):
+        assert is_about(me.colour_at(1.1, 1.1), theme.class_colour(1))
+        assert is_about(me.colour_at(-1.1, -1.1), theme.class_colour(0))
+        assert not is_about(me.colour_at(0.9, 1.1), theme.class_colour(1), 50)
+        me.click(me.at(0.5, -1))
+        me.press("+")
+
+
 # On the sample (0, 0), Δb = η(0 − σ(½)), which is −1.
 DELTA = {"rule": "delta", "loss": "cross_entropy", "learning_rate": 1 + np.exp(-0.5)}
 

@@ -53,7 +53,7 @@ class ActivitySheet:
                 painter.fillRect(mark, FAULT_COLOURS[fault])
         for k, block in enumerate(self.blocks):
             rect, width = block.rect, block.cell(0).width()
-            title = layer_title(notation, activity.network, k, rect.width() + 6)
+            title = layer_title(notation, activity.network, k, rect.width())
             write(painter, rect.center().x(), 8, title, size=theme.SMALL, colour=theme.MUTED)
             neurons = [NeuronIndex(k, j) for j in range(block.columns if width > 6 else 0)]
             namings = (

@@ -117,7 +117,7 @@ class CurvesView(AsideView):
             return Entry(curve.name, "line", pen[0], style=pen[1])
         now, widest = number(curve.now), "0.00000"
         if self._measure in SIZES:
-            now, widest = number(curve.now, 3), rounded(8.88e-8, 3)
+            now, widest = number(curve.now, 3), "0.000888"
         elif self._measure == "accuracy":
             now = percent(curve.now)
         text, widest = f"{curve.name}: {now}", f"{curve.name}: {widest}"

@@ -25,7 +25,7 @@ _SHADES = 16
 
 class Spread(ActivitySheet):
     def read(self, width: float, height: float) -> None:
-        self._read(QRectF(4, HEADINGS, width - 4, max(8.0, height - HEADINGS - 3)))
+        self._read(QRectF(9, HEADINGS, width - 9, max(8.0, height - HEADINGS - 3)))
         # In a very deep network the scales give way, and the tooltips have the numbers.
         self._scaled = min(block.rect.width() for block in self.blocks) >= SCALE + 8
         if self._scaled:
