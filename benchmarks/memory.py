@@ -51,6 +51,15 @@ while window.session.last_step is None or window.hub.document.state.rough:
 report("VmHWM")
 window.close_unasked()
 """
+TRACED = """
+from benchmarks.common import widest
+from benchmarks.freezes import tracing
+from benchmarks.window import showing
+import nnsim
+with showing(nnsim.train(widest(), steps={steps}).document) as (window, _):
+    tracing(window)
+    report("VmHWM")
+"""
 
 
 def _row(work: str, mine: float, beside: str, peer: float, target: float) -> Row:
@@ -67,6 +76,9 @@ def rows() -> Iterator[Row]:
     )
     work = "784-128-10, 60,000 pictures at once: the most memory in Run"
     yield _row(work, mine, "`nnsim train`", peer, 1.5)
+    mine, peer = (launched(TRACED.format(steps=steps))[1][0] for steps in (31, 4))
+    work = "2,000,000 parameters: the most memory in a Trace of 31 steps"
+    yield _row(work, mine, "of 4 steps", peer, 1.2)
 
 
 def long_run(minutes: float) -> Iterator[Row]:
