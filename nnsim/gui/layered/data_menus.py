@@ -14,8 +14,14 @@ from nnsim.language import tr
 from nnsim.project import new_run
 from nnsim.project.edits import data_edits, settings_edits
 
+from .drawing import when_drawn
+
 
 def use_dataset(hub: Hub, recipe: Recipe) -> None:
+    when_drawn(hub, recipe, partial(_start_on, hub, recipe))
+
+
+def _start_on(hub: Hub, recipe: Recipe) -> None:
     kind, old = DATASETS[recipe.name], hub.document.data.recipe
     again = old is not None and old.name == recipe.name
     label = tr("Remake the data") if again else tr("Use {label}", label=kind.label)

@@ -1,5 +1,6 @@
 """Steps that are too slow for the window's thread give the same weights, and lose no edit."""
 
+import gc
 import threading
 from dataclasses import replace
 
@@ -8,6 +9,8 @@ import pytest
 from PySide6.QtGui import QAction
 
 import nnsim
+from nnsim.core.data import digits
+from nnsim.core.data.built_in import generate
 from nnsim.core.data.samples import Recipe
 from nnsim.core.training import record
 from nnsim.core.training.trainer import Trainer, next_step
@@ -165,8 +168,43 @@ def test_the_trace_of_slow_steps_fills_in(me):
     begin(me, trained)
     me.press("Ctrl+4")
     rest(me)
-    losses = [float(row[3]) for row in me.cells(me.find("trace"))]
+    losses = [float(row[2]) for row in me.cells(me.find("trace"))]
     assert losses == pytest.approx([trained.at(k).state.score.loss for k in range(5)], rel=1e-2)
+
+
+def test_the_trace_keeps_no_steps_weights(me):
+    def records():
+        gc.collect()
+        return sum(isinstance(each, record.Step) for each in gc.get_objects())
+
+    begin(me, nnsim.train(heavy(), steps=6).document)
+    rest(me)
+    before = records()
+    me.press("Ctrl+4")
+    rest(me)
+    assert me.cells(me.find("trace"))[-1][2] and records() == before
+
+
+def test_many_pictures_are_drawn_in_the_background_and_can_be_stopped(me, monkeypatch):
+    begin(me, use_dataset(nnsim.new([784, 10]), Recipe("digits", 20)))
+    expected = generate(Recipe("digits", 2001), 784, 10, (0, 1)).inputs.copy()
+    go_on, inked = threading.Event(), digits.inked
+
+    def held(*arguments):
+        assert threading.current_thread() is threading.main_thread() or go_on.wait(60)
+        return inked(*arguments)
+
+    monkeypatch.setattr(digits, "inked", held)
+    me.enter("data_count", "60000")
+    me.qtbot.waitUntil(me.find("stop_job").isVisible)
+    assert me.find("job").text() == "Drawing 60,000 pictures"
+    me.click("stop_job")
+    go_on.set()
+    rest(me)
+    assert (len(me.document.data), me.find("data_count").text()) == (20, "20")
+    me.enter("data_count", "2001")
+    rest(me)
+    assert np.array_equal(me.document.data.inputs, expected)
 
 
 def test_closing_in_the_middle_of_a_run_leaves_no_thread(me):

@@ -16,6 +16,7 @@ from nnsim.gui.widgets.controls import Caption, footnote, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
+from nnsim.project.sessions.errands import share_done
 from nnsim.project.viewmodels import trace
 from nnsim.text.notation import counted, number
 
@@ -37,7 +38,7 @@ class TraceModel(QAbstractTableModel):
         self._found = trace.TraceRows([])
         self._of_columns: object = None  # what they depend on
         self._document = hub.document
-        self._sought: set[int] = set()  # pages, since it was last read
+        self._sought: set[int] = set()  # steps, since it was last read
 
     def read(self) -> None:
         document, step = self._hub.document, self._hub.document.state.step
@@ -45,6 +46,8 @@ class TraceModel(QAbstractTableModel):
         self.beginResetModel()
         self._document, self._sought = document, set()
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
+        if all(segment.start.batches.size > 1 for segment in timeline.segments):
+            self.columns = [column for column in self.columns if not column.of_sample]
         if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
             self._found, self._of_columns = trace.TraceRows(self.columns), keys
         self._found.keep_only(timeline)
@@ -61,23 +64,25 @@ class TraceModel(QAbstractTableModel):
 
     def _row(self, row: int) -> trace.TraceRow | None:
         wanted, timeline = self.first + row, self._document.timeline
-        if (page := wanted // PAGE) not in self._sought:
-            self._sought.add(page)
-            self._find(page * PAGE)
+        if wanted not in self._sought:
+            self._find(wanted)
         return self._found.of(timeline, wanted)
 
-    def _find(self, start: int) -> None:
-        """A page of rows: at once if that is quick, and otherwise as an errand."""
+    def _find(self, wanted: int) -> None:
+        """Its whole page at once, if that is quick. Or else an errand, from this step on."""
         session, timeline, found = self._hub.session, self._document.timeline, self._found
+        start = wanted - wanted % PAGE
         page = range(max(self.first, start), min(start + PAGE, self.first + self.rows))
-        if not (missing := found.missing(timeline, page)):
+        self._sought.update(rest := range(wanted, page.stop))
+        if not (needed := found.missing(timeline, rest)):
             return
-        span = timeline, missing[0], missing[-1]
-        if found.cost(*span) <= AT_ONCE or not session.hurried:
-            found.find(*span)
+        missing = found.missing(timeline, page)
+        if found.cost(timeline, missing[0], missing[-1]) <= AT_ONCE or not session.hurried:
+            found.find(timeline, missing[0], missing[-1])
         elif not timeline.unreplayed:
-            share = 1 - len(missing) / len(page)
-            session.errands.ask(tr("Writing out the trace"), partial(found.find, *span), share)
+            work = partial(found.find, timeline, needed[0], needed[-1])
+            share = share_done(len(needed), len(rest))
+            session.errands.ask(tr("Writing out the trace"), work, share)
 
     def text(self, row: int, column: int) -> str:
         if (found := self._row(row)) is None:
@@ -200,4 +205,6 @@ class TraceView(DenseView):
         elif document.network.parameters > MOST_PARAMETERS:
             first = counted(MOST_PARAMETERS, "parameter")
             text = tr("The first {parameters}, after each update", parameters=first)
+        elif not any(column.of_sample for column in model.columns):
+            text = shorter
         self.caption.present(text, shorter=shorter)
