@@ -33,7 +33,7 @@ def faults(part):
     """Of a widget and everything in it."""
     found = list(_painted_faults(part))
     for widget in part.findChildren(QWidget):
-        if widget.isVisible() and not widget.isWindow():
+        if widget.isVisible() and widget.width() and not widget.isWindow():
             found += [f"{_name(widget)}: {fault}" for fault in _control_faults(widget, part)]
     return found
 

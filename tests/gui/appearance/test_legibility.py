@@ -17,7 +17,7 @@ from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
 from tests.gui.proofreader import faults
 from tests.gui.student import settle
-from tests.gui.touring import begin
+from tests.gui.touring import VARIED, begin
 
 SAMPLE = "The quick brown fox jumps over the lazy dog 0123456789"
 # How wide that is at the usual size in Arial and in DejaVu Sans, between which most fonts lie.
@@ -124,7 +124,17 @@ def test_small_negative_weights_of_a_hopfield_network_can_be_read(reader, title)
     reader.session.apply("Scale", hopfield_edits.set_network, scaled=True)
     settle()
     assert any(text.startswith("−0.0") for text in reader.weights[0])
+    reader.double_click(reader.cell(0, 1))
+    assert reader.table.editing
     report(faults(reader.window))
+
+
+@pytest.mark.parametrize("title", VARIED)
+def test_a_presentation_can_be_read(reader, title):
+    reader.press("F11")
+    reader.window.resize(1024, 768)
+    begin(reader, title)
+    report(faults_on_every_tab(reader, title))
 
 
 def test_practice_can_be_read(reader):

@@ -4,6 +4,7 @@ import pytest
 
 from nnsim.gui.layout.plans import share
 from tests.gui.classroom import open_lesson
+from tests.gui.proofreader import texts_in
 from tests.gui.student import settle
 
 SCREENS = [(1366, 768), (1920, 1080)]
@@ -83,3 +84,9 @@ def test_an_offer_brings_the_working_out_from_behind_the_results_once(me):
     me.tab("Results")
     me.press("F8")
     assert me.find("results").isVisible()
+
+
+def test_a_script_finds_a_card_that_is_behind_another_and_can_picture_it(me):
+    me.enter(me.cell(0, 2), "0.75")
+    assert not me.find("activations").isVisible()
+    assert any("0.75" in text for text in texts_in(me.find("activations")))

@@ -52,6 +52,7 @@ def test_a_locked_edit_is_refused_with_the_reason(me):
 
 
 def test_each_part_keeps_its_own_network_and_the_next_lesson_follows(me):
+    at_first = seen(me)
     open_lesson(me, 3)
     me.enter(me.cell(0, 0), "7")
     me.click("task_3")
@@ -65,7 +66,7 @@ def test_each_part_keeps_its_own_network_and_the_next_lesson_follows(me):
     me.answer("Discard", "Close without Saving", "Don't Save")
     assert me.session.lesson.title == "4. The perceptron rule"
     me.pick("File", "New")
-    assert not me.window.coach.isVisible() and len(seen(me)) == 7
+    assert not me.window.coach.isVisible() and seen(me) == at_first
 
 
 def test_a_predicted_step_stays_hidden_until_it_is_right(me):

@@ -61,7 +61,8 @@ class MatrixView(DenseView):
         else:
             self.equation = matrices.one_sample(self.session, self.layer)
             self.caption.present(
-                tr("Each row of the weights, times the column beside it, gives one neuron's sum.")
+                tr("Each row of the weights, times the column beside it, gives one neuron's sum."),
+                shorter=tr("Each row times the column gives one neuron's sum."),
             )
         self.sheet.update()
 

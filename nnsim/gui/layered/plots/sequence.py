@@ -51,6 +51,7 @@ class SequenceView(View):
         self.sheet = PaintedWidget("sequence", self._paint, self._about)
         self.caption = Caption(12, RIGHT)
         self.sheet.pointed.connect(self._point)
+        self.caption.setMinimumWidth(64)  # or the tools go on a line of their own
         self.tools.addWidget(self.caption, 1)
         for name, text, about, move in (
             ("earlier", "◀ t", tr("One time step back"), (-1, 0)),

@@ -69,14 +69,16 @@ class UnrolledView(View):
         deltas = None if first is None else session.deltas_of_run()
         self.deltas = {k: d for k, d in enumerate(deltas or (), start=1) if k >= (first or 1)}
         text = tr("Every copy has the same weights. The state starts at 0.")
+        shorter = tr("Every copy has the same weights.")
         if self.deltas:
             text = tr(
                 "δ flows down the layers and back through time; a weight's gradient sums over "
                 "the copies."
             )
+            shorter = tr("δ flows down the layers and back through time.")
         elif first is not None:
-            text = tr("δ needs targets, and a rule that fits the network.")
-        self.caption.present(text)
+            text = shorter = tr("δ needs targets, and a rule that fits the network.")
+        self.caption.present(text, shorter=shorter)
         self.sheet.update()
 
     def describe(self) -> str:

@@ -178,6 +178,7 @@ def describe_curve(name: str, points: Array) -> str:
     )
 
 
+@guarded
 class Scrubber(AnyView):
     title, key = tr("Timeline"), "timeline"
     keymap = SEEK_KEYS

@@ -128,6 +128,16 @@ class NumberDelegate(QStyledItemDelegate):
         editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
         return editor
 
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        """Wide enough for its number, although the column may not be."""
+        text = editable(self._model.number_to_copy(index.row(), index.column()))
+        rect = QRect(option.rect)
+        rect.setWidth(max(rect.width(), zoom.px(text_width(text) + 16)))
+        rect.moveRight(min(rect.right(), self._table.viewport().width() - 1))
+        editor.setGeometry(rect)
+
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # Once only: training goes on under an open editor, and must not wipe what is typed.
         if isinstance(editor, QLineEdit) and editor.property("original") is None:
