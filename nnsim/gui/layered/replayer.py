@@ -33,7 +33,8 @@ class Replayer(QObject):
         timeline = self._hub.document.timeline
         step = min(max(step, timeline.start), timeline.end)
         segment = timeline.segment_at(step)
-        if timeline.is_near(step) and not segment.costs.is_slow:
+        is_there = step == self._hub.document.state.step
+        if is_there or (timeline.is_near(step) and not segment.costs.is_slow):
             self._session.seek(step)
         else:
             self.wanted, self._origin = step, segment.steps_to(step)
