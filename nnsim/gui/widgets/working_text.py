@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QResizeEvent,
@@ -91,6 +91,8 @@ def _without_old_values(lines: list[WorkingLine], space: float) -> list[WorkingL
 class WorkingText(QTextEdit):
     """Built block by block: parsing HTML would cost more than all the other views together."""
 
+    read = Signal()  # by a script, which must find it up to date even behind another tab
+
     def __init__(self) -> None:
         super().__init__()
         named(self, "working", tr("Working"))
@@ -102,6 +104,10 @@ class WorkingText(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._lines: list[WorkingLine] = []
         self._shown: object = None
+
+    def toPlainText(self) -> str:
+        self.read.emit()
+        return super().toPlainText()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

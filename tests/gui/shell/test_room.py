@@ -86,6 +86,13 @@ def test_an_offer_brings_the_working_out_from_behind_the_results_once(me):
     assert me.find("results").isVisible()
 
 
+def test_a_script_reads_the_present_working_behind_another_tab(me):
+    me.pick("View", "All views", "Activations")
+    me.push("step")
+    assert not me.find("working").isVisible()
+    assert me.working.startswith("Step 1,")
+
+
 def test_a_script_finds_a_card_that_is_behind_another_and_can_picture_it(me):
     me.enter(me.cell(0, 2), "0.75")
     assert not me.find("activations").isVisible()

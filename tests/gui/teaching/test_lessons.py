@@ -5,7 +5,7 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QScrollArea, QScrollBar
+from PySide6.QtWidgets import QScrollArea, QScrollBar, QWidget
 
 import nnsim
 from nnsim.project.lessons.course import course
@@ -181,7 +181,7 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
         me.start_from(document)
         bench, window = me.window.bench, me.window
         names = {kind.key for card in bench.cards for kind in card.kinds} | set(window.commands)
-        names |= {control.objectName() for control in window.toolbar.children()}
+        names |= {control.objectName() for control in window.toolbar.findChildren(QWidget)}
         assert set(HIDEABLE[document.kind]) - names == {"network_menu", "data_menu", "timeline"}
 
 

@@ -55,6 +55,12 @@ class WorkingView(View):
         self._misfit: Misfit | None = None
         self._insisted: Misfit | None = None
         self.advice.hide()
+        self.sheet.read.connect(self._catch_up)
+
+    def _catch_up(self) -> None:
+        restraint = self.session.restraint
+        if not (self.isVisible() or restraint.veils(self.key) or self.key in restraint.hidden):
+            self.sheet.present(explain(self.session, self.every.isChecked()))
 
     def _fix(self, number: int, *_: object) -> None:
         if self._misfit is not None:
