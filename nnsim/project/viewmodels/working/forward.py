@@ -98,7 +98,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
         is_next = trains and selection.sample is None
         name = tr("Next is {name}", name=name) if is_next else name.capitalize()
         heading = f"{name}: {sample_values(state, document.notation, sample)}"
-        right = None if state.evaluation.right is None else bool(state.evaluation.right[sample])
+        right = state.evaluation.is_right(sample)
         if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
             lines.append(WorkingLine(fact))
     lines = [WorkingLine(heading, style="heading"), *labelled(tr("Now"), lines)]
