@@ -12,7 +12,7 @@ IN_A_FIELD = 6
 NEARLY_ZERO = "≈0"
 
 _chosen = USUAL
-_is_for_a_file = ContextVar("is_for_a_file", default=False)  # each thread has its own
+_keeps_to_usual = ContextVar("keeps_to_usual", default=False)  # each thread has its own
 
 
 def choose(digits: int) -> None:
@@ -23,17 +23,17 @@ def choose(digits: int) -> None:
 
 @contextmanager
 def usual_digits() -> Iterator[None]:
-    """For what is written to a file, which must not depend on whose screen it came from."""
-    token = _is_for_a_file.set(True)
+    """For a place with no room for more, or for a file, which must not depend on the screen."""
+    token = _keeps_to_usual.set(True)
     try:
         yield
     finally:
-        _is_for_a_file.reset(token)
+        _keeps_to_usual.reset(token)
 
 
 def wanted(digits: int = USUAL) -> int:
     """`digits`, unless the user has asked for more. One or two only ever give a rough size."""
-    if _chosen == USUAL or digits <= 2 or _is_for_a_file.get():
+    if _chosen == USUAL or digits <= 2 or _keeps_to_usual.get():
         return digits
     return max(digits, _chosen)
 

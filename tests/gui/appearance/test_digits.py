@@ -213,6 +213,14 @@ def test_the_diagnosis_and_a_lessons_verdict_follow(me):
     assert long_numbers() == [True, True]
 
 
+def test_an_equation_with_no_room_for_ten_digits_is_shown_whole_with_fewer(me):
+    begin(me, "A plane in three dimensions", steps=3)
+    view = me.view("3D")
+    me.press("Ctrl+G", "Ctrl+G", "Ctrl+G")
+    assert longer_than(8, [view.equation.text()])
+    assert texts_in(view.equation)[0].endswith(" = 0")
+
+
 def test_the_digits_outlast_a_change_of_theme(computed):
     me = computed
     me.press("Ctrl+G", "Ctrl+G")

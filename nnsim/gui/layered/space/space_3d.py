@@ -25,6 +25,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted, number
+from nnsim.text.precision import usual_digits
 
 HOME = (0.55, 0.38)  # yaw and pitch
 MOST_SAMPLES, MOST_PLANES = 1500, 8
@@ -84,7 +85,14 @@ class Space3DView(View):
             row = first.effective[j] / (np.abs(first.effective[j]).max() or 1)
             if (size := float(np.linalg.norm(normal := row[:3] * self._reach))) > 1e-100:
                 self.planes[j] = normal / size, float(row[:3] @ self._centre + row[3]) / size
-        notation, text = self.hub.document.notation, tr("w = 0, so there is no plane")
+        with usual_digits():
+            shorter = self._equation()
+        self.equation.present(self._equation(), theme.INK, shorter)
+        self.scene.update()
+
+    def _equation(self) -> str:
+        network, notation = self.hub.document.network, self.hub.document.notation
+        first, text = network.dense(1), tr("w = 0, so there is no plane")
         if self.focus in self.planes:
             text = notation.hyperplane(first.effective[self.focus].tolist())
             if first.veto:
@@ -93,8 +101,7 @@ class Space3DView(View):
                 text = tr("{equation}  (outside the box)", equation=text)
         if network.sizes[1:] != (1,):
             text = f"{notation.activation(NeuronIndex(1, self.focus))}: {text}"
-        self.equation.present(text, theme.INK)
-        self.scene.update()
+        return text
 
     def describe(self) -> str:
         state = self.hub.document.state
