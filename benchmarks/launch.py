@@ -41,6 +41,7 @@ def launched(code: str, **variables: str) -> tuple[float, list[float]]:
         **os.environ,
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": os.environ["NNSIM_HOME"],
+        "QT_LOGGING_RULES": "default.warning=false",  # that offscreen has no window manager
         **variables,
     }
     start = time.perf_counter()
@@ -54,7 +55,7 @@ def launched(code: str, **variables: str) -> tuple[float, list[float]]:
 
 
 def _time(where: str, **variables: str) -> Row:
-    laps = [[launched(code, **variables)[0] for code in (OURS, SIMPLEST)] for _ in range(12)][1:]
+    laps = [[launched(code, **variables)[0] for code in (OURS, SIMPLEST)] for _ in range(16)][1:]
     mine, peer = map(statistics.median, zip(*laps, strict=True))
     work = f"launch to the first painted window, {where}"
     return Row(work, duration(mine), f"`pg.plot([1, 2])` {duration(peer)}", mine / peer, "≤", 1.5)

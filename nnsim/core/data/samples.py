@@ -145,7 +145,8 @@ class Data:
 
     @cached_property
     def target_values(self) -> tuple[float, ...]:
-        return tuple(np.unique(self.targets).tolist())
+        # `np.unique` would load numpy.ma, which the window opens sooner without.
+        return tuple(np.unique_counts(self.targets).values.tolist())
 
     @cached_property
     def telling_inputs(self) -> tuple[int, int]:
