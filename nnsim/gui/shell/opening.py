@@ -41,7 +41,9 @@ class Reader:
                 return error
             progress(0)
             if isinstance(found.document, Document):
-                with_deciding_scores(found.document.state)
+                state = with_deciding_scores(found.document.state)
+                if not state.evaluation.is_slow:  # or else the window begins with an estimate
+                    state.with_scores()
             return found, seen
 
         def done(result: Read | NnsimError) -> None:
