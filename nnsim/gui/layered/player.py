@@ -17,8 +17,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import training
 from nnsim.project.viewmodels import automatic
-from nnsim.project.viewmodels.working import standing
-from nnsim.text.notation import counted
+from nnsim.project.viewmodels.working import at_the_limit
 
 from .drawing import Drawing
 from .replayer import Replayer
@@ -247,13 +246,7 @@ class TrainingPlayer(Player):
         if ended or at_limit:
             self.pause()
         if at_limit and not (ended or self._single_epoch):
-            limit = counted(trained.training.max_epochs, "epoch")
-            text = tr(
-                "Paused at the limit of {limit} for one run, with {standing}. Press Run to go on."
-            )
-            self._hub.told.emit(
-                text.format(limit=limit, standing=standing(self._hub.document.state))
-            )
+            self._hub.told.emit(at_the_limit(self._hub.document.state))
         if self.running:
             self._schedule()
 

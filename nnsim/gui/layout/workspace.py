@@ -33,6 +33,7 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
         self.benches = benches  # by `document.kind`
         self.title = UNTITLED  # of work that is in no file
+        self._title_with_notes = ""  # an example's, which goes when other data takes its notes
 
     def make_bench(self, document: BaseDocument) -> None:
         self.bench = bench = document.look_up(self.benches, tr("The window"))(document)
@@ -68,6 +69,7 @@ class Workspace(QSplitter):
     def show_unfiled(self, work: Work, title: str, saved: bool = True) -> None:
         """Work that has no file of its own, so that Save asks for one."""
         self.title = title
+        self._title_with_notes = title if work.document.notes and not work.lesson else ""
         self.show_work(work, None, saved)
 
     def switch_to(self, work: Work, changed: bool = False) -> None:
@@ -76,11 +78,14 @@ class Workspace(QSplitter):
 
     @property
     def name(self) -> str:
-        return self.title if self.session.path is None else self.session.path.name
+        return self.stem if self.session.path is None else self.session.path.name
 
     @property
     def stem(self) -> str:
-        return self.title if self.session.path is None else self.session.path.stem
+        if self.session.path is not None:
+            return self.session.path.stem
+        outdated = self.title == self._title_with_notes and not self.hub.document.notes
+        return UNTITLED if outdated else self.title
 
     def work_with_views(self) -> Work:
         """The open work, with the tabs that are in front now."""

@@ -159,7 +159,7 @@ class Files:
             self._saver.save(self._session.path, then)
 
     def save_as(self, then: Then = lambda: None) -> None:
-        path = self._session.path or recent_files.folder() / f"{self._workspace.title}{SUFFIX}"
+        path = self._session.path or recent_files.folder() / f"{self._workspace.stem}{SUFFIX}"
         self._saver.save_as(path, then)
 
     # Recovery

@@ -37,7 +37,9 @@ class Toolbar(QToolBar):
 
         self.speed, self._pace = QSlider(Qt.Orientation.Horizontal), label(colour=theme.MUTED)
         self.speed.setObjectName("speed")
-        self.speed.setToolTip(tip(tr("How fast Run goes")))
+        self.speed.setToolTip(
+            tip(tr("How fast Run goes. Until you set it, it starts slowly and rises."))
+        )
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(1)
         self.speed.valueChanged.connect(lambda index: player.set_speed(SPEEDS[index]))

@@ -1,4 +1,4 @@
-"""The way on from a run that is getting nowhere, for someone who leaves the settings to nnsim."""
+"""The way on from a run that is getting nowhere."""
 
 from functools import lru_cache, partial
 
@@ -22,6 +22,7 @@ from .fixes import Fix
 from .suited_settings import FEW, is_a_table
 
 PATIENCE = 300  # epochs
+BLOWN_UP = 100  # times the largest starting weight
 MOST_ROWS = 200  # that are looked at: if no line parts these, none parts them all
 
 
@@ -36,6 +37,9 @@ ADD_A_LAYER = Fix(tr("Add a hidden layer"), add_a_layer)
 def way_on(document: Document) -> tuple[str, Fix] | None:
     """What is wrong, and what to try. It lets the run fail first, since that is the lesson."""
     state, network, epoch = document.state, document.network, document.progress.epoch
+    if _blew_up(document):
+        text = tr("The weights blew up while η was larger, and have left the neurons saturated.")
+        return text, Fix(tr("Start again"), weight_edits.initialise)
     if "rule" not in document.automatic or is_a_table(state.data) or state.split.sequential:
         return None
     if document.cycle is None and epoch < (1 if state.batches.per_epoch > FEW else 5):
@@ -55,11 +59,23 @@ def way_on(document: Document) -> tuple[str, Fix] | None:
     hidden = network.sizes[1:-1]
     if min(hidden) < (width := shape_edits.roomy_width(document)):
         fix = Fix(tr("Add neurons"), partial(_widened, size=width))
-        return tr("It is slow to learn this with so few hidden neurons."), fix
+        return tr("So few hidden neurons learn this slowly, or not at all."), fix
     if len(hidden) == 1 and len(state.data) > FEW:
-        return tr("It is slow to learn this with one hidden layer."), ADD_A_LAYER
+        return tr("One hidden layer learns this slowly, or not at all."), ADD_A_LAYER
     fix = Fix(tr("Start from other weights"), _next_seed)
     return tr("It seems to be stuck. Some starting weights lead nowhere."), fix
+
+
+def _blew_up(document: Document) -> bool:
+    """A smaller η does not undo that, as it does without hidden layers."""
+    state, segments = document.state, document.timeline.segments
+    earlier = [segment.start for segment in segments[: segments.index(document.segment)]]
+    if state.network.depth == 1 or not earlier or not state.rule.gradient:
+        return False
+    if max(start.training.learning_rate for start in earlier) <= state.training.learning_rate:
+        return False
+    first, now = (float(np.abs(x.network.flat()).max()) for x in (earlier[0], state))
+    return now > BLOWN_UP * max(1, first) and (state.score.accuracy or state.score.r2 or 0) < 0.9
 
 
 def _epoch_of_last_shape(document: Document) -> int:

@@ -62,19 +62,23 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
     """A hidden layer that becomes layer `number`, modelled on a hidden neighbour.
 
     A `roomy` first one has neurons to spare: with two, XOR is learnt from only half of all starts.
+    The layer after a `roomy` one starts afresh, since its weights were for other neurons.
     """
     network, how = document.network, _new_weights(document)
     if network.depth > 1:
         neighbour = network.dense(min(number, network.depth - 1))
         size, activation = neighbour.size, neighbour.activation
+    elif is_mcculloch_pitts(document):
+        size, activation = min(max(2, network.sizes[0]), 8), "step"
     else:
-        size = min(max(2, network.sizes[0]), 8)
-        activation = "step" if is_mcculloch_pitts(document) else "tanh"
-        if roomy and activation == "tanh":
-            deeper = reshaping.insert_layer(network, number, roomy_width(document), "tanh", how)
-            # The output's weights were for the inputs, and mean nothing for the new neurons.
-            return document.edited(network=initialised(deeper, how))
-    return document.edited(network=reshaping.insert_layer(network, number, size, activation, how))
+        size = roomy_width(document) if roomy else min(max(2, network.sizes[0]), 8)
+        activation = "tanh"
+    deeper = reshaping.insert_layer(network, number, size, activation, how)
+    if roomy and not deeper.layer(number).f.is_threshold:
+        matrices = [layer.matrix for layer in deeper.layers]
+        matrices[number] = initialised(deeper, how).layers[number].matrix
+        deeper = deeper.with_matrices(matrices)
+    return document.edited(network=deeper)
 
 
 def roomy_width(document: Document) -> int:

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from nnsim.core.limits import MAX_STEPS
 from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.edits.automatic import Followed
@@ -49,7 +50,9 @@ def notice(followed: Followed, new_speed: float | None) -> str:
     chosen = [text for key, text in words.items() if key in followed.keys and text]
     if not chosen:
         return ""
-    chosen += [] if new_speed is None else [pace(new_speed)]
+    if new_speed is not None:
+        rises = speed(state, MAX_STEPS) > speed(state, 0)
+        chosen.append(tr("a rising speed") if rises else pace(new_speed))
     return tr("{why}, so Auto chose {what}.", why=_why(followed), what=listed(chosen, len(chosen)))
 
 

@@ -22,7 +22,7 @@ def test_xor_a_layer_and_run_solve_it_and_a_notice_says_what_changed(me):
     me.press("Ctrl+L")
     assert me.status == (
         "The perceptron rule cannot train a hidden layer, so Auto chose Backpropagation, sigmoid "
-        "at the output, cross-entropy loss, all samples at once and 30 steps/s."
+        "at the output, cross-entropy loss, all samples at once and a rising speed."
     )
     run_to_the_end(me)
     assert "all 4 right" in me.status and "every output is within 0.05" in me.working
@@ -138,3 +138,18 @@ def test_the_rate_slider_is_logarithmic_and_a_drag_is_one_undo_even_in_a_run(me)
         me.press("Ctrl+Z")
     me.press("Ctrl+Z")
     assert me.document.training.learning_rate == 0.01
+
+
+def test_an_examples_title_goes_with_its_data(me):
+    me.pick("File", "Examples", "Perceptron", "XOR has no line")
+    me.click("data_moons")
+    assert me.window.windowTitle().startswith("Untitled")
+    me.press("Ctrl+Z")
+    assert me.window.windowTitle().startswith("XOR has no line")
+
+
+def test_a_run_that_ends_at_its_limit_with_every_sample_right_says_so(me):
+    for name in ("data_spirals", "add_layer_1"):
+        me.click(name)
+    me.run_flat_out()
+    assert me.status.startswith("Learnt: all 100 right")

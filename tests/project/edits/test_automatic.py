@@ -10,6 +10,7 @@ from nnsim.core.training.preconditions import misfit
 from nnsim.project import new_run
 from nnsim.project.edits import automatic, data_edits, shape_edits, training, weight_edits
 from nnsim.project.edits.dead_ends import add_a_layer, way_on
+from nnsim.project.edits.settings_edits import set_training
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.layered import Session
 from nnsim.project.starters import examples, first_document
@@ -178,3 +179,18 @@ def test_too_few_hidden_neurons_are_pointed_out_after_a_fair_try():
     assert way_on(me.train(epochs=100).document) is None
     me.do(way_on(me.train(epochs=200).document)[1].edit)
     assert me.document.network.sizes == (2, 8, 1) and way_on(me.document) is None
+
+
+def test_weights_that_blew_up_are_pointed_out_once_the_rate_is_lowered():
+    me = Player("wave", 1).do(set_training, learning_rate=10).train()
+    assert me.document.outcome == "diverged" and way_on(me.document) is None
+    text, fix = way_on(me.do(automatic.switch, True).train(epochs=5).document)
+    assert "blew up" in text
+    assert me.do(fix.edit).train().document.state.score.r2 > 0.95
+
+
+def test_a_layer_added_to_a_trained_network_does_not_spoil_it():
+    me = Player("spirals", 1).train()
+    first = me.document.network.layers[0].matrix
+    assert np.array_equal(me.do(add_a_layer).document.network.layers[0].matrix, first)
+    assert me.train(epochs=200).document.state.score.accuracy >= 0.98

@@ -63,7 +63,7 @@ class DataPage(FormView):
             for name in TILED
         }
         about = tr("Curves to fit, sequences, and generated digits")
-        self.more = _tile("more", "", about, self._offer_more)
+        self.more = _tile("more", tr("More…"), about, self._offer_more)
         grid = QGridLayout()
         grid.setSpacing(2)
         for place, tile in enumerate([*self.gallery.values(), self.more]):
@@ -110,7 +110,6 @@ class DataPage(FormView):
             tile.setChecked(name == used)
         self.more.setChecked(used in MORE)
         self.more.setIcon(icons.dataset(used if used in MORE else "wave"))
-        self.more.setText(DATASETS[used].label if used in MORE else tr("More…"))
         sequences = used in MORE and DATASETS[used].task is not None
         self._captions["count"].setText(tr("Count") if sequences else tr("Points"))
         for key, field in self.fields.items():

@@ -6,9 +6,9 @@ from .chain import chain_rule
 from .forward import forward_pass
 from .lines import WorkingLine
 from .step import StepWriter
-from .summary import ending, position, standing, verdict
+from .summary import at_the_limit, ending, position, standing, verdict
 
-__all__ = ["WorkingLine", "ending", "explain", "position", "standing", "verdict"]
+__all__ = ["WorkingLine", "at_the_limit", "ending", "explain", "position", "standing", "verdict"]
 
 
 def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:

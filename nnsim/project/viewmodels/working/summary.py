@@ -110,6 +110,14 @@ def standing(state: State) -> str:
     return tr("{scores} (estimated)", scores=text) if state.rough else text
 
 
+def at_the_limit(state: State) -> str:
+    """For when Run has taken as many epochs as one run may."""
+    text = tr("Paused at the limit of {limit} for one run, with {standing}. Press Run to go on.")
+    if state.score.wrong == 0:
+        text = tr("Learnt: {standing}. Run paused at its limit of {limit}.")
+    return text.format(limit=counted(state.training.max_epochs, "epoch"), standing=standing(state))
+
+
 def position(document: Document) -> str:
     """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
     state, progress = document.state, document.progress
