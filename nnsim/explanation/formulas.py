@@ -73,7 +73,7 @@ def loss(write: Typography, sample: Sample) -> Formula:
         numbers = write.squares(squares, halved=chosen.factor == 1)
     elif chosen.is_cross_entropy:
         # Near 1, the logarithm is all in the last digits.
-        outs = [(y, write.for_sum([out], 1 - out)(out)) for y, out in pairs]
+        outs = [(y, write.for_sum([out], 1 - out).apart_from(1, out)) for y, out in pairs]
         logs = [[(y, out)] for y, out in outs]
         if output.f.elementwise:
             logs = [[(y, out), (1 - y, f"1 − {out}")] for y, out in outs]

@@ -46,9 +46,17 @@ class Typography:
     def product(self, *factors: Number) -> str:
         return self.times.join(map(self.factor, factors))
 
+    def apart_from(self, other: Number, value: Number) -> str:
+        """`value`, or (1 − 4e−11) where its digits alone would pass for the `other`."""
+        if self.in_full or value == other or self(value) != self(other):
+            return self(value)
+        return f"({self(other)} {'−' if value < other else '+'} {SCREEN(abs(value - other))})"
+
     def difference(self, first: Number, second: Number) -> str:
         write = self.for_sum((first, second), first - second)
-        return f"{write(first)} − {write.factor(second) if second < 0 else write(second)}"
+        taken = write.apart_from(first, second)
+        is_bare = second < 0 and not taken.startswith("(")
+        return f"{write(first)} − {write.factor(second) if is_bare else taken}"
 
     def sum_of_products(self, pairs: Sequence[tuple[Number, Number]]) -> str:
         """A long sum needs no more than its first `most_terms` pairs."""
@@ -77,7 +85,7 @@ class Typography:
         return f"{'½' if halved else ''}({self.total(terms)})"
 
     def negative_logs(self, logs: Logs) -> str:
-        pairs = [(share, f"({of})" if " " in of else of) for each in logs for share, of in each]
+        pairs = [(share, _bracketed(of)) for each in logs for share, of in each]
         return f"−({self.total([f'{self(share)}·ln {of}' for share, of in pairs if share])})"
 
     def through_slope(
@@ -93,6 +101,10 @@ class Typography:
 
 
 SCREEN = Typography()
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if " " in text and not text.startswith("(") else text
 
 
 def placed_bias(terms: str, bias: str, form: str) -> str:

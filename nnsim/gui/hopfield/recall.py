@@ -43,6 +43,7 @@ class RecallView(HopfieldView):
         self._stroke: tuple[bool] | None = None  # on or off; a new tuple is a new gesture for Undo
         hint = Caption(theme.SMALL, RIGHT)
         hint.present(tr("Click or drag to paint the memory or the probe"))
+        hint.setProperty("edits", True)  # and so is left out of pictures
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(hint)
         self.noise = Field(hub, tr("The share of the units that Add noise flips"), self._set_noise)

@@ -97,8 +97,8 @@ class Card(QFrame):
         header = cast(QWidget, self._headers.currentWidget())
         tools = max(0, header.minimumSizeHint().width()) / theme.look.zoom
         width = zoom.area_of(self).width() - ENLARGE - 12 / theme.look.zoom
-        # In a stack every tab keeps its place, whichever card's tools are beside them.
-        tabs = self.tabs.full_width() if len(self._stack) > 1 else self.tabs.least_width()
+        # In a stack all but the last tab keep their places, whichever card's tools are beside them.
+        tabs = self.tabs.width_but_one() if len(self._stack) > 1 else self.tabs.least_width()
         if (wrapped := tools > 0 and tools + tabs > width) != self._wrapped:
             self._wrapped = wrapped
             self._top.addWidget(self._headers, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import looks, theme, zoom
-from nnsim.gui.appearance.painting import LEFT, text_width, write
+from nnsim.gui.appearance.painting import LEFT, first_that_fits, text_width, write
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 
@@ -129,22 +129,30 @@ class Caption(QWidget):
         super().__init__()
         self._text, self._colour, self._size, self._align = "", theme.MUTED, size, align
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._shorter = ""
+        self._shorter, self._how_to, self._posing = "", "", False
         self.setFont(theme.font(size))
         self.setMinimumHeight(self.fontMetrics().height() + 2)
 
     def text(self) -> str:
         return self._text
 
-    def present(self, text: str, colour: QColor = theme.MUTED, shorter: str = "") -> None:
-        if (text, colour) != (self._text, self._colour):
-            self._text, self._colour, self._shorter = text, colour, shorter
-            self.setAccessibleName(text)
+    def present(
+        self, text: str, colour: QColor = theme.MUTED, shorter: str = "", how_to: str = ""
+    ) -> None:
+        """`how_to` follows the text where there is room, but not in a picture."""
+        if (text, colour, how_to) != (self._text, self._colour, self._how_to):
+            self._text, self._colour, self._shorter, self._how_to = text, colour, shorter, how_to
+            self.setAccessibleName(f"{text} {how_to}".strip())
             self.update()
+
+    def pose(self, posing: bool) -> None:
+        self._posing = posing
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = zoom.area_of(self)
         text, width = self._text, area.width()
+        if self._how_to and not self._posing:
+            text = first_that_fits(width, self._size, f"{text} {self._how_to}") or text
         if text_width(text, self._size) > width:
             text = self._shorter or text
             is_list = " · " in text  # whose items go whole, from the end

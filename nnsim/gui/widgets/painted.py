@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
+from nnsim.text.how_to import HowTo
 from nnsim.text.words import word
 
 from .controls import named, tip
@@ -73,6 +74,7 @@ class Paragraphs(QWidget):
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._texts: tuple[str, ...] = ()
+        self._posing = False
 
     def text(self) -> str:
         return "\n".join(self._texts)
@@ -84,12 +86,16 @@ class Paragraphs(QWidget):
             self.setToolTip(tip(self.text()))
             self.update()
 
+    def pose(self, posing: bool) -> None:
+        self._posing = posing
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paragraphs that do not fit are left to the tooltip, so put the least needed last."""
         area, wrap = zoom.area_of(self), Qt.TextFlag.TextWordWrap
+        texts = [x for x in self._texts if not (self._posing and isinstance(x, HowTo))]
         with zoom.painter(self) as painter:
             painter.setFont(theme.font(12 if area.height() > 260 else theme.SMALL))
-            for number, text in enumerate(self._texts):
+            for number, text in enumerate(texts):
                 needed = painter.boundingRect(area, wrap, text)
                 if number and needed.bottom() > area.bottom() + 2:
                     break

@@ -72,6 +72,10 @@ class Tabs(QTabBar):
     def full_width(self) -> float:
         return sum(map(self._width, range(self.count())))
 
+    def width_but_one(self) -> float:
+        """With the last tab in the menu."""
+        return self.full_width() - max(0, self._width(self.count() - 1) - MORE)
+
     def least_width(self) -> float:
         return self._width(self.currentIndex()) + (MORE if self.count() > 1 else 0)
 

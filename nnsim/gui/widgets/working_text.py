@@ -1,6 +1,8 @@
 """Sets lines of working as text that can be selected and copied."""
 
 import re
+from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
@@ -19,12 +21,14 @@ from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.language import tr
 from nnsim.project.viewmodels.working import WorkingLine
+from nnsim.text.how_to import HowTo
 
 from .controls import named
 
 SMALLEST, LARGEST = 11, 20  # of the type
 MARGIN = 4.4  # in ems
 USUAL_LINES = 9  # a perceptron's step with its verdict; the type holds still up to this many
+LINE = 1.2  # ems: the height of a line with no gap above it
 _BANNERS = ("heading", "good", "bad")
 
 
@@ -40,9 +44,9 @@ def _type(style: str, size: int) -> QTextCharFormat:
 
 
 @theme.cached
-def _paragraph(style: str, spaced: bool, size: int, column: int) -> QTextBlockFormat:
+def _paragraph(style: str, spaced: bool, size: int, column: int, air: float) -> QTextBlockFormat:
     result, size, column = QTextBlockFormat(), px(size), px(column)
-    result.setTopMargin(size * (0.4 if spaced or style in _BANNERS else 0.15))
+    result.setTopMargin(air * size * (0.4 if spaced or style in _BANNERS else 0.15))
     if style not in _BANNERS:
         result.setLeftMargin((MARGIN + 1) * size)
         result.setTextIndent(-(MARGIN + 1) * size)
@@ -53,29 +57,47 @@ def _paragraph(style: str, spaced: bool, size: int, column: int) -> QTextBlockFo
     return result
 
 
-def _fitted(lines: list[WorkingLine], size: int, space: float) -> tuple[list[str], int, bool]:
-    """Each line's text, where the column of results starts, and whether all of it fits."""
+class Fit(NamedTuple):
+    size: int
+    texts: list[str]
+    column: int  # where the results start
+    fits: bool  # across
+    rows: int  # once the long lines have wrapped
+
+
+def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
     paired = [line for line in lines if line.result]
-    results = max((text_width(line.result, size) for line in paired), default=0) + 2 * size
     inner = space - MARGIN * size
+    last_column = inner - max((text_width(line.result, size) for line in paired), default=0)
     # Lines with results shorten together, so that they stay alike.
-    tight = any(text_width(line.text, size) > inner - results for line in paired)
-    texts, column, fits = [], 0.0, True
+    tight = any(text_width(line.text, size) > last_column - 2 * size for line in paired)
+    texts, widest, fits, rows = [], 0.0, True, 0
     for line in lines:
         bold = line.style == "heading"
-        limit = inner - results if line.result else inner
+        limit = last_column - size if line.result else inner
         if line.style in _BANNERS:
             limit = space
-        gap = size if line.remark else 0
-        too_long = (
-            tight if line.result else text_width(line.text + line.remark, size, bold) + gap > limit
-        )
-        texts.append(line.short if too_long and line.short else line.text)
-        width = text_width(texts[-1], size, bold)
+        remark = text_width(line.remark, size) + size if line.remark else 0
+        width = text_width(line.text, size, bold)
+        is_short = line.short and (tight if line.result else width + remark > limit)
+        texts.append(line.short if is_short else line.text)
+        if is_short:
+            width = text_width(line.short, size, bold)
         fits &= width <= limit or line.style in _BANNERS
+        rows += ceil((width + remark) / max(limit, size))
         if line.result and width <= limit:
-            column = max(column, width)
-    return texts, 10 * round((column + 1.5 * size) / 10), fits
+            widest = max(widest, width)
+    column = min(10 * ceil((widest + size) / 10), ceil(last_column))
+    return Fit(size, texts, column, fits, rows)
+
+
+def _air(fit: Fit, height: float) -> float:
+    """How much of the usual gaps between lines to keep. They go last, if that saves scrolling."""
+    spare = height - 8 - LINE * fit.size * fit.rows
+    if fit.size > SMALLEST or spare < -SMALLEST:
+        return 1
+    gaps = fit.size * (0.2 * fit.rows + 1)
+    return 1 if spare >= gaps else 0.5 if spare >= gaps / 2 else 0
 
 
 def _without_old_values(lines: list[WorkingLine], space: float) -> list[WorkingLine]:
@@ -104,6 +126,7 @@ class WorkingText(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._lines: list[WorkingLine] = []
         self._shown: object = None
+        self._posing = False
 
     def toPlainText(self) -> str:
         self.read.emit()
@@ -121,8 +144,14 @@ class WorkingText(QTextEdit):
     def restyle(self) -> None:
         self.present(self._lines)
 
+    def pose(self, posing: bool) -> None:
+        self._posing = posing
+        self.present(self._lines)
+
     def present(self, lines: list[WorkingLine]) -> None:
         self._lines = lines
+        if self._posing:
+            lines = [line for line in lines if not isinstance(line.text, HowTo)]
         if (lines, self.size(), theme.look) == self._shown:
             return
         self._shown = (lines, self.size(), theme.look)
@@ -135,25 +164,25 @@ class WorkingText(QTextEdit):
         # For a projector, lines wrap before the type shrinks, so long as there is the height.
         least = SMALLEST + 2 if theme.look.heavy and height > 28 * len(lines) else SMALLEST
         size = int(min(max(least, min(width / (34 if theme.look.heavy else 41), tall)), LARGEST))
-        space = width - (18 if tall >= SMALLEST else 34)
-        texts, column, fits = _fitted(lines, size, space)
+        space = width - (18 if height - 8 >= LINE * SMALLEST * len(lines) else 34)
+        fit = _fitted(lines, size, space)
         if len(lines) < USUAL_LINES:
             least = max(least, SMALLEST + 1)
-        while not fits and size > least:
-            size -= 1
-            texts, column, fits = _fitted(lines, size, space)
-        self._set(lines, texts, column, size)
-        while size > SMALLEST and self.document().size().height() > self.height():
-            size -= 1
-            self._set(lines, *_fitted(lines, size, space)[:2], size)
+        while not fit.fits and fit.size > least:
+            fit = _fitted(lines, fit.size - 1, space)
+        self._set(lines, fit, _air(fit, height))
+        while fit.size > SMALLEST and self.document().size().height() > self.height():
+            fit = _fitted(lines, fit.size - 1, space)
+            self._set(lines, fit, _air(fit, height))
 
-    def _set(self, lines: list[WorkingLine], texts: list[str], column: int, size: int) -> None:
+    def _set(self, lines: list[WorkingLine], fit: Fit, air: float) -> None:
+        size, texts, column = fit[:3]
         scrolled, cursor = self.verticalScrollBar().value(), QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
         for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
-            paragraph = _paragraph(line.style, bool(line.label), size, column)
+            paragraph = _paragraph(line.style, bool(line.label), size, column, air)
             if number:
                 cursor.insertBlock(paragraph)
             else:
@@ -161,7 +190,7 @@ class WorkingText(QTextEdit):
             if line.style not in _BANNERS:
                 cursor.insertText(f"{line.label}\t", _type("label", size))
             if line.result:
-                clear = text_width(text, size) < column
+                clear = text_width(text, size) + size <= column
                 text += ("\t" if clear else "\N{LINE SEPARATOR}") + line.result
             cursor.insertText(text, _type(line.style, size))
             if line.remark:

@@ -66,7 +66,7 @@ class EarlierRuns:
 
     def note_edit(self, old: Document, new: Document) -> None:
         if new.data is old.data and not _holds(new.timeline, old.timeline):
-            self._branch = old.timeline, old.data, EarlierRun.of(old, tr("the old branch"))
+            self._branch = old.timeline, old.data, EarlierRun.of(old, tr("the run before the edit"))
 
     def beside(self, document: Document) -> list[EarlierRun]:
         """The pins, and the old branch unless it is pinned or Undo has brought it back."""

@@ -1,10 +1,12 @@
 """What the Curves view plots: scores or gradients, against steps or epochs."""
 
+from collections.abc import Iterable
 from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
+from nnsim.core.analysis.geometry import Point
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
 from nnsim.core.replay.costs import AT_ONCE
@@ -15,10 +17,12 @@ from nnsim.project.documents.epochs import Epochs
 from nnsim.project.documents.gradient_curves import SIZES, GradientCurves, has_gradient
 from nnsim.project.documents.learning_curves import measure_name
 from nnsim.project.sessions.layered import Session
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted
 from nnsim.text.words import word
 
 WAIT = 0.004  # seconds that a refresh may spend on gradients, before it leaves them to an errand
+BLOW_UP = 100  # times the usual error: a scale that held more would flatten the rest
 
 
 def measures(state: State) -> dict[str, str]:
@@ -28,6 +32,17 @@ def measures(state: State) -> dict[str, str]:
     if has_gradient(state):
         names |= {"gradient": tr("gradient size"), "delta": tr("δ size")}
     return names
+
+
+def error_scale(curves: Iterable[Array]) -> tuple[float, Point | None]:
+    """The highest error that a linear axis should hold, and any peak that it leaves out."""
+    if not (drawn := [curve for curve in curves if len(curve)]):
+        return 0.0, None
+    place, peak = max((x[x[:, 1].argmax()].tolist() for x in drawn), key=lambda row: row[1])
+    usual = max(1.0, *(x.item(0, 1) for x in drawn))
+    if peak > BLOW_UP * usual:
+        usual = max(usual, *(float(np.median(x[:, 1])) for x in drawn))
+    return (usual, (place, peak)) if peak > BLOW_UP * usual else (peak, None)
 
 
 class Curve(NamedTuple):
@@ -91,10 +106,10 @@ class Curves:
 
     def advice(self) -> list[str]:
         steps = counted(self.state.batches.per_epoch, "step")
-        epoch = tr("An epoch is {steps}. Click to go to a step.", steps=steps)
+        epoch, click = tr("An epoch is {steps}.", steps=steps), HowTo(tr("Click to go to a step."))
         if self.measure in SIZES:
-            return [*self._about_gradients(), epoch]
-        return [epoch, *self._about_scores()]
+            return [*self._about_gradients(), epoch, click]
+        return [epoch, click, *self._about_scores()]
 
     def _about_gradients(self) -> list[str]:
         words = [tr("The length of ∂E/∂w over a layer's weights and biases, for the mean loss.")]
@@ -123,6 +138,7 @@ class Curves:
                 "Hold out validation and test samples in Settings, and each part gets its own "
                 "curve."
             )
+            text = HowTo(text)
         return [*words, text]
 
 

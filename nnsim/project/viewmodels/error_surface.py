@@ -13,6 +13,7 @@ from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import number, vector
 
 WORK = 60_000_000  # grid points × samples × Network.work
@@ -132,7 +133,7 @@ class ErrorSurface:
         if len(self.rows) < self._all_rows:
             text = tr("Estimated from {count:,} of {all_rows:,} samples.")
             words.append(text.format(count=len(self.rows), all_rows=self._all_rows))
-        words.append(tr("Click to set both. Darker is higher."))
+        words += [HowTo(tr("Click to set both.")), tr("Darker is higher.")]
         if self.network.parameters > 2:
             words.append(tr("The other parameters are held, so the surface shifts as they learn."))
         return words

@@ -16,7 +16,7 @@ WORK = 30_000_000  # multiplications, about what one repaint can afford
 GRID_LINES, GRID_POINTS = 11, 41
 MOST_LINES = 12
 PROJECTIONS = {
-    "edge_on": tr("hyperplane edge-on"),
+    "edge_on": tr("the boundary as a line"),
     "principal": tr("principal components"),
     "axes": tr("chosen axes"),
 }
@@ -172,11 +172,13 @@ class HiddenSpace:
     def _describe_projection(self) -> list[str]:
         """How far the flat picture can be trusted."""
         if self.projection == "edge_on":
-            text = tr("{size} dimensions, seen edge-on: each point is in its true region.")
+            text = tr(
+                "{size} dimensions are flattened to 2, in a way that moves no point across a line."
+            )
             if not self.all_edge_on:
                 text = tr(
-                    "{size} dimensions, seen edge-on: each point is on its true side of the "
-                    "thick line."
+                    "{size} dimensions are flattened to 2, in a way that moves no point across "
+                    "the thick line."
                 )
             return [text.format(size=self.size)]
         if self.projection == "principal":
@@ -186,8 +188,8 @@ class HiddenSpace:
             warning = tr("Points lie off the plane, so one may only seem to be on the wrong side.")
             return [text.format(share=share, size=self.size), warning]
         held = tr(
-            "The other axes are held at the current sample's, so only it is sure to be on its "
-            "true side."
+            "The other axes are held at the current sample's, so any other point may only seem to "
+            "be on the wrong side."
         )
         return [held] if self.size > 2 else []
 

@@ -15,6 +15,7 @@ from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import number, vector
 
 MOST_LINES = 24
@@ -222,7 +223,7 @@ class Space:
                 return [what, tr("in one slice; the other points are projected")]
             if self.lines:
                 return [what, tr("Dashed: first layer's z = 0")]
-            return [what, tr("Select a neuron for its line") if self.has_lines else ""]
+            return [what, HowTo(tr("Select a neuron for its line")) if self.has_lines else ""]
         notation, layer = self.document.notation, self.network.layers[0]
         row = np.append(layer.weights[self.focus], layer.effective[self.focus, -1])
         name = ""

@@ -135,3 +135,18 @@ def test_a_picture_does_not_enter_a_half_typed_number(me):
     me.fill("batch_size", "2")
     image_of(me.window.bench)
     assert me.document is before and me.find("batch_size").hasFocus()
+
+
+@pytest.mark.parametrize("title", VARIED)
+def test_no_picture_says_what_to_click(me, title, tmp_path):
+    begin(me, title, 0)
+    for view, _ in each_view(me):
+        if view in me.window.bench.views_to_picture():
+            words = " ".join(words_in(view, tmp_path))
+            assert not re.findall(r"\b(?:Click|Drag|Press|Select) .*", words), view.title
+
+
+def test_a_picture_keeps_what_explains_the_plot(me, tmp_path):
+    begin(me, "Fitting a line")
+    view = me.view("Error surface")
+    assert "Darker is higher." in words_in(view, tmp_path) and "Click" in view.words.text()

@@ -102,3 +102,12 @@ def test_with_more_digits_a_line_checks_more_closely(monkeypatch):
     assert list(wrong_lines(written(doc), within=1e-6))
     monkeypatch.setattr(precision, "_chosen", 8)
     assert not list(wrong_lines(explain(Session(doc), every_neuron=True), within=1e-6))
+
+
+@pytest.mark.parametrize(
+    ("y", "delta"), [(1, "1 − (1 − 4.172e−11) = 4.172e−11"), (0, "0 − 1 = −1")]
+)
+def test_an_output_that_rounds_to_its_target_is_not_taken_from_itself(y, delta):
+    start = document(layer([[23.9]], [0], "sigmoid"), x=[[1]], y=[y], loss="cross_entropy")
+    lines = explain(Session(nnsim.train(start, steps=1).document))
+    assert any(line.text.endswith(delta) for line in lines)

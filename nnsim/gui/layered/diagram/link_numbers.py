@@ -20,6 +20,8 @@ from . import arcs
 from .labels import BESIDE, label_box
 from .links import FEW_ARCS, Links, is_hidden
 
+CLEAR = 4  # pixels between a label and a neuron
+
 
 class Label(NamedTuple):
     at: WeightIndex
@@ -78,7 +80,17 @@ def _placed(links: Links, named: bool, size: int, usual: float) -> list[Label]:
     if len(wider := at_width(8 * ceil(widest / 8))) == len(labels):
         return wider
     with usual_digits():
-        return [] if named else at_width(usual)
+        return [] if named else [_off_the_neurons(links, label) for label in at_width(usual)]
+
+
+def _off_the_neurons(links: Links, label: Label) -> Label:
+    """Slid along its link, if it is too long for its place."""
+    layout, k, box = links.layout, links.number, label.box
+    left = layout.xs[k - 1] + layout.radii[k - 1] + CLEAR
+    right = layout.xs[k] - layout.radii[k] - CLEAR
+    by = max(left - box.left(), min(0, right - box.right()))
+    x1, y1, x2, y2 = layout.stubs.get(label.at) or links.straight[label.at]
+    return label._replace(box=box.translated(by, by * (y2 - y1) / (x2 - x1)))
 
 
 def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[Label]:

@@ -16,7 +16,7 @@ from nnsim.project.edits.fixes import FIXES
 from nnsim.project.edits.insights import Insight, insight
 from nnsim.project.edits.weight_edits import is_mcculloch_pitts
 from nnsim.project.viewmodels.working import explain
-from nnsim.project.viewmodels.working.summary import update_formula
+from nnsim.project.viewmodels.working.summary import gradient_source, update_formula
 
 
 class WorkingView(View):
@@ -99,6 +99,12 @@ class WorkingView(View):
             for fix, text in zip(self.fixes, [*labels, "", ""], strict=False):
                 fix.setText(text)
                 fix.setVisible(bool(text))
-        self.formula.present(update_formula(state))
+        if source := gradient_source(state):
+            how_to = "" if self.session.selection.weight else tr("Select a weight to see it.")
+            self.formula.present(
+                f"{update_formula(state)}; {source}", shorter=source, how_to=how_to
+            )
+        else:
+            self.formula.present(update_formula(state))
         self.every.setVisible(state.network.sizes[1:] != (1,) and not state.network.why_not_dense)
         self.sheet.present(explain(self.session, self.every.isChecked()))

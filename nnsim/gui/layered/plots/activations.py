@@ -211,7 +211,7 @@ class ActivationsView(View):
     def _present_input(self) -> None:
         session, state = self.session, self.hub.document.state
         probing, sample = session.selection.probe is not None, session.sample
-        name = tr("probe") if probing or sample is None else sample_name(state, sample)
+        name = tr("the probe") if probing or sample is None else sample_name(state, sample)
         self.clear.setVisible(probing)
         # Too many numbers to read, such as a picture's, are left to the cards.
         typed = self.hub.document.data.image is None
@@ -220,7 +220,7 @@ class ActivationsView(View):
             self.probe.present(", ".join(map(editable, session.x.tolist())))
             self._fit_probe()
             name += ":"
-        self.source.present(tr("present weights, {name}", name=name), shorter=name)
+        self.source.present(tr("What the network now makes of {name}", name=name), shorter=name)
 
     def _fit_probe(self) -> None:
         """Until the data changes it only grows, so that it holds still in a run."""

@@ -61,7 +61,7 @@ class ActivitySheet:
                 [notation.result(at) for at in neurons],
                 [notation.index(at) for at in neurons],
             )
-            fitting = (x for x in namings if x and all(text_width(n, 10) < width for n in x))
+            fitting = (x for x in namings if x and all(text_width(n, 10) + 3 < width for n in x))
             for j, name in enumerate(names := next(fitting, [])):
                 write(
                     painter, block.cell(j).center().x(), 21, "" if name == title else name, size=10

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from nnsim.core.analysis.geometry import Box
+from nnsim.core.analysis.geometry import Box, Point
 from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT, stroke, text_width, write
@@ -17,12 +17,12 @@ from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
 from nnsim.gui.widgets.plots.key import Entry, PlotKey
-from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve
+from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve, mark_peak
 from nnsim.language import tr
 from nnsim.project.documents.gradient_curves import SIZES
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import usual_measure
-from nnsim.project.viewmodels.curves import Curve, Curves, measures
+from nnsim.project.viewmodels.curves import Curve, Curves, error_scale, measures
 from nnsim.text.notation import number, percent
 from nnsim.text.precision import rounded
 
@@ -30,6 +30,7 @@ SCALES = {False: tr("linear"), True: tr("logarithmic")}
 AXES = {False: tr("steps"), True: tr("epochs")}
 FLOOR, DECADES = 1e-12, 24  # the least top of the linear scale, and the logarithmic one's span
 MOST_NAMED = 8  # layers in the key
+NAME = 22  # pixels under the curves, for the name of the axis
 _STYLES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 
 Pen = tuple[QColor, Qt.PenStyle]
@@ -60,8 +61,11 @@ class CurvesView(AsideView):
         self.axes = self.choice("along", tr("Along"), about, partial(setattr, self, "by_epoch"))
         self.shown: Curves | None = None
         self._lines: list[tuple[Array, Pen]] = []
-        self._ticks: object = None
-        about = tr("Forget the pinned runs and the old branch")
+        self._ticks: Ticks = []
+        self._peak: Point | None = None  # if it is off the top
+        self._held: Box | None = None  # what the plot must hold
+        self.chart.box.sigResized.connect(self._frame)
+        about = tr("Forget the pinned runs and the run before the edit")
         self.unpin = add_tool(self, "unpin", tr("Clear"), about, self.session.clear_earlier_runs)
         about = tr("Keep its curve in view, to compare with the next")
         add_tool(self, "pin", tr("Pin this run"), about, hub.pin)
@@ -127,6 +131,7 @@ class CurvesView(AsideView):
         """On a logarithmic scale, the lines are of the logarithms, and 0 lies on the floor."""
         values = np.concatenate([[], *(curve.points[:, 1] for curve in shown.own.values())])
         self._lines = [(curve.points, pen) for curve, pen in lines]
+        self._peak = None
         if self._logarithmic.get(shown.measure):
             low, top, ticks = _decades(values)
             self._lines = [
@@ -134,18 +139,28 @@ class CurvesView(AsideView):
                 for x, pen in self._lines
             ]
         else:
-            low, top, ticks = _levels(values, shown.measure)
+            highest = values.max(initial=0)
+            if shown.measure == "error":
+                highest, self._peak = error_scale(curve.points for curve in shown.own.values())
+            low, top, ticks = _levels(highest, shown.measure)
         start, end = shown.extent
         length = max(end - start, 1 if self.by_epoch else 10)
         span = round_up(length / 10) * 10
         span *= ceil(5 * length / span) / 5
-        bottom, top = low - 0.04 * (top - low), top + 0.06 * (top - low)
-        box = Box(start - 0.02 * span, start + 1.04 * span, bottom, top)
-        if (box, ticks) != (self.chart.shown, self._ticks):
-            self._ticks = ticks
+        self._held = Box(start - 0.02 * span, start + 1.04 * span, low, top + 0.06 * (top - low))
+        if ticks != self._ticks:
+            self._ticks, self.chart.shown = ticks, None
             self.chart.getPlotItem().getAxis("left").setTicks([ticks])
+        self._frame()
+
+    def _frame(self, *_: object) -> None:
+        if (held := self._held) is None:
+            return
+        above = max(40, self.chart.frame().rect.height() - NAME)
+        box = held._replace(bottom=held.bottom - (held.top - held.bottom) * NAME / above)
+        if box != self.chart.shown:
             self.chart.show_box(box)
-            widths = (text_width(text, theme.SMALL) + 14 for _, text in ticks)
+            widths = (text_width(text, theme.SMALL) + 14 for _, text in self._ticks)
             self.chart.set_left_width(max(44, *widths))
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
@@ -165,7 +180,9 @@ class CurvesView(AsideView):
         if state.best is not None and state.training.is_patient:
             x = frame.pixel((shown.place_of(state.best.step), 0)).x()
             write(painter, x, rect.bottom() - 6, "▲", colour=theme.PART_PENS[1][0])
-        x, y = rect.right() - 5, rect.bottom() - 11
+        if self._peak is not None:
+            mark_peak(painter, frame, self._peak, rect.top() + 8)
+        x, y = rect.right() - 5, rect.bottom() - 10
         name = tr("epoch") if self.by_epoch else tr("step")
         write(painter, x, y, name, align=RIGHT, size=12, plate=theme.veil(200))
 
@@ -186,9 +203,9 @@ def _decades(values: Array) -> tuple[float, float, Ticks]:
     return float(low), float(top), [(k, rounded(10.0**k, 1)) for k in exponents]
 
 
-def _levels(values: Array, measure: str) -> tuple[float, float, Ticks]:
+def _levels(highest: float, measure: str) -> tuple[float, float, Ticks]:
     """The same of a linear axis."""
-    highest = 1.0 if measure == "accuracy" else max(values.max(initial=0), FLOOR)
+    highest = 1.0 if measure == "accuracy" else max(highest, FLOOR)
     stride = max(round_up(highest / 6), 1.0 if measure == "wrong" else 0.0)
     levels = [k * stride for k in range(ceil(highest / stride) + 1)]
     spelt = percent if measure == "accuracy" else partial(rounded, digits=4)

@@ -137,11 +137,13 @@ class GalleryView(View):
             del subjects["weights"]
         self.subject = self.subject if self.subject in subjects else "samples"
         self.subjects.present(subjects, self.subject)
+        how_to = ""
         if self.subject == "samples":
             self.items = np.arange(len(state.data))
-            text = tr("{count:,} samples. Click one to send it through the network.")
+            how_to = tr("Click one to send it through the network.")
+            text = tr("{count:,} samples.")
             if state.data.recipe:
-                text = tr("{count:,} generated samples. Click one to send it through the network.")
+                text = tr("{count:,} generated samples.")
             text = text.format(count=len(self.items))
         elif self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
@@ -165,7 +167,8 @@ class GalleryView(View):
             if state.rough:
                 text = tr("True class → the network's answer. Some, while it runs.")
         shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
-        self.caption.present(text, shorter=shorter if self.subject == "weights" else "")
+        shorter = shorter if self.subject == "weights" else ""
+        self.caption.present(text, shorter=shorter, how_to=how_to)
         self.sheet.update()
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:

@@ -151,10 +151,17 @@ def _reading(
     tall = rect.height() >= 30
     size = theme.SMALL if rect.height() >= 14 else 10
     y = rect.center().y()
-    bar = QRectF(rect.left(), y + 5, rect.width(), 6) if tall else rect.adjusted(0, 1, 0, -1)
+    if tall:
+        bar = QRectF(rect.left(), y + 5, rect.width(), 6)
+    elif rect.height() >= 11:  # it underlines the words
+        thickness = 2 if rect.height() < 14 else 3
+        y -= thickness / 2 + 0.5
+        bar = QRectF(rect.left(), round(y + size / 2 + 0.5), rect.width(), thickness)
+    else:
+        bar = rect.adjusted(0, 1, 0, -1)
     painter.fillRect(bar, theme.DESK)
     length = bar.width() / 2 * min(1.0, abs(value) / scale) * (1 if value > 0 else -1)
-    colour = theme.mix(ink or theme.sign_colour(value), 1.0 if tall or rect.height() < 11 else 0.45)
+    colour = ink or theme.sign_colour(value)
     painter.fillRect(QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized(), colour)
     if rect.height() < 11:
         return

@@ -12,6 +12,7 @@ from nnsim.gui.widgets.plots import crosses
 from nnsim.gui.widgets.plots.key import Entry, PlotKey
 from nnsim.gui.widgets.plots.points import DOT, marker_size, shaded_range
 from nnsim.language import tr
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import number
 from nnsim.text.words import word
 
@@ -42,7 +43,7 @@ class Legend(QWidget):
         else:
             words, entries = space.describe(), self._entries()
             if plot.is_out_of_view:
-                words[1] = tr("out of view: press Fit")
+                words[1] = HowTo(tr("out of view: press Fit"))
         if held := space.describe_slice():
             entries.append(Entry(held))
         self.key.present(entries, (space.state.data, space.network.wiring))
@@ -82,6 +83,8 @@ class Legend(QWidget):
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
             (main, aside), width = self.words, zoom.area_of(self).width() - 20
+            if self._plot.posing and isinstance(aside, HowTo):
+                aside = ""
             beside = width - (text_width(aside, theme.SMALL) + 12 if aside else 0)
             if size := next((s for s in (14, 12) if text_width(main, s) <= beside), 0):
                 write(painter, 10, HEIGHT / 2, main, align=LEFT, size=size)

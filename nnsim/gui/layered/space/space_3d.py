@@ -48,6 +48,7 @@ class Space3DView(View):
         self.scene.pointed.connect(self._point)
         self.scene.setAccessibleName(tr("The samples in 3D"))
         hint.present(tr("Drag to turn"), shorter=tr("Drag"))
+        hint.setProperty("edits", True)  # and so is left out of pictures
         self.tools.addWidget(hint, 1)
         about = tr("Look along the plane, to see which side each point is on")
         add_tool(self, "edge_on", tr("Edge-on"), about, self._edge_on)

@@ -201,7 +201,7 @@ class TraceView(DenseView):
         text = tr("z and ŷ are from before each update, weights from after")
         shorter = tr("Weights are from after each update")
         if not model.rows:
-            text = tr("Press Step: each step adds a row")
+            text = tr("Each step will add a row")
         elif document.network.parameters > MOST_PARAMETERS:
             first = counted(MOST_PARAMETERS, "parameter")
             text = tr("The first {parameters}, after each update", parameters=first)

@@ -182,7 +182,10 @@ def menu_table(
             Submenu(tr("&Course"), lambda _, menu: files.course_items(menu)),
             *slot("lessons"),
             Command(
-                "to_lesson", tr("&Go to the lesson or back"), lambda _: coach.swap_focus(), "F3"
+                "to_lesson",
+                tr("Move the &keyboard to or from the lesson"),
+                lambda _: coach.swap_focus(),
+                "F3",
             ),
             None,
             Command("make_lab", tr("Make or &edit a lab"), lambda _: lessons.edit_lab(workspace)),

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout
 
+from nnsim.core.analysis.geometry import Point
 from nnsim.core.arrays import Array
 from nnsim.core.data.split import PARTS
 from nnsim.gui.appearance import theme, zoom
@@ -25,6 +26,7 @@ from .base import Chart, Frame, round_up
 
 DOTTED = 100  # up to this many steps, each has its dot
 LOW = 110  # pixels
+ROW = 14  # pixels, for a line of words in the plot
 AXIS, BELOW, ABOVE = 24, 7, 15  # pixels: of the steps' axis, and clear of the curve
 
 
@@ -37,7 +39,8 @@ class TimelineCurves(NamedTuple):
     step: int
     page: int  # the steps in an epoch or a sweep
     edits: Sequence[int] = ()
-    earlier_runs: Sequence[Array] = ()
+    earlier_runs: Sequence[tuple[str, Array]] = ()  # each with its name
+    peak: Point | None = None  # if it is off the top
 
 
 @guarded
@@ -60,7 +63,7 @@ class TimelinePlot(Chart):
     def present(self, plotted: TimelineCurves) -> None:
         self.plotted, (low, top) = plotted, plotted.extent
         # The ranges move in round jumps, since a new range means painting twice.
-        last = max([plotted.end, *(int(run[-1, 0]) for run in plotted.earlier_runs)])
+        last = max([plotted.end, *(int(run[-1, 0]) for _, run in plotted.earlier_runs)])
         spacing = round(round_up(max(last - plotted.start, 10, 2 * plotted.page)) / 10)
         start = plotted.start // spacing * spacing
         end = start + spacing * (10 if last <= start + 10 * spacing else 11)
@@ -84,7 +87,7 @@ class TimelinePlot(Chart):
         plotted, rect, step = self.plotted, frame.rect, self.plotted.step
         x = frame.pixel((step, 0)).x()
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for points, (colour, style) in zip(
+        for (_, points), (colour, style) in zip(
             plotted.earlier_runs, theme.EARLIER_RUN_PENS, strict=False
         ):
             stroke(painter, frame.path(points, "all"), colour, 1, style)
@@ -121,10 +124,29 @@ class TimelinePlot(Chart):
         x, align = (x - 11, RIGHT) if x > rect.right() - 150 else (x + 11, LEFT)
         colour, plate = theme.SELECTED, theme.veil(200)
         write(painter, x, top + 7, text, align=align, size=theme.SMALL, colour=colour, plate=plate)
-        if plotted.end == plotted.start and not plotted.earlier_runs:
+        taken = [top + 7]
+        if plotted.peak is not None:
+            taken.append(top + 7 + ROW)
+            mark_peak(painter, frame, plotted.peak, taken[-1])
+        self._name_earlier_runs(painter, frame, taken)
+        if plotted.end == plotted.start and not (plotted.earlier_runs or self._posing):
             hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
             hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
             write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
+
+    def _name_earlier_runs(self, painter: QPainter, frame: Frame, taken: list[float]) -> None:
+        """Each as near above its curve's end as the heights that are `taken` allow."""
+        rect, plate = frame.rect, theme.veil(200)
+        rows = np.arange(rect.bottom() - BELOW - ROW / 2, rect.top() + ROW / 2, -2)
+        runs = zip(self.plotted.earlier_runs, theme.EARLIER_RUN_PENS, strict=False)
+        for (name, points), (colour, _) in runs:
+            end, width = frame.pixel(tuple(points[-1])), text_width(name, theme.SMALL)
+            free = rows[np.abs(rows[:, None] - taken).min(axis=1) >= ROW]
+            if len(free) and width < rect.width() - 24:
+                y = free.item(np.abs(free - (end.y() - 10)).argmin())
+                x = max(end.x() - width, rect.left() + 20)
+                write(painter, x, y, name, align=LEFT, size=theme.SMALL, colour=colour, plate=plate)
+                taken.append(y)
 
     def pose(self, posing: bool) -> None:
         self._posing = posing
@@ -136,6 +158,15 @@ class TimelinePlot(Chart):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def mark_peak(painter: QPainter, frame: Frame, peak: Point, y: float) -> None:
+    """Says, at height `y`, how far a curve goes off the top."""
+    x, text = frame.pixel(peak).x(), tr("↑ off the top, to {peak}", peak=number(peak[1], 2))
+    width = text_width(text, theme.SMALL)
+    x = x + 8 if x + 8 + width < frame.rect.right() else max(frame.rect.left() + 4, x - 8 - width)
+    plate = theme.veil(200)
+    write(painter, x, y, text, align=LEFT, size=theme.SMALL, colour=theme.BAD, plate=plate)
 
 
 def _seek(step: Callable[[TimelineCurves], int]) -> Callable[[Any], None]:

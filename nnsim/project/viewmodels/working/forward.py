@@ -13,6 +13,7 @@ from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Selection, Session
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import Notation, number, vector
 
 from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
@@ -88,7 +89,8 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
     if taken_for := class_of(state, document.notation, session.signals.a[-1]):
         lines.append(WorkingLine(tr("The network's answer is {taken_for}.", taken_for=taken_for)))
     if len(neurons) < total and selection.weight is None:
-        lines.append(WorkingLine(tr("Select another neuron to see its working."), style="quiet"))
+        hint = HowTo(tr("Select another neuron to see its working."))
+        lines.append(WorkingLine(hint, style="quiet"))
 
     heading, trains = tr("Probe: x = {x}", x=vector(x)), not session.restraint.against_training
     if network.wiring.recurrent:
@@ -108,7 +110,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
             text = tr("Press Step, or Phase to take it one layer at a time.")
         if "step" in session.restraint.hidden:
             text = tr("Press Phase to take the step one layer at a time.")
-        lines.append(WorkingLine(text, style="quiet", label=tr("Next")))
+        lines.append(WorkingLine(HowTo(text), style="quiet", label=tr("Next")))
     return lines
 
 

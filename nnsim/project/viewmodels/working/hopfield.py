@@ -11,6 +11,7 @@ from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr, tr_plural
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.sessions.hopfield import HopfieldSession
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, factor, listed, number, signed, sub
 
 from .lines import WorkingLine, changed, labelled
@@ -31,7 +32,7 @@ def explain(session: HopfieldSession) -> list[WorkingLine]:
             hint = tr("Press Step to update one unit.")
             if network.update == "sync":
                 hint = tr("Press Step to update every unit at once.")
-            lines.append(WorkingLine(hint, style="quiet", label=tr("Next")))
+            lines.append(WorkingLine(HowTo(hint), style="quiet", label=tr("Next")))
         lines += _caveats(network)
         return [WorkingLine(heading, style="heading"), *verdict(document), *lines]
 

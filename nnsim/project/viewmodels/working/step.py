@@ -11,6 +11,7 @@ from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, number, vector
 
 from .chain import chain_rule
@@ -89,7 +90,7 @@ class StepWriter:
         }[following.kind]
         if phase.kind == "backward" and weight is None:
             hint += " " + tr("Select a weight for its chain rule.")
-        return [heading, *lines, WorkingLine(hint, style="quiet", label=tr("Next"))]
+        return [heading, *lines, WorkingLine(HowTo(hint), style="quiet", label=tr("Next"))]
 
     def _of_layer(self, layer: int) -> list[NeuronIndex]:
         size = min(self.network.sizes[layer], MOST_NEURONS if self.every_neuron else IN_A_PHASE)
@@ -167,13 +168,6 @@ class StepWriter:
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
             lines = [line for at in self.backwards for line in self._updates_of(at)]
-            if self.rule.gradient and len(step.samples) > 1:
-                text = tr("∂E/∂w is −δ·a, summed. Select a weight to see that.")
-                if step.divisor > 1:
-                    text = tr(
-                        "∂E/∂w is −δ·a, averaged over the batch. Select a weight to see that."
-                    )
-                lines.append(WorkingLine(text, style="quiet"))
         return [*labelled(tr("Update"), lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:

@@ -85,6 +85,25 @@ def update_formula(state: State) -> str:
     return state.rule.formula
 
 
+def gradient_source(state: State) -> str:
+    """Where ∂E/∂w comes from, if that is more than the one sample which is written out."""
+    if not state.rule.gradient or state.network.why_not_dense:
+        return ""
+    if state.split.sequential:
+        text = tr("∂E/∂w is −δ·a, summed over the time steps")
+        if state.batches.size > 1 and state.training.reduce == "mean":
+            text = tr("∂E/∂w is −δ·a, summed over time and averaged over the batch")
+    elif state.batches.size == 1:
+        return ""
+    elif state.training.reduce == "mean":
+        text = tr("∂E/∂w is −δ·a, averaged over the batch")
+    else:
+        text = tr("∂E/∂w is −δ·a, summed over the batch")
+    if state.training.penalised:
+        return tr("{source}, plus the penalty's slope.", source=text)
+    return f"{text}."
+
+
 def fit_in_words(score: Score) -> str:
     """R² 0.93, RMS error 1.2, for a quantity."""
     rms = tr("RMS error {rms}", rms=number(inf if score.rms is None else score.rms, 3))
