@@ -50,7 +50,9 @@ class Typography:
         """`value`, or (1 − 4e−11) where its digits alone would pass for the `other`."""
         if self.in_full or value == other or self(value) != self(other):
             return self(value)
-        return f"({self(other)} {'−' if value < other else '+'} {SCREEN(abs(value - other))})"
+        return (
+            f"({self(other)} {'−' if value < other else '+'} {SCREEN(abs(float(value - other)))})"
+        )
 
     def difference(self, first: Number, second: Number) -> str:
         write = self.for_sum((first, second), first - second)

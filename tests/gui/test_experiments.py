@@ -72,7 +72,7 @@ def test_a_pinned_run_stays_beside_the_next(me):
     me.enter("learning_rate", "0.02")
     me.run_flat_out()
     course = me.find("timeline").plotted
-    (pinned,) = course.earlier_runs
+    ((_, pinned),) = course.earlier_runs
     assert pinned == pytest.approx(first) and course.curves[0][-1, 1] > pinned[-1, 1]
     assert [curve.name for curve in me.view("Curves").shown.earlier] == ["1-1, η 0.2"]
     me.click("unpin")

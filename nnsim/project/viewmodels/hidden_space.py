@@ -175,7 +175,14 @@ class HiddenSpace:
             text = tr(
                 "{size} dimensions are flattened to 2, in a way that moves no point across a line."
             )
-            if not self.all_edge_on:
+            if not self.lines:
+                text = tr("{size} dimensions are flattened to 2, so some of them cannot be seen.")
+                if self.all_edge_on:
+                    text = tr(
+                        "{size} dimensions are flattened to 2, in a way that keeps all that the "
+                        "next layer uses."
+                    )
+            elif not self.all_edge_on:
                 text = tr(
                     "{size} dimensions are flattened to 2, in a way that moves no point across "
                     "the thick line."

@@ -141,7 +141,7 @@ def test_a_picture_does_not_enter_a_half_typed_number(me):
 def test_no_picture_says_what_to_click(me, title, tmp_path):
     begin(me, title, 0)
     for view, _ in each_view(me):
-        if view in me.window.bench.views_to_picture():
+        if view in me.window.bench.views_to_picture() and view.key != "diagnosis":  # it is advice
             words = " ".join(words_in(view, tmp_path))
             assert not re.findall(r"\b(?:Click|Drag|Press|Select) .*", words), view.title
 

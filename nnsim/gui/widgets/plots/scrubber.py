@@ -144,7 +144,7 @@ class TimelinePlot(Chart):
             free = rows[np.abs(rows[:, None] - taken).min(axis=1) >= ROW]
             if len(free) and width < rect.width() - 24:
                 y = free.item(np.abs(free - (end.y() - 10)).argmin())
-                x = max(end.x() - width, rect.left() + 20)
+                x = max(end.x() - width - 8, rect.left() + 20)
                 write(painter, x, y, name, align=LEFT, size=theme.SMALL, colour=colour, plate=plate)
                 taken.append(y)
 
