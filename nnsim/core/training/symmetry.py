@@ -1,6 +1,7 @@
 """Hidden neurons that nothing tells apart: they get the same δ, and so stay equal."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from nnsim.core.network.network import Network
 from .state import State
 
 
+@lru_cache(maxsize=1)  # the trainer and several views ask about each network
 def twins(network: Network) -> dict[int, list[list[int]]]:
     """By hidden layer, the groups of neurons with equal weights in, biases, and weights out."""
     found: dict[int, list[list[int]]] = {}

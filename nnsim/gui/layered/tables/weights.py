@@ -89,12 +89,15 @@ class WeightsModel(NumberModel):
 
     def number_to_copy(self, row: int, column: int) -> float:
         shown = self.layer.effective if self._of_step is None else self._of_step
-        return shown.item(row, column) * self.notation.sign(self.at(row, column)) + 0.0
+        return shown.item(row, column) * self._sign(column) + 0.0
+
+    def _sign(self, column: int) -> float:
+        return self.notation.bias.input if column == self.layer.fan_in else 1.0
 
     def _change(self, row: int, column: int) -> float:
         if self._changes is None:
             return 0.0
-        return self._changes.item(row, column) * self.notation.sign(self.at(row, column))
+        return self._changes.item(row, column) * self._sign(column)
 
     def look(self, row: int, column: int) -> CellLook:
         value, change = self.number_to_copy(row, column), self._change(row, column)
