@@ -4,9 +4,11 @@ from collections.abc import Callable
 from math import log
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from nnsim.core.learning.rules import RULES
+from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player
 from nnsim.gui.widgets.controls import Choice, Field, light, named, tip
@@ -68,6 +70,7 @@ class RateControl(QWidget):
         self.slider.setAccessibleDescription(text)
 
 
+@guarded
 class AutoButton(QToolButton):
     """Lit while nnsim chooses all the main settings. It tells of each change that it makes."""
 
@@ -88,6 +91,9 @@ class AutoButton(QToolButton):
         self.setAccessibleDescription(about)
         self.clicked.connect(self._switch)
         self.toggled.connect(self.restyle)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.restyle()  # the toolbar has made it flat, so that it would pass for a label
 
     def restyle(self) -> None:
         light(self, self.isChecked())

@@ -90,6 +90,7 @@ class Status(QStatusBar):
             and not self._bench.player.running
         ):
             self._notice = ""
+            self.line.setToolTip("")
             self.timer.stop()
         self.setAutoFillBackground(bool(self._notice))
         colour = self._colour if self._notice else theme.INK

@@ -26,6 +26,7 @@ def test_xor_a_layer_and_run_solve_it_and_a_notice_says_what_changed(me):
     )
     run_to_the_end(me)
     assert "all 4 right" in me.status and "every output is within 0.05" in me.working
+    assert not me.find("status").toolTip()
 
 
 def test_spirals_reach_98_per_cent_within_600_frames(me):
