@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import hypot, isfinite
 from typing import NamedTuple
 
@@ -120,7 +121,8 @@ class Line(NamedTuple):
 
     def side(self, point: Point) -> float:
         """The signed distance of a point, positive where w points."""
-        return self.normal[0] * point[0] + self.normal[1] * point[1] + self.b / self.norm
+        norm = self.norm
+        return self.w1 / norm * point[0] + self.w2 / norm * point[1] + self.b / norm
 
     def foot(self, point: Point) -> Point:
         """The point of the line nearest to `point`."""
@@ -140,8 +142,8 @@ class Line(NamedTuple):
         if not self.exists:
             return [], box.corners if self.b > 0 else []
         ends, inside, corners = [], [], box.corners
-        for p, q in zip(corners, [*corners[1:], corners[0]], strict=True):
-            from_p, from_q = self.side(p), self.side(q)
+        sides = [(corner, self.side(corner)) for corner in corners]
+        for (p, from_p), (q, from_q) in pairwise([*sides, sides[0]]):
             if from_p > 0:
                 inside.append(p)
             if (from_p > 0) != (from_q > 0):

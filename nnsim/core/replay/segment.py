@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ from .thinned import Thinned
 from .waypoints import Waypoints
 
 REMEMBERED_EPOCHS = 20_000
+
+Recorder = Callable[[Step], object]
 
 
 class Cycle(NamedTuple):
@@ -90,30 +92,44 @@ class Segment:
 
     def replay(self, until: int, deadline: float = np.inf) -> None:
         """Fill in the memos up to `until`, as after opening a file."""
-        self._run(self._frontier, until, deadline, False)
+        self._run(self._frontier, until, deadline, False, None)
 
-    def run(self, origin: State, until: int, deadline: float = np.inf, stop: bool = False) -> State:
+    def run(
+        self,
+        origin: State,
+        until: int,
+        deadline: float = np.inf,
+        stop: bool = False,
+        recorder: Recorder | None = None,
+    ) -> State:
         """Train from `origin` to step `until`, the `perf_counter` deadline or divergence.
 
-        With `stop`, an epoch that ends converged or cycling ends the run too.
+        With `stop`, an epoch that ends converged or cycling ends the run too. A `recorder` is given
+        the record of the last step, which spares taking that step twice.
         """
-        state = self._run(origin, until, deadline, stop)
+        state = self._run(origin, until, deadline, stop, recorder)
         self.remember(state)
         return state
 
-    def _run(self, origin: State, until: int, deadline: float, stop: bool) -> State:
+    def _run(
+        self, origin: State, until: int, deadline: float, stop: bool, recorder: Recorder | None
+    ) -> State:
         if origin.step >= until:
             return origin
         trainer, waypoints, checkpoints = Trainer(origin), self.waypoints, self._checkpoints
         with np.errstate(all="ignore"):
             if origin.progress.place == 0:
                 self._look_for_cycle(trainer)
-            last = False
+            last, before, record = False, origin, None
             while not last:
                 last = trainer.step + 1 == until or time.perf_counter() > deadline
                 if last and trainer.step > origin.step:
-                    self.remember(trainer.state())  # the views will ask for this step's record
-                if not trainer.advance():
+                    self.remember(before := trainer.state())  # the views may ask for its record
+                if last and recorder:
+                    taken = (record := trainer.advance_recording(before)) is not None
+                else:
+                    taken = trainer.advance()
+                if not taken:
                     self.diverges_after = trainer.step
                     break
                 if trainer.step % waypoints.stride == 0 or trainer.step % checkpoints.stride == 0:
@@ -122,7 +138,9 @@ class Segment:
                     self._look_for_cycle(trainer)
                     if stop and self._has_ended(trainer):
                         break
-        state = trainer.state()
+        if recorder and record:
+            recorder(record)
+        state = record.after if record else trainer.state()
         if origin.step <= self._frontier.step < state.step:
             self._frontier = state
         return state

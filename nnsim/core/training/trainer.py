@@ -1,6 +1,6 @@
 """Takes the steps, w ← w + Δw, for Step, Run and replay alike. It changes only its own copy."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 from math import sqrt
 from typing import NamedTuple
 
@@ -29,7 +29,8 @@ class BaseTrainer:
 
     def __init__(self, start: State, parameters: Array, training: Training) -> None:
         self.start, self.parameters, self.memory = start, parameters, start.memory
-        self.step, self.epoch, self.place = astuple(start.progress)[:3]
+        progress = start.progress
+        self.step, self.epoch, self.place = progress.step, progress.epoch, progress.place
         self._training, self._learner = training, Learner(start, parameters, training)
         self._inputs = first_activations(start.network, start.data)
         self._targets, self._order = start.targets, start.batches.order(self.epoch)

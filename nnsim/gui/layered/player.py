@@ -109,7 +109,8 @@ class TrainingPlayer(Player):
             self._worker.train(title, number, stepped, record=True)
         else:
             self._steps_asked, steps = 0, max(1, self._steps_asked)
-            self._show(tr("Step"), training.play(document, document.state.step + steps))
+            until, recorder = document.state.step + steps, self._session.records.recorder(document)
+            self._show(tr("Step"), training.play(document, until, recorder=recorder))
             then()
 
     def _stepped(self, then: Callable[[], object], trained: Document | None) -> None:
@@ -220,7 +221,8 @@ class TrainingPlayer(Player):
             return
         self._owed += (now - self._sliced) * TRAINING_SHARE
         deadline = now + min(max(self._owed, SLICES[0]), SLICES[1])
-        trained = training.play(base, until, deadline, self._stops)
+        recorder = None if flat_out else self._session.records.recorder(base)
+        trained = training.play(base, until, deadline, self._stops, recorder)
         self._sliced = perf_counter()
         self._owed = min(self._owed - (self._sliced - now), MOST_OWED)
         self._go_on(base, trained, may_wait=flat_out and self._owed > SLICES[0] / 2)

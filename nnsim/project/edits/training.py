@@ -8,6 +8,7 @@ import numpy as np
 from nnsim.core.coercion import whole
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.limits import MAX_STEPS
+from nnsim.core.replay.segment import Recorder
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.state import State
 from nnsim.language import tr
@@ -38,23 +39,36 @@ def step_after(state: State, epochs: int) -> int:
     return state.step + (rest + (epochs - 1) * state.batches.per_epoch if epochs else 0)
 
 
-def advance(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:
-    """Train to step `until`; see `Segment.run` for what ends it sooner."""
+def advance(
+    document: Document,
+    until: int,
+    deadline: float = inf,
+    stop: bool = False,
+    recorder: Recorder | None = None,
+) -> Document:
+    """Train to step `until`; `Segment.run` explains the rest."""
     until = min(until, document.state.step + document.state.steps_left)
     if document.state.steps_left and (problem := misfit(document.state)):
         raise NnsimError(f"{problem.reason} {FIXES[problem.fixes[0]].label}.")
     segment = document.segment
     segment.remember(document.state)
-    state = segment.run(document.state, until, deadline, stop)
+    state = segment.run(document.state, until, deadline, stop, recorder)
     if state.step == document.state.step:
         return document
     return replace(document, state=state, timeline=document.timeline.trained(segment, state.step))
 
 
-def play(document: Document, until: int, deadline: float = inf, stop: bool = False) -> Document:
+def play(
+    document: Document,
+    until: int,
+    deadline: float = inf,
+    stop: bool = False,
+    recorder: Recorder | None = None,
+) -> Document:
     """`advance`, but an edit that lies ahead is replayed, so that Step undoes Back."""
     ahead = next((step for step in document.timeline.starts if step > document.state.step), None)
-    trained = advance(document, until if ahead is None else min(until, ahead), deadline, stop)
+    until = until if ahead is None else min(until, ahead)
+    trained = advance(document, until, deadline, stop, recorder)
     return document.at(ahead) if ahead is not None and trained.state.step == ahead else trained
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from math import inf
 
 from nnsim.core.replay.costs import AT_ONCE
-from nnsim.core.replay.segment import Segment
+from nnsim.core.replay.segment import Recorder, Segment
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
 from nnsim.core.training.trainer import next_step
@@ -44,6 +44,10 @@ class Records:
             self._keep((segment, number), None)
         elif reached == number - 1:
             self._keep((segment, number), segment.step(number))
+
+    def recorder(self, document: Document) -> Recorder:
+        """For training that goes on from `document`."""
+        return lambda step: self._keep((document.segment, step.number), step)
 
     def has_next(self, document: Document) -> bool:
         return (document.segment, document.state.step + 1) in self._found

@@ -109,7 +109,7 @@ class Space:
             shown.append(self.focus)
         return {j: Line(*matrix[j].tolist()) for j in shown}
 
-    @property
+    @cached_property
     def focus(self) -> int | None:
         """The neuron whose line is shown in full, with its w and its equation."""
         neuron = self.selection.neuron

@@ -56,6 +56,19 @@ def everything(doc):
 
 
 @pytest.mark.parametrize("name", REMEMBERING)
+@pytest.mark.parametrize("steps", [1, 9])
+def test_recording_the_last_step_on_the_way_changes_nothing(name, steps):
+    records, plain = [], nnsim.train(REMEMBERING[name](), steps=5 + steps).document
+    start = nnsim.train(REMEMBERING[name](), steps=5).document
+    recorded = training.advance(start, 5 + steps, recorder=records.append)
+    assert everything(recorded) == everything(plain)
+    (record,), replayed = records, plain.segment.step(5 + steps)
+    assert (record.before.step, record.number) == (4 + steps, 5 + steps)
+    for part in ("weights", "deltas", "gradients", "changes"):
+        np.testing.assert_equal(getattr(record, part), getattr(replayed, part))
+
+
+@pytest.mark.parametrize("name", REMEMBERING)
 def test_what_an_optimiser_remembers_survives_seeking_and_saving(name):
     run, stepped = nnsim.train(REMEMBERING[name](), steps=70).document, [REMEMBERING[name]()]
     for _ in range(70):
