@@ -121,8 +121,8 @@ class Line(NamedTuple):
 
     def side(self, point: Point) -> float:
         """The signed distance of a point, positive where w points."""
-        norm = self.norm
-        return self.w1 / norm * point[0] + self.w2 / norm * point[1] + self.b / norm
+        across, up = self.normal
+        return across * point[0] + up * point[1] + self.b / self.norm
 
     def foot(self, point: Point) -> Point:
         """The point of the line nearest to `point`."""

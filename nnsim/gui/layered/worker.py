@@ -63,12 +63,13 @@ class Worker(QObject):
         """A slice of `play`. `then` gets None if an edit came meanwhile, for that must stand."""
         begun, session = self._hub.document, self._hub.session
         records = session.records
+        recorder = records.recorder(begun) if record else None
         errand = self._errands.take() if session.running else None  # a run leaves no other time
 
         def work(deadline: float) -> Document:
-            trained = training.play(begun, until, deadline, stop)
+            trained = training.play(begun, until, deadline, stop, recorder)
             with_deciding_scores(trained.state)
-            if record and not trained.just_edited:
+            if record and not trained.just_edited:  # a run that ended early has no record yet
                 records.replay(trained.segment, trained.state.step)
             if errand is not None:
                 errand.work(perf_counter() + SLICE / 3)
