@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -50,8 +50,12 @@ class Batches:
     def order(self, epoch: int) -> Indices:
         if self.training.order == "fixed":
             return self.split.training
-        shuffler = np.random.default_rng([self.training.seed, epoch])
-        return self.split.training[shuffler.permutation(self.epoch_size)]
+        return self.split.training[_shuffled(self.epoch_size, self.training.seed, epoch)]
+
+
+@lru_cache(maxsize=1)  # each Step and each frame of a run asks for the same epoch again
+def _shuffled(count: int, seed: int, epoch: int) -> Indices:
+    return np.random.default_rng([seed, epoch]).permutation(count)
 
 
 def first_activations(network: Network, data: Data) -> Callable[[Indices], Array]:

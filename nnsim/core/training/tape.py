@@ -7,6 +7,7 @@ simply run as it is written. A breakpoint in the equations is hit only while the
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -86,7 +87,7 @@ class _Noted(NDArrayOperatorsMixin):
     def _joined(self, parts: Sequence[Any], axis: int = 0) -> "_Noted":
         arrays = _bare(parts)
         out = np.concatenate(arrays, axis)
-        places = np.split(out, np.cumsum([each.shape[axis] for each in arrays[:-1]]), axis)
+        places = np.split(out, [*accumulate(each.shape[axis] for each in arrays[:-1])], axis)
         for part, place in zip(parts, places, strict=True):
             if not isinstance(part, _Noted):
                 continue  # a constant, which is there already

@@ -161,8 +161,11 @@ def density() -> float:
 
 
 def pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    """A width of 0 is a hairline, which is fast, wherever that is thick enough to see."""
-    return QPen(_pen(colour.rgba(), width, style))
+    """A width of 0 is a hairline, which is fast, wherever that is thick enough to see.
+
+    The result is shared, so copy it to change it.
+    """
+    return _pen(colour.rgba(), width, style)
 
 
 @cached

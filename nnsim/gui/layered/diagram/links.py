@@ -64,7 +64,7 @@ def _pen(level: int | None, thickest: float) -> QPen:
     size = abs(level) / LEVELS
     width = 1 + (thickest - 1) * size if thickest else 2 if size > 0.8 else 1
     strength = 0.55 + 0.45 * size if thickest else 0.2 + 0.8 * size
-    pen = theme.pen(theme.mix(theme.sign_colour(level), strength if level else 1), width)
+    pen = QPen(theme.pen(theme.mix(theme.sign_colour(level), strength if level else 1), width))
     if level < 0:
         pen.setDashPattern([8 / width, 4 / width])
     return pen

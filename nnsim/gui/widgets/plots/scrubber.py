@@ -104,13 +104,11 @@ class TimelinePlot(Chart):
             painter.fillRect(
                 QRectF(x + 3, rect.top(), rect.right() - x, rect.height()), theme.veil(160)
             )
-        painter.setPen(theme.pen(theme.INK, 0))
-        # A tick under each step at which an edit was made.
-        edits = np.array(plotted.edits, dtype=np.float64).repeat(2)
-        ticks = np.column_stack(
-            [edits, np.tile([frame.box.bottom, plotted.extent[0]], len(edits) // 2)]
-        )
-        painter.drawPath(frame.path(ticks, "pairs"))
+        if plotted.edits:  # a tick under each step at which one was made
+            edits = np.array(plotted.edits, dtype=np.float64).repeat(2)
+            heights = np.tile([frame.box.bottom, plotted.extent[0]], len(plotted.edits))
+            painter.setPen(theme.pen(theme.INK, 0))
+            painter.drawPath(frame.path(np.column_stack([edits, heights]), "pairs"))
         painter.fillRect(QRectF(x - 1, rect.top(), 2, rect.height()), theme.SELECTED)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)

@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -34,6 +35,7 @@ from .model import CellLook, Index, NumberModel, Role, parse_cell
 
 GRIP = 14  # the strip at a cell's right edge that nudges when dragged
 TINY = 9  # the smallest type
+_SELECTED = QStyle.StateFlag.State_Selected
 
 
 def _square(painter: QPainter, cell: QRectF, area: float) -> None:
@@ -76,16 +78,17 @@ class NumberDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         look = self._model.look(index.row(), index.column())
         painter.fillRect(rect := option.rect, look.background)
+        marked = self.marks_selection and _SELECTED in option.state
         if theme.look.zoom == 1:
-            self._paint(painter, rect, index, look)
+            self._paint(painter, rect, index, look, marked)
             return
         painter.save()
         painter.translate(rect.topLeft())
         zoom.enlarge(painter)
-        self._paint(painter, QRect(QPoint(), rect.size() / theme.look.zoom), index, look)
+        self._paint(painter, QRect(QPoint(), rect.size() / theme.look.zoom), index, look, marked)
         painter.restore()
 
-    def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook) -> None:
+    def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook, marked: bool) -> None:
         cell, model = (index.row(), index.column()), self._model
         x, y, width = rect.center().x(), rect.center().y() + 1, rect.width() - 4
         value = model.number_to_copy(*cell)
@@ -105,7 +108,7 @@ class NumberDelegate(QStyledItemDelegate):
             _square(painter, QRectF(rect), look.area)
         if look.marker is not None and text_width(look.text, size) < width - 30:
             icons.marker(painter, QPointF(rect.left() + 9, y), 8, look.marker)
-        if self.marks_selection and self._table.selectionModel().isSelected(index):
+        if marked:
             painter.setPen(theme.pen(theme.SELECTED, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(rect.adjusted(1, 1, -1, -1))
