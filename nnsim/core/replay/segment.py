@@ -4,10 +4,12 @@ import hashlib
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nnsim.core.arrays import Array
+from nnsim.core.network.network import Network
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 from nnsim.core.training.stopping import has_converged, stop_met
@@ -20,6 +22,9 @@ from .waypoints import Waypoints
 REMEMBERED_EPOCHS = 20_000
 
 Recorder = Callable[[Step], object]
+
+# A new trainer costs several steps, so the one that stopped last is kept, with where it stopped.
+_paused: WeakKeyDictionary["Segment", tuple[Network, Trainer]] = WeakKeyDictionary()
 
 
 class Cycle(NamedTuple):
@@ -116,7 +121,7 @@ class Segment:
     ) -> State:
         if origin.step >= until:
             return origin
-        trainer, waypoints, checkpoints = Trainer(origin), self.waypoints, self._checkpoints
+        trainer, waypoints, checkpoints = self._trainer(origin), self.waypoints, self._checkpoints
         with np.errstate(all="ignore"):
             if origin.progress.place == 0:
                 self._look_for_cycle(trainer)
@@ -143,7 +148,14 @@ class Segment:
         state = record.after if record else trainer.state()
         if origin.step <= self._frontier.step < state.step:
             self._frontier = state
+        _paused.clear()
+        _paused[self] = state.network, trainer
         return state
+
+    def _trainer(self, origin: State) -> Trainer:
+        """It is taken out while in use, so that two threads never share one."""
+        paused = _paused.pop(self, None)
+        return paused[1] if paused and paused[0] is origin.network else Trainer(origin)
 
     def step(self, number: int) -> Step | None:
         """The record of the step that leads to `number`."""

@@ -69,6 +69,18 @@ def test_recording_the_last_step_on_the_way_changes_nothing(name, steps):
 
 
 @pytest.mark.parametrize("name", REMEMBERING)
+def test_a_trainer_that_goes_on_agrees_with_a_new_one_and_leaves_the_past_alone(name):
+    kept, one, other = [REMEMBERING[name]()], [REMEMBERING[name]()], REMEMBERING[name]()
+    for _ in range(70):
+        kept.append(nnsim.train(kept[-1], steps=1).document)
+    for _ in range(70):  # in turns, so that each step needs a new trainer
+        one.append(nnsim.train(one[-1], steps=1).document)
+        other = nnsim.train(other, steps=1).document
+    assert [*map(everything, kept)] == [*map(everything, one)]
+    assert everything(nnsim.train(one[30], steps=1).document) == everything(kept[31])
+
+
+@pytest.mark.parametrize("name", REMEMBERING)
 def test_what_an_optimiser_remembers_survives_seeking_and_saving(name):
     run, stepped = nnsim.train(REMEMBERING[name](), steps=70).document, [REMEMBERING[name]()]
     for _ in range(70):

@@ -88,7 +88,9 @@ class NumberDelegate(QStyledItemDelegate):
         self._paint(painter, QRect(QPoint(), rect.size() / theme.look.zoom), index, look, marked)
         painter.restore()
 
-    def _paint(self, painter: QPainter, rect: QRect, index: Index, look: CellLook, marked: bool) -> None:
+    def _paint(
+        self, painter: QPainter, rect: QRect, index: Index, look: CellLook, marked: bool
+    ) -> None:
         cell, model = (index.row(), index.column()), self._model
         x, y, width = rect.center().x(), rect.center().y() + 1, rect.width() - 4
         value = model.number_to_copy(*cell)
