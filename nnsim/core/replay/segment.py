@@ -163,7 +163,7 @@ class Segment:
 
     def steps(self, first: int, last: int) -> Iterator[Step]:
         before = self.at(first - 1)
-        trainer = Trainer(before)
+        trainer = self._trainer(before)
         while trainer.step < last and (record := trainer.advance_recording(before)):
             yield record
             before = record.after
