@@ -51,14 +51,14 @@ def after(steps, document=None):
 @pytest.fixture
 def gate(monkeypatch):
     """Training on another thread waits while this is clear, as if a step took that long."""
-    opened, advance = threading.Event(), Trainer.advance
+    opened, next_update = threading.Event(), Trainer._next_update
 
     def held(trainer):
         assert threading.current_thread() is not threading.main_thread()
         assert opened.wait(60)
-        return advance(trainer)
+        return next_update(trainer)
 
-    monkeypatch.setattr(Trainer, "advance", held)
+    monkeypatch.setattr(Trainer, "_next_update", held)  # every step begins so, recorded or not
     yield opened
     opened.set()
 
@@ -95,14 +95,15 @@ def test_a_slow_step_can_be_walked_in_phases(me):
     assert parameters(me.document) == after(1)
 
 
-def test_an_edit_made_during_a_slow_step_stands(me, gate):
+def test_an_edit_made_during_a_slow_step_stands(me, request):
+    expected = next_step(heavy(learning_rate=0.25).state).after.network
+    gate = request.getfixturevalue("gate")
     begin(me, heavy())
     me.press("F8")
     me.enter("learning_rate", "0.25")
     gate.set()
     rest(me)
     assert (me.document.state.step, me.document.training.learning_rate) == (1, 0.25)
-    expected = next_step(heavy(learning_rate=0.25).state).after.network
     assert np.array_equal(me.document.network.flat(), expected.flat())
 
 
