@@ -151,8 +151,10 @@ def training(result: Result, document: Document) -> Report:
         hint = "; --best takes them" if document is result.document else ""
         error = number(best.error)
         lines.append(f"The best weights were at step {best.step}: {error} {what}{hint}.")
-    facts["layers"] = [_layer(document.network, k) for k in range(1, document.network.depth + 1)]
-    for k in range(1, document.network.depth + 1):
+    facts["layers"] = [
+        _layer(document.network, k) for k in range(1, document.network.layer_count + 1)
+    ]
+    for k in range(1, document.network.layer_count + 1):
         lines += _weights_table(document, k)
     return facts, lines
 

@@ -93,7 +93,7 @@ def delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula:
     f, pairs = sample.network.layer(at.layer).f, sample.passed_back(at)
     blame = write.sum_of_products(pairs)
     passed_back = write.through_slope(sample, at, blame, len(pairs) > 1, True)
-    if at.layer < sample.network.depth:
+    if at.layer < sample.network.layer_count:
         return Formula("f′(z)·Σ wδ" if f.elementwise else "Σₖ (∂aₖ/∂z)·Σ wδ", passed_back)
     own = _output_delta(write, sample, at)
     if not pairs:

@@ -11,7 +11,7 @@ class Phase(NamedTuple):
 
 
 def phases(state: State) -> list[Phase]:
-    depth = state.network.depth
-    forward = [Phase("forward", k) for k in range(1, depth + 1)]
-    backward = [Phase("backward", k) for k in range(depth, 0, -1)] if state.rule.gradient else []
-    return [*forward, Phase("loss", depth), *backward, Phase("update", 0)]
+    last = state.network.layer_count
+    forward = [Phase("forward", k) for k in range(1, last + 1)]
+    backward = [Phase("backward", k) for k in range(last, 0, -1)] if state.rule.gradient else []
+    return [*forward, Phase("loss", last), *backward, Phase("update", 0)]

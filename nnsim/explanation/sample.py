@@ -97,7 +97,7 @@ class Sample:
 
     def measured(self, j: int) -> Number:
         """What the loss compares with the target."""
-        at = NeuronIndex(self.network.depth, j)
+        at = NeuronIndex(self.network.layer_count, j)
         return self.z(at) if self.is_measured_at_z else self.a(at)
 
     @property
@@ -136,7 +136,7 @@ class Sample:
     def blame(self, at: NeuronIndex) -> Number:
         """−∂E/∂a, which the slope then turns into δ. Of an output, under a squared loss only."""
         terms = [times(*pair) for pair in self.passed_back(at)]
-        if at.layer == self.network.depth and (k := self.state.loss.factor) is not None:
+        if at.layer == self.network.layer_count and (k := self.state.loss.factor) is not None:
             terms.append(k * (self.target(at.neuron) - self.a(at)))
         return total(terms)
 

@@ -126,7 +126,9 @@ def shape(network: Network) -> str:
 def parameter_sum(network: Network) -> str:
     """25 + 18 = 43 parameters."""
     parts = " + ".join(f"{layer.parameters:,}" for layer in network.layers)
-    return (f"{parts} = " if network.depth > 1 else "") + counted(network.parameters, "parameter")
+    return (f"{parts} = " if network.layer_count > 1 else "") + counted(
+        network.parameters, "parameter"
+    )
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,7 @@ class Notation:
         return self.wiring.sizes
 
     @property
-    def depth(self) -> int:
+    def layer_count(self) -> int:
         return len(self.sizes) - 1
 
     @property
@@ -164,14 +166,14 @@ class Notation:
         return self.bias.input if self.is_bias(at) else 1.0
 
     def layer_superscript(self, layer: int) -> str:
-        return sup(layer) if self.depth > 1 else ""
+        return sup(layer) if self.layer_count > 1 else ""
 
     def layer_name(self, layer: int) -> str:
         if layer == 0:
             return tr("Input")
-        if layer == self.depth:
+        if layer == self.layer_count:
             return tr("Output")
-        return tr("Hidden") if self.depth == 2 else tr("Hidden {layer}", layer=layer)
+        return tr("Hidden") if self.layer_count == 2 else tr("Hidden {layer}", layer=layer)
 
     @property
     def has_numbered_outputs(self) -> bool:
@@ -179,7 +181,7 @@ class Notation:
 
     def index(self, at: NeuronIndex) -> str:
         """Neurons count from 1, but the output for the digit 4 is number 4."""
-        own = numerals(self.names.outputs(self.sizes[-1])) if at.layer == self.depth else ()
+        own = numerals(self.names.outputs(self.sizes[-1])) if at.layer == self.layer_count else ()
         return own[at.neuron] if at.neuron < len(own) else str(at.neuron + 1)
 
     def of_neuron(self, symbol: str, at: NeuronIndex) -> str:
@@ -188,7 +190,7 @@ class Notation:
         return symbol + index + self.layer_superscript(at.layer)
 
     def of_output(self, symbol: str, neuron: int) -> str:
-        index = self.index(NeuronIndex(self.depth, neuron))
+        index = self.index(NeuronIndex(self.layer_count, neuron))
         return symbol + (sub(index) if self.sizes[-1] > 1 else "")
 
     def activation(self, at: NeuronIndex) -> str:
@@ -196,12 +198,14 @@ class Notation:
             extra = at.neuron - self.wiring.inputs
             name = f"x{sub(at.neuron + 1)}" if extra < 0 else feature(self.wiring.features[extra])
             return name.replace("x", self.layer_vector(0))
-        is_prediction = at.layer == self.depth and not self.scaled_output
+        is_prediction = at.layer == self.layer_count and not self.scaled_output
         return self.of_output("ŷ", at.neuron) if is_prediction else self.of_neuron("a", at)
 
     def result(self, at: NeuronIndex) -> str:
         """`activation`, for a view that shows the outputs in the targets' own unit."""
-        return self.of_output("ŷ", at.neuron) if at.layer == self.depth else self.activation(at)
+        return (
+            self.of_output("ŷ", at.neuron) if at.layer == self.layer_count else self.activation(at)
+        )
 
     def compared(self, formula: str) -> str:
         """A formula in y and ŷ, with the symbols of what the rule really compares."""
@@ -220,7 +224,7 @@ class Notation:
         origin = self.wiring.origin(at)
         j = self.index(NeuronIndex(at.layer, at.neuron))
         i = 0 if self.is_bias(at) else self.index(origin)
-        alone = self.sizes[at.layer] == 1 and self.depth == 1
+        alone = self.sizes[at.layer] == 1 and self.layer_count == 1
         matrix = self.matrix(at.layer, origin.layer)
         return matrix[0].lower() + (sub(i) if alone else sub(j, i)) + matrix[1:]
 
@@ -236,13 +240,13 @@ class Notation:
             return "x̃" if self.scaled else "x"
         return (
             "ŷ"
-            if layer == self.depth and not self.scaled_output
+            if layer == self.layer_count and not self.scaled_output
             else "a" + self.layer_superscript(layer)
         )
 
     def given_name(self, at: NeuronIndex) -> str:
         """What the user's table called an input or an output; empty if nothing."""
-        names = self.names.outputs(self.sizes[-1]) if at.layer == self.depth else ()
+        names = self.names.outputs(self.sizes[-1]) if at.layer == self.layer_count else ()
         names = self.names.inputs if at.layer == 0 else names
         return one_line(names[at.neuron]) if at.neuron < len(names) else ""
 
@@ -250,12 +254,12 @@ class Notation:
         return self.given_name(NeuronIndex(0, i)) or f"x{sub(i + 1)}"
 
     def target(self, j: int) -> str:
-        given = self.given_name(NeuronIndex(self.depth, j))
+        given = self.given_name(NeuronIndex(self.layer_count, j))
         return given if given and not is_numeral(given) else self.of_output("y", j)
 
     def labelled(self, at: NeuronIndex) -> str:
         """ŷ₂ versicolor: its symbol, with the name that the symbol does not already give."""
-        given = self.given_name(at) if at.layer == self.depth and self.sizes[-1] > 1 else ""
+        given = self.given_name(at) if at.layer == self.layer_count and self.sizes[-1] > 1 else ""
         return self.activation(at) + ("" if given in ("", self.index(at)) else f" {given}")
 
     def class_name(self, k: int) -> str:

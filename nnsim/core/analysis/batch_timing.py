@@ -23,7 +23,7 @@ class Timing(NamedTuple):
 
 def largest_batch(network: Network) -> int:
     """So that a timing takes well under a second."""
-    return max(2, min(4096, WORK // (network.work + 30_000 * network.depth)))
+    return max(2, min(4096, WORK // (network.work + 30_000 * network.layer_count)))
 
 
 def time_passes(network: Network, x: Array, at_zero: str) -> Timing:

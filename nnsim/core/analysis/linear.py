@@ -59,14 +59,16 @@ def collapse(network: Network, number: int) -> Network:
 
 def with_output_scaling(network: Network, scaling: Scaling | None) -> Network:
     """Another output scaling. An identity output takes up the difference, so that ŷ stays."""
-    layer = network.dense(network.depth)
+    layer = network.dense(network.layer_count)
     if layer.activation == "identity" and not layer.feeds_back:
         none = Scaling.dividing(layer.size, 1)
         old, new = network.output_scaling or none, scaling or none
         matrix = layer.effective * (old.scales / new.scales)[:, None]
         matrix[:, -1] += (old.offsets - new.offsets) / new.scales
         links = np.column_stack([layer.links[:, :-1], np.ones(layer.size, dtype=np.bool_)])
-        network = network.with_layer(network.depth, replace(layer, matrix=matrix, links=links))
+        network = network.with_layer(
+            network.layer_count, replace(layer, matrix=matrix, links=links)
+        )
     return replace(network, output_scaling=scaling)
 
 
@@ -86,7 +88,7 @@ def is_linear_unit(state: State) -> bool:
     linear = layer.activation == "identity" or (layer.activation == "sign" and state.rule.past_sign)
     squared = state.rule.gradient and state.loss.factor is not None
     return (
-        state.network.depth == 1
+        state.network.layer_count == 1
         and layer.reads_one_layer
         and linear
         and squared

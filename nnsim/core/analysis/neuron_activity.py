@@ -34,7 +34,7 @@ def stalled(state: State, signals: Signals, y: Array, number: int) -> tuple[Flag
     network = state.network
     flat = saturated(network, signals, number)
     among = np.ones_like(flat)
-    if number == network.depth:
+    if number == network.layer_count:
         low, high = network.output.f.levels
         among = np.abs(y - signals.a[number]) > 0.6 * (high - low)
         among &= state.loss.factor is not None  # cross-entropy cancels f′

@@ -64,7 +64,7 @@ class Separability(NamedTuple):
 def applies(state: State) -> bool:
     """One layer of hyperplanes, and targets that are classes."""
     layer, classes = state.network.output, state.classes
-    is_one_dense = state.network.depth == 1 and not state.network.why_not_dense
+    is_one_dense = state.network.layer_count == 1 and not state.network.why_not_dense
     if not is_one_dense or not layer.reads_one_layer or layer.veto or classes is None:
         return False
     rises = layer.f.is_threshold or layer.f.inverse is not None

@@ -10,6 +10,7 @@ from nnsim.core.arrays import Array, Flags, Indices, frozen
 from nnsim.core.coercion import coerce_fields
 from nnsim.core.errors import refusal, require_range
 from nnsim.core.limits import MAX_DATA_CELLS, MAX_NAME, MAX_SAMPLES, MAX_SEED, MAX_SEQUENCE
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 
 MANY_CELLS = 50_000
@@ -130,6 +131,11 @@ class Data:
 
     def __len__(self) -> int:
         return len(self.inputs)
+
+    @property
+    def shape(self) -> Shape | None:
+        """Of each picture, if the inputs are pixels."""
+        return self.image and Shape(self.inputs.shape[1] // prod(self.image), *self.image)
 
     def filled_from(self, rows: Indices) -> "Data":
         """Each gap gets its input's mean over these rows. Where they have none, it stays."""

@@ -22,10 +22,10 @@ def backpropagate(
     network: Network, weights: Sequence[Array], signals: Signals, delta: Array
 ) -> list[Array]:
     """Every layer's δ, the first layer's first, from the output layer's `delta`."""
-    deltas = {network.depth: delta}
-    for k in range(network.depth, 0, -1):
+    deltas = {network.layer_count: delta}
+    for k in range(network.layer_count, 0, -1):
         f, z, a = network.layers[k - 1].f, signals.z[k - 1], signals.a[k]
-        if k < network.depth:
+        if k < network.layer_count:
             blame = passed_back(network, weights, signals, deltas, k)  # Wᵀδ
             deltas[k] = f.chain(z, a, blame)  # f′(z) ⊙ blame
         if network.wiring.feeds_back(k):

@@ -135,4 +135,6 @@ class Training:
 
 
 def default_rule(network: Network) -> str:
-    return "perceptron" if network.depth == 1 and network.output.f.is_threshold else "backprop"
+    return (
+        "perceptron" if network.layer_count == 1 and network.output.f.is_threshold else "backprop"
+    )

@@ -93,8 +93,14 @@ class Network:
         return self.sizes[0] - len(self.features)
 
     @cached_property
-    def depth(self) -> int:
+    def layer_count(self) -> int:
+        """L, which is also the output layer's number."""
         return len(self.layers)
+
+    @property
+    def depth(self) -> int:
+        """The layers with weights, so pooling adds none."""
+        return sum(layer.matrix.size > 0 for layer in self.layers)
 
     @property
     def parameters(self) -> int:
@@ -116,7 +122,7 @@ class Network:
 
     def layer(self, number: int) -> Layer:
         """Layer l as the textbook counts, from 1."""
-        require_range(tr("The layer"), number, 1, self.depth)
+        require_range(tr("The layer"), number, 1, self.layer_count)
         return self.layers[number - 1]
 
     # For code that needs dense layers, in which each row of the matrix is one neuron

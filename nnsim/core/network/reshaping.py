@@ -61,7 +61,7 @@ def with_source(
     network: Network, number: int, source: int, present: bool, how: Initialisation
 ) -> Network:
     """Let layer `number` read an earlier layer past those between, or itself a step later."""
-    if not (0 <= source < number - 1 or source == number) or not 0 < number <= network.depth:
+    if not (0 <= source < number - 1 or source == number) or not 0 < number <= network.layer_count:
         raise refusal(
             "Layer {number} cannot have a shortcut from layer {source}. A shortcut skips at "
             "least one layer; the inputs are layer 0.",

@@ -35,7 +35,7 @@ class Wiring:
         return at.layer < len(self.sizes) and at.neuron < self.sizes[at.layer]
 
     @property
-    def depth(self) -> int:
+    def layer_count(self) -> int:
         return len(self.sources)
 
     @property
@@ -80,10 +80,10 @@ class Wiring:
     @cached_property
     def readers(self) -> list[list[tuple[int, slice]]]:
         """For each layer, the later layers that read it, and the columns with which they do."""
-        later = range(1, self.depth + 1)
+        later = range(1, self.layer_count + 1)
         return [
             [(k, self.blocks(k)[layer]) for k in later if k > layer and layer in self.blocks(k)]
-            for layer in range(self.depth + 1)
+            for layer in range(self.layer_count + 1)
         ]
 
     def feeds_back(self, layer: int) -> bool:
@@ -91,4 +91,4 @@ class Wiring:
 
     @cached_property
     def recurrent(self) -> bool:
-        return any(map(self.feeds_back, range(1, self.depth + 1)))
+        return any(map(self.feeds_back, range(1, self.layer_count + 1)))

@@ -33,7 +33,7 @@ def misfit(state: State) -> Misfit | None:
             ),
             ("backprop",),
         )
-    if network.depth > 1 and not rule.deep:
+    if network.layer_count > 1 and not rule.deep:
         return Misfit(
             tr(
                 "{title} trains one layer, and this network has {depth}. The data gives no "
@@ -66,7 +66,7 @@ def misfit(state: State) -> Misfit | None:
                     number=number,
                     label=layer.f.label,
                 ),
-                (smooth, "perceptron") if network.depth == 1 else (smooth,),
+                (smooth, "perceptron") if network.layer_count == 1 else (smooth,),
             )
     values = state.data.target_values
     if network.output_scaling is not None and (f.is_threshold or state.loss.factor is None):

@@ -25,7 +25,7 @@ def _asks_weights(state: State) -> bool:
     """Where there is one layer, and Δw is no more than the rule's own formula."""
     t = state.training
     extras = t.acting_momentum or t.penalised
-    return state.network.depth == 1 and state.optimiser.plain and not extras
+    return state.network.layer_count == 1 and state.optimiser.plain and not extras
 
 
 def unfit(state: State) -> str:
@@ -49,7 +49,7 @@ def unfit(state: State) -> str:
 def blanks(step: Step, notation: Notation) -> list[Blank]:
     """In the order in which they are worked out."""
     state, found = step.before, []
-    layers = range(1, state.network.depth + 1)
+    layers = range(1, state.network.layer_count + 1)
 
     def ask(kind: str, layer: int, values: np.ndarray) -> None:
         for j, value in enumerate(values[:, 0].tolist()):

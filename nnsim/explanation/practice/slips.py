@@ -93,10 +93,10 @@ class Beliefs:
         state, network = self._state, self._state.network
         f, z, a = state.rule.measured(network.layer(k).f, self._z[k], self._a[k])
         f = ACTIVATIONS["identity"] if "no_slope" in slips else f
-        if k == network.depth:
+        if k == network.layer_count:
             delta = state.loss.delta(f, z, a, self._step.y)
         else:
-            weights = [self._weights(r, slips) for r in range(1, network.depth + 1)]
+            weights = [self._weights(r, slips) for r in range(1, network.layer_count + 1)]
             blame = passed_back(
                 network, weights, self._step.signals, dict(enumerate(self._deltas)), k
             )

@@ -185,7 +185,7 @@ class LayeredBench(Bench):
         }
 
     def add_layer(self) -> None:
-        network_menus.insert_layer(self.hub, self.hub.document.network.depth)
+        network_menus.insert_layer(self.hub, self.hub.document.network.layer_count)
 
     def toggle_practice(self) -> None:
         session = self.hub.session

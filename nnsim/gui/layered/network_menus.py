@@ -168,7 +168,7 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     if network.why_not_dense:
         menu.addAction(network.why_not_dense).setEnabled(False)
         return
-    hidden = 0 < layer < network.depth
+    hidden = 0 < layer < network.layer_count
     add_item(menu, _adding(layer), partial(grow, hub, layer))
     can_shrink = hidden or size_of(hub, layer) > 1
     text = tr("Remove last neuron") if layer else tr("Remove last input")
@@ -191,14 +191,14 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
 
 def all_layer_items(hub: Hub, parent: QWidget, menu: QMenu) -> None:
     notation = hub.document.notation
-    for k in range(notation.depth + 1):
+    for k in range(notation.layer_count + 1):
         layer_items(hub, parent, k, menu.addMenu(notation.layer_name(k)))
 
 
 def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> None:
     network = hub.document.network
     size = size_of(hub, at.layer)
-    possible = 0 < at.layer < network.depth or size > 1 or at.neuron >= size
+    possible = 0 < at.layer < network.layer_count or size > 1 or at.neuron >= size
     name = hub.document.notation.activation(at)
     add_item(menu, tr("Remove {name}", name=name), partial(remove, hub, at), enabled=possible)
     menu.addSeparator()

@@ -169,7 +169,9 @@ def _sums(shares: Array, x: Array, high: Flags) -> tuple[str, str]:
 
 def _line_needs_bias(case: Case) -> Finding | None:
     layer = case.network.output
-    linear = case.network.depth == 1 and layer.reads_one_layer and layer.activation == "identity"
+    linear = (
+        case.network.layer_count == 1 and layer.reads_one_layer and layer.activation == "identity"
+    )
     if not linear or layer.trainable[0, -1] or case.state.classes or not layer.links[:, :-1].all():
         return None
     if not layer.fan_in < min(len(case.rows), 200):

@@ -31,7 +31,7 @@ def use_adam(document: Document) -> Document:
 
 def usual_settings(document: Document) -> Document:
     """Several faults mended at once: tanh in the hidden layers, Adam, and no penalty."""
-    for number in range(1, document.network.depth):
+    for number in range(1, document.network.layer_count):
         document = weight_edits.set_activation(document, number, "tanh")
     return start_again(use_adam(document), l1=0, l2=0)
 
@@ -52,7 +52,7 @@ def add_a_layer(document: Document) -> Document:
 
 def more_neurons(document: Document) -> Document:
     """A hidden layer, or wider ones, and settings that train them."""
-    if document.network.depth == 1:
+    if document.network.layer_count == 1:
         document = dead_ends.add_a_layer(document)
         document = weight_edits.set_activation(document, 1, "tanh")
     else:
@@ -71,7 +71,7 @@ def use_delta_rule(document: Document) -> Document:
 
 
 def learn_biases(document: Document) -> Document:
-    for number in range(1, document.network.depth + 1):
+    for number in range(1, document.network.layer_count + 1):
         document = weight_edits.set_bias_mode(document, number, "learned")
     return document
 
@@ -91,10 +91,10 @@ def use_commonest_targets(document: Document, groups: list[Indices]) -> Document
 
 def set_output(document: Document, activation: str) -> Document:
     """Another output activation, with a rule and a loss that suit it."""
-    depth, training = document.network.depth, document.training
-    document = weight_edits.set_activation(document, depth, activation)
+    last, training = document.network.layer_count, document.training
+    document = weight_edits.set_activation(document, last, activation)
     if not document.state.rule.gradient:
-        rule, rate = "delta" if depth == 1 else "backprop", min(training.learning_rate, 0.05)
+        rule, rate = "delta" if last == 1 else "backprop", min(training.learning_rate, 0.05)
         document = settings_edits.set_training(document, rule=rule, learning_rate=rate)
     if training.loss == "cross_entropy" and activation != "sigmoid":
         document = settings_edits.set_training(document, loss="half_squared")

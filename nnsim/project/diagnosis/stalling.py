@@ -86,7 +86,7 @@ def _best_offer(case: Case) -> Tried:
     offers.append(Fix(tr("Start again from other weights"), remedies.fresh))
     if state.optimiser.plain:
         offers.append(USE_ADAM)
-    if case.network.depth == 1:
+    if case.network.layer_count == 1:
         offers.append(Fix(tr("Add a hidden layer"), remedies.add_a_layer))
     else:
         offers.append(Fix(tr("Use more neurons, and Adam"), remedies.more_neurons))

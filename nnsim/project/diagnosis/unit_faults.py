@@ -98,7 +98,7 @@ def dead_units(case: Case) -> Finding | None:
 def saturated_units(case: Case) -> Finding | None:
     if not case.struggles:
         return None
-    signals, depth = case.signals, case.network.depth
+    signals, last = case.signals, case.network.layer_count
     for k, layer in enumerate(case.network.layers, start=1):
         flat, among = neuron_activity.stalled(case.state, signals, case.y.T, k)
         if not neuron_activity.mostly(flat, among):
@@ -112,7 +112,7 @@ def saturated_units(case: Case) -> Finding | None:
         slope_text = f"f′ = {number(slope, 2)}" if slope > 1e-99 else tr("f′ is as good as 0")
         neurons, share = _neurons(k, flat.sum(axis=1) > 0), float(flat.sum() / among.sum())
         where = tr("For {names}, z is far out where the {label} is flat, in {share} of cases.")
-        if k == depth:
+        if k == last:
             where = tr("For {names}, z is far out where the {label} is flat, on the wrong side.")
         where = where.format(
             names=case.names(neurons), label=layer.f.label, share=percent(round(share, 2))
@@ -148,15 +148,15 @@ def _held_back(case: Case) -> bool:
 
 
 def vanishing_gradient(case: Case) -> Finding | None:
-    depth = case.network.depth
-    if depth < 3 or not case.struggles:
+    last = case.network.layer_count
+    if last < 3 or not case.struggles:
         return None
     sizes = delta_sizes(case.sample, case.network.flat()[None])[0]
     if not (np.isfinite(sizes).all() and 0 < sizes[0] < FADED * sizes[-1]):
         return None
     if case.ahead.gain > 0.1 and not case.is_poor(case.ahead.late):
         return None
-    names = ["δ" + case.notation.layer_superscript(k) for k in range(1, depth + 1)]
+    names = ["δ" + case.notation.layer_superscript(k) for k in range(1, last + 1)]
     message = tr(
         "δ shrinks on its way back, from a mean length of {last} at the output to {first} in "
         "layer 1. Each layer multiplies it by its weights and by f′, so the first layers barely "
@@ -167,7 +167,7 @@ def vanishing_gradient(case: Case) -> Finding | None:
     sigmoids = any(layer.activation == "sigmoid" for layer in case.network.layers[:-1])
     if sigmoids:
         message += " " + tr("A sigmoid's f′ is at most ¼.")
-    shown = np.unique(np.linspace(0, depth - 1, 7).round().astype(int)).tolist()
+    shown = np.unique(np.linspace(0, last - 1, 7).round().astype(int)).tolist()
     return Finding(
         message,
         (

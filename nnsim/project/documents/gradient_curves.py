@@ -44,7 +44,9 @@ class GradientCurves:
         self._wanted: list[tuple[Segment, dict[int, Array]]] = []
         for segment, end in document.timeline.spans():
             # Before a layer was added or removed, its number meant another layer.
-            if segment.start.network.depth == state.network.depth and has_gradient(segment.start):
+            if segment.start.network.layer_count == state.network.layer_count and has_gradient(
+                segment.start
+            ):
                 way = {at: x for at, x in segment.waypoints.parameters.items() if at <= end}
                 if segment is document.segment:
                     way[state.step] = state.network.flat()

@@ -37,7 +37,7 @@ def suited(document: Document) -> Document:
         return document
     if "activation" in keys:
         activation = suited_settings.output_activation(state, rule_is_free="rule" in keys)
-        document = set_activation(document, state.network.depth, activation)
+        document = set_activation(document, state.network.layer_count, activation)
     training = suited_settings.training(document.state, keys)
     document = set_training(document, **vars(training))
     same_rule = training.rule == state.training.rule

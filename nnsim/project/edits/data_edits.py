@@ -22,7 +22,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     network, how = document.network, document.initialisation
     state, inputs = document.state, network.inputs
     if state.split.sequential and kind.task is None and document.data.recipe is not None:
-        for k in filter(network.wiring.feeds_back, range(1, network.depth + 1)):
+        for k in filter(network.wiring.feeds_back, range(1, network.layer_count + 1)):
             network = reshaping.with_source(network, k, k, False, how)
     was = document.data.recipe and dataset(document.data.recipe.name).family
     if kind.family == tr("Classes") and was not in (None, tr("Classes")):
@@ -31,7 +31,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
             network = _with_sigmoid_output(network)
     inputs, outputs = kind.fitting(inputs, network.output.size)
     network = reshaping.resize(network, 0, inputs, how)
-    network = reshaping.resize(network, network.depth, outputs, how)
+    network = reshaping.resize(network, network.layer_count, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
     scaling = Scaling.dividing(inputs, 255) if data.image else None
     network = replace(network, scaling=scaling, output_scaling=None)
@@ -39,10 +39,10 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
         network = _with_sigmoid_output(network)
     if kind.curve is not None and document.state.classes is not None:
         # A curve's targets are any number, which only an unbounded output can give.
-        output = replace(network.dense(network.depth), activation="identity", veto=False)
-        network = network.with_layer(network.depth, output)
+        output = replace(network.dense(network.layer_count), activation="identity", veto=False)
+        network = network.with_layer(network.layer_count, output)
         if not document.state.rule.gradient:
-            rule = "delta" if network.depth == 1 else "backprop"
+            rule = "delta" if network.layer_count == 1 else "backprop"
             training = replace(training, rule=rule, learning_rate=min(training.learning_rate, 0.05))
         if training.loss == "cross_entropy":
             training = replace(training, loss="half_squared")
@@ -50,7 +50,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
 
 
 def _with_sigmoid_output(network: Network) -> Network:
-    return network.with_layer(network.depth, replace(network.output, activation="sigmoid"))
+    return network.with_layer(network.layer_count, replace(network.output, activation="sigmoid"))
 
 
 def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Document:

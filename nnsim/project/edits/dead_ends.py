@@ -28,7 +28,7 @@ MOST_ROWS = 200  # that are looked at: if no line parts these, none parts them a
 
 def add_a_layer(document: Document) -> Document:
     """What + layer does, before the output."""
-    return shape_edits.insert_layer(document, document.network.depth, roomy=True)
+    return shape_edits.insert_layer(document, document.network.layer_count, roomy=True)
 
 
 ADD_A_LAYER = Fix(tr("Add a hidden layer"), add_a_layer)
@@ -46,7 +46,7 @@ def way_on(document: Document) -> tuple[str, Fix] | None:
         return None
     score = state.score
     poor_fit = score.wrong is None and score.r2 is not None and score.r2 < 0.8
-    if network.depth == 1:
+    if network.layer_count == 1:
         if poor_fit and not network.features and epoch >= 20:
             return tr("One layer fits only a straight line, and this data is curved."), ADD_A_LAYER
         if score.wrong and applies(state) and _needs_a_bend(state.data, network.features):
@@ -70,7 +70,7 @@ def _blew_up(document: Document) -> bool:
     """A smaller η does not undo that, as it does without hidden layers."""
     state, segments = document.state, document.timeline.segments
     earlier = [segment.start for segment in segments[: segments.index(document.segment)]]
-    if state.network.depth == 1 or not earlier or not state.rule.gradient:
+    if state.network.layer_count == 1 or not earlier or not state.rule.gradient:
         return False
     if max(start.training.learning_rate for start in earlier) <= state.training.learning_rate:
         return False

@@ -26,7 +26,7 @@ def _smooth(document: Document) -> Document:
 
 
 def _one_layer(document: Document) -> Document:
-    while document.network.depth > 1:
+    while document.network.layer_count > 1:
         document = remove_layer(document, 1)
     return document
 
@@ -37,7 +37,7 @@ def _targets(document: Document) -> Document:
 
 def _output(activation: str) -> Callable[[Document], Document]:
     def edit(document: Document) -> Document:
-        document = set_activation(document, document.network.depth, activation)
+        document = set_activation(document, document.network.layer_count, activation)
         return document if document.state.classes is None else _targets(document)
 
     return edit
@@ -48,7 +48,7 @@ def _regression(document: Document) -> Document:
 
 
 def _weighted(document: Document) -> Document:
-    for number in range(1, document.network.depth + 1):
+    for number in range(1, document.network.layer_count + 1):
         document = set_veto(document, number, False)
     return document
 

@@ -69,7 +69,7 @@ def insight(document: Document) -> Insight | None:
 
 def add_memory(document: Document) -> Document:
     """A hidden tanh layer that feeds back on itself, and settings that train it."""
-    if document.network.depth == 1:
+    if document.network.layer_count == 1:
         document = shape_edits.insert_layer(document, 1)
         document = shape_edits.resize_layer(document, 1, MEMORY_NEURONS)
     document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
@@ -78,7 +78,7 @@ def add_memory(document: Document) -> Document:
     output = document.network.output
     if output.f.is_threshold:
         document = weight_edits.set_activation(
-            document, document.network.depth, output.f.smooth_stand_in
+            document, document.network.layer_count, output.f.smooth_stand_in
         )
     if document.training.rule == "backprop":
         return document

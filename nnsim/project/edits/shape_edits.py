@@ -45,7 +45,7 @@ def remove_neuron(document: Document, at: NeuronIndex) -> Document:
         gaps = None if data.gaps is None else np.delete(data.gaps, at.neuron, axis=1)
         inputs = np.delete(data.inputs, at.neuron, axis=1)
         data = replace(data, inputs=inputs, names=names, image=None, gaps=gaps)
-    elif at.layer == network.depth:
+    elif at.layer == network.layer_count:
         kept = _without(data.names.outputs(network.output.size), at.neuron)
         names = Names(data.names.inputs, kept)
         if data.names.classes and len(kept) > 1:
@@ -65,8 +65,8 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
     The layer after a `roomy` one starts afresh, since its weights were for other neurons.
     """
     network, how = document.network, _new_weights(document)
-    if network.depth > 1:
-        neighbour = network.dense(min(number, network.depth - 1))
+    if network.layer_count > 1:
+        neighbour = network.dense(min(number, network.layer_count - 1))
         size, activation = neighbour.size, neighbour.activation
     elif is_mcculloch_pitts(document):
         size, activation = min(max(2, network.sizes[0]), 8), "step"
@@ -86,7 +86,7 @@ def roomy_width(document: Document) -> int:
 
 
 def remove_layer(document: Document, number: int) -> Document:
-    if not 0 < number < document.network.depth:
+    if not 0 < number < document.network.layer_count:
         raise refusal("A network needs at least one input and one output neuron.")
     shallower = reshaping.remove_layer(document.network, number, _new_weights(document))
     return document.edited(network=shallower)

@@ -177,7 +177,7 @@ def settings_for(state: State) -> Training:
     network, data = state.network, state.data
     state = replace(state, training=_settings(network, data, state.training.seed))
     state = _long_enough(state) if state.rule.gradient else state
-    if is_quantity(data) and network.output.activation == "identity" and network.depth == 1:
+    if is_quantity(data) and network.output.activation == "identity" and network.layer_count == 1:
         state = _with_rate_for_the_unit(state)
     return state.training
 
@@ -201,7 +201,7 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     if data.image is not None and gives_probabilities:  # half the work of Adam for each step
         return replace(training, learning_rate=0.05, momentum=0.9)
     rate = 0.01 if network.inputs < 200 else 0.001
-    if _is_curve(data, network.depth):
+    if _is_curve(data, network.layer_count):
         rate = 0.03
     l2 = 0.001 if gives_probabilities else 0.0
     return replace(training, optimiser="adam", learning_rate=rate, l2=l2)

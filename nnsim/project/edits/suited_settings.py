@@ -55,7 +55,7 @@ def training(state: State, free: Collection[str]) -> Training:
     if is_a_table(data):
         return choose(**vars(suited_network.settings_for(state))).training
 
-    deep = network.depth > 1 or network.wiring.recurrent
+    deep = network.layer_count > 1 or network.wiring.recurrent
     rule = "backprop" if deep else "perceptron" if network.output.f.is_threshold else "delta"
     state = choose(**vars(Training(rule, learning_rate=1.0)))
     if not state.rule.gradient:
@@ -87,7 +87,7 @@ def learning_rate(state: State) -> float:
         rate *= 3
     elif hidden - {"tanh", "sigmoid"}:
         rate /= 3  # nothing bounds their outputs
-    if network.depth > 3:
+    if network.layer_count > 3:
         rate /= 3  # every layer's change adds to the output's
     if hidden and t.batch_size == 1:
         rate /= 3  # one sample's gradient is noisy

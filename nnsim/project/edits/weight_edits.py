@@ -115,10 +115,10 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     if not isinstance(output, Dense):  # then a row is not one output's own
         return network
     y = state.data.targets[state.split.training_rows].clip(-1e9, 1e9)
-    matrix = network.dense(network.depth).matrix * y.std(axis=0)[:, None]
+    matrix = network.dense(network.layer_count).matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
     matrix = np.where(output.trainable, matrix, output.matrix)
-    return network.with_layer(network.depth, replace(output, matrix=matrix))
+    return network.with_layer(network.layer_count, replace(output, matrix=matrix))
 
 
 def use_best(document: BaseDocument) -> Document:

@@ -49,7 +49,7 @@ def _name(what: str, choices: Mapping[str, object]) -> Callable[[str], str]:
 def _width(document: Document, size: int) -> Document:
     if len(document.network.dense_layers) == 1:
         raise refusal("Width is that of the hidden layers, and this network has none.")
-    for k in range(1, document.network.depth):
+    for k in range(1, document.network.layer_count):
         document = shape_edits.resize_layer(document, k, size)
     return document
 

@@ -33,11 +33,11 @@ def write(document: Document, out: Output) -> list[str]:
         made = page.some([_feature(feature, x) for feature in network.features])
         page.equation(rf"a^{{(0)}} = ({x}^\top, {made})^\top")
         x = "a^{(0)}"
-    for number in range(1, network.depth + 1):
+    for number in range(1, network.layer_count + 1):
         _layer(document, number, x, page)
     if (scaling := network.output_scaling) is not None:
         page.heading("Output scaling", level="subsection")
-        page.equation(rf"\hat{{y}}_j = m_j + r_j \, a^{{({network.depth})}}_j")
+        page.equation(rf"\hat{{y}}_j = m_j + r_j \, a^{{({network.layer_count})}}_j")
         page.matrix("m", scaling.offsets[:, None])
         page.matrix("r", scaling.scales[:, None])
     out.lines(page.lines())
@@ -50,11 +50,11 @@ def _feature(feature: Feature, x: str) -> str:
 
 def _layer(document: Document, number: int, x: str, page: LatexPage) -> None:
     network, layer = document.network, document.network.layer(number)
-    index = f"^{{({number})}}" if network.depth > 1 else ""
+    index = f"^{{({number})}}" if network.layer_count > 1 else ""
     now = "(t)" if network.wiring.recurrent else ""
 
     def vector(k: int) -> str:
-        if k == network.depth and network.output_scaling is None:
+        if k == network.layer_count and network.output_scaling is None:
             return r"\hat{y}"
         return f"a^{{({k})}}" if k else x
 

@@ -34,7 +34,7 @@ class Quantity(NamedTuple):
 
 
 def _neuron(document: Document, check: Check) -> NeuronIndex:
-    k = document.network.depth if check.layer is None else check.layer
+    k = document.network.layer_count if check.layer is None else check.layer
     require_range(tr("The neuron"), check.neuron, 1, document.network.layer(k).size)
     return NeuronIndex(k, check.neuron - 1)
 
@@ -64,7 +64,11 @@ def _signal(which: str) -> Quantity:
             x = state.data.inputs[rows[rows < check.sample]]
         signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
         k, j = _neuron(document, check)
-        a = signals.a[k] if k < state.network.depth else state.network.prediction(signals.a[k])
+        a = (
+            signals.a[k]
+            if k < state.network.layer_count
+            else state.network.prediction(signals.a[k])
+        )
         return float((signals.z[k - 1] if which == "z" else a)[j, -1])
 
     def name(document: Document, check: Check) -> str:

@@ -28,7 +28,7 @@ def is_encoder(document: Document) -> bool:
     """A few samples that a network is to give back unchanged, so that its codes are the point."""
     data = document.data
     few = 2 < len(data) <= FEW and data.inputs.shape[1] > 2
-    return few and document.network.depth > 1 and np.array_equal(data.inputs, data.targets)
+    return few and document.network.layer_count > 1 and np.array_equal(data.inputs, data.targets)
 
 
 class Activity:
@@ -45,7 +45,7 @@ class Activity:
     def values(self, layer: int) -> Array:
         """As they are written: the last layer's in the targets' own unit."""
         a = self.signals.a[layer]
-        return self.network.prediction(a) if layer == self.network.depth else a
+        return self.network.prediction(a) if layer == self.network.layer_count else a
 
     @cached_property
     def classes(self) -> Indices | None:
@@ -77,7 +77,7 @@ class Activity:
         """Over all that the activation can give, if that has bounds."""
         values = np.nan_to_num(self.values(layer)).clip(-1e100, 1e100)
         low, high = float(values.min()), float(values.max())
-        if layer and (layer < self.network.depth or self.network.output_scaling is None):
+        if layer and (layer < self.network.layer_count or self.network.output_scaling is None):
             f = self.network.layer(layer).f
             least, most = f.levels if f.is_threshold else f.bounds
             low, high = least if least > -np.inf else low, most if most < np.inf else high
@@ -103,7 +103,7 @@ class Activity:
         if not self._training.all():
             z, a = ([x[:, self._training] for x in part] for part in (signals.z, signals.a))
             signals = signals._replace(z=z, a=a)
-        for k in range(1, self.network.depth + 1):
+        for k in range(1, self.network.layer_count + 1):
             dead = neuron_activity.dead(self.network, signals, k)
             flat = neuron_activity.mostly(*neuron_activity.stalled(self.state, signals, y, k), 1)
             for fault, flags in (("dead", dead), ("saturated", flat)):

@@ -21,7 +21,7 @@ def speed(state: State, played: int) -> float:
         return inf
     if not state.rule.gradient:
         first, last = 5, max(5, per_epoch)
-    elif state.network.depth == 1:
+    elif state.network.layer_count == 1:
         first, last = 10, 1000
     else:
         first, last = 30 if per_epoch < 4 else 100, 1000
@@ -63,7 +63,7 @@ def _why(followed: Followed) -> str:
     if "rule" in keys and new.rule.deep and not old.rule.deep:
         if new.network.wiring.recurrent:
             return tr("{rule} cannot train feedback", rule=old.rule.title)
-        if new.network.depth > 1:
+        if new.network.layer_count > 1:
             return tr("{rule} cannot train a hidden layer", rule=old.rule.title)
     if "rule" in keys and not new.rule.gradient:
         return tr("This is one layer that sorts into classes")

@@ -117,7 +117,7 @@ class Curves:
             words = [tr("The length of a layer's δ, as a mean over the training samples.")]
         if 0 < self._sampled < self.state.score.count:
             words.append(tr("It is estimated from {count:,} samples.", count=self._sampled))
-        if self.state.network.depth > 1:
+        if self.state.network.layer_count > 1:
             words.append(
                 tr("A layer whose curve lies far below the others learns far more slowly.")
             )

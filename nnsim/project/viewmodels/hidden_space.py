@@ -129,7 +129,7 @@ class HiddenSpace:
 
     @property
     def feeds_output(self) -> bool:
-        return self.layer + 1 == self.network.depth and not self.reader.veto
+        return self.layer + 1 == self.network.layer_count and not self.reader.veto
 
     @property
     def work(self) -> int:

@@ -102,7 +102,7 @@ class Space:
         if not self.has_lines:
             return {}
         matrix, f = self.plane.lines(self.network), self.network.layers[0].f
-        deep = self.network.depth > 1 and self.inputs > 1
+        deep = self.network.layer_count > 1 and self.inputs > 1
         telling = f.elementwise and (self.state.classes is not None or deep)
         shown = list(range(len(matrix))) if telling and len(matrix) <= MOST_LINES else []
         if self.focus is not None:
@@ -117,7 +117,7 @@ class Space:
             return None
         if neuron is not None and neuron.layer == 1:
             return neuron.neuron
-        if self.network.depth > 1 or not self.network.output.f.elementwise:
+        if self.network.layer_count > 1 or not self.network.output.f.elementwise:
             return None
         if self.state.classes is None:
             return None  # a fitted curve has no boundary
@@ -181,7 +181,7 @@ class Space:
     def axis_names(self) -> tuple[str, str]:
         notation = self.document.notation
         names = [notation.raw_input(i) for i in self.plane.axes]
-        height = notation.given_name(NeuronIndex(notation.depth, 0)) or "y, ŷ"
+        height = notation.given_name(NeuronIndex(notation.layer_count, 0)) or "y, ŷ"
         return names[0], names[1] if self.inputs > 1 else height
 
     def class_names(self) -> dict[int, str]:

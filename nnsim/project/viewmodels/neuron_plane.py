@@ -48,7 +48,7 @@ class NeuronPlane:
     def in_own_unit(self, a: Array) -> Array:
         """Its outputs as they are written: those of the last layer in the targets' unit."""
         scaling, j = self.network.output_scaling, self.at.neuron
-        if scaling is None or self.at.layer < self.network.depth:
+        if scaling is None or self.at.layer < self.network.layer_count:
             return a
         return np.asarray(scaling.offsets[j] + scaling.scales[j] * a)
 
@@ -85,7 +85,7 @@ class NeuronPlane:
             is_input = at.neuron < self.network.inputs
             text = tr("The input {name}") if is_input else tr("The feature {name}")
             return [text.format(name=name), ""]
-        if at.layer == self.network.depth:
+        if at.layer == self.network.layer_count:
             name = self.symbol if notation.scaled_output else notation.labelled(at)
             title = tr("The output {name}", name=name)
         else:

@@ -179,7 +179,7 @@ def _batch_loss(step: Step) -> float:
 
 def _key(at: WeightIndex, notation: Notation) -> str:
     """w2, b, w1_2 (neuron 1, input 2) or L2_w1_2, in ASCII for any spreadsheet."""
-    indices = [at.neuron + 1] if notation.sizes[at.layer] > 1 or notation.depth > 1 else []
+    indices = [at.neuron + 1] if notation.sizes[at.layer] > 1 or notation.layer_count > 1 else []
     symbol = "w"
     if not notation.is_bias(at):
         origin = notation.wiring.origin(at)
@@ -189,7 +189,7 @@ def _key(at: WeightIndex, notation: Notation) -> str:
         indices.append(0)
     else:
         symbol = "b" if notation.bias_form == "bias" else "theta"
-    layer = f"L{at.layer}_" if notation.depth > 1 else ""
+    layer = f"L{at.layer}_" if notation.layer_count > 1 else ""
     return layer + symbol + "_".join(map(str, indices))
 
 

@@ -130,7 +130,7 @@ def _steps_to_a_change(document: Document) -> int | None:
 
 
 def _layered_has_numbers(document: Document, task: str) -> bool:
-    return document.network.depth > 1 or (fits(document.network) and task != "shapes")
+    return document.network.layer_count > 1 or (fits(document.network) and task != "shapes")
 
 
 def _draw_layered(document: Document, seed: int, vary: Collection[str], task: str) -> Document:
@@ -138,7 +138,7 @@ def _draw_layered(document: Document, seed: int, vary: Collection[str], task: st
         return variant(document, seed, vary)
     # Other weights would leave the answers as they were, so the hidden layers change size.
     rng = Random(seed)
-    for layer in range(1, document.network.depth):
+    for layer in range(1, document.network.layer_count):
         document = resize_layer(document, layer, 3 + int(rng.random() * (MOST_HIDDEN - 2)))
     return document
 

@@ -98,7 +98,7 @@ def test_a_link_cannot_run_backwards(start, end):
 RESHAPES = [
     lambda doc, k, n: shape_edits.resize_layer(doc, max(k, 1), n + 1),
     lambda doc, k, n: shape_edits.insert_layer(doc, max(k, 1)),
-    lambda doc, k, n: shape_edits.remove_layer(doc, k) if 0 < k < doc.network.depth else doc,
+    lambda doc, k, n: shape_edits.remove_layer(doc, k) if 0 < k < doc.network.layer_count else doc,
     lambda doc, k, n: shape_edits.set_source(doc, max(k, 1), max(k, 1), n > 0),
     lambda doc, k, n: shape_edits.draw_link(doc, NeuronIndex(min(n, k), 0), NeuronIndex(k or 1, 0)),
     lambda doc, k, n: nnsim.set_features(doc, list(reference.FEATURES)[n:]),
@@ -109,7 +109,7 @@ RESHAPES = [
 def test_after_any_reshaping_the_network_computes_what_its_file_says(changes):
     doc = tangle()
     for change, k, n in changes:
-        doc = change(doc, min(k, doc.network.depth), n)
+        doc = change(doc, min(k, doc.network.layer_count), n)
     file = saved(doc)
     expected = list(reference.outputs(file["network"], BITS))
     np.testing.assert_allclose(nnsim.predict(doc, BITS), expected, atol=1e-12)

@@ -15,7 +15,7 @@ from tests.documents import document, example, layer, parameters
 
 def lit(me):
     """The links that the diagram draws at full strength."""
-    layers = range(1, me.document.network.depth + 1)
+    layers = range(1, me.document.network.layer_count + 1)
     return {at for k in layers for at in Links(None, me.canvas.places, me.session, k).lit}
 
 

@@ -27,7 +27,7 @@ def setting(**settings):
 
 def sizes(*wanted):
     def build(d):
-        while d.network.depth < len(wanted) - 1:
+        while d.network.layer_count < len(wanted) - 1:
             d = shape_edits.insert_layer(d, 1)
         return reduce(lambda d, k: shape_edits.resize_layer(d, *k), enumerate(wanted), d)
 

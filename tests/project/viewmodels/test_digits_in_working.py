@@ -43,7 +43,7 @@ def written(doc):
     """Every neuron's working, and the chain rule for the first and last layers."""
     session = Session(doc)
     yield from explain(session, every_neuron=True)
-    for k in {1, doc.network.depth}:
+    for k in {1, doc.network.layer_count}:
         session.select_weight(WeightIndex(k, 0, 0))
         yield from explain(session)
 

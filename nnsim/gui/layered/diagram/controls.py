@@ -116,8 +116,8 @@ class LayerControls:
             widget.setGeometry(*map(px, (centre - width / 2, top, width, height)))
             shown.add(widget)
 
-        if k <= network.depth:
-            x, pitch, hidden = layout.xs[k], layout.pitch, 0 < k < network.depth
+        if k <= network.layer_count:
+            x, pitch, hidden = layout.xs[k], layout.pitch, 0 < k < network.layer_count
             name, size = document.notation.layer_name(k), network_menus.size_of(self._hub, k)
             roomy = pitch >= 92
             short = tr("Out") if k else tr("In")
@@ -151,7 +151,7 @@ class LayerControls:
     def paint_captions(self, painter: QPainter, layout: DiagramLayout) -> None:
         """What the buttons say of the layer, as plain text, for an exported picture."""
         k, network = self._number, self._hub.document.network
-        if k > network.depth:
+        if k > network.layer_count:
             return
         x, foot = layout.xs[k], layout.plan.height - FOOTER
         write(painter, x, 14, self.title.text().removesuffix(" ▾"), size=12, bold=True)

@@ -59,7 +59,7 @@ class Flow(Motion):
             self.finish()
 
     def _is_at_the_outputs(self, phase: Phase) -> bool:
-        return phase.kind != "forward" and phase.layer == self._session.document.network.depth
+        return phase.kind != "forward" and phase.layer == self._session.document.network.layer_count
 
     def _set_off(self, route: list[Phase], shortest: float) -> None:
         self._route = route
@@ -105,7 +105,7 @@ class Flow(Motion):
         """What each link carries, as a share of the largest: its source's a, a w·δ, or its Δw."""
         network, column = self._session.document.network, self._session.column(step)
         wiring, found = network.wiring, {}
-        for k in [phase.layer] if phase.kind == "forward" else range(1, network.depth + 1):
+        for k in [phase.layer] if phase.kind == "forward" else range(1, network.layer_count + 1):
             for at in (*layout.links[k - 1], *layout.arcs[k - 1]):
                 origin = wiring.origin(at)
                 if not network.layer(k).links.item(at[1:]) or origin.layer == k:
@@ -126,10 +126,10 @@ class Flow(Motion):
 
     def _ripple(self, painter: QPainter, layout: DiagramLayout, share: float) -> None:
         """The outputs are compared with their targets."""
-        depth = layout.plan.wiring.depth
-        for j in layout.neurons[depth]:
+        last = layout.plan.wiring.layer_count
+        for j in layout.neurons[last]:
             colour = _faded(theme.SELECTED, 1 - share)
-            outline(painter, layout, NeuronIndex(depth, j), 2 + 14 * share, colour, 3)
+            outline(painter, layout, NeuronIndex(last, j), 2 + 14 * share, colour, 3)
 
 
 def _faded(colour: QColor, share: float) -> QColor:

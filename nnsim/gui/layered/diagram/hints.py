@@ -44,7 +44,7 @@ def about(session: Session, part: Part) -> str:
         text = f"{notation.of_neuron('z', part)} = {z}\n{text}"
     if dial is not None and notation.scaled:
         text = tr("{value}, scaled from {raw}", value=text, raw=number(dial.start, 6))
-    if part.layer == notation.depth and notation.scaled_output:
+    if part.layer == notation.layer_count and notation.scaled_output:
         text = f"{text}\n{notation.result(part)} = {number(session.prediction[part.neuron], 6)}"
     lines = [notation.given_name(part), text, how if dial and not dial.refusal else ""]
     if "shape" not in session.restraint.locked:

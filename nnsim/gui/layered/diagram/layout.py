@@ -88,7 +88,7 @@ class _Rows:
             rows = size if whole else int(min(ABRIDGED_ROWS, max(4, fitting - 1)))
             column = abridged(size, rows, [at.neuron for at in plan.keep if at.layer == k])
             shares = [1.0] * len(column)
-            if k < plan.wiring.depth:
+            if k < plan.wiring.layer_count:
                 column.append(size)  # the bias node, numbered after the last neuron
                 shares.append(BIAS_ROW if pictures and len(shares) > 2 else 1.0)
             spacing, ends = height / max(3, sum(shares)), accumulate(shares)
@@ -107,7 +107,7 @@ class _Rows:
 
 def _span(plan: LayoutInputs, radii: list[float]) -> tuple[float, float]:
     """The columns' pitch, and how far right of the middle they lie so that the names fit."""
-    gaps, width = plan.wiring.depth, plan.width
+    gaps, width = plan.wiring.layer_count, plan.width
     left, right = plan.sides[0] + radii[0], plan.sides[1] + radii[-1]
     pitch = min(
         WIDEST_PITCH,

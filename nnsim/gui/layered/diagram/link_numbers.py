@@ -97,7 +97,8 @@ def on_straight_links(links: Links, taken: list[QRectF], tagged: bool) -> list[L
     """They keep clear of what is `taken`, and add to it. `tagged` says that neurons have tags."""
     layout, chosen, labels = links.layout, links.selection.weight, []
     is_small = (
-        len(links.straight) <= (4 if layout.plan.wiring.depth == 1 else 3) and links.layer.size == 1
+        len(links.straight) <= (4 if layout.plan.wiring.layer_count == 1 else 3)
+        and links.layer.size == 1
     )
     if is_small and not (layout.has_arcs or tagged):
         size = 16 if layout.radius >= 30 else theme.TEXT_SIZE

@@ -37,7 +37,7 @@ def widths(notation: Notation) -> tuple[float, float]:
 
     left, right = (
         max(needed(NeuronIndex(k, j)) for j in range(notation.sizes[k])[-MOST_MEASURED:])
-        for k in (0, notation.depth)
+        for k in (0, notation.layer_count)
     )
     if notation.scaled_output:
         right = max(right, text_width("ŷ = −000.0", NAME_SIZES[0]) + 2 * PADDING)
@@ -76,7 +76,7 @@ def fitted(name: str, width: float, height: float) -> tuple[list[str], int]:
 
 def room_beside(layout: DiagramLayout, node: NeuronIndex) -> float:
     """Panning or zooming a name out of sight does not shorten it."""
-    is_output = node.layer == layout.plan.wiring.depth
+    is_output = node.layer == layout.plan.wiring.layer_count
     x = layout.xs[node.layer]
     to_edge = (layout.plan.width - x if is_output else x) - layout.size(node)
     return max(to_edge, layout.plan.sides[is_output]) - PADDING - 2
@@ -87,7 +87,7 @@ def paint_name(
 ) -> int:
     """Right of an output, and left of any other node. Gives the number of lines."""
     (x, y), radius = layout.nodes[node], layout.size(node)
-    side, align = (1, LEFT) if node.layer == layout.plan.wiring.depth else (-1, RIGHT)
+    side, align = (1, LEFT) if node.layer == layout.plan.wiring.layer_count else (-1, RIGHT)
     x, free = x + side * (radius + PADDING), room_beside(layout, node)
     if not name:
         sizes = (SYMBOL_SIZE, theme.SMALL) if layout.radii[node.layer] >= 17 else (theme.SMALL,)

@@ -87,7 +87,8 @@ class Picture:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         layers = [
-            Links(painter, layout, self.session, k + 1, pointed) for k in range(self.network.depth)
+            Links(painter, layout, self.session, k + 1, pointed)
+            for k in range(self.network.layer_count)
         ]
         for links in layers:
             links.paint()
@@ -122,9 +123,9 @@ class Picture:
                     self._circle(NeuronIndex(k, j), fills[row])
                 else:
                     self._portrait(NeuronIndex(k, j), portraits)
-                if k in (0, self.network.depth):
+                if k in (0, self.network.layer_count):
                     self._name(NeuronIndex(k, j))
-            if k < self.network.depth:
+            if k < self.network.layer_count:
                 self._bias_node(NeuronIndex(k, self.network.sizes[k]))
         if portraits is not None:
             painter.setPen(theme.pen(theme.MUTED, 1))
@@ -160,7 +161,7 @@ class Picture:
         is_clear = below is None or below[1] - y > 2 * radius + 16
         if is_clear and self.network.sizes[node.layer] <= 3:
             y += radius + 9
-        elif node.layer == self.network.depth or self.phase == ("backward", node.layer):
+        elif node.layer == self.network.layer_count or self.phase == ("backward", node.layer):
             x -= radius + 9 + width / 2
         else:
             x += radius + 9 + width / 2
@@ -185,7 +186,7 @@ class Picture:
         if not self._is_known(layer):
             return [theme.PAPER] * len(neurons)
         a = self.signals.a[layer]
-        if layer < self.network.depth or state.classes is None:
+        if layer < self.network.layer_count or state.classes is None:
             scale = theme.scale_of(a)
             return [theme.tint(a.item(j), scale) for j in neurons]
         colours = output_colours(state, layer, a[neurons, None], TINT, np.array(neurons))

@@ -54,7 +54,9 @@ class Portraits:
         bounds = network.layer(layer).f.bounds if layer else (-np.inf, np.inf)
         if network.inputs == 1:
             self.curves.update(zip(nodes, heights(rows, bounds), strict=True))
-        if layer < network.depth and bounds[1] > 1:  # or one large neuron would bleach the others
+        if (
+            layer < network.layer_count and bounds[1] > 1
+        ):  # or one large neuron would bleach the others
             with np.errstate(all="ignore"):
                 rows = rows / np.abs(rows).max(axis=1, keepdims=True, initial=1.0)
         strength = BEHIND_A_CURVE if network.inputs == 1 else STRENGTH

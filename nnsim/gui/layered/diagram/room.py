@@ -16,5 +16,5 @@ def room_for(document: Document) -> tuple[float, float]:
     margins = sum(max(PITCH / 2, side + 20) for side in names.widths(document.notation))
     rows = 1 + max(size if size < MOST_ROWS else ABRIDGED_ROWS for size in network.sizes)
     row = PICTURE_ROW if can_be_mapped(network) and suits_maps(network) else ROW
-    width, height = margins + PITCH * network.depth, HEADER + FOOTER + rows * row
+    width, height = margins + PITCH * network.layer_count, HEADER + FOOTER + rows * row
     return min(max(width, LEAST[0]), MOST[0]), min(max(height, LEAST[1]), MOST[1])

@@ -49,11 +49,11 @@ class MatrixView(DenseView):
 
     def refresh(self) -> None:
         document, phase = self.hub.document, self.session.phase
-        chosen, depth = self.session.selection.neuron, document.network.depth
-        self.layer = (phase and phase.layer) or (chosen and chosen.layer) or min(self.layer, depth)
-        names = {k: document.notation.layer_name(k) for k in range(1, depth + 1)}
+        chosen, last = self.session.selection.neuron, document.network.layer_count
+        self.layer = (phase and phase.layer) or (chosen and chosen.layer) or min(self.layer, last)
+        names = {k: document.notation.layer_name(k) for k in range(1, last + 1)}
         self.layers.present(names, self.layer)
-        self.layers.setVisible(depth > 1)
+        self.layers.setVisible(last > 1)
         self.batched.setEnabled(len(document.data) > 0)
         if self.batched.isChecked() and len(document.data):
             self.equation, what = matrices.batch(self.session, self.layer)

@@ -90,7 +90,7 @@ class SampleTable(ActivitySheet):
 
     def describe(self) -> list[str]:
         activity, parts = self.activity, [entry.text for entry in self.entries()]
-        layers = range(1, activity.network.depth + 1)
+        layers = range(1, activity.network.layer_count + 1)
         for column, sample in zip(self.columns[:MOST_SPOKEN], self.samples.tolist(), strict=False):
             each = (
                 f"{activity.notation.layer_name(k)} {vector(activity.values(k)[:, column], 10)}"

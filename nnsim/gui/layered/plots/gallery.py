@@ -70,7 +70,7 @@ class GalleryView(View):
     @property
     def _of_outputs(self) -> bool:
         """The first layer is the last, so each picture of weights belongs to a class."""
-        return self.hub.document.network.depth == 1
+        return self.hub.document.network.layer_count == 1
 
     def _neuron_name(self, j: int) -> str:
         notation, at = self.hub.document.notation, NeuronIndex(1, j)

@@ -69,7 +69,7 @@ class Cards:
         if not at.layer:
             return text
         z = number(self.z[at.layer - 1][at.neuron], 6)
-        if at.layer == self.network.depth and self.notation.scaled_output:
+        if at.layer == self.network.layer_count and self.notation.scaled_output:
             raw = number(self.network.prediction(self.a[-1])[at.neuron], 6)
             text = f"{text}\n{self.notation.result(at)} = {raw}"
         return f"{self.notation.of_neuron('z', at)} = {z}\n{text}"
@@ -115,11 +115,11 @@ class Cards:
             lower = upper.translated(rest.width() / 2 + 2, 0)
         _reading(painter, upper, [self.notation.of_neuron("z", at), "z"], z, z_scale)
         names = [self.notation.labelled(at), a_name]
-        if k == self.network.depth and (scaling := self.network.output_scaling) is not None:
+        if k == self.network.layer_count and (scaling := self.network.output_scaling) is not None:
             # In the targets' own unit, which is what a probe is typed in to see.
             a, names = float(self.network.prediction(self.a[-1])[j]), [self.notation.result(at)]
             a_scale = abs(scaling.offsets.item(j)) + 3 * scaling.scales.item(j)
-        ink = theme.class_colour(j) if k == self.network.depth and self._one_hot else None
+        ink = theme.class_colour(j) if k == self.network.layer_count and self._one_hot else None
         _reading(painter, lower, [*names, names[-1][0]], a, a_scale, ink)
 
 

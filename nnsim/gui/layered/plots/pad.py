@@ -195,7 +195,7 @@ class PadView(View):
         """The largest outputs, in their own order."""
         outputs, notation = np.nan_to_num(self.session.prediction), self.hub.document.notation
         shown, scale = sorted(np.argsort(-outputs)[:MOST_BARS].tolist()), theme.scale_of(outputs)
-        nodes = [NeuronIndex(notation.depth, j) for j in shown]
+        nodes = [NeuronIndex(notation.layer_count, j) for j in shown]
         names = [notation.given_name(at) or notation.of_output("ŷ", at.neuron) for at in nodes]
         height = min(34, free.height() / len(shown))
         left = free.left() + (22 if max(map(len, names)) < 3 else 64)

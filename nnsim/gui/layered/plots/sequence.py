@@ -110,9 +110,13 @@ class SequenceView(View):
     def refresh(self) -> None:
         document, run = self.hub.document, self.session.run
         network, notation, self.groups = document.network, document.notation, []
-        stateful = [k for k in range(1, network.depth) if network.wiring.feeds_back(k)]
-        for k in (0, *stateful[:2], network.depth):
-            a = run.signals.a[k] if k < network.depth else network.prediction(run.signals.a[k])
+        stateful = [k for k in range(1, network.layer_count) if network.wiring.feeds_back(k)]
+        for k in (0, *stateful[:2], network.layer_count):
+            a = (
+                run.signals.a[k]
+                if k < network.layer_count
+                else network.prediction(run.signals.a[k])
+            )
             count = min(len(a), MOST_HIDDEN_ROWS if k in stateful else MOST_ROWS)
             neurons, scale = [NeuronIndex(k, j) for j in range(count)], theme.scale_of(a)
             rows = [SignalRow(notation.result(at), a[at.neuron], at, scale) for at in neurons]

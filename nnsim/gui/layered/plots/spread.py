@@ -87,7 +87,7 @@ class Spread(ActivitySheet):
         self, painter: QPainter, k: int, block: LayerCells, histograms: Histograms
     ) -> None:
         session, (low, high, _), rect = self._session, histograms, block.rect
-        a = session.prediction if k == self.activity.network.depth else session.signals.a[k]
+        a = session.prediction if k == self.activity.network.layer_count else session.signals.a[k]
         for j, value in enumerate(a.tolist()):
             if low <= value <= high:
                 cell, y = (

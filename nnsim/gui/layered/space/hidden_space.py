@@ -38,7 +38,7 @@ class HiddenSpaceView(AsideView):
         self._regions = Regions(self.chart)
         self.chart.pointed.connect(self._select)
         self.lay_out(self.chart)
-        self.layer, self.projection, self.axes = hub.document.network.depth - 1, "", (0, 1)
+        self.layer, self.projection, self.axes = hub.document.network.layer_count - 1, "", (0, 1)
         about = tr("The hidden layer whose outputs are shown")
         self.layers = self.choice(
             "hidden_layer", tr("Layer"), about, partial(setattr, self, "layer")
@@ -58,7 +58,7 @@ class HiddenSpaceView(AsideView):
 
     @classmethod
     def lacks(cls, document: Document) -> str:
-        if document.network.depth == 1:
+        if document.network.layer_count == 1:
             return tr("There is no hidden layer. Add one with Network ▸ Add a hidden layer.")
         return (
             document.network.why_not_dense
@@ -77,7 +77,7 @@ class HiddenSpaceView(AsideView):
 
     def refresh(self) -> None:
         network, notation = self.hub.document.network, self.hub.document.notation
-        self.layer = min(max(1, self.layer), network.depth - 1)
+        self.layer = min(max(1, self.layer), network.layer_count - 1)
         reader = network.layer(self.layer + 1)
         self.axes = self.axes if max(self.axes) < reader.fan_in else (0, 1)
         subject = (self.session.opened, self.layer, self.projection, self.axes, network.wiring)
@@ -95,10 +95,10 @@ class HiddenSpaceView(AsideView):
             seen = seen if space.grid is None else np.vstack([seen, space.grid.reshape(-1, 2)])
             shown = self.chart.shown
             self.chart.show_box(shown.following(seen) if same and shown else Box.around(seen))
-        names = {k: notation.layer_name(k) for k in range(1, network.depth)}
+        names = {k: notation.layer_name(k) for k in range(1, network.layer_count)}
         self.layers.present(names, self.layer)
         self.projections.present(PROJECTIONS, space.projection)
-        self.form.setRowVisible(self.layers, network.depth > 2)
+        self.form.setRowVisible(self.layers, network.layer_count > 2)
         self.form.setRowVisible(self.projections, space.size > 2)
         by_axes = space.size > 2 and space.projection == "axes"
         for chooser, axis in zip(self.choosers, self.axes, strict=True):

@@ -31,7 +31,7 @@ def has_own_scale(neuron: NeuronPlane, curve: Array) -> bool:
     """The plot's heights are those of the targets, which may not suit a hidden neuron at all."""
     box, low, high = neuron.box, curve[:, 1].min(), curve[:, 1].max()
     fits = box.bottom <= low and high <= box.top
-    if neuron.at.layer == neuron.network.depth or low == high:
+    if neuron.at.layer == neuron.network.layer_count or low == high:
         return not fits
     return not (fits and high - low > LEAST_SHARE * (box.top - box.bottom))
 

@@ -63,7 +63,7 @@ def paint_lines(
             if j == space.focus:
                 chosen = space.selection.neuron == (1, j)
                 painter.setPen(theme.pen(theme.SELECTED if chosen else theme.INK, 2.5))
-            elif space.network.depth == 1:
+            elif space.network.layer_count == 1:
                 painter.setPen(theme.pen(theme.INK, 1))
             else:
                 ink = theme.MUTED if len(space.lines) <= 6 else theme.FAINT

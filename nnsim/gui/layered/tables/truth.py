@@ -58,7 +58,7 @@ class TruthModel(NumberModel):
 
     def _tint(self, row: int, column: int) -> QColor | None:
         at, value = self.truth.neurons[column], self.truth.values[row, column]
-        if at.layer < self._state.network.depth or self._state.classes is None:
+        if at.layer < self._state.network.layer_count or self._state.classes is None:
             return theme.tint(value) if value and at.layer else None
         a, neuron = np.array([[value]]), np.array([at.neuron])
         return QColor.fromRgb(output_colours(self._state, at.layer, a, 0.42, neuron).item())

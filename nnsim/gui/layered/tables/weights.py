@@ -201,7 +201,9 @@ class WeightsView(DenseView):
     def refresh(self) -> None:
         document, selection = self.hub.document, self.session.selection
         neuron, notation = selection.neuron, document.notation
-        shown = neuron.layer or 1 if neuron else min(self.model.number, document.network.depth)
+        shown = (
+            neuron.layer or 1 if neuron else min(self.model.number, document.network.layer_count)
+        )
         modes = {
             key: text
             for key, text in MODES.items()
@@ -215,7 +217,7 @@ class WeightsView(DenseView):
             if self._followed != (neuron, selection.weight):
                 self._followed = (neuron, selection.weight)
                 self._highlight(neuron, selection.weight)
-        names = {k: notation.layer_name(k) for k in range(1, notation.depth + 1)}
+        names = {k: notation.layer_name(k) for k in range(1, notation.layer_count + 1)}
         self.layers.present(names, shown)
         self.layers.setVisible(len(names) > 1)
         self.modes.present(modes, self.model.mode)

@@ -22,7 +22,7 @@ def output_colours(
     state: State, layer: int, a: Array, strength: float, neurons: Indices | None = None
 ) -> Colours:
     """A colour for each number of `a`. Its rows are these `neurons` of the layer, or all of it."""
-    classes = state.classes if layer == state.network.depth else None
+    classes = state.classes if layer == state.network.layer_count else None
     with np.errstate(all="ignore"):
         if classes is not None and classes.one_hot:
             numbers = np.arange(len(a)) if neurons is None else neurons
@@ -31,7 +31,11 @@ def output_colours(
             )
         if classes is not None:
             values = (a - classes.midpoint) / (classes.high - classes.midpoint)
-        elif layer == state.network.depth and state.network.output.size == 1 and len(state.data):
+        elif (
+            layer == state.network.layer_count
+            and state.network.output.size == 1
+            and len(state.data)
+        ):
             values = shades(state, state.network.prediction(a))
         else:
             values = a / theme.scale_of(a)

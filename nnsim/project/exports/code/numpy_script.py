@@ -110,7 +110,7 @@ def _forward(network: Network) -> Iterator[str]:
         yield f"a{number} = " + (f"{layer.activation}({z})" if "return" in code else code.format(z))
         if layer.veto:
             yield f"a{number}[vetoed({pairs})] = {layer.f.levels[0]:g}"
-    y = f"a{network.depth}"
+    y = f"a{network.layer_count}"
     if network.output_scaling is not None:
         y = f"output_offsets + output_scales * {y}"
     yield "return " + ", ".join([y, *(f"a{k}" for k in looped)])

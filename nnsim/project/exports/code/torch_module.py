@@ -97,7 +97,7 @@ def _module(block: LinkBlock) -> str:
 def _state_keys(network: Network) -> dict[str, str]:
     """Each array's name in the module's state_dict."""
     keys = {}
-    for number in range(1, network.depth + 1):
+    for number in range(1, network.layer_count + 1):
         keys[f"b{number}"] = f"layer{number}.bias"
         for block in blocks(network, number):
             keys[block.name] = f"{_module(block)}.weight"
@@ -139,7 +139,7 @@ def _forward(network: Network) -> Iterator[str]:
         made = ", ".join(source.feature(each, "torch", "x[..., {}]") for each in network.features)
         yield f"features = [{made}]"
         yield "x = torch.cat([x, torch.stack(features, dim=-1)], dim=-1)"
-    y = f"a{network.depth}"
+    y = f"a{network.layer_count}"
     if network.output_scaling is not None:
         y = f"self.output_offsets + self.output_scales * {y}"
     if not looped:

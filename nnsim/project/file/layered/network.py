@@ -58,4 +58,4 @@ def network_keys(network: Network) -> Settings:
         entry["scaling"] = asdict(network.scaling)
     if network.output_scaling is not None:
         entry["output_scaling"] = asdict(network.output_scaling)
-    return entry | {"layers": [dense_keys(network, k) for k in range(1, network.depth + 1)]}
+    return entry | {"layers": [dense_keys(network, k) for k in range(1, network.layer_count + 1)]}

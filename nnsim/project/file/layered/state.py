@@ -64,7 +64,7 @@ class StateEntry(Entry, kw_only=True):
 
 def _flat(key: str, matrices: list[Matrix], network: Network) -> Array:
     """A number for each cell of each layer's matrix."""
-    if len(matrices) != network.depth:
+    if len(matrices) != network.layer_count:
         raise refusal("{key}: There should be one matrix for each layer.", key=key)
     parts = zip(matrices, network.layers, strict=True)
     return frozen(

@@ -20,7 +20,7 @@ CHECKABLE = 200_000_000  # multiplications; the check runs the batch twice more
 def _factors(notation: Notation, sample: Sample, at: NeuronIndex) -> tuple[list[str], list[Number]]:
     """∂E/∂z as ∂E/∂a · ∂a/∂z, where it parts like that."""
     a, z, slope = notation.activation(at), notation.of_neuron("z", at), sample.slope(at)
-    has_blame = at.layer < sample.network.depth or sample.state.loss.factor is not None
+    has_blame = at.layer < sample.network.layer_count or sample.state.loss.factor is not None
     if slope is None or not (has_blame and sample.network.layer(at.layer).f.elementwise):
         return [f"∂E/∂{z}"], [-sample.delta(at)]
     return [f"∂E/∂{a}", f"∂{a}/∂{z}"], [-sample.blame(at), slope]

@@ -83,7 +83,7 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
     total, neurons = sum(network.sizes[1:]), all_neurons(network)
     if not every_neuron and (total > ALL_UP_TO or (selection.weight and state.rule.gradient)):
         largest = sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
-        neurons = chosen_neuron(selection) or [NeuronIndex(network.depth, j) for j in largest]
+        neurons = chosen_neuron(selection) or [NeuronIndex(network.layer_count, j) for j in largest]
     lines, shown = _scaling_lines(session), Sample(state, network.matrices, *session.run[:2])
     lines += forward_lines(document.notation, selection, neurons, shown)
     if taken_for := class_of(state, document.notation, session.signals.a[-1]):
@@ -149,7 +149,7 @@ def _prediction_lines(
     if (scaling := sample.network.output_scaling) is None:
         return []
     lines = []
-    for at in (at for at in neurons if at.layer == sample.network.depth):
+    for at in (at for at in neurons if at.layer == sample.network.layer_count):
         name, numbers = notation.result(at), formulas.prediction(SCREEN, scaling, sample, at)
         result = f"{numbers} = {SCREEN(sample.prediction(at.neuron))}"
         formula = tr("offset + scale·{a}", a=notation.activation(at))

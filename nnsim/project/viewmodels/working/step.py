@@ -40,7 +40,7 @@ class StepWriter:
         self.sample, self.y = Sample.of(step, self.column), step.y[:, self.column]
         self.raw_y = self.state.data.targets[step.samples[self.column]]
         one = chosen_neuron(self.selection) or [
-            NeuronIndex(self.network.depth, step.most_corrected_for(self.column))
+            NeuronIndex(self.network.layer_count, step.most_corrected_for(self.column))
         ]
         self.neurons = all_neurons(self.network) if every_neuron else one
         self.backwards = sorted(self.neurons, key=lambda at: -at.layer)
@@ -74,7 +74,7 @@ class StepWriter:
             lines = labelled(label, [self._signal(at) for at in neurons])
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
-            output = self.notation.compared("ŷ") if phase.layer == self.network.depth else "a"
+            output = self.notation.compared("ŷ") if phase.layer == self.network.layer_count else "a"
             slope = formulas.with_letter(f.slope_formula, "a", output)
             text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
             lines.append(WorkingLine(text, style="quiet"))
@@ -119,7 +119,7 @@ class StepWriter:
                 remark=tr("the target, scaled"),
             )
             for k, j in neurons
-            if k == self.network.depth
+            if k == self.network.layer_count
         ]
 
     def _loss(self, in_full: bool = False) -> WorkingLine:

@@ -32,7 +32,7 @@ _TOO_LARGE = tr(
 
 
 def fits(network: Network) -> bool:
-    narrow = max(network.sizes) <= MOST_WIDTH and network.depth <= MOST_DEPTH
+    narrow = max(network.sizes) <= MOST_WIDTH and network.layer_count <= MOST_DEPTH
     return narrow and network.cells <= BY_HAND
 
 

@@ -29,14 +29,14 @@ def of_network(s: Symbols, slopes: bool = False) -> Iterator[str]:
         yield f"The network also reads {listed(names, 8)}, made from the inputs."
         if any(feature.entry.takes_an_angle for feature in network.features):
             yield "Angles are in radians."
-    if network.depth > 1:
+    if network.layer_count > 1:
         yield (
             "$wⱼᵢ⁽ˡ⁾$ is the weight into neuron $j$ of layer $l$ from unit $i$ of the layer before."
         )
     elif network.output.size > 1:
         yield "$wⱼᵢ$ is the weight into neuron $j$ from input $i$."
     if s.notation.has_numbered_outputs:
-        numbers = listed(map(s.notation.index, neurons(network, network.depth)), 10)
+        numbers = listed(map(s.notation.index, neurons(network, network.layer_count)), 10)
         yield f"The output neurons are numbered as their classes are: {numbers}."
     if any(layer.skips for layer in network.layers):
         yield (
@@ -57,7 +57,7 @@ def of_network(s: Symbols, slopes: bool = False) -> Iterator[str]:
         if str(k) == alike[-1]:
             function = _function(s, k, slopes)
             layers = f"layers {listed(alike)}" if len(alike) > 1 else f"layer {k}"
-            subject = "A neuron" if len(alike) == network.depth else f"In {layers} a neuron"
+            subject = "A neuron" if len(alike) == network.layer_count else f"In {layers} a neuron"
             yield f"{subject} gives {function}."
         if layer.veto:
             yield (

@@ -27,8 +27,8 @@ def network_figure(s: Symbols, weights: Weights) -> Figure:
     if labelled:
         gap = 52.0 if len(drawn) > 4 else 42.0
     gap = max(min(gap, 210 / max(counts)), 2 * RADIUS + 3)
-    span = 128.0 if labelled and network.depth < 4 else 92.0
-    span = min(max(span, 0.6 * gap * max(counts)), 440 / network.depth)
+    span = 128.0 if labelled and network.layer_count < 4 else 92.0
+    span = min(max(span, 0.6 * gap * max(counts)), 440 / network.layer_count)
     top = RADIUS + (26 if wiring.recurrent else 2)
     places = {
         NeuronIndex(k, j): (22 + k * span, top + gap * (j + (max(counts) - count) / 2))
@@ -51,7 +51,7 @@ def network_figure(s: Symbols, weights: Weights) -> Figure:
         if layer.feeds_back:
             first, last = (places[NeuronIndex(k, j)] for j in (0, layer.size - 1))
             shapes += _feedback(s, weights, k, first, last)
-    return Figure(network.depth * span + 50, floor + 7, tuple(shapes))
+    return Figure(network.layer_count * span + 50, floor + 7, tuple(shapes))
 
 
 def _node(s: Symbols, at: NeuronIndex, place: Point) -> list[Shape]:

@@ -49,7 +49,7 @@ def weight_tables(
     if network.sizes[1:] == (1,) and weights:
         head = [maths(prefix + s.weight(at)) for at in weights]
         return tables(head, [[s.given(s.shown(at, w)) for at, w in weights.items()]], caption, 0)
-    for k in range(1, network.depth + 1):
+    for k in range(1, network.layer_count + 1):
         sources = sorted({at.source for at in weights if at.layer == k})
         if not sources:
             continue
@@ -72,7 +72,7 @@ def weight_tables(
                 head.append(words(f"from last ${s.output(origin)}$"))
             else:
                 head.append(words(f"from ${s.output(origin)}$"))
-        found += tables(head, rows, f"{caption}, layer {k}" if network.depth > 1 else caption)
+        found += tables(head, rows, f"{caption}, layer {k}" if network.layer_count > 1 else caption)
     return found
 
 
@@ -85,7 +85,7 @@ def data_tables(s: Symbols, used: Sequence[int], caption: str) -> list[PrintedTa
     network = s.network
     head = [words("sample")]
     head += [_named(s, s.raw_input(i), NeuronIndex(0, i)) for i in range(network.inputs)]
-    head += [_named(s, s.raw_target(at.neuron), at) for at in neurons(network, network.depth)]
+    head += [_named(s, s.raw_target(at.neuron), at) for at in neurons(network, network.layer_count)]
     rows = [[maths(str(row + 1)), *map(s.given, given_row(s.state, row))] for row in used]
     return tables(head, rows, caption)
 

@@ -72,7 +72,7 @@ def forward_problem(document: Document, style: Style, count: int | None) -> Prob
         question = "Which logical function is the output?"
         parts.append(Assignment(question, working=(answer,), lines=1))
 
-    outputs = {tuple(x.a(at) for at in neurons(network, network.depth)) for x in samples}
+    outputs = {tuple(x.a(at) for at in neurons(network, network.layer_count)) for x in samples}
     notes = []
     if count is not None and len(samples) < count:
         notes.append(tr("There are only {count} samples to ask about.", count=len(samples)))
@@ -89,7 +89,7 @@ def _gate(document: Document, inputs: Array, x: str) -> str:
     truth = TruthTable(document)
     if set(map(tuple, truth.x.tolist())) != set(map(tuple, inputs.tolist())):
         return ""
-    name = truth.gates.get(NeuronIndex(network.depth, 0), "")
+    name = truth.gates.get(NeuronIndex(network.layer_count, 0), "")
     return " ".join(f"${x}{word[1:]}$" if word[0] == "x" else word for word in name.split())
 
 

@@ -46,7 +46,7 @@ class Symbols:
         return self.notation.of_output(self.raw.output, j)
 
     def net_symbol(self, layer: int) -> str:
-        return (layer < self.network.depth and self.preset.hidden_net) or self.preset.net
+        return (layer < self.network.layer_count and self.preset.hidden_net) or self.preset.net
 
     def net(self, at: NeuronIndex) -> str:
         return self.notation.of_neuron(self.net_symbol(at.layer), at)
@@ -54,7 +54,7 @@ class Symbols:
     def output(self, at: NeuronIndex) -> str:
         if at.layer == 0:
             return with_letter(self.notation.activation(at), "x", self.preset.input)
-        if at.layer < self.network.depth:
+        if at.layer < self.network.layer_count:
             return self.notation.of_neuron(self.preset.hidden, at)
         if self.notation.scaled_output:
             return self.notation.of_neuron(self.preset.output, at)

@@ -27,7 +27,10 @@ Column = tuple[str, Number]
 
 def usual_steps(state: State) -> int:
     """About a quarter of an hour's work."""
-    work, one_layer = state.batches.size * sum(state.network.sizes[1:]), state.network.depth == 1
+    work, one_layer = (
+        state.batches.size * sum(state.network.sizes[1:]),
+        state.network.layer_count == 1,
+    )
     if not state.rule.gradient:
         epochs = 1 if state.rule.ignores_output else 2
         return max(2 if work < 12 else 1, min(8 // work, epochs * state.batches.per_epoch))
@@ -122,7 +125,7 @@ def _backward_columns(s: Symbols, sample: Sample) -> list[Column]:
         columns += [(s.target(j), sample.target(j)) for j in range(network.output.size)]
     if rule.gradient:
         columns.append(("E", sample.loss))
-    backwards = (at for k in range(network.depth, 0, -1) for at in neurons(network, k))
+    backwards = (at for k in range(network.layer_count, 0, -1) for at in neurons(network, k))
     return columns + [(s.delta(at), sample.delta(at)) for at in backwards]
 
 

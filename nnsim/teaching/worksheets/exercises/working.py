@@ -43,7 +43,7 @@ def forward_lines(s: Symbols, sample: Sample, x: list[float]) -> list[Block]:
                 share = f"{power} / ({' + '.join(powers.values())})"
                 lines.append(_equation(s, s.output(at), share, sample.a(at)))
     if (scaling := network.output_scaling) is not None:
-        for at in neurons(network, network.depth):
+        for at in neurons(network, network.layer_count):
             j, undone = at.neuron, formulas.prediction(s.write, scaling, sample, at)
             lines.append(_equation(s, s.prediction(j), undone, sample.prediction(j)))
     return list(map(line, lines))
@@ -64,7 +64,7 @@ def backward_lines(s: Symbols, sample: Sample) -> list[Block]:
             lines.append(_equation(s, s.target(j), numbers, sample.target(j)))
     if rule.gradient:
         lines.append(_equation(s, "E", formulas.loss(s.write, sample).numbers, sample.loss))
-    for at in (at for k in range(network.depth, 0, -1) for at in neurons(network, k)):
+    for at in (at for k in range(network.layer_count, 0, -1) for at in neurons(network, k)):
         output, target = s.output(at), s.target(at.neuron)
         if rule.gradient:
             numbers = formulas.delta(s.write, sample, at).numbers
