@@ -1,6 +1,7 @@
 """The training settings, named as in the file."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from nnsim.language import tr
 from .losses import LOSSES
 from .optimisers import OPTIMISERS
 from .rules import RULES
+from .schedules import SCHEDULES
 
 ORDERS = ("fixed", "shuffled")
 REDUCTIONS = ("mean", "sum")
@@ -30,6 +32,10 @@ class Training:
     seed: int = 0
     momentum: float = 0.0
     max_epochs: int = 1000  # of one run
+
+    schedule: str = "constant"
+    decay: float | None = None  # None for the schedule's usual one
+    decay_every: int = 1  # epochs
 
     optimiser: str = "sgd"
     beta1: float = 0.9
@@ -57,6 +63,7 @@ class Training:
         require_choice("error", self.error, REDUCTIONS)
         require_choice(tr("The order"), self.order, ORDERS)
         require_choice(tr("The optimiser"), self.optimiser, OPTIMISERS)
+        require_choice(tr("The schedule"), self.schedule, SCHEDULES)
         for what, value in ((tr("The learning rate η"), self.learning_rate), ("ε", self.epsilon)):
             if not 0 < value < np.inf:
                 raise refusal("{what} must be a number greater than 0.", what=what)
@@ -69,6 +76,8 @@ class Training:
             (tr("The split seed"), self.split_seed, 0, MAX_SEED),
             (tr("The momentum"), self.momentum, 0, 1),
             (tr("The epoch limit"), self.max_epochs, 1, MAX_STEPS),
+            (tr("The decay"), self.decay, *SCHEDULES[self.schedule].decays),
+            (tr("The number of epochs between decays"), self.decay_every, 1, MAX_STEPS),
             ("β₁", self.beta1, 0, 0.999999),
             ("β₂", self.beta2, 0, 0.999999),
             ("L1", self.l1, 0, 10**6),
@@ -86,7 +95,21 @@ class Training:
 
     def rate(self, epoch: int) -> float:
         """η after that many finished epochs. The trainer asks at every step."""
-        return self.learning_rate
+        rate: float = self.scheduled(self.learning_rate, epoch)
+        return rate
+
+    def scheduled(self, start: Any, epoch: Any) -> Any:
+        """What the schedule has made of `start` after that many finished epochs."""
+        return SCHEDULES[self.schedule].shrink(start, epoch, self.acting_decay, self.decay_every)
+
+    @property
+    def acting_decay(self) -> float:
+        return SCHEDULES[self.schedule].usual_decay if self.decay is None else self.decay
+
+    @property
+    def has_schedule(self) -> bool:
+        """η changes from epoch to epoch."""
+        return self.schedule != "constant"
 
     # A setting that its rule has no use for is kept, and has no effect.
 

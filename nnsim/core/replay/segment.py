@@ -198,7 +198,8 @@ class Segment:
 
     def _look_for_cycle(self, trainer: Trainer) -> None:
         start = self.start
-        if start.rule.gradient or start.training.order != "fixed":
+        # The same weights lead to the same steps only in the same order, and with the same η.
+        if start.rule.gradient or start.training.order != "fixed" or start.training.has_schedule:
             return
         if self.cycle is not None and self.cycle.step <= trainer.step:
             return

@@ -26,7 +26,10 @@ VIEWS = (
     *("matrix", "collapse", "batching", "results", "truth_table", "pictures", "diagnosis"),
 )
 # Changing these leaves the best weights so far as good as they were.
-_PACE = ("learning_rate", "momentum", "batch_size", "order", "seed", "max_epochs")
+_PACE = (
+    *("learning_rate", "schedule", "decay", "decay_every"),
+    *("momentum", "batch_size", "order", "seed", "max_epochs"),
+)
 
 
 @dataclass(frozen=True, eq=False)

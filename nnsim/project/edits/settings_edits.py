@@ -17,6 +17,8 @@ def set_training(document: BaseDocument, **settings: Any) -> Document:
     """Change training settings, named as in the file."""
     document = Document.require(document, tr("Training"))
     require_known(settings, vars(document.training))
+    if settings.get("schedule", document.training.schedule) != document.training.schedule:
+        settings = {"decay": None, **settings}  # each schedule means something else by it
     training = replace(document.training, **settings)
     if training == document.training:
         return document

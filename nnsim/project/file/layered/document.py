@@ -18,7 +18,7 @@ from nnsim.project.file.packing import MOST_CELLS_IN_A_DOCUMENT, packed_cells
 from nnsim.project.file.parsing import settings_of
 from nnsim.project.file.schema import Entry, Settings
 
-from .fingerprint import fingerprint
+from .fingerprint import fingerprint, training_version
 from .state import StateEntry, read_state, state_keys
 
 
@@ -104,7 +104,7 @@ def version(document: Document) -> int:
     """The lowest that holds it, so that work which uses nothing new opens in an older nnsim."""
     for segment in document.timeline.segments:
         state = segment.start
-        new_optimiser = state.training.optimiser not in ("sgd", "adam")
-        if new_optimiser or state.network.output_scaling is not None or state.data.gaps is not None:
+        new_settings = training_version(state.training) > 1
+        if new_settings or state.network.output_scaling is not None or state.data.gaps is not None:
             return 2
     return 1

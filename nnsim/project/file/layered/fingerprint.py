@@ -26,11 +26,21 @@ _ALWAYS = (
     "momentum",
     "max_epochs",
 )
+# What format 1 knows.
+_FIRST_RULES = ("perceptron", "perceptron_on_error", "hebb", "delta", "backprop")
+_FIRST_OPTIMISERS = ("sgd", "adam")
+_LATER_KEYS = {"schedule", "decay", "decay_every"}
 
 
 def training_keys(training: Training) -> Settings:
     usual = asdict(Training())
     return {k: v for k, v in asdict(training).items() if k in _ALWAYS or v != usual[k]}
+
+
+def training_version(training: Training) -> int:
+    """The lowest format that holds these settings."""
+    known = training.rule in _FIRST_RULES and training.optimiser in _FIRST_OPTIMISERS
+    return 1 if known and _LATER_KEYS.isdisjoint(training_keys(training)) else 2
 
 
 _digests: WeakKeyDictionary[Data, list[int]] = WeakKeyDictionary()
