@@ -26,7 +26,8 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
     if document.data.recipe is None or document.data.recipe.name != recipe.name:
         document = _after_an_example(document)
     wants_pictures, has_pictures = dataset(recipe.name).pictures, document.data.image is not None
-    if wants_pictures and not has_pictures:  # nothing of a network for the other would be of use
+    if wants_pictures and wants_pictures.image != document.data.image:
+        # Nothing of a network for the other would be of use.
         fresh = automatic.where_unchanged(new(None, data=recipe.name, seed=recipe.seed))
         return replace(fresh, notes=document.notes, bias_form=document.bias_form)
     if has_pictures and not wants_pictures:

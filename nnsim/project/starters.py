@@ -21,8 +21,6 @@ from nnsim.text.notation import counted
 
 from .edits import automatic, suited_network
 
-DIGITS = 4000  # enough to read most of what is drawn on the pad
-
 
 def first_document() -> Document:
     """An untrained perceptron on AND, whose settings will follow what is done to it."""
@@ -45,8 +43,8 @@ def new(
     chosen to suit it, and so are `layers` if they are None. With `recurrent`, the first layer
     feeds back on itself.
     """
-    if isinstance(data, str) and dataset(data.lower()).pictures:
-        recipe = Recipe(data.lower(), DIGITS, seed=seed)
+    if isinstance(data, str) and (pictures := dataset(data.lower()).pictures):
+        recipe = Recipe(data.lower(), pictures.count, seed=seed)
         data = generate(recipe, *dataset(recipe.name).fitting(0, 0), (0.0, 1.0))
     if isinstance(data, Data):
         document = _for_table(layers, activation, data, seed)

@@ -13,13 +13,25 @@ from nnsim.core.errors import require_choice
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.language import tr
 
-from . import digits
+from . import bars, digits
 from .samples import Data, Names, Recipe, check_data_size
 
 # Places points for the given class numbers, from (labels, classes, inputs, noise, rng).
 Scatter = Callable[[Indices, int, int, float, np.random.Generator], Array]
 
+Progress = Callable[[float], object]
+
 MARGIN = 0.15
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """A set of pictures, which shows its classes in turn."""
+
+    image: tuple[int, int]
+    names: Names
+    draw: Callable[[Recipe, Progress], Array]  # a row of pixels for each picture
+    count: int  # to start with
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,8 @@ class Dataset:
     max_outputs: int = 2
     curve: Callable[[Array], Array] | None = None  # the target, from rows of inputs
     task: Callable[[Flags], Flags] | None = None  # the target bits, from a row of bits per sequence
-    pictures: bool = False
+    pictures: Pictures | None = None
+    fixed: bool = False  # the recipe's numbers make no difference to it
 
     @property
     def family(self) -> str:
@@ -45,7 +58,7 @@ class Dataset:
     def fitting(self, inputs: int, outputs: int) -> tuple[int, int]:
         """The numbers of inputs and outputs nearest to these that it can be made for."""
         if self.pictures:
-            return prod(digits.SHAPE), 10
+            return prod(self.pictures.image), len(self.pictures.names.classes)
         return (
             inputs if inputs in self.inputs else min(2, self.inputs[-1]),
             outputs if outputs <= self.max_outputs else 1,
@@ -53,7 +66,9 @@ class Dataset:
 
 
 def _gate(label: str, about: str, truth: Callable[[Flags], object]) -> Dataset:
-    return Dataset(label, about, truth=lambda x: np.asarray(truth(x)), inputs=range(1, 9))
+    return Dataset(
+        label, about, truth=lambda x: np.asarray(truth(x)), inputs=range(1, 9), fixed=True
+    )
 
 
 def _polar(radius: Array | float, angle: Array) -> Array:
@@ -111,6 +126,25 @@ def _delayed(bits: Flags, delay: int) -> Flags:
     return np.pad(bits, ((0, 0), (delay, 0)))[:, :-delay]
 
 
+def _digits(recipe: Recipe, progress: Progress) -> Array:
+    check_data_size(recipe.count, prod(digits.SHAPE) + 10)
+    shown, rng = np.arange(recipe.count) % 10, np.random.default_rng(recipe.seed)
+    return digits.draw(shown, recipe.noise, rng, progress)
+
+
+_BARS = Pictures(
+    bars.SHAPE,
+    Names(targets=("figure",), classes=tuple(bars.FIGURES)),
+    lambda *_: bars.draw(),
+    bars.COUNT,
+)
+_DIGITS = Pictures(
+    digits.SHAPE,
+    Names(targets=("generated digit",), classes=tuple("0123456789")),
+    _digits,
+    4000,  # enough to read most of what is drawn on the pad
+)
+
 ONE, TWO = range(1, 2), range(2, 3)
 ANY = range(1, MAX_WIDTH + 1)
 
@@ -150,7 +184,13 @@ DATASETS = {
         tr("1 when the number of 1s so far is odd"),
         lambda x: np.logical_xor.accumulate(x, axis=1),
     ),
-    "digits": Dataset(tr("Digits"), tr("Generated digits of 28×28 pixels"), pictures=True),
+    "bars": Dataset(
+        tr("Bars"),
+        tr("Bars and crosses of 6×6 pixels, to work by hand"),
+        pictures=_BARS,
+        fixed=True,
+    ),
+    "digits": Dataset(tr("Digits"), tr("Generated digits of 28×28 pixels"), pictures=_DIGITS),
 }
 
 
@@ -162,14 +202,12 @@ def dataset(name: str) -> Dataset:
 _drawn: WeakValueDictionary[Recipe, Array] = WeakValueDictionary()
 
 
-def pictures(recipe: Recipe, progress: Callable[[float], object] = lambda _: None) -> Array:
-    """The ten digits in turn. Many take seconds, so they are not drawn again while still held."""
-    inputs, outputs = dataset(recipe.name).fitting(0, 0)
-    check_data_size(recipe.count, inputs + outputs)
+def pictures(recipe: Recipe, progress: Progress = lambda _: None) -> Array:
+    """Many take seconds, so they are not drawn again while still held."""
+    kind = dataset(recipe.name).pictures
+    assert kind is not None
     if (pixels := _drawn.get(recipe)) is None:
-        shown, rng = np.arange(recipe.count) % outputs, np.random.default_rng(recipe.seed)
-        drawn = digits.draw(shown, recipe.noise, rng, progress)
-        pixels = _drawn[recipe] = frozen(drawn, np.uint8)
+        pixels = _drawn[recipe] = frozen(kind.draw(recipe, progress), np.uint8)
     return pixels
 
 
@@ -177,10 +215,10 @@ def generate(recipe: Recipe, inputs: int, outputs: int, levels: tuple[float, flo
     """Data for a shape that `Dataset.fitting` allows. Several outputs get one class each."""
     kind, rng = dataset(recipe.name), np.random.default_rng(recipe.seed)
     if kind.pictures:
-        x, shown = pictures(recipe), np.arange(recipe.count) % outputs
+        x = pictures(recipe)
+        shown = np.arange(len(x)) % outputs
         y = np.where(shown[:, None] == np.arange(outputs), levels[1], levels[0])
-        names = Names(targets=("generated digit",), classes=tuple("0123456789"))
-        return Data(x, y, recipe, None, names, digits.SHAPE)
+        return Data(x, y, recipe, None, kind.pictures.names, kind.pictures.image)
     if kind.curve is not None:
         x = rng.uniform(-2, 2, (recipe.count, inputs)).round(2) + 0.0
         y = kind.curve(x) + rng.normal(0, recipe.noise, recipe.count)

@@ -74,7 +74,8 @@ class Data:
     recipe: Recipe | None = None
     lengths: Indices | None = None  # parts the rows into sequences
     names: Names = Names()
-    image: tuple[int, int] | None = None  # the inputs are pixels, in this many rows and columns
+    # The inputs are pixels, in this many rows and columns. In colour: all red, green, then blue.
+    image: tuple[int, int] | None = None
     test_rows: tuple[int, int] | None = None  # the start and the stop of a test set of its own
     gaps: Flags | None = None  # like `inputs`: the cells that were empty, and hold a mean
 
@@ -100,7 +101,7 @@ class Data:
         ):
             raise refusal("Inputs and targets must be finite numbers.")
         self.names.check(self.inputs.shape[1], self.targets.shape[1])
-        if self.image and (min(self.image) < 1 or prod(self.image) != self.inputs.shape[1]):
+        if self.image and (min(self.image) < 1 or self.inputs.shape[1] % prod(self.image)):
             raise refusal(
                 "An image's rows times its columns must be {shape}.", shape=self.inputs.shape[1]
             )

@@ -9,8 +9,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QPolygonF
 
-from nnsim.core.data import digits
-from nnsim.core.data.built_in import DATASETS, generate
+from nnsim.core.data.built_in import DATASETS, generate, pictures
 from nnsim.core.data.samples import Recipe
 from nnsim.core.network.activations import ACTIVATIONS, Activation
 from nnsim.resources import resource
@@ -129,8 +128,8 @@ def class_marker(number: int) -> QIcon:
 def dataset(name: str) -> QIcon:
     kind = DATASETS[name]
     if kind.pictures:
-        pixels = digits.draw(np.array([3]), 0.05, np.random.default_rng(1)).reshape(digits.SHAPE)
-        return QIcon(QPixmap.fromImage(theme.heat(pixels / 255, 1.0)))
+        pixels = pictures(Recipe(name, count=3, noise=0.05))[2].reshape(kind.pictures.image)
+        return QIcon(QPixmap.fromImage(theme.heat(pixels / pixels.max(), 1.0).scaled(28, 28)))
     recipe = Recipe(name, count=70, noise=0.03, seed=2, length=5)
     data = generate(recipe, *kind.fitting(2, 1), (0.0, 1.0))
     with drawing(30, 30) as (pixmap, painter):

@@ -27,7 +27,8 @@ def when_drawn(hub: Hub, recipe: Recipe, use: Callable[[], object]) -> None:
         if hub.session.opened is opened and hub.document.data is data:
             use()
 
-    if dataset(recipe.name).pictures and data.image and recipe.count > QUICK:
+    kind = dataset(recipe.name)
+    if kind.pictures and kind.pictures.image == data.image and recipe.count > QUICK:
         title = tr("Drawing {count:,} pictures", count=recipe.count)
         job.begin(title, partial(pictures, recipe), drawn)
     else:

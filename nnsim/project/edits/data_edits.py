@@ -33,7 +33,7 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     network = reshaping.resize(network, 0, inputs, how)
     network = reshaping.resize(network, network.layer_count, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
-    scaling = Scaling.dividing(inputs, 255) if data.image else None
+    scaling = Scaling.dividing(inputs, 255) if data.image and data.inputs.max() > 1 else None
     network = replace(network, scaling=scaling, output_scaling=None)
     if outputs == 1 and network.output.activation == "softmax":  # which would always give 1
         network = _with_sigmoid_output(network)

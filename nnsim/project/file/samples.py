@@ -1,6 +1,7 @@
 """The key `data`."""
 
 from dataclasses import asdict
+from math import prod
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -13,6 +14,12 @@ from nnsim.core.errors import place, refusal
 from .packing import compact
 from .parsing import matrix_of, settings_of
 from .schema import Entry, Matrix, Settings
+
+# The recipes that format 1 knows.
+_FIRST_RECIPES = (
+    *("and", "or", "xor", "nand", "nor", "xnor", "clouds", "blobs", "circles", "moons", "spirals"),
+    *("line", "parabola", "wave", "plane", "hill", "echo", "echo2", "parity", "digits"),
+)
 
 # Autosave writes the same data again and again.
 _packed: WeakKeyDictionary[Data, dict[str, object]] = WeakKeyDictionary()
@@ -29,6 +36,7 @@ class DataEntry(Entry, kw_only=True):
     targets: Matrix | None = None
     names: NamesEntry | None = None
     image: tuple[int, int] | None = None
+    channels: int = 1
     test_rows: tuple[int, int] | None = None
     gaps: Matrix | None = None
     recipe: Settings | None = None
@@ -61,6 +69,11 @@ def read_data(entry: DataEntry, shape: tuple[int, int], levels: tuple[float, flo
     if gaps is not None and not np.isin(gaps, [0, 1]).all():
         raise refusal("gaps: Write 1 for a cell that was filled and 0 for any other.")
     filled = None if gaps is None else gaps == 1
+    if entry.image and entry.channels * prod(entry.image) != shape[0]:
+        raise refusal(
+            "An image's rows times its columns, times its channels, must be {shape}.",
+            shape=shape[0],
+        )
     return Data(inputs, targets, recipe, lengths, names, entry.image, test_rows, filled)
 
 
@@ -72,9 +85,19 @@ def data_keys(data: Data) -> Settings:
         entry["names"] = names
     if data.image is not None:
         entry["image"] = data.image
+    if data.shape and data.shape.channels > 1:
+        entry["channels"] = data.shape.channels
     if data.test_rows is not None:
         entry["test_rows"] = data.test_rows[0] + 1, data.test_rows[1]
     return entry | _matrices(data)
+
+
+def needs_format_2(data: Data) -> bool:
+    return (
+        data.gaps is not None
+        or (data.shape is not None and data.shape.channels > 1)
+        or (data.recipe is not None and data.recipe.name not in _FIRST_RECIPES)
+    )
 
 
 def _matrices(data: Data) -> dict[str, object]:

@@ -62,7 +62,7 @@ class DataPage(FormView):
             name: _tile(name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name))
             for name in TILED
         }
-        about = tr("Curves to fit, sequences, and generated digits")
+        about = tr("Curves to fit, sequences, and pictures")
         self.more = _tile("more", tr("More…"), about, self._offer_more)
         grid = QGridLayout()
         grid.setSpacing(2)
@@ -116,7 +116,7 @@ class DataPage(FormView):
             for part in (field, self._captions[key]):
                 part.setVisible(key != ("noise" if sequences else "length"))
             field.present(editable(getattr(self._recipe, key)))
-            field.setEnabled(recipe is not None and DATASETS[recipe.name].truth is None)
+            field.setEnabled(recipe is not None and not DATASETS[recipe.name].fixed)
 
 
 class StartPage(FormView):

@@ -18,7 +18,7 @@ from nnsim.gui.base.selection_keys import following
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.images import NO_IMAGES, picture
+from nnsim.gui.widgets.plots.images import NO_IMAGES, picture, weights_picture
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
@@ -187,11 +187,12 @@ class GalleryView(View):
             write(painter, tile.center().x(), tile.bottom() + 9, text, size=theme.SMALL)
 
     def _weights(self, neurons: list[int]) -> list[tuple[QImage, str]]:
-        network, shape = self.hub.document.network, self.hub.document.data.image or (1, -1)
+        network, shape = self.hub.document.network, self.hub.document.data.shape
+        assert shape is not None
         rows = network.dense(1).weights[neurons, : network.inputs]
         rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
         names = [self._neuron_name(j) if self._of_outputs else "" for j in neurons]
-        images = [theme.heat(row.reshape(shape), 1.0) for row in rows]
+        images = [weights_picture(shape, row) for row in rows]
         return list(zip(images, names, strict=True))
 
     def _samples(self, samples: list[int]) -> list[tuple[QImage, str]]:

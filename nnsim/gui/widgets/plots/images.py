@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
+from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.language import tr
 
@@ -33,8 +34,27 @@ def _greys() -> list[int]:
 
 
 def picture(data: Data, x: Array) -> QImage:
-    assert data.image is not None
+    """A flat sample, or anything in its units: in colour, or else as ink on the theme's paper."""
+    assert data.shape is not None
     paper, ink = paper_and_ink(data)
-    return theme.indexed(
-        (255 * ((x - paper) / (ink - paper)).clip(0, 1)).reshape(data.image), _greys()
-    )
+    planes = np.nan_to_num(x).reshape(data.shape)
+    if data.shape.channels == 3:
+        return _in_colour((planes - min(paper, ink)) / abs(ink - paper))
+    shares = (planes.mean(axis=0) - paper) / (ink - paper)
+    return theme.indexed(255 * shares.clip(0, 1), _greys())
+
+
+def weights_picture(shape: Shape, weights: Array) -> QImage:
+    """Weights from −1 to 1, one for each input. In colour, 0 is a middle grey."""
+    planes = weights.reshape(shape)
+    if shape.channels == 3:
+        return _in_colour((planes + 1) / 2)
+    return theme.heat(planes.mean(axis=0), 1.0)
+
+
+def _in_colour(planes: Array) -> QImage:
+    """Red, green and blue, from 0 to 1."""
+    _, rows, columns = planes.shape
+    pixels = np.ascontiguousarray(255 * planes.clip(0, 1).transpose(1, 2, 0) + 0.5, dtype=np.uint8)
+    image = QImage(pixels.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)

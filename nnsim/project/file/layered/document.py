@@ -16,6 +16,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.file.packing import MOST_CELLS_IN_A_DOCUMENT, packed_cells
 from nnsim.project.file.parsing import settings_of
+from nnsim.project.file.samples import needs_format_2
 from nnsim.project.file.schema import Entry, Settings
 
 from .fingerprint import fingerprint, training_version
@@ -105,6 +106,6 @@ def version(document: Document) -> int:
     for segment in document.timeline.segments:
         state = segment.start
         new_settings = training_version(state.training) > 1
-        if new_settings or state.network.output_scaling is not None or state.data.gaps is not None:
+        if new_settings or state.network.output_scaling is not None or needs_format_2(state.data):
             return 2
     return 1
