@@ -126,7 +126,7 @@ _DESCRIPTIONS: dict[str, Reporter] = {"layers": _describe_layers, "hopfield": _d
 _PREDICTIONS: dict[str, Reporter] = {"layers": _forward_pass, "hopfield": _recollection}
 
 
-def training(result: Result, document: Document) -> Report:
+def training(result: Result[Document], document: Document) -> Report:
     """`document` is the trained one, or that with its best weights put back."""
     state = document.state
     facts = {name: getattr(result, name) for name in ("outcome", "steps", "epochs", "updates")}

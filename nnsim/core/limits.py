@@ -26,6 +26,10 @@ MAX_UNITS = 1024  # of a Hopfield network
 MAX_PATTERNS = 300
 MAX_SWEEPS = 100
 
+MAX_MAP_UNITS = 1024
+MAX_MAP_WEIGHTS = 1_000_000
+MAX_MAP_NUMBER = 1e100  # the size of a weight or of an input, so that its square can be stored
+
 # The timeline forgets its oldest edits beyond these.
 MAX_SEGMENTS = 100
 MAX_HISTORY_NUMBERS = 2_000_000

@@ -1,43 +1,48 @@
 """The segments that led to the present, end to end."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from time import perf_counter
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
 from nnsim.core.limits import MAX_HISTORY_NUMBERS, MAX_SEGMENTS
-from nnsim.core.training.record import Step
-from nnsim.core.training.state import State
+from nnsim.core.training.state import BaseState
 
+from .base_segment import BaseSegment
 from .costs import AT_ONCE
 from .segment import Segment
 
+G = TypeVar("G", bound=BaseSegment[Any, Any])
+
 
 @dataclass(frozen=True)
-class Timeline:
-    segments: tuple[Segment, ...]  # each starts at a later step than the one before
+class BaseTimeline(Generic[G]):
+    segment_from: ClassVar[Callable[..., Any]]  # takes the state that it starts from
+
+    segments: tuple[G, ...]  # each starts at a later step than the one before
     end: int
 
     @classmethod
-    def starting(cls, state: State) -> "Timeline":
-        return cls((Segment(state),), state.step)
+    def starting(cls, state: BaseState) -> Self:
+        return cls((cls.segment_from(state),), state.step)
 
     @property
     def start(self) -> int:
-        return self.segments[0].start.step
+        return self.starts[0]
 
     @cached_property
     def starts(self) -> list[int]:
         return [segment.start.step for segment in self.segments]
 
-    def spans(self) -> Iterator[tuple[Segment, int]]:
+    def spans(self) -> Iterator[tuple[G, int]]:
         """Each segment with the last step that it took."""
         return zip(self.segments, [*self.starts[1:], self.end], strict=True)
 
-    def segment_at(self, step: int) -> Segment:
+    def segment_at(self, step: int) -> G:
         """The segment that holds the state at `step`, after any edit made there."""
         index = bisect_right(self.starts, step)
         return self.segments[max(0, index - 1)]
@@ -46,7 +51,8 @@ class Timeline:
         """Whether `step` can be reached without a noticeable wait."""
         return self.segment_at(step).cost(step) <= AT_ONCE
 
-    def steps(self, first: int, last: int) -> Iterator[Step]:
+    def steps(self, first: int, last: int) -> Iterator[Any]:
+        """Their records."""
         for segment, end in self.spans():
             low, high = max(first, segment.start.step + 1), min(last, end)
             if low <= high:
@@ -62,7 +68,7 @@ class Timeline:
         )
 
     @cached_property
-    def unreplayed_spans(self) -> list[tuple[Segment, int]]:
+    def unreplayed_spans(self) -> list[tuple[G, int]]:
         return [(segment, end) for segment, end in self.spans() if segment.replayed < end]
 
     def replay(self, deadline: float = np.inf) -> None:
@@ -83,20 +89,26 @@ class Timeline:
                 if perf_counter() > deadline:
                     return
 
-    def edited(self, state: State) -> "Timeline":
+    def edited(self, state: BaseState) -> Self:
         """With a new segment from `state`, in place of all that came after its step."""
         earlier = self.segments[: bisect_left(self.starts, state.step)]
-        return Timeline(_bounded([*earlier, Segment(state)]), state.step)
+        return type(self)(_bounded([*earlier, type(self).segment_from(state)]), state.step)
 
-    def trained(self, segment: Segment, step: int) -> "Timeline":
+    def trained(self, segment: G, step: int) -> Self:
         """After `segment` has run to `step`. Running into a later edit replaces it."""
         index = self.segments.index(segment) + 1
         if index < len(self.segments) and step >= self.segments[index].start.step:
-            return Timeline(self.segments[:index], step)
-        return self if step <= self.end else Timeline(self.segments, step)
+            return type(self)(self.segments[:index], step)
+        return self if step <= self.end else type(self)(self.segments, step)
 
 
-def _bounded(segments: list[Segment]) -> tuple[Segment, ...]:
+class Timeline(BaseTimeline[Segment]):
+    """Of a layered network."""
+
+    segment_from = Segment
+
+
+def _bounded(segments: list[G]) -> tuple[G, ...]:
     kept, numbers = [segments[-1]], 0
     for segment in segments[-2 : -MAX_SEGMENTS - 1 : -1]:
         numbers += segment.numbers

@@ -53,6 +53,22 @@ class Batches:
         return self.split.training[_shuffled(self.epoch_size, self.training.seed, epoch)]
 
 
+class Walker:
+    """Goes through the batches, epoch after epoch."""
+
+    def __init__(self, batches: Batches, step: int, epoch: int, place: int) -> None:
+        self.step, self.epoch, self.place = step, epoch, place
+        self._batches, self._order = batches, batches.order(epoch)
+
+    def _pass(self, items: int) -> None:
+        """A step has used that many."""
+        self.step += 1
+        self.place += items
+        if self.place == len(self._order):
+            self.epoch, self.place = self.epoch + 1, 0
+            self._order = self._batches.order(self.epoch)
+
+
 @lru_cache(maxsize=1)  # each Step and each frame of a run asks for the same epoch again
 def _shuffled(count: int, seed: int, epoch: int) -> Indices:
     return np.random.default_rng([seed, epoch]).permutation(count)

@@ -1,6 +1,7 @@
 """One moment of training: everything that the next step depends on."""
 
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,6 +36,10 @@ class Progress:
         require_range("place", self.place, 0, MAX_SAMPLES)
         require_range("quiet", self.quiet, 0, MAX_STEPS * MAX_SAMPLES)
 
+    def at_a_new_epoch(self) -> "Progress":
+        """For when the epoch under way cannot go on, as with other samples."""
+        return replace(self, epoch=self.epoch + 1, place=0) if self.place else self
+
 
 class Best(NamedTuple):
     """The best weights so far: the pocket's by samples wrong, or else by validation loss."""
@@ -45,8 +50,55 @@ class Best(NamedTuple):
     parameters: Array
 
 
+class BaseState(ABC):
+    """What the state of any model that learns from samples has: its place among them."""
+
+    network: object
+    data: Data
+    training: Training
+    progress: Progress
+
+    @property
+    @abstractmethod
+    def split(self) -> Split: ...
+
+    @property
+    @abstractmethod
+    def steps_left(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def classes(self) -> Classes | None: ...
+
+    @property
+    def step(self) -> int:
+        return self.progress.step
+
+    @property
+    def rate(self) -> float:
+        """The η of the next step."""
+        return self.training.rate(self.progress.epoch)
+
+    @cached_property
+    def batches(self) -> Batches:
+        return Batches(self.split, self.training)
+
+    @cached_property
+    def next_samples(self) -> Indices:
+        order = self.batches.order(self.progress.epoch)
+        return self.split.rows(order[self.progress.place :][: self.batches.size])[0]
+
+    def _check_place(self) -> None:
+        require_range(
+            tr("The place in the epoch"),
+            self.progress.place,
+            0,
+            max(0, self.batches.epoch_size - 1),
+        )
+
+
 @dataclass(frozen=True, eq=False)
-class State:
+class State(BaseState):
     network: Network
     data: Data
     training: Training
@@ -73,16 +125,7 @@ class State:
         ):
             if has != needs:
                 raise NnsimError(text.format(has=has, needs=needs) + " " + tr("Make them agree."))
-        require_range(
-            tr("The place in the epoch"),
-            self.progress.place,
-            0,
-            max(0, self.batches.epoch_size - 1),
-        )
-
-    @property
-    def step(self) -> int:
-        return self.progress.step
+        self._check_place()
 
     @property
     def steps_left(self) -> int:
@@ -107,25 +150,11 @@ class State:
             return MOMENTUM
         return OPTIMISERS[self.training.optimiser if self.rule.gradient else "sgd"]
 
-    @property
-    def rate(self) -> float:
-        """The η of the next step."""
-        return self.training.rate(self.progress.epoch)
-
     # What it learns from
 
     @cached_property
     def split(self) -> Split:
         return split(self.data, self.network.wiring.recurrent, *self.training.held_out)
-
-    @cached_property
-    def batches(self) -> Batches:
-        return Batches(self.split, self.training)
-
-    @cached_property
-    def next_samples(self) -> Indices:
-        order = self.batches.order(self.progress.epoch)
-        return self.split.rows(order[self.progress.place :][: self.batches.size])[0]
 
     # How well it does
 

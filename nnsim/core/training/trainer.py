@@ -11,7 +11,7 @@ from nnsim.core.learning.optimisers import Memory
 from nnsim.core.learning.settings import Training
 from nnsim.core.limits import DIVERGED
 
-from .batches import Batch, first_activations
+from .batches import Batch, Walker, first_activations
 from .record import Step
 from .state import Best, Progress, State
 from .step import Learner
@@ -24,16 +24,16 @@ def zero_rounding_noise(parameters: Array, change: Array) -> None:
     parameters[np.abs(parameters) < CANCELLED * np.abs(change)] = 0
 
 
-class BaseTrainer:
-    """Walks through the batches, epoch after epoch, for one run or for several at once."""
+class BaseTrainer(Walker):
+    """Finds each batch's update, for one run or for several at once."""
 
     def __init__(self, start: State, parameters: Array, training: Training) -> None:
         self.start, self.parameters, self.memory = start, parameters, start.memory
         progress = start.progress
-        self.step, self.epoch, self.place = progress.step, progress.epoch, progress.place
+        super().__init__(start.batches, progress.step, progress.epoch, progress.place)
         self._training, self._learner = training, Learner(start, parameters, training)
         self._inputs = first_activations(start.network, start.data)
-        self._targets, self._order = start.targets, start.batches.order(self.epoch)
+        self._targets = start.targets
 
     def _next_update(self) -> tuple[Batch, Array, Memory]:
         """The next batch, its Δw, and what the optimiser will remember. Nothing changes yet."""
@@ -46,11 +46,7 @@ class BaseTrainer:
 
     def _move_on(self, batch: Batch, memory: Memory) -> None:
         self.memory = memory
-        self.step += 1
-        self.place += batch.size
-        if self.place == len(self._order):
-            self.epoch, self.place = self.epoch + 1, 0
-            self._order = self.start.batches.order(self.epoch)
+        self._pass(batch.size)
 
 
 class Snapshot(NamedTuple):

@@ -1,28 +1,30 @@
 """Training a document."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import ceil, inf
+from typing import Any, Generic
 
 import numpy as np
 
 from nnsim.core.coercion import whole
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.limits import MAX_STEPS
-from nnsim.core.replay.segment import Recorder
 from nnsim.core.training.preconditions import misfit
-from nnsim.core.training.state import State
+from nnsim.core.training.state import BaseState
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained, T
 
 from .fixes import FIXES
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Generic[T]):
     """What one call of `train` did."""
 
-    document: Document
+    document: T
     outcome: str
     steps: int
     epochs: int
@@ -33,23 +35,39 @@ class Result:
     rms: float | None = None
 
 
-def step_after(state: State, epochs: int) -> int:
+def step_after(state: BaseState, epochs: int) -> int:
     """The step at which that many more epochs have ended; one under way counts as the first."""
     rest = ceil((state.batches.epoch_size - state.progress.place) / state.batches.size)
     return state.step + (rest + (epochs - 1) * state.batches.per_epoch if epochs else 0)
 
 
+def _misfit(document: Document) -> str:
+    problem = misfit(document.state)
+    return f"{problem.reason} {FIXES[problem.fixes[0]].label}." if problem else ""
+
+
+_OBSTACLES: dict[str, Callable[..., str]] = {
+    "layers": _misfit,
+    "map": lambda document: document.state.obstacle,
+}
+
+
+def obstacle(document: AnyTrained) -> str:
+    """Why no step can be taken, and what to do; empty if one can."""
+    return document.look_up(_OBSTACLES, tr("Training"))(document)
+
+
 def advance(
-    document: Document,
+    document: T,
     until: int,
     deadline: float = inf,
     stop: bool = False,
-    recorder: Recorder | None = None,
-) -> Document:
+    recorder: Callable[[Any], object] | None = None,
+) -> T:
     """Train to step `until`; `Segment.run` explains the rest."""
     until = min(until, document.state.step + document.state.steps_left)
-    if document.state.steps_left and (problem := misfit(document.state)):
-        raise NnsimError(f"{problem.reason} {FIXES[problem.fixes[0]].label}.")
+    if document.state.steps_left and (reason := obstacle(document)):
+        raise NnsimError(reason)
     segment = document.segment
     segment.remember(document.state)
     state = segment.run(document.state, until, deadline, stop, recorder)
@@ -59,12 +77,12 @@ def advance(
 
 
 def play(
-    document: Document,
+    document: T,
     until: int,
     deadline: float = inf,
     stop: bool = False,
-    recorder: Recorder | None = None,
-) -> Document:
+    recorder: Callable[[Any], object] | None = None,
+) -> T:
     """`advance`, but an edit that lies ahead is replayed, so that Step undoes Back."""
     ahead = next((step for step in document.timeline.starts if step > document.state.step), None)
     until = until if ahead is None else min(until, ahead)
@@ -72,24 +90,29 @@ def play(
     return document.at(ahead) if ahead is not None and trained.state.step == ahead else trained
 
 
-def train(document: BaseDocument, *, steps: int | None = None, epochs: int | None = None) -> Result:
+def trained_for(document: T, steps: int | None, epochs: int | None) -> T:
+    if steps is not None and epochs is not None:
+        raise refusal("Give a number of steps or a number of epochs, not both.")
+    if steps is not None:
+        steps = whole(tr("The number of steps"), steps)
+        require_range(tr("The number of steps"), steps, 0, MAX_STEPS)
+        return advance(document, document.state.step + steps)
+    epochs = document.training.max_epochs if epochs is None else epochs
+    require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
+    last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
+    return advance(document, last, stop=True)
+
+
+def train(
+    document: BaseDocument, *, steps: int | None = None, epochs: int | None = None
+) -> Result[Document]:
     """Take exactly `steps` steps, or train for at most `epochs` epochs.
 
     With neither, the document's own epoch limit holds. Divergence always ends training.
     """
     at_once = tr("A Hopfield network is not trained in steps: it stores its patterns at once.")
     document = Document.require(document, tr("Training"), hopfield=at_once)
-    if steps is not None and epochs is not None:
-        raise refusal("Give a number of steps or a number of epochs, not both.")
-    if steps is not None:
-        steps = whole(tr("The number of steps"), steps)
-        require_range(tr("The number of steps"), steps, 0, MAX_STEPS)
-        trained = advance(document, document.state.step + steps)
-    else:
-        epochs = document.training.max_epochs if epochs is None else epochs
-        require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
-        last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
-        trained = advance(document, last, stop=True)
+    trained = trained_for(document, steps, epochs)
     before, after, score = document.progress, trained.progress, trained.state.score
     steps, epochs = after.step - before.step, after.epoch - before.epoch
     counts = steps, epochs, after.updates - before.updates
@@ -97,9 +120,9 @@ def train(document: BaseDocument, *, steps: int | None = None, epochs: int | Non
     return Result(trained, trained.outcome or "limit", *counts, *scores)
 
 
-def reset_is_a_seek(document: Document) -> bool:
+def reset_is_a_seek(document: AnyTrained) -> bool:
     """With no edit since step 0, Reset only rewinds, and the steps after it stay."""
-    return document.segment.start.step == 0
+    return bool(document.segment.start.step == 0)
 
 
 def reset(document: Document) -> Document:

@@ -85,7 +85,7 @@ class Session(BaseSession[Document]):
         if self.hurried:
             self.hurry()
         self.selection = Selection(axes=self.document.data.telling_inputs)
-        self._earlier_runs, self.records = EarlierRuns(), Records()
+        self._earlier_runs, self.records = EarlierRuns(), Records[Step]()
         self.followed: automatic.Followed | None = None  # what the last edit brought with it
         self._cached_run: tuple[object, ShownInputs] | None = None
         self.errands.clear()

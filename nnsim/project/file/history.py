@@ -1,0 +1,89 @@
+"""The key `history`: the states from which each stretch of training began."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from nnsim.core.data.samples import Data
+from nnsim.core.errors import place, refusal, require_range
+from nnsim.core.limits import MAX_SEGMENTS, MAX_STEPS
+from nnsim.core.replay.base_segment import S
+from nnsim.core.replay.costs import AT_ONCE
+from nnsim.language import tr
+from nnsim.project.documents.trained import AnyTrained, T
+
+from .schema import Entry, Settings
+
+E = TypeVar("E")
+
+
+class HistoryEntry(Entry, Generic[E], kw_only=True):
+    segments: list[E]
+    end: int
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True)
+class History(Generic[S]):
+    """How one kind of model reads and writes it."""
+
+    read_state: Callable[[Any, Data], S]  # the data stands in where an entry has none
+    state_keys: Callable[[S, bool], Settings]  # with its samples, or without
+    fingerprint: Callable[[S], str]
+    shape: Callable[[S], object]  # what no step can change
+    obstacle: Callable[[S], str]  # why no step can be taken; empty if one can
+    as_edited: Callable[[S], S] = lambda state: state  # without what an edit makes untrue
+
+    def read(self, document: T, entry: HistoryEntry[Any] | None) -> T:
+        """The document, with the timeline that led to it."""
+        if entry is None:
+            return document
+        present = document.state
+        with place("history"):
+            starts = self._starts(entry, present)
+            kind = type(document.timeline)
+            timeline = kind(tuple(map(kind.segment_from, starts)), entry.end)
+            for number, (segment, end) in enumerate(timeline.spans(), start=1):
+                self._check_span(number, segment.start, end)
+        start = timeline.segment_at(present.step).start
+        if entry.fingerprint != self.fingerprint(present) or (
+            self.shape(start) != self.shape(present) or len(start.data) != len(present.data)
+        ):
+            # Changed by hand, which is an edit like any other.
+            present = self.as_edited(present)
+            timeline = timeline.edited(present)
+        if sum(segment.cost(end) for segment, end in timeline.spans()) <= 3 * AT_ONCE:
+            timeline.replay()
+        timeline.segment_at(present.step).stored = present
+        return replace(document, state=present, timeline=timeline)
+
+    def _starts(self, entry: HistoryEntry[Any], present: S) -> list[S]:
+        require_range(tr("The number of segments"), len(entry.segments), 1, MAX_SEGMENTS)
+        starts: list[S] = []
+        for number, item in enumerate(entry.segments, start=1):
+            with place(tr("segment {number}", number=number)):
+                starts.append(self.read_state(item, starts[-1].data if starts else present.data))
+                if number > 1 and starts[-1].step <= starts[-2].step:
+                    raise refusal("It must start at a later step than the one before it.")
+        require_range("end", entry.end, starts[-1].step, MAX_STEPS)
+        require_range(tr("The present step"), present.step, starts[0].step, entry.end)
+        return starts
+
+    def _check_span(self, number: int, start: S, end: int) -> None:
+        require_range(tr("The number of steps"), end - start.step, 0, start.steps_left)
+        if end > start.step and (reason := self.obstacle(start)):
+            raise refusal(
+                "segment {number}: It cannot have been trained. {reason}",
+                number=number,
+                reason=reason,
+            )
+
+    def keys(self, document: AnyTrained) -> Settings:
+        """None, if no step has been taken."""
+        timeline = document.timeline
+        if timeline.end == timeline.start:
+            return {}
+        pairs = zip(timeline.segments, document.history_data(), strict=True)
+        segments = [self.state_keys(segment.start, data is not None) for segment, data in pairs]
+        fingerprint = self.fingerprint(document.state)
+        return {"history": {"end": timeline.end, "fingerprint": fingerprint, "segments": segments}}
