@@ -1,5 +1,6 @@
 """The training, validation and test parts. A sequence goes into one part whole."""
 
+import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from nnsim.core.limits import MAX_SEQUENCE
 from .samples import Data
 
 PARTS = ("training", "validation", "test")
+_EARLIER_VALUE = re.compile(r"\(t−[0-9]+\)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +67,29 @@ class Split:
 _made: WeakKeyDictionary[Data, tuple[object, Split]] = WeakKeyDictionary()
 
 
-def split(data: Data, recurrent: bool, validation: float, test: float, seed: int) -> Split:
-    """To a recurrent network, data without lengths is one long sequence."""
-    key = (recurrent, validation, test, seed)
+def split(
+    data: Data,
+    recurrent: bool,
+    validation: float,
+    test: float,
+    seed: int,
+    folds: int = 0,
+    fold: int = 1,
+) -> Split:
+    """To a recurrent network, data without lengths is one long sequence.
+
+    A fold is held out in place of the test share. A test set of the data's own is in no fold,
+    and the fold then takes the place of the validation share.
+    """
+    key = (recurrent, validation, test, seed, folds, fold)
     if data not in _made or _made[data][0] != key:
         _made[data] = key, _split(data, *key)
     return _made[data][1]
 
 
-def _split(data: Data, recurrent: bool, validation: float, test: float, seed: int) -> Split:
+def _split(
+    data: Data, recurrent: bool, validation: float, test: float, seed: int, folds: int, fold: int
+) -> Split:
     lengths = data.lengths
     if lengths is None and recurrent and len(data):
         if len(data) > MAX_SEQUENCE:
@@ -88,18 +104,34 @@ def _split(data: Data, recurrent: bool, validation: float, test: float, seed: in
     part = np.zeros(count, dtype=np.intp)
     if data.test_rows is not None and lengths is None:
         part[slice(*data.test_rows)], test = 2, 0.0
-    if count and (validation or test):
+    if count and (validation or test or folds):
         classes = data.classes((0.0, 1.0)) if lengths is None else None
         free = np.flatnonzero(part == 0)
         labels = part if classes is None else classes.of(data.targets.T)
         order, count = free[_stratified_order(labels[free], seed)], len(free)
-        tested = min(int(test * count + 0.5), count - 1)
-        validated = min(int(validation * count + 0.5), count - 1 - tested)
-        part[order[:tested]], part[order[tested : tested + validated]] = 2, 1
+        if not folds:
+            held = order[: int(test * count + 0.5)]
+        elif is_series(data):  # neighbours share most of their values, so they stay together
+            held = np.array_split(free, folds)[fold - 1]
+        else:  # dealt like cards, class by class
+            held = order[np.argsort(labels[order], kind="stable")][fold - 1 :: folds]
+        held = held[: count - 1]
+        if folds and part.any():
+            part[held] = 1
+        else:
+            part[held] = 2
+            rest = order[part[order] == 0]
+            part[rest[: min(int(validation * count + 0.5), len(rest) - 1)]] = 1
     training = np.flatnonzero(part == 0)
     if lengths is None:
         return Split(training, part, None, np.arange(len(part)))
     return Split(training, part.repeat(lengths), lengths, np.cumsum(lengths) - lengths)
+
+
+def is_series(data: Data) -> bool:
+    """Windows on a series, whose inputs are named x(t−2), x(t−1)."""
+    names = data.names.inputs
+    return data.lengths is None and bool(names) and all(map(_EARLIER_VALUE.search, names))
 
 
 def _stratified_order(labels: Indices, seed: int) -> Indices:

@@ -19,6 +19,7 @@ from .schedules import SCHEDULES
 ORDERS = ("fixed", "shuffled")
 REDUCTIONS = ("mean", "sum")
 MOST_HELD_OUT = 0.9
+MOST_FOLDS = 1000
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Training:
     validation: float = 0.0  # shares of the samples, held out
     test: float = 0.0
     split_seed: int = 0
+    folds: int = 0  # of cross-validation, or 0 for none
+    fold: int = 1  # the one that is held out
     error: str = "mean"  # how the samples' losses are shown as one figure
 
     stop_error: float | None = None
@@ -85,6 +88,8 @@ class Training:
             (tr("The validation share"), self.validation, 0, MOST_HELD_OUT),
             (tr("The test share"), self.test, 0, MOST_HELD_OUT),
             (tr("The share held out"), round(self.validation + self.test, 9), 0, MOST_HELD_OUT),
+            (tr("The number of folds"), self.folds or None, 2, MOST_FOLDS),
+            (tr("The fold"), self.fold, 1, self.folds or 1),
             (tr("The error to stop at"), self.stop_error, 0, 10**12),
             (tr("The accuracy to stop at"), self.stop_accuracy, 0, 1),
             (tr("The tolerance"), self.stop_tolerance, 0, 10**12),
@@ -140,8 +145,8 @@ class Training:
         return self._descends and any(setting is not None for setting in settings)
 
     @property
-    def held_out(self) -> tuple[float, float, int]:
-        return self.validation, self.test, self.split_seed
+    def held_out(self) -> tuple[float, float, int, int, int]:
+        return self.validation, self.test, self.split_seed, self.folds, self.fold
 
     @property
     def loss_name(self) -> str:
@@ -149,7 +154,7 @@ class Training:
 
     def on_every_sample(self) -> "Training":
         """With nothing held out and no best weights kept, for trying a few samples."""
-        return replace(self, validation=0.0, test=0.0, patience=None, pocket=False)
+        return replace(self, validation=0.0, test=0.0, folds=0, fold=1, patience=None, pocket=False)
 
     def batch(self, samples: int) -> int:
         return max(

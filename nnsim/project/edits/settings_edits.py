@@ -19,15 +19,17 @@ def set_training(document: BaseDocument, **settings: Any) -> Document:
     require_known(settings, vars(document.training))
     if settings.get("schedule", document.training.schedule) != document.training.schedule:
         settings = {"decay": None, **settings}  # each schedule means something else by it
+    if settings.get("folds", document.training.folds) != document.training.folds:
+        settings = {"fold": 1, **settings}
     training = replace(document.training, **settings)
     if training == document.training:
         return document
     moved = training.held_out != document.training.held_out
     document = document.edited(training=training)
-    return _fitted_again(document) if moved and len(document.data) else document
+    return fitted_again(document) if moved and len(document.data) else document
 
 
-def _fitted_again(document: Document) -> Document:
+def fitted_again(document: Document) -> Document:
     """Samples that are held out must have no say in the filling of gaps, or in the scaling."""
     data, network = document.data.filled_from(document.state.split.training_rows), document.network
     if data is not document.data:

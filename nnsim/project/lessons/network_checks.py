@@ -173,9 +173,8 @@ class RecallCheck(NetworkCheck, frozen=True):
 def _on_the_labs_data(document: Document, start: Document) -> Document:
     """The student's network on the lab's own data, parted and scored as the lab does it."""
     state = document.state
-    labs = {
-        key: getattr(start.training, key) for key in ("validation", "test", "split_seed", "loss")
-    }
+    keys = ("validation", "test", "split_seed", "folds", "fold", "loss")
+    labs = {key: getattr(start.training, key) for key in keys}
     if start.state.rule.gradient and not state.rule.gradient:
         labs["rule"] = start.training.rule
     training = replace(state.training, **labs)

@@ -29,7 +29,7 @@ _ALWAYS = (
 # What format 1 knows.
 _FIRST_RULES = ("perceptron", "perceptron_on_error", "hebb", "delta", "backprop")
 _FIRST_OPTIMISERS = ("sgd", "adam")
-_LATER_KEYS = {"schedule", "decay", "decay_every"}
+_LATER_KEYS = {"schedule", "decay", "decay_every", "folds", "fold"}
 
 
 def training_keys(training: Training) -> Settings:
