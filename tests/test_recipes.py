@@ -12,7 +12,7 @@ from nnsim.cli import main
 from nnsim.core.learning.losses import LOSSES, Loss
 from nnsim.core.learning.optimisers import OPTIMISERS, Optimiser, Remembered
 from nnsim.core.learning.rules import RULES, Rule
-from nnsim.core.learning.settings import Training
+from nnsim.core.learning.schedules import SCHEDULES, Schedule
 from nnsim.core.network.activations import ACTIVATIONS, BIPOLAR, Activation
 from nnsim.core.network.features import FEATURES, FeatureKind
 from nnsim.core.network.wiring import WeightIndex
@@ -57,21 +57,22 @@ def half(eta, x, y, y_hat, n):
 HALF = Rule("half", "Half", "The half rule", "Δw = η(y − ŷ)x/2", half, "e", "({y} − {ŷ})/2")
 
 
-def rmsprop(gradient, eta, t, memory):
+def adagrad(gradient, eta, t, memory):
     g = gradient()
-    v = t.beta2 * memory.last("v") + (1 - t.beta2) * g**2
+    v = memory.last("v") + g**2
     return -eta * g / (np.sqrt(v) + t.epsilon), {"v": v}
 
 
-RMSPROP = Optimiser(
-    "rmsprop",
-    "RMSProp",
-    rmsprop,
+ADAGRAD = Optimiser(
+    "adagrad",
+    "Adagrad",
+    adagrad,
     "−η·g/(√v + ε)",
     "−{eta}·{g}/(√{v} + {epsilon})",
-    settings=("beta2", "epsilon"),
-    remembers=(Remembered("v", squared=True, beta="beta2"),),
+    settings=("epsilon",),
+    remembers=(Remembered("v", squared=True),),
 )
+ROOT = Schedule("root", "root", lambda start, e, d, n: start / (1 + e) ** 0.5, "{start}/√(1 + {e})")
 
 
 class DepthCheck(AtMost, frozen=True):
@@ -200,18 +201,18 @@ def test_a_rule_that_the_working_would_misstate_is_refused():
 
 
 def test_a_new_optimiser(me, monkeypatch, tmp_path, key):  # noqa: F811
-    monkeypatch.setitem(OPTIMISERS, "rmsprop", RMSPROP)
-    me.start_from(neuron("identity", [0], [1], 2, beta2=0.75, learning_rate=0.25))
+    monkeypatch.setitem(OPTIMISERS, "adagrad", ADAGRAD)
+    me.start_from(neuron("identity", [0], [1], 2, learning_rate=0.5))
     me.view("Settings")
-    me.choose("optimiser", "RMSProp")
-    assert me.find("beta2").isVisible() and not me.find("momentum").isVisible()
+    me.choose("optimiser", "Adagrad")
+    assert me.find("epsilon").isVisible() and not me.find("momentum").isVisible()
     document = me.document
-    # g = −2 and v = 1, and then g = −1 and v = 1 again. Plain descent's second step is the same.
-    assert flat(document, 2) == pytest.approx([0.75, 0.75])
-    assert flat(document, 3) == pytest.approx([0.75 + 0.125 / 0.8125**0.5] * 2)
-    text = working(document, 3)
-    assert "v = 0.75·1 + 0.25·(−0.5)² = 0.8125" in text
-    assert "= −η·g/(√v + ε) = −0.25·(−0.5)/(√0.8125 + 1e−8) = 0.1387" in text
+    # g = −2 and v = 4, and then g = −1 and v = 5.
+    assert flat(document, 1) == pytest.approx([0.5, 0.5])
+    assert flat(document, 2) == pytest.approx([0.5 + 0.5 / 5**0.5] * 2)
+    text = working(document, 2)
+    assert "v = 5" in text
+    assert "= −η·g/(√v + ε) = −0.5·(−1)/(√5 + 1e−8) = 0.2236" in text
 
     nnsim.save(nnsim.train(document, steps=2).document, path := tmp_path / "b.nnsim")
     assert flat(nnsim.load(path)) == flat(document, 3)
@@ -237,13 +238,12 @@ def test_an_optimiser_may_ask_twice_and_remember_the_gradient_itself(monkeypatch
     assert flat(nnsim.load(path))[0] == 1.25
 
 
-def test_the_learning_rate_is_read_at_each_step(monkeypatch):
-    monkeypatch.setattr(Training, "rate", lambda self, epoch: self.learning_rate / (1 + epoch))
-    document = neuron("sign", [0], [1], 1, rule="hebb")
-    assert flat(document, 3) == pytest.approx([1 + 1 / 2 + 1 / 3] * 2)
-    assert "= 0.3333·1·1 = 0.3333" in working(document, 3)
-    document = neuron("identity", [0], [1], 2, learning_rate=0.25)
-    assert flat(document, 2) == [0.625, 0.625]
+def test_a_new_schedule(monkeypatch):
+    monkeypatch.setitem(SCHEDULES, "root", ROOT)
+    document = neuron("sign", [0], [1], 1, rule="hebb", schedule="root")
+    assert flat(document, 4) == pytest.approx([1 + 2**-0.5 + 3**-0.5 + 1 / 2] * 2)
+    assert "η = η₀/√(1 + e) = 1/√(1 + 3) = 0.5" in working(document, 4)
+    assert "= 0.5·1·1 = 0.5" in working(document, 4)
 
 
 def test_a_new_loss_is_not_written_as_another(monkeypatch, tmp_path, capsys):

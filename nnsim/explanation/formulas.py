@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from nnsim.core.learning.optimisers import known
+from nnsim.core.learning.schedules import SCHEDULES
+from nnsim.core.learning.settings import Training
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
@@ -177,6 +179,14 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
         symbols += " + μ·Δ"
         numbers += f" + {write.product(write.given(t.momentum), shown(notation, at, last))}"
     return Formula(symbols, numbers)
+
+
+def scheduled(write: Typography, t: Training, name: str, start: float, epoch: int) -> Formula:
+    """What the schedule makes of a starting value such as η, after that many epochs."""
+    schedule = SCHEDULES[t.schedule]
+    values = {"start": start, "d": t.acting_decay, "e": epoch, "n": t.decay_every}
+    numbers = filled(write, schedule.formula, {key: write.given(x) for key, x in values.items()})
+    return Formula(schedule.in_symbols(name), numbers)
 
 
 def last_change(step: Step, at: WeightIndex) -> Number:

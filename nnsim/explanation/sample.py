@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from nnsim.core.arrays import Array
+from nnsim.core.learning.winners import leaders
 from nnsim.core.network.dense import vetoed
 from nnsim.core.network.network import Network
 from nnsim.core.network.propagation import Signals
@@ -30,6 +32,14 @@ def links(network: Network, trainable: bool = False) -> list[WeightIndex]:
 
 def cell(matrices: Sequence[Array], at: WeightIndex) -> Number:
     return matrices[at.layer - 1].item(at.neuron, at.source)
+
+
+class Contest(NamedTuple):
+    """Among the outputs, which are counted from 0."""
+
+    winner: int
+    right: int
+    tied: bool  # the winner is only the first of several
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +98,11 @@ class Sample:
 
     def target(self, j: int) -> Number:
         return self._step.y.item(j, self.column)
+
+    @property
+    def contest(self) -> Contest:
+        largest, right = (leaders(self._own(x)) for x in (self.signals.a[-1], self._step.y))
+        return Contest(int(largest.argmax()), int(right.argmax()), bool(largest.sum() > 1))
 
     @property
     def is_measured_at_z(self) -> bool:

@@ -67,6 +67,13 @@ def with_momentum(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: M
     return change, {"velocity": change}
 
 
+def rmsprop(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
+    """Δw = −ηg/(√v + ε), where v is a running mean of g²."""
+    g = gradient()
+    v = t.beta2 * memory.last("v") + (1 - t.beta2) * g**2
+    return -eta * g / (np.sqrt(v) + t.epsilon), {"v": v}
+
+
 def adam(gradient: Gradient, eta: Rate, t: OptimiserSettings, memory: Memory) -> Result:
     """Δw = −η·m′/(√v′ + ε), where m and v are running means of g and g²."""
     g = gradient()
@@ -130,6 +137,15 @@ OPTIMISERS = {
     optimiser.name: optimiser
     for optimiser in (
         Optimiser("sgd", tr("plain"), descent, "−η·∂E/∂w", settings=("momentum",)),
+        Optimiser(
+            "rmsprop",
+            tr("RMSProp"),
+            rmsprop,
+            "−η·g/(√v + ε)",
+            "−{eta}·{g}/(√{v} + {epsilon})",
+            settings=("beta2", "epsilon"),
+            remembers=(Remembered("v", squared=True, beta="beta2"),),
+        ),
         Optimiser(
             "adam",
             tr("Adam"),

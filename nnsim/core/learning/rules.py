@@ -15,6 +15,7 @@ from nnsim.core.network.activations import ACTIVATIONS, Activation
 from nnsim.language import tr
 
 from .optimisers import Rate
+from .winners import winners
 
 # A correction rule takes η, the inputs x, the targets y and the outputs ŷ, with a column for each
 # sample. x ends in a 1, so the bias needs no case of its own. n is the number of samples to
@@ -35,6 +36,14 @@ def perceptron_on_error(eta: Rate, x: Array, y: Array, y_hat: Array, n: int) -> 
     return taught, eta * (taught @ x.mT / n)
 
 
+def perceptron_multiclass(
+    eta: Rate, x: Array, y: Array, y_hat: Array, n: int
+) -> tuple[Array, Array]:
+    """If the wrong output is the largest, the right row gains ηx, and the winner's loses it."""
+    error = 1.0 * winners(y) - winners(y_hat)
+    return error, eta * (error @ x.mT / n)
+
+
 def hebb(eta: Rate, x: Array, y: Array, y_hat: Array, n: int) -> tuple[Array, Array]:
     """Δw = ηyx, whatever the output is."""
     return y, eta * (y @ x.mT / n)
@@ -51,6 +60,7 @@ class Rule:
     # How the working finds the signal from {y} and {ŷ}; empty where the signal is y itself.
     signal_formula: str = ""
     only_when_wrong: bool = False  # the signal is y where the output is wrong, and otherwise 0
+    by_winner: bool = False  # the signal is 1 for the right output and −1 for a wrong winner
     deep: bool = False  # it trains hidden layers too
     needs: tuple[str, ...] = ()  # the only activations that it trains; empty for any
     past_sign: bool = False  # takes a sign neuron's error before the threshold, as Adaline does
@@ -64,7 +74,7 @@ class Rule:
         if not np.allclose(change, 0.5 * signal @ x.T):
             raise ValueError(f"The rule {self.name} must give Δw = η·signal·x.")
         taught = np.where(y_hat != y, y, 0.0) if self.only_when_wrong else y
-        if not self.signal_formula and not np.array_equal(signal, taught):
+        if not (self.signal_formula or self.by_winner or np.array_equal(signal, taught)):
             raise ValueError(f"The rule {self.name} needs a signal_formula.")
 
     @property
@@ -73,12 +83,16 @@ class Rule:
 
     @property
     def only_for_thresholds(self) -> bool:
-        """As the perceptron rules are. They learn from mistakes, and so can keep a pocket."""
         return bool(self.needs) and all(ACTIVATIONS[name].is_threshold for name in self.needs)
 
     @property
+    def learns_from_mistakes(self) -> bool:
+        """As the perceptron rules do. They rest once all is right, and can keep a pocket."""
+        return self.only_for_thresholds or self.by_winner
+
+    @property
     def ignores_output(self) -> bool:
-        return not (self.gradient or self.signal_formula or self.only_when_wrong)
+        return not (self.gradient or self.signal_formula or self.only_when_wrong or self.by_winner)
 
     def measured(self, f: Activation, z: Array, a: Array) -> tuple[Activation, Array, Array]:
         """The f, z and ŷ that the loss sees."""
@@ -109,6 +123,16 @@ RULES = {
             signal="y",
             only_when_wrong=True,
             needs=("sign",),
+        ),
+        Rule(
+            "perceptron_multiclass",
+            tr("Perceptron, multiclass"),
+            tr("The multiclass perceptron rule"),
+            tr("Δw = ηx for the right row, and −ηx for a wrong winner"),
+            perceptron_multiclass,
+            signal="e",
+            by_winner=True,
+            needs=("identity",),
         ),
         Rule("hebb", tr("Hebb"), tr("Hebb's rule"), "Δw = ηyx", hebb, signal="y"),
         Rule(

@@ -33,6 +33,9 @@ class Schedule:
     usual_decay: float = 0.0
     decays: tuple[float, float] = (0, 10**6)  # the least and the most
 
+    def in_symbols(self, name: str) -> str:
+        return self.formula.format(start=f"{name}₀", e="e", d="d", n="n")
+
 
 SCHEDULES = {
     schedule.name: schedule

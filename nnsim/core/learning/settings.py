@@ -132,7 +132,7 @@ class Training:
 
     @property
     def has_pocket(self) -> bool:
-        return self.pocket and RULES[self.rule].only_for_thresholds
+        return self.pocket and RULES[self.rule].learns_from_mistakes
 
     @property
     def is_patient(self) -> bool:

@@ -45,6 +45,8 @@ def misfit(state: State) -> Misfit | None:
         )
     if network.why_not_dense and not rule.gradient:  # Δw = η·signal·x is a row for each neuron
         return Misfit(network.why_not_dense, ("backprop",))
+    if rule.by_winner:
+        return _misfit_of_a_contest(state)
     if rule.needs and f.name not in rule.needs:
         other_rule = "perceptron" if f.is_threshold else "delta"
         return Misfit(
@@ -101,4 +103,21 @@ def misfit(state: State) -> Misfit | None:
             tr("Stopping on a rising validation error needs validation samples."),
             ("validation", "no_patience"),
         )
+    return None
+
+
+def _misfit_of_a_contest(state: State) -> Misfit | None:
+    """Each class needs an output of its own, whose z is compared with the others'."""
+    title, classes, f = state.rule.title, state.classes, state.network.output.f
+    other_rule = "perceptron" if f.is_threshold else "delta"
+    if classes is None:
+        reason = tr("{title} sorts into classes, and these targets are a quantity.", title=title)
+        return Misfit(reason, ("regression",))
+    if not classes.one_hot:
+        reason = tr("{title} needs an output for each class, and one class for each sample.")
+        fixes = ("output_for_each_class", other_rule) if classes.outputs <= 4 else (other_rule,)
+        return Misfit(reason.format(title=title), fixes)
+    if f.name not in state.rule.needs:
+        reason = tr("{title} compares the net inputs, so it needs identity outputs, not {label}.")
+        return Misfit(reason.format(title=title, label=f.label), ("identity", other_rule))
     return None

@@ -1,6 +1,6 @@
 """How well a network's present weights do on its data."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split
 from nnsim.core.learning.losses import Loss
 from nnsim.core.learning.rules import Rule
+from nnsim.core.learning.winners import ClassesByWinner
 from nnsim.core.network.network import Network
 
 ESTIMATE_WORK = 50_000_000  # multiplications, which an estimate of the scores may take
@@ -59,7 +60,10 @@ class Evaluation:
         """None if the samples' targets are a quantity, as they are under an output scaling."""
         if self.network.output_scaling is not None and len(self.data):
             return None
-        return self.data.classes(self.network.output.f.levels)
+        classes = self.data.classes(self.network.output.f.levels)
+        if self.rule.by_winner and classes is not None and classes.one_hot:
+            return ClassesByWinner(*astuple(classes))
+        return classes
 
     @cached_property
     def targets(self) -> Array:

@@ -81,6 +81,8 @@ def givens(step: Step, notation: Notation) -> str:
     if (f := state.network.output.f).is_threshold:
         at_zero = number(f(np.zeros(1), state.at_zero).item())
         sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
+    if state.rule.by_winner:
+        sentences.append(tr("The largest output wins; of equals, the first."))
     if state.rule.gradient:
         sentences.append(
             tr(

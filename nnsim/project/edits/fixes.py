@@ -1,9 +1,13 @@
 """One-click remedies for a rule that does not fit; `preconditions.misfit` names them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
-from nnsim.core.data.samples import Recipe
+import numpy as np
+
+from nnsim.core.data.samples import Names, Recipe
+from nnsim.core.network import reshaping
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 
@@ -43,8 +47,25 @@ def _output(activation: str) -> Callable[[Document], Document]:
     return edit
 
 
+def _identity(document: Document) -> Document:
+    return set_activation(document, 1, "identity")
+
+
+def _output_for_each_class(document: Document) -> Document:
+    """Each pattern of targets that occurs becomes a class."""
+    data, classes = document.data, document.state.classes
+    assert classes is not None
+    patterns, of_sample = np.unique(classes.of(data.targets.T), return_inverse=True)
+    count = max(2, len(patterns))
+    named = data.names.classes if len(data.names.classes) == len(patterns) == count else ()
+    names = Names(data.names.inputs, classes=named)
+    data = replace(data, targets=np.eye(count)[of_sample], names=names, recipe=None)
+    network = reshaping.resize(document.network, 1, count, document.initialisation)
+    return _identity(document.edited(network=network, data=data))
+
+
 def _regression(document: Document) -> Document:
-    return set_training(set_activation(document, 1, "identity"), rule="delta", loss="half_squared")
+    return set_training(_identity(document), rule="delta", loss="half_squared")
 
 
 def _weighted(document: Document) -> Document:
@@ -68,6 +89,8 @@ FIXES = {
     "one_layer": Fix(tr("Remove the hidden layers"), _one_layer),
     "step": Fix(tr("Switch the output to step"), _output("step")),
     "sign": Fix(tr("Switch to sign, with ±1 targets"), _output("sign")),
+    "identity": Fix(tr("Switch the output to identity"), _identity),
+    "output_for_each_class": Fix(tr("Give each class an output"), _output_for_each_class),
     "perceptron": Fix(tr("Use the perceptron rule"), lambda d: set_training(d, rule="perceptron")),
     "delta": Fix(tr("Use the delta rule"), lambda d: set_training(d, rule="delta")),
     "sigmoid": Fix(tr("Switch to sigmoid"), _smooth),

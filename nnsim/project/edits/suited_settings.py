@@ -25,6 +25,8 @@ def output_activation(state: State, rule_is_free: bool) -> str:
     """The targets stay as they are, so it gives their two values."""
     network, data, rule, f = state.network, state.data, state.rule, state.network.output.f
     hidden = network.layers[:-1]
+    if rule.by_winner and not rule_is_free and not hidden:
+        return "identity"
     if rule_is_free:
         smooth = bool(hidden) or network.wiring.recurrent
     else:

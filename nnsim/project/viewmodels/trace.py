@@ -47,6 +47,9 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
         TraceColumn("no.", "sample", tr("The sample's number"), _sample_number, of_sample=True),
     ]
 
+    if state.training.has_schedule:
+        about = tr("The learning rate, as the schedule has made it")
+        result.append(TraceColumn("η", "learning_rate", about, lambda s: s.before.rate))
     if state.rule.gradient:
         about = tr("The loss of the step's batch, before the update")
         result.append(TraceColumn("E", "loss", about, _batch_loss))
@@ -71,6 +74,9 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
         if state.rule.gradient:
             about = tr("−∂E/∂z, before the update")
             facts.append(("δ", "delta", about, lambda s: s.deltas[-1][j, 0]))
+        elif state.rule.by_winner:
+            about = tr("After a mistake, 1 for the right output and −1 for the one that won")
+            facts.append(("e", "error", about, lambda s: s.deltas[-1][j, 0]))
         else:
             about = tr("The error y − ŷ, before the update")
             facts.append(("e", "error", about, lambda s: s.y[j, 0] - a(s)))

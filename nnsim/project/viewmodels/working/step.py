@@ -15,6 +15,7 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, number, vector
 
 from .chain import chain_rule
+from .contest import contenders, contest_lines
 from .forward import class_of, forward_lines, sample_name, sample_values, scaled_from
 from .lines import (
     MOST_NEURONS,
@@ -26,7 +27,7 @@ from .lines import (
     style_of,
 )
 from .summary import standing
-from .update import memory_lines, update_line
+from .update import memory_lines, rate_lines, update_line
 
 IN_A_PHASE = 6  # the most neurons of a layer that one phase writes out
 
@@ -42,6 +43,8 @@ class StepWriter:
         one = chosen_neuron(self.selection) or [
             NeuronIndex(self.network.layer_count, step.most_corrected_for(self.column))
         ]
+        if self.rule.by_winner:
+            one = sorted({*chosen_neuron(self.selection), *contenders(self.sample)})
         self.neurons = all_neurons(self.network) if every_neuron else one
         self.backwards = sorted(self.neurons, key=lambda at: -at.layer)
 
@@ -49,7 +52,7 @@ class StepWriter:
         before = self._forward(self.neurons) + self._scaled_targets(self.neurons)
         if self.rule.gradient:
             before.append(self._loss())
-        before += [self._signal(at) for at in self.backwards]
+        before += self._signals(self.backwards)
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
             *labelled(tr("Before"), before),
@@ -71,7 +74,7 @@ class StepWriter:
             lines = labelled(tr("Loss"), self._scaled_targets(neurons) + self._loss_in_full())
         else:
             label = tr("Back") if self.rule.gradient else tr("Error")
-            lines = labelled(label, [self._signal(at) for at in neurons])
+            lines = labelled(label, self._signals(neurons))
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
             output = self.notation.compared("ŷ") if phase.layer == self.network.layer_count else "a"
@@ -141,6 +144,11 @@ class StepWriter:
             lines.append(WorkingLine(text))
         return lines
 
+    def _signals(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
+        if self.rule.by_winner:
+            return contest_lines(self.notation, self.sample)
+        return [self._signal(at) for at in neurons]
+
     def _signal(self, at: NeuronIndex) -> WorkingLine:
         notation, rule, sample, j = self.notation, self.rule, self.sample, at.neuron
         style, value = style_of(self.selection, at), SCREEN(sample.delta(at))
@@ -168,7 +176,7 @@ class StepWriter:
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
             lines = [line for at in self.backwards for line in self._updates_of(at)]
-        return [*labelled(tr("Update"), lines), self._after()]
+        return [*labelled(tr("Update"), rate_lines(self.state) + lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:
         idle = not self.rule.gradient and not self.step.deltas[0][at.neuron].any()

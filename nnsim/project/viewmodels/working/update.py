@@ -2,12 +2,24 @@
 
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 from nnsim.explanation import formulas
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
-from nnsim.text.notation import Notation, number
+from nnsim.text.notation import Notation, counted, number
 
 from .lines import WorkingLine, changed
+
+
+def rate_lines(state: State) -> list[WorkingLine]:
+    """The η of its next step, where a schedule makes that."""
+    t, epoch = state.training, state.progress.epoch
+    if not t.has_schedule:
+        return []
+    symbols, numbers = formulas.scheduled(SCREEN, t, "η", t.learning_rate, epoch)
+    result = f"{numbers} = {number(state.rate)}"
+    after = tr("after {epochs}", epochs=counted(epoch, "epoch"))
+    return [WorkingLine(f"η = {symbols} = {result}", f"η = {result}", remark=after)]
 
 
 def update_line(step: Step, notation: Notation, at: WeightIndex, style: str) -> WorkingLine:

@@ -98,7 +98,7 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
 
 def is_solved(document: Document) -> bool:
     """Its rule learns from mistakes, and it makes none."""
-    return document.state.rule.only_for_thresholds and document.state.score.wrong == 0
+    return document.state.rule.learns_from_mistakes and document.state.score.wrong == 0
 
 
 def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int | None) -> Problem:

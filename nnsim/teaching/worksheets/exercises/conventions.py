@@ -1,9 +1,10 @@
 """All that a student must be told to get the key's numbers, in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nnsim.core.network.activations import LEAK
+from nnsim.core.training.record import Step
 from nnsim.explanation.exact import exact
 from nnsim.explanation.formulas import with_letter
 from nnsim.explanation.sample import links, neurons
@@ -107,7 +108,7 @@ def _reworded(formula: str, z: str, a: str) -> str:
     return re.sub(r",? (if|else) ", r"$\g<0>$", formula)
 
 
-def of_rule(s: Symbols) -> Iterator[str]:
+def of_rule(s: Symbols, steps: Sequence[Step]) -> Iterator[str]:
     state, p, training = s.state, s.preset, s.state.training
     x = p.input
     if state.rule.gradient:
@@ -118,10 +119,7 @@ def of_rule(s: Symbols) -> Iterator[str]:
             f"leads into and ${x}$ is what the weight multiplies."
         )
     else:
-        yield (
-            f"{_change(s)} Here ${x}$ is what the weight multiplies, and the learning rate is "
-            f"${equation(p.rate, s.write(exact(state.rate)))}$."
-        )
+        yield f"{_change(s)} Here ${x}$ is what the weight multiplies, and {_rates(s, steps)}."
     if state.batches.size > 1:
         combined = "mean" if training.reduce == "mean" else "sum"
         yield (
@@ -133,12 +131,29 @@ def of_rule(s: Symbols) -> Iterator[str]:
     yield from _extras(s)
 
 
+def _rates(s: Symbols, steps: Sequence[Step]) -> str:
+    """Each η that a schedule gives these steps, from the step at which it begins."""
+    firsts: dict[float, int] = {}
+    for number, step in enumerate(steps, start=1):
+        firsts.setdefault(step.before.rate, number)
+    first, *later = (f"${equation(s.preset.rate, s.write(exact(rate)))}$" for rate in firsts)
+    later = [f"{rate} from step {k}" for rate, k in zip(later, [*firsts.values()][1:], strict=True)]
+    shrinks = f" at first, then {listed(later, len(later))}" if later else ""
+    return f"the learning rate is {first}{shrinks}"
+
+
 def _change(s: Symbols) -> str:
     rule, p = s.state.rule, s.preset
     t, o = p.target, p.output
     by = f"weight changes by $Δw = {p.rate} {t if rule.signal == 'y' else rule.signal} {p.input}$"
     if rule.gradient:
         return f"Each {by}, with the $δ$ of the neuron that it leads into."
+    if rule.by_winner:
+        return (
+            f"The largest output wins; of equals, the first. If that is not the one with the "
+            f"largest target ${t}$, the right neuron has $e = 1$ and the winner has $e = −1$. "
+            f"Any other has $e = 0$. Each {by}."
+        )
     if rule.signal_formula:
         error = f"{rule.signal} = {rule.signal_formula.format(y=t, ŷ=o)}"
         return f"With the target ${t}$ and the output ${o}$, the error is ${error}$, and each {by}."

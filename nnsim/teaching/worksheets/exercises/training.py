@@ -78,7 +78,7 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
         velocity = {at: last_change(steps[0], at) for at in links(s.network, trainable=True)}
         givens += weight_tables(s, velocity, "The last step’s changes", "Δ")
     givens += data_tables(s, rows, "Data" if len(rows) == len(state.data) else "The samples used")
-    rules = [*conventions.of_network(s, state.rule.gradient), *conventions.of_rule(s)]
+    rules = [*conventions.of_network(s, state.rule.gradient), *conventions.of_rule(s, steps)]
     title = "The gradient of the loss"
     task = "Work out the outputs, each $δ$, and the gradient of the loss for every weight."
     if in_full:
@@ -119,8 +119,8 @@ def forward_columns(s: Symbols, sample: Sample) -> list[Column]:
 
 def _backward_columns(s: Symbols, sample: Sample) -> list[Column]:
     network, rule, columns = s.network, s.state.rule, list[Column]()
-    if not (rule.gradient or rule.signal_formula):  # its signal is the target, which is given
-        return columns
+    if not (rule.gradient or rule.signal_formula or rule.by_winner):
+        return columns  # its signal is the target, which is given
     if s.notation.scaled_output:
         columns += [(s.target(j), sample.target(j)) for j in range(network.output.size)]
     if rule.gradient:

@@ -62,6 +62,8 @@ def backward_lines(s: Symbols, sample: Sample) -> list[Block]:
         for j, raw in enumerate(s.state.data.targets[sample.row]):
             numbers = formulas.scaled(s.write, scaling, j, raw)
             lines.append(_equation(s, s.target(j), numbers, sample.target(j)))
+    if rule.by_winner:
+        return [line(_contest(s, sample))]
     if rule.gradient:
         lines.append(_equation(s, "E", formulas.loss(s.write, sample).numbers, sample.loss))
     for at in (at for k in range(network.layer_count, 0, -1) for at in neurons(network, k)):
@@ -77,6 +79,14 @@ def backward_lines(s: Symbols, sample: Sample) -> list[Block]:
         elif rule.only_when_wrong:
             lines.append(f"${output} = {target}$, which is right.")
     return list(map(line, lines))
+
+
+def _contest(s: Symbols, sample: Sample) -> str:
+    winner, right = (NeuronIndex(1, j) for j in sample.contest[:2])
+    if winner == right:
+        return f"${s.output(winner)}$ wins, which is right."
+    gains, loses = (_equation(s, s.delta(at), "", sample.delta(at)) for at in (right, winner))
+    return f"${s.output(winner)}$ wins, and ${s.output(right)}$ should, so {gains} and {loses}."
 
 
 def update_lines(s: Symbols, step: Step) -> list[Block]:
