@@ -48,6 +48,8 @@ def training(state: State, free: Collection[str]) -> Training:
     """The settings named in `free` are chosen, to suit the state and the other settings."""
 
     def choose(**settings: Any) -> State:
+        if state.training.optimiser == "rmsprop" and "optimiser" not in free:
+            settings["beta2"] = 0.9  # with Adam's 0.999, its first step would be 32η
         chosen = {key: value for key, value in settings.items() if key in free}
         return replace(state, training=replace(state.training, **chosen))
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from nnsim.core.learning.losses import LOSSES
 from nnsim.core.learning.optimisers import OPTIMISERS
+from nnsim.core.learning.schedules import SCHEDULES
 from nnsim.core.learning.settings import ORDERS, REDUCTIONS
 from nnsim.core.training.state import State
 from nnsim.language import tr
@@ -46,6 +47,33 @@ def _read_by_the_optimiser(key: str) -> Callable[[State], bool]:
     return lambda state: state.rule.gradient and key in state.optimiser.settings
 
 
+def _read_by_the_schedule(key: str) -> Callable[[State], bool]:
+    return lambda state: key in SCHEDULES[state.training.schedule].settings
+
+
+_FORMULAS = "".join(f"\n{each.label}: η = {each.in_symbols('η')}" for each in SCHEDULES.values())
+SCHEDULE = [
+    Setting(
+        "schedule",
+        tr("Schedule"),
+        tr("How η shrinks from its starting value η₀, with e finished epochs") + _FORMULAS,
+        SCHEDULES,
+    ),
+    Setting(
+        "decay",
+        tr("Decay"),
+        tr("The d of the schedule") + _FORMULAS,
+        parse_number,
+        _read_by_the_schedule("decay"),
+    ),
+    Setting(
+        "decay_every",
+        tr("Decay every"),
+        tr("The n of the schedule: the epochs from one cut in η to the next"),
+        parse_whole,
+        _read_by_the_schedule("decay_every"),
+    ),
+]
 STOPS = ("stop_error", "stop_accuracy", "stop_tolerance", "patience")  # empty means never
 SECTIONS = {
     tr("Descent"): [
@@ -59,7 +87,10 @@ SECTIONS = {
         Setting(
             "optimiser",
             tr("Optimiser"),
-            tr("Plain descent moves by −η·∂E/∂w. Adam gives each weight its own step size."),
+            tr(
+                "Plain descent moves by −η·∂E/∂w. RMSProp and Adam give each weight its own step "
+                "size."
+            ),
             OPTIMISERS,
             _gradient,
         ),
@@ -106,6 +137,7 @@ SECTIONS = {
             _gradient,
         ),
     ],
+    tr("Learning rate"): SCHEDULE,
     tr("Samples"): [
         Setting(
             "order",
@@ -172,7 +204,7 @@ SECTIONS = {
             tr("Pocket"),
             tr("Keep the weights that got the fewest samples wrong so far"),
             {False: tr("off"), True: tr("keep the best")},
-            lambda s: s.rule.only_for_thresholds,
+            lambda s: s.rule.learns_from_mistakes,
         ),
         Setting(
             "error",

@@ -79,8 +79,9 @@ class SettingsPage(FormView):
         for heading, settings in SECTIONS.items():
             applies = any(setting.applies(state) for setting in settings)
             self.form.setRowVisible(self._headings[heading], applies)
+        values = vars(state.training) | {"decay": state.training.acting_decay}
         for setting, control in self._controls:
-            value = getattr(state.training, setting.key)
+            value = values[setting.key]
             self.form.setRowVisible(control, setting.applies(state))
             about = setting.about.format(optimiser=state.optimiser.label)
             control.setToolTip(tip(about))
