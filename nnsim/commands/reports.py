@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.errors import quoted, refusal
-from nnsim.core.network.network import Network
+from nnsim.core.network.dense import Dense
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -64,12 +65,18 @@ def _describe_layers(document: Document) -> Report:
         "scaled_output": network.output_scaling is not None,
         "samples": len(document.data),
         "rule": document.training.rule,
+        "input_shape": network.input_shape,
         "step": document.progress.step,
     }
     rows = [["layer", "W", "bias", "activation", "parameters", ""]]
-    for k, layer in enumerate(network.dense_layers, start=1):
-        size, bias = f"{layer.size}x{layer.inputs}", "yes" if layer.has_bias else "no"
+    for k, layer in enumerate(network.layers, start=1):
+        size = "x".join(map(str, layer.weights.shape)) if layer.matrix.size else "-"
+        bias = "yes" if layer.has_bias else "no"
         more = [f"shortcuts from layer {tap.source}" for tap in layer.skips]
+        if maps := network.wiring.shape(k):
+            more.append(f"{layer.label}, gives {maps}")
+        if layer.dropout:
+            more.append(f"dropout {layer.dropout:g}")
         extras = {"recurrent": layer.feeds_back, "veto": layer.veto}
         notes = ", ".join(more + [name for name, has in extras.items() if has])
         rows.append([str(k), size, bias, layer.activation, f"{layer.parameters:,}", notes])
@@ -151,10 +158,9 @@ def training(result: Result[Document], document: Document) -> Report:
         hint = "; --best takes them" if document is result.document else ""
         error = number(best.error)
         lines.append(f"The best weights were at step {best.step}: {error} {what}{hint}.")
-    facts["layers"] = [
-        _layer(document.network, k) for k in range(1, document.network.layer_count + 1)
-    ]
-    for k in range(1, document.network.layer_count + 1):
+    weighted = {k: x for k, x in enumerate(document.network.layers, start=1) if x.matrix.size}
+    facts["layers"] = list(map(_layer, weighted.values()))
+    for k in weighted:
         lines += _weights_table(document, k)
     return facts, lines
 
@@ -174,19 +180,20 @@ def _cell(value: object) -> str:
     return value if isinstance(value, str) else f"{value:.4g}"
 
 
-def _layer(network: Network, k: int) -> dict[str, Any]:
-    layer = network.dense(k)
+def _layer(layer: Layer) -> dict[str, Any]:
     biases = None if layer.biases is None else layer.biases.tolist()
     facts: dict[str, Any] = {"weights": layer.weights.tolist(), "biases": biases}
+    if not isinstance(layer, Dense):
+        return facts
     if layer.skips:
         facts["shortcuts"] = {str(s): block.tolist() for s, block in layer.shortcuts.items()}
     return facts if layer.recurrent is None else facts | {"recurrent": layer.recurrent.tolist()}
 
 
 def _weights_table(document: Document, k: int) -> list[str]:
-    layer, wiring = document.network.dense(k), document.network.wiring
-    if layer.fan_in > 12 or layer.size > 24:
-        return [f"layer {k}: {layer.size}x{layer.fan_in}; --json lists its weights"]
+    layer, wiring = document.network.layer(k), document.network.wiring
+    if layer.fan_in > 12 or layer.size > 24 or wiring.window(k):
+        return [f"layer {k}: {len(layer.matrix)}x{layer.fan_in}; --json lists its weights"]
     origins = (NeuronIndex(s, i) for s in wiring.blocks(k) for i in range(wiring.sizes[s]))
     names = [f"{document.notation.matrix(k, at.layer)[0].lower()}{at.neuron + 1}" for at in origins]
     rows = [[f"layer {k}", *names, "b"]]

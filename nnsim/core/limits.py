@@ -12,6 +12,16 @@ MAX_SEED = 2**31 - 1
 MAX_WORK_BYTES = 2000 * 2**20  # all the numbers in a .nnsim file, before they are compressed
 MAX_SAVED_BYTES = 3 * MAX_WORK_BYTES // 2  # that file: Base64 adds a third, and there is text
 
+# Of one convolution or pooling layer; docs/convolution.md lists these.
+MAX_FILTERS = 256
+MAX_FILTER_WEIGHTS = 250_000
+MAX_MAP_CELLS = 100_000
+MAX_WINDOW_SIDE = 64
+MAX_PADDING = 32
+MAX_WINDOW_CELLS = 2_000_000  # that one sample's windows cover, a cell counted once for each
+
+MOST_DROPPED = 0.95
+
 # Of a table to import; docs/data.md lists these.
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINES = 3 * MAX_SAMPLES  # blank ones and comments included

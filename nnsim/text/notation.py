@@ -3,12 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from nnsim.core.data.samples import Names
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
+from nnsim.core.network.pooling import Pooling
+from nnsim.core.network.window import Window
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
+from nnsim.core.shape import Shape
 from nnsim.language import tr, tr_plural
 
 from .output_labels import is_numeral, numerals
@@ -120,15 +126,42 @@ def feature(of: Feature) -> str:
 
 
 def shape(network: Network) -> str:
-    return "-".join(map(str, network.sizes))
+    """2-4-1, or 1×28×28 → 8@5×5 → max 2 → 10."""
+    if not network.sliding:
+        return "-".join(map(str, network.sizes))
+    return " → ".join([str(network.input_shape), *map(layer_in_brief, network.layers)])
+
+
+def layer_in_brief(layer: Layer) -> str:
+    if isinstance(layer, Convolution):
+        return "{}@{}×{}".format(layer.channels, *layer.window.size)
+    if isinstance(layer, Pooling):
+        return f"{layer.method} {layer.window.size[0]}"
+    return str(layer.size)
+
+
+def parameter_product(layer: Layer) -> str:
+    """How a layer's count comes about: 8×(5×5×1 + 1) = 208. Only the count if links are cut."""
+    count = f"{layer.parameters:,}"
+    if not layer.parameters or not layer.links[:, :-1].all():
+        return count
+    reads = f"{layer.fan_in:,}"
+    if isinstance(layer, Convolution):
+        reads = "{1}×{2}×{0}".format(*layer.filter_shape)
+    each = f"({reads} + 1)" if layer.has_bias else reads
+    return f"{len(layer.matrix):,}×{each} = {count}"
+
+
+def cell_index(maps: Shape, cell: int) -> str:
+    """The channel if there are several, the row and the column, each from 1: 2,3,4."""
+    place = maps.place(cell)
+    return ",".join(str(i + 1) for i in (place if maps.channels > 1 else place[1:]))
 
 
 def parameter_sum(network: Network) -> str:
     """25 + 18 = 43 parameters."""
-    parts = " + ".join(f"{layer.parameters:,}" for layer in network.layers)
-    return (f"{parts} = " if network.layer_count > 1 else "") + counted(
-        network.parameters, "parameter"
-    )
+    parts = " + ".join(f"{layer.parameters:,}" for layer in network.layers if layer.matrix.size)
+    return (f"{parts} = " if network.depth > 1 else "") + counted(network.parameters, "parameter")
 
 
 @dataclass(frozen=True)
@@ -173,6 +206,9 @@ class Notation:
             return tr("Input")
         if layer == self.layer_count:
             return tr("Output")
+        if window := self.wiring.window(layer):
+            name = tr("Pooling {layer}") if window.pools else tr("Convolution {layer}")
+            return name.format(layer=layer)
         return tr("Hidden") if self.layer_count == 2 else tr("Hidden {layer}", layer=layer)
 
     @property
@@ -181,6 +217,8 @@ class Notation:
 
     def index(self, at: NeuronIndex) -> str:
         """Neurons count from 1, but the output for the digit 4 is number 4."""
+        if maps := self.wiring.shape(at.layer):
+            return cell_index(maps, at.neuron)
         own = numerals(self.names.outputs(self.sizes[-1])) if at.layer == self.layer_count else ()
         return own[at.neuron] if at.neuron < len(own) else str(at.neuron + 1)
 
@@ -196,7 +234,7 @@ class Notation:
     def activation(self, at: NeuronIndex) -> str:
         if at.layer == 0:
             extra = at.neuron - self.wiring.inputs
-            name = f"x{sub(at.neuron + 1)}" if extra < 0 else feature(self.wiring.features[extra])
+            name = f"x{sub(self.index(at))}" if extra < 0 else feature(self.wiring.features[extra])
             return name.replace("x", self.layer_vector(0))
         is_prediction = at.layer == self.layer_count and not self.scaled_output
         return self.of_output("ŷ", at.neuron) if is_prediction else self.of_neuron("a", at)
@@ -214,11 +252,15 @@ class Notation:
     def source(self, at: WeightIndex) -> str:
         """What a weight multiplies."""
         if not self.is_bias(at):
+            if self.wiring.window(at.layer):
+                return self.layer_vector(at.layer - 1)  # another cell of it at each place
             origin = self.wiring.origin(at)
             return self.activation(origin) + ("(t−1)" if origin.layer == at.layer else "")
         return "1" if self.bias_form == "bias" else "x₀"
 
     def weight(self, at: WeightIndex) -> str:
+        if window := self.wiring.window(at.layer):
+            return self._of_filter(at, window)
         if self.is_bias(at) and self.bias_form != "weight":
             return self.of_neuron(self.bias.symbol, NeuronIndex(at.layer, at.neuron))
         origin = self.wiring.origin(at)
@@ -227,6 +269,18 @@ class Notation:
         alone = self.sizes[at.layer] == 1 and self.layer_count == 1
         matrix = self.matrix(at.layer, origin.layer)
         return matrix[0].lower() + (sub(i) if alone else sub(j, i)) + matrix[1:]
+
+    def _of_filter(self, at: WeightIndex, window: Window) -> str:
+        """Its indices are the filter, the channel, the row and the column."""
+        several = self.sizes[at.layer] > prod(window.places)
+        symbol, indices = "w", [str(at.neuron + 1)] if several else []
+        if not self.is_bias(at):
+            indices.append(cell_index(Shape(window.source.channels, *window.size), at.source))
+        elif self.bias_form == "weight":
+            indices.append("0")
+        else:
+            symbol = self.bias.symbol
+        return symbol + sub(",".join(indices)) + self.layer_superscript(at.layer)
 
     def matrix(self, layer: int, source: int) -> str:
         """W from the layer before, V from an earlier one, and U from the layer itself."""

@@ -24,7 +24,7 @@ def summed_loss(
     """ΣE over `rows`, for each column of `values`, which has a row for each parameter."""
     network, totals = state.network, []
     x, y = state.data.inputs[rows].T, state.targets[rows].T
-    piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
+    piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * network.held))
     for start in range(0, values.shape[1], piece):
         some = values[:, start : start + piece]
         matrices = network.matrices

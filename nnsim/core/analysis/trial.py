@@ -54,7 +54,7 @@ def measure(state: State) -> tuple[float, float]:
 def trial(state: State, pause: Callable[[], object] = lambda: None) -> Trial:
     """From a state that `sampled` made. `pause` is called often, and may raise to stop it."""
     network, length = state.network, state.split.longest
-    cost = network.cells * (1 + state.batches.size * length // 8) // 8
+    cost = network.products * (1 + state.batches.size * length // 8) // 8
     cost += OVERHEAD * (1 + network.layer_count // 3) * (length if network.wiring.recurrent else 1)
     steps = min(MOST_STEPS, max(4, WORK // cost))
     looks = {*np.geomspace(1, steps, LOOKS).round(), steps * 4 // 5, steps * 9 // 10}

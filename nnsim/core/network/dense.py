@@ -14,7 +14,6 @@ from nnsim.language import tr
 from .layer import Layer, Shortcut
 from .sequences import time_steps
 
-ZERO_ON_PAPER = 1e-9  # 0.3 − 0.1 − 0.2 is zero on paper, and rounding noise must not decide it
 ACTIVE = 0.5  # a source above this is on, for a veto
 
 
@@ -57,11 +56,9 @@ class Dense(Layer):
         np.matmul(delta, x.mT, out)
 
     def fire(self, w: Array, x: Array, at_zero: str) -> tuple[Array, Array]:
-        z = w @ x
+        z = self.net_input(w, x)
         if not self.f.is_threshold:
             return z, self.f.function(z)
-        noise = ZERO_ON_PAPER * np.maximum(1, np.abs(w) @ np.abs(x))
-        z[np.abs(z) / noise <= 1] = 0
         a = self.f(z, at_zero)
         if self.veto:
             a[vetoed(w, x)] = self.f.levels[0]

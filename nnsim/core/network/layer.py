@@ -8,10 +8,13 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Flags, Indices, frozen
-from nnsim.core.errors import refusal, require_choice
+from nnsim.core.errors import refusal, require_choice, require_range
+from nnsim.core.limits import MOST_DROPPED
 from nnsim.language import tr
 
 from .activations import ACTIVATIONS, Activation
+
+ZERO_ON_PAPER = 1e-9  # 0.3 − 0.1 − 0.2 is zero on paper, and rounding noise must not decide it
 
 
 class Shortcut(NamedTuple):
@@ -35,6 +38,7 @@ class Layer(ABC):
     links: Flags  # same shape; false for a cut link, and down the last column without a bias
     activation: str
     train_biases: bool = True
+    dropout: float = field(default=0.0, kw_only=True)  # the share of its outputs that a step drops
     # Only a dense layer can be given these.
     skips: tuple[Shortcut, ...] = field(default=(), init=False)
     feeds_back: bool = field(default=False, init=False)
@@ -42,10 +46,16 @@ class Layer(ABC):
 
     def __post_init__(self) -> None:
         require_choice(tr("The activation"), self.activation, ACTIVATIONS)
+        require_range(tr("The dropout"), self.dropout, 0, MOST_DROPPED)
         object.__setattr__(self, "matrix", frozen(self.matrix))
         object.__setattr__(self, "links", frozen(self.links, np.bool_))
         if not np.isfinite(self.matrix).all():
             raise refusal("Weights and biases must be finite numbers.")
+
+    @property
+    def label(self) -> str:
+        """Its kind, with whatever else decides its equations."""
+        return self.kind
 
     # Its shape
 
@@ -84,6 +94,25 @@ class Layer(ABC):
     @abstractmethod
     def downhill(self, x: Array, delta: Array, out: Array) -> None:
         """Write −∂E/∂w = Σ δ·∂z/∂w, over the samples, into `out`, which is shaped like `w`."""
+
+    def net_input(self, w: Array, x: Array) -> Array:
+        """z = W·x."""
+        z = w @ x
+        if self.f.is_threshold:
+            noise = ZERO_ON_PAPER * np.maximum(1, np.abs(w) @ np.abs(x))
+            z[np.abs(z) / noise <= 1] = 0
+        return z
+
+    # What one sample's forward pass costs
+
+    @property
+    def products(self) -> int:
+        return self.matrix.size
+
+    @property
+    def held(self) -> int:
+        """Roughly how many numbers it keeps."""
+        return self.size
 
     # Its parameters
 

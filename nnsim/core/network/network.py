@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import cast
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from nnsim.core.arrays import Array, Flags, Indices, floats, frozen
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 
 from .dense import Dense
@@ -18,23 +19,32 @@ from .features import Feature
 from .layer import Layer
 from .propagation import Signals, forward
 from .scaling import Scaling
+from .sliding import Sliding
 from .wiring import WeightIndex, Wiring
 
 
 def check_sizes(sizes: Sequence[int]) -> None:
     """Refuse dense layers beyond the limits, before anything is allocated for them."""
-    _check_widths(sizes)
+    check_widths(sizes)
     check_parameters(sum(m * (n + 1) for n, m in pairwise(sizes)))
 
 
-def _check_widths(sizes: Sequence[int]) -> None:
+def check_widths(sizes: Sequence[int], sliding: int = 0) -> None:
+    """The first `sliding` layers after the inputs are maps, which have a limit of their own."""
     require_range(tr("The number of layers with weights"), max(0, len(sizes) - 1), 1, MAX_DEPTH)
-    for size in sizes:
+    for size in (*sizes[:1], *sizes[1 + sliding :]):
         require_range(tr("A layer's size"), size, 1, MAX_WIDTH)
 
 
 def check_parameters(count: int) -> None:
     require_range(tr("The number of parameters"), count, 1, MAX_PARAMETERS)
+
+
+def needs_maps() -> NnsimError:
+    return refusal(
+        "Convolution and pooling read pictures or maps, and a dense layer gives only a list of "
+        "numbers. Put them before every dense layer."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +65,8 @@ class Network:
                     below=number - 1,
                     size=below.size,
                 )
-        _check_widths(self.sizes)
+        self._check_maps()
+        check_widths(self.sizes, len(self.sliding))
         check_parameters(self.cells)
         for feature in self.features:
             if max(feature.of) >= self.inputs:
@@ -78,6 +89,15 @@ class Network:
         if len(set(self.features)) < len(self.features):
             raise refusal("A feature is given twice. Remove one.")
 
+        if self.output.dropout:
+            raise refusal("The output layer cannot have dropout. Give it to a hidden layer.")
+
+    def _check_maps(self) -> None:
+        if any(isinstance(layer, Sliding) for layer in self.layers[len(self.sliding) :]):
+            raise needs_maps()
+        if self.sliding and self.features:
+            raise refusal("Convolution and pooling read a picture, and so take no features.")
+
     @cached_property
     def sizes(self) -> tuple[int, ...]:
         return (*(layer.inputs for layer in self.layers[:1]), *(x.size for x in self.layers))
@@ -85,7 +105,18 @@ class Network:
     @cached_property
     def wiring(self) -> Wiring:
         sources = tuple(layer.reads(k) for k, layer in enumerate(self.layers, start=1))
-        return Wiring(self.sizes, sources, self.features)
+        return Wiring(self.sizes, sources, self.features, tuple(x.window for x in self.sliding))
+
+    @cached_property
+    def sliding(self) -> tuple[Sliding, ...]:
+        """Its convolution and pooling layers, which come before any other."""
+        first = takewhile(lambda layer: isinstance(layer, Sliding), self.layers)
+        return cast(tuple[Sliding, ...], tuple(first))
+
+    @property
+    def input_shape(self) -> Shape | None:
+        """Of the pictures that it needs. A dense first layer takes any list of numbers."""
+        return self.wiring.shape(0)
 
     @property
     def inputs(self) -> int:
@@ -111,10 +142,20 @@ class Network:
         """Of all the matrices, cut links included."""
         return sum(layer.matrix.size for layer in self.layers)
 
+    @cached_property
+    def products(self) -> int:
+        """The multiplications in one sample's forward pass."""
+        return sum(layer.products for layer in self.layers)
+
+    @cached_property
+    def held(self) -> int:
+        """Roughly how many numbers one sample's forward pass keeps."""
+        return self.sizes[0] + sum(layer.held for layer in self.layers)
+
     @property
     def work(self) -> int:
         """The rough cost of one forward pass, in multiplications; an activation costs many."""
-        return self.cells + 30 * sum(self.sizes)
+        return self.products + 30 * self.held
 
     @cached_property
     def output(self) -> Layer:
@@ -130,11 +171,12 @@ class Network:
     @cached_property
     def why_not_dense(self) -> str:
         """Empty if every layer is dense."""
-        for number, layer in enumerate(self.layers, start=1):
-            if not isinstance(layer, Dense):
-                text = tr("This needs dense layers, and layer {number} is a {kind} layer.")
-                return text.format(number=number, kind=layer.kind)
-        return ""
+        others = (k for k, x in enumerate(self.layers, start=1) if not isinstance(x, Dense))
+        return next(map(self._not_dense, others), "")
+
+    def _not_dense(self, number: int) -> str:
+        text = tr("This needs dense layers, and layer {number} is a {kind} layer.")
+        return text.format(number=number, kind=self.layer(number).kind)
 
     @property
     def dense_layers(self) -> tuple[Dense, ...]:
@@ -144,8 +186,10 @@ class Network:
         return cast(tuple[Dense, ...], self.layers)
 
     def dense(self, number: int) -> Dense:
-        self.layer(number)  # refuses a number that is out of range
-        return self.dense_layers[number - 1]
+        """That layer, whatever the others are. One of another kind is refused by name."""
+        if not isinstance(layer := self.layer(number), Dense):
+            raise NnsimError(self._not_dense(number))
+        return layer
 
     # Reading and replacing weights
 
@@ -235,7 +279,7 @@ class Network:
         self, x: Array, at_zero: str, lengths: Indices | None, weights: list[Array] | None = None
     ) -> Iterator[tuple[slice, Signals]]:
         """`forward` in pieces, so that wide layers need little memory."""
-        piece = max(1, 2**18 // sum(self.sizes))
+        piece = max(1, (2**20 if self.sliding else 2**18) // self.held)
         if lengths is None or not self.wiring.recurrent:
             for start in range(0, x.shape[1], piece):
                 columns = slice(start, start + piece)

@@ -23,7 +23,8 @@ class Costs(NamedTuple):
         network, t, length = state.network, state.training, state.split.longest
         evaluation, numbers = state.evaluation, numbers_in(state)
         # A matrix product is about a hundred times as quick for each number as other work.
-        row = network.cells // 100 + network.sizes[0] // 2 + 3 * sum(network.sizes[1:])
+        made = sum(network.sizes[1:])
+        row = network.products // 100 + (network.held - made) // 2 + 3 * made
         step = numbers + state.batches.size * length * row
         step += OVERHEAD * (length if network.wiring.recurrent else 1)
         record = 3 * step + 4 * numbers + 10 * OVERHEAD

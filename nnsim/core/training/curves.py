@@ -27,7 +27,7 @@ def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indic
     network, classes = state.network, state.classes
     x, y = state.data.inputs[rows].T, state.targets[rows].T
     found = np.full((3, len(parameters), len(rows)), np.nan)
-    piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * sum(network.sizes)))
+    piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * network.held))
     for start in range(0, len(parameters), piece):
         some, into = parameters[start : start + piece], found[:, start : start + piece]
         weights = network.as_matrices(some)

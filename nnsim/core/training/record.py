@@ -46,7 +46,7 @@ class Step:
         gradients = by_layer(learner.gradient(batch).copy()) if before.rule.gradient else []
         signals, changes = learner.signals(batch), by_layer(change)
         deltas = find_deltas(before, weights, signals, batch.y)
-        most = max(8, MOST_SIGNALS // sum(before.network.sizes))
+        most = max(8, MOST_SIGNALS // before.network.held)
         if len(batch.rows) > most and batch.lengths is None:
             z, a = ([*_first(most, part[:-1]), part[-1]] for part in (signals.z, signals.a))
             signals = Signals(z, a, _first(most, signals.sources))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split, split
-from nnsim.core.errors import NnsimError, require_choice, require_range
+from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.learning.losses import LOSSES, Loss
 from nnsim.core.learning.optimisers import MOMENTUM, NO_MEMORY, OPTIMISERS, Memory, Optimiser
 from nnsim.core.learning.rules import RULES, Rule
@@ -16,6 +16,7 @@ from nnsim.core.learning.settings import Training
 from nnsim.core.limits import MAX_SAMPLES, MAX_STEPS
 from nnsim.core.network.activations import AT_ZERO
 from nnsim.core.network.network import Network
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 
 from .batches import Batches
@@ -125,7 +126,20 @@ class State(BaseState):
         ):
             if has != needs:
                 raise NnsimError(text.format(has=has, needs=needs) + " " + tr("Make them agree."))
+        if network.sliding and data.shape != network.input_shape:
+            self._take_as_pictures(network.sliding[0].window.source)
         self._check_place()
+
+    def _take_as_pictures(self, shape: Shape) -> None:
+        """Samples with no shape of their own take the one that the network reads them in."""
+        if self.data.shape is not None:
+            raise refusal(
+                "The pictures are {has}, but the network reads pictures of {needs}. Make them "
+                "agree.",
+                has=self.data.shape,
+                needs=shape,
+            )
+        object.__setattr__(self, "data", replace(self.data, image=shape[1:]))
 
     @property
     def steps_left(self) -> int:

@@ -70,10 +70,10 @@ class Learner:
         trainable = np.concatenate([layer.trainable.ravel() for layer in self.network.layers])
         self._fixed = None if trainable.all() else ~trainable
         self._penalised = self.network.is_weight() if state.training.penalised else None
-        # A tape needs floats, and batches of one shape, which sequences do not have.
-        repeats = parameters.dtype == float and not state.split.sequential
+        # A tape needs floats and batches of one shape, and cannot follow a sliding window.
+        repeats = parameters.dtype == float and not (state.split.sequential or self.network.sliding)
         self._tapes: dict[object, Tape] | None = {} if repeats else None
-        self._most_taped = MOST_SIGNALS // sum(self.network.sizes)
+        self._most_taped = MOST_SIGNALS // self.network.held
         self._ties = ties(state) if state.rule.gradient else None
 
     def update(self, batch: Batch, eta: Rate, memory: Memory) -> tuple[Array, Memory]:

@@ -14,7 +14,8 @@ from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.features import Feature
 from nnsim.core.network.initialisation import Initialisation, initialised
-from nnsim.core.network.network import Network
+from nnsim.core.network.network import Network, needs_maps
+from nnsim.core.network.sliding import Plan
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.documents.layered import Document
 
@@ -79,6 +80,32 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
         matrices[number] = initialised(deeper, how).layers[number].matrix
         deeper = deeper.with_matrices(matrices)
     return document.edited(network=deeper)
+
+
+def insert_sliding(document: Document, number: int, plan: Plan) -> Document:
+    """A convolution or pooling layer that becomes layer `number`."""
+    layers = reshaping.sliding_plans(document.network)
+    if number > len(layers) + 1:
+        raise needs_maps()
+    layers.insert(number - 1, (None, plan))
+    return set_sliding(document, layers)
+
+
+def change_sliding(document: Document, number: int, **settings: Any) -> Document:
+    """Change what its plan names, such as `filters` or `stride`."""
+    layers = reshaping.sliding_plans(document.network)
+    was, plan = layers[number - 1]
+    layers[number - 1] = was, replace(plan, **settings)
+    return document if layers[number - 1][1] == plan else set_sliding(document, layers)
+
+
+def set_sliding(document: Document, layers: Sequence[tuple[int | None, Plan]]) -> Document:
+    """All the convolution and pooling layers at once, as `reshaping.with_sliding` takes them."""
+    pictures = document.data.shape
+    if pictures is None:
+        raise refusal("Convolution and pooling need pictures as data, such as Digits.")
+    network = reshaping.with_sliding(document.network, pictures, layers, _new_weights(document))
+    return _with_network(document, network, document.data)
 
 
 def roomy_width(document: Document) -> int:

@@ -36,7 +36,7 @@ def with_layer(document: Document, number: int, **changes: Any) -> Document:
 def set_weights(document: Document, values: Mapping[WeightIndex, float]) -> Document:
     """Set stored weights and biases. Links that are cut are passed over."""
     for number in sorted({at.layer for at in values}):
-        layer = document.network.dense(number)
+        layer = document.network.layer(number)
         matrix = layer.matrix.copy()
         for at, value in values.items():
             if at.layer == number and layer.links[at.neuron, at.source]:

@@ -4,8 +4,10 @@ import base64
 import binascii
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -95,5 +97,7 @@ def packed_cells(entry: Any) -> int:
     if isinstance(entry, list):
         return 0 if entry and isinstance(entry[0], float | int) else sum(map(packed_cells, entry))
     if isinstance(entry, dict):
+        with suppress(msgspec.ValidationError):  # a layer's keys are not yet typed
+            return packed_cells(msgspec.convert(entry, Packed))
         return sum(map(packed_cells, entry.values()))
     return sum(packed_cells(getattr(entry, key)) for key in getattr(entry, "__struct_fields__", ()))

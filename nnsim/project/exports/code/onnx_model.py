@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nnsim.core.network.activations import LEAK
-from nnsim.core.network.dense import ACTIVE, ZERO_ON_PAPER
+from nnsim.core.network.dense import ACTIVE
+from nnsim.core.network.layer import ZERO_ON_PAPER
 from nnsim.core.network.network import Network
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

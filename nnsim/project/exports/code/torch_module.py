@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from nnsim.core.network.dense import ACTIVE, ZERO_ON_PAPER
+from nnsim.core.network.dense import ACTIVE
+from nnsim.core.network.layer import ZERO_ON_PAPER
 from nnsim.core.network.network import Network
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

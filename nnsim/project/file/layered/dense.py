@@ -1,6 +1,7 @@
 """A dense layer's entry."""
 # ruff: noqa: RUF012 (msgspec copies a default list or dict for each entry)
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.errors import quoted, refusal, require_choice
 from nnsim.core.network.dense import Dense
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 from nnsim.project.file.packing import compact
 from nnsim.project.file.parsing import matrix_of
@@ -19,6 +22,8 @@ class DenseEntry(Entry, kw_only=True):
     weights: Matrix
     biases: list[float] | None
     activation: str
+    kind: str = "dense"
+    dropout: float = 0.0
     train_biases: bool = True
     mask: Matrix | None = None
     shortcuts: dict[str, Matrix] = {}
@@ -28,20 +33,13 @@ class DenseEntry(Entry, kw_only=True):
     inhibition: str = "weighted"
 
 
-def read_dense(entry: DenseEntry, sizes: list[int]) -> Dense:
-    """`sizes` are those of the layers before it, the inputs first; none for the first layer."""
+def read_dense(entry: DenseEntry, before: Sequence[Layer], source: Shape | None) -> Dense:
+    sizes = [*(x.inputs for x in before[:1]), *(x.size for x in before)]
     weights = matrix_of(
         "weights", entry.weights, None, sizes[-1] if sizes and entry.weights else None
     )
-    m, biases = len(weights), None
-    if entry.biases is not None:
-        if len(entry.biases) != m:
-            raise refusal(
-                "biases: There should be {m}, one per neuron, not {count}.",
-                m=m,
-                count=len(entry.biases),
-            )
-        biases = matrix_of("biases", [entry.biases])[0]
+    m = len(weights)
+    biases = read_biases(entry.biases, m, tr("neuron"))
     skippable = [str(source) for source in range(len(sizes) - 1)]
     if unknown := entry.shortcuts.keys() - skippable:
         advice = (
@@ -77,8 +75,20 @@ def read_dense(entry: DenseEntry, sizes: list[int]) -> Dense:
         layer,
         links=np.hstack([*links, layer.links[:, -1:]]) == 1,
         train_biases=entry.train_biases,
+        dropout=entry.dropout,
         veto=entry.inhibition.lower() == "veto",
     )
+
+
+def read_biases(given: list[float] | None, m: int, owner: str) -> Array | None:
+    if given is not None and len(given) != m:
+        raise refusal(
+            "biases: There should be {m}, one per {owner}, not {count}.",
+            m=m,
+            owner=owner,
+            count=len(given),
+        )
+    return None if given is None else np.asarray(matrix_of("biases", [given])[0])
 
 
 def _links(key: str, rows: Matrix | None, weights: Array) -> Array:

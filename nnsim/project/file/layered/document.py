@@ -17,6 +17,7 @@ from nnsim.project.file.samples import needs_format_2
 from nnsim.project.file.schema import Settings
 
 from .fingerprint import fingerprint, training_version
+from .network import network_version
 from .state import StateEntry, read_state, state_keys
 
 
@@ -65,6 +66,6 @@ def version(document: Document) -> int:
     for segment in document.timeline.segments:
         state = segment.start
         new_settings = training_version(state.training) > 1
-        if new_settings or state.network.output_scaling is not None or needs_format_2(state.data):
+        if new_settings or network_version(state.network) > 1 or needs_format_2(state.data):
             return 2
     return 1

@@ -77,6 +77,10 @@ def fingerprint(state: State) -> str:
     for k, layer in enumerate(layers):
         if layer.veto or not layer.reads_one_layer:
             settings.append((k, state.network.wiring.sources[k], layer.veto))
+        if layer.dropout:
+            settings.append((k, "dropout", float(layer.dropout)))
+    for layer in state.network.sliding:
+        settings += [layer.window.source, *astuple(layer.plan)]
     settings += state.network.features
     settings += state.data.test_rows or ()
     digest = hashlib.sha256(" ".join(map(str, settings)).encode())

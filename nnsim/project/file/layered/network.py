@@ -1,20 +1,45 @@
 """The key `network`: its layers, features and scaling."""
 # ruff: noqa: RUF012 (msgspec copies a default list or dict for each entry)
 
+from collections.abc import Callable
 from dataclasses import asdict
+from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.errors import place, require_range
+from nnsim.core.errors import place, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_WIDTH
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
+from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.sliding import Sliding
+from nnsim.core.shape import Shape
 from nnsim.language import tr
+from nnsim.project.file.parsing import convert
 from nnsim.project.file.schema import Entry, Settings
 
+from . import sliding
 from .dense import DenseEntry, dense_keys, read_dense
+
+
+class LayerKind(NamedTuple):
+    layer: type[Layer]
+    entry: type[Entry]
+    read: Callable[..., Layer]  # takes that entry, the layers before it, and the maps that it reads
+    keys: Callable[[Network, int], Settings]
+
+
+LAYER_KINDS = {
+    "dense": LayerKind(Dense, DenseEntry, read_dense, dense_keys),
+    "convolution": LayerKind(
+        Convolution, sliding.ConvolutionEntry, sliding.read_convolution, sliding.convolution_keys
+    ),
+    "pooling": LayerKind(Pooling, sliding.PoolingEntry, sliding.read_pooling, sliding.pooling_keys),
+}
 
 
 class ScalingEntry(Entry, kw_only=True):
@@ -23,7 +48,8 @@ class ScalingEntry(Entry, kw_only=True):
 
 
 class NetworkEntry(Entry, kw_only=True):
-    layers: list[DenseEntry]
+    layers: list[Settings]  # each is one of the entries of `LAYER_KINDS`
+    input_shape: tuple[int, int, int] | None = None
     features: list[str] = []
     scaling: ScalingEntry | None = None
     output_scaling: ScalingEntry | None = None
@@ -31,11 +57,13 @@ class NetworkEntry(Entry, kw_only=True):
 
 def read_network(entry: NetworkEntry) -> Network:
     require_range(tr("The number of layers with weights"), len(entry.layers), 1, MAX_DEPTH)
-    layers: list[Dense] = []
-    for number, layer in enumerate(entry.layers, start=1):
+    layers: list[Layer] = []
+    source = pictures = _input_shape(entry)
+    for number, raw in enumerate(entry.layers, start=1):
         with place(tr("layer {number}", number=number)):
-            sizes = [*(x.inputs for x in layers[:1]), *(x.size for x in layers)]
-            layers.append(read_dense(layer, sizes))
+            kind = _kind_in(raw)
+            layers.append(layer := kind.read(convert(raw, kind.entry), layers, source))
+        source = layer.shape if isinstance(layer, Sliding) else None
     with place("features"):
         require_range(tr("Their number"), len(entry.features), 0, MAX_WIDTH)
         features = tuple(map(Feature.parse, entry.features))
@@ -43,7 +71,32 @@ def read_network(entry: NetworkEntry) -> Network:
         scaling = _scaling(entry.scaling)
     with place("output_scaling"):
         output_scaling = _scaling(entry.output_scaling)
-    return Network(tuple(layers), features, scaling, output_scaling)
+    network = Network(tuple(layers), features, scaling, output_scaling)
+    if pictures is not None and pictures.size != network.inputs:
+        raise refusal(
+            "input_shape: {shape} makes {size} inputs, but layer 1 reads {inputs}.",
+            shape=pictures,
+            size=pictures.size,
+            inputs=network.inputs,
+        )
+    return network
+
+
+def _input_shape(entry: NetworkEntry) -> Shape | None:
+    if entry.input_shape is None:
+        return None
+    shape = Shape(*entry.input_shape)
+    with place("input_shape"):
+        require_range(tr("Each side"), min(shape), 1, MAX_WIDTH)
+        require_range(tr("The number of inputs"), shape.size, 1, MAX_WIDTH)
+    return shape
+
+
+def _kind_in(raw: Settings) -> LayerKind:
+    with place("kind"):
+        name = convert(raw.get("kind", "dense"), str).lower()
+    require_choice("kind", name, LAYER_KINDS)
+    return LAYER_KINDS[name]
 
 
 def _scaling(entry: ScalingEntry | None) -> Scaling | None:
@@ -52,10 +105,29 @@ def _scaling(entry: ScalingEntry | None) -> Scaling | None:
 
 def network_keys(network: Network) -> Settings:
     entry: Settings = {}
+    if network.input_shape:
+        entry["input_shape"] = network.input_shape
     if network.features:
         entry["features"] = tuple(map(str, network.features))
     if network.scaling is not None:
         entry["scaling"] = asdict(network.scaling)
     if network.output_scaling is not None:
         entry["output_scaling"] = asdict(network.output_scaling)
-    return entry | {"layers": [dense_keys(network, k) for k in range(1, network.layer_count + 1)]}
+    return entry | {"layers": [layer_keys(network, k) for k in range(1, network.layer_count + 1)]}
+
+
+def network_version(network: Network) -> int:
+    dropout = any(layer.dropout for layer in network.layers)
+    return 2 if network.sliding or dropout or network.output_scaling is not None else 1
+
+
+def layer_keys(network: Network, number: int) -> Settings:
+    layer = network.layer(number)
+    for kind in LAYER_KINDS.values():
+        if isinstance(layer, kind.layer):
+            return kind.keys(network, number) | (
+                {"dropout": layer.dropout} if layer.dropout else {}
+            )
+    raise refusal(
+        "A file cannot hold layer {number}, a {kind} layer.", number=number, kind=layer.kind
+    )

@@ -105,6 +105,8 @@ def read_state(entry: StateEntry, data: Data | None) -> State:
             data = read_data(entry.data, shape, network.output.f.levels)
         elif data is None:
             data = Data.empty(*shape)
+        if entry.network.input_shape and data.image is None:
+            data = replace(data, image=entry.network.input_shape[1:])
         epoch_size = len(split(data, network.wiring.recurrent, *training.held_out).training)
     with place("progress"):
         progress = settings_of(Progress, entry.progress)

@@ -1,0 +1,159 @@
+"""The convolution layer: one small neuron for each filter, used at every place of the picture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnsim.core.arrays import Array, Indices
+from nnsim.core.errors import refusal, require_range
+from nnsim.core.limits import MAX_FILTER_WEIGHTS, MAX_FILTERS
+from nnsim.core.shape import Shape
+from nnsim.language import tr
+
+from .layer import Layer
+from .sliding import Plan, Sliding
+from .window import Window
+
+
+@dataclass(frozen=True, eq=False)
+class Convolution(Sliding):
+    """Its matrix is [W | b], with a row for each filter. The filter is not flipped.
+
+    What lies under the window at one place is a column of x, just as a sample is to a dense
+    layer. So the equations are a dense layer's, with a column for each place of each sample.
+    """
+
+    kind = tr("convolution")
+
+    # Its equations
+
+    def forward(
+        self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
+    ) -> tuple[Array, Array, Array]:
+        """z = W·x at every place, and a = f(z)."""
+        x, samples = self._columns(below[-1]), below[-1].shape[-1]
+        z = _with_columns(self.net_input(w, x), samples)
+        return _with_columns(x, samples), z, self.f(z, at_zero)
+
+    def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
+        """Wᵀδ at every place, added up where windows overlap."""
+        blame = w[..., :-1].mT @ _with_rows(delta, self.channels)
+        return self.window.handed_back(self._as_windows(blame))
+
+    def downhill(self, x: Array, delta: Array, out: Array) -> None:
+        """−∂E/∂W = δ·xᵀ, which adds over the places as it does over the samples."""
+        np.matmul(_with_rows(delta, self.channels), _with_rows(x, self.fan_in + 1).mT, out)
+
+    def _columns(self, a: Array) -> Array:
+        """Each ends in a 1, for the biases to multiply."""
+        columns = prod(self.window.places) * a.shape[-1]
+        x = np.empty_like(a, shape=(*a.shape[:-2], self.fan_in + 1, columns), order="C")
+        self._as_windows(x[..., :-1, :])[...] = self.window.under(a)
+        x[..., -1, :] = 1
+        return x
+
+    def _as_windows(self, columns: Array) -> Array:
+        """A view, with the axes of `Window.under`."""
+        return columns.reshape(*columns.shape[:-2], *self.filter_shape, *self.window.places, -1)
+
+    # Its shape
+
+    @classmethod
+    def of(
+        cls,
+        source: Shape,
+        weights: ArrayLike,
+        biases: ArrayLike | None,
+        activation: str,
+        stride: int = 1,
+        padding: int = 0,
+    ) -> "Convolution":
+        """`weights` are [filter][channel][row][column]."""
+        w = np.asarray(weights, dtype=np.float64)
+        filters, channels, rows, columns = w.shape
+        if channels != source.channels:
+            raise refusal(
+                "Each filter needs a grid of weights for each channel that it reads: "
+                "{needs}, not {has}.",
+                needs=source.channels,
+                has=channels,
+            )
+        window = Window(source, (rows, columns), stride, padding)
+        _check_filters(filters, window)
+        b = np.zeros(filters) if biases is None else np.asarray(biases)
+        matrix = np.column_stack([w.reshape(filters, -1), b])
+        links = np.ones(matrix.shape, dtype=np.bool_)
+        links[:, -1] = biases is not None
+        return cls(matrix, links, activation, window=window)
+
+    @property
+    def channels(self) -> int:
+        return len(self.matrix)
+
+    @property
+    def filter_shape(self) -> Shape:
+        """A row of the matrix holds a filter's weights in this shape's flat order."""
+        return Shape(self.window.source.channels, *self.window.size)
+
+    @property
+    def weights(self) -> Array:
+        """[filter][channel][row][column]."""
+        return self.effective[:, :-1].reshape(self.channels, *self.filter_shape)
+
+    @property
+    def products(self) -> int:
+        return self.matrix.size * prod(self.window.places)
+
+    @property
+    def held(self) -> int:
+        return self.size + self.products // self.channels
+
+    @property
+    def plan(self) -> "ConvolutionPlan":
+        window = self.window
+        return ConvolutionPlan(
+            self.channels, window.size, window.stride, window.padding, self.activation
+        )
+
+
+@dataclass(frozen=True)
+class ConvolutionPlan(Plan):
+    filters: int = 8
+    size: tuple[int, int] = (3, 3)
+    stride: int = 1
+    padding: int = 0
+    activation: str = "relu"
+
+    def make(self, source: Shape, draw: Callable[[int, int], Array], old: Layer | None) -> Sliding:
+        window = Window(source, self.size, self.stride, self.padding)
+        _check_filters(self.filters, window)
+        matrix = draw(self.filters, source.channels * window.area)
+        weights, biases = matrix[:, :-1].reshape(self.filters, -1, *self.size), matrix[:, -1]
+        if isinstance(old, Convolution) and old.window.size == self.size:
+            filters, channels = np.minimum(weights.shape[:2], old.weights.shape[:2])
+            weights[:filters, :channels] = old.weights[:filters, :channels]
+            biases[:filters] = old.matrix[:filters, -1]
+        settings = self.activation, self.stride, self.padding
+        if old is None:
+            return Convolution.of(source, weights, biases, *settings)
+        layer = Convolution.of(source, weights, biases if old.has_bias else None, *settings)
+        return replace(layer, train_biases=old.train_biases, dropout=old.dropout)
+
+
+def _check_filters(filters: int, window: Window) -> None:
+    require_range(tr("The number of filters"), filters, 1, MAX_FILTERS)
+    weights = filters * window.source.channels * window.area
+    require_range(tr("The number of weights in a layer's filters"), weights, 1, MAX_FILTER_WEIGHTS)
+
+
+def _with_rows(cells: Array, rows: int) -> Array:
+    """The same numbers with a column for each place of each sample."""
+    return cells.reshape(*cells.shape[:-2], rows, -1)
+
+
+def _with_columns(cells: Array, samples: int) -> Array:
+    """The same numbers with a column for each sample again."""
+    return cells.reshape(*cells.shape[:-2], -1, samples)
