@@ -84,8 +84,8 @@ class Window:
 
     def cells(self, row: int, column: int) -> Indices:
         """The numbers of the cells under it at one place, as [channel][row][column]."""
-        numbers = np.arange(self.source.size)[:, None] + 1  # so that the padding's 0 is no cell's
-        return np.asarray(self.under(numbers)[..., row, column, 0] - 1)
+        numbers = np.arange(self.source.size)[:, None] + 1.0  # so that the padding's 0 is no cell's
+        return self.under(numbers)[..., row, column, 0].astype(np.intp) - 1
 
     # All its places at once
 
