@@ -38,7 +38,7 @@ class Pooling(Sliding):
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
         x = below[-1]
-        windows = self.window.under(x)
+        windows = self._windows(x)
         z = (
             windows.max(_WINDOW)
             if self.method == "max"
@@ -61,13 +61,16 @@ class Pooling(Sliding):
 
     def winners(self, x: Array) -> Flags:
         """True for the largest cell of each window, the first of equals, as `Window.under` lies."""
-        windows = self.window.under(x)
+        windows = self._windows(x)
         largest: Flags = windows == windows.max(_WINDOW, keepdims=True)
         unclaimed = np.ones_like(largest[..., 0, 0, :, :, :])
         for i, j in np.ndindex(self.window.size):
             largest[..., i, j, :, :, :] &= unclaimed
             unclaimed &= ~largest[..., i, j, :, :, :]
         return largest
+
+    def _windows(self, x: Array) -> Array:
+        return self.window.under(x).copy()  # in one piece, it is searched several times as fast
 
     # Its shape
 

@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.errors import refusal, require_range
@@ -97,7 +97,7 @@ class Window:
         """The reverse of `under`: each cell adds up what it is given in every window over it."""
         runs, samples = blame.shape[:-6], blame.shape[-1]
         total = np.zeros_like(blame, shape=(*runs, *self.padded, samples), order="C")
-        windows = self._views(total, writeable=True)
+        windows = self._views(total)
         for i, j in np.ndindex(self.size):  # one at a time, since windows overlap
             windows[..., i, j, :, :, :] += blame[..., i, j, :, :, :]
         return self._middle(total).reshape(*runs, self.source.size, samples)
@@ -114,7 +114,9 @@ class Window:
         p, (_, rows, columns) = self.padding, self.source
         return padded[..., p : p + rows, p : p + columns, :]
 
-    def _views(self, padded: Array, writeable: bool = False) -> Array:
-        every = sliding_window_view(padded, self.size, (-3, -2), subok=True, writeable=writeable)
-        taken = every[..., :: self.stride, :: self.stride, :, :, :]
-        return np.moveaxis(taken, (-2, -1), (-5, -4))
+    def _views(self, padded: Array) -> Array:
+        """The next cell of a window is one cell on, and its next place is `stride` cells on."""
+        *maps, down, across, sample = padded.strides
+        shape = (*padded.shape[:-3], *self.size, *self.places, padded.shape[-1])
+        steps = (*maps, down, across, self.stride * down, self.stride * across, sample)
+        return as_strided(padded, shape, steps, subok=True)
