@@ -12,6 +12,8 @@ with paused_gc():
     from .core.errors import NnsimError
     from .project.documents.hopfield import HopfieldDocument
     from .project.documents.layered import Document
+    from .project.edits.autoencoder import set_autoencoder
+    from .project.edits.data_edits import set_shift
     from .project.edits.settings_edits import set_training
     from .project.edits.training import Result, train
     from .project.edits.weight_edits import use_best
@@ -48,9 +50,11 @@ __all__ = [
     "read_table",
     "recall",
     "save",
+    "set_autoencoder",
     "set_data",
     "set_features",
     "set_layer",
+    "set_shift",
     "set_training",
     "train",
     "use_best",

@@ -71,6 +71,9 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--data", metavar="NAME_OR_FILE", help="a table, or built-in data such as xor")
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="for weights and data")
     sub.add_argument("--recurrent", action="store_true", help="the first layer feeds back")
+    sub.add_argument("--autoencoder", action="store_true", help="the targets are the inputs")
+    about = "move each picture at random, by up to N pixels"
+    sub.add_argument("--shift", type=int, default=0, metavar="N", help=about)
     sub.add_argument("-o", "--output", required=True, help="the file to write", **output)
     _table_flags(sub)
     sub = verb(networks.run_data, "show how a table is read", reads=False)

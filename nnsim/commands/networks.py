@@ -10,6 +10,7 @@ from nnsim.core.data.built_in import DATASETS
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.project import diagnosis, experiments
 from nnsim.project.documents.layered import Document
+from nnsim.project.edits.data_edits import set_shift
 from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
 from nnsim.project.experiments import FACTORS, Experiment, ExperimentPlan, parse_values
@@ -60,7 +61,8 @@ def run_new(options: argparse.Namespace) -> Report:
                 advice = "Name its file with --data."
                 raise NnsimError(f"Flags such as {flag} are for a table. {advice}")
     activation = options.activation.split(",") if options.activation else None
-    document = new(sizes, activation, data, options.seed, options.recurrent)
+    document = new(sizes, activation, data, options.seed, options.recurrent, options.autoencoder)
+    document = set_shift(document, options.shift)
     if document.data.test_rows and document.state.split.sequential:
         remarks.append(
             "A recurrent network reads all the rows as one sequence, so it trains on the test "

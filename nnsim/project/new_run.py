@@ -10,6 +10,7 @@ from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.network.initialisation import initialised
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import automatic, data_edits, suited_network, training
+from nnsim.project.edits.autoencoder import set_autoencoder
 from nnsim.project.file.reader import load
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples, first_document, new
@@ -25,8 +26,14 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
         return changed.restarted(changed.network)
     if document.data.recipe is None or document.data.recipe.name != recipe.name:
         document = _after_an_example(document)
-    wants_pictures, has_pictures = dataset(recipe.name).pictures, document.data.image is not None
-    if wants_pictures and wants_pictures.image != document.data.image:
+    kind, network = dataset(recipe.name), document.network
+    wants_pictures, has_pictures = kind.pictures, document.data.image is not None
+    ends = network.inputs, network.output.size
+    if kind.encoder and (has_pictures or kind.fitting(*ends) != ends):
+        fresh = new([kind.usual_inputs, 3, kind.usual_inputs], data=recipe.name, seed=recipe.seed)
+        fresh = automatic.suited(replace(fresh, automatic=automatic.ALL))
+        return replace(fresh, notes=document.notes, bias_form=document.bias_form)
+    if wants_pictures and (1, *wants_pictures.image) != document.data.shape:
         # Nothing of a network for the other would be of use.
         fresh = automatic.where_unchanged(new(None, data=recipe.name, seed=recipe.seed))
         return replace(fresh, notes=document.notes, bias_form=document.bias_form)
@@ -35,6 +42,12 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
         recipe = Recipe(recipe.name)
     changed = automatic.suited(data_edits.use_dataset(_untrained(document), recipe))
     return changed.restarted(changed.network)
+
+
+def start_as_autoencoder(document: Document, on: bool) -> Document:
+    """An example's notes were about its own targets."""
+    changed = automatic.where_unchanged(set_autoencoder(document, on))
+    return replace(changed, notes=_own_notes(document))
 
 
 def start_on_table(document: Document, data: Data) -> Document:

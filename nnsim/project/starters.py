@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe
+from nnsim.core.data.treatments import with_inputs_as_targets
 from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.network import reshaping
@@ -35,17 +36,20 @@ def new(
     data: str | Data | None = None,
     seed: int = 0,
     recurrent: bool = False,
+    autoencoder: bool = False,
 ) -> Document:
     """A network with the given sizes, inputs first, and Xavier weights from `seed`.
 
     `activation` is one name for all layers, two for hidden and output, or one for each layer.
     `data` names built-in data, or is a table from `read_table`; for a table the settings are
     chosen to suit it, and so are `layers` if they are None. With `recurrent`, the first layer
-    feeds back on itself.
+    feeds back on itself. With `autoencoder`, the targets are the data's inputs.
     """
     if isinstance(data, str) and (pictures := dataset(data.lower()).pictures):
         recipe = Recipe(data.lower(), pictures.count, seed=seed)
         data = generate(recipe, *dataset(recipe.name).fitting(0, 0), (0.0, 1.0))
+    if autoencoder:
+        data = _as_its_own_targets(data, layers, seed)
     if isinstance(data, Data):
         document = _for_table(layers, activation, data, seed)
         return set_source(document, 1, 1, True) if recurrent else document
@@ -79,6 +83,15 @@ def new(
     loss = "cross_entropy" if network.output.activation == "softmax" else "half_squared"
     training = Training(default_rule(network), loss=loss, seed=seed)
     return Document.of(State(network, samples, training), initialisation=how)
+
+
+def _as_its_own_targets(data: str | Data | None, layers: Sequence[int] | None, seed: int) -> Data:
+    if data is None:
+        raise refusal("An autoencoder needs data, whose inputs become its targets.")
+    if isinstance(data, str):
+        shape = dataset(data.lower()).fitting(layers[0] if layers else 0, 1)
+        data = generate(Recipe(data.lower(), seed=seed), *shape, (0.0, 1.0))
+    return with_inputs_as_targets(data)
 
 
 def _for_table(

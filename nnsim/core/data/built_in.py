@@ -15,6 +15,7 @@ from nnsim.language import tr
 
 from . import bars, digits
 from .samples import Data, Names, Recipe, check_data_size
+from .treatments import with_inputs_as_targets
 
 # Places points for the given class numbers, from (labels, classes, inputs, noise, rng).
 Scatter = Callable[[Indices, int, int, float, np.random.Generator], Array]
@@ -46,11 +47,16 @@ class Dataset:
     task: Callable[[Flags], Flags] | None = None  # the target bits, from a row of bits per sequence
     pictures: Pictures | None = None
     fixed: bool = False  # the recipe's numbers make no difference to it
+    puzzle: bool = False  # a classic test for hidden layers
+    encoder: bool = False  # one input on at a time, and the same as the targets
+    usual_inputs: int = 2
 
     @property
     def family(self) -> str:
         if self.pictures:
             return tr("Pictures")
+        if self.puzzle:
+            return tr("Puzzles")
         if self.curve:
             return tr("Curves")
         return tr("Sequences") if self.task else tr("Classes")
@@ -59,10 +65,10 @@ class Dataset:
         """The numbers of inputs and outputs nearest to these that it can be made for."""
         if self.pictures:
             return prod(self.pictures.image), len(self.pictures.names.classes)
-        return (
-            inputs if inputs in self.inputs else min(2, self.inputs[-1]),
-            outputs if outputs <= self.max_outputs else 1,
-        )
+        inputs = inputs if inputs in self.inputs else min(self.usual_inputs, self.inputs[-1])
+        if self.encoder:
+            return inputs, inputs
+        return inputs, outputs if outputs <= self.max_outputs else 1
 
 
 def _gate(label: str, about: str, truth: Callable[[Flags], object]) -> Dataset:
@@ -114,6 +120,17 @@ def _spirals(k: Indices, classes: int, _: int, noise: float, rng: np.random.Gene
     return _polar(1.5 * along, angle) + rng.normal(0, noise / 2, (len(k), 2))
 
 
+def _corners(k: Indices, classes: int, _: int, noise: float, rng: np.random.Generator) -> Array:
+    """The four corners in turn. Class 1 has those whose two signs differ."""
+    first = np.where(np.arange(len(k)) // 2 % 2, 1.0, -1.0)
+    centres = np.column_stack([first, np.where(k == 1, -first, first)])
+    return centres + rng.normal(0, 0.15 + noise, (len(k), 2))
+
+
+def _is_odd(bits: Flags) -> Flags:
+    return np.asarray(bits.sum(axis=1) % 2 == 1)
+
+
 def _curve(label: str, about: str, curve: Callable[[Array], Array], inputs: range) -> Dataset:
     return Dataset(label, about, curve=curve, inputs=inputs, max_outputs=1)
 
@@ -151,14 +168,10 @@ ANY = range(1, MAX_WIDTH + 1)
 DATASETS = {
     "and": _gate("AND", tr("1 when every input is 1"), lambda x: x.all(axis=1)),
     "or": _gate("OR", tr("1 when any input is 1"), lambda x: x.any(axis=1)),
-    "xor": _gate(
-        "XOR", tr("1 when an odd number of inputs is 1"), lambda x: x.sum(axis=1) % 2 == 1
-    ),
+    "xor": _gate("XOR", tr("1 when an odd number of inputs is 1"), _is_odd),
     "nand": _gate("NAND", tr("0 when every input is 1"), lambda x: ~x.all(axis=1)),
     "nor": _gate("NOR", tr("0 when any input is 1"), lambda x: ~x.any(axis=1)),
-    "xnor": _gate(
-        "XNOR", tr("0 when an odd number of inputs is 1"), lambda x: x.sum(axis=1) % 2 == 0
-    ),
+    "xnor": _gate("XNOR", tr("0 when an odd number of inputs is 1"), lambda x: ~_is_odd(x)),
     "clouds": Dataset(
         tr("Clouds"), tr("Clouds with a margin between them"), _clouds, None, ANY, 10
     ),
@@ -167,6 +180,27 @@ DATASETS = {
     "moons": Dataset(tr("Moons"), tr("Two interlocking arcs"), _moons),
     "spirals": Dataset(
         tr("Spirals"), tr("Arms that wind round each other"), _spirals, max_outputs=4
+    ),
+    "noisy_xor": Dataset(
+        tr("Noisy XOR"), tr("Four clouds; opposite ones share a class"), _corners, puzzle=True
+    ),
+    "parity_bits": Dataset(
+        tr("N-bit parity"),
+        tr("1 when an odd number of the N inputs is 1"),
+        truth=_is_odd,
+        inputs=range(3, 11),
+        fixed=True,
+        puzzle=True,
+        usual_inputs=4,
+    ),
+    "encoder": Dataset(
+        tr("Encoder"),
+        tr("One of N inputs is 1, and so is the same one of N outputs"),
+        inputs=range(3, 65),
+        fixed=True,
+        puzzle=True,
+        encoder=True,
+        usual_inputs=8,
     ),
     "line": _curve(tr("Line"), "y = 0.5x + 0.3", lambda x: 0.5 * x[:, 0] + 0.3, ONE),
     "parabola": _curve(tr("Parabola"), "y = x²/2 − 1", lambda x: x[:, 0] ** 2 / 2 - 1, ONE),
@@ -219,6 +253,8 @@ def generate(recipe: Recipe, inputs: int, outputs: int, levels: tuple[float, flo
         shown = np.arange(len(x)) % outputs
         y = np.where(shown[:, None] == np.arange(outputs), levels[1], levels[0])
         return Data(x, y, recipe, None, kind.pictures.names, kind.pictures.image)
+    if kind.encoder:
+        return with_inputs_as_targets(Data(np.eye(inputs), np.eye(inputs), recipe))
     if kind.curve is not None:
         x = rng.uniform(-2, 2, (recipe.count, inputs)).round(2) + 0.0
         y = kind.curve(x) + rng.normal(0, recipe.noise, recipe.count)

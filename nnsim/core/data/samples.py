@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,6 +67,21 @@ class Names:
             require_range(tr("A name's length"), max(map(len, names), default=0), 0, MAX_NAME)
 
 
+class Shift(NamedTuple):
+    """Pictures that were moved at random, by up to so many pixels."""
+
+    pixels: int
+    before: Array
+    after: Array
+
+
+class Labels(NamedTuple):
+    """The samples' own targets, set aside while the inputs are the targets."""
+
+    targets: Array
+    names: Names
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     # One sample per row, as in files and tables. Many bytes, as of images, stay uint8.
@@ -78,13 +94,18 @@ class Data:
     image: tuple[int, int] | None = None
     test_rows: tuple[int, int] | None = None  # the start and the stop of a test set of its own
     gaps: Flags | None = None  # like `inputs`: the cells that were empty, and hold a mean
+    shift: Shift | None = None  # any other change to the inputs makes it final
+    labels: Labels | None = None  # with these, `targets` is always `inputs`
 
     def __post_init__(self) -> None:
         as_bytes = getattr(self.inputs, "dtype", None) == np.uint8 and self.inputs.size > MANY_CELLS
         object.__setattr__(
             self, "inputs", frozen(self.inputs, np.uint8 if as_bytes else np.float64)
         )
-        object.__setattr__(self, "targets", frozen(self.targets))
+        targets = self.inputs if self.targets_are_inputs else frozen(self.targets)
+        object.__setattr__(self, "targets", targets)
+        if self.shift is not None and self.shift.after is not self.inputs:
+            object.__setattr__(self, "shift", None)
         if self.inputs.ndim != 2 or self.targets.ndim != 2:
             raise refusal("Inputs and targets each need one row of numbers per sample.")
         if len(self.inputs) != len(self.targets):
@@ -138,6 +159,14 @@ class Data:
         """Of each picture, if the inputs are pixels."""
         return self.image and Shape(self.inputs.shape[1] // prod(self.image), *self.image)
 
+    @property
+    def shifted_by(self) -> int:
+        return 0 if self.shift is None else self.shift.pixels
+
+    @property
+    def targets_are_inputs(self) -> bool:
+        return self.labels is not None
+
     def filled_from(self, rows: Indices) -> "Data":
         """Each gap gets its input's mean over these rows. Where they have none, it stays."""
         if self.gaps is None:
@@ -153,7 +182,12 @@ class Data:
     @cached_property
     def target_values(self) -> tuple[float, ...]:
         # `np.unique` would load numpy.ma, which the window opens sooner without.
-        return tuple(np.unique_counts(self.targets).values.tolist())
+        return tuple(np.unique_counts(self.targets).values.astype(np.float64).tolist())
+
+    @cached_property
+    def target_span(self) -> Array:
+        """Two rows: the least of each target, and the greatest."""
+        return np.array([self.targets.min(axis=0), self.targets.max(axis=0)], dtype=np.float64)
 
     @cached_property
     def telling_inputs(self) -> tuple[int, int]:
@@ -172,6 +206,8 @@ class Data:
 
         `natural` is the output's own pair of levels, for when the targets show fewer than two.
         """
+        if self.targets_are_inputs and self.image:  # even of two shades, a picture is no class
+            return None
         values = self.target_values
         pairs = [(values[0], values[1])] if len(values) == 2 else [natural, (0.0, 1.0), (-1.0, 1.0)]
         for low, high in pairs:

@@ -71,7 +71,7 @@ def misfit(state: State) -> Misfit | None:
                 (smooth, "perceptron") if network.layer_count == 1 else (smooth,),
             )
     values = state.data.target_values
-    if network.output_scaling is not None and (f.is_threshold or state.loss.factor is None):
+    if network.output_scaling is not None and f.is_threshold:
         values = tuple(np.unique(state.targets).tolist())
     rewrite = ("targets",) if state.classes is not None else ()
     if f.is_threshold and not rule.gradient and not set(values) <= set(f.levels):
@@ -94,7 +94,8 @@ def misfit(state: State) -> Misfit | None:
                 ),
                 ("squared_loss",),
             )
-        if values[0] < 0 or values[-1] > 1:
+        span = network.scaled_targets(state.data.target_span.T)
+        if span.min() < 0 or span.max() > 1:
             return Misfit(
                 tr("Cross-entropy needs targets from 0 to 1."), (*rewrite, "squared_loss")
             )

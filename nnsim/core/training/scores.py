@@ -3,10 +3,11 @@
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnsim.core.arrays import Array, Flags, Indices
+from nnsim.core.arrays import Array, Flags, Indices, floats
 from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split
 from nnsim.core.learning.losses import Loss
@@ -15,6 +16,9 @@ from nnsim.core.learning.winners import ClassesByWinner
 from nnsim.core.network.network import Network
 
 ESTIMATE_WORK = 50_000_000  # multiplications, which an estimate of the scores may take
+
+# Every step has an evaluation of its own, and there may be a target for each pixel.
+_scaled: WeakKeyDictionary[Data, tuple[object, Array]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,12 @@ class Evaluation:
     @cached_property
     def targets(self) -> Array:
         """What the output layer's a is trained towards: y, or y′ under an output scaling."""
-        return np.ascontiguousarray(self.network.scaled_targets(self.data.targets.T).T)
+        data, scaling = self.data, self.network.output_scaling
+        known = _scaled.get(data)
+        if known is None or known[0] is not scaling:
+            y = floats(self.network.scaled_targets(data.targets.T))
+            known = _scaled[data] = scaling, np.ascontiguousarray(y.T)
+        return known[1]
 
     def respond(self) -> tuple[Array, Array]:
         """The output layer's z and a for every row."""
@@ -115,9 +124,13 @@ class Evaluation:
     # Estimates
 
     @property
+    def _work(self) -> int:
+        """For one sample. An autoencoder has so many outputs that scoring them takes longest."""
+        return self.network.work + (300 * self.network.output.size if self.data.labels else 0)
+
+    @property
     def is_slow(self) -> bool:
-        work = len(self.data) * self.network.work
-        return work > 3 * ESTIMATE_WORK and self.split.lengths is None
+        return len(self.data) * self._work > 3 * ESTIMATE_WORK and self.split.lengths is None
 
     @property
     def is_done(self) -> bool:
@@ -125,7 +138,7 @@ class Evaluation:
 
     @property
     def rough_count(self) -> int:
-        return max(100, ESTIMATE_WORK // self.network.work)
+        return max(100, ESTIMATE_WORK // self._work)
 
     @property
     def rough_rows(self) -> Indices:

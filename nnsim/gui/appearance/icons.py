@@ -130,12 +130,18 @@ def dataset(name: str) -> QIcon:
     if kind.pictures:
         pixels = pictures(Recipe(name, count=3, noise=0.05))[2].reshape(kind.pictures.image)
         return QIcon(QPixmap.fromImage(theme.heat(pixels / pixels.max(), 1.0).scaled(28, 28)))
+    if kind.encoder:
+        return QIcon(QPixmap.fromImage(theme.heat(np.eye(4), 1.0).scaled(28, 28)))
     recipe = Recipe(name, count=70, noise=0.03, seed=2, length=5)
     data = generate(recipe, *kind.fitting(2, 1), (0.0, 1.0))
     with drawing(30, 30) as (pixmap, painter):
         if kind.task is not None:
             for (t, row), bit in np.ndenumerate(np.hstack([data.inputs, data.targets])[:5]):
                 painter.fillRect(t * 6, 7 + 9 * row, 5, 7, theme.POSITIVE if bit else theme.RULE)
+        elif kind.truth is not None and kind.puzzle:
+            for k, odd in enumerate(data.targets[:, 0] > 0):
+                row, column = divmod(k, 4)
+                marker(painter, QPointF(4.5 + 7 * column, 4.5 + 7 * row), 5, int(odd))
         else:
             flat = data.inputs.shape[1] == 1
             places = np.hstack([data.inputs, data.targets]) if flat else data.inputs

@@ -139,6 +139,7 @@ class LayeredBench(Bench):
                 submenu(tr("&Built-in data"), data_menus.dataset_items),
                 submenu(tr("&Inputs are"), data_menus.scaling_items),
                 submenu(tr("&Targets are"), data_menus.output_scaling_items),
+                submenu(tr("&Shift the pictures"), data_menus.shift_items),
                 submenu(tr("&Rewrite"), data_menus.recode_items),
                 None,
                 Command("add_sample", tr("&Add a sample"), cls.add_sample),

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.data.built_in import DATASETS
-from nnsim.core.data.samples import Recipe
+from nnsim.core.data.samples import Data, Recipe
+from nnsim.core.data.treatments import largest_shift
 from nnsim.gui.appearance import icons
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets.controls import add_item
@@ -15,6 +16,8 @@ from nnsim.project import new_run
 from nnsim.project.edits import data_edits, settings_edits
 
 from .drawing import when_drawn
+
+LARGEST_OFFERED = 8  # pixels of shift
 
 
 def use_dataset(hub: Hub, recipe: Recipe) -> None:
@@ -69,7 +72,37 @@ def scaling_items(hub: Hub, menu: QMenu) -> None:
 
 
 def output_scaling_items(hub: Hub, menu: QMenu) -> None:
-    for text, on in ((tr("As they are"), False), (tr("Standardised by the training part"), True)):
+    scaling, scaled = hub.document.network.output_scaling, tr("Standardised by the training part")
+    if scaling is not None and hub.document.data.image and not scaling.is_standard:
+        scaled = tr("Divided by the largest pixel")
+    for text, on in ((tr("As they are"), False), (scaled, True)):
         label = tr("Change the targets' scaling")
         change = partial(hub.apply, label, settings_edits.set_output_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled_output)
+    menu.addSeparator()
+    tied = hub.document.data.targets_are_inputs
+    add_item(menu, tr("The inputs (an autoencoder)"), partial(set_autoencoder, hub, not tied), tied)
+
+
+def set_autoencoder(hub: Hub, on: bool) -> None:
+    label = tr("Use the inputs as targets") if on else tr("Use the data's own targets")
+    if hub.apply(label, new_run.start_as_autoencoder, on):
+        hub.seek_wanted.emit(0)  # which pauses the run on the last targets
+
+
+def shift_choices(data: Data) -> dict[int, str]:
+    shifts = sorted(
+        {*range(1, min(largest_shift(data), LARGEST_OFFERED) + 1), data.shifted_by} - {0}
+    )
+    return {0: tr("No shift")} | {k: tr("Shift ±{pixels}", pixels=k) for k in shifts}
+
+
+def set_shift(hub: Hub, pixels: int) -> None:
+    hub.apply(tr("Shift the pictures"), data_edits.set_shift, pixels)
+
+
+def shift_items(hub: Hub, menu: QMenu) -> None:
+    data = hub.document.data
+    for pixels, text in shift_choices(data).items():
+        chosen = partial(set_shift, hub, pixels)
+        add_item(menu, text, chosen, pixels == data.shifted_by, enabled=data.image is not None)

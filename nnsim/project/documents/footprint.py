@@ -54,5 +54,5 @@ def matrix_bytes(cells: int, bytes_each: int = 8) -> int:
 
 
 def data_bytes(data: Data) -> int:
-    parts = (data.inputs, data.targets, data.gaps)
+    parts = (data.inputs, (data.labels or data).targets, data.gaps)
     return sum(matrix_bytes(part.size, part.itemsize) for part in parts if part is not None)

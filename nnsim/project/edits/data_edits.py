@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.arrays import Array
+from nnsim.core.coercion import whole
+from nnsim.core.data import treatments
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe, check_data_size
 from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.training.state import State
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 
 
@@ -21,15 +25,18 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     kind, training = dataset(recipe.name), document.training
     network, how = document.network, document.initialisation
     state, inputs = document.state, network.inputs
+    if state.data.recipe and state.data.recipe.name == recipe.name and _is_treated(state.data):
+        return document.edited(data=remade(state, recipe))
     if state.split.sequential and kind.task is None and document.data.recipe is not None:
         for k in filter(network.wiring.feeds_back, range(1, network.layer_count + 1)):
             network = reshaping.with_source(network, k, k, False, how)
     was = document.data.recipe and dataset(document.data.recipe.name).family
-    if kind.family == tr("Classes") and was not in (None, tr("Classes")):
+    if kind.family in (tr("Classes"), tr("Puzzles")) and was not in (None, kind.family):
         inputs = 2  # the data before it had set the number of inputs, and the user had not
         if network.output.activation == "identity":
             network = _with_sigmoid_output(network)
-    inputs, outputs = kind.fitting(inputs, network.output.size)
+    outputs = 1 if state.data.targets_are_inputs else network.output.size
+    inputs, outputs = kind.fitting(inputs, outputs)
     network = reshaping.resize(network, 0, inputs, how)
     network = reshaping.resize(network, network.layer_count, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
@@ -49,6 +56,26 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     return document.edited(network=network, data=data, training=training)
 
 
+def _is_treated(data: Data) -> bool:
+    return data.targets_are_inputs or data.shifted_by > 0
+
+
+def remade(state: State, recipe: Recipe) -> Data:
+    """The state's built-in data from other numbers, shifted and with targets as it was."""
+    plain, levels = treatments.untreated(state.data), state.network.output.f.levels
+    if (classes := plain.classes(levels)) is not None:
+        levels = classes.low, classes.high
+    new = generate(recipe, state.network.inputs, plain.targets.shape[1], levels)
+    return treatments.treated_like(new, state.data)
+
+
+def set_shift(document: BaseDocument, pixels: int) -> Document:
+    """Move each picture at random by up to so many pixels; 0 puts them back. The weights stay."""
+    document = Document.require(document, tr("Shifting pictures"))
+    data = treatments.shifted(document.data, whole(tr("The shift"), pixels))
+    return document if data is document.data else document.edited(data=data)
+
+
 def _with_sigmoid_output(network: Network) -> Network:
     return network.with_layer(network.layer_count, replace(network.output, activation="sigmoid"))
 
@@ -61,6 +88,9 @@ def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Do
     data, inputs = document.data, document.network.inputs
     rows = max([len(data), *(row + 1 for row, _ in values)])
     check_data_size(rows, inputs + data.targets.shape[1])
+    if data.targets_are_inputs:
+        values = _as_inputs(data, values)
+        data = treatments.with_inputs_as_targets(data, False)
     low = 0 if document.state.classes is None else document.state.classes.low
     x = _with_cells(data.inputs, rows, 0, {at: v for at, v in values.items() if at[1] < inputs})
     of_targets = {(r, c - inputs): v for (r, c), v in values.items() if c >= inputs}
@@ -74,7 +104,15 @@ def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Do
     if lengths is not None:
         lengths = np.append(lengths[:-1], lengths[-1] + rows - len(data))
     data = replace(data, inputs=x, targets=y, recipe=None, lengths=lengths, gaps=gaps)
-    return document.edited(data=data)
+    tied = document.data.targets_are_inputs
+    return document.edited(data=treatments.with_inputs_as_targets(data, tied))
+
+
+def _as_inputs(data: Data, values: Mapping[tuple[int, int], float]) -> dict[tuple[int, int], float]:
+    """Where the targets are the inputs, a target's cell is its input's. Given both, that wins."""
+    count = data.inputs.shape[1]
+    of_targets = {(r, c - count): v for (r, c), v in values.items() if c >= count}
+    return of_targets | {at: v for at, v in values.items() if at[1] < count}
 
 
 def _with_cells(
@@ -101,7 +139,7 @@ def relabel_sample(document: Document, sample: int, y: Array) -> Document:
 
 
 def delete_samples(document: Document, samples: Collection[int]) -> Document:
-    data, rows = document.data, list(samples)
+    data, rows = treatments.untreated(document.data), list(samples)
     if not rows:
         return document
     inputs, targets = (np.delete(part, rows, axis=0) for part in (data.inputs, data.targets))
@@ -115,7 +153,7 @@ def delete_samples(document: Document, samples: Collection[int]) -> Document:
         test_rows = (start, stop) if 0 < stop - start < len(inputs) else None
     gaps = None if data.gaps is None else np.delete(data.gaps, rows, axis=0)
     rest = Data(inputs, targets, None, lengths, data.names, data.image, test_rows, gaps)
-    return document.edited(data=rest)
+    return document.edited(data=treatments.treated_like(rest, document.data))
 
 
 def start_sequence(document: Document, sample: int, starts: bool) -> Document:
@@ -132,6 +170,8 @@ def recode_targets(document: Document, levels: tuple[float, float]) -> Document:
     data, classes = document.data, document.state.classes
     if classes is None:
         raise refusal("The targets take more than two values, so they are not classes.")
+    if data.targets_are_inputs:
+        return recode_inputs(document, levels)
     targets = np.where(data.targets == classes.high, levels[1], levels[0])
     if np.array_equal(targets, data.targets):
         return document

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from nnsim.core.analysis import linear
 from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Names, check_data_size
+from nnsim.core.data.treatments import with_inputs_as_targets
 from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
 from nnsim.core.network.features import Feature
@@ -31,8 +32,16 @@ def resize_layer(document: Document, number: int, size: int) -> Document:
     """Layer 0 is the inputs."""
     if size == (document.network.sizes[number] if number else document.network.inputs):
         return document
-    network = reshaping.resize(document.network, number, size, _new_weights(document))
+    network = document.network
+    for each in _in_step_with(document, number):
+        network = reshaping.resize(network, each, size, _new_weights(document))
     return _with_network(document, network, document.data)
+
+
+def _in_step_with(document: Document, number: int) -> tuple[int, ...]:
+    """The layers that change with this one. If targets are inputs, each input has its output."""
+    ends = 0, document.network.layer_count
+    return ends if document.data.targets_are_inputs and number in ends else (number,)
 
 
 def remove_neuron(document: Document, at: NeuronIndex) -> Document:
@@ -40,8 +49,11 @@ def remove_neuron(document: Document, at: NeuronIndex) -> Document:
     network, data = document.network, document.data
     if network.sizes[at.layer] == 1:
         return remove_layer(document, at.layer)
-    smaller = reshaping.remove_neuron(network, *at, _new_weights(document))
-    if at.layer == 0 and at.neuron < network.inputs:
+    is_feature = at.layer == 0 and at.neuron >= network.inputs
+    layers, smaller = (0,) if is_feature else _in_step_with(document, at.layer), network
+    for each in layers:
+        smaller = reshaping.remove_neuron(smaller, each, at.neuron, _new_weights(document))
+    if 0 in layers and not is_feature:
         names = replace(data.names, inputs=_without(data.names.inputs, at.neuron))
         gaps = None if data.gaps is None else np.delete(data.gaps, at.neuron, axis=1)
         inputs = np.delete(data.inputs, at.neuron, axis=1)
@@ -159,12 +171,16 @@ def _with_network(document: Document, network: Network, data: Data) -> Document:
     shape, old = (network.inputs, network.output.size), document.network
     if shape == (old.inputs, old.output.size):
         return document.edited(network=network)
+    tied, data = data.targets_are_inputs, with_inputs_as_targets(data, False)
+    if tied and not (data.recipe and dataset(data.recipe.name).encoder):
+        shape = shape[0], data.targets.shape[1]  # of the labels
     classes = document.state.classes
     levels = network.output.f.levels if classes is None else (classes.low, classes.high)
     recipe = data.recipe
     if recipe is not None and dataset(recipe.name).fitting(*shape) == shape:
         # AND with a third input is the three-input AND, not the old table with zeros beside it.
-        return document.edited(network=network, data=generate(recipe, *shape, levels))
+        data = generate(recipe, *shape, levels)
+        return document.edited(network=network, data=with_inputs_as_targets(data, tied))
     check_data_size(len(data), sum(shape))
     names = replace(data.names, inputs=_padded(data.names.inputs, shape[0]))
     if shape[1] != data.targets.shape[1]:
@@ -173,8 +189,8 @@ def _with_network(document: Document, network: Network, data: Data) -> Document:
     targets = _widened(data.targets, shape[1], levels[0])
     image = data.image if inputs is data.inputs else None
     gaps = None if data.gaps is None else _widened(data.gaps, shape[0], False)
-    data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows, gaps)
-    return document.edited(network=network, data=data)
+    data = Data(inputs, targets, None, data.lengths, names, image, data.test_rows, gaps, data.shift)
+    return document.edited(network=network, data=with_inputs_as_targets(data, tied))
 
 
 def _padded(names: tuple[str, ...], count: int) -> tuple[str, ...]:

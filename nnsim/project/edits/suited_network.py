@@ -42,11 +42,18 @@ def _is_awkward(columns: Array) -> bool:
 
 def is_quantity(data: Data) -> bool:
     """Two prices are a quantity too, unless the table's reader took them for classes."""
-    values = set(data.target_values)
+    values = set(data.target_values[:3])
     return not (data.names.classes or values <= {0, 1} or values <= {-1, 1})
 
 
+def _gives_back_pixels(data: Data) -> bool:
+    """Shades from blank to full, which a sigmoid can give."""
+    return data.targets_are_inputs and data.image is not None and data.target_span.min() >= 0
+
+
 def output_activation(data: Data) -> str:
+    if _gives_back_pixels(data):
+        return "sigmoid"
     classes = data.classes((0.0, 1.0))
     if classes is None or is_quantity(data):
         return "identity"
@@ -58,6 +65,8 @@ def output_activation(data: Data) -> str:
 def suggested_hidden(data: Data) -> tuple[list[int], list[str]]:
     """The sizes and activations of the hidden layers."""
     inputs, outputs = data.inputs.shape[1], data.targets.shape[1]
+    if data.targets_are_inputs:  # a bottleneck, or there would be nothing to learn
+        return [min(32, max(1, inputs // 2))], ["tanh"]
     if inputs >= 200:
         return [128], ["relu"]
     return [8 if inputs <= 8 and outputs <= 4 and _own_rows(data) < 2000 else 32], ["tanh"]
@@ -85,7 +94,7 @@ def network_for(
     sizes, activations = hidden or suggested_hidden(data)
     output = output or output_activation(data)
     how = Initialisation("he" if "relu" in activations else "xavier", seed=seed)
-    if data.image is not None and len(sizes) == 1:
+    if data.image is not None and len(sizes) == 1 and not data.targets_are_inputs:
         how = Initialisation("uniform", 0.02, seed)  # faint, so that learning shows in pictures
     elif _is_curve(data, len(sizes) + 1):
         # With Xavier's biases of 0, every neuron bends at the same place, and is slow to leave it.
@@ -166,10 +175,18 @@ def _at_levels(data: Data, levels: tuple[float, float]) -> Data:
 def _scaled(state: State, scale: bool | None) -> State:
     wanted = wants_scaling(state.data) if scale is None else scale
     scaling = fitted_scaling(state.data, state.split) if wanted else None
-    network, y, rows = state.network, state.data.targets, state.split.training_rows
-    linear = network.output.activation == "identity" and is_quantity(state.data)
-    of_outputs = Scaling.standard(y, rows) if linear and _is_awkward(y[rows]) else None
-    return replace(state, network=replace(network, scaling=scaling, output_scaling=of_outputs))
+    return with_output_scaling(replace(state, network=replace(state.network, scaling=scaling)))
+
+
+def with_output_scaling(state: State) -> State:
+    data, rows, activation = state.data, state.split.training_rows, state.network.output.activation
+    scaling, y = None, data.targets
+    if activation == "sigmoid" and _gives_back_pixels(data):
+        if (full := float(data.target_span.max())) > 1:
+            scaling = Scaling.dividing(y.shape[1], full)
+    elif activation == "identity" and is_quantity(data) and _is_awkward(y[rows]):
+        scaling = Scaling.standard(y, rows)
+    return replace(state, network=replace(state.network, output_scaling=scaling))
 
 
 def settings_for(state: State) -> Training:
@@ -198,6 +215,8 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     gives_probabilities = is_squashed and not is_quantity(data)
     loss = "cross_entropy" if gives_probabilities else "half_squared"
     training = replace(training, loss=loss, batch_size=batch)
+    if is_squashed and _gives_back_pixels(data):
+        return replace(training, loss="cross_entropy", optimiser="adam", learning_rate=0.005)
     if data.image is not None and gives_probabilities:  # half the work of Adam for each step
         return replace(training, learning_rate=0.05, momentum=0.9)
     rate = 0.01 if network.inputs < 200 else 0.001

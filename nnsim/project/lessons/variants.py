@@ -9,8 +9,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from nnsim.core.data.built_in import dataset, generate
+from nnsim.core.data.built_in import dataset
 from nnsim.core.data.samples import Names
+from nnsim.core.data.treatments import treated_like, untreated
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.initialisation import Initialisation, initialised
 from nnsim.core.training.state import State
@@ -18,6 +19,7 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, D
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.edits.data_edits import remade
 
 BY_HAND = 60  # parameters; nobody works through more on paper
 RATES = (0.1, 0.2, 0.25, 0.5, 1.0)
@@ -58,11 +60,9 @@ def _weights(state: State, rng: Random) -> State:
 def _data(state: State, rng: Random) -> State:
     """Drawn again, or else with inputs swapped and mirrored, which keeps separable data so."""
     data, network = state.data, state.network
-    if data.recipe is not None and dataset(data.recipe.name).truth is None:
+    if data.recipe is not None and not dataset(data.recipe.name).fixed:
         recipe = replace(data.recipe, seed=_below(MAX_SEED, rng))
-        classes = state.classes
-        levels = network.output.f.levels if classes is None else (classes.low, classes.high)
-        return replace(state, data=generate(recipe, network.inputs, network.output.size, levels))
+        return replace(state, data=remade(state, recipe))
     if (
         data.names != Names()
         or data.image
@@ -79,7 +79,7 @@ def _data(state: State, rng: Random) -> State:
 
 
 def _order(state: State, rng: Random) -> State:
-    data = state.data
+    data = untreated(state.data)
     if state.training.order == "shuffled":
         return replace(state, training=replace(state.training, seed=_below(MAX_SEED, rng)))
     if data.lengths is not None or data.test_rows is not None or state.split.sequential:
@@ -87,7 +87,8 @@ def _order(state: State, rng: Random) -> State:
     rows = _shuffled(len(data), rng)
     x, y = data.inputs[rows], data.targets[rows]
     gaps = None if data.gaps is None else data.gaps[rows]
-    return replace(state, data=replace(data, inputs=x, targets=y, recipe=None, gaps=gaps))
+    data = replace(data, inputs=x, targets=y, recipe=None, gaps=gaps)
+    return replace(state, data=treated_like(data, state.data))
 
 
 def _rate(state: State, rng: Random) -> State:

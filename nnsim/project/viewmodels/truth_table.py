@@ -44,7 +44,8 @@ class TruthTable:
         bits, names = self.bits, [f"x{sub(i + 1)}" for i in range(self.bits.shape[1])]
         known = {name: bits[:, i] for i, name in enumerate(names)}
         known |= {f"NOT {name}": ~bit for name, bit in known.items()}
-        known |= {kind.label: kind.truth(bits) for kind in DATASETS.values() if kind.truth}
+        gates = [kind for kind in DATASETS.values() if not kind.puzzle]
+        known |= {kind.label: kind.truth(bits) for kind in gates if kind.truth}
         if len(names) == 2:
             for i, j in ((0, 1), (1, 0)):
                 known[f"{names[i]} AND NOT {names[j]}"] = bits[:, i] & ~bits[:, j]

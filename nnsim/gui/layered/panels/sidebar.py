@@ -22,7 +22,7 @@ from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import data_menus
-from nnsim.gui.widgets.controls import Field, button, label, pop_up, tip
+from nnsim.gui.widgets.controls import Choice, Field, button, label, named, pop_up, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.edits import weight_edits
@@ -62,7 +62,7 @@ class DataPage(FormView):
             name: _tile(name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name))
             for name in TILED
         }
-        about = tr("Curves to fit, sequences, and pictures")
+        about = tr("Puzzles, curves to fit, sequences, and pictures")
         self.more = _tile("more", tr("More…"), about, self._offer_more)
         grid = QGridLayout()
         grid.setSpacing(2)
@@ -83,6 +83,9 @@ class DataPage(FormView):
             grid.addWidget(field, row + 1, column)
             grid.setColumnStretch(column, 1)
         self.form.addRow(grid)
+        about = tr("Move each picture at random by up to so many pixels. The weights stay")
+        self.shift = Choice(about, partial(data_menus.set_shift, hub))
+        self.form.addRow(named(self.shift, "data_shift", tr("Shift")))
 
     def _offer_more(self) -> None:
         self.present()  # the click has toggled the tile
@@ -97,10 +100,14 @@ class DataPage(FormView):
         data_menus.use_dataset(self.hub, replace(self._recipe, **{key: parse(text)}))
 
     def facts(self) -> object:
-        return [self.hub.document.data.recipe]
+        data = self.hub.document.data
+        return data.recipe, data.image, data.shifted_by
 
     def present(self) -> None:
-        recipe = self.hub.document.data.recipe
+        data = self.hub.document.data
+        self.shift.present(data_menus.shift_choices(data), data.shifted_by)
+        self.form.setRowVisible(self.shift, data.image is not None)
+        recipe = data.recipe
         self._recipe = recipe or self._recipe
         used = "" if recipe is None else recipe.name
         for tile in (*self.gallery.values(), self.more):
