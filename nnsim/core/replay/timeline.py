@@ -114,7 +114,7 @@ def _bounded(segments: list[G]) -> tuple[G, ...]:
         numbers += segment.numbers
         data = segment.start.data
         if data is not kept[-1].start.data:
-            numbers += data.inputs.size + data.targets.size
+            numbers += (data.inputs.nbytes + data.targets.nbytes) // 8  # pixels are bytes
         if numbers > MAX_HISTORY_NUMBERS:
             break
         kept.append(segment)

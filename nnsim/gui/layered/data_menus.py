@@ -72,15 +72,14 @@ def scaling_items(hub: Hub, menu: QMenu) -> None:
 
 
 def output_scaling_items(hub: Hub, menu: QMenu) -> None:
-    scaling, scaled = hub.document.network.output_scaling, tr("Standardised by the training part")
-    if scaling is not None and hub.document.data.image and not scaling.is_standard:
+    tied, scaled = hub.document.data.targets_are_inputs, tr("Standardised by the training part")
+    if tied and hub.document.data.image:
         scaled = tr("Divided by the largest pixel")
     for text, on in ((tr("As they are"), False), (scaled, True)):
         label = tr("Change the targets' scaling")
         change = partial(hub.apply, label, settings_edits.set_output_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled_output)
     menu.addSeparator()
-    tied = hub.document.data.targets_are_inputs
     add_item(menu, tr("The inputs (an autoencoder)"), partial(set_autoencoder, hub, not tied), tied)
 
 

@@ -6,13 +6,16 @@ from nnsim.core.data.treatments import with_inputs_as_targets
 from nnsim.core.errors import refusal
 from nnsim.core.learning.settings import Training
 from nnsim.core.network import reshaping
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.initialisation import initialised
+from nnsim.core.network.network import Network
 from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 
 from . import suited_network, suited_settings
+from .weight_edits import on_the_targets_scale
 
 # What an output and its targets decide. The shares held out, the seeds and so on stay.
 _FITTED = frozenset(
@@ -24,7 +27,7 @@ _FITTED = frozenset(
 def set_autoencoder(document: BaseDocument, on: bool = True) -> Document:
     """Make the inputs the targets, or go back to the data's own targets.
 
-    The hidden layers keep their shape. The output layer, its scaling and the settings are fitted
+    The hidden layers keep their sizes. The output layer, its scaling and the settings are fitted
     to the targets, and a new run starts from fresh weights.
     """
     document = Document.require(document, tr("Targets = inputs"))
@@ -42,7 +45,18 @@ def set_autoencoder(document: BaseDocument, on: bool = True) -> Document:
     activation = suited_network.output_activation(data)
     output = replace(network.dense(last), activation=activation, veto=False)
     network = initialised(network.with_layer(last, output), how)
+    if on:
+        network = _without_relu(network)
     usual = {key: getattr(Training(), key) for key in _FITTED}
     state = State(network, data, replace(document.training, **usual), document.state.at_zero)
     state = suited_network.with_output_scaling(state)
+    state = replace(state, network=on_the_targets_scale(state.network, state))
     return document.started(replace(state, training=suited_settings.training(state, _FITTED)))
+
+
+def _without_relu(network: Network) -> Network:
+    """With tanh in dense layers. In a narrow code, ReLU neurons die in the first steps."""
+    for number, layer in enumerate(network.layers[:-1], start=1):
+        if isinstance(layer, Dense) and layer.activation == "relu":
+            network = network.with_layer(number, replace(layer, activation="tanh"))
+    return network

@@ -51,7 +51,10 @@ def set_output_scaling(document: Document, standard: bool) -> Document:
         raise refusal("There are no samples to find a mean and a spread from.")
     if data.names.classes or set(data.target_values) <= set(network.output.f.levels):
         raise refusal("These targets are classes. Only a quantity is scaled.")
-    scaling = Scaling.standard(data.targets, document.state.split.training_rows)
+    if data.targets_are_inputs and data.image:  # of every part, or a sigmoid could not give some
+        scaling = Scaling.dividing(network.inputs, float(abs(data.target_span).max()) or 1)
+    else:
+        scaling = Scaling.standard(data.targets, document.state.split.training_rows)
     return document.edited(network=replace(network, output_scaling=scaling))
 
 

@@ -24,6 +24,7 @@ from .weight_edits import on_the_targets_scale
 
 FEWEST_TO_TEST = 30  # samples
 STEPS = 1200  # that a first run should take at least
+AUTOENCODER_STEPS = 3000
 
 
 def wants_scaling(data: Data) -> bool:
@@ -200,7 +201,8 @@ def settings_for(state: State) -> Training:
 
 
 def _long_enough(state: State) -> State:
-    epochs = min(1000, max(5, ceil(STEPS / state.batches.per_epoch)))
+    steps = AUTOENCODER_STEPS if state.data.targets_are_inputs else STEPS
+    epochs = min(1000, max(5, ceil(steps / state.batches.per_epoch)))
     return replace(state, training=replace(state.training, max_epochs=epochs))
 
 

@@ -110,6 +110,8 @@ def initialise(document: Document, **settings: Any) -> Document:
 def on_the_targets_scale(network: Network, state: State) -> Network:
     """A quantity's fresh output starts at its mean and spans its spread, whatever its unit."""
     output = network.output
+    if state.data.targets_are_inputs and state.data.image and output.activation == "sigmoid":
+        return _at_the_mean_picture(network, state)
     if state.classes is not None or output.activation != "identity" or network.output_scaling:
         return network
     if not isinstance(output, Dense):  # then a row is not one output's own
@@ -118,6 +120,18 @@ def on_the_targets_scale(network: Network, state: State) -> Network:
     matrix = network.dense(network.layer_count).matrix * y.std(axis=0)[:, None]
     matrix[:, -1] = y.mean(axis=0)
     matrix = np.where(output.trainable, matrix, output.matrix)
+    return network.with_layer(network.layer_count, replace(output, matrix=matrix))
+
+
+def _at_the_mean_picture(network: Network, state: State) -> Network:
+    """Or else the hidden neurons saturate to stand in for the biases, and learn no code."""
+    output = network.output
+    if not isinstance(output, Dense):
+        return network
+    mean = state.data.targets[state.split.training_rows].mean(axis=0)
+    a = network.scaled_targets(mean[:, None])[:, 0].clip(0.01, 0.99)
+    matrix = output.matrix.copy()
+    matrix[:, -1] = np.where(output.trainable[:, -1], np.log(a / (1 - a)), matrix[:, -1])
     return network.with_layer(network.layer_count, replace(output, matrix=matrix))
 
 

@@ -157,7 +157,8 @@ def _adapted(document: Document, preset: Preset, trains: bool) -> Document:
     layer, (low, high) = state.network.output, ACTIVATIONS[preset.threshold].levels
     data = state.data
     if layer.activation != preset.threshold:
-        data = replace(data, targets=np.where(data.targets == layer.f.levels[1], high, low))
+        targets = np.where(data.targets == layer.f.levels[1], high, low)
+        data = replace(data, targets=targets, labels=None)
     network = state.network.with_layer(1, replace(layer, activation=preset.threshold))
     training = replace(state.training, rule=preset.rule or "perceptron")
     state = replace(state, network=network, data=data, training=training, best=None)

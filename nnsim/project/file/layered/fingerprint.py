@@ -87,7 +87,7 @@ def fingerprint(state: State) -> str:
     memory = dict(state.memory.values)
     arrays: list[ArrayLike | None] = [
         _digest(state.data) if state.data.inputs.size > HASHED_IN_FULL else state.data.inputs,
-        state.data.targets,
+        [1] if state.data.targets_are_inputs else state.data.targets,
         memory.pop("velocity", None),
         state.data.lengths,
     ]
