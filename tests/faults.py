@@ -98,6 +98,10 @@ FAULTY = {
         lambda: document(layer([[0]], [0], "identity"), **LINE, rule="delta", learning_rate=5),
     ),
     "η too large for tanh": ("diverging", lambda: two_layers(learning_rate=200)),
+    "η halved in every epoch": (
+        "spent_schedule",
+        lambda: two_layers(schedule="exponential", decay=0.5),
+    ),
     "η too small": ("stalled", lambda: two_layers(learning_rate=1e-7)),
     "steps too long for a fixed threshold": (
         "stalled",

@@ -59,6 +59,9 @@ def sampled(state: State, part: int = 0) -> tuple[State, Indices]:
     rows, lengths = split.rows(items)
     data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
     training = state.training.on_every_sample()
+    if training.has_schedule and len(items) < len(everything):
+        # Its epochs are shorter, and would run through the schedule too soon.
+        training = training.at_a_constant(max(state.rate, 1e-300))
     if training.reduce == "sum" and state.optimiser.plain:
         # A batch that has shrunk with the sample must still take as long a step.
         shrunk = training.batch(len(everything)) / training.batch(len(items))

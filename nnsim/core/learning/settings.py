@@ -156,6 +156,9 @@ class Training:
         """With nothing held out and no best weights kept, for trying a few samples."""
         return replace(self, validation=0.0, test=0.0, folds=0, fold=1, patience=None, pocket=False)
 
+    def at_a_constant(self, rate: float) -> "Training":
+        return replace(self, learning_rate=rate, schedule="constant", decay=None)
+
     def batch(self, samples: int) -> int:
         return max(
             1, samples if isinstance(self.batch_size, str) else min(self.batch_size, samples)

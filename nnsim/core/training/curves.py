@@ -8,14 +8,15 @@ from nnsim.core.data.split import PARTS
 from .scores import Score
 from .state import State
 
-MEASURES = ("wrong", "accuracy", "error")
+MEASURES = ("wrong", "accuracy", "error", "penalty")  # only the training part has a penalty
 NUMBERS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 
 
 def curve_point(state: State) -> Array:
     """Each of `MEASURES` for each of `PARTS`, in one row; NaN where there is no such score."""
     scores = [state.scores.get(part, Score(0)) for part in PARTS]
-    rows = [(score.wrong, score.accuracy, score.error(state.training.error)) for score in scores]
+    rows = [[x.wrong, x.accuracy, x.error(state.training.error), None] for x in scores]
+    rows[0][-1] = state.penalty and state.penalty * state.penalty_share
     return np.array(rows, dtype=np.float64).T.ravel()
 
 
@@ -56,5 +57,6 @@ def curve_points(state: State, parameters: Array) -> Array:
                 share, loss = wrong[:, among].mean(axis=1), losses[:, among].mean(axis=1)
                 error = loss * count if state.training.error == "sum" else loss
             error = np.where(np.isfinite(loss), error, np.nan)
-            table[some, :, k] = np.column_stack([(share * count).round(), 1 - share, error])
+            table[some, :-1, k] = np.column_stack([(share * count).round(), 1 - share, error])
+    table[:, -1, 0] = state.penalty_of(parameters) * state.penalty_share
     return table.reshape(len(parameters), -1)

@@ -64,6 +64,12 @@ class Step:
         return self.after.step
 
     @property
+    def loss(self) -> float:
+        """E of the batch, before the update and without any penalty."""
+        losses = self.before.evaluation.losses(self.signals.z[-1], self.signals.a[-1], self.y)
+        return float(losses.sum()) / self.divisor
+
+    @property
     def updated(self) -> bool:
         return self.after.progress.updates > self.before.progress.updates
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Classes, Data
 from nnsim.core.data.split import PARTS, Split, split
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.learning.losses import LOSSES, Loss
 from nnsim.core.learning.optimisers import MOMENTUM, NO_MEMORY, OPTIMISERS, Memory, Optimiser
+from nnsim.core.learning.penalties import penalty
 from nnsim.core.learning.rules import RULES, Rule
 from nnsim.core.learning.settings import Training
 from nnsim.core.limits import MAX_SAMPLES, MAX_STEPS
@@ -164,6 +167,11 @@ class State(BaseState):
             return MOMENTUM
         return OPTIMISERS[self.training.optimiser if self.rule.gradient else "sgd"]
 
+    def competes(self, layer: int) -> bool:
+        """Only the differences between that layer's z count, so z = 0 is no boundary."""
+        by_winner = self.rule.by_winner and self.network.layer_count == 1
+        return by_winner or not self.network.layer(layer).f.elementwise
+
     # What it learns from
 
     @cached_property
@@ -194,6 +202,32 @@ class State(BaseState):
     @property
     def scores(self) -> dict[str, Score]:
         return self.evaluation.scores
+
+    @property
+    def penalty_share(self) -> float:
+        """How often the penalty counts in the training error. It counts once in each step."""
+        t, batches = self.training, self.batches
+        an_epoch = batches.epoch_size / (1 if t.reduce == "mean" else batches.size)
+        return an_epoch / (max(1, len(self.split.training_rows)) if t.error == "mean" else 1)
+
+    def penalty_of(self, parameters: Array) -> Array:
+        """λ₁Σ|w| + ½λ₂Σw², for each row of `parameters`; 0 where no penalty acts."""
+        if not self.training.penalised:
+            return np.zeros(parameters.shape[:-1])
+        layers = self.network.as_matrices(parameters)
+        with np.errstate(all="ignore"):
+            return np.sum([penalty(self.training, w[..., :-1]).sum((-2, -1)) for w in layers], 0)
+
+    @cached_property
+    def penalty(self) -> float:
+        """What the present weights add to each step's E."""
+        return float(self.penalty_of(self.network.flat())) if self.training.penalised else 0.0
+
+    @property
+    def penalised_error(self) -> float | None:
+        """The training error with the penalty, which is what the steps descend."""
+        error = self.score.error(self.training.error)
+        return None if error is None else error + self.penalty * self.penalty_share
 
     @property
     def score(self) -> Score:

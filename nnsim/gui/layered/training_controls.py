@@ -5,16 +5,18 @@ from math import log
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from nnsim.core.learning.rules import RULES
+from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.player import Player
-from nnsim.gui.widgets.controls import Choice, Field, light, named, tip
+from nnsim.gui.widgets.controls import Choice, Field, label, light, named, tip
 from nnsim.language import tr
 from nnsim.project.edits import automatic, settings_edits
 from nnsim.project.viewmodels.automatic import notice
+from nnsim.text.notation import number
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number
 
@@ -23,7 +25,7 @@ RATES = [*(float(f"{m}e{e}") for e in range(-4, 1) for m in (1, 1.5, 2, 3, 5, 7)
 
 
 class RateControl(QWidget):
-    """η on a slider, and in a field for any other value."""
+    """η on a slider, and in a field for any other value. Under it is what a schedule has left."""
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
@@ -43,7 +45,18 @@ class RateControl(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.slider)
+        self.now = named(label(colour=theme.MUTED), "learning_rate_now")
+        self.now.setFont(theme.font(theme.SMALL))
+        self.now.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.now.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.now.setToolTip(
+            tip(tr("The η of the next step. The field has η₀, before the schedule."))
+        )
+        self.now.hide()
+        row.addLayout(column := QVBoxLayout())
+        column.setSpacing(0)
+        column.addWidget(self.slider)
+        column.addWidget(self.now)
         row.addWidget(self.field)
 
     def _typed(self, text: str) -> None:
@@ -68,6 +81,11 @@ class RateControl(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(nearest)
         self.slider.setAccessibleDescription(text)
+        state = self._hub.document.state
+        if state.training.has_schedule or self.now.text():
+            now = tr("now {rate}", rate=number(state.rate, 2))
+            self.now.setText(now if state.training.has_schedule else "")
+            self.now.setVisible(state.training.has_schedule)
 
 
 @guarded

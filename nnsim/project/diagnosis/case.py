@@ -18,10 +18,11 @@ from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.state import State
+from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import learning_curves
 from nnsim.project.edits.fixes import Fix
-from nnsim.text.notation import listed, vector
+from nnsim.text.notation import listed, number, vector
 
 FEW = 32  # samples: a truth table, and not a noisy draw from something larger
 PERCEPTRONS = ("perceptron", "perceptron_on_error")  # the rules that the convergence theorem covers
@@ -164,7 +165,7 @@ class Case:
 
     def try_out(self, state: State, rate: float | None = None) -> Trial:
         if rate is not None:
-            training = replace(state.training, learning_rate=rate)
+            training = state.training.at_a_constant(rate)
             state = replace(state, training=training, memory=state.memory.at_rest())
         return trial(sample_limits.sampled(state)[0], self.pause)
 
@@ -188,6 +189,15 @@ class Case:
 
     def point(self, row: int) -> str:
         return vector(self.state.data.inputs[row].tolist(), 4)
+
+    def use_rate(self, rate: float) -> str:
+        """The label of a remedy that sets η, and with it ends any schedule."""
+        text = (
+            tr("Use a constant η = {rate}")
+            if self.state.training.has_schedule
+            else tr("Use η = {rate}")
+        )
+        return text.format(rate=number(rate))
 
     def names(self, neurons: list[NeuronIndex]) -> str:
         return listed(map(self.notation.activation, neurons))

@@ -49,7 +49,7 @@ def _overshoots(run: Trial, calm: Trial) -> bool:
 
 def _calmer(case: Case, start: State) -> tuple[float, Trial]:
     """The power of ten below η that does best, going down until it stops helping."""
-    power, best = floor(log10(start.training.learning_rate / 2)), None
+    power, best = floor(log10(max(start.rate, 1e-290) / 2)), None
     for _ in range(24):
         rate = float(f"1e{power}")
         run = case.try_out(start, rate)
@@ -67,7 +67,7 @@ def _calmer(case: Case, start: State) -> tuple[float, Trial]:
 def _too_fast(
     case: Case, start: State, run: Trial, origin: State, rate: float, calm: Trial
 ) -> Finding:
-    now = number(start.training.learning_rate)
+    now = number(start.rate)
     sentences = [tr("With η = {now}, the steps overshoot.", now=now), _story(case, start, run)]
     is_exact = start.optimiser.plain and len(case.rows) == len(case.training_rows)
     shape = bowl(start) if is_exact else None
@@ -77,13 +77,13 @@ def _too_fast(
     if not _explodes(case, calm):
         text = tr("With η = {rate}, a trial ends at a mean loss of {loss}.")
         sentences.append(text.format(rate=number(rate), loss=number(calm.losses[-1], 3)))
-    label = tr("Use η = {rate}", rate=number(rate))
+    label = case.use_rate(rate)
     if origin.step < case.state.step:
-        label = tr("Use η = {rate}, from step {step:,}", rate=number(rate), step=origin.step)
+        label = tr("{remedy}, from step {step:,}", remedy=label, step=origin.step)
     lines = {f"η = {now}": run.curve, f"η = {number(rate)}": calm.curve}
     return Finding(
         " ".join(sentences),
-        (Fix(label, partial(remedies.go_back, step=origin.step, learning_rate=rate)),),
+        (Fix(label, partial(remedies.go_back, step=origin.step, rate=rate)),),
         evidence={"learning_rate": rate},
         picture=Curves(tr("Trial losses, log scale"), lines),
         effect=effect_of(calm, case, case),

@@ -18,6 +18,7 @@ from . import (
     margins,
     overfitting,
     penalties,
+    schedules,
     stalling,
     unit_faults,
 )
@@ -57,6 +58,9 @@ KINDS = {
     ),
     "strong_penalty": FindingKind(
         tr("The penalty is too strong"), penalties.strong_penalty, _OVERSHOOTING
+    ),
+    "spent_schedule": FindingKind(
+        tr("η shrinks too soon"), schedules.spent_schedule, _OVERSHOOTING
     ),
     "dead_units": FindingKind(
         tr("ReLUs are dead"),

@@ -70,7 +70,7 @@ def notes_and_facts(case: Case) -> tuple[list[str], dict[str, Any]]:
     )
     if len(margins) == 1 and task.offset is None:
         promise += " " + tr("R and γ count the bias as a weight on x₀.")
-    if state.rule.name in PERCEPTRONS:
+    if state.rule.name in PERCEPTRONS and not state.training.has_schedule:  # the proof has one η
         notes.append(promise)
     return notes, facts
 

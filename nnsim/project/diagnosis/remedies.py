@@ -135,12 +135,11 @@ def tanh_for_sigmoid(document: Document) -> Document:
     return fresh(document)
 
 
-def go_back(document: Document, step: int, **settings: Any) -> Document:
+def go_back(document: Document, step: int, rate: float | None = None) -> Document:
     """To an earlier step's weights. The steps after it are dropped, so that Undo has them."""
     earlier = document.at(step)
-    return earlier.edited(
-        training=replace(earlier.training, **settings), memory=earlier.state.memory.at_rest()
-    )
+    training = earlier.training if rate is None else earlier.training.at_a_constant(rate)
+    return earlier.edited(training=training, memory=earlier.state.memory.at_rest())
 
 
 def penalise(document: Document) -> Document:

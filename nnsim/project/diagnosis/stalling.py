@@ -33,7 +33,7 @@ def stalled(case: Case) -> Finding | None:
         return _wrong_rule(case)
     if not case.struggles or case.ahead.length < LONG_ENOUGH or case.ahead.gain > FLAT:
         return None
-    run, rate = case.ahead, state.training.learning_rate
+    run, rate = case.ahead, state.rate
     moved = float(np.abs(run.end.network.flat() - case.network.flat()).max())
     waited = state.step >= PATIENCE or state.progress.epoch >= state.training.max_epochs
     if not waited and moved > 0 and (rate > 1e-3 or moved > 0.05):
@@ -47,6 +47,8 @@ def stalled(case: Case) -> Finding | None:
             "The mean loss is {loss}, and in a trial of {steps} more it goes only to {last}. "
             "No weight moves by more than {moved}."
         )
+    elif rate < state.training.learning_rate / 1e6:
+        text = tr("The mean loss is {loss}, but the schedule has left too little η to change it.")
     else:
         text = tr("The mean loss is {loss}, but the gradient is 0: {steps} change no weight.")
     loss, last = before_and_after(run.losses[0], run.losses[-1], 3, most=6)
@@ -70,15 +72,15 @@ def stalled(case: Case) -> Finding | None:
     )
 
 
-def _use_rate(rate: float) -> Fix:
-    return Fix(tr("Use η = {rate}", rate=number(rate)), partial(set_training, learning_rate=rate))
+def _use_rate(case: Case, rate: float) -> Fix:
+    return Fix(case.use_rate(rate), partial(set_training, learning_rate=rate, schedule="constant"))
 
 
 def _best_offer(case: Case) -> Tried:
     """The mildest change that works in a trial, or else the one that does best."""
     state = case.state
     rates = [0.01, 0.1, 1.0] if state.optimiser.plain else [0.001, 0.01]
-    offers = [_use_rate(rate) for rate in rates if rate >= 2 * state.training.learning_rate]
+    offers = [_use_rate(case, rate) for rate in rates if rate >= 2 * state.rate]
     if state.training.penalised:
         offers.append(Fix(tr("Drop the penalties"), partial(remedies.start_again, l1=0, l2=0)))
     if state.classes is None and case.network.output.activation == "identity":
@@ -104,6 +106,8 @@ def _wrong_rule(case: Case) -> Finding | None:
     found = case.separability
     if found is None or found.failures or not found.complete or case.clashes:
         return None
+    if case.state.rule.by_winner:
+        return None if case.cycle is None else _no_rows_will_do(case.cycle.epoch)
     if case.state.rule.name in PERCEPTRONS:
         return None if case.network.output.trainable[0, -1] else _steps_past_the_solution(case)
     if case.state.rule.name != "hebb" or not case.network.output.f.is_threshold:
@@ -123,16 +127,25 @@ def _wrong_rule(case: Case) -> Finding | None:
     return Finding(message, (FIXES["perceptron"],), tuple(wrong))
 
 
+def _no_rows_will_do(epoch: int) -> Finding:
+    message = tr(
+        "The weights cycle: epoch {epoch:,} ended where an earlier one did. Each pair of classes "
+        "can be parted, but the same rows must serve every pair, and the rule finds none that do.",
+        epoch=epoch,
+    )
+    return Finding(message, (Fix(tr("Add a hidden layer"), remedies.add_a_layer),))
+
+
 def _steps_past_the_solution(case: Case) -> Finding | None:
     """With no bias that learns, the perceptron's convergence theorem may not hold."""
     if case.cycle is None and not case.network.output.effective[:, -1].any():
         return None
     if case.cycle is None and case.ahead.end.score.wrong == 0:
         return None
-    rate, fixes = case.state.training.learning_rate, []
+    rate, fixes = case.state.rate, []
     for smaller in (float(f"{rate / by:.2g}") for by in (10, 100, 1000) if rate > 1e-100):
         if case.try_out(case.state, smaller).end.score.wrong == 0:
-            fixes = [_use_rate(smaller)]
+            fixes = [_use_rate(case, smaller)]
             break
     if case.cycle is None and not fixes:
         return None

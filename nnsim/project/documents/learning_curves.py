@@ -55,13 +55,21 @@ def learning_curves(document: Document, measure: str) -> dict[int, Array]:
 
 def curves_in(table: Array, measure: str) -> dict[int, Array]:
     """Rows of (step, value) for each part that has any, by its place in `PARTS`."""
-    curves = {}
-    first = 1 + MEASURES.index(measure) * len(PARTS)
-    for part in np.flatnonzero(np.isfinite(table[:, first:][:, : len(PARTS)]).any(axis=0)).tolist():
-        curve = table[np.isfinite(table[:, first + part])][:, [0, first + part]]
-        if len(curve) > MOST_POINTS:  # thinned, but never of its peak, its trough or its end
-            kept = np.arange(len(curve)) % ceil(len(curve) / MOST_POINTS) == 0
-            kept[[curve[:, 1].argmax(), curve[:, 1].argmin(), -1]] = True
-            curve = curve[kept]
-        curves[part] = curve.clip(-1e100, 1e100)
-    return curves
+    values = table[:, first_column(measure) :][:, : len(PARTS)]
+    parts = np.flatnonzero(np.isfinite(values).any(axis=0)).tolist()
+    return {part: drawable(table[:, 0], values[:, part]) for part in parts}
+
+
+def first_column(measure: str) -> int:
+    """Of a `score_table`: that of the training part."""
+    return 1 + MEASURES.index(measure) * len(PARTS)
+
+
+def drawable(steps: Array, values: Array) -> Array:
+    """Rows of (step, value) that are finite, and few enough."""
+    curve = np.column_stack([steps, values])[np.isfinite(values)]
+    if len(curve) > MOST_POINTS:  # thinned, but never of its peak, its trough or its end
+        kept = np.arange(len(curve)) % ceil(len(curve) / MOST_POINTS) == 0
+        kept[[curve[:, 1].argmax(), curve[:, 1].argmin(), -1]] = True
+        curve = curve[kept]
+    return curve.clip(-1e100, 1e100)

@@ -125,6 +125,10 @@ def _scores(state: State) -> dict[str, float | None]:
             scores |= {f"{part}_wrong": score.wrong, f"{part}_accuracy": score.accuracy}
         if state.network.output_scaling is not None:
             scores |= {f"{part}_rms": score.rms, f"{part}_r2": score.r2}
+    if state.training.penalised:
+        scores["training_error_with_penalty"] = state.penalised_error
+    if state.training.has_schedule:
+        scores["learning_rate"] = state.rate
     return scores
 
 

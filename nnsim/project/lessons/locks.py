@@ -63,6 +63,12 @@ def _set_by_hand(old: Document, new: Document) -> bool:
     return not (_close(weights, old.network.flat()) or _close(weights, reset(old).network.flat()))
 
 
+def _rates(document: Document) -> object:
+    """A schedule changes η too."""
+    t = document.training
+    return t.learning_rate, t.has_schedule and (t.schedule, t.acting_decay, t.decay_every)
+
+
 def _other_settings(document: Document) -> object:
     training = replace(document.training, rule="perceptron", learning_rate=1.0)
     network = document.network
@@ -102,7 +108,7 @@ LOCKS = {
     "rule": Lock(tr("the rule"), {"layers": _differs(lambda d: d.training.rule), "hopfield": None}),
     "learning_rate": Lock(
         tr("the learning rate"),
-        {"layers": _differs(lambda d: d.training.learning_rate), "hopfield": None},
+        {"layers": _differs(_rates), "hopfield": None},
     ),
     "settings": Lock(
         tr("the other settings"),

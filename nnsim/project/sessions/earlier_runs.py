@@ -7,6 +7,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import refusal
+from nnsim.core.learning.schedules import SCHEDULES
 from nnsim.core.replay.timeline import Timeline
 from nnsim.core.training.state import State
 from nnsim.language import tr
@@ -29,6 +30,8 @@ class EarlierRun(NamedTuple):
         state = document.timeline.segments[-1].start
         t = state.training
         words = [shape(state.network), f"η {number(t.learning_rate)}"]
+        if t.has_schedule:
+            words.append(f"{SCHEDULES[t.schedule].label} {number(t.acting_decay)}")
         if not state.optimiser.plain:
             words.append(state.optimiser.label)
         if t.acting_momentum:

@@ -137,14 +137,17 @@ class Session(BaseSession[Document]):
         return self._earlier_runs.beside(self.document)
 
     def learning_curves(self, measure: str) -> dict[int, Array]:
-        """As far as they have been scored."""
+        return curves_in(self.score_table(), measure)
+
+    def score_table(self) -> Array:
+        """As far as the timeline has been scored."""
         timeline = self.document.timeline
         table = score_table(self.document, whole=not self.hurried)
         if timeline.scoring_cost:
             left = sum(len(segment.waypoints.unscored()) for segment in timeline.segments)
             share = share_done(left, left + len(table))
             self.errands.ask(tr("Scoring the learning curve"), timeline.score, share)
-        return curves_in(table, measure)
+        return table
 
     def show_scored(self, exact: State) -> None:
         """In place of the estimates for the same state. No work changes, so it is no undo entry."""

@@ -12,10 +12,13 @@ from nnsim.core.data.split import PARTS
 from nnsim.core.replay.costs import AT_ONCE
 from nnsim.core.training.curves import MEASURES, curve_point
 from nnsim.core.training.state import State
+from nnsim.explanation import formulas
+from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.project.documents.epochs import Epochs
 from nnsim.project.documents.gradient_curves import SIZES, GradientCurves, has_gradient
-from nnsim.project.documents.learning_curves import measure_name
+from nnsim.project.documents.learning_curves import drawable, first_column, measure_name
+from nnsim.project.documents.rate_curves import rates_ahead, rates_so_far
 from nnsim.project.sessions.layered import Session
 from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted
@@ -27,8 +30,12 @@ BLOW_UP = 100  # times the usual error: a scale that held more would flatten the
 
 def measures(state: State) -> dict[str, str]:
     """Those that make sense for it, with their names."""
-    scores = MEASURES[::-1] if state.classes is not None else ("error",)
+    scores = ("error", "accuracy", "wrong") if state.classes is not None else ("error",)
     names = {key: measure_name(state, key) for key in scores}
+    if state.training.penalised:
+        names["penalised"] = tr("loss with penalty")
+    if state.training.has_schedule:
+        names["rate"] = tr("learning rate η")
     if has_gradient(state):
         names |= {"gradient": tr("gradient size"), "delta": tr("δ size")}
     return names
@@ -52,7 +59,7 @@ class Curve(NamedTuple):
 
 
 class Curves:
-    """A snapshot. `own` has a curve for each part of the data, or for each layer."""
+    """A snapshot. `own` has a curve for each part of the data, for each layer, or for each term."""
 
     def __init__(self, session: Session, measure: str, by_epoch: bool) -> None:
         self.document, self.measure = session.document, measure
@@ -62,6 +69,11 @@ class Curves:
         self.earlier: list[Curve] = []
         if measure in SIZES:
             self.by_step = self._gradients(session)
+        elif measure == "penalised":
+            self.by_step = self._with_penalty(session)
+        elif measure == "rate":
+            self.by_step = {0: Curve("η", rates_so_far(self.document), state.rate)}
+            self.earlier.append(self._schedule_ahead())
         else:
             self.by_step = self._scores(session)
             for run in session.earlier_runs:
@@ -77,6 +89,26 @@ class Curves:
         now = curve_point(self.state).reshape(len(MEASURES), -1)[MEASURES.index(self.measure)]
         curves = session.learning_curves(self.measure)
         return {k: Curve(word(PARTS[k]), points, now.item(k)) for k, points in curves.items()}
+
+    def _with_penalty(self, session: Session) -> dict[int, Curve]:
+        state, table = self.state, session.score_table()
+        steps, loss, penalty = table[:, [0, *map(first_column, ("error", "penalty"))]].T
+        now = state.score.error(state.training.error), state.penalty * state.penalty_share
+        terms = (
+            (tr("loss with penalty"), loss + penalty, state.penalised_error),
+            (state.training.loss_name, loss, now[0]),
+            (tr("penalty"), penalty, now[1]),
+        )
+        return {
+            k: Curve(name, drawable(steps, values), np.nan if value is None else value)
+            for k, (name, values, value) in enumerate(terms)
+        }
+
+    def _schedule_ahead(self) -> Curve:
+        points, timeline = rates_ahead(self.document), self.document.timeline
+        per_place = timeline.segments[-1].start.batches.per_epoch if self._epochs else 1
+        points[:, 0] = self.place_of(timeline.end) + (points[:, 0] - timeline.end) / per_place
+        return Curve(tr("still to come"), points)
 
     def _gradients(self, session: Session) -> dict[int, Curve]:
         gradients = GradientCurves(self.document, self.measure)
@@ -109,7 +141,21 @@ class Curves:
         epoch, click = tr("An epoch is {steps}.", steps=steps), HowTo(tr("Click to go to a step."))
         if self.measure in SIZES:
             return [*self._about_gradients(), epoch, click]
+        if self.measure == "rate":
+            return [*self._about_the_schedule(), epoch, click]
+        if self.measure == "penalised":
+            text = tr("Training descends the sum, so the loss may rise while the penalty falls.")
+            return [text, epoch, click]
         return [epoch, click, *self._about_scores()]
+
+    def _about_the_schedule(self) -> list[str]:
+        t, epoch = self.state.training, self.state.progress.epoch
+        symbols, numbers = formulas.scheduled(SCREEN, t, "η", t.learning_rate, epoch)
+        text = tr("After e finished epochs, η = {symbols}.", symbols=symbols)
+        return [
+            text,
+            tr("Now η = {numbers} = {rate}.", numbers=numbers, rate=SCREEN(self.state.rate)),
+        ]
 
     def _about_gradients(self) -> list[str]:
         words = [tr("The length of ∂E/∂w over a layer's weights and biases, for the mean loss.")]

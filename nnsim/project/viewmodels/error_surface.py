@@ -61,17 +61,15 @@ class ErrorSurface:
         state, t, values = self.state, self.state.training, points * self._signs[:, None]
         with np.errstate(all="ignore"):
             total = summed_loss(state, self.pair, values, self.rows, self._lengths)
-            total *= self._all_rows / len(self.rows)
+            total *= (self._all_rows if t.error == "sum" else 1) / len(self.rows)
             if state.training.penalised:
-                cost = sum(penalty(t, x.effective[:, :-1]).sum() for x in self.network.layers)
+                cost = np.array(state.penalty)
                 for at, row in zip(self.pair, values, strict=True):
                     if not self.notation.is_bias(at):
                         present = np.array(self.network.weight(at))
                         cost = cost + penalty(t, row) - penalty(t, present)
-                # The penalty counts once for each step, however many samples that step sums.
-                summed = 1 if t.reduce == "mean" else state.batches.size
-                total += cost * state.batches.epoch_size / summed
-        return total / (self._all_rows if t.error == "mean" else 1)
+                total += cost * state.penalty_share
+        return total
 
     @cached_property
     def walks(self) -> list[Array]:

@@ -101,9 +101,9 @@ class Space:
         """Where z = 0, for the first layer's neurons: the first few, and the selected one."""
         if not self.has_lines:
             return {}
-        matrix, f = self.plane.lines(self.network), self.network.layers[0].f
+        matrix = self.plane.lines(self.network)
         deep = self.network.layer_count > 1 and self.inputs > 1
-        telling = f.elementwise and (self.state.classes is not None or deep)
+        telling = not self.state.competes(1) and (self.state.classes is not None or deep)
         shown = list(range(len(matrix))) if telling and len(matrix) <= MOST_LINES else []
         if self.focus is not None:
             shown.append(self.focus)
@@ -117,7 +117,7 @@ class Space:
             return None
         if neuron is not None and neuron.layer == 1:
             return neuron.neuron
-        if self.network.layer_count > 1 or not self.network.output.f.elementwise:
+        if self.network.layer_count > 1 or self.state.competes(1):
             return None
         if self.state.classes is None:
             return None  # a fitted curve has no boundary

@@ -22,7 +22,7 @@ class NeuronPlane:
         self.space, self.at, self.box = space, at, box
         self.network, self.notation = space.network, space.document.notation
         # An input has no z, and softmax's z = 0 means nothing: there, what counts is who wins.
-        self.competes = at.layer > 0 and not self.network.layer(at.layer).f.elementwise
+        self.competes = at.layer > 0 and space.state.competes(at.layer)
 
     def _layer(self, points: Array) -> tuple[Array, Array]:
         """z and a of its whole layer."""

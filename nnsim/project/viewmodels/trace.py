@@ -52,7 +52,10 @@ def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
         result.append(TraceColumn("η", "learning_rate", about, lambda s: s.before.rate))
     if state.rule.gradient:
         about = tr("The loss of the step's batch, before the update")
-        result.append(TraceColumn("E", "loss", about, _batch_loss))
+        result.append(TraceColumn("E", "loss", about, lambda s: s.loss))
+    if state.training.penalised:
+        about = tr("What the weights add to E, before the update")
+        result.append(TraceColumn(tr("penalty"), "penalty", about, lambda s: s.before.penalty))
 
     def of_input(i: int) -> TraceColumn:
         name = notation.activation(NeuronIndex(0, i))
@@ -176,11 +179,6 @@ def _sample_number(step: Step) -> int:
 
 def _prediction(step: Step) -> Array:
     return step.before.network.prediction(step.signals.a[-1][:, 0])
-
-
-def _batch_loss(step: Step) -> float:
-    z, a = step.signals.z[-1], step.signals.a[-1]
-    return float(step.before.evaluation.losses(z, a, step.y).sum()) / step.divisor
 
 
 def _key(at: WeightIndex, notation: Notation) -> str:

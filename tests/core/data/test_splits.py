@@ -54,9 +54,10 @@ def test_each_part_has_its_own_curve(error, reduce):
         "wrong": [np.sum(each > 0.5) for each in parts],
         "accuracy": [np.mean(each < 0.5) for each in parts],
         "error": [reduce(each**2 / 2) for each in parts],
+        "penalty": [0, np.nan, np.nan],
     }
     assert step > 0
-    assert figures == pytest.approx([x for name in MEASURES for x in expected[name]])
+    assert figures == pytest.approx([x for name in MEASURES for x in expected[name]], nan_ok=True)
 
 
 def test_a_sequence_goes_into_one_part_whole():

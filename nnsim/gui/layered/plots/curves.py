@@ -1,4 +1,4 @@
-"""The learning curves at full size, or the size of each layer's gradient or δ."""
+"""The learning curves at full size, the schedule, or the size of each layer's gradient or δ."""
 
 from functools import partial
 from math import ceil, floor, isfinite
@@ -52,7 +52,8 @@ class CurvesView(AsideView):
         column.addWidget(self.legend)
         self.lay_out(keyed)
         self.picked, self.by_epoch, self._measure = "", False, "error"
-        self._logarithmic = {"error": False} | dict.fromkeys(SIZES, True)  # the rest have no choice
+        self._logarithmic = dict.fromkeys(("error", "penalised", "rate"), False)
+        self._logarithmic |= dict.fromkeys(SIZES, True)  # the rest have no choice
         about, pick = tr("What the curves measure"), partial(setattr, self, "picked")
         self.measures = self.choice("measure", tr("Show"), about, pick)
         about = tr("A logarithmic scale shows small numbers apart")
@@ -76,7 +77,8 @@ class CurvesView(AsideView):
 
     @classmethod
     def suits(cls, document: Document) -> bool:
-        return document.state.rule.gradient or len(document.state.scores) > 1
+        state = document.state
+        return state.rule.gradient or len(state.scores) > 1 or state.training.has_schedule
 
     def _pick_scale(self, logarithmic: bool) -> None:
         self._logarithmic[self._measure] = logarithmic
@@ -120,7 +122,7 @@ class CurvesView(AsideView):
         if not isfinite(curve.now):
             return Entry(curve.name, "line", pen[0], style=pen[1])
         now, widest = number(curve.now), "0.00000"
-        if self._measure in SIZES:
+        if self._measure in (*SIZES, "rate"):
             now, widest = number(curve.now, 3), "0.000888"
         elif self._measure == "accuracy":
             now = percent(curve.now)
@@ -129,7 +131,8 @@ class CurvesView(AsideView):
 
     def _plot(self, shown: Curves, lines: list[tuple[Curve, Pen]]) -> None:
         """On a logarithmic scale, the lines are of the logarithms, and 0 lies on the floor."""
-        values = np.concatenate([[], *(curve.points[:, 1] for curve in shown.own.values())])
+        held = [*shown.own.values(), *(shown.earlier if shown.measure == "rate" else ())]
+        values = np.concatenate([[], *(curve.points[:, 1] for curve in held)])
         self._lines = [(curve.points, pen) for curve, pen in lines]
         self._peak = None
         if self._logarithmic.get(shown.measure):
@@ -140,7 +143,7 @@ class CurvesView(AsideView):
             ]
         else:
             highest = values.max(initial=0)
-            if shown.measure == "error":
+            if shown.measure in ("error", "penalised"):
                 highest, self._peak = error_scale(curve.points for curve in shown.own.values())
             low, top, ticks = _levels(highest, shown.measure)
         start, end = shown.extent
@@ -188,7 +191,9 @@ class CurvesView(AsideView):
 
 
 def _pen(measure: str, k: int) -> Pen:
-    """Of a layer, or of a part of the data."""
+    """Of a layer, of a term of the loss, or of a part of the data."""
+    if measure == "penalised":
+        return theme.class_colour(k), _STYLES[k > 0]
     if measure not in SIZES:
         return theme.PART_PENS[k]
     return theme.class_colour(k - 1), _STYLES[(k - 1) // len(theme.CLASS_COLOURS) % 2]

@@ -27,7 +27,7 @@ from .lines import (
     style_of,
 )
 from .summary import standing
-from .update import memory_lines, rate_lines, update_line
+from .update import memory_lines, penalty_lines, rate_lines, update_line
 
 IN_A_PHASE = 6  # the most neurons of a layer that one phase writes out
 
@@ -51,7 +51,7 @@ class StepWriter:
     def lines(self) -> list[WorkingLine]:
         before = self._forward(self.neurons) + self._scaled_targets(self.neurons)
         if self.rule.gradient:
-            before.append(self._loss())
+            before += [self._loss(), *penalty_lines(self.step)]
         before += self._signals(self.backwards)
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
@@ -142,7 +142,7 @@ class StepWriter:
                 sum=number(losses.sum() / step.divisor),
             )
             lines.append(WorkingLine(text))
-        return lines
+        return lines + penalty_lines(step)
 
     def _signals(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         if self.rule.by_winner:

@@ -123,6 +123,8 @@ def standing(state: State) -> str:
     error = score.error(state.training.error)
     if error is not None and (state.rule.gradient or wrong is None):
         parts.append(f"{state.training.loss_name} {number(error)}")
+        if state.training.penalised:
+            parts[-1] += " " + tr("({sum} with penalty)", sum=number(state.penalised_error or 0))
     text = ", ".join(parts)
     if parts and len(state.scores) > 1:
         text = tr("{scores} in training", scores=text)

@@ -1,4 +1,4 @@
-"""One parameter's change, written out."""
+"""One parameter's change, written out, with the penalty and the η that go into it."""
 
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.core.training.record import Step
@@ -9,6 +9,21 @@ from nnsim.language import tr
 from nnsim.text.notation import Notation, counted, number
 
 from .lines import WorkingLine, changed
+
+
+def penalty_lines(step: Step) -> list[WorkingLine]:
+    """The step's loss with its penalty, which is what it descends."""
+    state, t = step.before, step.before.training
+    if not t.penalised:
+        return []
+    w = state.network.flat()[state.network.is_weight()]
+    terms = [("λ₁Σ|w|", "", t.l1, abs(w).sum()), ("½λ₂Σw²", "½·", t.l2, w @ w)]
+    symbols = " + ".join(name for name, _, strength, _ in terms if strength)
+    numbers = " + ".join(half + SCREEN.product(*pair) for _, half, *pair in terms if pair[0])
+    result = f"{number(step.loss)} + {numbers} = {number(step.loss + state.penalty)}"
+    remark = tr("over the batch") if len(step.samples) > 1 else ""
+    short = tr("With the penalty: {result}", result=result)
+    return [WorkingLine(f"E + {symbols} = {result}", short, remark=remark)]
 
 
 def rate_lines(state: State) -> list[WorkingLine]:
