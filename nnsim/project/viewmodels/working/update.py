@@ -22,8 +22,8 @@ def penalty_lines(step: Step) -> list[WorkingLine]:
     numbers = " + ".join(half + SCREEN.product(*pair) for _, half, *pair in terms if pair[0])
     result = f"{number(step.loss)} + {numbers} = {number(step.loss + state.penalty)}"
     remark = tr("over the batch") if len(step.samples) > 1 else ""
-    short = tr("With the penalty: {result}", result=result)
-    return [WorkingLine(f"E + {symbols} = {result}", short, remark=remark)]
+    lead = tr("With the penalty")
+    return [WorkingLine(f"{lead}: E + {symbols} = {result}", f"{lead}: {result}", remark=remark)]
 
 
 def rate_lines(state: State) -> list[WorkingLine]:
