@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nnsim.core.errors import NnsimError
-from nnsim.project.experiments import FACTORS
+from nnsim.project.experiments import STUDIES
 from nnsim.project.exports import FORMATS
 from nnsim.project.importing import MISSING, SEPARATORS
 from nnsim.teaching.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
@@ -92,8 +92,11 @@ def make_parser() -> ArgumentParser:
     verb(networks.run_diagnose, "say why a network is not learning")
     sub = verb(networks.run_sweep, "train many copies at once, over seeds and settings")
     sub.add_argument("--seeds", type=int, default=100, metavar="N", help="for each setting (100)")
-    about = f"once or twice: {', '.join(FACTORS)}"
+    factors = dict.fromkeys(key for study in STUDIES.values() for key in study.factors)
+    about = f"up to three times: {', '.join(factors)}"
     sub.add_argument("--vary", action="append", default=[], metavar="width=2,4", help=about)
+    sub.add_argument("--folds", type=int, metavar="K", help="run each seed on each of K folds")
+    sub.add_argument("--fresh-splits", action="store_true", help="each seed draws its own split")
     sub.add_argument("--epochs", type=int, metavar="N", help="at most N for each run")
     sub.add_argument("-o", "--output", help="a CSV file with a row for each setting", **output)
     sub.add_argument("--runs", type=Path, metavar="FILE", help="a CSV file with a row for each run")

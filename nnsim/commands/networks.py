@@ -13,7 +13,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.edits.data_edits import set_shift
 from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
-from nnsim.project.experiments import FACTORS, Experiment, ExperimentPlan, parse_values
+from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, study_of
 from nnsim.project.exports import export
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.file.writer import save
@@ -126,18 +126,20 @@ def run_diagnose(options: argparse.Namespace) -> Report:
 
 
 def run_sweep(options: argparse.Namespace) -> Report:
-    untrained = "A Hopfield network is not trained, so there is nothing to sweep."
-    document, factors = Document.require(load(options.file), "A sweep", hopfield=untrained), {}
+    document, factors = load(options.file), {}
+    known = study_of(document).factors
     files = [path.resolve() for path in (options.file, options.output, options.runs) if path]
     if len(set(files)) < len(files):
         raise NnsimError("The network, -o and --runs each need a file of their own.")
     for text in options.vary:
         name, _, values = text.partition("=")
-        require_choice("--vary", key := name.strip().lower().replace("-", "_"), FACTORS)
+        require_choice("--vary", key := name.strip().lower().replace("-", "_"), known)
         if key in factors:
             raise NnsimError(f"--vary names {key} twice. Give all its values at once.")
-        factors[key] = parse_values(key, values)
-    experiment = Experiment(document, ExperimentPlan(options.seeds, factors, options.epochs))
+        factors[key] = parse_values(known[key], values)
+    splits = options.folds, options.fresh_splits
+    plan = ExperimentPlan(options.seeds, factors, options.epochs, *splits)
+    experiment = Experiment(document, plan)
     with progress_bar("Training") as progress:
         while experiment.advance(perf_counter() + 0.1):
             progress(experiment.done)

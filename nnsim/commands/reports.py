@@ -13,7 +13,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import Result
-from nnsim.project.experiments import Experiment, summary_table
+from nnsim.project.experiments import Experiment, columns, summaries, summary_table
 from nnsim.project.scripting import recall
 from nnsim.project.viewmodels.working import hopfield as recall_working
 from nnsim.project.viewmodels.working import standing, verdict
@@ -166,18 +166,19 @@ def training(result: Result[Document], document: Document) -> Report:
 
 
 def sweep(experiment: Experiment) -> Report:
-    table = summary_table(experiment)
-    rows = [list(map(_cell, row.values())) for row in table]
-    goal = f"Success is {experiment.goal}" if experiment.goal else "No stop setting defines success"
-    lines = _table([list(table[0]), *rows])
-    lines.append(f"{goal}, within {counted(experiment.epochs, 'epoch')}.")
-    return {"goal": experiment.goal or None, "epochs": experiment.epochs, "settings": table}, lines
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return "-"
-    return value if isinstance(value, str) else f"{value:.4g}"
+    rows, study, plan = summaries(experiment), experiment.study, experiment.plan
+    shown = columns.columns(experiment, rows)
+    table = [["Setting", *(x.title for x in shown)], ["", *(x.statistic for x in shown)]]
+    for row in rows:
+        name = columns.row_name(experiment, row.setting)
+        table.append([name, *(column.cell(row) for column in shown)])
+    lines = _table(table)
+    lines.append(f"{columns.method(experiment)}, for up to {counted(experiment.epochs, 'epoch')}.")
+    if study.counts_successes:
+        lines.append(f"Success is {study.goal}.")
+    lines += [f"{experiment.name(x.setting)} was not run: {x.reason}" for x in rows if x.reason]
+    facts = {"goal": study.goal or None, "epochs": experiment.epochs, "folds": plan.folds}
+    return facts | {"settings": summary_table(experiment)}, lines
 
 
 def _layer(layer: Layer) -> dict[str, Any]:

@@ -33,6 +33,7 @@ NOUNS = dict(
         _noun("{count} run", "{count} runs"),
         _noun("{count} sample", "{count} samples"),
         _noun("{count} sample column", "{count} sample columns"),
+        _noun("{count} seed", "{count} seeds"),
         _noun("{count} selected cell", "{count} selected cells"),
         _noun("{count} sequence", "{count} sequences"),
         _noun("{count} step", "{count} steps"),

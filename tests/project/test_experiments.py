@@ -11,6 +11,7 @@ from nnsim.cli import main
 from nnsim.core.training.curves import curve_point, curve_points
 from nnsim.project.edits import settings_edits, training, weight_edits
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
+from nnsim.project.experiments.layered.factors import FACTORS
 from nnsim.project.sessions.layered import Session
 from tests.documents import XOR, example, gate
 from tests.toy_layers import TOYS
@@ -83,11 +84,7 @@ def test_a_wider_layer_solves_xor_more_often():
     ("document", "plan", "message"),
     [
         (gate(), (5, {"width": [2]}), "has none"),
-        (
-            gate(),
-            (5, {"rule": ["perceptron", "backprop"]}),
-            "rule = backprop: Backpropagation needs",
-        ),
+        (example("XOR becomes separable"), (5, {"rule": ["hebb"]}), "rule = hebb: .* one layer"),
         (gate(), (5, {"momentum": [0.5]}), "gradient descent"),
         (gate(), (5, {"learning_rate": [0]}), "greater than 0"),
         (weight_edits.initialise(gate(), method="zeros"), (5,), "same for every seed"),
@@ -102,13 +99,13 @@ def test_an_experiment_that_makes_no_sense_is_refused(document, plan, message):
 
 @pytest.mark.parametrize("text", ["0.5 2", "0.5,2", "0.5, 2", "0,5; 2", "0,5 2", "1/2 2 2"])
 def test_values_are_read_as_people_type_them(text):
-    assert parse_values("learning_rate", text) == [0.5, 2]
+    assert parse_values(FACTORS["learning_rate"], text) == [0.5, 2]
 
 
 def test_a_lone_comma_is_ambiguous_unless_the_values_are_whole():
-    assert parse_values("width", "2,4") == [2, 4]
+    assert parse_values(FACTORS["width"], "2,4") == [2, 4]
     with pytest.raises(nnsim.NnsimError, match="one value or two"):
-        parse_values("momentum", "0,9")
+        parse_values(FACTORS["momentum"], "0,9")
 
 
 def test_sweep_writes_the_table_that_it_prints(tmp_path, monkeypatch, capsys):
@@ -150,10 +147,9 @@ def test_going_on_from_an_earlier_step_leaves_a_ghost_until_it_is_undone():
     assert session.earlier_runs == []
 
 
-@pytest.mark.parametrize(("factor", "value"), [("width", 3), ("activation", "relu")])
-def test_the_layers_are_varied_only_if_they_are_dense(factor, value):
+def test_a_kind_of_layer_that_cannot_be_resized_is_named():
     with pytest.raises(nnsim.NnsimError, match="layer 2 is a pair-mean layer"):
-        Experiment(TOYS["mean between"](), ExperimentPlan(2, {factor: [value]}))
+        Experiment(TOYS["mean between"](), ExperimentPlan(2, {"width": [3]}))
 
 
 @pytest.mark.parametrize("name", TOYS)

@@ -21,13 +21,13 @@ def curve_point(state: State) -> Array:
 
 
 def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indices | None) -> Array:
-    """Three tables: wrong or not, the loss, and the largest |y − ŷ|.
+    """Four tables: wrong or not, the loss, the largest |y − ŷ|, and a quantity's mean (y − ŷ)².
 
     Each has a row for each set of parameters, and a column for each of those samples.
     """
     network, classes = state.network, state.classes
     x, y = state.data.inputs[rows].T, state.targets[rows].T
-    found = np.full((3, len(parameters), len(rows)), np.nan)
+    found = np.full((4, len(parameters), len(rows)), np.nan)
     piece = max(1, NUMBERS_AT_ONCE // (network.cells + len(rows) * network.held))
     for start in range(0, len(parameters), piece):
         some, into = parameters[start : start + piece], found[:, start : start + piece]
@@ -35,10 +35,13 @@ def sample_errors(state: State, parameters: Array, rows: Indices, lengths: Indic
         for columns, signals in network.passes(x, state.at_zero, lengths, weights):
             z, a, targets = signals.z[-1], signals.a[-1], y[:, columns]
             with np.errstate(all="ignore"):
-                if classes is not None:
+                misses = state.evaluation.misses(z, a, targets)
+                if classes is None:
+                    into[3, :, columns] = (misses**2).mean(axis=1)
+                else:
                     into[0, :, columns] = ~classes.right(a.swapaxes(0, 1), targets[:, None])
                 into[1, :, columns] = state.evaluation.losses(z, a, targets)
-                into[2, :, columns] = np.abs(state.evaluation.misses(z, a, targets)).max(axis=1)
+                into[2, :, columns] = np.abs(misses).max(axis=1)
     return found
 
 
@@ -50,7 +53,7 @@ def curve_points(state: State, parameters: Array) -> Array:
     piece = max(1, 2**20 // max(1, len(rows)))
     for start in range(0, len(parameters), piece):
         some = slice(start, start + piece)
-        wrong, losses, _ = sample_errors(state, parameters[some], rows, split.lengths)
+        wrong, losses, *_ = sample_errors(state, parameters[some], rows, split.lengths)
         for k in np.unique(split.part[rows]).tolist():
             among, count = split.part[rows] == k, np.count_nonzero(split.part == k)
             with np.errstate(all="ignore"):

@@ -4,68 +4,26 @@ from collections.abc import Mapping
 from math import ceil
 from weakref import WeakKeyDictionary
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from nnsim.core.analysis.geometry import Box, Plane
-from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, elided, write
 from nnsim.gui.appearance.zoom import area_of, point, px
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.base import Frame
-from nnsim.gui.widgets.plots.points import paint_points, shades
-from nnsim.gui.widgets.plots.regions import class_picture
 from nnsim.language import tr
-from nnsim.project.experiments import Run
-from nnsim.project.viewmodels.working import standing
-from nnsim.text.notation import counted, number
+from nnsim.project.experiments import AnyRun, Experiment, columns
+from nnsim.text.notation import counted
 
 from .curves import NO_RUNS
+from .thumbnails import THUMBNAILS, Thumbnail
 
 HEADING, GAP = 20, 3  # pixels
 BOLDER = 1.15  # the width of bold type, over that of plain
-GRID = 32
-WORK = 3_000_000  # of one picture
-ENDINGS = {"succeeded": tr("succeeded"), "diverged": tr("diverged"), "limit": tr("still going")}
-
-
-def _plane(state: State) -> tuple[Plane, Box] | None:
-    """Through the middle of the data, if a picture can show the network."""
-    network, data = state.network, state.data
-    if network.wiring.recurrent or data.image or network.work * 100 > WORK:
-        return None
-    stride = len(data) // 500 + 1
-    x = data.inputs[::stride].clip(-1e30, 1e30)
-    if network.inputs == 1:
-        return Plane((0,), x[0]), Box.around(np.column_stack([x, data.targets[::stride, 0]]))
-    return Plane(data.telling_inputs, x.mean(axis=0)), Box.around(x[:, data.telling_inputs])
-
-
-def thumbnail(state: State) -> QImage | None:
-    if (found := _plane(state)) is None:
-        return None
-    (plane, box), classes = found, state.classes
-    side = min(GRID, int((WORK / state.network.work) ** 0.5))
-    grid = box.grid(side, side)[:, ::-1].reshape(2, -1)
-    outputs = np.nan_to_num(state.network.predict(plane.embed(grid), state.at_zero))
-    if classes is not None:
-        return class_picture(classes.of(outputs).reshape(side, side), 0.35)
-    # A fitted curve is the edge between what lies under it and over it.
-    values = np.sign(outputs[0] - grid[1]) if len(plane.axes) == 1 else shades(state, outputs[0])
-    return theme.heat(values.reshape(side, side), 0.45)
-
-
-def _outcome(run: Run | None) -> str:
-    if run is None or run.end is None:
-        return ""
-    ending, epochs = ENDINGS[run.outcome], counted(run.epochs, "epoch")
-    text = tr("Seed {seed}: {ending} after {epochs}, {standing}.")
-    return text.format(seed=run.seed, ending=ending, epochs=epochs, standing=standing(run.end))
+CAPTION = 14  # pixels, for a run's score
 
 
 class Boundaries(QScrollArea):
@@ -87,17 +45,18 @@ class Boundaries(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._groups: Mapping[str, list[Run]] = {}
-        self._pictures: WeakKeyDictionary[Run, QImage | None] = WeakKeyDictionary()
-        self.tiles: dict[Run, QRectF] = {}
+        self._groups: Mapping[str, list[AnyRun]] = {}
+        self._pictures: WeakKeyDictionary[AnyRun, Thumbnail | None] = WeakKeyDictionary()
+        self.tiles: dict[AnyRun, QRectF] = {}
         self._headings: list[tuple[str, float]] = []
-        self.current: Run | None = None
-        self._across, self.has_goal = 1, True
+        self.current: AnyRun | None = None
+        self._across = 1
+        self._experiment: Experiment | None = None
         self._laid_out: object = None
         self._describe()
 
-    def present(self, groups: Mapping[str, list[Run]]) -> None:
-        self._groups, self._laid_out = groups, None
+    def present(self, experiment: Experiment | None, groups: Mapping[str, list[AnyRun]]) -> None:
+        self._experiment, self._groups, self._laid_out = experiment, groups, None
         self._lay_out()
         if self.current not in self.tiles:
             self.current = None
@@ -106,7 +65,15 @@ class Boundaries(QScrollArea):
 
     def restyle(self) -> None:
         self._pictures.clear()
-        self.present(self._groups)
+        self.present(self._experiment, self._groups)
+
+    @property
+    def _is_scored(self) -> bool:
+        """Each tile has its score, where otherwise a failure has a cross."""
+        return self._experiment is not None and self._experiment.study.leads_with_score
+
+    def _outcome(self, run: AnyRun | None) -> str:
+        return columns.story(self._experiment, run) if self._experiment and run else ""
 
     def _lay_out(self) -> None:
         """With tiles as large as lets them all show, within reason."""
@@ -114,7 +81,7 @@ class Boundaries(QScrollArea):
         if (width, height) == self._laid_out:
             return
         self._laid_out = width, height
-        for side in range(110, 31, -2):
+        for side in range(110, 43 if self._is_scored else 31, -2):
             self._across = across = max(1, width // (side + GAP))
             rows = sum(ceil(len(runs) / across) for runs in self._groups.values())
             if rows * (side + GAP) + HEADING * len(self._groups) + 4 <= height:
@@ -129,7 +96,7 @@ class Boundaries(QScrollArea):
             y += HEADING + ceil(len(runs) / across) * (side + GAP)
         self.sheet.setMinimumHeight(px(y))
 
-    def _at(self, pixel: QPointF) -> Run | None:
+    def _at(self, pixel: QPointF) -> AnyRun | None:
         return next((run for run, tile in self.tiles.items() if tile.contains(pixel)), None)
 
     def _point(self, pixel: QPointF, pressed: bool) -> None:
@@ -147,16 +114,16 @@ class Boundaries(QScrollArea):
             self.sheet.update()
 
     def _about(self, pixel: QPointF) -> str:
-        words = _outcome(self._at(pixel))
+        words = self._outcome(self._at(pixel))
         return words and "\n".join([words, tr("Click to open it.")])
 
     def _describe(self) -> None:
-        parts = [_outcome(self.current)]
+        parts = [self._outcome(self.current)]
         for name, runs in self._groups.items():
             succeeded = sum(run.outcome == "succeeded" for run in runs)
             count = counted(len(runs), "run")
             share = tr("{succeeded} of {runs} succeeded", succeeded=succeeded, runs=count)
-            parts.append(f"{name}: {share if self.has_goal else count}")
+            parts.append(f"{name}: {count if self._is_scored else share}")
         self.sheet.setAccessibleDescription(sentences(*parts) or NO_RUNS)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -170,30 +137,29 @@ class Boundaries(QScrollArea):
             painter.setPen(theme.MUTED)
             painter.setFont(theme.font(12))
             wrapped = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            hint = tr("Each run's last boundary appears here.")
+            hint = tr("Each run appears here as a small picture.")
             painter.drawText(rect.adjusted(8, 0, -8, 0), wrapped, hint)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         for run, tile in self.tiles.items():
             if tile.intersects(seen):
                 self._tile(painter, run, tile)
 
-    def _tile(self, painter: QPainter, run: Run, tile: QRectF) -> None:
+    def _tile(self, painter: QPainter, run: AnyRun, tile: QRectF) -> None:
         painter.fillRect(tile, theme.DESK)
-        if (state := run.end) is None:
+        if run.end is None or self._experiment is None:
             return
         if run not in self._pictures:
-            self._pictures[run] = thumbnail(state)
-        if (picture := self._pictures[run]) is None:
-            last = number(run.curve[-1, 1], 2)
-            write(painter, tile.center().x(), tile.center().y(), last, size=10)
-        else:
-            painter.drawImage(tile, picture)
-            if len(state.data) <= 16 and state.network.inputs == 2:
-                pixels = Frame(Box.around(state.data.inputs), tile).pixels(state.data.inputs)
-                size = 5 if tile.width() < 60 else 8
-                paint_points(painter, pixels, state, np.arange(len(pixels)), size)
-        if run.outcome != "succeeded" and self.has_goal:
+            self._pictures[run] = run.start.look_up(THUMBNAILS, tr("A picture"))(run.end)
+        place = tile
+        if (picture := self._pictures[run]) is not None:
+            picture(painter, tile)
+            place = QRectF(tile.left(), tile.bottom() - CAPTION, tile.width(), CAPTION)
+        if self._is_scored or picture is None:
+            painter.fillRect(place, theme.DESK)
+            score = columns.headline(self._experiment, run)
+            write(painter, place.center().x(), place.center().y(), score, size=10)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if run.outcome == "diverged" or not (self._is_scored or run.outcome == "succeeded"):
             painter.setPen(theme.pen(theme.BAD, 1.5))
             painter.drawRect(tile.adjusted(0.5, 0.5, -0.5, -0.5))
             write(painter, tile.right() - 6, tile.top() + 6, "✗", size=10, colour=theme.BAD)

@@ -1,67 +1,120 @@
 """The controls that say what an experiment is to try."""
 
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nnsim.core.errors import refusal
-from nnsim.core.learning.rules import RULES
-from nnsim.core.training.preconditions import misfit
-from nnsim.gui.base.hub import Hub
-from nnsim.gui.widgets.controls import Choice, label, row, tip
+from nnsim.core.errors import NnsimError, place, refusal
+from nnsim.gui.base.hub import BaseHub
+from nnsim.gui.widgets.controls import Choice, label, named, row, tip
 from nnsim.language import tr
-from nnsim.project.experiments import FACTORS, MOST_FACTORS, ExperimentPlan, parse_values
+from nnsim.project.documents.trained import AnyTrained
+from nnsim.project.experiments import (
+    MOST_FACTORS,
+    Experiment,
+    ExperimentPlan,
+    parse_values,
+    study_of,
+)
 from nnsim.text.typed_numbers import parse_whole
 
 NOTHING = {"": tr("nothing")}
+SEEDS, FEWER_SEEDS = "100", "5"  # the fewer are for folds, and for data with a part held out
+SPLITS = {
+    "same": tr("as in Settings"),
+    "fresh": tr("a fresh split for each seed"),
+    "folds": tr("each fold in turn"),
+    "fresh_folds": tr("fresh folds for each seed"),
+}
 
 
 def _field(name: str, text: str, about: str, width: int) -> QLineEdit:
-    field = QLineEdit(text)
-    field.setObjectName(name)
-    field.setAccessibleName(about)
+    field = named(QLineEdit(text), name, about)
     field.setToolTip(tip(about))
     field.setMaximumWidth(width)
-    field.setMinimumWidth(56)
+    field.setMinimumWidth(min(width, 56))
     return field
 
 
 class PlanControls:
-    """In two groups, `counts` and `varying`, for the window to place."""
+    """In groups, for the window to place: `counts`, `holding_out`, and each of `varying`."""
 
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
-        self.seeds = _field(
-            "seeds", "100", tr("The runs of each setting, each from its own seed"), 56
-        )
+    def __init__(self, hub: BaseHub[AnyTrained]) -> None:
+        self._hub, self._factors = hub, study_of(hub.document).factors
+        about = tr("The runs of each setting, each from its own seed")
+        self.seeds, self._seeds_typed = _field("seeds", SEEDS, about, 56), False
+        self.seeds.textEdited.connect(self._note_seeds)
         self.epochs = _field("epochs", "", tr("The most epochs that a run gets"), 64)
         self.counts = row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
+
+        about = tr(
+            "The samples that are held out. One split may be lucky; in cross-validation, every "
+            "sample is held out once."
+        )
+        self.splits = named(Choice(about, lambda key: self.follow()), "splits")
+        self.splits.present(SPLITS, "same")
+        self.folds = _field("folds", "5", tr("The number of folds"), 48)
+        self._of_folds = row(label(tr("Folds")), self.folds)
+        self.holding_out = row(label(tr("Hold out")), self.splits, self._of_folds)
+
+        labels: dict[str, str] = {}
+        for key, factor in self._factors.items():  # a factor may have a second name
+            labels.setdefault(factor.label, key)
+        options = NOTHING | {key: text for text, key in labels.items()}
         self.factors: list[tuple[Choice, QLineEdit]] = []
-        parts: list[QWidget] = []
+        self.varying: list[QWidget] = []
         for k in range(MOST_FACTORS):
             about = tr("The values to try, with spaces between them")
-            values = _field(f"values_{k + 1}", "", about, 190)
+            values = _field(f"values_{k + 1}", "", about, 260)
             values.setEnabled(False)
             choice = Choice(tr("A setting to vary"), partial(self._pick, values))
             choice.setObjectName(f"factor_{k + 1}")
-            choice.present(NOTHING | {key: factor.label for key, factor in FACTORS.items()}, "")
+            choice.setMaxVisibleItems(20)
+            choice.present(options, "")
             self.factors.append((choice, values))
-            parts += [label(tr("and") if k else tr("Vary")), choice, values]
-        self.varying = row(*parts)
+            self.varying.append(row(label(tr("and") if k else tr("Vary")), choice, values))
+
+    def _note_seeds(self) -> None:
+        self._seeds_typed = True
+
+    def follow(self) -> None:
+        """Suit the document, and the way of holding out."""
+        document, in_folds = self._hub.document, "folds" in self.splits.key
+        self.epochs.setPlaceholderText(str(document.training.max_epochs))
+        self._of_folds.setVisible(in_folds)
+        if not self._seeds_typed:
+            self.seeds.setText(
+                FEWER_SEEDS if in_folds or document.state.split.part.any() else SEEDS
+            )
 
     def _pick(self, values: QLineEdit, key: str) -> None:
         values.setEnabled(bool(key))
-        values.setText(FACTORS[key].example if key else "")
+        values.setText(self._example(key) if key else "")
+        values.setCursorPosition(0)
+
+    def _example(self, key: str) -> str:
+        """Of the rules, only those that can train this network."""
+        factor = self._factors[key]
         if key == "rule":
-            state = self._hub.document.state
-            tried = {x: replace(state, training=replace(state.training, rule=x)) for x in RULES}
-            values.setText(" ".join(rule for rule, each in tried.items() if not misfit(each)))
+            with suppress(NnsimError):
+                plan = ExperimentPlan(1, {key: parse_values(factor, factor.example)})
+                return " ".join(str(x) for (x,) in Experiment(self._hub.document, plan).bases)
+        return factor.example
 
     def plan(self) -> ExperimentPlan:
-        chosen = [(choice.key, values.text()) for choice, values in self.factors if choice.key]
-        if len(dict(chosen)) < len(chosen):
-            raise refusal("The same thing is varied twice. Give all its values in one place.")
-        epochs = parse_whole(self.epochs.text()) if self.epochs.text().strip() else None
-        factors = {key: parse_values(key, text) for key, text in chosen}
-        return ExperimentPlan(parse_whole(self.seeds.text()), factors, epochs)
+        factors = {}
+        for choice, values in self.factors:
+            if choice.key in factors:
+                raise refusal("The same thing is varied twice. Give all its values in one place.")
+            if choice.key:
+                factors[choice.key] = parse_values(self._factors[choice.key], values.text())
+        seeds = _count(tr("Seeds"), self.seeds)
+        epochs = _count(tr("Epochs"), self.epochs) if self.epochs.text().strip() else None
+        folds = _count(tr("Folds"), self.folds) if "folds" in self.splits.key else None
+        return ExperimentPlan(seeds, factors, epochs, folds, "fresh" in self.splits.key)
+
+
+def _count(name: str, field: QLineEdit) -> int:
+    with place(name):
+        return parse_whole(field.text())

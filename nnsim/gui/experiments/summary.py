@@ -2,85 +2,158 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
 
-from nnsim.core.training.state import State
-from nnsim.gui.appearance import icons, theme
+from nnsim.gui.appearance import icons, looks, theme
 from nnsim.gui.appearance.zoom import px
-from nnsim.gui.widgets.controls import tip
+from nnsim.gui.base import keys
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.widgets.controls import named, tip
 from nnsim.language import tr
-from nnsim.project.experiments import Experiment, Summary, summaries
-from nnsim.text.notation import number, percent
-from nnsim.text.words import word
+from nnsim.project.experiments import Experiment, Summary, columns, summaries
 
 from .curves import pen_of
 
-ROW, MOST_ROWS = 22, 8  # pixels; and the rows that show without scrolling, if there is room
+ROW, MOST_ROWS = 22, 12  # pixels; and the rows that show without scrolling, if there is room
+DOTS = Qt.ItemDataRole.UserRole
 
 
+@guarded
+class _Cells(QStyledItemDelegate):
+    """A cell with `DOTS` shows each run's score on a line, and their mean as a bar."""
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        super().paint(painter, option, index)
+        if not (places := index.data(DOTS)):
+            return
+        line = QRectF(option.rect).adjusted(px(8), 0, -px(8), 0)
+        *dots, mean = (QPointF(line.left() + x * line.width(), line.center().y()) for x in places)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pen_of(index.row(), alpha=110).color())
+        for dot in dots:
+            painter.drawEllipse(dot, px(3), px(3))
+        painter.setPen(theme.pen(theme.INK, px(2)))
+        painter.drawLine(mean - QPointF(0, px(6)), mean + QPointF(0, px(6)))
+        painter.restore()
+
+
+@guarded
 class SummaryTable(QTableWidget):
+    copy_wanted = Signal()
+    keymap = Keys(
+        tr("Experiments' table"),
+        Key("Ctrl+C", tr("Copy the whole table"), lambda table: table.copy_wanted.emit()),
+    )
+
     def __init__(self) -> None:
-        super().__init__(0, 6)
-        self.setObjectName("experiment_table")
-        self.setAccessibleName(tr("The results of each setting"))
+        super().__init__(0, 1)
+        named(self, "experiment_table", tr("The results of each setting"))
         self.setFont(theme.font(12))
         self.setWordWrap(False)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.MultiSelection)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setItemDelegate(_Cells(self))
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setStretchLastSection(True)
 
-    def present(
-        self, experiment: Experiment | None, names: Sequence[str], state: State, measure: str
-    ) -> None:
-        """`names` are those of the settings, and `state` is like any run's start."""
-        part, score = list(state.scores)[-1], "loss" if state.classes is None else "accuracy"
-        self.setHorizontalHeaderLabels(
-            [
-                tr("Setting (medians)"),
-                tr("Succeeded"),
-                tr("Epochs\nneeded"),
-                tr("Last\n{measure}", measure=measure),
-                f"{word(part).title()}\n{word(score)}",
-                tr("Diverged"),
-            ]
-        )
-        rows = [_cells(experiment, row) for row in summaries(experiment)] if experiment else []
-        self.setRowCount(len(rows))
-        for k, (name, cells) in enumerate(zip(names, rows, strict=True)):
-            self.setItem(k, 0, item := QTableWidgetItem(_key(k), name))
-            item.setToolTip(tip(name))
-            for column, text in enumerate(cells, start=1):
-                self.setItem(k, column, item := QTableWidgetItem(text))
-                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+    @property
+    def chosen(self) -> set[int]:
+        """The rows whose runs alone are to be shown."""
+        return {index.row() for index in self.selectionModel().selectedRows()}
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not keys.answer(self, event):
+            super().keyPressEvent(event)
+
+    def present(self, experiment: Experiment | None) -> None:
+        looks.set_colour(self, QPalette.ColorRole.Highlight, theme.DESK)
+        looks.set_colour(self, QPalette.ColorRole.HighlightedText, theme.INK)
+        self.clearSpans()
+        if experiment is None:
+            self.setRowCount(0)
+            self._head([tr("Each setting's results appear here.") + "\n"])
+        else:
+            self._fill(experiment, summaries(experiment))
+        self.verticalHeader().setMinimumSectionSize(px(ROW))
         self.verticalHeader().setDefaultSectionSize(px(ROW))
         heading = self.horizontalHeader().sizeHint().height() + 4
-        self.setMinimumSize(px(500), heading + px(ROW))
-        self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, len(rows) or 1))
+        self.setMinimumSize(px(440), heading + px(ROW))
+        self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, self.rowCount() or 1))
+
+    def _head(self, titles: list[str]) -> None:
+        self.setColumnCount(len(titles))
+        self.setHorizontalHeaderLabels(titles)
+
+    def _fill(self, experiment: Experiment, rows: list[Summary]) -> None:
+        shown, is_scored = columns.columns(experiment, rows), experiment.study.leads_with_score
+        key, measure = columns.lead(experiment), experiment.study.measures[0]
+        spreads = [row.scores[key] if is_scored else row.epochs for row in rows]
+        low, high = _scale([value for spread in spreads for value in spread.values])
+        ends = (columns.spelt(x, measure if is_scored else None) for x in (low, high))
+        scale = tr("{low} to {high}", low=next(ends), high=next(ends)) if high > low else ""
+        titles = [f"{column.title}\n{column.statistic}" for column in shown]
+        self._head([tr("Setting") + "\n", *titles, tr("Each run") + f"\n{scale}"])
+        self.setRowCount(len(rows))
+        best = columns.best(experiment, rows) if is_scored else []
+        for k, (row, spread) in enumerate(zip(rows, spreads, strict=True)):
+            name = columns.row_name(experiment, row.setting)
+            cells = [QTableWidgetItem(_key(None if row.reason else k), name)]
+            cells += [QTableWidgetItem("" if row.reason else x.cell(row)) for x in shown]
+            cells.append(QTableWidgetItem())
+            if row.reason:
+                self.setSpan(k, 1, 1, len(cells) - 1)
+                cells[1].setText(row.reason)
+            elif spread.mean is not None:
+                places = (np.array([*spread.values, spread.mean]) - low) / (high - low or 1)
+                cells[-1].setData(DOTS, places.clip(0, 1).tolist())
+                cells[-1].setToolTip(tip(tr("A dot for each run, and a bar at their mean")))
+            for column, cell in enumerate(cells):
+                if row.reason:
+                    cell.setForeground(theme.MUTED)
+                    cell.setToolTip(tip(tr("Not run. {reason}", reason=row.reason)))
+                elif column:
+                    cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                if column == 1 and row.setting in best:
+                    cell.setFont(theme.font(12, bold=True))
+                    cell.setToolTip(tip(tr("The best mean. Is its lead larger than the spread?")))
+                self.setItem(k, column, cell)
 
 
-def _cells(experiment: Experiment, row: Summary) -> list[str]:
-    def spelt(value: float | None, share: bool = False) -> str:
-        if value is None:
-            return "–"
-        return percent(value) if share else number(value, 3)
-
-    succeeded = tr("{succeeded} of {runs}", succeeded=row.succeeded, runs=row.runs)
-    return [
-        succeeded if row.runs and experiment.goal else "–",
-        spelt(row.epochs),
-        spelt(row.last),
-        spelt(row.score, experiment.classifies),
-        str(row.diverged),
-    ]
+def _scale(values: Sequence[float]) -> tuple[float, float]:
+    """The ends of the line of dots. Runs that blow up would crowd all the others into one end."""
+    if not values:
+        return 0, 0
+    return min(values), min(max(values), 10 * float(np.median(values)) or np.inf)
 
 
-def _key(setting: int) -> QIcon:
+def _key(setting: int | None) -> QIcon:
     with icons.drawing(16, 16) as (pixmap, painter):
-        painter.setPen(pen_of(setting, width=2))
-        painter.drawLine(0, 8, 16, 8)
+        if setting is not None:
+            painter.setPen(pen_of(setting, width=2))
+            painter.drawLine(0, 8, 16, 8)
     return QIcon(pixmap)

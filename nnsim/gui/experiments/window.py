@@ -5,10 +5,9 @@ from pathlib import Path
 from time import perf_counter
 
 from PySide6.QtCore import QPointF, QSize, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import (
     QDialog,
-    QGridLayout,
     QHBoxLayout,
     QMenu,
     QProgressBar,
@@ -20,13 +19,22 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import area_of, px
-from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.hub import BaseHub
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import add_item, label, recolour, row
+from nnsim.gui.widgets.controls import add_item, label, named, recolour, row
+from nnsim.gui.widgets.tables.model import has_comma
 from nnsim.language import tr
-from nnsim.project.documents.learning_curves import measure_name
-from nnsim.project.experiments import Experiment, Run, run_table, summary_table, write_csv
-from nnsim.text.notation import counted, shape
+from nnsim.project.documents.trained import AnyTrained
+from nnsim.project.experiments import (
+    AnyRun,
+    Experiment,
+    columns,
+    run_table,
+    summary_table,
+    write_csv,
+)
+from nnsim.project.experiments.results import tab_separated
+from nnsim.text.notation import counted
 
 from .boundaries import Boundaries
 from .controls import PlanControls
@@ -34,12 +42,12 @@ from .curves import RunCurves
 from .summary import SummaryTable
 
 SLICE, REDRAW = 0.025, 0.4  # seconds
-NARROW = 900  # pixels of screen, below which the controls stand in two lines
+NARROW = 1100  # pixels of screen, below which the factors stand in lines of their own
 INVITATION = tr("Trains many copies of the open network, each from its own random weights.")
 
 
 class ExperimentWindow(QDialog):
-    def __init__(self, hub: Hub, parent: QWidget) -> None:
+    def __init__(self, hub: BaseHub[AnyTrained], parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("experiments")
         self.setWindowTitle(tr("Experiments"))
@@ -50,11 +58,13 @@ class ExperimentWindow(QDialog):
         self._timer = QTimer(hub, interval=0)
         self._timer.timeout.connect(self._tick)
         self.finished.connect(self._stop)
-        self._subject = hub.session.opened, hub.document.data
+        self._opened = hub.session.opened
         hub.changed.connect(self._follow)
         self.controls = PlanControls(hub)
-        self._buttons, self._top = self._make_buttons(), QGridLayout()
+        self._buttons, self._lines = self._make_buttons(), [QHBoxLayout() for _ in range(3)]
         self.table, self.curves, self.boundaries = SummaryTable(), RunCurves(), Boundaries()
+        self.table.copy_wanted.connect(self._copy)
+        self.table.itemSelectionChanged.connect(self._show_runs)
         self.curves.pointed.connect(self._point)
         self.boundaries.chosen.connect(self._open)
         self.words, self.bar = label(wrap=True), QProgressBar()
@@ -62,14 +72,16 @@ class ExperimentWindow(QDialog):
         self.bar.setFixedWidth(120)
 
         left, results, footer = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        left.addWidget(self.table, 1)
-        left.addWidget(self.curves, 1)
-        results.addLayout(left, 1)
+        left.addWidget(self.table, 3)
+        left.addWidget(self.curves, 2)
+        results.addLayout(left, 2)
         results.addWidget(self.boundaries, 1)
         footer.addWidget(self.words, 1)
         footer.addWidget(self.bar)
         whole = QVBoxLayout(self)
-        whole.addLayout(self._top)
+        for line in self._lines:
+            line.setSpacing(12)
+            whole.addLayout(line)
         self._place_controls()
         whole.addLayout(results, 1)
         whole.addLayout(footer)
@@ -83,17 +95,23 @@ class ExperimentWindow(QDialog):
         self.save.setMenu(menu := QMenu(self.save))
         add_item(menu, tr("A row for each setting…"), partial(self._ask_where, False))
         add_item(menu, tr("A row for each run…"), partial(self._ask_where, True))
-        return row(self.go, None, self.save)
+        self.copy = named(QPushButton(tr("Copy table")), "copy_experiment")
+        self.copy.clicked.connect(self._copy)
+        return row(self.go, None, self.copy, self.save)
 
     def _place_controls(self) -> None:
-        narrow = self.screen().availableSize().width() < px(NARROW)
-        self._top.addWidget(self.controls.counts, 0, 0)
-        self._top.addWidget(self.controls.varying, *((1, 0, 1, 3) if narrow else (0, 1, 1, 1)))
-        self._top.addWidget(self._buttons, 0, 2)
-        self._top.setColumnStretch(2, 1)
+        controls, narrow = self.controls, self.screen().availableSize().width() < px(NARROW)
+        lines = [controls.varying, [controls.counts, controls.holding_out, self._buttons]]
+        if narrow:
+            rights = controls.counts, controls.holding_out, self._buttons
+            lines = [list(pair) for pair in zip(controls.varying, rights, strict=True)]
+        for layout, widgets in zip(self._lines, lines, strict=False):
+            for widget in widgets:
+                stretches = widget is self._buttons or widget in controls.varying
+                layout.addWidget(widget, stretches)
 
     def bring_up(self) -> None:
-        self.controls.epochs.setPlaceholderText(str(self._hub.document.training.max_epochs))
+        self.controls.follow()
         self.ensurePolished()  # which enlarges it, so sizes in `px` must come after
         self._present()
         self.show()
@@ -102,9 +120,13 @@ class ExperimentWindow(QDialog):
 
     def _follow(self) -> None:
         """Results for other data would, at a click, put that data in place of the open one."""
-        if (subject := (self._hub.session.opened, self._hub.document.data)) != self._subject:
-            self._subject, self.experiment = subject, None
+        was, self._opened = self._opened, self._hub.session.opened
+        experiment = self.experiment
+        if experiment and not (was == self._opened and experiment.is_about(self._hub.document)):
+            self.experiment = None
             self._stop()
+        if self.isVisible():
+            self.controls.follow()
 
     # Running
 
@@ -115,6 +137,7 @@ class ExperimentWindow(QDialog):
             self._say(str(error), theme.BAD)
             return
         self._drawn = -1
+        self.table.clearSelection()
         self._timer.start()
         self._present()
 
@@ -133,17 +156,23 @@ class ExperimentWindow(QDialog):
     def _point(self, pixel: QPointF, pressed: bool) -> None:
         self._open(self.curves.run_at(pixel) if pressed else None)
 
-    def _open(self, run: Run | None) -> None:
-        if run is None or run.end is None:
+    def _open(self, run: AnyRun | None) -> None:
+        if run is None or run.end is None or self.experiment is None:
             return
         self.accept()
-        if self._hub.apply(tr("Open a run"), run.opened_in):
-            self._hub.seek_wanted.emit(run.steps)
+        if self._hub.apply(tr("Open a run"), partial(self.experiment.study.opened, run)):
+            self._hub.seek_wanted.emit(run.scored_step)
             text = tr(
-                "This is seed {seed}. Undo returns to your network, and Train ▸ Experiments to the "
+                "This is {run}. Undo returns to your network, and Train ▸ Experiments to the "
                 "results."
             )
-            self._hub.told.emit(text.format(seed=run.seed))
+            self._hub.told.emit(text.format(run=columns.run_name(run)))
+
+    def _copy(self) -> None:
+        if self.experiment is not None:
+            text = tab_separated(summary_table(self.experiment), has_comma())
+            QGuiApplication.clipboard().setText(text)
+            self._say(tr("The table is on the clipboard, to paste into a spreadsheet."), theme.INK)
 
     def _ask_where(self, each_run: bool) -> None:
         def write(path: Path) -> None:
@@ -176,32 +205,31 @@ class ExperimentWindow(QDialog):
         self.go.setText(tr("Stop") if running else tr("Run"))
         self.bar.setVisible(running)
         self.save.setEnabled(bool(ended) and not running)
-        self._next_draw = perf_counter() + REDRAW
+        self.copy.setEnabled(self.save.isEnabled())
         if experiment is None:
             self._say(INVITATION, theme.MUTED)
         else:
             self._say(*_progress(experiment, len(ended), running))
         if len(ended) != self._drawn or not running:
             self._drawn = len(ended)
-            self._show_results(ended)
+            self.table.present(experiment)
+            self._show_runs()
+        self._next_draw = perf_counter() + REDRAW
 
-    def _show_results(self, ended: list[Run]) -> None:
-        experiment = self.experiment
-        runs = experiment.runs if experiment else []
-        state = runs[0].start.state if runs else self._hub.document.state
-        measure = measure_name(state, experiment.measure if experiment else "error")
-        as_it_is = tr("{shape}, as it is", shape=shape(state.network))
-        names = {}
-        if experiment is not None:
-            plan = experiment.plan
-            names = {x: plan.name(x) if x else as_it_is for x in plan.settings}
-            self.boundaries.has_goal = bool(experiment.goal)
-        places = {setting: k for k, setting in enumerate(names)}
-        self.table.present(experiment, list(names.values()), state, measure)
-        self.curves.present([(places[run.setting], run) for run in ended], measure)
-        self.boundaries.present(
-            {name: [run for run in runs if run.setting == x] for x, name in names.items()}
-        )
+    def _show_runs(self) -> None:
+        """Those of the settings that are chosen in the table, or else of all."""
+        experiment, chosen = self.experiment, self.table.chosen
+        groups, ended = {}, []
+        for k, setting in enumerate(experiment.plan.settings if experiment else ()):
+            assert experiment is not None
+            if k in chosen and setting in experiment.reasons:
+                self._say(f"{experiment.name(setting)}: {experiment.reasons[setting]}", theme.INK)
+            elif setting in experiment.bases and (k in chosen or not chosen):
+                runs = [run for run in experiment.runs if run.setting == setting]
+                groups[columns.row_name(experiment, setting)] = runs
+                ended += [(k, run) for run in runs if run.outcome]
+        self.curves.present(experiment, ended)
+        self.boundaries.present(experiment, groups)
 
 
 def _progress(experiment: Experiment, ended: int, running: bool) -> tuple[str, QColor]:
@@ -209,10 +237,12 @@ def _progress(experiment: Experiment, ended: int, running: bool) -> tuple[str, Q
     done = tr("{runs} of up to {epochs}", runs=runs, epochs=epochs)
     if ended < experiment.size:
         done = tr("{ended:,} of {runs} of up to {epochs}", ended=ended, runs=runs, epochs=epochs)
-    goal = tr("Set a goal under Settings ▸ Stopping to count successes")
-    if experiment.goal:
-        goal = tr("Success is {goal}", goal=experiment.goal)
-    text = " · ".join([done, goal, tr("Click a run to open it")])
+    parts, study = [done], experiment.study
+    if study.leads_with_score:
+        parts.append(columns.method(experiment))
+    if study.counts_successes:
+        parts.append(tr("Success is {goal}", goal=study.goal))
+    text = " · ".join([*parts, tr("Click a row to see its runs alone, or a run to open it")])
     if running or ended == experiment.size:
         return text, theme.INK
     cut = tr("Stopped early, so these are the quicker runs.") if ended else tr("Stopped early.")

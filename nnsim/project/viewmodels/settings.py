@@ -7,7 +7,7 @@ from nnsim.core.learning.losses import LOSSES
 from nnsim.core.learning.optimisers import OPTIMISERS
 from nnsim.core.learning.schedules import SCHEDULES
 from nnsim.core.learning.settings import ORDERS, REDUCTIONS
-from nnsim.core.training.state import State
+from nnsim.core.training.state import BaseState, State
 from nnsim.language import tr
 from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
 from nnsim.text.words import word
@@ -39,7 +39,7 @@ def _in_folds(state: State) -> bool:
     return state.training.folds > 0
 
 
-def has_own_test(state: State) -> bool:
+def has_own_test(state: BaseState) -> bool:
     return state.data.test_rows is not None and not state.split.sequential
 
 

@@ -1,0 +1,18 @@
+"""The kinds of model that have experiments."""
+
+from typing import Any
+
+from nnsim.core.errors import refusal
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+
+from .layered.study import LayeredStudy
+from .study import Study
+
+STUDIES: dict[str, type[Study[Any]]] = {"layers": LayeredStudy}
+
+
+def study_of(document: BaseDocument) -> type[Study[Any]]:
+    if document.kind == "hopfield":
+        raise refusal("A Hopfield network is not trained, so there is nothing to sweep.")
+    return document.look_up(STUDIES, tr("A sweep"))

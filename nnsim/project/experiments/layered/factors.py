@@ -1,0 +1,142 @@
+"""What can be varied in a layered network: its shape, its start, and any training setting."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from nnsim.core.errors import require_range
+from nnsim.core.learning.optimisers import OPTIMISERS
+from nnsim.core.learning.rules import RULES
+from nnsim.core.limits import MAX_DEPTH
+from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.convolution import Convolution
+from nnsim.core.network.dense import Dense
+from nnsim.core.network.layer import Layer
+from nnsim.core.training.state import State
+from nnsim.language import tr
+from nnsim.project.documents.layered import Document
+from nnsim.project.edits import shape_edits, weight_edits
+from nnsim.project.experiments.factors import Factor, one_of, setting_factor
+from nnsim.project.viewmodels.settings import SECTIONS, Setting, has_own_test
+from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
+
+
+def _hidden(document: Document, kind: type[Layer] = Layer) -> list[int]:
+    """The numbers of the hidden layers of that kind which have weights."""
+    layers = enumerate(document.network.layers[:-1], start=1)
+    return [k for k, layer in layers if isinstance(layer, kind) and layer.matrix.size]
+
+
+def _depth(document: Document, depth: int) -> Document:
+    """Dense layers come and go just before the output. Convolution layers stay, and count."""
+    least = document.network.depth - len(_hidden(document, Dense))
+    what = tr("The depth") if least == 1 else tr("With its convolution layers, the depth")
+    require_range(what, depth, least, MAX_DEPTH)
+    while document.network.depth < depth:
+        document = shape_edits.insert_layer(document, document.network.layer_count, roomy=True)
+    while document.network.depth > depth:
+        document = shape_edits.remove_layer(document, _hidden(document, Dense)[-1])
+    return document
+
+
+def _width(document: Document, size: int) -> Document:
+    for k in _hidden(document, Dense):
+        document = shape_edits.resize_layer(document, k, size)
+    return document
+
+
+def _no_width(document: Document, varied: Collection[str]) -> str:
+    text = tr("Width is that of the dense hidden layers, and this network has none.")
+    return "" if _hidden(document, Dense) else text
+
+
+def _filters(document: Document, count: int) -> Document:
+    """The first convolution layer gets that many, and the others keep their proportion to it."""
+    sizes = {k: len(document.network.layer(k).matrix) for k in _hidden(document, Convolution)}
+    for k, size in sizes.items():
+        filters = count if k == min(sizes) else max(1, round(count * size / sizes[min(sizes)]))
+        document = shape_edits.change_sliding(document, k, filters=filters)
+    return document
+
+
+def _no_filters(document: Document, varied: Collection[str]) -> str:
+    text = tr("Filters are those of the hidden convolution layers, and this network has none.")
+    return "" if _hidden(document, Convolution) else text
+
+
+def _dropout(document: Document, share: float) -> Document:
+    """On each hidden layer that a dense layer reads, so not between two feature maps."""
+    for k, reader in enumerate(document.network.layers[1:], start=1):
+        if isinstance(reader, Dense):
+            document = weight_edits.with_layer(document, k, dropout=share)
+    return document
+
+
+def _no_dropout(document: Document, varied: Collection[str]) -> str:
+    text = tr("Dropout needs a hidden layer that a dense layer reads, and this network has none.")
+    return "" if any(isinstance(x, Dense) for x in document.network.layers[1:]) else text
+
+
+def _activation(document: Document, name: str) -> Document:
+    """Of the hidden layers with weights or, if there are none, of the output."""
+    for k in _hidden(document) or [document.network.layer_count]:
+        document = weight_edits.set_activation(document, k, name)
+    return document
+
+
+def _no_activation(document: Document, varied: Collection[str]) -> str:
+    text = tr("The activation is that of the hidden layers, and this network has none.")
+    return text if "depth" in varied and not _hidden(document) else ""
+
+
+def _range(document: Document, reach: float) -> Document:
+    uniform = replace(document.initialisation, method="uniform", value=reach)
+    return replace(document, initialisation=uniform)
+
+
+def _why_idle(setting: Setting, state: State) -> str:
+    name, t = setting.text, state.training
+    if setting.applies(replace(state, training=replace(t, rule="backprop"))):
+        return tr("{name} is for gradient descent. Choose such a rule.", name=name)
+    if any(setting.key in optimiser.settings for optimiser in OPTIMISERS.values()):
+        text = tr("{name} makes no difference to {optimiser}. Choose another optimiser.")
+        return text.format(name=name, optimiser=state.optimiser.label)
+    if setting.key == "test" and has_own_test(state):
+        return tr("This data has a test set of its own, so there is no test share.")
+    if setting.key in ("test", "validation"):
+        return tr("The fold is held out in place of this share.")
+    return tr("{name} makes no difference with the other settings as they are.", name=name)
+
+
+_SETTINGS = [
+    Setting("learning_rate", tr("Learning rate"), "", parse_number),
+    Setting("rule", tr("Rule"), "", RULES),
+    *(x for section in SECTIONS.values() for x in section if x.key not in ("folds", "fold")),
+]
+_TRAINING = {setting.key: setting_factor(setting, _why_idle) for setting in _SETTINGS}
+_LABELS = {
+    "l2": tr("Weight decay (L2)"),
+    "test": tr("Test share"),
+    "validation": tr("Validation share"),
+}
+
+FACTORS = {
+    "depth": Factor(tr("Depth"), "depth", parse_whole, "1 2 3", edit=_depth),
+    "width": Factor(tr("Hidden width"), "width", parse_whole, "2 4", edit=_width, idle=_no_width),
+    "filters": Factor(
+        tr("Filters"), "filters", parse_whole, "2 4 8", edit=_filters, idle=_no_filters
+    ),
+    "activation": Factor(
+        tr("Activation"),
+        "f",
+        one_of(tr("The activation"), ACTIVATIONS),
+        "tanh sigmoid relu",
+        edit=_activation,
+        idle=_no_activation,
+    ),
+    "dropout": Factor(
+        tr("Dropout"), "dropout", parse_share, "0 20% 50%", edit=_dropout, idle=_no_dropout
+    ),
+    "initial_range": Factor(tr("Initial range"), "range", parse_number, "0.1 1 3", edit=_range),
+    **{key: replace(x, label=_LABELS.get(key, x.label)) for key, x in _TRAINING.items()},
+}
+FACTORS["weight_decay"] = FACTORS["l2"]
