@@ -14,8 +14,7 @@ with paused_gc():
     from .project.documents.layered import Document
     from .project.edits.autoencoder import set_autoencoder
     from .project.edits.data_edits import set_shift
-    from .project.edits.settings_edits import set_training
-    from .project.edits.training import Result, train
+    from .project.edits.training import Result
     from .project.edits.weight_edits import use_best
     from .project.file.reader import load
     from .project.file.writer import save
@@ -23,6 +22,7 @@ with paused_gc():
 
 if TYPE_CHECKING:
     from .project.diagnosis import diagnose
+    from .project.documents.map import MapDocument
     from .project.importing.unattended import read_table
     from .project.scripting import (
         export,
@@ -30,14 +30,18 @@ if TYPE_CHECKING:
         import_weights,
         predict,
         recall,
+        self_organising_map,
         set_data,
         set_features,
         set_layer,
+        set_training,
+        train,
     )
 
 __all__ = [
     "Document",
     "HopfieldDocument",
+    "MapDocument",
     "NnsimError",
     "Result",
     "diagnose",
@@ -50,6 +54,7 @@ __all__ = [
     "read_table",
     "recall",
     "save",
+    "self_organising_map",
     "set_autoencoder",
     "set_data",
     "set_features",

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,14 +14,16 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.core.network.features import Feature
 from nnsim.language import tr
-from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.base import BaseDocument, D
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.map import MapDocument
+from nnsim.project.documents.trained import TrainedDocument
 from nnsim.project.edits.weight_edits import set_activation, with_layer
 from nnsim.project.file.hopfield import SETTINGS, network_of
 
-from . import exports
-from .edits import shape_edits
+from . import exports, map_scripting
+from .edits import settings_edits, shape_edits, training
 
 
 def predict(document: BaseDocument, inputs: ArrayLike) -> Array:
@@ -56,7 +58,59 @@ def _recalled(document: HopfieldDocument, x: Array) -> Array:
     return np.reshape(states, rows.shape)
 
 
-_PREDICTORS: dict[str, Callable[..., Array]] = {"layers": _outputs, "hopfield": _recalled}
+def _winners(document: MapDocument, x: Array) -> Array:
+    return map_scripting.one_hot_winners(document, _rows(x, document.network.inputs))
+
+
+_PREDICTORS: dict[str, Callable[..., Array]] = {
+    "layers": _outputs,
+    "hopfield": _recalled,
+    "map": _winners,
+}
+
+
+def train(
+    document: BaseDocument, *, steps: int | None = None, epochs: int | None = None
+) -> training.Result[Any]:
+    """Take exactly `steps` steps, or train for at most `epochs` epochs.
+
+    With neither, the document's own epoch limit holds. Divergence always ends training.
+    """
+    if isinstance(document, MapDocument):
+        return map_scripting.train(document, steps, epochs)
+    return training.train(document, steps=steps, epochs=epochs)  # which refuses other kinds
+
+
+def set_training(document: D, **settings: Any) -> D:
+    """Change training settings, named as in the file."""
+    if isinstance(document, MapDocument):
+        return cast(D, map_scripting.set_training(document, **settings))
+    return cast(D, settings_edits.set_training(document, **settings))  # it refuses other kinds
+
+
+def self_organising_map(
+    rows: int,
+    columns: int,
+    data: str | Data | ArrayLike = "square",
+    *,
+    weights: ArrayLike | None = None,
+    seed: int = 0,
+    scale: bool | None = None,
+    start: str = "middle",
+    **settings: Any,
+) -> MapDocument:
+    """A map of that many units, on built-in data, a table from `read_table`, or rows of inputs.
+
+    `settings` are named as in the file. Those left out are chosen to suit the grid and the data.
+    """
+    samples = data if isinstance(data, str | Data) else _unlabelled(data)
+    given = None if weights is None else _numbers("weights", weights)
+    return map_scripting.build(rows, columns, samples, given, seed, scale, start, settings)
+
+
+def _unlabelled(inputs: ArrayLike) -> Data:
+    x = _numbers("inputs", inputs)
+    return Data(x, np.empty((*x.shape[:1], 0)))
 
 
 def hopfield(
@@ -136,13 +190,18 @@ def set_features(document: BaseDocument, features: Sequence[str]) -> Document:
 
 
 def set_data(
-    document: BaseDocument,
+    document: D,
     inputs: ArrayLike,
-    targets: ArrayLike,
+    targets: ArrayLike | None = None,
     lengths: Sequence[int] | None = None,
-) -> Document:
-    """Replace the samples, one per row. A flat list of targets serves one output."""
-    document = Document.require(document, tr("Setting samples"))
+) -> D:
+    """Replace the samples, one per row. A flat list of targets serves one output.
+
+    A map needs no targets.
+    """
+    if not isinstance(document, TrainedDocument):
+        raise document.cannot(tr("Setting samples"))
+    targets = _unlabelled(inputs).targets if targets is None else targets
     x, y = _numbers("inputs", inputs), _numbers("targets", targets)
     counts = None if lengths is None else np.array(lengths)
     if counts is not None and (counts.ndim != 1 or counts.dtype.kind not in "iu"):

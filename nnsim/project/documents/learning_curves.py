@@ -12,6 +12,7 @@ from nnsim.core.training.state import State
 from nnsim.language import tr
 
 from .layered import Document
+from .trained import AnyTrained
 
 MOST_POINTS = 1200
 
@@ -33,10 +34,12 @@ def score_table(document: Document, whole: bool = True) -> Array:
 
     Unless `whole` is set, points that would be slow to score are left out.
     """
-    now, timeline = (
-        np.array([[document.state.step, *curve_point(document.state)]]),
-        document.timeline,
-    )
+    return scores_along(document, curve_point(document.state), whole)
+
+
+def scores_along(document: AnyTrained, point: Array, whole: bool) -> Array:
+    """The same for a model of any kind, whose scores at the present step are `point`."""
+    now, timeline = np.array([[document.state.step, *point]]), document.timeline
     document.segment.waypoints.note_score(document.state.step, now[0, 1:])
     if (cost := timeline.scoring_cost) and (whole or cost <= AT_ONCE):
         timeline.score()
@@ -54,8 +57,12 @@ def learning_curves(document: Document, measure: str) -> dict[int, Array]:
 
 
 def curves_in(table: Array, measure: str) -> dict[int, Array]:
-    """Rows of (step, value) for each part that has any, by its place in `PARTS`."""
-    values = table[:, first_column(measure) :][:, : len(PARTS)]
+    return curves_of(table, first_column(measure))
+
+
+def curves_of(table: Array, first: int) -> dict[int, Array]:
+    """Rows of (step, value) for each of `PARTS` that has any. Their columns begin at `first`."""
+    values = table[:, first:][:, : len(PARTS)]
     parts = np.flatnonzero(np.isfinite(values).any(axis=0)).tolist()
     return {part: drawable(table[:, 0], values[:, part]) for part in parts}
 

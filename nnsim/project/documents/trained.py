@@ -50,7 +50,7 @@ class TrainedDocument(BaseDocument, Generic[S, G]):
     @property
     def just_edited(self) -> bool:
         """No step has been taken since the last edit, or since the start."""
-        return self.segment.start.step == self.state.step
+        return bool(self.segment.start.step == self.state.step)
 
     def numbers_besides(self, other: Self) -> int:
         numbers: int = self.segment.numbers

@@ -18,6 +18,7 @@ from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import T
 
 
 def use_dataset(document: Document, recipe: Recipe) -> Document:
@@ -80,12 +81,12 @@ def _with_sigmoid_output(network: Network) -> Network:
     return network.with_layer(network.layer_count, replace(network.output, activation="sigmoid"))
 
 
-def set_cells(document: Document, values: Mapping[tuple[int, int], float]) -> Document:
+def set_cells(document: T, values: Mapping[tuple[int, int], float]) -> T:
     """Set (sample, column) cells, the inputs first and then the targets.
 
     Rows past the last sample become new samples, at the end of the last sequence if there is one.
     """
-    data, inputs = document.data, document.network.inputs
+    data, inputs = document.data, document.data.inputs.shape[1]
     rows = max([len(data), *(row + 1 for row, _ in values)])
     check_data_size(rows, inputs + data.targets.shape[1])
     if data.targets_are_inputs:
@@ -130,15 +131,15 @@ def _with_cells(
     return new
 
 
-def add_sample(document: Document, x: Array, y: Array) -> Document:
+def add_sample(document: T, x: Array, y: Array) -> T:
     return _set_row(document, len(document.data), 0, np.concatenate([x, y]))
 
 
-def relabel_sample(document: Document, sample: int, y: Array) -> Document:
-    return _set_row(document, sample, document.network.inputs, y)
+def relabel_sample(document: T, sample: int, y: Array) -> T:
+    return _set_row(document, sample, document.data.inputs.shape[1], y)
 
 
-def delete_samples(document: Document, samples: Collection[int]) -> Document:
+def delete_samples(document: T, samples: Collection[int]) -> T:
     data, rows = treatments.untreated(document.data), list(samples)
     if not rows:
         return document
@@ -189,6 +190,6 @@ def recode_inputs(document: Document, levels: tuple[float, float]) -> Document:
     return document.edited(data=replace(data, inputs=inputs, recipe=None))
 
 
-def _set_row(document: Document, sample: int, first: int, values: Array) -> Document:
+def _set_row(document: T, sample: int, first: int, values: Array) -> T:
     cells = {(sample, column): value for column, value in enumerate(values.tolist(), start=first)}
     return set_cells(document, cells)

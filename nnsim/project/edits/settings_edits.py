@@ -7,6 +7,7 @@ from nnsim.core.coercion import require_known
 from nnsim.core.data.samples import Data
 from nnsim.core.data.split import Split
 from nnsim.core.errors import refusal
+from nnsim.core.learning.settings import Training
 from nnsim.core.network.scaling import Scaling
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, D
@@ -17,16 +18,20 @@ def set_training(document: BaseDocument, **settings: Any) -> Document:
     """Change training settings, named as in the file."""
     document = Document.require(document, tr("Training"))
     require_known(settings, vars(document.training))
-    if settings.get("schedule", document.training.schedule) != document.training.schedule:
-        settings = {"decay": None, **settings}  # each schedule means something else by it
-    if settings.get("folds", document.training.folds) != document.training.folds:
-        settings = {"fold": 1, **settings}
-    training = replace(document.training, **settings)
+    training = changed_training(document.training, settings)
     if training == document.training:
         return document
     moved = training.held_out != document.training.held_out
     document = document.edited(training=training)
     return fitted_again(document) if moved and len(document.data) else document
+
+
+def changed_training(old: Training, settings: dict[str, Any]) -> Training:
+    if settings.get("schedule", old.schedule) != old.schedule:
+        settings = {"decay": None, **settings}  # each schedule means something else by it
+    if settings.get("folds", old.folds) != old.folds:
+        settings = {"fold": 1, **settings}
+    return replace(old, **settings)
 
 
 def fitted_again(document: Document) -> Document:

@@ -25,19 +25,31 @@ class ModelKind(NamedTuple):
     version: Callable[..., int]  # the lowest format that holds a document
 
 
-MODEL_KINDS = {
+def _map() -> ModelKind:
+    from . import map
+
+    return ModelKind(map.MapFileEntry, map.read, map.keys, lambda _: 2)
+
+
+# A function stands for a kind that is loaded when first used, so that the window opens sooner.
+MODEL_KINDS: dict[str, ModelKind | Callable[[], ModelKind]] = {
     "layers": ModelKind(layered.LayeredEntry, layered.read, layered.keys, layered.version),
     "hopfield": ModelKind(hopfield.HopfieldFileEntry, hopfield.read, hopfield.keys, lambda _: 1),
+    "map": _map,
 }
+
+
+def loaded(kind: ModelKind | Callable[[], ModelKind]) -> ModelKind:
+    return kind if isinstance(kind, ModelKind) else kind()
 
 
 def kind_in(raw: Settings) -> ModelKind:
     """A file names its kind as `network.kind`, except that a layered network's names none."""
     network = raw.get("network")
     if not isinstance(network, dict) or "kind" not in network:
-        return MODEL_KINDS["layers"]
+        return loaded(MODEL_KINDS["layers"])
     with place("network"):
         with place("kind"):
             name = convert(network["kind"], str).lower()
         require_choice("kind", name, [kind for kind in MODEL_KINDS if kind != "layers"])
-    return MODEL_KINDS[name]
+    return loaded(MODEL_KINDS[name])

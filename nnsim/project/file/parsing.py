@@ -3,23 +3,22 @@
 import json
 import re
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 import numpy as np
 
 from nnsim.core.arrays import Array
-from nnsim.core.data.samples import Recipe
 from nnsim.core.errors import NnsimError, place, quoted, refusal
-from nnsim.core.learning.settings import Training
-from nnsim.core.network.initialisation import Initialisation
-from nnsim.core.training.state import Progress
 from nnsim.language import tr
 from nnsim.text.notation import counted
 
 from . import packing, schema
 
-S = TypeVar("S", Training, Progress, Recipe, Initialisation)
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+S = TypeVar("S", bound="DataclassInstance")
 
 
 def parse(content: bytes | str) -> object:

@@ -19,7 +19,7 @@ from nnsim.project.lessons.work import Work, from_a_script
 
 from . import lesson as lesson_file
 from . import schema
-from .kinds import MODEL_KINDS, ModelKind
+from .kinds import MODEL_KINDS, ModelKind, loaded
 from .packing import PackedJson
 
 Progress = Callable[[float], object]
@@ -69,7 +69,7 @@ def _parts(work: Work) -> list[bytes | PackedJson]:
 
 
 def _kind(document: BaseDocument) -> ModelKind:
-    return document.look_up(MODEL_KINDS, tr("Saving"))
+    return loaded(document.look_up(MODEL_KINDS, tr("Saving")))
 
 
 def _keys(document: BaseDocument, with_data: bool) -> schema.Settings:

@@ -1,6 +1,5 @@
 """An open network: what is selected in it, and so what the views show."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,16 +17,13 @@ from nnsim.core.training.step import find_deltas
 from nnsim.core.training.stopping import depends_on_scores
 from nnsim.core.training.trainer import next_step
 from nnsim.explanation.phases import Phase, phases
-from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import curves_in, score_table
 from nnsim.project.edits import automatic
 from nnsim.project.lessons.work import Work
 
-from .base import BaseSession
 from .earlier_runs import EarlierRun, EarlierRuns
-from .errands import Errands, share_done
-from .records import Records
+from .trained import TrainedSession
 
 
 @dataclass(frozen=True)
@@ -71,24 +67,17 @@ def _estimated(document: Document) -> Document:
     return replace(document, state=replace(state, rough=True))
 
 
-class Session(BaseSession[Document]):
-    # While set, slow scores are estimated until `show_scored`, and other slow work is an errand.
-    hurried = False
-    running = False  # the step on show will be gone before a slow record of it could be made
-
-    def __init__(self, document: Document, on_change: Callable[[], None] = lambda: None) -> None:
-        self.errands = Errands()
-        super().__init__(document, on_change)
+class Session(TrainedSession[Document, Step]):
+    """While it is `hurried`, slow scores are estimated until `show_scored`."""
 
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
         if self.hurried:
             self.hurry()
         self.selection = Selection(axes=self.document.data.telling_inputs)
-        self._earlier_runs, self.records = EarlierRuns(), Records[Step]()
+        self._earlier_runs = EarlierRuns()
         self.followed: automatic.Followed | None = None  # what the last edit brought with it
         self._cached_run: tuple[object, ShownInputs] | None = None
-        self.errands.clear()
 
     def hurry(self) -> None:
         self.hurried, self.work = True, replace(self.work, document=_estimated(self.document))
@@ -141,12 +130,8 @@ class Session(BaseSession[Document]):
 
     def score_table(self) -> Array:
         """As far as the timeline has been scored."""
-        timeline = self.document.timeline
         table = score_table(self.document, whole=not self.hurried)
-        if timeline.scoring_cost:
-            left = sum(len(segment.waypoints.unscored()) for segment in timeline.segments)
-            share = share_done(left, left + len(table))
-            self.errands.ask(tr("Scoring the learning curve"), timeline.score, share)
+        self._ask_for_scores(len(table))
         return table
 
     def show_scored(self, exact: State) -> None:
@@ -191,7 +176,7 @@ class Session(BaseSession[Document]):
         self._select(axes=(horizontal, vertical))
 
     def set_phase(self, phase: Phase | None) -> None:
-        if phase is None or self.restraint.predicting or "training" in self.restraint.locked:
+        if phase is None or not self._may_walk:
             self._select(phase=None)
             return
         if self.phase is None:
@@ -207,37 +192,12 @@ class Session(BaseSession[Document]):
     # What the views show
 
     @property
-    def _record_errands(self) -> Errands | None:
-        if not self.hurried:
-            return None
-        return Errands() if self.running else self.errands  # nobody runs a new one's errands
+    def phases(self) -> list[Phase]:
+        return phases(self.document.state)
 
     @property
-    def last_step(self) -> Step | None:
-        """The step that gave the present weights, unless it is still to be worked out."""
-        return self.records.last(self.document, self._record_errands)
-
-    @property
-    def next_step(self) -> Step | None:
-        """The step that would come next, unless it is still to be worked out."""
-        return self.records.next(self.document, self._record_errands)
-
-    @property
-    def walking(self) -> bool:
-        """Within the next step, before its update."""
-        phase = self.selection.phase
-        return phase is not None and phase.kind != "update" and self.next_step is not None
-
-    @property
-    def shown_step(self) -> Step | None:
-        return self.next_step if self.walking else self.last_step
-
-    @property
-    def phase(self) -> Phase | None:
-        phase = self.selection.phase
-        if phase is None or self.walking:
-            return phase
-        return phase if phase.kind == "update" and self.last_step else None
+    def _asked_phase(self) -> Phase | None:
+        return self.selection.phase
 
     def column(self, step: Step) -> int:
         """The column of a step's record that is written out."""

@@ -46,7 +46,10 @@ def training_version(training: Training) -> int:
 _digests: WeakKeyDictionary[Data, list[int]] = WeakKeyDictionary()
 
 
-def _digest(data: Data) -> list[int]:
+def hashed_inputs(data: Data) -> ArrayLike:
+    """What stands for the inputs in a fingerprint."""
+    if data.inputs.size <= HASHED_IN_FULL:
+        return data.inputs
     if data not in _digests:
         _digests[data] = list(hashlib.sha256(np.ascontiguousarray(data.inputs).data).digest())
     return _digests[data]
@@ -86,7 +89,7 @@ def fingerprint(state: State) -> str:
     digest = hashlib.sha256(" ".join(map(str, settings)).encode())
     memory = dict(state.memory.values)
     arrays: list[ArrayLike | None] = [
-        _digest(state.data) if state.data.inputs.size > HASHED_IN_FULL else state.data.inputs,
+        hashed_inputs(state.data),
         [1] if state.data.targets_are_inputs else state.data.targets,
         memory.pop("velocity", None),
         state.data.lengths,

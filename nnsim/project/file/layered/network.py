@@ -68,9 +68,9 @@ def read_network(entry: NetworkEntry) -> Network:
         require_range(tr("Their number"), len(entry.features), 0, MAX_WIDTH)
         features = tuple(map(Feature.parse, entry.features))
     with place("scaling"):
-        scaling = _scaling(entry.scaling)
+        scaling = read_scaling(entry.scaling)
     with place("output_scaling"):
-        output_scaling = _scaling(entry.output_scaling)
+        output_scaling = read_scaling(entry.output_scaling)
     network = Network(tuple(layers), features, scaling, output_scaling)
     if pictures is not None and pictures.size != network.inputs:
         raise refusal(
@@ -99,7 +99,7 @@ def _kind_in(raw: Settings) -> LayerKind:
     return LAYER_KINDS[name]
 
 
-def _scaling(entry: ScalingEntry | None) -> Scaling | None:
+def read_scaling(entry: ScalingEntry | None) -> Scaling | None:
     return None if entry is None else Scaling(np.array(entry.offsets), np.array(entry.scales))
 
 

@@ -1,0 +1,1 @@
+"""Competitive learning and self-organising maps: the nearest unit wins, and moves closer."""

@@ -1,0 +1,214 @@
+"""A map's step written out with its numbers."""
+
+import numpy as np
+
+from nnsim.core.learning.schedules import SCHEDULES
+from nnsim.core.map.competition import ROUNDING
+from nnsim.core.map.network import Map
+from nnsim.core.map.state import Fit, MapState
+from nnsim.core.map.trainer import MapStep
+from nnsim.explanation import competition as formulas
+from nnsim.explanation.typography import SCREEN
+from nnsim.language import tr, tr_plural
+from nnsim.project.documents.map import MapDocument
+from nnsim.project.sessions.map import DISTANCES, NEIGHBOURS, UPDATE, WINNER, MapSession, Shown
+from nnsim.text.how_to import HowTo
+from nnsim.text.notation import counted, listed, number, sub
+
+from .lines import WorkingLine, labelled
+from .place import place_of
+
+ALL_UNITS = 6  # with more, only the few that matter most get a line
+FEW = 2
+
+
+def explain(session: MapSession, every_unit: bool = False) -> list[WorkingLine]:
+    """The last step, or a part of the next; or which unit an input is nearest to."""
+    state, shown = session.document.state, session.shown
+    if shown is None:
+        return [WorkingLine(state.obstacle, style="bad")]
+    lines = [WorkingLine(_heading(session, shown), style="heading")]
+    lines += lines_of(shown, session.selection.unit, every_unit)
+    if shown.step is None and shown.upto is not None:
+        hint = tr("Press Step to move the winner towards the next sample, or Run to watch.")
+        lines.append(WorkingLine(HowTo(hint), style="quiet", label=tr("Next")))
+    return lines
+
+
+def lines_of(shown: Shown, unit: int | None = None, every_unit: bool = False) -> list[WorkingLine]:
+    """As far as `shown.upto`. The `unit` gets its lines, however far it is from the winner."""
+    lines = labelled(tr("Input"), _input(shown))
+    if shown.tells(DISTANCES):
+        lines += labelled(tr("Distances"), _distances(shown, unit, every_unit))
+    if shown.tells(WINNER):
+        lines += labelled(tr("Winner"), [_winner(shown)])
+    if (step := shown.step) is None:
+        return lines
+    movers = _chosen(step.contest.moved.tolist(), unit, every_unit)
+    if shown.tells(NEIGHBOURS) and step.contest.radius and shown.network.size > 1:
+        lines += labelled(tr("Neighbours"), _neighbours(step, movers[1:], unit))
+    if shown.tells(UPDATE):
+        lines += labelled(tr("Move"), _moves(step, movers, unit))
+    return lines
+
+
+def step_lines(step: MapStep, every_unit: bool = True) -> list[WorkingLine]:
+    raw, network = step.before.data.inputs[step.sample], step.before.network
+    return lines_of(Shown(raw, step.sample, network, step.contest, UPDATE, step), None, every_unit)
+
+
+def _heading(session: MapSession, shown: Shown) -> str:
+    if shown.sample is None:
+        return tr("An input of your own")
+    if shown.step is None:
+        picked = session.selection.sample is not None
+        text = tr("Sample {sample:,}") if picked else tr("Sample {sample:,} comes next")
+        return text.format(sample=shown.sample + 1)
+    text = tr("Step {step:,}: sample {sample:,}", step=shown.step.number, sample=shown.sample + 1)
+    if session.phase not in (phases := session.phases):
+        return text
+    part = phases.index(session.phase) + 1
+    return tr("{step}, part {part} of {parts}", step=text, part=part, parts=len(phases))
+
+
+def _input(shown: Shown) -> list[WorkingLine]:
+    text = f"x = {formulas.vector(SCREEN, shown.raw)}"
+    if shown.network.scaling is not None:
+        text = tr(
+            "{x}, scaled to x̃ = {scaled}", x=text, scaled=formulas.vector(SCREEN, shown.contest.x)
+        )
+    return [WorkingLine(text)]
+
+
+def _chosen(units: list[int], unit: int | None, every_unit: bool) -> list[int]:
+    """The first few, and `unit` too."""
+    some = units if every_unit or len(units) <= ALL_UNITS else units[:FEW]
+    return some if unit is None or unit in some else [*some, unit]
+
+
+def _style(each: int, unit: int | None) -> str:
+    return "selected" if each == unit else ""
+
+
+def _distances(shown: Shown, unit: int | None, every_unit: bool) -> list[WorkingLine]:
+    network, contest, lines = shown.network, shown.contest, []
+    by_distance = np.argsort(contest.squares, kind="stable").tolist()
+    by_distance.sort(key=lambda each: each != contest.winner)
+    units = sorted(_chosen(by_distance, unit, every_unit))
+    for each in units:
+        formula = formulas.squared_distance(SCREEN, network, contest.x, network.weights[each], each)
+        name, numbers = f"d{sub(each + 1)}²", f"{formula.numbers} = {number(contest.squares[each])}"
+        text = f"{name} = {formula.symbols} = {numbers}"
+        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
+    if others := network.size - len(units):
+        lines[-1] = lines[-1]._replace(remark=tr("and {count:,} more", count=others))
+    return lines
+
+
+def _winner(shown: Shown) -> WorkingLine:
+    contest, network = shown.contest, shown.network
+    least, name = contest.squares[contest.winner], unit_in_words(network, contest.winner)
+    text = tr("Unit {unit} is the nearest, at d = {d}.", unit=name, d=number(float(least) ** 0.5))
+    tied = np.flatnonzero(contest.squares <= least * (1 + ROUNDING)) + 1
+    if len(tied) > 1:
+        text = tr("Units {units} are equally near, so the first wins: unit {unit}.")
+        text = text.format(units=listed(map(str, tied)), unit=name)
+    return WorkingLine(text)
+
+
+def unit_in_words(network: Map, unit: int) -> str:
+    """12 (row 2, column 4), or just 12 in a chain."""
+    if min(network.rows, network.columns) == 1:
+        return str(unit + 1)
+    row, column = network.places[unit] + 1
+    return tr("{unit} (row {row}, column {column})", unit=unit + 1, row=row, column=column)
+
+
+def _scheduled(name: str, state: MapState, start: float, now: float) -> str:
+    """r = 3·0.9^⌊2/1⌋ = 2.43, or just r = 3 while it has not shrunk."""
+    if now == start:
+        return f"{name} = {number(now)}"
+    t = state.training
+    fields = {"d": number(t.acting_decay), "e": state.progress.epoch, "n": t.decay_every}
+    formula = SCHEDULES[t.schedule].formula.format(start=number(start), **fields)
+    if t.decay_every == 1:
+        formula = formula.replace("⌊", "").replace("/1⌋", "")
+    return f"{name} = {formula} = {number(now)}"
+
+
+def _neighbours(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLine]:
+    network, contest = step.before.network, step.contest
+    radius = _scheduled("r", step.before, network.radius, contest.radius)
+    if network.neighbourhood == "box":
+        others = [str(each + 1) for each in sorted(contest.moved[1:])]
+        text = tr("{radius}, so no other unit is within reach.", radius=radius)
+        if others:
+            text = tr_plural(
+                "{radius}, so h = 1 for the winner and for unit {units}.",
+                "{radius}, so h = 1 for the winner and for units {units}.",
+                len(others),
+                radius=radius,
+                units=listed(others, 8),
+            )
+        return [WorkingLine(text)]
+    text = tr("{radius}. h is 1 for the winner, and falls with the distance g on the grid.")
+    lines = [WorkingLine(text.format(radius=radius), radius)]
+    for each in units:
+        formula = formulas.gaussian_share(SCREEN, network, contest, each)
+        name, numbers = f"h{sub(each + 1)}", f"{formula.numbers} = {number(contest.h[each])}"
+        text = f"{name} = {formula.symbols} = {numbers}"
+        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
+    return lines
+
+
+def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLine]:
+    network, contest, lines = step.before.network, step.contest, []
+    if contest.eta != step.before.training.learning_rate:
+        start = step.before.training.learning_rate
+        lines.append(WorkingLine(_scheduled("η", step.before, start, contest.eta)))
+    for each in units:
+        index, style = sub(each + 1), _style(each, unit)
+        if not contest.h[each]:
+            text = tr("{w} stays: it is out of the winner's reach.", w=f"w{index}")
+            lines.append(WorkingLine(text, style=style))
+            continue
+        formula = formulas.move(SCREEN, network, contest, network.weights[each], each)
+        numbers = f"{formula.numbers} = {formulas.vector(SCREEN, contest.change[each])}"
+        result = f"w{index} → {formulas.vector(SCREEN, step.after.network.weights[each])}"
+        text = f"Δw{index} = {formula.symbols} = {numbers}"
+        lines.append(WorkingLine(text, f"Δw{index} = {numbers}", result, style=style))
+    if others := len(set(contest.moved.tolist()) - set(units)):
+        text = tr("{units} more move in the same way.", units=f"{others:,}")
+        lines.append(WorkingLine(text, style="quiet"))
+    return lines
+
+
+def grid_in_words(network: Map) -> str:
+    if min(network.rows, network.columns) > 1:
+        return tr("map of {rows}×{columns} units", rows=network.rows, columns=network.columns)
+    return tr("map of {units}", units=counted(network.size, "unit"))
+
+
+def standing(fit: Fit) -> str:
+    if fit.error is None:
+        return ""
+    text = (
+        tr("quantisation error about {error}")
+        if fit.is_estimate
+        else tr("quantisation error {error}")
+    )
+    return text.format(error=number(fit.error))
+
+
+def position(document: MapDocument) -> str:
+    state = document.state
+    parts = [place_of(document), standing(state.quick_fit), grid_in_words(state.network)]
+    return " · ".join(filter(None, parts))
+
+
+def at_the_limit(state: MapState) -> str:
+    return tr(
+        "Paused after {limit}, with {standing}. Press Run to go on, or Reset to start again.",
+        limit=counted(state.training.max_epochs, "epoch"),
+        standing=standing(state.quick_fit),
+    )

@@ -1,0 +1,25 @@
+"""Where training has got to, in words."""
+
+from nnsim.language import tr
+from nnsim.project.documents.trained import AnyTrained
+from nnsim.text.notation import counted, noun_for
+
+
+def place_of(document: AnyTrained) -> str:
+    """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
+    state, progress = document.state, document.progress
+    total, item = state.batches.epoch_size, "sequence" if state.split.sequential else "sample"
+    if document.just_edited:
+        count = len(state.split.starts)
+        return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
+    epoch = progress.epoch + 1 if progress.place else progress.epoch
+    takes_all = total == len(state.split.starts)
+    if state.training.order == "fixed" and state.batches.size == 1 and takes_all:
+        seen = tr("{item} {place:,} of {total:,}")
+    else:  # the second sample taken need not be sample 2
+        seen = tr("{place:,} of {total:,} {items} seen")
+    one, many = noun_for(1, item), noun_for(max(2, total), item)
+    seen = seen.format(item=one, items=many, place=progress.place or total, total=total)
+    return tr(
+        "step {step:,} · epoch {epoch:,} · {seen}", step=progress.step, epoch=epoch, seen=seen
+    )
