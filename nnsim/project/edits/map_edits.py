@@ -10,6 +10,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.coercion import require_known, whole
 from nnsim.core.data.samples import Data, Recipe
+from nnsim.core.data.treatments import with_inputs_as_targets
 from nnsim.core.errors import refusal
 from nnsim.core.learning.settings import Training
 from nnsim.core.map.data import samples_of, usual_recipe
@@ -67,6 +68,7 @@ def _on_data(network: Map, data: Data, training: Training, scale: bool | None) -
     """At step 0. The prototypes are still to be placed."""
     check_size(network.rows, network.columns, data.inputs.shape[1])
     blank = np.zeros((network.size, data.inputs.shape[1]))
+    data = with_inputs_as_targets(data, False)
     data = data if data.lengths is None else replace(data, lengths=None, recipe=None)
     state = MapState(replace(network, weights=blank, scaling=None), data, training)
     if scale is None:  # built-in points are made to a good scale

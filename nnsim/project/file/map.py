@@ -9,6 +9,7 @@ import numpy as np
 
 from nnsim.core.coercion import require_known
 from nnsim.core.data.samples import Data, Names, Recipe
+from nnsim.core.data.treatments import shifted
 from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.learning.settings import Training
 from nnsim.core.map.data import map_dataset, samples_of, unlabelled
@@ -95,12 +96,12 @@ def _read_data(entry: DataEntry, inputs: int) -> Data:
             recipe = settings_of(Recipe, entry.recipe)
             map_dataset(recipe.name)
         if entry.inputs is None and entry.targets is None:
-            return samples_of(recipe)
-    if entry.inputs is None:
-        raise refusal('The key "{key}" is missing.', key="inputs")
-    rows = len(matrix_of("inputs", entry.inputs, None, inputs)) if not entry.targets else 0
-    targets = entry.targets or [[]] * rows
-    outputs = targets.shape[1] if isinstance(targets, Packed) else len(next(iter(targets), ()))
+            return shifted(samples_of(recipe), entry.shift)
+    if isinstance(targets := entry.targets or None, str):
+        raise refusal("targets: A map's targets only label its samples. Give rows, or none.")
+    outputs = None
+    if targets is not None:
+        outputs = targets.shape[1] if isinstance(targets, Packed) else len(targets[0])
     written = msgspec.structs.replace(entry, recipe=None, targets=targets)
     return replace(read_data(written, (inputs, outputs), (0.0, 1.0)), recipe=recipe)
 

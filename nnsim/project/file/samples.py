@@ -47,7 +47,7 @@ class DataEntry(Entry, kw_only=True):
     lengths: list[int] | None = None
 
 
-def read_data(entry: DataEntry, shape: tuple[int, int], levels: tuple[float, float]) -> Data:
+def read_data(entry: DataEntry, shape: tuple[int, int | None], levels: tuple[float, float]) -> Data:
     """`shape` counts the inputs and the targets; `levels` are what a recipe's two classes take."""
     if entry.targets == "inputs":
         own = msgspec.structs.replace(entry, targets=entry.labels)
