@@ -1,6 +1,7 @@
 """Documents to start from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nnsim.core.data.built_in import dataset, generate
@@ -10,6 +11,7 @@ from nnsim.core.errors import refusal, require_choice
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.network import reshaping
 from nnsim.core.network.activations import ACTIVATIONS
+from nnsim.core.network.convolution import ConvolutionPlan
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network, check_sizes
@@ -18,9 +20,10 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.shape_edits import set_source
 from nnsim.resources import resource
+from nnsim.text import typed_layers
 from nnsim.text.notation import counted
 
-from .edits import automatic, suited_network
+from .edits import automatic, suited_network, suited_sliding
 
 
 def first_document() -> Document:
@@ -31,7 +34,7 @@ def first_document() -> Document:
 
 
 def new(
-    layers: Sequence[int] | None,
+    layers: str | Sequence[int | str] | None,
     activation: str | Sequence[str] | None = None,
     data: str | Data | None = None,
     seed: int = 0,
@@ -44,6 +47,8 @@ def new(
     `data` names built-in data, or is a table from `read_table`; for a table the settings are
     chosen to suit it, and so are `layers` if they are None. With `recurrent`, the first layer
     feeds back on itself. With `autoencoder`, the targets are the data's inputs.
+
+    For pictures, `layers` may be "conv", or such as "8@5x5,max2,10", without the inputs.
     """
     if isinstance(data, str) and (pictures := dataset(data.lower()).pictures):
         recipe = Recipe(data.lower(), pictures.count, seed=seed)
@@ -114,6 +119,36 @@ def _for_table(
         return suited_network.network_for(data, (hidden, names), seed=seed)
     *names, output = _activations(sizes, activation)
     return suited_network.network_for(data, (hidden, names), seed=seed, output=output)
+
+
+def _convolutional(
+    layers: str | Sequence[int | str],
+    activation: str | Sequence[str] | None,
+    data: str | Data | None,
+    seed: int,
+) -> Document:
+    if not isinstance(data, Data):
+        raise refusal("Convolution and pooling need pictures as data, such as digits or bars.")
+    if typed_layers.is_usual(layers):
+        plans, dense = suited_sliding.usual_layers(suited_sliding.pictures_of(data)), []
+    else:
+        pictures, plans, dense = typed_layers.parse_layers(layers)
+        if data.image is None and pictures and pictures.size == data.inputs.shape[1]:
+            data = replace(data, image=pictures[1:])
+        if pictures not in (None, has := suited_sliding.pictures_of(data)):
+            raise refusal("The pictures are {has}, not {given}.", has=has, given=pictures)
+        data = suited_network.with_an_output_per_class(data) if dense[-1:] == [2] else data
+        if dense[-1:] != [outputs := data.targets.shape[1]]:
+            text = "The data needs {outputs}, so end the layers with {count}."
+            raise refusal(text, outputs=counted(outputs, "output"), count=outputs)
+    hidden = dense[:-1]
+    filters = [k for k, plan in enumerate(plans) if isinstance(plan, ConvolutionPlan)]
+    names, output = ["relu"] * (len(filters) + len(hidden)), None
+    if activation is not None:
+        *names, output = _activations([0] * (len(names) + 2), activation)
+    for k in filters:
+        plans[k] = replace(plans[k], **{"activation": names.pop(0)})
+    return suited_network.network_for(data, (hidden, names), None, seed, output, plans)
 
 
 def _activations(sizes: Sequence[int], given: str | Sequence[str] | None) -> list[str]:

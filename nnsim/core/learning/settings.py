@@ -166,6 +166,5 @@ class Training:
 
 
 def default_rule(network: Network) -> str:
-    return (
-        "perceptron" if network.layer_count == 1 and network.output.f.is_threshold else "backprop"
-    )
+    one_dense_layer = network.layer_count == 1 and not network.sliding
+    return "perceptron" if one_dense_layer and network.output.f.is_threshold else "backprop"

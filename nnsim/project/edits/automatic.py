@@ -33,7 +33,7 @@ def changed(old: Document, new: Document) -> set[str]:
 def suited(document: Document) -> Document:
     """With its automatic settings chosen. Another rule begins a new run, from these weights."""
     state, keys = document.state, document.automatic
-    if not keys or not len(state.data) or state.network.why_not_dense:
+    if not keys or not len(state.data):
         return document
     if "activation" in keys:
         activation = suited_settings.output_activation(state, rule_is_free="rule" in keys)

@@ -20,6 +20,7 @@ from nnsim.core.network.sliding import Plan
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.project.documents.layered import Document
 
+from .suited_sliding import pictures_of
 from .weight_edits import is_mcculloch_pitts, with_layer
 
 
@@ -78,7 +79,11 @@ def insert_layer(document: Document, number: int, roomy: bool = False) -> Docume
     The layer after a `roomy` one starts afresh, since its weights were for other neurons.
     """
     network, how = document.network, _new_weights(document)
-    if network.layer_count > 1:
+    if number <= len(network.sliding):
+        raise needs_maps()
+    if network.sliding and network.layer_count <= len(network.sliding) + 1:
+        size, activation = 32, "relu"
+    elif network.layer_count > 1:
         neighbour = network.dense(min(number, network.layer_count - 1))
         size, activation = neighbour.size, neighbour.activation
     elif is_mcculloch_pitts(document):
@@ -113,9 +118,7 @@ def change_sliding(document: Document, number: int, **settings: Any) -> Document
 
 def set_sliding(document: Document, layers: Sequence[tuple[int | None, Plan]]) -> Document:
     """All the convolution and pooling layers at once, as `reshaping.with_sliding` takes them."""
-    pictures = document.data.shape
-    if pictures is None:
-        raise refusal("Convolution and pooling need pictures as data, such as Digits.")
+    pictures = pictures_of(document.data)
     network = reshaping.with_sliding(document.network, pictures, layers, _new_weights(document))
     return _with_network(document, network, document.data)
 

@@ -12,14 +12,16 @@ from nnsim.core.errors import refusal
 from nnsim.core.learning.settings import Training, default_rule
 from nnsim.core.network import reshaping
 from nnsim.core.network.activations import ACTIVATIONS
-from nnsim.core.network.initialisation import Initialisation
+from nnsim.core.network.initialisation import Initialisation, initialised
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.sliding import Plan
 from nnsim.core.training.state import State
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, listed
 
 from .settings_edits import fitted_scaling
+from .suited_sliding import pictures_of, usual_layers
 from .weight_edits import on_the_targets_scale
 
 FEWEST_TO_TEST = 30  # samples
@@ -79,8 +81,8 @@ def _own_rows(data: Data) -> int:
 
 
 def own_hidden(network: Network) -> tuple[list[int], list[str]]:
-    """The network's, with a slope in place of any threshold."""
-    hidden = network.dense_layers[:-1]
+    """The network's dense ones, with a slope in place of any threshold."""
+    hidden = network.layers[len(network.sliding) : -1]
     return [x.size for x in hidden], ["tanh" if x.f.is_threshold else x.activation for x in hidden]
 
 
@@ -90,18 +92,20 @@ def network_for(
     scale: bool | None = None,
     seed: int = 0,
     output: str | None = None,
+    sliding: Sequence[Plan] = (),
 ) -> Document:
-    """A new network for `data`. What is None is chosen to suit it."""
+    """A new network for `data`, with `sliding` layers first. What is None is chosen to suit it."""
     sizes, activations = hidden or suggested_hidden(data)
     output = output or output_activation(data)
     how = Initialisation("he" if "relu" in activations else "xavier", seed=seed)
-    if data.image is not None and len(sizes) == 1 and not data.targets_are_inputs:
+    if sliding:
+        how = Initialisation("he", seed=seed)
+    elif data.image is not None and len(sizes) == 1 and not data.targets_are_inputs:
         how = Initialisation("uniform", 0.02, seed)  # faint, so that learning shows in pictures
     elif _is_curve(data, len(sizes) + 1):
         # With Xavier's biases of 0, every neuron bends at the same place, and is slow to leave it.
         how = Initialisation("uniform", round(data.inputs.shape[1] ** -0.5, 2), seed)
-    all_sizes = [data.inputs.shape[1], *sizes, data.targets.shape[1]]
-    network = reshaping.build(all_sizes, [*activations, output], how)
+    network = _built(data, sliding, sizes, [*activations, output], how)
     data = _at_levels(data, ACTIVATIONS[output].levels)
     state = State(network, data, _settings(network, data, seed))
     state = _scaled(replace(state, data=data.filled_from(state.split.training_rows)), scale)
@@ -109,6 +113,26 @@ def network_for(
     state = replace(state, network=on_the_targets_scale(state.network, state))
     view = "pictures" if data.image else "results"
     return Document.of(state, initialisation=how, views=(view,))
+
+
+def convolutional_for(data: Data, seed: int = 0) -> Document:
+    """The usual convolutional network: its maps go straight to the outputs."""
+    return network_for(data, ([], []), seed=seed, sliding=usual_layers(pictures_of(data)))
+
+
+def _built(
+    data: Data,
+    sliding: Sequence[Plan],
+    hidden: Sequence[int],
+    activations: Sequence[str],
+    how: Initialisation,
+) -> Network:
+    inputs = 1 if sliding else data.inputs.shape[1]  # until the maps' size is known
+    network = reshaping.build([inputs, *hidden, data.targets.shape[1]], activations, how)
+    if not sliding:
+        return network
+    layers = [(None, plan) for plan in sliding]
+    return initialised(reshaping.with_sliding(network, pictures_of(data), layers, how), how)
 
 
 def _is_curve(data: Data, depth: int) -> bool:
@@ -219,6 +243,9 @@ def _settings(network: Network, data: Data, seed: int) -> Training:
     training = replace(training, loss=loss, batch_size=batch)
     if is_squashed and _gives_back_pixels(data):
         return replace(training, loss="cross_entropy", optimiser="adam", learning_rate=0.005)
+    if network.sliding:  # a filter's gradient grows with its places, and Adam does not mind
+        rate = 0.01 if network.inputs < 200 else 0.003
+        return replace(training, optimiser="adam", learning_rate=rate)
     if data.image is not None and gives_probabilities:  # half the work of Adam for each step
         return replace(training, learning_rate=0.05, momentum=0.9)
     rate = 0.01 if network.inputs < 200 else 0.001

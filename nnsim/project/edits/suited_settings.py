@@ -25,10 +25,10 @@ def output_activation(state: State, rule_is_free: bool) -> str:
     """The targets stay as they are, so it gives their two values."""
     network, data, rule, f = state.network, state.data, state.rule, state.network.output.f
     hidden = network.layers[:-1]
-    if rule.by_winner and not rule_is_free and not hidden:
+    if rule.by_winner and not rule_is_free and not (hidden or network.sliding):
         return "identity"
     if rule_is_free:
-        smooth = bool(hidden) or network.wiring.recurrent
+        smooth = bool(hidden or network.sliding) or network.wiring.recurrent
     else:
         smooth = rule.gradient and not (rule.past_sign and f.name == "sign")
     if is_a_table(data):

@@ -1,0 +1,72 @@
+"""Reading a convolutional network as it is typed: 8@5x5,max2,16@5x5,max2,10."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nnsim.core.errors import quoted, refusal
+from nnsim.core.network.convolution import ConvolutionPlan
+from nnsim.core.network.network import needs_maps
+from nnsim.core.network.pooling import PoolingPlan
+from nnsim.core.network.sliding import Plan
+from nnsim.core.shape import Shape
+
+USUAL = "conv"  # stands for the convolutional network that suits the pictures
+
+_N = "([0-9]{1,9})"
+_PICTURES = re.compile(f"{_N}x{_N}x{_N}")
+_CONVOLUTION = re.compile(f"{_N}@{_N}(?:x{_N})?(?:s{_N})?(?:p{_N})?")
+_POOLING = re.compile(f"(max|mean){_N}(?:s{_N})?")
+
+
+class TypedLayers(NamedTuple):
+    pictures: Shape | None
+    sliding: list[Plan]
+    dense: list[int]
+
+
+def is_convolutional(layers: str | Sequence[int | str]) -> bool:
+    return any(re.search(f"@|max|mean|{USUAL}", word) for word in _words(layers))
+
+
+def is_usual(layers: str | Sequence[int | str]) -> bool:
+    return _words(layers) == [USUAL]
+
+
+def parse_layers(layers: str | Sequence[int | str]) -> TypedLayers:
+    """The pictures' shape may come first, as `info` writes it."""
+    words, pictures = _words(layers), None
+    if found := _PICTURES.fullmatch(words[0]):
+        pictures, words = Shape(*map(int, found.groups())), words[1:]
+    typed = TypedLayers(pictures, [], [])
+    for word in words:
+        if re.fullmatch(_N, word):
+            typed.dense.append(int(word))
+            continue
+        typed.sliding.append(_plan(word))
+        if typed.dense:
+            text = "{reason} Leave out the number of inputs, too: the pictures give it."
+            raise refusal(text, reason=needs_maps())
+    return typed
+
+
+def _words(layers: str | Sequence[int | str]) -> list[str]:
+    text = layers if isinstance(layers, str) else ",".join(map(str, layers))
+    parts = re.split("[,;→]", text.lower().replace("×", "x"))
+    # A space between two digits stays, so that "max2 10" is not read as max210.
+    return [re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(part.split())) for part in parts]
+
+
+def _plan(word: str) -> Plan:
+    if found := _CONVOLUTION.fullmatch(word):
+        filters, rows, columns, stride, padding = found.groups()
+        size = int(rows), int(columns or rows)
+        return ConvolutionPlan(int(filters), size, int(stride or 1), int(padding or 0))
+    if found := _POOLING.fullmatch(word):
+        method, side, stride = found.groups()
+        return PoolingPlan(method, int(side), int(stride) if stride else None)
+    raise refusal(
+        "{word} is not a layer. Write 8@5x5 for 8 filters of 5×5, max2 or mean2 for pooling, and "
+        "a number for a dense layer, with commas between. Add s2 for a stride and p1 for padding.",
+        word=quoted(word),
+    )
