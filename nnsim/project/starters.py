@@ -34,7 +34,7 @@ def first_document() -> Document:
 
 
 def new(
-    layers: str | Sequence[int | str] | None,
+    layers: str | Sequence[int] | None,
     activation: str | Sequence[str] | None = None,
     data: str | Data | None = None,
     seed: int = 0,
@@ -53,8 +53,13 @@ def new(
     if isinstance(data, str) and (pictures := dataset(data.lower()).pictures):
         recipe = Recipe(data.lower(), pictures.count, seed=seed)
         data = generate(recipe, *dataset(recipe.name).fitting(0, 0), (0.0, 1.0))
+    if isinstance(layers, str) and not typed_layers.is_convolutional(layers):
+        layers = typed_layers.parse_sizes(layers)
     if autoencoder:
-        data = _as_its_own_targets(data, layers, seed)
+        data = _as_its_own_targets(data, None if isinstance(layers, str) else layers, seed)
+    if isinstance(layers, str):
+        document = _convolutional(layers, activation, data, seed)
+        return set_source(document, 1, 1, True) if recurrent else document
     if isinstance(data, Data):
         document = _for_table(layers, activation, data, seed)
         return set_source(document, 1, 1, True) if recurrent else document
@@ -122,7 +127,7 @@ def _for_table(
 
 
 def _convolutional(
-    layers: str | Sequence[int | str],
+    layers: str,
     activation: str | Sequence[str] | None,
     data: str | Data | None,
     seed: int,

@@ -1,7 +1,6 @@
-"""Reading a convolutional network as it is typed: 8@5x5,max2,16@5x5,max2,10."""
+"""Reading a network's layers as they are typed: 2,4,1, or 8@5x5,max2,16@5x5,max2,10."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from nnsim.core.errors import quoted, refusal
@@ -25,15 +24,22 @@ class TypedLayers(NamedTuple):
     dense: list[int]
 
 
-def is_convolutional(layers: str | Sequence[int | str]) -> bool:
+def parse_sizes(layers: str) -> list[int]:
+    if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", layers):
+        text = "--layers is {given}. Give two or more sizes, such as 2,4,1."
+        raise refusal(text, given=quoted(layers))
+    return [int(size) for size in re.findall("[0-9]+", layers)]
+
+
+def is_convolutional(layers: str) -> bool:
     return any(re.search(f"@|max|mean|{USUAL}", word) for word in _words(layers))
 
 
-def is_usual(layers: str | Sequence[int | str]) -> bool:
+def is_usual(layers: str) -> bool:
     return _words(layers) == [USUAL]
 
 
-def parse_layers(layers: str | Sequence[int | str]) -> TypedLayers:
+def parse_layers(layers: str) -> TypedLayers:
     """The pictures' shape may come first, as `info` writes it."""
     words, pictures = _words(layers), None
     if found := _PICTURES.fullmatch(words[0]):
@@ -50,9 +56,8 @@ def parse_layers(layers: str | Sequence[int | str]) -> TypedLayers:
     return typed
 
 
-def _words(layers: str | Sequence[int | str]) -> list[str]:
-    text = layers if isinstance(layers, str) else ",".join(map(str, layers))
-    parts = re.split("[,;→]", text.lower().replace("×", "x"))
+def _words(layers: str) -> list[str]:
+    parts = re.split("[,;→]", layers.lower().replace("×", "x"))
     # A space between two digits stays, so that "max2 10" is not read as max210.
     return [re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(part.split())) for part in parts]
 
