@@ -170,7 +170,12 @@ class Session(TrainedSession[Document, Step]):
         self._select(neuron=at, weight=None)
 
     def select_weight(self, at: WeightIndex) -> None:
-        self._select(neuron=NeuronIndex(at.layer, at.neuron), weight=at)
+        """With its neuron. For a filter that is a cell of its map, at the place chosen before."""
+        neuron, chosen = at.neuron, self.selection.neuron
+        if maps := self.document.network.wiring.shape(at.layer):
+            cell = chosen.neuron if chosen and chosen.layer == at.layer else 0
+            neuron = maps.flat(at.neuron, *maps.place(cell)[1:])
+        self._select(neuron=NeuronIndex(at.layer, neuron), weight=at)
 
     def set_axes(self, horizontal: int, vertical: int) -> None:
         self._select(axes=(horizontal, vertical))
