@@ -67,6 +67,7 @@ def make_parser() -> ArgumentParser:
     sub = verb(networks.run_new, "make a network and save it", reads=False)
     about = "sizes, the inputs first; a table has its own"
     sub.add_argument("--layers", metavar="2,4,1", help=about)
+    sub.add_argument("--map", metavar="8x8", help="a self-organising map, of rows x columns")
     sub.add_argument("--activation", metavar="tanh,sigmoid", help="one, two, or one per layer")
     sub.add_argument("--data", metavar="NAME_OR_FILE", help="a table, or built-in data such as xor")
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="for weights and data")

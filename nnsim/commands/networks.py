@@ -7,10 +7,14 @@ from pathlib import Path
 from time import perf_counter
 
 from nnsim.core.data.built_in import DATASETS
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, quoted, require_choice
-from nnsim.project import diagnosis, experiments
+from nnsim.core.map.data import MAP_DATASETS
+from nnsim.project import diagnosis, experiments, map_scripting
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits.data_edits import set_shift
+from nnsim.project.edits.map_edits import new_map
 from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, study_of
@@ -23,9 +27,9 @@ from nnsim.project.importing.unattended import settled_reading
 from nnsim.project.starters import new
 from nnsim.project.viewmodels import trace
 
-from . import reports
+from . import map_reports, reports
 from .common import gui, progress_bar
-from .reports import Report
+from .layout import Report
 
 TRACED_PARAMETERS = 1000
 PICTURES = (".png", ".svg", ".pdf")
@@ -49,7 +53,11 @@ def run_new(options: argparse.Namespace) -> Report:
             given = quoted(options.layers)
             raise NnsimError(f"--layers is {given}. Give two or more sizes, such as 2,4,1.")
         sizes = [int(size) for size in re.findall(r"[0-9]+", options.layers)]
-    if data is not None and data.lower() not in DATASETS and (os.path.lexists(data) or "." in data):
+    if (
+        data is not None
+        and data.lower() not in DATASETS | MAP_DATASETS
+        and (os.path.lexists(data) or "." in data)
+    ):
         if options.output.resolve() in [Path(x).resolve() for x in (data, options.test) if x]:
             raise NnsimError("That would overwrite the table. Give the network a name of its own.")
         reading = _reading(Path(data), options)
@@ -60,6 +68,10 @@ def run_new(options: argparse.Namespace) -> Report:
             if getattr(options, key) not in (None, []):
                 advice = "Name its file with --data."
                 raise NnsimError(f"Flags such as {flag} are for a table. {advice}")
+    if options.map is not None:
+        save(made := _new_map(options, data), options.output)
+        facts, lines = reports.description(made)
+        return facts | chosen, [*remarks, *lines, f"Saved {options.output}"]
     activation = options.activation.split(",") if options.activation else None
     document = new(sizes, activation, data, options.seed, options.recurrent, options.autoencoder)
     document = set_shift(document, options.shift)
@@ -71,6 +83,19 @@ def run_new(options: argparse.Namespace) -> Report:
     save(document, options.output)
     facts, lines = reports.description(document)
     return facts | chosen, [*remarks, *lines, f"Saved {options.output}"]
+
+
+def _new_map(options: argparse.Namespace, data: str | Data | None) -> MapDocument:
+    for flag in ("layers", "activation", "recurrent", "autoencoder", "shift"):
+        if getattr(options, flag):
+            raise NnsimError(f"--{flag} is for a layered network. Leave out that or --map.")
+    if not (grid := re.fullmatch(r"\s*(?:([0-9]{1,9})\s*[,xX×]\s*)?([0-9]{1,9})\s*", options.map)):
+        raise NnsimError(
+            f"--map is {quoted(options.map)}. Write a grid like 8x8, or a chain like 20."
+        )
+    return new_map(
+        int(grid[1] or 1), int(grid[2]), "square" if data is None else data, options.seed
+    )
 
 
 def run_data(options: argparse.Namespace) -> Report:
@@ -101,7 +126,9 @@ def run_predict(options: argparse.Namespace) -> Report:
 
 def run_train(options: argparse.Namespace) -> Report:
     at_once = "A Hopfield network stores its patterns at once. Try: nnsim predict"
-    start = Document.require(load(options.file), "Training", hopfield=at_once)
+    if isinstance(opened := load(options.file), MapDocument):
+        return _train_map(opened, options)
+    start = Document.require(opened, "Training", hopfield=at_once)
     if options.trace is not None:
         if options.trace.resolve() in [p.resolve() for p in (options.file, options.output) if p]:
             raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
@@ -119,6 +146,15 @@ def run_train(options: argparse.Namespace) -> Report:
         steps = trained.timeline.steps(start.progress.step + 1, trained.progress.step)
         trace.write_csv(options.trace, table, steps)
     return reports.training(result, document)
+
+
+def _train_map(start: MapDocument, options: argparse.Namespace) -> Report:
+    if options.best or options.trace:
+        raise start.cannot("--best" if options.best else "--trace")
+    result = map_scripting.train(start, options.steps, options.epochs)
+    if options.output is not None:
+        save(result.document, options.output)
+    return map_reports.training(result)
 
 
 def run_diagnose(options: argparse.Namespace) -> Report:

@@ -1,6 +1,6 @@
 """What the commands print: facts for --json, and lines for a person."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,18 +22,10 @@ from nnsim.project.viewmodels.working.summary import fit_in_words
 from nnsim.text.notation import counted, number, parameter_sum, percent, shape
 from nnsim.text.typed_numbers import parse_vector
 
-Report = tuple[dict[str, Any], list[str]]
+from . import map_reports
+from .layout import Report, aligned, in_a_row
+
 Reporter = Callable[..., Report]
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
-    return [line.replace("−", "-") for line in lines]
-
-
-def _row(values: Sequence[float]) -> str:
-    return ", ".join(f"{value:g}" for value in values)
 
 
 def description(document: BaseDocument) -> Report:
@@ -88,7 +80,7 @@ def _describe_layers(document: Document) -> Report:
     if network.output_scaling is not None:
         lines.append("outputs: scaled back to the targets' own unit")
     last = f"{counted(len(document.data), 'sample')}, rule {facts['rule']}, at step {facts['step']}"
-    return facts, [*lines, *_table(rows), last]
+    return facts, [*lines, *aligned(rows), last]
 
 
 def _forward_pass(document: Document, texts: list[str]) -> Report:
@@ -109,7 +101,7 @@ def _forward_pass(document: Document, texts: list[str]) -> Report:
         for k, layer in enumerate(layers, start=1):
             for j, (z, a) in enumerate(zip(layer["z"], layer["a"], strict=True), start=1):
                 rows.append([str(k), str(j), number(z, 6), number(a, 6)])
-        lines += [f"input: {_row(x[t])}", *_table(rows), f"output: {_row(outputs[-1])}"]
+        lines += [f"input: {in_a_row(x[t])}", *aligned(rows), f"output: {in_a_row(outputs[-1])}"]
         if answer:
             lines.append(f"class: {answer}")
     facts = {"output": outputs[-1], "layers": layers, "outputs": outputs, "class": answer or None}
@@ -122,15 +114,23 @@ def _recollection(document: HopfieldDocument, texts: list[str]) -> Report:
         probe = parse_vector(text, network.size)
         end = recall(document, probe)
         outputs.append(network.values(end.state).astype(int).tolist())
-        lines += [f"input: {_row(probe)}", f"output: {_row(outputs[-1])}"]
+        lines += [f"input: {in_a_row(probe)}", f"output: {in_a_row(outputs[-1])}"]
         lines.append(f"outcome: {end.outcome}. {recall_working.verdict(end)[0].text}")
     facts = {"output": outputs[-1], "outcome": end.outcome, "outputs": outputs, "steps": end.step}
     facts["energy"] = end.recall.energy(end.step)
     return facts | {"overlaps": network.overlaps(end.state).tolist()}, lines
 
 
-_DESCRIPTIONS: dict[str, Reporter] = {"layers": _describe_layers, "hopfield": _describe_hopfield}
-_PREDICTIONS: dict[str, Reporter] = {"layers": _forward_pass, "hopfield": _recollection}
+_DESCRIPTIONS: dict[str, Reporter] = {
+    "layers": _describe_layers,
+    "hopfield": _describe_hopfield,
+    "map": map_reports.description,
+}
+_PREDICTIONS: dict[str, Reporter] = {
+    "layers": _forward_pass,
+    "hopfield": _recollection,
+    "map": map_reports.prediction,
+}
 
 
 def training(result: Result[Document], document: Document) -> Report:
@@ -172,7 +172,7 @@ def sweep(experiment: Experiment) -> Report:
     for row in rows:
         name = columns.row_name(experiment, row.setting)
         table.append([name, *(column.cell(row) for column in shown)])
-    lines = _table(table)
+    lines = aligned(table)
     lines.append(f"{columns.method(experiment)}, for up to {counted(experiment.epochs, 'epoch')}.")
     if study.counts_successes:
         lines.append(f"Success is {study.goal}.")
@@ -200,4 +200,4 @@ def _weights_table(document: Document, k: int) -> list[str]:
     rows = [[f"layer {k}", *names, "b"]]
     for j, row in enumerate(layer.effective, start=1):
         rows.append([f"neuron {j}", *(number(value, 6) for value in row)])
-    return _table(rows if layer.has_bias else [row[:-1] for row in rows])
+    return aligned(rows if layer.has_bias else [row[:-1] for row in rows])

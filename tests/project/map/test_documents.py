@@ -7,6 +7,7 @@ import pytest
 
 import nnsim
 from nnsim import NnsimError
+from nnsim.cli import main
 from nnsim.project.edits import data_edits, map_edits
 from nnsim.project.file.reader import loads
 from nnsim.project.file.writer import dumps
@@ -138,3 +139,16 @@ def test_a_step_is_written_out_with_its_numbers():
         "Δw₁ = ηh₁(x − w₁) = 0.5·1·((1, 0.5) − (0, 0)) = (0.5, 0.25)",
     ]
     assert lines[-1].result == "w₁ → (0.5, 0.25)"
+
+
+def test_the_commands_make_train_and_ask_a_map(tmp_path, capsys):
+    def run(*words):
+        assert main([*map(str, words), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    path = tmp_path / "map.nnsim"
+    assert run("new", "--map", "2x3", "--data", "colours", "-o", path)["sizes"] == [3, 6]
+    weights = run("train", path, "--epochs", "2", "-o", path)["layers"][0]["weights"]
+    answer = run("predict", path, "--input", ",".join(map(str, weights[4])))
+    assert (answer["winner"], answer["output"]) == (5, [0, 0, 0, 0, 1, 0])
+    assert run("info", path)["step"] == 1000
