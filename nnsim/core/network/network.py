@@ -40,6 +40,13 @@ def check_parameters(count: int) -> None:
     require_range(tr("The number of parameters"), count, 1, MAX_PARAMETERS)
 
 
+def picture_shape(channels: int, rows: int, columns: int) -> Shape:
+    shape = Shape(channels, rows, columns)
+    require_range(tr("Each side"), min(shape), 1, MAX_WIDTH)
+    require_range(tr("The number of inputs"), shape.size, 1, MAX_WIDTH)
+    return shape
+
+
 def needs_maps() -> NnsimError:
     return refusal(
         "Convolution and pooling read pictures or maps, and a dense layer gives only a list of "

@@ -1,25 +1,35 @@
 """The network's equations and matrices as a LaTeX document."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from nnsim.core.hopfield.network import STATES
+from nnsim.core.network.convolution import Convolution
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Layer
+from nnsim.core.network.pooling import Pooling
+from nnsim.core.network.sliding import Sliding
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import shape
 
 from .latex_page import LatexPage
 from .output import Output
-from .parts import LinkBlock, blocks, expressed
+from .parts import LinkBlock, blocks, expressed, for_kind
 
 _BIAS_SYMBOLS = {"bias": "b", "weight": "w_0", "threshold": r"\theta"}
+_POOLS = {
+    "max": r"\max_{{i,j=1}}^{{{size}}}",
+    "mean": r"\frac{{1}}{{{area}}} \sum_{{i,j=1}}^{{{size}}}",
+}
 
 
 def write(document: Document, out: Output) -> list[str]:
     network, names, page = document.network, document.data.names, LatexPage()
-    page.heading(f"A {shape(network)} network")
+    page.heading(_typeset(f"A {shape(network)} network"))
     page.names("Inputs", names.inputs)
     page.names("Targets", names.targets)
     page.names("Classes", names.classes)
@@ -33,8 +43,16 @@ def write(document: Document, out: Output) -> list[str]:
         made = page.some([_feature(feature, x) for feature in network.features])
         page.equation(rf"a^{{(0)}} = ({x}^\top, {made})^\top")
         x = "a^{(0)}"
-    for number in range(1, network.layer_count + 1):
-        _layer(document, number, x, page)
+    if network.input_shape:
+        page.text(
+            _typeset(f"A picture is {network.input_shape}. Its indices, and those of every map, ")
+            + "are the channel, the row and the column. As a vector it is read in that order."
+        )
+    for number, layer in enumerate(network.layers, start=1):
+        symbols = _Symbols(document, number, x)
+        page.heading(f"Layer {number}", level="subsection")
+        for_kind(_LAYERS, network, number)(symbols, layer, page)
+        page.text(" ".join(_remarks(document, number, symbols.vector(number))))
     if (scaling := network.output_scaling) is not None:
         page.heading("Output scaling", level="subsection")
         page.equation(rf"\hat{{y}}_j = m_j + r_j \, a^{{({network.layer_count})}}_j")
@@ -48,32 +66,96 @@ def _feature(feature: Feature, x: str) -> str:
     return expressed(feature, feature.entry.latex).format(*(f"{x}_{{{i + 1}}}" for i in feature.of))
 
 
-def _layer(document: Document, number: int, x: str, page: LatexPage) -> None:
-    network, layer = document.network, document.network.layer(number)
-    index = f"^{{({number})}}" if network.layer_count > 1 else ""
-    now = "(t)" if network.wiring.recurrent else ""
+def _typeset(shapes: str) -> str:
+    return shapes.replace("×", r"$\times$").replace("→", r"$\to$")
 
-    def vector(k: int) -> str:
+
+class _Symbols(NamedTuple):
+    """For the equations of layer `number`."""
+
+    document: Document
+    number: int
+    x: str  # what layer 1 reads
+
+    @property
+    def raised(self) -> str:
+        return f"^{{({self.number})}}" if self.document.network.layer_count > 1 else ""
+
+    @property
+    def now(self) -> str:
+        return "(t)" if self.document.network.wiring.recurrent else ""
+
+    @property
+    def bias(self) -> str:
+        return _BIAS_SYMBOLS[self.document.bias_form] + self.raised
+
+    def vector(self, k: int) -> str:
+        network = self.document.network
         if k == network.layer_count and network.output_scaling is None:
             return r"\hat{y}"
-        return f"a^{{({k})}}" if k else x
+        return f"a^{{({k})}}" if k else self.x
 
-    links = [(_symbol(document, block), block) for block in blocks(network, number)]
+
+def _dense(s: _Symbols, layer: Dense, page: LatexPage) -> None:
+    links = [(_symbol(s.document, block), block) for block in blocks(s.document.network, s.number)]
     z = " + ".join(
-        f"{symbol} {vector(block.source)}{'(t-1)' if block.source == number else now}"
+        f"{symbol} {s.vector(block.source)}{'(t-1)' if block.source == s.number else s.now}"
         for symbol, block in links
     )
-    bias, sign = _BIAS_SYMBOLS[document.bias_form] + index, document.notation.bias.input
-    if layer.has_bias:
-        z += f" {'+' if sign > 0 else '-'} {bias}"
-    page.heading(f"Layer {number}", level="subsection")
-    function = layer.f.label.replace(" ", r"\,")
-    page.equation(rf"{vector(number)}{now} = \operatorname{{{function}}}\left({z}\right)")
-    page.text(" ".join(_remarks(document, number, vector(number))))
+    page.equation(f"{s.vector(s.number)}{s.now} = {_fired(s, layer, z, s.bias)}")
     for symbol, block in links:
         page.matrix(symbol, np.where(block.links, block.weights, np.nan))
+    _biases(s, layer, page)
+
+
+def _convolution(s: _Symbols, layer: Convolution, page: LatexPage) -> None:
+    sums = " ".join(
+        rf"\sum_{{{i}=1}}^{{{n}}}" for i, n in zip("kij", layer.filter_shape, strict=True)
+    )
+    z = rf"{sums} W{s.raised}_{{f,k,i,j}} \, {_under_window(s, layer)}"
+    fired = _fired(s, layer, z, f"({s.bias})_f")
+    page.equation(f"{s.vector(s.number)}_{{f,r,c}}{s.now} = {fired}")
+    page.text(_typeset(f"Its maps are {layer.shape}. Filter $f$ has a grid for each channel $k$."))
+    if layer.window.padding:
+        page.text("A cell beyond the edge counts as 0.")
+    grids = np.ndindex(layer.weights.shape[:2])
+    page.matrices([(f"W{s.raised}_{{{f + 1},{k + 1}}}", layer.weights[f, k]) for f, k in grids])
+    _biases(s, layer, page)
+
+
+def _pooling(s: _Symbols, layer: Pooling, page: LatexPage) -> None:
+    pool = expressed(layer.label, _POOLS.get(layer.method))
+    pooled = (
+        f"{pool.format(size=layer.plan.size, area=layer.window.area)} {_under_window(s, layer)}"
+    )
+    page.equation(f"{s.vector(s.number)}_{{k,r,c}}{s.now} = {pooled}")
+    page.text(_typeset(f"Its maps are {layer.shape}."))
+
+
+_LAYERS: dict[type[Layer], Callable[..., None]] = {
+    Dense: _dense,
+    Convolution: _convolution,
+    Pooling: _pooling,
+}
+
+
+def _under_window(s: _Symbols, layer: Sliding) -> str:
+    """Cell (i, j) of channel k, with the window at place (r, c). All count from 1."""
+    stride, back = layer.window.stride, layer.window.stride + layer.window.padding
+    row, column = (f"{stride if stride > 1 else ''}{x} - {back}" for x in ("r + i", "c + j"))
+    return rf"{s.vector(s.number - 1)}_{{k,\,{row},\,{column}}}{s.now}"
+
+
+def _fired(s: _Symbols, layer: Layer, z: str, bias: str) -> str:
+    if layer.has_bias:
+        z += f" {'+' if s.document.notation.bias.input > 0 else '-'} {bias}"
+    function = layer.f.label.replace(" ", r"\,")
+    return rf"\operatorname{{{function}}}\left({z}\right)"
+
+
+def _biases(s: _Symbols, layer: Layer, page: LatexPage) -> None:
     if layer.biases is not None:
-        page.matrix(bias, sign * layer.biases[:, None])
+        page.matrix(s.bias, s.document.notation.bias.input * layer.biases[:, None])
 
 
 def _symbol(document: Document, block: LinkBlock) -> str:

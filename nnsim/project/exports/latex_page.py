@@ -89,6 +89,13 @@ class LatexPage:
         name = rf"\underset{{{m} \times {n}}}{{{symbol}}}"
         self.equation(f"{name} = \\begin{{bmatrix}}\n{rows}\n\\end{{bmatrix}}")
 
+    def matrices(self, named: Sequence[tuple[str, Array]]) -> None:
+        for k in self._shown(len(named), MOST_COLUMNS):
+            if k is None:
+                self.equation(r"\vdots")
+            else:
+                self.matrix(*named[k])
+
     def _shown(self, count: int, most: int) -> list[int | None]:
         """None stands for those left out."""
         if count <= most:

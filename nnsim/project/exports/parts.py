@@ -1,12 +1,15 @@
 """A network's matrices, under the plain names that every export gives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.errors import refusal
+from nnsim.core.network.convolution import Convolution
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network
+from nnsim.core.network.pooling import Pooling
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import one_line
@@ -64,15 +67,40 @@ def arrays(network: Network, masks: bool = False) -> dict[str, Array]:
     if network.scaling is not None:
         named = {"offsets": network.scaling.offsets, "scales": network.scaling.scales}
     for number, layer in enumerate(network.layers, start=1):
-        for block in blocks(network, number):
-            named[block.name] = block.weights
-            if masks and not block.links.all():
-                named[f"{block.name}_mask"] = block.links.astype(float)
+        named |= for_kind(_WEIGHTS, network, number)(network, number, masks)
         if layer.biases is not None:
             named[f"b{number}"] = layer.biases
     if (scaling := network.output_scaling) is not None:
         named |= {"output_offsets": scaling.offsets, "output_scales": scaling.scales}
     return named
+
+
+def _dense_weights(network: Network, number: int, masks: bool) -> dict[str, Array]:
+    named = {}
+    for block in blocks(network, number):
+        named[block.name] = block.weights
+        if masks and not block.links.all():
+            named[f"{block.name}_mask"] = block.links.astype(float)
+    return named
+
+
+_WEIGHTS: dict[type[Layer], Callable[[Network, int, bool], dict[str, Array]]] = {
+    Dense: _dense_weights,
+    Convolution: lambda network, number, masks: {f"W{number}": network.layer(number).weights},
+    Pooling: lambda network, number, masks: {},
+}
+
+
+def for_kind(table: Mapping[type[Layer], Code], network: Network, number: int) -> Code:
+    """What a format's table has for that layer's kind."""
+    layer = network.layer(number)
+    if type(layer) not in table:
+        raise refusal(
+            "This format cannot express the network, since layer {number} is a {kind} layer.",
+            number=number,
+            kind=layer.kind,
+        )
+    return table[type(layer)]
 
 
 def has_thresholds(network: Network) -> bool:

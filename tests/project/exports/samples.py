@@ -16,6 +16,7 @@ from nnsim.core.network.scaling import Scaling
 from nnsim.core.training.state import State
 from nnsim.project.exports import export
 from nnsim.text.notation import BIAS_FORMS
+from tests.convolutional import CASES, document_of
 from tests.documents import document, layer
 
 HOSTILE = (
@@ -67,6 +68,43 @@ def with_output_scaling(seed):
     return doc.edited(network=replace(doc.network, output_scaling=scaling))
 
 
+def random_convolutional(seed):
+    """Each shape in turn, with any activation, bias, dropout, shortcut, feedback and scaling."""
+    rng, doc = np.random.default_rng(seed), document_of(*[*CASES.values()][seed % len(CASES)])
+    network, layers = doc.network, []
+
+    def numbers(*shape):
+        return rng.integers(-3, 4, shape) / 10
+
+    def sometimes():
+        return bool(rng.random() < 0.3)
+
+    for k, made in enumerate(network.layers):
+        if isinstance(made, Dense):
+            skips = {j: numbers(made.size, network.sizes[j]) for j in range(k) if sometimes()}
+            back = numbers(made.size, made.size) if sometimes() else None
+            made = Dense.of(made.weights, made.biases, "tanh", skips, back)
+        if made.parameters:
+            links = made.links.copy()
+            links[:, -1] = not sometimes()
+            made = replace(
+                made,
+                matrix=numbers(*links.shape),
+                links=links,
+                activation=str(rng.choice([*ACTIVATIONS])),
+                train_biases=not sometimes(),
+            )
+        hidden = k + 1 < network.layer_count
+        layers.append(replace(made, dropout=0.25 if hidden and sometimes() else 0.0))
+    scalings = [
+        Scaling(numbers(n), rng.choice([0.5, 2], n)) if sometimes() else None
+        for n in (network.inputs, network.output.size)
+    ]
+    data = Data(numbers(8, network.inputs) * 10 / 2, np.zeros((8, network.output.size)))
+    state = State(Network(tuple(layers), (), *scalings), data, Training(), str(rng.choice(AT_ZERO)))
+    return nnsim.Document.of(state, bias_form=str(rng.choice([*BIAS_FORMS])))
+
+
 def on_paper(activation, at_zero):
     """One neuron, and inputs that put z at zero on paper, a hair to either side, and far off."""
     x = [[0.1, 0.2], [0.7, -0.4], [1000.3, -1000], [0.3, 1e-8], [0.3, -1e-8], [0, 0], [1, 1]]
@@ -82,6 +120,7 @@ def cases(count):
     """Documents whose samples an exported model must answer as the app does."""
     return [
         *map(random_document, range(count)),
+        *map(random_convolutional, range(count // 2)),
         *map(with_output_scaling, range(count // 5)),
         *(on_paper(name, at_zero) for name in ("step", "sign") for at_zero in AT_ZERO),
         *map(steep, ACTIVATIONS),

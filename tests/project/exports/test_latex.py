@@ -8,9 +8,10 @@ import pytest
 
 import nnsim
 from nnsim.project.exports import export
+from tests.convolutional import Filters, document_of
 from tests.documents import document, example, layer
 
-from .samples import HOSTILE, named, random_document
+from .samples import HOSTILE, named, random_convolutional, random_document
 
 
 @pytest.fixture
@@ -59,6 +60,8 @@ def test_it_compiles_and_fits_the_page(tmp_path):
     letters = "".join(map(chr, range(32, 0x180)))
     docs = [
         *map(random_document, range(25)),
+        *map(random_convolutional, range(6)),
+        document_of((3, 8, 8), Filters(40, (3, 3)), (2, "softmax")),
         named((*HOSTILE, *(" ".join(letters[k : k + 80]) for k in range(0, len(letters), 80)))),
         *(nnsim.new(sizes) for sizes in ([784, 128, 10], [16, 40, 1])),
         example("Recall a damaged letter"),

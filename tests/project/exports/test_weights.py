@@ -15,7 +15,7 @@ from nnsim.project.edits.settings_edits import set_bias_form
 from nnsim.project.exports import export, holds_weights, import_weights
 from tests.documents import document, gate, layer
 
-from .samples import HOSTILE, expected, named, random_document
+from .samples import HOSTILE, expected, named, random_convolutional, random_document
 
 SHEET = """nnsim weights
 at zero,high
@@ -46,6 +46,7 @@ def facts(doc):
             (x.effective.tolist(), x.links.tolist(), x.activation, x.veto, x.train_biases)
             for x in network.layers
         ],
+        [(x.label, x.dropout) for x in network.layers],
     )
 
 
@@ -61,7 +62,11 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("name", ["w.csv", "w.npz"])
 def test_every_kind_of_network_comes_back_exactly(tmp_path, name):
-    for doc in [*map(random_document, range(120)), named(HOSTILE)]:
+    for doc in [
+        *map(random_document, range(120)),
+        *map(random_convolutional, range(48)),
+        named(HOSTILE),
+    ]:
         export(doc, tmp_path / name)
         assert holds_weights(tmp_path / name)
         back = import_weights(nnsim.new([7, 7]), tmp_path / name)

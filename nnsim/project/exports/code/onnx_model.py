@@ -1,27 +1,18 @@
-"""The network as an ONNX model: float32 outside, and float64 within, as in the app."""
+"""The network as an ONNX model: float32 outside, and float64 within where runtimes allow it."""
 
 import json
 from dataclasses import asdict
-from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nnsim.core.network.activations import LEAK
-from nnsim.core.network.dense import ACTIVE
-from nnsim.core.network.layer import ZERO_ON_PAPER
 from nnsim.core.network.network import Network
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output
-from nnsim.project.exports.parts import (
-    arrays,
-    blocks,
-    expressed,
-    has_thresholds,
-    recurrent_layers,
-    spelling,
-)
+from nnsim.project.exports.parts import arrays, expressed, has_thresholds, recurrent_layers
+
+from .onnx_layers import ForwardPass
 
 if TYPE_CHECKING:
     from .onnx_graph import Graph
@@ -37,7 +28,7 @@ def write(document: Document, out: Output) -> list[str]:
     if network.wiring.recurrent:
         y = _over_time(graph, network, document.state.at_zero, a0)
     else:
-        y = _layers(graph, network, document.state.at_zero, a0, {})[-1]
+        y = ForwardPass(graph, network, document.state.at_zero, a0).flat(network.layer_count)
     if network.output_scaling is not None:
         y = graph("Add", "output_offsets", graph("Mul", "output_scales", y))
     graph.as_float(y, "output")
@@ -79,67 +70,15 @@ def _as_typed(graph: "Graph", x: str) -> str:
 def _over_time(graph: "Graph", network: Network, at_zero: str, a0: str) -> str:
     """Each time step is a batch of one."""
     body, axis = graph.within(), graph.constant([1])
-    before = {k: f"a{k}_before" for k in recurrent_layers(network)}
-    a = _layers(body, network, at_zero, "a0_now", before)
+    a = ForwardPass(body, network, at_zero, "a0_now")
     outputs = graph.scan(
         body,
-        [(name, a[k], network.sizes[k]) for k, name in before.items()],
+        [(f"a{k}_before", a.flat(k), network.sizes[k]) for k in recurrent_layers(network)],
         graph("Unsqueeze", a0, axis),
         ("a0_now", network.sizes[0]),
-        (a[-1], network.output.size),
+        (a.flat(network.layer_count), network.output.size),
     )
     return graph("Squeeze", outputs, axis)
-
-
-def _layers(
-    graph: "Graph", network: Network, at_zero: str, a0: str, before: dict[int, str]
-) -> list[str]:
-    a = [a0]
-    for number, layer in enumerate(network.layers, start=1):
-        links = [
-            (block.name, before[number] if block.source == number else a[block.source])
-            for block in blocks(network, number)
-        ]
-        bias = [f"b{number}"] if layer.has_bias else []
-        operator = spelling(layer, layer.f.onnx)  # which refuses any threshold but step and sign
-        z = _weighted_sum(graph, links, bias)
-        if layer.f.is_threshold:
-            fired = _threshold(graph, z, links, bias, layer.f.levels[0], at_zero)
-            a.append(_vetoed(graph, fired, links, layer.f.levels[0]) if layer.veto else fired)
-        elif layer.f.onnx == "LeakyRelu":
-            # LeakyRelu's slope is only a float32.
-            a.append(graph("Max", z, graph("Mul", z, graph.constant(LEAK))))
-        else:
-            a.append(graph(operator, z))
-    return a
-
-
-def _weighted_sum(graph: "Graph", links: list[tuple[str, str]], bias: list[str]) -> str:
-    # Older onnxruntimes fuse a Gemm with its activation, and then cannot run that in float64.
-    products = [graph("MatMul", a, graph("Transpose", weights)) for weights, a in links]
-    return reduce(partial(graph, "Add"), [*products, *bias])
-
-
-def _threshold(
-    graph: "Graph", z: str, links: list[tuple[str, str]], bias: list[str], low: float, at_zero: str
-) -> str:
-    one = graph.constant(1.0)
-    sizes = [(graph("Abs", weights), graph("Abs", a)) for weights, a in links]
-    size = _weighted_sum(graph, sizes, [graph("Abs", b) for b in bias])
-    noise = graph("Mul", graph("Max", size, one), graph.constant(ZERO_ON_PAPER))
-    tie = graph.constant({"low": low, "high": 1.0, "zero": 0.0}[at_zero])
-    rest = graph("Where", graph("Less", z, graph("Neg", noise)), graph.constant(low), tie)
-    return graph("Where", graph("Greater", z, noise), one, rest)
-
-
-def _vetoed(graph: "Graph", fired: str, links: list[tuple[str, str]], low: float) -> str:
-    zero, active = graph.constant(0.0), graph.constant(ACTIVE)
-    flags = []
-    for weights, a in links:
-        inhibits = graph.as_double(graph("Less", weights, zero))
-        flags.append((inhibits, graph.as_double(graph("Greater", a, active))))
-    silenced = graph("Greater", _weighted_sum(graph, flags, []), zero)
-    return graph("Where", silenced, graph.constant(low), fired)
 
 
 def _notes(document: Document) -> list[str]:
@@ -152,6 +91,16 @@ def _notes(document: Document) -> list[str]:
         if network.wiring.recurrent
         else tr('Give "input" raw float32 values, a row for each sample, and read "output".')
     ]
+    if network.input_shape:
+        text = tr("A row is a {shape} picture, flat: channel by channel, and in each, row by row.")
+        notes.append(text.format(shape=network.input_shape))
+    if network.sliding and not has_thresholds(network):
+        notes.append(
+            tr(
+                "Convolution and pooling are in float32, as runtimes need, and so keep about 6 "
+                "digits. The NumPy script keeps every digit."
+            )
+        )
     if has_thresholds(network):
         notes.append(
             tr(

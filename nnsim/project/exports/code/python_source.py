@@ -8,6 +8,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.network.features import Feature
 from nnsim.core.network.layer import Layer
+from nnsim.core.network.window import Window
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.parts import expressed
 from nnsim.text.notation import shape
@@ -27,10 +28,11 @@ def imports(named: Mapping[str, Array], *others: str) -> list[str]:
 
 
 def literal(values: Array, indent: str = "") -> str:
-    """As nested lists, with a row on each line and every digit."""
-    text = str((values + 0.0).tolist())
-    if values.ndim == 2 and len(values) > 1:
-        rows = text[1:-1].replace("], ", f"],\n{indent}    ")
+    """As nested lists, with a row or a filter on each line and every digit."""
+    lists = (values + 0.0).tolist()
+    text = str(lists)
+    if values.ndim > 1 and len(values) > 1:
+        rows = f",\n{indent}    ".join(map(str, lists))
         text = f"[\n{indent}    {rows}\n{indent}]"
     return f'json.loads("""{text}""")' if values.size > MOST_LITERALS else text
 
@@ -54,6 +56,13 @@ def demo_inputs(document: Document) -> Array:
 def feature(of: Feature, module: str, element: str) -> str:
     """`element` is how an input is written, with {} for its index."""
     return expressed(of, of.entry.python).format(*map(element.format, of.of), module=module)
+
+
+def sliding_keywords(window: Window) -> list[str]:
+    """Its stride and padding as arguments, where they are not the usual ones."""
+    usual_stride = window.size[0] if window.pools else 1
+    stride = [f"stride={window.stride}"] if window.stride != usual_stride else []
+    return [*stride, f"padding={window.padding}"] if window.padding else stride
 
 
 def threshold_formula(layer: Layer, at_zero: str, module: str, on: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nnsim.core.data.samples import Data
@@ -46,6 +47,8 @@ def import_weights(document: Document, path: Path) -> Document:
                     own_targets=counted(old.output.size, "target"),
                 )
             data = Data.empty(network.inputs, network.output.size)
+        elif network.input_shape and not len(data):  # no picture is there to keep another shape
+            data = replace(data, image=network.input_shape[1:])
         for key, mine in given_names(document).items():
             here, there = _comparable(mine), _comparable(names.get(key, ()))
             if here != there and sorted(here) == sorted(there):

@@ -11,17 +11,32 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import AT_ZERO
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
-from nnsim.core.network.layer import Shortcut
-from nnsim.core.network.network import Network
+from nnsim.core.network.layer import Layer, Shortcut
+from nnsim.core.network.network import Network, needs_maps, picture_shape
+from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.sliding import Sliding
+from nnsim.core.network.window import Window
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights
 from nnsim.text.notation import BIAS_FORMS, counted
 
 from .sheet import Sheet, SheetRow
-from .weights_csv import BIAS_HEADINGS, CUT, FIXED, HOPFIELD, VETO, headings, scaling_headings
+from .weights_csv import (
+    BIAS_HEADINGS,
+    CUT,
+    FIXED,
+    HOPFIELD,
+    INPUT_SHAPE,
+    VETO,
+    grid_headings,
+    headings,
+    scaling_headings,
+)
 
 _BIAS_SIGNS = {heading: BIAS_FORMS[form].input for form, heading in BIAS_HEADINGS.items()}
 
@@ -35,6 +50,7 @@ class _Reader:
         self._sheet, self._rows = sheet, deque(sheet.rows)
         self._sizes: list[int] = []
         self._features: tuple[Feature, ...] = ()
+        self._maps: Shape | None = None  # what the next layer reads, if that has a shape
 
     def weights(self) -> Weights:
         if self._comes(HOPFIELD):
@@ -42,6 +58,13 @@ class _Reader:
         row = self._take("at zero")
         with place(tr("Row {line}", line=row.line)):
             require_choice(tr("The value at zero"), at_zero := " ".join(row.cells), AT_ZERO)
+        if self._comes(INPUT_SHAPE):
+            line, sides = (
+                self._rows[0].line,
+                self._whole(INPUT_SHAPE, "channels", "rows", "columns"),
+            )
+            with place(tr("Row {line}", line=line)):
+                self._maps = picture_shape(*sides)
         scaling = self._scaling("scaling")
         layers = [self._layer(1)]
         while self._rows and not self._comes("output scaling"):
@@ -80,8 +103,72 @@ class _Reader:
         with place(tr("Row {line}", line=rows[1].line)):
             return Scaling(offsets, scales)
 
-    def _layer(self, number: int) -> Dense:
-        title, top = self._take(f"layer {number}"), self._take("from")
+    def _setting(self, key: str, *names: str) -> list[float]:
+        """The numbers of a row such as "stride,2"."""
+        row, wanted = self._take(key), list(names or [key])
+        return list(self._table(row._replace(cells=wanted), [row], wanted, uncut=set(wanted))[0])
+
+    def _whole(self, key: str, *names: str) -> list[int]:
+        row = self._rows[0] if self._rows else None
+        values = self._setting(key, *names)
+        if row and any(value % 1 for value in values):
+            raise row.error(tr("The {key} must be in whole numbers.", key=key))
+        return list(map(int, values))
+
+    def _layer(self, number: int) -> Layer:
+        title = self._take(f"layer {number}")
+        dropout = self._setting("dropout")[0] if self._comes("dropout") else 0.0
+        words = [cell for cell in title.cells if cell != FIXED]
+        others = {"convolution": self._convolution, "pooling": self._pooling}
+        if words and words[0] in others:
+            layer: Layer = others[words[0]](number, title._replace(cells=words[1:]))
+        else:  # a dense layer does not name its kind
+            layer = self._dense(number, title._replace(cells=words))
+        self._maps = layer.shape if isinstance(layer, Sliding) else None
+        self._sizes[number:] = [layer.size]
+        with place(tr("Row {line}", line=title.line)):
+            return replace(layer, train_biases=FIXED not in title.cells, dropout=float(dropout))
+
+    def _source(self, number: int, title: SheetRow) -> Shape:
+        """The maps that a convolution or a pooling reads."""
+        if self._maps is None:
+            text = tr('It reads pictures. Add a row such as "input shape,1,28,28" below "at zero".')
+            raise title.error(needs_maps() if number > 1 else text)
+        self._sizes[number - 1 :] = [self._maps.size]
+        return self._maps
+
+    def _pooling(self, number: int, title: SheetRow) -> Pooling:
+        source = self._source(number, title)
+        (size,), (stride,) = self._whole("size"), self._whole("stride")
+        with place(tr("Row {line}", line=title.line)):
+            return Pooling.of(source, " ".join(title.cells).strip(), size, stride)
+
+    def _convolution(self, number: int, title: SheetRow) -> Convolution:
+        source, (rows, columns) = (
+            self._source(number, title),
+            self._whole("size", "rows", "columns"),
+        )
+        (stride,), (padding,) = self._whole("stride"), self._whole("padding")
+        with place(tr("Row {line}", line=title.line)):
+            Window(source, (rows, columns), stride, padding)  # which refuses what is too large
+        shape = Shape(source.channels, rows, columns)
+        down, across = grid_headings(shape)
+        filters: list[Array] = []
+        biases: list[float] = []
+        while not filters or self._comes("filter"):
+            top = self._take(f"filter {len(filters) + 1}")
+            grids = self._table(top, list(map(self._take, down)), across, uncut=set(across))
+            filters.append(grids.reshape(shape))
+            if self._rows and (heading := self._rows[0].key) in _BIAS_SIGNS:
+                biases.append(_BIAS_SIGNS[heading] * self._setting(heading)[0] + 0.0)
+            if len(biases) not in (0, len(filters)):
+                raise top.error(tr('Give every filter a row "b", or give none of them one.'))
+        activation = " ".join(title.cells).strip().replace(" ", "_")
+        with place(tr("Row {line}", line=title.line)):
+            return Convolution.of(source, filters, biases or None, activation, stride, padding)
+
+    def _dense(self, number: int, title: SheetRow) -> Dense:
+        top = self._take("from")
         rows = [self._take("neuron 1")]
         while self._comes("neuron"):
             rows.append(self._take(f"neuron {len(rows) + 1}"))
@@ -112,7 +199,7 @@ class _Reader:
                 skips=tuple(Shortcut(k, self._sizes[k]) for k in blocks if k < number - 1),
                 feeds_back=number in blocks,
             )
-            return replace(layer, veto=VETO in options, train_biases=FIXED not in options)
+            return replace(layer, veto=VETO in options)
 
     def _find_inputs(self, top: SheetRow) -> None:
         """Layer 1's headings say how many inputs there are, and which features."""

@@ -1,18 +1,24 @@
 """Weights as a sheet to read and edit: a table for each layer, a row for each neuron."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from nnsim.core.network.convolution import Convolution
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
+from nnsim.core.network.layer import Layer
+from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output, text_cell
-from nnsim.project.exports.parts import given_names
+from nnsim.project.exports.parts import for_kind, given_names
 from nnsim.text.notation import exact
 
 TITLE, HOPFIELD = "nnsim weights", "hopfield"
 CUT, VETO, FIXED = "cut", "veto", "fixed biases"
+INPUT_SHAPE = "input shape"
 BIAS_HEADINGS = {"bias": "b", "weight": "w0", "threshold": "theta"}
 # Excel needs the byte order mark to show names in UTF-8.
 ENCODING = "utf-8-sig"
@@ -24,6 +30,14 @@ def headings(layer: int, source: int, size: int, features: tuple[Feature, ...]) 
         return [*(f"x{i + 1}" for i in range(size - len(features))), *map(str, features)]
     when = "(t-1)" if source == layer else ""
     return [f"a{source}_{i + 1}{when}" for i in range(size)]
+
+
+def grid_headings(filter_shape: Shape) -> tuple[list[str], list[str]]:
+    """Of a filter's rows, and of its columns."""
+    channels, rows, columns = filter_shape
+    starts = [f"channel {k + 1} " for k in range(channels)] if channels > 1 else [""]
+    down = [f"{start}row {i + 1}" for start in starts for i in range(rows)]
+    return down, [f"column {j + 1}" for j in range(columns)]
 
 
 def write(document: Document, out: Output) -> list[str]:
@@ -39,27 +53,65 @@ def _rows(document: Document) -> Iterator[list[str]]:
     yield ["at zero", document.state.at_zero]
     for key, given in given_names(document).items():
         yield [key, *map(text_cell, given)]
+    if network.input_shape:
+        yield [INPUT_SHAPE, *map(str, network.input_shape)]
     if network.scaling is not None:
         yield from _scaling_rows("scaling", network.scaling)
-    for number, layer in enumerate(network.dense_layers, start=1):
-        options = [x for x, on in ((VETO, layer.veto), (FIXED, not layer.train_biases)) if on]
-        columns = [
-            heading
-            for source in network.wiring.blocks(number)
-            for heading in headings(number, source, network.sizes[source], network.features)
-        ]
+    for number, layer in enumerate(network.layers, start=1):
+        title, *rest = for_kind(_LAYERS, network, number)(document, number, layer)
         yield []
-        yield [f"layer {number}", layer.activation, *options]
-        matrix = layer.matrix.copy()
-        matrix[:, -1] *= document.notation.bias.input  # a threshold is written as θ = −b
-        if layer.has_bias:
-            columns.append(BIAS_HEADINGS[document.bias_form])
-        yield ["from", *columns]
-        for j, (row, links) in enumerate(zip(matrix, layer.links, strict=True), start=1):
-            pairs = zip(row[: len(columns)].tolist(), links.tolist(), strict=False)
-            yield [f"neuron {j}", *(exact(w) if link else CUT for w, link in pairs)]
+        yield [f"layer {number}", *title, *([] if layer.train_biases else [FIXED])]
+        if layer.dropout:
+            yield ["dropout", exact(layer.dropout)]
+        yield from rest
     if network.output_scaling is not None:
         yield from _scaling_rows("output scaling", network.output_scaling)
+
+
+def _dense(document: Document, number: int, layer: Dense) -> Iterator[list[str]]:
+    network = document.network
+    yield [layer.activation, VETO] if layer.veto else [layer.activation]
+    columns = [
+        heading
+        for source in network.wiring.blocks(number)
+        for heading in headings(number, source, network.sizes[source], network.features)
+    ]
+    matrix = layer.matrix.copy()
+    matrix[:, -1] *= document.notation.bias.input  # a threshold is written as θ = −b
+    if layer.has_bias:
+        columns.append(BIAS_HEADINGS[document.bias_form])
+    yield ["from", *columns]
+    for j, (row, links) in enumerate(zip(matrix, layer.links, strict=True), start=1):
+        pairs = zip(row[: len(columns)].tolist(), links.tolist(), strict=False)
+        yield [f"neuron {j}", *(exact(w) if link else CUT for w, link in pairs)]
+
+
+def _convolution(document: Document, number: int, layer: Convolution) -> Iterator[list[str]]:
+    yield ["convolution", layer.activation]
+    yield ["size", *map(str, layer.window.size)]
+    yield ["stride", str(layer.window.stride)]
+    yield ["padding", str(layer.window.padding)]
+    down, across = grid_headings(layer.filter_shape)
+    for k, row in enumerate(layer.effective, start=1):
+        yield [f"filter {k}", *across]
+        for heading, weights in zip(down, row[:-1].reshape(len(down), -1).tolist(), strict=True):
+            yield [heading, *map(exact, weights)]
+        if layer.has_bias:
+            yield [BIAS_HEADINGS[document.bias_form], exact(row[-1] * document.notation.bias.input)]
+
+
+def _pooling(document: Document, number: int, layer: Pooling) -> Iterator[list[str]]:
+    yield ["pooling", layer.method]
+    yield ["size", str(layer.plan.size)]
+    yield ["stride", str(layer.window.stride)]
+
+
+# Each gives the cells that follow the layer's number, and then its other rows.
+_LAYERS: dict[type[Layer], Callable[..., Iterator[list[str]]]] = {
+    Dense: _dense,
+    Convolution: _convolution,
+    Pooling: _pooling,
+}
 
 
 def scaling_headings(title: str, count: int) -> list[str]:

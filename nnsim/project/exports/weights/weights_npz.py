@@ -2,26 +2,39 @@
 
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import NnsimError, place, quoted, refusal, require_range
+from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_PARAMETERS, MAX_WIDTH
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
-from nnsim.core.network.network import Network
+from nnsim.core.network.layer import Layer
+from nnsim.core.network.network import Network, needs_maps, picture_shape
+from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.network.sliding import Sliding
+from nnsim.core.shape import Shape
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.output import Output
-from nnsim.project.exports.parts import HOPFIELD_REFUSED, Weights, arrays, block_name, given_names
+from nnsim.project.exports.parts import (
+    HOPFIELD_REFUSED,
+    Weights,
+    arrays,
+    block_name,
+    for_kind,
+    given_names,
+)
 from nnsim.project.importing.unpacking import unpacks_gradually
 
 # Every weight with its mask, and room to spare.
@@ -41,6 +54,7 @@ def write(document: Document, out: Output) -> list[str]:
         **{f"names_of_{key}": each for key, each in given_names(document).items()},
         "veto_layers": [k for k, layer in numbered if layer.veto],
         "fixed_bias_layers": [k for k, layer in numbered if not layer.train_biases],
+        **{f"dropout{k}": layer.dropout for k, layer in numbered},
     }
     named: dict[str, Any] = {
         **arrays(network, masks=True),
@@ -48,7 +62,14 @@ def write(document: Document, out: Output) -> list[str]:
         "at_zero": document.state.at_zero,
         **{name: values for name, values in optional.items() if values},
     }
+    if network.input_shape:
+        kinds = [for_kind(_KINDS, network, k) for k, _ in numbered]
+        named |= {"input_shape": network.input_shape, "kinds": [kind.name for kind in kinds]}
+        for kind, (k, layer) in zip(kinds, numbered, strict=True):
+            named |= {f"{name}{k}": value for name, value in kind.settings(layer).items()}
     np.savez_compressed(out.stream, **named)
+    if network.input_shape:
+        return [tr("Wk holds layer k's filters, as [filter][channel][row][column], or its matrix.")]
     return [tr("W1 has a row for each neuron of layer 1, so z = W1 @ x + b1.")]
 
 
@@ -63,30 +84,50 @@ def recognises(path: Path) -> bool:
             names = set(archive.namelist())
     except DAMAGE:
         return False
-    return "W1.npy" in names or names == {"W.npy", "patterns.npy"}
+    return (
+        "W1.npy" in names
+        or {"kinds.npy", "activations.npy"} <= names
+        or names == {"W.npy", "patterns.npy"}
+    )
 
 
 def read(path: Path) -> Weights:
     named = _Arrays(_unpacked(path))
     if "patterns" in named:
         raise NnsimError(HOPFIELD_REFUSED)
-    if "W1" not in named or "activations" not in named:
+    has_weights = "W1" in named or "kinds" in named  # a first layer that pools has no W1
+    if not has_weights or "activations" not in named:
         raise refusal(
             "The array {name} is missing. A file of weights has W1, b1, W2, … and a list such "
             'as activations = ["tanh", "sigmoid"].',
-            name="activations" if "W1" in named else "W1",
+            name="activations" if has_weights else "W1",
         )
     activations = named.words("activations")
     require_range(tr("The number of activations"), len(activations), 1, MAX_DEPTH)
     vetoes = named.layers("veto_layers", len(activations))
     fixed = named.layers("fixed_bias_layers", len(activations))
-    sizes = [named["W1"].shape[-1] if named["W1"].ndim else 1]
-    layers = []
-    for number, activation in enumerate(activations, start=1):
+    kinds = named.words("kinds") or ["dense"] * len(activations)
+    if len(kinds) != len(activations):
+        raise refusal(
+            'kinds and activations need a word for each layer. A pooling\'s is "identity".'
+        )
+    maps = None
+    if "input_shape" in named:
+        sides = named.whole("input_shape", 3)
+        with place("input_shape"):
+            maps = picture_shape(*sides)
+    sizes = [maps.size if maps else np.atleast_1d(named.get("W1", 0)).shape[-1]]
+    readers, layers = {kind.name: kind.read for kind in _KINDS.values()}, []
+    for number, (kind, activation) in enumerate(zip(kinds, activations, strict=True), start=1):
         with place(tr("layer {number}", number=number)):
-            layer = _layer(named, sizes, activation)
-            layers.append(replace(layer, veto=number in vetoes, train_biases=number not in fixed))
+            require_choice(tr("Its kind"), kind, readers)
+            layer = readers[kind](named, sizes, maps, activation)
+            if number in vetoes:
+                layer = _with_veto(layer)
+            dropout = named.number(f"dropout{number}", 0.0)
+            layers.append(replace(layer, train_biases=number not in fixed, dropout=dropout))
         sizes.append(layer.size)
+        maps = layer.shape if isinstance(layer, Sliding) else None
     features = tuple(map(Feature.parse, named.words("features")))
     scalings = named.scaling("", sizes[0] - len(features)), named.scaling("output_", sizes[-1])
     at_zero = " ".join(named.words("at_zero")) or "low"
@@ -117,6 +158,18 @@ class _Arrays(dict[str, NDArray[Any]]):
         with np.errstate(over="ignore"):
             return values.astype(np.float64)
 
+    def number(self, name: str, usual: float | None = None) -> float:
+        """Without `usual`, it must be there."""
+        return float(self.numbers(name)) if name in self or usual is None else usual
+
+    def whole(self, name: str, *shape: int, usual: int | None = None) -> list[int]:
+        values = (
+            self.numbers(name, *shape) if shape else np.array([self.number(name, usual)], float)
+        )
+        if not all(value.is_integer() for value in values.tolist()):
+            raise refusal("{name} must hold whole numbers.", name=name)
+        return list(map(int, values))
+
     def scaling(self, prefix: str, count: int) -> Scaling | None:
         names = [f"{prefix}offsets", f"{prefix}scales"]
         if not any(name in self for name in names):
@@ -140,9 +193,14 @@ class _Arrays(dict[str, NDArray[Any]]):
         return numbers
 
 
-def _layer(named: _Arrays, sizes: list[int], activation: str) -> Dense:
+def _dense(named: _Arrays, sizes: list[int], maps: Shape | None, activation: str) -> Dense:
     """`sizes` are those of the layers before it."""
     number = len(sizes)
+    if np.ndim(named.get(f"W{number}", 0)) == 4:
+        raise refusal(
+            'W{number} holds filters. Say so, as in kinds = ["convolution", "dense"].',
+            number=number,
+        )
     size = len(np.atleast_2d(named.get(f"W{number}", 0)))
     require_range("A layer's size", size, 1, MAX_WIDTH)
     weights, links = {}, []
@@ -158,6 +216,59 @@ def _layer(named: _Arrays, sizes: list[int], activation: str) -> Dense:
     below, recurrent = weights.pop(number - 1), weights.pop(number, None)
     layer = Dense.of(below, biases, activation, weights, recurrent)
     return replace(layer, links=np.hstack([*links, layer.links[:, -1:]]) == 1)
+
+
+def _with_veto(layer: Layer) -> Dense:
+    if not isinstance(layer, Dense):
+        raise refusal("Only a dense layer can have a veto. Take it out of veto_layers.")
+    return replace(layer, veto=True)
+
+
+def _convolution(
+    named: _Arrays, sizes: list[int], maps: Shape | None, activation: str
+) -> Convolution:
+    number, source = len(sizes), _source(sizes, maps)
+    name = f"W{number}"
+    if name in named and named[name].ndim != 4:
+        raise refusal("{name} needs four axes: [filter][channel][row][column].", name=name)
+    weights = named.numbers(name, *np.shape(named.get(name, 0)))
+    biases = named.numbers(f"b{number}", len(weights)) if f"b{number}" in named else None
+    (stride,) = named.whole(f"stride{number}", usual=1)
+    (padding,) = named.whole(f"padding{number}", usual=0)
+    return Convolution.of(source, weights, biases, activation, stride, padding)
+
+
+def _pooling(named: _Arrays, sizes: list[int], maps: Shape | None, activation: str) -> Pooling:
+    number, source = len(sizes), _source(sizes, maps)
+    (size,) = named.whole(f"size{number}")
+    (stride,) = named.whole(f"stride{number}", usual=size)
+    method = " ".join(named.words(f"method{number}"))
+    return replace(Pooling.of(source, method, size, stride), activation=activation)
+
+
+def _source(sizes: list[int], maps: Shape | None) -> Shape:
+    if maps is None and len(sizes) > 1:
+        raise needs_maps()
+    if maps is None:
+        raise refusal("It reads pictures. Add input_shape = [channels, rows, columns].")
+    return maps
+
+
+class _Kind(NamedTuple):
+    name: str
+    read: Callable[[_Arrays, list[int], Shape | None, str], Layer]
+    settings: Callable[[Any], dict[str, object]]  # each is saved with the layer's number after it
+
+
+_KINDS: dict[type[Layer], _Kind] = {
+    Dense: _Kind("dense", _dense, lambda layer: {}),
+    Convolution: _Kind(
+        "convolution",
+        _convolution,
+        lambda layer: {"stride": layer.window.stride, "padding": layer.window.padding},
+    ),
+    Pooling: _Kind("pooling", _pooling, lambda layer: vars(layer.plan)),
+}
 
 
 def _unpacked(path: Path) -> dict[str, NDArray[Any]]:
