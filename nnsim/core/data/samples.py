@@ -190,6 +190,15 @@ class Data:
         return np.array([self.targets.min(axis=0), self.targets.max(axis=0)], dtype=np.float64)
 
     @cached_property
+    def label_numbers(self) -> Indices | None:
+        """Each sample's class, by the targets that were set aside, if they spell classes."""
+        if self.labels is None or not self.labels.targets.size:
+            return None
+        own = self.labels.targets
+        classes = Data(own[:, :0], own).classes((0.0, 1.0))
+        return classes and classes.of(own.T)
+
+    @cached_property
     def telling_inputs(self) -> tuple[int, int]:
         """The two that best predict the targets on their own, to plot; bits come last."""
         if self.names == Names() or self.inputs.shape[1] < 3 or not len(self):

@@ -24,6 +24,7 @@ from nnsim.gui.layered.plots.results import ResultsView
 from nnsim.gui.layered.plots.sequence import SequenceView
 from nnsim.gui.layered.plots.timeline import TimelineView
 from nnsim.gui.layered.plots.unrolled import UnrolledView
+from nnsim.gui.layered.space.code import CodeView
 from nnsim.gui.layered.space.hidden_space import HiddenSpaceView
 from nnsim.gui.layered.space.input_space import InputSpaceView
 from nnsim.gui.layered.space.space_3d import Space3DView
@@ -72,6 +73,7 @@ class LayeredBench(Bench):
                 hub,
                 DiagramView,
                 GalleryView,
+                CodeView,
                 UnrolledView,
                 HiddenSpaceView,
                 ErrorSurfaceView,

@@ -87,6 +87,8 @@ def set_autoencoder(hub: Hub, on: bool) -> None:
     label = tr("Use the inputs as targets") if on else tr("Use the data's own targets")
     if hub.apply(label, new_run.start_as_autoencoder, on):
         hub.seek_wanted.emit(0)  # which pauses the run on the last targets
+        if on and hub.document.data.image:
+            hub.view_wanted.emit("pictures")
 
 
 def shift_choices(data: Data) -> dict[int, str]:

@@ -21,6 +21,7 @@ from .trained import TrainedDocument
 VIEWS = (
     *("hidden_space", "error_surface", "curves", "space_3d", "unrolled", "samples", "trace"),
     *("matrix", "collapse", "batching", "results", "truth_table", "pictures", "diagnosis"),
+    "code",
 )
 # Changing these leaves the best weights so far as good as they were.
 _PACE = (

@@ -176,6 +176,7 @@ HIDEABLE: dict[str, dict[str, str]] = {
         "results": tr("Results"),
         "truth_table": tr("Truth table"),
         "hidden_space": tr("Hidden space"),
+        "code": tr("Code"),
         "error_surface": tr("Error surface"),
         "curves": tr("Curves"),
         "space_3d": "3D",

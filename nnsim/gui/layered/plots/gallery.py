@@ -18,7 +18,7 @@ from nnsim.gui.base.selection_keys import following
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.images import NO_IMAGES, picture, weights_picture
+from nnsim.gui.widgets.plots.images import NO_IMAGES, picture, side_by_side, weights_picture
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
@@ -26,6 +26,7 @@ from nnsim.text.notation import counted, number
 from nnsim.text.words import word
 
 SUBJECTS = {"weights": tr("Weights"), "wrong": tr("Read wrongly"), "samples": tr("Samples")}
+AUTOENCODER_SUBJECTS = {"pairs": tr("Reconstructions"), "weights": tr("Weights")}
 LABEL, GAP = 15, 4  # pixels
 
 
@@ -54,6 +55,7 @@ class GalleryView(View):
         self.body.setContentsMargins(10, 2, 4, 3)
         self.subject, self._page = "weights", 0
         self.items: Indices = np.arange(0)
+        self._of_an_autoencoder = False
 
     @classmethod
     def lacks(cls, document: Document) -> str:
@@ -81,6 +83,8 @@ class GalleryView(View):
         rows, columns = self.hub.document.data.image or (1, 1)
         width, height = self.sheet.area.width(), self.sheet.area.height()
         label, smallest = (LABEL, 42) if self.subject != "weights" or self._of_outputs else (0, 28)
+        if self.subject == "pairs":
+            columns, label, smallest = 2 * columns, 0, 96
         # As large as lets all of them fit, within reason.
         for side in range(180, smallest - 1, -1):
             w, h = (side * n / max(rows, columns) for n in (columns, rows))
@@ -125,6 +129,8 @@ class GalleryView(View):
             text = tr("Neuron {chosen}'s weights run from {min} to {max}")
             name = self.hub.document.notation.index(NeuronIndex(1, chosen))
             parts.append(text.format(chosen=name, min=number(row.min()), max=number(row.max())))
+        elif chosen in tiles and self.subject == "pairs":
+            parts.append(tr("Sample {chosen:,} is selected", chosen=chosen + 1))
         elif chosen in tiles:
             text = tr("Sample {chosen:,} is selected: {answer}")
             parts.append(text.format(chosen=chosen + 1, answer=self._samples([chosen])[0][1]))
@@ -132,10 +138,15 @@ class GalleryView(View):
 
     def refresh(self) -> None:
         state = self.hub.document.state
-        subjects = dict(SUBJECTS)
+        subjects = dict(AUTOENCODER_SUBJECTS if state.data.targets_are_inputs else SUBJECTS)
+        if state.data.targets_are_inputs != self._of_an_autoencoder:
+            self._of_an_autoencoder, self.subject = (
+                not self._of_an_autoencoder,
+                next(iter(subjects)),
+            )
         if state.network.why_not_dense:  # then a row of weights is no picture of the input
             del subjects["weights"]
-        self.subject = self.subject if self.subject in subjects else "samples"
+        self.subject = self.subject if self.subject in subjects else list(subjects)[-1]
         self.subjects.present(subjects, self.subject)
         how_to = ""
         if self.subject == "samples":
@@ -145,6 +156,9 @@ class GalleryView(View):
             if state.data.recipe:
                 text = tr("{count:,} generated samples.")
             text = text.format(count=len(self.items))
+        elif self.subject == "pairs":
+            self.items = np.arange(len(state.data))
+            text = tr("Each picture, and on its right what the network makes of it.")
         elif self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
             text = tr(
@@ -202,5 +216,8 @@ class GalleryView(View):
         for pixels, target, output in zip(x, y, outputs, strict=True):
             true, given = (class_of(state, notation, each) for each in (target, output))
             text = true if true == given else f"{true}→{given or '?'}"
-            pictures.append((picture(state.data, pixels), text))
+            if self.subject == "pairs":
+                pictures.append((side_by_side(state.data, pixels, output), text))
+            else:
+                pictures.append((picture(state.data, pixels), text))
         return pictures

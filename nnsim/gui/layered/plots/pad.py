@@ -15,7 +15,7 @@ from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.images import NO_IMAGES, paper_and_ink, picture
+from nnsim.gui.widgets.plots.images import NO_IMAGES, paint_picture, paper_and_ink, picture
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
@@ -70,7 +70,10 @@ class PadView(View):
     def square(self) -> QRectF:
         rows, columns = self.hub.document.data.image or (1, 1)
         free = self.pad.area
-        side = min((free.height() - 8) / rows, 0.58 * free.width() / columns)
+        width = 0.58 * free.width()
+        if self.hub.document.data.targets_are_inputs:  # its reconstruction takes as much again
+            width = free.width() / 2 - 14
+        side = min((free.height() - 8) / rows, width / columns)
         return QRectF(10, round((free.height() - side * rows) / 2), side * columns, side * rows)
 
     def _browse(self, by: int) -> None:
@@ -157,6 +160,8 @@ class PadView(View):
             name = tr("Sample {k:,}", k=sample + 1)
             if state.data.recipe:
                 name = tr("Sample {k:,} (generated)", k=sample + 1)
+        if state.data.targets_are_inputs:
+            return tr("{name} and its reconstruction", name=name)
         if true and answer:
             text = tr("{name} is {true}; it is read as {answer}")
             return text.format(name=name, true=true, answer=answer)
@@ -186,6 +191,10 @@ class PadView(View):
         if self._pen is not None and self.pad.hasFocus() and not self._posing:
             offset = QPointF(self._pen[0] * square.width(), self._pen[1] * square.height())
             ring(painter, square.topLeft() + offset, 6, theme.SELECTED, 2.5)
+        if (data := self.hub.document.data).targets_are_inputs:
+            beside = square.translated(square.width() + 8, 0)
+            paint_picture(painter, beside, data, self.session.prediction)
+            return
         corners = (
             QPointF(square.right() + 8, square.top()),
             QPointF(rect.right() - 6, square.bottom()),

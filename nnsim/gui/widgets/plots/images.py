@@ -3,7 +3,8 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
 
 from nnsim.core.arrays import Array
 from nnsim.core.data.samples import Data
@@ -42,6 +43,27 @@ def picture(data: Data, x: Array) -> QImage:
         return _in_colour((planes - min(paper, ink)) / abs(ink - paper))
     shares = (planes.mean(axis=0) - paper) / (ink - paper)
     return theme.indexed(255 * shares.clip(0, 1), _greys())
+
+
+def paint_picture(painter: QPainter, free: QRectF, data: Data, x: Array) -> QRectF:
+    """Framed, in the middle of `free`, and as large as fits. It gives the place."""
+    image = picture(data, x)
+    size = QSizeF(image.size()).scaled(free.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    place = QRectF(free.topLeft(), size)
+    place.moveCenter(free.center())
+    painter.drawImage(place, image)
+    painter.setPen(theme.pen(theme.FAINT, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(place)
+    return place
+
+
+def side_by_side(data: Data, left: Array, right: Array) -> QImage:
+    first = picture(data, left)
+    both = first.copy(0, 0, 2 * first.width(), first.height())
+    with QPainter(both) as painter:
+        painter.drawImage(first.width(), 0, picture(data, right))
+    return both
 
 
 def weights_picture(shape: Shape, weights: Array) -> QImage:

@@ -53,15 +53,18 @@ def styles_of(
 ) -> tuple[list[PointStyle], Indices]:
     """The styles in use, and each sample's. A sample that is held out is hollow."""
     targets, classes = state.data.targets, state.classes
-    if classes is not None:
-        kinds = classes.of(targets[rows].T) % (len(theme.CLASS_SYMBOLS) * len(theme.CLASS_COLOURS))
+    numbers = None if classes is None else classes.of(targets[rows].T)
+    if state.data.image and state.data.label_numbers is not None:  # as in an autoencoder
+        numbers = state.data.label_numbers[rows]
+    if numbers is not None:
+        kinds = numbers % (len(theme.CLASS_SYMBOLS) * len(theme.CLASS_COLOURS))
     else:
         kinds = (shades(state, targets[rows, 0]) * SHADES).round().astype(np.intp)
     # One whole number for each pair of a kind and whether it is held out, since that sorts fast.
     codes, groups = np.unique(2 * kinds + (state.split.part[rows] > 0), return_inverse=True)
     styles = []
     for kind, held_out in (divmod(code, 2) for code in codes.tolist()):
-        if classes is not None:
+        if numbers is not None:
             symbol, fill, edge = theme.class_symbol(kind), theme.class_colour(kind), theme.PAPER
         elif state.network.inputs == 1:
             symbol, fill, edge = "o", theme.POSITIVE, theme.PAPER  # its height shows its target

@@ -68,4 +68,4 @@ def version(document: Document) -> int:
         new_settings = training_version(state.training) > 1
         if new_settings or network_version(state.network) > 1 or needs_format_2(state.data):
             return 2
-    return 1
+    return 2 if "code" in document.views else 1
