@@ -96,20 +96,23 @@ class CodeView(View):
         self.caption.present(text, how_to=tr("Drag through the square."))
         self.sheet.update()
 
-    def _names(self) -> dict[str, Point]:
-        """Of the classes, each with the place where its samples gather."""
+    def _names(self) -> dict[int, str]:
+        """Of the classes on show."""
         labels = self.hub.document.data.labels
         assert self.code is not None and labels is not None
         names = labels.names.classes
         if not 0 < len(names) <= MOST_NAMED:
             return {}
-        return {one_line(names[k]): at for k, at in self.code.centres.items()}
+        return {k: one_line(names[k]) for k in self.code.centres}
 
     def describe(self) -> str:
         assert self.code is not None
         lead = tr("The codes of {samples}", samples=counted(len(self.code.rows), "sample"))
         text = tr("Class {name} gathers at {place}")
-        places = [text.format(name=x, place=vector(list(at))) for x, at in self._names().items()]
+        places = [
+            text.format(name=name, place=vector(list(self.code.centres[k])))
+            for k, name in self._names().items()
+        ]
         return sentences(lead, *places, self.caption.text())
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
@@ -119,9 +122,11 @@ class CodeView(View):
         self._axes(painter, frame, code.layer)
         size = marker_size(len(code.rows))
         paint_points(painter, frame.pixels(code.points), code.state, code.rows, size)
-        for name, at in self._names().items():
-            pixel = frame.pixel(at)
-            write(painter, pixel.x(), pixel.y(), elided(name, 70), bold=True, plate=theme.PAPER)
+        for k, name in self._names().items():
+            at, text, colour = frame.pixel(code.centres[k]), elided(name, 70), theme.class_colour(k)
+            write(
+                painter, at.x(), at.y(), text, size=16, colour=colour, bold=True, plate=theme.PAPER
+            )
         for colour, width in ((theme.PAPER, 6), (theme.INK, 2.5)):
             ring(painter, frame.pixel(self.point), 9, colour, width)
         square = frame.rect

@@ -51,7 +51,7 @@ def target(state: State, notation: Notation, y: Array) -> str:
     """y = (0, 1, 0), versicolor; or, for many outputs or numbered ones, y₄ = 1, class 4."""
     classes, text = state.classes, f"y = {vector(y)}"
     if classes is None:
-        return text
+        return "y = x" if state.data.targets_are_inputs and state.data.image else text
     k = int(classes.of(y[:, None])[0])
     if classes.one_hot and (len(y) > 5 or notation.has_numbered_outputs):
         text = f"{notation.of_output('y', k)} = {number(classes.high)}"
