@@ -19,7 +19,7 @@ def require_known(names: Iterable[str], known: Collection[str]) -> None:
         require_choice(tr("A setting's name"), name, known)
 
 
-def _number(what: str, value: Any) -> float:
+def real(what: str, value: Any) -> float:
     value = (
         value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
     )
@@ -30,7 +30,7 @@ def _number(what: str, value: Any) -> float:
 
 def whole(what: str, value: Any) -> int:
     """1e3 will do for a count, and 2.5 will not."""
-    if _number(what, value) % 1:
+    if real(what, value) % 1:
         raise refusal("{what} must be a whole number, not {value}.", what=what, value=value)
     return int(value)
 
@@ -44,7 +44,7 @@ def coerce_fields(settings: Any) -> None:
         elif kind is str:
             value = str(value)
         elif kind is float or (kind == float | None and value is not None):
-            value = _number(field.name, value)
+            value = real(field.name, value)
         elif kind is int or (kind in _COUNTS_OR and not isinstance(value, _COUNTS_OR[kind])):
             value = whole(field.name, value)
         object.__setattr__(settings, field.name, value)

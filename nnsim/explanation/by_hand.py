@@ -45,7 +45,8 @@ def steps(state: State, count: int) -> tuple[list[Step], bool]:
             )
         x = network.prepare(exactly(data.inputs[own.samples].T))
         y = network.scaled_targets(exactly(data.targets[own.samples].T))
-        batch = Batch(own.samples, own.signals.lengths, own.size, x, y, own.divisor)
+        masks = {k: exactly(mask) for k, mask in own.signals.masks.items()}
+        batch = Batch(own.samples, own.signals.lengths, own.size, x, y, own.divisor, masks)
         learner = Learner(state, parameters, state.training)
         with np.errstate(all="ignore"):
             change, remembered = learner.update(batch, state.rate, memory)
@@ -67,7 +68,7 @@ def directions(step: Step) -> list[Array]:
 def _all_exact(signals: Signals) -> Signals:
     """A threshold's 0 and 1 come as plain floats."""
     z, a, sources = (list(map(exactly, part)) for part in (signals.z, signals.a, signals.sources))
-    return Signals(z, a, sources, signals.lengths)
+    return Signals(z, a, sources, signals.lengths, signals.masks)
 
 
 def _require_scales(network: Network) -> None:

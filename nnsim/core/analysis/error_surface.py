@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
+from nnsim.core.learning.dropout import masks_of
 from nnsim.core.learning.penalties import penalty
+from nnsim.core.network.propagation import NO_MASKS, Masks
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
@@ -20,6 +22,7 @@ def summed_loss(
     values: Array,
     rows: Indices,
     lengths: Indices | None,
+    masks: Masks = NO_MASKS,
 ) -> Array:
     """ΣE over `rows`, for each column of `values`, which has a row for each parameter."""
     network, totals = state.network, []
@@ -32,7 +35,7 @@ def summed_loss(
             matrices[k] = np.repeat(matrices[k][None], some.shape[1], axis=0)
         for at, row in zip(parameters, some, strict=True):
             matrices[at.layer - 1][:, at.neuron, at.source] = row
-        signals = network.forward(x, state.at_zero, lengths, matrices)
+        signals = network.forward(x, state.at_zero, lengths, matrices, masks)
         with np.errstate(all="ignore"):
             totals.append(state.evaluation.losses(signals.z[-1], signals.a[-1], y).sum(axis=-1))
     return np.concatenate(totals)
@@ -55,10 +58,12 @@ class Difference(NamedTuple):
 
 
 def finite_difference(step: Step, at: WeightIndex, h: float = 1e-4) -> Difference:
-    """Of the step's own batch. Of the penalty, only this weight's share is counted."""
+    """Of the step's own batch and masks. Of the penalty, only this weight's share is counted."""
     state = step.before
     values = state.network.weight(at) + np.array([[h, -h]])
-    errors = summed_loss(state, [at], values, step.samples, step.signals.lengths) / step.divisor
+    masks = masks_of(state.network, state.training.seed, state.step, len(step.samples))
+    errors = summed_loss(state, [at], values, step.samples, step.signals.lengths, masks)
+    errors /= step.divisor
     if state.training.penalised and not state.network.wiring.is_bias(at):
         with np.errstate(all="ignore"):
             errors += penalty(state.training, values[0])

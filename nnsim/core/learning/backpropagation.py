@@ -40,14 +40,17 @@ def passed_back(
     deltas: Mapping[int, Array],
     k: int,
 ) -> Array:
-    """Σ Wᵀδ over the layers that read layer k: the next one, and any with a shortcut from it."""
+    """Σ Wᵀδ over the layers that read layer k: the next one, and any with a shortcut from it.
+
+    Under dropout they read a ⊙ m, so the blame goes back through the same mask m.
+    """
     blame = None
     for r, part in network.wiring.readers[k]:
         layer, w, x = network.layers[r - 1], weights[r - 1], signals.sources[r - 1]
         share = layer.backward(w, x, deltas[r], part)
         blame = share if blame is None else blame + share
     assert blame is not None
-    return blame
+    return blame * signals.masks[k] if k in signals.masks else blame
 
 
 def _through_time(network: Network, w: Array, signals: Signals, delta: Array, k: int) -> Array:

@@ -17,7 +17,7 @@ from nnsim.language import tr
 from .dense import Dense
 from .features import Feature
 from .layer import Layer
-from .propagation import Signals, forward
+from .propagation import NO_MASKS, Masks, Signals, forward
 from .scaling import Scaling
 from .sliding import Sliding
 from .wiring import WeightIndex, Wiring
@@ -139,6 +139,11 @@ class Network:
     def depth(self) -> int:
         """The layers with weights, so pooling adds none."""
         return sum(layer.matrix.size > 0 for layer in self.layers)
+
+    @cached_property
+    def dropouts(self) -> dict[int, float]:
+        """The share that a step drops, by the number of each layer that has dropout."""
+        return {k: x.dropout for k, x in enumerate(self.layers, start=1) if x.dropout}
 
     @property
     def parameters(self) -> int:
@@ -277,10 +282,13 @@ class Network:
         at_zero: str = "low",
         lengths: Indices | None = None,
         weights: Sequence[Array] | None = None,
+        masks: Masks = NO_MASKS,
     ) -> Signals:
         """Every z and a for the columns of `x`, which `lengths` parts into sequences."""
         with np.errstate(all="ignore"):
-            return forward(self.layers, weights or self.matrices, self.prepare(x), at_zero, lengths)
+            return forward(
+                self.layers, weights or self.matrices, self.prepare(x), at_zero, lengths, masks
+            )
 
     def passes(
         self, x: Array, at_zero: str, lengths: Indices | None, weights: list[Array] | None = None

@@ -13,6 +13,7 @@ from nnsim.core.data.samples import Data
 from nnsim.core.data.split import Split
 from nnsim.core.learning.settings import Training
 from nnsim.core.network.network import Network
+from nnsim.core.network.propagation import Masks
 
 MOST_PREPARED = 4_000_000  # cells of a⁽⁰⁾ that are kept for all the samples
 
@@ -26,6 +27,7 @@ class Batch(NamedTuple):
     x: Array  # a⁽⁰⁾, with a column for each row
     y: Array  # as in `State.targets`
     n: int  # the size if the batch is averaged, and 1 if it is added up
+    masks: Masks  # of the layers with dropout
 
 
 @dataclass(frozen=True, eq=False)

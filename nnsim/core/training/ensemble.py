@@ -18,7 +18,9 @@ OWN_SETTINGS = {"learning_rate": 1.0, "momentum": 0.0, "l2": 0.0}
 
 def ensemble_key(state: State) -> Hashable:
     """Runs on the same data can go together if this is equal."""
-    layers = [(x.label, x.activation, x.trainable.tobytes()) for x in state.network.layers]
+    layers = [
+        (x.label, x.activation, x.dropout, x.trainable.tobytes()) for x in state.network.layers
+    ]
     tied = ties(state) if state.rule.gradient else None
     shared = replace(state.training, **OWN_SETTINGS)  # type: ignore[arg-type]
     method = state.optimiser, state.training.penalised

@@ -49,7 +49,8 @@ class Step:
         most = max(8, MOST_SIGNALS // before.network.held)
         if len(batch.rows) > most and batch.lengths is None:
             z, a = ([*_first(most, part[:-1]), part[-1]] for part in (signals.z, signals.a))
-            signals = Signals(z, a, _first(most, signals.sources))
+            masks = {k: mask[:, :most].copy() for k, mask in batch.masks.items()}
+            signals = Signals(z, a, _first(most, signals.sources), None, masks)
             deltas = [*_first(most, deltas[:-1]), deltas[-1]]
         seen = batch.rows, batch.size, batch.n, batch.y, weights, memory, signals
         return cls(before, before, *seen, deltas, gradients, changes)

@@ -41,14 +41,17 @@ def find_gradient(
     x: Array,
     y: Array,
     factor: Rate,
+    *masks: Array,
 ) -> None:
     """factor·Σ δ·x over a batch, written into `out` for each layer.
 
     δ is −∂E/∂z, so a factor of −1/n gives the gradient of the batch's mean loss. Backpropagation
     is linear, so the factor goes on the output's δ, where it costs a large network no time.
+    `masks` has one for each layer with dropout, or none to drop nothing.
     """
     network = state.network
-    signals = forward(network.layers, weights, x, state.at_zero, lengths)
+    by_layer = dict(zip(network.dropouts, masks, strict=False))
+    signals = forward(network.layers, weights, x, state.at_zero, lengths, by_layer)
     deltas = backpropagate(network, weights, signals, factor * output_delta(state, signals, y))
     for k, layer in enumerate(network.layers):
         layer.downhill(signals.sources[k], deltas[k], out[k])
@@ -92,7 +95,7 @@ class Learner:
 
     def signals(self, batch: Batch) -> Signals:
         layers, at_zero = self.network.layers, self.state.at_zero
-        return forward(layers, self.weights, batch.x, at_zero, batch.lengths)
+        return forward(layers, self.weights, batch.x, at_zero, batch.lengths, batch.masks)
 
     def gradient(self, batch: Batch, times: Rate = 1.0) -> Array:
         """∂E/∂w with any penalty, times a factor such as −η. The next call overwrites it."""
@@ -107,13 +110,14 @@ class Learner:
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""
         state, weights, out = self.state, self.weights, self._layer_gradients
+        given = batch.x, batch.y, factor, *batch.masks.values()
         if self._tapes is None or len(batch.rows) > self._most_taped:
-            return find_gradient(state, batch.lengths, weights, out, batch.x, batch.y, factor)
+            return find_gradient(state, batch.lengths, weights, out, *given)
         key = len(batch.rows), isinstance(factor, np.ndarray)
         if key not in self._tapes:
             function = partial(find_gradient, state, None)
-            self._tapes[key] = Tape(function, [weights, out], [batch.x, batch.y, factor])
-        return self._tapes[key](batch.x, batch.y, factor)
+            self._tapes[key] = Tape(function, [weights, out], given)
+        return self._tapes[key](*given)
 
 
 def _by_run(factor: Rate) -> Rate:

@@ -18,6 +18,8 @@ def twins(network: Network) -> dict[int, list[list[int]]]:
     if network.why_not_dense:
         return found
     for k, layer in enumerate(network.dense_layers[:-1], start=1):
+        if layer.dropout:
+            continue  # each neuron has a mask of its own, so equal ones soon part
         some_columns = layer.effective[:, :: layer.fan_in // 4 + 1]
         if len(set(map(tuple, some_columns.tolist()))) == layer.size:
             continue  # a quick look has told them all apart

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, aligned, frozen
+from nnsim.core.learning.dropout import masks_of
 from nnsim.core.learning.optimisers import Memory
 from nnsim.core.learning.settings import Training
 from nnsim.core.limits import DIVERGED
+from nnsim.core.network.propagation import NO_MASKS
 
 from .batches import Batch, Walker, first_activations
 from .record import Step
@@ -41,7 +43,9 @@ class BaseTrainer(Walker):
         rows, lengths = self.start.split.rows(items)
         n = len(items) if self._training.reduce == "mean" else 1
         x, y = self._inputs(rows), self._targets.take(rows, axis=0).T
-        batch = Batch(rows, lengths, len(items), x, y, n)
+        network, seed = self.start.network, self._training.seed
+        masks = masks_of(network, seed, self.step, len(rows)) if network.dropouts else NO_MASKS
+        batch = Batch(rows, lengths, len(items), x, y, n, masks)
         return batch, *self._learner.update(batch, self._training.rate(self.epoch), self.memory)
 
     def _move_on(self, batch: Batch, memory: Memory) -> None:

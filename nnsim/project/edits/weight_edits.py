@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nnsim.core.analysis.linear import bowl
+from nnsim.core.coercion import real
 from nnsim.core.data.samples import Names
 from nnsim.core.errors import refusal, require_choice
 from nnsim.core.network.activations import ACTIVATIONS
@@ -62,6 +63,11 @@ def set_activation(document: Document, number: int, activation: str) -> Document
     if document.network.layer(number).veto and not ACTIVATIONS[activation].is_threshold:
         return with_layer(document, number, activation=activation, veto=False)
     return with_layer(document, number, activation=activation)
+
+
+def set_dropout(document: Document, number: int, share: float) -> Document:
+    """The share of a hidden layer's outputs that each training step drops."""
+    return with_layer(document, number, dropout=float(real(tr("The dropout"), share)))
 
 
 def set_veto(document: Document, number: int, veto: bool) -> Document:
