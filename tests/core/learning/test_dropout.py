@@ -22,8 +22,8 @@ def dropping(document, share=0.4):
 
 
 def clouds(start=0, **training):
-    document = nnsim.new([2, 6, 5, 1], data="clouds", seed=start)
-    settings = {"batch_size": 7, "order": "shuffled", "learning_rate": 0.1, "seed": 0} | training
+    document = initialise(nnsim.new([2, 6, 5, 1], data="clouds"), seed=start)
+    settings = {"batch_size": 7, "order": "shuffled", "learning_rate": 0.1} | training
     return dropping(nnsim.set_training(document, **settings))
 
 
