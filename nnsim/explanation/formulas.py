@@ -168,7 +168,8 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
     if t.acting_momentum:
         write = write.for_sum([t.momentum * last], cell(step.changes, at))
     rate = write.given(state.rate)
-    is_long = t.penalised or (state.rule.gradient and len(step.samples) > 1)
+    is_shared = state.network.wiring.window(at.layer) is not None
+    is_long = t.penalised or is_shared or (state.rule.gradient and len(step.samples) > 1)
     if is_long and not write.in_full:  # the screen's chain rule writes that sum out
         gradient = shown(notation, at, cell(step.gradients, at))
         symbols, numbers = f"−η·∂E/∂{notation.weight(at)}", f"−{write.product(rate, gradient)}"

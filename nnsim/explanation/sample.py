@@ -15,6 +15,7 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 
+from . import cells
 from .exact import Number, times, total
 
 
@@ -75,6 +76,14 @@ class Sample:
     def a(self, at: NeuronIndex) -> Number:
         return self.signals.a[at.layer].item(at.neuron, self.column)
 
+    def patch(self, at: NeuronIndex) -> cells.Patch:
+        return cells.patch(self.network, self.weights[at.layer - 1], self.signals, self.column, at)
+
+    def winner(self, at: NeuronIndex) -> NeuronIndex:
+        """Of the window of a cell that pools by the maximum."""
+        patch = self.patch(at)
+        return NeuronIndex(at.layer - 1, patch.cells[patch.w != 0].item())
+
     def is_vetoed(self, at: NeuronIndex) -> bool:
         if not self.network.layer(at.layer).veto:
             return False
@@ -123,6 +132,23 @@ class Sample:
     def delta(self, at: NeuronIndex) -> Number:
         return self._step.deltas[at.layer - 1].item(at.neuron, self.column)
 
+    def deltas(self, layer: int) -> Array:
+        return self._step.deltas[layer - 1][:, self.column]
+
+    def uses(self, at: WeightIndex) -> tuple[Array, Array]:
+        """δ, and what a filter's weight multiplied, each as [row][column][sample of the batch]."""
+        layer, x = self.network.sliding[at.layer - 1], self.signals.sources[at.layer - 1]
+        x = x.reshape(-1, *layer.window.places, x.shape[-1])[at.source]
+        delta = self._step.deltas[at.layer - 1].reshape(*layer.shape, -1)
+        return delta[at.neuron, ..., : x.shape[-1]], x
+
+    def readings(self, at: NeuronIndex) -> list[cells.Reading]:
+        """Of a cell, by the next layer's windows. There are none if that layer is dense."""
+        if at.layer >= len(self.network.sliding):
+            return []
+        x = self.signals.sources[at.layer][:, self.column]
+        return cells.readings(self.network, self.weights[at.layer], x, at)
+
     def slope(self, at: NeuronIndex) -> Number | None:
         """f′(z); a threshold has none."""
         if (slope := self.network.layer(at.layer).f.slope) is None:
@@ -133,14 +159,20 @@ class Sample:
     def passed_back(self, at: NeuronIndex) -> list[tuple[Number, Number]]:
         """Each weight out of a neuron, with the δ of the neuron that it leads to."""
         wiring, lengths, column = self.network.wiring, self.signals.lengths, self.column
-        readers = [(k, part, column) for k, part in wiring.readers[at.layer]]
+        readers = [
+            (k, part, column) for k, part in wiring.readers[at.layer] if not wiring.window(k)
+        ]
         if (
             wiring.feeds_back(at.layer)
             and lengths is not None
             and column + 1 not in lengths.cumsum()
         ):
             readers.append((at.layer, wiring.blocks(at.layer)[at.layer], column + 1))
-        pairs: list[tuple[Number, Number]] = []
+        pairs = [
+            (w, self.delta(reader))
+            for reader, w in self.readings(at)
+            if w or not wiring.windows[at.layer].pools
+        ]
         for k, part, when in readers:
             source = part.start + at.neuron
             linked = self.network.layer(k).links[:, source]

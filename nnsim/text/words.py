@@ -19,6 +19,7 @@ NOUNS = dict(
         _noun("{count} input", "{count} inputs"),
         _noun("{count} layer", "{count} layers"),
         _noun("{count} line", "{count} lines"),
+        _noun("{count} link", "{count} links"),
         _noun("{count} memory", "{count} memories"),
         _noun("{count} mistake", "{count} mistakes"),
         _noun("{count} neuron", "{count} neurons"),
@@ -27,6 +28,7 @@ NOUNS = dict(
         _noun("{count} output", "{count} outputs"),
         _noun("{count} parameter", "{count} parameters"),
         _noun("{count} picture", "{count} pictures"),
+        _noun("{count} place", "{count} places"),
         _noun("{count} point", "{count} points"),
         _noun("{count} round", "{count} rounds"),
         _noun("{count} row", "{count} rows"),
@@ -43,6 +45,7 @@ NOUNS = dict(
         _noun("{count} time step", "{count} time steps"),
         _noun("{count} unit", "{count} units"),
         _noun("{count} value", "{count} values"),
+        _noun("{count} window", "{count} windows"),
     ]
 )
 

@@ -1,6 +1,7 @@
 """Sets lines of working as text that can be selected and copied."""
 
 import re
+from itertools import accumulate, groupby, zip_longest
 from math import ceil
 from typing import NamedTuple
 
@@ -37,10 +38,16 @@ def _type(style: str, size: int) -> QTextCharFormat:
     colours = {"quiet": theme.MUTED, "label": theme.MUTED, "good": theme.GOOD, "bad": theme.BAD}
     result = QTextCharFormat()
     result.setFont(
-        theme.font(px(size - 2 if style == "label" else size), style in ("heading", "label"))
+        theme.font(
+            px(size - 2 if style == "label" else size), style in ("heading", "label", "strong")
+        )
     )
     result.setForeground(colours.get(style, theme.INK))
     return result
+
+
+def _tab(at: float) -> QTextOption.Tab:
+    return QTextOption.Tab(at, QTextOption.TabType.LeftTab)
 
 
 @theme.cached
@@ -51,7 +58,7 @@ def _paragraph(style: str, spaced: bool, size: int, column: int, air: float) -> 
         result.setLeftMargin((MARGIN + 1) * size)
         result.setTextIndent(-(MARGIN + 1) * size)
         stops = (MARGIN * size, MARGIN * size + column)
-        result.setTabPositions([QTextOption.Tab(at, QTextOption.TabType.LeftTab) for at in stops])
+        result.setTabPositions(list(map(_tab, stops)))
     if style == "selected":
         result.setBackground(theme.SELECTED_WASH)
     return result
@@ -63,6 +70,7 @@ class Fit(NamedTuple):
     column: int  # where the results start
     fits: bool  # across
     rows: int  # once the long lines have wrapped
+    grids: list[tuple[float, ...]]
 
 
 def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
@@ -72,7 +80,10 @@ def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
     # Lines with results shorten together, so that they stay alike.
     tight = any(text_width(line.text, size) > last_column - 2 * size for line in paired)
     texts, widest, fits, rows = [], 0.0, True, 0
-    for line in lines:
+    grids = _grids(lines, size, space)
+    for line, stops in zip(lines, grids, strict=True):
+        if line.cells and not stops and size > SMALLEST:
+            fits = False
         bold = line.style == "heading"
         limit = last_column - size if line.result else inner
         if line.style in _BANNERS:
@@ -88,7 +99,32 @@ def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
         if line.result and width <= limit:
             widest = max(widest, width)
     column = min(10 * ceil((widest + size) / 10), ceil(last_column))
-    return Fit(size, texts, column, fits, rows)
+    return Fit(size, texts, column, fits, rows, grids)
+
+
+def _terms(line: WorkingLine) -> list[str]:
+    """Of a row of a grid, each with the sign before it. Its sum is the last."""
+    return re.split(" (?=[+=] )", line.text)
+
+
+def _grids(lines: list[WorkingLine], size: int, space: float) -> list[tuple[float, ...]]:
+    """For each line, where its terms start. A grid too wide to line up is set as plain lines."""
+    found = []
+    for count, group in groupby(lines, lambda line: len(line.cells)):
+        rows, stops = list(group), tuple[float, ...]()
+        if count:
+            widths = [
+                [
+                    text_width(term, size, style == "strong") + size / 2
+                    for term, style in zip_longest(_terms(row), row.cells)
+                ]
+                for row in rows
+            ]
+            stops = tuple(accumulate(map(max, *widths, [0] * (count + 1)), initial=MARGIN * size))
+            if stops[-1] + max(text_width(row.remark, size) for row in rows) + size > space:
+                stops = ()
+        found += [stops] * len(rows)
+    return found
 
 
 def _air(fit: Fit, height: float) -> float:
@@ -181,8 +217,11 @@ class WorkingText(QTextEdit):
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
-        for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
+        for number, (line, text, stops) in enumerate(zip(lines, texts, fit.grids, strict=True)):
             paragraph = _paragraph(line.style, bool(line.label), size, column, air)
+            if stops:
+                paragraph = QTextBlockFormat(paragraph)
+                paragraph.setTabPositions([_tab(at * theme.look.zoom) for at in stops])
             if number:
                 cursor.insertBlock(paragraph)
             else:
@@ -192,7 +231,11 @@ class WorkingText(QTextEdit):
             if line.result:
                 clear = text_width(text, size) + size <= column
                 text += ("\t" if clear else "\N{LINE SEPARATOR}") + line.result
-            cursor.insertText(text, _type(line.style, size))
+            if line.cells and text == line.text:
+                for term, style in zip_longest(_terms(line), line.cells, fillvalue=""):
+                    cursor.insertText(term + ("\t" if stops else " "), _type(style, size))
+            else:
+                cursor.insertText(text, _type(line.style, size))
             if line.remark:
                 remark = line.remark.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
                 cursor.insertText(f"   {remark}", _type("quiet", size))

@@ -1,8 +1,5 @@
 """A line of working is checked as a student would: with a calculator, from the digits shown."""
 
-import math
-import re
-from itertools import pairwise
 
 import pytest
 
@@ -13,30 +10,12 @@ from nnsim.project.sessions.layered import Session
 from nnsim.project.starters import examples
 from nnsim.project.viewmodels.working import WorkingLine, explain
 from nnsim.text import precision
+from tests.calculator import wrong_lines
 from tests.documents import document, example, layer, plain
 
 EXAMPLES = [
     title for topic, files in examples().items() if "Hopfield" not in topic for title in files
 ]
-NUMBER = r"[0-9.]+(?:e-?[0-9]+)?"
-CALCULATOR = {
-    "ln": math.log,
-    "sqrt": math.sqrt,
-    "tanh": math.tanh,
-    "sigmoid": lambda z: (1 + math.tanh(z / 2)) / 2,
-}
-
-
-def calculated(side):
-    """None if it has symbols in it, or leaves terms out."""
-    side = side.rpartition(": ")[2]
-    for old, new in (("−", "-"), ("·", "*"), ("²", "**2"), ("½", "0.5")):
-        side = side.replace(old, new)
-    side = re.sub(rf"ln ({NUMBER})", r"ln(\1)", re.sub(rf"√({NUMBER})", r"sqrt(\1)", side))
-    side = re.sub(r"([0-9])\(", r"\1*(", side)
-    if not re.fullmatch(r"[-+*/() ]*", re.sub("|".join([NUMBER, *CALCULATOR]), "", side)):
-        return None
-    return eval(side, dict(CALCULATOR))
 
 
 def written(doc):
@@ -46,19 +25,6 @@ def written(doc):
     for k in {1, doc.network.layer_count}:
         session.select_weight(WeightIndex(k, 0, 0))
         yield from explain(session)
-
-
-def wrong_lines(lines, within=3e-3):
-    for line in lines:
-        for sides in pairwise(line.text.removeprefix("= ").split(" = ")):
-            left, right = map(calculated, sides)
-            if None not in (left, right) and left != pytest.approx(right, rel=within, abs=1e-9):
-                yield line.text
-        if found := re.fullmatch(r".*: (\S+) → (\S+)", line.result):
-            old, new = map(calculated, found.groups())
-            change = calculated(line.text.rpartition(" = ")[2])
-            if old == new or new - old != pytest.approx(change, rel=0.11):
-                yield f"{line.text}  {line.result}"
 
 
 @pytest.mark.parametrize("title", EXAMPLES)

@@ -9,7 +9,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.banner import Banner
-from nnsim.gui.widgets.controls import Caption, fill, footnote, label
+from nnsim.gui.widgets.controls import Caption, fill, footnote, label, tip
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES
@@ -17,6 +17,12 @@ from nnsim.project.edits.insights import Insight, insight
 from nnsim.project.edits.weight_edits import is_mcculloch_pitts
 from nnsim.project.viewmodels.working import explain
 from nnsim.project.viewmodels.working.summary import gradient_source, update_formula
+
+# The button's text and tip, by whether the network has feature maps.
+_EVERY = {
+    False: (tr("All neurons"), tr("Write out every neuron, and not only the selected one")),
+    True: (tr("In full"), tr("Write out every channel and every place of a long sum")),
+}
 
 
 class WorkingView(View):
@@ -27,9 +33,8 @@ class WorkingView(View):
         self.sheet, self.formula = WorkingText(), Caption(theme.SMALL)
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addStretch()
-        about = tr("Write out every neuron, and not only the selected one")
         self.every = add_tool(
-            self, "all_neurons", tr("All neurons"), about, self.refresh, flat=False, checkable=True
+            self, "all_neurons", *_EVERY[False], self.refresh, flat=False, checkable=True
         )
         self.advice, self.reason = QWidget(), label(wrap=True)
         self.advice.setObjectName("misfit")
@@ -56,11 +61,21 @@ class WorkingView(View):
         self._insisted: Misfit | None = None
         self.advice.hide()
         self.sheet.read.connect(self._catch_up)
+        hub.hover_changed.connect(self._point)
+        self._has_maps = False
+
+    def _write(self) -> None:
+        pointed = self.hub.hovered if self.hub.document.network.sliding else None
+        self.sheet.present(explain(self.session, self.every.isChecked(), pointed))
+
+    def _point(self) -> None:
+        if self.hub.document.network.sliding and self.isVisible():
+            self._write()
 
     def _catch_up(self) -> None:
         restraint = self.session.restraint
         if not (self.isVisible() or restraint.veils(self.key) or self.key in restraint.hidden):
-            self.sheet.present(explain(self.session, self.every.isChecked()))
+            self._write()
 
     def _fix(self, number: int, *_: object) -> None:
         if self._misfit is not None:
@@ -106,5 +121,14 @@ class WorkingView(View):
             )
         else:
             self.formula.present(update_formula(state))
-        self.every.setVisible(state.network.sizes[1:] != (1,) and not state.network.why_not_dense)
-        self.sheet.present(explain(self.session, self.every.isChecked()))
+        network = state.network
+        if bool(network.sliding) != self._has_maps:
+            self._has_maps = not self._has_maps
+            text, about = _EVERY[self._has_maps]
+            self.every.setText(text)
+            self.every.setToolTip(tip(about))
+            self.every.setAccessibleDescription(about)
+        self.every.setVisible(
+            self._has_maps or (network.sizes[1:] != (1,) and not network.why_not_dense)
+        )
+        self._write()

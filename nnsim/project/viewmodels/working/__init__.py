@@ -1,5 +1,10 @@
 """A step or a forward pass written out with its numbers, as on a blackboard."""
 
+from dataclasses import replace
+
+from nnsim.core.network.wiring import NeuronIndex
+from nnsim.explanation.cells import why_unexplained
+from nnsim.explanation.sample import Sample
 from nnsim.project.sessions.layered import Session
 
 from .chain import chain_rule
@@ -11,24 +16,32 @@ from .summary import at_the_limit, ending, position, standing, verdict
 __all__ = ["WorkingLine", "at_the_limit", "ending", "explain", "position", "standing", "verdict"]
 
 
-def explain(session: Session, every_neuron: bool = False) -> list[WorkingLine]:
+def explain(
+    session: Session, every_neuron: bool = False, pointed: NeuronIndex | None = None
+) -> list[WorkingLine]:
     """A phase, or the last step; or, after an edit or on picking a sample, the forward pass.
 
     A step is written for one neuron, the selected one or else an output that changed,
-    unless `every_neuron` is set. A network that is not dense gets only its verdict.
+    unless `every_neuron` is set. Under convolution that writes one neuron in full instead, and a
+    neuron that is `pointed` at takes the place of the selected one.
     """
     document = session.document
-    if reason := document.network.why_not_dense:
+    if reason := why_unexplained(document.network):
         return [*verdict(document), WorkingLine(reason, style="quiet")]
     selection, step = session.selection, session.shown_step
+    is_pointing = pointed is not None and pointed.layer > 0 and pointed != selection.neuron
+    if is_pointing:  # then it has the numbers that the diagram shows
+        selection = replace(selection, neuron=pointed, weight=None, inspecting=True)
     if step is not None and (phase := session.phase) is not None:
-        return StepWriter(session, step, every_neuron).phase(phase)
+        return StepWriter(session, selection, step, every_neuron).phase(phase)
     if step is not None and not selection.inspecting:
-        heading, *rest = StepWriter(session, step, every_neuron).lines()
+        heading, *rest = StepWriter(session, selection, step, every_neuron).lines()
         return [heading, *verdict(document), *rest]
-    heading, *rest = forward_pass(session, every_neuron)
+    heading, *rest = forward_pass(session, selection, every_neuron)
     if selection.weight and document.state.rule.gradient:
         ahead = session.step_on_run() if selection.inspecting else session.next_step
         if ahead is not None:
-            rest += chain_rule(session, ahead, session.run.time)
+            rest += chain_rule(
+                document.notation, selection, Sample.of(ahead, session.run.time), every_neuron
+            )
     return [heading, *verdict(document), *rest]

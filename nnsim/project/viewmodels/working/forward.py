@@ -9,6 +9,7 @@ from nnsim.core.network.wiring import NeuronIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.state import State
 from nnsim.explanation import formulas
+from nnsim.explanation.cells import reads_maps
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
@@ -16,6 +17,7 @@ from nnsim.project.sessions.layered import Selection, Session
 from nnsim.text.how_to import HowTo
 from nnsim.text.notation import Notation, number, vector
 
+from .cells import pooled_lines, shape_lines, weighted_lines
 from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
 
 ALL_UP_TO = 6  # with more neurons than this, only some are written out
@@ -65,9 +67,9 @@ def sample_values(state: State, notation: Notation, sample: int) -> str:
     return y if state.data.image else f"x = {vector(state.data.inputs[sample])}, {y}"
 
 
-def _scaling_lines(session: Session) -> list[WorkingLine]:
+def _scaling_lines(session: Session, chosen: NeuronIndex | None) -> list[WorkingLine]:
     """For the selected input, or else the first."""
-    scaling, chosen, x = session.document.network.scaling, session.selection.neuron, session.x
+    scaling, x = session.document.network.scaling, session.x
     if scaling is None:
         return []
     i = chosen.neuron if chosen and chosen.layer == 0 and chosen.neuron < len(x) else 0
@@ -76,28 +78,21 @@ def _scaling_lines(session: Session) -> list[WorkingLine]:
     return [WorkingLine(text, remark=tr("the others likewise") if len(x) > 1 else "")]
 
 
-def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
+def forward_pass(session: Session, selection: Selection, every_neuron: bool) -> list[WorkingLine]:
     """For the current sample or the probe, under the present weights."""
-    document, selection, x, sample = session.document, session.selection, session.x, session.sample
+    document, x, sample = session.document, session.x, session.sample
     state, network = document.state, document.network
-    total, neurons = sum(network.sizes[1:]), all_neurons(network)
-    if not every_neuron and (total > ALL_UP_TO or (selection.weight and state.rule.gradient)):
-        largest = sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
-        neurons = chosen_neuron(selection) or [NeuronIndex(network.layer_count, j) for j in largest]
-    lines, shown = _scaling_lines(session), Sample(state, network.matrices, *session.run[:2])
-    lines += forward_lines(document.notation, selection, neurons, shown)
-    if taken_for := class_of(state, document.notation, session.signals.a[-1]):
-        lines.append(WorkingLine(tr("The network's answer is {taken_for}.", taken_for=taken_for)))
-    if len(neurons) < total and selection.weight is None:
-        hint = HowTo(tr("Select another neuron to see its working."))
-        lines.append(WorkingLine(hint, style="quiet"))
+    shown = Sample(state, network.matrices, *session.run[:2])
+    lines = (_through_maps if network.sliding else _of_neurons)(
+        session, selection, shown, every_neuron
+    )
 
     heading, trains = tr("Probe: x = {x}", x=vector(x)), not session.restraint.against_training
     if network.wiring.recurrent:
         heading = tr("Probe at t = {time}: x = {x}", time=selection.time + 1, x=vector(x))
     if selection.probe is None and sample is not None:
         name = sample_name(state, sample)
-        is_next = trains and selection.sample is None
+        is_next = trains and selection.sample is None and session.shown_step is None
         name = tr("Next is {name}", name=name) if is_next else name.capitalize()
         heading = f"{name}: {sample_values(state, document.notation, sample)}"
         right = state.evaluation.is_right(sample)
@@ -114,13 +109,61 @@ def forward_pass(session: Session, every_neuron: bool) -> list[WorkingLine]:
     return lines
 
 
-def forward_lines(
-    notation: Notation, selection: Selection, neurons: list[NeuronIndex], sample: Sample
+def _of_neurons(
+    session: Session, selection: Selection, sample: Sample, every_neuron: bool
 ) -> list[WorkingLine]:
-    """Two lines for a lone neuron; one each for several."""
+    network = sample.network
+    total, neurons = sum(network.sizes[1:]), all_neurons(network)
+    has_chain = selection.weight and sample.state.rule.gradient
+    if not every_neuron and (total > ALL_UP_TO or has_chain):
+        largest = sorted(np.argsort(-session.signals.a[-1], kind="stable")[:3].tolist())
+        neurons = chosen_neuron(selection) or [NeuronIndex(network.layer_count, j) for j in largest]
+    lines = _scaling_lines(session, selection.neuron)
+    lines += forward_lines(session.document.notation, selection, neurons, sample)
+    lines += _answer(session)
+    if len(neurons) < total and selection.weight is None:
+        hint = HowTo(tr("Select another neuron to see its working."))
+        lines.append(WorkingLine(hint, style="quiet"))
+    return lines
+
+
+def _through_maps(
+    session: Session, selection: Selection, sample: Sample, in_full: bool
+) -> list[WorkingLine]:
+    """The chosen neuron; with none, how each layer comes by its shape."""
+    notation = session.document.notation
+    if neurons := chosen_neuron(selection):
+        return forward_lines(notation, selection, neurons, sample, in_full)
+    lines = _scaling_lines(session, selection.neuron) + shape_lines(notation, sample.network)
+    hint = WorkingLine(HowTo(tr("Point at a cell of a map to see its sum.")), style="quiet")
+    return [*lines, hint, *_answer(session)]
+
+
+def _answer(session: Session) -> list[WorkingLine]:
+    taken_for = class_of(session.document.state, session.document.notation, session.signals.a[-1])
+    text = tr("The network's answer is {taken_for}.", taken_for=taken_for)
+    return [WorkingLine(text)] if taken_for else []
+
+
+def forward_lines(
+    notation: Notation,
+    selection: Selection,
+    neurons: list[NeuronIndex],
+    sample: Sample,
+    in_full: bool = False,
+) -> list[WorkingLine]:
+    """Two lines for a lone neuron; one each for several. One that reads maps gets its rows."""
     network, lines = sample.network, []
     for at in neurons:
-        f, net, value = network.layer(at.layer).f, SCREEN(sample.z(at)), SCREEN(sample.a(at))
+        window = network.wiring.window(at.layer)
+        if window and window.pools:
+            lines += pooled_lines(notation, sample, at)
+            continue
+        if window or (neurons == [selection.neuron] and reads_maps(network, at.layer)):
+            lines += weighted_lines(notation, sample, at, selection.weight, in_full)
+            lines.append(_activation_line(notation, sample, at, ""))
+            continue
+        net, value = SCREEN(sample.z(at)), SCREEN(sample.a(at))
         terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
         name, out = notation.of_neuron("z", at), notation.activation(at)
         style = style_of(selection, at)
@@ -131,15 +174,23 @@ def forward_lines(
             result = tr("{result}, vetoed", result=result) if sample.is_vetoed(at) else result
             lines.append(WorkingLine(full, short, result, style=style))
             continue
-        applied = f"exp({net}) / Σ exp(z)" if f.name == "softmax" else f"{f.label}({net})"
-        text, remark = f"{out} = {applied} = {value}", ""
-        if sample.is_vetoed(at):
-            text, remark = f"{out} = {value}", tr("an inhibitory input is on: veto")
-        elif f.is_threshold and sample.z(at) == 0:
-            remark = tr("by the convention at z = 0")
         lines.append(WorkingLine(full, short, style=style))
-        lines.append(WorkingLine(text, remark=remark, style=style))
+        lines.append(_activation_line(notation, sample, at, style))
     return lines + _prediction_lines(notation, neurons, sample)
+
+
+def _activation_line(
+    notation: Notation, sample: Sample, at: NeuronIndex, style: str
+) -> WorkingLine:
+    f, out = sample.network.layer(at.layer).f, notation.activation(at)
+    net, value = SCREEN(sample.z(at)), SCREEN(sample.a(at))
+    applied = f"exp({net}) / Σ exp(z)" if f.name == "softmax" else f"{f.label}({net})"
+    text, remark = f"{out} = {applied} = {value}", ""
+    if sample.is_vetoed(at):
+        text, remark = f"{out} = {value}", tr("an inhibitory input is on: veto")
+    elif f.is_threshold and sample.z(at) == 0:
+        remark = tr("by the convention at z = 0")
+    return WorkingLine(text, remark=remark, style=style)
 
 
 def _prediction_lines(

@@ -21,6 +21,8 @@ class WorkingLine(NamedTuple):
     remark: str = ""
     style: str = ""  # heading, selected, quiet, good or bad
     label: str = ""  # in the margin: which moment the numbers belong to
+    # For a row of a grid, whose terms line up with its neighbours': quiet, strong or "" for each.
+    cells: tuple[str, ...] = ()
 
 
 def labelled(label: str, lines: list[WorkingLine]) -> list[WorkingLine]:

@@ -1,20 +1,24 @@
 """One step's record, written out. Its numbers are the record's; nothing is trained here."""
 
+from functools import cached_property
+
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
+from nnsim.explanation.cells import reads_maps
 from nnsim.explanation.phases import Phase, phases
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
-from nnsim.project.sessions.layered import Session
+from nnsim.project.sessions.layered import Selection, Session
 from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, number, vector
 
-from .chain import chain_rule
+from .cell_deltas import cell_delta_lines, followed_cells, handed_on, steepest_weight
+from .chain import chain_rule, gradient_lines
 from .contest import contenders, contest_lines
 from .forward import class_of, forward_lines, sample_name, sample_values, scaled_from
 from .lines import (
@@ -33,9 +37,11 @@ IN_A_PHASE = 6  # the most neurons of a layer that one phase writes out
 
 
 class StepWriter:
-    def __init__(self, session: Session, step: Step, every_neuron: bool) -> None:
+    def __init__(
+        self, session: Session, selection: Selection, step: Step, every_neuron: bool
+    ) -> None:
         self.session, self.step, self.every_neuron = session, step, every_neuron
-        self.notation, self.selection = session.document.notation, session.selection
+        self.notation, self.selection = session.document.notation, selection
         self.state, self.network, self.rule = step.before, step.before.network, step.before.rule
         self.column = session.column(step)
         self.sample, self.y = Sample.of(step, self.column), step.y[:, self.column]
@@ -45,7 +51,8 @@ class StepWriter:
         ]
         if self.rule.by_winner:
             one = sorted({*chosen_neuron(self.selection), *contenders(self.sample)})
-        self.neurons = all_neurons(self.network) if every_neuron else one
+        self.has_maps = bool(self.network.sliding)
+        self.neurons = all_neurons(self.network) if every_neuron and not self.has_maps else one
         self.backwards = sorted(self.neurons, key=lambda at: -at.layer)
 
     def lines(self) -> list[WorkingLine]:
@@ -56,7 +63,7 @@ class StepWriter:
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
             *labelled(tr("Before"), before),
-            *chain_rule(self.session, self.step, self.column),
+            *self._chain(),
             *self._updates(),
         ]
 
@@ -66,7 +73,7 @@ class StepWriter:
             tr("phase {index} of {count}", index=order.index(phase) + 1, count=len(order))
         )
         if phase.kind == "update":
-            return [heading, *chain_rule(self.session, self.step, self.column), *self._updates()]
+            return [heading, *self._chain(), *self._updates()]
         neurons = self._of_layer(phase.layer)
         if phase.kind == "forward":
             lines = labelled(tr("Forward"), self._forward(neurons))
@@ -82,22 +89,41 @@ class StepWriter:
             text = tr("For {label}, f′(z) = {slope}.", label=f.label, slope=slope)
             lines.append(WorkingLine(text, style="quiet"))
         if phase.kind == "backward" and weight is not None and weight.layer >= phase.layer:
-            lines += chain_rule(self.session, self.step, self.column)
+            lines += self._chain()
         following = order[order.index(phase) + 1]
         layer = self.notation.layer_name(following.layer).lower()
+        if following.layer > len(self.network.sliding) or following.layer == self.network.layer_count:
+            layer = tr("the {layer} layer", layer=layer)
         hint = {
-            "forward": tr("Press Phase: forward into the {layer} layer.", layer=layer),
+            "forward": tr("Press Phase: forward into {layer}.", layer=layer),
             "loss": tr("Press Phase: compare ŷ with y."),
-            "backward": tr("Press Phase: δ of the {layer} layer.", layer=layer),
+            "backward": tr("Press Phase: δ of {layer}.", layer=layer),
             "update": tr("Press Phase: change the weights."),
         }[following.kind]
         if phase.kind == "backward" and weight is None:
             hint += " " + tr("Select a weight for its chain rule.")
         return [heading, *lines, WorkingLine(HowTo(hint), style="quiet", label=tr("Next"))]
 
+    @cached_property
+    def _weight(self) -> WeightIndex | None:
+        """The one whose gradient is written out. A filter's is, even if none is selected."""
+        if self.selection.weight or not self.has_maps:
+            return self.selection.weight
+        return steepest_weight(self.sample, next(iter(chosen_neuron(self.selection)), None))
+
+    def _chain(self) -> list[WorkingLine]:
+        notation, selection, in_full = self.notation, self.selection, self.every_neuron
+        if self._weight == selection.weight or self._weight is None:
+            return chain_rule(notation, selection, self.sample, in_full)
+        return gradient_lines(notation, self.sample, self._weight, selection.neuron, in_full)
+
     def _of_layer(self, layer: int) -> list[NeuronIndex]:
+        if self.network.wiring.window(layer):
+            return [followed_cells(self.sample, self.selection.neuron)[layer]]
         size = min(self.network.sizes[layer], MOST_NEURONS if self.every_neuron else IN_A_PHASE)
         chosen = [at for at in chosen_neuron(self.selection) if at.layer == layer]
+        if chosen and reads_maps(self.network, layer):
+            return chosen
         return sorted({*(NeuronIndex(layer, j) for j in range(size)), *chosen})
 
     def _heading(self, where: str) -> WorkingLine:
@@ -110,7 +136,7 @@ class StepWriter:
         return WorkingLine(f"{heading}: {values}", heading, style="heading")
 
     def _forward(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
-        return forward_lines(self.notation, self.selection, neurons, self.sample)
+        return forward_lines(self.notation, self.selection, neurons, self.sample, self.every_neuron)
 
     def _scaled_targets(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         if (scaling := self.network.output_scaling) is None:
@@ -147,7 +173,15 @@ class StepWriter:
     def _signals(self, neurons: list[NeuronIndex]) -> list[WorkingLine]:
         if self.rule.by_winner:
             return contest_lines(self.notation, self.sample)
-        return [self._signal(at) for at in neurons]
+        lines = []
+        for at in neurons:
+            is_cell = at.layer < self.network.layer_count and self.network.wiring.window(at.layer)
+            if is_cell and self.network.layer(at.layer).f.elementwise:
+                lines += cell_delta_lines(self.notation, self.sample, at, self.every_neuron)
+            else:
+                lines.append(self._signal(at))
+            lines += handed_on(self.notation, self.sample, at)
+        return lines
 
     def _signal(self, at: NeuronIndex) -> WorkingLine:
         notation, rule, sample, j = self.notation, self.rule, self.sample, at.neuron
@@ -170,8 +204,8 @@ class StepWriter:
         return WorkingLine(text, remark=tr("right") if right else tr("wrong"), style=style)
 
     def _updates(self) -> list[WorkingLine]:
-        step, weight = self.step, self.selection.weight
-        if self.rule.gradient and weight is not None and not self.every_neuron:
+        step, weight = self.step, self._weight
+        if self.rule.gradient and weight is not None and (self.has_maps or not self.every_neuron):
             lines = memory_lines(step, self.notation, weight)
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
@@ -179,6 +213,8 @@ class StepWriter:
         return [*labelled(tr("Update"), rate_lines(self.state) + lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:
+        if self.network.wiring.window(at.layer):  # there are only pooling layers
+            return [WorkingLine(tr("Pooling has no weights."))]
         idle = not self.rule.gradient and not self.step.deltas[0][at.neuron].any()
         if idle and (self.rule.only_when_wrong or len(self.neurons) > 1):
             name = self.notation.activation(at)

@@ -7,6 +7,7 @@ from nnsim.core.limits import DIVERGED
 from nnsim.core.training.scores import Score
 from nnsim.core.training.state import State
 from nnsim.core.training.stopping import has_converged
+from nnsim.explanation.cells import why_unexplained
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, noun_for, number, percent
@@ -87,9 +88,15 @@ def update_formula(state: State) -> str:
 
 def gradient_source(state: State) -> str:
     """Where ∂E/∂w comes from, if that is more than the one sample which is written out."""
-    if not state.rule.gradient or state.network.why_not_dense:
+    if not state.rule.gradient or why_unexplained(state.network):
         return ""
-    if state.split.sequential:
+    if state.network.sliding:
+        text = tr("∂E/∂w is −δ·a, summed over a filter's places")
+        if state.batches.size > 1 and state.training.reduce == "mean":
+            text = tr("∂E/∂w is −δ·a, summed over places and averaged over the batch")
+        elif state.batches.size > 1:
+            text = tr("∂E/∂w is −δ·a, summed over places and over the batch")
+    elif state.split.sequential:
         text = tr("∂E/∂w is −δ·a, summed over the time steps")
         if state.batches.size > 1 and state.training.reduce == "mean":
             text = tr("∂E/∂w is −δ·a, summed over time and averaged over the batch")
