@@ -1,6 +1,5 @@
 """A line of working is checked as a student would: with a calculator, from the digits shown."""
 
-
 import pytest
 
 import nnsim

@@ -33,7 +33,7 @@ def followed_cells(sample: Sample, chosen: NeuronIndex | None) -> dict[int, Neur
         cell = patch.cells.flat[np.lexsort((patch.w.ravel() != 0, abs(patch.products).ravel()))[-1]]
         path[k - 1] = busiest(k - 1) if cell == PADDING else NeuronIndex(k - 1, int(cell))
     for k in range(start.layer, last):
-        effects = {at: abs(w * sample.delta(at)) for at, w in sample.readings(path[k])}
+        effects = {at: abs(float(w * sample.delta(at))) for at, w in sample.readings(path[k])}
         path[k + 1] = max(effects, key=effects.__getitem__) if effects else busiest(k + 1)
     return path
 
@@ -43,16 +43,16 @@ def cell_delta_lines(
 ) -> list[WorkingLine]:
     """Of a cell that later layers read."""
     network, name = sample.network, notation.of_neuron("δ", at)
-    value, pairs = SCREEN(sample.delta(at)), np.array(sample.passed_back(at)).reshape(-1, 2)
+    value, (w, delta) = SCREEN(sample.delta(at)), np.array(sample.passed_back(at)).reshape(-1, 2).T
     above, lines = network.layer(at.layer + 1), []
-    if not len(pairs):
+    if not len(w):
         return [WorkingLine(f"{name} = 0", remark=_why_none(notation, sample, at))]
     if isinstance(above, Pooling) and len(network.wiring.readers[at.layer]) == 1:
         symbols, numbers, remark = _through_pooling(notation, sample, at, above)
     else:
-        numbers, remark = largest_terms(*pairs.T, most=IN_FULL if in_full else IN_A_LINE)
-        symbols, blame = "Σ wδ", added(pairs.prod(axis=1))
-        remark = tr("over {readers}", readers=counted(len(pairs), "link")) + (
+        numbers, remark = largest_terms(w, delta, most=IN_FULL if in_full else IN_A_LINE)
+        symbols, blame = "Σ wδ", added(w * delta)
+        remark = tr("over {readers}", readers=counted(len(w), "link")) + (
             f"; {remark}" if remark else ""
         )
         if not isinstance(network.layer(at.layer), Pooling):
@@ -61,7 +61,7 @@ def cell_delta_lines(
     if not isinstance(network.layer(at.layer), Pooling):
         symbols = f"f′(z)·{symbols}"
         numbers = f"{SCREEN.factor(sample.slope(at) or 0)}·{numbers}"
-    remark = noise_remark(pairs.prod(axis=1), float(sample.delta(at))) or remark
+    remark = noise_remark(w * delta, float(sample.delta(at))) or remark
     full, short = f"{name} = {symbols} = {numbers} = {value}", f"{name} = {numbers} = {value}"
     return [*lines, WorkingLine(full, short, remark=remark)]
 

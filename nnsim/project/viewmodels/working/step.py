@@ -92,7 +92,10 @@ class StepWriter:
             lines += self._chain()
         following = order[order.index(phase) + 1]
         layer = self.notation.layer_name(following.layer).lower()
-        if following.layer > len(self.network.sliding) or following.layer == self.network.layer_count:
+        if (
+            following.layer > len(self.network.sliding)
+            or following.layer == self.network.layer_count
+        ):
             layer = tr("the {layer} layer", layer=layer)
         hint = {
             "forward": tr("Press Phase: forward into {layer}.", layer=layer),
