@@ -111,7 +111,7 @@ def test_the_torch_module_takes_pictures_and_drops_only_in_training(tmp_path):
     doc = doc.edited(network=doc.network.with_layer(2, replace(doc.network.layer(2), dropout=0.5)))
     model, pictures = (
         script(doc, "torch", tmp_path)["Network"](),
-        doc.data.inputs.reshape(-1, 1, 7, 6),
+        torch.tensor(doc.data.inputs).reshape(-1, 1, 7, 6),
     )
     torch.manual_seed(0)
     with torch.no_grad():
@@ -119,7 +119,9 @@ def test_the_torch_module_takes_pictures_and_drops_only_in_training(tmp_path):
         assert_allclose(model(pictures[0]), expected(doc)[0], 1e-12, strict=True)
         assert not np.allclose(model.train()(pictures), expected(doc))
         doc = on_a_threshold()
-        assert script(doc, "torch", tmp_path)["Network"]()(doc.data.inputs).tolist() == [[0, 1, -1]]
+        assert script(doc, "torch", tmp_path)["Network"]()(doc.data.inputs.tolist()).tolist() == [
+            [0, 1, -1]
+        ]
 
 
 def test_a_sheet_shows_each_filter_as_a_grid(tmp_path, read):

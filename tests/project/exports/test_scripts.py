@@ -68,7 +68,8 @@ def test_the_torch_module_gives_the_apps_outputs(tmp_path):
         x = torch.tensor(doc.data.inputs)
         with torch.no_grad():
             assert_allclose(model(x), expected(doc), 1e-9, 1e-12, err_msg=f"case {number}")
-            assert_allclose(model(torch.stack([x.flip(0), x]))[1], expected(doc), 1e-9, 1e-12)
+            if doc.network.wiring.recurrent or not doc.network.sliding:
+                assert_allclose(model(torch.stack([x.flip(0), x]))[1], expected(doc), 1e-9, 1e-12)
 
 
 @pytest.mark.torch

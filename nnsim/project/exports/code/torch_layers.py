@@ -48,7 +48,7 @@ _POOLS = {"max": "nn.MaxPool2d", "mean": "nn.AvgPool2d"}
 
 class LayerCode(NamedTuple):
     construction: list[str]  # lines of __init__
-    forward: str
+    forward: str  # as each kind gives it, only the expression for a
     keys: dict[str, str]  # each of its arrays' names in the state_dict
     needs: list[str]  # the functions and classes that it uses
 
@@ -63,17 +63,20 @@ def code_of(network: Network, number: int) -> LayerCode:
             construction.append(f"self.layer{number}.bias.requires_grad_(False)")
     if layer.dropout:
         construction.append(f"self.dropout{number} = nn.Dropout({layer.dropout})")
-        a = f"self.dropout{number}({a})"
+        a = a if layer.feeds_back else f"self.dropout{number}({a})"
     shape = network.wiring.shape(number)
-    return LayerCode(
-        construction, f"a{number} = {a}" + (f"  # {shape}" if shape else ""), keys, needs
-    )
+    lines = [f"a{number} = {a}" + (f"  # {shape}" if shape else "")]
+    if layer.dropout and layer.feeds_back:  # what it reads of itself is not dropped
+        lines.append(f"sent{number} = self.dropout{number}(a{number})")
+    return LayerCode(construction, "\n".join(lines), keys, needs)
 
 
 def flat(network: Network, number: int) -> str:
     """A layer's outputs as one row for each sample."""
     if number == 0:
         return "x_now" if network.wiring.recurrent else "x"
+    if network.layer(number).dropout and network.layer(number).feeds_back:
+        return f"sent{number}"
     return f"a{number}.flatten(-3)" if network.wiring.window(number) else f"a{number}"
 
 
@@ -88,7 +91,8 @@ def _dense(network: Network, number: int, layer: Dense) -> LayerCode:
         sizes = f"{network.sizes[block.source]}, {layer.size}"
         construction.append(f"self.{module} = {kind}({sizes}{bias})")
         keys |= {block.name: f"{module}.weight", f"{block.name}_mask": f"{module}.mask"}
-        links.append((f"self.{module}", flat(network, block.source)))
+        read = f"a{number}" if block.source == number else flat(network, block.source)
+        links.append((f"self.{module}", read))
     pairs = ", ".join(f"({module}, {a})" for module, a in links)
     z = " + ".join(f"{module}({a})" for module, a in links)
     if layer.f.is_threshold:

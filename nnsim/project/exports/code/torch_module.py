@@ -94,7 +94,7 @@ def _forward(network: Network, layers: list[LayerCode]) -> Iterator[str]:
         made = ", ".join(source.feature(each, "torch", "x[..., {}]") for each in network.features)
         yield f"features = [{made}]"
         yield "x = torch.cat([x, torch.stack(features, dim=-1)], dim=-1)"
-    lines = [layer.forward for layer in layers]
+    lines = [line for layer in layers for line in layer.forward.splitlines()]
     if pictures:
         lines.insert(0, f"a0 = {flat(network, 0)}.unflatten(-1, {tuple(pictures)})")
     y = flat(network, network.layer_count)
