@@ -48,7 +48,10 @@ def _in_rows(*below: Plan) -> Plan:
 
 def books(document: Document, wanted: Collection[int]) -> Books:
     top, roomy = row(SIDE, MODEL, SPACE), []
-    if document.data.image:  # the picture is smaller than a plot, and the layers respond to it
+    if document.network.sliding:  # the diagram is wide, and shows the activations itself
+        roomy.append(_in_columns(row(WEIGHTS, WORKING), column(SIGNALS, TIMELINE)))
+        roomy.append(column(top, row(WEIGHTS, SHARED, TIMELINE)))
+    elif document.data.image:  # the picture is smaller than a plot, and the layers respond to it
         roomy.append(_in_columns(row(WEIGHTS, WORKING), column(SIGNALS, TIMELINE)))
     if SIGNALS in wanted or SPACE not in wanted:
         roomy.append(column(top, row(WEIGHTS, WORKING, SIGNALS, TIMELINE)))
@@ -89,6 +92,11 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
         signals = _truth_table(document)
     if "sequence" in in_front:  # a few rows of numbers
         space = space._replace(fair=(490, 330), greed=(3, 1))
+    if document.network.sliding:
+        model = Need((560, 300), (830, 430), (4, 4))
+        space = Need((295, 210), (300, 260), (1, 3))
+        signals = signals._replace(fair=(300, 220), greed=(1, 3))
+        working = working._replace(greed=(3, 1))
     return [side, model, space, _weights(document), working, signals, timeline]
 
 

@@ -92,7 +92,7 @@ class LayeredBench(Bench):
         self.weights, self.samples = self.view(WeightsView), self.view(SamplesView)
         self.working, self.trace = self.view(WorkingView), self.view(TraceView)
         self.activations, self.working_text = self.view(ActivationsView), self.working.sheet
-        self.setFocusProxy(self.diagram.canvas)
+        self.setFocusProxy(self.diagram)
         self.player.blocked.connect(self._explain_misfit)
         for signal in (hub.changed, self.player.changed):
             signal.connect(self._uncover_an_offer)
@@ -105,7 +105,8 @@ class LayeredBench(Bench):
 
     def kind_of_data(self) -> object:
         state = self.hub.document.state
-        return state.data.image, state.data.names, state.split.sequential
+        has_maps = bool(state.network.sliding)
+        return state.data.image, state.data.names, state.split.sequential, has_maps
 
     @classmethod
     def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
@@ -121,6 +122,7 @@ class LayeredBench(Bench):
                     tr("&Layers"), lambda b, menu: network_menus.all_layer_items(b.hub, b, menu)
                 ),
                 Command("add_layer", tr("Add a &hidden layer"), cls.add_layer, "Ctrl+L"),
+                Submenu(tr("Add a layer for &pictures"), cls._layer_kinds),
                 submenu(tr("Input &features"), network_menus.feature_items),
                 edit(
                     "toggle_link",
@@ -190,6 +192,9 @@ class LayeredBench(Bench):
     def add_layer(self) -> None:
         network_menus.insert_layer(self.hub, self.hub.document.network.layer_count)
 
+    def _layer_kinds(self, menu: QMenu) -> None:
+        network_menus.new_layer_items(self.hub, len(self.hub.document.network.sliding) + 1, menu)
+
     def toggle_practice(self) -> None:
         session = self.hub.session
         if session.lesson is not None:
@@ -215,7 +220,7 @@ class LayeredBench(Bench):
         self.samples.add_sample()
 
     def zoom_to_fit(self) -> None:
-        self.diagram.canvas.fit()
+        self.diagram.fit()
         self.input_space.plot.fit()
 
     def _uncover_an_offer(self) -> None:

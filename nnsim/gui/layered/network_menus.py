@@ -51,7 +51,21 @@ def shrink(hub: Hub, layer: int) -> None:
 
 def insert_layer(hub: Hub, layer: int) -> None:
     roomy = hub.session.lesson is None  # a lab's text may count on the layer that it gets
-    hub.apply(tr("Add layer"), shape_edits.insert_layer, layer, roomy)
+    place = max(layer, len(hub.document.network.sliding) + 1)
+    hub.apply(tr("Add layer"), shape_edits.insert_layer, place, roomy)
+
+
+def new_layer_items(hub: Hub, layer: int, menu: QMenu) -> None:
+    """The kinds of layer that can read pictures, for a new one with this number."""
+    from .sliding_menus import insertion_items
+
+    network = hub.document.network
+    note = tr("every neuron reads every number")
+    if layer <= len(network.sliding):
+        note = tr("goes after the maps")
+    possible = len(network.sliding) < network.layer_count
+    add_item(menu, f"{tr('Dense')}\t{note}", partial(insert_layer, hub, layer), enabled=possible)
+    insertion_items(hub, layer, menu)
 
 
 def remove_layer(hub: Hub, layer: int) -> None:
@@ -148,7 +162,7 @@ def feature_items(hub: Hub, menu: QMenu) -> None:
 
 def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
     network, notation = hub.document.network, hub.document.notation
-    for source in (*range(layer - 1), layer):
+    for source in () if network.sliding else (*range(layer - 1), layer):
         used = source in network.wiring.blocks(layer)
         text, name = tr("Feeds back on itself"), tr("feedback")
         if source < layer:
@@ -165,12 +179,38 @@ def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
 
 def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     network = hub.document.network
-    if network.why_not_dense:
+    if network.why_not_dense and not network.sliding:
         menu.addAction(network.why_not_dense).setEnabled(False)
         return
-    hidden = 0 < layer < network.layer_count
+    if network.wiring.shape(layer) is None:
+        _dense_items(hub, parent, layer, menu)
+    elif layer:
+        _sliding_items(hub, parent, layer, menu)
+    else:
+        new_layer_items(hub, 1, menu.addMenu(tr("Add a layer after this one")))
+    if layer:
+        menu.addSeparator()
+        if hub.document.data.image:
+            new_layer_items(hub, layer, menu.addMenu(tr("Add a layer before this one")))
+        else:
+            add_item(menu, tr("Add a layer before this one"), partial(insert_layer, hub, layer))
+    if 0 < layer < network.layer_count:
+        add_item(menu, tr("Remove this layer"), partial(remove_layer, hub, layer))
+
+
+def _sliding_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
+    from .sliding_menus import window_items
+
+    window_items(hub, parent, layer, menu)
+    if hub.document.network.layer(layer).matrix.size:
+        activation_items(hub, layer, menu.addMenu(tr("Activation")))
+        menu.addSeparator()
+        bias_items(hub, layer, menu)
+
+
+def _dense_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     add_item(menu, _adding(layer), partial(grow, hub, layer))
-    can_shrink = hidden or size_of(hub, layer) > 1
+    can_shrink = 0 < layer < hub.document.network.layer_count or size_of(hub, layer) > 1
     text = tr("Remove last neuron") if layer else tr("Remove last input")
     add_item(menu, text, partial(shrink, hub, layer), enabled=can_shrink)
     text = tr("Number of neurons…") if layer else tr("Number of inputs…")
@@ -183,10 +223,6 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
         bias_items(hub, layer, menu)
         menu.addSeparator()
         wiring_items(hub, layer, menu)
-        menu.addSeparator()
-        add_item(menu, tr("Add a layer before this one"), partial(insert_layer, hub, layer))
-    if hidden:
-        add_item(menu, tr("Remove this layer"), partial(remove_layer, hub, layer))
 
 
 def all_layer_items(hub: Hub, parent: QWidget, menu: QMenu) -> None:

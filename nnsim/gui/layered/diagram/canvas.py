@@ -1,69 +1,45 @@
-"""The diagram's surface: it lays the network out, and paints it."""
+"""The diagram of a dense network: it lays the network out, and paints it."""
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
-from nnsim.language import tr
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped, suits_maps
 
 from . import hints, names
-from .controls import LayerControls
+from .controls import Slot
 from .flow import Flow
-from .layout import FOOTER, HEADER, Camera, DiagramLayout, LayoutInputs, Part
+from .layout import FOOTER, HEADER, DiagramLayout, LayoutInputs, Part
 from .link_numbers import Label
 from .links import is_hidden, number_width
 from .picture import Extras, Picture
 from .portraits import Portraits
+from .surface import Surface
 
-ZOOMS, ZOOM_STEP = (0.5, 12.0), 1.3
 # Pixels within which a link can be taken hold of. Among many, some background is left to pan by.
 REACH, REACH_AMONG_MANY, MANY = 13, 6, 20
 
 
 @guarded
-class Canvas(QWidget):
+class Canvas(Surface):
     switched = Signal()  # between pictures and numbers
 
     def __init__(self, hub: Hub) -> None:
-        super().__init__()
-        self.setObjectName("diagram")
-        self.setAccessibleName(tr("Network diagram"))
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setProperty("plot", True)  # so its view describes it
-        self.setMinimumSize(260, 170)
-        self._hub, self._session = hub, hub.session
-        self.camera = Camera()
+        super().__init__(hub)
         self.wants_pictures: bool | None = None  # None leaves it to the network's size
         self.portraits, self.flow = Portraits(hub.session), Flow(hub.session, self)
         self.labels: list[Label] = []  # as last painted
         self.pointed: Part | None = None
         self._link_start: NeuronIndex | None = None  # of a link that is being drawn
-        self._exporting = False
         self._invitation: tuple[str, ...] = ()
-        self._controls: list[LayerControls] = []
-        self._controls_placed_for: object = None
         self.places = DiagramLayout(self._plan())
         self.flow.moved.connect(self.redraw)
         hub.hover_changed.connect(self._follow_hover)
-
-    @property
-    def _room(self) -> QRectF:
-        return zoom.area_of(self)
-
-    def restyle(self) -> None:
-        self._controls_placed_for = None
-        for controls in self._controls:
-            controls.restyle()
-        if self.isVisible():
-            self.refresh()
 
     @property
     def shows_pictures(self) -> bool:
@@ -102,20 +78,12 @@ class Canvas(QWidget):
     def refresh(self) -> None:
         if self._hub.document.network.why_not_dense:  # a resize or Fit comes although it is hidden
             return
-        plan, layers = self._plan(), self._hub.document.network.layers
+        plan = self._plan()
         if plan != self.places.plan:
             old, self.places = self.places.plan, DiagramLayout(plan)
             self._laid_out(old)
-        restraint = self._session.restraint
-        frame = self.places.xs, plan.wiring, plan.height
-        shown = frame, [(x.activation, x.parameters, x.train_biases) for x in layers], restraint
-        if shown != self._controls_placed_for:
-            self._controls_placed_for = shown
-            while len(self._controls) <= len(layers):
-                self._controls.append(LayerControls(self._hub, self, len(self._controls)))
-            for controls in self._controls:
-                controls.place(self.places)
-            self.update()
+        pitch, foot = self.places.pitch, plan.height - FOOTER
+        self._place_controls([Slot(x, pitch, foot) for x in self.places.xs])
         if (invitation := hints.invitation(self._session)) != self._invitation:
             self._invitation = invitation
             self.update()
@@ -134,43 +102,13 @@ class Canvas(QWidget):
         """All but the buttons."""
         self.update(self.rect().adjusted(0, zoom.px(HEADER), 0, -zoom.px(FOOTER)))
 
-    # The camera
-
-    def look(self, camera: Camera) -> None:
-        """Move the camera, but never so far that the network is out of sight."""
-        across, down = self._room.width() * camera.zoom / 2, self._room.height() * camera.zoom / 3
-        x, y = min(max(camera.x, -across), across), min(max(camera.y, -down), down)
-        self.camera = Camera(camera.zoom, x, y)
-        self.refresh()
-
-    def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        old = self.camera
-        new = min(max(old.zoom * factor, ZOOMS[0]), ZOOMS[1])
-        pivot = QPointF() if about is None else about - self._room.center()
-        offset = pivot + (QPointF(old.x, old.y) - pivot) * (new / old.zoom)
-        self.look(Camera(new, offset.x(), offset.y()))
-
-    def fit(self) -> None:
-        self.look(Camera())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
-
-    # Painting
-
-    def pose(self, posing: bool) -> None:
-        """For an exported picture, which has captions in place of the buttons, and no hints."""
-        self._exporting = posing
-        self.refresh()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         layout, exporting = self.places, self._exporting
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
             if exporting:
-                for controls in self._controls:
-                    controls.paint_captions(painter, layout)
+                self._paint_captions(painter)
             elif event.rect().bottom() > self.height() - zoom.px(FOOTER):
                 hints.paint_invitation(painter, layout, self._invitation)
             painter.setClipRect(self._room.adjusted(0, HEADER, 0, -FOOTER))

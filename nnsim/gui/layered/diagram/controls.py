@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from nnsim.core.network.dense import Dense
+from nnsim.core.network.layer import Layer
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.painting import first_that_fits, text_width, write
 from nnsim.gui.appearance.zoom import px
@@ -16,8 +17,6 @@ from nnsim.gui.layered import network_menus
 from nnsim.gui.widgets.controls import button, pop_up, sentences, tip
 from nnsim.language import tr, tr_plural
 from nnsim.text.notation import counted
-
-from .layout import FOOTER, DiagramLayout
 
 NARROWEST = 46  # a column in which − and + still fit side by side
 SPOKEN = {
@@ -29,7 +28,20 @@ SPOKEN = {
     "remove_layer": tr("remove layer"),
     "activation": tr("activation"),
     "shape": tr("shape"),
+    "filters": tr("filters"),
+    "window": tr("window"),
+    "stride": tr("stride"),
+    "padding": tr("padding"),
+    "method": tr("method"),
 }
+
+
+class Slot(NamedTuple):
+    """The room for one layer's buttons."""
+
+    x: float  # its middle
+    pitch: float  # its width
+    foot: float  # the height at which the footer starts
 
 
 @theme.cached
@@ -51,6 +63,7 @@ class LayerControls:
     def __init__(self, hub: Hub, canvas: QWidget, number: int) -> None:
         self._hub, self._canvas, self._number = hub, canvas, number
         self._buttons: list[QToolButton] = []
+        self._shown: set[QToolButton] = set()
         menus = network_menus
         whole_layer = partial(menus.layer_items, hub, canvas, number)
         if number:
@@ -66,8 +79,8 @@ class LayerControls:
         ask_size = partial(menus.ask_size, hub, canvas, number)
         self.size = self._button("size", "", size, ask_size, bare=True)
         self.more = self._button("add_neuron", "+", more, partial(menus.grow, hub, number))
-        about, insert = tr("Add a hidden layer here"), partial(menus.insert_layer, hub, number)
-        self.insert = self._button("add_layer", "", about, insert, quiet=True)
+        about = tr("Add a hidden layer here")
+        self.insert = self._button("add_layer", "", about, self._insert, quiet=True)
         about, remove = tr("Remove this layer"), partial(menus.remove_layer, hub, number)
         self.remove = self._button("remove_layer", "×", about, remove, bare=True, quiet=True)
         activations = partial(menus.activation_items, hub, number)
@@ -79,6 +92,14 @@ class LayerControls:
             small.setFont(theme.font(theme.SMALL))
         for medium in (self.title, self.activation, self.size):
             medium.setFont(theme.font(12))
+
+    def _insert(self) -> None:
+        """With pictures as data, there are kinds to choose from."""
+        if self._hub.document.data.image:
+            kinds = partial(network_menus.new_layer_items, self._hub, self._number)
+            pop_up(self._canvas, self.insert.geometry().bottomLeft(), kinds)
+        else:
+            network_menus.insert_layer(self._hub, self._number)
 
     def restyle(self) -> None:
         for each in self._buttons:
@@ -108,64 +129,86 @@ class LayerControls:
         result = self._button(name, "", about, drop, **look)
         return result
 
-    def place(self, layout: DiagramLayout) -> None:
-        k, document = self._number, self._hub.document
-        network, shown = document.network, set()
-
-        def put(widget: QToolButton, centre: float, top: float, width: float, height: int) -> None:
-            widget.setGeometry(*map(px, (centre - width / 2, top, width, height)))
-            shown.add(widget)
-
-        if k <= network.layer_count:
-            x, pitch, hidden = layout.xs[k], layout.pitch, 0 < k < network.layer_count
-            name, size = document.notation.layer_name(k), network_menus.size_of(self._hub, k)
-            roomy = pitch >= 92
-            short = tr("Out") if k else tr("In")
-            texts = f"{name} ▾", name, f"H{k}" if hidden else short
-            free = pitch - (44 if hidden and roomy else 6)
-            self.title.setText(first_that_fits(free, 12, *texts) or str(k))
-            width = min(pitch, text_width(self.title.text(), 12) + 10)
-            put(self.title, x, 1, width, 20)
-            if hidden and roomy:
-                put(self.remove, x + width / 2 + 8, 2, 16, 18)
-            if pitch >= NARROWEST:
-                number = 12 + 8 * len(str(size)) if pitch >= 66 else 2
-                if pitch >= 66:
-                    self.size.setText(str(size))
-                    put(self.size, x, 23, number, 20)
-                put(self.fewer, x - number / 2 - 10, 23, 20, 20)
-                put(self.more, x + number / 2 + 10, 23, 20, 20)
-                self.fewer.setEnabled(hidden or size > 1)
-            if k:
-                if pitch >= 100:
-                    self.insert.setText(tr("+ layer") if pitch >= 140 else "+")
-                    put(self.insert, x - pitch / 2, 24, 54 if pitch >= 140 else 16, 18)
-                foot = layout.plan.height - FOOTER + 3
-                put(self.activation, x, foot, self._label_activation(network.dense(k), pitch), 23)
-                put(self.shape, x, foot + 24, self._label_shape(network.dense(k), pitch), 18)
+    def place(self, slot: Slot | None) -> None:
+        """None if the network has no such layer."""
+        self._shown = set()
+        if slot is not None:
+            self._place_title(slot)
+            self._place_size(slot)
+            if self._number:
+                self._place_insert(slot)
+                self._place_foot(slot)
         if "shape" in self._hub.session.restraint.locked:
-            shown -= {self.fewer, self.more, self.insert, self.remove}
+            self._shown -= {self.fewer, self.more, self.insert, self.remove}
         for widget in self._buttons:
-            widget.setVisible(widget in shown)
+            widget.setVisible(widget in self._shown)
 
-    def paint_captions(self, painter: QPainter, layout: DiagramLayout) -> None:
+    def _put(self, widget: QToolButton, centre: float, top: float, width: float, high: int) -> None:
+        widget.setGeometry(*map(px, (centre - width / 2, top, width, high)))
+        self._shown.add(widget)
+
+    @property
+    def _is_hidden_layer(self) -> bool:
+        return 0 < self._number < self._hub.document.network.layer_count
+
+    def _place_title(self, slot: Slot) -> None:
+        (x, pitch, _), k, hidden = slot, self._number, self._is_hidden_layer
+        name, removable = self._hub.document.notation.layer_name(k), hidden and pitch >= 92
+        texts = f"{name} ▾", name, *self._short_names()
+        free = pitch - (44 if removable else 6)
+        self.title.setText(first_that_fits(free, 12, *texts) or str(k))
+        width = min(pitch, text_width(self.title.text(), 12) + 10)
+        self._put(self.title, x, 1, width, 20)
+        if removable:
+            self._put(self.remove, x + width / 2 + 8, 2, 16, 18)
+
+    def _short_names(self) -> tuple[str, ...]:
+        if self._is_hidden_layer:
+            return (f"H{self._number}",)
+        return (tr("Out") if self._number else tr("In"),)
+
+    def _place_size(self, slot: Slot) -> None:
+        (x, pitch, _), size = slot, network_menus.size_of(self._hub, self._number)
+        if pitch >= NARROWEST:
+            number = 12 + 8 * len(str(size)) if pitch >= 66 else 2
+            if pitch >= 66:
+                self.size.setText(str(size))
+                self._put(self.size, x, 23, number, 20)
+            self._put(self.fewer, x - number / 2 - 10, 23, 20, 20)
+            self._put(self.more, x + number / 2 + 10, 23, 20, 20)
+            self.fewer.setEnabled(self._is_hidden_layer or size > 1)
+
+    def _place_insert(self, slot: Slot) -> None:
+        x, pitch, _ = slot
+        if pitch >= 100:
+            self.insert.setText(tr("+ layer") if pitch >= 140 else "+")
+            self._put(self.insert, x - pitch / 2, 24, 54 if pitch >= 140 else 16, 18)
+
+    def _place_foot(self, slot: Slot) -> None:
+        (x, pitch, foot), layer = slot, self._hub.document.network.layer(self._number)
+        self._put(self.activation, x, foot + 3, self._label_activation(layer, pitch), 23)
+        self._put(self.shape, x, foot + 27, self._label_shape(layer, pitch), 18)
+
+    def paint_captions(self, painter: QPainter, slot: Slot) -> None:
         """What the buttons say of the layer, as plain text, for an exported picture."""
-        k, network = self._number, self._hub.document.network
-        if k > network.layer_count:
-            return
-        x, foot = layout.xs[k], layout.plan.height - FOOTER
+        x, pitch, foot = slot
         write(painter, x, 14, self.title.text().removesuffix(" ▾"), size=12, bold=True)
-        size = network_menus.size_of(self._hub, k)
-        text = first_that_fits(
-            layout.pitch, 12, counted(size, "neuron" if k else "input"), str(size)
-        )
-        write(painter, x, 32, text, size=12, colour=theme.MUTED)
-        if k:
-            text = first_that_fits(layout.pitch, 12, network.dense(k).f.label)
-            write(painter, x, foot + 14, text, size=12)
-            write(painter, x, foot + 32, self.shape.text(), size=theme.SMALL, colour=theme.MUTED)
+        write(painter, x, 32, self._size_caption(pitch), size=12, colour=theme.MUTED)
+        if self._number:
+            activation, count = self._foot_captions(pitch)
+            write(painter, x, foot + 14, activation, size=12)
+            write(painter, x, foot + 32, count, size=theme.SMALL, colour=theme.MUTED)
 
-    def _label_activation(self, layer: Dense, pitch: float) -> float:
+    def _size_caption(self, pitch: float) -> str:
+        size = network_menus.size_of(self._hub, self._number)
+        noun = "neuron" if self._number else "input"
+        return first_that_fits(pitch, 12, counted(size, noun), str(size))
+
+    def _foot_captions(self, pitch: float) -> tuple[str, str]:
+        activation = self._hub.document.network.layer(self._number).f.label
+        return first_that_fits(pitch, 12, activation), self.shape.text()
+
+    def _label_activation(self, layer: Layer, pitch: float) -> float:
         name = layer.f.label
         text = first_that_fits(pitch - 38, 12, f"{name} ▾", name)
         self.activation.setText(text)
@@ -177,7 +220,7 @@ class LayerControls:
         self.activation.setToolTip(tip(about))
         return min(pitch - 2, text_width(text, 12) + (40 if text else 28))
 
-    def _label_shape(self, layer: Dense, pitch: float) -> float:
+    def _label_shape(self, layer: Layer, pitch: float) -> float:
         m, n, count = layer.size, layer.fan_in, layer.parameters
         biases = m if layer.has_bias else 0
         cut = m * n + biases - count

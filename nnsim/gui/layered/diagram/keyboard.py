@@ -16,11 +16,8 @@ from nnsim.gui.widgets.controls import pop_up
 from nnsim.language import tr
 from nnsim.project.viewmodels.dials import dial_of
 
-from .canvas import ZOOM_STEP
-from .layout import Camera
 from .mouse import MouseCanvas
-
-PAN = 30  # pixels
+from .surface import ZOOM_STEP
 
 
 @guarded
@@ -47,7 +44,7 @@ class KeyedCanvas(MouseCanvas):
         Key("L", tr("Start a link at the selected neuron, or end it there"), lambda c: c._link()),
         Key("M", tr("Open the menu of what is selected"), lambda c: c._menu()),
         Key("P", tr("Show the neurons as pictures, or as numbers"), lambda c: c.switch_pictures()),
-        Key("Alt+Arrows", tr("Pan"), lambda c, across, down: c._pan(across, down)),
+        Key("Alt+Arrows", tr("Pan"), lambda c, across, down: c.pan(across, down)),
         Key("+", tr("Zoom in"), lambda c: c.zoom(ZOOM_STEP)),
         Key("-", tr("Zoom out"), lambda c: c.zoom(1 / ZOOM_STEP)),
         Key(
@@ -120,10 +117,6 @@ class KeyedCanvas(MouseCanvas):
         selection, spot = self._session.selection, self._selected_place()
         items = partial(self._items, selection.weight or selection.neuron, spot.x())
         pop_up(self, zoom.actual(spot), items)
-
-    def _pan(self, across: int, down: int) -> None:
-        old = self.camera
-        self.look(Camera(old.zoom, old.x - PAN * across, old.y - PAN * down))
 
     def _escape(self) -> object:
         self._hover(None)

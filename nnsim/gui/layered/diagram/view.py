@@ -1,28 +1,41 @@
 """The diagram with its summary line and its buttons."""
 
 from itertools import product
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QToolButton
 
 from nnsim.core.network.wiring import WeightIndex
-from nnsim.gui.base.hub import DenseView, Hub
+from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped
 from nnsim.text.notation import counted, number, parameter_sum, shape
 
-from .canvas import ZOOM_STEP
 from .keyboard import KeyedCanvas
+from .surface import ZOOM_STEP
+
+if TYPE_CHECKING:
+    from .feature_maps.keyboard import KeyedMapCanvas
 
 MOST_SPOKEN = 12  # weights of a layer
 
 
-class DiagramView(DenseView):
+class DiagramView(View):
+    """Neurons and links, or feature maps for a network with convolution or pooling."""
+
     title, key = tr("Network"), "network"
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.canvas, self.summary = KeyedCanvas(hub), Caption(12)
+        self.surface: KeyedCanvas | KeyedMapCanvas = self.canvas  # the one in use
+        self._maps: KeyedMapCanvas | None = None  # made when it is first needed
+        self._slide_tools: list[QToolButton] = []
         self.body.addWidget(self.canvas)
+        self.setFocusProxy(self.canvas)
         self.tools.addWidget(self.summary, 1)
         about = tr(
             "Show each neuron as a picture of its output over the input space, or as its number. "
@@ -40,20 +53,31 @@ class DiagramView(DenseView):
                 self.zoom_out,
             ),
             ("+", tr("Zoom in. Links show their numbers once there is room."), self.zoom_in),
-            (tr("Fit"), tr("Show the whole network"), self.canvas.fit),
+            (tr("Fit"), tr("Show the whole network"), self.fit),
         ):
             add_tool(self, "", text, about, act)
         self._fitted: object = None
         self._shown: object = None
 
+    @classmethod
+    def lacks(cls, document: Document) -> str:
+        return "" if document.network.sliding else document.network.why_not_dense
+
+    def fit(self) -> None:
+        self.surface.fit()
+
     def zoom_in(self) -> None:
-        self.canvas.zoom(ZOOM_STEP)
+        self.surface.zoom(ZOOM_STEP)
 
     def zoom_out(self) -> None:
-        self.canvas.zoom(1 / ZOOM_STEP)
+        self.surface.zoom(1 / ZOOM_STEP)
 
     def describe(self) -> str:
         network, notation = self.hub.document.network, self.hub.document.notation
+        if network.sliding:
+            from .feature_maps.description import describe
+
+            return describe(self.session)
 
         def spoken(at: WeightIndex) -> str:
             layer, name = network.layer(at.layer), notation.weight(at)
@@ -79,18 +103,45 @@ class DiagramView(DenseView):
 
     def refresh(self) -> None:
         network, session = self.hub.document.network, self.session
+        if bool(network.sliding) != (self.surface is not self.canvas):
+            self._change_surface()
         if self._fitted is not session.opened:
             self._fitted = session.opened
             self.canvas.wants_pictures = None
-            self.canvas.entry.dismiss()
-            self.canvas.fit()
-        self.canvas.refresh()
+            self.surface.entry.dismiss()
+            self.surface.fit()
+        self.surface.refresh()
         pictures = self.canvas.places.plan.pictures
-        shown = network.wiring, [x.parameters for x in network.layers], session.restraint, pictures
-        if shown != self._shown:
+        layers = [(x.label, x.parameters) for x in network.layers]
+        if (shown := (network.wiring, layers, session.restraint, pictures)) != self._shown:
             self._shown = shown
-            lead = " · ".join([shape(network), tr("depth {depth}", depth=network.depth)])
+            depth = tr("depth {depth}", depth=network.depth)
+            lead = depth if network.sliding else f"{shape(network)} · {depth}"
             total = counted(network.parameters, "parameter")
             self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
-            self.pictures.setVisible(may_be_mapped(session))
+            self.pictures.setVisible(not network.sliding and may_be_mapped(session))
             self.pictures.setChecked(pictures)
+
+    def _change_surface(self) -> None:
+        """Scripts find the one in use as "diagram", and its buttons by their usual names."""
+        old, had_focus = self.surface, self.surface.isAncestorOf(self.window().focusWidget())
+        self.surface = self.canvas if old is not self.canvas else self._maps or self._make_maps()
+        old.setObjectName("")
+        self.surface.setObjectName("diagram")
+        self.surface.fit()
+        self.surface.lower()  # `findChild` then comes to its buttons first
+        self.surface.show()
+        self.setFocusProxy(self.surface)
+        if had_focus:
+            self.surface.setFocus()
+        old.hide()
+        for tool in self._slide_tools:
+            tool.setVisible(self.surface is self._maps)
+
+    def _make_maps(self) -> "KeyedMapCanvas":
+        from .feature_maps.keyboard import KeyedMapCanvas
+
+        self._maps = KeyedMapCanvas(self.hub)
+        self.body.addWidget(self._maps)
+        self._slide_tools = self._maps.slide.add_tools(self)
+        return self._maps

@@ -1,0 +1,133 @@
+"""The surface of a convolutional network's diagram: it lays the maps out, and paints them."""
+
+from math import prod
+
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance.painting import first_that_fits, write
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.layered.diagram.layout import Part
+from nnsim.gui.layered.diagram.surface import Surface
+from nnsim.language import tr
+from nnsim.project.viewmodels.feature_maps import CloseUp, Maps
+
+from .controls import MapControls
+from .layout import LayoutInputs, MapLayout
+from .lens import Lens
+from .lights import Lights
+from .picture import MapPicture, names_width
+from .slide import Slide
+from .tiles import has_numbers
+
+
+@guarded
+class MapCanvas(Surface):
+    zooms = 1.0, 24.0
+    layer_controls = MapControls
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.pointed: Part | None = None
+        self.slide = Slide(hub, self)
+        self.lens: Lens | None = None  # as last painted
+        self.places = MapLayout(self._plan())
+        self._heading: object = None
+        self.slide.switched.connect(self.update)
+        hub.hover_changed.connect(self.redraw)
+
+    def _plan(self) -> LayoutInputs:
+        document, (width, height) = self._hub.document, self._room.size().toSize().toTuple()
+        names = names_width(document.notation)
+        return LayoutInputs(document.network.wiring, width, height, self.camera, names)
+
+    def _reach(self, magnified: float) -> tuple[float, float]:
+        return self._room.width() * (magnified - 1) / 2, self._room.height() * (magnified - 1) / 2
+
+    def refresh(self) -> None:
+        if not self._hub.document.network.sliding:  # a resize comes although it is hidden
+            return
+        if (plan := self._plan()) != self.places.plan:
+            self.places = MapLayout(plan)
+            self._laid_out()
+        self._place_controls(self.places.slots)
+        heading = self._session.phase, self._session.walking, self._invitation()
+        if heading != self._heading:
+            self._heading = heading
+            self.update()
+        self.redraw()
+
+    def _laid_out(self) -> None:
+        """The parts have moved, and some may be gone."""
+
+    def redraw(self) -> None:
+        """All but the buttons."""
+        body = self.places.body.adjusted(0, -1, 0, 1)
+        self.update(0, zoom.px(body.top()), self.width(), zoom.px(body.height()))
+
+    @property
+    def focus(self) -> Part | None:
+        """What is explained: the part that is pointed at, here or elsewhere, or else selected."""
+        selection = self._session.selection
+        pointed = None if self._exporting else self.pointed or self._hub.hovered
+        return pointed or selection.weight or selection.neuron
+
+    # Painting
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        layout, maps = self.places, Maps(self._session)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.PAPER)
+            zoom.enlarge(painter)
+            if self._exporting:
+                self._paint_captions(painter)
+            else:
+                self._paint_margins(painter, maps)
+            painter.setClipRect(layout.body)
+            MapPicture(painter, layout, maps, self._exporting).paint()
+            self._paint_focus(painter, maps)
+
+    def _invitation(self) -> tuple[str, str]:
+        if self._session.selection.neuron:
+            return tr("Arrow keys"), tr("move it")
+        return tr("Point at a"), tr("map's cell")
+
+    def _paint_margins(self, painter: QPainter, maps: Maps) -> None:
+        for k, (controls, slot) in enumerate(zip(self._controls, self._slots, strict=False)):
+            assert isinstance(controls, MapControls)
+            if slot.x - slot.pitch / 2 >= 0 and slot.x + slot.pitch / 2 <= self._room.width():
+                controls.paint_shape(painter, slot, maps.delta(k) is not None)
+        x, pitch, foot = self._slots[0]
+        lines = [first_that_fits(min(pitch, 2 * x), theme.SMALL, y) for y in self._invitation()]
+        for n, line in enumerate(lines if all(lines) else ()):
+            write(painter, x, foot + 20 + 15 * n, line, size=theme.SMALL, colour=theme.MUTED)
+
+    def _paint_focus(self, painter: QPainter, maps: Maps) -> None:
+        focus, chosen = self.focus, self._session.selection.neuron
+        lights, self.lens = Lights(painter, self.places, maps), None
+        if chosen and self.slide.running and not self._exporting:
+            lights.unreached(chosen)
+        if chosen and chosen != focus:
+            lights.outline(chosen, 0.55)
+        if isinstance(focus, WeightIndex):
+            lights.weight(focus)
+        elif focus:
+            lights.neuron(focus)
+        if focus and (close_up := self._close_up(focus, maps)) and not self._exporting:
+            self.lens = Lens(close_up, self.places, lights.lit)
+            self.lens.paint(painter)
+
+    def _close_up(self, focus: Part, maps: Maps) -> CloseUp | None:
+        """None if all its numbers can be read on the diagram itself."""
+        window, chosen = maps.network.wiring.window(focus.layer), self._session.selection.neuron
+        if window is None:
+            return None
+        if not isinstance(focus, NeuronIndex):
+            lit = chosen.neuron % prod(window.places) if chosen and chosen[0] == focus[0] else None
+            return maps.of_weight(focus, lit)
+        before, own = self.places.columns[focus.layer - 1 : focus.layer + 1]
+        needed = [before.tiles, own.tiles] + ([] if window.pools else [own.filters])
+        readable = all(tiles and has_numbers(tiles[0]) for tiles in needed)
+        return None if readable and self.camera.zoom == 1 else maps.of_cell(focus)

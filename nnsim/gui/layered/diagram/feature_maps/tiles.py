@@ -1,0 +1,115 @@
+"""Paints one grid of numbers: as a picture, with its numbers where they can be read."""
+
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from nnsim.core.arrays import Array
+from nnsim.core.shape import Shape
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import first_that_fits, write
+from nnsim.text.notation import briefs
+
+from .layout import Tile
+
+READABLE, RULED = 19, 9  # the smallest cell that has its number, and that has lines round it
+TINT = 0.5  # light enough to write on
+SHARP = 4  # pixels of an exported image for each on the screen
+
+
+def has_numbers(tile: Tile) -> bool:
+    return tile.cell >= READABLE
+
+
+@theme.cached
+def _fitted(value: float, width: int) -> tuple[str, int]:
+    """The text for a cell and its type size. A small cell writes 0.25 as .25."""
+    size = 13 if width >= 40 else theme.SMALL if width >= 29 else 10 if width >= 24 else 9
+    texts = [each for text in briefs(value) for each in (text, _without_zero(text))]
+    return first_that_fits(width - 1, size, *texts, f"{value:.0f}".replace("-", "−")), size
+
+
+def _without_zero(text: str) -> str:
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def write_number(painter: QPainter, box: QRectF, value: float) -> None:
+    text, size = _fitted(value, int(box.width()))
+    write(painter, *box.center().toTuple(), text, size=size, colour=theme.INK if value else theme.MUTED)
+
+
+def frame(painter: QPainter, boxes: list[QRectF], colour: QColor, width: float = 1) -> None:
+    """Just outside each."""
+    half = width / 2
+    painter.setPen(theme.pen(colour, width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRects([box.adjusted(-half, -half, half, half) for box in boxes])
+
+
+class TilePainter:
+    def __init__(self, painter: QPainter, area: QRectF, exporting: bool) -> None:
+        self.painter, self.area, self._exporting = painter, area, exporting
+
+    def heat(self, tiles: list[Tile], values: Array, scale: float) -> None:
+        """`values` has all their cells in order. A last row may be short."""
+        _, rows, columns = first = tiles[0]
+        cells = np.zeros(len(tiles) * rows * columns)
+        with np.errstate(all="ignore"):
+            cells[: len(values)] = values / scale
+        sheet = theme.heat(cells.reshape(-1, columns), TINT if has_numbers(first) else 1.0)
+        for n, tile in enumerate(tiles):
+            if tile.rect.intersects(self.area):
+                self.image(tile, sheet.copy(0, n * rows, columns, rows))
+                self._numbers(tile, values[n * rows * columns :])
+
+    def image(self, tile: Tile, image: QImage) -> None:
+        if self._exporting:  # or whatever opens the file would blur its cells
+            image = image.scaled(image.size() * max(1, min(round(SHARP * tile.cell), 32)))
+        self.painter.drawImage(tile.rect, image)
+        self.rule(tile)
+
+    def rule(self, tile: Tile) -> None:
+        if tile.cell >= RULED:
+            self.painter.setPen(theme.pen(theme.RULE, 1))
+            self.painter.drawLines(_rules(*tile.rect.getRect(), tile.rows, tile.columns))
+
+    def unknown(self, tiles: list[Tile]) -> None:
+        for tile in tiles:
+            self.painter.fillRect(tile.rect, theme.PAPER)
+            if tile.rect.height() >= 14 and tile.rect.intersects(self.area):
+                write(self.painter, *tile.rect.center().toTuple(), "?", colour=theme.MUTED)
+
+    def padding(self, tiles: list[Tile], rings: int) -> None:
+        """The zeros round each."""
+        self.painter.setPen(theme.pen(theme.FAINT, 1, Qt.PenStyle.DashLine))
+        self.painter.setBrush(theme.DESK)
+        self.painter.drawRects([tile.padded(rings) for tile in tiles])
+        for tile in filter(has_numbers, tiles):
+            ring = Tile(tile.padded(rings), tile.rows + 2 * rings, tile.columns + 2 * rings)
+            for index in self._in_sight(ring):
+                if not tile.rect.contains((box := ring.box_of(index)).center()):
+                    write_number(self.painter, box, 0.0)
+
+    def _in_sight(self, tile: Tile) -> list[int]:
+        """Cells whose number would not be cut off."""
+        edge = 0.9 * tile.cell
+        region = tile.cells_in(self.area.adjusted(edge, edge, -edge, -edge))
+        seen = region.within(Shape(1, tile.rows, tile.columns))
+        return [row * tile.columns + column for row, column in product(*seen)]
+
+    def _numbers(self, tile: Tile, values: Array) -> None:
+        for index in self._in_sight(tile) if has_numbers(tile) else ():
+            if index < len(values):
+                write_number(self.painter, tile.box_of(index), values.item(index))
+
+
+@lru_cache(maxsize=256)
+def _rules(x: float, y: float, wide: float, high: float, rows: int, columns: int) -> list[QLineF]:
+    across = [round(y + high * i / rows) - 0.5 for i in range(1, rows)]
+    down = [round(x + wide * j / columns) - 0.5 for j in range(1, columns)]
+    return [QLineF(x, at, x + wide, at) for at in across] + [
+        QLineF(at, y, at, y + high) for at in down
+    ]

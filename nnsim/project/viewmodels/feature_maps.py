@@ -1,0 +1,182 @@
+"""What a convolutional network's maps hold at this moment, and one window of them enlarged."""
+
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.arrays import Array, Flags
+from nnsim.core.network.convolution import Convolution
+from nnsim.core.network.pooling import Pooling
+from nnsim.core.network.window import PADDING, Region, Window
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.language import tr
+from nnsim.project.sessions.layered import Session
+from nnsim.text.notation import counted, number
+
+
+def largest(values: Array) -> float:
+    """The size that gets the full colour. Maps start faint, so it may be under 1."""
+    size = float(np.abs(values).max(initial=0.0))
+    return size if 0 < size < np.inf else 1.0
+
+
+def places_of(window: Window, row: int, column: int) -> Region:
+    """The cells that one cell of the window passes over. Those on the padding lie past the edge."""
+    starts = row - window.padding, column - window.padding
+    pairs = zip(starts, window.places, strict=True)
+    return Region(*(range(x, x + (n - 1) * window.stride + 1, window.stride) for x, n in pairs))
+
+
+class Patch(NamedTuple):
+    """A grid of numbers in a `CloseUp`."""
+
+    caption: str
+    values: Array
+    scale: float
+    marked: int | None = None  # a cell to stand out
+    sign: str = ""  # written after it
+
+
+class CloseUp(NamedTuple):
+    patches: list[Patch]
+    note: str
+
+
+class Maps:
+    """Each layer's a; or during a walk through a step, what it has reached so far."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, document = session, session.document
+        self.network, self.notation = document.network, document.notation
+        self.step = step = session.shown_step if session.walking else None
+        self.phase = session.phase if step else None
+        self.column = session.column(step) if step else 0
+        self.signals = step.signals.column(self.column) if step else session.signals
+        self._predicting = session.restraint.predicting
+
+    def is_known(self, layer: int) -> bool:
+        phase = self.phase
+        reached = phase is None or phase.kind != "forward" or layer <= phase.layer
+        return reached and not (layer and self._predicting)
+
+    def delta(self, layer: int) -> Array | None:
+        """Once it has come back as far as this layer."""
+        step, phase = self.step, self.phase
+        if step is None or phase is None or phase.kind != "backward" or layer < phase.layer:
+            return None
+        return step.deltas[layer - 1][:, self.column]
+
+    @cached_property
+    def shown(self) -> list[Array | None]:
+        """For each layer, δ if that is known, or else a if that is."""
+        return [
+            delta if (delta := self.delta(k)) is not None else a if self.is_known(k) else None
+            for k, a in enumerate(self.signals.a)
+        ]
+
+    @property
+    def targets(self) -> Array | None:
+        """While the outputs are compared with them."""
+        comparing = self.phase is not None and self.phase.kind == "loss"
+        return self.step.y[:, self.column] if self.step and comparing else None
+
+    def winners(self, layer: int) -> Flags | None:
+        """The cells that max pooling chose, while δ is on its way back through them."""
+        above = self.network.layers[layer] if layer < self.network.layer_count else None
+        passing = self.phase in (("backward", layer), ("backward", layer + 1))
+        if not (passing and isinstance(above, Pooling) and above.method == "max"):
+            return None
+        x, ones = self.signals.a[layer][:, None], np.ones((above.size, 1))
+        return above.backward(above.matrix, x, ones, slice(None))[:, 0] > 0
+
+    def under(self, at: NeuronIndex) -> Array:
+        """The numbers in a cell's window, as [channel][row][column]."""
+        cells = self.network.wiring.under(at)
+        return np.where(cells == PADDING, 0.0, self.signals.a[at.layer - 1][cells])
+
+    def winner(self, at: NeuronIndex) -> int | None:
+        """Which cell of its window a max pooling cell chose, in reading order."""
+        layer = self.network.layer(at.layer)
+        chooses = isinstance(layer, Pooling) and layer.method == "max"
+        return int(self.under(at).argmax()) if chooses and self.is_known(at.layer) else None
+
+    def about(self, at: NeuronIndex) -> str:
+        """Its name and numbers, a line each."""
+        notation, k = self.notation, at.layer
+        if not self.is_known(k):
+            later = tr("Work this one out first.") if self._predicting else tr("Not reached yet.")
+            return f"{notation.activation(at)}\n{later}"
+        found = {notation.activation(at): self.signals.a[k]}
+        if k and self.network.layer(k).matrix.size:
+            found = {notation.of_neuron("z", at): self.signals.z[k - 1], **found}
+        if (delta := self.delta(k)) is not None:
+            found[notation.of_neuron("δ", at)] = delta
+        lines = (f"{name} = {number(values[at.neuron], 6)}" for name, values in found.items())
+        return "\n".join(filter(None, [notation.given_name(at), *lines]))
+
+    # Close-ups
+
+    def of_cell(self, at: NeuronIndex) -> CloseUp | None:
+        """Its window, the filter if it has one, and the cell. Of many channels, the weightiest."""
+        k, layer = at.layer, self.network.layer(at.layer)
+        if not self.is_known(k - 1):
+            return None
+        under, scale = self.under(at), largest(self.signals.a[k - 1])
+        if isinstance(layer, Convolution):
+            row = self.network.wiring.row(at)
+            weights = layer.weights[row]
+            parts = (under * weights).sum(axis=(1, 2))
+            channel = int(np.abs(parts).argmax()) if self.is_known(k) else 0
+            patches = [
+                Patch(tr("window"), under[channel], scale, sign="×"),
+                Patch(tr("filter {k}", k=row + 1), weights[channel], largest(layer.weights)),
+            ]
+            note = self._sum(at, parts, channel)
+        else:
+            patches, note = [Patch(tr("window"), under[0], scale, self.winner(at))], layer.label
+        if not self.is_known(k):
+            return CloseUp(patches, "")
+        a, patches[-1] = self.signals.a[k], patches[-1]._replace(sign="→")
+        result = Patch(self.notation.activation(at), a[[[at.neuron]]], largest(a))
+        if (delta := self.delta(k)) is not None:
+            note = self._handing_back(at, number(delta[at.neuron]))
+        return CloseUp([*patches, result], note)
+
+    def _sum(self, at: NeuronIndex, parts: Array, channel: int) -> str:
+        z = number(self.signals.z[at.layer - 1][at.neuron])
+        if len(parts) == 1:
+            f = self.network.layer(at.layer).f.label
+            return tr("The sum is z = {z}, and then comes {f}", z=z, f=f)
+        text = tr("Channel {channel} of {count} adds the most: {part} of z = {z}")
+        return text.format(channel=channel + 1, count=len(parts), part=number(parts[channel]), z=z)
+
+    def _handing_back(self, at: NeuronIndex, delta: str) -> str:
+        if self.network.layer(at.layer).matrix.size:
+            return f"δ = {delta}"
+        if self.winner(at) is None:
+            return tr("The window shares δ = {delta}", delta=delta)
+        return tr("The winner gets δ = {delta}", delta=delta)
+
+    def of_weight(self, at: WeightIndex, lit: int | None) -> CloseUp | None:
+        """Each place's δ beside what the weight multiplied there, once that δ is known."""
+        layer, delta = self.network.sliding[at.layer - 1], self.delta(at.layer)
+        if delta is None:
+            return None
+        places = layer.window.places
+        own = delta.reshape(layer.shape)[at.neuron]
+        read = self.signals.sources[at.layer - 1].reshape(-1, *places)[at.source]
+        total = np.sum(own * read, keepdims=True)
+        patches = [
+            Patch("δ", own, largest(delta), lit, "×"),
+            Patch(tr("what it multiplied"), read, largest(read), lit, "→"),
+            Patch("Σ", total, largest(total)),
+        ]
+        note = tr(
+            "For this sample, −∂E/∂{weight} = {total}, summed over {places}",
+            weight=self.notation.weight(at),
+            total=number(total.item()),
+            places=counted(prod(places), "place"),
+        )
+        return CloseUp(patches, note)
