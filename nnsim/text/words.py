@@ -15,6 +15,7 @@ NOUNS = dict(
         _noun("{count} column", "{count} columns"),
         _noun("{count} epoch", "{count} epochs"),
         _noun("{count} file", "{count} files"),
+        _noun("{count} filter", "{count} filters"),
         _noun("{count} heading", "{count} headings"),
         _noun("{count} input", "{count} inputs"),
         _noun("{count} layer", "{count} layers"),

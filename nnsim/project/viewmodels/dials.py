@@ -68,7 +68,7 @@ class WeightDial(Dial):
     def __init__(self, session: Session, at: WeightIndex, gesture: object = None) -> None:
         """All that it sets is one undo entry, which it shares with others of the same `gesture`."""
         super().__init__(session)
-        notation, layer = session.document.notation, session.document.network.dense(at.layer)
+        notation, layer = session.document.notation, session.document.network.layer(at.layer)
         self._at, self._sign, self._gesture = at, notation.sign(at), gesture or object()
         self.name, self.start = notation.weight(at), self._sign * layer.matrix.item(at[1:]) + 0.0
         self.refusal = why_weights_are_fixed(session.restraint)

@@ -34,7 +34,9 @@ def describe(session: Session) -> str:
     if maps.is_known(last := network.layer_count):
         outputs = maps.signals.a[last]
         name = notation.labelled(NeuronIndex(last, int(outputs.argmax())))
-        parts.append(tr("The largest output is {name}: {value}", name=name, value=number(outputs.max())))
+        parts.append(
+            tr("The largest output is {name}: {value}", name=name, value=number(outputs.max()))
+        )
     return sentences(*parts)
 
 
@@ -42,4 +44,6 @@ def _field(field: Region) -> str:
     if not (field.rows and field.columns):
         return tr("It sees only padding")
     rows, columns = (f"{side[0] + 1}–{side[-1] + 1}" for side in field)
-    return tr("It sees rows {rows} and columns {columns} of the picture", rows=rows, columns=columns)
+    return tr(
+        "It sees rows {rows} and columns {columns} of the picture", rows=rows, columns=columns
+    )

@@ -60,7 +60,9 @@ class Lens:
         painter.setBrush(theme.PAPER)
         painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
         left, middle = rect.center().x() - self._wide / 2, rect.top() + LINE + 3 + self._high / 2
-        for patch, cell, width in zip(self.close_up.patches, self._cells, self._widths, strict=True):
+        for patch, cell, width in zip(
+            self.close_up.patches, self._cells, self._widths, strict=True
+        ):
             rows, columns = patch.values.shape
             box = QRectF(0, 0, columns * cell, rows * cell)
             box.moveCenter(QPointF(left + width / 2, middle))

@@ -37,7 +37,9 @@ def sides(tiles: list[Tile], block: QRectF, right: bool) -> list[QPointF]:
     x = block.right() if right else block.left()
     if tiles[0][1:] == (1, 1) and tiles[0].rect.width() >= block.width() - 1:
         return [QPointF(x, tile.rect.center().y()) for tile in tiles]
-    return [QPointF(x, block.top() + block.height() * (n + 0.5) / MOST_RAYS) for n in range(MOST_RAYS)]
+    return [
+        QPointF(x, block.top() + block.height() * (n + 0.5) / MOST_RAYS) for n in range(MOST_RAYS)
+    ]
 
 
 class MapPicture:
@@ -64,7 +66,9 @@ class MapPicture:
             (x, pitch, _), body = self.layout.slots[phase.layer], self.layout.body
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(theme.SELECTED_WASH)
-            self.painter.drawRoundedRect(QRectF(x - pitch / 2 + 5, body.top(), pitch - 10, body.height()), 6, 6)
+            self.painter.drawRoundedRect(
+                QRectF(x - pitch / 2 + 5, body.top(), pitch - 10, body.height()), 6, 6
+            )
 
     # Between the layers
 
@@ -75,12 +79,17 @@ class MapPicture:
         back = self.maps.delta(k - 1) is not None
         middle, way = (start + end) / 2, QPointF(-5 if back else 5, 0)
         if end.x() - start.x() >= 14:
-            arrowhead(self.painter, middle, middle + way, theme.SELECTED if back else theme.FAINT, 10)
+            arrowhead(
+                self.painter, middle, middle + way, theme.SELECTED if back else theme.FAINT, 10
+            )
 
     def _links(self, k: int) -> None:
         """Each has its weight's colour between two layers of circles. Otherwise they are a few."""
         (before, after), blocks = self.layout.columns[k - 1 : k + 1], self.layout.blocks
-        starts, ends = sides(before.tiles, blocks[k - 1], True), sides(after.tiles, blocks[k], False)
+        starts, ends = (
+            sides(before.tiles, blocks[k - 1], True),
+            sides(after.tiles, blocks[k], False),
+        )
         if not (before.circles and after.circles):
             self.painter.setPen(theme.pen(theme.mix(theme.FAINT, 0.55), 0))
             self.painter.drawLines([QLineF(start, end) for start in starts for end in ends])
@@ -128,7 +137,9 @@ class MapPicture:
         """In small cells the δ itself shows them, since it is 0 everywhere else."""
         winners = self.maps.winners(k)
         if winners is not None and self.layout.columns[k].tiles[0].cell >= 8:
-            cells = (self.layout.tile_of(NeuronIndex(k, j)) for j in np.flatnonzero(winners).tolist())
+            cells = (
+                self.layout.tile_of(NeuronIndex(k, j)) for j in np.flatnonzero(winners).tolist()
+            )
             boxes = [tile.box_of(index).adjusted(2, 2, -2, -2) for tile, index in cells]
             frame(self.painter, boxes, theme.GOOD, 2 if boxes[0].width() > 12 else 1)
 
@@ -170,4 +181,13 @@ class MapPicture:
         if targets is not None:
             text = f"{self.maps.notation.compared('y')} = {number(targets[j], 3)}"
             x, y, look = rect.left() - 7, rect.center().y(), (theme.PAPER, theme.SELECTED)
-            write(self.painter, x, y, text, align=RIGHT, size=theme.SMALL, colour=look[0], plate=look[1])
+            write(
+                self.painter,
+                x,
+                y,
+                text,
+                align=RIGHT,
+                size=theme.SMALL,
+                colour=look[0],
+                plate=look[1],
+            )

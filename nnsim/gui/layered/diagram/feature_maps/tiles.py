@@ -38,7 +38,13 @@ def _without_zero(text: str) -> str:
 
 def write_number(painter: QPainter, box: QRectF, value: float) -> None:
     text, size = _fitted(value, int(box.width()))
-    write(painter, *box.center().toTuple(), text, size=size, colour=theme.INK if value else theme.MUTED)
+    write(
+        painter,
+        *box.center().toTuple(),
+        text,
+        size=size,
+        colour=theme.INK if value else theme.MUTED,
+    )
 
 
 def frame(painter: QPainter, boxes: list[QRectF], colour: QColor, width: float = 1) -> None:
