@@ -81,8 +81,12 @@ class Boundaries(QScrollArea):
         if (width, height) == self._laid_out:
             return
         self._laid_out = width, height
+        block, plan = 1, self._experiment and self._experiment.plan
+        if plan and plan.folds:  # a line begins with a fold's first seed, or a seed's first fold
+            block = plan.folds if plan.fresh_splits else plan.seeds
         for side in range(110, 43 if self._is_scored else 31, -2):
-            self._across = across = max(1, width // (side + GAP))
+            across = max(1, width // (side + GAP))
+            self._across = across = across - across % block if across >= block else across
             rows = sum(ceil(len(runs) / across) for runs in self._groups.values())
             if rows * (side + GAP) + HEADING * len(self._groups) + 4 <= height:
                 break
@@ -152,10 +156,9 @@ class Boundaries(QScrollArea):
             self._pictures[run] = run.start.look_up(THUMBNAILS, tr("A picture"))(run.end)
         place = tile
         if (picture := self._pictures[run]) is not None:
-            picture(painter, tile)
             place = QRectF(tile.left(), tile.bottom() - CAPTION, tile.width(), CAPTION)
+            picture(painter, tile.adjusted(0, 0, 0, -CAPTION) if self._is_scored else tile)
         if self._is_scored or picture is None:
-            painter.fillRect(place, theme.DESK)
             score = columns.headline(self._experiment, run)
             write(painter, place.center().x(), place.center().y(), score, size=10)
         painter.setBrush(Qt.BrushStyle.NoBrush)

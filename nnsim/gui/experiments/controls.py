@@ -20,7 +20,7 @@ from nnsim.project.experiments import (
 from nnsim.text.typed_numbers import parse_whole
 
 NOTHING = {"": tr("nothing")}
-SEEDS, FEWER_SEEDS = "100", "5"  # the fewer are for folds, and for data with a part held out
+FEW_SEEDS = 5  # for folds, and for data with a part held out
 SPLITS = {
     "same": tr("as in Settings"),
     "fresh": tr("a fresh split for each seed"),
@@ -43,7 +43,7 @@ class PlanControls:
     def __init__(self, hub: BaseHub[AnyTrained]) -> None:
         self._hub, self._factors = hub, study_of(hub.document).factors
         about = tr("The runs of each setting, each from its own seed")
-        self.seeds, self._seeds_typed = _field("seeds", SEEDS, about, 56), False
+        self.seeds, self._seeds_typed = _field("seeds", "", about, 56), False
         self.seeds.textEdited.connect(self._note_seeds)
         self.epochs = _field("epochs", "", tr("The most epochs that a run gets"), 64)
         self.counts = row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
@@ -70,7 +70,6 @@ class PlanControls:
             values.setEnabled(False)
             choice = Choice(tr("A setting to vary"), partial(self._pick, values))
             choice.setObjectName(f"factor_{k + 1}")
-            choice.setMaxVisibleItems(20)
             choice.present(options, "")
             self.factors.append((choice, values))
             self.varying.append(row(label(tr("and") if k else tr("Vary")), choice, values))
@@ -84,9 +83,8 @@ class PlanControls:
         self.epochs.setPlaceholderText(str(document.training.max_epochs))
         self._of_folds.setVisible(in_folds)
         if not self._seeds_typed:
-            self.seeds.setText(
-                FEWER_SEEDS if in_folds or document.state.split.part.any() else SEEDS
-            )
+            holds_out = in_folds or document.state.split.part.any()
+            self.seeds.setText(str(FEW_SEEDS if holds_out else study_of(document).usual_seeds))
 
     def _pick(self, values: QLineEdit, key: str) -> None:
         values.setEnabled(bool(key))

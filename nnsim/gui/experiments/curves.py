@@ -24,6 +24,7 @@ _STYLES = (
 )
 _COLOURS = (theme.POSITIVE, theme.NEGATIVE, *theme.CLASS_COLOURS[2:], theme.INK)
 MOST_CURVES = 400
+MOST_BEHIND = 60  # the medians of several settings
 NO_RUNS = tr("There are no runs yet.")
 
 
@@ -69,13 +70,16 @@ class RunCurves(Chart):
                 self._medians = {
                     k: _median([x.points for x in curves if x.setting == k]) for k in settings
                 }
-        self._curves = curves[:: len(curves) // MOST_CURVES + 1]
+        is_crowded = len(self._medians) > 1 and len(curves) > MOST_BEHIND
+        self._curves = [] if is_crowded else curves[:: len(curves) // MOST_CURVES + 1]
         epochs = max((curve.points[-1, 0] for curve in curves), default=10)
         starts, ends = ([curve.points[k, 1] for curve in curves] or [1] for k in (0, -1))
         # Runs that blow up would flatten all the others.
         low, high = 0.0, max(1.3 * float(np.percentile(starts, 90)), 1e-9)
         if is_share:  # and so would the first few epochs
-            low, high = max(0, 10 * (min(ends) // 10 - 1)), 100
+            drawn = [*self._medians.values(), *(curve.points for curve in self._curves)]
+            lowest = min((points[-1, 1] for points in drawn), default=0)
+            low, high = max(0, 10 * (lowest // 10 - 1)), 100
         across = round_up(max(epochs, 10) / 10) * 10
         across *= np.ceil(10 * max(epochs, 1) / across) / 10
         margin = 0.03 * (high - low)
@@ -109,7 +113,7 @@ class RunCurves(Chart):
         count = len(self._curves)
         alpha = 255 if count <= 12 else 120
         if self._medians:  # which stand out, with the runs as a haze behind them
-            alpha = 70 if count <= 30 else 22
+            alpha = 70 if count <= MOST_BEHIND else 30
         for setting, _, points in self._curves:
             pen = pen_of(setting, alpha)
             style = Qt.PenStyle.SolidLine if self._medians else pen.style()
@@ -122,7 +126,7 @@ class RunCurves(Chart):
                 painter.setPen(QPen(pen_of(setting).color(), 4))
                 painter.drawPoint(frame.pixel(tuple(points[-1].tolist())))
         name_axes(painter, frame, tr("epoch"), self._measure)
-        if not self._curves:
+        if not (self._curves or self._medians):
             middle, hint = frame.rect.center(), tr("Each run's learning curve appears here.")
             write(painter, middle.x(), middle.y(), hint, size=12, colour=theme.MUTED)
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from nnsim.core.analysis.geometry import Box, Plane
+from nnsim.core.map.state import MapState
 from nnsim.core.training.state import State
 from nnsim.gui.appearance import theme
 from nnsim.gui.widgets.plots.base import Frame
@@ -15,6 +16,7 @@ from nnsim.gui.widgets.plots.points import paint_points, shades
 from nnsim.gui.widgets.plots.regions import class_picture
 
 GRID = 32
+MOST_INPUTS = 12  # a slice through more says little
 WORK = 3_000_000  # of one picture
 
 Thumbnail = Callable[[QPainter, QRectF], None]
@@ -23,7 +25,8 @@ Thumbnail = Callable[[QPainter, QRectF], None]
 def _plane(state: State) -> tuple[Plane, Box] | None:
     """Through the middle of the data, if a picture can show the network."""
     network, data = state.network, state.data
-    if network.wiring.recurrent or data.image or network.work * 100 > WORK:
+    is_large = network.inputs > MOST_INPUTS or network.work * 100 > WORK
+    if network.wiring.recurrent or data.image or is_large:
         return None
     stride = len(data) // 500 + 1
     x = data.inputs[::stride].clip(-1e30, 1e30)
@@ -60,5 +63,24 @@ def _boundary(state: State) -> Thumbnail | None:
     return paint
 
 
+def _grid(state: MapState) -> Thumbnail | None:
+    """The prototypes and their links, over the samples' two most telling inputs."""
+    network, data = state.network, state.data
+    if not 2 <= network.inputs <= MOST_INPUTS:
+        return None
+    box = Box.around(data.inputs[:: len(data) // 500 + 1, data.telling_inputs])
+    points = network.prototypes[:, data.telling_inputs]
+
+    def paint(painter: QPainter, tile: QRectF) -> None:
+        frame = Frame(box, tile)
+        painter.setPen(theme.pen(theme.MUTED, 0))
+        if len(network.links):
+            painter.drawPath(frame.path(points[network.links.ravel()], "pairs"))
+        painter.setPen(theme.pen(theme.POSITIVE, 3 if network.size <= 36 else 1.5))
+        painter.drawPoints([QPointF(*pixel) for pixel in frame.pixels(points).tolist()])
+
+    return paint
+
+
 # By the document's kind. Each takes a run's last state, and gives None if no picture can show it.
-THUMBNAILS: dict[str, Callable[[Any], Thumbnail | None]] = {"layers": _boundary}
+THUMBNAILS: dict[str, Callable[[Any], Thumbnail | None]] = {"layers": _boundary, "map": _grid}

@@ -160,7 +160,7 @@ class ExperimentWindow(QDialog):
         if run is None or run.end is None or self.experiment is None:
             return
         self.accept()
-        if self._hub.apply(tr("Open a run"), partial(self.experiment.study.opened, run)):
+        if self._hub.apply(tr("Open a run"), self.experiment.open, run):
             self._hub.seek_wanted.emit(run.scored_step)
             text = tr(
                 "This is {run}. Undo returns to your network, and Train ▸ Experiments to the "

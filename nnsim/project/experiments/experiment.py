@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from time import perf_counter
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from nnsim.project.viewmodels.settings import has_own_test
 
 from .kinds import study_of
 from .plan import ExperimentPlan, Setting
-from .study import Run
+from .study import AnyRun, Run
 
 MOST_PARAMETERS = 20_000_000  # of all the runs together
 MOST_SPLIT_CELLS = 60_000_000  # that all the folds and splits hold of their own
@@ -34,6 +35,7 @@ class Experiment:
         self.factors = {key: self._kind.factors[key] for key in plan.factors}
         self.bases: dict[Setting, AnyTrained] = {}
         self.reasons: dict[Setting, str] = {}  # why the other settings are not run
+        self._idle: dict[Setting, dict[str, str]] = {}  # why factors make no difference there
         self._vary(self._in_folds(document))
         if not self.bases:
             setting, reason = next(iter(self.reasons.items()))
@@ -41,20 +43,30 @@ class Experiment:
         self.study = self._kind(plan, list(self.bases.values()))
         self.epochs = max(map(self.study.epochs, self.bases.values()))
         self.size = len(self.bases) * plan.runs_each
-        self.runs: list[Run[Any]] = []
+        self.runs: list[AnyRun] = []
+        self._samples = WeakSet([document.samples])
         self.done = 0.0  # the share of the work
         self._work = self._train_all()
 
     def name(self, setting: Setting) -> str:
-        """η = 0.1, width = 4."""
-        pairs = zip(self.factors.values(), setting, strict=True)
-        words = ", ".join(f"{factor.symbol} = {factor.spelt(value)}" for factor, value in pairs)
+        """η = 0.1, width = 4. A value that stands for all of an idle factor's is left out."""
+        idle, chosen = (
+            self._idle[setting] if setting in self.bases else {},
+            self.plan.chosen(setting),
+        )
+        named = ((x, chosen[key]) for key, x in self.factors.items() if key not in idle)
+        words = ", ".join(f"{factor.symbol} = {factor.spelt(value)}" for factor, value in named)
         return words or tr("{shape}, as it is", shape=self._kind.shape(self._original))
 
+    def open(self, document: Any, run: AnyRun) -> Any:
+        """The edit that puts a run in a document's place, at step 0."""
+        opened = self.study.opened(run, document)
+        self._samples.add(opened.data)
+        return opened
+
     def is_about(self, document: BaseDocument) -> bool:
-        """It has the samples that this began with, or those of a run, whose gaps may differ."""
-        data = document.samples
-        return data is self._original.samples or any(data is x.start.data for x in self.runs)
+        """It has the samples that this began with, or an opened run's form of them."""
+        return document.samples in self._samples
 
     def advance(self, deadline: float = inf) -> bool:
         """Whether there is more to do."""
@@ -77,11 +89,10 @@ class Experiment:
         return self._kind.fitted_again(document)
 
     def _vary(self, document: Any) -> None:
-        idle: dict[Setting, dict[str, str]] = {}
         parameters = split_cells = 0
         for setting in self.plan.settings:
             try:
-                base, idle[setting] = self._varied(document, setting)
+                base, self._idle[setting] = self._varied(document, setting)
             except NnsimError as error:
                 self.reasons[setting] = str(error)
                 continue
@@ -92,7 +103,7 @@ class Experiment:
             split_cells += self._split_cells(base, document)
             what = tr("The number of cells that all the folds and splits hold")
             require_range(what, split_cells, 0, MOST_SPLIT_CELLS)
-        self._leave_out_repeats(idle)
+        self._leave_out_repeats()
 
     def _varied(self, original: Any, setting: Setting) -> tuple[Any, dict[str, str]]:
         """Its document, and why some factors make no difference to that."""
@@ -109,17 +120,16 @@ class Experiment:
         t = document.training
         if self.plan.fresh_splits and not (t.validation or t.folds or _draws_test(document)):
             raise refusal(
-                "Fresh splits need a share of the samples to draw. Set one under Settings ▸ "
-                "Samples, or use folds."
+                "Fresh splits need a test or validation share to draw. Use folds, or set one."
             )
         return document, {key: reason for key, reason in idle.items() if reason}
 
-    def _leave_out_repeats(self, idle: dict[Setting, dict[str, str]]) -> None:
+    def _leave_out_repeats(self) -> None:
         """Where a factor makes no difference, one of its values stands for them all."""
         for place, (key, values) in enumerate(self.plan.factors.items()):
             usual = vars(Training()).get(self.factors[key].setting, 0)
-            never_acts = all(key in each for each in idle.values())
-            for setting, reasons in idle.items():
+            never_acts = all(key in each for each in self._idle.values())
+            for setting, reasons in self._idle.items():
                 stands = setting[place] == (usual if usual in values else values[0])
                 if key in reasons and (never_acts or not stands):
                     self.bases.pop(setting, None)

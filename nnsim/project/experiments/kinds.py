@@ -7,9 +7,10 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 
 from .layered.study import LayeredStudy
+from .map import MapStudy
 from .study import Study
 
-STUDIES: dict[str, type[Study[Any]]] = {"layers": LayeredStudy}
+STUDIES: dict[str, type[Study[Any]]] = {"layers": LayeredStudy, "map": MapStudy}
 
 
 def study_of(document: BaseDocument) -> type[Study[Any]]:

@@ -12,7 +12,7 @@ from nnsim.text.decimals import with_comma
 
 from .experiment import Experiment
 from .plan import Setting
-from .study import Run
+from .study import AnyRun
 
 Table = list[dict[str, Any]]
 
@@ -53,7 +53,7 @@ class Summary(NamedTuple):
 def summaries(experiment: Experiment) -> list[Summary]:
     study, rows = experiment.study, []
     keys = [(part, measure.key) for part in study.parts for measure in study.measures]
-    ended: dict[Setting, list[Run[Any]]] = {setting: [] for setting in experiment.plan.settings}
+    ended: dict[Setting, list[AnyRun]] = {setting: [] for setting in experiment.plan.settings}
     for run in experiment.runs:
         if run.outcome:
             ended[run.setting].append(run)

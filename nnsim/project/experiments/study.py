@@ -62,6 +62,7 @@ class Study(ABC, Generic[T]):
     """The static methods make the documents. An instance trains and scores them."""
 
     factors: ClassVar[Mapping[str, Factor]]  # those that are edits are made in this order
+    usual_seeds: ClassVar[int] = 100  # that the window offers
     columns: ClassVar[tuple[str, ...]] = ()  # the measures that a table of runs always has
 
     measures: tuple[Measure, ...]  # the first leads the table

@@ -4,19 +4,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from nnsim.core.errors import require_range
-from nnsim.core.learning.optimisers import OPTIMISERS
-from nnsim.core.learning.rules import RULES
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.layer import Layer
-from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import shape_edits, weight_edits
-from nnsim.project.experiments.factors import Factor, one_of, setting_factor
-from nnsim.project.viewmodels.settings import SECTIONS, Setting, has_own_test
+from nnsim.project.experiments.factors import Factor, one_of
+from nnsim.project.experiments.training_factors import TRAINING
 from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
 
 
@@ -93,32 +90,6 @@ def _range(document: Document, reach: float) -> Document:
     return replace(document, initialisation=uniform)
 
 
-def _why_idle(setting: Setting, state: State) -> str:
-    name, t = setting.text, state.training
-    if setting.applies(replace(state, training=replace(t, rule="backprop"))):
-        return tr("{name} is for gradient descent. Choose such a rule.", name=name)
-    if any(setting.key in optimiser.settings for optimiser in OPTIMISERS.values()):
-        text = tr("{name} makes no difference to {optimiser}. Choose another optimiser.")
-        return text.format(name=name, optimiser=state.optimiser.label)
-    if setting.key == "test" and has_own_test(state):
-        return tr("This data has a test set of its own, so there is no test share.")
-    if setting.key in ("test", "validation"):
-        return tr("The fold is held out in place of this share.")
-    return tr("{name} makes no difference with the other settings as they are.", name=name)
-
-
-_SETTINGS = [
-    Setting("learning_rate", tr("Learning rate"), "", parse_number),
-    Setting("rule", tr("Rule"), "", RULES),
-    *(x for section in SECTIONS.values() for x in section if x.key not in ("folds", "fold")),
-]
-_TRAINING = {setting.key: setting_factor(setting, _why_idle) for setting in _SETTINGS}
-_LABELS = {
-    "l2": tr("Weight decay (L2)"),
-    "test": tr("Test share"),
-    "validation": tr("Validation share"),
-}
-
 FACTORS = {
     "depth": Factor(tr("Depth"), "depth", parse_whole, "1 2 3", edit=_depth),
     "width": Factor(tr("Hidden width"), "width", parse_whole, "2 4", edit=_width, idle=_no_width),
@@ -137,6 +108,6 @@ FACTORS = {
         tr("Dropout"), "dropout", parse_share, "0 20% 50%", edit=_dropout, idle=_no_dropout
     ),
     "initial_range": Factor(tr("Initial range"), "range", parse_number, "0.1 1 3", edit=_range),
-    **{key: replace(x, label=_LABELS.get(key, x.label)) for key, x in _TRAINING.items()},
+    **TRAINING,
+    "weight_decay": TRAINING["l2"],
 }
-FACTORS["weight_decay"] = FACTORS["l2"]
