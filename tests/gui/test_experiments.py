@@ -1,8 +1,11 @@
 """Experiments, pinned runs and earlier_runs, from the window."""
 
 import pytest
+from PySide6.QtGui import QGuiApplication
 
-from tests.documents import parameters
+import nnsim
+from nnsim.project.edits import automatic
+from tests.documents import parameters, prices
 
 from .student import settle
 
@@ -128,3 +131,81 @@ def test_many_settings_do_not_make_the_window_taller(lab):
     lab.fill("epochs", "2")
     least = window.minimumSizeHint().height()
     assert run(lab).table.rowCount() == 9 and window.minimumSizeHint().height() == least
+
+
+def open_tile(me, window, run):
+    window.boundaries.ensureVisible(0, round(window.boundaries.tiles[run].center().y()))
+    me.click((window.boundaries.sheet, window.boundaries.tiles[run].center().toPoint()))
+    me.qtbot.waitUntil(lambda: me.document.state.step == run.scored_step)
+    me.come_back()
+
+
+def test_the_examples_one_split_favours_a_line_and_its_folds_do_not(me):
+    me.open_example("One split can mislead")
+    me.press("Ctrl+M")
+    me.choose("factor_1", "Depth")
+    me.fill("values_1", "1 2")
+    window, means = run(me), []
+    assert window.table.horizontalHeaderItem(1).text() == "Test accuracy\nmean ± sd"
+    assert "succeeded" not in me.find("boundaries").accessibleDescription()
+    means.append([float(row[1].split("%")[0]) for row in me.cells(window.table)])
+    me.choose("splits", "each fold in turn")
+    means.append([float(row[1].split("%")[0]) for row in me.cells(run(me).table)])
+    assert means[0][0] > means[0][1] and means[1][0] < means[1][1]
+    assert [window.table.item(k, 1).font().bold() for k in (0, 1)] == [False, True]
+    assert "5 seeds on each of 5 folds" in window.words.text()
+
+
+def test_three_factors_fit_and_a_row_shows_its_own_runs_or_its_reason_and_all_is_copied(me):
+    me.open_example("One split can mislead")
+    me.press("Ctrl+M")
+    for k, name in enumerate(["Depth", "Dropout", "Weight decay (L2)"], start=1):
+        me.choose(f"factor_{k}", name)
+    me.fill("seeds", "2")
+    me.fill("epochs", "2")
+    window = run(me)
+    table = window.table
+    assert table.rowCount() == 27 and not table.horizontalScrollBar().isVisible()
+    me.click(me.cell(1, 0, table))
+    assert [run.setting for run in window.boundaries.tiles] == [(1, 0, 0.001)] * 2
+    me.press("Space")
+    assert len(window.boundaries.tiles) == 2 * 21
+    me.click(me.cell(3, 0, table))
+    assert "Dropout needs a hidden layer" in window.words.text()
+    for copy in (lambda: me.press("Ctrl+C"), lambda: me.click("copy_experiment")):
+        QGuiApplication.clipboard().clear()
+        copy()
+        lines = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
+        assert lines[0][:5] == ["depth", "dropout", "l2", "runs", "test_accuracy"]
+        assert len(lines) == 28 and lines[4][3] == "0" and lines[4][-1].startswith("Dropout")
+
+
+def test_a_run_opens_on_its_own_fold_with_its_own_filling_and_the_results_stay(me):
+    me.start_from(prices())
+    me.press("Ctrl+M")
+    me.choose("splits", "each fold in turn")
+    me.fill("seeds", "1")
+    me.fill("epochs", "4")
+    window = run(me)
+    chosen = window.experiment.runs[3]
+    open_tile(me, window, chosen)
+    assert me.document.state.scores["test"].rms == pytest.approx(chosen.scores["test", "rms"])
+    assert "seed 0 on fold 4" in me.status and window.table.rowCount() == 1
+    me.page("Settings")
+    assert me.find("fold").text() == "4" and not me.find("test").isVisible()
+    me.enter("folds", "0")
+    assert me.find("test").isVisible() and not me.find("fold").isVisible()
+
+
+def test_automatic_settings_do_not_make_an_opened_run_another_one(me):
+    me.start_from(automatic.switch(nnsim.new([2, 4, 1], data="moons"), True))
+    me.press("Ctrl+M")
+    me.choose("factor_1", "Hidden width")
+    me.fill("values_1", "64")
+    me.fill("seeds", "1")
+    me.fill("epochs", "2")
+    window = run(me)
+    (chosen,) = window.experiment.runs
+    assert automatic.suited(chosen.start).training != chosen.start.training
+    open_tile(me, window, chosen)
+    assert me.document.network.flat() == pytest.approx(chosen.end.network.flat())

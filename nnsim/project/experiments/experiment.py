@@ -50,10 +50,8 @@ class Experiment:
 
     def name(self, setting: Setting) -> str:
         """η = 0.1, width = 4. A value that stands for all of an idle factor's is left out."""
-        idle, chosen = (
-            self._idle[setting] if setting in self.bases else {},
-            self.plan.chosen(setting),
-        )
+        idle = self._idle[setting] if setting in self.bases else {}
+        chosen = self.plan.chosen(setting)
         named = ((x, chosen[key]) for key, x in self.factors.items() if key not in idle)
         words = ", ".join(f"{factor.symbol} = {factor.spelt(value)}" for factor, value in named)
         return words or tr("{shape}, as it is", shape=self._kind.shape(self._original))

@@ -76,7 +76,7 @@ def summary_table(experiment: Experiment) -> Table:
         cells: dict[str, Any] = experiment.plan.chosen(row.setting)
         cells |= remarks.get(row.setting, unmade)
         cells |= {"runs": row.runs}
-        scores = {}
+        scores: dict[str, float | None] = {}
         for (part, measure), spread in row.scores.items():
             scores |= spread.keyed(f"{part}_{measure}", f"{part}_{measure}")
         progress = {"succeeded": row.succeeded, "share": row.share if study.goal else None}

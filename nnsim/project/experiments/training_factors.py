@@ -63,15 +63,13 @@ def _factor(setting: Setting) -> Factor:
     elif isinstance(entry, Mapping):
         parse, example = one_of(setting.text, entry), " ".join(entry)
     else:
-        parse, example = (
-            partial(_or_never, entry) if key in STOPS else entry,
-            _EXAMPLES.get(key, ""),
-        )
+        parse = partial(_or_never, entry) if key in STOPS else entry
+        example = _EXAMPLES.get(key, "")
     label, symbol = _LABELS.get(key, setting.text), _SYMBOLS.get(key, key.replace("_", " "))
     return Factor(label, symbol, parse, example, key, idle=partial(_why_idle, setting))
 
 
-def _or_never(parse: Callable[[str], object], text: str) -> object:
+def _or_never(parse: Callable[[str], object], text: str) -> Any:
     return None if text.lower() in ("never", "none") else parse(text)
 
 

@@ -44,13 +44,14 @@ class Together:
 
     def train(self) -> Iterator[None]:
         ensemble, t = self._ensemble, self._state.training
+        patience = t.patience if t.patience and t.is_patient else np.inf
         stride, live = 1, np.arange(len(self.runs))
         while len(live):
             epoch = ensemble.epoch
             found = yield from self._errors("training", ensemble.parameters[live])
             values, met, ends = self._judge(found)
             yield from self._keep_best(live)
-            patient = epoch - self._best_epoch[live] < (t.patience if t.is_patient else np.inf)
+            patient = epoch - self._best_epoch[live] < patience
             ended = ends | ~patient | ensemble.diverged[live] | (epoch == self._epochs)
             for k in live[met].tolist():
                 if self.runs[k].needed is None:

@@ -13,14 +13,11 @@ from nnsim.project.edits import settings_edits, training, weight_edits
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, summaries
 from nnsim.project.experiments.layered.factors import FACTORS
 from nnsim.project.sessions.layered import Session
+from tests.convolutional import CASES, document_of
 from tests.documents import XOR, example, gate
 from tests.toy_layers import TOYS
 
-
-def finished(document, *plan):
-    experiment = Experiment(document, ExperimentPlan(*plan))
-    assert not experiment.advance() and experiment.done == 1
-    return experiment
+from .running import finished
 
 
 @pytest.mark.parametrize(
@@ -34,6 +31,8 @@ def finished(document, *plan):
         ("Running parity", {"learning_rate": [0.01, 0.1]}),
         ("Two clouds", {"rule": ["perceptron", "hebb"]}),
         ("Fixed threshold", {"initial_range": [1]}),
+        ("One split can mislead", {"depth": [2, 3], "dropout": [0, 0.5], "batch_size": [7]}),
+        ("Fitting a curve", {"schedule": ["inverse"], "decay": [0.5, 2], "order": ["shuffled"]}),
     ],
 )
 def test_each_run_ends_where_the_workbench_would(title, factors):
@@ -163,3 +162,34 @@ def test_runs_with_other_kinds_of_layer_are_the_same_runs_as_one_at_a_time(name)
 def test_a_correction_rule_refuses_shared_weights_by_name():
     with pytest.raises(nnsim.NnsimError, match="layer 1 is a sliding layer"):
         Experiment(TOYS["shared alone"](), ExperimentPlan(2, {"rule": ["hebb"]}))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_convolutional_runs_are_the_same_runs_as_one_at_a_time(name):
+    factors = {"filters": [1, 3], "activation": ["tanh", "relu"]}
+    if name == "pooling last":  # more filters would be more outputs
+        del factors["filters"]
+    runs = finished(document_of(*CASES[name]), 2, factors, 2, 2).runs
+    assert len(runs) == 2 * 2 * 2 ** len(factors)
+    for run in runs:
+        alone = run.document().at(run.steps).state
+        assert run.end.network.flat() == pytest.approx(alone.network.flat(), rel=1e-9, abs=1e-12)
+        assert run.scores["test", "loss"] == pytest.approx(alone.scores["test"].loss)
+
+
+@pytest.mark.parametrize(
+    ("title", "factors", "part"),
+    [
+        ("Overfitting and early stopping", {"patience": [3], "learning_rate": [0.3]}, "validation"),
+        ("The pocket keeps the best line", {"pocket": [True]}, "training"),
+    ],
+)
+def test_a_run_that_keeps_its_best_weights_is_scored_by_them(title, factors, part):
+    document = weight_edits.initialise(example(title), method="uniform")
+    runs = finished(document, 4, factors, 25).runs
+    assert any(run.scored_step < run.steps for run in runs)
+    for run in runs:
+        alone = nnsim.train(nnsim.set_training(run.start, max_epochs=25)).document
+        assert (run.steps, run.scored_step) == (alone.state.step, alone.state.best.step)
+        best = nnsim.use_best(alone).state
+        assert run.scores[part, "loss"] == pytest.approx(best.scores[part].loss)
