@@ -54,7 +54,7 @@ class PlanControls:
         )
         self.splits = named(Choice(about, lambda key: self.follow()), "splits")
         self.splits.present(SPLITS, "same")
-        self.folds = _field("folds", "5", tr("The number of folds"), 48)
+        self.folds = _field("experiment_folds", "5", tr("The number of folds"), 48)
         self._of_folds = row(label(tr("Folds")), self.folds)
         self.holding_out = row(label(tr("Hold out")), self.splits, self._of_folds)
 

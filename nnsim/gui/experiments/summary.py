@@ -48,10 +48,10 @@ class _Cells(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(pen_of(index.row(), alpha=110).color())
-        for dot in dots:
-            painter.drawEllipse(dot, px(3), px(3))
+        for k, dot in enumerate(dots):  # at three heights, so that equal scores can be seen
+            painter.drawEllipse(dot + QPointF(0, px(4) * (0, -1, 1)[k % 3]), px(3), px(3))
         painter.setPen(theme.pen(theme.INK, px(2)))
-        painter.drawLine(mean - QPointF(0, px(6)), mean + QPointF(0, px(6)))
+        painter.drawLine(mean - QPointF(0, px(8)), mean + QPointF(0, px(8)))
         painter.restore()
 
 

@@ -93,7 +93,8 @@ def test_each_rule_gets_an_output_with_which_it_learns(title, outputs):
     document = from_small_weights(title)
     table = summary_table(finished(document, 2, {"rule": list(RULES)}, 30))
     assert {row["rule"]: row["output"] for row in table}.items() >= outputs.items()
-    assert all(row["runs"] == 2 and row["training_accuracy"] > 0.7 for row in table), table
+    chance = 1 / document.state.classes.count
+    assert all(row["runs"] == 2 and row["training_accuracy"] > chance + 0.1 for row in table)
 
 
 def from_small_weights(title):

@@ -17,10 +17,13 @@ from nnsim.project.experiments.training_factors import TRAINING
 from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
 
 
+def _weighted(document: Document) -> list[int]:
+    return [k for k, layer in enumerate(document.network.layers, start=1) if layer.matrix.size]
+
+
 def _hidden(document: Document, kind: type[Layer] = Layer) -> list[int]:
-    """The numbers of the hidden layers of that kind which have weights."""
-    layers = enumerate(document.network.layers[:-1], start=1)
-    return [k for k, layer in layers if isinstance(layer, kind) and layer.matrix.size]
+    """The layers of that kind with weights, but for the last, which makes the outputs."""
+    return [k for k in _weighted(document)[:-1] if isinstance(document.network.layer(k), kind)]
 
 
 def _depth(document: Document, depth: int) -> Document:
@@ -64,7 +67,7 @@ def _dropout(document: Document, share: float) -> Document:
     """On each hidden layer that a dense layer reads, so not between two feature maps."""
     for k, reader in enumerate(document.network.layers[1:], start=1):
         if isinstance(reader, Dense):
-            document = weight_edits.with_layer(document, k, dropout=share)
+            document = weight_edits.set_dropout(document, k, share)
     return document
 
 
@@ -74,8 +77,8 @@ def _no_dropout(document: Document, varied: Collection[str]) -> str:
 
 
 def _activation(document: Document, name: str) -> Document:
-    """Of the hidden layers with weights or, if there are none, of the output."""
-    for k in _hidden(document) or [document.network.layer_count]:
+    """Of the hidden layers with weights or, if there are none, of the only one."""
+    for k in _hidden(document) or _weighted(document):
         document = weight_edits.set_activation(document, k, name)
     return document
 
