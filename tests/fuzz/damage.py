@@ -20,6 +20,7 @@ VALUES = [
     *(0.5, -0.0, 0.999999, 1e-320, 1e12, 1e200, 1e308, -1e308, float("nan"), float("inf")),
     *("", "all", "x1*x2", "x9", "\ud800", "\0", "<b>", "softmax", "step", "relu", "adam", "xor"),
     *("hebb", "delta", "backprop", "cross_entropy", "shuffled", "sync", "digits", "hopfield"),
+    *("convolution", "pooling", "dense", "MAX", "mean", [1, 6, 6], [3, 64, 64], [[[[1]]]]),
     *([], [[]], [0], [[0]], [1, 1], [[1, 2], [3]], [None], ["a"], {}, {"0": [[1]]}, "x" * 5000),
     {"shape": [2, 2], "type": "uint8", "packed": "eAFjZGRkBAAADgAF"},
     {"shape": [-1, 2**62], "type": "float64", "packed": "é"},

@@ -12,7 +12,10 @@ import openpyxl
 import scipy.io
 import xlwt
 
+import nnsim
+from nnsim.project.file.writer import dumps
 from nnsim.project.starters import examples
+from tests.convolutional import CASES, document_of
 from tests.project.importing.test_formats import IMAGES, LABELS, idx, ods, ods_row
 
 HEADER = ["ear", "paw", "coat", "pet"]
@@ -29,6 +32,14 @@ def documents():
     paths += sorted(Path(__file__).parent.parent.glob("project/file/version-*.nnsim")) * 6
     contents = [path.read_bytes() for path in paths]
     return [(content, json.loads(content)) for content in contents if len(content) < 20_000]
+
+
+@cache
+def convolutional_documents():
+    """Each shape of convolution and pooling, before and after some training."""
+    fresh = [document_of(*case, samples=2, momentum=0.5) for case in CASES.values()]
+    texts = map(dumps, [*fresh, *(nnsim.train(doc, steps=2).document for doc in fresh)])
+    return [(text.encode(), json.loads(text)) for text in texts]
 
 
 @cache

@@ -43,12 +43,12 @@ def clear_errors():
         assert_clear(str(error))
 
 
-def open_a_file(rng, folder):
-    content, raw = rng.choice(originals.documents())
+def open_a_file(rng, folder, documents=originals.documents):
+    content, raw = rng.choice(documents())
     if rng.random() < 0.25:
         content = rng.choice([damage.spoil_bytes, damage.spoil_words])(rng, content)
     else:
-        donors = [raw for _, raw in originals.documents()]
+        donors = [raw for _, raw in documents()]
         content = json.dumps(damage.spoil_json(rng, copy.deepcopy(raw), donors)).encode()
     (folder / "lab.nnsim").write_bytes(content)
     document = None
@@ -62,6 +62,10 @@ def open_a_file(rng, folder):
     nnsim.save(document, folder / "again.nnsim")
     assert dumps(nnsim.load(folder / "again.nnsim")) == dumps(loads(dumps(document)))
     return True
+
+
+def open_a_convolutional_file(rng, folder):
+    return open_a_file(rng, folder, originals.convolutional_documents)
 
 
 def import_a_table(rng, folder):
@@ -135,7 +139,13 @@ def _plain(text):
 
 @pytest.mark.parametrize("round_", range(ROUNDS))
 @pytest.mark.parametrize(
-    ("attempt", "cases"), [(open_a_file, 400), (import_a_table, 500), (type_numbers, 3000)]
+    ("attempt", "cases"),
+    [
+        (open_a_file, 400),
+        (open_a_convolutional_file, 300),
+        (import_a_table, 500),
+        (type_numbers, 3000),
+    ],
 )
 def test_spoilt_input(attempt, cases, round_, tmp_path):
     accepted = 0

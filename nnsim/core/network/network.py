@@ -102,6 +102,8 @@ class Network:
     def _check_maps(self) -> None:
         if any(isinstance(layer, Sliding) for layer in self.layers[len(self.sliding) :]):
             raise needs_maps()
+        if self.sliding and not self.cells:
+            raise refusal("A network needs a layer with weights, and pooling has none. Add one.")
         if self.sliding and self.features:
             raise refusal("Convolution and pooling read a picture, and so take no features.")
 
@@ -135,15 +137,15 @@ class Network:
         """L, which is also the output layer's number."""
         return len(self.layers)
 
+    @cached_property
+    def weighted(self) -> tuple[int, ...]:
+        """The numbers of the layers with weights."""
+        return tuple(k for k, layer in enumerate(self.layers, start=1) if layer.matrix.size)
+
     @property
     def depth(self) -> int:
         """The layers with weights, so pooling adds none."""
-        return sum(layer.matrix.size > 0 for layer in self.layers)
-
-    @cached_property
-    def dropouts(self) -> dict[int, float]:
-        """The share that a step drops, by the number of each layer that has dropout."""
-        return {k: x.dropout for k, x in enumerate(self.layers, start=1) if x.dropout}
+        return len(self.weighted)
 
     @property
     def parameters(self) -> int:

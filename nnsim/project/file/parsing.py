@@ -51,7 +51,7 @@ def _keys(pairs: list[tuple[str, Any]]) -> dict[str, object]:
             raise refusal("The key {key} is given twice. Remove one.", key=quoted(key))
         if not key.isprintable():
             raise refusal("The key {ascii} is unknown.", ascii=quoted(ascii(key)[1:-1]))
-        counts = isinstance(value, list) and key.lower() in ("lengths", "order")
+        counts = isinstance(value, list) and key.lower() in ("lengths", "order", "input_shape")
         entries[key.lower()] = list(map(_whole, value)) if counts else _whole(value)
     return entries
 

@@ -83,8 +83,7 @@ def _forward(network: Network, layers: list[LayerCode]) -> Iterator[str]:
         yield f'"""x is one {pictures} picture or a batch of them, flat or not, unscaled."""'
     else:
         yield '"""x is one sample or a row for each, unscaled."""'
-    first = next(k for k, layer in enumerate(network.layers, start=1) if layer.matrix.size)
-    yield f"x = torch.as_tensor(x, dtype=self.layer{first}.weight.dtype)"
+    yield f"x = torch.as_tensor(x, dtype=self.layer{network.weighted[0]}.weight.dtype)"
     if pictures and not looped:
         yield f"if x.shape[-3:] == {tuple(pictures)}:"
         yield "    x = x.flatten(-3)"

@@ -13,7 +13,7 @@ from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.layer import Layer
-from nnsim.core.network.network import Network
+from nnsim.core.network.network import Network, picture_shape
 from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.sliding import Sliding
@@ -85,14 +85,13 @@ def read_network(entry: NetworkEntry) -> Network:
 def _input_shape(entry: NetworkEntry) -> Shape | None:
     if entry.input_shape is None:
         return None
-    shape = Shape(*entry.input_shape)
     with place("input_shape"):
-        require_range(tr("Each side"), min(shape), 1, MAX_WIDTH)
-        require_range(tr("The number of inputs"), shape.size, 1, MAX_WIDTH)
-    return shape
+        return picture_shape(*entry.input_shape)
 
 
 def _kind_in(raw: Settings) -> LayerKind:
+    if "kind" not in raw and _nesting(raw.get("weights")) == 4:
+        raise refusal('Its weights are filters. Add "kind": "convolution".')
     with place("kind"):
         name = convert(raw.get("kind", "dense"), str).lower()
     require_choice("kind", name, LAYER_KINDS)
@@ -101,6 +100,13 @@ def _kind_in(raw: Settings) -> LayerKind:
 
 def read_scaling(entry: ScalingEntry | None) -> Scaling | None:
     return None if entry is None else Scaling(np.array(entry.offsets), np.array(entry.scales))
+
+
+def _nesting(value: object) -> int:
+    depth = 0
+    while isinstance(value, list) and value:
+        value, depth = value[0], depth + 1
+    return depth
 
 
 def network_keys(network: Network) -> Settings:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from nnsim.core.arrays import Array
-from nnsim.core.errors import place, refusal, require_range
+from nnsim.core.errors import NnsimError, place, refusal, require_range
 from nnsim.core.limits import MAX_FILTERS
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.layer import Layer
@@ -17,6 +17,8 @@ from nnsim.project.file.parsing import convert, matrix_of
 from nnsim.project.file.schema import Entry, Rows, Settings
 
 from .dense import read_biases
+
+_NESTING = tr("Weights are written as [filter][channel][row][column].")
 
 
 class ConvolutionEntry(Entry, kw_only=True):
@@ -70,11 +72,12 @@ def _filters(given: list[Any], channels: int) -> list[list[Array]]:
     size: tuple[int | None, ...] = (None, None)  # the first grid's, which every other must have
     for number, each in enumerate(given, start=1):
         with place(tr("filter {number}", number=number)):
-            grids = convert(each, list[Any])
+            grids = _nested(each, list[Any])
             if len(grids) != channels:
                 raise refusal(
                     "There should be {needs}, one grid of rows for each channel that it reads, not "
-                    "{has}. Weights are written as [filter][channel][row][column].",
+                    "{has}. {nesting}",
+                    nesting=_NESTING,
                     needs=channels,
                     has=len(grids),
                 )
@@ -82,10 +85,17 @@ def _filters(given: list[Any], channels: int) -> list[list[Array]]:
             for channel, grid in enumerate(grids, start=1):
                 name = tr("channel {number}", number=channel)
                 with place(name):
-                    rows = convert(grid, Rows)
+                    rows = _nested(grid, Rows)
                 filters[-1].append(matrix_of(name, rows, *size))
                 size = filters[0][0].shape
     return filters
+
+
+def _nested(raw: object, kind: type[Any]) -> Any:
+    try:
+        return convert(raw, kind)
+    except NnsimError as error:
+        raise NnsimError(f"{error} {_NESTING}") from None
 
 
 def convolution_keys(network: Network, number: int) -> Settings:
