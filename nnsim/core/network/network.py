@@ -147,6 +147,11 @@ class Network:
         """The layers with weights, so pooling adds none."""
         return len(self.weighted)
 
+    @cached_property
+    def dropouts(self) -> dict[int, float]:
+        """The share that a step drops, by the number of each layer that has dropout."""
+        return {k: x.dropout for k, x in enumerate(self.layers, start=1) if x.dropout}
+
     @property
     def parameters(self) -> int:
         return sum(layer.parameters for layer in self.layers)
