@@ -34,7 +34,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.work import Work
-from nnsim.project.sessions.layered import Session
+from nnsim.project.sessions.trained import TrainedSession
 from nnsim.project.starters import first_document
 
 from .appearance import looks, theme
@@ -134,7 +134,7 @@ def _unseen_window(work: Work, path: Path, dark: bool = False) -> Iterator[MainW
     looks.change(theme.Look(dark))
     window = MainWindow(work, path)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    if isinstance(window.session, Session):
+    if isinstance(window.session, TrainedSession):
         window.session.hurried = False  # a picture cannot be finished later
         window.workspace.show_work(work, path)
     try:

@@ -141,16 +141,23 @@ class Line(NamedTuple):
         """Its two ends on the box's edge (or none), and the part of the box where z > 0."""
         if not self.exists:
             return [], box.corners if self.b > 0 else []
-        ends, inside, corners = [], [], box.corners
-        sides = [(corner, self.side(corner)) for corner in corners]
-        for (p, from_p), (q, from_q) in pairwise([*sides, sides[0]]):
-            if from_p > 0:
-                inside.append(p)
-            if (from_p > 0) != (from_q > 0):
-                t = from_p / (from_p - from_q)
-                ends.append((p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])))
-                inside.append(ends[-1])
-        return ends, inside
+        return clip(box.corners, [self.side(corner) for corner in box.corners])
+
+
+def clip(polygon: list[Point], heights: list[float]) -> tuple[list[Point], list[Point]]:
+    """Where a line crosses a convex polygon, and the part of that on its positive side.
+
+    `heights` say how far each corner is on that side.
+    """
+    ends, inside, sides = [], [], list(zip(polygon, heights, strict=True))
+    for (p, from_p), (q, from_q) in pairwise([*sides, sides[0]]):
+        if from_p > 0:
+            inside.append(p)
+        if (from_p > 0) != (from_q > 0):
+            t = from_p / (from_p - from_q)
+            ends.append((p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])))
+            inside.append(ends[-1])
+    return ends, inside
 
 
 def boundary(

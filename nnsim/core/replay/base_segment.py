@@ -82,6 +82,10 @@ class BaseSegment(ABC, Generic[S, R]):
     @abstractmethod
     def _new_trainer(self, origin: S) -> Stepper[S, R]: ...
 
+    def with_deciding_scores(self, state: S) -> S:
+        """Itself, once any scores that decide whether training has ended have been worked out."""
+        return state
+
     def _is_estimate(self, state: S) -> bool:
         return False
 

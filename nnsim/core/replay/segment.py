@@ -13,7 +13,7 @@ from nnsim.core.training.curves import MEASURES, curve_points
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
-from nnsim.core.training.stopping import has_converged, stop_met
+from nnsim.core.training.stopping import has_converged, stop_met, with_deciding_scores
 from nnsim.core.training.trainer import Trainer, next_step
 
 from .base_segment import BaseSegment
@@ -46,6 +46,9 @@ class Segment(BaseSegment[State, Step]):
 
     def next_step(self, state: State) -> Step | None:
         return None if misfit(state) else next_step(state)
+
+    def with_deciding_scores(self, state: State) -> State:
+        return with_deciding_scores(state)
 
     def _new_trainer(self, origin: State) -> Trainer:
         return Trainer(origin)

@@ -12,9 +12,11 @@ from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import T
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.base import BaseSession
 from nnsim.project.sessions.layered import Session
+from nnsim.project.sessions.trained import TrainedSession
 
 from .guard import guarded
 
@@ -58,7 +60,16 @@ class BaseHub(QObject, Generic[D_co]):
         return True
 
 
-class Hub(BaseHub[Document]):
+class TrainedHub(BaseHub[T]):
+    """For a model that learns from samples, step by step."""
+
+    session: TrainedSession[T, Any]
+
+
+AnyTrainedHub = TrainedHub[Any]
+
+
+class Hub(TrainedHub[Document]):
     """For a layered network."""
 
     hover_changed = Signal()  # apart from `changed`, so that pointing refreshes no view

@@ -10,12 +10,11 @@ from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.data.treatments import largest_shift
 from nnsim.gui.appearance import icons
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.training.drawing import when_drawn
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project import new_run
 from nnsim.project.edits import data_edits, settings_edits
-
-from .drawing import when_drawn
 
 LARGEST_OFFERED = 8  # pixels of shift
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -186,3 +186,15 @@ class Bench(CardGrid):
         dialogs.ask_text(
             self.window(), tr("Notes"), prompt, self.hub.document.notes, use, long=True
         )
+
+
+class BenchKind(NamedTuple):
+    """What the menus need of a bench before there is one, so that its views can load later."""
+
+    starter: Starter
+    menu_entries: Mapping[Slot, Sequence[Entry[Any]]]
+    load: Callable[[], type[Bench]]
+
+    @classmethod
+    def of(cls, bench: type[Bench]) -> "BenchKind":
+        return cls(bench.starter, bench.menu_entries(), lambda: bench)

@@ -16,7 +16,7 @@ Slot = Literal[
 
 @dataclass(frozen=True)
 class Command(Generic[B]):
-    name: str  # of its QAction; no two commands share one, even in different benches
+    name: str  # of its QAction; benches whose commands share one share the action
     text: str
     run: Callable[[B], object]
     keys: str = ""  # its shortcuts, with spaces between them

@@ -13,7 +13,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.work import Work
 
-from .bench import Bench
+from .bench import BenchKind
 from .describer import Describer
 from .plans import GUTTER
 
@@ -29,14 +29,14 @@ class Workspace(QSplitter):
     # The life of a bench, in order. Each gives the bench.
     bench_made, bench_placed, bench_stopped = Signal(object), Signal(object), Signal(object)
 
-    def __init__(self, benches: Mapping[str, type[Bench]]) -> None:
+    def __init__(self, benches: Mapping[str, BenchKind]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
         self.benches = benches  # by `document.kind`
         self.title = UNTITLED  # of work that is in no file
         self._title_with_notes = ""  # an example's, which goes when other data takes its notes
 
     def make_bench(self, document: BaseDocument) -> None:
-        self.bench = bench = document.look_up(self.benches, tr("The window"))(document)
+        self.bench = bench = document.look_up(self.benches, tr("The window")).load()(document)
         self.hub, self.session, self.player = bench.hub, bench.hub.session, bench.player
         self._describer = Describer(bench)
         self.bench_made.emit(bench)

@@ -2,8 +2,8 @@
 
 from nnsim.gui.hopfield.bench import HopfieldBench
 from nnsim.gui.layered.bench import LayeredBench
-from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.bench import BenchKind
 
-BENCHES: dict[str, type[Bench]] = {
-    bench.opens.kind: bench for bench in (LayeredBench, HopfieldBench)
+BENCHES: dict[str, BenchKind] = {
+    bench.opens.kind: BenchKind.of(bench) for bench in (LayeredBench, HopfieldBench)
 }

@@ -160,7 +160,7 @@ class Display(QObject):
 
     def reset_layout(self) -> None:
         for kind in self._workspace.benches.values():
-            self._dragged[f"layout/{kind.opens.__name__}"] = {}
+            self._dragged[f"layout/{kind.load().opens.__name__}"] = {}
         self._workspace.bench.enlarge(None)
         self._restore_layout(self._workspace.bench)
         if not (self._window.isMaximized() or self.presenting):

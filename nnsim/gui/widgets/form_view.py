@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import AnyHub, AnyView
 
-from .controls import Choice, Field, fill, named
+from .controls import Choice, Field, fill, named, tip
 
 
 class FormView(AnyView):
@@ -58,6 +58,13 @@ class FormView(AnyView):
         result = Choice(about, picked)
         self._add(name, text, result)
         return result
+
+    def push_button(self, name: str, text: str, about: str, act: Callable[[], None]) -> None:
+        push = QPushButton(text)
+        push.setObjectName(name)
+        push.setToolTip(tip(about))
+        push.clicked.connect(lambda: act())
+        self.form.addRow(push)
 
     def _add(self, name: str, text: str, control: QWidget) -> None:
         named(control, name, text)

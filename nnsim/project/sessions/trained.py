@@ -37,6 +37,11 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
     def _asked_phase(self) -> Phase | None:
         raise NotImplementedError
 
+    @property
+    def sample(self) -> int | None:
+        """The one on show."""
+        raise NotImplementedError
+
     def set_phase(self, phase: Phase | None) -> None:
         raise NotImplementedError
 

@@ -1,18 +1,10 @@
 """The side panel's pages for built-in data and starting weights."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLabel,
-    QPushButton,
-    QSizePolicy,
-    QToolButton,
-)
+from PySide6.QtCore import QSize
 
 from nnsim.core.data.built_in import DATASETS
 from nnsim.core.data.samples import Recipe
@@ -22,67 +14,33 @@ from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import data_menus
-from nnsim.gui.widgets.controls import Choice, Field, button, label, named, pop_up, tip
+from nnsim.gui.training.data_form import DataForm, data_tile
+from nnsim.gui.widgets.controls import Choice, label, named, pop_up
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.edits import weight_edits
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_whole
 
-RECIPE_FIELDS: list[tuple[str, str, str, Callable[[str], float]]] = [
-    ("count", tr("Points"), tr("How many samples to make"), parse_whole),
-    ("noise", tr("Noise"), tr("How far the points scatter, from 0 to 1"), parse_number),
-    ("seed", tr("Seed"), tr("The same seed always gives the same points"), parse_whole),
-    ("length", tr("Length"), tr("The time steps in each sequence"), parse_whole),
-]
 TILED = [name for name, kind in DATASETS.items() if kind.family == tr("Classes")]
 MORE = [name for name in DATASETS if name not in TILED]
 
 
-def _tile(name: str, text: str, about: str, clicked: Callable[[], object]) -> QToolButton:
-    tile = button(text, about, clicked)
-    tile.setObjectName(f"data_{name}")
-    tile.setFont(theme.font(theme.SMALL))
-    tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    tile.setFixedHeight(53)
-    tile.setAutoRaise(True)
-    tile.setCheckable(True)
-    return tile
-
-
-class DataPage(FormView):
+class DataPage(DataForm):
     hub: Hub
-    title, key = tr("Data"), "side_data"
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._recipe = Recipe("clouds")  # the last one used, whose numbers carry over
         self.gallery = {
-            name: _tile(name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name))
+            name: data_tile(
+                name, DATASETS[name].label, DATASETS[name].about, partial(self._pick, name)
+            )
             for name in TILED
         }
         about = tr("Puzzles, curves to fit, sequences, and pictures")
-        self.more = _tile("more", tr("More…"), about, self._offer_more)
-        grid = QGridLayout()
-        grid.setSpacing(2)
-        for place, tile in enumerate([*self.gallery.values(), self.more]):
-            grid.addWidget(tile, *divmod(place, 3))
-        self.fields: dict[str, Field] = {}
-        self._captions: dict[str, QLabel] = {}
-        row = grid.rowCount()
-        # Sequences have a length in place of noise.
-        for column, (key, text, about, parse) in zip((0, 1, 2, 1), RECIPE_FIELDS, strict=True):
-            self.fields[key] = field = Field(hub, about, partial(self._type, key, parse))
-            field.setObjectName(f"data_{key}")
-            field.setAccessibleName(text)
-            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._captions[key] = caption = label(text, colour=theme.MUTED)
-            caption.setContentsMargins(2, 6, 0, 0)
-            grid.addWidget(caption, row, column)
-            grid.addWidget(field, row + 1, column)
-            grid.setColumnStretch(column, 1)
-        self.form.addRow(grid)
+        self.more = data_tile("more", tr("More…"), about, self._offer_more)
+        self.lay_out([*self.gallery.values(), self.more])
         about = tr("Move each picture at random by up to so many pixels. The weights stay")
         self.shift = Choice(about, partial(data_menus.set_shift, hub))
         self.form.addRow(named(self.shift, "data_shift", tr("Shift")))
@@ -96,8 +54,8 @@ class DataPage(FormView):
         data_menus.use_dataset(self.hub, replace(self._recipe, name=name))
         self.present()
 
-    def _type(self, key: str, parse: Callable[[str], Any], text: str) -> None:
-        data_menus.use_dataset(self.hub, replace(self._recipe, **{key: parse(text)}))
+    def change_recipe(self, **changes: Any) -> None:
+        data_menus.use_dataset(self.hub, replace(self._recipe, **changes))
 
     def facts(self) -> object:
         data = self.hub.document.data
@@ -143,18 +101,11 @@ class StartPage(FormView):
             "init_seed", tr("Seed"), about, lambda text: self._set(seed=parse_whole(text))
         )
         about = tr("Replace all the weights, and start again at step 0")
-        self._add_button("initialise", tr("Initialise weights"), about, self._set)
+        self.push_button("initialise", tr("Initialise weights"), about, self._set)
         about = tr("Add 1 to the seed, and initialise")
-        self._add_button("next_seed", tr("Try the next seed"), about, self._next_seed)
+        self.push_button("next_seed", tr("Try the next seed"), about, self._next_seed)
         self.about = label(wrap=True, colour=theme.MUTED)
         self.form.addRow(self.about)
-
-    def _add_button(self, name: str, text: str, about: str, act: Callable[[], None]) -> None:
-        push = QPushButton(text)
-        push.setObjectName(name)
-        push.setToolTip(tip(about))
-        push.clicked.connect(lambda: act())
-        self.form.addRow(push)
 
     def _set(self, **settings: object) -> None:
         self.hub.apply(tr("Initialise"), weight_edits.initialise, **settings)

@@ -5,7 +5,7 @@ from math import hypot
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from nnsim.core.analysis.geometry import Line, Point
@@ -13,28 +13,20 @@ from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import icons, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.keys import held
-from nnsim.gui.widgets.controls import add_item, pop_up
+from nnsim.gui.training.plane import REACH, Drag, apart
+from nnsim.gui.widgets.controls import add_item
 from nnsim.gui.widgets.plots.points import marker_size
 from nnsim.language import tr
 from nnsim.project.edits import data_edits, weight_edits
 from nnsim.text.typed_numbers import rounded_to
 
 from . import overlays
-from .plot import Drag, SpacePlot
-
-REACH = 7  # pixels within which a thing can be taken hold of
+from .plot import SpacePlot
 
 
 @guarded
 class SpaceEditor(SpacePlot):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
-        self.new_class = 0
-        self._pressed = QPointF()
-        self._holding = False
-
     # What is under the mouse
 
     def _sample_at(self, pixel: QPointF) -> int | None:
@@ -61,16 +53,11 @@ class SpaceEditor(SpacePlot):
         """The foot of w, if its tip is at `pixel`."""
         space, frame = self.space, self.frame()
         w = None if space.focus is None else overlays.normal_arrow(frame, space.lines[space.focus])
-        return frame.point(w.p1()) if w and _apart(w.p2(), pixel) <= REACH + 4 else None
+        return frame.point(w.p1()) if w and apart(w.p2(), pixel) <= REACH + 4 else None
 
     def _on_probe(self, pixel: QPointF) -> bool:
         probe = self.space.probe
-        return probe is not None and _apart(self.frame().pixel(probe), pixel) <= REACH + 4
-
-    def _point(self, pixel: QPointF) -> Point:
-        frame = self.frame()
-        u, v = frame.point(pixel)
-        return rounded_to(u, 3 / frame.x_scale), rounded_to(v, 3 / frame.y_scale)
+        return probe is not None and apart(self.frame().pixel(probe), pixel) <= REACH + 4
 
     # Edits
 
@@ -95,9 +82,6 @@ class SpaceEditor(SpacePlot):
         if (classes := self.space.state.classes) is not None:
             number = int(classes.of(self.space.state.data.targets[sample][:, None])[0])
             self._relabel(sample, (number + 1) % classes.count)
-
-    def _delete(self, sample: int) -> None:
-        self.hub.apply(tr("Delete sample"), data_edits.delete_samples, [sample])
 
     def _move_probe(self, pixel: QPointF) -> None:
         self.session.set_probe(self.space.plane.inputs_at(self._point(pixel)))
@@ -173,44 +157,12 @@ class SpaceEditor(SpacePlot):
             return partial(self._shift, neuron, space.lines[neuron])
         return None
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setFocus()
-        self.glide.finish()
-        if event.button() == Qt.MouseButton.RightButton:
-            return
-        self._pressed = zoom.point(event.position())
-        on_plot = self.frame().rect.contains(self._pressed)
-        if on_plot and event.button() == Qt.MouseButton.LeftButton:
-            self._drag = self._take_hold(self._pressed)
-        if self._drag is None:
-            super().mousePressEvent(event)
-        elif self._drag != self._move_probe and not self._holding:  # the probe edits nothing
-            self._holding = True
-            self.hub.held.emit(True)
+    def _edits(self, drag: Drag) -> bool:
+        return drag != self._move_probe
 
     def _let_go(self) -> None:
-        self._drag = self._pivot = None
-        self.redraw()
-        if self._holding:
-            self._holding = False
-            self.hub.held.emit(False)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._let_go()
-        super().hideEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pixel = zoom.point(event.position())
-        if self._drag is not None:
-            # A click that slips by a pixel selects; it must not move a point off (1, 1).
-            if self._pressed.isNull() or _apart(pixel, self._pressed) > 3:
-                self._pressed, rect = QPointF(), self.frame().rect
-                x = min(max(pixel.x(), rect.left() + 2), rect.right() - 2)
-                self._drag(QPointF(x, min(max(pixel.y(), rect.top() + 2), rect.bottom() - 2)))
-            return
-        super().mouseMoveEvent(event)
-        if not event.buttons():
-            self._hover(pixel)
+        self._pivot = None
+        super()._let_go()
 
     def _hover(self, pixel: QPointF) -> None:
         self.hub.hover(None)  # the keyboard may have left a neuron on show
@@ -223,14 +175,9 @@ class SpaceEditor(SpacePlot):
             shape = shapes.ArrowCursor if self._line_at(pixel) is None else shapes.SizeAllCursor
         self.viewport().setCursor(shape)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._drag is not None:
-            self._let_go()
-        elif event.button() != Qt.MouseButton.RightButton:
-            super().mouseReleaseEvent(event)
-            if _apart(zoom.point(event.position()), self._pressed) <= 3:
-                self.session.select_neuron(None)
-                self.session.select_sample(None)
+    def _select_nothing(self) -> None:
+        self.session.select_neuron(None)
+        self.session.select_sample(None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         pixel = zoom.point(event.position())
@@ -242,10 +189,6 @@ class SpaceEditor(SpacePlot):
                 self._add(self._point(pixel), self.new_class)
         else:
             self._cycle(sample)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._let_go()  # the menu would take the button's release
-        pop_up(self.viewport(), event.pos(), partial(self._items, zoom.point(event.pos())))
 
     def _items(self, pixel: QPointF, menu: QMenu) -> None:
         sample, names = self._sample_at(pixel), self.space.class_names()
@@ -263,7 +206,3 @@ class SpaceEditor(SpacePlot):
             add_item(menu, tr("Probe here"), partial(self._move_probe, pixel))
         menu.addSeparator()
         add_item(menu, tr("Fit the view to the data"), self.fit)
-
-
-def _apart(a: QPointF, b: QPointF) -> float:
-    return hypot(a.x() - b.x(), a.y() - b.y())

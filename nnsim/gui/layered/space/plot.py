@@ -1,47 +1,44 @@
 """The input space's plot: it shows a `Space`."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from nnsim.core.analysis.geometry import Line, Point
 from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.widgets.plots.base import Frame, Overlay, Plot, name_axes
+from nnsim.gui.training.glide import MOST_WORK, Glide
+from nnsim.gui.training.plane import SamplePlane
+from nnsim.gui.widgets.plots.base import Frame, Overlay, name_axes
 from nnsim.gui.widgets.plots.points import DOT, marker_size
 from nnsim.gui.widgets.plots.regions import Regions
 from nnsim.gui.widgets.plots.scatter import Scatter
-from nnsim.language import tr
+from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.input_space import Space
 from nnsim.project.viewmodels.neuron_plane import NeuronPlane
 
 from . import hovered, overlays
-from .glide import Glide
-
-Drag = Callable[[QPointF], None]
 
 
-class SpacePlot(Plot):
+class NetworkGlide(Glide[Network]):
+    def _can_glide(self, old: Network, new: Network) -> bool:
+        return old.wiring == new.wiring and new.work <= MOST_WORK
+
+    def _between(self, old: Network, new: Network, share: float) -> Network:
+        return new.with_flat((1 - share) * old.flat() + share * new.flat())
+
+
+class SpacePlot(SamplePlane):
+    hub: Hub
+    session: Session
+
     def __init__(self, hub: Hub) -> None:
-        super().__init__("input_space")
-        self.setAccessibleName(tr("Input space"))
-        self.setMinimumSize(220, 100)
-        self.set_left_width(34)
-        self.box.setLimits(
-            xMin=-1e40, xMax=1e40, yMin=-1e40, yMax=1e40, minXRange=1e-32, minYRange=1e-32
-        )
-        self.hub, self.session = hub, hub.session
-        self.tool = "move"
+        super().__init__(hub)
         self.space = Space(self.session)
-        self.glide = Glide(self)
+        self.glide = NetworkGlide(self)
         self.glide.moved.connect(self.redraw)
         self._regions, self._neuron_regions = Regions(self), Regions(self)
         self._layer = Overlay(self, 200, self._paint)
         self._scatter = Scatter(self.space.state, self.space.points)
         self._scattered: object = None
-        self._fitted: object = None
-        self._drag: Drag | None = None
         self._pivot: Point | None = None
         self._before_edit: Network | None = None
 
@@ -61,29 +58,14 @@ class SpacePlot(Plot):
         shown = state.data, space.plane.axes, state.classes, state.training.held_out
         if shown != self._scattered:
             self._scattered, self._scatter = shown, Scatter(state, space.points)
-            self._follow_data(old)
+            if self._follow_data(old.state.data, space.plane.axes, space.points):
+                self._before_edit = None
+                self.fit(with_line=False)
         self.redraw()
 
-    def _follow_data(self, old: Space) -> None:
-        """Fit to new data, but hold still while points are edited within the view."""
-        space, recipe = self.space, self.space.state.data.recipe
-        subject = (self.session.opened, space.plane.axes)
-        if self._fitted is not None and self._drag is not None:
-            return
-        outside = not self.frame().box.holds(space.points)
-        made_anew = recipe is not None and recipe != old.state.data.recipe
-        if subject != self._fitted or made_anew or (outside and self.tool == "move"):
-            self._fitted, self._before_edit = subject, None
-            self.fit(with_line=False)
-
     def fit(self, with_line: bool = True) -> None:
-        box = self.space.fitting_box(with_line)
-        # Equal scales make w look perpendicular, unless the inputs' own scales are far apart.
-        ratio = (box.right - box.left) / (box.top - box.bottom)
-        alike = 0.1 < ratio < 10 and not self.space.network.scaling
-        self.box.setAspectLocked(self.space.inputs > 1 and alike)
-        self.fit_left_axis(box, 34)
-        self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+        space = self.space
+        self._show_box(space.fitting_box(with_line), space.inputs > 1 and not space.network.scaling)
 
     @property
     def is_out_of_view(self) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from nnsim.gui.base.keys import TABLES, Keys
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, MenuTable
+from nnsim.gui.shell.benches import BENCHES
 from nnsim.language import tr
 from nnsim.resources import resource
 
@@ -70,6 +71,8 @@ def shortcuts(menus: MenuTable[Bench]) -> str:
                 rows.append(_row(entry))
         if rows:
             parts.append(_table(tr("{title} menu", title=title.replace("&", "")), rows))
+    for kind in BENCHES.values():
+        kind.load()  # its views then list their keys
     parts += [_table(x.place, keys_of(x)) for x in sorted(TABLES, key=lambda x: x.place.lower())]
     return "\n".join(parts)
 

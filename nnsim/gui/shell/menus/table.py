@@ -1,13 +1,13 @@
 """The menus that every kind of document has, with slots for each bench's own entries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from nnsim.gui.base import motion
-from nnsim.gui.layout.bench import Bench
+from nnsim.gui.layout.bench import Bench, BenchKind
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, Entry, MenuTable, Slot, Submenu
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.display import Display
@@ -77,21 +77,39 @@ def _animation_items(menu: QMenu) -> None:
         add_item(menu, text, partial(motion.switch, on), on == motion.is_on())
 
 
+def _entries_in(slot: Slot, benches: Mapping[str, BenchKind]) -> Iterator[Entry[Bench]]:
+    """Each is offered on its own bench. Commands of one name are one, in the first's words."""
+    listed = [(key, x) for key, kind in benches.items() for x in kind.menu_entries.get(slot, ())]
+    runs: dict[str, dict[str, Callable[[Bench], object]]] = {}  # by name, and then by kind
+    for kind, entry in listed:
+        if isinstance(entry, Command):
+            is_new = entry.name not in runs
+            (by_kind := runs.setdefault(entry.name, {}))[kind] = entry.run
+            if is_new:
+                yield replace(entry, run=partial(_run, by_kind), offered=partial(_is_of, by_kind))
+        else:
+            yield entry and replace(entry, offered=partial(_is_of, [kind]))
+
+
+def _run(by_kind: Mapping[str, Callable[[Bench], object]], bench: Bench) -> None:
+    by_kind[bench.opens.kind](bench)
+
+
+def _is_of(kinds: Container[str], bench: Bench) -> bool:
+    return bench.opens.kind in kinds
+
+
 def menu_table(
     workspace: Workspace, files: Files, display: Display, coach: Coach
 ) -> MenuTable[Bench]:
     window, exporter = workspace.window(), Exporter(workspace, display)
 
-    def new(kind: type[Bench]) -> Command[Bench]:
+    def new(kind: BenchKind) -> Command[Bench]:
         name, text, make, keys = kind.starter
         return Command(name, text, lambda _: files.new(make), keys)
 
-    def only_for(kind: type[Bench], entry: Entry[Bench]) -> Entry[Bench]:
-        return entry and replace(entry, offered=lambda bench: isinstance(bench, kind))
-
     def slot(name: Slot) -> Iterator[Entry[Bench]]:
-        for kind in workspace.benches.values():
-            yield from (only_for(kind, entry) for entry in kind.menu_entries().get(name, ()))
+        return _entries_in(name, workspace.benches)
 
     def paste(bench: Bench) -> None:
         if not bench.paste():

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
-from nnsim.core.training.state import State
+from nnsim.core.training.state import BaseState
 from nnsim.gui.appearance import icons, theme
 
 SHADES = 4  # each side of zero, for targets that are not classes
@@ -31,7 +31,7 @@ def marker_size(samples: int) -> int:
     return next((size for most, size in MARKER_SIZES if samples <= most), DOT)
 
 
-def shaded_range(state: State) -> tuple[float, float]:
+def shaded_range(state: BaseState) -> tuple[float, float]:
     """The targets that get full orange and full blue. Paper is 0, if the targets straddle it."""
     if state.data not in _target_ranges:
         first = state.data.targets[:, 0].clip(-1e300, 1e300)
@@ -42,14 +42,14 @@ def shaded_range(state: State) -> tuple[float, float]:
     return low, high
 
 
-def shades(state: State, values: Array) -> Array:
+def shades(state: BaseState, values: Array) -> Array:
     low, high = shaded_range(state)
     with np.errstate(all="ignore"):
         return np.asarray((2 * (values - low) / (high - low) - 1).clip(-1, 1))
 
 
 def styles_of(
-    state: State, rows: Indices | slice = slice(None)
+    state: BaseState, rows: Indices | slice = slice(None)
 ) -> tuple[list[PointStyle], Indices]:
     """The styles in use, and each sample's. A sample that is held out is hollow."""
     targets, classes = state.data.targets, state.classes
@@ -58,6 +58,8 @@ def styles_of(
         numbers = state.data.label_numbers[rows]
     if numbers is not None:
         kinds = numbers % (len(theme.CLASS_SYMBOLS) * len(theme.CLASS_COLOURS))
+    elif not targets.shape[1]:
+        kinds = np.zeros(len(targets[rows]), dtype=np.intp)
     else:
         kinds = (shades(state, targets[rows, 0]) * SHADES).round().astype(np.intp)
     # One whole number for each pair of a kind and whether it is held out, since that sorts fast.
@@ -66,7 +68,9 @@ def styles_of(
     for kind, held_out in (divmod(code, 2) for code in codes.tolist()):
         if numbers is not None:
             symbol, fill, edge = theme.class_symbol(kind), theme.class_colour(kind), theme.PAPER
-        elif state.network.inputs == 1:
+        elif not targets.shape[1]:
+            symbol, fill, edge = "o", theme.mix(theme.MUTED, 0.6), theme.PAPER
+        elif state.data.inputs.shape[1] == 1:
             symbol, fill, edge = "o", theme.POSITIVE, theme.PAPER  # its height shows its target
         else:
             shade = theme.mix(theme.sign_colour(kind), abs(kind) / SHADES)
@@ -109,7 +113,9 @@ def stamp_points(
         painter.drawPixmap(x, y, stamps[group])
 
 
-def paint_points(painter: QPainter, pixels: Array, state: State, rows: Indices, size: int) -> None:
+def paint_points(
+    painter: QPainter, pixels: Array, state: BaseState, rows: Indices, size: int
+) -> None:
     """For plots in which the samples move, so that a `Scatter` would not help."""
     stamp_points(painter, pixels, *styles_of(state, rows), size)
 

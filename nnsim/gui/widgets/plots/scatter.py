@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.training.state import State
+from nnsim.core.training.state import BaseState
 from nnsim.gui.appearance import theme
 
 from .base import Frame
@@ -20,7 +20,7 @@ FEW = 40  # they are quicker to stamp each time than to copy from a picture
 class Scatter:
     """Their picture is kept, so that a repaint costs the same however many they are."""
 
-    def __init__(self, state: State, points: Array) -> None:
+    def __init__(self, state: BaseState, points: Array) -> None:
         self._points, self._size = points, marker_size(len(points))
         self._styles, self._groups = styles_of(state)
         self._picture = QImage()

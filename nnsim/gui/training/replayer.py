@@ -2,12 +2,12 @@
 
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nnsim.core.replay.segment import Segment
-from nnsim.core.training.stopping import with_deciding_scores
-from nnsim.gui.base.hub import Hub
+from nnsim.core.replay.base_segment import BaseSegment
+from nnsim.gui.base.hub import AnyTrainedHub
 from nnsim.language import tr
 from nnsim.project.sessions.errands import share_done
 
@@ -19,7 +19,7 @@ SLICE = 0.014  # seconds, on the UI thread
 class Replayer(QObject):
     changed = Signal()
 
-    def __init__(self, hub: Hub, worker: Worker) -> None:
+    def __init__(self, hub: AnyTrainedHub, worker: Worker) -> None:
         super().__init__(hub)
         self._hub, self._session, self._worker = hub, hub.session, worker
         self.wanted: int | None = None  # a step that it is on its way to
@@ -40,6 +40,16 @@ class Replayer(QObject):
             self.wanted, self._origin = step, segment.steps_to(step)
             self._timer.start()
             self.changed.emit()
+
+    def progress_in_words(self) -> str:
+        """For the status line; empty while there is nothing to replay."""
+        timeline, wanted = self._hub.document.timeline, self.wanted
+        if wanted is not None:
+            left = wanted - timeline.segment_at(wanted).nearest(wanted).step
+            return tr("replaying to step {wanted:,}: {left:,} to go", wanted=wanted, left=left)
+        if left := timeline.unreplayed:
+            return tr("redrawing the learning curve: {unreplayed:,} steps to go", unreplayed=left)
+        return ""
 
     def stop(self) -> None:
         self.wanted = None
@@ -70,7 +80,7 @@ class Replayer(QObject):
         else:
             then(work(deadline))
 
-    def _reached(self, segment: Segment, step: int, reached: int) -> None:
+    def _reached(self, segment: BaseSegment[Any, Any], step: int, reached: int) -> None:
         timeline = self._hub.document.timeline
         overtaken = step > timeline.end or timeline.segment_at(step) is not segment  # by an edit
         if (reached >= step or reached == segment.diverges_after) and not overtaken:
@@ -82,7 +92,9 @@ class Replayer(QObject):
         self.changed.emit()
 
 
-def _towards(segment: Segment, step: int, deadline: float) -> int:
+def _towards(segment: BaseSegment[Any, Any], step: int, deadline: float) -> int:
     """The step that it has reached by the deadline."""
     state = segment.run(segment.nearest(step), step, deadline)
-    return (with_deciding_scores(state) if state.step == step else state).step
+    if state.step == step:
+        segment.with_deciding_scores(state)
+    return int(state.step)

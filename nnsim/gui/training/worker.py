@@ -10,11 +10,10 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nnsim.core.training.stopping import with_deciding_scores
-from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.hub import AnyTrainedHub
 from nnsim.gui.base.job import LongJob, Progress
 from nnsim.language import tr
-from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained
 from nnsim.project.edits import training
 
 T = TypeVar("T")
@@ -25,7 +24,7 @@ SLICE = 0.15  # seconds, after which the window shows how far the work has got
 class Worker(QObject):
     stopped = Signal()  # by the user, or for want of memory
 
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: AnyTrainedHub) -> None:
         super().__init__(hub)
         self._hub, self._errands, self._job = hub, hub.session.errands, LongJob(self)
         self._on_errands = False
@@ -56,7 +55,7 @@ class Worker(QObject):
         self,
         title: str,
         until: int,
-        then: Callable[[Document | None], object],
+        then: Callable[[AnyTrained | None], object],
         record: bool,
         stop: bool = False,
     ) -> None:
@@ -66,16 +65,16 @@ class Worker(QObject):
         recorder = records.recorder(begun) if record else None
         errand = self._errands.take() if session.running else None  # a run leaves no other time
 
-        def work(deadline: float) -> Document:
+        def work(deadline: float) -> AnyTrained:
             trained = training.play(begun, until, deadline, stop, recorder)
-            with_deciding_scores(trained.state)
+            trained.segment.with_deciding_scores(trained.state)
             if record and not trained.just_edited:  # a run that ended early has no record yet
                 records.replay(trained.segment, trained.state.step)
             if errand is not None:
                 errand.work(perf_counter() + SLICE / 3)
             return trained
 
-        def done(trained: Document) -> None:
+        def done(trained: AnyTrained) -> None:
             now = self._hub.document
             if now.timeline is not begun.timeline or now.state.step != begun.state.step:
                 then(None)

@@ -1,0 +1,1 @@
+"""What the benches share whose models learn from samples, step by step."""
