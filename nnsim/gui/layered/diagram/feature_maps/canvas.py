@@ -116,7 +116,7 @@ class MapCanvas(Surface):
         elif focus:
             lights.neuron(focus)
         if focus and (close_up := self._close_up(focus, maps)) and not self._exporting:
-            self.lens = Lens(close_up, self.places, lights.lit)
+            self.lens = Lens(close_up, self.places, lights.lit, self.places.around(focus))
             self.lens.paint(painter)
 
     def _close_up(self, focus: Part, maps: Maps) -> CloseUp | None:

@@ -20,9 +20,10 @@ MARGIN = 14  # on each side of a column's tiles
 LARGEST_CELL, FAIR_CELL = 46, 30
 SMALLEST_ROW, LARGEST_RADIUS = 22, 20  # of a dense layer's circles
 MOST_FILTERS_DRAWN = 16
+NEAR = 70
 SHRUNK = 0.72  # a pooled map's side, as a share of the side before
 # The width that a column's buttons need.
-INPUT, CONVOLUTION, POOLING, DENSE = 84, 152, 108, 104
+INPUT, CONVOLUTION, POOLING, DENSE = 84, 152, 108, 124
 
 
 class Tile(NamedTuple):
@@ -238,6 +239,15 @@ class MapLayout:
         filters = self.columns[part.layer].filters
         drawn = filters and not self.plan.wiring.is_bias(part)
         return filters[part.neuron].box_of(part.source) if drawn else None
+
+    def around(self, part: Part) -> QRectF:
+        """A cell's map, or a filter and its map. Of a map that is zoomed large, what is near."""
+        column = self.columns[part.layer]
+        if isinstance(part, WeightIndex):
+            rect = column.tiles[part.neuron].rect
+            return rect.united(column.filters[part.neuron].rect) if column.filters else rect
+        tile, index = self.tile_of(part)
+        return tile.box_of(index).adjusted(-NEAR, -NEAR, NEAR, NEAR).intersected(tile.rect)
 
     def part_at(self, point: QPointF) -> Part | None:
         if not self.body.contains(point):

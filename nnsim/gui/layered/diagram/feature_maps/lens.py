@@ -1,8 +1,10 @@
 """A close-up that floats over the maps, wherever it hides the least."""
 
+from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from nnsim.gui.appearance import theme
@@ -13,16 +15,60 @@ from .layout import MapLayout, Tile
 from .tiles import TilePainter, frame
 
 CELL, LONE_CELL, LONGEST_SIDE = 30, 42, 140
-MARGIN, SIGN, LINE = 9, 22, 18
-TRIES = 24  # places across
-SLIGHT = 0.05  # what it costs to cover a map that is not lit
+MARGIN, SIGN, LINE, NOTE = 8, 22, 19, 92
+TRIES = 32  # places across
+# What it costs to cover a pixel of any map, of one that is lit, and of the cell's surroundings.
+ANY, LIT, NEAREST = 0.03, 1.0, 50.0
 
 
-def _cell(patch: Patch, longest: float) -> float:
-    if patch.values.size == 1:
-        return LONE_CELL
-    cell: float = min(CELL, longest / max(patch.values.shape))
-    return int(cell) or cell
+class Design(NamedTuple):
+    """Where the parts go, from the lens's corner."""
+
+    size: QSizeF
+    tiles: list[Tile]
+    signs: list[QPointF]
+    note: QRectF
+
+
+def _tile(patch: Patch, longest: float) -> Tile:
+    rows, columns = patch.values.shape
+    cell = LONE_CELL if patch.values.size == 1 else min(CELL, longest / max(rows, columns))
+    cell = int(cell) or cell
+    return Tile(QRectF(0, 0, columns * cell, rows * cell), rows, columns)
+
+
+def _width(patch: Patch, tile: Tile) -> float:
+    return max(tile.rect.width(), text_width(patch.caption, theme.SMALL))
+
+
+def _in_a_row(close_up: CloseUp, area: QRectF) -> Design:
+    longest = max(20, min(LONGEST_SIDE, area.height() - 3 * LINE, (area.width() - 140) / 2))
+    tiles = [_tile(patch, longest) for patch in close_up.patches]
+    widths = list(map(_width, close_up.patches, tiles))
+    across, high = sum(widths) + SIGN * (len(tiles) - 1), max(x.rect.height() for x in tiles)
+    wide = max(across, text_width(close_up.note, theme.SMALL) + 4) + 2 * MARGIN
+    left, middle, signs = (wide - across) / 2, LINE + high / 2, []
+    for tile, width in zip(tiles, widths, strict=True):
+        tile.rect.moveCenter(QPointF(left + width / 2, middle))
+        left += width + SIGN
+        signs.append(QPointF(left - SIGN / 2, middle))
+    note = QRectF(0, LINE + high + 3, wide, LINE if close_up.note else 5)
+    return Design(QSizeF(wide, note.bottom()), tiles, signs, note)
+
+
+def _stacked(close_up: CloseUp, area: QRectF) -> Design:
+    """The two that are multiplied lie one over the other, with the result beside them."""
+    longest = max(20, min(LONGEST_SIDE, (area.height() - 2 * LINE - SIGN) / 2))
+    first, second, result = tiles = [_tile(patch, longest) for patch in close_up.patches]
+    wide, high = max(map(_width, close_up.patches[:2], tiles)), first.rect.height()
+    x, middle = MARGIN + wide / 2, LINE + high + SIGN / 2 - 2
+    first.rect.moveCenter(QPointF(x, LINE + high / 2))
+    second.rect.moveCenter(QPointF(x, 2 * LINE + 1.5 * high + SIGN - MARGIN))
+    note = QRectF(MARGIN + wide + 4, middle + LONE_CELL / 2 + 6, NOTE, 6 * LINE)
+    result.rect.moveCenter(QPointF(note.center().x(), middle))
+    size = QSizeF(note.right() + 3, max(second.rect.bottom() + MARGIN, note.top() + 4 * LINE))
+    signs = [QPointF(x, middle), QPointF(result.rect.left() - SIGN / 2 - 2, middle), QPointF()]
+    return Design(size, tiles, signs, note)
 
 
 def _overlap(a: QRectF, b: QRectF) -> float:
@@ -30,49 +76,43 @@ def _overlap(a: QRectF, b: QRectF) -> float:
     return both.width() * both.height()
 
 
+def _places(size: QSizeF, area: QRectF) -> Iterator[QRectF]:
+    spare = max(0, area.width() - size.width())
+    ys = max(area.top(), area.bottom() - size.height()), area.top()
+    for y, n in product(ys, range(TRIES + 1)):
+        yield QRectF(QPointF(round(area.left() + spare * n / TRIES), round(y)), size)
+
+
 class Lens:
-    def __init__(self, close_up: CloseUp, layout: MapLayout, lit: list[QRectF]) -> None:
+    def __init__(
+        self, close_up: CloseUp, layout: MapLayout, lit: list[QRectF], nearest: QRectF
+    ) -> None:
         self.close_up, area = close_up, layout.body.adjusted(3, 1, -3, -1)
-        longest = max(20, min(LONGEST_SIDE, area.height() - 3 * LINE, (area.width() - 140) / 2))
-        self._cells = [_cell(patch, longest) for patch in close_up.patches]
-        pairs = list(zip(close_up.patches, self._cells, strict=True))
-        self._widths = [
-            max(patch.values.shape[1] * cell, text_width(patch.caption, theme.SMALL))
-            for patch, cell in pairs
-        ]
-        self._wide = sum(self._widths) + SIGN * (len(pairs) - 1)
-        self._high = max(len(patch.values) * cell for patch, cell in pairs)
-        wide = max(self._wide, text_width(close_up.note, theme.SMALL)) + 2 * MARGIN
-        high = self._high + LINE + (LINE if close_up.note else 0) + MARGIN
-        xs = [area.left() + max(0, area.width() - wide) * n / TRIES for n in range(TRIES + 1)]
-        ys = area.bottom() - high, area.top()
-
-        def hidden(rect: QRectF) -> float:
-            rest = sum(_overlap(rect, block) for block in layout.blocks)
-            return sum(_overlap(rect, box) for box in lit) + SLIGHT * rest
-
-        rects = (QRectF(round(x), round(y), wide, high) for y, x in product(ys, xs))
-        self.rect = min(rects, key=hidden)
+        designs = [_in_a_row(close_up, area)]
+        if len(close_up.patches) == 3 and area.height() > 12 * LINE:
+            designs.append(_stacked(close_up, area))
+        costs = [(x, ANY) for x in layout.blocks] + [(x, LIT) for x in lit] + [(nearest, NEAREST)]
+        choices = ((rect, design) for design in designs for rect in _places(design.size, area))
+        self.rect, self._design = min(
+            choices, key=lambda choice: sum(cost * _overlap(choice[0], box) for box, cost in costs)
+        )
 
     def paint(self, painter: QPainter) -> None:
-        rect, tiles = self.rect, TilePainter(painter, self.rect, False)
+        corner, design = self.rect.topLeft(), self._design
         painter.setPen(theme.pen(theme.SELECTED, 1))
         painter.setBrush(theme.PAPER)
-        painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
-        left, middle = rect.center().x() - self._wide / 2, rect.top() + LINE + 3 + self._high / 2
-        for patch, cell, width in zip(
-            self.close_up.patches, self._cells, self._widths, strict=True
-        ):
-            rows, columns = patch.values.shape
-            box = QRectF(0, 0, columns * cell, rows * cell)
-            box.moveCenter(QPointF(left + width / 2, middle))
-            box.moveTopLeft(QPointF(box.topLeft().toPoint()))
-            tiles.heat([tile := Tile(box, rows, columns)], patch.values.ravel(), patch.scale)
+        painter.drawRoundedRect(self.rect.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+        for patch, tile, sign in zip(self.close_up.patches, design.tiles, design.signs, strict=True):
+            box = QRectF((corner + tile.rect.topLeft()).toPoint(), tile.rect.size())
+            tile = tile._replace(rect=box)
+            TilePainter(painter, self.rect, False).heat([tile], patch.values.ravel(), patch.scale)
             frame(painter, [box], theme.MUTED)
             if patch.marked is not None:
                 frame(painter, [tile.box_of(patch.marked).adjusted(1, 1, -1, -1)], theme.GOOD, 2)
             x, y = box.center().x(), box.top() - 10
             write(painter, x, y, patch.caption, size=theme.SMALL, colour=theme.MUTED)
-            left += width + SIGN
-            write(painter, left - SIGN / 2, middle, patch.sign, size=15)
-        write(painter, rect.center().x(), rect.bottom() - 12, self.close_up.note, size=theme.SMALL)
+            write(painter, *(corner + sign).toTuple(), patch.sign, size=15)
+        painter.setFont(theme.font(theme.SMALL))
+        painter.setPen(theme.INK)
+        flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(design.note.translated(corner), flags, self.close_up.note)

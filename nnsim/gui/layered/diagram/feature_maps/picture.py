@@ -23,7 +23,7 @@ MOST_RAYS = 8  # from a block of maps to each neuron that reads it
 
 def _label(notation: Notation, j: int) -> str:
     at = NeuronIndex(notation.layer_count, j)
-    return f"{notation.activation(at)} {notation.given_name(at)}".strip()
+    return notation.given_name(at) if notation.has_numbered_outputs else notation.labelled(at)
 
 
 @theme.cached
