@@ -9,11 +9,15 @@ import numpy as np
 from nnsim.core.arrays import Array, Flags
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.pooling import Pooling
-from nnsim.core.network.window import PADDING, Region, Window
+from nnsim.core.network.window import Region, Window
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.explanation.cells import Patch, patch
+from nnsim.explanation.sample import Sample
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import counted, number
+
+from .working.cell_deltas import followed_cells
 
 
 def largest(values: Array) -> float:
@@ -29,7 +33,7 @@ def places_of(window: Window, row: int, column: int) -> Region:
     return Region(*(range(x, x + (n - 1) * window.stride + 1, window.stride) for x, n in pairs))
 
 
-class Patch(NamedTuple):
+class Grid(NamedTuple):
     """A grid of numbers in a `CloseUp`."""
 
     caption: str
@@ -40,7 +44,7 @@ class Patch(NamedTuple):
 
 
 class CloseUp(NamedTuple):
-    patches: list[Patch]
+    grids: list[Grid]
     note: str
 
 
@@ -52,8 +56,9 @@ class Maps:
         self.network, self.notation = document.network, document.notation
         self.step = step = session.shown_step if session.walking else None
         self.phase = session.phase if step else None
-        self.column = session.column(step) if step else 0
-        self.signals = step.signals.column(self.column) if step else session.signals
+        self.column = session.column(step) if step else session.run.time
+        self._columns = step.signals if step else session.run.signals
+        self.signals = self._columns.column(self.column)
         self._predicting = session.restraint.predicting
 
     def is_known(self, layer: int) -> bool:
@@ -76,11 +81,14 @@ class Maps:
             for k, a in enumerate(self.signals.a)
         ]
 
-    @property
-    def targets(self) -> Array | None:
-        """While the outputs are compared with them."""
-        comparing = self.phase is not None and self.phase.kind == "loss"
-        return self.step.y[:, self.column] if self.step and comparing else None
+    def error(self, at: NeuronIndex) -> str:
+        """An output's target while the two are compared, or a neuron's δ as it is worked out."""
+        step, k, cell = self.step, at.layer, (at.neuron, self.column)
+        if step and self.phase == ("backward", k):
+            return f"δ = {number(step.deltas[k - 1][cell], 3)}"
+        if step and self.phase == ("loss", k):
+            return f"{self.notation.compared('y')} = {number(step.y[cell], 3)}"
+        return ""
 
     def winners(self, layer: int) -> Flags | None:
         """The cells that max pooling chose, while δ is on its way back through them."""
@@ -88,19 +96,27 @@ class Maps:
         passing = self.phase in (("backward", layer), ("backward", layer + 1))
         if not (passing and isinstance(above, Pooling) and above.method == "max"):
             return None
-        x, ones = self.signals.a[layer][:, None], np.ones((above.size, 1))
+        x, ones = self.signals.sources[layer][:, None], np.ones((above.size, 1))
         return above.backward(above.matrix, x, ones, slice(None))[:, 0] > 0
 
-    def under(self, at: NeuronIndex) -> Array:
-        """The numbers in a cell's window, as [channel][row][column]."""
-        cells = self.network.wiring.under(at)
-        return np.where(cells == PADDING, 0.0, self.signals.a[at.layer - 1][cells])
+    @property
+    def followed(self) -> NeuronIndex | None:
+        """The cell whose sum is written out in this phase."""
+        step, phase = self.step, self.phase
+        if step is None or phase is None or not self.network.wiring.window(phase.layer):
+            return None
+        chosen = self.session.selection.neuron
+        return followed_cells(Sample.of(step, self.column), chosen)[phase.layer]
+
+    def _patch(self, at: NeuronIndex) -> Patch:
+        w = self.network.layer(at.layer).effective
+        return patch(self.network, w, self._columns, self.column, at)
 
     def winner(self, at: NeuronIndex) -> int | None:
         """Which cell of its window a max pooling cell chose, in reading order."""
         layer = self.network.layer(at.layer)
         chooses = isinstance(layer, Pooling) and layer.method == "max"
-        return int(self.under(at).argmax()) if chooses and self.is_known(at.layer) else None
+        return int(self._patch(at).w.argmax()) if chooses and self.is_known(at.layer) else None
 
     def about(self, at: NeuronIndex) -> str:
         """Its name and numbers, a line each."""
@@ -123,34 +139,34 @@ class Maps:
         k, layer = at.layer, self.network.layer(at.layer)
         if not self.is_known(k - 1):
             return None
-        under, scale = self.under(at), largest(self.signals.a[k - 1])
+        read, scale = self._patch(at), largest(self.signals.a[k - 1])
         if isinstance(layer, Convolution):
             row = self.network.wiring.row(at)
-            weights = layer.weights[row]
-            parts = (under * weights).sum(axis=(1, 2))
+            parts = read.products.sum(axis=(1, 2))
             channel = int(np.abs(parts).argmax()) if self.is_known(k) else 0
-            patches = [
-                Patch(tr("window"), under[channel], scale, sign="×"),
-                Patch(tr("filter {k}", k=row + 1), weights[channel], largest(layer.weights)),
+            name = tr("filter {k}") if len(parts) == 1 else tr("filter {k}, map {of}")
+            grids = [
+                Grid(tr("window"), read.x[channel], scale, sign="×"),
+                Grid(name.format(k=row + 1, of=channel + 1), read.w[channel], largest(layer.weights)),
             ]
             note = self._sum(at, parts, channel)
         else:
-            patches, note = [Patch(tr("window"), under[0], scale, self.winner(at))], layer.label
+            grids, note = [Grid(tr("window"), read.x[0], scale, self.winner(at))], layer.label
         if not self.is_known(k):
-            return CloseUp(patches, "")
-        a, patches[-1] = self.signals.a[k], patches[-1]._replace(sign="→")
-        result = Patch(self.notation.activation(at), a[[[at.neuron]]], largest(a))
+            return CloseUp(grids, "")
+        a, grids[-1] = self.signals.a[k], grids[-1]._replace(sign="→")
+        result = Grid(self.notation.activation(at), a[[[at.neuron]]], largest(a))
         if (delta := self.delta(k)) is not None:
             note = self._handing_back(at, number(delta[at.neuron]))
-        return CloseUp([*patches, result], note)
+        return CloseUp([*grids, result], note)
 
     def _sum(self, at: NeuronIndex, parts: Array, channel: int) -> str:
         z = number(self.signals.z[at.layer - 1][at.neuron])
         if len(parts) == 1:
             f = self.network.layer(at.layer).f.label
             return tr("The sum is z = {z}, and then comes {f}", z=z, f=f)
-        text = tr("Channel {channel} of {count} adds the most: {part} of z = {z}")
-        return text.format(channel=channel + 1, count=len(parts), part=number(parts[channel]), z=z)
+        text = tr("Of {count} maps, map {k} adds the most: {part} of z = {z}")
+        return text.format(k=channel + 1, count=len(parts), part=number(parts[channel]), z=z)
 
     def _handing_back(self, at: NeuronIndex, delta: str) -> str:
         if self.network.layer(at.layer).matrix.size:
@@ -168,15 +184,14 @@ class Maps:
         own = delta.reshape(layer.shape)[at.neuron]
         read = self.signals.sources[at.layer - 1].reshape(-1, *places)[at.source]
         total = np.sum(own * read, keepdims=True)
-        patches = [
-            Patch("δ", own, largest(delta), lit, "×"),
-            Patch(tr("what it multiplied"), read, largest(read), lit, "→"),
-            Patch("Σ", total, largest(total)),
+        grids = [
+            Grid("δ", own, largest(delta), lit, "×"),
+            Grid(tr("what it multiplied"), read, largest(read), lit, "→"),
+            Grid("Σ", total, largest(total)),
         ]
         note = tr(
-            "For this sample, −∂E/∂{weight} = {total}, summed over {places}",
+            "−∂E/∂{weight} for this sample: a sum over {places}",
             weight=self.notation.weight(at),
-            total=number(total.item()),
             places=counted(prod(places), "place"),
         )
-        return CloseUp(patches, note)
+        return CloseUp(grids, note)

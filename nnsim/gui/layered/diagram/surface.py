@@ -33,7 +33,7 @@ class Surface(QWidget):
         self.camera = Camera()
         self._exporting = False
         self._controls: list[LayerControls] = []
-        self._slots: list[Slot] = []
+        self.slots: list[Slot] = []
         self._controls_placed_for: object = None
 
     @property
@@ -65,7 +65,7 @@ class Surface(QWidget):
         layers = [(x.label, x.activation, x.parameters, x.train_biases) for x in network.layers]
         shown = slots, network.wiring, layers, self._session.restraint
         if shown != self._controls_placed_for:
-            self._controls_placed_for, self._slots = shown, slots
+            self._controls_placed_for, self.slots = shown, slots
             while len(self._controls) < len(slots):
                 self._controls.append(self.layer_controls(self._hub, self, len(self._controls)))
             for k, controls in enumerate(self._controls):
@@ -73,7 +73,7 @@ class Surface(QWidget):
             self.update()
 
     def _paint_captions(self, painter: QPainter) -> None:
-        for controls, slot in zip(self._controls, self._slots, strict=False):
+        for controls, slot in zip(self._controls, self.slots, strict=False):
             controls.paint_captions(painter, slot)
 
     # The camera

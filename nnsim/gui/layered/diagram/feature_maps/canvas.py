@@ -1,14 +1,13 @@
 """The surface of a convolutional network's diagram: it lays the maps out, and paints them."""
 
-from math import prod
-
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.network.wiring import WeightIndex
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import first_that_fits, write
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.motion import Motion
 from nnsim.gui.layered.diagram.layout import Part
 from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.language import tr
@@ -22,6 +21,8 @@ from .picture import MapPicture, names_width
 from .slide import Slide
 from .tiles import has_numbers
 
+SWEEP = 0.5  # seconds
+
 
 @guarded
 class MapCanvas(Surface):
@@ -34,7 +35,9 @@ class MapCanvas(Surface):
         self.slide = Slide(hub, self)
         self.lens: Lens | None = None  # as last painted
         self.places = MapLayout(self._plan())
-        self._heading: object = None
+        self.sweep = Motion(self, SWEEP)  # down the maps that a phase has just worked out
+        self._phase, self._invited = hub.session.phase, ("", "")
+        self.sweep.moved.connect(self.redraw)
         self.slide.switched.connect(self.update)
         hub.hover_changed.connect(self.redraw)
 
@@ -53,9 +56,13 @@ class MapCanvas(Surface):
             self.places = MapLayout(plan)
             self._laid_out()
         self._place_controls(self.places.slots)
-        heading = self._session.phase, self._session.walking, self._invitation()
-        if heading != self._heading:
-            self._heading = heading
+        if (phase := self._session.phase) != self._phase:
+            self._phase = phase
+            self.sweep.finish()
+            if self._session.walking:
+                self.sweep.start()
+        if (invitation := self._invitation()) != self._invited:
+            self._invited = invitation
             self.update()
         self.redraw()
 
@@ -67,13 +74,6 @@ class MapCanvas(Surface):
         body = self.places.body.adjusted(0, -1, 0, 1)
         self.update(0, zoom.px(body.top()), self.width(), zoom.px(body.height()))
 
-    @property
-    def focus(self) -> Part | None:
-        """What is explained: the part that is pointed at, here or elsewhere, or else selected."""
-        selection = self._session.selection
-        pointed = None if self._exporting else self.pointed or self._hub.hovered
-        return pointed or selection.weight or selection.neuron
-
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -84,9 +84,9 @@ class MapCanvas(Surface):
             if self._exporting:
                 self._paint_captions(painter)
             else:
-                self._paint_margins(painter, maps)
+                self._paint_margins(painter)
             painter.setClipRect(layout.body)
-            MapPicture(painter, layout, maps, self._exporting).paint()
+            MapPicture(painter, layout, maps, self._exporting).paint(self.sweep.value)
             self._paint_focus(painter, maps)
 
     def _invitation(self) -> tuple[str, str]:
@@ -94,40 +94,55 @@ class MapCanvas(Surface):
             return tr("Arrow keys"), tr("move it")
         return tr("Point at a"), tr("map's cell")
 
-    def _paint_margins(self, painter: QPainter, maps: Maps) -> None:
-        for k, (controls, slot) in enumerate(zip(self._controls, self._slots, strict=False)):
+    def _paint_margins(self, painter: QPainter) -> None:
+        for controls, slot in zip(self._controls, self.slots, strict=False):
             assert isinstance(controls, MapControls)
             if slot.x - slot.pitch / 2 >= 0 and slot.x + slot.pitch / 2 <= self._room.width():
-                controls.paint_shape(painter, slot, maps.delta(k) is not None)
-        x, pitch, foot = self._slots[0]
-        lines = [first_that_fits(min(pitch, 2 * x), theme.SMALL, y) for y in self._invitation()]
+                controls.paint_shape(painter, slot)
+        x, pitch, foot = self.slots[0]
+        lines = [first_that_fits(min(pitch, 2 * x), theme.SMALL, y) for y in self._invited]
         for n, line in enumerate(lines if all(lines) else ()):
             write(painter, x, foot + 20 + 15 * n, line, size=theme.SMALL, colour=theme.MUTED)
 
     def _paint_focus(self, painter: QPainter, maps: Maps) -> None:
-        focus, chosen = self.focus, self._session.selection.neuron
+        """On what is pointed at, here or elsewhere; or else on what Working is about."""
+        weight, chosen = self._session.selection.weight, self._session.selection.neuron
+        pointed = None if self._exporting else self.pointed or self._hub.hovered
+        focus = pointed or weight or maps.followed or chosen
         lights, self.lens = Lights(painter, self.places, maps), None
         if chosen and self.slide.running and not self._exporting:
             lights.unreached(chosen)
         if chosen and chosen != focus:
             lights.outline(chosen, 0.55)
         if isinstance(focus, WeightIndex):
-            lights.weight(focus)
+            lights.weight(focus, self._place_for(focus))
         elif focus:
             lights.neuron(focus)
-        if focus and (close_up := self._close_up(focus, maps)) and not self._exporting:
+        asked_for = (pointed or chosen) and not self._exporting
+        if focus and asked_for and (close_up := self._close_up(focus, maps)):
             self.lens = Lens(close_up, self.places, lights.lit, self.places.around(focus))
             self.lens.paint(painter)
 
+    def _place_for(self, at: WeightIndex) -> int | None:
+        """Which of its places is selected along with it."""
+        selection = self._session.selection
+        return (
+            self.places.tile_of(selection.neuron)[1]
+            if selection.neuron and at == selection.weight
+            else None
+        )
+
     def _close_up(self, focus: Part, maps: Maps) -> CloseUp | None:
-        """None if all its numbers can be read on the diagram itself."""
-        window, chosen = maps.network.wiring.window(focus.layer), self._session.selection.neuron
-        if window is None:
+        """Of what cannot be read on the diagram itself."""
+        if (window := maps.network.wiring.window(focus.layer)) is None:
             return None
-        if not isinstance(focus, NeuronIndex):
-            lit = chosen.neuron % prod(window.places) if chosen and chosen[0] == focus[0] else None
-            return maps.of_weight(focus, lit)
+        if isinstance(focus, WeightIndex):
+            return maps.of_weight(focus, self._place_for(focus))
         before, own = self.places.columns[focus.layer - 1 : focus.layer + 1]
-        needed = [before.tiles, own.tiles] + ([] if window.pools else [own.filters])
-        readable = all(tiles and has_numbers(tiles[0]) for tiles in needed)
-        return None if readable and self.camera.zoom == 1 else maps.of_cell(focus)
+        close_up = maps.of_cell(focus)
+        readable = has_numbers(before.tiles[0]) and has_numbers(own.tiles[0])
+        if close_up is None or not readable or self.camera.zoom > 1:
+            return close_up
+        if window.pools or (own.filters and has_numbers(own.filters[0])):
+            return None
+        return CloseUp([close_up.grids[1]._replace(sign="")], "")  # the filter alone

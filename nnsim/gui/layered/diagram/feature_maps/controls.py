@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton
 
 from nnsim.core.network.layer import Layer
 from nnsim.core.network.pooling import Pooling
@@ -12,6 +12,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits, text_width, write
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered.diagram.controls import LayerControls, Slot
+from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.gui.layered.sliding_menus import SETTINGS, method_items, setting_items, settings_of
 from nnsim.gui.widgets.controls import sentences, tip
 from nnsim.language import tr
@@ -25,7 +26,9 @@ CHIP, GAP = 8, 2  # what a button adds to its text, and the space between two
 class MapControls(LayerControls):
     """A dense layer has those of any diagram."""
 
-    def __init__(self, hub: Hub, canvas: QWidget, number: int) -> None:
+    _canvas: Surface
+
+    def __init__(self, hub: Hub, canvas: Surface, number: int) -> None:
         super().__init__(hub, canvas, number)
         self.settings = {
             key: self._menu(
@@ -66,10 +69,18 @@ class MapControls(LayerControls):
         return super()._size_caption(pitch)
 
     def _place_insert(self, slot: Slot) -> None:
-        if slot.pitch >= 84:
-            roomy = slot.pitch >= 100
-            self.insert.setText(tr("+ layer") if roomy else "+")
-            self._put(self.insert, slot.x - slot.pitch / 2 - 2, 24, 46 if roomy else 16, 18)
+        """Between the shapes of the two layers, in as many words as fit."""
+        k, slots = self._number, self._canvas.slots
+        left, right = slots[k - 1].x + self._reach(k - 1), slot.x - self._reach(k)
+        if text := first_that_fits(right - left - CHIP, theme.SMALL, tr("+ layer"), "+"):
+            self._put(self.insert, (left + right) / 2, 24, _chip(self.insert, text), 18)
+
+    def _reach(self, k: int) -> float:
+        """Half the width of what stands under a layer's name."""
+        wiring = self._hub.document.network.wiring
+        if maps := wiring.shape(k):
+            return text_width(str(maps), 12) / 2 + 3
+        return 29 + 4 * len(str(wiring.sizes[k]))
 
     # The footer
 
@@ -128,15 +139,11 @@ class MapControls(LayerControls):
 
     # What is painted
 
-    def paint_shape(self, painter: QPainter, slot: Slot, holds_delta: bool) -> None:
+    def paint_shape(self, painter: QPainter, slot: Slot) -> None:
         """Where a dense layer has its buttons."""
         x, pitch, foot = slot
         if self.has_maps:
-            text = self._size_caption(pitch)
-            if holds_delta:
-                text = first_that_fits(pitch - 46, 12, f"δ {text}", "δ")
-            colour = theme.SELECTED if holds_delta else theme.INK
-            write(painter, x, 33, text, size=12, colour=colour)
+            write(painter, x, 33, self._size_caption(pitch), size=12)
         if isinstance(self._sliding, Pooling):
             text = first_that_fits(pitch - 4, theme.SMALL, tr("no parameters"), "0")
             write(painter, x, foot + 36, text, size=theme.SMALL, colour=theme.MUTED)

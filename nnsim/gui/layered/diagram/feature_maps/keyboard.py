@@ -67,7 +67,7 @@ class KeyedMapCanvas(MouseMapCanvas):
     def _go(self, at: NeuronIndex) -> None:
         """The camera follows it out of sight."""
         self.slide.stop()
-        self._select(at)
+        self.slide.move_to(at)
         spot, body, old = self._place_of(at), self.places.body, self.camera
         if not body.contains(spot):
             way = body.center() - spot

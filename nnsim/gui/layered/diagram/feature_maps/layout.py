@@ -26,6 +26,10 @@ SHRUNK = 0.72  # a pooled map's side, as a share of the side before
 INPUT, CONVOLUTION, POOLING, DENSE = 84, 152, 108, 124
 
 
+def one_cell(row: int, column: int) -> Region:
+    return Region(range(row, row + 1), range(column, column + 1))
+
+
 class Tile(NamedTuple):
     """A picture of some cells: one map, one filter, one neuron, or all of a wide dense layer."""
 
@@ -44,8 +48,7 @@ class Tile(NamedTuple):
         return QRectF(corner.x(), corner.y(), wide * cell, high * cell)
 
     def box_of(self, index: int) -> QRectF:
-        row, column = divmod(index, self.columns)
-        return self.box(Region(range(row, row + 1), range(column, column + 1)))
+        return self.box(one_cell(*divmod(index, self.columns)))
 
     def padded(self, rings: int) -> QRectF:
         return self.box(Region(*(range(-rings, n + rings) for n in (self.rows, self.columns))))

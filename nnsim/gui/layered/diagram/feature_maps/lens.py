@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
-from nnsim.project.viewmodels.feature_maps import CloseUp, Patch
+from nnsim.project.viewmodels.feature_maps import CloseUp, Grid
 
 from .layout import MapLayout, Tile
 from .tiles import TilePainter, frame
@@ -30,21 +30,21 @@ class Design(NamedTuple):
     note: QRectF
 
 
-def _tile(patch: Patch, longest: float) -> Tile:
-    rows, columns = patch.values.shape
-    cell = LONE_CELL if patch.values.size == 1 else min(CELL, longest / max(rows, columns))
+def _tile(grid: Grid, longest: float) -> Tile:
+    rows, columns = grid.values.shape
+    cell = LONE_CELL if grid.values.size == 1 else min(CELL, longest / max(rows, columns))
     cell = int(cell) or cell
     return Tile(QRectF(0, 0, columns * cell, rows * cell), rows, columns)
 
 
-def _width(patch: Patch, tile: Tile) -> float:
-    return max(tile.rect.width(), text_width(patch.caption, theme.SMALL))
+def _width(grid: Grid, tile: Tile) -> float:
+    return max(tile.rect.width(), text_width(grid.caption, theme.SMALL))
 
 
 def _in_a_row(close_up: CloseUp, area: QRectF) -> Design:
     longest = max(20, min(LONGEST_SIDE, area.height() - 3 * LINE, (area.width() - 140) / 2))
-    tiles = [_tile(patch, longest) for patch in close_up.patches]
-    widths = list(map(_width, close_up.patches, tiles))
+    tiles = [_tile(grid, longest) for grid in close_up.grids]
+    widths = list(map(_width, close_up.grids, tiles))
     across, high = sum(widths) + SIGN * (len(tiles) - 1), max(x.rect.height() for x in tiles)
     wide = max(across, text_width(close_up.note, theme.SMALL) + 4) + 2 * MARGIN
     left, middle, signs = (wide - across) / 2, LINE + high / 2, []
@@ -59,8 +59,8 @@ def _in_a_row(close_up: CloseUp, area: QRectF) -> Design:
 def _stacked(close_up: CloseUp, area: QRectF) -> Design:
     """The two that are multiplied lie one over the other, with the result beside them."""
     longest = max(20, min(LONGEST_SIDE, (area.height() - 2 * LINE - SIGN) / 2))
-    first, second, result = tiles = [_tile(patch, longest) for patch in close_up.patches]
-    wide, high = max(map(_width, close_up.patches[:2], tiles)), first.rect.height()
+    first, second, result = tiles = [_tile(grid, longest) for grid in close_up.grids]
+    wide, high = max(map(_width, close_up.grids[:2], tiles)), first.rect.height()
     x, middle = MARGIN + wide / 2, LINE + high + SIGN / 2 - 2
     first.rect.moveCenter(QPointF(x, LINE + high / 2))
     second.rect.moveCenter(QPointF(x, 2 * LINE + 1.5 * high + SIGN - MARGIN))
@@ -89,7 +89,7 @@ class Lens:
     ) -> None:
         self.close_up, area = close_up, layout.body.adjusted(3, 1, -3, -1)
         designs = [_in_a_row(close_up, area)]
-        if len(close_up.patches) == 3 and area.height() > 12 * LINE:
+        if len(close_up.grids) == 3 and area.height() > 12 * LINE:
             designs.append(_stacked(close_up, area))
         costs = [(x, ANY) for x in layout.blocks] + [(x, LIT) for x in lit] + [(nearest, NEAREST)]
         choices = ((rect, design) for design in designs for rect in _places(design.size, area))
@@ -102,16 +102,16 @@ class Lens:
         painter.setPen(theme.pen(theme.SELECTED, 1))
         painter.setBrush(theme.PAPER)
         painter.drawRoundedRect(self.rect.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
-        for patch, tile, sign in zip(self.close_up.patches, design.tiles, design.signs, strict=True):
+        for grid, tile, sign in zip(self.close_up.grids, design.tiles, design.signs, strict=True):
             box = QRectF((corner + tile.rect.topLeft()).toPoint(), tile.rect.size())
             tile = tile._replace(rect=box)
-            TilePainter(painter, self.rect, False).heat([tile], patch.values.ravel(), patch.scale)
+            TilePainter(painter, self.rect, False).heat([tile], grid.values.ravel(), grid.scale)
             frame(painter, [box], theme.MUTED)
-            if patch.marked is not None:
-                frame(painter, [tile.box_of(patch.marked).adjusted(1, 1, -1, -1)], theme.GOOD, 2)
+            if grid.marked is not None:
+                frame(painter, [tile.box_of(grid.marked).adjusted(1, 1, -1, -1)], theme.GOOD, 2)
             x, y = box.center().x(), box.top() - 10
-            write(painter, x, y, patch.caption, size=theme.SMALL, colour=theme.MUTED)
-            write(painter, *(corner + sign).toTuple(), patch.sign, size=15)
+            write(painter, x, y, grid.caption, size=theme.SMALL, colour=theme.MUTED)
+            write(painter, *(corner + sign).toTuple(), grid.sign, size=15)
         painter.setFont(theme.font(theme.SMALL))
         painter.setPen(theme.INK)
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap

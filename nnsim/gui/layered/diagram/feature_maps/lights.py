@@ -15,7 +15,7 @@ from nnsim.language import tr
 from nnsim.project.viewmodels.feature_maps import Maps, places_of
 from nnsim.text.notation import counted
 
-from .layout import MapLayout, Tile
+from .layout import MapLayout, Tile, one_cell
 from .picture import sides
 from .tiles import frame
 
@@ -70,7 +70,7 @@ class Lights:
     def _window(self, at: NeuronIndex) -> None:
         layer, before = self.maps.network.sliding[at.layer - 1], self.layout.columns[at.layer - 1]
         channel, row, column = layer.shape.place(at.neuron)
-        region = layer.window.covers(Region(range(row, row + 1), range(column, column + 1)))
+        region = layer.window.covers(one_cell(row, column))
         tiles = before.tiles[channel : channel + 1] if layer.window.pools else before.tiles
         windows, (own, index) = [tile.box(region) for tile in tiles], self.layout.tile_of(at)
         goal = own.box_of(index)
@@ -133,10 +133,10 @@ class Lights:
 
     # One weight
 
-    def weight(self, at: WeightIndex) -> None:
+    def weight(self, at: WeightIndex, place: int | None) -> None:
         layer = self.maps.network.layer(at.layer)
         if isinstance(layer, Convolution):
-            self._places(at, layer)
+            self._places(at, layer, place)
             return
         end = NeuronIndex(at.layer, at.neuron)
         self.outline(end)
@@ -148,9 +148,10 @@ class Lights:
                 QLineF(first.right(), first.center().y(), last.left(), last.center().y())
             )
 
-    def _places(self, at: WeightIndex, layer: Convolution) -> None:
+    def _places(self, at: WeightIndex, layer: Convolution, place: int | None) -> None:
         """Every cell of the filter's map, and the cell that the weight multiplies for each."""
-        own = self.layout.columns[at.layer].tiles[at.neuron].rect
+        own_tile = self.layout.columns[at.layer].tiles[at.neuron]
+        own = own_tile.rect
         frame(self.painter, [own], theme.SELECTED, 2)
         self.lit.append(own)
         if box := self.layout.box_of(at):
@@ -165,9 +166,13 @@ class Lights:
             boxes = [tile.box(used)]
         else:
             cells = product(*used)
-            boxes = [tile.box(Region(range(i, i + 1), range(j, j + 1))) for i, j in cells]
+            boxes = [tile.box(one_cell(i, j)) for i, j in cells]
         self._boxes(boxes, 2 if len(boxes) == 1 or tile.cell > 12 else 1)
         self._threads([tile.box(used)], box or own)
+        if place is not None:  # one term of the sum
+            i, j = divmod(place, layer.shape.columns)
+            term = [tile.box(one_cell(used.rows[i], used.columns[j]))]
+            frame(self.painter, [*term, own_tile.box_of(place)], theme.SELECTED, 2)
         self.lit.append(tile.rect)
         places = counted(prod(layer.window.places), "place")
         self._caption(at.layer - 1, tr("used at {places}", places=places), places)

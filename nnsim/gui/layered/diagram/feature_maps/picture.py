@@ -4,20 +4,20 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nnsim.core.arrays import Array
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, arrowhead, elided, text_width, write
-from nnsim.gui.widgets.plots.images import picture
+from nnsim.gui.widgets.plots.images import paper_and_ink, picture
 from nnsim.project.viewmodels.feature_maps import Maps, largest
-from nnsim.text.notation import Notation, number
+from nnsim.text.notation import Notation
 
 from .layout import MapLayout, Tile
 from .tiles import TilePainter, frame, has_numbers, write_number
 
 NAME_SIZE, NAME_GAP = 12, 6
 MOST_NAMED, WIDEST_NAMES = 40, 150
+MANY = 100  # maps, whose frames would hide them
 MOST_RAYS = 8  # from a block of maps to each neuron that reads it
 
 
@@ -47,11 +47,12 @@ class MapPicture:
         self.painter, self.layout, self.maps, self.network = painter, layout, maps, maps.network
         self.tiles = TilePainter(painter, layout.body, exporting)
 
-    def paint(self) -> None:
+    def paint(self, swept: float) -> None:
+        """`swept` is how far down its maps a phase has come."""
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._phase()
         for k in range(1, self.network.layer_count + 1):
-            (self._band if self.network.wiring.window(k) else self._links)(k)
+            (self._arrow if self.network.wiring.window(k) else self._links)(k)
         for k, column in enumerate(self.layout.columns):
             if column.circles:
                 self._circles(k)
@@ -59,29 +60,36 @@ class MapPicture:
                 self._maps(k)
                 self._filters(k)
                 self._winners(k)
+        if (
+            swept < 1
+            and (phase := self.maps.phase)
+            and not self.layout.columns[phase.layer].circles
+        ):
+            for rect, _, _ in self.layout.columns[phase.layer].tiles:
+                self.painter.fillRect(rect.adjusted(0, swept * rect.height(), 0, 0), theme.PAPER)
 
     def _phase(self) -> None:
-        """The layer that the walk has reached."""
-        if (phase := self.maps.phase) is not None:
-            (x, pitch, _), body = self.layout.slots[phase.layer], self.layout.body
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(theme.SELECTED_WASH)
-            self.painter.drawRoundedRect(
-                QRectF(x - pitch / 2 + 5, body.top(), pitch - 10, body.height()), 6, 6
-            )
+        """The layer that the walk has reached, or at its end those whose weights have changed."""
+        if (phase := self.maps.session.phase) is None:
+            return
+        changed = [k for k, x in enumerate(self.network.layers, start=1) if x.matrix.size]
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(theme.SELECTED_WASH)
+        for k in changed if phase.kind == "update" else [phase.layer]:
+            (x, pitch, _), body = self.layout.slots[k], self.layout.body
+            wash = QRectF(x - pitch / 2 + 5, body.top(), pitch - 10, body.height())
+            self.painter.drawRoundedRect(wash, 6, 6)
 
     # Between the layers
 
-    def _band(self, k: int) -> None:
-        """With an arrow that turns round once δ has gone back along it."""
+    def _arrow(self, k: int) -> None:
+        """It turns round once δ has gone back along it."""
         before, after = self.layout.blocks[k - 1 : k + 1]
-        start, end = (QPointF(x, after.center().y()) for x in (before.right(), after.left()))
+        middle = QPointF((before.right() + after.left()) / 2, after.center().y())
         back = self.maps.delta(k - 1) is not None
-        middle, way = (start + end) / 2, QPointF(-5 if back else 5, 0)
-        if end.x() - start.x() >= 14:
-            arrowhead(
-                self.painter, middle, middle + way, theme.SELECTED if back else theme.FAINT, 10
-            )
+        tip = middle + QPointF(-5 if back else 5, 0)
+        if after.left() - before.right() >= 14:
+            arrowhead(self.painter, middle, tip, theme.SELECTED if back else theme.FAINT, 10)
 
     def _links(self, k: int) -> None:
         """Each has its weight's colour between two layers of circles. Otherwise they are a few."""
@@ -116,15 +124,33 @@ class MapPicture:
         if column.colour:
             session = self.maps.session
             self.tiles.image(column.colour, picture(session.document.data, session.x))
-        colour = theme.FAINT if self.maps.delta(k) is None else theme.SELECTED
-        if len(column.tiles) < 100 or column.tiles[0].rect.width() > 16:
-            frame(self.painter, [tile.rect for tile in column.tiles], colour)
+        boxes = [tile.rect for tile in column.tiles]
+        if self.maps.delta(k) is None:
+            frame(self.painter, boxes, theme.FAINT if len(boxes) < MANY else theme.RULE)
+        else:
+            frame(self.painter, boxes, theme.mix(theme.SELECTED, 0.6))
+            self._tag(self.layout.blocks[k].topRight() + QPointF(9, 5), "δ")
+
+    def _tag(self, end: QPointF, text: str) -> None:
+        if self.layout.body.contains(end):
+            x, y, size = end.x(), end.y(), theme.SMALL
+            write(
+                self.painter,
+                x,
+                y,
+                text,
+                align=RIGHT,
+                size=size,
+                colour=theme.PAPER,
+                plate=theme.SELECTED,
+            )
 
     def _planes(self, tiles: list[Tile]) -> None:
         """Red, green and blue, each in its own colour."""
         data, x = self.maps.session.document.data, self.maps.session.x.reshape(3, -1)
+        dark = min(paper_and_ink(data))
         for tile, own in zip(tiles, np.eye(3, dtype=np.bool_), strict=True):
-            self.tiles.image(tile, picture(data, np.where(own[:, None], x, -np.inf)))
+            self.tiles.image(tile, picture(data, np.where(own[:, None], x, dark)))
 
     def _filters(self, k: int) -> None:
         if filters := self.layout.columns[k].filters:
@@ -146,22 +172,22 @@ class MapPicture:
     # Dense layers
 
     def _circles(self, k: int) -> None:
-        painter, values = self.painter, self.maps.shown[k]
-        scale = 1.0 if values is None else largest(values)
-        edge = theme.INK if self.maps.delta(k) is None else theme.SELECTED
+        painter, values, known = self.painter, self.maps.signals.a[k], self.maps.is_known(k)
+        scale = theme.scale_of(values)
         for j, (rect, _, _) in enumerate(self.layout.columns[k].tiles):
-            painter.setPen(theme.pen(edge, 1))
-            painter.setBrush(theme.PAPER if values is None else theme.tint(values[j], scale))
+            painter.setPen(theme.pen(theme.INK, 1))
+            painter.setBrush(theme.tint(values[j], scale) if known else theme.PAPER)
             painter.drawEllipse(rect)
             if not self.layout.body.contains(rect.center()):
                 continue
-            if values is None:
-                write(painter, *rect.center().toTuple(), "?", colour=theme.MUTED)
-            else:
+            if known:
                 write_number(painter, rect, values.item(j))
+            else:
+                write(painter, *rect.center().toTuple(), "?", colour=theme.MUTED)
             if k == self.network.layer_count:
                 self._name(j, rect)
-                self._target(j, rect, self.maps.targets)
+            if error := self.maps.error(NeuronIndex(k, j)):
+                self._tag(QPointF(rect.left() - 7, rect.center().y()), error)
 
     def _name(self, j: int, rect: QRectF) -> None:
         """That of the network's answer stands out."""
@@ -176,18 +202,3 @@ class MapPicture:
             colour = theme.INK if wins or len(outputs) == 1 else theme.MUTED
             y = rect.center().y()
             write(self.painter, x, y, text, align=LEFT, size=NAME_SIZE, colour=colour, bold=bold)
-
-    def _target(self, j: int, rect: QRectF, targets: Array | None) -> None:
-        if targets is not None:
-            text = f"{self.maps.notation.compared('y')} = {number(targets[j], 3)}"
-            x, y, look = rect.left() - 7, rect.center().y(), (theme.PAPER, theme.SELECTED)
-            write(
-                self.painter,
-                x,
-                y,
-                text,
-                align=RIGHT,
-                size=theme.SMALL,
-                colour=look[0],
-                plate=look[1],
-            )

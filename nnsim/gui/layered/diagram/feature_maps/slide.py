@@ -60,7 +60,14 @@ class Slide(QObject):
             self._session.select_neuron(NeuronIndex(1, 0))
             return
         (layer, cell), places = now
-        self._session.select_neuron(NeuronIndex(layer, cell - cell % places + (cell + by) % places))
+        self.move_to(NeuronIndex(layer, cell - cell % places + (cell + by) % places))
+
+    def move_to(self, at: NeuronIndex) -> None:
+        """A filter's weight stays selected while the window goes over that filter's places."""
+        weight, wiring = self._session.selection.weight, self._hub.document.network.wiring
+        self._session.select_neuron(at)
+        if weight and weight[:2] == (at.layer, wiring.row(at)):
+            self._session.select_weight(weight)
 
     def toggle(self) -> None:
         if self.running:

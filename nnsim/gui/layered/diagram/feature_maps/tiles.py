@@ -11,7 +11,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits, write
-from nnsim.text.notation import briefs
+from nnsim.text.notation import briefs, number
 
 from .layout import Tile
 
@@ -28,7 +28,8 @@ def has_numbers(tile: Tile) -> bool:
 def _fitted(value: float, width: int) -> tuple[str, int]:
     """The text for a cell and its type size. A small cell writes 0.25 as .25."""
     size = 13 if width >= 40 else theme.SMALL if width >= 29 else 10 if width >= 24 else 9
-    texts = [each for text in briefs(value) for each in (text, _without_zero(text))]
+    fullest = [number(value, 2), number(value, 1)] if abs(value) < 0.01 else []  # as δ often is
+    texts = [each for text in (*fullest, *briefs(value)) for each in (text, _without_zero(text))]
     return first_that_fits(width - 1, size, *texts, f"{value:.0f}".replace("-", "−")), size
 
 
@@ -69,15 +70,15 @@ class TilePainter:
         for n, tile in enumerate(tiles):
             if tile.rect.intersects(self.area):
                 self.image(tile, sheet.copy(0, n * rows, columns, rows))
+                self._rule(tile)
                 self._numbers(tile, values[n * rows * columns :])
 
     def image(self, tile: Tile, image: QImage) -> None:
         if self._exporting:  # or whatever opens the file would blur its cells
             image = image.scaled(image.size() * max(1, min(round(SHARP * tile.cell), 32)))
         self.painter.drawImage(tile.rect, image)
-        self.rule(tile)
 
-    def rule(self, tile: Tile) -> None:
+    def _rule(self, tile: Tile) -> None:
         if tile.cell >= RULED:
             self.painter.setPen(theme.pen(theme.RULE, 1))
             self.painter.drawLines(_rules(*tile.rect.getRect(), tile.rows, tile.columns))
