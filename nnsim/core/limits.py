@@ -32,6 +32,10 @@ MAX_WORDS = 1_000_000  # different cells of text
 MAX_SHEET_CELLS = 5_000_000
 MAX_MEMBERS = 1000  # of a workbook or an .npz
 
+# Of a folder of pictures; docs/data.md lists these.
+MAX_FOLDER_ENTRIES = 3 * MAX_SAMPLES  # files of any kind, and subfolders
+MAX_PICTURE_PIXELS = 64_000_000  # of one, before it is made smaller
+
 MAX_UNITS = 1024  # of a Hopfield network
 MAX_PATTERNS = 300
 MAX_SWEEPS = 100
