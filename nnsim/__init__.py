@@ -23,6 +23,7 @@ with paused_gc():
 if TYPE_CHECKING:
     from .project.diagnosis import diagnose
     from .project.documents.map import MapDocument
+    from .project.importing.pictures.samples import read_pictures
     from .project.importing.unattended import read_table
     from .project.scripting import (
         export,
@@ -51,6 +52,7 @@ __all__ = [
     "load",
     "new",
     "predict",
+    "read_pictures",
     "read_table",
     "recall",
     "save",
@@ -70,7 +72,11 @@ def __getattr__(name: str) -> object:
     """The importer, the exports and the diagnosis load on first use, so the window opens sooner."""
     if name not in __all__:
         raise AttributeError(f"module 'nnsim' has no attribute {name!r}")
-    module = {"diagnose": "diagnosis", "read_table": "importing.unattended"}.get(name, "scripting")
+    module = {
+        "diagnose": "diagnosis",
+        "read_table": "importing.unattended",
+        "read_pictures": "importing.pictures.samples",
+    }.get(name, "scripting")
     return getattr(import_module(f"nnsim.project.{module}"), name)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 import zipfile
@@ -40,7 +41,7 @@ def check_contents(room: Room) -> None:
     for name in shipped():
         expect((resources / name).is_file(), f"{name} is missing")
     notices = next(room.shared.rglob("LICENCES.txt")).read_text("utf-8").lower()
-    libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py")
+    libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py", "pillow")
     for name in ("python 3", *libraries, "lesser general"):
         expect(name in notices, f"there is no notice for {name}")
 
@@ -68,6 +69,10 @@ def check_commands(room: Room) -> None:
         expect(sign in (room.work / f"réseau 1.{ending}").read_bytes(), f"the .{ending} export")
     nnsim("screenshot", "and.nnsim", "-o", "window.png")
     expect(SIGNS["png"] in (room.work / "window.png").read_bytes(), "the screenshot")
+    for name in ("été", "hiver"):
+        (room.work / "photos" / name).mkdir(parents=True)
+        shutil.copy(room.work / "window.png", room.work / "photos" / name)
+    expect(nnsim("data", "photos")["classes"] == {"été": 1, "hiver": 1}, "a folder of pictures")
     refusal = room.start(room.program, "info", "maße 1.csv")
     errors = refusal.communicate()[1]
     expect(refusal.returncode == 2 and errors.startswith("nnsim: maße 1.csv"), errors)

@@ -10,6 +10,7 @@ Entry = tuple[str, str, str]  # PyInstaller's: the place in the app, the source,
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtDBus"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "onnx.reference", "onnx.backend"),
+    *("PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt"),
     *("PyInstaller", "setuptools", "tkinter", "sqlite3", "curses", "readline", "ssl"),
 ]
 # Of Qt's plugins and translations, only these are kept.

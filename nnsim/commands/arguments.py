@@ -69,7 +69,8 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--layers", metavar="2,4,1", help=about)
     sub.add_argument("--map", metavar="8x8", help="a self-organising map, of rows x columns")
     sub.add_argument("--activation", metavar="tanh,sigmoid", help="one, two, or one per layer")
-    sub.add_argument("--data", metavar="NAME_OR_FILE", help="a table, or built-in data such as xor")
+    about = "a table, a folder of pictures, or built-in data such as xor"
+    sub.add_argument("--data", metavar="NAME_OR_FILE", help=about)
     sub.add_argument("--seed", type=int, default=0, metavar="N", help="for weights and data")
     sub.add_argument("--recurrent", action="store_true", help="the first layer feeds back")
     sub.add_argument("--autoencoder", action="store_true", help="the targets are the inputs")
@@ -77,8 +78,8 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--shift", type=int, default=0, metavar="N", help=about)
     sub.add_argument("-o", "--output", required=True, help="the file to write", **output)
     _table_flags(sub)
-    sub = verb(networks.run_data, "show how a table is read", reads=False)
-    sub.add_argument("table", type=Path, metavar="TABLE", help="CSV, a workbook, ARFF, .mat, …")
+    sub = verb(networks.run_data, "show how a table or a folder of pictures is read", reads=False)
+    sub.add_argument("table", type=Path, metavar="TABLE", help="CSV, a workbook, a folder, …")
     _table_flags(sub)
     verb(networks.run_info, "show a network's shape and parameter count")
     sub = verb(networks.run_predict, "show z and a of every layer for an input")
@@ -158,6 +159,9 @@ def _table_flags(sub: ArgumentParser) -> None:
     add("--skip", type=int, metavar="N", help="the lines above the table")
     add("--header", action=_YesOrNo, help="the first row names the columns")
     add("--samples", type=str.lower, choices=("rows", "columns"), help="what each sample is")
+    group = sub.add_argument_group("reading a folder of pictures, which also takes --missing drop")
+    add("--size", metavar="28x28", help="rows and columns, to which every picture is brought")
+    add("--colour", action=_YesOrNo, help="three inputs for each pixel, or else grey")
 
 
 def _print_flags(sub: ArgumentParser) -> None:

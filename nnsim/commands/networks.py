@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from time import perf_counter
 
@@ -21,7 +22,7 @@ from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, 
 from nnsim.project.exports import export
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.file.writer import save
-from nnsim.project.importing import Choices, Reading
+from nnsim.project.importing import Choices, Reading, is_folder
 from nnsim.project.importing.summary import report, target_line
 from nnsim.project.importing.unattended import settled_reading
 from nnsim.project.starters import new
@@ -32,10 +33,30 @@ from .common import gui, progress_bar
 from .layout import Report
 
 TRACED_PARAMETERS = 1000
+FOLDER_FLAGS = ("size", "colour")
 PICTURES = (".png", ".svg", ".pdf")
 
 
+def _refuse_flags(options: argparse.Namespace, keys: Iterable[str], advice: str) -> None:
+    for key in keys:
+        if getattr(options, key) not in (None, []):
+            kind = "a folder of pictures" if key in FOLDER_FLAGS else "a table"
+            raise NnsimError(f"Flags such as {options.table_flags[key]} are for {kind}. {advice}")
+
+
+def _folder_reading(folder: Path, options: argparse.Namespace) -> Reading:
+    from nnsim.project.importing.pictures.samples import settled_pictures  # it loads Pillow
+
+    others = [key for key in options.table_flags if key not in (*FOLDER_FLAGS, "missing")]
+    _refuse_flags(options, others, f"{folder} is a folder.")
+    with progress_bar("Reading") as progress:
+        return settled_pictures(folder, options.size, options.colour, options.missing, progress)
+
+
 def _reading(path: Path, options: argparse.Namespace) -> Reading:
+    if is_folder(path):
+        return _folder_reading(path, options)
+    _refuse_flags(options, FOLDER_FLAGS, f"{path} is not one.")
     keys = ("sheet", "separator", "skip", "header", "target", "classes", "missing", "window")
     given = {key: getattr(options, key) for key in keys}
     comma = options.decimal and options.decimal == "comma"
@@ -64,10 +85,9 @@ def run_new(options: argparse.Namespace) -> Report:
         data, remarks = reading.data, [target_line(reading), *reading.remarks]
         chosen = {"target": reading.target, "targets": reading.targets}
     else:
-        for key, flag in options.table_flags.items():
-            if getattr(options, key) not in (None, []):
-                advice = "Name its file with --data."
-                raise NnsimError(f"Flags such as {flag} are for a table. {advice}")
+        _refuse_flags(options, options.table_flags, "Name its file with --data.")
+        if data and is_folder(Path(data)):
+            remarks.append(f"This is the built-in {data}. For the folder, give --data ./{data}.")
     if options.map is not None:
         save(made := _new_map(options, data), options.output)
         facts, lines = reports.description(made)

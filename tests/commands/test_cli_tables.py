@@ -9,6 +9,7 @@ import pytest
 import nnsim
 from nnsim.cli import main
 
+from ..pictures import shapes_folder
 from .test_cli import without_display
 
 TEAMS = "team;height;shirt;weight\nred;150,5;7;50\nblue;190;9;95\nred;155;1;52\nblue;185;4;NA\n"
@@ -184,3 +185,16 @@ def test_a_flag_may_say_the_same_twice_and_one_with_no_use_is_pointed_out(run):
 def test_a_scripts_mistaken_choice_is_explained(choice):
     with pytest.raises(nnsim.NnsimError, match=r"Use one of|whole number"):
         nnsim.read_table("teams.csv", **choice)
+
+
+def test_a_folder_of_pictures_is_read_like_a_table(run):
+    shapes_folder(Path("shapes"), colour=True)
+    facts = run("data shapes")
+    assert (facts["rows"], facts["image"], facts["channels"]) == (12, [8, 8], 3)
+    assert facts["classes"] == {"bar": 4, "dot": 4, "pole": 4}
+    assert run("new --data shapes --size 6x9 --no-colour --shift 2 -o a.nnsim")["sizes"][0] == 54
+    assert nnsim.load("a.nnsim").data.shifted_by == 2
+    assert run("new --data shapes --autoencoder -o a.nnsim")["sizes"] == [192, 32, 192]
+    assert "are for a table" in run("data shapes --target 2")[1]
+    assert "are for a folder" in run("data teams.csv --size 8")[1]
+    assert "such as 28" in run("data shapes --size big")[1]

@@ -17,7 +17,7 @@ from nnsim.project import new_run
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import automatic, suited_network
 from nnsim.project.exports import holds_weights, import_weights
-from nnsim.project.importing import TABLE_PATTERNS, is_table, read_source, source_of_text
+from nnsim.project.importing import TABLE_PATTERNS, is_folder, is_table, read_source, source_of_text
 from nnsim.project.lessons.work import Work
 
 from .dialog import ImportDialog, Opener
@@ -31,8 +31,14 @@ class Imports:
         self._workspace, self._window, self._confirm = workspace, workspace.window(), confirm
 
     def take(self, paths: Sequence[Path]) -> bool:
-        """False if the first is neither weights nor a table. A second table is the test set."""
-        if holds_weights(paths[0]):
+        """False if the first is no folder, weights or table. A second table is the test set."""
+        if is_folder(paths[0]):
+            if len(paths) > 1:
+                text = tr("Drop one folder: the one that holds a subfolder for each class.")
+                self._workspace.hub.refused.emit(text)
+            else:
+                self.folder(paths[0])
+        elif holds_weights(paths[0]):
             self.weights(paths[0])
         elif is_table(paths[0]):
             tables = [path for path in paths if is_table(path) and not _LABELS.search(path.name)]
@@ -54,6 +60,23 @@ class Imports:
 
     def table(self, path: Path, test: Path | None = None) -> None:
         self.preview(path.name, partial(read_source, path), path, test)
+
+    def ask_folder(self) -> None:
+        self._workspace.player.pause()
+        title = tr("Import a folder of pictures, with a subfolder for each class")
+        dialogs.ask_folder(self._window, title, recent_files.folder(), self.folder)
+
+    def folder(self, path: Path) -> None:
+        from .folder_dialog import FolderDialog  # late, since it loads Pillow
+
+        self._workspace.player.pause()
+        path = path.resolve()
+        network, use = (
+            self._workspace.bench.network_to_import_into,
+            partial(self._use, path.name, path),
+        )
+        dialogs.show(dialog := FolderDialog(self._window, path, network, use))
+        dialog.read()
 
     def paste(self) -> None:
         self.text(QGuiApplication.clipboard().text())

@@ -8,7 +8,6 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QGridLayout,
@@ -20,7 +19,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.network.network import Network
 from nnsim.gui.appearance import theme
@@ -29,7 +27,6 @@ from nnsim.gui.base.job import Job
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
 from nnsim.language import tr
-from nnsim.project.edits import suited_network
 from nnsim.project.importing import TABLE_PATTERNS, Choices, Reading, Source, understand
 from nnsim.project.importing.files import read_source
 from nnsim.project.importing.progress import Progress, part
@@ -37,12 +34,11 @@ from nnsim.text.notation import counted, one_line
 
 from . import words
 from .layout_row import LayoutRow
+from .network_row import NetworkRow, Use
 from .preview import PictureStrip, TablePreview
 from .sample_rows import GapsRow, SeriesRow, suggested_window
 
 Opener = Callable[..., Source]  # it takes a Progress, and a file's takes an encoding too
-# The data; how the network meets it (new, refit or keep); and whether to scale the inputs.
-Use = Callable[[Data, str, bool], None]
 
 
 class ImportDialog(QDialog):
@@ -60,25 +56,22 @@ class ImportDialog(QDialog):
         self.setObjectName("import")
         self.setWindowTitle(tr("Import {name}", name=name).replace("[*]", "[*][*]"))
         self.resize((area_of(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1140, 660)))
-        self._opener, self._test_path, self._network, self._use = opener, test, network, use
-        self._folder = folder
+        self._opener, self._test_path, self._folder = opener, test, folder
         self._source: Source | None = None
         self._test: Source | None = None
         self._choices = Choices()  # only those that the user has made
         self._encoding: str | None = None
         self._offer_series = True  # until the user has said yes or no
-        self._plan = ""
-        self._scale: bool | None = None
         self.reading: Reading | None = None
         self.job = Job(self)
         self.job.progressed.connect(self._show_progress)
         self.job.done.connect(self._present)
         self.job.failed.connect(self._fail)
         self.finished.connect(self.job.cancel)
-        self._lay_out()
+        self._lay_out(network, use)
         self._present_options()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, network: Network | None, use: Use) -> None:
         self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1180))
         self.preview, self.pictures = TablePreview(self._set_role), PictureStrip()
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
@@ -91,14 +84,6 @@ class ImportDialog(QDialog):
         self.target = Choice(tr("The column that the network is to predict"), self._set_target)
         about = tr("Classes get an output each; a quantity is fitted as a number")
         self.kind = Choice(about, partial(self._choose, "classes"))
-        self.plans = Choice(tr("What becomes of the open network"), self._set_plan)
-        self.scaled = QCheckBox(tr("Standardise the inputs"))
-        about = tr(
-            "Fitted on the training part and saved with the network, so that you always "
-            "give it raw values"
-        )
-        self.scaled.setToolTip(tip(about))
-        self.scaled.clicked.connect(lambda on: setattr(self, "_scale", on))
         self.test = QPushButton(autoDefault=False)
         self.test.setToolTip(tip(tr("A second file with the same columns, used only for testing")))
         self.test.clicked.connect(self._ask_test)
@@ -108,11 +93,9 @@ class ImportDialog(QDialog):
         grid.addWidget(self.kind, 0, 2)
         grid.addWidget(self.test, 0, 3)
         self.series, self.gaps = SeriesRow(grid, 1, self._choose), GapsRow(grid, 2, self._choose)
-        grid.addWidget(label(tr("Network"), colour=theme.MUTED), 3, 0)
-        grid.addWidget(self.plans, 3, 1, 1, 2)
-        grid.addWidget(self.scaled, 3, 3)
+        self._network = NetworkRow(grid, 3, network, use)
         grid.setColumnStretch(1, 1)
-        for name in ("target", "kind", "plans", "scaled", "test"):
+        for name in ("target", "kind", "test"):
             getattr(self, name).setObjectName(f"import_{name}")
 
         standard = QDialogButtonBox.StandardButton
@@ -178,10 +161,6 @@ class ImportDialog(QDialog):
         self._choices = replace(self._choices, roles={**roles, column: "target"}, classes=None)
         self.read()
 
-    def _set_plan(self, plan: str) -> None:
-        self._plan = plan
-        self._present_options()
-
     def _ask_test(self) -> None:
         def use(path: Path | None) -> None:
             self._test_path, self._test = path, None
@@ -197,7 +176,7 @@ class ImportDialog(QDialog):
         if self.reading is None or self.reading.data is None or self.job.busy:
             return
         try:
-            self._use(self.reading.data, self.plans.key, self.scaled.isChecked())
+            self._network.use(self.reading.data)
         except NnsimError as error:
             say(self.problem, str(error))
         else:
@@ -245,20 +224,10 @@ class ImportDialog(QDialog):
         self.remarks.setToolTip(tip("\n".join(reading.remarks if reading else ())))
         say(self.doubts, words.doubts(reading) if reading else "")
         say(self.problem, words.problem(reading) if reading else "")
-        for control in (self.ok, self.plans, self.scaled):
-            control.setEnabled(data is not None)
+        self.ok.setEnabled(data is not None)
+        self._network.present(data)
         for control in (self.target, self.kind):
             control.setEnabled(bool(columns))
-        if data is not None:
-            self._present_plans(data)
-            if not isinstance(self.focusWidget(), QSpinBox):  # the user may press its arrow again
-                self.ok.setFocus()
-
-    def _present_plans(self, data: Data) -> None:
-        plans, wanted = words.plans(data, self._network), suited_network.wants_scaling(data)
-        self.plans.present(plans, self._plan if self._plan in plans else "new")
-        scaling = tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
-        self.scaled.setText(scaling)
-        self.scaled.setChecked(wanted if self._scale is None else self._scale)
-        # Weights that are kept need the scaling that they were trained with.
-        self.scaled.setVisible(self.plans.key != "keep")
+        # The user may press a spin box's arrow again.
+        if data is not None and not isinstance(self.focusWidget(), QSpinBox):
+            self.ok.setFocus()

@@ -15,7 +15,7 @@ from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.widgets.controls import add_item, named, pop_up, tip
 from nnsim.gui.widgets.painted import PaintedWidget
-from nnsim.gui.widgets.plots.images import picture
+from nnsim.gui.widgets.plots.images import paint_picture
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
 from nnsim.language import tr
@@ -120,9 +120,10 @@ class TablePreview(QTableView):
 class PictureStrip(PaintedWidget):
     """Some of the samples, where they are images, each over its class."""
 
-    def __init__(self) -> None:
+    def __init__(self, rows: int = 1) -> None:
         super().__init__("import_pictures", self._paint)
-        self.setFixedHeight(84)
+        self._rows = rows
+        self.setFixedHeight(84 * rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._data: Data | None = None
 
@@ -135,11 +136,11 @@ class PictureStrip(PaintedWidget):
         if (data := self._data) is None or data.image is None:
             return
         classes = data.classes((0, 1))
-        height, width = (60 * n / max(data.image) for n in data.image)
-        count = min(len(data), int(rect.width() // 68))
+        across = max(1, int(rect.width() // 68))
+        count = min(len(data), across * self._rows)
         for place, row in enumerate(np.linspace(0, len(data) - 1, count).astype(int).tolist()):
-            area = QRectF(4 + 68 * place, 4, width, height)
-            painter.drawImage(area, picture(data, data.inputs[row]))
+            left, top = 4 + 68 * (place % across), 4 + 84 * (place // across)
+            paint_picture(painter, QRectF(left, top, 60, 60), data, data.inputs[row])
             if classes is not None and data.names.classes:
                 name = one_line(data.names.classes[classes.of(data.targets[row, :, None])[0]])
-                write(painter, 34 + 68 * place, 74, elided(name, 64, 12), size=12)
+                write(painter, left + 30, top + 70, elided(name, 64, 12), size=12)

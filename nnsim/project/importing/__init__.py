@@ -4,7 +4,7 @@ A Source is an opened file. It yields a Table of cells, a ColumnPlan gives each 
 the two are assembled into a Reading.
 """
 
-from .files import TABLE_PATTERNS, is_table, read_source, source_of_text
+from .files import TABLE_PATTERNS, is_folder, is_table, read_source, source_of_text
 from .reading import MISSING, ROLES, SEPARATORS, Choices, Reading
 from .source import Source
 from .summary import report
@@ -18,6 +18,7 @@ __all__ = [
     "Choices",
     "Reading",
     "Source",
+    "is_folder",
     "is_table",
     "read_source",
     "report",

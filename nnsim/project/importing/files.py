@@ -1,5 +1,6 @@
 """Opening a file or pasted text. The content tells the format, whatever the name says."""
 
+import os
 import re
 from pathlib import Path
 
@@ -34,6 +35,10 @@ _OLE = b"\xd0\xcf\x11\xe0"
 _OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _MARKUP = re.compile(r'\s*(<[?!]|<html|<table|\{\s*("|$)|\[\s*([\[{]|$))', re.IGNORECASE)
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises where a name may not be read)
 
 
 def is_table(path: Path) -> bool:

@@ -33,10 +33,13 @@ def report(reading: Reading) -> tuple[dict[str, Any], list[str]]:
         "filled": reading.filled,
         "test_rows": data.test_rows[1] - data.test_rows[0] if data.test_rows else 0,
         "image": list(data.image) if data.image else None,
+        "channels": data.shape.channels if data.shape else None,
         "ignored": [column.name for column in reading.columns if column.role == "ignored"],
         "remarks": reading.remarks,
         "doubts": [doubt.text for doubt in reading.doubts],
     }
+    if not reading.columns:  # a folder of pictures
+        return facts, [counted(len(data), "picture"), target_line(reading), *reading.remarks]
     shown = reading.inputs[:_LISTED]
     width = max(map(len, ["Input", *shown]))
     size = f"{counted(len(data), 'row')}, {counted(len(means), 'input')}"

@@ -68,6 +68,12 @@ class CodeView(View):
         side = max(10, min(free.height() - LINE - 6, 0.62 * (free.width() - LEFT_MARGIN)))
         return Frame(self._box, QRectF(LEFT_MARGIN, 4, side, side))
 
+    def beside(self) -> QRectF:
+        """The place of the decoded picture."""
+        square = self.frame().rect
+        side = max(10, min(self.sheet.area.right() - square.right() - GAP - 4, square.height()))
+        return QRectF(square.right() + GAP, square.center().y() - side / 2, side, side)
+
     def _drag(self, pixel: QPointF, pressed: bool) -> None:
         if not pressed or self.frame().rect.contains(pixel):
             self._go_to(self.frame().point(pixel))
@@ -129,10 +135,7 @@ class CodeView(View):
             )
         for colour, width in ((theme.PAPER, 6), (theme.INK, 2.5)):
             ring(painter, frame.pixel(self.point), 9, colour, width)
-        square = frame.rect
-        side = max(10, min(rect.right() - square.right() - GAP - 4, square.height()))
-        beside = QRectF(square.right() + GAP, square.center().y() - side / 2, side, side)
-        shown = paint_picture(painter, beside, code.state.data, code.decoded(self.point))
+        shown = paint_picture(painter, self.beside(), code.state.data, code.decoded(self.point))
         x, y = shown.center().x(), shown.bottom() + LINE / 2 + 1
         write(painter, x, y, tr("decoded"), size=12, colour=theme.MUTED)
 

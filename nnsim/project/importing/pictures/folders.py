@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.core.limits import MAX_CATEGORIES, MAX_FOLDER_ENTRIES, MAX_SAMPLES
 from nnsim.language import tr
+from nnsim.project.importing.files import is_folder
 from nnsim.project.importing.progress import Progress
 from nnsim.project.importing.spelling import as_name
 from nnsim.text.notation import counted, listed, one_line
@@ -78,7 +79,10 @@ def _called(path: Path, root: Path) -> str:
 def _natural(name: str) -> list[tuple[int, str]]:
     """2 comes before 10."""
     parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
-    return [*((int(digits), "") if digits else (10**18, text) for digits, text in parts), (-1, name)]
+    return [
+        *((int(digits), "") if digits else (10**18, text) for digits, text in parts),
+        (-1, name),
+    ]
 
 
 def _in_turn(groups: list[list[Picture]]) -> list[Picture]:
@@ -102,7 +106,7 @@ class _Surveyor:
         for entry in sorted(self._entries(path), key=lambda entry: _natural(entry.name)):
             if entry.name.startswith(".") or entry.name.casefold() in _CLUTTER:
                 continue
-            if os.path.isdir(entry):
+            if is_folder(path / entry.name):
                 inner = self.walk(path / entry.name, (*above, real))
                 if inner.own or inner.inner:
                     folder.inner.append(inner)
@@ -193,7 +197,7 @@ class _Surveyor:
 
 
 def survey(folder: Path, progress: Progress = lambda _: None) -> Survey:
-    surveyor = _Surveyor(folder := Path(os.path.abspath(folder)), progress)
+    surveyor = _Surveyor(folder := folder.resolve(), progress)
     top = surveyor.walk(folder).unwrapped()
     training, test = map(surveyor.classes, surveyor.parts(top))
     surveyor.leave_out(surveyor.others, tr("Left out, as no pictures that nnsim reads: {names}."))

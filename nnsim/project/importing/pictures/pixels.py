@@ -31,8 +31,9 @@ def read_pixels(path: Path, shape: Shape) -> Pixels:
     if not path.is_file():
         raise refusal("it is a broken link, or no ordinary file")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
-            return _decoded(file, shape)
+        # Given a name, Pillow maps the file, and then scrambles a TIFF that lies on its side.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as stream:
+            return _decoded(Image.open(stream, formats=_FORMATS), shape)
     except (NnsimError, MemoryError):
         raise
     except Image.DecompressionBombError:

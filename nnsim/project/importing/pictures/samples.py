@@ -79,11 +79,11 @@ def described(shape: Shape) -> str:
     return text.format(rows=shape.rows, columns=shape.columns)
 
 
-def preview(found: Survey, shape: Shape, count: int) -> Data | None:
+def preview(found: Survey, shape: Shape, count: int, progress: Progress) -> Data | None:
     """A few of the samples, at once."""
     check_shape(found, shape)
     few = [picture._replace(for_testing=False) for picture in found.some(count)]
-    kept, _ = _decode(replace(found, pictures=few), shape, lambda _: None)
+    kept, _ = _decode(replace(found, pictures=few), shape, progress)
     return _data(found, shape, kept) if kept else None
 
 
@@ -165,14 +165,20 @@ def _remarks(read: list[Pixels], shape: Shape) -> list[str]:
 
 
 def settled_pictures(
-    folder: Path, size: object, colour: bool | None, drop: bool, progress: Progress | None = None
+    folder: Path,
+    size: object,
+    colour: bool | None,
+    missing: str | None,
+    progress: Progress | None = None,
 ) -> Reading:
-    """Nobody sees a preview, so a picture is left out only if `drop` says so."""
+    """Nobody sees a preview, so a picture is left out only if `missing` says so."""
+    if missing not in (None, "drop"):
+        raise refusal("A picture that cannot be read can be dropped, but not filled in.")
     sides = None if size is None else _sides(size)
     found = survey(folder)
     shape = suggested_shape(found, colour)
     reading = read_folder(found, Shape(shape.channels, *sides or shape[1:]), progress)
-    if reading.doubts and not drop:
+    if reading.doubts and missing is None:
         advice = tr('To go on without such pictures, give --missing drop, or missing="drop".')
         raise NnsimError(f"{reading.doubts[0].text} {advice}")
     reading.remarks += [doubt.text for doubt in reading.doubts]
@@ -198,8 +204,6 @@ def read_pictures(
 
     `size` is one side, or rows and columns. With `missing="drop"`, damaged ones are left out.
     """
-    if missing not in (None, "drop"):
-        raise refusal('A picture that cannot be read can only be left out: missing="drop".')
-    data = settled_pictures(Path(folder), size, colour, missing == "drop").data
+    data = settled_pictures(Path(folder), size, colour, missing).data
     assert data is not None
     return data
