@@ -44,16 +44,16 @@ class Box(NamedTuple):
         return self if self.holds(points) and shares.min() > 0.6 else fitted
 
     @classmethod
-    def around(cls, points: Array) -> "Box":
-        """One that holds the rows of `points`, with a border."""
+    def around(cls, points: Array, border: float = 0.15) -> "Box":
+        """One that holds the rows of `points`, with a `border` of that share, or more for a few."""
         if not len(points):
             return cls(-1.5, 1.5, -1.5, 1.5)
         points = points.clip(-1e30, 1e30)
         low, high = points.min(axis=0), points.max(axis=0)
         span = np.where(high > low, high - low, np.maximum(1.0, np.abs(high)))
-        border = np.maximum(span * (0.42 if len(points) <= 16 else 0.15), 1e-9 * np.abs(high))
-        border = np.maximum(border, 1e-30)
-        (left, bottom), (right, top) = (low - border).tolist(), (high + border).tolist()
+        room = np.maximum(span * (0.42 if len(points) <= 16 else border), 1e-9 * np.abs(high))
+        room = np.maximum(room, 1e-30)
+        (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)
 
 

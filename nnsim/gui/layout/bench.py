@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from nnsim.core.data.samples import Data
 from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import AnyView
 from nnsim.gui.base.player import Player
@@ -30,6 +31,13 @@ class Starter(NamedTuple):
     text: str
     make: Callable[[], BaseDocument]
     keys: str = ""
+
+
+class OwnImport(NamedTuple):
+    """How a table goes into a model that needs no targets."""
+
+    plan: str  # in words
+    use: Callable[[Data, bool], object]  # takes the samples, and whether to scale them
 
 
 class Bench(CardGrid):
@@ -86,6 +94,11 @@ class Bench(CardGrid):
     @property
     def network_to_import_into(self) -> Network | None:
         """None if imported weights or samples cannot go into this kind of model."""
+        return None
+
+    @property
+    def own_import(self) -> OwnImport | None:
+        """None if a table is imported for a layered network."""
         return None
 
     def can_export(self, format_key: str) -> bool:

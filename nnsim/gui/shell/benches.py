@@ -2,8 +2,18 @@
 
 from nnsim.gui.hopfield.bench import HopfieldBench
 from nnsim.gui.layered.bench import LayeredBench
-from nnsim.gui.layout.bench import BenchKind
+from nnsim.gui.layout.bench import Bench, BenchKind
+from nnsim.gui.map import menus as map_menus
 
-BENCHES: dict[str, BenchKind] = {
-    bench.opens.kind: BenchKind.of(bench) for bench in (LayeredBench, HopfieldBench)
+
+def _map_bench() -> type[Bench]:
+    from nnsim.gui.map.bench import MapBench
+
+    return MapBench
+
+
+BENCHES = {
+    "layers": BenchKind.of(LayeredBench),
+    "hopfield": BenchKind.of(HopfieldBench),
+    "map": BenchKind(map_menus.STARTER, map_menus.ENTRIES, _map_bench),
 }

@@ -135,6 +135,13 @@ def set_neighbours(document: MapDocument, **settings: Any) -> MapDocument:
     return document if same else document.edited(network=new)
 
 
+def set_shape(document: MapDocument, **settings: Any) -> MapDocument:
+    """`rows` and `columns`, or what `set_neighbours` takes."""
+    rows = settings.pop("rows", document.network.rows)
+    columns = settings.pop("columns", document.network.columns)
+    return set_neighbours(set_grid(document, rows, columns), **settings)
+
+
 def set_training(document: MapDocument, **settings: Any) -> MapDocument:
     require_known(settings, SETTINGS)
     training = changed_training(document.training, settings)

@@ -12,13 +12,12 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import arrow, ring, stroke, text_width, write
 from nnsim.gui.widgets.plots.base import Frame
 from nnsim.gui.widgets.plots.crosses import crossed, paint_crosses
-from nnsim.gui.widgets.plots.points import marker_size, paint_points
+from nnsim.gui.widgets.plots.points import mark_input, marker_size, paint_points
 from nnsim.project.viewmodels.input_space import Space
 from nnsim.text.notation import number
 
 ARROW = 52  # pixels: the length of w
 MOST_RESIDUALS, MOST_ON_SLICE = 1000, 300
-_COMPASS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 PAST_LINES = {
     "before": (theme.MUTED, 1.5, Qt.PenStyle.DotLine),
     "pocket": (theme.GOOD, 2.0, Qt.PenStyle.DashLine),
@@ -116,14 +115,10 @@ def paint_normal(
 
 def paint_current(painter: QPainter, frame: Frame, space: Space) -> None:
     if space.probe is not None:
-        centre = frame.pixel(space.probe)
-        ring(painter, centre, 7, theme.SELECTED, 2.5)
-        painter.drawLines(
-            [QLineF(centre + QPointF(*d) * 4, centre + QPointF(*d) * 13) for d in _COMPASS]
-        )
+        mark_input(painter, frame.pixel(space.probe), None)
     elif space.sample is not None:
         centre = frame.pixel(tuple(space.points[space.sample].tolist()))
-        ring(painter, centre, marker_size(len(space.points)) * 0.7 + 4, theme.SELECTED, 2.5)
+        mark_input(painter, centre, marker_size(len(space.points)))
 
 
 def _residuals(painter: QPainter, frame: Frame, space: Space) -> None:

@@ -5,12 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
 from nnsim.core.training.state import BaseState
 from nnsim.gui.appearance import icons, theme
+from nnsim.gui.appearance.painting import ring
 
 SHADES = 4  # each side of zero, for targets that are not classes
 LARGE, DOT = 16, 3  # pixels: the sides of the largest marker and of the smallest
@@ -118,6 +120,14 @@ def paint_points(
 ) -> None:
     """For plots in which the samples move, so that a `Scatter` would not help."""
     stamp_points(painter, pixels, *styles_of(state, rows), size)
+
+
+def mark_input(painter: QPainter, at: QPointF, marker: int | None) -> None:
+    """The input on show: a ring round a marker of that size, or else the probe's sights."""
+    ring(painter, at, 7 if marker is None else marker * 0.7 + 4, theme.SELECTED, 2.5)
+    if marker is None:
+        ways = [QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)]
+        painter.drawLines([QLineF(at + way * 4, at + way * 13) for way in ways])
 
 
 def nearest(pixels: Array, x: float, y: float, reach: float = 9) -> int | None:

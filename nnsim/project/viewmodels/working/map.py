@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from nnsim.core.learning.schedules import SCHEDULES
 from nnsim.core.map.competition import ROUNDING
 from nnsim.core.map.network import Map
 from nnsim.core.map.state import Fit, MapState
 from nnsim.core.map.trainer import MapStep
 from nnsim.explanation import competition as formulas
+from nnsim.explanation.formulas import scheduled
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr, tr_plural
 from nnsim.project.documents.map import MapDocument
@@ -39,14 +39,14 @@ def lines_of(shown: Shown, unit: int | None = None, every_unit: bool = False) ->
     """As far as `shown.upto`. The `unit` gets its lines, however far it is from the winner."""
     lines = labelled(tr("Input"), _input(shown))
     if shown.tells(DISTANCES):
-        lines += labelled(tr("Distances"), _distances(shown, unit, every_unit))
+        lines += labelled(tr("How far"), _distances(shown, unit, every_unit))
     if shown.tells(WINNER):
         lines += labelled(tr("Winner"), [_winner(shown)])
     if (step := shown.step) is None:
         return lines
     movers = _chosen(step.contest.moved.tolist(), unit, every_unit)
     if shown.tells(NEIGHBOURS) and step.contest.radius and shown.network.size > 1:
-        lines += labelled(tr("Neighbours"), _neighbours(step, movers[1:], unit))
+        lines += labelled(tr("Pull"), _neighbours(step, movers[1:], unit))
     if shown.tells(UPDATE):
         lines += labelled(tr("Move"), _moves(step, movers, unit))
     return lines
@@ -128,12 +128,8 @@ def _scheduled(name: str, state: MapState, start: float, now: float) -> str:
     """r = 3·0.9^⌊2/1⌋ = 2.43, or just r = 3 while it has not shrunk."""
     if now == start:
         return f"{name} = {number(now)}"
-    t = state.training
-    fields = {"d": number(t.acting_decay), "e": state.progress.epoch, "n": t.decay_every}
-    formula = SCHEDULES[t.schedule].formula.format(start=number(start), **fields)
-    if t.decay_every == 1:
-        formula = formula.replace("⌊", "").replace("/1⌋", "")
-    return f"{name} = {formula} = {number(now)}"
+    formula = scheduled(SCREEN, state.training, name, start, state.progress.epoch)
+    return f"{name} = {formula.numbers} = {number(now)}"
 
 
 def _neighbours(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLine]:
@@ -151,7 +147,7 @@ def _neighbours(step: MapStep, units: list[int], unit: int | None) -> list[Worki
                 units=listed(others, 8),
             )
         return [WorkingLine(text)]
-    text = tr("{radius}. h is 1 for the winner, and falls with the distance g on the grid.")
+    text = tr("{radius}; h falls with the grid distance g")
     lines = [WorkingLine(text.format(radius=radius), radius)]
     for each in units:
         formula = formulas.gaussian_share(SCREEN, network, contest, each)

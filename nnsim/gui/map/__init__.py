@@ -1,0 +1,1 @@
+"""The bench for competitive learning and self-organising maps."""

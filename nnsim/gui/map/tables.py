@@ -1,0 +1,118 @@
+"""The prototypes and the samples, as tables."""
+
+from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.painting import elided
+from nnsim.gui.training.samples import LONGEST_HEADING, BaseSamplesModel, BaseSamplesView
+from nnsim.gui.widgets.controls import tip
+from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
+from nnsim.gui.widgets.tables.table import NumberTable
+from nnsim.language import tr
+from nnsim.project.edits import map_edits
+from nnsim.project.sessions.map import WINNER
+from nnsim.text.data_names import input_name, target_name
+from nnsim.text.notation import number, sub
+
+from .hub import MapHub, MapView
+
+HINT = tr("A row is a prototype. Type over it.")
+SCALED = tr("They lie among the scaled inputs x̃.")
+
+
+class PrototypesModel(NumberModel):
+    hub: MapHub
+
+    def __init__(self, hub: MapHub, parent: QObject) -> None:
+        super().__init__(hub, parent)
+        self._named: object = None
+        self.read()
+
+    def read(self) -> None:
+        document, shown = self.hub.document, self.hub.session.shown
+        self._weights, names = document.network.weights, document.data.names
+        self.winner = shown.contest.winner if shown and shown.tells(WINNER) else None
+        if (names, document.network.inputs) != self._named:
+            self._named = names, document.network.inputs
+            self._full = [input_name(names, i) for i in range(document.network.inputs)]
+            self._headings = [elided(name, LONGEST_HEADING) for name in self._full]
+        self.present(len(self._weights), self._headings)
+
+    def value(self, row: int, column: int) -> float:
+        return self._weights.item(row, column)
+
+    def look(self, row: int, column: int) -> CellLook:
+        background = theme.SELECTED_WASH if row == self.winner else theme.PAPER
+        return CellLook(number(self.value(row, column)), background)
+
+    def about(self, row: int, column: int) -> str:
+        return tip(f"w{sub(row + 1, column + 1)} = {number(self.value(row, column), 6)}")
+
+    def column_about(self, column: int) -> str:
+        return self._full[column]
+
+    def row_heading(self, row: int) -> str:
+        return f"w{sub(row + 1)}"
+
+    def write(self, verb: str, values: dict[Cell, float], gesture: object = None) -> None:
+        label = tr("{verb} weights", verb=verb)
+        self.hub.session.apply(label, map_edits.set_weights, values, gesture=gesture)
+
+
+class PrototypesView(MapView):
+    title, key = tr("Weights"), "weights"
+
+    def __init__(self, hub: MapHub) -> None:
+        super().__init__(hub)
+        self.model = PrototypesModel(hub, self)
+        self.table = NumberTable(self.model, HINT, tallest_row=34)
+        self.table.setObjectName("weights")
+        self.table.setAccessibleName(tr("Weights"))
+        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.table.note)
+        self.table.picked.connect(lambda row, _: self.session.select_unit(row))
+
+    def refresh(self) -> None:
+        table, model, unit = self.table, self.model, self.session.selection.unit
+        with QSignalBlocker(table):
+            previous, column = model.winner, max(0, table.columnAt(0))
+            model.read()
+            if unit is not None and unit != table.currentIndex().row():
+                flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
+                table.selectionModel().setCurrentIndex(model.index(unit, column), flag)
+            elif unit is None and not table.editing:
+                table.selectionModel().clear()
+                if (
+                    model.winner is not None
+                    and model.winner != previous
+                    and not self.session.running
+                ):
+                    table.scrollTo(model.index(model.winner, column))
+        table.set_hint(HINT if self.hub.document.network.scaling is None else SCALED)
+
+
+class MapSamplesModel(BaseSamplesModel):
+    hub: MapHub
+    about_results = tr("The nearest unit, and the distance d to its present prototype")
+    only_results = tr("The map finds the winner and d. Change the inputs or the weights.")
+    some_results = tr("The cells that fell on the winner or d were left out: the map finds those.")
+
+    def naming(self) -> object:
+        return self.state.data.names, self.inputs, self.outputs
+
+    def column_names(self) -> list[str]:
+        names = self.state.data.names
+        inputs = [input_name(names, i) for i in range(self.inputs)]
+        targets = [target_name(names, j, self.outputs) for j in range(self.outputs)]
+        return [*inputs, *targets, tr("winner"), "d"]
+
+    def result(self, row: int, column: int) -> float:
+        winners, distances = self.state.network.nearest(self.state.data.inputs[row : row + 1])
+        return float(distances[0] if column else winners[0] + 1)
+
+    def result_look(self, row: int, column: int) -> CellLook:
+        return CellLook(number(self.result(row, column)), ink=theme.MUTED)
+
+
+class MapSamplesView(BaseSamplesView):
+    model_kind = MapSamplesModel
