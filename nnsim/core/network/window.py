@@ -98,8 +98,10 @@ class Window:
         runs, samples = blame.shape[:-6], blame.shape[-1]
         total = np.zeros_like(blame, shape=(*runs, *self.padded, samples), order="C")
         windows = self._views(total)
-        for i, j in np.ndindex(self.size):  # one at a time, since windows overlap
-            windows[..., i, j, :, :, :] += blame[..., i, j, :, :, :]
+        with np.errstate():  # which also puts the buffer's size back
+            np.setbufsize(32)  # a large one has short rows copied in and out, at twice the time
+            for i, j in np.ndindex(self.size):  # one at a time, since windows overlap
+                windows[..., i, j, :, :, :] += blame[..., i, j, :, :, :]
         return self._middle(total).reshape(*runs, self.source.size, samples)
 
     def _pad(self, a: Array) -> Array:
