@@ -19,7 +19,7 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.documents.trained import TrainedDocument
-from nnsim.project.edits.weight_edits import set_activation, with_layer
+from nnsim.project.edits.weight_edits import set_activation, set_dropout, with_layer
 from nnsim.project.file.hopfield import SETTINGS, network_of
 
 from . import exports, map_scripting
@@ -146,9 +146,14 @@ def set_layer(
     activation: str | None = None,
     shortcuts: Mapping[int, ArrayLike] | None = None,
     recurrent: ArrayLike | None = None,
+    dropout: float | None = None,
 ) -> Document:
     """Replace what is given of a layer, counted from 1. What it lacked is added."""
     document = Document.require(document, tr("Setting a layer"))
+    if dropout is not None:  # a hidden layer of any kind can have it
+        document = set_dropout(document, layer, dropout)
+        if all(each is None for each in (weights, biases, activation, shortcuts, recurrent)):
+            return document
     document.network.dense(layer)  # refuses a layer that is not there, or is of another kind
     blocks = {}  # by the layer that they read
     for source, given in (shortcuts or {}).items():

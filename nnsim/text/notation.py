@@ -1,7 +1,7 @@
 """How numbers and symbols are written, the same in every view."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
@@ -164,6 +164,9 @@ def parameter_sum(network: Network) -> str:
     return (f"{parts} = " if network.depth > 1 else "") + counted(network.parameters, "parameter")
 
 
+_MASKED = "a\u0303"  # ã, spelt as x̃ is
+
+
 @dataclass(frozen=True)
 class Notation:
     """Names for one network's parts. An index is left out where there is only one of a kind."""
@@ -173,11 +176,15 @@ class Notation:
     scaled: bool = False  # then layer 1 reads x̃, and x is the raw input
     names: Names = field(default_factory=Names)
     scaled_output: bool = False  # then the last layer gives a, which learns y′, and ŷ is raw
+    masked: frozenset[int] = frozenset()  # layers whose ã = m·a is read, in a step under dropout
 
     @classmethod
     def of(cls, network: Network, bias_form: str, names: Names) -> "Notation":
         scaled = network.scaling is not None, network.output_scaling is not None
         return cls(network.wiring, bias_form, scaled[0], names, scaled[1])
+
+    def in_training(self, network: Network) -> "Notation":
+        return replace(self, masked=frozenset(network.dropouts)) if network.dropouts else self
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -239,6 +246,10 @@ class Notation:
         is_prediction = at.layer == self.layer_count and not self.scaled_output
         return self.of_output("ŷ", at.neuron) if is_prediction else self.of_neuron("a", at)
 
+    def sent(self, at: NeuronIndex) -> str:
+        """What later layers read of a neuron."""
+        return self.of_neuron(_MASKED, at) if at.layer in self.masked else self.activation(at)
+
     def result(self, at: NeuronIndex) -> str:
         """`activation`, for a view that shows the outputs in the targets' own unit."""
         return (
@@ -253,9 +264,11 @@ class Notation:
         """What a weight multiplies."""
         if not self.is_bias(at):
             if self.wiring.window(at.layer):
-                return self.layer_vector(at.layer - 1)  # another cell of it at each place
+                name = self.layer_vector(at.layer - 1)  # another cell of it at each place
+                return name.replace("a", _MASKED) if at.layer - 1 in self.masked else name
             origin = self.wiring.origin(at)
-            return self.activation(origin) + ("(t−1)" if origin.layer == at.layer else "")
+            is_own = origin.layer == at.layer
+            return f"{self.activation(origin)}(t−1)" if is_own else self.sent(origin)
         return "1" if self.bias_form == "bias" else "x₀"
 
     def weight(self, at: WeightIndex) -> str:

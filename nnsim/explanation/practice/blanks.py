@@ -9,7 +9,7 @@ from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 from nnsim.language import tr
-from nnsim.text.notation import Notation, number, vector
+from nnsim.text.notation import Notation, listed, number, vector
 
 MOST_BLANKS = 30
 
@@ -81,6 +81,14 @@ def givens(step: Step, notation: Notation) -> str:
     if (f := state.network.output.f).is_threshold:
         at_zero = number(f(np.zeros(1), state.at_zero).item())
         sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
+    for k, p in state.network.dropouts.items():
+        lost = [NeuronIndex(k, j) for j in np.flatnonzero(step.signals.masks[k] == 0).tolist()]
+        names = listed(map(notation.activation, lost), MOST_BLANKS) if lost else tr("none")
+        text = tr(
+            "Layer {k} has dropout p = {p}, and this step drops {names}. Give each a as it is "
+            "before dropout."
+        )
+        sentences.append(text.format(k=k, p=number(p, 6), names=names))
     if state.rule.by_winner:
         sentences.append(tr("The largest output wins; of equals, the first."))
     if state.rule.gradient:

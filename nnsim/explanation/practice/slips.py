@@ -8,6 +8,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.learning.backpropagation import passed_back
 from nnsim.core.learning.optimisers import known
 from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
+from nnsim.core.network.propagation import Signals
 from nnsim.core.training.record import Step
 from nnsim.language import tr
 from nnsim.text.notation import Notation
@@ -25,14 +26,18 @@ SLIPS = {
     "swapped": tr("You swapped the indices: wⱼᵢ leads from i to neuron j, so row j is neuron j."),
     "no_slope": tr("You forgot the slope f′(z)."),
     "updated": tr("You used weights that were already updated. The whole step uses the old ones."),
+    "no_mask": tr(
+        "You left out the dropout. A dropped neuron passes nothing on, and nothing back."
+    ),
+    "no_scaling": tr("You forgot to divide by 1 − p, which the neurons that are kept need."),
     "no_input": tr("You left out the input x that the weight multiplies."),
     "change_only": tr("That is the change Δw. Add it to the old weight."),
 }
 # Those that each kind of blank can show, the likeliest first.
 POSSIBLE = {
-    "z": ("forgot_bias", "bias_sign", "swapped", "updated"),
+    "z": ("forgot_bias", "bias_sign", "swapped", "updated", "no_scaling", "no_mask"),
     "a": ("at_zero", "levels", "no_activation"),
-    "delta": ("reversed", "no_slope", "updated", "swapped"),
+    "delta": ("reversed", "no_slope", "updated", "swapped", "no_scaling", "no_mask"),
     "weight": (
         *("reversed", "no_rate", "forgot_bias", "bias_sign"),
         *("swapped", "no_input", "change_only", "no_slope"),
@@ -69,9 +74,16 @@ class Beliefs:
         state = self._step.after if "updated" in slips else self._state
         return _swap(state.network.layer(k).effective, state.network.sizes[k - 1], slips)
 
+    def _signals(self, slips: Collection[str]) -> Signals:
+        """With the a that is believed, and the masks that those slips would leave."""
+        masks = {} if "no_mask" in slips else self._step.signals.masks
+        if "no_scaling" in slips:
+            masks = {k: np.sign(mask) for k, mask in masks.items()}
+        return self._step.signals._replace(a=self._a, masks=masks)
+
     def _sources(self, k: int, slips: Collection[str]) -> Array:
-        layer = self._state.network.layer(k)
-        x = layer.forward(layer.effective, self._a[:k], self._state.at_zero, None)[0]
+        layer, below = self._state.network.layer(k), map(self._signals(slips).sent, range(k))
+        x = layer.forward(layer.effective, list(below), self._state.at_zero, None)[0]
         x[-1] = 0 if "forgot_bias" in slips else -1 if "bias_sign" in slips else 1
         return x
 
@@ -98,7 +110,7 @@ class Beliefs:
         else:
             weights = [self._weights(r, slips) for r in range(1, network.layer_count + 1)]
             blame = passed_back(
-                network, weights, self._step.signals, dict(enumerate(self._deltas)), k
+                network, weights, self._signals(slips), dict(enumerate(self._deltas)), k
             )
             delta = f.chain(z, a, blame)
         return -delta if "reversed" in slips else delta

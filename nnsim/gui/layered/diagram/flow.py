@@ -115,10 +115,12 @@ class Flow(Motion):
                 elif phase.kind == "forward" and wiring.is_bias(at):
                     found[at] = self._session.document.notation.bias.input
                 elif phase.kind == "forward":
-                    found[at] = step.signals.a[origin.layer].item(origin.neuron, column)
+                    found[at] = step.signals.sources[k - 1].item(at.source, column)
                 elif origin.layer == phase.layer and not wiring.is_bias(at):
                     delta = step.deltas[k - 1].item(at.neuron, column)
-                    found[at] = delta * step.weights[k - 1].item(at[1:])
+                    mask = step.signals.masks.get(origin.layer)
+                    m = 1 if mask is None else mask.item(origin.neuron, column)
+                    found[at] = m * delta * step.weights[k - 1].item(at[1:])
         moving = [at for at, value in found.items() if value and np.isfinite(value)]
         moving.sort(key=lambda at: -abs(found[at]))
         most = MOST_GLOWING if phase.kind == "update" else MOST_DOTS

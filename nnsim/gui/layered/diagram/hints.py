@@ -14,6 +14,7 @@ from nnsim.project.viewmodels.dials import (
     why_inputs_are_fixed,
     why_weights_are_fixed,
 )
+from nnsim.project.viewmodels.dropped import dropped
 from nnsim.text.notation import number
 
 from .layout import FOOTER, DiagramLayout, Part
@@ -47,6 +48,8 @@ def about(session: Session, part: Part) -> str:
     if part.layer == notation.layer_count and notation.scaled_output:
         text = f"{text}\n{notation.result(part)} = {number(session.prediction[part.neuron], 6)}"
     lines = [notation.given_name(part), text, how if dial and not dial.refusal else ""]
+    if (lost := dropped(session, part.layer)) is not None and lost[part.neuron]:
+        lines.append(tr("This step dropped it, so it passed nothing on."))
     if "shape" not in session.restraint.locked:
         lines.append(tr("Drag to another neuron to draw a link."))
     return "\n".join(filter(None, lines))

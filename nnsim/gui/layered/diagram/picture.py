@@ -16,6 +16,7 @@ from nnsim.gui.widgets.plots.shading import output_colours
 from nnsim.language import tr
 from nnsim.project.edits.weight_edits import bias_mode
 from nnsim.project.sessions.layered import Session
+from nnsim.project.viewmodels.dropped import dropped
 from nnsim.text.notation import briefs, number, sub
 
 from . import link_numbers, names
@@ -118,8 +119,11 @@ class Picture:
         painter, layout, portraits = self.painter, self.layout, self.extras.portraits
         for k, neurons in enumerate(layout.neurons):
             fills = self._fills(k) if portraits is None else []
+            lost = dropped(self.session, k) if k in self.network.dropouts else None
             for row, j in enumerate(neurons):
-                if portraits is None:
+                if lost is not None and lost[j]:
+                    self._dropped(NeuronIndex(k, j))
+                elif portraits is None:
                     self._circle(NeuronIndex(k, j), fills[row])
                 else:
                     self._portrait(NeuronIndex(k, j), portraits)
@@ -198,6 +202,18 @@ class Picture:
         self.painter.setBrush(fill)
         self.painter.drawEllipse(QPointF(*self.layout.nodes[node]), radius, radius)
         self._value(node)
+
+    def _dropped(self, node: NeuronIndex) -> None:
+        """Grey and crossed out: in this step it passed nothing on."""
+        painter, rect = self.painter, square(self.layout, node)
+        painter.setPen(theme.pen(theme.MUTED, 1))
+        painter.setBrush(theme.RULE)
+        (painter.drawEllipse if self.extras.portraits is None else painter.drawRect)(rect)
+        inset = 0.32 * rect.width()
+        cross = rect.adjusted(inset, inset, -inset, -inset)
+        painter.setPen(theme.pen(theme.MUTED, 2))
+        painter.drawLine(cross.topLeft(), cross.bottomRight())
+        painter.drawLine(cross.bottomLeft(), cross.topRight())
 
     def _portrait(self, node: NeuronIndex, portraits: Portraits) -> None:
         """A phase is about one sample's numbers, so then they are written over the pictures."""

@@ -209,6 +209,13 @@ def _extras(s: Symbols) -> Iterator[str]:
             effect = f"adds ${name} {factor}$ to $∂E/∂w$"
         if strength:
             yield f"A penalty {effect}, with ${value}$. Biases have none."
+    for k, share in s.network.dropouts.items():
+        a, p = s.preset.hidden, equation("p", s.write(exact(share)))
+        yield (
+            f"Layer {k} has dropout, with ${p}$. A neuron has $m = 0$ if it is dropped, and "
+            f"otherwise $m = 1 / (1 − p)$. Later layers read ${a}\u0303 = m {a}$, and the neuron’s "
+            "$Σ w δ$ is multiplied by $m$ too."
+        )
     if state.training.acting_momentum:
         value = equation("μ", s.write(exact(state.training.acting_momentum)))
         first = "" if state.memory.values else " The first step has none to add."

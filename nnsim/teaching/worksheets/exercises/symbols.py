@@ -60,6 +60,10 @@ class Symbols:
             return self.notation.of_neuron(self.preset.output, at)
         return self.notation.of_output(self.preset.output, at.neuron)
 
+    def sent(self, at: NeuronIndex) -> str:
+        """A hidden neuron's output after dropout."""
+        return self.notation.of_neuron(f"{self.preset.hidden}\u0303", at)
+
     def delta(self, at: NeuronIndex) -> str:
         return self.notation.of_neuron(self.state.rule.signal, at)
 

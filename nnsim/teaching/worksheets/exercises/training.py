@@ -78,6 +78,7 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
         velocity = {at: last_change(steps[0], at) for at in links(s.network, trainable=True)}
         givens += weight_tables(s, velocity, "The last step’s changes", "Δ")
     givens += data_tables(s, rows, "Data" if len(rows) == len(state.data) else "The samples used")
+    givens += _dropped_tables(s, steps)
     rules = [*conventions.of_network(s, state.rule.gradient), *conventions.of_rule(s, steps)]
     title = "The gradient of the loss"
     task = "Work out the outputs, each $δ$, and the gradient of the loss for every weight."
@@ -103,6 +104,20 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
         )
         notes.append(text)
     return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agree)
+
+
+def _dropped_tables(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
+    if not s.network.dropouts:
+        return []
+    hidden = [at for k in s.network.dropouts for at in neurons(s.network, k)]
+    rows: list[list[Cell]] = [
+        [maths(str(k)), maths(str(x.row + 1))]
+        + [words("kept" if x.mask(at) else "dropped") for at in hidden]
+        for k, step in enumerate(steps, start=1)
+        for x in _samples(step)
+    ]
+    head = [words("step"), words("sample"), *(maths(s.output(at)) for at in hidden)]
+    return tables(head, rows, "Dropout", keep=2)
 
 
 def forward_columns(s: Symbols, sample: Sample) -> list[Column]:

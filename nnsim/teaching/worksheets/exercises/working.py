@@ -3,7 +3,7 @@
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.explanation import formulas
-from nnsim.explanation.exact import Number
+from nnsim.explanation.exact import Number, times
 from nnsim.explanation.sample import Sample, cell, links, neurons
 from nnsim.explanation.typography import equation
 from nnsim.teaching.worksheets.blocks import Block
@@ -42,6 +42,10 @@ def forward_lines(s: Symbols, sample: Sample, x: list[float]) -> list[Block]:
             for at, power in powers.items():
                 share = f"{power} / ({' + '.join(powers.values())})"
                 lines.append(_equation(s, s.output(at), share, sample.a(at)))
+        for at in own:
+            if (m := sample.mask(at)) is not None:
+                a = sample.a(at)
+                lines.append(_equation(s, s.sent(at), s.write.product(m, a), times(m, a)))
     if (scaling := network.output_scaling) is not None:
         for at in neurons(network, network.layer_count):
             j, undone = at.neuron, formulas.prediction(s.write, scaling, sample, at)
