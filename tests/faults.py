@@ -102,6 +102,10 @@ FAULTY = {
         "spent_schedule",
         lambda: two_layers(schedule="exponential", decay=0.5),
     ),
+    "nearly every neuron dropped": (
+        "strong_dropout",
+        lambda: nnsim.set_layer(two_layers(), 1, dropout=0.9),
+    ),
     "η too small": ("stalled", lambda: two_layers(learning_rate=1e-7)),
     "steps too long for a fixed threshold": (
         "stalled",

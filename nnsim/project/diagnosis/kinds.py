@@ -15,6 +15,7 @@ from . import (
     boundaries,
     data_faults,
     divergence,
+    dropout,
     margins,
     overfitting,
     penalties,
@@ -59,6 +60,7 @@ KINDS = {
     "strong_penalty": FindingKind(
         tr("The penalty is too strong"), penalties.strong_penalty, _OVERSHOOTING
     ),
+    "strong_dropout": FindingKind(tr("Too much is dropped"), dropout.strong_dropout, _OVERSHOOTING),
     "spent_schedule": FindingKind(
         tr("η shrinks too soon"), schedules.spent_schedule, _OVERSHOOTING
     ),

@@ -20,6 +20,7 @@ from .case import Case
 from .finding import Curves, Effect, Finding
 
 PENALISE = Fix(tr("Start again with an L2 penalty"), remedies.penalise)
+DROP = Fix(tr("Start again with dropout"), remedies.use_dropout)
 
 
 def overfitting(case: Case) -> Finding | None:
@@ -50,16 +51,15 @@ def overfitting(case: Case) -> Finding | None:
 
 
 def _with_remedies(case: Case, part: int, finding: Finding) -> Finding:
-    """The penalty is judged by the held-out error. Going back is known to lower that."""
-    held, after = sampled(case.state, part)[0], case.after(PENALISE)
-    helps = after.can_train and not after.ahead.blew_up
-    if helps:
-        penalised = replace(held, network=after.ahead.end.network)
-        helps = measure(penalised)[1] < 0.8 * measure(held)[1]
-    if helps:
-        return replace(finding, fixes=(*finding.fixes, PENALISE), effect=Effect.HELPS)
-    if finding.fixes:
-        return replace(finding, effect=Effect.HELPS)
+    """Each is judged by the held-out error. Going back is known to lower that."""
+    held, errors = sampled(case.state, part)[0], {}
+    for fix in (PENALISE, DROP) if remedies.could_drop(case.network) else (PENALISE,):
+        after = case.after(fix)
+        if after.can_train and not after.ahead.blew_up:
+            errors[fix] = measure(replace(held, network=after.ahead.end.network))[1]
+    helping = [fix for fix, error in errors.items() if error < 0.8 * measure(held)[1]]
+    if fixes := (*finding.fixes, *helping):
+        return replace(finding, fixes=fixes, effect=Effect.HELPS)
     return replace(finding, fixes=(PENALISE,), effect=Effect.NONE)
 
 

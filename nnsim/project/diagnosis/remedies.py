@@ -7,11 +7,13 @@ from nnsim.core.analysis import neuron_activity, sample_limits
 from nnsim.core.analysis.linear import collapsible
 from nnsim.core.arrays import Indices
 from nnsim.core.learning.optimisers import NO_MEMORY
+from nnsim.core.network.network import Network
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import automatic, dead_ends, settings_edits, shape_edits, weight_edits
 from nnsim.project.edits.fixes import FIXES
 
 HIDDEN = 8  # neurons that a remedy gives a hidden layer
+DROPPED = 0.5  # the share that a remedy has a layer drop
 
 
 def fresh(document: Document) -> Document:
@@ -144,3 +146,22 @@ def go_back(document: Document, step: int, rate: float | None = None) -> Documen
 
 def penalise(document: Document) -> Document:
     return start_again(document, l2=max(0.01, 3 * document.training.l2))
+
+
+def could_drop(network: Network) -> list[int]:
+    """The hidden dense layers that have neurons to spare, and drop fewer than the usual share."""
+    hidden = range(len(network.sliding) + 1, network.layer_count)
+    return [k for k in hidden if network.sizes[k] >= HIDDEN and network.layer(k).dropout < DROPPED]
+
+
+def use_dropout(document: Document) -> Document:
+    for number in could_drop(document.network):
+        document = weight_edits.set_dropout(document, number, DROPPED)
+    return fresh(document)
+
+
+def drop_fewer(document: Document, share: float) -> Document:
+    """That share of what each layer drops now."""
+    for number, p in document.network.dropouts.items():
+        document = weight_edits.set_dropout(document, number, round(p * share, 2))
+    return document

@@ -72,7 +72,8 @@ def _rates(document: Document) -> object:
 def _other_settings(document: Document) -> object:
     training = replace(document.training, rule="perceptron", learning_rate=1.0)
     network = document.network
-    return training, document.state.at_zero, network.scaling is None, network.output_scaling is None
+    unscaled = network.scaling is None, network.output_scaling is None
+    return training, document.state.at_zero, unscaled, [*network.dropouts.values()]
 
 
 def _recall_settings(document: HopfieldDocument) -> object:

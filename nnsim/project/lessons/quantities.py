@@ -170,6 +170,12 @@ _LAYERED = {
     ),
     "learning_rate": Quantity(tr("learning rate η"), lambda d, c: d.state.rate),
     "penalty": Quantity(tr("penalty"), lambda d, c: d.state.penalty),
+    "dropout": Quantity(
+        tr("a layer's dropout"),
+        lambda d, c: d.network.layer(c.layer or 1).dropout,
+        ("layer",),
+        share=True,
+    ),
     "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batches.size),
     "steps_per_epoch": Quantity(tr("steps in an epoch"), lambda d, c: d.state.batches.per_epoch),
     "steps": Quantity(tr("steps taken"), lambda d, c: d.progress.step),

@@ -14,7 +14,7 @@ from nnsim.language import tr
 from nnsim.project.documents.epochs import Epochs
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import curves_in, score_table
-from nnsim.text.notation import number, shape
+from nnsim.text.notation import number, percent, shape
 
 MOST_PINS = 3
 
@@ -38,6 +38,8 @@ class EarlierRun(NamedTuple):
             words.append(f"μ {number(t.momentum)}")
         if t.penalised:
             words.append(f"L2 {number(t.l2)}")
+        if shares := state.network.dropouts.values():
+            words.append(tr("dropout {share}", share=percent(max(shares))))
         table, epochs = score_table(document, whole=False), Epochs.of(document.timeline)
         return cls(label or ", ".join(words), table, _loss(state), epochs)
 

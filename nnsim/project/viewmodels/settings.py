@@ -147,10 +147,10 @@ SECTIONS = {
         ),
         Setting(
             "seed",
-            tr("Order seed"),
-            tr("The same seed always gives the same shuffles"),
+            tr("Step seed"),
+            tr("The same seed always gives the same shuffles, and drops the same neurons"),
             parse_whole,
-            lambda s: s.training.order == "shuffled",
+            lambda s: s.training.order == "shuffled" or bool(s.network.dropouts),
         ),
         Setting(
             "batch_size",
