@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from nnsim.project.edits.weight_edits import set_dropout
+
 from .documents import AND, BITS, SIGNS, XOR, document, gate, layer
 
 MIXED = [[0.5, -0.4], [-0.3, 0.8], [0.7, 0.6], [-0.6, -0.2]]
@@ -104,7 +106,7 @@ FAULTY = {
     ),
     "nearly every neuron dropped": (
         "strong_dropout",
-        lambda: nnsim.set_layer(two_layers(), 1, dropout=0.9),
+        lambda: set_dropout(two_layers(), 1, 0.9),
     ),
     "η too small": ("stalled", lambda: two_layers(learning_rate=1e-7)),
     "steps too long for a fixed threshold": (

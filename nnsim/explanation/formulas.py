@@ -92,6 +92,8 @@ def correction_signal(write: Typography, sample: Sample, j: int, y: str, y_hat: 
 
 def delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula:
     """δ = −∂E/∂z: from the loss for an output, and from the layers above for a hidden neuron."""
+    if (m := sample.mask(at)) is not None:
+        return _delta_through_a_mask(write, sample, at, m)
     f, pairs = sample.network.layer(at.layer).f, sample.passed_back(at)
     blame = write.sum_of_products(pairs)
     passed_back = write.through_slope(sample, at, blame, len(pairs) > 1, True)
@@ -103,6 +105,16 @@ def delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula:
     if not f.elementwise:
         return Formula(_THROUGH_SOFTMAX)
     return Formula(f"{own.symbols} + f′(z)·Σ uδ(t+1)", f"{own.numbers} + {passed_back}")
+
+
+def _delta_through_a_mask(write: Typography, sample: Sample, at: NeuronIndex, m: Number) -> Formula:
+    """Only later layers read the neuron through its mask; its own layer does not."""
+    symbols = "m·Σ wδ"
+    blame = f"{write.factor(m)}{write.times}({write.sum_of_products(sample.from_later_layers(at))})"
+    if in_time := sample.from_the_next_time(at):
+        symbols, blame = f"({symbols} + Σ uδ(t+1))", f"({blame} + {write.sum_of_products(in_time)})"
+    slope = "f′(z)" if sample.network.layer(at.layer).f.elementwise else "Σₖ (∂aₖ/∂z)"
+    return Formula(f"{slope}·{symbols}", write.through_slope(sample, at, blame, False, True))
 
 
 _THROUGH_SOFTMAX = "−Σₖ (∂E/∂ŷₖ)(∂ŷₖ/∂z)"

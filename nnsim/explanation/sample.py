@@ -18,6 +18,8 @@ from nnsim.core.training.state import State
 from . import cells
 from .exact import Number, times, total
 
+Pairs = list[tuple[Number, Number]]  # of a weight and a δ
+
 
 def neurons(network: Network, layer: int) -> list[NeuronIndex]:
     return [NeuronIndex(layer, j) for j in range(network.sizes[layer])]
@@ -75,6 +77,11 @@ class Sample:
 
     def a(self, at: NeuronIndex) -> Number:
         return self.signals.a[at.layer].item(at.neuron, self.column)
+
+    def mask(self, at: NeuronIndex) -> Number | None:
+        """What dropout multiplied its a by; None if there was no dropout."""
+        masks = self.signals.masks
+        return masks[at.layer].item(at.neuron, self.column) if at.layer in masks else None
 
     def patch(self, at: NeuronIndex) -> cells.Patch:
         return cells.patch(self.network, self.weights[at.layer - 1], self.signals, self.column, at)
@@ -156,33 +163,39 @@ class Sample:
         z, a = self._own(self.signals.z[at.layer - 1]), self._own(self.signals.a[at.layer])
         return (np.ones_like(z) * slope(z, a)).item(at.neuron)  # the ones keep a fraction exact
 
-    def passed_back(self, at: NeuronIndex) -> list[tuple[Number, Number]]:
+    def passed_back(self, at: NeuronIndex) -> Pairs:
         """Each weight out of a neuron, with the δ of the neuron that it leads to."""
-        wiring, lengths, column = self.network.wiring, self.signals.lengths, self.column
-        readers = [
-            (k, part, column) for k, part in wiring.readers[at.layer] if not wiring.window(k)
-        ]
-        if (
-            wiring.feeds_back(at.layer)
-            and lengths is not None
-            and column + 1 not in lengths.cumsum()
-        ):
-            readers.append((at.layer, wiring.blocks(at.layer)[at.layer], column + 1))
+        return self.from_later_layers(at) + self.from_the_next_time(at)
+
+    def from_later_layers(self, at: NeuronIndex) -> Pairs:
+        """These come back through any mask."""
+        wiring = self.network.wiring
         pairs = [
             (w, self.delta(reader))
             for reader, w in self.readings(at)
             if w or not wiring.windows[at.layer].pools
         ]
-        for k, part, when in readers:
-            source = part.start + at.neuron
-            linked = self.network.layer(k).links[:, source]
-            w, delta = self.weights[k - 1][linked, source], self._step.deltas[k - 1][linked, when]
-            pairs += zip(w.tolist(), delta.tolist(), strict=True)
+        for k, part in wiring.readers[at.layer]:
+            if not wiring.window(k):
+                pairs += self._out_of(k, part.start + at.neuron, self.column)
         return pairs
+
+    def from_the_next_time(self, at: NeuronIndex) -> Pairs:
+        wiring, lengths, then = self.network.wiring, self.signals.lengths, self.column + 1
+        if not wiring.feeds_back(at.layer) or lengths is None or then in lengths.cumsum():
+            return []
+        return self._out_of(at.layer, wiring.blocks(at.layer)[at.layer].start + at.neuron, then)
+
+    def _out_of(self, k: int, source: int, column: int) -> Pairs:
+        linked = self.network.layer(k).links[:, source]
+        w, delta = self.weights[k - 1][linked, source], self._step.deltas[k - 1][linked, column]
+        return list(zip(w.tolist(), delta.tolist(), strict=True))
 
     def blame(self, at: NeuronIndex) -> Number:
         """−∂E/∂a, which the slope then turns into δ. Of an output, under a squared loss only."""
-        terms = [times(*pair) for pair in self.passed_back(at)]
+        m = [] if (mask := self.mask(at)) is None else [mask]
+        terms = [times(*m, *pair) for pair in self.from_later_layers(at)]
+        terms += [times(*pair) for pair in self.from_the_next_time(at)]
         if at.layer == self.network.layer_count and (k := self.state.loss.factor) is not None:
             terms.append(k * (self.target(at.neuron) - self.a(at)))
         return total(terms)

@@ -264,8 +264,7 @@ class Notation:
         """What a weight multiplies."""
         if not self.is_bias(at):
             if self.wiring.window(at.layer):
-                name = self.layer_vector(at.layer - 1)  # another cell of it at each place
-                return name.replace("a", _MASKED) if at.layer - 1 in self.masked else name
+                return self.sent_vector(at.layer - 1)  # another cell of it at each place
             origin = self.wiring.origin(at)
             is_own = origin.layer == at.layer
             return f"{self.activation(origin)}(t−1)" if is_own else self.sent(origin)
@@ -310,6 +309,9 @@ class Notation:
             if layer == self.layer_count and not self.scaled_output
             else "a" + self.layer_superscript(layer)
         )
+
+    def sent_vector(self, layer: int) -> str:
+        return _MASKED + sup(layer) if layer in self.masked else self.layer_vector(layer)
 
     def given_name(self, at: NeuronIndex) -> str:
         """What the user's table called an input or an output; empty if nothing."""

@@ -82,6 +82,7 @@ MEANT = {  # at the start, and after training
     "No bias": (["needs_bias"],) * 2,
     "Too large a learning rate": (["diverging"],) * 2,
     "Overfitting and early stopping": ([], ["overfitting"]),
+    "Dropout against overfitting": ([], ["overfitting"]),
     "Linear layers collapse": (["linear_collapse"], []),
     "Equal neurons stay equal": (["symmetric_units"],) * 2,
     "A step has no slope": (["stalled"],) * 2,

@@ -20,12 +20,6 @@ def in_percent(share: float) -> str:
 
 
 def dropout_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
-    """One submenu, for a hidden layer of any kind."""
-    if 0 < layer < hub.document.network.layer_count:
-        share_items(hub, parent, layer, menu.addMenu(tr("Dropout")))
-
-
-def share_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     now = hub.document.network.layer(layer).dropout
     for share in sorted({0.0, *USUAL_SHARES, now}):
         text = tr("Drop {share} at each step", share=in_percent(share)) if share else tr("None")

@@ -19,6 +19,8 @@ from nnsim.text.notation import BIAS_FORMS, feature, number
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_whole
 
+from .dropout_menu import dropout_items
+
 FEATURED_INPUTS = 4  # the menu offers features of these first few; a file may name any
 
 
@@ -188,6 +190,8 @@ def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
         _sliding_items(hub, parent, layer, menu)
     else:
         new_layer_items(hub, 1, menu.addMenu(tr("Add a layer after this one")))
+    if 0 < layer < network.layer_count:
+        dropout_items(hub, parent, layer, menu.addMenu(tr("Dropout")))
     if layer:
         menu.addSeparator()
         if hub.document.data.image:

@@ -58,7 +58,7 @@ def _with_remedies(case: Case, part: int, finding: Finding) -> Finding:
         if after.can_train and not after.ahead.blew_up:
             errors[fix] = measure(replace(held, network=after.ahead.end.network))[1]
     helping = [fix for fix, error in errors.items() if error < 0.8 * measure(held)[1]]
-    if fixes := (*finding.fixes, *helping):
+    if fixes := (*finding.fixes, *sorted(helping, key=errors.__getitem__))[:2]:
         return replace(finding, fixes=fixes, effect=Effect.HELPS)
     return replace(finding, fixes=(PENALISE,), effect=Effect.NONE)
 

@@ -8,6 +8,7 @@ from nnsim.explanation.sample import Sample
 from nnsim.project.sessions.layered import Session
 
 from .chain import chain_rule
+from .dropout import all_mask_lines
 from .forward import forward_pass
 from .lines import WorkingLine
 from .step import StepWriter
@@ -41,7 +42,8 @@ def explain(
     if selection.weight and document.state.rule.gradient:
         ahead = session.step_on_run() if selection.inspecting else session.next_step
         if ahead is not None:
-            rest += chain_rule(
-                document.notation, selection, Sample.of(ahead, session.run.time), every_neuron
-            )
+            sample = Sample.of(ahead, session.run.time)
+            notation = document.notation.in_training(sample.network)
+            rest += all_mask_lines(notation, sample)
+            rest += chain_rule(notation, selection, sample, every_neuron)
     return [heading, *verdict(document), *rest]

@@ -58,6 +58,10 @@ def cell_delta_lines(
         if not isinstance(network.layer(at.layer), Pooling):
             lines.append(WorkingLine(f"{symbols} = {numbers} = {SCREEN(blame)}", remark=remark))
             numbers, remark = SCREEN.factor(blame), ""
+    if (m := sample.mask(at)) is not None:
+        is_a_sum = symbols == "Σ wδ" and isinstance(network.layer(at.layer), Pooling)
+        symbols, numbers = f"m·{symbols}", f"({numbers})" if is_a_sum else numbers
+        numbers = f"{SCREEN.factor(m)}·{numbers}"
     if not isinstance(network.layer(at.layer), Pooling):
         symbols = f"f′(z)·{symbols}"
         numbers = f"{SCREEN.factor(sample.slope(at) or 0)}·{numbers}"

@@ -80,7 +80,7 @@ def weighted_lines(
         styles.flat[chosen.source], first = "strong", chosen.source // patch.cells[0].size
     rows, parts, remark = _products(notation, at.layer - 1, patch, styles, write, first, in_full)
 
-    name, symbols = notation.of_neuron("z", at), f"Σ w·{notation.layer_vector(at.layer - 1)}"
+    name, symbols = notation.of_neuron("z", at), f"Σ w·{notation.sent_vector(at.layer - 1)}"
     numbers = written(write, parts)
     if has_bias:
         symbols = placed_bias(symbols, notation.weight(bias), form)

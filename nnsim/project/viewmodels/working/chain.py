@@ -7,7 +7,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.learning.penalties import penalty_slope
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
-from nnsim.explanation.exact import Number
+from nnsim.explanation.exact import Number, times, total
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
@@ -27,6 +27,9 @@ def _factors(notation: Notation, sample: Sample, at: NeuronIndex) -> tuple[list[
     has_blame = at.layer < sample.network.layer_count or sample.state.loss.factor is not None
     if slope is None or not (has_blame and sample.network.layer(at.layer).f.elementwise):
         return [f"∂E/∂{z}"], [-sample.delta(at)]
+    if (m := sample.mask(at)) is not None and not sample.from_the_next_time(at):
+        sent, blame = notation.sent(at), total(times(*x) for x in sample.from_later_layers(at))
+        return [f"∂E/∂{sent}", f"∂{sent}/∂{a}", f"∂{a}/∂{z}"], [-blame, m, slope]
     return [f"∂E/∂{a}", f"∂{a}/∂{z}"], [-sample.blame(at), slope]
 
 
@@ -88,8 +91,8 @@ def gradient_lines(
         terms += f" + {factor(penalty_slope(state.training, weight).item())}"
     if words:
         lead = ", ".join(words).capitalize()
-        total = number(gradient)
-        lines.append(WorkingLine(f"{lead}: {terms} = {total}", f"{lead}: {total}", remark=remark))
+        value = number(gradient)
+        lines.append(WorkingLine(f"{lead}: {terms} = {value}", f"{lead}: {value}", remark=remark))
     return labelled(tr("Chain"), lines)
 
 

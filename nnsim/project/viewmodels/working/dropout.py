@@ -6,7 +6,7 @@ from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number, vector
 
-from .lines import WorkingLine
+from .lines import WorkingLine, labelled
 
 MOST_LISTED = 12  # of a mask's numbers
 
@@ -16,11 +16,20 @@ def mask_lines(notation: Notation, sample: Sample, layer: int) -> list[WorkingLi
     if layer not in sample.signals.masks:
         return []
     mask, p = sample.signals.masks[layer][:, sample.column], sample.network.dropouts[layer]
-    scale = f"1/(1 − {number(p)}) = {number(1 / (1 - p))}"
-    counts = {"dropped": int((mask == 0).sum()), "size": len(mask), "scale": scale}
-    text = tr("{dropped:,} of {size:,} dropped; the others count {scale} times", **counts)
     values = f"m{notation.layer_superscript(layer)} = {vector(mask, MOST_LISTED)}"
-    return [WorkingLine(values), WorkingLine(text, style="quiet")]
+    text = tr(
+        "{dropped:,} of {size:,} dropped; the rest × 1/(1 − {p}) = {scale}",
+        dropped=int((mask == 0).sum()),
+        size=len(mask),
+        p=number(p),
+        scale=number(1 / (1 - p)),
+    )
+    return [WorkingLine(values, remark=text)]
+
+
+def all_mask_lines(notation: Notation, sample: Sample) -> list[WorkingLine]:
+    lines = [line for k in sample.signals.masks for line in mask_lines(notation, sample, k)]
+    return labelled(tr("Mask"), lines)
 
 
 def sent_lines(notation: Notation, sample: Sample, at: NeuronIndex) -> list[WorkingLine]:

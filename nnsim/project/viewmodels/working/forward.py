@@ -1,5 +1,7 @@
 """z = …, a = f(z), written out."""
 
+from itertools import groupby
+
 import numpy as np
 
 from nnsim.core.arrays import Array
@@ -18,6 +20,7 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.notation import Notation, number, vector
 
 from .cells import pooled_lines, shape_lines, weighted_lines
+from .dropout import sent_lines
 from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into, style_of
 
 ALL_UP_TO = 6  # with more neurons than this, only some are written out
@@ -153,30 +156,42 @@ def forward_lines(
     in_full: bool = False,
 ) -> list[WorkingLine]:
     """Two lines for a lone neuron; one each for several. One that reads maps gets its rows."""
-    network, lines = sample.network, []
-    for at in neurons:
-        window = network.wiring.window(at.layer)
-        if window and window.pools:
-            lines += pooled_lines(notation, sample, at)
-            continue
-        if window or (neurons == [selection.neuron] and reads_maps(network, at.layer)):
-            lines += weighted_lines(notation, sample, at, selection.weight, in_full)
-            lines.append(_activation_line(notation, sample, at, ""))
-            continue
-        net, value = SCREEN(sample.z(at)), SCREEN(sample.a(at))
-        terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
-        name, out = notation.of_neuron("z", at), notation.activation(at)
-        style = style_of(selection, at)
-        full = " = ".join(filter(None, [name, *terms, net]))
-        short = " = ".join(filter(None, [name, terms.numbers, net]))
-        if len(neurons) > 1:
-            result = f"{out} = {value}"
-            result = tr("{result}, vetoed", result=result) if sample.is_vetoed(at) else result
-            lines.append(WorkingLine(full, short, result, style=style))
-            continue
-        lines.append(WorkingLine(full, short, style=style))
-        lines.append(_activation_line(notation, sample, at, style))
+    lines = []
+    for _, of_a_layer in groupby(neurons, lambda at: at.layer):
+        own = list(of_a_layer)
+        for at in own:
+            lines += _neuron_lines(notation, selection, sample, at, len(neurons) == 1, in_full)
+        lines += [line for at in own for line in sent_lines(notation, sample, at)]
     return lines + _prediction_lines(notation, neurons, sample)
+
+
+def _neuron_lines(
+    notation: Notation,
+    selection: Selection,
+    sample: Sample,
+    at: NeuronIndex,
+    alone: bool,
+    in_full: bool,
+) -> list[WorkingLine]:
+    network, window = sample.network, sample.network.wiring.window(at.layer)
+    if window and window.pools:
+        return pooled_lines(notation, sample, at)
+    if window or (alone and at == selection.neuron and reads_maps(network, at.layer)):
+        lines = weighted_lines(notation, sample, at, selection.weight, in_full)
+        return [*lines, _activation_line(notation, sample, at, "")]
+    net, value = SCREEN(sample.z(at)), SCREEN(sample.a(at))
+    terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
+    name, style = notation.of_neuron("z", at), style_of(selection, at)
+    full = " = ".join(filter(None, [name, *terms, net]))
+    short = " = ".join(filter(None, [name, terms.numbers, net]))
+    if alone:
+        return [
+            WorkingLine(full, short, style=style),
+            _activation_line(notation, sample, at, style),
+        ]
+    result = f"{notation.activation(at)} = {value}"
+    result = tr("{result}, vetoed", result=result) if sample.is_vetoed(at) else result
+    return [WorkingLine(full, short, result, style=style)]
 
 
 def _activation_line(

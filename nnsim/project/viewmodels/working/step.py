@@ -20,6 +20,7 @@ from nnsim.text.notation import counted, number, vector
 from .cell_deltas import cell_delta_lines, followed_cells, handed_on, steepest_weight
 from .chain import chain_rule, gradient_lines
 from .contest import contenders, contest_lines
+from .dropout import all_mask_lines, mask_lines
 from .forward import class_of, forward_lines, sample_name, sample_values, scaled_from
 from .lines import (
     MOST_NEURONS,
@@ -41,7 +42,8 @@ class StepWriter:
         self, session: Session, selection: Selection, step: Step, every_neuron: bool
     ) -> None:
         self.session, self.step, self.every_neuron = session, step, every_neuron
-        self.notation, self.selection = session.document.notation, selection
+        self.notation = session.document.notation.in_training(step.before.network)
+        self.selection = selection
         self.state, self.network, self.rule = step.before, step.before.network, step.before.rule
         self.column = session.column(step)
         self.sample, self.y = Sample.of(step, self.column), step.y[:, self.column]
@@ -62,6 +64,7 @@ class StepWriter:
         before += self._signals(self.backwards)
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
+            *all_mask_lines(self.notation, self.sample),
             *labelled(tr("Before"), before),
             *self._chain(),
             *self._updates(),
@@ -82,6 +85,7 @@ class StepWriter:
         else:
             label = tr("Back") if self.rule.gradient else tr("Error")
             lines = labelled(label, self._signals(neurons))
+        lines = labelled(tr("Mask"), mask_lines(self.notation, self.sample, phase.layer)) + lines
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
             output = self.notation.compared("ŷ") if phase.layer == self.network.layer_count else "a"
