@@ -29,11 +29,13 @@ SPLITS = {
 }
 
 
-def _field(name: str, text: str, about: str, width: int) -> QLineEdit:
+def _field(name: str, text: str, about: str, width: int | None = None) -> QLineEdit:
+    """Without a width, it takes the room that there is."""
     field = named(QLineEdit(text), name, about)
     field.setToolTip(tip(about))
-    field.setMaximumWidth(width)
-    field.setMinimumWidth(min(width, 56))
+    field.setMinimumWidth(56)
+    if width is not None:
+        field.setMaximumWidth(width)
     return field
 
 
@@ -54,7 +56,7 @@ class PlanControls:
         )
         self.splits = named(Choice(about, lambda key: self.follow()), "splits")
         self.splits.present(SPLITS, "same")
-        self.folds = _field("experiment_folds", "5", tr("The number of folds"), 48)
+        self.folds = _field("experiment_folds", "5", tr("The number of folds"), 56)
         self._of_folds = row(label(tr("Folds")), self.folds)
         self.holding_out = row(label(tr("Hold out")), self.splits, self._of_folds)
 
@@ -66,7 +68,7 @@ class PlanControls:
         self.varying: list[QWidget] = []
         for k in range(MOST_FACTORS):
             about = tr("The values to try, with spaces between them")
-            values = _field(f"values_{k + 1}", "", about, 260)
+            values = _field(f"values_{k + 1}", "", about)
             values.setEnabled(False)
             choice = Choice(tr("A setting to vary"), partial(self._pick, values))
             choice.setObjectName(f"factor_{k + 1}")
