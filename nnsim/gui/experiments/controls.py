@@ -48,7 +48,7 @@ class PlanControls:
         self.seeds, self._seeds_typed = _field("seeds", "", about, 56), False
         self.seeds.textEdited.connect(self._note_seeds)
         self.epochs = _field("epochs", "", tr("The most epochs that a run gets"), 64)
-        self.counts = row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs)
+        self.counts = row(label(tr("Seeds")), self.seeds, label(tr("Epochs")), self.epochs, None)
 
         about = tr(
             "The samples that are held out. One split may be lucky; in cross-validation, every "
@@ -58,7 +58,7 @@ class PlanControls:
         self.splits.present(SPLITS, "same")
         self.folds = _field("experiment_folds", "5", tr("The number of folds"), 56)
         self._of_folds = row(label(tr("Folds")), self.folds)
-        self.holding_out = row(label(tr("Hold out")), self.splits, self._of_folds)
+        self.holding_out = row(label(tr("Hold out")), self.splits, self._of_folds, None)
 
         labels: dict[str, str] = {}
         for key, factor in self._factors.items():  # a factor may have a second name
@@ -74,7 +74,9 @@ class PlanControls:
             choice.setObjectName(f"factor_{k + 1}")
             choice.present(options, "")
             self.factors.append((choice, values))
-            self.varying.append(row(label(tr("and") if k else tr("Vary")), choice, values))
+            word = label(tr("and") if k else tr("Vary"))
+            word.setMinimumWidth(30)  # so that they line up, if one is under another
+            self.varying.append(row(word, choice, values))
 
     def _note_seeds(self) -> None:
         self._seeds_typed = True

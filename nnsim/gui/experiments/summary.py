@@ -22,6 +22,7 @@ from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import named, tip
 from nnsim.language import tr
 from nnsim.project.experiments import Experiment, Summary, columns, summaries
+from nnsim.project.experiments.study import Measure
 
 from .curves import pen_of
 
@@ -113,9 +114,8 @@ class SummaryTable(QTableWidget):
         shown, is_scored = columns.columns(experiment, rows), experiment.study.leads_with_score
         key, measure = columns.lead(experiment), experiment.study.measures[0]
         spreads = [row.scores[key] if is_scored else row.epochs for row in rows]
-        low, high = _scale([value for spread in spreads for value in spread.values])
-        ends = (columns.spelt(x, measure if is_scored else None) for x in (low, high))
-        scale = tr("{low} to {high}", low=next(ends), high=next(ends)) if high > low else ""
+        values = [value for spread in spreads for value in spread.values] or [0]
+        low, high, scale = _scale(values, measure if is_scored else None)
         titles = [f"{column.title}\n{column.statistic}" for column in shown]
         self._head([tr("Setting") + "\n", *titles, tr("Each run") + f"\n{scale}"])
         self.setRowCount(len(rows))
@@ -144,11 +144,17 @@ class SummaryTable(QTableWidget):
                 self.setItem(k, column, cell)
 
 
-def _scale(values: Sequence[float]) -> tuple[float, float]:
-    """The ends of the line of dots. Runs that blow up would crowd all the others into one end."""
-    if not values:
-        return 0, 0
-    return min(values), min(max(values), 10 * float(np.median(values)) or np.inf)
+def _scale(values: Sequence[float], measure: Measure | None) -> tuple[float, float, str]:
+    """The ends of the line of dots, and their names."""
+    low, high = min(values), max(values)
+    text = tr("{low} to {high}") if high > low else ""
+    if 0 < (far := 10 * float(np.median(values))) < high:  # or it would crowd the rest into one end
+        high, text = far, tr("{low} to {high} or more")
+    return (
+        low,
+        high,
+        text.format(low=columns.spelt(low, measure), high=columns.spelt(high, measure)),
+    )
 
 
 def _key(setting: int | None) -> QIcon:

@@ -107,7 +107,7 @@ class ExperimentWindow(QDialog):
             lines = [list(pair) for pair in zip(controls.varying, rights, strict=True)]
         for layout, widgets in zip(self._lines, lines, strict=False):
             for widget in widgets:
-                stretches = widget is self._buttons or widget in controls.varying
+                stretches = narrow or widget is self._buttons or widget in controls.varying
                 layout.addWidget(widget, stretches)
 
     def bring_up(self) -> None:
