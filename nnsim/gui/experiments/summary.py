@@ -92,7 +92,7 @@ class SummaryTable(QTableWidget):
             super().keyPressEvent(event)
 
     def present(self, experiment: Experiment | None) -> None:
-        looks.set_colour(self, QPalette.ColorRole.Highlight, theme.DESK)
+        looks.set_colour(self, QPalette.ColorRole.Highlight, theme.mix(theme.POSITIVE, 0.2))
         looks.set_colour(self, QPalette.ColorRole.HighlightedText, theme.INK)
         self.clearSpans()
         if experiment is None:
@@ -104,6 +104,9 @@ class SummaryTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(px(ROW))
         heading = self.horizontalHeader().sizeHint().height() + 4
         self.setMinimumSize(px(440), heading + px(ROW))
+        self.resizeColumnsToContents()
+        if self.horizontalHeader().length() > self.viewport().width():
+            heading += self.horizontalScrollBar().sizeHint().height()
         self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, self.rowCount() or 1))
 
     def _head(self, titles: list[str]) -> None:
