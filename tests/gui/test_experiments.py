@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 
 import nnsim
 from nnsim.project.edits import automatic
+from nnsim.project.edits.map_edits import new_map
 from tests.documents import parameters, prices
 
 from .student import settle
@@ -212,3 +213,19 @@ def test_automatic_settings_do_not_make_an_opened_run_another_one(me):
     assert automatic.suited(chosen.start).training != chosen.start.training
     open_tile(me, window, chosen)
     assert me.document.network.flat() == pytest.approx(chosen.end.network.flat())
+
+
+def test_maps_are_compared_by_their_error_and_a_run_opens_with_its_fold(me):
+    me.start_from(new_map(2, 2, prices().data))
+    me.press("Ctrl+M")
+    me.choose("factor_1", "Grid")
+    me.choose("splits", "each fold in turn")
+    me.fill("experiment_folds", "2")
+    me.fill("seeds", "1")
+    me.fill("epochs", "3")
+    window = run(me)
+    assert [row[0] for row in me.cells(window.table)] == ["grid = 2x2", "grid = 4x4", "grid = 1x16"]
+    chosen = window.experiment.runs[3]
+    open_tile(me, window, chosen)
+    assert me.document.state.fit.errors["test"] == pytest.approx(chosen.scores["test", "error"])
+    assert me.document.network.size == 16 and window.table.rowCount() == 3

@@ -232,6 +232,11 @@ class ExperimentWindow(QDialog):
         self.boundaries.present(experiment, groups)
 
 
+def bring_up(hub: BaseHub[AnyTrained], bench: QWidget) -> None:
+    """The bench's own window, with any results that it has."""
+    (bench.findChild(ExperimentWindow) or ExperimentWindow(hub, bench)).bring_up()
+
+
 def _progress(experiment: Experiment, ended: int, running: bool) -> tuple[str, QColor]:
     runs, epochs = counted(experiment.size, "run"), counted(experiment.epochs, "epoch")
     done = tr("{runs} of up to {epochs}", runs=runs, epochs=epochs)

@@ -80,6 +80,12 @@ class MapBench(Bench):
     def next_seed(self) -> None:
         commands.next_seed(self.hub)
 
+    def show_experiments(self) -> None:
+        from nnsim.gui.experiments.window import bring_up
+
+        self.player.pause()
+        bring_up(self.hub, self)
+
     def dataset_items(self, menu: QMenu) -> None:
         commands.dataset_items(self.hub, menu)
 

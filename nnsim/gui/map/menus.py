@@ -31,6 +31,7 @@ ENTRIES: Mapping[Slot, Sequence[Entry[Any]]] = {
         Command("clear_samples", "", lambda b: b.delete_all_samples()),
     ],
     "after_step": [Command("phase", "", lambda b: b.player.phase())],
+    "train": [Command("experiments", "", lambda b: b.show_experiments())],
     "zoom": [Command("fit", "", lambda b: b.input_space.plot.fit())],
     "after_weights": [Command("show_samples", "", lambda b: b.bring_forward("samples"))],
 }
