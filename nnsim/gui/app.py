@@ -65,18 +65,18 @@ def _application(*arguments: str) -> QApplication:
     return app
 
 
-def _is_table(path: Path) -> bool:
+def _is_to_import(path: Path) -> bool:
     if path.suffix == SUFFIX:
         return False  # without the importer, which is slow to load
-    from nnsim.project.importing import is_table
+    from nnsim.project.importing import is_folder, is_table
 
-    return is_table(path)
+    return is_table(path) or is_folder(path)
 
 
 @paused_gc()
 def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
     """The shown main window, on a file or on the first screen. A table is offered for import."""
-    table = Path(path) if path is not None and _is_table(Path(path)) else None
+    table = Path(path) if path is not None and _is_to_import(Path(path)) else None
     path = None if table else path
     work = Work(first_document()) if path is None else read_work(Path(path))
     _application()

@@ -64,7 +64,7 @@ def recode_items(hub: Hub, menu: QMenu) -> None:
 def scaling_items(hub: Hub, menu: QMenu) -> None:
     scaled = tr("Standardised by the training part")
     if hub.document.data.image:
-        scaled = tr("Divided by the largest pixel")
+        scaled = tr("Scaled by the largest pixel")
     for text, on in ((tr("As they are"), False), (scaled, True)):
         change = partial(hub.apply, tr("Change the scaling"), settings_edits.set_scaling, on)
         add_item(menu, text, change, on == hub.document.notation.scaled)

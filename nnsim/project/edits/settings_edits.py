@@ -13,6 +13,8 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, D
 from nnsim.project.documents.layered import Document
 
+LIGHT = 1 / 3  # of the largest pixel: a mean above this is no ink on a dark ground
+
 
 def set_training(document: BaseDocument, **settings: Any) -> Document:
     """Change training settings, named as in the file."""
@@ -74,13 +76,19 @@ def set_scaling(document: Document, standard: bool) -> Document:
 
 
 def fitted_scaling(data: Data, split: Split) -> Scaling:
-    """Pixels share one divisor, so that a blank stays 0 and a rare pixel is not blown up."""
+    """Pixels share one divisor, so that a blank stays 0 and a rare pixel is not blown up.
+
+    Light pictures also lose their mean shade, which would swamp what tells them apart.
+    """
     rows = split.training_rows
     if data.image is None:
         return Scaling.standard(data.inputs, rows)
     highest, lowest = data.inputs.max(axis=1)[rows].max(), data.inputs.min(axis=1)[rows].min()
     largest = max(float(highest), -float(lowest))
-    return Scaling.dividing(data.inputs.shape[1], largest or 1)
+    scaling, mean = Scaling.dividing(data.inputs.shape[1], largest or 1), data.inputs.mean(axis=1)
+    if (shade := float(mean[rows].mean())) <= LIGHT * largest:
+        return scaling
+    return replace(scaling, offsets=scaling.offsets + float(f"{shade:.3g}"))
 
 
 def set_at_zero(document: Document, at_zero: str) -> Document:

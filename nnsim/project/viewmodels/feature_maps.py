@@ -147,7 +147,9 @@ class Maps:
             name = tr("filter {k}") if len(parts) == 1 else tr("filter {k}, map {of}")
             grids = [
                 Grid(tr("window"), read.x[channel], scale, sign="×"),
-                Grid(name.format(k=row + 1, of=channel + 1), read.w[channel], largest(layer.weights)),
+                Grid(
+                    name.format(k=row + 1, of=channel + 1), read.w[channel], largest(layer.weights)
+                ),
             ]
             note = self._sum(at, parts, channel)
         else:

@@ -1,11 +1,15 @@
 """Folders of pictures, as people really have them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 
 import nnsim
 from nnsim import NnsimError
+from nnsim.core.data.built_in import generate
+from nnsim.core.data.samples import Recipe
 from nnsim.core.shape import Shape
 from nnsim.project.importing.pictures import folders, samples
 from nnsim.project.importing.pictures.pixels import read_pixels
@@ -183,6 +187,12 @@ def test_limits_are_checked_before_the_pictures_are_read(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MAX_SAMPLES", 11)
     with pytest.raises(NnsimError, match="more than 11 pictures"):
         folders.survey(tmp_path)
+
+
+def test_a_network_learns_dark_ink_on_white_paper():
+    data = generate(Recipe("digits", 500), 784, 10, (0, 1))
+    document = nnsim.new(None, data=replace(data, inputs=255 - data.inputs))
+    assert nnsim.train(document, steps=300).document.state.scores["test"].accuracy > 0.8
 
 
 def test_a_network_learns_a_folder_with_the_settings_chosen_for_it(tmp_path):
