@@ -20,7 +20,8 @@ MARGIN = 14  # on each side of a column's tiles
 LARGEST_CELL, FAIR_CELL = 46, 30
 SMALLEST_ROW, LARGEST_RADIUS = 22, 20  # of a dense layer's circles
 MOST_FILTERS_DRAWN = 16
-NEAR = 70
+NEAR = 70  # pixels round a cell
+CAPTION = 16  # under the input
 SHRUNK = 0.72  # a pooled map's side, as a share of the side before
 # The width that a column's buttons need.
 INPUT, CONVOLUTION, POOLING, DENSE = 84, 152, 108, 124
@@ -202,7 +203,7 @@ class MapLayout:
                 names = min(self.plan.names, room.width() / 1.5) if named else 0
                 yield _neurons(wiring.sizes[k], room.adjusted(0, 0, -names, 0))
                 continue
-            size = room.width(), room.height()
+            size = room.width(), room.height() - (0 if k else 2 * CAPTION)
             if not (stack.pools and stack.count == count):  # or else each map keeps its place
                 across = stack.best_across(*size)
             cell = stack.cell(across, *size)
