@@ -1,5 +1,6 @@
 """The menus of convolution and pooling layers: adding one, and its window's settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from nnsim.gui.base.hub import Hub
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.project.edits import shape_edits, sliding_edits
 from nnsim.text.typed_numbers import parse_whole
 
@@ -103,6 +105,11 @@ def window_items(hub: Hub, parent: QWidget, number: int, menu: QMenu) -> None:
         setting_items(hub, parent, number, key, menu.addMenu(SETTINGS[key].title))
 
 
+def _add(hub: Hub, label: str, edit: Callable[..., Document], choice: int) -> None:
+    if hub.apply(label, edit, choice):
+        hub.view_wanted.emit("network")
+
+
 def insertion_items(hub: Hub, number: int, menu: QMenu) -> None:
     """For a new layer `number`. Where none can go, it goes to the nearest place where it can."""
     network = hub.document.network
@@ -112,10 +119,10 @@ def insertion_items(hub: Hub, number: int, menu: QMenu) -> None:
         (tr("Pooling"), tr("shrinks each map"), sliding_edits.add_pooling),
     ):
         note = does if place == number else tr("goes before the dense layers")
-        add_item(menu, f"{text}\t{note}", partial(hub.apply, tr("Add layer"), edit, place))
+        add_item(menu, f"{text}\t{note}", partial(_add, hub, tr("Add layer"), edit, place))
     menu.addSeparator()
     for text, convolutional in (
         (tr("The usual convolutional network"), True),
         (tr("The usual dense network"), False),
     ):
-        add_item(menu, text, partial(hub.apply, text, sliding_edits.use_usual, convolutional))
+        add_item(menu, text, partial(_add, hub, text, sliding_edits.use_usual, convolutional))

@@ -15,7 +15,7 @@ from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.layered.diagram.feature_maps import slide
 from nnsim.gui.widgets.snapshot import image_of, save_picture
 from nnsim.project.edits import weight_edits
-from nnsim.project.lessons.lesson import Lesson, Task
+from nnsim.project.lessons.lesson import Lesson, Part, Task
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import shape
 from tests.convolutional import CASES, Filters, Pool, document_of
@@ -23,7 +23,7 @@ from tests.gui.pointing import point_at
 from tests.gui.proofreader import faults, texts_in
 
 DIGITS = (1, 28, 28), Filters(8, (5, 5)), Pool(), Filters(16, (5, 5)), Pool(), (10, "softmax")
-MANY = (3, 8, 8), Filters(64, (3, 3), 1, 1), Pool(), Filters(256), (100, "relu"), (4, "softmax")
+MANY = (3, 8, 8), Filters(40, (3, 3), 1, 1), Pool(), Filters(128), (100, "relu"), (4, "softmax")
 
 
 def by_hand():
@@ -239,7 +239,7 @@ def test_slide_visits_each_place_in_turn_and_stops(hand, monkeypatch):
     hand.window.hub.changed.connect(lambda: seen.append(hand.session.selection.neuron))
     hand.click("slide")
     hand.qtbot.waitUntil(lambda: not hand.find("slide").isChecked())
-    assert seen == [(1, j) for j in range(16)]
+    assert list(dict.fromkeys(seen)) == [(1, j) for j in range(16)]
     hand.click("window_on")
     hand.click("window_back")
     assert seen[-2:] == [(1, 0), (1, 15)]
@@ -289,8 +289,8 @@ def test_a_chosen_weight_shows_the_places_that_its_gradient_sums_over(me):
 
 
 def test_a_lab_locks_the_shape_and_the_weights(me):
-    lesson = Lesson("Look", (Task("Look at it.", ()),), locked=("shape", "weights"))
-    show(me, Work(by_hand(), lesson))
+    part = Part(by_hand(), (Task("Look at it.", ()),), locked=("shape", "weights"))
+    show(me, Work(part.start, Lesson("Look", "", (part,))))
     before = me.document.network
     assert not (me.find("add_layer_1").isVisible() or me.find("remove_layer_2").isVisible())
     me.drag(on(me, WeightIndex(1, 0, 4)), QPoint(0, -40))

@@ -44,9 +44,8 @@ class Tile(NamedTuple):
 
     def box(self, region: Region) -> QRectF:
         (rows, columns), cell = region, self.cell
-        corner = self.rect.topLeft() + QPointF(columns.start, rows.start) * cell
-        wide, high = columns.stop - columns.start, rows.stop - rows.start
-        return QRectF(corner.x(), corner.y(), wide * cell, high * cell)
+        x, y = self.rect.x() + columns.start * cell, self.rect.y() + rows.start * cell
+        return QRectF(x, y, (columns.stop - columns.start) * cell, (rows.stop - rows.start) * cell)
 
     def box_of(self, index: int) -> QRectF:
         return self.box(one_cell(*divmod(index, self.columns)))

@@ -1,12 +1,13 @@
 """A close-up that floats over the maps, wherever it hides the least."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
+from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
 from nnsim.project.viewmodels.feature_maps import CloseUp, Grid
@@ -71,16 +72,14 @@ def _stacked(close_up: CloseUp, area: QRectF) -> Design:
     return Design(size, tiles, signs, note)
 
 
-def _overlap(a: QRectF, b: QRectF) -> float:
-    both = a.intersected(b)
-    return both.width() * both.height()
-
-
-def _places(size: QSizeF, area: QRectF) -> Iterator[QRectF]:
-    spare = max(0, area.width() - size.width())
+def _cheapest(size: QSizeF, area: QRectF, boxes: Array, costs: Array) -> tuple[float, QRectF]:
+    """Along the bottom or the top. `boxes` has a row of left, top, right and bottom for each."""
+    xs = area.left() + np.linspace(0, max(0, area.width() - size.width()), TRIES)
     ys = max(area.top(), area.bottom() - size.height()), area.top()
-    for y, n in product(ys, range(TRIES + 1)):
-        yield QRectF(QPointF(round(area.left() + spare * n / TRIES), round(y)), size)
+    corners = np.array(list(product(ys, xs))).round()[:, None, ::-1]
+    sides = np.minimum(corners + size.toTuple(), boxes[:, 2:]) - np.maximum(corners, boxes[:, :2])
+    totals = sides.clip(0).prod(axis=-1) @ costs
+    return totals.min(), QRectF(QPointF(*corners[totals.argmin(), 0]), size)
 
 
 class Lens:
@@ -91,11 +90,10 @@ class Lens:
         designs = [_in_a_row(close_up, area)]
         if len(close_up.grids) == 3 and area.height() > 12 * LINE:
             designs.append(_stacked(close_up, area))
-        costs = [(x, ANY) for x in layout.blocks] + [(x, LIT) for x in lit] + [(nearest, NEAREST)]
-        choices = ((rect, design) for design in designs for rect in _places(design.size, area))
-        self.rect, self._design = min(
-            choices, key=lambda choice: sum(cost * _overlap(choice[0], box) for box, cost in costs)
-        )
+        boxes = np.array([box.getCoords() for box in (*layout.blocks, *lit, nearest)])
+        costs = np.array([ANY] * len(layout.blocks) + [LIT] * len(lit) + [NEAREST])
+        choices = [(*_cheapest(x.size, area, boxes, costs), x) for x in designs]
+        _, self.rect, self._design = min(choices, key=lambda choice: choice[0])
 
     def paint(self, painter: QPainter) -> None:
         corner, design = self.rect.topLeft(), self._design

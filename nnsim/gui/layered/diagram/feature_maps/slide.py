@@ -64,10 +64,13 @@ class Slide(QObject):
 
     def move_to(self, at: NeuronIndex) -> None:
         """A filter's weight stays selected while the window goes over that filter's places."""
-        weight, wiring = self._session.selection.weight, self._hub.document.network.wiring
-        self._session.select_neuron(at)
-        if weight and weight[:2] == (at.layer, wiring.row(at)):
-            self._session.select_weight(weight)
+        session, wiring = self._session, self._hub.document.network.wiring
+        before = session.selection
+        session.select_neuron(at)
+        if before.weight and before.weight[:2] == (at.layer, wiring.row(at)):
+            session.select_weight(before.weight)
+        elif not (before.phase or before.probes or session.restraint.predicting):
+            session.select_sample(session.sample)  # so that Working has the weights on show
 
     def toggle(self) -> None:
         if self.running:

@@ -53,7 +53,9 @@ def frame(painter: QPainter, boxes: list[QRectF], colour: QColor, width: float =
     half = width / 2
     painter.setPen(theme.pen(colour, width))
     painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # sharper, and much quicker
     painter.drawRects([box.adjusted(-half, -half, half, half) for box in boxes])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 class TilePainter:
