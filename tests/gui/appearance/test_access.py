@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QGraphicsView, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.layered.diagram.canvas import Canvas
+from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.gui.widgets.focus import Ring
 from nnsim.gui.widgets.painted import PaintedWidget
 from tests.gui.student import settle
@@ -36,7 +36,7 @@ def unnamed(root):
 
 
 def plots(root):
-    painted = PaintedWidget | Canvas | QGraphicsView
+    painted = PaintedWidget | Surface | QGraphicsView
     return [x for x in root.findChildren(QWidget) if isinstance(x, painted) and x.isVisible()]
 
 

@@ -15,7 +15,7 @@ from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.layered.diagram.feature_maps import slide
 from nnsim.gui.widgets.snapshot import image_of, save_picture
 from nnsim.project.edits import weight_edits
-from nnsim.project.lessons.lesson import Lesson, Part, Task
+from nnsim.project.lessons.lesson import Attempt, Lesson, Part, Task
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import shape
 from tests.convolutional import CASES, Filters, Pool, document_of
@@ -290,7 +290,7 @@ def test_a_chosen_weight_shows_the_places_that_its_gradient_sums_over(me):
 
 def test_a_lab_locks_the_shape_and_the_weights(me):
     part = Part(by_hand(), (Task("Look at it.", ()),), locked=("shape", "weights"))
-    show(me, Work(part.start, Lesson("Look", "", (part,))))
+    show(me, Work(part.start, Lesson("Look", "", (part,)), Attempt()))
     before = me.document.network
     assert not (me.find("add_layer_1").isVisible() or me.find("remove_layer_2").isVisible())
     me.drag(on(me, WeightIndex(1, 0, 4)), QPoint(0, -40))

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnsim.gui.layered.diagram.canvas import Canvas
+from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.gui.widgets.controls import Field
 from nnsim.gui.widgets.painted import PaintedWidget
 
 KEYS = [*["F8"] * 6, *["F10"] * 4, "F7", "F7", "F9", "F6", "F5", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]
 KEYS += ["Del", "Ctrl+Up", "Ctrl+C", "Ctrl+V", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+K"]
 KEYS += ["Esc", "Down", "Right", "Tab"]
-SURFACES = (Canvas, PaintedWidget, QGraphicsView, QTableView)
+SURFACES = (Surface, PaintedWidget, QGraphicsView, QTableView)
 # These leave the document, which the test does by rules of its own.
 LEAVING = ("next_task", "hand_out_lab")
 

@@ -71,6 +71,8 @@ def shortcuts(menus: MenuTable[Bench]) -> str:
                 rows.append(_row(entry))
         if rows:
             parts.append(_table(tr("{title} menu", title=title.replace("&", "")), rows))
+    from nnsim.gui.layered.diagram.feature_maps import keyboard  # noqa: F401  # for its keys
+
     for kind in BENCHES.values():
         kind.load()  # its views then list their keys
     parts += [_table(x.place, keys_of(x)) for x in sorted(TABLES, key=lambda x: x.place.lower())]

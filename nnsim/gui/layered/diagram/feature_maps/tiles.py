@@ -17,6 +17,7 @@ from .layout import Tile
 
 READABLE, RULED = 19, 9  # the smallest cell that has its number, and that has lines round it
 TINT = 0.5  # light enough to write on
+FAINT = 0.1  # maps with nothing larger, as of δ, need more than two decimals
 SHARP = 4  # pixels of an exported image for each on the screen
 
 
@@ -25,10 +26,10 @@ def has_numbers(tile: Tile) -> bool:
 
 
 @theme.cached
-def _fitted(value: float, width: int) -> tuple[str, int]:
+def _fitted(value: float, width: int, faint: bool) -> tuple[str, int]:
     """The text for a cell and its type size. A small cell writes 0.25 as .25."""
     size = 13 if width >= 40 else theme.SMALL if width >= 29 else 10 if width >= 24 else 9
-    fullest = [number(value, 2), number(value, 1)] if abs(value) < 0.01 else []  # as δ often is
+    fullest = [number(value, 2), number(value, 1)] if faint else []
     texts = [each for text in (*fullest, *briefs(value)) for each in (text, _without_zero(text))]
     return first_that_fits(width - 1, size, *texts, f"{value:.0f}".replace("-", "−")), size
 
@@ -37,8 +38,8 @@ def _without_zero(text: str) -> str:
     return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
 
 
-def write_number(painter: QPainter, box: QRectF, value: float) -> None:
-    text, size = _fitted(value, int(box.width()))
+def write_number(painter: QPainter, box: QRectF, value: float, scale: float = 1.0) -> None:
+    text, size = _fitted(value, int(box.width()), scale < FAINT)
     write(
         painter,
         *box.center().toTuple(),
@@ -73,7 +74,7 @@ class TilePainter:
             if tile.rect.intersects(self.area):
                 self.image(tile, sheet.copy(0, n * rows, columns, rows))
                 self._rule(tile)
-                self._numbers(tile, values[n * rows * columns :])
+                self._numbers(tile, values[n * rows * columns :], scale)
 
     def image(self, tile: Tile, image: QImage) -> None:
         if self._exporting:  # or whatever opens the file would blur its cells
@@ -109,10 +110,10 @@ class TilePainter:
         seen = region.within(Shape(1, tile.rows, tile.columns))
         return [row * tile.columns + column for row, column in product(*seen)]
 
-    def _numbers(self, tile: Tile, values: Array) -> None:
+    def _numbers(self, tile: Tile, values: Array, scale: float) -> None:
         for index in self._in_sight(tile) if has_numbers(tile) else ():
             if index < len(values):
-                write_number(self.painter, tile.box_of(index), values.item(index))
+                write_number(self.painter, tile.box_of(index), values.item(index), scale)
 
 
 @lru_cache(maxsize=256)
