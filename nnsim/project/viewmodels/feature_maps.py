@@ -17,6 +17,7 @@ from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.notation import counted, number
 
+from .dropped import dropped
 from .working.cell_deltas import followed_cells
 
 
@@ -81,6 +82,10 @@ class Maps:
             for k, a in enumerate(self.signals.a)
         ]
 
+    def dropped(self, layer: int) -> Flags | None:
+        """The cells that this step left out. A prediction needs them, and so is told them."""
+        return dropped(self.session, layer) if self.is_known(layer) or self._predicting else None
+
     def error(self, at: NeuronIndex) -> str:
         """An output's target while the two are compared, or a neuron's δ as it is worked out."""
         step, k, cell = self.step, at.layer, (at.neuron, self.column)
@@ -130,7 +135,9 @@ class Maps:
         if (delta := self.delta(k)) is not None:
             found[notation.of_neuron("δ", at)] = delta
         lines = (f"{name} = {number(values[at.neuron], 6)}" for name, values in found.items())
-        return "\n".join(filter(None, [notation.given_name(at), *lines]))
+        lost = (flags := self.dropped(k)) is not None and flags[at.neuron]
+        fate = tr("This step dropped it, so it passed nothing on.") if lost else ""
+        return "\n".join(filter(None, [notation.given_name(at), *lines, fate]))
 
     # Close-ups
 

@@ -121,6 +121,8 @@ class MapPicture:
             self.tiles.heat(column.tiles, values, largest(values))
         else:
             self._planes(column.tiles)
+        if (lost := self.maps.dropped(k)) is not None:
+            self.tiles.grey(column.tiles, lost)
         if column.colour:
             session = self.maps.session
             self.tiles.image(column.colour, picture(session.document.data, session.x))
@@ -173,14 +175,18 @@ class MapPicture:
 
     def _circles(self, k: int) -> None:
         painter, values, known = self.painter, self.maps.signals.a[k], self.maps.is_known(k)
-        scale = theme.scale_of(values)
+        scale, lost = theme.scale_of(values), self.maps.dropped(k)
         for j, (rect, _, _) in enumerate(self.layout.columns[k].tiles):
+            fill = theme.tint(values[j], scale) if known else theme.PAPER
+            is_lost = lost is not None and lost[j]
             painter.setPen(theme.pen(theme.INK, 1))
-            painter.setBrush(theme.tint(values[j], scale) if known else theme.PAPER)
+            painter.setBrush(theme.FAINT if is_lost else fill)
             painter.drawEllipse(rect)
             if not self.layout.body.contains(rect.center()):
                 continue
-            if known:
+            if is_lost:
+                write(painter, *rect.center().toTuple(), "×")
+            elif known:
                 write_number(painter, rect, values.item(j))
             else:
                 write(painter, *rect.center().toTuple(), "?", colour=theme.MUTED)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from nnsim.core.arrays import Array
+from nnsim.core.arrays import Array, Flags
 from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits, write
@@ -85,6 +85,18 @@ class TilePainter:
         if tile.cell >= RULED:
             self.painter.setPen(theme.pen(theme.RULE, 1))
             self.painter.drawLines(_rules(*tile.rect.getRect(), tile.rows, tile.columns))
+
+    def grey(self, tiles: list[Tile], lost: Flags) -> None:
+        """Over the cells that dropout left out, which `lost` has in order."""
+        _, rows, columns = tiles[0]
+        pixels = np.zeros(len(tiles) * rows * columns, dtype=np.uint32)
+        pixels[: len(lost)][lost] = theme.FAINT.rgba()
+        for tile, own in zip(tiles, pixels.reshape(len(tiles), -1), strict=True):
+            if tile.rect.intersects(self.area):
+                self.image(tile, QImage(own.data, columns, rows, QImage.Format.Format_ARGB32).copy())
+                for index in self._in_sight(tile) if has_numbers(tile) else ():
+                    if own[index]:
+                        write(self.painter, *tile.box_of(index).center().toTuple(), "×")
 
     def unknown(self, tiles: list[Tile]) -> None:
         for tile in tiles:
