@@ -104,8 +104,9 @@ class SummaryTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(px(ROW))
         heading = self.horizontalHeader().sizeHint().height() + 4
         self.setMinimumSize(px(440), heading + px(ROW))
-        self.resizeColumnsToContents()
-        if self.horizontalHeader().length() > self.viewport().width():
+        hints = self.sizeHintForColumn, self.horizontalHeader().sectionSizeHint
+        width = sum(max(hint(k) for hint in hints) for k in range(self.columnCount()))
+        if width > self.viewport().width():
             heading += self.horizontalScrollBar().sizeHint().height()
         self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, self.rowCount() or 1))
 

@@ -147,7 +147,13 @@ class ExperimentWindow(QDialog):
 
     def _tick(self) -> None:
         assert self.experiment is not None
-        if not self.experiment.advance(perf_counter() + SLICE):
+        try:
+            goes_on = self.experiment.advance(perf_counter() + SLICE)
+        except NnsimError as error:  # as when a later fold's numbers are too large to scale
+            self._stop()
+            self._say(str(error), theme.BAD)
+            return
+        if not goes_on:
             self._stop()
         elif perf_counter() > self._next_draw:
             self._present()

@@ -125,8 +125,9 @@ class MapStudy(Study[MapDocument]):
 
     @staticmethod
     def started(base: MapDocument, repeat: int) -> tuple[MapDocument, int]:
-        seed = (base.initialisation.seed + repeat) % MAX_SEED
-        return map_edits.placed(base, seed=seed), seed
+        """The order's seed counts up too, since a map soon forgets where it began."""
+        seed, order = ((x.seed + repeat) % MAX_SEED for x in (base.initialisation, base.training))
+        return map_edits.placed(map_edits.set_training(base, seed=order), seed=seed), seed
 
     @staticmethod
     def opened(run: Run[MapDocument], document: MapDocument) -> MapDocument:

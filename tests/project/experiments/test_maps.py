@@ -54,3 +54,8 @@ def test_a_setting_that_a_map_cannot_have_gets_its_reason():
     assert (gentle["runs"], wild["runs"]) == (1, 0) and "from 0 to 1" in wild["reason"]
     with pytest.raises(nnsim.NnsimError, match="Use one of: grid, radius"):
         finished(new_map(2, 2), 1, {"depth": [2]})
+
+
+def test_each_seed_takes_the_samples_in_its_own_order():
+    first, second = finished(new_map(2, 2, prices().data), 2, {}, 1).runs
+    assert list(first.start.state.batches.order(0)) != list(second.start.state.batches.order(0))
