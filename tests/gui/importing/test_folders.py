@@ -2,6 +2,9 @@
 
 from threading import Event
 
+import numpy as np
+
+from nnsim.core.data.samples import Data
 from nnsim.gui.widgets.plots.images import picture
 from nnsim.project.importing.pictures import samples
 
@@ -62,3 +65,9 @@ def test_stop_ends_the_reading_and_leaves_the_work_alone(me, monkeypatch):
     assert finished(me).ok.isEnabled()
     me.answer("Cancel")
     assert me.document is before
+
+
+def test_a_dark_grey_photograph_is_not_shown_as_its_negative(me):
+    shades = (np.linspace(0, 1, 64) ** 1.3 * 255).round()
+    data = Data(shades[None], np.zeros((1, 1)), image=(8, 8))
+    assert [picture(data, shades).pixelColor(k, k).red() for k in (0, 7)] == [0, 255]

@@ -1,5 +1,6 @@
 """Image-shaped inputs as pictures."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,17 +17,32 @@ NO_IMAGES = tr(
     "The inputs are not pictures. Import some, or choose Digits under Data ▸ Built-in data."
 )
 
-_ranges: WeakKeyDictionary[Data, tuple[float, float]] = WeakKeyDictionary()
+BLANK = 0.35  # the least share of a drawing's pixels that is nearly as the paper is
+
+
+class _Shades(NamedTuple):
+    paper: float
+    ink: float
+    drawn: bool  # or else photographed
+
+
+_known: WeakKeyDictionary[Data, _Shades] = WeakKeyDictionary()
 
 
 def paper_and_ink(data: Data) -> tuple[float, float]:
     """The values of a blank pixel and of a full one. Most pixels are taken to be blank."""
-    if data not in _ranges:
+    return _shades(data)[:2]
+
+
+def _shades(data: Data) -> _Shades:
+    if data not in _known:
         some = data.inputs[:: len(data) // 200 + 1] if len(data) else np.array([0.0, 0.0, 1.0])
         low, high = float(some.min()), float(some.max())
         high = high if high > low else low + 1
-        _ranges[data] = (low, high) if np.median(some) <= (low + high) / 2 else (high, low)
-    return _ranges[data]
+        paper, ink = (low, high) if np.median(some) <= (low + high) / 2 else (high, low)
+        blank = np.abs(some - paper) <= (high - low) / 10
+        _known[data] = _Shades(paper, ink, bool(blank.mean() >= BLANK))
+    return _known[data]
 
 
 @theme.cached
@@ -35,13 +51,15 @@ def _greys() -> list[int]:
 
 
 def picture(data: Data, x: Array) -> QImage:
-    """A flat sample, or anything in its units: in colour, or else as ink on the theme's paper."""
+    """A flat sample, or anything in its units. A grey drawing is ink on the theme's paper."""
     assert data.shape is not None
-    paper, ink = paper_and_ink(data)
+    paper, ink, drawn = _shades(data)
     planes = np.nan_to_num(x).reshape(data.shape)
-    if data.shape.channels == 3:
+    if data.shape.channels != 3:
+        planes = planes.mean(axis=0, keepdims=True).repeat(1 if drawn else 3, axis=0)
+    if len(planes) == 3:  # as it is, in any theme: a photograph's negative is hard to read
         return _in_colour((planes - min(paper, ink)) / abs(ink - paper))
-    shares = (planes.mean(axis=0) - paper) / (ink - paper)
+    shares = (planes[0] - paper) / (ink - paper)
     return theme.indexed(255 * shares.clip(0, 1), _greys())
 
 
