@@ -193,6 +193,13 @@ class Network:
         others = (k for k, x in enumerate(self.layers, start=1) if not isinstance(x, Dense))
         return next(map(self._not_dense, others), "")
 
+    @cached_property
+    def why_not_known(self) -> str:
+        """Empty if each row of each matrix is a neuron or a filter, as the views take it."""
+        others = enumerate(self.layers, start=1)
+        unknown = (k for k, x in others if not isinstance(x, Dense | Sliding))
+        return next(map(self._not_dense, unknown), "")
+
     def _not_dense(self, number: int) -> str:
         text = tr("This needs dense layers, and layer {number} is a {kind} layer.")
         return text.format(number=number, kind=self.layer(number).kind)

@@ -170,12 +170,19 @@ class Session(TrainedSession[Document, Step]):
         self._select(neuron=at, weight=None)
 
     def select_weight(self, at: WeightIndex) -> None:
-        """With its neuron. For a filter that is a cell of its map, at the place chosen before."""
-        neuron, chosen = at.neuron, self.selection.neuron
-        if maps := self.document.network.wiring.shape(at.layer):
-            cell = chosen.neuron if chosen and chosen.layer == at.layer else 0
-            neuron = maps.flat(at.neuron, *maps.place(cell)[1:])
-        self._select(neuron=NeuronIndex(at.layer, neuron), weight=at)
+        self._select(neuron=self._neuron_of(at.layer, at.neuron), weight=at)
+
+    def select_row(self, layer: int, row: int) -> None:
+        """A neuron or a filter, by its row of the layer's matrix."""
+        self.select_neuron(self._neuron_of(layer, row))
+
+    def _neuron_of(self, layer: int, row: int) -> NeuronIndex:
+        """For a filter that is a cell of its map, at the place chosen before."""
+        chosen, maps = self.selection.neuron, self.document.network.wiring.shape(layer)
+        if maps is None:
+            return NeuronIndex(layer, row)
+        cell = chosen.neuron if chosen and chosen.layer == layer else 0
+        return NeuronIndex(layer, maps.flat(row, *maps.place(cell)[1:]))
 
     def set_axes(self, horizontal: int, vertical: int) -> None:
         self._select(axes=(horizontal, vertical))

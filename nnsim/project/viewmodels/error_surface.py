@@ -79,7 +79,7 @@ class ErrorSurface:
             if segment.start.step > step:
                 break
             then = segment.start.network
-            if then.wiring != self.network.wiring or then.why_not_dense:
+            if then.wiring != self.network.wiring or then.why_not_known:
                 pieces.clear()
             else:
                 pieces.append(segment.path(min(end, step), self._places) * self._signs)

@@ -34,9 +34,10 @@ def one_sample(session: Session, number: int) -> Equation:
     signals, notation = session.signals, session.document.notation
     sources, z, a = signals.sources[number - 1], signals.z[number - 1], signals.a[number]
     left = _weighted_sum(session.document, number, sources[:, None], 1, batch=False)
-    net = _term("z" + notation.layer_superscript(number), z[:, None])
-    f = session.document.network.layer(number).f
-    return [*left, "=", net, f"→{f.label}", _term(notation.layer_vector(number), a[:, None])]
+    layer = session.document.network.layer(number)
+    z, a = (x.reshape(len(layer.matrix), -1) for x in (z, a))  # a filter's row is its whole map
+    net = _term("z" + notation.layer_superscript(number), z)
+    return [*left, "=", net, f"→{layer.f.label}", _term(notation.layer_vector(number), a)]
 
 
 def batch(session: Session, number: int) -> tuple[Equation, str]:
@@ -55,14 +56,31 @@ def batch(session: Session, number: int) -> tuple[Equation, str]:
         count = len(rows)
     z = signals.z[number - 1]
     left = _weighted_sum(session.document, number, signals.sources[number - 1], count, batch=True)
-    return [*left, "=", Term("NET", z, (len(z), count))], what
+    rows_of_w = len(state.network.layer(number).matrix)
+    return [*left, "=", _by_place("NET", z, rows_of_w, count)], what
+
+
+def _by_place(name: str, cells: Array, rows: int, count: int, by_neuron: bool = True) -> Term:
+    """A column for each of `count` samples; under convolution, for each place of each."""
+    places = len(cells) // rows
+    values = cells.reshape(rows, places, -1).mT.reshape(rows, -1)
+    return Term(name, values, (rows, places * count), by_neuron)
 
 
 def _weighted_sum(
     document: Document, number: int, sources: Array, count: int, batch: bool
 ) -> Equation:
-    layer, notation, terms = document.network.dense(number), document.notation, Equation()
-    for source, columns in notation.wiring.blocks(number).items():
+    layer, notation, terms = document.network.layer(number), document.notation, Equation()
+    blocks = notation.wiring.blocks(number)
+    if notation.wiring.window(number):
+        name = tr("windows of {maps}", maps=notation.layer_vector(number - 1))
+        windows = sources[: len(sources) // (layer.fan_in + 1) * layer.fan_in]  # without the 1s
+        weights = _term(notation.matrix(number, number - 1), layer.effective[:, :-1])
+        terms, blocks = (
+            ["+", weights, "·", _by_place(name, windows, layer.fan_in, count, False)],
+            {},
+        )
+    for source, columns in blocks.items():
         name = notation.layer_vector(source)
         name = name.upper() if batch else name
         if source == number:

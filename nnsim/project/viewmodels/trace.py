@@ -15,6 +15,7 @@ from nnsim.core.network.layer import Layer
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.replay.segment import Segment
 from nnsim.core.replay.timeline import Timeline
+from nnsim.core.shape import Shape
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
 from nnsim.language import tr
@@ -39,8 +40,8 @@ class TraceColumn(NamedTuple):
 def columns(state: State, notation: Notation, most: int) -> list[TraceColumn]:
     """With at most `most` inputs, outputs and parameters."""
     network = state.network
-    if network.why_not_dense:
-        raise NnsimError(network.why_not_dense)
+    if network.why_not_known:
+        raise NnsimError(network.why_not_known)
     result = [
         TraceColumn("step", "step", tr("Steps count from 1"), lambda s: s.number),
         TraceColumn("epoch", "epoch", tr("The step's epoch"), _epoch),
@@ -182,10 +183,16 @@ def _prediction(step: Step) -> Array:
 
 
 def _key(at: WeightIndex, notation: Notation) -> str:
-    """w2, b, w1_2 (neuron 1, input 2) or L2_w1_2, in ASCII for any spreadsheet."""
+    """w2, b, w1_2 (neuron 1, input 2) or L2_w1_2, in ASCII for any spreadsheet.
+
+    A filter's weight has its filter, channel, row and column: L1_w2_1_3_3.
+    """
     indices = [at.neuron + 1] if notation.sizes[at.layer] > 1 or notation.layer_count > 1 else []
     symbol = "w"
-    if not notation.is_bias(at):
+    if (window := notation.wiring.window(at.layer)) and not notation.is_bias(at):
+        place = Shape(window.source.channels, *window.size).place(at.source)
+        indices += [i + 1 for i in place]
+    elif not notation.is_bias(at):
         origin = notation.wiring.origin(at)
         indices.append(origin.neuron + 1)
         symbol = {at.layer - 1: "w", at.layer: "u"}.get(origin.layer, f"from{origin.layer}_v")

@@ -8,7 +8,7 @@ from nnsim.core.analysis.batch_timing import Timing, largest_batch, time_passes
 from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, first_that_fits, write
-from nnsim.gui.base.hub import DenseView, Hub
+from nnsim.gui.base.hub import Hub, RowsView
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Field, label
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -22,7 +22,7 @@ def duration(seconds: float) -> str:
     return f"{number(seconds * 1e6, 3)} µs" if seconds < 1e-3 else f"{number(seconds * 1e3, 3)} ms"
 
 
-class BatchingView(DenseView):
+class BatchingView(RowsView):
     title, key = tr("Batching"), "batching"
 
     def __init__(self, hub: Hub) -> None:

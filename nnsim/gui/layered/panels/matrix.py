@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
-from nnsim.gui.base.hub import DenseView, Hub
+from nnsim.gui.base.hub import Hub, RowsView
 from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
@@ -16,7 +16,7 @@ from nnsim.project.viewmodels import matrices
 from .equations import paint_equations, spoken
 
 
-class MatrixView(DenseView):
+class MatrixView(RowsView):
     title, key = tr("Matrix"), "matrix"
 
     def __init__(self, hub: Hub) -> None:
@@ -49,11 +49,12 @@ class MatrixView(DenseView):
 
     def refresh(self) -> None:
         document, phase = self.hub.document, self.session.phase
-        chosen, last = self.session.selection.neuron, document.network.layer_count
-        self.layer = (phase and phase.layer) or (chosen and chosen.layer) or min(self.layer, last)
-        names = {k: document.notation.layer_name(k) for k in range(1, last + 1)}
+        chosen, layers = self.session.selection.neuron, enumerate(document.network.layers, start=1)
+        names = {k: document.notation.layer_name(k) for k, layer in layers if layer.matrix.size}
+        wanted = (phase and phase.layer) or (chosen and chosen.layer) or self.layer
+        self.layer = max((k for k in names if k <= wanted), default=min(names))  # pooling has none
         self.layers.present(names, self.layer)
-        self.layers.setVisible(last > 1)
+        self.layers.setVisible(len(names) > 1)
         self.batched.setEnabled(len(document.data) > 0)
         if self.batched.isChecked() and len(document.data):
             self.equation, what = matrices.batch(self.session, self.layer)
@@ -64,6 +65,13 @@ class MatrixView(DenseView):
                 tr("Each row of the weights, times the column beside it, gives one neuron's sum."),
                 shorter=tr("Each row times the column gives one neuron's sum."),
             )
+        if document.network.wiring.window(self.layer):
+            self.caption.present(
+                tr(
+                    "A row of W is a filter, and a column beside it is the window at one place."
+                ),
+                shorter=tr("A row is a filter; a column is one place."),
+            )
         self.sheet.update()
 
     def describe(self) -> str:
@@ -71,5 +79,6 @@ class MatrixView(DenseView):
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         chosen = self.session.selection.neuron
-        row = chosen.neuron if chosen and chosen.layer == self.layer else None
+        wiring = self.hub.document.network.wiring
+        row = wiring.row(chosen) if chosen and chosen.layer == self.layer else None
         paint_equations(painter, rect, [self.equation], row)

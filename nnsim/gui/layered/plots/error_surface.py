@@ -89,7 +89,7 @@ class ErrorSurfaceView(AsideView):
             return tr("There are no samples, and so no error.")
         if document.network.parameters < 2:
             return tr("An error surface needs two parameters.")
-        return document.network.why_not_dense
+        return document.network.why_not_known
 
     @classmethod
     def suits(cls, document: Document) -> bool:

@@ -60,11 +60,11 @@ class HiddenSpaceView(AsideView):
     def lacks(cls, document: Document) -> str:
         if document.network.layer_count == 1:
             return tr("There is no hidden layer. Add one with Network ▸ Add a hidden layer.")
-        return (
-            document.network.why_not_dense
-            if len(document.data)
-            else tr("There are no samples to show.")
-        )
+        if document.network.layer_count == len(document.network.sliding):
+            return tr("This shows what a dense layer reads, and the network has none.")
+        if not len(document.data):
+            return tr("There are no samples to show.")
+        return document.network.why_not_known
 
     def _pick_axis(self, which: int, index: int) -> None:
         other = self.axes[which] if index == self.axes[1 - which] else self.axes[1 - which]
@@ -77,7 +77,8 @@ class HiddenSpaceView(AsideView):
 
     def refresh(self) -> None:
         network, notation = self.hub.document.network, self.hub.document.notation
-        self.layer = min(max(1, self.layer), network.layer_count - 1)
+        layers = range(max(1, len(network.sliding)), network.layer_count)  # that a dense one reads
+        self.layer = min(max(layers[0], self.layer), layers[-1])
         reader = network.layer(self.layer + 1)
         self.axes = self.axes if max(self.axes) < reader.fan_in else (0, 1)
         subject = (self.session.opened, self.layer, self.projection, self.axes, network.wiring)
@@ -95,10 +96,10 @@ class HiddenSpaceView(AsideView):
             seen = seen if space.grid is None else np.vstack([seen, space.grid.reshape(-1, 2)])
             shown = self.chart.shown
             self.chart.show_box(shown.following(seen) if same and shown else Box.around(seen))
-        names = {k: notation.layer_name(k) for k in range(1, network.layer_count)}
+        names = {k: notation.layer_name(k) for k in layers}
         self.layers.present(names, self.layer)
         self.projections.present(PROJECTIONS, space.projection)
-        self.form.setRowVisible(self.layers, network.layer_count > 2)
+        self.form.setRowVisible(self.layers, len(layers) > 1)
         self.form.setRowVisible(self.projections, space.size > 2)
         by_axes = space.size > 2 and space.projection == "axes"
         for chooser, axis in zip(self.choosers, self.axes, strict=True):

@@ -11,7 +11,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import DenseView, Hub
+from nnsim.gui.base.hub import Hub, RowsView
 from nnsim.gui.widgets.controls import Caption, footnote, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table
@@ -55,7 +55,7 @@ class TraceModel(QAbstractTableModel):
         low, high = timeline.start, timeline.end
         for segment, end in timeline.spans():
             then = segment.start.network
-            if then.wiring != document.network.wiring or then.why_not_dense:
+            if then.wiring != document.network.wiring or then.why_not_known:
                 low, high = (end, high) if end <= step else (low, min(high, segment.start.step))
         last = min(high, step + MOST_ROWS // 2)
         self.first = max(low, last - MOST_ROWS) + 1
@@ -133,7 +133,7 @@ class TraceModel(QAbstractTableModel):
 
 
 @guarded
-class TraceView(DenseView):
+class TraceView(RowsView):
     title, key = tr("Trace"), "trace"
 
     def __init__(self, hub: Hub) -> None:
