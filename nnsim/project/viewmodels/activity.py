@@ -1,9 +1,11 @@
 """What every neuron gives for every sample, and which neurons are dead or saturated."""
 
 from functools import cached_property
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnsim.core.analysis import neuron_activity
 from nnsim.core.analysis.sample_limits import MOST_ROWS
@@ -21,7 +23,7 @@ BINS = 21
 class Histograms(NamedTuple):
     low: float
     high: float
-    counts: Indices  # a row for each neuron, from `low` to `high`
+    counts: Indices  # a row for each neuron or map, from `low` to `high`
 
 
 def is_encoder(document: Document) -> bool:
@@ -41,6 +43,14 @@ class Activity:
         most = min(MOST_ROWS, max(FEW, WORK // network.work))
         self.rows, lengths = state.split.some_rows(most, selected)
         self.signals = network.forward(state.data.inputs[self.rows].T, state.at_zero, lengths)
+
+    def cells_each(self, layer: int) -> int:
+        """A map's cells are judged together, as one neuron at many places."""
+        window = self.network.wiring.window(layer)
+        return 1 if window is None else prod(window.places)
+
+    def _by_map(self, layer: int, cells: NDArray[Any]) -> NDArray[Any]:
+        return cells.reshape(len(cells) // self.cells_each(layer), -1)
 
     def values(self, layer: int) -> Array:
         """As they are written: the last layer's in the targets' own unit."""
@@ -75,7 +85,7 @@ class Activity:
 
     def histograms(self, layer: int) -> Histograms:
         """Over all that the activation can give, if that has bounds."""
-        values = np.nan_to_num(self.values(layer)).clip(-1e100, 1e100)
+        values = np.nan_to_num(self._by_map(layer, self.values(layer))).clip(-1e100, 1e100)
         low, high = float(values.min()), float(values.max())
         if layer and (layer < self.network.layer_count or self.network.output_scaling is None):
             f = self.network.layer(layer).f
@@ -95,7 +105,7 @@ class Activity:
 
     @cached_property
     def faults(self) -> dict[str, list[NeuronIndex]]:
-        """The neurons that are dead, and those that are saturated."""
+        """The neurons that are dead, and those that are saturated; of a map, its first cell."""
         found: dict[str, list[NeuronIndex]] = {"dead": [], "saturated": []}
         if not self._training.any():
             return found
@@ -104,10 +114,13 @@ class Activity:
             z, a = ([x[:, self._training] for x in part] for part in (signals.z, signals.a))
             signals = signals._replace(z=z, a=a)
         for k in range(1, self.network.layer_count + 1):
-            dead = neuron_activity.dead(self.network, signals, k)
-            flat = neuron_activity.mostly(*neuron_activity.stalled(self.state, signals, y, k), 1)
+            dead = self._by_map(k, neuron_activity.dead(self.network, signals, k)).all(axis=1)
+            stalled = neuron_activity.stalled(self.state, signals, y, k)
+            flat = neuron_activity.mostly(*(self._by_map(k, x) for x in stalled), axis=1)
             for fault, flags in (("dead", dead), ("saturated", flat)):
-                found[fault] += [NeuronIndex(k, j) for j in np.flatnonzero(flags).tolist()]
+                found[fault] += [
+                    NeuronIndex(k, j) for j in (np.flatnonzero(flags) * self.cells_each(k)).tolist()
+                ]
         return found
 
     # In words
@@ -120,11 +133,16 @@ class Activity:
         if len(self.rows) < len(self.state.data):
             texts["dead"] = tr("Dead (0 for every sample tried): {names}")
         found = {
-            fault: texts[fault].format(names=listed(map(self.notation.result, neurons), 5))
+            fault: texts[fault].format(names=listed(map(self._name, neurons), 5))
             for fault, neurons in self.faults.items()
             if neurons
         }
         return found or {"": tr("None dead or saturated")}
+
+    def _name(self, at: NeuronIndex) -> str:
+        if not self.network.wiring.window(at.layer):
+            return self.notation.result(at)
+        return tr("map {k} of layer {layer}", k=self.network.wiring.row(at) + 1, layer=at.layer)
 
     def describe_share(self, shown: int) -> str:
         total = len(self.state.data)
@@ -133,8 +151,10 @@ class Activity:
         return tr("{count:,} of {samples}", count=shown, samples=counted(total, "sample"))
 
     def describe_neuron(self, at: NeuronIndex) -> str:
-        values = np.nan_to_num(self.values(at.layer)[at.neuron]).clip(-1e100, 1e100)
-        name, given = self.notation.result(at), self.notation.given_name(at)
+        each = self.cells_each(at.layer)
+        at = at._replace(neuron=at.neuron // each * each)
+        values = np.nan_to_num(self.values(at.layer)[at.neuron :][:each]).clip(-1e100, 1e100)
+        name, given = self._name(at), self.notation.given_name(at)
         text = tr(
             "{name}: from {low} to {high}, mean {mean}",
             name=name if given in ("", self.notation.index(at)) else f"{name} {given}",

@@ -67,9 +67,7 @@ class MatrixView(RowsView):
             )
         if document.network.wiring.window(self.layer):
             self.caption.present(
-                tr(
-                    "A row of W is a filter, and a column beside it is the window at one place."
-                ),
+                tr("A row of W is a filter, and a column beside it is the window at one place."),
                 shorter=tr("A row is a filter; a column is one place."),
             )
         self.sheet.update()

@@ -9,6 +9,7 @@ from nnsim.gui.appearance.painting import first_that_fits, text_width, write
 from nnsim.gui.widgets.plots.key import Entry
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.activity import Activity
+from nnsim.text.notation import counted
 
 from .neuron_layout import LayerCells, layer_title, side_by_side
 
@@ -17,6 +18,8 @@ FAULT_COLOURS = {"dead": theme.BAD, "saturated": theme.CLASS_COLOURS[5]}
 
 
 class ActivitySheet:
+    by_map = False  # all the cells of a feature map share one column
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self.blocks: list[LayerCells] = []
@@ -27,16 +30,25 @@ class ActivitySheet:
         if (document.state, document.notation, selected) != self._read_for:
             self._read_for = document.state, document.notation, selected
             self.activity = Activity(document, selected)
-        self.blocks = side_by_side(document.network.sizes, body, numbers)
+        sizes = tuple(n // self._each(k) for k, n in enumerate(document.network.sizes))
+        self.blocks = side_by_side(sizes, body, numbers)
+
+    def _each(self, layer: int) -> int:
+        """The neurons in one column."""
+        return self.activity.cells_each(layer) if self.by_map else 1
 
     def neuron_at(self, point: QPointF) -> NeuronIndex | None:
         for k, block in enumerate(self.blocks):
             if block.rect.left() <= point.x() < block.rect.right():
-                return NeuronIndex(k, block.neuron_at(QPointF(point.x(), block.rect.top())))
+                column = block.neuron_at(QPointF(point.x(), block.rect.top())) or 0
+                return NeuronIndex(k, column * self._each(k))
         return None
 
     def outlines(self, at: NeuronIndex) -> list[QRectF]:
-        return [self.blocks[at.layer].cell(at.neuron).adjusted(0, -14, 0, 0)]
+        return [self._column(at).adjusted(0, -14, 0, 0)]
+
+    def _column(self, at: NeuronIndex) -> QRectF:
+        return self.blocks[at.layer].cell(at.neuron // self._each(at.layer))
 
     def _fault_entries(self) -> list[Entry]:
         return [
@@ -48,13 +60,18 @@ class ActivitySheet:
         activity, notation = self.activity, self.activity.notation
         for fault, neurons in activity.faults.items():
             for at in neurons:
-                cell = self.blocks[at.layer].cell(at.neuron)
+                last = at._replace(neuron=at.neuron + activity.cells_each(at.layer) - 1)
+                cell = self._column(at).united(self._column(last))
                 mark = QRectF(cell.left(), cell.top() - 3, max(1, cell.width()), 3)
                 painter.fillRect(mark, FAULT_COLOURS[fault])
         for k, block in enumerate(self.blocks):
             rect, width = block.rect, block.cell(0).width()
             title = layer_title(notation, activity.network, k, rect.width())
             write(painter, rect.center().x(), 8, title, size=theme.SMALL, colour=theme.MUTED)
+            if self._each(k) > 1:
+                text = first_that_fits(rect.width(), 10, counted(block.columns, "map"))
+                write(painter, rect.center().x(), 21, text, size=10)
+                continue
             neurons = [NeuronIndex(k, j) for j in range(block.columns if width > 6 else 0)]
             namings = (
                 [notation.given_name(at) or notation.result(at) for at in neurons],

@@ -1,4 +1,4 @@
-"""Many small pictures: each first-layer neuron's weights, the samples, or those read wrongly."""
+"""Many small pictures: neurons' weights or filters, the samples, or those read wrongly."""
 
 from functools import partial
 from math import ceil
@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from nnsim.core.arrays import Indices
 from nnsim.core.data.split import PARTS
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided, write
@@ -19,6 +20,7 @@ from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, picture, side_by_side, weights_picture
+from nnsim.gui.widgets.plots.mosaic import Mosaic
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
@@ -56,13 +58,15 @@ class GalleryView(View):
         self.subject, self._page = "weights", 0
         self.items: Indices = np.arange(0)
         self._of_an_autoencoder = False
+        self._layer = 1  # whose weights are shown
 
     @classmethod
     def lacks(cls, document: Document) -> str:
         return "" if document.data.image else NO_IMAGES
 
     def _pick(self, subject: str) -> None:
-        self.subject, self._page = subject, 0
+        self.subject, _, layer = subject.partition(" ")  # "weights 3" is layer 3's filters
+        self._page, self._layer = 0, int(layer or self._layer)
         self.refresh()
 
     def _turn(self, by: int) -> None:
@@ -70,19 +74,40 @@ class GalleryView(View):
         self.refresh()
 
     @property
-    def _of_outputs(self) -> bool:
-        """The first layer is the last, so each picture of weights belongs to a class."""
-        return self.hub.document.network.layer_count == 1
+    def _filters(self) -> Convolution | None:
+        """The layer whose filters are on show."""
+        layer = self.hub.document.network.layer(self._layer)
+        return layer if self.subject == "weights" and isinstance(layer, Convolution) else None
+
+    @property
+    def _channels_apart(self) -> Mosaic | None:
+        """How a filter is laid out, unless its channels are the colours of the picture."""
+        before = self.hub.document.network.layers[: self._layer - 1]
+        if (layer := self._filters) is None:
+            return None
+        in_colour = layer.filter_shape.channels == 3 and not any(x.matrix.size for x in before)
+        return None if in_colour else Mosaic.within(layer.filter_shape, 1, 1)
+
+    @property
+    def _are_named(self) -> bool:
+        """Filters, or the neurons of a first layer that is the last: each belongs to a class."""
+        return self.hub.document.network.layer_count == 1 or self._filters is not None
 
     def _neuron_name(self, j: int) -> str:
+        if self._filters:
+            return tr("Filter {k}", k=j + 1)
         notation, at = self.hub.document.notation, NeuronIndex(1, j)
         return notation.given_name(at) or notation.activation(at)
 
     def tiles(self) -> dict[int, QRectF]:
         """This page's neurons or samples."""
         rows, columns = self.hub.document.data.image or (1, 1)
+        if mosaic := self._channels_apart:
+            rows, columns = mosaic.rows, mosaic.columns
+        elif self._filters:
+            rows, columns = self._filters.window.size
         width, height = self.sheet.area.width(), self.sheet.area.height()
-        label, smallest = (LABEL, 42) if self.subject != "weights" or self._of_outputs else (0, 28)
+        label, smallest = (LABEL, 42) if self.subject != "weights" or self._are_named else (0, 28)
         if self.subject == "pairs":
             columns, label, smallest = 2 * columns, 0, 96
         # As large as lets all of them fit, within reason.
@@ -104,7 +129,7 @@ class GalleryView(View):
 
     def _choose(self, item: int) -> None:
         if self.subject == "weights":
-            self.session.select_neuron(NeuronIndex(1, item))
+            self.session.select_row(self._layer, item)
         else:
             self.session.select_sample(item)
 
@@ -112,7 +137,8 @@ class GalleryView(View):
         neuron, sample = self.session.selection.neuron, self.session.selection.sample
         if self.subject != "weights":
             return sample
-        return neuron.neuron if neuron and neuron.layer == 1 else None
+        wiring = self.hub.document.network.wiring
+        return wiring.row(neuron) if neuron and neuron.layer == self._layer else None
 
     def _move(self, across: int, down: int) -> None:
         if tiles := self.tiles():
@@ -125,9 +151,14 @@ class GalleryView(View):
         on_show = tr("{pictures} on show", pictures=counted(len(tiles), "picture"))
         parts = [self.caption.text(), on_show]
         if chosen in tiles and self.subject == "weights":
-            row = self.hub.document.network.dense(1).weights[chosen]
+            row = self.hub.document.network.layer(self._layer).weights[chosen]
             text = tr("Neuron {chosen}'s weights run from {min} to {max}")
             name = self.hub.document.notation.index(NeuronIndex(1, chosen))
+            if self._filters:
+                text, name = (
+                    tr("Filter {chosen}'s weights run from {min} to {max}"),
+                    str(chosen + 1),
+                )
             parts.append(text.format(chosen=name, min=number(row.min()), max=number(row.max())))
         elif chosen in tiles and self.subject == "pairs":
             parts.append(tr("Sample {chosen:,} is selected", chosen=chosen + 1))
@@ -144,10 +175,7 @@ class GalleryView(View):
                 not self._of_an_autoencoder,
                 next(iter(subjects)),
             )
-        if state.network.why_not_dense:  # then a row of weights is no picture of the input
-            del subjects["weights"]
-        self.subject = self.subject if self.subject in subjects else list(subjects)[-1]
-        self.subjects.present(subjects, self.subject)
+        self._offer(subjects)
         how_to = ""
         if self.subject == "samples":
             self.items = np.arange(len(state.data))
@@ -159,6 +187,15 @@ class GalleryView(View):
         elif self.subject == "pairs":
             self.items = np.arange(len(state.data))
             text = tr("Each picture, and on its right what the network makes of it.")
+        elif layer := self._filters:
+            self.items = np.arange(layer.channels)
+            text = tr("What each filter looks for: blue excites it, and orange inhibits it.")
+            if self._channels_apart is None:
+                text = tr("What each filter looks for, in colour. A middle grey is a weight of 0.")
+            elif layer.filter_shape.channels > 1:
+                text = tr(
+                    "Each filter has a grid for each map it reads. Blue excites; orange inhibits."
+                )
         elif self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
             text = tr(
@@ -181,9 +218,23 @@ class GalleryView(View):
             if state.rough:
                 text = tr("True class → the network's answer. Some, while it runs.")
         shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
-        shorter = shorter if self.subject == "weights" else ""
+        shorter = shorter if self.subject == "weights" and not self._filters else ""
         self.caption.present(text, shorter=shorter, how_to=how_to)
         self.sheet.update()
+
+    def _offer(self, subjects: dict[str, str]) -> None:
+        """Each convolution layer's filters take the place of the weights."""
+        network = self.hub.document.network
+        layers = [k for k, x in enumerate(network.sliding, start=1) if isinstance(x, Convolution)]
+        self._layer = self._layer if self._layer in layers else min(layers, default=1)
+        if network.why_not_dense:  # then a row of weights is no picture of the input
+            del subjects["weights"]
+        text = tr("Filters of layer {k}") if len(layers) > 1 else tr("Filters")
+        subjects = {f"weights {k}": text.format(k=k) for k in layers} | subjects
+        key = f"weights {self._layer}" if layers and self.subject == "weights" else self.subject
+        if key not in subjects:
+            self.subject = key = list(subjects)[-1]
+        self.subjects.present(subjects, key)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
         tiles, chosen = self.tiles(), self._chosen()
@@ -203,10 +254,12 @@ class GalleryView(View):
     def _weights(self, neurons: list[int]) -> list[tuple[QImage, str]]:
         network, shape = self.hub.document.network, self.hub.document.data.shape
         assert shape is not None
-        rows = network.dense(1).weights[neurons, : network.inputs]
+        shape = self._filters.filter_shape if self._filters else shape
+        rows = network.layer(self._layer).effective[neurons, : shape.size]
         rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
-        names = [self._neuron_name(j) if self._of_outputs else "" for j in neurons]
-        images = [weights_picture(shape, row) for row in rows]
+        names = [self._neuron_name(j) if self._are_named else "" for j in neurons]
+        mosaic = self._channels_apart
+        images = [mosaic.picture(row) if mosaic else weights_picture(shape, row) for row in rows]
         return list(zip(images, names, strict=True))
 
     def _samples(self, samples: list[int]) -> list[tuple[QImage, str]]:

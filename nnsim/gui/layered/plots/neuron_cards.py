@@ -31,13 +31,15 @@ class Cards:
         self.network, self.notation, self.x = document.network, document.notation, self._session.x
         self.z, self.a, *_ = self._session.signals
         self._one_hot = (classes := document.state.classes) is not None and classes.one_hot
-        self.blocks = arrange(self.network.sizes, width, height, document.data.image)
+        self._pitch = width / len(self.network.sizes)
+        self.blocks = arrange(self.network.wiring, width, height, document.data.image)
 
     def neuron_at(self, point: QPointF) -> NeuronIndex | None:
         for k, blocks in enumerate(self.blocks):
             for block in blocks:
-                if block.rect.contains(point) and block.neuron_at(point) < self.network.sizes[k]:
-                    return NeuronIndex(k, block.neuron_at(point))
+                j = block.neuron_at(point) if block.rect.contains(point) else None
+                if j is not None and j < self.network.sizes[k]:
+                    return NeuronIndex(k, j)
         return None
 
     def outlines(self, at: NeuronIndex) -> list[QRectF]:
@@ -77,7 +79,8 @@ class Cards:
     def paint(self, painter: QPainter) -> None:
         for k, blocks in enumerate(self.blocks):
             rect = blocks[0].rect
-            title = layer_title(self.notation, self.network, k, rect.width() + 4)
+            width = self._pitch if blocks[0].mosaic else rect.width() + 4
+            title = layer_title(self.notation, self.network, k, width)
             write(painter, rect.center().x(), 8, title, size=theme.SMALL, colour=theme.MUTED)
             if blocks[0].cards:
                 scales = theme.scale_of(self.z[k - 1]) if k else 1.0, theme.scale_of(self.a[k])
@@ -85,8 +88,9 @@ class Cards:
                     self._card(painter, NeuronIndex(k, j), blocks[0].cell(j), *scales)
             else:
                 rows = [("z", self.z[k - 1]), ("a", self.a[k])] if k else [("x", self.a[0])]
-                for block, (symbol, values) in zip(blocks, rows, strict=True):
-                    _heat_map(painter, block, symbol, values)
+                for block, (symbol, values) in zip(blocks, rows[-len(blocks) :], strict=True):
+                    room = self._pitch if block.mosaic else block.rect.width() + 30
+                    _heat_map(painter, block, symbol, values, room)
 
     def _card(
         self, painter: QPainter, at: NeuronIndex, cell: QRectF, z_scale: float, a_scale: float
@@ -180,16 +184,21 @@ def _reading(
     write(painter, rect.left() + 2, y, name, align=LEFT, size=size, colour=theme.MUTED)
 
 
-def _heat_map(painter: QPainter, block: LayerCells, symbol: str, values: Array) -> None:
+def _heat_map(
+    painter: QPainter, block: LayerCells, symbol: str, values: Array, room: float
+) -> None:
     largest = float(np.abs(values).max())
     cells = np.zeros(block.rows * block.columns)
     if 0 < largest < np.inf:
         cells[: len(values)] = values / largest
-    painter.drawImage(block.rect, theme.heat(cells.reshape(block.rows, block.columns), 1.0))
+    if block.mosaic:
+        painter.drawImage(block.rect, block.mosaic.picture(cells[: len(values)]))
+    else:
+        painter.drawImage(block.rect, theme.heat(cells.reshape(block.rows, block.columns), 1.0))
     painter.setPen(theme.pen(theme.RULE, 0))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(block.rect)
     low, high = brief(values.min()), brief(values.max())
     ranged = tr("{symbol}: {min} to {max}", symbol=symbol, min=low, max=high)
-    text = first_that_fits(block.rect.width() + 30, 10, ranged, symbol)
+    text = first_that_fits(room, 10, ranged, symbol)
     write(painter, block.rect.center().x(), block.rect.top() - 7, text, size=10, colour=theme.MUTED)

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from nnsim.core.network.network import Network
+from nnsim.core.network.wiring import Wiring
+from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits
-from nnsim.text.notation import Notation
+from nnsim.gui.widgets.plots.mosaic import Mosaic
+from nnsim.text.notation import Notation, layer_in_brief
 
 TITLE = 18
 SMALLEST_CARD = 13
@@ -23,22 +26,25 @@ class LayerCells(NamedTuple):
     columns: int
     rows: int
     cards: bool
+    mosaic: Mosaic | None = None  # of a layer's maps
 
     def cell(self, j: int) -> QRectF:
         width, height = self.rect.width() / self.columns, self.rect.height() / self.rows
-        row, column = divmod(j, self.columns)
+        row, column = self.mosaic.place(j) if self.mosaic else divmod(j, self.columns)
         x, y = self.rect.left() + column * width, self.rect.top() + row * height
         return QRectF(x, y, width, height)
 
-    def neuron_at(self, point: QPointF) -> int:
+    def neuron_at(self, point: QPointF) -> int | None:
         column = int((point.x() - self.rect.left()) / self.rect.width() * self.columns)
         row = int((point.y() - self.rect.top()) / self.rect.height() * self.rows)
-        return column + self.columns * row
+        return self.mosaic.cell_at(row, column) if self.mosaic else column + self.columns * row
 
 
 def layer_title(notation: Notation, network: Network, k: int, width: float) -> str:
     name = notation.layer_name(k)
-    titles = [f"{name}: {network.layer(k).f.label}"] if k else []
+    titles = [f"{name}: {network.layer(k).f.label}"] if k and network.layer(k).matrix.size else []
+    if network.wiring.window(k):
+        return first_that_fits(width, theme.SMALL, *titles, name, layer_in_brief(network.layer(k)))
     return first_that_fits(width, theme.SMALL, *titles, name, notation.layer_vector(k), str(k))
 
 
@@ -66,15 +72,19 @@ def side_by_side(sizes: tuple[int, ...], body: QRectF, numbers: bool) -> list[La
 
 @lru_cache(maxsize=4)
 def arrange(
-    sizes: tuple[int, ...], width: float, height: float, image: tuple[int, int] | None
+    wiring: Wiring, width: float, height: float, image: tuple[int, int] | None
 ) -> list[list[LayerCells]]:
     """For each layer one block of cards, or heat maps of z and of a."""
+    sizes = wiring.sizes
     first = min(88.0, width / len(sizes)) if sizes[0] <= 8 else width / len(sizes)
     pitch, free = (width - first) / (len(sizes) - 1), max(20.0, height - TITLE - 4)
     layers = []
     for k, size in enumerate(sizes):
         left, across = (first + (k - 1) * pitch, pitch) if k else (0.0, first)
         rect = QRectF(left + 3, TITLE, max(2.0, across - 6), free)
+        if maps := wiring.shape(k):
+            layers.append(_maps(maps, rect, 2 if k and not wiring.windows[k - 1].pools else 1))
+            continue
         columns = max(range(1, 9), key=lambda c: min(free / ceil(size / c), rect.width() / c / 2.4))
         columns = 1 if free / size >= SMALLEST_CARD + 3 else columns
         rows = ceil(size / columns)
@@ -97,3 +107,14 @@ def arrange(
         rects = [QRectF(left, top, side * columns, side * rows) for top in tops]
         layers.append([LayerCells(rect, columns, rows, False) for rect in rects])
     return layers
+
+
+def _maps(maps: Shape, rect: QRectF, parts: int) -> list[LayerCells]:
+    """One under the other, each with room for a line above it."""
+    pitch = rect.height() / parts
+    mosaic = Mosaic.within(maps, rect.width(), max(1.0, pitch - 14))
+    side = max(0.1, min(rect.width() / mosaic.columns, (pitch - 14) / mosaic.rows))
+    width, height = side * mosaic.columns, side * mosaic.rows
+    tops = (rect.top() + 14 + p * pitch for p in range(parts))
+    rects = (QRectF(rect.center().x() - width / 2, top, width, height) for top in tops)
+    return [LayerCells(each, mosaic.columns, mosaic.rows, False, mosaic) for each in rects]

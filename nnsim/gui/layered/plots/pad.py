@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from nnsim.core.analysis.geometry import Point
+from nnsim.core.arrays import Array
 from nnsim.core.data.strokes import PEN, centred, inked, traced
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
@@ -21,9 +22,12 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.working.forward import class_of
 from nnsim.text.notation import brief, number
 
+from . import pixel_pen
+
 POINTS_PER_SIDE = 60  # along a stroke that crosses the pad
 MOST_BARS = 12
 PEN_STRIDE = 0.1  # of the pad, for an arrow key
+START = (0.5, 0.2)  # of the keyboard's pen
 
 
 class PadView(View):
@@ -37,6 +41,7 @@ class PadView(View):
             tr("Move the pen without drawing"),
             lambda view, *way: view._move_pen(*way, drawing=False),
         ),
+        Key("Return", tr("Switch a small picture's pixel"), lambda view: view._switch_at_pen()),
         Key("Del", tr("Start a new drawing"), lambda view: view._clear()),
     )
 
@@ -61,6 +66,7 @@ class PadView(View):
         self._strokes: list[list[Point]] = []
         self._pen: Point | None = None  # the keyboard's
         self._sent: object = None  # the probe that the strokes made
+        self._inking = True  # whether a drag over single pixels fills them or clears them
         self._posing = False
 
     @classmethod
@@ -80,7 +86,26 @@ class PadView(View):
         if count := len(self.hub.document.data):
             self.session.select_sample(((self.session.sample or 0) + by) % count)
 
+    @property
+    def _by_pixels(self) -> bool:
+        return pixel_pen.has_few_pixels(self.hub.document.data)
+
+    def _set_pixel(self, point: Point, switch: bool) -> None:
+        """In the picture on show. A press switches it, and a drag goes on as it began."""
+        data, x = self.hub.document.data, self.session.x
+        if switch:
+            self._inking = not pixel_pen.is_inked(data, x, point)
+        self._probe(pixel_pen.painted(data, x, point, self._inking))
+
+    def _switch_at_pen(self) -> None:
+        if self._by_pixels:
+            self._move_pen(0, 0, drawing=False)
+            self._set_pixel(self._pen or START, switch=True)
+
     def _clear(self) -> None:
+        if self._by_pixels:
+            self._probe(pixel_pen.blank(self.hub.document.data))
+            return
         self._strokes = [[]]
         self._send()
 
@@ -88,20 +113,36 @@ class PadView(View):
         square = self.square()
         if not square.contains(pixel):
             return
+        offset = pixel - square.topLeft()
+        point = offset.x() / square.width(), offset.y() / square.height()
+        if self._by_pixels:
+            self._set_pixel(point, switch=pressed)
+            return
         if pressed or not self._strokes:
             self._strokes.append([])
-        offset = pixel - square.topLeft()
-        self._strokes[-1].append((offset.x() / square.width(), offset.y() / square.height()))
+        self._strokes[-1].append(point)
         self._send()
 
     def _move_pen(self, across: int, down: int, drawing: bool) -> None:
-        x, y = old = self._pen or (0.5, 0.2)
+        if self._by_pixels:
+            self._move_by_a_pixel(across, down, drawing)
+            return
+        x, y = old = self._pen or START
         self._pen = min(max(x + across * PEN_STRIDE, 0), 1), min(max(y + down * PEN_STRIDE, 0), 1)
         if drawing:
             if not self._strokes or self._strokes[-1][-1:] != [old]:
                 self._strokes.append([old])
             self._strokes[-1].append(self._pen)
             self._send()
+        self.pad.update()
+
+    def _move_by_a_pixel(self, across: int, down: int, drawing: bool) -> None:
+        (rows, columns), (x, y) = self.hub.document.data.image or (1, 1), self._pen or START
+        column = min(max(int(x * columns) + across, 0), columns - 1)
+        row = min(max(int(y * rows) + down, 0), rows - 1)
+        self._pen, self._inking = ((column + 0.5) / columns, (row + 0.5) / rows), True
+        for point in ((x, y), self._pen) if drawing else ():
+            self._set_pixel(point, switch=False)
         self.pad.update()
 
     def describe(self) -> str:
@@ -130,6 +171,9 @@ class PadView(View):
         paper, full = paper_and_ink(data)
         every_channel = np.resize(ink, data.inputs.shape[1])
         x = (paper + (full - paper) * every_channel).round(0 if abs(full - paper) > 10 else 2)
+        self._probe(x)
+
+    def _probe(self, x: Array) -> None:
         self._sent = tuple(x.tolist())
         self.session.set_probe(x)
         self.pad.update()
@@ -139,10 +183,13 @@ class PadView(View):
         self._follow()
 
     def refresh(self) -> None:
-        if self.session.selection.probe != self._sent:
+        if self.session.selection.probe != self._sent or self._by_pixels:
             self._strokes = []
+        self.centre.setVisible(not self._by_pixels)
         if self._posing:
             text = self._reading()
+        elif self._by_pixels:
+            text = " · ".join([self._reading(), tr("click its pixels")])
         elif not self._strokes:
             text = " · ".join([self._reading(), tr("draw over it")])
         else:
@@ -154,7 +201,8 @@ class PadView(View):
         """What is on show, and what the network takes it for."""
         session, state, notation = self.session, self.hub.document.state, self.hub.document.notation
         answer, sample = class_of(state, notation, session.signals.a[-1]), session.sample
-        name, true = tr("Your drawing") if self._strokes else tr("The probe"), ""
+        drawn = session.selection.probe is not None and session.selection.probe == self._sent
+        name, true = tr("Your drawing") if drawn else tr("The probe"), ""
         if session.selection.probe is None and sample is not None:
             true = class_of(state, notation, state.data.targets[sample])
             name = tr("Sample {k:,}", k=sample + 1)
@@ -186,6 +234,8 @@ class PadView(View):
             painter.setClipping(False)
         else:
             painter.drawImage(square, seen)
+        if self._by_pixels:
+            pixel_pen.paint_grid(painter, square, seen.height(), seen.width())
         painter.setPen(theme.pen(theme.SELECTED if self._strokes else theme.FAINT, 1))
         painter.drawRect(square)
         if self._pen is not None and self.pad.hasFocus() and not self._posing:

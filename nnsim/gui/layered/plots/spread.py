@@ -24,6 +24,8 @@ _SHADES = 16
 
 
 class Spread(ActivitySheet):
+    by_map = True
+
     def read(self, width: float, height: float) -> None:
         self._read(QRectF(9, HEADINGS, width - 9, max(8.0, height - HEADINGS - 3)))
         # In a very deep network the scales give way, and the tooltips have the numbers.
@@ -50,7 +52,11 @@ class Spread(ActivitySheet):
     def describe(self) -> list[str]:
         activity, (share, _, *faults) = self.activity, self.entries()
         sizes = activity.network.sizes
-        neurons = [NeuronIndex(k, j) for k in range(1, len(sizes)) for j in range(sizes[k])]
+        neurons = [
+            NeuronIndex(k, j)
+            for k in range(1, len(sizes))
+            for j in range(0, sizes[k], self._each(k))
+        ]
         each = (activity.describe_neuron(at).partition("\n")[0] for at in neurons[:MOST_SPOKEN])
         return [share.text, *(fault.text for fault in faults), *each]
 
@@ -61,7 +67,7 @@ class Spread(ActivitySheet):
             frame(painter, block.rect, theme.RULE, 0)
             if self._scaled:
                 _paint_scale(painter, block.rect, histograms)
-            if block.cell(0).width() >= NARROWEST:
+            if block.cell(0).width() >= NARROWEST and self._each(k) == 1:
                 self._paint_current(painter, k, block, histograms)
         self._paint_headings(painter)
 
@@ -70,7 +76,8 @@ class Spread(ActivitySheet):
         inks = [theme.MUTED, *FAULT_COLOURS.values()]
         kinds = np.zeros(len(counts), dtype=np.intp)
         for number, fault in enumerate(FAULT_COLOURS, start=1):
-            kinds[[at.neuron for at in self.activity.faults[fault] if at.layer == k]] = number
+            faulty = (at for at in self.activity.faults[fault] if at.layer == k)
+            kinds[[at.neuron // self._each(k) for at in faulty]] = number
         # The root keeps a rare value in sight beside a common one.
         shares = np.sqrt(counts / counts.max(axis=1, keepdims=True)).T[::-1, :, None]
         if (width := int(block.cell(0).width() * theme.density())) >= NARROWEST:
