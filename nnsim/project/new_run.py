@@ -14,6 +14,7 @@ from nnsim.project.edits.autoencoder import set_autoencoder
 from nnsim.project.file.reader import load
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples, first_document, new
+from nnsim.text.typed_layers import USUAL
 
 
 def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> Document:
@@ -35,7 +36,8 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
         return replace(fresh, notes=document.notes, bias_form=document.bias_form)
     if wants_pictures and (1, *wants_pictures.image) != document.data.shape:
         # Nothing of a network for the other would be of use.
-        fresh = automatic.where_unchanged(new(None, data=recipe.name, seed=recipe.seed))
+        layers = USUAL if network.sliding else None
+        fresh = automatic.where_unchanged(new(layers, data=recipe.name, seed=recipe.seed))
         return replace(fresh, notes=document.notes, bias_form=document.bias_form)
     if has_pictures and not wants_pictures:
         document = replace(first_document(), notes=document.notes, bias_form=document.bias_form)

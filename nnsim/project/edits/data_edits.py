@@ -12,8 +12,10 @@ from nnsim.core.data.built_in import dataset, generate
 from nnsim.core.data.samples import Data, Recipe, check_data_size
 from nnsim.core.errors import refusal
 from nnsim.core.network import reshaping
+from nnsim.core.network.initialisation import Initialisation
 from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
+from nnsim.core.shape import Shape
 from nnsim.core.training.state import State
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
@@ -38,8 +40,12 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
             network = _with_sigmoid_output(network)
     outputs = 1 if state.data.targets_are_inputs else network.output.size
     inputs, outputs = kind.fitting(inputs, outputs)
-    network = reshaping.resize(network, 0, inputs, how)
-    network = reshaping.resize(network, network.layer_count, outputs, how)
+    if network.sliding:
+        network = _reading(network, kind.pictures and Shape(1, *kind.pictures.image), how)
+    if inputs != network.inputs:
+        network = reshaping.resize(network, 0, inputs, how)
+    if outputs != network.output.size:
+        network = reshaping.resize(network, network.layer_count, outputs, how)
     data = generate(recipe, inputs, outputs, network.output.f.levels)
     scaling = Scaling.dividing(inputs, 255) if data.image and data.inputs.max() > 1 else None
     network = replace(network, scaling=scaling, output_scaling=None)
@@ -55,6 +61,14 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
         if training.loss == "cross_entropy":
             training = replace(training, loss="half_squared")
     return document.edited(network=network, data=data, training=training)
+
+
+def _reading(network: Network, pictures: Shape | None, how: Initialisation) -> Network:
+    """Its convolution and pooling layers go over to these pictures. Without any, they go."""
+    if pictures is not None:
+        return reshaping.with_sliding(network, pictures, reshaping.sliding_plans(network), how)
+    network.dense(network.layer_count)  # refuses a network that would have no layer left
+    return reshaping.with_sliding(network, network.sliding[0].window.source, [], how)
 
 
 def _is_treated(data: Data) -> bool:

@@ -131,7 +131,7 @@ def remove_layer(document: Document, number: int) -> Document:
     if not 0 < number < document.network.layer_count:
         raise refusal("A network needs at least one input and one output neuron.")
     shallower = reshaping.remove_layer(document.network, number, _new_weights(document))
-    return document.edited(network=shallower)
+    return _with_network(document, shallower, document.data)
 
 
 def set_features(document: Document, features: Sequence[Feature]) -> Document:

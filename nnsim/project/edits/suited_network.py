@@ -82,8 +82,13 @@ def _own_rows(data: Data) -> int:
 
 def own_hidden(network: Network) -> tuple[list[int], list[str]]:
     """The network's dense ones, with a slope in place of any threshold."""
-    hidden = network.layers[len(network.sliding) : -1]
+    hidden = [network.dense(k) for k in range(len(network.sliding) + 1, network.layer_count)]
     return [x.size for x in hidden], ["tanh" if x.f.is_threshold else x.activation for x in hidden]
+
+
+def own_sliding(network: Network, data: Data) -> list[Plan]:
+    """The network's convolution and pooling layers, if the data has pictures for them."""
+    return [layer.plan for layer in network.sliding] if data.image else []
 
 
 def network_for(
@@ -112,12 +117,12 @@ def network_for(
     state = replace(state, training=settings_for(state))
     state = replace(state, network=on_the_targets_scale(state.network, state))
     view = "pictures" if data.image else "results"
-    return Document.of(state, initialisation=how, views=(view,))
+    return Document.of(state, initialisation=how, views=() if sliding else (view,))
 
 
-def convolutional_for(data: Data, seed: int = 0) -> Document:
+def convolutional_for(data: Data, scale: bool | None = None, seed: int = 0) -> Document:
     """The usual convolutional network: its maps go straight to the outputs."""
-    return network_for(data, ([], []), seed=seed, sliding=usual_layers(pictures_of(data)))
+    return network_for(data, ([], []), scale, seed, sliding=usual_layers(pictures_of(data)))
 
 
 def _built(
@@ -142,7 +147,8 @@ def _is_curve(data: Data, depth: int) -> bool:
 
 def refit(document: Document, data: Data, scale: bool | None = None) -> Document:
     """`network_for`, with the document's own hidden layers, notes and conventions."""
-    new = network_for(data, own_hidden(document.network), scale, document.initialisation.seed)
+    network, seed = document.network, document.initialisation.seed
+    new = network_for(data, own_hidden(network), scale, seed, sliding=own_sliding(network, data))
     state = replace(new.state, at_zero=document.state.at_zero)
     return Document.of(
         state, initialisation=new.initialisation, notes=document.notes, bias_form=document.bias_form
@@ -150,12 +156,19 @@ def refit(document: Document, data: Data, scale: bool | None = None) -> Document
 
 
 def has_shape_of(network: Network, data: Data) -> bool:
-    return (network.inputs, network.output.size) == (data.inputs.shape[1], data.targets.shape[1])
+    ends = data.inputs.shape[1], data.targets.shape[1]
+    return (network.inputs, network.output.size) == ends and not _has_other_pictures(network, data)
+
+
+def _has_other_pictures(network: Network, data: Data) -> bool:
+    return bool(network.sliding) and data.shape not in (None, network.input_shape)
 
 
 def use_table(document: Document, data: Data) -> Document:
     """Other samples for the same weights, scaling and settings."""
     network = document.network
+    if _has_other_pictures(network, data):
+        raise refusal("The pictures are {has}, but the network reads pictures of {needs}.", has=data.shape, needs=network.input_shape)
     if not has_shape_of(network, data):
         raise refusal(
             "The table has {inputs} and needs {outputs}, but the network has {present} and {size}.",
