@@ -144,7 +144,11 @@ def _convolutional(
             raise refusal("The pictures are {has}, not {given}.", has=has, given=pictures)
         data = suited_network.with_an_output_per_class(data) if dense[-1:] == [2] else data
         if dense[-1:] != [outputs := data.targets.shape[1]]:
-            raise refusal("The data needs {outputs}, so end the layers with {count}.", outputs=counted(outputs, "output"), count=outputs)
+            raise refusal(
+                "The data needs {outputs}, so end the layers with {count}.",
+                outputs=counted(outputs, "output"),
+                count=outputs,
+            )
     hidden = dense[:-1]
     filters = [k for k, plan in enumerate(plans) if isinstance(plan, ConvolutionPlan)]
     names, output = ["relu"] * (len(filters) + len(hidden)), None

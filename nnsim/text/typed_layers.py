@@ -26,7 +26,9 @@ class TypedLayers(NamedTuple):
 
 def parse_sizes(layers: str) -> list[int]:
     if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", layers):
-        raise refusal("--layers is {given}. Give two or more sizes, such as 2,4,1.", given=quoted(layers))
+        raise refusal(
+            "--layers is {given}. Give two or more sizes, such as 2,4,1.", given=quoted(layers)
+        )
     return [int(size) for size in re.findall("[0-9]+", layers)]
 
 
@@ -50,7 +52,10 @@ def parse_layers(layers: str) -> TypedLayers:
             continue
         typed.sliding.append(_plan(word))
         if typed.dense:
-            raise refusal("{reason} Leave out the number of inputs, too: the pictures give it.", reason=needs_maps())
+            raise refusal(
+                "{reason} Leave out the number of inputs, too: the pictures give it.",
+                reason=needs_maps(),
+            )
     return typed
 
 

@@ -168,7 +168,11 @@ def use_table(document: Document, data: Data) -> Document:
     """Other samples for the same weights, scaling and settings."""
     network = document.network
     if _has_other_pictures(network, data):
-        raise refusal("The pictures are {has}, but the network reads pictures of {needs}.", has=data.shape, needs=network.input_shape)
+        raise refusal(
+            "The pictures are {has}, but the network reads pictures of {needs}.",
+            has=data.shape,
+            needs=network.input_shape,
+        )
     if not has_shape_of(network, data):
         raise refusal(
             "The table has {inputs} and needs {outputs}, but the network has {present} and {size}.",
