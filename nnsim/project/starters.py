@@ -135,7 +135,7 @@ def _convolutional(
     if not isinstance(data, Data):
         raise refusal("Convolution and pooling need pictures as data, such as digits or bars.")
     if typed_layers.is_usual(layers):
-        plans, dense = suited_sliding.usual_layers(suited_sliding.pictures_of(data)), []
+        plans, dense = suited_sliding.usual_layers(suited_sliding.pictures_of(data)), list[int]()
     else:
         pictures, plans, dense = typed_layers.parse_layers(layers)
         if data.image is None and pictures and pictures.size == data.inputs.shape[1]:

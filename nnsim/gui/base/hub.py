@@ -156,14 +156,6 @@ class View(BaseView[Document]):
     session: Session
 
 
-class RowsView(View):
-    """One that takes each row of a matrix to be a neuron or a filter."""
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.why_not_known
-
-
 class DenseView(View):
     """One that takes each row of a matrix to be a neuron."""
 

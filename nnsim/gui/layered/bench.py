@@ -271,7 +271,7 @@ class LayeredBench(Bench):
 
     @property
     def table(self) -> NumberTable:
-        of_samples = self.samples.isVisible() or self.hub.document.network.why_not_dense
+        of_samples = self.samples.isVisible() or self.hub.document.network.why_not_known
         return self.samples.table if of_samples else self.weights.table
 
     @property

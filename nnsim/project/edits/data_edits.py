@@ -41,7 +41,8 @@ def use_dataset(document: Document, recipe: Recipe) -> Document:
     outputs = 1 if state.data.targets_are_inputs else network.output.size
     inputs, outputs = kind.fitting(inputs, outputs)
     if network.sliding:
-        network = _reading(network, kind.pictures and Shape(1, *kind.pictures.image), how)
+        pictures = Shape(1, *kind.pictures.image) if kind.pictures else None
+        network = _reading(network, pictures, how)
     if inputs != network.inputs:
         network = reshaping.resize(network, 0, inputs, how)
     if outputs != network.output.size:

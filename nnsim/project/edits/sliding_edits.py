@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from nnsim.core.network.initialisation import Initialisation, initialised
 from nnsim.core.network.network import needs_maps
@@ -15,7 +16,8 @@ from .settings_edits import fitted_again
 
 def add_convolution(document: Document, number: int) -> Document:
     """It becomes layer `number`, with settings that suit the maps there."""
-    return _add(document, number, suited_sliding.convolution_for)
+    keep_size = number <= len(document.network.sliding)  # so that the windows after it still fit
+    return _add(document, number, partial(suited_sliding.convolution_for, keep_size=keep_size))
 
 
 def add_pooling(document: Document, number: int) -> Document:

@@ -15,11 +15,13 @@ def pictures_of(data: Data) -> Shape:
     return data.shape
 
 
-def convolution_for(maps: Shape) -> ConvolutionPlan:
+def convolution_for(maps: Shape, keep_size: bool = False) -> ConvolutionPlan:
     """Twice as many filters as there are maps, and a window that leaves something to pool."""
     side = min(maps[1:])
     size = 5 if side >= 12 else min(3, side)
     filters = min(32, max(8 if side > 6 else 4, 2 * maps.channels))
+    if keep_size:
+        return ConvolutionPlan(filters, (size, size), padding=size // 2)
     return ConvolutionPlan(filters, (size, size), stride=2 if side > 40 else 1)
 
 

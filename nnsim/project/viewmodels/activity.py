@@ -115,8 +115,8 @@ class Activity:
             signals = signals._replace(z=z, a=a)
         for k in range(1, self.network.layer_count + 1):
             dead = self._by_map(k, neuron_activity.dead(self.network, signals, k)).all(axis=1)
-            stalled = neuron_activity.stalled(self.state, signals, y, k)
-            flat = neuron_activity.mostly(*(self._by_map(k, x) for x in stalled), axis=1)
+            held, among = neuron_activity.stalled(self.state, signals, y, k)
+            flat = neuron_activity.mostly(self._by_map(k, held), self._by_map(k, among), 1)
             for fault, flags in (("dead", dead), ("saturated", flat)):
                 found[fault] += [
                     NeuronIndex(k, j) for j in (np.flatnonzero(flags) * self.cells_each(k)).tolist()

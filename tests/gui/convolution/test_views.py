@@ -10,6 +10,7 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance.zoom import actual
 from nnsim.project.edits.weight_edits import set_weights
 from nnsim.project.viewmodels.matrices import Term
+from nnsim.text.notation import shape
 from tests.convolutional import CASES, document_of
 from tests.gui.student import settle
 
@@ -127,7 +128,7 @@ def test_other_data_takes_the_network_that_can_read_it_and_undo_brings_it_back(m
     me.start_from(replace(document, notes="Mine"))
     before = me.document
     me.pick("Data", "Built-in data", "Bars")
-    assert "1×6×6 → 4@3×3 → max 2 → 3 network" in me.status
+    assert shape(me.document.network) == "1×6×6 → 4@3×3 → max 2 → 3"
     me.pick("Data", "Built-in data", "XOR")
     assert not me.document.network.sliding
     me.press("Ctrl+Z", "Ctrl+Z")

@@ -41,9 +41,9 @@ def painted(data: Data, x: Array, point: Point, inked: bool) -> Array:
 
 
 def paint_grid(painter: QPainter, square: QRectF, rows: int, columns: int) -> None:
-    side, (left, top, right, bottom) = square.height() / rows, square.getCoords()
+    side = square.height() / rows
     painter.setPen(theme.pen(theme.RULE, 0))
-    painter.drawLines([QLineF(left, top + k * side, right, top + k * side) for k in range(rows)])
-    painter.drawLines(
-        [QLineF(left + k * side, top, left + k * side, bottom) for k in range(columns)]
-    )
+    for k in range(1, rows):
+        painter.drawLine(QLineF(square.topLeft(), square.topRight()).translated(0, k * side))
+    for k in range(1, columns):
+        painter.drawLine(QLineF(square.topLeft(), square.bottomLeft()).translated(k * side, 0))

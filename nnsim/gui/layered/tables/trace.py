@@ -11,7 +11,8 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import Hub, RowsView
+from nnsim.gui.base.hub import Hub
+from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import Caption, footnote, tip
 from nnsim.gui.widgets.tables.model import NO_PARENT, Index, Role
 from nnsim.gui.widgets.tables.sizing import style_table

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QMenu
 
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.hub import Hub, RowsView
+from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import network_menus
+from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import Choice, add_item, label, named, say
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
