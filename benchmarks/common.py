@@ -1,5 +1,6 @@
 """What the benchmarks share: their networks, and a way to compare with a peer."""
 
+import operator
 import statistics
 import time
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from nnsim import Document
 from nnsim.core.data.samples import Recipe
 from nnsim.project.edits.data_edits import use_dataset
 
+BOUNDS = {"≥": operator.ge, "≤": operator.le, ">": operator.gt}
 FRAME = 1 / 60
 PLAYGROUND = [2, 4, 2, 1]
 
@@ -19,13 +21,13 @@ class Row(NamedTuple):
     ours: str
     peer: str
     figure: float
-    bound: str  # ≥ or ≤
+    bound: str  # one of BOUNDS
     target: float
     unit: str = "×"
 
     @property
     def met(self) -> bool:
-        return self.figure >= self.target if self.bound == "≥" else self.figure <= self.target
+        return bool(BOUNDS[self.bound](self.figure, self.target))
 
     def __str__(self) -> str:
         figure, target = f"{self.figure:.3g}{self.unit}", f"{self.bound} {self.target:g}{self.unit}"

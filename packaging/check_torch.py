@@ -7,20 +7,13 @@ import os
 import subprocess
 import sys
 
-from bootstrap import ENVIRONMENT, ROOT, TOOLS, program, set_up
-
-# Plain "torch" on Linux is a CUDA build of several GB.
-TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch==2.13.0"
-FOLDER = ROOT / "build" / TORCH.replace("==", "-")
+from bootstrap import ENVIRONMENT, ROOT, TORCH, fetched, program, set_up
 
 
 def main() -> int:
     set_up(ENVIRONMENT, ["--inexact"])
-    if not (FOLDER / "torch").exists():
-        pip = [program(TOOLS, "python"), "-m", "pip", "install", "--quiet", "--no-compile"]
-        subprocess.run([*pip, "--target", str(FOLDER), TORCH], check=True)
     tests = [program(ENVIRONMENT, "python"), "-m", "pytest", "-m", "torch", "tests/project"]
-    return subprocess.call(tests, cwd=ROOT, env={**os.environ, "PYTHONPATH": str(FOLDER)})
+    return subprocess.call(tests, cwd=ROOT, env={**os.environ, "PYTHONPATH": fetched(TORCH)})
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ MAX_PADDING = 32
 MAX_WINDOW_CELLS = 2_000_000  # that one sample's windows cover, a cell counted once for each
 
 MOST_DROPPED = 0.95
+MAX_BATCH_CELLS = 100_000_000  # of what a convolutional network cannot work out in pieces
 
 # Of a table to import; docs/data.md lists these.
 MAX_FILE_BYTES = 256 * 2**20

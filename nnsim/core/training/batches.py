@@ -1,6 +1,6 @@
 """The order in which training takes the samples, and how many at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -28,6 +28,14 @@ class Batch(NamedTuple):
     y: Array  # as in `State.targets`
     n: int  # the size if the batch is averaged, and 1 if it is added up
     masks: Masks  # of the layers with dropout
+
+    def pieces(self, most: int) -> Iterator["Batch"]:
+        """With at most that many columns each. Their gradients add up to the whole batch's."""
+        for start in range(0, len(self.rows), most):
+            some = slice(start, start + most)
+            masks = {k: mask[:, some] for k, mask in self.masks.items()}
+            x, y = self.x[:, some], self.y[:, some]
+            yield self._replace(rows=self.rows[some], x=x, y=y, masks=masks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnsim.core.limits import MAX_STEPS
+from nnsim.core.limits import MAX_BATCH_CELLS, MAX_STEPS
 from nnsim.language import tr
 
 from .state import State
@@ -45,6 +45,13 @@ def misfit(state: State) -> Misfit | None:
         )
     if network.why_not_dense and not rule.gradient:  # Δw = η·signal·x is a row for each neuron
         return Misfit(network.why_not_dense, ("backprop",))
+    if network.sliding and _cells_at_once(state) > MAX_BATCH_CELLS:
+        reason = tr(
+            "A batch this large would need {cells:,} numbers at once, and the limit is {most:,}.",
+            cells=_cells_at_once(state),
+            most=MAX_BATCH_CELLS,
+        )
+        return Misfit(reason, ("smaller_batch",))
     if rule.by_winner:
         return _misfit_of_a_contest(state)
     if rule.needs and f.name not in rule.needs:
@@ -105,6 +112,14 @@ def misfit(state: State) -> Misfit | None:
             ("validation", "no_patience"),
         )
     return None
+
+
+def _cells_at_once(state: State) -> int:
+    """A batch of pictures goes in pieces, but not its dropout masks, and not sequences."""
+    network, rows = state.network, state.batches.size * state.split.longest
+    if state.split.sequential:
+        return rows * network.held
+    return rows * sum(network.sizes[k] for k in network.dropouts)
 
 
 def _misfit_of_a_contest(state: State) -> Misfit | None:

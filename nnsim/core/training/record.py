@@ -1,5 +1,6 @@
 """The record of one step, which the views and the working read."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,16 +45,20 @@ class Step:
         """Of a step that is about to be taken, so `before` stands in for the state after it."""
         by_layer, weights = before.network.as_matrices, [w.copy() for w in learner.weights]
         gradients = by_layer(learner.gradient(batch).copy()) if before.rule.gradient else []
-        signals, changes = learner.signals(batch), by_layer(change)
-        deltas = find_deltas(before, weights, signals, batch.y)
+
+        def passes(piece: Batch) -> tuple[Signals, list[Array]]:
+            signals = learner.signals(piece)
+            return signals, find_deltas(before, weights, signals, piece.y)
+
         most = max(8, MOST_SIGNALS // before.network.held)
-        if len(batch.rows) > most and batch.lengths is None:
-            z, a = ([*_first(most, part[:-1]), part[-1]] for part in (signals.z, signals.a))
-            masks = {k: mask[:, :most].copy() for k, mask in batch.masks.items()}
-            signals = Signals(z, a, _first(most, signals.sources), None, masks)
-            deltas = [*_first(most, deltas[:-1]), deltas[-1]]
+        first, *rest = batch.pieces(most) if batch.lengths is None else [batch]
+        signals, deltas = passes(deepcopy(first) if rest else first)  # so the rest can be freed
+        if rest:
+            outputs = [(signals.z[-1], signals.a[-1], deltas[-1])]
+            outputs += ((s.z[-1], s.a[-1], d[-1]) for s, d in map(passes, rest))
+            signals.z[-1], signals.a[-1], deltas[-1] = map(np.hstack, zip(*outputs, strict=True))
         seen = batch.rows, batch.size, batch.n, batch.y, weights, memory, signals
-        return cls(before, before, *seen, deltas, gradients, changes)
+        return cls(before, before, *seen, deltas, gradients, by_layer(change))
 
     @property
     def in_full(self) -> Indices:
@@ -81,8 +86,3 @@ class Step:
 
     def most_corrected_for(self, column: int) -> int:
         return int(np.abs(self.deltas[-1][:, column]).argmax())
-
-
-def _first(count: int, matrices: list[Array]) -> list[Array]:
-    """Copies of their first columns, so that the rest can be freed."""
-    return [matrix[:, :count].copy() for matrix in matrices]

@@ -76,7 +76,7 @@ class Learner:
         # A tape needs floats and batches of one shape, and cannot follow a sliding window.
         repeats = parameters.dtype == float and not (state.split.sequential or self.network.sliding)
         self._tapes: dict[object, Tape] | None = {} if repeats else None
-        self._most_taped = MOST_SIGNALS // self.network.held
+        self._most_at_once = MOST_SIGNALS // self.network.held
         self._ties = ties(state) if state.rule.gradient else None
 
     def update(self, batch: Batch, eta: Rate, memory: Memory) -> tuple[Array, Memory]:
@@ -100,18 +100,30 @@ class Learner:
     def gradient(self, batch: Batch, times: Rate = 1.0) -> Array:
         """∂E/∂w with any penalty, times a factor such as −η. The next call overwrites it."""
         gradient = self._gradient
-        self._find_gradient(batch, -_by_run(times) / batch.n)  # ∂E/∂w = −Σ δ·x / n
+        factor = -_by_run(times) / batch.n  # ∂E/∂w = −Σ δ·x / n
+        if self.network.sliding and batch.lengths is None:
+            self._find_in_pieces(batch, factor)
+        else:
+            self._find_gradient(batch, factor)
         if self._penalised is not None:
             gradient += times * self._penalised * penalty_slope(self.training, self._parameters)
         if self._fixed is not None:
             gradient[..., self._fixed] = 0
         return gradient if self._ties is None else gradient[..., self._ties]
 
+    def _find_in_pieces(self, batch: Batch, factor: Rate) -> None:
+        """A picture's windows take fifty times its own memory, so not all are made at once."""
+        total = np.zeros_like(self._gradient)
+        for piece in batch.pieces(max(1, self._most_at_once)):
+            self._find_gradient(piece, factor)
+            total += self._gradient
+        self._gradient[...] = total
+
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""
         state, weights, out = self.state, self.weights, self._layer_gradients
         given = batch.x, batch.y, factor, *batch.masks.values()
-        if self._tapes is None or len(batch.rows) > self._most_taped:
+        if self._tapes is None or len(batch.rows) > self._most_at_once:
             return find_gradient(state, batch.lengths, weights, out, *given)
         key = len(batch.rows), isinstance(factor, np.ndarray)
         if key not in self._tapes:

@@ -100,6 +100,10 @@ FIXES = {
     "weighted": Fix(tr("Use weighted inhibition"), _weighted),
     "validation": Fix(tr("Hold some samples out"), _validation),
     "no_patience": Fix(tr("Do not stop on it"), lambda d: set_training(d, patience=None)),
+    "smaller_batch": Fix(
+        tr("Use a smaller batch"),
+        lambda d: set_training(d, batch_size=max(1, min(32, d.state.batches.size // 2))),
+    ),
     "count_afresh": Fix(
         tr("Count from step 0 again, with these weights"), lambda d: d.restarted(d.network)
     ),

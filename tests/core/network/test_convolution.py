@@ -1,5 +1,6 @@
 """Convolution and pooling, against sums written out in loops and against finite differences."""
 
+import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import nnsim
+from nnsim.core.learning.dropout import masks_of
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.network import Network
 from nnsim.core.network.pooling import Pooling
@@ -14,9 +16,13 @@ from nnsim.core.network.window import PADDING
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.core.shape import Shape
 from nnsim.core.training.ensemble import Ensemble
+from nnsim.core.training.preconditions import misfit
+from nnsim.core.training.step import find_gradient
 from nnsim.core.training.trainer import next_step
 from nnsim.explanation.exact_arrays import exactly
 from nnsim.project.edits import shape_edits
+from nnsim.project.edits.fixes import FIXES
+from nnsim.project.edits.weight_edits import set_dropout
 from nnsim.text.notation import parameter_product, shape
 from tests.convolutional import CASES, Filters, Pool, document_of, network_of
 
@@ -114,6 +120,31 @@ def test_a_saved_run_opens_and_rewinds_to_the_last_bit(case, tmp_path):
     ):
         assert np.array_equal(mine.network.flat(), theirs.network.flat())
     assert '"version": 2' in (tmp_path / "a.nnsim").read_text()
+
+
+def test_a_large_batch_goes_in_pieces_that_add_up_to_the_whole():
+    document = set_dropout(document_of(*LENET, samples=640, batch_size="all"), 4, 0.5)
+    state = document.state
+    tracemalloc.start()
+    step = next_step(state)
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert most < 0.75 * 8 * 640 * state.network.held
+
+    network, masks = state.network, masks_of(state.network, 0, 0, 640)
+    whole = [np.empty_like(w) for w in network.matrices]
+    given = state.data.inputs.T, state.targets.T, -1 / 640, masks[4]
+    find_gradient(state, None, network.matrices, whole, *given)
+    assert all(a == pytest.approx(b) for a, b in zip(step.gradients, whole, strict=True))
+    assert step.deltas[-1].shape == (10, 640) and len(step.in_full) < 640
+
+
+def test_masks_that_would_fill_the_memory_are_refused_with_a_way_out():
+    wide = document_of((1, 6, 6), Filters(256, padding=7), (2, "softmax"), samples=2000)
+    document = nnsim.set_training(set_dropout(wide, 1, 0.5), batch_size="all")
+    problem = misfit(document.state)
+    assert "165,888,000 numbers at once" in problem.reason
+    assert misfit(FIXES[problem.fixes[0]].edit(document).state) is None
 
 
 def test_shared_weights_count_once_and_pooling_adds_no_depth():
