@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from math import prod
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,6 +13,7 @@ from nnsim.core.arrays import Array
 from nnsim.core.coercion import require_known, whole
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal
+from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.features import Feature
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, D
@@ -154,7 +156,8 @@ def set_layer(
         document = set_dropout(document, layer, dropout)
         if all(each is None for each in (weights, biases, activation, shortcuts, recurrent)):
             return document
-    document.network.dense(layer)  # refuses a layer that is not there, or is of another kind
+    if not isinstance(document.network.layer(layer), Convolution):
+        document.network.dense(layer)  # refuses one of any other kind
     blocks = {}  # by the layer that they read
     for source, given in (shortcuts or {}).items():
         if source not in range(layer - 1):
@@ -165,11 +168,12 @@ def set_layer(
         blocks[layer] = tr("recurrent weights"), recurrent
     for source in blocks:
         document = shape_edits.set_source(document, layer, source, True)
-    if weights is not None:
-        blocks[layer - 1] = "weights", weights
-    old, columns = document.network.dense(layer), document.network.wiring.blocks(layer)
+    old, columns = document.network.layer(layer), document.network.wiring.blocks(layer)
     matrix, links = old.matrix.copy(), old.links.copy()
     parts = [(*block, matrix[:, columns[source]]) for source, block in blocks.items()]
+    if weights is not None:  # a view, in the shape of a dense layer's or of the filters'
+        shape = old.weights.shape
+        parts.append(("weights", weights, matrix[:, : prod(shape[1:])].reshape(shape)))
     if biases is not None:
         parts.append(("biases", biases, matrix[:, -1]))
         links[:, -1] = True
