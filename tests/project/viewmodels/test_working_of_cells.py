@@ -14,6 +14,7 @@ from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.shape import Shape
 from nnsim.explanation.phases import Phase, phases
+from nnsim.project.edits.weight_edits import set_dropout
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
 from nnsim.text.notation import number
@@ -92,6 +93,15 @@ def test_every_line_of_every_phase_checks_by_hand(name):
 def test_a_shared_weights_update_checks_under_any_settings(settings, bias_form):
     start = replace(document_of(*CASES["by hand"], **settings), bias_form=bias_form)
     check(Session(nnsim.train(start, steps=2).document))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_line_checks_under_dropout_on_every_hidden_layer(name):
+    document = document_of(*CASES[name])
+    for k in range(1, document.network.layer_count):
+        document = set_dropout(document, k, 0.25)
+    check(session := Session(nnsim.train(document, steps=1).document))
+    assert "= m" in texts(session, (1, 0)).partition("Before")[2]
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -11,7 +11,6 @@ from nnsim.explanation.typography import SCREEN
 from nnsim.language import tr
 from nnsim.text.notation import Notation, counted
 
-from .cells import MOST_IN_FULL, MOST_ROWS
 from .lines import WorkingLine
 from .long_sums import IN_A_LINE, IN_FULL, added, largest_terms, noise_remark, row_line, written
 
@@ -75,7 +74,7 @@ def _why_none(notation: Notation, sample: Sample, at: NeuronIndex) -> str:
         return tr("no window covers it")
     if len(readings) > 1:
         return tr("it won none of its {count} windows", count=len(readings))
-    return tr("it lost to {winner}", winner=notation.activation(sample.winner(readings[0].reader)))
+    return tr("it lost to {winner}", winner=notation.sent(sample.winner(readings[0].reader)))
 
 
 def _through_pooling(
@@ -122,9 +121,12 @@ def steepest_weight(sample: Sample, chosen: NeuronIndex | None) -> WeightIndex |
 
 
 def place_lines(
-    notation: Notation, sample: Sample, at: WeightIndex, lit: NeuronIndex | None, in_full: bool
+    notation: Notation, sample: Sample, at: WeightIndex, lit: NeuronIndex | None, most_side: int
 ) -> tuple[list[WorkingLine], Array]:
-    """One sample's ∂E/∂w as a sum over the places of a filter; and that of each sample."""
+    """One sample's ∂E/∂w as a sum over the places of a filter; and that of each sample.
+
+    It is laid out as the map is, if that has no side longer than `most_side`.
+    """
     delta, x = sample.uses(at)
     x, maps = notation.sign(at) * x + 0.0, notation.wiring.shape(at.layer)
     each = -(delta * x).sum(axis=(0, 1))
@@ -133,7 +135,7 @@ def place_lines(
     mine, name = -added(delta * x) + 0.0, f"∂E/∂{notation.weight(at)}"
     where = tr("over {places} of map {map}", places=counted(x.size, "place"), map=at.neuron + 1)
     lines = [WorkingLine(f"{name} = −Σ δ·{notation.source(at)}", remark=where, style="selected")]
-    if max(x.shape) <= MOST_ROWS or (in_full and x.size <= MOST_IN_FULL):
+    if max(x.shape) <= most_side:
         styles: Array = np.where(delta == 0, "quiet", "").astype(object)
         if lit and lit.layer == at.layer and notation.wiring.row(lit) == at.neuron:
             styles[maps.place(lit.neuron)[1:]] = "strong"

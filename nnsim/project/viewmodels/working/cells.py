@@ -180,7 +180,7 @@ def pooled_lines(notation: Notation, sample: Sample, at: NeuronIndex) -> list[Wo
     if not is_max:
         text = f"{name} = {write.mean(pooled(parts), x.size)} = {SCREEN(value)}"
         return [*lines, WorkingLine(text, remark=noise_remark(x, value))]
-    won, equals = notation.activation(sample.winner(at)), int((x == value).sum())
+    won, equals = notation.sent(sample.winner(at)), int((x == value).sum())
     text = tr("The winner is {won}, the first of {count} equals.")
     text = (text if equals > 1 else tr("The winner is {won}.")).format(won=won, count=equals)
     return [*lines, WorkingLine(f"{name} = {pooled(parts)} = {SCREEN(value)}"), WorkingLine(text)]

@@ -16,7 +16,9 @@ from nnsim.text.notation import Notation, factor, number
 from nnsim.text.precision import MOST, digits_for_sum
 
 from .cell_deltas import place_lines
+from .cells import MOST_ROWS
 from .lines import WorkingLine, labelled
+from .long_sums import IN_FULL
 
 CHECKABLE = 200_000_000  # multiplications; the check runs the batch twice more
 
@@ -40,7 +42,9 @@ def chain_rule(
     at, step = selection.weight, sample.step
     if at is None or step is None:
         return []
-    lines = gradient_lines(notation, sample, at, selection.neuron, in_full)
+    lines = gradient_lines(
+        notation, sample, at, selection.neuron, IN_FULL if in_full else MOST_ROWS
+    )
     return lines and [*lines, *labelled(tr("Check"), _check(step, at, notation.sign(at)))]
 
 
@@ -62,7 +66,7 @@ def _of_link(
 
 
 def gradient_lines(
-    notation: Notation, sample: Sample, at: WeightIndex, lit: NeuronIndex | None, in_full: bool
+    notation: Notation, sample: Sample, at: WeightIndex, lit: NeuronIndex | None, most_side: int
 ) -> list[WorkingLine]:
     """∂E/∂w for this sample, and then over the batch. `lit` is the place to stand out."""
     step, state, sign = sample.step, sample.state, notation.sign(at)
@@ -70,7 +74,7 @@ def gradient_lines(
     if not state.rule.gradient or not state.network.layer(at.layer).trainable[at[1:]]:
         return []
     if is_shared := notation.wiring.window(at.layer) is not None:
-        lines, own = place_lines(notation, sample, at, lit, in_full)
+        lines, own = place_lines(notation, sample, at, lit, most_side)
     else:
         lines, own = _of_link(notation, sample, at)
     gradient = sign * step.gradients[at.layer - 1].item(at[1:])

@@ -137,7 +137,8 @@ def _through_maps(
     notation = session.document.notation
     if neurons := chosen_neuron(selection):
         return forward_lines(notation, selection, neurons, sample, in_full)
-    lines = _scaling_lines(session, selection.neuron) + shape_lines(notation, sample.network)
+    lines = _scaling_lines(session, selection.neuron) if selection.neuron else []
+    lines += shape_lines(notation, sample.network)
     hint = WorkingLine(HowTo(tr("Point at a cell of a map to see its sum.")), style="quiet")
     return [*lines, hint, *_answer(session)]
 

@@ -18,6 +18,7 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, number, vector
 
 from .cell_deltas import cell_delta_lines, followed_cells, handed_on, steepest_weight
+from .cells import MOST_ROWS
 from .chain import chain_rule, gradient_lines
 from .contest import contenders, contest_lines
 from .dropout import all_mask_lines, mask_lines
@@ -31,6 +32,7 @@ from .lines import (
     links_into,
     style_of,
 )
+from .long_sums import IN_FULL
 from .summary import standing
 from .update import memory_lines, penalty_lines, rate_lines, update_line
 
@@ -62,6 +64,9 @@ class StepWriter:
         if self.rule.gradient:
             before += [self._loss(), *penalty_lines(self.step)]
         before += self._signals(self.backwards)
+        weight = self.selection.weight
+        if weight and self.network.wiring.window(weight.layer) and not self.every_neuron:
+            before = []  # the gradient's grid needs the room, and one cell is only a term of it
         return [
             self._heading(tr("epoch {epoch:,}", epoch=self.state.progress.epoch + 1)),
             *all_mask_lines(self.notation, self.sample),
@@ -122,7 +127,9 @@ class StepWriter:
         notation, selection, in_full = self.notation, self.selection, self.every_neuron
         if self._weight == selection.weight or self._weight is None:
             return chain_rule(notation, selection, self.sample, in_full)
-        return gradient_lines(notation, self.sample, self._weight, selection.neuron, in_full)
+        # A whole step has no room for a grid that nobody asked for.
+        side = IN_FULL if in_full else MOST_ROWS if self.session.phase else 0
+        return gradient_lines(notation, self.sample, self._weight, selection.neuron, side)
 
     def _of_layer(self, layer: int) -> list[NeuronIndex]:
         if self.network.wiring.window(layer):
