@@ -11,10 +11,14 @@ from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.network import Network
 from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.propagation import Signals
-from nnsim.core.network.window import Window
-from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.network.sliding import Sliding
+from nnsim.core.network.window import Region, Window
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 
 from .exact import Number
+
+# What a person can work through: a cell's sum, and the side of a map and of what it reads.
+MOST_PRODUCTS, MOST_CHANNELS, MOST_PLACES, MOST_SIDE = 27, 4, 8, 10
 
 
 class Patch(NamedTuple):
@@ -100,6 +104,12 @@ def readings(network: Network, w: Array, x: Array, at: NeuronIndex) -> list[Read
     ]
 
 
+def uses(layer: Sliding, x: Array, delta: Array, at: WeightIndex) -> tuple[Array, Array]:
+    """δ, and what a filter's weight multiplied there, each as [row][column][sample]."""
+    x = x.reshape(-1, *layer.window.places, x.shape[-1])[at.source]
+    return delta.reshape(*layer.shape, -1)[at.neuron, ..., : x.shape[-1]], x
+
+
 def sides(window: Window, times: str) -> list[str]:
     """(28 + 2·2 − 5)/1 + 1 = 28: for the rows and the columns, or once if they are alike."""
     found = []
@@ -112,3 +122,31 @@ def sides(window: Window, times: str) -> list[str]:
             steps = f"⌊{steps}⌋"
         found.append(f"{steps} + 1 = {places}")
     return list(dict.fromkeys(found))
+
+
+def field_sides(network: Network, layer: int) -> list[tuple[int, int]]:
+    """The rows and columns that one of its cells depends on, in each layer from it to the picture.
+
+    Any padding is counted as if it were part of the maps.
+    """
+    regions = [Region(range(1), range(1))]
+    for each in reversed(network.sliding[:layer]):
+        regions.append(each.window.covers(regions[-1]))
+    return [(len(region.rows), len(region.columns)) for region in regions]
+
+
+def layer_by_hand(network: Network) -> int | None:
+    """The first convolution whose filters and maps are small enough to work through."""
+    for k, layer in enumerate(network.sliding, start=1):
+        if isinstance(layer, Convolution) and layer.f.elementwise:
+            (channels, *source), places = layer.window.source, layer.window.places
+            is_small = layer.fan_in <= MOST_PRODUCTS and channels <= MOST_CHANNELS
+            if is_small and max(places) <= MOST_PLACES and max(source) <= MOST_SIDE:
+                return k
+    return None
+
+
+def pooling_after(network: Network, layer: int) -> Pooling | None:
+    """The next layer, if it pools this one's maps and nothing else reads them."""
+    is_alone = [k for k, _ in network.wiring.readers[layer]] == [layer + 1]
+    return x if is_alone and isinstance(x := network.layer(layer + 1), Pooling) else None

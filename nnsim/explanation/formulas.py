@@ -13,6 +13,7 @@ from nnsim.core.learning.settings import Training
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
+from nnsim.core.training.state import State
 from nnsim.text.notation import Notation
 
 from .exact import ZERO, Number, total
@@ -192,6 +193,12 @@ def change(write: Typography, notation: Notation, step: Step, at: WeightIndex) -
         symbols += " + μ·Δ"
         numbers += f" + {write.product(write.given(t.momentum), shown(notation, at, last))}"
     return Formula(symbols, numbers)
+
+
+def is_plain_descent(state: State) -> bool:
+    """Δw is η times what the batch asks for, with no memory and no penalty."""
+    t = state.training
+    return state.optimiser.plain and not (t.acting_momentum or t.penalised)
 
 
 def scheduled(write: Typography, t: Training, name: str, start: float, epoch: int) -> Formula:

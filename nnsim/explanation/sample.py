@@ -144,10 +144,10 @@ class Sample:
 
     def uses(self, at: WeightIndex) -> tuple[Array, Array]:
         """δ, and what a filter's weight multiplied, each as [row][column][sample of the batch]."""
-        layer, x = self.network.sliding[at.layer - 1], self.signals.sources[at.layer - 1]
-        x = x.reshape(-1, *layer.window.places, x.shape[-1])[at.source]
-        delta = self._step.deltas[at.layer - 1].reshape(*layer.shape, -1)
-        return delta[at.neuron, ..., : x.shape[-1]], x
+        k = at.layer - 1
+        return cells.uses(
+            self.network.sliding[k], self.signals.sources[k], self._step.deltas[k], at
+        )
 
     def readings(self, at: NeuronIndex) -> list[cells.Reading]:
         """Of a cell, by the next layer's windows. There are none if that layer is dense."""

@@ -2,7 +2,7 @@
 
 from nnsim.text.rounding import agrees, rounds_to
 
-from .blanks import Blank, blanks, givens, unfit
+from .blanks import Blank, blanks, given_grids, givens, unfit
 from .judging import Judgement, Verdict, judge
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Verdict",
     "agrees",
     "blanks",
+    "given_grids",
     "givens",
     "judge",
     "rounds_to",

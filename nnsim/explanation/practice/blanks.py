@@ -8,37 +8,51 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
+from nnsim.explanation.cells import layer_by_hand, why_unexplained
+from nnsim.explanation.exact import Number
+from nnsim.explanation.formulas import is_plain_descent
 from nnsim.language import tr
 from nnsim.text.notation import Notation, listed, number, vector
+
+from .filter_step import FilterStep, Grid
 
 MOST_BLANKS = 30
 
 
 class Blank(NamedTuple):
-    kind: str  # z, a, delta or weight
+    kind: str  # a key of the slips that are `POSSIBLE`
     at: WeightIndex  # the source counts for a weight only
     label: str
     value: float  # as the notation writes it
 
+    @property
+    def is_weight(self) -> bool:
+        return self.kind in ("weight", "filter_weight")
+
 
 def _asks_weights(state: State) -> bool:
     """Where there is one layer, and Δw is no more than the rule's own formula."""
-    t = state.training
-    extras = t.acting_momentum or t.penalised
-    return state.network.layer_count == 1 and state.optimiser.plain and not extras
+    return state.network.layer_count == 1 and is_plain_descent(state)
 
 
 def unfit(state: State) -> str:
     """Why the next step is none to work out by hand; empty if it is."""
     if problem := misfit(state):
         return problem.reason
-    if state.network.why_not_dense:
-        return state.network.why_not_dense
+    if unknown := why_unexplained(state.network):
+        return unknown
+    if state.network.sliding and layer_by_hand(state.network) is None:
+        return tr(
+            "No convolution here is small enough to work out by hand. Try 3×3 filters on the 6×6 "
+            "bars and crosses."
+        )
     if state.split.sequential:
         return tr("Practice takes one sample at a time, and this network reads whole sequences.")
     if state.batches.size > 1:
         return tr("Practice takes one sample at a time, and the batch size is larger.")
     network = state.network
+    if network.sliding:  # only a part of its step is asked
+        return ""
     count = sum(network.sizes[1:]) * (3 if state.rule.gradient else 2)  # z, a and any δ
     count += int(network.output.trainable.sum()) if _asks_weights(state) else 0
     if count > MOST_BLANKS or network.sizes[0] > MOST_BLANKS:
@@ -49,6 +63,8 @@ def unfit(state: State) -> str:
 def blanks(step: Step, notation: Notation) -> list[Blank]:
     """In the order in which they are worked out."""
     state, found = step.before, []
+    if state.network.sliding:
+        return _of_a_filter(FilterStep(step), notation)
     layers = range(1, state.network.layer_count + 1)
 
     def ask(kind: str, layer: int, values: np.ndarray) -> None:
@@ -72,8 +88,35 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
     return found
 
 
+def _of_a_filter(asked: FilterStep, notation: Notation) -> list[Blank]:
+    step, sample, cell, weight = asked.step, asked.sample, asked.cell, asked.weight
+
+    def of(kind: str, at: NeuronIndex, label: str, value: Number) -> Blank:
+        return Blank(kind, WeightIndex(*at, 0), label, round(float(value), 12) + 0.0)
+
+    found = [
+        of("cell_z", cell, notation.of_neuron("z", cell), sample.z(cell)),
+        of("a", cell, notation.activation(cell), sample.a(cell)),
+    ]
+    if asked.pooling:
+        at = asked.pooled
+        found.append(of("pooled", at, notation.activation(at), sample.a(at)))
+    found += [of("cell_delta", x, notation.of_neuron("δ", x), sample.delta(x)) for x in asked.cells]
+    name, summed = notation.weight(weight), -float(np.multiply(*sample.uses(weight)).sum())
+    found.append(Blank("gradient", weight, f"∂E/∂{name}", round(summed, 12) + 0.0))
+    if is_plain_descent(step.before):
+        found.append(Blank("filter_weight", weight, name, step.after.network.weight(weight)))
+    return found
+
+
+def given_grids(step: Step, notation: Notation) -> list[Grid]:
+    return FilterStep(step).grids(notation) if step.before.network.sliding else []
+
+
 def givens(step: Step, notation: Notation) -> str:
     state = step.before
+    if state.network.sliding:
+        return _unbroken(FilterStep(step).in_words(notation))
     x, y = vector(step.signals.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
     rate = number(state.rate, 6)
     values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
@@ -98,4 +141,8 @@ def givens(step: Step, notation: Notation) -> str:
                 formula=notation.compared(state.loss.formula_for(f)),
             )
         )
+    return _unbroken(sentences)
+
+
+def _unbroken(sentences: list[str]) -> str:
     return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")

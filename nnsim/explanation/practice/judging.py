@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
 from nnsim.core.training.record import Step
+from nnsim.explanation.sample import cell
 from nnsim.language import tr
 from nnsim.text.notation import Notation
 from nnsim.text.rounding import agrees, is_near, rounds_to
 from nnsim.text.typed_numbers import parse_number
 
 from .blanks import Blank, blanks
+from .filter_slips import FilterBeliefs
 from .slips import POSSIBLE, SLIPS, Beliefs
 
 MISTAKES_FOR_NOTHING = 3
@@ -46,7 +48,8 @@ class Judgement(NamedTuple):
 
 def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
     # A student goes on either with the rounded number that they wrote, or with all its digits.
-    written, meant = Beliefs(step, notation), Beliefs(step, notation)
+    kind = FilterBeliefs if step.before.network.sliding else Beliefs
+    written, meant = kind(step, notation), kind(step, notation)
     asked, verdicts = blanks(step, notation), list[Verdict]()
     for blank, text in zip_longest(asked, entries[: len(asked)], fillvalue=""):
         assert isinstance(blank, Blank)
@@ -67,7 +70,7 @@ def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
 
 def _precision(step: Step, blank: Blank) -> float:
     """A new weight needs enough digits to show its change."""
-    change = abs(step.changes[0].item(blank.at[1:])) if blank.kind == "weight" else 0
+    change = abs(cell(step.changes, blank.at)) if blank.is_weight else 0
     return change / 4 or inf
 
 

@@ -32,6 +32,23 @@ SLIPS = {
     "no_scaling": tr("You forgot to divide by 1 − p, which the neurons that are kept need."),
     "no_input": tr("You left out the input x that the weight multiplies."),
     "change_only": tr("That is the change Δw. Add it to the old weight."),
+    "flipped": tr("You flipped the filter. Lay it on the window just as it is written."),
+    "forgot_channel": tr("You left out a channel. The sum runs over all of them."),
+    "mean_for_max": tr(
+        "You took this for mean pooling. Under max pooling only the largest counts."
+    ),
+    "max_for_mean": tr("You took this for max pooling. Under mean pooling every cell counts."),
+    "undivided": tr("You added the window up, and did not divide by its number of cells."),
+    "to_all": tr(
+        "You gave the cell its window's whole δ. Only a winner gets that; under the mean, each "
+        "cell gets a share."
+    ),
+    "one_place": tr(
+        "That is one place only. A filter's weight is used at all of them: add them up."
+    ),
+    "no_minus": tr("The sign is wrong. Since δ = −∂E/∂z, ∂E/∂w is −Σ δ·x."),
+    "mean_of_places": tr("You took the mean over the places. The gradient is their sum."),
+    "uphill": tr("You went uphill. The change is Δw = −η·∂E/∂w."),
 }
 # Those that each kind of blank can show, the likeliest first.
 POSSIBLE = {
@@ -42,6 +59,11 @@ POSSIBLE = {
         *("reversed", "no_rate", "forgot_bias", "bias_sign"),
         *("swapped", "no_input", "change_only", "no_slope"),
     ),
+    "cell_z": ("forgot_bias", "flipped", "bias_sign", "forgot_channel"),
+    "pooled": ("mean_for_max", "max_for_mean", "undivided"),
+    "cell_delta": ("no_slope", "mean_for_max", "to_all", "max_for_mean"),
+    "gradient": ("no_minus", "one_place", "no_input", "mean_of_places"),
+    "filter_weight": ("uphill", "no_rate", "change_only"),
 }
 
 

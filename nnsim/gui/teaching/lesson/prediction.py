@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from nnsim.core.training.record import Step
-from nnsim.explanation.practice import Blank, Judgement, blanks, givens, judge
+from nnsim.explanation.practice import Blank, Judgement, blanks, given_grids, givens, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout, push, set_tab_order
@@ -15,8 +15,17 @@ from nnsim.gui.widgets.controls import announce, column, label, named, recolour,
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number
 
+from .grids import GivenGrids
+
 SIGNS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
-GROUPS = {"z": tr("Forward"), "a": tr("Forward"), "delta": tr("Error"), "weight": tr("New weights")}
+GROUPS = {
+    **dict.fromkeys(("z", "cell_z", "a"), tr("Forward")),
+    "pooled": tr("Pooling"),
+    "delta": tr("Error"),
+    "cell_delta": tr("Back through the pooling"),
+    "weight": tr("New weights"),
+    **dict.fromkeys(("gradient", "filter_weight"), tr("A shared weight")),
+}
 
 
 class PredictionForm(QWidget):
@@ -60,12 +69,14 @@ class PredictionForm(QWidget):
         clear_layout(self._grid)
         self.fields, self._signs = [], []
         asked = blanks(step, notation)
-        cells = _places(asked)
+        cells, given = _places(asked), given_grids(step, notation)
         for blank, (line, side) in zip(asked, cells, strict=True):
             self._add(blank, line, side)
         for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
             first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
-            self._grid.addWidget(label(group, colour=theme.MUTED), first - 1, 0, 1, 6)
+            self._grid.addWidget(label(group, colour=theme.MUTED), first - 2, 0, 1, 6)
+            if own := [grid for grid in given if GROUPS[grid.before] == group]:
+                self._grid.addWidget(GivenGrids(f"given_{own[0].before}", own), first - 1, 0, 1, 6)
         self._check.setText(tr("Check") if feedback else tr("Take the step"))
         self._show_buttons(False)
         say(self.message, "")
@@ -156,7 +167,7 @@ class PredictionForm(QWidget):
             sign, colour = SIGNS.get(verdict.status, ("✗", theme.BAD))
             if self.revealed and verdict.status != "right":
                 # A new weight may differ from the old one only in its later digits.
-                digits = 6 if verdict.blank.kind == "weight" else 4
+                digits = 6 if verdict.blank.is_weight else 4
                 sign += f" {number(verdict.blank.value, digits)}"
             beside.setText(sign)
             recolour(beside, colour)
@@ -177,17 +188,20 @@ class PredictionForm(QWidget):
 
 
 def _places(asked: list[Blank]) -> list[tuple[int, int]]:
-    """Each blank's line and side. A neuron's z and a share a line; a line heads each group."""
+    """Each blank's line and side. A neuron's z and a share a line.
+
+    Two lines lead each group: its heading, and any grids that it is given.
+    """
     places: list[tuple[int, int]] = []
     lines: dict[tuple[int, int], int] = {}
     last, group, count = -1, "", 0
     for blank in asked:
         if GROUPS[blank.kind] != group:
-            last, group, count = last + 1, GROUPS[blank.kind], 0
+            last, group, count = last + 2, GROUPS[blank.kind], 0
         if blank.kind == "a":
             places.append((lines[blank.at[:2]], 1))
             continue
-        side = 0 if blank.kind == "z" else count % 2
+        side = 0 if blank.kind in ("z", "gradient", "filter_weight") else count % 2
         if side == 0:
             last += 1
         count += 1
