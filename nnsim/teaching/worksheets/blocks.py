@@ -13,7 +13,7 @@ MOST_ROWS = 20  # of one table, so that none need be split between pages
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ,", "0123456789ijk,", strict=True))
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾˒⁻ˡᵀ", "0123456789(),−lT", strict=True))
 _PIECE = re.compile(
-    r"(?P<sub>[₀-₉ᵢⱼₖ]+(?:,[₀-₉]+)?)|(?P<sup>[⁰¹²³⁴-⁹⁽⁾˒⁻ˡᵀ]+)|(?P<fraction>[0-9]+/[0-9]+)"
+    r"(?P<sub>[₀-₉ᵢⱼₖ]+(?:,[₀-₉]+)*)|(?P<sup>[⁰¹²³⁴-⁹⁽⁾˒⁻ˡᵀ]+)|(?P<fraction>[0-9]+/[0-9]+)"
     r"|(?P<word>[A-Za-z][A-Za-z_]+)|(?P<letter>[A-Za-zŷα-ω]\u0303?)|(?P<other>[0-9.]+|.)"
 )
 
@@ -76,7 +76,7 @@ def text_of(cell: Cell) -> Text:
 
 @dataclass(frozen=True)
 class PrintedTable:
-    head: tuple[Text, ...]
+    head: tuple[Text, ...]  # none for a grid of numbers, such as a picture
     rows: tuple[tuple[Cell, ...], ...]
     caption: Text = ()
 

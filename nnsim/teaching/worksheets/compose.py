@@ -108,7 +108,8 @@ def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]
     for part in found.parts:
         marker = next(markers)
         yield replace(say(part.task, leads=True), marker=marker, indent=1 if marker else 0)
-        yield from (table if is_key else table.blanked() for table in part.tables)
+        tables = tuple(table if is_key else table.blanked() for table in part.tables)
+        yield from [Beside(tables)] if part.beside else tables
         if is_key:
             yield from _kept_together(part.working)
         elif part.lines:

@@ -37,7 +37,8 @@ _NAMES = (
     "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
     "μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma "
     "Δ Delta Θ Theta Λ Lambda Π Pi Σ sum Φ Phi Ψ Psi Ω Omega · cdot × times ≈ approx ≠ ne ≤ le "
-    "≥ ge ± pm ∂ partial ∇ nabla ∞ infty → to ← leftarrow ∈ in √ surd ⊙ odot • bullet ∑ sum"
+    "≥ ge ± pm ∂ partial ∇ nabla ∞ infty → to ← leftarrow ∈ in √ surd ⊙ odot • bullet ∑ sum "
+    "⌊ lfloor ⌋ rfloor"
 )
 _SYMBOLS = {c: rf"\{name} " for c, name in re.findall(r"(\S) (\w+)", _NAMES)}
 _SYMBOLS |= {"−": "-", "′": "'", "½": r"\frac{1}{2}", "ŷ": r"\hat{y}"}
@@ -97,15 +98,18 @@ class LatexSource:
     def _table(self, table: blocks.PrintedTable) -> str:
         asked = table.asked
         blank_width = (_WIDTH - 32 * asked.count(False)) / max(1, sum(asked)) - 8.4
+        widest = 62 if table.head else 32
 
         def cell(content: blocks.Cell) -> str:
             if not isinstance(content, blocks.AnswerCell):
                 return self._text(content)
-            return self._text(content.text) or rf"\blank{{{min(62, max(20, blank_width)):.0f}pt}}"
+            return (
+                self._text(content.text) or rf"\blank{{{min(widest, max(20, blank_width)):.0f}pt}}"
+            )
 
         lines = [rf"\small\begin{{tabular}}{{|{'c|' * len(asked)}}}"]
-        lines.append(rf"\hline {' & '.join(map(cell, table.head))} \\ \hline")
-        lines += [rf"{' & '.join(map(cell, row))} \\ \hline" for row in table.rows]
+        rows = (table.head, *table.rows) if table.head else table.rows
+        lines += [r"\hline", *(rf"{' & '.join(map(cell, row))} \\ \hline" for row in rows)]
         body = "\n".join([*lines, r"\end{tabular}"])
         if not table.caption:
             return body

@@ -23,6 +23,7 @@ from nnsim.teaching.worksheets.exercises.training import usual_steps
 
 from .compose import Exercise
 from .exercises import hopfield
+from .exercises.map_shapes import with_other_filters
 from .options import MOST_VARIANTS, PRESETS, Preset, Style
 
 PATIENCE = 150  # draws in a row that bring nothing new
@@ -103,6 +104,9 @@ def exercises(document: BaseDocument, plan: SetPlan, style: Style) -> list[Exerc
 
 def _first_layered(document: Document, plan: SetPlan, preset: Preset) -> Exercise:
     task, can_train = plan.task, not why_no_training(document)
+    if document.network.sliding:
+        task = "shapes" if task == "auto" and plan.variants and not fits(document.network) else task
+        return Exercise("", _adapted(document, preset, False), task=task, steps=plan.steps)
     if plan.variants is None:
         trains = task == "train" or (task == "auto" and not (can_train and is_solved(document)))
         document = _adapted(document, preset, trains)
@@ -130,7 +134,8 @@ def _steps_to_a_change(document: Document) -> int | None:
 
 
 def _layered_has_numbers(document: Document, task: str) -> bool:
-    return document.network.layer_count > 1 or (fits(document.network) and task != "shapes")
+    network = document.network
+    return network.layer_count > 1 or bool(network.sliding) or (fits(network) and task != "shapes")
 
 
 def _draw_layered(document: Document, seed: int, vary: Collection[str], task: str) -> Document:
@@ -138,7 +143,8 @@ def _draw_layered(document: Document, seed: int, vary: Collection[str], task: st
         return variant(document, seed, vary)
     # Other weights would leave the answers as they were, so the hidden layers change size.
     rng = Random(seed)
-    for layer in range(1, document.network.layer_count):
+    document = with_other_filters(document, rng) if document.network.sliding else document
+    for layer in range(len(document.network.sliding) + 1, document.network.layer_count):
         document = resize_layer(document, layer, 3 + int(rng.random() * (MOST_HIDDEN - 2)))
     return document
 

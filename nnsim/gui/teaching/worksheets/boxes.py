@@ -118,21 +118,30 @@ class Boxer:
             yield PrintBox(self.width, height + 6, partial(_draw_all, placed), above=6)
 
     def _table(self, table: blocks.PrintedTable) -> PrintBox:
-        texts = (map(blocks.text_of, row) for row in (table.head, *table.rows))
+        texts = (map(blocks.text_of, row) for row in (table.head, *table.rows) if row)
         rows = [[self.letter(text, SMALL) for text in row] for row in texts]
         widths = [max(22, 9 + max(c.width for c in cells)) for cells in zip(*rows, strict=True)]
+        if not table.head:
+            widths = [max(widths)] * len(widths)
         asked, step = table.asked, WRITING_ROW if table.is_blank else ROW
         if any(asked):
-            taken = sum(width for width, blank in zip(widths, asked, strict=True) if not blank)
-            share = min(72 if table.is_blank else 34, (self.width - taken) / sum(asked))
-            widths = [max(w, share) if blank else w for w, blank in zip(widths, asked, strict=True)]
+            taken = sum(
+                width for width, is_asked in zip(widths, asked, strict=True) if not is_asked
+            )
+            blank = 72 if table.head else 40
+            share = min(blank if table.is_blank else 34, (self.width - taken) / sum(asked))
+            widths = [
+                max(w, share) if is_asked else w for w, is_asked in zip(widths, asked, strict=True)
+            ]
         caption = self.letter(table.caption, SMALL, bold=True)
         top, width = CAPTION if table.caption else 0, sum(widths)
-        edges = [top, *(top + ROW + 2 + k * step for k in range(len(rows)))]
+        first = ROW + 2 if table.head else step
+        edges = [top, *(top + first + k * step for k in range(len(rows)))]
 
         def draw(painter: QPainter) -> None:
             caption.draw(painter, 0, CAPTION / 2 - 1)
-            painter.fillRect(_area(0, top, width, ROW + 2), SHADE)
+            if table.head:
+                painter.fillRect(_area(0, top, width, first), SHADE)
             x = 0.0
             for k, size in enumerate(widths):
                 for row, upper, lower in zip(rows, edges, edges[1:], strict=False):

@@ -72,7 +72,7 @@ class WorksheetDialog(QDialog):
         self._row(tr("&Title"), "title", self._title, tr("Printed at the top of each copy"))
         about = tr("What the student works out")
         self._task = self._choice(tr("&Exercise"), "task", options.TASKS, about)
-        about = tr("Steps of training or recall; samples, for a forward pass")
+        about = tr("Steps of training or recall; samples, for a forward pass; or filters")
         self._steps = self._count(tr("&Steps"), "steps", options.MOST_STEPS, about)
         self._steps.setSpecialValueText(tr("as many as suit"))
         about = tr("How many copies to make, each with numbers of its own")

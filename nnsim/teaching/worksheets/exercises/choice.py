@@ -6,6 +6,7 @@ from dataclasses import replace
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.network.network import Network
 from nnsim.core.training.preconditions import misfit
+from nnsim.explanation import cells
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -14,6 +15,8 @@ from nnsim.project.lessons.variants import BY_HAND
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
 from . import hopfield
+from .filters import MOST_FILTERS, filter_problem
+from .map_shapes import map_shapes_problem
 from .problems import Problem
 from .responses import description, forward_problem
 from .shapes import shapes_problem
@@ -29,9 +32,18 @@ _TOO_LARGE = tr(
     most_width=MOST_WIDTH,
     most_depth=MOST_DEPTH,
 )
+_FILTERS_TOO_LARGE = tr(
+    "Paper has room for a filter of {weights} weights on maps of {side}×{side}, and no "
+    "convolution here is that small.",
+    weights=cells.MOST_PRODUCTS,
+    side=cells.MOST_PLACES,
+)
 
 
 def fits(network: Network) -> bool:
+    """Of a convolutional network, only one convolution need fit."""
+    if network.sliding:
+        return cells.layer_by_hand(network) is not None
     narrow = max(network.sizes) <= MOST_WIDTH and network.layer_count <= MOST_DEPTH
     return narrow and network.cells <= BY_HAND
 
@@ -39,9 +51,11 @@ def fits(network: Network) -> bool:
 def why_no_training(document: Document) -> str | None:
     state = document.state
     if not fits(document.network):
-        return _TOO_LARGE
+        return _FILTERS_TOO_LARGE if document.network.sliding else _TOO_LARGE
     if (reason := misfit(state)) is not None:
         return reason.reason
+    if document.network.sliding:  # the δ that reaches the maps is given
+        return None
     if state.loss.factor is None and not state.loss.is_cross_entropy:
         return tr("The loss {label} cannot be worked out on paper.", label=state.loss.label)
     if document.network.wiring.recurrent:
@@ -61,8 +75,10 @@ def problem(document: BaseDocument, style: Style, task: str, steps: int | None) 
 
 
 def _of_layers(document: Document, style: Style, task: str, steps: int | None) -> Problem:
-    if document.network.why_not_dense:
-        raise NnsimError(document.network.why_not_dense)
+    if unknown := cells.why_unexplained(document.network):
+        raise NnsimError(unknown)
+    if document.network.sliding:
+        return _of_maps(document, style, task, steps)
     state, reason = document.state, why_no_training(document)
     if task == "shapes":
         return shapes_problem(document)
@@ -94,6 +110,25 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
             most=most,
         )
     return training_problem(document, style, steps or usual_steps(state))
+
+
+def _of_maps(document: Document, style: Style, task: str, filters: int | None) -> Problem:
+    reason = "" if fits(document.network) else _FILTERS_TOO_LARGE
+    reason = reason or ("" if len(document.data) else tr("There is no picture to work on."))
+    if task == "none":
+        found = filter_problem(document, style, task, MOST_FILTERS) if not reason else None
+        found = found or map_shapes_problem(document)
+        return Problem("The network", found.givens, found.conventions)
+    if task == "shapes":
+        return map_shapes_problem(document)
+    if reason and task == "auto":
+        note = tr("{reason} The exercise is on its shapes.", reason=reason)
+        return replace(map_shapes_problem(document), notes=(note,))
+    if reason:
+        raise refusal("{reason} Ask for its shapes, or make it smaller.", reason=reason)
+    if task == "train" and (misfits := why_no_training(document)):
+        raise refusal("{reason} Change that, or ask for the forward pass.", reason=misfits)
+    return filter_problem(document, style, task, filters)
 
 
 def is_solved(document: Document) -> bool:

@@ -56,10 +56,10 @@ def of_network(s: Symbols, slopes: bool = False) -> Iterator[str]:
     for k, layer in enumerate(network.layers, start=1):
         alike = [str(number) for number, kind in enumerate(kinds, 1) if kind == layer.activation]
         if str(k) == alike[-1]:
-            function = _function(s, k, slopes)
+            gives = function(s, k, slopes)
             layers = f"layers {listed(alike)}" if len(alike) > 1 else f"layer {k}"
             subject = "A neuron" if len(alike) == network.layer_count else f"In {layers} a neuron"
-            yield f"{subject} gives {function}."
+            yield f"{subject} gives {gives}."
         if layer.veto:
             yield (
                 f"In layer {k} a negative link is a veto: while its source is on (above $1/2$), "
@@ -81,7 +81,7 @@ def _net_input(s: Symbols) -> str:
     return f"{opening}, plus its bias: ${start} + {bias}$. {role}"
 
 
-def _function(s: Symbols, layer: int, slopes: bool) -> str:
+def function(s: Symbols, layer: int, slopes: bool) -> str:
     f, z, g = s.network.layer(layer).f, s.net_symbol(layer), s.preset.function
     if f.is_threshold:
         low = s.write(exact(f.levels[0]))
@@ -92,14 +92,14 @@ def _function(s: Symbols, layer: int, slopes: bool) -> str:
     if not f.elementwise:
         return f"the softmax of its layer’s net inputs, $exp({z}ⱼ) / Σₖ exp({z}ₖ)$"
     of, prime = f"{g}({z})", f"{g}′({z})"
-    function, slope = {
+    formula, slope = {
         "identity": (z, f"${prime} = 1$"),
         "sigmoid": (f"1 / (1 + exp(−{z}))", f"${prime} = {of}(1 − {of})$"),
         "tanh": (f"tanh({z})", f"${prime} = 1 − {of}²$"),
         "relu": (f"max(0, {z})", f"$1$ if ${z} > 0$ and otherwise $0$"),
         "leaky_relu": (f"max({LEAK} {z}, {z})", f"$1$ if ${z} > 0$ and otherwise ${LEAK}$"),
     }.get(f.name, (_reworded(f.formula, z, of), f"${_reworded(f.slope_formula, z, of)}$"))
-    return f"${of} = {function}$, whose slope is {slope}" if slopes else f"${of} = {function}$"
+    return f"${of} = {formula}$, whose slope is {slope}" if slopes else f"${of} = {formula}$"
 
 
 def _reworded(formula: str, z: str, a: str) -> str:

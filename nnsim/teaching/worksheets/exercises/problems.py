@@ -13,6 +13,7 @@ class Assignment:
     tables: tuple[PrintedTable, ...] = ()
     working: tuple[Block, ...] = ()
     lines: int = 0
+    beside: bool = False  # its tables stand side by side
 
 
 @dataclass(frozen=True)

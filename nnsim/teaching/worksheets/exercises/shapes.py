@@ -1,5 +1,6 @@
 """The exercise for a network of any size: its matrices' shapes and its parameter count."""
 
+from nnsim.core.network.network import Network
 from nnsim.project.documents.layered import Document
 from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, Figure, PrintedTable
 from nnsim.teaching.worksheets.writing import line, maths, tables, words
@@ -10,6 +11,14 @@ from .problems import Assignment, Problem
 
 MOST_BOXES = 7
 BATCH = 32
+
+
+def whole_network(network: Network) -> Assignment:
+    counts = " + ".join(str(layer.parameters) for layer in network.layers if layer.matrix.size)
+    whole = f"{counts} = {network.parameters}" if network.depth > 1 else counts
+    question = "What is the network’s depth, and how many parameters has it in all?"
+    answer = line(f"The depth is {network.depth}, and it has ${whole}$ parameters.")
+    return Assignment(question, working=(answer,), lines=2)
 
 
 def shapes_problem(document: Document) -> Problem:
@@ -46,13 +55,9 @@ def shapes_problem(document: Document) -> Problem:
     shown = 5 if any(not layer.links[:, :-1].all() for layer in network.layers) else 4
     givens += tables(head[:shown], [row[:shown] for row in facts], "Layers")
     head = [words(x) for x in ("layer", "weight shapes", "biases", "parameters", "output shape")]
-    counts = " + ".join(str(layer.parameters) for layer in network.layers)
-    whole = f"{counts} = {network.parameters}" if network.depth > 1 else counts
     task = f"Complete the table, for a batch of {BATCH} samples."
     table = Assignment(task, tuple(tables(head, rows)), tuple(working))
-    question = "What is the network’s depth, and how many parameters has it in all?"
-    answer = line(f"The depth is {network.depth}, and it has ${whole}$ parameters.")
-    parts = table, Assignment(question, working=(answer,), lines=2)
+    parts = table, whole_network(network)
     conventions = (
         "A layer has a weight matrix for each layer that it reads, with a row for each of its "
         "own neurons and a column for each unit read. Write a shape as rows × columns.",
