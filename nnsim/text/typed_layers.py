@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nnsim.core.errors import quoted, refusal
 from nnsim.core.network.convolution import ConvolutionPlan
-from nnsim.core.network.network import needs_maps
+from nnsim.core.network.network import Network, needs_maps
 from nnsim.core.network.pooling import PoolingPlan
 from nnsim.core.network.sliding import Plan
 from nnsim.core.shape import Shape
@@ -22,6 +22,25 @@ class TypedLayers(NamedTuple):
     pictures: Shape | None
     sliding: list[Plan]
     dense: list[int]
+
+    @classmethod
+    def of(cls, network: Network) -> "TypedLayers":
+        plans = [layer.plan for layer in network.sliding]
+        return cls(network.input_shape, plans, list(network.sizes[len(plans) + 1 :]))
+
+    def __str__(self) -> str:
+        """In the shortest way that reads back the same, without the pictures."""
+        return ", ".join([*map(_written, self.sliding), *map(str, self.dense)])
+
+
+def _written(plan: Plan) -> str:
+    if isinstance(plan, PoolingPlan):
+        stride = "" if plan.stride in (None, plan.size) else f"s{plan.stride}"
+        return f"{plan.method}{plan.size}{stride}"
+    assert isinstance(plan, ConvolutionPlan)
+    stride = f"s{plan.stride}" if plan.stride != 1 else ""
+    padding = f"p{plan.padding}" if plan.padding else ""
+    return "{}@{}x{}".format(plan.filters, *plan.size) + stride + padding
 
 
 def parse_sizes(layers: str) -> list[int]:

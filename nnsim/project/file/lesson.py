@@ -34,6 +34,28 @@ from .schema import Entry, Settings
 
 ReadDocument = Callable[[Settings, Data | None], BaseDocument]
 
+# What a lesson in format 1 can name.
+_FIRST_CHECKS = (
+    *("accuracy", "loss", "parameters", "number", "predict", "text", "choice", "converged"),
+    *("shape", "recall", "equals", "at_least", "at_most"),
+)
+_FIRST_QUANTITIES = (
+    *("z", "a", "weight", "bias", "delta", "accuracy", "wrong", "loss", "distance", "parameters"),
+    *("depth", "twins", "learning_rate", "batch_size", "steps_per_epoch", "steps", "epochs"),
+    *("updates_needed", "epochs_needed", "energy", "memories", "unstable", "flipped"),
+)
+_LATER_VIEWS = ("code",)
+
+
+def version(lesson: Lesson | None) -> int:
+    """The lowest format that holds it, whatever its networks need."""
+    if lesson is None:
+        return 1
+    checks = [check for task in lesson.tasks for check in task.checks]
+    old_checks = all(x.check in _FIRST_CHECKS and x.of in ("", *_FIRST_QUANTITIES) for x in checks)
+    old_views = not any(view in _LATER_VIEWS for part in lesson.parts for view in part.hidden)
+    return 1 if old_checks and old_views else 2
+
 
 class PartEntry(Entry, kw_only=True):
     tasks: tuple[Task, ...]

@@ -64,6 +64,7 @@ def _parts(work: Work) -> list[bytes | PackedJson]:
     require_saveable(work.documents)
     saved = work if work.lesson is None else replace(work, lesson=lesson_of(work))
     version = max(_kind(document).version(document) for document in saved.documents)
+    version = max(version, lesson_file.version(saved.lesson))
     entry = {"format": schema.FORMAT, "version": version, **_keys(work.document, True)}
     return [*_layout(entry | lesson_file.entries(work, _keys), ""), b"\n"]
 

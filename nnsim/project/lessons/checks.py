@@ -20,6 +20,7 @@ CHECKS: dict[str, type[Check]] = {
     "choice": questions.ChoiceQuestion,
     "converged": network_checks.ConvergedCheck,
     "shape": network_checks.ShapeCheck,
+    "layers": network_checks.LayersCheck,
     "recall": network_checks.RecallCheck,
     "equals": network_checks.Equals,
     "at_least": network_checks.AtLeast,

@@ -40,6 +40,7 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     keys: ClassVar[tuple[str, ...]] = ()  # those that it reads
     value_label: ClassVar[str] = tr("Value")
     example: ClassVar[Mapping[str, Any]] = {}  # the keys of a new one in the editor
+    needs_pictures: ClassVar[bool] = False  # or else the editor does not offer it
     fixed_quantity: ClassVar[str] = ""  # what it measures, if it has no `of` to say so
     value_is_secret: ClassVar[bool] = False  # it is the answer, which a handout may leave out
 
@@ -51,10 +52,15 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     layer: int | None = None
     neuron: int = 1
     source: int = 1
+    filter: int = 1
+    channel: int = 1
+    row: int = 1
+    column: int = 1
     sample: int = 1
     input: tuple[float, ...] = ()
     after: int = 0
     sizes: tuple[int, ...] = ()
+    layers: str = ""
     outcome: str = "stored"
     options: tuple[str, ...] = ()
 

@@ -51,8 +51,9 @@ def other_samples(old: Document, new: Document) -> bool:
 
 
 def _shape(document: Document) -> object:
-    layers = document.network.dense_layers
-    return document.network.wiring, [(x.links.tobytes(), x.train_biases, x.veto) for x in layers]
+    """The wiring has each window's size, stride and padding, and a label its way of pooling."""
+    layers = [(x.label, x.links.tobytes(), x.train_biases, x.veto) for x in document.network.layers]
+    return document.network.wiring, layers
 
 
 def _set_by_hand(old: Document, new: Document) -> bool:
@@ -87,7 +88,9 @@ def _given(document: HopfieldDocument) -> object:
 
 def _other_activations(old: Document, new: Document) -> bool:
     """A layer that is added may take any activation that a hidden layer has already."""
-    was, now = ([layer.activation for layer in x.network.layers] for x in (old, new))
+    was, now = (  # pooling has none to choose
+        [layer.activation for layer in x.network.layers if layer.matrix.size] for x in (old, new)
+    )
     if _shape(old) == _shape(new):
         return was != now
     return was[-1] != now[-1] or (len(was) > 1 and not set(now[:-1]) <= set(was[:-1]))

@@ -11,9 +11,9 @@ from nnsim.core.training.stopping import has_converged, stop_met
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import shape
+from nnsim.text.typed_layers import TypedLayers, parse_layers
 
-from .lesson import OUTCOMES, Check
+from .lesson import MAX_LINE, OUTCOMES, Check
 from .locks import other_samples
 from .quantities import measure, quantity, with_place_keys, written, written_apart
 
@@ -158,7 +158,29 @@ class ShapeCheck(NetworkCheck, frozen=True):
     def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
         network = Document.require(document, self.label).network
         wanted = "-".join(map(str, self.sizes))
-        return Measurement(network.sizes == self.sizes, tr("shape"), shape(network), wanted)
+        now = "-".join(map(str, network.sizes))
+        return Measurement(network.sizes == self.sizes, tr("shape"), now, wanted)
+
+
+class LayersCheck(NetworkCheck, frozen=True):
+    """Of convolution and pooling too, whose sizes alone would not tell them apart."""
+
+    label, kinds, keys = tr("The layers are…"), ("layers",), ("layers",)
+    needs_pictures = True
+
+    @classmethod
+    def new(cls, tag: str, start: BaseDocument) -> Check:
+        return cls(tag, layers=str(TypedLayers.of(Document.require(start, cls.label).network)))
+
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        super().validate(start, has_answers)
+        require_range(tr("The layers' length"), len(self.layers), 1, MAX_LINE)
+        parse_layers(self.layers)
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        now = str(TypedLayers.of(Document.require(document, self.label).network))
+        wanted = str(parse_layers(self.layers))
+        return Measurement(now == wanted, tr("layers"), now, wanted)
 
 
 class RecallCheck(NetworkCheck, frozen=True):

@@ -7,10 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
+from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
+from nnsim.core.training.record import Step
 from nnsim.core.training.scores import Score
 from nnsim.core.training.symmetry import twins
 from nnsim.core.training.trainer import next_step
+from nnsim.explanation.cells import field_sides
+from nnsim.explanation.sample import Sample, cell
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -21,6 +25,16 @@ from nnsim.text.precision import before_and_after
 from nnsim.text.words import word
 
 from .lesson import MOST_STEPS, Check
+from .places import (
+    bias_of,
+    cell_of,
+    filter_bias,
+    filter_weight,
+    layer_of,
+    maps_of,
+    neuron_of,
+    weight_of,
+)
 
 MOST_WORK = 500_000_000  # multiplications, of training for one expected answer
 
@@ -31,26 +45,17 @@ class Quantity(NamedTuple):
     keys: tuple[str, ...] = ()  # of the check, which say where to measure
     name: Callable[..., str] | None = None  # likewise; in the document's notation
     share: bool = False  # written as a percentage
+    of_maps: bool = False  # it needs pictures, and its layer is the first convolution unless named
 
 
-def _neuron(document: Document, check: Check) -> NeuronIndex:
-    k = document.network.layer_count if check.layer is None else check.layer
-    require_range(tr("The neuron"), check.neuron, 1, document.network.layer(k).size)
-    return NeuronIndex(k, check.neuron - 1)
+FindNeuron = Callable[[Document, Check], NeuronIndex]
+FindWeight = Callable[[Document, Check], WeightIndex]
+_NEURON, _LINK = ("layer", "neuron"), ("layer", "neuron", "source")
+_CELL, _FILTER = ("layer", "channel", "row", "column"), ("layer", "filter")
+_IN_FILTER = (*_FILTER, *_CELL[1:])
 
 
-def _weight(document: Document, check: Check) -> WeightIndex:
-    at = _neuron(document, check)
-    require_range(tr("The source"), check.source, 1, document.network.dense(at.layer).fan_in)
-    return WeightIndex(*at, check.source - 1)
-
-
-def _bias(document: Document, check: Check) -> WeightIndex:
-    at = _neuron(document, check)
-    return WeightIndex(*at, document.network.dense(at.layer).fan_in)
-
-
-def _signal(which: str) -> Quantity:
+def _signal(label: str, which: str, find: FindNeuron, keys: tuple[str, ...]) -> Quantity:
     def measure(document: Document, check: Check) -> float:
         state, inputs = document.state, document.network.inputs
         if check.input:
@@ -63,7 +68,7 @@ def _signal(which: str) -> Quantity:
             rows = state.split.around(check.sample - 1)
             x = state.data.inputs[rows[rows < check.sample]]
         signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
-        k, j = _neuron(document, check)
+        k, j = find(document, check)
         a = (
             signals.a[k]
             if k < state.network.layer_count
@@ -72,7 +77,7 @@ def _signal(which: str) -> Quantity:
         return float((signals.z[k - 1] if which == "z" else a)[j, -1])
 
     def name(document: Document, check: Check) -> str:
-        at, notation = _neuron(document, check), document.notation
+        at, notation = find(document, check), document.notation
         symbol = notation.of_neuron("z", at) if which == "z" else notation.result(at)
         where = (
             f"x = {vector(check.input)}"
@@ -81,25 +86,55 @@ def _signal(which: str) -> Quantity:
         )
         return tr("{symbol} for {where}", symbol=symbol, where=where)
 
-    label = tr("a net input z") if which == "z" else tr("an activation a or ŷ")
-    return Quantity(label, measure, ("layer", "neuron", "sample", "input"), name)
+    return Quantity(label, measure, (*keys, "sample", "input"), name)
 
 
-def _parameter(label: str, find: Callable[[Document, Check], WeightIndex], *keys: str) -> Quantity:
+def _parameter(label: str, find: FindWeight, keys: tuple[str, ...]) -> Quantity:
     return Quantity(
         label,
         lambda d, c: d.notation.sign(find(d, c)) * d.network.weight(find(d, c)),
-        ("layer", "neuron", *keys),
+        keys,
         lambda d, c: d.notation.weight(find(d, c)),
     )
 
 
-def _delta(document: Document, check: Check) -> float:
-    k, j = _neuron(document, check)
+def _next_step(document: Document) -> Step:
     _trained(document, 0)  # refuses a network that its rule cannot train
     if (step := next_step(document.state)) is None:
         raise refusal("The next step diverges.")
-    return float(step.deltas[k - 1][j, 0])
+    return step
+
+
+def _delta(label: str, find: FindNeuron, keys: tuple[str, ...]) -> Quantity:
+    def measure(document: Document, check: Check) -> float:
+        at = find(document, check)
+        return float(Sample.of(_next_step(document), 0).delta(at))
+
+    return Quantity(label, measure, keys, lambda d, c: d.notation.of_neuron("δ", find(d, c)))
+
+
+def _gradient(label: str, find: FindWeight, keys: tuple[str, ...]) -> Quantity:
+    def measure(document: Document, check: Check) -> float:
+        at = find(document, check)
+        if not document.state.rule.gradient:
+            raise refusal("This rule has no gradient.")
+        return float(cell(_next_step(document).gradients, at))
+
+    return Quantity(label, measure, keys, lambda d, c: f"∂E/∂{d.notation.weight(find(d, c))}")
+
+
+def _of_layer(label: str, name: str, read: Callable[[Network, int], int]) -> Quantity:
+    """Of a convolution or a pooling. `name` has a field for its number."""
+    return Quantity(
+        label,
+        lambda d, c: read(d.network, maps_of(d, c)[0]),
+        ("layer",),
+        lambda d, c: name.format(k=maps_of(d, c)[0]),
+    )
+
+
+def _side(axis: int) -> Callable[[Network, int], int]:
+    return lambda network, k: network.sliding[k - 1].shape[axis]
 
 
 def _score(document: Document, check: Check) -> Score:
@@ -124,7 +159,7 @@ def _scored(
 
 
 def _distance(document: Document, check: Check) -> float:
-    k, j = _neuron(document, check)
+    k, j = neuron_of(document, check)
     *w, b = document.network.dense(k).effective[j].tolist()
     if not any(w):
         raise refusal("With all weights 0 there is no line.")
@@ -147,22 +182,43 @@ def _converged(document: Document) -> Document:
 
 
 _NO_CLASSES = tr("The targets are not classes, so no sample is right or wrong.")
-_LAYERED = {
-    "z": _signal("z"),
-    "a": _signal("a"),
-    "weight": _parameter(tr("a weight"), _weight, "source"),
-    "bias": _parameter(tr("a bias or threshold"), _bias),
-    "delta": Quantity(
-        tr("a δ of the next step"),
-        _delta,
-        ("layer", "neuron"),
-        lambda d, c: d.notation.of_neuron("δ", _neuron(d, c)),
+_OF_MAPS = {
+    "cell_z": _signal(tr("a cell's net input z"), "z", cell_of, _CELL),
+    "cell_a": _signal(tr("a cell's activation a"), "a", cell_of, _CELL),
+    "cell_delta": _delta(tr("a cell's δ of the next step"), cell_of, _CELL),
+    "filter_weight": _parameter(tr("a filter's weight"), filter_weight, _IN_FILTER),
+    "filter_bias": _parameter(tr("a filter's bias"), filter_bias, _FILTER),
+    "filter_gradient": _gradient(
+        tr("a filter's ∂E/∂w of the next step"), filter_weight, _IN_FILTER
     ),
+    "channels": _of_layer(tr("a layer's number of maps"), tr("maps in layer {k}"), _side(0)),
+    "rows": _of_layer(tr("the rows of a layer's maps"), tr("rows in layer {k}"), _side(1)),
+    "columns": _of_layer(tr("the columns of a layer's maps"), tr("columns in layer {k}"), _side(2)),
+    "receptive_field": _of_layer(
+        tr("the rows of a cell's receptive field"),
+        tr("rows of the receptive field in layer {k}"),
+        lambda network, k: field_sides(network, k)[-1][0],
+    ),
+}
+_LAYERED = {
+    "z": _signal(tr("a net input z"), "z", neuron_of, _NEURON),
+    "a": _signal(tr("an activation a or ŷ"), "a", neuron_of, _NEURON),
+    "weight": _parameter(tr("a weight"), weight_of, _LINK),
+    "bias": _parameter(tr("a bias or threshold"), bias_of, _NEURON),
+    "delta": _delta(tr("a δ of the next step"), neuron_of, _NEURON),
+    "gradient": _gradient(tr("a ∂E/∂w of the next step"), weight_of, _LINK),
+    **{name: each._replace(of_maps=True) for name, each in _OF_MAPS.items()},
     "accuracy": _scored(tr("accuracy"), lambda score: score.accuracy, _NO_CLASSES, share=True),
     "wrong": _scored(tr("samples wrong"), lambda score: score.wrong, _NO_CLASSES),
     "loss": _scored(tr("mean loss"), lambda score: score.loss, tr("The loss is not finite.")),
     "distance": Quantity(tr("distance from the origin"), _distance, ("layer", "neuron")),
     "parameters": Quantity(tr("parameters"), lambda d, c: d.network.parameters),
+    "layer_parameters": Quantity(
+        tr("a layer's parameters"),
+        lambda d, c: d.network.layer(layer_of(d, c)).parameters,
+        ("layer",),
+        lambda d, c: tr("parameters in layer {k}", k=layer_of(d, c)),
+    ),
     "depth": Quantity(tr("depth"), lambda d, c: d.network.depth),
     "twins": Quantity(
         tr("neurons that copy another"),

@@ -46,11 +46,14 @@ def _shuffled(count: int, rng: Random) -> list[int]:
 def _weights(state: State, rng: Random) -> State:
     """Tenths from −1 to 1 and never 0, so that every term of a sum counts."""
     network = state.network
-    if network.cells > BY_HAND:
-        how = Initialisation("xavier", seed=_below(MAX_SEED, rng))
+    is_small = network.cells <= BY_HAND
+    if network.sliding:
+        is_small = max(layer.fan_in for layer in network.layers) <= BY_HAND
+    if not is_small:
+        how = Initialisation("he" if network.sliding else "xavier", seed=_below(MAX_SEED, rng))
         return replace(state, network=initialised(network, how))
     matrices = []
-    for layer in network.dense_layers:
+    for layer in network.layers:
         tenths = [(_below(10, rng) + 1) * (2 * _below(2, rng) - 1) for _ in layer.matrix.flat]
         fresh = np.reshape(tenths, layer.matrix.shape) / 10
         matrices.append(np.where(layer.trainable, fresh, layer.matrix))

@@ -18,8 +18,9 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.authoring import new_check
 from nnsim.project.lessons.checks import checks_for, validate
 from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
-from nnsim.project.lessons.quantities import quantities_of
+from nnsim.project.lessons.quantities import quantities_of, quantity
 from nnsim.text.precision import editable, unrounded
+from nnsim.text.typed_layers import parse_layers
 from nnsim.text.typed_numbers import parse_number, parse_sequence, parse_share, parse_whole
 from nnsim.text.words import word
 
@@ -53,7 +54,18 @@ KEYS = {
     ),
     "after": FormField(tr("After steps"), tr("Steps of training before it is measured"), _whole),
     "layer": FormField(
-        tr("Layer"), tr("1 is the first with weights"), _whole, empty=tr("the output layer")
+        tr("Layer"), tr("1 is the first after the inputs"), _whole, empty=tr("the output layer")
+    ),
+    "filter": FormField(tr("Filter"), tr("Counted from 1"), _whole),
+    "channel": FormField(
+        tr("Channel"), tr("Which map; for a weight, which of those that it reads"), _whole
+    ),
+    "row": FormField(tr("Row"), tr("Counted from 1, from the top"), _whole),
+    "column": FormField(tr("Column"), tr("Counted from 1, from the left"), _whole),
+    "layers": FormField(
+        tr("Layers"),
+        tr("Such as 8@5x5, max2, 10. Add s2 for a stride and p1 for padding"),
+        lambda text, _: str(parse_layers(text)),
     ),
     "neuron": FormField(
         tr("Neuron j"), tr("Counted from 1, even if the first output is ŷ₀"), _whole
@@ -108,15 +120,25 @@ class CheckForm(QWidget):
             self._controls[key] = control
             form.addRow(label(caption), control)
 
+    @property
+    def _has_pictures(self) -> bool:
+        return (data := self._hub.document.samples) is not None and data.image is not None
+
     def _options(self, key: str) -> Mapping[str, str]:
         if key == "of":
-            quantities = quantities_of(self._hub.document)
+            quantities = {
+                name: each
+                for name, each in quantities_of(self._hub.document).items()
+                if self._has_pictures or not each.of_maps or name == self._check.of
+            }
             fixed = {"": tr("a number that I give")} if self._check.value_is_secret else {}
             return fixed | {name: each.label for name, each in quantities.items()}
         return OUTCOMES if key == "outcome" else {part: word(part) for part in PARTS}
 
     def _key(self, key: str) -> FormField:
         check = self._check
+        if key == "layer" and quantity(self._hub.document, check.quantity).of_maps:
+            return KEYS[key]._replace(empty=tr("the first convolution"))
         if key != "value":
             return KEYS[key]
         return _SHARE if check.quantity == "accuracy" else _NUMBER._replace(label=check.value_label)
@@ -165,7 +187,11 @@ class CheckForm(QWidget):
 
     def present(self, check: Check) -> None:
         self._check = check
-        kinds = {tag: each.label for tag, each in checks_for(self._hub.document).items()}
+        kinds = {
+            tag: each.label
+            for tag, each in checks_for(self._hub.document).items()
+            if self._has_pictures or not each.needs_pictures or tag == check.check
+        }
         self._kind.present(kinds, check.check)
         for key, control in self._controls.items():
             value = getattr(check, key)
