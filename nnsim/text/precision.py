@@ -109,3 +109,8 @@ def _cancelled(large: float, small: float) -> int:
     if not (0 < abs(small) < large and isfinite(large)):
         return 0
     return floor(log10(large)) - floor(log10(abs(small)))
+
+
+def editable_share(share: float) -> str:
+    """20%, with every digit that it has."""
+    return f"{editable(round(100 * share, 10))}%"

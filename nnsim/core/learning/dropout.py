@@ -1,5 +1,7 @@
 """Dropout: a training step silences some of a layer's outputs at random. Prediction drops none."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nnsim.core.network.network import Network
@@ -17,3 +19,9 @@ def masks_of(network: Network, seed: int, step: int, samples: int) -> Masks:
         chance = np.random.default_rng([seed, step, k]).random((samples, network.sizes[k])).T
         masks[k] = np.ascontiguousarray(chance >= p) / (1 - p)
     return masks
+
+
+def without_dropout(network: Network) -> Network:
+    for k in network.dropouts:
+        network = network.with_layer(k, replace(network.layer(k), dropout=0.0))
+    return network

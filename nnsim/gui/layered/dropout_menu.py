@@ -9,20 +9,16 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.edits.weight_edits import set_dropout
-from nnsim.text.precision import editable
+from nnsim.text.precision import editable_share
 from nnsim.text.typed_numbers import parse_share
 
 USUAL_SHARES = (0.1, 0.2, 0.3, 0.5)
 
 
-def in_percent(share: float) -> str:
-    return f"{editable(round(100 * share, 10))}%"
-
-
 def dropout_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
     now = hub.document.network.layer(layer).dropout
     for share in sorted({0.0, *USUAL_SHARES, now}):
-        text = tr("Drop {share} at each step", share=in_percent(share)) if share else tr("None")
+        text = tr("Drop {share} at each step", share=editable_share(share)) if share else tr("None")
         change = partial(hub.apply, tr("Set the dropout"), set_dropout, layer, share)
         add_item(menu, text, change, share == now)
     add_item(menu, tr("Another share…"), partial(_ask, hub, parent, layer))
@@ -33,5 +29,5 @@ def _ask(hub: Hub, parent: QWidget, layer: int) -> None:
         hub.session.apply(tr("Set the dropout"), set_dropout, layer, parse_share(text))
 
     prompt = tr("The share of its outputs that each training step drops:")
-    now = in_percent(hub.document.network.layer(layer).dropout)
+    now = editable_share(hub.document.network.layer(layer).dropout)
     dialogs.ask_text(parent, tr("Dropout"), prompt, now, use)

@@ -12,7 +12,7 @@ from nnsim.gui.widgets.controls import Choice, Field, label, tip
 from nnsim.gui.widgets.form_view import FormView
 from nnsim.language import tr
 from nnsim.project.viewmodels.settings import STOPS, Setting
-from nnsim.text.precision import editable
+from nnsim.text.precision import editable, editable_share
 from nnsim.text.typed_numbers import parse_share
 
 
@@ -77,6 +77,6 @@ class SettingsForm(FormView):
             elif value is None or isinstance(value, str):
                 control.present(value or "")
             elif setting.entry is parse_share:
-                control.present(f"{editable(round(100 * value, 10))}%")
+                control.present(editable_share(value))
             else:
                 control.present(editable(value))

@@ -8,7 +8,8 @@ import numpy as np
 
 from nnsim.core.arrays import Array, Indices
 from nnsim.core.data.samples import Data
-from nnsim.core.network.propagation import Signals
+from nnsim.core.learning.dropout import without_dropout
+from nnsim.core.network.propagation import NO_MASKS, Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
@@ -239,16 +240,21 @@ class Session(TrainedSession[Document, Step]):
 
     @property
     def run(self) -> ShownInputs:
-        """Under the present weights."""
+        """Under the present weights. Within a step's phases, it is under that step's dropout."""
         state, probes, sample = self.document.state, self.selection.probes, self.sample
-        key = (state, probes, self.selection.time, sample)
+        step = self.next_step if state.network.dropouts and self.walking else None
+        key = (state, probes, self.selection.time, sample, step)
         if self._cached_run is None or self._cached_run[0] != key:
             if probes or sample is None:
                 x, time, rows = np.array(probes or [self.x]), self.selection.time, None
             else:
                 rows = state.split.around(sample)
                 x, time = state.data.inputs[rows], sample - int(rows[0])
-            signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
+            masks = NO_MASKS
+            if step is not None:
+                first = self.column(step) - time
+                masks = {k: m[:, first : first + len(x)] for k, m in step.signals.masks.items()}
+            signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]), masks=masks)
             self._cached_run = key, ShownInputs(signals, time, rows, x)
         return self._cached_run[1]
 
@@ -263,15 +269,14 @@ class Session(TrainedSession[Document, Step]):
         return self.document.network.prediction(self.signals.a[-1])
 
     def step_on_run(self) -> Step | None:
-        """What a step would see, if its batch were just the sample or sequence on show."""
+        """What a step would see, if its batch were the sample or sequence on show, and none dropped."""
         state, rows = self.document.state, self.run.rows
         if rows is None or misfit(state):
             return None
         lengths = np.array([len(rows)]) if state.split.sequential else None
         data = Data(state.data.inputs[rows], state.data.targets[rows], None, lengths)
-        return next_step(
-            State(state.network, data, state.training.on_every_sample(), state.at_zero)
-        )
+        whole = without_dropout(state.network)
+        return next_step(State(whole, data, state.training.on_every_sample(), state.at_zero))
 
     def deltas_of_run(self) -> list[Array] | None:
         """Every δ along the sequence on show, if it has targets that the rule can use."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.analysis.linear import product
 from nnsim.core.arrays import Array
+from nnsim.core.network.propagation import Masks
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.sessions.layered import Session
@@ -33,7 +34,7 @@ def one_sample(session: Session, number: int) -> Equation:
     """W·a + b = z → a, for the current sample."""
     signals, notation = session.signals, session.document.notation
     sources, z, a = signals.sources[number - 1], signals.z[number - 1], signals.a[number]
-    left = _weighted_sum(session.document, number, sources[:, None], 1, batch=False)
+    left = _weighted_sum(session.document, number, sources[:, None], 1, False, signals.masks)
     layer = session.document.network.layer(number)
     z, a = (x.reshape(len(layer.matrix), -1) for x in (z, a))  # a filter's row is its whole map
     net = _term("z" + notation.layer_superscript(number), z)
@@ -55,7 +56,8 @@ def batch(session: Session, number: int) -> tuple[Equation, str]:
         signals = state.network.forward(state.data.inputs[rows[:MOST_SHOWN]].T, state.at_zero)
         count = len(rows)
     z = signals.z[number - 1]
-    left = _weighted_sum(session.document, number, signals.sources[number - 1], count, batch=True)
+    sources = signals.sources[number - 1]
+    left = _weighted_sum(session.document, number, sources, count, True, signals.masks)
     rows_of_w = len(state.network.layer(number).matrix)
     return [*left, "=", _by_place("NET", z, rows_of_w, count)], what
 
@@ -68,12 +70,13 @@ def _by_place(name: str, cells: Array, rows: int, count: int, by_neuron: bool = 
 
 
 def _weighted_sum(
-    document: Document, number: int, sources: Array, count: int, batch: bool
+    document: Document, number: int, sources: Array, count: int, batch: bool, masks: Masks
 ) -> Equation:
     layer, notation, terms = document.network.layer(number), document.notation, Equation()
+    notation = notation.in_training(document.network) if masks else notation
     blocks = notation.wiring.blocks(number)
     if notation.wiring.window(number):
-        name = tr("windows of {maps}", maps=notation.layer_vector(number - 1))
+        name = tr("windows of {maps}", maps=notation.sent_vector(number - 1))
         windows = sources[: len(sources) // (layer.fan_in + 1) * layer.fan_in]  # without the 1s
         weights = _term(notation.matrix(number, number - 1), layer.effective[:, :-1])
         terms, blocks = (
@@ -81,7 +84,7 @@ def _weighted_sum(
             {},
         )
     for source, columns in blocks.items():
-        name = notation.layer_vector(source)
+        name = notation.layer_vector(source) if source == number else notation.sent_vector(source)
         name = name.upper() if batch else name
         if source == number:
             name += "(t−1)"

@@ -16,7 +16,7 @@ from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import network_menus
 from nnsim.gui.widgets.controls import button, pop_up, sentences, tip
 from nnsim.language import tr, tr_plural
-from nnsim.text.notation import counted
+from nnsim.text.notation import counted, percent
 
 NARROWEST = 46  # a column in which − and + still fit side by side
 SPOKEN = {
@@ -67,7 +67,7 @@ class LayerControls:
         menus = network_menus
         whole_layer = partial(menus.layer_items, hub, canvas, number)
         if number:
-            title = tr("This layer's size, activation, bias, shortcuts and feedback")
+            title = tr("This layer's size, activation, bias, shortcuts, feedback and dropout")
             fewer, more = tr("Remove the last neuron"), tr("Add one neuron")
             size = tr("Type the number of neurons")
         else:
@@ -155,6 +155,10 @@ class LayerControls:
         (x, pitch, _), k, hidden = slot, self._number, self._is_hidden_layer
         name, removable = self._hub.document.notation.layer_name(k), hidden and pitch >= 92
         texts = f"{name} ▾", name, *self._short_names()
+        if share := self._hub.document.network.dropouts.get(k):
+            drop = tr("drop {share}", share=percent(share))
+            both = [f"{each}, {drop}" for each in (name, texts[-1])]
+            texts = f"{both[0]} ▾", *both, drop, *texts
         free = pitch - (44 if removable else 6)
         self.title.setText(first_that_fits(free, 12, *texts) or str(k))
         width = min(pitch, text_width(self.title.text(), 12) + 10)

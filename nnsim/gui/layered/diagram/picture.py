@@ -144,9 +144,12 @@ class Picture:
     # Tags
 
     def _errors(self) -> None:
-        """The targets once the loss is reached, and each δ that is known by now."""
+        """Dropout's factors on the way forward, then the targets, and each δ that is known."""
         phase, step = self.phase, self.session.shown_step
-        if phase is None or step is None or phase.kind == "forward":
+        if phase is None or step is None:
+            return
+        if phase.kind == "forward":
+            self._scalings(phase.layer)
             return
         column = self.session.column(step)
         for node in self.layout.nodes:
@@ -156,6 +159,13 @@ class Picture:
             if phase.kind == "loss":
                 name, values = self.notation.compared("y"), step.y
             self._tag(node, f"{name} = {number(values.item(node.neuron, column), 3)}")
+
+    def _scalings(self, reached: int) -> None:
+        """What dropout multiplies the neurons by that it keeps."""
+        for node in self.layout.nodes if self.signals.masks else ():
+            mask = self.signals.masks.get(node.layer) if node.layer <= reached else None
+            if mask is not None and not self.layout.is_bias(node) and mask[node.neuron]:
+                self._tag(node, f"× {number(mask.item(node.neuron), 3)}")
 
     def _tag(self, node: NeuronIndex, text: str) -> None:
         """Under the neuron or, where the next is too near, on the side that δ has not come by."""

@@ -39,6 +39,7 @@ class SettingsPage(SettingsForm):
             bias_form,
             state.data.test_rows,
             state.split.sequential,
+            bool(state.network.dropouts),
         )
 
     def present(self) -> None:

@@ -20,7 +20,7 @@ from nnsim.text.notation import counted, number, vector
 from .cell_deltas import cell_delta_lines, followed_cells, handed_on, steepest_weight
 from .cells import MOST_ROWS
 from .chain import chain_rule, gradient_lines
-from .contest import contenders, contest_lines
+from .contest import contenders, contest_lines, row_lines
 from .dropout import all_mask_lines, mask_lines
 from .forward import class_of, forward_lines, sample_name, sample_values, scaled_from
 from .lines import (
@@ -223,7 +223,9 @@ class StepWriter:
             lines = memory_lines(step, self.notation, weight)
             lines.append(update_line(step, self.notation, weight, "selected"))
         else:
-            lines = [line for at in self.backwards for line in self._updates_of(at)]
+            in_rows = self.rule.by_winner and not (self.every_neuron or weight)
+            lines = row_lines(self.notation, step) if in_rows else []
+            lines = lines or [line for at in self.backwards for line in self._updates_of(at)]
         return [*labelled(tr("Update"), rate_lines(self.state) + lines), self._after()]
 
     def _updates_of(self, at: NeuronIndex) -> list[WorkingLine]:

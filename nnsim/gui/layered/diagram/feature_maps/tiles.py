@@ -93,7 +93,9 @@ class TilePainter:
         pixels[: len(lost)][lost] = theme.FAINT.rgba()
         for tile, own in zip(tiles, pixels.reshape(len(tiles), -1), strict=True):
             if tile.rect.intersects(self.area):
-                self.image(tile, QImage(own.data, columns, rows, QImage.Format.Format_ARGB32).copy())
+                self.image(
+                    tile, QImage(own.data, columns, rows, QImage.Format.Format_ARGB32).copy()
+                )
                 for index in self._in_sight(tile) if has_numbers(tile) else ():
                     if own[index]:
                         write(self.painter, *tile.box_of(index).center().toTuple(), "×")
