@@ -63,7 +63,7 @@ class Surface(QWidget):
     def _place_controls(self, slots: list[Slot]) -> None:
         network = self._hub.document.network
         layers = [(x.label, x.activation, x.parameters, x.train_biases) for x in network.layers]
-        shown = slots, network.wiring, layers, self._session.restraint
+        shown = slots, network.wiring, layers, network.dropouts, self._session.restraint
         if shown != self._controls_placed_for:
             self._controls_placed_for, self.slots = shown, slots
             while len(self._controls) < len(slots):

@@ -3,13 +3,12 @@
 from nnsim.core.network.sliding import Sliding
 from nnsim.core.network.window import Region
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.gui.layered.dropout_menu import in_percent
 from nnsim.gui.layered.sliding_menus import SETTINGS, settings_of
 from nnsim.gui.widgets.controls import sentences
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.feature_maps import Maps
-from nnsim.text.notation import counted, number, parameter_product, shape
+from nnsim.text.notation import counted, number, parameter_product, percent, shape
 
 
 def describe(session: Session) -> str:
@@ -32,7 +31,7 @@ def describe(session: Session) -> str:
         if layer.matrix.size:
             facts += [layer.f.label, tr("{sum} parameters", sum=parameter_product(layer))]
         if layer.dropout:
-            facts.append(tr("dropout {share}", share=in_percent(layer.dropout)))
+            facts.append(tr("dropout {share}", share=percent(layer.dropout)))
         parts.append(f"{notation.layer_name(k)}: {', '.join(facts)}")
     if maps.is_known(last := network.layer_count):
         outputs = maps.signals.a[last]
