@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -62,6 +63,7 @@ def _reading(path: Path, options: argparse.Namespace) -> Reading:
     comma = options.decimal and options.decimal == "comma"
     transposed = options.samples and options.samples == "columns"
     choices = Choices(**given, gaps=options.gap, decimal_comma=comma, transposed=transposed)
+    choices = replace(choices, labels_only=getattr(options, "map", None) is not None)
     roles = {"input": options.input, "category": options.category, "ignored": options.ignore}
     with progress_bar("Reading") as progress:
         return settled_reading(path, choices, roles, options.test, progress, options.encoding)

@@ -1,6 +1,6 @@
 """The formulas of a map's step, with their numbers put in, for the screen and for paper.
 
-Nothing is worked out here: every number is read from the `Contest`.
+Every result is read from the `Contest`.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from .formulas import Formula
 from .typography import Typography
 
 MOST_ENTRIES = 4  # of a vector on the screen
+LONGEST_GAP = 26  # characters of x − w; beyond that the screen has its result
 
 
 def input_name(network: Map) -> str:
@@ -34,6 +35,12 @@ def squared_distance(write: Typography, network: Map, x: Array, w: Array, unit: 
     return Formula(f"‖{input_name(network)} − w{sub(unit + 1)}‖²", write.total(terms))
 
 
+def one_term(write: Typography, x: Array, w: Array, i: int) -> str:
+    """The numbers of d², with all the terms left out but that of one input."""
+    terms = ["…" if i else "", f"({write.difference(x[i], w[i])})²", "…" if i < len(x) - 1 else ""]
+    return " + ".join(filter(None, terms))
+
+
 def gaussian_share(write: Typography, network: Map, contest: Contest, unit: int) -> Formula:
     """h = exp(−g²/2r²), where g is the distance from the winner on the grid."""
     down, across = network.apart(contest.winner)[unit].tolist()
@@ -42,13 +49,19 @@ def gaussian_share(write: Typography, network: Map, contest: Contest, unit: int)
     return Formula("exp(−g²/2r²)", f"exp(−{squared}/({spread}))")
 
 
-def move(write: Typography, network: Map, contest: Contest, w: Array, unit: int) -> Formula:
-    """Δw = ηh(x − w). With no neighbours h is left out, since it is 1 for the winner."""
+def move(
+    write: Typography, network: Map, contest: Contest, w: Array, unit: int, only: int | None = None
+) -> Formula:
+    """Δw = ηh(x − w), or `only` that of one input. With no neighbours h is 1, and is left out."""
     alone = not contest.radius
     share = write.product(contest.eta) if alone else write.product(contest.eta, contest.h[unit])
     gap = f"{vector(write, contest.x)} − {vector(write, w)}"
-    if len(w) == 1:
-        gap = write.difference(contest.x[0], w[0])
-    index = sub(unit + 1)
-    symbols = f"η{'' if alone else f'h{index}'}({input_name(network)} − w{index})"
+    if len(w) == 1 or only is not None:
+        gap = write.difference(contest.x[only or 0], w[only or 0])
+    elif len(gap) > LONGEST_GAP and not write.in_full:
+        gap = vector(write, contest.x - w)[1:-1]  # rounded, the two might nearly cancel
+    x, prototype = input_name(network), f"w{sub(unit + 1)}"
+    if only is not None:
+        x, prototype = x + sub(only + 1), f"w{sub(unit + 1, only + 1)}"
+    symbols = f"η{'' if alone else f'h{sub(unit + 1)}'}({x} − {prototype})"
     return Formula(symbols, f"{share}{write.times}({gap})")

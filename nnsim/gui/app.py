@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import (
     QBuffer,
@@ -22,6 +23,8 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError, refusal, require_choice
+from nnsim.core.replay.costs import A_SECOND
+from nnsim.core.replay.timeline import BaseTimeline
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
 from nnsim.gui.shell.window import MainWindow
@@ -31,6 +34,7 @@ from nnsim.paused_gc import paused_gc
 from nnsim.project.atomic import replacing
 from nnsim.project.blas_threads import use_one_core
 from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.trained import TrainedDocument
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.work import Work
@@ -169,6 +173,12 @@ def export_view(document: BaseDocument, path: Path, output: Path, key: str | Non
         save_picture(next(view for view in bench.views_to_picture() if view.key == key), output)
 
 
+def _replay_if_short(timeline: BaseTimeline[Any]) -> None:
+    """So that a picture has the whole learning curve, where a few seconds will draw it."""
+    if sum(segment.cost(end) for segment, end in timeline.unreplayed_spans) <= 5 * A_SECOND:
+        timeline.replay()
+
+
 def screenshot(
     work: Work, path: Path, output: Path, width: int, height: int, dark: bool = False
 ) -> None:
@@ -185,6 +195,9 @@ def screenshot(
                 most=LARGEST_PICTURE,
             )
         window.resize(width, height)
+        if isinstance(document := window.hub.document, TrainedDocument):
+            _replay_if_short(document.timeline)
+            window.hub.changed.emit()
         _settle()
         picture = window.grab().scaled(
             width, height, mode=Qt.TransformationMode.SmoothTransformation

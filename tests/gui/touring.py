@@ -15,6 +15,8 @@ VARIED = [
     "Delayed echo",
     "Generated digits",
     "Four units by hand",
+    "Two units by hand",
+    "A map of digits",
 ]
 
 

@@ -90,7 +90,9 @@ MEANT = {  # at the start, and after training
 }
 
 
-@pytest.mark.parametrize("title", [title for files in examples().values() for title in files])
+@pytest.mark.parametrize(
+    "title", [x for topic, files in examples().items() if topic != "Maps" for x in files]
+)
 def test_only_the_examples_of_a_fault_have_findings(title):
     doc, (first, last) = example(title), MEANT.get(title, ([], []))
     assert kinds(doc) == first

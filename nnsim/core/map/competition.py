@@ -14,7 +14,8 @@ ROUNDING = 1e-12
 
 def squared_distances(weights: Array, x: Array) -> Array:
     """d² = ‖x − w‖², for each row w."""
-    return np.asarray(((x - weights) ** 2).sum(axis=-1))
+    gaps = x - weights
+    return np.asarray(np.vecdot(gaps, gaps))
 
 
 def winner(squares: Array) -> Any:

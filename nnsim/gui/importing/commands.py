@@ -21,6 +21,7 @@ from nnsim.project.importing import TABLE_PATTERNS, is_folder, is_table, read_so
 from nnsim.project.lessons.work import Work
 
 from .dialog import ImportDialog, Opener
+from .network_row import Destination
 
 _TEST = re.compile(r"test|t10k|\.t$", re.IGNORECASE)
 _LABELS = re.compile(r"labels[-.]idx")  # MNIST's, which are read along with their images
@@ -52,6 +53,11 @@ class Imports:
         self._workspace.player.pause()
         dialogs.ask_open(self._window, title, recent_files.folder(), kinds, use)
 
+    @property
+    def _destination(self) -> Destination:
+        bench = self._workspace.bench
+        return bench.own_import or bench.network_to_import_into
+
     def ask_table(self) -> None:
         self._ask_file(tr("Import a table"), {tr("Tables"): TABLE_PATTERNS}, self.table)
 
@@ -72,7 +78,7 @@ class Imports:
         self._workspace.player.pause()
         path = path.resolve()
         network, use = (
-            self._workspace.bench.network_to_import_into,
+            self._destination,
             partial(self._use, path.name, path),
         )
         dialogs.show(dialog := FolderDialog(self._window, path, network, use))
@@ -89,7 +95,7 @@ class Imports:
 
     def preview(self, name: str, opener: Opener, path: Path | None, test: Path | None) -> None:
         self._workspace.player.pause()
-        network = self._workspace.bench.network_to_import_into
+        network = self._destination
         use = partial(self._use, name.split(".")[0] or name, path)
         folder = path.parent if path else recent_files.folder()
         dialog = ImportDialog(self._window, name, opener, test, network, use, folder)
@@ -110,6 +116,13 @@ class Imports:
             workspace.show_unfiled(Work(automatic.where_unchanged(document)), title, saved=False)
             ready()
 
+        if (own := workspace.bench.own_import) is not None:
+            own.use(data, scale)
+            workspace.title = title
+            workspace.hub.changed.emit()  # so that the window takes that title
+            if path is not None:
+                recent_files.remember(path)
+            return
         if plan == "new":
             self._confirm(partial(start, suited_network.network_for(data, scale=scale)))
             return

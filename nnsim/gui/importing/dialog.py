@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.network.network import Network
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.job import Job
+from nnsim.gui.layout.bench import OwnImport
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
 from nnsim.language import tr
@@ -34,11 +34,12 @@ from nnsim.text.notation import counted, one_line
 
 from . import words
 from .layout_row import LayoutRow
-from .network_row import NetworkRow, Use
+from .network_row import Destination, NetworkRow, Use
 from .preview import PictureStrip, TablePreview
 from .sample_rows import GapsRow, SeriesRow, suggested_window
 
 Opener = Callable[..., Source]  # it takes a Progress, and a file's takes an encoding too
+NO_COLUMN = -1
 
 
 class ImportDialog(QDialog):
@@ -48,7 +49,7 @@ class ImportDialog(QDialog):
         name: str,
         opener: Opener,
         test: Path | None,
-        network: Network | None,
+        network: Destination,
         use: Use,
         folder: Path,
     ) -> None:
@@ -59,7 +60,8 @@ class ImportDialog(QDialog):
         self._opener, self._test_path, self._folder = opener, test, folder
         self._source: Source | None = None
         self._test: Source | None = None
-        self._choices = Choices()  # only those that the user has made
+        self._labels_only = isinstance(network, OwnImport)
+        self._choices = Choices(labels_only=self._labels_only)  # and those that the user makes
         self._encoding: str | None = None
         self._offer_series = True  # until the user has said yes or no
         self.reading: Reading | None = None
@@ -71,7 +73,7 @@ class ImportDialog(QDialog):
         self._lay_out(network, use)
         self._present_options()
 
-    def _lay_out(self, network: Network | None, use: Use) -> None:
+    def _lay_out(self, network: Destination, use: Use) -> None:
         self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1180))
         self.preview, self.pictures = TablePreview(self._set_role), PictureStrip()
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
@@ -81,14 +83,20 @@ class ImportDialog(QDialog):
         self.doubts.setMargin(6)
         fill(self.doubts, theme.NOTE)
 
-        self.target = Choice(tr("The column that the network is to predict"), self._set_target)
+        caption, about = tr("Target"), tr("The column that the network is to predict")
+        if self._labels_only:
+            caption, about = (
+                tr("Labels"),
+                tr("A column that is shown with the samples, but not learnt"),
+            )
+        self.target = Choice(about, self._set_target)
         about = tr("Classes get an output each; a quantity is fitted as a number")
         self.kind = Choice(about, partial(self._choose, "classes"))
         self.test = QPushButton(autoDefault=False)
         self.test.setToolTip(tip(tr("A second file with the same columns, used only for testing")))
         self.test.clicked.connect(self._ask_test)
         grid = QGridLayout()
-        grid.addWidget(label(tr("Target"), colour=theme.MUTED), 0, 0)
+        grid.addWidget(label(caption, colour=theme.MUTED), 0, 0)
         grid.addWidget(self.target, 0, 1)
         grid.addWidget(self.kind, 0, 2)
         grid.addWidget(self.test, 0, 3)
@@ -153,12 +161,15 @@ class ImportDialog(QDialog):
         columns = enumerate(self.reading.columns)
         targets = {k: "target" for k, each in columns if each.role == "target"}
         roles = {**targets, **self._choices.roles, column: role}
-        self._choices = replace(self._choices, target=None, roles=roles)
+        self._choices = replace(self._choices, roles=roles)
         self.read()
 
     def _set_target(self, column: int) -> None:
         roles = {k: role for k, role in self._choices.roles.items() if role != "target"}
-        self._choices = replace(self._choices, roles={**roles, column: "target"}, classes=None)
+        if column == NO_COLUMN:
+            self._choices = replace(self._choices, roles=roles, target=(), classes=None)
+        else:
+            self._choices = replace(self._choices, roles={**roles, column: "target"}, classes=None)
         self.read()
 
     def _ask_test(self) -> None:
@@ -212,6 +223,9 @@ class ImportDialog(QDialog):
         columns = reading.columns if reading else []
         targets = [k for k, column in enumerate(columns) if column.role == "target"]
         names = {k: one_line(column.name[:60]) for k, column in enumerate(columns)}
+        if self._labels_only and columns:
+            names, targets = {NO_COLUMN: tr("None"), **names}, targets or [NO_COLUMN]
+        self.kind.setVisible(targets != [NO_COLUMN])
         self.target.present(names, targets[0] if len(targets) == 1 else None)
         self.target.setPlaceholderText(counted(len(targets), "column") if targets else "")
         kinds = {True: tr("is a class"), False: tr("is a quantity")}

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_WIDTH
-from nnsim.core.network.network import Network
 from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
@@ -32,7 +31,7 @@ from nnsim.project.importing.pictures.folders import Survey, survey
 from nnsim.project.importing.pictures.samples import preview, read_folder, suggested_shape
 from nnsim.text.notation import counted, listed
 
-from .network_row import NetworkRow, Use
+from .network_row import Destination, NetworkRow, Use
 from .preview import PictureStrip
 
 ROWS, PREVIEWED = 3, 36  # of pictures
@@ -41,7 +40,7 @@ CHANNELS = {1: tr("Grey"), 3: tr("Colour")}
 
 
 class FolderDialog(QDialog):
-    def __init__(self, parent: QWidget, folder: Path, network: Network | None, use: Use) -> None:
+    def __init__(self, parent: QWidget, folder: Path, network: Destination, use: Use) -> None:
         super().__init__(parent)
         self.setObjectName("import_folder")
         self.setWindowTitle(tr("Import {name}", name=folder.name).replace("[*]", "[*][*]"))
@@ -56,7 +55,7 @@ class FolderDialog(QDialog):
         self.finished.connect(self.job.cancel)
         self._lay_out(network, use)
 
-    def _lay_out(self, network: Network | None, use: Use) -> None:
+    def _lay_out(self, network: Destination, use: Use) -> None:
         self.pictures = PictureStrip(ROWS)
         self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
         self.summary.setFont(theme.font(bold=True))

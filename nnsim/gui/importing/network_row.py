@@ -7,18 +7,21 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 from nnsim.core.data.samples import Data
 from nnsim.core.network.network import Network
 from nnsim.gui.appearance import theme
+from nnsim.gui.layout.bench import OwnImport
 from nnsim.gui.widgets.controls import Choice, label, named, tip
 from nnsim.language import tr
 from nnsim.project.edits import suited_network
 
 from . import words
 
-# The data; how the network meets it (new, refit or keep); and whether to scale the inputs.
+# The data; how the network meets it (new, refit, keep or own); and whether to scale the inputs.
 Use = Callable[[Data, str, bool], None]
+# What is open: a layered network, a model with its own way to take samples, or neither.
+Destination = Network | OwnImport | None
 
 
 class NetworkRow:
-    def __init__(self, grid: QGridLayout, place: int, network: Network | None, use: Use) -> None:
+    def __init__(self, grid: QGridLayout, place: int, network: Destination, use: Use) -> None:
         self._network, self._use = network, use
         self._data: Data | None = None
         self._plan = ""
@@ -46,8 +49,11 @@ class NetworkRow:
             control.setEnabled(data is not None)
         if data is None:
             return
-        plans, wanted = words.plans(data, self._network), suited_network.wants_scaling(data)
-        self._plans.present(plans, self._plan if self._plan in plans else "new")
+        network, wanted = self._network, suited_network.wants_scaling(data)
+        plans = (
+            {"own": network.plan} if isinstance(network, OwnImport) else words.plans(data, network)
+        )
+        self._plans.present(plans, self._plan if self._plan in plans else next(iter(plans)))
         scaling = tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
         self._scaled.setText(scaling)
         self._scaled.setChecked(wanted if self._scale is None else self._scale)

@@ -40,7 +40,10 @@ def summary(reading: Reading) -> str:
         parts.append(tr("pictures of {rows}×{columns}", rows=data.image[0], columns=data.image[1]))
     else:
         parts.append(counted(data.inputs.shape[1], "input"))
-    if (classes := reading.classes) is None:
+    if (classes := reading.classes) is None and reading.choices.labels_only:
+        target = one_line(reading.target[:60])
+        parts.append(tr("labelled by {target}", target=target) if target else tr("no labels"))
+    elif classes is None:
         parts.append(tr("predict {target}", target=one_line(reading.target[:60])))
     else:
         counts = (f"{elided(one_line(name), 170)} ({count:,})" for name, count in classes.items())

@@ -28,8 +28,15 @@ def _on_data(document: MapDocument, data: Data, scale: bool | None, keep: bool) 
     return changed if keep else replace(changed, notes=own_notes(document))
 
 
+def _show_new_data(hub: MapHub) -> None:
+    hub.seek_wanted.emit(0)  # which pauses the run on the last data
+    if hub.document.network.inputs > 2 and hub.document.network.size > 1:
+        hub.view_wanted.emit("u_matrix")
+
+
 def use_table(hub: MapHub, data: Data, scale: bool) -> None:
     hub.session.apply(tr("Import the table"), _on_data, data, scale, hub.session.lesson is not None)
+    _show_new_data(hub)
 
 
 def use_dataset(hub: MapHub, recipe: Recipe) -> None:
@@ -40,7 +47,7 @@ def use_dataset(hub: MapHub, recipe: Recipe) -> None:
         keep = again or hub.session.lesson is not None
         label = tr("Remake the data") if again else label
         if hub.apply(label, lambda document: _on_data(document, samples_of(recipe), None, keep)):
-            hub.seek_wanted.emit(0)  # which pauses the run on the last data
+            _show_new_data(hub)
 
     when_drawn(hub, recipe, use)
 

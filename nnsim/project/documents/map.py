@@ -12,7 +12,7 @@ from nnsim.language import tr
 from .footprint import matrix_bytes
 from .trained import TrainedDocument
 
-VIEWS = ("input_space", "picture", "grid", "u_matrix", "weights", "samples")
+VIEWS = ("u_matrix", "samples")
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,7 @@ class Choices:
     missing: str | None = None  # a key of MISSING
     gaps: Sequence[str] = ()  # words and codes that mean a gap, among numbers
     window: int | None = None  # the rows are a series, and this many values predict the next
+    labels_only: bool = False  # a target only labels the samples, as for a map; `target=()` is none
 
     def __post_init__(self) -> None:
         if self.missing is not None:

@@ -51,6 +51,8 @@ def report(reading: Reading) -> tuple[dict[str, Any], list[str]]:
 
 
 def target_line(reading: Reading) -> str:
+    if reading.choices.labels_only and not reading.targets:
+        return "No labels"
     several = len(reading.targets) > 1
     if reading.classes:
         kind = listed((f"{name} ({count:,})" for name, count in reading.classes.items()), _LISTED)

@@ -80,7 +80,7 @@ def _read(
     if choices.window is not None:
         assemble_series(subsets, plan, choices.window, reading)
         return
-    require_columns(table, plan, "separator" in source.options)
+    require_columns(table, plan, "separator" in source.options, choices.labels_only)
     subsets = settle_gaps(subsets, plan, reading)
     if reading.dropped:  # the preview shows which
         reading.preview = _preview(table, subsets[0].dropped)

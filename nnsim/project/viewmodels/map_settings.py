@@ -52,6 +52,12 @@ _SHARED = {
 }
 TRAINING_SECTIONS = {
     tr("Learning rate"): SCHEDULE,
-    tr("Samples"): [_SHARED["order"], _SHARED["seed"]],
+    tr("Samples"): [
+        _SHARED["order"],
+        _SHARED["seed"]._replace(
+            about=tr("The same seed always gives the same shuffles"),
+            applies=lambda state: state.training.order == "shuffled",
+        ),
+    ],
     tr("Stopping"): [_SHARED["max_epochs"]],
 }

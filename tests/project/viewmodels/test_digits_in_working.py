@@ -6,14 +6,19 @@ import nnsim
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.project.sessions.layered import Session
+from nnsim.project.sessions.map import MapSession
 from nnsim.project.starters import examples
 from nnsim.project.viewmodels.working import WorkingLine, explain
+from nnsim.project.viewmodels.working import map as map_working
 from nnsim.text import precision
 from tests.calculator import wrong_lines
 from tests.documents import document, example, layer, plain
 
 EXAMPLES = [
-    title for topic, files in examples().items() if "Hopfield" not in topic for title in files
+    title
+    for topic, files in examples().items()
+    if topic not in ("Hopfield", "Maps")
+    for title in files
 ]
 
 
@@ -33,6 +38,16 @@ def test_every_line_of_every_example_checks_by_hand(title):
         if misfit(doc.state) is None:
             doc = nnsim.train(doc, steps=steps).document
         assert list(wrong_lines(written(doc))) == []
+
+
+@pytest.mark.parametrize("title", examples()["Maps"])
+def test_and_so_does_every_line_of_a_map(title):
+    doc = example(title)
+    for steps in (1, 30, 1500):
+        doc = nnsim.train(doc, steps=steps).document
+        lines = map_working.explain(MapSession(doc), every_unit=True)
+        sums = [x for x in lines if x.text[0] in "dhΔ" and ", " not in x.text]  # no vectors
+        assert len(sums) >= doc.network.size and list(wrong_lines(sums)) == []
 
 
 def test_the_calculator_finds_a_line_that_does_not_check():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
@@ -78,21 +79,26 @@ def _animation_items(menu: QMenu) -> None:
 
 
 def _entries_in(slot: Slot, benches: Mapping[str, BenchKind]) -> Iterator[Entry[Bench]]:
-    """Each is offered on its own bench. Commands of one name are one, in the first's words."""
+    """Each is offered on its own bench. Those of one name become one, in the first's words."""
     listed = [(key, x) for key, kind in benches.items() for x in kind.menu_entries.get(slot, ())]
-    runs: dict[str, dict[str, Callable[[Bench], object]]] = {}  # by name, and then by kind
+    acts: dict[str, dict[str, Callable[..., object]]] = {}  # by name, and then by kind
     for kind, entry in listed:
-        if isinstance(entry, Command):
-            is_new = entry.name not in runs
-            (by_kind := runs.setdefault(entry.name, {}))[kind] = entry.run
-            if is_new:
-                yield replace(entry, run=partial(_run, by_kind), offered=partial(_is_of, by_kind))
-        else:
-            yield entry and replace(entry, offered=partial(_is_of, [kind]))
+        if entry is None:
+            yield None
+            continue
+        name, act = (
+            (entry.name, entry.run) if isinstance(entry, Command) else (entry.text, entry.fill)
+        )
+        (by_kind := acts.setdefault(name, {}))[kind] = act
+        if len(by_kind) == 1:
+            own: dict[str, Any] = {
+                "run" if isinstance(entry, Command) else "fill": partial(_act, by_kind)
+            }
+            yield replace(entry, offered=partial(_is_of, by_kind), **own)
 
 
-def _run(by_kind: Mapping[str, Callable[[Bench], object]], bench: Bench) -> None:
-    by_kind[bench.opens.kind](bench)
+def _act(by_kind: Mapping[str, Callable[..., object]], bench: Bench, *rest: object) -> None:
+    by_kind[bench.opens.kind](bench, *rest)
 
 
 def _is_of(kinds: Container[str], bench: Bench) -> bool:

@@ -16,7 +16,7 @@ from nnsim.project.importing.table import Cells, Table, place_among
 from nnsim.text.notation import counted, listed
 
 from .classes import FEW_CLASSES, numbers_are_classes
-from .targets import guess_targets, square_side
+from .targets import guess_labels, guess_targets, square_side
 from .times import time_columns
 
 _FEW_CATEGORIES = 100
@@ -200,7 +200,7 @@ def _targets(
     chosen = _chosen_roles(table, choices)
     if "target" in chosen.values():
         return []
-    if choices.targets:
+    if choices.targets or (choices.labels_only and choices.target is not None):
         return [find_column(table, name) for name in choices.targets]
     free = [column for column in range(len(keys)) if column not in chosen]
     if "target" in table.roles.values():
@@ -209,7 +209,8 @@ def _targets(
     if choices.window is not None:
         named = [column for column in usable if keys[column] in words.OUTPUT_NAMES]
         return (named or usable)[-1:]
-    found, doubts = guess_targets(table, keys, kinds, free, usable)
+    guess = guess_labels if choices.labels_only else guess_targets
+    found, doubts = guess(table, keys, kinds, free, usable)
     plan.doubts += doubts
     return found
 

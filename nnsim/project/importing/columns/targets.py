@@ -41,6 +41,20 @@ def guess_targets(
     return [guess], [Doubt(text, "target")]
 
 
+def guess_labels(
+    table: Table, keys: list[str], kinds: list[str], free: list[int], usable: list[int]
+) -> tuple[list[int], list[Doubt]]:
+    """Where a target is optional, a column is taken from the inputs only if it is plainly one."""
+    found, doubts = guess_targets(table, keys, kinds, free, usable)
+    texts = [column for column in usable if kinds[column] == "category"]
+    if len(found) == 1 and len(usable) > 1:
+        is_named = keys[found[0]] in words.TARGET_NAMES - {"y"}
+        beside_pixels = square_side(len(usable) - 1) >= 8
+        if is_named or beside_pixels or found[0] in texts:
+            return found, doubts
+    return texts if len(texts) == 1 < len(usable) else [], []
+
+
 def _likelier_targets(table: Table, named: int, keys: list[str], usable: list[int]) -> list[int]:
     """The other columns, if the one called "label" seems to hold a name for each row."""
     cells = table.columns[named]

@@ -21,10 +21,15 @@ Texts = tuple[str, ...]
 _CODES_FOR_MISSING = (-999, -9999, -99999)
 
 
-def require_columns(table: Table, plan: ColumnPlan, separable: bool) -> None:
+def require_columns(table: Table, plan: ColumnPlan, separable: bool, labels_only: bool) -> None:
     name = table.name
-    if plan.having("input", "category") and plan.having("target"):
+    if plan.having("input", "category") and (labels_only or plan.having("target")):
         return
+    no_input = ChoiceError(
+        tr("{name}: no column is an input. Choose at least one.", name=name), "roles"
+    )
+    if labels_only:
+        raise no_input
     if plan.could_be_series and plan.having("target"):
         text = tr(
             "{name} has values to predict, but no inputs. If they are a series, predict each "
@@ -41,7 +46,7 @@ def require_columns(table: Table, plan: ColumnPlan, separable: bool) -> None:
         raise NnsimError(f"{text} {advice}")
     if not plan.having("target"):
         raise ChoiceError(tr("{name}: no column is the target. Choose one.", name=name), "target")
-    raise ChoiceError(tr("{name}: no column is an input. Choose at least one.", name=name), "roles")
+    raise no_input
 
 
 def assemble(subsets: list[Subset], plan: ColumnPlan, reading: Reading, progress: Progress) -> None:
@@ -115,7 +120,8 @@ def _targets(
 ) -> tuple[Array, Texts, Texts]:
     """The targets, their names and the classes' names."""
     table = subsets[0].table
-    columns = plan.having("target")
+    if not (columns := plan.having("target")):
+        return np.empty((sum(len(subset.rows) for subset in subsets), 0)), (), ()
     names = tuple(table.names[column] for column in columns)
     given = names if table.header and all(table.header[column] for column in columns) else ()
     if len(columns) > 1 or not plan.classes:

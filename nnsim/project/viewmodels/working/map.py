@@ -5,7 +5,7 @@ import numpy as np
 from nnsim.core.map.competition import ROUNDING
 from nnsim.core.map.network import Map
 from nnsim.core.map.state import Fit, MapState
-from nnsim.core.map.trainer import MapStep
+from nnsim.core.map.trainer import Contest, MapStep
 from nnsim.explanation import competition as formulas
 from nnsim.explanation.formulas import scheduled
 from nnsim.explanation.typography import SCREEN
@@ -71,7 +71,21 @@ def _heading(session: MapSession, shown: Shown) -> str:
     return tr("{step}, part {part} of {parts}", step=text, part=part, parts=len(phases))
 
 
+def _example_input(network: Map, contest: Contest) -> int | None:
+    """Of many, the one that is written out: that in which x and the winner differ most."""
+    if network.inputs <= formulas.MOST_ENTRIES:
+        return None
+    return int(np.abs(contest.x - network.weights[contest.winner]).argmax())
+
+
 def _input(shown: Shown) -> list[WorkingLine]:
+    if shown.upto is not None and (i := _example_input(shown.network, shown.contest)) is not None:
+        index, x = sub(i + 1), shown.contest.x[i]
+        value = f"x{index} = {number(float(shown.raw[i]))}"
+        if shown.network.scaling is not None:
+            value = tr("{x}, scaled to x̃{i} = {scaled}", x=value, i=index, scaled=number(x))
+        text = tr("Of {count:,} inputs, one is written out: {value}")
+        return [WorkingLine(text.format(count=shown.network.inputs, value=value))]
     text = f"x = {formulas.vector(SCREEN, shown.raw)}"
     if shown.network.scaling is not None:
         text = tr(
@@ -97,6 +111,9 @@ def _distances(shown: Shown, unit: int | None, every_unit: bool) -> list[Working
     units = sorted(_chosen(by_distance, unit, every_unit))
     for each in units:
         formula = formulas.squared_distance(SCREEN, network, contest.x, network.weights[each], each)
+        if (i := _example_input(network, contest)) is not None:
+            term = formulas.one_term(SCREEN, contest.x, network.weights[each], i)
+            formula = formula._replace(numbers=term)
         name, numbers = f"d{sub(each + 1)}²", f"{formula.numbers} = {number(contest.squares[each])}"
         text = f"{name} = {formula.symbols} = {numbers}"
         lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
@@ -168,13 +185,18 @@ def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLin
             text = tr("{w} stays: it is out of the winner's reach.", w=f"w{index}")
             lines.append(WorkingLine(text, style=style))
             continue
-        formula = formulas.move(SCREEN, network, contest, network.weights[each], each)
-        numbers = f"{formula.numbers} = {formulas.vector(SCREEN, contest.change[each])}"
-        result = f"w{index} → {formulas.vector(SCREEN, step.after.network.weights[each])}"
+        only = _example_input(network, contest)
+        formula = formulas.move(SCREEN, network, contest, network.weights[each], each, only)
+        part = slice(None) if only is None else slice(only, only + 1)
+        index = index if only is None else sub(each + 1, only + 1)
+        numbers = f"{formula.numbers} = {formulas.vector(SCREEN, contest.change[each, part])}"
+        result = f"w{index} → {formulas.vector(SCREEN, step.after.network.weights[each, part])}"
         text = f"Δw{index} = {formula.symbols} = {numbers}"
         lines.append(WorkingLine(text, f"Δw{index} = {numbers}", result, style=style))
     if others := len(set(contest.moved.tolist()) - set(units)):
-        text = tr("{units} more move in the same way.", units=f"{others:,}")
+        text = tr_plural(
+            "{n:,} more moves likewise.", "{n:,} more move likewise.", others, n=others
+        )
         lines.append(WorkingLine(text, style="quiet"))
     return lines
 
