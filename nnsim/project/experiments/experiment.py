@@ -33,6 +33,8 @@ class Experiment:
         for key in plan.factors:
             require_choice(tr("What is varied"), key, self._kind.factors)
         self.factors = {key: self._kind.factors[key] for key in plan.factors}
+        if len(set(self.factors.values())) < len(self.factors):  # under both of its names
+            raise refusal("The same thing is varied twice. Give all its values in one place.")
         self.bases: dict[Setting, AnyTrained] = {}
         self.reasons: dict[Setting, str] = {}  # why the other settings are not run
         self._idle: dict[Setting, dict[str, str]] = {}  # why factors make no difference there

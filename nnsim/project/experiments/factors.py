@@ -7,8 +7,8 @@ from typing import Any
 
 from nnsim.core.errors import NnsimError, quoted, refusal, require_choice
 from nnsim.language import tr
-from nnsim.text.notation import number, percent
-from nnsim.text.typed_numbers import parse_share
+from nnsim.text.notation import number
+from nnsim.text.typed_numbers import parse_number, parse_share
 
 from .plan import Value
 
@@ -34,7 +34,7 @@ class Factor:
             return tr("on") if value else tr("off")
         if isinstance(value, str):
             return value
-        return percent(value) if self.parse is parse_share else number(value)
+        return f"{number(100 * value)}%" if self.parse is fraction else number(value)
 
 
 def one_of(what: str, choices: Collection[str]) -> Callable[[str], str]:
@@ -43,6 +43,11 @@ def one_of(what: str, choices: Collection[str]) -> Callable[[str], str]:
         return name
 
     return parse
+
+
+def fraction(text: str) -> float:
+    """20% or 0.2. Beside 0.5, a bare 1.5 is not meant as a percentage."""
+    return parse_share(text) if "%" in text else parse_number(text)
 
 
 def off_or_on(text: str) -> bool:

@@ -10,9 +10,9 @@ from nnsim.core.learning.rules import RULES
 from nnsim.language import tr
 from nnsim.project.documents.trained import AnyTrained
 from nnsim.project.viewmodels.settings import SECTIONS, STOPS, Setting, has_own_test
-from nnsim.text.typed_numbers import parse_number
+from nnsim.text.typed_numbers import parse_number, parse_share
 
-from .factors import Factor, off_or_on, one_of
+from .factors import Factor, fraction, off_or_on, one_of
 
 # Where the Settings page relies on its headings.
 _LABELS = {
@@ -56,14 +56,16 @@ _EXAMPLES = {
 
 
 def _factor(setting: Setting) -> Factor:
-    key, entry = setting.key, setting.entry
+    key = setting.key
+    entry: Any = setting.entry
     parse: Callable[[str], Any]
     if isinstance(entry, Mapping) and True in entry:
         parse, example = off_or_on, "off on"
     elif isinstance(entry, Mapping):
         parse, example = one_of(setting.text, entry), " ".join(entry)
     else:
-        parse = partial(_or_never, entry) if key in STOPS else entry
+        parse = fraction if entry is parse_share else entry
+        parse = partial(_or_never, parse) if key in STOPS else parse
         example = _EXAMPLES.get(key, "")
     label, symbol = _LABELS.get(key, setting.text), _SYMBOLS.get(key, key.replace("_", " "))
     return Factor(label, symbol, parse, example, key, idle=partial(_why_idle, setting))

@@ -131,7 +131,7 @@ def test_sweep_runs_the_rest_of_a_grid_and_says_why_some_of_it_cannot_train(tmp_
     ("key", "text", "values"),
     [
         ("test", "10 %, 25% 0.5", [0.1, 0.25, 0.5]),
-        ("dropout", "0,0.5", [0, 0.5]),
+        ("dropout", "0,0.5,1.5", [0, 0.5, 1.5]),
         ("batch_size", "1,32", [1, 32]),
         ("batch_size", "8 ALL", [8, "all"]),
         ("patience", "5,never", [5, None]),
@@ -139,7 +139,7 @@ def test_sweep_runs_the_rest_of_a_grid_and_says_why_some_of_it_cannot_train(tmp_
         ("loss", "Cross-Entropy", ["cross_entropy"]),
     ],
 )
-def test_values_are_read_as_on_the_settings_page(key, text, values):
+def test_each_kind_of_value_is_read(key, text, values):
     assert parse_values(FACTORS[key], text) == values
 
 

@@ -84,6 +84,7 @@ def test_a_wider_layer_solves_xor_more_often():
     [
         (gate(), (5, {"width": [2]}), "has none"),
         (example("XOR becomes separable"), (5, {"rule": ["hebb"]}), "rule = hebb: .* one layer"),
+        (gate(), (5, {"l2": [0], "weight_decay": [1]}), "varied twice"),
         (gate(), (5, {"momentum": [0.5]}), "gradient descent"),
         (gate(), (5, {"learning_rate": [0]}), "greater than 0"),
         (weight_edits.initialise(gate(), method="zeros"), (5,), "same for every seed"),

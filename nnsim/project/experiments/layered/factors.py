@@ -12,9 +12,9 @@ from nnsim.core.network.layer import Layer
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import shape_edits, weight_edits
-from nnsim.project.experiments.factors import Factor, one_of
+from nnsim.project.experiments.factors import Factor, fraction, one_of
 from nnsim.project.experiments.training_factors import TRAINING
-from nnsim.text.typed_numbers import parse_number, parse_share, parse_whole
+from nnsim.text.typed_numbers import parse_number, parse_whole
 
 
 def _weighted(document: Document) -> list[int]:
@@ -108,7 +108,7 @@ FACTORS = {
         idle=_no_activation,
     ),
     "dropout": Factor(
-        tr("Dropout"), "dropout", parse_share, "0 20% 50%", edit=_dropout, idle=_no_dropout
+        tr("Dropout"), "dropout", fraction, "0 20% 50%", edit=_dropout, idle=_no_dropout
     ),
     "initial_range": Factor(tr("Initial range"), "range", parse_number, "0.1 1 3", edit=_range),
     **TRAINING,
