@@ -1,7 +1,7 @@
 """The bench for a layered network."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -49,9 +49,6 @@ from nnsim.text.notation import counted, shape
 from . import arrangement, data_menus, network_menus, training_controls
 from .player import TrainingPlayer
 
-if TYPE_CHECKING:
-    from nnsim.gui.experiments.window import ExperimentWindow
-
 
 class LayeredBench(Bench):
     hub: Hub
@@ -66,7 +63,6 @@ class LayeredBench(Bench):
         self.hub = hub = Hub(document, self)
         self.player = TrainingPlayer(hub)
         self.timeline = TimelineView(hub)
-        self.experiments: ExperimentWindow | None = None
         cards = [
             Card(hub, DataPage, StartPage, SettingsPage),
             Card(
@@ -208,12 +204,10 @@ class LayeredBench(Bench):
         session.practise(not session.practising)
 
     def show_experiments(self) -> None:
-        from nnsim.gui.experiments.window import ExperimentWindow
+        from nnsim.gui.experiments.window import bring_up
 
         self.player.pause()
-        if self.experiments is None:
-            self.experiments = ExperimentWindow(self.hub, self)
-        self.experiments.bring_up()
+        bring_up(self.hub, self)
 
     def add_sample(self) -> None:
         self.bring_forward(SamplesView.key)
