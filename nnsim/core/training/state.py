@@ -216,7 +216,8 @@ class State(BaseState):
             return np.zeros(parameters.shape[:-1])
         layers = self.network.as_matrices(parameters)
         with np.errstate(all="ignore"):
-            return np.sum([penalty(self.training, w[..., :-1]).sum((-2, -1)) for w in layers], 0)
+            each = [penalty(self.training, w[..., :-1]).sum((-2, -1)) for w in layers]
+            return np.asarray(sum(each))
 
     @cached_property
     def penalty(self) -> float:

@@ -122,14 +122,14 @@ class Learner:
     def _find_gradient(self, batch: Batch, factor: Rate) -> None:
         """`find_gradient`, from a tape if every batch of its size goes the same way."""
         state, weights, out = self.state, self.weights, self._layer_gradients
-        given = batch.x, batch.y, factor, *batch.masks.values()
+        x, y, masks = batch.x, batch.y, batch.masks.values()
         if self._tapes is None or len(batch.rows) > self._most_at_once:
-            return find_gradient(state, batch.lengths, weights, out, *given)
+            return find_gradient(state, batch.lengths, weights, out, x, y, factor, *masks)
         key = len(batch.rows), isinstance(factor, np.ndarray)
         if key not in self._tapes:
             function = partial(find_gradient, state, None)
-            self._tapes[key] = Tape(function, [weights, out], given)
-        return self._tapes[key](*given)
+            self._tapes[key] = Tape(function, [weights, out], [x, y, factor, *masks])
+        return self._tapes[key](x, y, factor, *masks)
 
 
 def _by_run(factor: Rate) -> Rate:

@@ -128,8 +128,8 @@ def givens(step: Step, notation: Notation) -> str:
         lost = [NeuronIndex(k, j) for j in np.flatnonzero(step.signals.masks[k] == 0).tolist()]
         names = listed(map(notation.activation, lost), MOST_BLANKS) if lost else tr("none")
         text = tr(
-            "Layer {k} has dropout p = {p}, and this step drops {names}. Give each a as it is "
-            "before dropout."
+            "Layer {k} has dropout p = {p}, and this step drops {names}. The rest are divided "
+            "by 1 − p. Give each a as it is before that."
         )
         sentences.append(text.format(k=k, p=number(p, 6), names=names))
     if state.rule.by_winner:

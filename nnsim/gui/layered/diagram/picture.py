@@ -160,10 +160,10 @@ class Picture:
                 name, values = self.notation.compared("y"), step.y
             self._tag(node, f"{name} = {number(values.item(node.neuron, column), 3)}")
 
-    def _scalings(self, reached: int) -> None:
-        """What dropout multiplies the neurons by that it keeps."""
+    def _scalings(self, layer: int) -> None:
+        """Beside each neuron of that layer that dropout keeps, the factor that it gets."""
         for node in self.layout.nodes if self.signals.masks else ():
-            mask = self.signals.masks.get(node.layer) if node.layer <= reached else None
+            mask = self.signals.masks.get(node.layer) if node.layer == layer else None
             if mask is not None and not self.layout.is_bias(node) and mask[node.neuron]:
                 self._tag(node, f"× {number(mask.item(node.neuron), 3)}")
 

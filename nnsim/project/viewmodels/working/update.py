@@ -17,7 +17,7 @@ def penalty_lines(step: Step) -> list[WorkingLine]:
     if not t.penalised:
         return []
     w = state.network.flat()[state.network.is_weight()]
-    terms = [("λ₁Σ|w|", "", t.l1, abs(w).sum()), ("½λ₂Σw²", "0.5·", t.l2, w @ w)]
+    terms = [("λ₁Σ|w|", "", t.l1, float(abs(w).sum())), ("½λ₂Σw²", "0.5·", t.l2, float(w @ w))]
     symbols = " + ".join(name for name, _, strength, _ in terms if strength)
     numbers = " + ".join(half + SCREEN.product(*pair) for _, half, *pair in terms if pair[0])
     result = f"{number(step.loss)} + {numbers} = {number(step.loss + state.penalty)}"

@@ -111,8 +111,11 @@ def _dropped_tables(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
         return []
     hidden = [at for k in s.network.dropouts for at in neurons(s.network, k)]
     rows: list[list[Cell]] = [
-        [maths(str(k)), maths(str(x.row + 1))]
-        + [words("kept" if x.mask(at) else "dropped") for at in hidden]
+        [
+            maths(str(k)),
+            maths(str(x.row + 1)),
+            *(words("kept" if x.mask(at) else "dropped") for at in hidden),
+        ]
         for k, step in enumerate(steps, start=1)
         for x in _samples(step)
     ]
