@@ -4,8 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from nnsim.core.data.samples import Data
 from nnsim.project.edits.weight_edits import set_dropout
 
+from .convolutional import Filters, Pool, document_of
 from .documents import AND, BITS, SIGNS, XOR, document, gate, layer
 
 MIXED = [[0.5, -0.4], [-0.3, 0.8], [0.7, 0.6], [-0.6, -0.2]]
@@ -43,7 +45,23 @@ def memorised():
     return document(layer([weights], [0], "sigmoid"), x=x, y=y.tolist(), validation=0.3)
 
 
+def lines(*plans, times=1.0):
+    """Is the line flat or upright? It lies in row or column 2 or 3 of a 4×4 picture."""
+    pictures = np.zeros((4, 4, 4))
+    pictures[0, 1] = pictures[1, 2] = pictures[2, :, 1] = pictures[3, :, 2] = 1
+    doc = document_of((1, 4, 4), *plans, (1, "sigmoid"), batch_size=4, learning_rate=0.5)
+    data = Data(pictures.reshape(4, 16), np.array([[0.0], [0], [1], [1]]))
+    network = doc.network.with_flat(times * doc.network.flat())
+    return doc.edited(data=data).restarted(network)
+
+
 FAULTY = {
+    "filters of large weights": ("large_weights", lambda: lines(Filters(3, (3, 3)), times=30)),
+    "a stride that steps over the lines": (
+        "unread_pixels",
+        lambda: lines(Filters(2, (1, 1), 3, activation="tanh")),
+    ),
+    "one number for a whole picture": ("shrunk_maps", lambda: lines(Pool("mean", 4))),
     "XOR on a threshold": ("not_separable", lambda: gate(XOR)),
     "XOR on a sigmoid": (
         "not_separable",
@@ -135,6 +153,7 @@ FAULTY = {
 }
 
 HEALTHY = {
+    "filters and pooling": lambda: lines(Filters(3, (3, 3), activation="tanh"), Pool("max", 2)),
     "an untrained perceptron": gate,
     "OR with no bias": lambda: document(layer([[0, 0]], None), x=BITS, y=[0, 1, 1, 1]),
     "a fresh network": two_layers,

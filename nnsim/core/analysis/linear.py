@@ -7,6 +7,7 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.errors import refusal
+from nnsim.core.network.dense import Dense
 from nnsim.core.network.layer import Shortcut
 from nnsim.core.network.network import Network, check_parameters
 from nnsim.core.network.scaling import Scaling
@@ -17,12 +18,12 @@ MOST_INPUTS = 1000
 
 def collapsible(network: Network) -> list[int]:
     """The identity layers that can be folded into the layer after them."""
-    if network.why_not_dense:
-        return []
     return [
         k
         for k, (layer, above) in enumerate(zip(network.layers, network.layers[1:], strict=False), 1)
         if layer.activation == "identity"
+        and isinstance(layer, Dense)
+        and isinstance(above, Dense)
         and layer.reads_one_layer
         and above.reads_one_layer
         and not above.veto
@@ -52,7 +53,7 @@ def collapse(network: Network, number: int) -> Network:
     joined = replace(second, matrix=matrix, links=links, train_biases=learns or not links[0, -1])
     later = (
         replace(layer, skips=tuple(Shortcut(s - (s > number), size) for s, size in layer.skips))
-        for layer in network.dense_layers[number + 1 :]
+        for layer in map(network.dense, range(number + 2, network.layer_count + 1))
     )
     return replace(network, layers=(*network.layers[: number - 1], joined, *later))
 

@@ -21,6 +21,12 @@ def dead(network: Network, signals: Signals, number: int) -> Flags:
     return np.asarray(off & (network.layer(number).activation == "relu"))
 
 
+def dead_rows(network: Network, signals: Signals, number: int) -> Flags:
+    """The same for each row of its matrix: a filter is dead if it is off at every place."""
+    rows = len(network.layer(number).matrix)
+    return np.asarray(dead(network, signals, number).reshape(rows, -1).all(axis=1))
+
+
 def saturated(network: Network, signals: Signals, number: int) -> Flags:
     """For each neuron of a layer and each sample, whether f is flat there."""
     return np.abs(signals.z[number - 1]) > network.layer(number).f.flat_beyond
@@ -49,12 +55,15 @@ def mostly(flat: Flags, among: Flags, axis: int | None = None) -> Flags:
 def revived(state: State, seed: int) -> Network:
     """Layer by layer, the dead ReLUs get random weights that spread z round 0."""
     network, rng = state.network, np.random.default_rng(seed)
-    for number, layer in enumerate(network.dense_layers, start=1):
-        signals = signals_of(state, network)
-        if not (chosen := dead(network, signals, number)).any():
+    for number, layer in enumerate(network.layers, start=1):
+        if layer.activation != "relu":
             continue
-        x = np.nan_to_num(signals.sources[number - 1][:-1]).clip(-1e100, 1e100)
-        w = rng.normal(0, 1, (layer.size, layer.fan_in)) * layer.links[:, :-1]
+        signals = signals_of(state, network)
+        if not (chosen := dead_rows(network, signals, number)).any():
+            continue
+        columns = signals.sources[number - 1].reshape(layer.fan_in + 1, -1)  # one for each place
+        x = np.nan_to_num(columns[:-1]).clip(-1e100, 1e100)
+        w = rng.normal(0, 1, (len(layer.matrix), layer.fan_in)) * layer.links[:, :-1]
         w /= np.maximum((w @ x).std(axis=1), layer.fan_in**0.5 / 2)[:, None]
         if not layer.trainable[0, -1]:
             w *= np.where((w @ x).max(axis=1) > 0, 1, -1)[:, None]

@@ -12,6 +12,7 @@ from nnsim.core.training.state import Progress, State
 
 MOST_ROWS = 2000
 MOST_WORK = 60_000_000  # multiplications in one pass over the sample
+MOST_HELD = 2**23  # numbers in one pass through feature maps
 NEIGHBOURS, MOST_NEIGHBOURS = 5, 600
 
 _clashes: WeakKeyDictionary[Data, dict[bool, list[Indices]]] = WeakKeyDictionary()
@@ -53,7 +54,8 @@ def sampled(state: State, part: int = 0) -> tuple[State, Indices]:
     """The same network and rule on some of one part's samples, and their rows in the data."""
     split, network = state.split, state.network
     items = everything = np.flatnonzero(split.part[split.starts] == part)
-    most = max(1, min(MOST_ROWS, max(32, MOST_WORK // network.work)) // split.longest)
+    room = MOST_HELD // network.held if network.sliding else max(32, MOST_WORK // network.work)
+    most = max(1, min(MOST_ROWS, room) // split.longest)
     if len(items) > most:
         items = np.sort(np.random.default_rng(0).choice(items, most, replace=False))
     rows, lengths = split.rows(items)

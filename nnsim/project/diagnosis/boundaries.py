@@ -172,6 +172,8 @@ def _line_needs_bias(case: Case) -> Finding | None:
     linear = (
         case.network.layer_count == 1 and layer.reads_one_layer and layer.activation == "identity"
     )
+    if case.network.sliding:
+        return None
     if not linear or layer.trainable[0, -1] or case.state.classes or not layer.links[:, :-1].all():
         return None
     if not layer.fan_in < min(len(case.rows), 200):

@@ -1,6 +1,6 @@
 """One document under examination. Each measurement is made once, when a check first asks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -18,7 +18,7 @@ from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.state import State
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.learning_curves import learning_curves
 from nnsim.project.edits.fixes import Fix
@@ -35,8 +35,8 @@ class Case:
     """Making it is quick, and the rest may be done in another thread."""
 
     def __init__(self, document: Document) -> None:
-        if document.network.why_not_dense:  # the checks and the remedies take a row to be a neuron
-            raise NnsimError(document.network.why_not_dense)
+        if reason := document.network.why_not_known:
+            raise NnsimError(reason)
         self.document, self.state, self.notation = document, document.state, document.notation
         self.network, self.origin = document.network, document.segment.start
         self.diverged = document.segment.diverges_after == document.state.step
@@ -127,7 +127,9 @@ class Case:
         if few or self.state.split.sequential:
             return 0.0
         rows, guess = sample_limits.from_neighbours(self.x, self.y)
-        return float(np.mean((guess - self.y[rows]) ** 2))
+        error = float(np.mean((guess - self.y[rows]) ** 2))
+        # A shape that has moved is far from itself, pixel by pixel, and yet a filter finds it.
+        return min(error, 0.2 * self.spread) if self.network.sliding else error
 
     def is_poor(self, error: float) -> bool:
         """It leaves much unexplained, and more than noise accounts for."""
@@ -201,6 +203,21 @@ class Case:
 
     def names(self, neurons: list[NeuronIndex]) -> str:
         return listed(map(self.notation.activation, neurons))
+
+    def of_rows(self, k: int, rows: Iterable[int]) -> list[NeuronIndex]:
+        """The neurons with these rows of layer k's matrix. A filter's is its first cell."""
+        cells = self.network.sizes[k] // len(self.network.layer(k).matrix)
+        return [NeuronIndex(k, int(j) * cells) for j in rows]
+
+    def rows_named(self, neurons: list[NeuronIndex]) -> str:
+        """Of one layer, as `of_rows` gives them."""
+        if not self.network.wiring.window(neurons[0].layer):
+            return self.names(neurons)
+        filters = numbered([self.network.wiring.row(at) for at in neurons])
+        text = tr_plural(
+            "layer {k}'s filter {filters}", "layer {k}'s filters {filters}", len(neurons)
+        )
+        return text.format(k=neurons[0].layer, filters=filters)
 
 
 def numbered(rows: Indices | list[int]) -> str:

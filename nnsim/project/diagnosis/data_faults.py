@@ -134,8 +134,9 @@ def _not_shares(case: Case) -> Finding | None:
 
 
 def unscaled_inputs(case: Case) -> Finding | None:
-    linked = case.network.layers[0].links[:, : case.network.inputs].any(axis=0)
-    x = case.x[:, : case.network.inputs] * linked
+    x = case.x[:, : case.network.inputs]
+    if not case.network.sliding:
+        x = x * case.network.layers[0].links[:, : case.network.inputs].any(axis=0)
     sizes = np.sqrt((x * x).mean(axis=0))
     i = int(sizes.argmax())
     if case.solved or TINY <= sizes[i] < LARGE or not np.ptp(x, axis=0).any():
@@ -147,6 +148,8 @@ def unscaled_inputs(case: Case) -> Finding | None:
     if sizes[i] < TINY and not case.stuck:
         return None
     name, low, high = case.notation.raw_input(i), number(x[:, i].min()), number(x[:, i].max())
+    if case.network.sliding:  # a pixel is known by its place
+        name = case.notation.activation(NeuronIndex(0, i))
     if case.network.scaling is not None:
         high = tr("{value} after its scaling", value=high)
     if sizes[i] < TINY:

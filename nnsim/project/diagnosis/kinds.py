@@ -22,6 +22,7 @@ from . import (
     schedules,
     stalling,
     unit_faults,
+    window_faults,
 )
 from .case import Case
 from .finding import Diagnosis, Effect, Finding
@@ -37,7 +38,8 @@ class FindingKind(NamedTuple):
     is_symptom: bool = False  # often only a sign of something else, so its remedy must show it
 
 
-_OVERSHOOTING = ("unscaled_inputs", "diverging")
+_OVERSHOOTING = ("unscaled_inputs", "large_weights", "diverging")
+_OF_UNITS = (*_OVERSHOOTING, "symmetric_units", "dead_units", "saturated_units")
 
 # In the order in which they are best put right.
 KINDS = {
@@ -50,7 +52,12 @@ KINDS = {
     "not_separable": FindingKind(tr("Not linearly separable"), boundaries.not_separable),
     "needs_bias": FindingKind(tr("It needs a bias"), boundaries.needs_bias),
     "unscaled_inputs": FindingKind(tr("The inputs need scaling"), data_faults.unscaled_inputs),
-    "diverging": FindingKind(tr("The learning rate is too large"), divergence.diverging),
+    "large_weights": FindingKind(
+        tr("The weights start too large"), window_faults.large_weights, ("unscaled_inputs",)
+    ),
+    "diverging": FindingKind(
+        tr("The learning rate is too large"), divergence.diverging, ("large_weights",)
+    ),
     "linear_collapse": FindingKind(
         tr("Linear layers act as one"), unit_faults.linear_collapse, needs_samples=False
     ),
@@ -81,6 +88,12 @@ KINDS = {
         unit_faults.vanishing_gradient,
         (*_OVERSHOOTING, "strong_penalty", "dead_units", "saturated_units"),
         is_symptom=True,
+    ),
+    "unread_pixels": FindingKind(
+        tr("Some pixels are never read"), window_faults.unread_pixels, _OF_UNITS
+    ),
+    "shrunk_maps": FindingKind(
+        tr("The maps are too small"), window_faults.shrunk_maps, (*_OF_UNITS, "unread_pixels")
     ),
     "overfitting": FindingKind(tr("It is overfitting"), overfitting.overfitting, ("diverging",)),
 }
@@ -126,6 +139,8 @@ def examine(case: Case) -> Diagnosis:
             summary = tr("There are no samples to learn from, so only the network was examined.")
             return Diagnosis(found, summary, facts=facts)
         summary = "" if found else _summary(case)
+        if not any(finding.kind == "unread_pixels" for finding in found):
+            notes += filter(None, [window_faults.what_is_unread(case)])
     return Diagnosis(found, summary, tuple(notes), _limits(case), facts)
 
 

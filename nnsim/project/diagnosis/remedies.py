@@ -28,12 +28,13 @@ def start_again(document: Document, **settings: Any) -> Document:
 
 
 def use_adam(document: Document) -> Document:
-    return settings_edits.set_training(document, optimiser="adam", learning_rate=0.02)
+    rate = 0.005 if document.network.sliding else 0.02  # maps give a neuron many inputs
+    return settings_edits.set_training(document, optimiser="adam", learning_rate=rate)
 
 
 def usual_settings(document: Document) -> Document:
     """Several faults mended at once: tanh in the hidden layers, Adam, and no penalty."""
-    for number in range(1, document.network.layer_count):
+    for number in document.network.weighted[:-1]:
         document = weight_edits.set_activation(document, number, "tanh")
     return start_again(use_adam(document), l1=0, l2=0)
 
@@ -54,12 +55,16 @@ def add_a_layer(document: Document) -> Document:
 
 def more_neurons(document: Document) -> Document:
     """A hidden layer, or wider ones, and settings that train them."""
-    if document.network.layer_count == 1:
+    network = document.network
+    if network.depth == 1:
         document = dead_ends.add_a_layer(document)
-        document = weight_edits.set_activation(document, 1, "tanh")
-    else:
-        for number, size in enumerate(document.network.sizes[1:-1], start=1):
-            wider = max(HIDDEN, size, min(2 * size, 64))
+        document = weight_edits.set_activation(document, network.layer_count, "tanh")
+    for number in network.weighted[:-1]:
+        size = len(network.layer(number).matrix)
+        wider = max(HIDDEN, size, min(2 * size, 64))
+        if network.wiring.window(number):
+            document = shape_edits.change_sliding(document, number, filters=wider)
+        else:
             document = shape_edits.resize_layer(document, number, wider)
     document = FIXES["backprop"].edit(learn_biases(document))
     batch = document.training.batch_size if len(document.data) <= 32 else 16
@@ -73,7 +78,7 @@ def use_delta_rule(document: Document) -> Document:
 
 
 def learn_biases(document: Document) -> Document:
-    for number in range(1, document.network.layer_count + 1):
+    for number in document.network.weighted:
         document = weight_edits.set_bias_mode(document, number, "learned")
     return document
 

@@ -88,9 +88,11 @@ def _best_offer(case: Case) -> Tried:
     offers.append(Fix(tr("Start again from other weights"), remedies.fresh))
     if state.optimiser.plain:
         offers.append(USE_ADAM)
-    if case.network.layer_count == 1:
+    network = case.network
+    has_dense = len(network.sliding) < network.layer_count  # no dense layer can come before maps
+    if network.layer_count == 1 and has_dense:
         offers.append(Fix(tr("Add a hidden layer"), remedies.add_a_layer))
-    else:
+    elif network.depth > 1 or has_dense:
         offers.append(Fix(tr("Use more neurons, and Adam"), remedies.more_neurons))
     results = []
     for fix in offers:

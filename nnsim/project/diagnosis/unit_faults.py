@@ -27,15 +27,20 @@ def symmetric_units(case: Case) -> Finding | None:
     found = twins(case.network) if case.state.rule.gradient and not case.solved else {}
     if not found:
         return None
-    groups = [[NeuronIndex(k, j) for j in group] for k in found for group in found[k]]
-    first = groups[0][0]
-    weights = vector(case.network.layer(first.layer).weights[first.neuron].tolist(), 3)
-    message = tr(
+    groups = [case.of_rows(k, group) for k in found for group in found[k]]
+    first, wiring = groups[0][0], case.network.wiring
+    weights = case.network.layer(first.layer).weights[wiring.row(first)]
+    text = tr(
         "{names} have the same weights in, {weights}, the same bias and the same weights out. So "
-        "they get the same δ, stay equal for ever, and do the work of one neuron.",
-        names=case.names(groups[0]),
-        weights=weights,
+        "they get the same δ, stay equal for ever, and do the work of one neuron."
     )
+    if wiring.window(first.layer):
+        text = tr(
+            "The weights of {names} are the same, {weights}, as are their biases and the weights "
+            "that read their maps. So they get the same δ, stay equal for ever, and do the work "
+            "of one filter."
+        )
+    message = text.format(names=case.rows_named(groups[0]), weights=vector(weights.ravel(), 3))
     if len(groups) > 1:
         message += " " + tr("There are {count:,} such groups.", count=len(groups))
     fixes = Fix(tr("Break the symmetry"), weight_edits.break_symmetry), FRESH
@@ -67,21 +72,26 @@ def dead_units(case: Case) -> Finding | None:
     """A few dead ReLUs are usual, and matter only if the rest cannot do the work."""
     if not case.struggles:
         return None
-    for k, z in enumerate(case.signals.z, start=1):
-        dead = neuron_activity.dead(case.network, case.signals, k)
+    for k in case.network.weighted:
+        dead = neuron_activity.dead_rows(case.network, case.signals, k)
         if not dead.any():
             continue
+        z = case.signals.z[k - 1].reshape(len(dead), -1)
         born_dead = (
             not case.state.step and dead.mean() >= 0.1 and z[dead].max(axis=1).min() <= FAR_OFF
         )
         if not (dead.all() or born_dead or (case.stuck and dead.mean() >= 0.25)):
             continue
-        neurons, highest = _neurons(k, dead), float(z[dead].max())
+        neurons, highest = _neurons(case, k, dead), float(z[dead].max())
         words = tr_plural(
             "{names} is 0 for every sample: z never rises above {highest}.",
             "{names} are 0 for every sample: z never rises above {highest}.",
             len(neurons),
         )
+        if case.network.wiring.window(k):
+            words = tr(
+                "Every cell is 0 for every sample under {names}: z never rises above {highest}."
+            )
         why = tr(
             "A ReLU has no slope there, so δ = 0 and no sample moves its weights. Dead in layer "
             "{k}: {count:,} of {size:,}.",
@@ -89,7 +99,9 @@ def dead_units(case: Case) -> Finding | None:
             count=len(neurons),
             size=len(dead),
         )
-        message = f"{words.format(names=case.names(neurons), highest=number(highest, 3))} {why}"
+        message = (
+            f"{words.format(names=case.rows_named(neurons), highest=number(highest, 3))} {why}"
+        )
         fixes = Fix(tr("Give them new weights"), remedies.revive), FRESH
         return Finding(message, fixes, neurons=tuple(neurons), evidence={"largest_z": highest})
     return None
@@ -110,12 +122,12 @@ def saturated_units(case: Case) -> Finding | None:
         row, name = int(case.rows[column]), case.notation.of_neuron("z", NeuronIndex(k, j))
         slope = _tiny_slope(layer.f, float(z[j, column]))
         slope_text = f"f′ = {number(slope, 2)}" if slope > 1e-99 else tr("f′ is as good as 0")
-        neurons, share = _neurons(k, flat.sum(axis=1) > 0), float(flat.sum() / among.sum())
+        neurons, share = _neurons(case, k, flat), float(flat.sum() / among.sum())
         where = tr("For {names}, z is far out where the {label} is flat, in {share} of cases.")
         if k == last:
             where = tr("For {names}, z is far out where the {label} is flat, on the wrong side.")
         where = where.format(
-            names=case.names(neurons), label=layer.f.label, share=percent(round(share, 2))
+            names=case.rows_named(neurons), label=layer.f.label, share=percent(round(share, 2))
         )
         example = tr(
             "Sample {row:,} gives {name} = {z} and {slope}. δ is a multiple of f′, so the weights "
@@ -148,26 +160,27 @@ def _held_back(case: Case) -> bool:
 
 
 def vanishing_gradient(case: Case) -> Finding | None:
-    last = case.network.layer_count
-    if last < 3 or not case.struggles:
+    layers = case.network.weighted
+    if len(layers) < 3 or not case.struggles:
         return None
-    sizes = delta_sizes(case.sample, case.network.flat()[None])[0]
+    sizes = delta_sizes(case.sample, case.network.flat()[None])[0, np.array(layers) - 1]
     if not (np.isfinite(sizes).all() and 0 < sizes[0] < FADED * sizes[-1]):
         return None
     if case.ahead.gain > 0.1 and not case.is_poor(case.ahead.late):
         return None
-    names = ["δ" + case.notation.layer_superscript(k) for k in range(1, last + 1)]
+    names = ["δ" + case.notation.layer_superscript(k) for k in layers]
     message = tr(
         "δ shrinks on its way back, from a mean length of {last} at the output to {first} in "
-        "layer 1. Each layer multiplies it by its weights and by f′, so the first layers barely "
+        "layer {k}. Each layer multiplies it by its weights and by f′, so the first layers barely "
         "learn.",
         last=number(sizes[-1], 2),
         first=number(sizes[0], 2),
+        k=layers[0],
     )
     sigmoids = any(layer.activation == "sigmoid" for layer in case.network.layers[:-1])
     if sigmoids:
         message += " " + tr("A sigmoid's f′ is at most ¼.")
-    shown = np.unique(np.linspace(0, last - 1, 7).round().astype(int)).tolist()
+    shown = np.unique(np.linspace(0, len(layers) - 1, 7).round().astype(int)).tolist()
     return Finding(
         message,
         (
@@ -175,11 +188,13 @@ def vanishing_gradient(case: Case) -> Finding | None:
             if sigmoids
             else FRESH,
         ),
-        neurons=tuple(NeuronIndex(1, j) for j in range(case.network.sizes[1])),
+        neurons=tuple(case.of_rows(layers[0], range(len(case.network.layer(layers[0]).matrix)))),
         evidence={"delta_lengths": sizes.tolist()},
         picture=Bars(tr("Mean length of δ"), {names[k]: float(sizes[k]) for k in shown}),
     )
 
 
-def _neurons(layer: int, which: Flags) -> list[NeuronIndex]:
-    return [NeuronIndex(layer, j) for j in np.flatnonzero(which).tolist()]
+def _neurons(case: Case, k: int, which: Flags) -> list[NeuronIndex]:
+    """The neurons or filters of layer k that have any of these flags."""
+    rows = which.reshape(len(case.network.layer(k).matrix), -1).any(axis=1)
+    return case.of_rows(k, np.flatnonzero(rows))

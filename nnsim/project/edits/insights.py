@@ -36,6 +36,9 @@ def insight(document: Document) -> Insight | None:
     if state.rule.gradient and (found := twins(network)):
         layer, groups = next(iter(found.items()))
         names = listed((notation.activation(NeuronIndex(layer, j)) for j in groups[0]), 3)
+        if network.wiring.window(layer):
+            numbers = listed((str(j + 1) for j in groups[0]), 3)
+            names = tr("Filters {numbers} of layer {layer}", numbers=numbers, layer=layer)
         text = tr(
             "{names} are equal in and out, so they get the same δ and stay equal.", names=names
         )

@@ -162,13 +162,16 @@ def use_least_squares(document: Document) -> Document:
 def break_symmetry(document: Document) -> Document:
     """Every twin but the first reads with new weights, drawn from −1 to 1.
 
-    A mere nudge would leave twins that training has saturated as good as equal.
+    A mere nudge would leave twins that training has saturated as good as equal. Where a row
+    reads whole maps, that range is too wide, and shrinks with the number of its inputs.
     """
     rng = np.random.default_rng([document.initialisation.seed, document.progress.step])
     for number, groups in twins(document.network).items():
-        layer, rows = document.network.dense(number), [j for group in groups for j in group[1:]]
+        layer, rows = document.network.layer(number), [j for group in groups for j in group[1:]]
         matrix = layer.matrix.copy()
         fresh = rng.uniform(-1, 1, matrix[rows].shape).round(2)
+        if document.network.sliding:
+            fresh *= min(1, (6 / layer.fan_in) ** 0.5)
         matrix[rows] = np.where(layer.trainable[rows], fresh, matrix[rows])
         document = with_layer(document, number, matrix=matrix)
     return document

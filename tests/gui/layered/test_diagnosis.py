@@ -5,8 +5,10 @@ from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.layered.panels.diagnosis import DiagnosisView
 from nnsim.gui.layered.panels.evidence import hull_pixels
 from nnsim.project.diagnosis import KINDS
+from nnsim.project.edits import weight_edits
+from tests.convolutional import Filters
 from tests.documents import XOR, gate
-from tests.faults import FAULTY, two_layers
+from tests.faults import FAULTY, lines, two_layers
 
 
 def answer(me):
@@ -82,5 +84,15 @@ def test_each_kind_fits_the_panel_and_its_remedy_clears_it(me, name):
     words, remedies = me.find("diagnosis_words"), [me.find(f"remedy_{k}") for k in (1, 2)]
     assert words.height() <= words.parent().height()
     assert all(r.width() >= r.sizeHint().width() for r in remedies if r.isVisible())
+    me.click("remedy_1")
+    assert answer(me) == "No fault found"
+
+
+def test_a_filter_is_shown_by_its_number_and_one_click_mends_it(me):
+    doc = weight_edits.initialise(lines(Filters(2, (3, 3))), method="constant", value=0.1)
+    assert ask(me, doc) == "Hidden neurons are alike"
+    assert me.find("evidence_2").text() == "filter 2"
+    me.click("evidence_2")
+    assert me.session.selection.neuron == NeuronIndex(1, 4)
     me.click("remedy_1")
     assert answer(me) == "No fault found"

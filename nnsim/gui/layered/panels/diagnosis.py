@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import DenseView, Hub
+from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.job import Job, Progress
+from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import button, fill, label, recolour, tip
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.points import nearest
@@ -28,7 +29,7 @@ NARROW = 400  # pixels, below which the words get the picture's room
 
 
 @guarded
-class DiagnosisView(DenseView):
+class DiagnosisView(RowsView):
     """It examines the document only once that has been left alone, and in the background."""
 
     title, key = tr("Diagnosis"), "diagnosis"
@@ -191,12 +192,19 @@ class DiagnosisView(DenseView):
             chip.setVisible(k < len(self._chip_targets))
         for chip, at in zip(self.chips, self._chip_targets, strict=False):
             if isinstance(at, NeuronIndex):
-                chip.setText(self._examined.notation.activation(at))
+                chip.setText(self._name(at))
             else:
                 chip.setText(tr("sample {at:,}", at=at + 1) if len(samples) < 4 else f"{at + 1:,}")
                 chip.setAccessibleName(tr("sample {at:,}", at=at + 1))
         self.show_me.setText(tr("Show sample") if len(samples) >= 4 else tr("Show"))
         self._show_selection()
+
+    def _name(self, at: NeuronIndex) -> str:
+        """A finding's cell of a convolution stands for its filter."""
+        network = self._examined.network
+        if (window := network.wiring.window(at.layer)) and not window.pools:
+            return tr("filter {number}", number=network.wiring.row(at) + 1)
+        return self._examined.notation.activation(at)
 
     def _show_selection(self) -> None:
         selection = self.session.selection
