@@ -15,7 +15,8 @@ from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.layered.diagram.feature_maps import slide
 from nnsim.gui.widgets.snapshot import image_of, save_picture
 from nnsim.project.edits import weight_edits
-from nnsim.project.lessons.lesson import Attempt, Lesson, Part, Task
+from nnsim.project.lessons.lesson import Lesson, Part, Task
+from nnsim.project.lessons.network_checks import ConvergedCheck
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import shape
 from tests.convolutional import CASES, Filters, Pool, document_of
@@ -285,12 +286,25 @@ def test_a_chosen_weight_shows_the_places_that_its_gradient_sums_over(me):
     assert delta.marked == 1
 
 
+def test_the_cells_that_a_step_dropped_are_grey(me):
+    show(me, document_of((1, 14, 14), Filters(2), (6, "tanh"), (2, "softmax"), batch_size=1))
+    for k in (1, 2):
+        me.click(f"layer_{k}")
+        me.pick("Dropout", "Drop 50%")
+    assert "drop 50%" in me.find("layer_1").text()
+    me.push("step")
+    image, masks = me.canvas.grab().toImage(), me.session.last_step.signals.masks
+    spots = (on(me, NeuronIndex(1, j))[1] for j in range(2 * 12 * 12))
+    assert [image.pixelColor(spot) == theme.FAINT for spot in spots] == list(masks[1][:, 0] == 0)
+    assert texts_in(me.canvas).count("×") == (masks[2] == 0).sum() > 0
+
+
 # Labs
 
 
 def test_a_lab_locks_the_shape_and_the_weights(me):
-    part = Part(by_hand(), (Task("Look at it.", ()),), locked=("shape", "weights"))
-    show(me, Work(part.start, Lesson("Look", "", (part,)), Attempt()))
+    part = Part(by_hand(), (Task("Look at it.", (ConvergedCheck(),)),), locked=("shape", "weights"))
+    show(me, Work(part.start, Lesson("Look", "", (part,), handout=True)))
     before = me.document.network
     assert not (me.find("add_layer_1").isVisible() or me.find("remove_layer_2").isVisible())
     me.drag(on(me, WeightIndex(1, 0, 4)), QPoint(0, -40))

@@ -97,8 +97,7 @@ class MapCanvas(Surface):
     def _paint_margins(self, painter: QPainter) -> None:
         for controls, slot in zip(self._controls, self.slots, strict=False):
             assert isinstance(controls, MapControls)
-            if slot.x - slot.pitch / 2 >= 0 and slot.x + slot.pitch / 2 <= self._room.width():
-                controls.paint_shape(painter, slot)
+            controls.paint_shape(painter, slot)
         x, pitch, foot = self.slots[0]
         lines = [first_that_fits(min(pitch, 2 * x), theme.SMALL, y) for y in self._invited]
         for n, line in enumerate(lines if all(lines) else ()):

@@ -57,7 +57,7 @@ class MapControls(LayerControls):
         if self._sliding is None:
             return super()._short_names()
         name = tr("Pool {k}") if isinstance(self._sliding, Pooling) else tr("Conv {k}")
-        return f"{name.format(k=self._number)} ▾", name.format(k=self._number)
+        return (name.format(k=self._number),)
 
     def _place_size(self, slot: Slot) -> None:
         if not self.has_maps:

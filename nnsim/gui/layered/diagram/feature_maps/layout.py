@@ -18,7 +18,7 @@ from nnsim.gui.layout.plans import share
 SETTINGS_ROW = 22  # the footer has one more row than a dense network's
 MARGIN = 14  # on each side of a column's tiles
 LARGEST_CELL, FAIR_CELL = 46, 30
-SMALLEST_ROW, LARGEST_RADIUS = 22, 20  # of a dense layer's circles
+SMALLEST_ROW, NAMED_ROW, LARGEST_RADIUS = 22, 12, 20  # of a dense layer's circles
 MOST_FILTERS_DRAWN = 16
 NEAR = 70  # pixels round a cell
 CAPTION = 16  # under the input
@@ -146,11 +146,12 @@ def _tile(left: float, middle: float, rows: int, columns: int, cell: float) -> T
     return Tile(rect, rows, columns)
 
 
-def _neurons(size: int, room: QRectF) -> Column:
+def _neurons(size: int, room: QRectF, names: float) -> Column:
     """Circles, or if they are too many, one tile with a cell for each."""
     x, y = room.center().toTuple()
     row = min(room.height() / size, 3 * LARGEST_RADIUS)
-    if row >= SMALLEST_ROW:
+    if row >= (NAMED_ROW if names else SMALLEST_ROW):
+        x -= min(names, room.width() / 1.5) / 2
         side = max(2, min(2 * LARGEST_RADIUS, row - 2, room.width()))
         middles = (y + (j - (size - 1) / 2) * row for j in range(size))
         return Column([_tile(x - side / 2, at, 1, 1, side) for at in middles], [], None, 0, True)
@@ -198,9 +199,9 @@ class MapLayout:
             room = QRectF(lefts[k], self.body.top(), widths[k], self.body.height())
             room.adjust(margin, 3, -margin, -3)
             if stack is None:
-                named = k == wiring.layer_count and room.height() / wiring.sizes[k] >= SMALLEST_ROW
-                names = min(self.plan.names, room.width() / 1.5) if named else 0
-                yield _neurons(wiring.sizes[k], room.adjusted(0, 0, -names, 0))
+                yield _neurons(
+                    wiring.sizes[k], room, self.plan.names if k == wiring.layer_count else 0
+                )
                 continue
             size = room.width(), room.height() - (0 if k else 2 * CAPTION)
             if not (stack.pools and stack.count == count):  # or else each map keeps its place

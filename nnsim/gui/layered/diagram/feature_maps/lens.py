@@ -113,4 +113,5 @@ class Lens:
         painter.setFont(theme.font(theme.SMALL))
         painter.setPen(theme.INK)
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        painter.drawText(design.note.translated(corner), flags, self.close_up.note)
+        note = self.close_up.note.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        painter.drawText(design.note.translated(corner), flags, note)

@@ -13,7 +13,7 @@ from nnsim.project.viewmodels.feature_maps import Maps, largest
 from nnsim.text.notation import Notation
 
 from .layout import MapLayout, Tile
-from .tiles import TilePainter, frame, has_numbers, write_number
+from .tiles import READABLE, TilePainter, frame, has_numbers, write_number
 
 NAME_SIZE, NAME_GAP = 12, 6
 MOST_NAMED, WIDEST_NAMES = 40, 150
@@ -184,12 +184,10 @@ class MapPicture:
             painter.drawEllipse(rect)
             if not self.layout.body.contains(rect.center()):
                 continue
-            if is_lost:
-                write(painter, *rect.center().toTuple(), "×")
-            elif known:
+            if is_lost or not known:
+                write(painter, *rect.center().toTuple(), "×" if is_lost else "?", size=theme.SMALL)
+            elif rect.width() >= READABLE:
                 write_number(painter, rect, values.item(j))
-            else:
-                write(painter, *rect.center().toTuple(), "?", colour=theme.MUTED)
             if k == self.network.layer_count:
                 self._name(j, rect)
             if error := self.maps.error(NeuronIndex(k, j)):

@@ -27,11 +27,14 @@ def has_numbers(tile: Tile) -> bool:
 
 @theme.cached
 def _fitted(value: float, width: int, faint: bool) -> tuple[str, int]:
-    """The text for a cell and its type size. A small cell writes 0.25 as .25."""
-    size = 13 if width >= 40 else theme.SMALL if width >= 29 else 10 if width >= 24 else 9
+    """A cell's text and its type size. It loses the 0 of 0.25, then size, and only then digits."""
+    usual = 13 if width >= 40 else theme.SMALL if width >= 29 else 10 if width >= 24 else 9
     fullest = [number(value, 2), number(value, 1)] if faint else []
-    texts = [each for text in (*fullest, *briefs(value)) for each in (text, _without_zero(text))]
-    return first_that_fits(width - 1, size, *texts, f"{value:.0f}".replace("-", "−")), size
+    for text in (*fullest, *briefs(value), number(value, 2)):
+        for size in (usual, max(usual - 2, 9)):
+            if fitting := first_that_fits(width - 1, size, text, _without_zero(text)):
+                return fitting, size
+    return "", usual
 
 
 def _without_zero(text: str) -> str:
