@@ -164,8 +164,10 @@ def feature_items(hub: Hub, menu: QMenu) -> None:
 
 def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
     network, notation = hub.document.network, hub.document.notation
-    for source in () if network.sliding else (*range(layer - 1), layer):
+    for source in (*range(layer - 1), layer):
         used = source in network.wiring.blocks(layer)
+        if network.sliding and not used:  # the diagram of maps draws no such links
+            continue
         text, name = tr("Feeds back on itself"), tr("feedback")
         if source < layer:
             text = tr("Shortcuts from {layer_name}", layer_name=notation.layer_name(source).lower())

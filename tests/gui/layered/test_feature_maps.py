@@ -303,7 +303,11 @@ def test_the_cells_that_a_step_dropped_are_grey(me):
 
 
 def test_a_lab_locks_the_shape_and_the_weights(me):
-    part = Part(by_hand(), (Task("Look at it.", (ConvergedCheck(),)),), locked=("shape", "weights"))
+    part = Part(
+        by_hand(),
+        (Task("Look at it.", (ConvergedCheck("converged"),)),),
+        locked=("shape", "weights"),
+    )
     show(me, Work(part.start, Lesson("Look", "", (part,), handout=True)))
     before = me.document.network
     assert not (me.find("add_layer_1").isVisible() or me.find("remove_layer_2").isVisible())

@@ -7,11 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
-    QHelpEvent,
     QHideEvent,
     QMouseEvent,
     QPainter,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QMenu, QToolTip
 
@@ -21,7 +19,7 @@ from nnsim.gui.appearance.painting import arrow
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.layered import network_menus
-from nnsim.gui.widgets.controls import pop_up, tip
+from nnsim.gui.widgets.controls import pop_up
 from nnsim.language import tr
 from nnsim.project.edits import shape_edits
 from nnsim.project.viewmodels.dials import dial_of
@@ -39,7 +37,6 @@ Shape = Qt.CursorShape
 class MouseCanvas(Canvas):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.setMouseTracking(True)
         self.entry = Entry(hub, self)
         self._spot = QPointF()  # where the part is pointed at, or was taken hold of
         self._pressed = False
@@ -218,10 +215,6 @@ class MouseCanvas(Canvas):
         self._point_at(None, QPointF())
         self.flow.finish()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self.is_dragging:
-            self.zoom(1.0015 ** event.angleDelta().y(), zoom.point(event.position()))
-
     # Clicking
 
     def _select(self, part: Part | None) -> None:
@@ -276,13 +269,6 @@ class MouseCanvas(Canvas):
         self._select(part)
         pop_up(self, event.pos(), partial(self._items, part, pixel.x()))
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            part = None if self._pressed else self.part_at(zoom.point(event.pos()))
-            text = tip(hints.about(self._session, part)) if part else ""
-            QToolTip.showText(event.globalPos(), text, self)
-            return True
-        if event.type() == QEvent.Type.ShortcutOverride and self.is_dragging:
-            event.accept()  # an Undo or a Step now would split the drag in two
-            return True
-        return super().event(event)
+    def _tip_at(self, point: QPointF) -> str:
+        part = None if self._pressed else self.part_at(point)
+        return hints.about(self._session, part) if part else ""

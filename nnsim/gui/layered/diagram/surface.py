@@ -1,12 +1,13 @@
 """What both diagrams are drawn on: a camera, and buttons over and under each layer."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from nnsim.gui.appearance import zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.widgets.controls import tip
 from nnsim.language import tr
 
 from .controls import LayerControls, Slot
@@ -19,7 +20,6 @@ PAN = 30  # pixels for each key
 @guarded
 class Surface(QWidget):
     zooms = 0.5, 12.0
-    layer_controls = LayerControls
 
     def __init__(self, hub: Hub) -> None:
         super().__init__()
@@ -28,6 +28,7 @@ class Surface(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("plot", True)  # so its view describes it
+        self.setMouseTracking(True)
         self.setMinimumSize(260, 170)
         self._hub, self._session = hub, hub.session
         self.camera = Camera()
@@ -58,7 +59,27 @@ class Surface(QWidget):
         self._exporting = posing
         self.refresh()
 
+    @property
+    def is_dragging(self) -> bool:
+        return False
+
+    def _tip_at(self, point: QPointF) -> str:
+        return ""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            text = self._tip_at(zoom.point(event.pos()))
+            QToolTip.showText(event.globalPos(), text and tip(text), self)
+            return True
+        if event.type() == QEvent.Type.ShortcutOverride and self.is_dragging:
+            event.accept()  # an Undo or a Step now would split the drag in two
+            return True
+        return super().event(event)
+
     # The buttons
+
+    def _new_controls(self, layer: int) -> LayerControls:
+        return LayerControls(self._hub, self, layer)
 
     def _place_controls(self, slots: list[Slot]) -> None:
         network = self._hub.document.network
@@ -67,7 +88,7 @@ class Surface(QWidget):
         if shown != self._controls_placed_for:
             self._controls_placed_for, self.slots = shown, slots
             while len(self._controls) < len(slots):
-                self._controls.append(self.layer_controls(self._hub, self, len(self._controls)))
+                self._controls.append(self._new_controls(len(self._controls)))
             for k, controls in enumerate(self._controls):
                 controls.place(slots[k] if k < len(slots) else None)
             self.update()
@@ -94,6 +115,10 @@ class Surface(QWidget):
         pivot = QPointF() if about is None else about - self._room.center()
         offset = pivot + (QPointF(old.x, old.y) - pivot) * (new / old.zoom)
         self.look(Camera(new, offset.x(), offset.y()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.is_dragging:
+            self.zoom(1.0015 ** event.angleDelta().y(), zoom.point(event.position()))
 
     def pan(self, across: int, down: int) -> None:
         old = self.camera

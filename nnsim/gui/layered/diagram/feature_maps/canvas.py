@@ -27,7 +27,6 @@ SWEEP = 0.5  # seconds
 @guarded
 class MapCanvas(Surface):
     zooms = 1.0, 24.0
-    layer_controls = MapControls
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -45,6 +44,9 @@ class MapCanvas(Surface):
         document, (width, height) = self._hub.document, self._room.size().toSize().toTuple()
         names = names_width(document.notation)
         return LayoutInputs(document.network.wiring, width, height, self.camera, names)
+
+    def _new_controls(self, layer: int) -> MapControls:
+        return MapControls(self._hub, self, layer)
 
     def _reach(self, magnified: float) -> tuple[float, float]:
         return self._room.width() * (magnified - 1) / 2, self._room.height() * (magnified - 1) / 2

@@ -8,7 +8,7 @@ from nnsim.core.shape import Shape
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import PASS, Key, Keys
-from nnsim.gui.base.selection_keys import SAMPLE_KEYS, both_ways, following
+from nnsim.gui.base.selection_keys import both_ways, following
 from nnsim.gui.layered.diagram.layout import Camera
 from nnsim.gui.layered.diagram.surface import ZOOM_STEP
 from nnsim.language import tr
@@ -38,7 +38,6 @@ class KeyedMapCanvas(MouseMapCanvas):
             tr("Select the weight before"),
             lambda c, by: c._next_weight(by),
         ),
-        *SAMPLE_KEYS,
         Key("Ctrl+Up", tr("Raise the selected weight"), lambda c: c._nudge(1)),
         Key("Ctrl+Down", tr("Lower it"), lambda c: c._nudge(-1)),
         Key("Return", tr("Type it"), lambda c: c._enter()),

@@ -6,10 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
-    QHelpEvent,
     QHideEvent,
     QMouseEvent,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip
 
@@ -22,7 +20,7 @@ from nnsim.gui.layered.diagram import hints
 from nnsim.gui.layered.diagram.layout import Camera, Part
 from nnsim.gui.layered.diagram.mouse import SLIP
 from nnsim.gui.layered.diagram.turning import Entry, Turning
-from nnsim.gui.widgets.controls import pop_up, tip
+from nnsim.gui.widgets.controls import pop_up
 from nnsim.project.viewmodels.dials import WeightDial, why_weights_are_fixed
 from nnsim.project.viewmodels.feature_maps import Maps
 
@@ -35,7 +33,6 @@ Cursor = Qt.CursorShape
 class MouseMapCanvas(MapCanvas):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.setMouseTracking(True)
         self.entry = Entry(hub, self)
         self.entry.setObjectName("filter_entry")
         self._press: QPointF | None = None
@@ -142,10 +139,6 @@ class MouseMapCanvas(MapCanvas):
         self._let_go(cancelled=False)
         self.slide.stop()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self.is_dragging:
-            self.zoom(1.0015 ** event.angleDelta().y(), zoom.point(event.position()))
-
     # Clicking
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -173,19 +166,9 @@ class MouseMapCanvas(MapCanvas):
         if self._press is None:
             self._menu(self.places.layer_at(pixel.x()), pixel)
 
-    def _about(self, part: Part | None) -> str:
+    def _tip_at(self, point: QPointF) -> str:
         """A tooltip would only cover a close-up, which says more."""
+        part = self.places.part_at(point) if self._press is None else None
         if isinstance(part, WeightIndex):
             return hints.about(self._session, part)
         return Maps(self._session).about(part) if part and self.lens is None else ""
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            part = self.places.part_at(zoom.point(event.pos())) if self._press is None else None
-            text = self._about(part)
-            QToolTip.showText(event.globalPos(), text and tip(text), self)
-            return True
-        if event.type() == QEvent.Type.ShortcutOverride and self.is_dragging:
-            event.accept()  # an Undo or a Step now would split the drag in two
-            return True
-        return super().event(event)

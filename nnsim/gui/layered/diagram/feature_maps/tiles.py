@@ -1,6 +1,5 @@
 """Paints one grid of numbers: as a picture, with its numbers where they can be read."""
 
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -86,8 +85,13 @@ class TilePainter:
 
     def _rule(self, tile: Tile) -> None:
         if tile.cell >= RULED:
+            rect, cell = tile.rect, tile.cell
+            ys = (round(rect.top() + cell * i) - 0.5 for i in range(1, tile.rows))
+            xs = (round(rect.left() + cell * j) - 0.5 for j in range(1, tile.columns))
+            lines = [QLineF(rect.left(), y, rect.right(), y) for y in ys]
+            lines += [QLineF(x, rect.top(), x, rect.bottom()) for x in xs]
             self.painter.setPen(theme.pen(theme.RULE, 1))
-            self.painter.drawLines(_rules(*tile.rect.getRect(), tile.rows, tile.columns))
+            self.painter.drawLines(lines)
 
     def grey(self, tiles: list[Tile], lost: Flags) -> None:
         """Over the cells that dropout left out, which `lost` has in order."""
@@ -131,12 +135,3 @@ class TilePainter:
         for index in self._in_sight(tile) if has_numbers(tile) else ():
             if index < len(values):
                 write_number(self.painter, tile.box_of(index), values.item(index), scale)
-
-
-@lru_cache(maxsize=256)
-def _rules(x: float, y: float, wide: float, high: float, rows: int, columns: int) -> list[QLineF]:
-    across = [round(y + high * i / rows) - 0.5 for i in range(1, rows)]
-    down = [round(x + wide * j / columns) - 0.5 for j in range(1, columns)]
-    return [QLineF(x, at, x + wide, at) for at in across] + [
-        QLineF(at, y, at, y + high) for at in down
-    ]
