@@ -65,7 +65,7 @@ def make_parser() -> ArgumentParser:
 
     output: dict[str, Any] = {"type": Path, "metavar": "FILE", "dest": "output"}
     sub = verb(networks.run_new, "make a network and save it", reads=False)
-    about = "sizes, the inputs first; a table has its own"
+    about = "sizes, the inputs first; a table has its own. For pictures also conv, or 8@5x5,max2,10"
     sub.add_argument("--layers", metavar="2,4,1", help=about)
     sub.add_argument("--map", metavar="8x8", help="a self-organising map, of rows x columns")
     sub.add_argument("--activation", metavar="tanh,sigmoid", help="one, two, or one per layer")

@@ -70,12 +70,7 @@ def _reading(path: Path, options: argparse.Namespace) -> Reading:
 
 
 def run_new(options: argparse.Namespace) -> Report:
-    sizes, data, remarks, chosen = None, options.data, [], {}
-    if options.layers is not None:
-        if not re.fullmatch(r"\s*[0-9]{1,9}(\s*[,;x -]\s*[0-9]{1,9})+\s*", options.layers):
-            given = quoted(options.layers)
-            raise NnsimError(f"--layers is {given}. Give two or more sizes, such as 2,4,1.")
-        sizes = [int(size) for size in re.findall(r"[0-9]+", options.layers)]
+    layers, data, remarks, chosen = options.layers, options.data, [], {}
     if (
         data is not None
         and data.lower() not in DATASETS | MAP_DATASETS
@@ -95,7 +90,7 @@ def run_new(options: argparse.Namespace) -> Report:
         facts, lines = reports.description(made)
         return facts | chosen, [*remarks, *lines, f"Saved {options.output}"]
     activation = options.activation.split(",") if options.activation else None
-    document = new(sizes, activation, data, options.seed, options.recurrent, options.autoencoder)
+    document = new(layers, activation, data, options.seed, options.recurrent, options.autoencoder)
     document = set_shift(document, options.shift)
     if document.data.test_rows and document.state.split.sequential:
         remarks.append(

@@ -123,8 +123,12 @@ class Imports:
             if path is not None:
                 recent_files.remember(path)
             return
-        if plan == "new":
-            self._confirm(partial(start, suited_network.network_for(data, scale=scale)))
+        new: dict[str, Callable[..., Document]] = {
+            "new": suited_network.network_for,
+            "convolutional": suited_network.convolutional_for,
+        }
+        if plan in new:
+            self._confirm(partial(start, new[plan](data, scale=scale)))
             return
         edit = new_run.start_on_table
         if plan == "refit":

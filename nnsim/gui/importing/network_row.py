@@ -14,7 +14,7 @@ from nnsim.project.edits import suited_network
 
 from . import words
 
-# The data; how the network meets it (new, refit, keep or own); and whether to scale the inputs.
+# The data; how the network meets it (a key of the plans); and whether to scale the inputs.
 Use = Callable[[Data, str, bool], None]
 # What is open: a layered network, a model with its own way to take samples, or neither.
 Destination = Network | OwnImport | None

@@ -7,6 +7,7 @@ from nnsim.language import tr
 from nnsim.project.edits import suited_network
 from nnsim.project.importing import Reading
 from nnsim.text.notation import counted, listed, one_line
+from nnsim.text.typed_layers import TypedLayers
 
 MOST_REMARKS = 4
 MOST_DOUBTS = 3
@@ -72,8 +73,16 @@ def plans(data: Data, network: Network | None) -> dict[str, str]:
 
     new = shape(suited_network.suggested_hidden(data)[0])
     offered = {"new": tr("A new {shape} network, with settings to suit the data", shape=new)}
+    if data.shape is not None:
+        offered["convolutional"] = tr("A new convolutional network, with settings to suit the data")
     if network is not None:
-        own = shape(suited_network.own_hidden(network)[0])
+        hidden, sliding = (
+            suited_network.own_hidden(network)[0],
+            suited_network.own_sliding(network, data),
+        )
+        own = shape(hidden)
+        if sliding:
+            own = str(TypedLayers(data.shape, sliding, [*hidden, data.targets.shape[1]]))
         refit = tr("My hidden layers ({shape}), with new weights and settings", shape=own)
         offered["refit"] = refit
         if suited_network.has_shape_of(network, data):
