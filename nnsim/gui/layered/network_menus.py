@@ -66,7 +66,7 @@ def new_layer_items(hub: Hub, layer: int, menu: QMenu) -> None:
     if layer <= len(network.sliding):
         note = tr("goes after the maps")
     possible = len(network.sliding) < network.layer_count
-    add_item(menu, f"{tr('Dense')}\t{note}", partial(insert_layer, hub, layer), enabled=possible)
+    add_item(menu, f"{tr('Dense')}: {note}", partial(insert_layer, hub, layer), enabled=possible)
     insertion_items(hub, layer, menu)
 
 

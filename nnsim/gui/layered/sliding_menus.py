@@ -119,7 +119,7 @@ def insertion_items(hub: Hub, number: int, menu: QMenu) -> None:
         (tr("Pooling"), tr("shrinks each map"), sliding_edits.add_pooling),
     ):
         note = does if place == number else tr("goes before the dense layers")
-        add_item(menu, f"{text}\t{note}", partial(_add, hub, tr("Add layer"), edit, place))
+        add_item(menu, f"{text}: {note}", partial(_add, hub, tr("Add layer"), edit, place))
     menu.addSeparator()
     for text, convolutional in (
         (tr("The usual convolutional network"), True),

@@ -173,7 +173,7 @@ class Maps:
         z = number(self.signals.z[at.layer - 1][at.neuron])
         if len(parts) == 1:
             f = self.network.layer(at.layer).f.label
-            return tr("The sum is z = {z}, and then comes {f}", z=z, f=f)
+            return tr("With the bias, z = {z}. Then comes {f}", z=z, f=f)
         text = tr("Of {count} maps, map {k} adds the most: {part} of z = {z}")
         return text.format(k=channel + 1, count=len(parts), part=number(parts[channel]), z=z)
 

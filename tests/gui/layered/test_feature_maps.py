@@ -91,7 +91,7 @@ def menu():
 def test_a_student_builds_one_from_a_dense_network(me):
     show(me, nnsim.new([36, 3], data="bars"))
     me.click("add_layer_1")
-    assert [text.split("\t")[0] for text in menu()[:3]] == ["Dense", "Convolution", "Pooling"]
+    assert [text.split(":")[0] for text in menu()[:3]] == ["Dense", "Convolution", "Pooling"]
     me.pick("Convolution")
     for button, choice in (("filters_1", "2"), ("window_1", "3×3"), ("padding_1", "1")):
         me.click(button)

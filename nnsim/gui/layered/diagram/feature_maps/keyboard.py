@@ -45,7 +45,11 @@ class KeyedMapCanvas(MouseMapCanvas):
         Key("Alt+Arrows", tr("Pan"), lambda c, across, down: c.pan(across, down)),
         Key("+", tr("Zoom in"), lambda c: c.zoom(ZOOM_STEP, c._chosen_place())),
         Key("-", tr("Zoom out"), lambda c: c.zoom(1 / ZOOM_STEP)),
-        Key("Esc", tr("Cancel a drag, or select nothing"), lambda c: c._escape()),
+        Key(
+            "Esc",
+            tr("Cancel a drag, select nothing, or put the drawing away"),
+            lambda c: c._escape(),
+        ),
     )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -128,7 +132,10 @@ class KeyedMapCanvas(MouseMapCanvas):
 
     def _escape(self) -> object:
         self.slide.stop()
-        if self._session.selection.neuron is None:
+        if self._session.selection.neuron is not None:
+            self._select(None)
+        elif self._session.selection.probes:
+            self._session.set_probe(None)
+        else:
             return PASS
-        self._select(None)
         return None

@@ -20,6 +20,7 @@ MARGIN, SIGN, LINE, NOTE = 8, 22, 19, 92
 TRIES = 32  # places across
 # What it costs to cover a pixel of any map, of one that is lit, and of the cell's surroundings.
 ANY, LIT, NEAREST = 0.03, 1.0, 50.0
+STACKING = 1500  # and what it costs to stack the grids, which makes their cells smaller
 
 
 class Design(NamedTuple):
@@ -93,7 +94,9 @@ class Lens:
         boxes = np.array([box.getCoords() for box in (*layout.blocks, *lit, nearest)])
         costs = np.array([ANY] * len(layout.blocks) + [LIT] * len(lit) + [NEAREST])
         choices = [(*_cheapest(x.size, area, boxes, costs), x) for x in designs]
-        _, self.rect, self._design = min(choices, key=lambda choice: choice[0])
+        _, self.rect, self._design = min(
+            choices, key=lambda choice: choice[0] + (0 if choice[2] is designs[0] else STACKING)
+        )
 
     def paint(self, painter: QPainter) -> None:
         corner, design = self.rect.topLeft(), self._design
