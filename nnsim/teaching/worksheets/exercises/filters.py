@@ -43,7 +43,7 @@ def filter_problem(document: Document, style: Style, task: str, count: int | Non
         )
     givens = (*layer_tables(network), *sheet.givens())
     is_varied = len(set(hand.a.ravel().tolist())) > 2
-    worthwhile = is_varied and (task != "train" or np.count_nonzero(hand.delta) > 1)
+    worthwhile = is_varied and (task != "train" or int(np.count_nonzero(hand.delta)) > 1)
     return Problem(
         "Convolution by hand", givens, tuple(rules), tuple(parts), tuple(notes), worthwhile
     )
@@ -136,8 +136,8 @@ class _Sheet:
         patch, working, sums = hand.patch(at), list[Block](), []
         for c, i in np.ndindex(patch.cells.shape[:2]):
             sums.append(total(patch.products[c, i].tolist()))
-            row = equation(self._products(patch.w[c, i], patch.x[c, i], True), s.write(sums[-1]))
-            working.append(line(f"Row {i + 1} of the filter{self._channel(c)}: ${row}$"))
+            summed = equation(self._products(patch.w[c, i], patch.x[c, i], True), s.write(sums[-1]))
+            working.append(line(f"Row {i + 1} of the filter{self._channel(c)}: ${summed}$"))
         working.append(line(self._net(at, s.write.total(list(map(s.write.factor, sums))))))
         _, row, column = self.layer.shape.place(at.neuron)
         task = (
@@ -207,8 +207,8 @@ class _Sheet:
     def _gradients(self) -> Assignment:
         s, hand, found, working = self.s, self.hand, list[PrintedTable](), list[Block]()
         task = (
-            f"Find the gradient for this picture. A weight has $∂E/∂w = −Σ δ {s.preset.input}$ over "
-            f"all its places, where ${s.preset.input}$ is what it multiplied there."
+            f"Find the gradient for this picture. A weight has $∂E/∂w = −Σ δ {s.preset.input}$ "
+            f"over all its places, where ${s.preset.input}$ is what it multiplied there."
         )
         if not hand.pooling:
             task = f"Backpropagation has given layer {self.k} these $δ$. {task}"

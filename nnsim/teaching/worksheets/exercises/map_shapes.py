@@ -1,7 +1,6 @@
 """The exercise for a convolutional network of any size: shapes, counts and a receptive field."""
 
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 
 from nnsim.core.errors import NnsimError
@@ -120,8 +119,11 @@ def with_other_filters(document: Document, rng: Random) -> Document:
         for k, (_, plan) in enumerate(plans):
             if isinstance(plan, ConvolutionPlan):
                 side, filters = pick(2, 3, 3, 4, 5, 5), pick(*range(2, 25))
-                moves = {"stride": pick(1, 1, 2), "padding": pick(0, (side - 1) // 2)}
-                plans[k] = None, replace(plan, filters=filters, size=(side, side), **moves)
+                stride, padding = pick(1, 1, 2), pick(0, (side - 1) // 2)
+                plans[k] = (
+                    None,
+                    ConvolutionPlan(filters, (side, side), stride, padding, plan.activation),
+                )
         with suppress(NnsimError):
             return set_sliding(document, plans)
     return document
