@@ -26,12 +26,14 @@ def worked(document, **slips):
     asked, given = FilterStep(step), {}
     for grid in given_grids(step, document.notation):
         given.setdefault(grid.before, []).append(pencil.numbers(grid.rows))
+        if grid.foot:
+            bias = pencil.numbers([[grid.foot.partition(" = ")[2]]]).item()
 
     def write(kind, value, *seen):
         found.append(slips[kind](value, *seen) if kind in slips else value)
         return found[-1]
 
-    layer, (*grids, [[bias]]) = asked.layer, given["cell_z"]
+    layer, grids = asked.layer, given["cell_z"]
     (f, slope), place = pencil.FUNCTIONS[layer.activation], layer.shape.place(asked.cell.neuron)[1:]
 
     def net(filters=grids[1::2], b=bias):

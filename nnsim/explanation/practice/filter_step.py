@@ -27,6 +27,7 @@ class Grid(NamedTuple):
     before: str
     caption: str
     rows: list[list[str]]
+    foot: str = ""  # a filter's bias
 
 
 def _largest(values: Array) -> int:
@@ -137,8 +138,8 @@ class FilterStep:
             give("cell_z", tr("Filter {number}", number=j + 1), w[c], c)
         if layer.has_bias:
             bias = notation.wiring.bias(self.cell)
-            value = notation.sign(bias) * float(sample.weight(bias))
-            give("cell_z", notation.weight(bias), np.array([[value]]))
+            value = number(notation.sign(bias) * float(sample.weight(bias)))
+            found[-1] = found[-1]._replace(foot=f"{notation.weight(bias)} = {value}")
         if self.pooling:
             give_map("pooled", "a", sample.signals.a[k][:, 0], [self.cell])
             give_map("cell_delta", "δ", sample.deltas(k + 1), [])

@@ -1,13 +1,15 @@
 """Small pieces that the lesson panels share."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
 from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px
 from nnsim.gui.widgets.controls import label, named, tip
 
 
@@ -68,3 +70,13 @@ def set_tab_order(top: QWidget) -> None:
 
     for first, second in pairwise(walk(top)):
         QWidget.setTabOrder(first, second)
+
+
+def go_to(widget: QWidget) -> None:
+    """Give it the keyboard, and scroll to it and what leads up to it, once it has its place."""
+    widget.setFocus()
+    page = widget.parentWidget()
+    while page is not None and not isinstance(page, QScrollArea):
+        page = page.parentWidget()
+    if page is not None:
+        QTimer.singleShot(0, widget, partial(page.ensureWidgetVisible, widget, 0, px(160)))

@@ -43,7 +43,7 @@ def test_the_key_follows_from_the_sheet(name):
     layer, pooling = document.network.layer(k), pooling_after(document.network, k)
     (f, slope), close = pencil.FUNCTIONS[layer.activation], {"abs": 2e-4}
     givens = type(sheet)("", "", sheet.blocks[:1])
-    x, w = grids(givens, ("The picture", "Layer")), grids(givens, "Filter 1")
+    x, w = grids(givens, "The picture"), grids(givens, "Filter 1")
     b = grids(givens, "b")[0].item()
     a = np.zeros(layer.window.places)
     for place in np.ndindex(a.shape):
@@ -119,6 +119,13 @@ def test_variants_have_other_answers(layers, data, task):
 def test_weights_with_many_digits_are_rounded_and_the_teacher_is_told():
     both = made(nnsim.new("2@3x3,max2,3", data="bars"))
     assert "rounded" in both.notes[0] and not any("≈" in x for x in prose(both.key.copies[0]))
+
+
+def test_for_a_teachers_own_questions_the_first_samples_are_printed_by_number():
+    document = document_of(*CASES["by hand"])
+    sheet = made(document, "none").sheet.copies[0]
+    assert grids(sheet, "Sample 3")[0].ravel().tolist() == document.data.inputs[2].tolist()
+    assert grids(sheet, "Filter 2")[0].tolist() == document.network.layer(1).weights[1, 0].tolist()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="there is no TeX here")

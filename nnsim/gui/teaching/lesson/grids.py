@@ -30,7 +30,9 @@ class GivenGrids(QWidget):
 
     def __init__(self, name: str, grids: list[Grid]) -> None:
         super().__init__()
-        spoken = (f"{x.caption}: {'; '.join(', '.join(row) for row in x.rows)}." for x in grids)
+        spoken = (
+            f"{x.caption}: {'; '.join(', '.join(row) for row in x.rows)}. {x.foot}" for x in grids
+        )
         named(self, name, " ".join(spoken))
         self.grids = grids
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -41,11 +43,18 @@ class GivenGrids(QWidget):
         """Each with its room and its scale."""
         left = top = bottom = 0.0
         for grid in self.grids:
-            needed = max(_edges(grid)[-1], text_width(grid.caption, SIZE)) + 1
+            needed = (
+                max(_edges(grid)[-1], *(text_width(x, SIZE) for x in (grid.caption, grid.foot))) + 1
+            )
             scale = min(1, max(width, 1) / needed)
             if left and left + needed > width:
                 left, top = 0, bottom
-            room = QRectF(left, top, scale * needed, scale * LINE * (len(grid.rows) + 1) + 4)
+            room = QRectF(
+                left,
+                top,
+                scale * needed,
+                scale * LINE * (len(grid.rows) + (2.25 if grid.foot else 1)) + 4,
+            )
             left, bottom = room.right() + GAP, max(bottom, room.bottom())
             yield grid, room, scale
 
@@ -68,6 +77,7 @@ class GivenGrids(QWidget):
 def _draw(painter: QPainter, grid: Grid) -> None:
     edges = _edges(grid)
     write(painter, 0, LINE / 2 - 1, grid.caption, align=0, size=SIZE, colour=theme.MUTED)
+    write(painter, 0, LINE * (len(grid.rows) + 1.75), grid.foot, align=0, size=SIZE)
     for i, row in enumerate(grid.rows, start=1):
         for left, right, text in zip(edges, edges[1:], row, strict=False):
             box = QRectF(left, i * LINE, right - left, LINE)

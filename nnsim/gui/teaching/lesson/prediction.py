@@ -10,7 +10,7 @@ from nnsim.core.training.record import Step
 from nnsim.explanation.practice import Blank, Judgement, blanks, given_grids, givens, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
-from nnsim.gui.teaching.controls import clear_layout, push, set_tab_order
+from nnsim.gui.teaching.controls import clear_layout, go_to, push, set_tab_order
 from nnsim.gui.widgets.controls import announce, column, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number
@@ -42,6 +42,7 @@ class PredictionForm(QWidget):
         self.revealed = False
         self.fields: list[QLineEdit] = []
         self._signs: list[QLabel] = []
+        self._notes: list[QLabel] = []
         self.given, self.message = label(wrap=True), label(wrap=True)
         self.message.setObjectName("prediction_message")
         self._grid = QGridLayout()
@@ -69,9 +70,14 @@ class PredictionForm(QWidget):
         clear_layout(self._grid)
         self.fields, self._signs = [], []
         asked = blanks(step, notation)
-        cells, given = _places(asked), given_grids(step, notation)
+        given = given_grids(step, notation)
+        cells, self._notes = _places(asked, bool(given)), []
         for blank, (line, side) in zip(asked, cells, strict=True):
             self._add(blank, line, side)
+            if given:  # the form is too long for a message at its foot to be seen
+                self._notes.append(note := label(wrap=True, colour=theme.BAD))
+                self._grid.addWidget(note, line + 1, 0, 1, 6)
+                note.hide()
         for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
             first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
             self._grid.addWidget(label(group, colour=theme.MUTED), first - 2, 0, 1, 6)
@@ -82,7 +88,7 @@ class PredictionForm(QWidget):
         say(self.message, "")
         set_tab_order(self)
         if focused:
-            self.fields[0].setFocus()
+            go_to(self.fields[0])
 
     @property
     def entries(self) -> list[str]:
@@ -117,7 +123,7 @@ class PredictionForm(QWidget):
     def offer_next(self, more: bool) -> None:
         self._show_buttons(more)
         if more:
-            self._next.setFocus()
+            go_to(self._next)
 
     def _enter(self, place: int) -> None:
         """On to the next empty blank; with none left, check."""
@@ -125,7 +131,7 @@ class PredictionForm(QWidget):
         place = across.index(self.fields[place])
         order = [*across[place + 1 :], *across[:place]]
         if (blank := next((field for field in order if not field.text()), None)) is not None:
-            blank.setFocus()
+            go_to(blank)
         elif not self.revealed:
             self._judge()
 
@@ -138,7 +144,7 @@ class PredictionForm(QWidget):
         for field, verdict in zip(self.fields, judgement.verdicts, strict=True):
             if verdict.status in ("missing", "unreadable"):
                 self._tell(f"{verdict.blank.label}: {verdict.message}", False)
-                field.setFocus()
+                go_to(field)
                 return
         self._tries.append(self.entries)
         if not self._feedback or not judgement.mistakes:
@@ -146,7 +152,7 @@ class PredictionForm(QWidget):
             return
         self._show_verdicts(judgement)
         first = next(k for k, x in enumerate(judgement.verdicts) if x.status not in SIGNS)
-        self.fields[first].setFocus()
+        go_to(self.fields[first])
         self.fields[first].selectAll()
 
     def _give_up(self) -> None:
@@ -174,6 +180,8 @@ class PredictionForm(QWidget):
             if verdict.status not in ("right", "missing"):
                 for message in [SLIPS[slip] for slip in verdict.slips] or [verdict.message]:
                     said.setdefault(message, []).append(verdict.blank.label)
+        for note, verdict in zip(self._notes, judgement.verdicts, strict=False):
+            say(note, "" if verdict.status in (*SIGNS, "missing") else verdict.message)
         lines = [f"{', '.join(labels)}: {message}" for message, labels in said.items()]
         if not judgement.mistakes:
             lines = [tr("All right. The step has been taken.")]
@@ -187,10 +195,11 @@ class PredictionForm(QWidget):
         announce(self, text)
 
 
-def _places(asked: list[Blank]) -> list[tuple[int, int]]:
+def _places(asked: list[Blank], with_notes: bool) -> list[tuple[int, int]]:
     """Each blank's line and side. A neuron's z and a share a line.
 
-    Two lines lead each group: its heading, and any grids that it is given.
+    Two lines lead each group: its heading, and any grids that it is given. `with_notes`,
+    each blank has a line to itself, and another under it.
     """
     places: list[tuple[int, int]] = []
     lines: dict[tuple[int, int], int] = {}
@@ -198,10 +207,14 @@ def _places(asked: list[Blank]) -> list[tuple[int, int]]:
     for blank in asked:
         if GROUPS[blank.kind] != group:
             last, group, count = last + 2, GROUPS[blank.kind], 0
+        if with_notes:
+            places.append((last + 1, 0))
+            last += 2
+            continue
         if blank.kind == "a":
             places.append((lines[blank.at[:2]], 1))
             continue
-        side = 0 if blank.kind in ("z", "gradient", "filter_weight") else count % 2
+        side = 0 if blank.kind == "z" else count % 2
         if side == 0:
             last += 1
         count += 1

@@ -102,8 +102,8 @@ class Boxer:
         while parts:
             placed, height = [(parts.pop(0), 0.0, 0.0)], 0.0
             while parts:
-                height = max(y + box.height for box, _, y in placed)
                 (last, x, y), part = placed[-1], parts[0]
+                height = max((top + box.height for box, left, top in placed if left < x), default=0)
                 right = max(x + box.width for box, x, _ in placed) + GAP
                 under = y + last.height + 8
                 beside = right + part.width <= self.width

@@ -15,7 +15,7 @@ from nnsim.project.lessons.variants import BY_HAND
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
 from . import hopfield
-from .filters import MOST_FILTERS, filter_problem
+from .filters import filter_description, filter_problem
 from .map_shapes import map_shapes_problem
 from .problems import Problem
 from .responses import description, forward_problem
@@ -115,10 +115,10 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
 def _of_maps(document: Document, style: Style, task: str, filters: int | None) -> Problem:
     reason = "" if fits(document.network) else _FILTERS_TOO_LARGE
     reason = reason or ("" if len(document.data) else tr("There is no picture to work on."))
+    if task == "none" and reason:
+        return replace(map_shapes_problem(document), title="The network", parts=())
     if task == "none":
-        found = filter_problem(document, style, task, MOST_FILTERS) if not reason else None
-        found = found or map_shapes_problem(document)
-        return Problem("The network", found.givens, found.conventions)
+        return filter_description(document, style)
     if task == "shapes":
         return map_shapes_problem(document)
     if reason and task == "auto":

@@ -8,6 +8,7 @@ import numpy as np
 from nnsim.core.arrays import Array
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.explanation.exact import Number, total
+from nnsim.explanation.exact_arrays import exactly
 from nnsim.explanation.filters_by_hand import FiltersByHand
 from nnsim.explanation.formulas import is_plain_descent
 from nnsim.explanation.typography import equation
@@ -24,13 +25,13 @@ from .symbols import Symbols
 
 MOST_PRODUCTS = 330  # in the cells of one map that are asked for; the rest are given
 MOST_FILTERS = 4
+MOST_GRIDS = 6  # of pictures, where the data is only shown
 
 
 def filter_problem(document: Document, style: Style, task: str, count: int | None) -> Problem:
     """With the first `count` filters. Only the task "train" goes back through them."""
-    hand = FiltersByHand(document.state, min(count or 1, MOST_FILTERS))
-    s = Symbols(document, PRESETS[style.preset], style.numbers == "fractions")
-    sheet, network = _Sheet(s, hand), document.network
+    sheet = _Sheet(document, style, min(count or 1, MOST_FILTERS))
+    hand, network = sheet.hand, document.network
     parts, rules = sheet.forward(), [*WINDOWS, *sheet.conventions(task == "train")]
     if task == "train":
         parts += sheet.backward()
@@ -41,12 +42,22 @@ def filter_problem(document: Document, style: Style, task: str, count: int | Non
         notes.append(
             tr("The sheet takes only the first {count} of the filters.", count=hand.filters)
         )
-    givens = (*layer_tables(network), *sheet.givens())
+    givens = tuple(sheet.givens({"The picture": hand.x}, hand.w))
     is_varied = len(set(hand.a.ravel().tolist())) > 2
     worthwhile = is_varied and (task != "train" or int(np.count_nonzero(hand.delta)) > 1)
     return Problem(
         "Convolution by hand", givens, tuple(rules), tuple(parts), tuple(notes), worthwhile
     )
+
+
+def filter_description(document: Document, style: Style) -> Problem:
+    """For questions of the teacher's own, so nothing is rounded off and the samples are named."""
+    sheet, state = _Sheet(document, style, MOST_FILTERS), document.state
+    inputs = state.data.inputs[: max(1, MOST_GRIDS // len(sheet.channels))]
+    read = exactly(state.network.forward(inputs.T, state.at_zero).a[sheet.k - 1])
+    pictures = {f"Sample {number}": x for number, x in enumerate(read.T, start=1)}
+    givens = sheet.givens(pictures, exactly(sheet.layer.effective))
+    return Problem("The network", tuple(givens), (*WINDOWS, *sheet.conventions(False)))
 
 
 def _grid(caption: str, values: Array, cell: Callable[[Number], Cell]) -> PrintedTable:
@@ -55,8 +66,10 @@ def _grid(caption: str, values: Array, cell: Callable[[Number], Cell]) -> Printe
 
 
 class _Sheet:
-    def __init__(self, s: Symbols, hand: FiltersByHand) -> None:
-        self.s, self.hand, self.k, self.layer = s, hand, hand.k, hand.layer
+    def __init__(self, document: Document, style: Style, filters: int) -> None:
+        self.s = Symbols(document, PRESETS[style.preset], style.numbers == "fractions")
+        self.hand = hand = FiltersByHand(document.state, filters)
+        self.k, self.layer = hand.k, hand.layer
         self.filters, self.channels = range(hand.filters), range(hand.layer.window.source.channels)
 
     def _is(self, name: str, numbers: str, value: Number) -> str:
@@ -87,12 +100,14 @@ class _Sheet:
             found.append(_grid(f"${prefix}{self.s.weight(bias)}$", value, cell))
         return found
 
-    def givens(self) -> list[PrintedTable]:
-        x = self.hand.x.reshape(self.layer.window.source)
-        name = "The picture" if self.k == 1 else f"Layer {self.k - 1}’s output"
-        found = [_grid(name + self._channel(c), x[c], self.s.given) for c in self.channels]
+    def givens(self, pictures: dict[str, Array], w: Array) -> list[PrintedTable]:
+        found = layer_tables(self.s.network)
+        for name, x in pictures.items():
+            name += "" if self.k == 1 else f" after layer {self.k - 1}"
+            grids = x.reshape(self.layer.window.source)
+            found += [_grid(name + self._channel(c), grids[c], self.s.given) for c in self.channels]
         for j in self.filters:
-            found += self._filter(f"Filter {j + 1}", j, self.hand.w, self.s.given)
+            found += self._filter(f"Filter {j + 1}", j, w, self.s.given)
         return found
 
     def conventions(self, back: bool) -> list[str]:
