@@ -8,6 +8,7 @@ from pathlib import Path
 from nnsim.core.data.built_in import dataset
 from nnsim.core.data.samples import Data, Recipe
 from nnsim.core.network.initialisation import initialised
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import automatic, data_edits, suited_network, training
 from nnsim.project.edits.autoencoder import set_autoencoder
@@ -49,18 +50,18 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
 def start_as_autoencoder(document: Document, on: bool) -> Document:
     """An example's notes were about its own targets."""
     changed = automatic.where_unchanged(set_autoencoder(document, on))
-    return replace(changed, notes=_own_notes(document))
+    return replace(changed, notes=own_notes(document))
 
 
 def start_on_table(document: Document, data: Data) -> Document:
     """The weights and settings stay, since a table is often imported to try them on."""
     changed = suited_network.use_table(replace(document, automatic=frozenset()), data)
-    return replace(changed.restarted(changed.network), notes=_own_notes(document))
+    return replace(changed.restarted(changed.network), notes=own_notes(document))
 
 
 def refit_to_table(document: Document, data: Data, scale: bool) -> Document:
     fitted = automatic.where_unchanged(suited_network.refit(document, data, scale))
-    return replace(fitted, notes=_own_notes(document))
+    return replace(fitted, notes=own_notes(document))
 
 
 def as_an_example(work: Work) -> Work:
@@ -91,7 +92,8 @@ def _after_an_example(document: Document) -> Document:
     return replace(document, notes="", views=(), automatic=automatic.ALL - own)
 
 
-def _own_notes(document: Document) -> str:
+def own_notes(document: BaseDocument) -> str:
+    """Unless they are an example's."""
     return "" if document.notes in _examples_by_notes() else document.notes
 
 

@@ -14,7 +14,7 @@ from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import map_edits
-from nnsim.project.viewmodels.working.map import grid_in_words, position
+from nnsim.project.viewmodels.working.map import grid_in_words, status
 
 from . import arrangement, commands
 from .grid import GridView
@@ -102,7 +102,7 @@ class MapBench(Bench):
     # What the window asks of it
 
     def status(self) -> str:
-        parts = [position(self.hub.document), self.player.replay_in_words()]
+        parts = [status(self.hub.document), self.player.replay_in_words()]
         return " · ".join(filter(None, parts))
 
     def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:

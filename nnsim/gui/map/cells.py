@@ -122,13 +122,15 @@ def frame(painter: QPainter, rect: QRectF, colour: QColor, width: float) -> None
     painter.drawRect(rect.adjusted(width / 2, width / 2, -width / 2, -width / 2))
 
 
-def write_in(painter: QPainter, cells: Cells, texts: list[str], aside: bool = False) -> bool:
-    """A text in each square, or `aside` in its corner. False if they are too small for that."""
+def write_in(
+    painter: QPainter, cells: Cells, texts: list[str], aside: bool = False, ink: QColor = theme.INK
+) -> None:
+    """A text in each square, or `aside` in its corner. Squares that are too small get none."""
     room, longest = cells.side - 4, max(set(texts), key=text_width)
     sizes = range(theme.SMALL if aside else theme.TEXT_SIZE, SMALLEST_TYPE - 1, -1)
     size = next((x for x in sizes if text_width(longest, x) <= room >= x), None)
     if size is None and (room < 30 or not any(map(str.isalpha, longest.replace("e", "")))):
-        return False  # a name may be cut short, but never a number
+        return  # a name may be cut short, but never a number
     size = size or SMALLEST_TYPE + 1
     fitted = {text: elided(text, room, size) for text in set(texts)}
     for unit, text in enumerate(texts):
@@ -142,9 +144,8 @@ def write_in(painter: QPainter, cells: Cells, texts: list[str], aside: bool = Fa
                 fitted[text],
                 align=LEFT,
                 size=size,
-                colour=theme.POSITIVE,
+                colour=ink,
                 bold=len(text) < 3,
             )
         else:
-            write(painter, *rect.center().toTuple(), fitted[text], size=size)
-    return True
+            write(painter, *rect.center().toTuple(), fitted[text], size=size, colour=ink)

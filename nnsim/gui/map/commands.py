@@ -17,7 +17,7 @@ from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import data_edits, map_edits
-from nnsim.project.new_run import _own_notes as own_notes
+from nnsim.project.new_run import own_notes
 
 from .hub import MapHub
 

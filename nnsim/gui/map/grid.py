@@ -18,7 +18,7 @@ from nnsim.text.notation import brief, listed
 from .cells import Cells, CellsView, frame, write_in
 from .colours import unit_colours
 from .hub import MapHub
-from .scene import FAINTEST, strength_of
+from .scene import FAINTEST, NUMBERED, strength_of
 
 WRITINGS = {
     "nothing": tr("No text"),
@@ -36,8 +36,9 @@ def _bars(state: MapState) -> list[QImage]:
     shares = as_shares(state, state.network.prototypes)[:, :MOST_BARS]
     filled = np.arange(LEVELS)[::-1, None] <= shares[:, None, :] * (LEVELS - 1)
     kinds = filled * (1 + np.arange(shares.shape[1]) % 2)
-    colours = [theme.DESK, theme.mix(theme.MUTED, 0.7), theme.mix(theme.MUTED, 0.45)]
-    return [theme.indexed(each, [colour.rgb() for colour in colours]) for each in kinds]
+    inks = unit_colours(state) if state.classes else [theme.MUTED] * len(kinds)
+    shades = ([theme.mix(ink, strength).rgb() for strength in (0.1, 0.8, 0.5)] for ink in inks)
+    return list(map(theme.indexed, kinds, shades))
 
 
 def _faces(state: MapState) -> list[QImage] | list[QColor]:
@@ -112,8 +113,14 @@ class GridView(CellsView):
             for unit in range(len(texts)):
                 painter.fillRect(cells.rect(unit), theme.veil(150))
         if texts:
-            write_in(painter, cells, texts, aside)
-        if shown is not None and not (self.session.running and state.network.size > 12):
+            write_in(
+                painter,
+                cells,
+                texts,
+                aside,
+                theme.POSITIVE if aside and state.data.image else theme.INK,
+            )
+        if shown is not None and not (self.session.running and state.network.size > NUMBERED):
             _mark(painter, cells, shown)
 
     def explanation(self) -> tuple[str, str]:

@@ -114,7 +114,9 @@ class MapPlot(SamplePlane):
             scene.paint_distances(painter, marked, x, before)
             if marked.upto == UPDATE:
                 scene.paint_moves(painter, marked, before, now)
-        scene.paint_units(painter, network, frame.pixels(places), colours)
+        scene.paint_units(
+            painter, network, frame.pixels(places), colours, state.data.targets.size > 0
+        )
         if marked is not None:
             scene.paint_winner(painter, marked, now)
             mark_input(painter, x, None if marked.sample is None else marker_size(len(self.points)))

@@ -65,13 +65,15 @@ def paint_links(painter: QPainter, frame: Frame, network: Map, places: Array) ->
         stroke(painter, path, theme.INK, 1.5 if network.size <= 150 else 1)
 
 
-def paint_units(painter: QPainter, network: Map, pixels: Array, colours: list[QColor]) -> None:
-    """The first go on top, since of equals the first wins."""
+def paint_units(
+    painter: QPainter, network: Map, pixels: Array, colours: list[QColor], hollow: bool
+) -> None:
+    """`hollow` tells them from samples of the same colours. The first go on top, as they win."""
     radius, numbered = unit_radius(network), network.size <= NUMBERED
     for unit, (x, y) in reversed(list(enumerate(pixels.tolist()))):
         colour = colours[unit]
-        painter.setPen(theme.pen(colour, 2.5) if numbered else theme.pen(theme.INK, 0))
-        painter.setBrush(theme.PAPER if numbered else colour)
+        painter.setPen(theme.pen(colour, 2.5) if numbered else theme.pen(theme.INK, 1.3 * hollow))
+        painter.setBrush(theme.PAPER if numbered or hollow else colour)
         painter.drawEllipse(QPointF(x, y), radius, radius)
         if numbered:
             write(painter, x, y, str(unit + 1), size=theme.SMALL, bold=True)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QToolButton
 
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped

@@ -9,9 +9,9 @@ from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, first_that_fits, write
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import Field, label
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

@@ -8,8 +8,8 @@ from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

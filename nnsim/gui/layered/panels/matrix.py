@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

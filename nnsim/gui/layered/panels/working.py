@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 from nnsim.core.training.preconditions import Misfit, misfit
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub, View
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import Caption, fill, footnote, label, tip
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.edits.fixes import FIXES

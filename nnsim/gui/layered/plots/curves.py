@@ -13,8 +13,8 @@ from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import RIGHT, stroke, text_width, write
 from nnsim.gui.base.hub import Hub
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.plots.base import Chart, Frame, round_up
 from nnsim.gui.widgets.plots.key import Entry, PlotKey
 from nnsim.gui.widgets.plots.scrubber import SEEK_KEYS, TimelineCurves, describe_curve, mark_peak

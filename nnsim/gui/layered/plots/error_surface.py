@@ -14,9 +14,9 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import ring, stroke, write
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.keys import Key, Keys, held
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.plots.base import ZOOM_KEYS, Chart, Frame, name_axes
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

@@ -16,8 +16,8 @@ from nnsim.gui.appearance.painting import elided, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import following
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Choice, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, picture, side_by_side, weights_picture
 from nnsim.gui.widgets.plots.mosaic import Mosaic

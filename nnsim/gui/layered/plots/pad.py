@@ -13,8 +13,8 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, ring, text_width, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, paint_picture, paper_and_ink, picture
 from nnsim.language import tr

@@ -15,8 +15,8 @@ from nnsim.gui.appearance.painting import RIGHT, first_that_fits, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import following
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, Field, label, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document

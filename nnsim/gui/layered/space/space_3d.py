@@ -15,8 +15,8 @@ from nnsim.gui.appearance.painting import CENTRE, RIGHT, arrow, ring, text_width
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
-from nnsim.gui.layered.header import add_tool
 from nnsim.gui.widgets.controls import Caption, sentences
+from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.crosses import paint_crosses
 from nnsim.gui.widgets.plots.key import broken

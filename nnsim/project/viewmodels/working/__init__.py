@@ -11,8 +11,9 @@ from .chain import chain_rule
 from .dropout import all_mask_lines
 from .forward import forward_pass
 from .lines import WorkingLine
+from .place import position
 from .step import StepWriter
-from .summary import at_the_limit, ending, position, standing, verdict
+from .summary import at_the_limit, ending, standing, verdict
 
 __all__ = ["WorkingLine", "at_the_limit", "ending", "explain", "position", "standing", "verdict"]
 

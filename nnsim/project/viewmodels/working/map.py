@@ -16,7 +16,7 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, listed, number, sub
 
 from .lines import WorkingLine, labelled
-from .place import place_of
+from .place import position
 
 ALL_UNITS = 6  # with more, only the few that matter most get a line
 FEW = 2
@@ -218,9 +218,11 @@ def standing(fit: Fit) -> str:
     return text.format(error=number(fit.error))
 
 
-def position(document: MapDocument) -> str:
+def status(document: MapDocument) -> str:
     state = document.state
-    parts = [place_of(document), standing(state.quick_fit), grid_in_words(state.network)]
+    parts = [position(document), standing(state.quick_fit), grid_in_words(state.network)]
+    if state.radius:
+        parts.append(tr("radius {r}", r=number(state.radius, 2)))
     return " · ".join(filter(None, parts))
 
 

@@ -5,7 +5,7 @@ from nnsim.project.documents.trained import AnyTrained
 from nnsim.text.notation import counted, noun_for
 
 
-def place_of(document: AnyTrained) -> str:
+def position(document: AnyTrained) -> str:
     """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
     state, progress = document.state, document.progress
     total, item = state.batches.epoch_size, "sequence" if state.split.sequential else "sample"

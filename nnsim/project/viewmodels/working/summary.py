@@ -10,7 +10,7 @@ from nnsim.core.training.stopping import has_converged
 from nnsim.explanation.cells import why_unexplained
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import counted, noun_for, number, percent
+from nnsim.text.notation import counted, number, percent
 
 from .lines import WorkingLine
 
@@ -144,22 +144,3 @@ def at_the_limit(state: State) -> str:
     if state.score.wrong == 0:
         text = tr("Learnt: {standing}. Run paused at its limit of {limit}.")
     return text.format(limit=counted(state.training.max_epochs, "epoch"), standing=standing(state))
-
-
-def position(document: Document) -> str:
-    """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
-    state, progress = document.state, document.progress
-    total, item = state.batches.epoch_size, "sequence" if state.split.sequential else "sample"
-    if document.just_edited:
-        count = len(state.split.starts)
-        return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
-    epoch = progress.epoch + 1 if progress.place else progress.epoch
-    if state.training.order == "fixed" and state.batches.size == 1 and len(state.scores) <= 1:
-        seen = tr("{item} {place:,} of {total:,}")
-    else:  # the second sample taken need not be sample 2
-        seen = tr("{place:,} of {total:,} {items} seen")
-    one, many = noun_for(1, item), noun_for(max(2, total), item)
-    seen = seen.format(item=one, items=many, place=progress.place or total, total=total)
-    return tr(
-        "step {step:,} · epoch {epoch:,} · {seen}", step=progress.step, epoch=epoch, seen=seen
-    )

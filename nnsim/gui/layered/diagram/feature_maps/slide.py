@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolButton
 
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.base.hub import AnyView, Hub
-from nnsim.gui.layered.header import add_tool
+from nnsim.gui.widgets.header import add_tool
 from nnsim.language import tr
 
 WHOLE_MAP, SLOWEST, QUICKEST = 12_000, 900, 60  # milliseconds, the last two for one place

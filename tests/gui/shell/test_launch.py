@@ -1,0 +1,17 @@
+"""The first window waits for none of the maps' code."""
+
+import subprocess
+import sys
+
+
+def test_opening_the_window_loads_only_the_maps_menus():
+    code = "import sys, nnsim.gui; nnsim.gui.open_window(); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    parts = {
+        name
+        for name in loaded.stdout.split()
+        if name.startswith("nnsim") and "map" in name.split(".")
+    }
+    assert parts == {"nnsim.gui.map", "nnsim.gui.map.menus"}
