@@ -90,6 +90,28 @@ def test_deep_sigmoids_learn_nothing_until_the_diagnosis_is_followed():
     assert nnsim.train(finding.fixes[0].edit(stuck.document)).accuracy == 1
 
 
+def test_the_filter_by_hand_needs_only_its_upright_twin():
+    document = example("A filter by hand")
+    flat = document.network.layer(1).weights[0, 0]
+    assert document.state.score.accuracy < 0.5
+    done = nnsim.set_layer(document, 1, weights=[[flat], [flat.T]], biases=[-2, -2])
+    assert done.state.score.accuracy == 1
+
+
+@pytest.mark.parametrize("title", ["Learning bars and crosses", "Colour"])
+def test_filters_learn_figures_at_places_where_they_never_saw_them(title):
+    assert example(title).state.scores["test"].accuracy < 0.7
+    assert nnsim.train(example(title)).document.state.evaluation.right.all()
+
+
+def test_pooling_holds_where_shifts_defeat_the_dense_network():
+    dense, pooled = (
+        nnsim.set_shift(nnsim.train(example(title), epochs=2).document, 3).state.scores["test"]
+        for title in ("Shifted digits", "Shifted digits with pooling")
+    )
+    assert dense.accuracy < 0.5 and pooled.accuracy > 0.8
+
+
 def test_the_hopfield_examples_end_as_their_notes_say():
     outcomes = [example(title).recall.outcome for title in examples()["Hopfield"]]
     assert outcomes == ["stored", "stored", "inverse", "spurious", "cycle", "stored"]

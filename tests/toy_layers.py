@@ -1,4 +1,4 @@
-"""Two layers that are not dense, like pooling and convolution, and documents that hold them."""
+"""Two kinds of layer that nnsim does not know, and documents that hold them."""
 
 from dataclasses import dataclass, replace
 
@@ -83,12 +83,6 @@ def document_of(*layers, data=None, rule="backprop"):
     return blank.started(replace(blank.state, network=network, data=data, training=training))
 
 
-def _digits():
-    data = nnsim.new(None, data="digits").data
-    pixels, classes = data.inputs.shape[1], data.targets.shape[1]
-    return document_of(PairMean.over(pixels), dense(pixels // 2, classes, "softmax"), data=data)
-
-
 TOYS = {
     "mean first": lambda: document_of(PairMean.over(4), dense(2, 1, "sigmoid")),
     "mean between": lambda: document_of(dense(2, 4), PairMean.over(4), dense(2, 1, "sigmoid")),
@@ -102,5 +96,4 @@ TOYS = {
         PairMean.over(2),
         data=nnsim.new([1, 1], data="echo").data,
     ),
-    "pictures": _digits,
 }

@@ -72,7 +72,7 @@ def test_a_click_in_activations_picks_that_cell_of_that_map(me):
         assert me.session.selection.neuron == at
     first, below, next_map = (plot.cards.outlines(NeuronIndex(1, j))[0] for j in (0, 4, 16))
     assert (below.left(), below.top()) == pytest.approx((first.left(), first.bottom()))
-    assert (next_map.topLeft() - first.topLeft()).manhattanLength() > 4 * first.width()
+    assert (next_map.topLeft() - first.topLeft()).manhattanLength() == pytest.approx(4 * first.width())
 
 
 def test_a_map_is_dead_only_if_all_its_cells_are(me):
@@ -94,6 +94,12 @@ def test_pictures_shows_each_layers_filters(me):
     me.click((view.sheet, actual(view.tiles()[2].center())))
     assert me.find("weights_filter").currentText() == "Filter 3"
     assert me.find("weights_layer").currentText() == "Convolution 3"
+
+
+def test_pictures_offers_no_weights_where_pooling_stands_before_them(me):
+    me.start_from(nnsim.new("max2,3", data="bars"))
+    choice = me.view("Pictures").subjects
+    assert [choice.itemText(k) for k in range(choice.count())] == ["Read wrongly", "Samples"]
 
 
 def pixel(me, row, column):

@@ -101,12 +101,6 @@ def test_the_samples_table_has_the_outputs(me):
     assert [row[-1] for row in cells] == [number(output, 3) for output in outputs]
 
 
-def test_the_gallery_offers_the_samples_and_not_the_weights(me):
-    show(me, "pictures")
-    choice = me.view("Pictures").subjects
-    assert [choice.itemText(k) for k in range(choice.count())] == ["Read wrongly", "Samples"]
-
-
 def test_the_weights_can_be_drawn_afresh_and_edits_of_dense_layers_are_refused(me):
     show(me, "shared first")
     before, refusals = me.document.network, []

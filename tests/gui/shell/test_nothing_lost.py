@@ -23,6 +23,7 @@ from nnsim.project.starters import examples
 from nnsim.project.viewmodels.working import explain
 from nnsim.teaching.handout import student_copy
 from nnsim.text.notation import number, shape
+from tests.convolutional import CASES, document_of
 from tests.documents import prices
 from tests.gui.classroom import experiment, open_a_run
 from tests.gui.student import settle
@@ -59,6 +60,16 @@ class Walk:
 
     def wander(self):
         act(self.me, self.rng)
+
+    def reshape(self):
+        """Down the menus of the layers, to any item."""
+        self.me.pick("Network", self.rng.choice(["Layers", "Layers", "Add a layer for pictures"]))
+        while menu := QApplication.activePopupWidget():
+            items = [x.text() for x in menu.actions() if x.isEnabled() and x.text()]
+            if items := [text for text in items if "…" not in text]:
+                self.me.pick(self.rng.choice(items))
+            else:
+                self.me.press("Alt")
 
     def run(self):
         self.me.press(*["Ctrl+."] * self.rng.randrange(8), "F5")
@@ -140,6 +151,8 @@ class Walk:
         if self.me.session.lesson is not None:
             rules += [self.answer, self.experiment, self.drop_and_think_again]
             odds += [15, 8, 3]
+        if self.me.document.kind == "layers" and self.me.document.network.sliding:
+            rules, odds = [*rules, self.reshape], [*odds, 25]
         touches = Touches(self.me.window.coach)
         QApplication.instance().installEventFilter(touches)
         for rule in self.rng.choices(rules, odds, k=count):
@@ -175,7 +188,12 @@ def corner(table):
 
 def weights(view, me, document):
     layer = document.network.layer(view.model.number)
-    assert view.model.rowCount() == layer.size
+    if grid := view.model.grid:
+        shown = layer.weights[grid.filter, grid.channel]
+        for (j, i), text in corner(view.table).items() if view.model.mode == "weights" else ():
+            assert i == shown.shape[1] or text == number(shown[j, i], 6)
+        return
+    assert view.model.rowCount() == len(layer.matrix)
     for (j, i), text in corner(view.table).items() if view.model.mode == "weights" else ():
         value = layer.matrix[j, i] * (
             -1 if i == layer.fan_in and document.bias_form == "threshold" else 1
@@ -198,7 +216,10 @@ def activations(view, me, document):
 
 
 def diagram(view, me, document):
-    assert view.canvas.places.plan.wiring == document.network.wiring
+    assert view.surface.isVisible() and (view.surface is view.canvas) != bool(
+        document.network.sliding
+    )
+    assert document.network.sliding or view.canvas.places.plan.wiring == document.network.wiring
     assert me.window.status.timer.isActive() or f"{shape(document.network)} network" in me.status
 
 
@@ -248,5 +269,13 @@ def test_only_the_student_changes_an_answer(me, seed):
 @pytest.mark.parametrize("seed", range(WALKS // 8))
 def test_nothing_is_lost_of_scaled_targets_and_filled_gaps(me, seed):
     me.window.workspace.show_unfiled(Work(prices()), "Prices", saved=False)
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 4))
+def test_nothing_is_lost_of_convolution_and_pooling(me, seed):
+    document = document_of(*[*CASES.values()][(2 + seed) % len(CASES)])
+    me.window.workspace.show_unfiled(Work(document), "Filters", saved=False)
     me.come_back()
     Walk(me, random.Random(seed)).take(ACTIONS)

@@ -237,7 +237,7 @@ class GalleryView(View):
         self.subjects.present(subjects, key)
 
     def _paint(self, painter: QPainter, rect: QRectF) -> None:
-        tiles, chosen = self.tiles(), self._chosen()
+        tiles, chosen, mosaic = self.tiles(), self._chosen(), self._channels_apart
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         pictures_of = self._weights if self.subject == "weights" else self._samples
@@ -245,6 +245,8 @@ class GalleryView(View):
             tiles.items(), pictures_of(list(tiles)), strict=True
         ):
             painter.drawImage(tile, image)
+            if mosaic:
+                mosaic.paint_frames(painter, tile)
             picked = item == chosen
             painter.setPen(theme.pen(theme.SELECTED, 3) if picked else theme.pen(theme.RULE, 0))
             painter.drawRect(tile)

@@ -192,12 +192,13 @@ def _heat_map(
     if 0 < largest < np.inf:
         cells[: len(values)] = values / largest
     if block.mosaic:
-        painter.drawImage(block.rect, block.mosaic.picture(cells[: len(values)]))
+        painter.drawImage(block.rect, block.mosaic.picture(cells))
+        block.mosaic.paint_frames(painter, block.rect)
     else:
         painter.drawImage(block.rect, theme.heat(cells.reshape(block.rows, block.columns), 1.0))
-    painter.setPen(theme.pen(theme.RULE, 0))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(block.rect)
+        painter.setPen(theme.pen(theme.RULE, 0))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(block.rect)
     low, high = brief(values.min()), brief(values.max())
     ranged = tr("{symbol}: {min} to {max}", symbol=symbol, min=low, max=high)
     text = first_that_fits(room, 10, ranged, symbol)

@@ -26,6 +26,7 @@ from . import pixel_pen
 
 POINTS_PER_SIDE = 60  # along a stroke that crosses the pad
 MOST_BARS = 12
+NAMED_BARS = 165  # pixels that the outputs need, if their classes have names
 PEN_STRIDE = 0.1  # of the pad, for an arrow key
 START = (0.5, 0.2)  # of the keyboard's pen
 
@@ -77,6 +78,8 @@ class PadView(View):
         rows, columns = self.hub.document.data.image or (1, 1)
         free = self.pad.area
         width = 0.58 * free.width()
+        if max(map(len, self.hub.document.data.names.classes), default=0) > 2:
+            width = min(width, max(0.3 * free.width(), free.width() - NAMED_BARS))
         if self.hub.document.data.targets_are_inputs:  # its reconstruction takes as much again
             width = free.width() / 2 - 14
         side = min((free.height() - 8) / rows, width / columns)

@@ -4,6 +4,7 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from nnsim.core.arrays import Array
@@ -12,8 +13,6 @@ from nnsim.gui.appearance import theme
 
 
 class Mosaic(NamedTuple):
-    """A line one cell wide runs between the maps."""
-
     maps: Shape
     across: int  # maps in a row
 
@@ -25,32 +24,38 @@ class Mosaic(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return ceil(self.maps.channels / self.across) * (self.maps.rows + 1) - 1
+        return ceil(self.maps.channels / self.across) * self.maps.rows
 
     @property
     def columns(self) -> int:
-        return self.across * (self.maps.columns + 1) - 1
+        return self.across * self.maps.columns
 
     def place(self, cell: int) -> tuple[int, int]:
         channel, row, column = self.maps.place(cell)
         down, across = divmod(channel, self.across)
-        return down * (self.maps.rows + 1) + row, across * (self.maps.columns + 1) + column
+        return down * self.maps.rows + row, across * self.maps.columns + column
 
     def cell_at(self, row: int, column: int) -> int | None:
-        """None between the maps."""
-        down, row = divmod(row, self.maps.rows + 1)
-        across, column = divmod(column, self.maps.columns + 1)
-        place = down * self.across + across, row, column
-        inside = all(i < n for i, n in zip(place, self.maps, strict=True))
-        return self.maps.flat(*place) if inside else None
+        """None after the last map."""
+        down, row = divmod(row, self.maps.rows)
+        across, column = divmod(column, self.maps.columns)
+        channel = down * self.across + across
+        inside = channel < self.maps.channels and across < self.across
+        return self.maps.flat(channel, row, column) if inside else None
 
     def picture(self, values: Array) -> QImage:
         """Of a value from −1 to 1 for each cell."""
-        image = QImage(self.columns, self.rows, QImage.Format.Format_RGB32)
-        image.fill(theme.RULE)
-        strip, height = theme.heat(np.reshape(values, (-1, self.maps.columns)), 1.0), self.maps.rows
-        with QPainter(image) as painter:
-            for channel in range(self.maps.channels):
-                top, left = self.place(self.maps.flat(channel, 0, 0))
-                painter.drawImage(left, top, strip, 0, channel * height, self.maps.columns, height)
-        return image
+        cells = np.zeros(self.rows * self.columns)
+        cells[: self.maps.size] = values[: self.maps.size]
+        by_row = cells.reshape(-1, self.across, *self.maps[1:]).swapaxes(1, 2)
+        return theme.heat(by_row.reshape(self.rows, self.columns), 1.0)
+
+    def paint_frames(self, painter: QPainter, rect: QRectF) -> None:
+        """Round each map of its picture."""
+        side = rect.width() / self.columns
+        size = QSizeF(self.maps.columns * side, self.maps.rows * side)
+        painter.setPen(theme.pen(theme.FAINT, 0))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for channel in range(self.maps.channels):
+            top, left = self.place(self.maps.flat(channel, 0, 0))
+            painter.drawRect(QRectF(rect.topLeft() + QPointF(left, top) * side, size))
