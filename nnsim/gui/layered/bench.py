@@ -235,29 +235,14 @@ class LayeredBench(Bench):
 
     def status(self) -> str:
         document = self.hub.document
-        network, timeline, wanted = document.network, document.timeline, self.player.wanted
+        network = document.network
         parts = [position(document), standing(document.state), ending(document)]
         parts += [
             tr("{shape} network", shape=shape(network)),
             tr("depth {depth}", depth=network.depth),
         ]
         parts.append(counted(network.parameters, "parameter"))
-        if wanted is not None:
-            reached = timeline.segment_at(wanted).nearest(wanted).step
-            parts.append(
-                tr(
-                    "replaying to step {wanted:,}: {left:,} to go",
-                    wanted=wanted,
-                    left=wanted - reached,
-                )
-            )
-        elif timeline.unreplayed:
-            parts.append(
-                tr(
-                    "redrawing the learning curve: {unreplayed:,} steps to go",
-                    unreplayed=timeline.unreplayed,
-                )
-            )
+        parts.append(self.player.replay_in_words())
         return " · ".join(filter(None, parts))
 
     def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:

@@ -1,5 +1,7 @@
 """The grid: each unit's prototype as a picture, a colour or bars, and the step's winner."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -41,7 +43,7 @@ def _bars(state: MapState) -> list[QImage]:
     return list(map(theme.indexed, kinds, shades))
 
 
-def _faces(state: MapState) -> list[QImage] | list[QColor]:
+def _faces(state: MapState) -> Sequence[QImage | QColor]:
     if state.data.image:
         return [picture(state.data, row) for row in state.network.prototypes]
     if are_colours(state.data):
@@ -57,7 +59,7 @@ class GridView(CellsView):
     def __init__(self, hub: MapHub) -> None:
         super().__init__(hub)
         self._chosen: str | None = None  # until then, it follows the data and the phase
-        self._faces: tuple[object, list[QImage] | list[QColor]] = (None, [])
+        self._faces: tuple[object, Sequence[QImage | QColor]] = (None, [])
         self.writing = Choice(tr("What is written on each unit"), self._choose)
         self.writing.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.tools.addStretch()
@@ -69,7 +71,7 @@ class GridView(CellsView):
 
     @property
     def _has_labels(self) -> bool:
-        return self.hub.document.data.targets.shape[1] > 0
+        return bool(self.hub.document.data.targets.shape[1])
 
     def _writing(self) -> str:
         state, phase = self.hub.document.state, self.session.phase

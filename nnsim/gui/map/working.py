@@ -7,7 +7,7 @@ from nnsim.gui.widgets.plots.base import round_up
 from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
-from nnsim.project.viewmodels.working.map import ALL_UNITS, explain
+from nnsim.project.viewmodels.working.map import ALL_UNITS, MOST_UNITS, explain
 
 from .hub import MapHub, MapView
 
@@ -20,7 +20,7 @@ class MapWorking(MapView):
         self.sheet, self.formula = WorkingText(), Caption(theme.SMALL)
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addStretch()
-        about = tr("Write out every unit, and not only the nearest and the selected one")
+        about = tr("Write out up to {most} units, and not only the nearest", most=MOST_UNITS)
         self.every = add_tool(
             self, "all_units", tr("All units"), about, self.refresh, flat=False, checkable=True
         )

@@ -55,7 +55,7 @@ class SettingsForm(FormView):
 
     def values(self) -> Mapping[str, Any]:
         training = self.hub.document.training
-        return vars(training) | {"decay": training.acting_decay}
+        return {**vars(training), "decay": training.acting_decay}
 
     def present_settings(self, **words: str) -> None:
         """`words` fill in the settings' tooltips."""

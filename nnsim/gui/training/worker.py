@@ -66,7 +66,7 @@ class Worker(QObject):
         errand = self._errands.take() if session.running else None  # a run leaves no other time
 
         def work(deadline: float) -> AnyTrained:
-            trained = training.play(begun, until, deadline, stop, recorder)
+            trained: AnyTrained = training.play(begun, until, deadline, stop, recorder)
             trained.segment.with_deciding_scores(trained.state)
             if record and not trained.just_edited:  # a run that ended early has no record yet
                 records.replay(trained.segment, trained.state.step)

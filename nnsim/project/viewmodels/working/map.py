@@ -20,6 +20,7 @@ from .place import position
 
 ALL_UNITS = 6  # with more, only the few that matter most get a line
 FEW = 2
+MOST_UNITS = 64  # even if all are asked for
 
 
 def explain(session: MapSession, every_unit: bool = False) -> list[WorkingLine]:
@@ -96,7 +97,7 @@ def _input(shown: Shown) -> list[WorkingLine]:
 
 def _chosen(units: list[int], unit: int | None, every_unit: bool) -> list[int]:
     """The first few, and `unit` too."""
-    some = units if every_unit or len(units) <= ALL_UNITS else units[:FEW]
+    some = units[: MOST_UNITS if every_unit or len(units) <= ALL_UNITS else FEW]
     return some if unit is None or unit in some else [*some, unit]
 
 
