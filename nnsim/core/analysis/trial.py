@@ -56,6 +56,7 @@ def trial(state: State, pause: Callable[[], object] = lambda: None) -> Trial:
     network, length = state.network, state.split.longest
     cost = network.products * (1 + state.batches.size * length // 8) // 8
     cost += OVERHEAD * (1 + network.layer_count // 3) * (length if network.wiring.recurrent else 1)
+    cost = max(cost, 6 * OVERHEAD * len(network.sliding))  # even a small window costs many calls
     work = 3 * WORK // 2 if network.sliding else WORK  # enough to show a stall on digits
     steps = min(MOST_STEPS, max(4, work // cost))
     looks = {*np.geomspace(1, steps, LOOKS).round(), steps * 4 // 5, steps * 9 // 10}
@@ -65,7 +66,7 @@ def trial(state: State, pause: Callable[[], object] = lambda: None) -> Trial:
             going = trainer.advance()
             if going and trainer.step in looks:
                 seen.append((trainer.step, *measure(trainer.state())))
-            if trainer.step % (4 if network.sliding else 64) == 0 or trainer.step in looks:
+            if trainer.step % (1 + steps // 47) == 0 or trainer.step in looks:
                 pause()
     at, losses, errors = np.array(seen).T
     return Trial(at, losses, errors, trainer.state(), not going)

@@ -81,7 +81,8 @@ def flat(network: Network, number: int) -> str:
 
 
 def _dense(network: Network, number: int, layer: Dense) -> LayerCode:
-    construction, keys, needs, links = [], {}, [], []
+    construction, needs, links = [], [], []
+    keys: dict[str, str] = {}
     for block in blocks(network, number):
         module = {"W": "layer", "U": "recurrent", "V": "shortcut"}[block.name[0]] + block.name[1:]
         kind = "nn.Linear"
