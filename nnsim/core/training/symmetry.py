@@ -29,9 +29,8 @@ def twins(network: Network) -> dict[int, list[list[int]]]:
         if (out := _weights_out(network, k, len(layer.matrix))) is None:
             continue
         groups = defaultdict(list)
-        for j, row in enumerate(
-            np.hstack([layer.effective, layer.links, *out]) + 0.0
-        ):  # adding 0 turns −0 into 0
+        rows = np.hstack([layer.effective, layer.links, *out]).astype(np.float64)
+        for j, row in enumerate(rows + 0.0):  # adding 0 turns −0 into 0
             groups[row.tobytes()].append(j)
         if equal := [group for group in groups.values() if len(group) > 1]:
             found[k] = equal
