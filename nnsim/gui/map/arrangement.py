@@ -54,7 +54,7 @@ def needs(document: MapDocument) -> list[Need]:
     elif document.network.inputs > 2:
         space = Need((295, 210), (400, 300), (1, 2))
     side = Need((216, 210), (236, 330), (0, 0.3))
-    weights = Need((216, 150), (236, 200), (0.4, 1))
+    weights = Need((216, 150), (236, 200), (0.4 if document.network.inputs <= 2 else 3, 1))
     working = Need((335, 180), (540, 310), (3, 2))
     timeline = Need((250, 76), (260, 130), (2, 1))
     return [side, grid, space, weights, working, lesser, timeline]

@@ -126,7 +126,7 @@ def write_in(
     painter: QPainter, cells: Cells, texts: list[str], aside: bool = False, ink: QColor = theme.INK
 ) -> None:
     """A text in each square, or `aside` in its corner. Squares that are too small get none."""
-    room, longest = cells.side - 4, max(set(texts), key=text_width)
+    room, longest = cells.side - 5, max(set(texts), key=text_width)
     sizes = range(theme.SMALL if aside else theme.TEXT_SIZE, SMALLEST_TYPE - 1, -1)
     size = next((x for x in sizes if text_width(longest, x) <= room >= x), None)
     if size is None and (room < 30 or not any(map(str.isalpha, longest.replace("e", "")))):
@@ -136,7 +136,7 @@ def write_in(
     for unit, text in enumerate(texts):
         rect = cells.rect(unit)
         if aside:
-            x, y = rect.left() + 2, rect.top() + size / 2 + 2
+            x, y = rect.left() + 3, rect.top() + size / 2 + 3
             write(
                 painter,
                 x,

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from nnsim.core.map.geometry import mean_gaps, u_matrix
-from nnsim.gui.appearance import theme
+from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.painting import first_that_fits, write
 from nnsim.gui.base.keys import Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
@@ -14,7 +14,7 @@ from nnsim.gui.widgets.plots.images import NO_IMAGES, picture
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.sessions.map import WINNER
-from nnsim.project.viewmodels.map_units import tally
+from nnsim.project.viewmodels.map_units import NO_CLASS, tally
 from nnsim.text.notation import number
 
 from .cells import Cells, CellsView, frame, write_in
@@ -22,6 +22,7 @@ from .hub import MapHub, MapView
 from .keys import UNIT_KEYS
 
 STRONGEST = 0.75  # of the colour, so that labels can be read on it
+SHORT = 3  # characters; a class with a longer name is shown by its marker
 
 
 class UMatrixView(CellsView):
@@ -49,7 +50,13 @@ class UMatrixView(CellsView):
             whole.adjust(inset, inset, -inset, -inset)  # so that each unit's cell is at its centre
             painter.drawImage(whole, theme.heat((low - u_matrix(network)) / span, STRONGEST))
             frame(painter, whole, theme.RULE, 1)
-        write_in(painter, cells, tally(state).labels)
+        counts = tally(state)
+        if counts.classes is None or max(map(len, counts.labels)) <= SHORT:
+            write_in(painter, cells, counts.labels)
+            return
+        for unit, k in enumerate(counts.classes.tolist()):
+            if k != NO_CLASS:
+                icons.marker(painter, cells.rect(unit).center(), min(12, cells.side / 2.5), k)
 
     def explanation(self) -> tuple[str, str]:
         low, high = (number(x, 2) for x in self._range())

@@ -26,7 +26,7 @@ from .hub import MapHub
 class PrototypeGlide(Glide[Map]):
     def _can_glide(self, old: Map, new: Map) -> bool:
         alike = old.weights.shape == new.weights.shape and old.scaling is new.scaling
-        return alike and new.parameters <= MOST_WORK
+        return alike and new.size <= scene.QUICK and new.parameters <= MOST_WORK
 
     def _between(self, old: Map, new: Map, share: float) -> Map:
         return replace(new, weights=(1 - share) * old.weights + share * new.weights)
@@ -93,7 +93,7 @@ class MapPlot(SamplePlane):
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         state, shown = self.state, self.shown
         network, colours = self.glide.network() or state.network, unit_colours(state)
-        if scene.has_regions(network):
+        if scene.has_regions(network) and not (self.session.running and network.size > scene.QUICK):
             if (key := (network, frame.box, frame.rect)) != self._shapes[0]:
                 self._shapes = key, scene.region_shapes(network, frame)
             scene.paint_regions(painter, self._shapes[1], colours)

@@ -15,6 +15,7 @@ from nnsim.project.sessions.map import DISTANCES, NEIGHBOURS, UPDATE, WINNER, Sh
 from nnsim.text.notation import brief
 
 MOST_REGIONS = 400
+QUICK = 150  # up to this many units, they and their regions are drawn in full at every frame
 NUMBERED = 12  # up to this many units, each is large enough for its number
 MEASURED = 6  # up to this many, each distance is written out
 FAINTEST = 0.05  # the least h that is marked
@@ -28,7 +29,7 @@ def on_plane(rows: Array, axes: tuple[int, ...]) -> Array:
 
 
 def unit_radius(network: Map) -> float:
-    return 9.5 if network.size <= NUMBERED else 4.5 if network.size <= 150 else 2.5
+    return 9.5 if network.size <= NUMBERED else 4.5 if network.size <= QUICK else 2.5
 
 
 def has_regions(network: Map) -> bool:
@@ -62,7 +63,7 @@ def paint_links(painter: QPainter, frame: Frame, network: Map, places: Array) ->
     """Without neighbours the grid plays no part, and is left out."""
     if network.radius and len(network.links):
         path = frame.path(places[network.links.ravel()], "pairs")
-        stroke(painter, path, theme.INK, 1.5 if network.size <= 150 else 1)
+        stroke(painter, path, theme.INK, 1.5 if network.size <= QUICK else 1)
 
 
 def paint_units(
