@@ -269,7 +269,7 @@ class Session(TrainedSession[Document, Step]):
         return self.document.network.prediction(self.signals.a[-1])
 
     def step_on_run(self) -> Step | None:
-        """What a step would see, if its batch were the sample or sequence on show, and none dropped."""
+        """What a step would see of just the sample or sequence on show, with nothing dropped."""
         state, rows = self.document.state, self.run.rows
         if rows is None or misfit(state):
             return None
