@@ -110,12 +110,17 @@ def test_adam_is_kingma_and_bas():
 def test_cut_links_and_fixed_biases_stay_under_every_rule(rule, optimiser):
     f = "tanh" if rule == "backprop" else "sign"
     neuron = layer([[0.7, -0.2]], [0.3], f, mask=[[0, 1]], train_biases=False)
-    start = document(neuron, x=SIGNS, y=SIGNED_AND, rule=rule, l1=0.1, l2=0.1, **optimiser)
+    y = SIGNED_AND
+    if RULES[rule].by_winner:  # a rival output, with no links
+        cut = {"mask": [[0, 1], [0, 0]], "train_biases": False}
+        neuron, y = layer([[0.7, -0.2], [0, 0]], [0.3, 0], "identity", **cut), [[t, -t] for t in y]
+    start = document(neuron, x=SIGNS, y=y, rule=rule, l1=0.1, l2=0.1, **optimiser)
     trained = nnsim.train(start, steps=5).document
     w1, w2, b = parameters(trained)[0][0]
     assert (w1, b) == (0.7, 0.3)
     assert w2 != -0.2
-    assert (trained.network.output.weights[0, 0], trained.network.parameters) == (0, 2)
+    network = trained.network
+    assert (network.output.weights[0, 0], network.parameters) == (0, 1 + network.output.size)
 
 
 @pytest.mark.parametrize("optimiser", OPTIMISERS, ids=str)

@@ -72,7 +72,9 @@ def test_a_click_in_activations_picks_that_cell_of_that_map(me):
         assert me.session.selection.neuron == at
     first, below, next_map = (plot.cards.outlines(NeuronIndex(1, j))[0] for j in (0, 4, 16))
     assert (below.left(), below.top()) == pytest.approx((first.left(), first.bottom()))
-    assert (next_map.topLeft() - first.topLeft()).manhattanLength() == pytest.approx(4 * first.width())
+    assert (next_map.topLeft() - first.topLeft()).manhattanLength() == pytest.approx(
+        4 * first.width()
+    )
 
 
 def test_a_map_is_dead_only_if_all_its_cells_are(me):

@@ -125,7 +125,7 @@ BAD = {
         ("data.lengths", [8, 0], "data: A sequence's length"),
         ("data.lengths", [7.5, 0.5], "data: lengths: entry 1: Expected a whole number"),
         ("data.recipe", {"name": "echo", "length": 1}, "data: recipe: A sequence's length"),
-        ("training.optimiser", "rmsprop", "training: The optimiser .*sgd, adam"),
+        ("training.optimiser", "adagrad", "training: The optimiser .*sgd, rmsprop, adam"),
         ("training.beta1", 1, "training: β₁"),
         ("training.beta2", -1, "training: β₂"),
         ("training.epsilon", 0, "training: ε"),
