@@ -69,7 +69,9 @@ def prediction(write: Typography, scaling: Scaling, sample: Sample, at: NeuronIn
 def loss(write: Typography, sample: Sample) -> Formula:
     """E of one sample."""
     chosen, output = sample.state.loss, sample.network.output
-    pairs = [(sample.target(j), sample.measured(j)) for j in range(output.size)]
+    # A long sum shows only its first terms, and but for softmax every output has one.
+    shown = range(output.size)[: write.most_terms if output.f.elementwise else None]
+    pairs = [(sample.target(j), sample.measured(j)) for j in shown]
     symbols, numbers = chosen.formula_for(output.f), ""
     if chosen.factor is not None:
         squares = [f"({write.difference(y, out)})²" for y, out in pairs]

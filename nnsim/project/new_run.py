@@ -48,9 +48,9 @@ def start_on(document: Document, recipe: Recipe, in_a_lesson: bool = False) -> D
 
 
 def start_as_autoencoder(document: Document, on: bool) -> Document:
-    """An example's notes were about its own targets."""
-    changed = automatic.where_unchanged(set_autoencoder(document, on))
-    return replace(changed, notes=own_notes(document))
+    """The settings are chosen anew, and go on following. An example's notes no longer hold."""
+    changed = replace(set_autoencoder(document, on), automatic=document.automatic | automatic.MAIN)
+    return replace(automatic.suited(changed), notes=own_notes(document))
 
 
 def start_on_table(document: Document, data: Data) -> Document:

@@ -34,10 +34,10 @@ def set_autoencoder(document: BaseDocument, on: bool = True) -> Document:
     data = with_inputs_as_targets(document.data, bool(on))
     if data is document.data:
         return document
+    if not on and not data.targets.size:  # with none to go back to, they stay as a copy
+        return document.edited(data=replace(document.data, labels=None))
     if not len(data):
         raise refusal("There are no samples to fit the output layer to. Add some first.")
-    if not data.targets.shape[1]:
-        raise refusal("These samples have no targets of their own to go back to.")
     network, how = document.network, document.initialisation
     last = network.layer_count
     network = replace(network, output_scaling=None)

@@ -102,9 +102,9 @@ def _untreated(
 
 def data_keys(data: Data) -> Settings:
     entry: Settings = {} if data.recipe is None else {"recipe": asdict(data.recipe)}
-    own = (
-        data.names if data.labels is None else replace(data.labels.names, inputs=data.names.inputs)
-    )
+    own = data.names
+    if data.labels is not None and data.labels.targets.size:
+        own = replace(data.labels.names, inputs=own.inputs)
     if data.lengths is not None:
         entry["lengths"] = data.lengths
     if names := {key: each for key, each in asdict(own).items() if each}:

@@ -21,7 +21,7 @@ from nnsim.project.lessons import variants
 from nnsim.project.viewmodels.code import Code, code_layer
 
 from ...documents import example
-from .test_automatic import Player
+from .test_automatic import Player, add_a_layer
 
 
 def digits(count=200, **keys):
@@ -166,6 +166,18 @@ def test_the_targets_follow_every_edit_of_the_samples(tmp_path):
     assert data.targets is data.inputs and data.names.inputs == ("a", "b", "d", "")
     assert (data.targets[0, 0], data.targets[1, 2], data.targets[59, 1]) == (5, 6, 7)
     assert data.labels.targets[:59].argmax(axis=1).tolist() == [k % 3 for k in range(1, 60)]
+
+
+def test_an_autoencoder_with_no_samples_left_reopens_as_one(tmp_path):
+    document = data_edits.delete_samples(digits(20, autoencoder=True), range(20))
+    opened = reopened(document, tmp_path)
+    assert opened.data.targets_are_inputs
+    assert not nnsim.set_autoencoder(opened, False).data.targets_are_inputs
+
+
+def test_the_settings_go_on_following_an_autoencoder():
+    me = Player("and").do(new_run.start_as_autoencoder, True).do(add_a_layer)
+    assert nnsim.train(me.document).accuracy == 1
 
 
 @pytest.mark.parametrize("vary", [variants._data, variants._order])

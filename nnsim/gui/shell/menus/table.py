@@ -141,6 +141,11 @@ def menu_table(
                 "Ctrl+I",
             ),
             Command(
+                "import_folder",
+                tr("Import a &folder of pictures…"),
+                lambda _: files.imports.ask_folder(),
+            ),
+            Command(
                 "import_weights",
                 tr("Import &weights…"),
                 lambda _: files.imports.ask_weights(),

@@ -54,7 +54,8 @@ HISTORY = History(
 
 def keys(document: Document, with_data: bool) -> Settings:
     state = document.state
-    has_data = len(state.data) > 0 or state.data.names != Names() or bool(state.data.image)
+    data = state.data
+    has_data = len(data) > 0 or data.names != Names() or bool(data.image or data.labels)
     entry = state_keys(state, with_data and has_data)
     entry["conventions"]["bias"] = document.bias_form
     entry["initialisation"] = asdict(document.initialisation)
