@@ -17,7 +17,7 @@ from nnsim.core.training.state import State
 from nnsim.text.notation import Notation
 
 from .exact import ZERO, Number, total
-from .sample import Sample, cell, neurons
+from .sample import Sample, cell
 from .typography import Typography, placed_bias
 
 
@@ -127,8 +127,8 @@ def _output_delta(write: Typography, sample: Sample, at: NeuronIndex) -> Formula
     chosen, f, y = sample.state.loss, sample.network.output.f, sample.target(at.neuron)
     error = Formula(f"y − {_output(sample)}", write.difference(y, sample.measured(at.neuron)))
     if chosen.is_cross_entropy:  # the slope cancels
-        shares = total(sample.target(j) for _, j in neurons(sample.network, at.layer))
-        if f.elementwise or shares == 1:
+        targets = (sample.target(j) for j in range(sample.network.output.size))
+        if f.elementwise or (shares := total(targets)) == 1:
             return error
         numbers = f"{write(y)} − {write.product(sample.a(at), shares)}"
         return Formula(_THROUGH_SOFTMAX, numbers if write.in_full else "")

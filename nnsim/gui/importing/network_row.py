@@ -54,7 +54,7 @@ class NetworkRow:
             {"own": network.plan} if isinstance(network, OwnImport) else words.plans(data, network)
         )
         self._plans.present(plans, self._plan if self._plan in plans else next(iter(plans)))
-        scaling = tr("Scale the pixels to 0…1") if data.image else tr("Standardise the inputs")
+        scaling = tr("Scale the pixels") if data.image else tr("Standardise the inputs")
         self._scaled.setText(scaling)
         self._scaled.setChecked(wanted if self._scale is None else self._scale)
         # Weights that are kept need the scaling that they were trained with.

@@ -32,7 +32,8 @@ def test_a_dropped_folder_is_counted_by_class_and_shown_in_colour(me):
 
 
 def test_the_size_and_grey_are_chosen_and_too_large_a_size_is_refused(me):
-    me.drop(shapes_folder(me.folder / "shapes", colour=True))
+    me.pick("File", "Import a folder of pictures")
+    me.reply(shapes_folder(me.folder / "shapes", colour=True))
     dialog = finished(me)
     me.fill("import_rows", "")
     me.press("Ctrl+A")

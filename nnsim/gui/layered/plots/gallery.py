@@ -176,7 +176,7 @@ class GalleryView(View):
                 next(iter(subjects)),
             )
         self._offer(subjects)
-        how_to = ""
+        how_to = shorter = ""
         if self.subject == "samples":
             self.items = np.arange(len(state.data))
             how_to = tr("Click one to send it through the network.")
@@ -203,6 +203,10 @@ class GalleryView(View):
                 "inhibit it.",
                 count=len(self.items),
             )
+            shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
+            if state.data.shape and state.data.shape.channels == 3:
+                text = tr("What each neuron looks for, in colour. A middle grey is a weight of 0.")
+                shorter = ""
         elif (right := state.evaluation.right) is None:
             self.items = np.arange(0)
             text = tr("The targets are not classes, so none is right or wrong.")
@@ -217,8 +221,6 @@ class GalleryView(View):
             text = tr("True class → the network's answer. Wrong: {counts}.", counts=counts)
             if state.rough:
                 text = tr("True class → the network's answer. Some, while it runs.")
-        shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
-        shorter = shorter if self.subject == "weights" and not self._filters else ""
         self.caption.present(text, shorter=shorter, how_to=how_to)
         self.sheet.update()
 
