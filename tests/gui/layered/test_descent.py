@@ -21,7 +21,7 @@ def test_dropout_is_set_on_the_diagram_and_greys_what_each_step_drops(me):
     assert not any(is_grey(me, j) for j in range(4))
     me.press("F8")
     assert [is_grey(me, j) for j in range(4)] == [False, True, False, True]
-    assert "(2, 0, 2, 0)" in me.working
+    assert "(1, 0, 1, 0)/(1 − 0.5)" in me.working
     me.press("F8")
     assert [is_grey(me, j) for j in range(4)] == [False, False, True, True]
     me.press("F7")

@@ -1,5 +1,7 @@
 """A step's dropout, written out: the mask m, and the ã = m·a that later layers read."""
 
+import numpy as np
+
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.explanation.sample import Sample
 from nnsim.explanation.typography import SCREEN
@@ -16,12 +18,12 @@ def mask_lines(notation: Notation, sample: Sample, layer: int) -> list[WorkingLi
     if layer not in sample.signals.masks:
         return []
     mask, p = sample.signals.masks[layer][:, sample.column], sample.network.dropouts[layer]
-    values = f"m{notation.layer_superscript(layer)} = {vector(mask, MOST_LISTED)}"
+    kept = vector(np.sign(mask[: MOST_LISTED + 1]), MOST_LISTED)
+    values = f"m{notation.layer_superscript(layer)} = {kept}/(1 − {number(p)})"
     text = tr(
-        "{dropped:,} of {size:,} dropped; the rest × 1/(1 − {p}) = {scale}",
+        "{dropped:,} of {size:,} dropped; the rest × {scale}",
         dropped=int((mask == 0).sum()),
         size=len(mask),
-        p=number(p),
         scale=number(1 / (1 - p)),
     )
     return [WorkingLine(values, remark=text)]
