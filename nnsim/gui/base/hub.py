@@ -156,13 +156,5 @@ class View(BaseView[Document]):
     session: Session
 
 
-class DenseView(View):
-    """One that takes each row of a matrix to be a neuron."""
-
-    @classmethod
-    def lacks(cls, document: Document) -> str:
-        return document.network.why_not_dense
-
-
 AnyHub = BaseHub[BaseDocument]
 AnyView = BaseView[BaseDocument]

@@ -124,6 +124,14 @@ def test_pixels_of_a_small_picture_are_switched_and_painted_and_the_maps_follow(
     assert drawn.reshape(4, 4, 4)[:, 1, 1] == pytest.approx(layer.weights[:, 0, 1].sum(axis=1))
 
 
+def test_clicks_take_a_pixel_of_a_colour_picture_through_the_colours(me):
+    me.open_example("Colour")
+    me.click("clear_pad")
+    for colour in ([1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]):
+        me.click(pixel(me, 1, 4))
+        assert me.session.x.reshape(3, 6, 6)[:, 1, 4].tolist() == colour
+
+
 def test_a_small_picture_is_drawn_by_keyboard(me):
     me.start_from(nnsim.new("conv", data="bars"))
     me.find("pad").setFocus()

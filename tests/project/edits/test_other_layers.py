@@ -43,9 +43,7 @@ AT = WeightIndex(1, 0, 0)
     "doing",
     [
         dumps,
-        reports.description,
         lambda d: nnsim.set_layer(d, 1, biases=[1]),
-        lambda d: weight_edits.set_weights(d, {AT: 1}),
         lambda d: weight_edits.set_links(d, [AT], False),
         lambda d: weight_edits.set_veto(d, 1, True),
         lambda d: shape_edits.insert_layer(d, 1),
@@ -53,16 +51,19 @@ AT = WeightIndex(1, 0, 0)
         lambda d: shape_edits.remove_neuron(d, NeuronIndex(1, 0)),
         lambda d: shape_edits.draw_link(d, NeuronIndex(0, 0), NeuronIndex(1, 1)),
         lambda d: suited_network.refit(d, d.data),
-        lambda d: variant(d, 1, ["weights"]),
-        lambda d: broken(d, d, ["shape"]),
         *(lambda d, x=x: measure(d, Check("", x, layer=1)) for x in ("weight", "bias", "distance")),
     ],
 )
 def test_it_is_refused_by_name(doing):
-    with pytest.raises(nnsim.NnsimError, match="layer 1 is a gain layer"):
+    with pytest.raises(nnsim.NnsimError, match="layer 1( is|,) a gain layer"):
         doing(with_gain())
 
 
 def test_what_every_layer_has_can_be_set_and_measured():
     document = weight_edits.set_activation(with_gain(), 1, "identity")
     assert measure(document, Check("", "a", layer=1, neuron=2, input=(1, 3))) == 6
+    tripled = weight_edits.set_weights(document, {AT: 3})
+    assert measure(tripled, Check("", "a", layer=1, neuron=2, input=(1, 3))) == 9
+    assert not broken(document, tripled, ["shape"])
+    assert variant(document, 1, ["weights"]).network.layer(1).matrix.shape == (1, 2)
+    assert reports.description(document)[0]["parameters"] == 1 + 3

@@ -67,7 +67,7 @@ class PadView(View):
         self._strokes: list[list[Point]] = []
         self._pen: Point | None = None  # the keyboard's
         self._sent: object = None  # the probe that the strokes made
-        self._inking = True  # whether a drag over single pixels fills them or clears them
+        self._shade = pixel_pen.FULL  # that a drag gives to single pixels
         self._posing = False
 
     @classmethod
@@ -97,8 +97,8 @@ class PadView(View):
         """In the picture on show. A press switches it, and a drag goes on as it began."""
         data, x = self.hub.document.data, self.session.x
         if switch:
-            self._inking = not pixel_pen.is_inked(data, x, point)
-        self._probe(pixel_pen.painted(data, x, point, self._inking))
+            self._shade = pixel_pen.next_shade(data, x, point)
+        self._probe(pixel_pen.painted(data, x, point, self._shade))
 
     def _switch_at_pen(self) -> None:
         if self._by_pixels:
@@ -143,7 +143,7 @@ class PadView(View):
         (rows, columns), (x, y) = self.hub.document.data.image or (1, 1), self._pen or START
         column = min(max(int(x * columns) + across, 0), columns - 1)
         row = min(max(int(y * rows) + down, 0), rows - 1)
-        self._pen, self._inking = ((column + 0.5) / columns, (row + 0.5) / rows), True
+        self._pen, self._shade = ((column + 0.5) / columns, (row + 0.5) / rows), pixel_pen.FULL
         for point in ((x, y), self._pen) if drawing else ():
             self._set_pixel(point, switch=False)
         self.pad.update()

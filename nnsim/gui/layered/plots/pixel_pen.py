@@ -11,6 +11,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.widgets.plots.images import paper_and_ink
 
 LONGEST_SIDE = 12
+FULL = -1  # the last of the shades
 
 
 def has_few_pixels(data: Data) -> bool:
@@ -29,14 +30,23 @@ def _pixel(data: Data, x: Array, point: Point) -> Array:
     return x.reshape(data.shape)[:, row, column]
 
 
-def is_inked(data: Data, x: Array, point: Point) -> bool:
-    paper, ink = paper_and_ink(data)
-    return bool((_pixel(data, x, point).mean() - paper) / (ink - paper) > 0.5)
+def _shades(data: Data) -> Array:
+    """A row of channels for each: blank first, and full last. In colour, red, green and blue."""
+    assert data.shape is not None
+    (paper, ink), channels = paper_and_ink(data), data.shape.channels
+    primaries = np.where(np.eye(3), max(paper, ink), min(paper, ink)) if channels == 3 else []
+    return np.array([[paper] * channels, *primaries, [ink] * channels])
 
 
-def painted(data: Data, x: Array, point: Point, inked: bool) -> Array:
+def next_shade(data: Data, x: Array, point: Point) -> int:
+    """The one after that which the pixel is nearest to."""
+    distances = np.abs(_shades(data) - _pixel(data, x, point)).sum(axis=1)
+    return int(distances.argmin() + 1) % len(distances)
+
+
+def painted(data: Data, x: Array, point: Point, shade: int) -> Array:
     x = x.copy()
-    _pixel(data, x, point)[:] = paper_and_ink(data)[inked]
+    _pixel(data, x, point)[:] = _shades(data)[shade]
     return x
 
 
