@@ -367,3 +367,13 @@ def test_an_exported_picture_has_captions_and_no_controls(hand, tmp_path):
     assert not [text for text in texts if "▾" in text or "layer" in text or "Point" in text]
     assert QImage(tmp_path / "maps.png").size() == plain.size()
     assert (tmp_path / "maps.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_network_that_has_blown_up_is_still_drawn(me):
+    document = document_of((1, 12, 12), Filters(2), Filters(2), Pool(), (2, "identity"))
+    network = document.network
+    show(me, document.edited(network=network.with_flat(network.flat() * 1e300)))
+    for k in (1, 2, 3):
+        point_at(cell(me, k, 1, 2, 2))
+        me.canvas.grab()
+        assert me.canvas.lens is not None

@@ -1,5 +1,6 @@
 """The surface of a convolutional network's diagram: it lays the maps out, and paints them."""
 
+import numpy as np
 from PySide6.QtGui import QPainter, QPaintEvent
 
 from nnsim.core.network.wiring import WeightIndex
@@ -80,7 +81,7 @@ class MapCanvas(Surface):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         layout, maps = self.places, Maps(self._session)
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, np.errstate(all="ignore"):  # a run may have blown up
             painter.fillRect(event.rect(), theme.PAPER)
             zoom.enlarge(painter)
             if self._exporting:

@@ -121,7 +121,7 @@ class _Stack:
         return max(range(1, self.count + 1), key=lambda n: self.cell(n, width, height))
 
     def fair_width(self, height: float) -> float:
-        across = ceil(self.count / ceil(sqrt(2 * self.count)))
+        across = ceil(self.count / round(sqrt(2 * self.count)))
         cell = min(self.cell(across, 1e9, height) * (SHRUNK if self.pools else 1), FAIR_CELL)
         return min(across * (cell * (self.lead + self.wide) + self.gap), 0.7 * height * across)
 

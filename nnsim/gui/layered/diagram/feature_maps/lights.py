@@ -39,14 +39,19 @@ class Lights:
     def _boxes(self, boxes: list[QRectF], width: float = 2) -> None:
         for box in boxes:
             self.painter.fillRect(box, _wash())
-        frame(self.painter, boxes, theme.SELECTED, width)
+        self._framed(boxes, theme.SELECTED, width)
+
+    def _framed(self, boxes: list[QRectF], colour: QColor, width: float) -> None:
+        """With a pale rim, to stand out on a dark stroke."""
+        frame(self.painter, boxes, theme.PAPER, width + 1)
+        frame(self.painter, boxes, colour, width)
 
     def outline(self, at: NeuronIndex, strength: float = 1.0) -> None:
         (tile, index), colour = self.layout.tile_of(at), theme.mix(theme.SELECTED, strength)
         if self.layout.columns[at.layer].circles:
             ring(self.painter, tile.rect.center(), tile.cell / 2 + 1.5, colour, 3)
         else:
-            frame(self.painter, [tile.box_of(index)], colour, 2)
+            self._framed([tile.box_of(index)], colour, 2)
         self.lit.append(tile.rect)
 
     def unreached(self, at: NeuronIndex) -> None:
