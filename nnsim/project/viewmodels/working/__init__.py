@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.explanation.cells import why_unexplained
 from nnsim.explanation.sample import Sample
@@ -18,6 +20,7 @@ from .summary import at_the_limit, ending, standing, verdict
 __all__ = ["WorkingLine", "at_the_limit", "ending", "explain", "position", "standing", "verdict"]
 
 
+@np.errstate(all="ignore")  # the terms of a network that has blown up are written as they are
 def explain(
     session: Session, every_neuron: bool = False, pointed: NeuronIndex | None = None
 ) -> list[WorkingLine]:

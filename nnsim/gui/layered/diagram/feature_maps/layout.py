@@ -103,18 +103,19 @@ class _Stack:
         self.count = shape.channels + self.in_colour
         self.gap = 8 if self.count <= 8 else 5 if self.count <= 32 else 2 if self.count <= 99 else 1
         self.high, self.wide = (n + 2 * self.padding for n in shape[1:])
-        self.filter, self.filter_cell, self.lead = (0, 0), 0.0, 0.0
+        self.filter, self.filter_cell, self.lead, self.apart = (0, 0), 0.0, 0.0, self.gap
         few = shape.channels <= MOST_FILTERS_DRAWN
         if window and not self.pools and window.source.channels == 1 and few:
             self.filter = window.size
             self.filter_cell = max(1.0, 0.36 * max(shape[1:]) / max(window.size))
-            self.lead = self.filter[1] * self.filter_cell + max(0.5, 0.06 * shape.columns)
+            self.lead = self.filter[1] * self.filter_cell + max(0.25, 0.06 * shape.columns)
+            self.apart = 2 * self.gap  # so that a filter is nearer to its own map
             self.high = max(self.high, ceil(self.filter[0] * self.filter_cell))
 
     def cell(self, across: int, width: float, height: float) -> float:
         """How large a cell can be, with so many maps side by side."""
         down = ceil(self.count / across)
-        wide = (width - self.gap * (across - 1)) / across / (self.lead + self.wide)
+        wide = (width - self.apart * (across - 1)) / across / (self.lead + self.wide)
         return min(wide, (height - self.gap * (down - 1)) / down / self.high, LARGEST_CELL)
 
     def best_across(self, width: float, height: float) -> int:
@@ -123,13 +124,13 @@ class _Stack:
     def fair_width(self, height: float) -> float:
         across = ceil(self.count / round(sqrt(2 * self.count)))
         cell = min(self.cell(across, 1e9, height) * (SHRUNK if self.pools else 1), FAIR_CELL)
-        return min(across * (cell * (self.lead + self.wide) + self.gap), 0.7 * height * across)
+        return min(across * (cell * (self.lead + self.wide) + self.apart), 0.7 * height * across)
 
     def column(self, centre: QPointF, across: int, cell: float) -> Column:
         cell = floor(cell) if cell >= 4 else max(cell, 0.02)  # whole pixels are even
         down, (_, rows, columns) = ceil(self.count / across), self.shape
-        wide, high = (self.lead + self.wide) * cell + self.gap, self.high * cell + self.gap
-        left = centre.x() - (across * wide - self.gap) / 2
+        wide, high = (self.lead + self.wide) * cell + self.apart, self.high * cell + self.gap
+        left = centre.x() - (across * wide - self.apart) / 2
         tiles, filters = [], []
         for n in range(self.count):
             x, y = left + n // down * wide, centre.y() + (n % down - (down - 1) / 2) * high

@@ -9,6 +9,7 @@ from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, arrowhead, elided, text_width, write
 from nnsim.gui.widgets.plots.images import paper_and_ink, picture
+from nnsim.language import tr
 from nnsim.project.viewmodels.feature_maps import Maps, largest
 from nnsim.text.notation import Notation
 
@@ -125,6 +126,10 @@ class MapPicture:
             self.tiles.grey(column.tiles, lost)
         if column.colour:
             session = self.maps.session
+            for tile, letter in zip(column.tiles, (tr("R"), tr("G"), tr("B")), strict=True):
+                x, y = tile.padded(column.padding).bottomLeft().toTuple()
+                if not has_numbers(tile) and self.layout.body.contains(x, y):
+                    write(self.painter, x + 7, y - 7, letter, size=10, plate=theme.PAPER)
             self.tiles.image(column.colour, picture(session.document.data, session.x))
         boxes = [tile.rect for tile in column.tiles]
         if self.maps.delta(k) is None:
