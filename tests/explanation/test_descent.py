@@ -122,7 +122,7 @@ def test_the_multiclass_perceptron_is_explained_practised_and_set_on_paper(sheet
 
 def test_working_gives_the_mask_forwards_and_backwards():
     text = working(Session(after(by_hand_example(), 1)))
-    assert "m⁽¹⁾ = (1, 0, 1, 0)/(1 − 0.5) 2 of 4 dropped; the rest × 2" in text
+    assert "m⁽¹⁾ = (1, 0, 1, 0)/(1 − 0.5) 2 dropped, others × 2" in text
     assert "₃⁽¹⁾ = m₃⁽¹⁾·a₃⁽¹⁾ = 2·1.5 = 3 kept" in text
     assert "= 0.5·2 + 0.5·0 + (−0.5)·3 + 1·0 + 0 = −0.5" in text
     assert "δ₁⁽¹⁾ = f′(z)·m·Σ wδ = 1·(2·(0.5·3.5)) = 3.5" in text

@@ -21,9 +21,8 @@ def mask_lines(notation: Notation, sample: Sample, layer: int) -> list[WorkingLi
     kept = vector(np.sign(mask[: MOST_LISTED + 1]), MOST_LISTED)
     values = f"m{notation.layer_superscript(layer)} = {kept}/(1 − {number(p)})"
     text = tr(
-        "{dropped:,} of {size:,} dropped; the rest × {scale}",
+        "{dropped:,} dropped, others × {scale}",
         dropped=int((mask == 0).sum()),
-        size=len(mask),
         scale=number(1 / (1 - p)),
     )
     return [WorkingLine(values, remark=text)]
