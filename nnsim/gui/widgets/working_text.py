@@ -64,13 +64,20 @@ def _paragraph(style: str, spaced: bool, size: int, column: int, air: float) -> 
     return result
 
 
+class Columns(NamedTuple):
+    """How a row of a grid is set."""
+
+    stops: tuple[float, ...] = ()  # where its terms start; none if they do not line up
+    remarks: bool = True
+
+
 class Fit(NamedTuple):
     size: int
     texts: list[str]
     column: int  # where the results start
     fits: bool  # across
     rows: int  # once the long lines have wrapped
-    grids: list[tuple[float, ...]]
+    grids: list[Columns]  # for each line
 
 
 def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
@@ -80,15 +87,19 @@ def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
     # Lines with results shorten together, so that they stay alike.
     tight = any(text_width(line.text, size) > last_column - 2 * size for line in paired)
     texts, widest, fits, rows = [], 0.0, True, 0
-    grids = _grids(lines, size, space)
-    for line, stops in zip(lines, grids, strict=True):
-        if line.cells and not stops and size > SMALLEST:
-            fits = False
+    groups = [list(group) for _, group in groupby(lines, lambda line: len(line.cells))]
+    grids = [each for x in groups for each in [_in_columns(x, size, space)] * len(x)]
+    for line, grid in zip(lines, grids, strict=True):
+        if grid.stops:
+            texts.append(line.text)
+            rows += 1
+            continue
+        fits &= not line.cells
         bold = line.style == "heading"
         limit = last_column - size if line.result else inner
         if line.style in _BANNERS:
             limit = space
-        remark = text_width(line.remark, size) + size if line.remark else 0
+        remark = text_width(line.remark, size) + size if line.remark and grid.remarks else 0
         width = text_width(line.text, size, bold)
         is_short = line.short and (tight if line.result else width + remark > limit)
         texts.append(line.short if is_short else line.text)
@@ -107,24 +118,24 @@ def _terms(line: WorkingLine) -> list[str]:
     return re.split(" (?=[+=] )", line.text)
 
 
-def _grids(lines: list[WorkingLine], size: int, space: float) -> list[tuple[float, ...]]:
-    """For each line, where its terms start. A grid too wide to line up is set as plain lines."""
-    found = []
-    for count, group in groupby(lines, lambda line: len(line.cells)):
-        rows, stops = list(group), tuple[float, ...]()
-        if count:
-            widths = [
-                [
-                    text_width(term, size, style == "strong") + size / 2
-                    for term, style in zip_longest(_terms(row), row.cells)
-                ]
-                for row in rows
-            ]
-            stops = tuple(accumulate(map(max, *widths, [0] * (count + 1)), initial=MARGIN * size))
-            if stops[-1] + max(text_width(row.remark, size) for row in rows) + size > space:
-                stops = ()
-        found += [stops] * len(rows)
-    return found
+def _in_columns(rows: list[WorkingLine], size: int, space: float) -> Columns:
+    """A wide grid loses its remarks, then takes the margin, and at last is set as plain lines."""
+    if not rows[0].cells:
+        return Columns()
+    widths = [
+        [
+            text_width(term, size, style == "strong")
+            for term, style in zip_longest(_terms(x), x.cells)
+        ]
+        for x in rows
+    ]
+    needed = [max(column) + size / 3 for column in zip(*widths, strict=True)]
+    spare = space - sum(needed)
+    if spare < 1:
+        return Columns(remarks=False)
+    remarks = max(text_width(row.remark, size) for row in rows) + size
+    stops = accumulate(needed, initial=min(MARGIN * size, spare))
+    return Columns(tuple(stops), MARGIN * size + remarks <= spare)
 
 
 def _air(fit: Fit, height: float) -> float:
@@ -217,7 +228,9 @@ class WorkingText(QTextEdit):
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
-        for number, (line, text, stops) in enumerate(zip(lines, texts, fit.grids, strict=True)):
+        for number, (line, text, (stops, remarks)) in enumerate(
+            zip(lines, texts, fit.grids, strict=True)
+        ):
             paragraph = _paragraph(line.style, bool(line.label), size, column, air)
             if stops:
                 paragraph = QTextBlockFormat(paragraph)
@@ -232,11 +245,14 @@ class WorkingText(QTextEdit):
                 clear = text_width(text, size) + size <= column
                 text += ("\t" if clear else "\N{LINE SEPARATOR}") + line.result
             if line.cells and text == line.text:
-                for term, style in zip_longest(_terms(line), line.cells, fillvalue=""):
-                    cursor.insertText(term + ("\t" if stops else " "), _type(style, size))
+                *terms, total = _terms(line)
+                gap = "\t" if stops else " "
+                for term, style in zip(terms, line.cells, strict=True):
+                    cursor.insertText(term + gap, _type(style, size))
+                cursor.insertText(total + (gap if remarks else ""), _type("", size))
             else:
                 cursor.insertText(text, _type(line.style, size))
-            if line.remark:
+            if line.remark and remarks:
                 remark = line.remark.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
                 cursor.insertText(f"   {remark}", _type("quiet", size))
         cursor.endEditBlock()

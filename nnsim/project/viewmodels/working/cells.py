@@ -40,7 +40,7 @@ def shape_lines(notation: Notation, network: Network) -> list[WorkingLine]:
             text = tr("{name}: {side}, so {maps}", name=name, side=side, maps=maps)
         else:
             text = f"{name}: {counted(layer.size, 'neuron')}"
-        lines.append(WorkingLine(text, remark=count))
+        lines.append(WorkingLine(text, result=count))
     return lines
 
 
