@@ -108,8 +108,9 @@ class LatexSource:
             )
 
         lines = [rf"\small\begin{{tabular}}{{|{'c|' * len(asked)}}}"]
-        rows = (table.head, *table.rows) if table.head else table.rows
-        lines += [r"\hline", *(rf"{' & '.join(map(cell, row))} \\ \hline" for row in rows)]
+        head = rf" {' & '.join(map(cell, table.head))} \\ \hline" if table.head else ""
+        lines.append(rf"\hline{head}")
+        lines += [rf"{' & '.join(map(cell, row))} \\ \hline" for row in table.rows]
         body = "\n".join([*lines, r"\end{tabular}"])
         if not table.caption:
             return body
