@@ -149,7 +149,8 @@ def run_train(options: argparse.Namespace) -> Report:
     if options.trace is not None:
         if options.trace.resolve() in [p.resolve() for p in (options.file, options.output) if p]:
             raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
-        if max(start.network.parameters, *start.network.sizes) > TRACED_PARAMETERS:
+        network = start.network
+        if max(network.parameters, network.inputs, network.output.size) > TRACED_PARAMETERS:
             raise NnsimError(f"--trace takes networks of up to {TRACED_PARAMETERS:,} parameters.")
     if options.best and not (start.training.has_pocket or start.training.is_patient):
         raise NnsimError("--best needs pocket or patience among the file's training settings.")

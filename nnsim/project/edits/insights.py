@@ -72,10 +72,11 @@ def insight(document: Document) -> Insight | None:
 
 def add_memory(document: Document) -> Document:
     """A hidden tanh layer that feeds back on itself, and settings that train it."""
-    if document.network.layer_count == 1:
-        document = shape_edits.insert_layer(document, 1)
-        document = shape_edits.resize_layer(document, 1, MEMORY_NEURONS)
-    document = shape_edits.set_source(weight_edits.set_activation(document, 1, "tanh"), 1, 1, True)
+    k = min(len(document.network.sliding) + 1, document.network.layer_count)  # the first dense one
+    if k == document.network.layer_count:
+        document = shape_edits.insert_layer(document, k)
+        document = shape_edits.resize_layer(document, k, MEMORY_NEURONS)
+    document = shape_edits.set_source(weight_edits.set_activation(document, k, "tanh"), k, k, True)
     if "rule" in document.automatic:
         return document
     output = document.network.output

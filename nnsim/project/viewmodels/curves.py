@@ -120,7 +120,11 @@ class Curves:
             session.errands.ask(tr("Finding the gradients"), gradients.find)
         self._sampled, now = gradients.samples, gradients.now()
         name = self.document.notation.layer_name
-        return {k: Curve(name(k), x, now.get(k, np.nan)) for k, x in gradients.curves().items()}
+        return {
+            k: Curve(name(k), x, now.get(k, np.nan))
+            for k, x in gradients.curves().items()
+            if self.measure == "delta" or self.state.network.layer(k).matrix.size  # not pooling
+        }
 
     def place_of(self, step: int) -> float:
         """Along the axis."""

@@ -9,6 +9,8 @@ import nnsim
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance.zoom import actual
 from nnsim.project.edits.weight_edits import set_weights
+from nnsim.project.sessions.layered import Session
+from nnsim.project.viewmodels.curves import Curves
 from nnsim.project.viewmodels.matrices import Term
 from nnsim.text.notation import shape
 from tests.convolutional import CASES, document_of
@@ -62,6 +64,12 @@ def test_the_error_surface_over_two_shared_weights_is_the_networks_error(me):
     moved = set_weights(me.document, surface.weights_for((2.0, -1.0)))
     error = moved.state.score.error(moved.training.error)
     assert surface.errors(np.array([[2.0], [-1.0]])) == pytest.approx(error)
+
+
+def test_pooling_has_a_curve_of_delta_but_none_of_a_gradient():
+    session = Session(nnsim.train(document_of(*CASES["by hand"]), steps=2).document)
+    assert list(Curves(session, "gradient", False).own) == [1, 3]
+    assert list(Curves(session, "delta", False).own) == [1, 2, 3]
 
 
 def test_a_click_in_activations_picks_that_cell_of_that_map(me):

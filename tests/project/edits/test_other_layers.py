@@ -55,7 +55,7 @@ AT = WeightIndex(1, 0, 0)
     ],
 )
 def test_it_is_refused_by_name(doing):
-    with pytest.raises(nnsim.NnsimError, match="layer 1( is|,) a gain layer"):
+    with pytest.raises(nnsim.NnsimError, match=r"layer 1( is|,) a gain layer"):
         doing(with_gain())
 
 

@@ -14,6 +14,7 @@ from nnsim.project import new_run
 from nnsim.project.edits import automatic, shape_edits, sliding_edits, weight_edits
 from nnsim.project.edits.filter_presets import PRESETS, use_preset
 from nnsim.project.edits.fixes import FIXES
+from nnsim.project.edits.insights import add_memory
 from nnsim.project.file.writer import dumps
 from nnsim.text.notation import shape
 from tests.convolutional import CASES, document_of
@@ -186,7 +187,12 @@ def every_edit(network):
             (weight_edits.set_activation, k, "step"),
         )
     yield from ((shape_edits.set_source, last, 0, True), (shape_edits.set_source, last, last, True))
-    yield from ((weight_edits.initialise,), (nnsim.set_shift, 1), (nnsim.set_autoencoder,))
+    yield from (
+        (weight_edits.initialise,),
+        (nnsim.set_shift, 1),
+        (nnsim.set_autoencoder,),
+        (add_memory,),
+    )
     yield from ((new_run.start_on, Recipe(x), y) for x in ("bars", "echo") for y in (False, True))
     yield from ((FIXES[name].edit,) for name in ("one_layer", "backprop", "sample_data"))
 

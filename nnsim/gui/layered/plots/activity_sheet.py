@@ -69,7 +69,9 @@ class ActivitySheet:
             title = layer_title(notation, activity.network, k, rect.width())
             write(painter, rect.center().x(), 8, title, size=theme.SMALL, colour=theme.MUTED)
             if self._each(k) > 1:
-                text = first_that_fits(rect.width(), 10, counted(block.columns, "map"))
+                text = first_that_fits(
+                    rect.width(), 10, counted(block.columns, "map"), str(block.columns)
+                )
                 write(painter, rect.center().x(), 21, text, size=10)
                 continue
             neurons = [NeuronIndex(k, j) for j in range(block.columns if width > 6 else 0)]

@@ -43,9 +43,8 @@ class LayerCells(NamedTuple):
 def layer_title(notation: Notation, network: Network, k: int, width: float) -> str:
     name = notation.layer_name(k)
     titles = [f"{name}: {network.layer(k).f.label}"] if k and network.layer(k).matrix.size else []
-    if network.wiring.window(k):
-        return first_that_fits(width, theme.SMALL, *titles, name, layer_in_brief(network.layer(k)))
-    return first_that_fits(width, theme.SMALL, *titles, name, notation.layer_vector(k), str(k))
+    titles += [name, layer_in_brief(network.layer(k))] if network.wiring.window(k) else [name]
+    return first_that_fits(width, theme.SMALL, *titles, notation.layer_vector(k), str(k))
 
 
 def side_by_side(sizes: tuple[int, ...], body: QRectF, numbers: bool) -> list[LayerCells]:
