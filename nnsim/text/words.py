@@ -21,6 +21,7 @@ NOUNS = dict(
         _noun("{count} layer", "{count} layers"),
         _noun("{count} line", "{count} lines"),
         _noun("{count} link", "{count} links"),
+        _noun("{count} map", "{count} maps"),
         _noun("{count} memory", "{count} memories"),
         _noun("{count} mistake", "{count} mistakes"),
         _noun("{count} neuron", "{count} neurons"),
