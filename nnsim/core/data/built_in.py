@@ -195,7 +195,7 @@ DATASETS = {
     ),
     "encoder": Dataset(
         tr("Encoder"),
-        tr("One of N inputs is 1, and so is the same one of N outputs"),
+        tr("N one-hot patterns, to be given back"),
         inputs=range(3, 65),
         fixed=True,
         puzzle=True,
