@@ -123,7 +123,7 @@ def _spirals(k: Indices, classes: int, _: int, noise: float, rng: np.random.Gene
 def _corners(k: Indices, classes: int, _: int, noise: float, rng: np.random.Generator) -> Array:
     """The four corners in turn. Class 1 has those whose two signs differ."""
     first = np.where(np.arange(len(k)) // 2 % 2, 1.0, -1.0)
-    centres = np.column_stack([first, np.where(k == 1, -first, first)])
+    centres: Array = np.column_stack([first, np.where(k == 1, -first, first)])
     return centres + rng.normal(0, 0.15 + noise, (len(k), 2))
 
 

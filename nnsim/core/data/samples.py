@@ -196,7 +196,7 @@ class Data:
             return None
         own = self.labels.targets
         classes = Data(own[:, :0], own).classes((0.0, 1.0))
-        return classes and classes.of(own.T)
+        return None if classes is None else classes.of(own.T)
 
     @cached_property
     def telling_inputs(self) -> tuple[int, int]:

@@ -42,9 +42,8 @@ def _moved(inputs: Array, shape: Shape, most: int) -> Array:
     offsets = np.floor(draws * (2 * most + 1)).astype(int) - most
     for old, new, (down, across) in zip(pictures, moved, offsets.tolist(), strict=True):
         new[:, _part(down), _part(across)] = old[:, _part(-down), _part(-across)]
-    moved = moved.reshape(inputs.shape)
     moved.flags.writeable = False
-    return moved
+    return moved.reshape(inputs.shape)
 
 
 def _part(by: int) -> slice:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nnsim.core.arrays import frozen
 from nnsim.core.data.samples import Data, Names
 from nnsim.core.errors import NnsimError, quoted, refusal
 from nnsim.core.limits import MAX_DATA_CELLS, MAX_WIDTH
@@ -133,8 +134,7 @@ def _decode(
 
 def _data(found: Survey, shape: Shape, kept: dict[Picture, Pixels]) -> Data:
     numbers = {name: k for k, name in enumerate(found.classes)}
-    inputs = np.array([pixels.values for pixels in kept.values()])
-    inputs.flags.writeable = False  # so that Data shares it
+    inputs = frozen([pixels.values for pixels in kept.values()], np.uint8)
     labels, count = np.array([numbers[picture.label] for picture in kept]), len(numbers)
     targets = labels[:, None] == np.arange(count)[-_outputs(count) :]
     start = sum(not picture.for_testing for picture in kept)
