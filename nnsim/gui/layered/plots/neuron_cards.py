@@ -89,8 +89,7 @@ class Cards:
             else:
                 rows = [("z", self.z[k - 1]), ("a", self.a[k])] if k else [("x", self.a[0])]
                 for block, (symbol, values) in zip(blocks, rows[-len(blocks) :], strict=True):
-                    room = self._pitch if block.mosaic else block.rect.width() + 30
-                    _heat_map(painter, block, symbol, values, room)
+                    _heat_map(painter, block, symbol, values, max(self._pitch - 4, rect.width()))
 
     def _card(
         self, painter: QPainter, at: NeuronIndex, cell: QRectF, z_scale: float, a_scale: float
