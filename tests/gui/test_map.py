@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 import nnsim
 from nnsim.gui.appearance.zoom import actual
+from nnsim.gui.shell import recovery
+from nnsim.project.lessons.work import Work
 
 from .touring import begin, each_view
 
@@ -213,3 +215,22 @@ def test_odd_shapes_are_shown_in_every_view(me, grid, inputs):
         assert not view.grab().isNull()
         view.describe()
     assert me.document.state.step == 1
+
+
+def test_unsaved_work_on_a_map_is_autosaved_with_its_timeline(two):
+    two.press("F8", "F8")
+    draft = two.window.files.autosave.draft
+    two.qtbot.waitUntil(draft.path.exists, timeout=20_000)
+    saved = nnsim.load(draft.path)
+    assert saved.network.weights.tolist() == prototypes(two)
+    assert saved.at(0).network.weights.tolist() == [[2, 1], [2, 3]]
+
+
+def test_a_map_is_recovered_onto_its_own_bench(sit_down, tmp_path):
+    lost = nnsim.train(nnsim.self_organising_map(2, 3), steps=5).document
+    draft = recovery.Draft(tmp_path / "home/recovery/left.nnsim")
+    draft.write(Work(lost), recovery.Origin())
+    draft.release()
+    me = sit_down()
+    me.click(me.find("recovery").buttons["Recover"])
+    assert prototypes(me) == lost.network.weights.tolist() and "Step 5" in me.working
