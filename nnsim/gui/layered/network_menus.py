@@ -62,11 +62,11 @@ def new_layer_items(hub: Hub, layer: int, menu: QMenu) -> None:
     from .sliding_menus import insertion_items
 
     network = hub.document.network
-    note = tr("every neuron reads every number")
+    text = tr("Dense: every neuron reads every number")
     if layer <= len(network.sliding):
-        note = tr("goes after the maps")
+        text = tr("Dense: goes after the maps")
     possible = len(network.sliding) < network.layer_count
-    add_item(menu, f"{tr('Dense')}: {note}", partial(insert_layer, hub, layer), enabled=possible)
+    add_item(menu, text, partial(insert_layer, hub, layer), enabled=possible)
     insertion_items(hub, layer, menu)
 
 
