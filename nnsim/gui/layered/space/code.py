@@ -1,5 +1,8 @@
 """An autoencoder's code of two numbers: the samples in it, and what any point decodes to."""
 
+from itertools import product
+from math import hypot
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -7,7 +10,7 @@ from PySide6.QtGui import QPainter
 from nnsim.core.analysis.geometry import Box, Point
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, ring, write
+from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, ring, text_width, write
 from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import Caption, sentences
@@ -21,7 +24,8 @@ from nnsim.project.viewmodels.code import Code, code_layer
 from nnsim.text.notation import brief, counted, one_line, vector
 
 MOST_NAMED = 12  # classes
-LEFT_MARGIN, LINE, GAP = 44, 18, 14  # pixels
+LEFT_MARGIN, LINE, GAP, NAME_SIZE = 44, 18, 14, 16  # pixels
+NEARBY = sorted(product(range(-2, 3), repeat=2), key=lambda way: hypot(*way))
 
 
 class CodeView(View):
@@ -128,16 +132,29 @@ class CodeView(View):
         self._axes(painter, frame, code.layer)
         size = marker_size(len(code.rows))
         paint_points(painter, frame.pixels(code.points), code.state, code.rows, size)
-        for k, name in self._names().items():
-            at, text, colour = frame.pixel(code.centres[k]), elided(name, 70), theme.class_colour(k)
-            write(
-                painter, at.x(), at.y(), text, size=16, colour=colour, bold=True, plate=theme.PAPER
-            )
+        self._write_names(painter, frame, code)
         for colour, width in ((theme.PAPER, 6), (theme.INK, 2.5)):
             ring(painter, frame.pixel(self.point), 9, colour, width)
         shown = paint_picture(painter, self.beside(), code.state.data, code.decoded(self.point))
         x, y = shown.center().x(), shown.bottom() + LINE / 2 + 1
         write(painter, x, y, tr("decoded"), size=12, colour=theme.MUTED)
+
+    def _write_names(self, painter: QPainter, frame: Frame, code: Code) -> None:
+        """Each where its class gathers, or beside that if another is there already."""
+        taken: list[QRectF] = []
+        for k, name in self._names().items():
+            text, colour = elided(name, 70), theme.class_colour(k)
+            box = QRectF(0, 0, text_width(text, NAME_SIZE, True) + 8, NAME_SIZE + 8)
+            box.moveCenter(frame.pixel(code.centres[k]))
+            for across, down in NEARBY:
+                place = box.translated(across * box.width(), down * box.height())
+                if frame.rect.contains(place) and not any(map(place.intersects, taken)):
+                    taken.append(place)
+                    x, y, paper = place.center().x(), place.center().y(), theme.PAPER
+                    write(
+                        painter, x, y, text, size=NAME_SIZE, colour=colour, bold=True, plate=paper
+                    )
+                    break
 
     def _axes(self, painter: QPainter, frame: Frame, layer: int) -> None:
         square, notation = frame.rect, self.hub.document.notation
