@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import nnsim
 from nnsim import Document
@@ -63,7 +64,10 @@ def rows() -> Iterator[Row]:
     document = nnsim.set_training(document, optimiser="sgd", batch_size=32, patience=None)
     steps = epochs * document.state.batches.per_epoch
     kinds = ("float64", "float32")
-    mine, *peers = interleaved(ours(document, epochs), *(peer(document, epochs, x) for x in kinds))
+    with threadpool_limits(1, "blas"):
+        mine, *peers = interleaved(
+            ours(document, epochs), *(peer(document, epochs, x) for x in kinds)
+        )
     for kind, theirs in zip(kinds, peers, strict=True):
         yield Row(
             f"{shape(document.network)}, batch 32: a step",

@@ -84,7 +84,7 @@ class Window:
 
     def cells(self, row: int, column: int) -> Indices:
         """The numbers of the cells under it at one place, as [channel][row][column]."""
-        numbers = np.arange(self.source.size)[:, None] + 1.0  # so that the padding's 0 is no cell's
+        numbers = np.arange(1, self.source.size + 1, dtype=np.float64)[:, None]  # the padding is 0
         return self.under(numbers)[..., row, column, 0].astype(np.intp) - 1
 
     # All its places at once

@@ -11,7 +11,7 @@ from nnsim.explanation.phases import phases
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.base import motion
-from nnsim.gui.layered.space import glide
+from nnsim.gui.training import glide
 from nnsim.gui.widgets.plots.regions import NEURON_WASH
 from tests.documents import AND, BITS, document, layer, parameters
 from tests.gui.student import LEFT, PLAIN, settle
