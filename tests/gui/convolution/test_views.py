@@ -158,3 +158,15 @@ def test_other_data_takes_the_network_that_can_read_it_and_undo_brings_it_back(m
     me.press("Ctrl+Z", "Ctrl+Z")
     settle()
     assert me.document.network is before.network
+
+
+def test_imported_pictures_can_start_a_convolutional_network(me):
+    digits = nnsim.new(None, data="digits").data
+    rows = [[*x.astype(int), "ab"[k % 2]] for k, x in enumerate(digits.inputs[:40])]
+    (me.folder / "digits.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    me.drop(me.folder / "digits.csv")
+    me.qtbot.waitUntil(lambda: me.find("import_plans").count() > 0, timeout=30_000)
+    me.choose("import_plans", "A new convolutional")
+    me.answer("Import")
+    assert shape(me.document.network) == "1×28×28 → 8@5×5 → max 2 → 16@5×5 → max 2 → 1"
+    assert me.document.state.scores and me.document.training.optimiser == "adam"

@@ -34,8 +34,8 @@ def _shades(data: Data) -> Array:
     """A row of channels for each: blank first, and full last. In colour, red, green and blue."""
     assert data.shape is not None
     (paper, ink), channels = paper_and_ink(data), data.shape.channels
-    primaries = np.where(np.eye(3), max(paper, ink), min(paper, ink)) if channels == 3 else []
-    return np.array([[paper] * channels, *primaries, [ink] * channels])
+    primaries = np.where(np.eye(3), max(paper, ink), min(paper, ink))
+    return np.array([[paper] * channels, *primaries[: 3 if channels == 3 else 0], [ink] * channels])
 
 
 def next_shade(data: Data, x: Array, point: Point) -> int:
