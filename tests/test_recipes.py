@@ -17,7 +17,7 @@ from nnsim.core.network.activations import ACTIVATIONS, BIPOLAR, Activation
 from nnsim.core.network.features import FEATURES, FeatureKind
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import blanks, judge
+from nnsim.explanation.practice import blanks, judge, quiz
 from nnsim.gui.base.hub import View
 from nnsim.gui.layout.card import Card
 from nnsim.gui.widgets.controls import label
@@ -102,7 +102,7 @@ def working(document, steps=1):
 
 def practised(document, *entries):
     """What practice says of each entry: its status, or the slips that explain it."""
-    verdicts = judge(next_step(document.state), document.notation, entries).verdicts
+    verdicts = judge(quiz(next_step(document.state), document.notation), entries).verdicts
     return [verdict.slips or verdict.status for verdict in verdicts]
 
 

@@ -13,6 +13,7 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.core.map.data import MAP_DATASETS
 from nnsim.project import diagnosis, experiments, map_scripting
+from nnsim.project.atomic import replacing
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits.data_edits import set_shift
@@ -21,6 +22,8 @@ from nnsim.project.edits.training import train
 from nnsim.project.edits.weight_edits import use_best
 from nnsim.project.experiments import Experiment, ExperimentPlan, parse_values, study_of
 from nnsim.project.exports import export
+from nnsim.project.exports.map_tables import step_rows
+from nnsim.project.exports.output import Output
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.file.writer import save
 from nnsim.project.importing import Choices, Reading, is_folder
@@ -143,15 +146,16 @@ def run_predict(options: argparse.Namespace) -> Report:
 
 def run_train(options: argparse.Namespace) -> Report:
     at_once = "A Hopfield network stores its patterns at once. Try: nnsim predict"
+    if options.trace and options.trace.resolve() in [
+        path.resolve() for path in (options.file, options.output) if path
+    ]:
+        raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
     if isinstance(opened := load(options.file), MapDocument):
         return _train_map(opened, options)
     start = Document.require(opened, "Training", hopfield=at_once)
-    if options.trace is not None:
-        if options.trace.resolve() in [p.resolve() for p in (options.file, options.output) if p]:
-            raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
-        network = start.network
-        if max(network.parameters, network.inputs, network.output.size) > TRACED_PARAMETERS:
-            raise NnsimError(f"--trace takes networks of up to {TRACED_PARAMETERS:,} parameters.")
+    widest = max(start.network.parameters, start.network.inputs, start.network.output.size)
+    if options.trace and widest > TRACED_PARAMETERS:
+        raise NnsimError(f"--trace takes networks of up to {TRACED_PARAMETERS:,} parameters.")
     if options.best and not (start.training.has_pocket or start.training.is_patient):
         raise NnsimError("--best needs pocket or patience among the file's training settings.")
     result = train(start, steps=options.steps, epochs=options.epochs)
@@ -167,11 +171,16 @@ def run_train(options: argparse.Namespace) -> Report:
 
 
 def _train_map(start: MapDocument, options: argparse.Namespace) -> Report:
-    if options.best or options.trace:
-        raise start.cannot("--best" if options.best else "--trace")
+    if options.best:
+        raise start.cannot("--best")
     result = map_scripting.train(start, options.steps, options.epochs)
     if options.output is not None:
         save(result.document, options.output)
+    if options.trace is not None:
+        trained = result.document
+        rows = step_rows(trained, start.state.step + 1, trained.state.step, TRACED_PARAMETERS)
+        with replacing(options.trace) as stream:
+            Output(stream, lambda share: None).table(rows)
     return map_reports.training(result)
 
 

@@ -5,6 +5,8 @@ Every result is read from the `Contest`.
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from nnsim.core.arrays import Array
 from nnsim.core.map.network import Map
 from nnsim.core.map.trainer import Contest
@@ -16,6 +18,32 @@ from .typography import Typography
 
 MOST_ENTRIES = 4  # of a vector on the screen
 LONGEST_GAP = 26  # characters of x − w; beyond that the screen has its result
+MOST_INPUTS = 8  # of a step that is worked out by hand
+MOST_NUMBERS = 28  # that are asked of all units in a step: each one's d², h and weights
+
+
+def is_small(network: Map) -> bool:
+    """A person can work out a step for every unit."""
+    return network.inputs <= MOST_INPUTS and network.size * (network.inputs + 2) <= MOST_NUMBERS
+
+
+def has_neighbours(network: Map, contest: Contest) -> bool:
+    return contest.radius > 0 and network.size > 1
+
+
+def units_by_hand(network: Map, contest: Contest) -> list[int]:
+    """All of a small map's. Else the winner, a neighbour, a rival, and a unit that moves less.
+
+    They are the same on every computer, so that marking asks what the student was asked.
+    """
+    if is_small(network):
+        return list(range(network.size))
+    by_distance = np.argsort(contest.squares.round(9), kind="stable").tolist()
+    by_place = np.argsort((network.apart(contest.winner) ** 2).sum(axis=1), kind="stable").tolist()
+    weaker = [unit for unit in by_place if contest.h[unit] < 0.5]
+    wanted = [contest.winner, *by_place[:2], *by_distance[:2], *weaker[:1], *by_distance]
+    count = 4 if network.inputs <= 2 else 3 if network.inputs <= 4 else 2
+    return sorted(list(dict.fromkeys(wanted))[:count])
 
 
 def input_name(network: Map) -> str:

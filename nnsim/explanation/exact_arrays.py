@@ -39,6 +39,8 @@ class ExactArray(np.ndarray):
         cells, (out, *_) = [_cells(each) for each in inputs], options.pop("out", [None])
         if ufunc is np.matmul:
             result = _times(cells[0][..., None], cells[1][..., None, :, :]).sum(axis=-2)
+        elif ufunc is np.vecdot:
+            result = _times(*cells).sum(axis=-1)
         elif ufunc in (np.multiply, np.square) and method == "__call__":
             result = _times(cells[0], cells[-1])
         elif ufunc in _STAY_EXACT:

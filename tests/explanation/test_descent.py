@@ -11,7 +11,7 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.trainer import next_step
 from nnsim.explanation import by_hand, formulas
 from nnsim.explanation.phases import phases
-from nnsim.explanation.practice import blanks, judge
+from nnsim.explanation.practice import blanks, judge, quiz
 from nnsim.explanation.practice.blanks import givens
 from nnsim.explanation.sample import Sample, neurons
 from nnsim.explanation.typography import SCREEN
@@ -114,7 +114,7 @@ def test_the_multiclass_perceptron_is_explained_practised_and_set_on_paper(sheet
     )
     assert "Δw₂₂ = η·e₂·x₂ = 1·1·(−0.5) = −0.5" in text
     entries = ["0"] * 6 + ["0.2", "0.5", "-1", "0.2", "0.5", "-1", "0", "0", "0"]
-    verdicts = judge(next_step(doc.state), doc.notation, entries).verdicts
+    verdicts = judge(quiz(next_step(doc.state), doc.notation), entries).verdicts
     assert [x.slips or x.status for x in verdicts[6:12]] == ["right"] * 3 + [("reversed",)] * 3
     sheet, key = sheets(doc, 1)
     assert "Thelargestoutputwins" in sheet and "should,so$e_{2}=1$and$e_{1}=-1$" in key
@@ -175,9 +175,9 @@ def test_practice_gives_the_mask_and_names_its_slips():
     step = next_step((doc := by_hand_example()).state)
     assert "this step drops a₂⁽¹⁾ and a₄⁽¹⁾" in givens(step, doc.notation)
     right = [str(blank.value) for blank in blanks(step, doc.notation)]
-    assert judge(step, doc.notation, right).mistakes == 0
+    assert judge(quiz(step, doc.notation), right).mistakes == 0
     for z, slip in (("2.25", "no_mask"), ("-0.25", "no_scaling")):
-        assert judge(step, doc.notation, [*right[:8], z]).slips == [slip]
+        assert judge(quiz(step, doc.notation), [*right[:8], z]).slips == [slip]
 
 
 def test_a_worksheet_gives_the_mask_and_stays_exact(sheets):

@@ -10,8 +10,7 @@ from nnsim.core.network.dense import Dense
 from nnsim.core.network.network import Network
 from nnsim.core.training.state import State
 from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import agrees, blanks, givens, judge, unfit
-from nnsim.explanation.practice.slips import Beliefs
+from nnsim.explanation.practice import agrees, blanks, givens, judge, quiz, unfit
 from nnsim.project.documents.layered import Document
 from nnsim.project.starters import examples
 
@@ -23,7 +22,7 @@ def one_sample(layers, x, y, bias_form="bias", **training):
 
 
 def judged(document, entries):
-    return judge(next_step(document.state), document.notation, entries.split(" "))
+    return judge(quiz(next_step(document.state), document.notation), entries.split(" "))
 
 
 # z = 0.6 − 0.9 − 0.2 = −0.5, so ŷ = 0, and Δ = 0.1·(2, 3, 1).
@@ -135,7 +134,7 @@ def test_working_a_step_again_without_slips_gives_the_kernels_numbers():
         for steps in () if unfit(document.state) else (0, 1, 3):
             step = next_step(nnsim.train(document, steps=steps).document.state)
             for blank in blanks(step, document.notation):
-                [again] = Beliefs(step, document.notation).values(blank)
+                [again] = quiz(step, document.notation).believer().values(blank)
                 assert again == pytest.approx(blank.value, rel=1e-9, abs=1e-9), (path, blank)
                 checked += 1
     assert checked > 500

@@ -5,7 +5,7 @@ import pytest
 
 import nnsim
 from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import blanks, given_grids, givens, judge, unfit
+from nnsim.explanation.practice import blanks, given_grids, givens, judge, quiz, unfit
 from nnsim.explanation.practice.filter_step import FilterStep
 from nnsim.project.edits.weight_edits import set_dropout
 from tests import pencil
@@ -55,7 +55,7 @@ def worked(document, **slips):
     g = write("gradient", sum(terms), terms)
     if len(blanks(step, document.notation)) > len(found):
         write("weight", grids[1::2][c][i, j] - 0.1 * g, 0.1 * g)
-    return judge(step, document.notation, [f"{value:.6g}" for value in found])
+    return judge(quiz(step, document.notation), [f"{value:.6g}" for value in found])
 
 
 @pytest.mark.parametrize("name", CASES)

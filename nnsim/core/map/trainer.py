@@ -1,7 +1,7 @@
 """Takes a map's steps, for Step, Run and replay alike. It changes only its own copy."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Contest(NamedTuple):
     change: Array  # Δw, with a row for each unit
 
     @classmethod
-    def of(cls, network: Map, weights: Array, x: Array, eta: float, radius: float) -> "Contest":
+    def of(cls, network: Map, weights: Array, x: Array, eta: Any, radius: Any) -> "Contest":
         """`weights` stand in for the network's own, and may be fractions."""
         squares = squared_distances(weights, x)
         unit = int(winner(squares))

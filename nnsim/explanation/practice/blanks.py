@@ -1,6 +1,4 @@
-"""What a student is given of a step, and what they are asked."""
-
-from typing import NamedTuple
+"""What a student is given of a layered network's step, and what they are asked."""
 
 import numpy as np
 
@@ -11,23 +9,12 @@ from nnsim.core.training.state import State
 from nnsim.explanation.cells import layer_by_hand, why_unexplained
 from nnsim.explanation.exact import Number
 from nnsim.explanation.formulas import is_plain_descent
+from nnsim.explanation.sample import cell
 from nnsim.language import tr
 from nnsim.text.notation import Notation, listed, number, vector
 
-from .filter_step import FilterStep, Grid
-
-MOST_BLANKS = 30
-
-
-class Blank(NamedTuple):
-    kind: str  # a key of the slips that are `POSSIBLE`
-    at: WeightIndex  # the source counts for a weight only
-    label: str
-    value: float  # as the notation writes it
-
-    @property
-    def is_weight(self) -> bool:
-        return self.kind in ("weight", "filter_weight")
+from .filter_step import FilterStep
+from .form import MOST_BLANKS, Blank, Grid, showing, unbroken
 
 
 def _asks_weights(state: State) -> bool:
@@ -84,19 +71,19 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
     ):
         at = WeightIndex(1, j, i)
         value = notation.sign(at) * step.after.network.weight(at) + 0.0
-        found.append(Blank("weight", at, notation.weight(at), value))
+        found.append(Blank("weight", at, notation.weight(at), value, _within(step, at)))
     return found
 
 
 def _of_a_filter(asked: FilterStep, notation: Notation) -> list[Blank]:
-    step, sample, cell, weight = asked.step, asked.sample, asked.cell, asked.weight
+    step, sample, own, weight = asked.step, asked.sample, asked.cell, asked.weight
 
     def of(kind: str, at: NeuronIndex, label: str, value: Number) -> Blank:
         return Blank(kind, WeightIndex(*at, 0), label, round(float(value), 12) + 0.0)
 
     found = [
-        of("cell_z", cell, notation.of_neuron("z", cell), sample.z(cell)),
-        of("a", cell, notation.activation(cell), sample.a(cell)),
+        of("cell_z", own, notation.of_neuron("z", own), sample.z(own)),
+        of("a", own, notation.activation(own), sample.a(own)),
     ]
     if asked.pooling:
         at = asked.pooled
@@ -105,8 +92,13 @@ def _of_a_filter(asked: FilterStep, notation: Notation) -> list[Blank]:
     name, summed = notation.weight(weight), -float(np.multiply(*sample.uses(weight)).sum())
     found.append(Blank("gradient", weight, f"∂E/∂{name}", round(summed, 12) + 0.0))
     if is_plain_descent(step.before):
-        found.append(Blank("filter_weight", weight, name, step.after.network.weight(weight)))
+        new = step.after.network.weight(weight)
+        found.append(Blank("filter_weight", weight, name, new, _within(step, weight)))
     return found
+
+
+def _within(step: Step, at: WeightIndex) -> float:
+    return showing(float(cell(step.changes, at)))
 
 
 def given_grids(step: Step, notation: Notation) -> list[Grid]:
@@ -116,7 +108,7 @@ def given_grids(step: Step, notation: Notation) -> list[Grid]:
 def givens(step: Step, notation: Notation) -> str:
     state = step.before
     if state.network.sliding:
-        return _unbroken(FilterStep(step).in_words(notation))
+        return unbroken(FilterStep(step).in_words(notation))
     x, y = vector(step.signals.a[0][:, 0], MOST_BLANKS), vector(step.y[:, 0], MOST_BLANKS)
     rate = number(state.rate, 6)
     values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
@@ -141,8 +133,4 @@ def givens(step: Step, notation: Notation) -> str:
                 formula=notation.compared(state.loss.formula_for(f)),
             )
         )
-    return _unbroken(sentences)
-
-
-def _unbroken(sentences: list[str]) -> str:
-    return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")
+    return unbroken(sentences)

@@ -13,8 +13,8 @@ from nnsim.core.training.record import Step
 from nnsim.text.notation import Notation
 from nnsim.text.precision import USUAL
 
-from .blanks import Blank
 from .filter_step import FilterStep
+from .form import Blank
 from .slips import Beliefs
 
 _as_given = np.vectorize(lambda value: float(f"{round(value, 12):.{USUAL}g}"))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,17 +16,10 @@ from nnsim.explanation.sample import Sample
 from nnsim.language import tr
 from nnsim.text.notation import Notation, number
 
+from .form import Grid
+
 TERMS = 3  # of a gradient's sum, if some weight has about so many that are not 0
 ASKED = "?"
-
-
-class Grid(NamedTuple):
-    """Numbers that are given, just before the blank of that kind."""
-
-    before: str
-    caption: str
-    rows: list[list[str]]
-    foot: str = ""  # a filter's bias
 
 
 def _largest(values: Array) -> int:

@@ -2,23 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import combinations, zip_longest
-from math import inf
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
-from nnsim.core.training.record import Step
-from nnsim.explanation.sample import cell
 from nnsim.language import tr
-from nnsim.text.notation import Notation
 from nnsim.text.rounding import agrees, is_near, rounds_to
 from nnsim.text.typed_numbers import parse_number
 
-from .blanks import Blank, blanks
-from .filter_slips import FilterBeliefs
-from .slips import POSSIBLE, SLIPS, Beliefs
+from .form import Believer, Blank, Quiz
+from .slips import POSSIBLE, SLIPS
 
 MISTAKES_FOR_NOTHING = 3
-COMMON = ("reversed", "no_rate", "no_slope")
+COMMON = ("reversed", "no_rate", "no_slope", "away")
 
 
 class Verdict(NamedTuple):
@@ -46,11 +41,10 @@ class Judgement(NamedTuple):
         return max(0.0, 1 - self.mistakes / MISTAKES_FOR_NOTHING)
 
 
-def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
+def judge(quiz: Quiz, entries: Sequence[str]) -> Judgement:
     # A student goes on either with the rounded number that they wrote, or with all its digits.
-    kind = FilterBeliefs if step.before.network.sliding else Beliefs
-    written, meant = kind(step, notation), kind(step, notation)
-    asked, verdicts = blanks(step, notation), list[Verdict]()
+    written, meant = quiz.believer(), quiz.believer()
+    asked, verdicts = quiz.blanks, list[Verdict]()
     for blank, text in zip_longest(asked, entries[: len(asked)], fillvalue=""):
         assert isinstance(blank, Blank)
         try:
@@ -59,7 +53,7 @@ def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
             verdicts.append(Verdict(blank, "unreadable" if text.strip() else "missing", str(error)))
             continue
         made = [slip for verdict in verdicts for slip in verdict.slips]
-        verdict, value = _explain(blank, text, (meant, written), _precision(step, blank), made)
+        verdict, value = _explain(blank, text, (meant, written), made)
         if verdict.status == "carried" and all(v.status == "right" for v in verdicts):
             verdict = Verdict(blank, "right")
         verdicts.append(verdict)
@@ -68,16 +62,11 @@ def judge(step: Step, notation: Notation, entries: Sequence[str]) -> Judgement:
     return Judgement(verdicts)
 
 
-def _precision(step: Step, blank: Blank) -> float:
-    """A new weight needs enough digits to show its change."""
-    change = abs(cell(step.changes, blank.at)) if blank.is_weight else 0
-    return change / 4 or inf
-
-
 def _explain(
-    blank: Blank, text: str, beliefs: Sequence[Beliefs], within: float, made: list[str]
+    blank: Blank, text: str, beliefs: Sequence[Believer], made: list[str]
 ) -> tuple[Verdict, float | None]:
     """With the unrounded value that the entry stands for, if it can be told."""
+    within = blank.within
 
     def found(slips: tuple[str, ...]) -> float | None:
         values = (value for each in beliefs for value in each.values(blank, slips))

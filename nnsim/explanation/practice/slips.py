@@ -13,7 +13,7 @@ from nnsim.core.training.record import Step
 from nnsim.language import tr
 from nnsim.text.notation import Notation
 
-from .blanks import Blank
+from .form import Blank
 
 SLIPS = {
     "forgot_bias": tr("You forgot the bias."),
@@ -49,6 +49,22 @@ SLIPS = {
     "no_minus": tr("The sign is wrong. Since δ = −∂E/∂z, ∂E/∂w is −Σ δ·x."),
     "mean_of_places": tr("You took the mean over the places. The gradient is their sum."),
     "uphill": tr("You went uphill. The change is Δw = −η·∂E/∂w."),
+    "rooted": tr("That is the distance d. The blank asks for d², so take no root."),
+    "unsquared": tr("You added the differences without squaring them."),
+    "squared_sum": tr("You squared the sum. Square each difference first, and then add."),
+    "product": tr("That is x·w. A map compares distances: d² = ‖x − w‖²."),
+    "farthest": tr("That unit is the farthest. The smallest d² wins."),
+    "last_of_equals": tr("Of equally near units, the first wins."),
+    "alone": tr("You left the neighbours out. They move with the winner, by their share h."),
+    "first_radius": tr("You used the starting radius. It has shrunk since."),
+    "no_corners": tr("You left out the corners. The box reaches r rows and r columns at once."),
+    "off_the_grid": tr("You measured between the prototypes. g counts places on the grid."),
+    "no_two": tr("You left out the 2 in exp(−g²/2r²)."),
+    "away": tr("You reversed x − w, which moves the unit away from the sample."),
+    "no_share": tr("You left out h. A neighbour makes only its share of the move."),
+    "moved_loser": tr("You moved a unit that neither wins nor is within reach. It stays."),
+    "first_rate": tr("You used the starting η. It has shrunk since."),
+    "no_gap": tr("You added ηx. The move is a part of the way from w to x: η(x − w)."),
 }
 # Those that each kind of blank can show, the likeliest first.
 POSSIBLE = {
@@ -64,6 +80,13 @@ POSSIBLE = {
     "cell_delta": ("no_slope", "mean_for_max", "to_all", "max_for_mean"),
     "gradient": ("no_minus", "one_place", "no_input", "mean_of_places"),
     "filter_weight": ("uphill", "no_rate", "change_only"),
+    "square": ("rooted", "unsquared", "squared_sum", "product"),
+    "winner": ("last_of_equals", "farthest"),
+    "share": ("first_radius", "no_corners", "alone", "no_two", "off_the_grid"),
+    "prototype": (
+        *("moved_loser", "no_share", "first_rate", "alone"),
+        *("away", "no_rate", "change_only", "no_gap"),
+    ),
 }
 
 

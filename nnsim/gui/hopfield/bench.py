@@ -18,7 +18,6 @@ from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.edits import hopfield_edits
-from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.viewmodels.working.hopfield import explain, position
 from nnsim.text.typed_numbers import parse_whole
 
@@ -55,7 +54,6 @@ class HopfieldBench(Bench):
     hub: HopfieldHub
     opens = HopfieldDocument
     starter = Starter("new_hopfield", tr("New &Hopfield network"), hopfield_edits.first_document)
-    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items() if lock.breaks["hopfield"]}
     lab_variations: ClassVar = {"data": tr("the probe")}
     worksheet_variations: ClassVar = {
         "weights": tr("the stored patterns"),
@@ -148,8 +146,3 @@ class HopfieldBench(Bench):
     @property
     def answers_depend_on(self) -> object:
         return self.hub.document.recall
-
-    def can_export(self, format_key: str) -> bool:
-        from nnsim.project.exports import FORMATS
-
-        return "hopfield" in FORMATS[format_key].writers

@@ -40,7 +40,6 @@ from nnsim.gui.layout.plans import Need
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.lessons.locks import LOCKS
 from nnsim.project.lessons.variants import VARIATIONS
 from nnsim.project.starters import first_document
 from nnsim.project.viewmodels.working import ending, position, standing
@@ -54,7 +53,6 @@ class LayeredBench(Bench):
     hub: Hub
     player: TrainingPlayer
     opens, starter = Document, Starter("new", tr("&New"), first_document, "Ctrl+N")
-    locks: ClassVar = {key: lock.label for key, lock in LOCKS.items()}
     lab_variations: ClassVar = {key: each.label for key, each in VARIATIONS.items()}
     worksheet_variations = lab_variations
 
@@ -180,7 +178,10 @@ class LayeredBench(Bench):
             "after_working": [cls.view_command("show_trace", tr("&Trace"), "trace", "Ctrl+4")],
             "lessons": [
                 Command(
-                    "practice", tr("&Practice: predict, then reveal"), cls.toggle_practice, "F4"
+                    "practice",
+                    tr("&Practice: predict, then reveal"),
+                    lambda b: b.player.toggle_practice(),
+                    "F4",
                 )
             ],
         }
@@ -190,18 +191,6 @@ class LayeredBench(Bench):
 
     def _layer_kinds(self, menu: QMenu) -> None:
         network_menus.new_layer_items(self.hub, len(self.hub.document.network.sliding) + 1, menu)
-
-    def toggle_practice(self) -> None:
-        session = self.hub.session
-        if session.lesson is not None:
-            self.hub.refused.emit(
-                tr("A lesson is open. To practise freely, open an example first.")
-            )
-            return
-        self.player.pause()
-        session.set_phase(None)
-        session.select_sample(None)
-        session.practise(not session.practising)
 
     def show_experiments(self) -> None:
         from nnsim.gui.experiments.window import bring_up
@@ -264,9 +253,6 @@ class LayeredBench(Bench):
     @property
     def network_to_import_into(self) -> Network:
         return self.hub.document.network
-
-    def can_export(self, format_key: str) -> bool:
-        return True
 
     def prepare_picture(self, key: str) -> None:
         if key in (TimelineView.key, CurvesView.key, ErrorSurfaceView.key):

@@ -46,9 +46,9 @@ class Bench(CardGrid):
     opens: ClassVar[type[BaseDocument]]
     starter: ClassVar[Starter]
     # What a teacher can choose for this kind: their labels, by their keys.
-    locks: ClassVar[Mapping[str, str]] = {}
     lab_variations: ClassVar[Mapping[str, str]] = {}
     worksheet_variations: ClassVar[Mapping[str, str]] = {}
+    worksheet_tasks: ClassVar[Mapping[str, str]] = {}  # those that it has other words for
 
     player: Player
     working_text: WorkingText
@@ -102,7 +102,9 @@ class Bench(CardGrid):
         return None
 
     def can_export(self, format_key: str) -> bool:
-        return False
+        from nnsim.project.exports import FORMATS
+
+        return self.opens.kind in FORMATS[format_key].writers
 
     def prepare_picture(self, key: str) -> None:
         """Finish what that view would fill in while the window is idle."""

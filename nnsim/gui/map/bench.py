@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -14,6 +15,7 @@ from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import map_edits
+from nnsim.project.lessons.variants import VARIATIONS
 from nnsim.project.viewmodels.working.map import grid_in_words, status
 
 from . import arrangement, commands
@@ -33,6 +35,15 @@ class MapBench(Bench):
     hub: MapHub
     player: MapPlayer
     opens = MapDocument
+    lab_variations: ClassVar = {key: each.label for key, each in VARIATIONS.items()} | {
+        "weights": tr("the starting prototypes")
+    }
+    worksheet_variations = lab_variations
+    worksheet_tasks: ClassVar = {
+        "train": tr("Steps of training"),
+        "forward": tr("Each sample's winner"),
+        "shapes": tr("The grid and the count of weights"),
+    }
 
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document)

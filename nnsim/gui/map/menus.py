@@ -32,6 +32,7 @@ ENTRIES: Mapping[Slot, Sequence[Entry[Any]]] = {
     ],
     "after_step": [Command("phase", "", lambda b: b.player.phase())],
     "train": [Command("experiments", "", lambda b: b.show_experiments())],
+    "lessons": [Command("practice", "", lambda b: b.player.toggle_practice())],
     "zoom": [Command("fit", "", lambda b: b.input_space.plot.fit())],
     "after_weights": [Command("show_samples", "", lambda b: b.bring_forward("samples"))],
 }

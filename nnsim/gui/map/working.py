@@ -7,7 +7,7 @@ from nnsim.gui.widgets.plots.base import round_up
 from nnsim.gui.widgets.plots.scrubber import Scrubber, TimelineCurves
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
-from nnsim.project.viewmodels.working.map import ALL_UNITS, MOST_UNITS, explain
+from nnsim.project.viewmodels.working.map import ALL_UNITS, MOST_UNITS, explain, rule_in_words
 
 from .hub import MapHub, MapView
 
@@ -36,10 +36,7 @@ class MapWorking(MapView):
     def refresh(self) -> None:
         network = self.hub.document.network
         self.every.setVisible(network.size > ALL_UNITS)
-        if network.radius:
-            self.formula.present(tr("The nearest unit wins, and Δw = ηh(x − w)"))
-        else:
-            self.formula.present(tr("The nearest unit wins, and only it moves: Δw = η(x − w)"))
+        self.formula.present(rule_in_words(self.hub.document.state))
         # Hundreds of lines could not be set at every frame of a run.
         every = self.every.isChecked() and not self.session.running
         self.sheet.present(explain(self.session, every))

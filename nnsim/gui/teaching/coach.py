@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import AnyHub, Hub
+from nnsim.gui.base.hub import AnyHub, TrainedHub
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import focus
 from nnsim.gui.widgets.controls import column, fill
@@ -84,7 +84,8 @@ class Coach(QFrame):
         if mode == "practice":
             from nnsim.gui.teaching.lesson.practice import PracticePanel
 
-            self.panel = PracticePanel(cast(Hub, self._workspace.hub))  # only its bench offers it
+            # Only the benches that train offer it.
+            self.panel = PracticePanel(cast(TrainedHub[Any], self._workspace.hub))
         elif mode == "lesson":
             from nnsim.gui.teaching.lesson.panel import LessonPanel
 

@@ -79,6 +79,17 @@ class SteppingPlayer(Player):
             "phase": True,
         }
 
+    def toggle_practice(self) -> None:
+        session = self._session
+        if session.lesson is not None:
+            why = tr("A lesson is open. To practise freely, open an example first.")
+            self._hub.refused.emit(why)
+            return
+        self.pause()
+        session.set_phase(None)
+        session.select_sample(None)
+        session.practise(not session.practising)
+
     def phase(self) -> None:
         """The next part of a step. Only the last part changes the weights."""
         if self._steps_asked:

@@ -1,15 +1,22 @@
 """What a document of any kind offers: enough to open, undo, seek and save it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal, require_choice
 from nnsim.language import tr
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Later(Generic[T]):
+    """An entry in a table of kinds that is loaded when first used, so that launch is quicker."""
+
+    load: Callable[[], T]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -65,11 +72,12 @@ class BaseDocument(ABC):
 
     # For what only some kinds can do
 
-    def look_up(self, table: Mapping[str, T], what: str) -> T:
+    def look_up(self, table: Mapping[str, T | Later[T]], what: str) -> T:
         """The table's entry for this kind. A kind that has none is refused `what` by name."""
         if self.kind not in table:
             raise self.cannot(what)
-        return table[self.kind]
+        entry = table[self.kind]
+        return entry.load() if isinstance(entry, Later) else entry
 
     @classmethod
     def require(cls, document: "BaseDocument", what: str, **reasons: str) -> Self:

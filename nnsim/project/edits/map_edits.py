@@ -92,10 +92,14 @@ def set_grid(document: MapDocument, rows: int, columns: int) -> MapDocument:
     if (rows, columns) == (old.rows, old.columns):
         return document
     check_size(rows, columns, old.inputs)
-    follows = old.shrinks and old.radius == suited_radius(old.rows, old.columns)
-    radius = suited_radius(rows, columns) if follows else old.radius
+    radius = radius_on(old, rows, columns)
     blank = np.zeros((rows * columns, old.inputs))
     return placed(document.restarted(replace(old, weights=blank, columns=columns, radius=radius)))
+
+
+def radius_on(old: Map, rows: int, columns: int) -> float:
+    follows = old.shrinks and old.radius == suited_radius(old.rows, old.columns)
+    return suited_radius(rows, columns) if follows else old.radius
 
 
 def use_data(document: MapDocument, data: Data, scale: bool | None = None) -> MapDocument:

@@ -10,7 +10,7 @@ from nnsim.project.atomic import replacing
 from nnsim.project.documents.base import BaseDocument
 from nnsim.text.precision import usual_digits
 
-from . import latex, recall_tables, step_tables
+from . import latex, map_tables, recall_tables, step_tables
 from .code import hopfield_script, numpy_script, onnx_model, torch_module
 from .output import Output
 from .weights import weights_csv, weights_npz
@@ -47,7 +47,11 @@ FORMATS = {
         tr("Weights as CSV"),
         ".csv",
         tr("A table for each layer, to edit in a spreadsheet and import again"),
-        {"layers": weights_csv.write, "hopfield": weights_csv.write_hopfield},
+        {
+            "layers": weights_csv.write,
+            "hopfield": weights_csv.write_hopfield,
+            "map": map_tables.write_prototypes,
+        },
     ),
     "npz": Format(
         tr("Weights as NumPy arrays"),
@@ -59,19 +63,33 @@ FORMATS = {
         tr("Trace as CSV"),
         ".csv",
         tr("What each step saw and did"),
-        {"layers": step_tables.write_trace, "hopfield": recall_tables.write_trace},
+        {
+            "layers": step_tables.write_trace,
+            "hopfield": recall_tables.write_trace,
+            "map": map_tables.write_trace,
+        },
     ),
     "curve": Format(
         tr("Learning curve as CSV"),
         ".csv",
         tr("The error and accuracy of each part of the data, along the timeline"),
-        {"layers": step_tables.write_curve, "hopfield": recall_tables.write_curve},
+        {
+            "layers": step_tables.write_curve,
+            "hopfield": recall_tables.write_curve,
+            "map": map_tables.write_curve,
+        },
     ),
     "latex": Format(
         tr("Matrices as LaTeX"),
         ".tex",
         tr("The equations and matrices, as a document that compiles"),
         {"layers": latex.write, "hopfield": latex.write_hopfield},
+    ),
+    "winners": Format(
+        tr("Winners as CSV"),
+        ".csv",
+        tr("Each sample's nearest unit, and its distance"),
+        {"map": map_tables.write_winners},
     ),
 }
 
@@ -87,7 +105,7 @@ def export(
     kind = _kind_of(path) if kind is None else kind
     require_choice(tr("The kind of export"), kind, FORMATS)
     entry = FORMATS[kind]
-    if document.kind == "hopfield" and "hopfield" not in entry.writers:
+    if document.kind == "hopfield" and kind in ("onnx", "torch"):
         raise refusal(
             "The {label} export cannot express a Hopfield network, which repeats its "
             "updates until it settles. Export a NumPy script instead.",

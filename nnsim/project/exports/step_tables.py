@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil, isfinite
+from typing import Any
 
 import numpy as np
 
 from nnsim.core.data.samples import Names
 from nnsim.core.errors import refusal
-from nnsim.core.replay.segment import Segment
+from nnsim.core.replay.timeline import G
 from nnsim.core.training.state import State
 from nnsim.core.training.trainer import Trainer
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained, TrainedDocument
 from nnsim.project.viewmodels import trace
 from nnsim.text.notation import Notation
 
@@ -24,15 +26,13 @@ MOST_WEIGHT_CELLS = 20_000_000  # so the longer a trace is, the fewer parameters
 # The curve has a row for every step if neither the steps nor the work of scoring exceed these.
 EVERY_STEP, EVERY_STEP_WORK = 20_000, 20_000_000_000
 
-Span = tuple[Segment, int]
-
 
 def write_trace(document: Document, out: Output) -> list[str]:
     timeline = document.timeline
     last = min(timeline.end, timeline.start + MOST_ROWS)
     spans = [
         (segment, min(end, last))
-        for segment, end in _trained(document)
+        for segment, end in trained(document)
         if segment.start.step < min(end, last)
     ]
     starts = [segment.start for segment, _ in spans]
@@ -50,10 +50,10 @@ def write_trace(document: Document, out: Output) -> list[str]:
             columns = [by_key.get(key) for key in keys]
             for step in segment.steps(segment.start.step + 1, end):
                 yield [_cell(column and column.read(step)) for column in columns]
-                _report(out, step.number - timeline.start, last - timeline.start)
+                report(out, step.number - timeline.start, last - timeline.start)
 
     out.table(rows())
-    notes = _forgotten(document)
+    notes = forgotten(document)
     if last < timeline.end:
         text = tr("The trace stops after {most_rows:,} steps, to fit a spreadsheet.")
         notes.append(text.format(most_rows=MOST_ROWS))
@@ -76,7 +76,7 @@ def write_trace(document: Document, out: Output) -> list[str]:
 
 
 def write_curve(document: Document, out: Output) -> list[str]:
-    timeline, spans = document.timeline, _trained(document)
+    timeline, spans = document.timeline, trained(document)
     steps = timeline.end - timeline.start
     starts = [segment.start for segment, _ in spans]
     lengths = [(segment.start, end - segment.start.step) for segment, end in spans]
@@ -97,7 +97,7 @@ def write_curve(document: Document, out: Output) -> list[str]:
     spacing = {0: tr("There is a row for every step."), 1: tr("There is a row for every epoch.")}
     each = spacing.get(stride, tr("There is a row for every {count:,} epochs.", count=stride))
     errors = tr(" or the ").join(dict.fromkeys(start.training.loss_name for start in starts))
-    return [*_forgotten(document), f"{each} " + tr("The error is the {errors}.", errors=errors)]
+    return [*forgotten(document), f"{each} " + tr("The error is the {errors}.", errors=errors)]
 
 
 def _states_along(
@@ -114,7 +114,7 @@ def _states_along(
                 return
         if not epochs or trainer.step == end or (not trainer.place and trainer.epoch % epochs == 0):
             yield trainer.state()
-        _report(out, trainer.step - first, steps)
+        report(out, trainer.step - first, steps)
 
 
 def _scores(state: State) -> dict[str, float | None]:
@@ -132,19 +132,19 @@ def _scores(state: State) -> dict[str, float | None]:
     return scores
 
 
-def _trained(document: Document) -> list[Span]:
+def trained(document: TrainedDocument[Any, G]) -> list[tuple[G, int]]:
     if document.timeline.end == document.timeline.start:
         raise refusal("There are no training steps to export. Train the network first.")
     return list(document.timeline.spans())
 
 
-def _forgotten(document: Document) -> list[str]:
+def forgotten(document: AnyTrained) -> list[str]:
     if start := document.timeline.start:
         return [tr("The timeline no longer holds the steps up to {start:,}.", start=start)]
     return []
 
 
-def _report(out: Output, done: int, steps: int) -> None:
+def report(out: Output, done: int, steps: int) -> None:
     """Only every few steps in a long run, since the caller's repaint costs more than a step."""
     if done % (1 + min(steps // 10_000, 15)) == 0 or done == steps:
         out.progress(done / steps)

@@ -44,7 +44,7 @@ _FIRST_QUANTITIES = (
     *("depth", "twins", "learning_rate", "batch_size", "steps_per_epoch", "steps", "epochs"),
     *("updates_needed", "epochs_needed", "energy", "memories", "unstable", "flipped"),
 )
-_LATER_VIEWS = ("code",)
+_LATER_VIEWS, _LATER_LOCKS = ("code",), ("neighbours",)
 
 
 def version(lesson: Lesson | None) -> int:
@@ -54,7 +54,8 @@ def version(lesson: Lesson | None) -> int:
     checks = [check for task in lesson.tasks for check in task.checks]
     old_checks = all(x.check in _FIRST_CHECKS and x.of in ("", *_FIRST_QUANTITIES) for x in checks)
     old_views = not any(view in _LATER_VIEWS for part in lesson.parts for view in part.hidden)
-    return 1 if old_checks and old_views else 2
+    old_locks = not any(lock in _LATER_LOCKS for part in lesson.parts for lock in part.locked)
+    return 1 if old_checks and old_views and old_locks else 2
 
 
 class PartEntry(Entry, kw_only=True):

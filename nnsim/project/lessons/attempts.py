@@ -1,26 +1,26 @@
 """A student's way through a lesson. Each step of it gives new work, or a new attempt."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from nnsim.core.errors import refusal, require_range
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import unfit
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import fit_in_a_file, require_saveable
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained
 from nnsim.project.edits.training import advance
 from nnsim.text.notation import one_line
 
 from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import broken, locks_of
-from .questions import predicted_from
+from .predicting import predicted_from, unfit
 from .variants import plain_id, seed_of, variant
 from .work import Work
 
@@ -44,9 +44,11 @@ def _varied(start: BaseDocument, seed: int, what: tuple[str, ...]) -> BaseDocume
 
     The tasks play no part in this, so that a teacher can correct them after handing out.
     """
-    if isinstance(start, Document) and len(start.data) * start.network.cells <= SMALL:
+    if (redraw := _REDRAWN.get(start.kind)) and len(start.samples or ()) * redraw.size(
+        start
+    ) <= SMALL:
         for draw in range(DRAWS):
-            if _has_work(drawn := variant(start, seed + draw, what)):
+            if redraw.has_work(drawn := variant(start, seed + draw, what)):
                 return drawn
     return variant(start, seed, what)
 
@@ -56,6 +58,22 @@ def _has_work(document: Document) -> bool:
     if state.score.wrong == 0:
         return False
     return misfit(state) is not None or (step := next_step(state)) is None or step.updated
+
+
+def _moves_a_unit(document: AnyTrained) -> bool:
+    step = document.segment.next_step(document.state)
+    return step is None or bool(step.contest.change[step.contest.winner].any())
+
+
+class _Redrawn(NamedTuple):
+    size: Callable[..., int]
+    has_work: Callable[..., bool]
+
+
+_REDRAWN = {
+    "layers": _Redrawn(lambda document: document.network.cells, _has_work),
+    "map": _Redrawn(lambda document: document.network.parameters, _moves_a_unit),
+}
 
 
 def start_for(part: Part, student: str) -> BaseDocument:
@@ -70,7 +88,7 @@ def shown(lesson: Lesson, attempt: Attempt) -> Work:
         done = len(attempt.predictions.get(attempt.task, ()))
         if not lesson.tasks[attempt.task].predicts:
             document = attempt.left.get(number, document)
-        elif done and not unfit((start := predicted_from(document)).state):
+        elif done and not unfit(start := predicted_from(document)):
             document = advance(start, start.state.step + done)
     return Work(document, lesson, attempt)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
@@ -14,8 +14,11 @@ from nnsim.project.edits.training import reset
 from .attempts import parts_of, shown, start_for
 from .checks import CHECKS, findings, question, validate
 from .lesson import Attempt, Check, Lesson, Part, Task
-from .locks import SIDE_PANELS
+from .locks import HIDEABLE, SIDE_PANELS
 from .work import Work
+
+if TYPE_CHECKING:  # the launch loads none of the maps' code
+    from nnsim.project.documents.map import MapDocument
 
 
 def new_check(tag: str, start: BaseDocument) -> Check:
@@ -37,6 +40,18 @@ def _recall_task(start: HopfieldDocument) -> Task:
     return Task(tr("Recall a stored memory from the probe."), (new_check("recall", start),))
 
 
+def _map_task(start: BaseDocument) -> Task:
+    check = new_check("quantisation", start)
+    return Task(tr("Bring the quantisation error down to {value:g}.", value=check.value), (check,))
+
+
+def _map_start(document: "MapDocument") -> "MapDocument":
+    from nnsim.project.edits import map_edits
+
+    start = map_edits.reset(document)
+    return start if start.timeline.end == 0 else start.restarted(start.network)
+
+
 class LabDefaults(NamedTuple):
     """How a document of one kind becomes a part of a lab."""
 
@@ -46,9 +61,11 @@ class LabDefaults(NamedTuple):
     hidden: tuple[str, ...] = ()
 
 
+_LAYERED_PANELS = tuple(key for key in SIDE_PANELS if key in HIDEABLE["layers"])
 LAB_DEFAULTS = {
-    "layers": LabDefaults(_layered_start, _layered_task, ("data",), SIDE_PANELS),
+    "layers": LabDefaults(_layered_start, _layered_task, ("data",), _LAYERED_PANELS),
     "hopfield": LabDefaults(lambda d: d.edited() if d.end else d, _recall_task),
+    "map": LabDefaults(_map_start, _map_task, ("data",), ("side_data",)),
 }
 
 

@@ -13,6 +13,7 @@ from .questions import QuestionCheck
 CHECKS: dict[str, type[Check]] = {
     "accuracy": network_checks.AccuracyCheck,
     "loss": network_checks.LossCheck,
+    "quantisation": network_checks.QuantisationCheck,
     "parameters": network_checks.ParametersCheck,
     "number": questions.NumberQuestion,
     "predict": questions.StepsQuestion,

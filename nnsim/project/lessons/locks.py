@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,11 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained
 from nnsim.project.edits.training import reset
+
+if TYPE_CHECKING:  # the launch loads none of the maps' code
+    from nnsim.project.documents.map import MapDocument
 
 
 class Lock(NamedTuple):
@@ -20,6 +24,10 @@ class Lock(NamedTuple):
     # By kind: whether going from one document to another breaks it.
     # None for a kind that has nothing of the sort, and on which the lock is harmless.
     breaks: Mapping[str, Callable[..., bool] | None]
+    own_labels: Mapping[str, str] = {}  # for kinds that have another word for it
+
+    def label_for(self, kind: str) -> str:
+        return self.own_labels.get(kind, self.label)
 
 
 def _close(a: Array, b: Array) -> bool:
@@ -36,7 +44,7 @@ def _known(data: Data) -> Array:
     return data.inputs if data.gaps is None else np.where(data.gaps, np.inf, data.inputs)
 
 
-def other_samples(old: Document, new: Document) -> bool:
+def other_samples(old: AnyTrained, new: AnyTrained) -> bool:
     """Targets that spell the same classes with other values, such as ±1, are no change."""
     a, b, was, now = old.data, new.data, old.state.classes, new.state.classes
     if a is b or not (len(a) or len(b)):
@@ -64,7 +72,7 @@ def _set_by_hand(old: Document, new: Document) -> bool:
     return not (_close(weights, old.network.flat()) or _close(weights, reset(old).network.flat()))
 
 
-def _rates(document: Document) -> object:
+def _rates(document: AnyTrained) -> object:
     """A schedule changes η too."""
     t = document.training
     return t.learning_rate, t.has_schedule and (t.schedule, t.acting_decay, t.decay_every)
@@ -96,38 +104,93 @@ def _other_activations(old: Document, new: Document) -> bool:
     return was[-1] != now[-1] or (len(was) > 1 and not set(now[:-1]) <= set(was[:-1]))
 
 
+def _trains(old: AnyTrained, new: AnyTrained) -> bool:
+    return bool(new.state.step > old.state.step)
+
+
+def _grid(document: "MapDocument") -> object:
+    return document.network.rows, document.network.columns
+
+
+def _placed_by_hand(old: "MapDocument", new: "MapDocument") -> bool:
+    """As `_set_by_hand`. Another grid needs new prototypes, and so does other data."""
+    from nnsim.project.edits import map_edits
+
+    if _trains(old, new) or not new.just_edited or _grid(old) != _grid(new):
+        return False
+    allowed = old.network, map_edits.reset(old).network
+    kept = any(_close(new.network.prototypes, each.prototypes) for each in allowed)
+    return not (kept or other_samples(old, new))
+
+
+def _other_neighbours(old: "MapDocument", new: "MapDocument") -> bool:
+    """A radius that suits the grid follows it."""
+    from nnsim.project.edits import map_edits
+
+    was, now = old.network, new.network
+    radii = was.radius, map_edits.radius_on(was, now.rows, now.columns)
+    same_kind = (was.neighbourhood, was.shrinks) == (now.neighbourhood, now.shrinks)
+    return not (same_kind and now.radius in radii)
+
+
+def _map_settings(document: "MapDocument") -> object:
+    return replace(document.training, learning_rate=1.0), document.network.scaling is None
+
+
 LOCKS = {
     "data": Lock(
         tr("the data"),
-        {"layers": other_samples, "hopfield": _differs(lambda d: d.network.memories.tolist())},
+        {
+            "layers": other_samples,
+            "hopfield": _differs(lambda d: d.network.memories.tolist()),
+            "map": other_samples,
+        },
     ),
     "shape": Lock(
         tr("the network's shape"),
-        {"layers": _differs(_shape), "hopfield": _differs(lambda d: d.network.size)},
+        {
+            "layers": _differs(_shape),
+            "hopfield": _differs(lambda d: d.network.size),
+            "map": _differs(_grid),
+        },
+        {"map": tr("the grid")},
     ),
-    "activations": Lock(tr("the activations"), {"layers": _other_activations, "hopfield": None}),
+    "neighbours": Lock(
+        tr("the radius and the neighbourhood"),
+        {"layers": None, "hopfield": None, "map": _other_neighbours},
+    ),
+    "activations": Lock(
+        tr("the activations"), {"layers": _other_activations, "hopfield": None, "map": None}
+    ),
     "weights": Lock(
-        tr("setting weights by hand"), {"layers": _set_by_hand, "hopfield": _differs(_given)}
+        tr("setting weights by hand"),
+        {"layers": _set_by_hand, "hopfield": _differs(_given), "map": _placed_by_hand},
+        {"map": tr("placing prototypes by hand")},
     ),
-    "rule": Lock(tr("the rule"), {"layers": _differs(lambda d: d.training.rule), "hopfield": None}),
+    "rule": Lock(
+        tr("the rule"),
+        {"layers": _differs(lambda d: d.training.rule), "hopfield": None, "map": None},
+    ),
     "learning_rate": Lock(
         tr("the learning rate"),
-        {"layers": _differs(_rates), "hopfield": None},
+        {"layers": _differs(_rates), "hopfield": None, "map": _differs(_rates)},
     ),
     "settings": Lock(
         tr("the other settings"),
-        {"layers": _differs(_other_settings), "hopfield": _differs(_recall_settings)},
+        {
+            "layers": _differs(_other_settings),
+            "hopfield": _differs(_recall_settings),
+            "map": _differs(_map_settings),
+        },
     ),
-    "training": Lock(
-        tr("training"),
-        {"layers": lambda old, new: new.state.step > old.state.step, "hopfield": None},
-    ),
+    "training": Lock(tr("training"), {"layers": _trains, "hopfield": None, "map": _trains}),
 }
 
 
 def locks_of(document: BaseDocument) -> dict[str, str]:
     """The labels of those that it can break, by name."""
-    return {name: lock.label for name, lock in LOCKS.items() if lock.breaks.get(document.kind)}
+    kind = document.kind
+    return {name: lock.label_for(kind) for name, lock in LOCKS.items() if lock.breaks.get(kind)}
 
 
 def _test_of(document: BaseDocument, lock: Lock) -> Callable[..., bool] | None:
@@ -141,12 +204,12 @@ def require_lockable(document: BaseDocument, locked: Iterable[str]) -> None:
 
 def broken(old: BaseDocument, new: BaseDocument, locked: Iterable[str]) -> list[str]:
     """The labels of those locks that the change from `old` to `new` breaks."""
-    tests = {LOCKS[name].label: _test_of(old, LOCKS[name]) for name in locked}
+    tests = {LOCKS[name].label_for(old.kind): _test_of(old, LOCKS[name]) for name in locked}
     return [label for label, breaks in tests.items() if breaks is not None and breaks(old, new)]
 
 
 # What can be hidden: controls and menus, then views, by their keys in the window.
-_EITHER = {
+_ANY = {
     "reset": tr("Reset"),
     "back": tr("Back"),
     "step": tr("Step"),
@@ -161,7 +224,7 @@ _EITHER = {
     "timeline": tr("Timeline"),
 }
 HIDEABLE: dict[str, dict[str, str]] = {
-    "layers": _EITHER
+    "layers": _ANY
     | {
         "phase": tr("Phase"),
         "rule": tr("Rule"),
@@ -189,7 +252,7 @@ HIDEABLE: dict[str, dict[str, str]] = {
         "pictures": tr("Pictures"),
         "pad": tr("Picture"),
     },
-    "hopfield": _EITHER
+    "hopfield": _ANY
     | {
         "update": tr("Update"),
         "order": tr("Order"),
@@ -198,8 +261,20 @@ HIDEABLE: dict[str, dict[str, str]] = {
         "weight_map": tr("Whole matrix"),
         "ring": tr("Network"),
     },
+    "map": _ANY
+    | {
+        "phase": tr("Phase"),
+        "learning_rate": tr("Learning rate"),
+        "experiments": tr("Experiments"),
+        "side_map": tr("Map panel"),
+        "grid": tr("Grid"),
+        "input_space": tr("Input space"),
+        "samples": tr("Samples"),
+        "u_matrix": tr("U-matrix"),
+        "picture": tr("Picture"),
+    },
 }
 
-SIDE_PANELS = ("side_data", "side_initialise", "side_settings")
+SIDE_PANELS = ("side_data", "side_initialise", "side_settings", "side_map")
 # Views that stay while a step is being predicted, since they give none of it away.
-TELL_NOTHING = ("network", "input_space", "weights")
+TELL_NOTHING = ("network", "input_space", "weights", "grid")

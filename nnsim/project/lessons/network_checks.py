@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from nnsim.core.analysis.linear import with_output_scaling
 from nnsim.core.data.samples import Data
@@ -16,6 +16,9 @@ from nnsim.text.typed_layers import TypedLayers, parse_layers
 from .lesson import MAX_LINE, OUTCOMES, Check
 from .locks import other_samples
 from .quantities import measure, quantity, with_place_keys, written, written_apart
+
+if TYPE_CHECKING:  # the launch loads none of the maps' code
+    from nnsim.project.documents.map import MapDocument
 
 ROUNDING = 1e-9  # the share by which two computers may differ
 
@@ -69,7 +72,7 @@ class Comparison(NetworkCheck, frozen=True):
 
     def require_answer(self, start: BaseDocument) -> None:
         # Whether these can be measured depends on the data alone, which no student can change.
-        if self.quantity in ("accuracy", "wrong", "loss"):
+        if self.quantity in ("accuracy", "wrong", "loss", "quantisation_error"):
             measure(start, self)
 
     def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
@@ -127,6 +130,17 @@ class AccuracyCheck(AtLeast, frozen=True):
 class LossCheck(AtMost, frozen=True):
     label, kinds, fixed_quantity = tr("Mean loss of at most…"), ("layers",), "loss"
     keys, example = ("value",), {"value": 0.01}
+
+
+class QuantisationCheck(AtMost, frozen=True):
+    label, kinds = tr("Quantisation error of at most…"), ("map",)
+    keys, fixed_quantity = ("value",), "quantisation_error"
+
+    @classmethod
+    def new(cls, tag: str, start: BaseDocument) -> Check:
+        """Half of what it starts at."""
+        error = measure(start, cls(tag)) if start.samples else 1.0
+        return cls(tag, value=float(f"{error / 2:.2g}"))
 
 
 class ParametersCheck(AtMost, frozen=True):
@@ -221,8 +235,24 @@ def _in_the_labs_unit(document: Document, start: Document) -> Document:
     return document.started(replace(document.state, network=with_output_scaling(network, scaling)))
 
 
+def _map_as_set(document: "MapDocument", start: "MapDocument") -> "MapDocument":
+    """On the lab's own data, and in its units: another scaling must not shorten the distances."""
+    state, network, scaling = document.state, document.network, start.network.scaling
+    data = start.data if other_samples(start, document) else state.data
+    if network.inputs != start.network.inputs:
+        data = Data.empty(network.inputs, 0)
+    elif network.scaling is not scaling:
+        weights = start.network.prepare(network.prototypes)
+        network = replace(network, weights=weights, scaling=scaling)
+    if data is state.data and network is state.network:
+        return document
+    progress = state.progress if data is state.data else replace(state.progress, place=0)
+    return document.started(replace(state, network=network, data=data, progress=progress))
+
+
 # How the student's document is made ready to be checked, given the lab's start.
 AS_SET: dict[str, Callable[..., BaseDocument]] = {
     "layers": _on_the_labs_data,
     "hopfield": lambda document, start: document,  # its memories are the student's to change
+    "map": _map_as_set,
 }

@@ -3,18 +3,16 @@
 from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
-from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.training.record import Step
-from nnsim.core.training.trainer import next_step
-from nnsim.explanation.practice import agrees, blanks, judge, rounds_to, unfit
+from nnsim.core.errors import refusal, require_range
+from nnsim.explanation.practice import agrees, judge, rounds_to
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, number
 from nnsim.text.typed_numbers import parse_number
 
 from .lesson import MAX_CHECKS, MAX_LINE, Attempt, Check
+from .predicting import PRACTICE, predicted_from, quizzes
 from .quantities import ahead, measure, with_place_keys
 
 MOST_PREDICTED = 20
@@ -131,7 +129,7 @@ class TextQuestion(QuestionCheck, frozen=True):
 
 class StepsQuestion(QuestionCheck, frozen=True):
     label, value_label, form = tr("Predict k steps"), tr("Steps k"), "predict"
-    kinds, keys, example = ("layers",), ("value",), {"value": 1.0}
+    kinds, keys, example = tuple(PRACTICE), ("value",), {"value": 1.0}
 
     @property
     def predicts(self) -> int:
@@ -142,39 +140,20 @@ class StepsQuestion(QuestionCheck, frozen=True):
         self.require_count("k", MOST_PREDICTED)
 
     def require_answer(self, start: BaseDocument) -> None:
-        steps_to_predict(predicted_from(start), self.predicts)
+        quizzes(predicted_from(start), self.predicts)
 
     def key(self, start: BaseDocument) -> str:
         start, keys = predicted_from(start), []
-        for step in steps_to_predict(start, self.predicts):
-            values = ", ".join(
-                f"{x.label} = {number(x.value)}" for x in blanks(step, start.notation)
-            )
-            keys.append(tr("Step {number}: {values}.", number=step.number, values=values))
+        for k, quiz in enumerate(quizzes(start, self.predicts), start=start.state.step + 1):
+            values = ", ".join(f"{x.label} = {number(x.value)}" for x in quiz.blanks)
+            keys.append(tr("Step {number}: {values}.", number=k, values=values))
         return " ".join(keys)
 
     def grade(self, start: BaseDocument, attempt: Attempt, task: int) -> Grade:
         start, rows, count = predicted_from(start), attempt.predictions.get(task, ()), self.predicts
-        steps = steps_to_predict(start, min(len(rows), count))
-        judged = [judge(step, start.notation, row) for step, row in zip(steps, rows, strict=False)]
+        judged = list(map(judge, quizzes(start, min(len(rows), count)), rows))
         done = tr("{count} of {steps}", count=len(judged), steps=counted(count, "step"))
         mistakes = counted(sum(each.mistakes for each in judged), "mistake")
         slips = dict.fromkeys(SLIPS[slip] for each in judged for slip in each.slips)
         note = " ".join([f"{done}, {mistakes}.", *slips])
         return Grade(sum(each.share for each in judged) / count, len(judged) == count, note, note)
-
-
-def predicted_from(start: BaseDocument) -> Document:
-    return Document.require(start, tr("Predicting steps"))
-
-
-def steps_to_predict(start: Document, count: int) -> list[Step]:
-    if reason := unfit(start.state):
-        raise NnsimError(reason)
-    steps, state = [], start.state
-    for _ in range(count):
-        if (step := next_step(state)) is None:
-            raise refusal("Training diverges before the last step to predict.")
-        steps.append(step)
-        state = step.after
-    return steps

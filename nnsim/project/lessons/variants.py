@@ -4,12 +4,14 @@ import hashlib
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from math import floor, log10
 from random import Random
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from nnsim.core.data.built_in import dataset
+from nnsim.core.arrays import Array
+from nnsim.core.data.built_in import DATASETS, dataset
 from nnsim.core.data.samples import Names
 from nnsim.core.data.treatments import treated_like, untreated
 from nnsim.core.limits import MAX_SEED
@@ -21,6 +23,11 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.data_edits import remade
 
+if TYPE_CHECKING:  # the launch loads none of the maps' code
+    from nnsim.core.map.state import MapState
+    from nnsim.project.documents.map import MapDocument
+
+AnyState = TypeVar("AnyState", State, "MapState")
 BY_HAND = 60  # parameters; nobody works through more on paper
 RATES = (0.1, 0.2, 0.25, 0.5, 1.0)
 
@@ -62,10 +69,15 @@ def _weights(state: State, rng: Random) -> State:
 
 def _data(state: State, rng: Random) -> State:
     """Drawn again, or else with inputs swapped and mirrored, which keeps separable data so."""
-    data, network = state.data, state.network
+    data = state.data
     if data.recipe is not None and not dataset(data.recipe.name).fixed:
         recipe = replace(data.recipe, seed=_below(MAX_SEED, rng))
         return replace(state, data=remade(state, recipe))
+    return _mirrored(state, rng, lambda column: 1 if np.isin(column, (0, 1)).all() else 0)
+
+
+def _mirrored(state: AnyState, rng: Random, twice_the_axis: Callable[[Array], float]) -> AnyState:
+    data, network = state.data, state.network
     if (
         data.names != Names()
         or data.image
@@ -77,11 +89,11 @@ def _data(state: State, rng: Random) -> State:
     x = np.array(data.inputs[:, _shuffled(network.inputs, rng)], dtype=np.float64)
     for column in x.T:
         if _below(2, rng):
-            column[:] = (1 if np.isin(column, (0, 1)).all() else 0) - column
+            column[:] = twice_the_axis(column) - column
     return replace(state, data=replace(data, inputs=x + 0.0, recipe=None))
 
 
-def _order(state: State, rng: Random) -> State:
+def _order(state: AnyState, rng: Random) -> AnyState:
     data = untreated(state.data)
     if state.training.order == "shuffled":
         return replace(state, training=replace(state.training, seed=_below(MAX_SEED, rng)))
@@ -96,9 +108,12 @@ def _order(state: State, rng: Random) -> State:
 
 def _rate(state: State, rng: Random) -> State:
     """A gradient rule's never rises, since that could make it diverge."""
+    return _other_rate(state, rng, may_rise=not state.rule.gradient)
+
+
+def _other_rate(state: AnyState, rng: Random, may_rise: bool = False) -> AnyState:
     now = state.training.learning_rate
-    rates = [rate for rate in RATES if not state.rule.gradient or now / 5 <= rate <= now]
-    rates = rates or [now, now / 2]
+    rates = [rate for rate in RATES if may_rise or now / 5 <= rate <= now] or [now, now / 2]
     rate = rates[_below(len(rates), rng)]
     return replace(state, training=replace(state.training, learning_rate=rate))
 
@@ -145,7 +160,60 @@ def _other_probe(document: HopfieldDocument, seed: int, what: Collection[str]) -
     return document.edited(fresh)
 
 
+def _map_data(state: "MapState", rng: Random) -> "MapState":
+    """As `_data`, but points are mirrored about their own middle, to stay by the prototypes."""
+    from nnsim.core.map.data import samples_of
+
+    data, recipe = state.data, state.data.recipe
+    if recipe is not None and not (recipe.name in DATASETS and DATASETS[recipe.name].fixed):
+        fresh = samples_of(replace(recipe, seed=_below(MAX_SEED, rng)))
+        if fresh.inputs.shape == data.inputs.shape:
+            return replace(state, data=treated_like(fresh, data))
+    return _mirrored(state, rng, lambda column: column.min() + column.max())
+
+
+def _prototypes(state: "MapState", rng: Random) -> "MapState":
+    """Round numbers within the samples' range: about ten to choose from, for each input."""
+    network, columns = state.network, []
+    if len(state.data):
+        ends = network.prepare(np.array([state.data.inputs.min(0), state.data.inputs.max(0)]))
+    else:
+        ends = np.array([[-1.0], [1.0]]).repeat(network.inputs, axis=1)
+    for low, high in ends.T.tolist():
+        power = 10.0 ** floor(log10(high - low or 1) - 1 + 1e-9)
+        unit = next(k * power for k in (1, 2, 5, 10, 20) if (high - low) / (k * power) < 10.5)
+        first, last = round(low / unit + 1e-9), round(high / unit + 1e-9)
+        drawn = (first + _below(last - first + 1, rng) for _ in range(network.size))
+        columns.append([float(f"{k * unit:.12g}") for k in drawn])
+    return replace(state, network=replace(network, weights=np.array(columns).T))
+
+
+_MAP_VARIATIONS: dict[str, Callable[..., Any]] = {
+    "data": _map_data,
+    "order": _order,
+    "learning_rate": _other_rate,
+}
+
+
+def _map_variant(document: "MapDocument", seed: int, what: Collection[str]) -> "MapDocument":
+    """The prototypes come last, since they are placed among the samples."""
+    document = document.restarted(document.network)
+    state, is_small = document.state, document.network.parameters <= BY_HAND
+    for name, vary in _MAP_VARIATIONS.items():
+        if name in what:
+            state = vary(state, Random(f"{seed} {name}"))
+    if "weights" not in what:
+        return document.started(state)
+    rng = Random(f"{seed} weights")
+    if is_small:
+        return document.started(_prototypes(state, rng))
+    placement = replace(document.initialisation, seed=_below(MAX_SEED, rng))
+    network = replace(state.network, weights=placement.weights(state))
+    return replace(document.started(replace(state, network=network)), initialisation=placement)
+
+
 VARIANTS: dict[str, Callable[..., BaseDocument]] = {
     "layers": _layered_variant,
     "hopfield": _other_probe,
+    "map": _map_variant,
 }

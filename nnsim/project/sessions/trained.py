@@ -42,6 +42,9 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
         """The one on show."""
         raise NotImplementedError
 
+    def select_sample(self, sample: int | None) -> None:
+        raise NotImplementedError
+
     def set_phase(self, phase: Phase | None) -> None:
         raise NotImplementedError
 

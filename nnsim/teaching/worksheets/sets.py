@@ -12,10 +12,12 @@ from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEED
 from nnsim.core.network.activations import ACTIVATIONS
 from nnsim.core.training.trainer import next_step
+from nnsim.explanation.competition import MOST_INPUTS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits.shape_edits import resize_layer
 from nnsim.project.lessons.variants import VARIATIONS, seed_of, variant
 from nnsim.teaching.worksheets.exercises.choice import fits, is_solved, problem, why_no_training
@@ -195,7 +197,7 @@ def _draw_hopfield(
     return document.edited(document.probe ^ turned, memories=network.memories ^ turned, given=given)
 
 
-def _first_hopfield(document: HopfieldDocument, plan: SetPlan, preset: Preset) -> Exercise:
+def _as_it_is(document: BaseDocument, plan: SetPlan, preset: Preset) -> Exercise:
     return Exercise("", document, task=plan.task, steps=plan.steps)
 
 
@@ -204,9 +206,21 @@ def _hopfield_has_numbers(document: HopfieldDocument, task: str) -> bool:
     return hopfield.is_pictured(network) or (hopfield.fits(network) and task != "shapes")
 
 
+# Maps
+
+
+def _map_has_numbers(document: MapDocument, task: str) -> bool:
+    """An exercise on the grid varies in its winner, if that has neighbours."""
+    by_hand = task != "shapes" and document.network.inputs <= MOST_INPUTS
+    return by_hand or (document.state.radius > 0 and document.network.size > 1)
+
+
+def _draw_map(document: MapDocument, seed: int, vary: Collection[str], task: str) -> MapDocument:
+    return variant(document, seed, vary)
+
+
 _RECIPES = {
     "layers": SetRecipe(("weights",), _first_layered, _layered_has_numbers, _draw_layered),
-    "hopfield": SetRecipe(
-        ("weights", "data"), _first_hopfield, _hopfield_has_numbers, _draw_hopfield
-    ),
+    "hopfield": SetRecipe(("weights", "data"), _as_it_is, _hopfield_has_numbers, _draw_hopfield),
+    "map": SetRecipe(("weights",), _as_it_is, _map_has_numbers, _draw_map),
 }

@@ -41,7 +41,7 @@ def test_what_cannot_express_a_hopfield_network_says_so(tmp_path, kind):
 def test_a_hopfield_network_without_memories_goes_out(tmp_path):
     doc = nnsim.hopfield([[1, -1]])
     doc = doc.edited(memories=doc.network.memories[:0])
-    for kind in FORMATS.keys() - {"onnx", "torch"}:
+    for kind in FORMATS.keys() - {"onnx", "torch", "winners"}:
         export(doc, tmp_path / kind, kind)
         assert (tmp_path / kind).stat().st_size
 

@@ -15,7 +15,7 @@ def trained(request):
 
 
 def test_what_writes_a_row_for_each_neuron_refuses_and_leaves_no_file(trained, tmp_path):
-    for kind in FORMATS.keys() - {"curve"}:
+    for kind in FORMATS.keys() - {"curve", "winners"}:
         with pytest.raises(nnsim.NnsimError, match=r"layer \d is a (pair-mean|sliding) layer"):
             export(trained, tmp_path / f"model{FORMATS[kind].suffix}", kind)
     assert list(tmp_path.iterdir()) == []

@@ -24,7 +24,7 @@ EXAMPLES = {title: path for files in examples().values() for title, path in file
 AWKWARD = "\\input{secret} $x$ 100% #1 a_b ^^5c ~ <b>& -- ![a](b.png) η₁ ŷ ≤ é 中 \x00"
 
 
-@pytest.mark.parametrize("title", [title for title in EXAMPLES if title not in examples()["Maps"]])
+@pytest.mark.parametrize("title", EXAMPLES)
 def test_every_example_sets_variants_that_differ_and_give_nothing_away(title):
     doc = load(EXAMPLES[title])
     sheets = compose(exercises(doc, SetPlan(), Style()) + exercises(doc, SetPlan(3), Style()))

@@ -34,6 +34,8 @@ class Exporter:
         from nnsim.project.exports import FORMATS
 
         for key, each in FORMATS.items():
+            if not ("layers" in each.writers or bench.can_export(key)):
+                continue  # it would mean nothing here
             name = self._workspace.stem + _NAME_ENDINGS.get(key, f"_{key}") + each.suffix
             kinds = {each.label: [f"*{each.suffix}"]}
             ask = partial(self._ask_where, name, kinds, partial(self._export, key))

@@ -14,7 +14,6 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, Field, button, label, row
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.authoring import new_check
 from nnsim.project.lessons.checks import checks_for, validate
 from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
@@ -37,8 +36,8 @@ def _whole(text: str, document: object) -> int:
     return parse_whole(text)
 
 
-def _input(text: str, document: BaseDocument) -> tuple[float, ...]:
-    inputs = Document.require(document, tr("Measuring a quantity")).network.inputs
+def _input(text: str, document: Any) -> tuple[float, ...]:
+    inputs = document.network.inputs
     return tuple(x for step in parse_sequence(text, inputs) for x in step)
 
 
@@ -85,6 +84,11 @@ KEYS = {
         lambda text, _: tuple(map(parse_whole, re.split(r"[-–,; ]+", text.strip()))),
         lambda sizes: "-".join(map(str, sizes)),
     ),
+}
+# Where a kind of model has other words.
+OWN_KEYS = {
+    ("map", "neuron"): FormField(tr("Unit j"), tr("Counted from 1, row by row"), _whole),
+    ("map", "source"): FormField(tr("Input i"), tr("Counted from 1"), _whole),
 }
 
 
@@ -140,7 +144,7 @@ class CheckForm(QWidget):
         if key == "layer" and quantity(self._hub.document, check.quantity).of_maps:
             return KEYS[key]._replace(empty=tr("the first convolution"))
         if key != "value":
-            return KEYS[key]
+            return OWN_KEYS.get((self._hub.document.kind, key), KEYS[key])
         return _SHARE if check.quantity == "accuracy" else _NUMBER._replace(label=check.value_label)
 
     def _control(self, key: str) -> tuple[str, Choice | Field | QPushButton]:

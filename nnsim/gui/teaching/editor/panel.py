@@ -17,7 +17,7 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Field, column, label, named, row, say
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
-from nnsim.project.lessons.locks import HIDEABLE
+from nnsim.project.lessons.locks import HIDEABLE, locks_of
 from nnsim.text.notation import one_line
 
 from .tasks import TasksPage
@@ -31,7 +31,7 @@ class RulesPage(ScrollingColumn):
         self._scope = label(wrap=True, colour=theme.MUTED)
         self.add(self._scope)
         self._group("vary", tr("Each student's id varies"), bench.lab_variations, 1)
-        self._group("locked", tr("Locked"), bench.locks, 1)
+        self._group("locked", tr("Locked"), locks_of(bench.hub.document), 1)
         self._group("hidden", tr("Hidden"), HIDEABLE.get(bench.opens.kind, {}), 2)
         self.column.addStretch()
 

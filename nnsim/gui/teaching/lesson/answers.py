@@ -24,7 +24,7 @@ from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
-from nnsim.project.lessons.questions import predicted_from, steps_to_predict
+from nnsim.project.lessons.predicting import predicted_from, quizzes
 from nnsim.text.notation import one_line
 
 from .prediction import PredictionForm
@@ -152,8 +152,8 @@ class StepsAnswer(Answer):
         if not more:
             return
         try:
-            [step] = steps_to_predict(document, 1)
-            self.form.ask(step, document.notation, self.lesson.feedback)
+            [quiz] = quizzes(document, 1)
+            self.form.ask(quiz, self.lesson.feedback)
             self.form.fill(attempts.draft(self.attempt))
             self.setFocusProxy(self.form.fields[0])
         except NnsimError as error:

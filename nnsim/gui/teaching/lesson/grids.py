@@ -7,7 +7,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nnsim.explanation.practice.filter_step import ASKED, Grid
+from nnsim.explanation.practice.filter_step import ASKED
+from nnsim.explanation.practice.form import Grid
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import text_width, write
 from nnsim.gui.base.guard import guarded

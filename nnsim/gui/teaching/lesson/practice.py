@@ -1,25 +1,31 @@
 """Practice on any network: each step stays hidden until it has been predicted."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from nnsim.explanation.practice import unfit
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.hub import TrainedHub
 from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.teaching.prose import ScrollingColumn
 from nnsim.gui.widgets.controls import column, label, row, say
 from nnsim.language import tr
+from nnsim.project.documents.layered import Document
 from nnsim.project.edits.settings_edits import set_training
 from nnsim.project.edits.training import advance
+from nnsim.project.lessons.predicting import quiz_on, unfit
+from nnsim.project.viewmodels.working.map import rule_in_words
 from nnsim.project.viewmodels.working.summary import update_formula
 
 from .prediction import PredictionForm
 
+_RULES: dict[str, Callable[..., str]] = {"layers": update_formula, "map": rule_in_words}
+
 
 class PracticePanel(QWidget):
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: TrainedHub[Any]) -> None:
         super().__init__()
         self._hub, self._session = hub, hub.session
         self._shown: object = None
@@ -45,23 +51,25 @@ class PracticePanel(QWidget):
         column(self, top).addWidget(page, 1)
 
     def _key(self) -> object:
-        return self._hub.document.state, self._hub.document.bias_form
+        document = self._hub.document
+        return document.state, isinstance(document, Document) and document.bias_form
 
     def refresh(self) -> None:
         if self._stepping or self._shown == self._key():
             return
         self._shown, document = self._key(), self._hub.document
-        reason = unfit(document.state)
+        reason = unfit(document)
         step = None if reason else self._session.next_step
         self._title.setText(tr("Predict step {step:,}", step=document.state.step + 1))
         say(
             self._reason, (reason or tr("The next step diverges. Lower η.")) if step is None else ""
         )
-        say(self._rule, "" if step is None else update_formula(document.state))
+        rule = document.look_up(_RULES, tr("Practice"))
+        say(self._rule, "" if step is None else rule(document.state))
         self._one.setVisible(document.state.batches.size > 1)
         self.form.setVisible(step is not None)
         if step is not None:
-            self.form.ask(step, document.notation)
+            self.form.ask(quiz_on(document, step))
         if not self._session.restraint.predicting:
             self._session.review(False)
 

@@ -6,14 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
-from nnsim.core.training.record import Step
-from nnsim.explanation.practice import Blank, Judgement, blanks, given_grids, givens, judge
+from nnsim.explanation.practice import Blank, Judgement, Quiz, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout, go_to, push, set_tab_order
 from nnsim.gui.widgets.controls import announce, column, label, named, recolour, row, say
 from nnsim.language import tr
-from nnsim.text.notation import Notation, number
+from nnsim.text.notation import number
 
 from .grids import GivenGrids
 
@@ -25,6 +24,10 @@ GROUPS = {
     "cell_delta": tr("Back through the pooling"),
     "weight": tr("New weights"),
     **dict.fromkeys(("gradient", "filter_weight"), tr("A shared weight")),
+    "square": tr("How far"),
+    "winner": tr("Which unit wins"),
+    "share": tr("Each unit's share"),
+    "prototype": tr("New prototypes, moved or not"),
 }
 
 
@@ -37,7 +40,7 @@ class PredictionForm(QWidget):
         """`take` gets the entries of the first try, and whether they were right."""
         super().__init__()
         self._take = take
-        self._asked: tuple[Step, Notation] | None = None
+        self._asked: Quiz | None = None
         self._feedback, self._tries = True, list[list[str]]()
         self.revealed = False
         self.fields: list[QLineEdit] = []
@@ -62,19 +65,18 @@ class PredictionForm(QWidget):
         )
         layout.insertLayout(1, self._grid)
 
-    def ask(self, step: Step, notation: Notation, feedback: bool = True) -> None:
+    def ask(self, quiz: Quiz, feedback: bool = True) -> None:
         focused = self.isAncestorOf(self.window().focusWidget() or self.window())
-        self._asked, self._feedback = (step, notation), feedback
+        self._asked, self._feedback = quiz, feedback
         self._tries, self.revealed = [], False
-        self.given.setText(givens(step, notation))
+        self.given.setText(quiz.givens)
         clear_layout(self._grid)
         self.fields, self._signs = [], []
-        asked = blanks(step, notation)
-        given = given_grids(step, notation)
-        cells, self._notes = _places(asked, bool(given)), []
+        asked, given = quiz.blanks, quiz.grids
+        cells, self._notes = _places(asked, quiz.is_long), []
         for blank, (line, side) in zip(asked, cells, strict=True):
             self._add(blank, line, side)
-            if given:  # the form is too long for a message at its foot to be seen
+            if quiz.is_long:
                 self._notes.append(note := label(wrap=True, colour=theme.BAD))
                 self._grid.addWidget(note, line + 1, 0, 1, 6)
                 note.hide()
@@ -137,7 +139,7 @@ class PredictionForm(QWidget):
 
     def _judgement(self) -> Judgement:
         assert self._asked is not None
-        return judge(*self._asked, self.entries)
+        return judge(self._asked, self.entries)
 
     def _judge(self) -> None:
         judgement = self._judgement()
@@ -214,6 +216,8 @@ def _places(asked: list[Blank], with_notes: bool) -> list[tuple[int, int]]:
         if blank.kind == "a":
             places.append((lines[blank.at[:2]], 1))
             continue
+        if blank.kind == "prototype":
+            count = blank.at.source  # each unit starts a line
         side = 0 if blank.kind == "z" else count % 2
         if side == 0:
             last += 1

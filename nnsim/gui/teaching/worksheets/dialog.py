@@ -71,7 +71,8 @@ class WorksheetDialog(QDialog):
         self._title.textChanged.connect(lambda: self._refresh())
         self._row(tr("&Title"), "title", self._title, tr("Printed at the top of each copy"))
         about = tr("What the student works out")
-        self._task = self._choice(tr("&Exercise"), "task", options.TASKS, about)
+        tasks = {**options.TASKS, **self._workspace.bench.worksheet_tasks}
+        self._task = self._choice(tr("&Exercise"), "task", tasks, about)
         about = tr("Steps of training or recall; samples, for a forward pass; or filters")
         self._steps = self._count(tr("&Steps"), "steps", options.MOST_STEPS, about)
         self._steps.setSpecialValueText(tr("as many as suit"))

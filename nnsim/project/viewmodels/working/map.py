@@ -202,6 +202,12 @@ def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLin
     return lines
 
 
+def rule_in_words(state: MapState) -> str:
+    if state.network.radius:
+        return tr("The nearest unit wins, and Δw = ηh(x − w)")
+    return tr("The nearest unit wins, and only it moves: Δw = η(x − w)")
+
+
 def grid_in_words(network: Map) -> str:
     if min(network.rows, network.columns) > 1:
         return tr("map of {rows}×{columns} units", rows=network.rows, columns=network.columns)

@@ -7,14 +7,16 @@ from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.network.network import Network
 from nnsim.core.training.preconditions import misfit
 from nnsim.explanation import cells
+from nnsim.explanation.competition import MOST_INPUTS, is_small
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
+from nnsim.project.documents.map import MapDocument
 from nnsim.project.lessons.variants import BY_HAND
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
-from . import hopfield
+from . import competition, hopfield
 from .filters import filter_description, filter_problem
 from .map_shapes import map_shapes_problem
 from .problems import Problem
@@ -78,7 +80,7 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
     if unknown := cells.why_unexplained(document.network):
         raise NnsimError(unknown)
     if document.network.sliding:
-        return _of_maps(document, style, task, steps)
+        return _of_filters(document, style, task, steps)
     state, reason = document.state, why_no_training(document)
     if task == "shapes":
         return shapes_problem(document)
@@ -112,7 +114,7 @@ def _of_layers(document: Document, style: Style, task: str, steps: int | None) -
     return training_problem(document, style, steps or usual_steps(state))
 
 
-def _of_maps(document: Document, style: Style, task: str, filters: int | None) -> Problem:
+def _of_filters(document: Document, style: Style, task: str, filters: int | None) -> Problem:
     reason = "" if fits(document.network) else _FILTERS_TOO_LARGE
     reason = reason or ("" if len(document.data) else tr("There is no picture to work on."))
     if task == "none" and reason:
@@ -157,4 +159,34 @@ def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int |
     return Problem(found.title, found.givens, found.conventions) if task == "none" else found
 
 
-_PROBLEMS: dict[str, Callable[..., Problem]] = {"layers": _of_layers, "hopfield": _of_memory}
+def _of_a_map(document: MapDocument, style: Style, task: str, steps: int | None) -> Problem:
+    state, network = document.state, document.network
+    if task == "none":
+        return competition.description(state, style)
+    if task == "shapes":
+        return competition.grid_problem(state, style)
+    if network.inputs > MOST_INPUTS:
+        reason = tr(
+            "Paper has room for distances in {most} inputs, and this map has more.",
+            most=MOST_INPUTS,
+        )
+        if task != "auto":
+            raise refusal("{reason} Ask for its shapes, or use other data.", reason=reason)
+        note = tr("{reason} The exercise is on its grid.", reason=reason)
+        return replace(competition.grid_problem(state, style), notes=(note,))
+    if task != "forward":
+        return competition.training_problem(state, style, steps or competition.usual_steps(network))
+    if not is_small(network):
+        raise refusal(
+            "The distances of {count} units are too many for paper. Ask for steps of training, "
+            "or make the grid smaller.",
+            count=network.size,
+        )
+    return competition.winners_problem(state, style, steps)
+
+
+_PROBLEMS: dict[str, Callable[..., Problem]] = {
+    "layers": _of_layers,
+    "hopfield": _of_memory,
+    "map": _of_a_map,
+}

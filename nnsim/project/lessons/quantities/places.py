@@ -7,8 +7,7 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.shape import Shape
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-
-from .lesson import Check
+from nnsim.project.lessons.lesson import Check
 
 
 def layer_of(document: Document, check: Check) -> int:

@@ -1,12 +1,10 @@
-"""What a task can measure of a network, as one table."""
+"""What a task can measure of a layered network."""
 
 from collections.abc import Callable
-from math import isfinite
-from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
@@ -16,15 +14,12 @@ from nnsim.core.training.trainer import next_step
 from nnsim.explanation.cells import field_sides
 from nnsim.explanation.sample import Sample, cell
 from nnsim.language import tr
-from nnsim.project.documents.base import BaseDocument
-from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import advance, step_after
-from nnsim.text.notation import counted, number, percent, sub, vector
-from nnsim.text.precision import before_and_after
+from nnsim.project.lessons.lesson import Check
+from nnsim.text.notation import counted
 from nnsim.text.words import word
 
-from .lesson import MOST_STEPS, Check
 from .places import (
     bias_of,
     cell_of,
@@ -35,18 +30,7 @@ from .places import (
     neuron_of,
     weight_of,
 )
-
-MOST_WORK = 500_000_000  # multiplications, of training for one expected answer
-
-
-class Quantity(NamedTuple):
-    label: str
-    measure: Callable[..., float]  # takes a document of its kind, and the check
-    keys: tuple[str, ...] = ()  # of the check, which say where to measure
-    name: Callable[..., str] | None = None  # likewise; in the document's notation
-    share: bool = False  # written as a percentage
-    of_maps: bool = False  # it needs pictures, and its layer is the first convolution unless named
-
+from .shared import OF_TRAINING, PARAMETERS, Quantity, input_in_words, steps_within_reach
 
 FindNeuron = Callable[[Document, Check], NeuronIndex]
 FindWeight = Callable[[Document, Check], WeightIndex]
@@ -79,12 +63,7 @@ def _signal(label: str, which: str, find: FindNeuron, keys: tuple[str, ...]) -> 
     def name(document: Document, check: Check) -> str:
         at, notation = find(document, check), document.notation
         symbol = notation.of_neuron("z", at) if which == "z" else notation.result(at)
-        where = (
-            f"x = {vector(check.input)}"
-            if check.input
-            else tr("sample {sample}", sample=check.sample)
-        )
-        return tr("{symbol} for {where}", symbol=symbol, where=where)
+        return tr("{symbol} for {where}", symbol=symbol, where=input_in_words(check))
 
     return Quantity(label, measure, (*keys, "sample", "input"), name)
 
@@ -99,7 +78,7 @@ def _parameter(label: str, find: FindWeight, keys: tuple[str, ...]) -> Quantity:
 
 
 def _next_step(document: Document) -> Step:
-    _trained(document, 0)  # refuses a network that its rule cannot train
+    trained(document, 0)  # refuses a network that its rule cannot train
     if (step := next_step(document.state)) is None:
         raise refusal("The next step diverges.")
     return step
@@ -166,16 +145,14 @@ def _distance(document: Document, check: Check) -> float:
     return float(abs(b) / np.linalg.norm(w))
 
 
-def _trained(document: Document, steps: int, stop: bool = False) -> Document:
+def trained(document: Document, steps: int, stop: bool = False) -> Document:
     state = document.state
-    most = min(MOST_STEPS, MOST_WORK // (state.network.work * state.batches.size))
-    if steps > most and not stop:
-        raise refusal("An answer can be at most {most:,} steps ahead for this network.", most=most)
-    return advance(document, state.step + min(steps, most), stop=stop)
+    steps = steps_within_reach(steps, state.network.work * state.batches.size, stop)
+    return advance(document, state.step + steps, stop=stop)
 
 
 def _converged(document: Document) -> Document:
-    result = _trained(document, step_after(document.state, document.training.max_epochs), stop=True)
+    result = trained(document, step_after(document.state, document.training.max_epochs), stop=True)
     if result.outcome != "converged":
         raise refusal("Training does not converge soon enough for its end to be an answer.")
     return result
@@ -200,7 +177,7 @@ _OF_MAPS = {
         lambda network, k: field_sides(network, k)[-1][0],
     ),
 }
-_LAYERED = {
+QUANTITIES = {
     "z": _signal(tr("a net input z"), "z", neuron_of, _NEURON),
     "a": _signal(tr("an activation a or ŷ"), "a", neuron_of, _NEURON),
     "weight": _parameter(tr("a weight"), weight_of, _LINK),
@@ -212,7 +189,7 @@ _LAYERED = {
     "wrong": _scored(tr("samples wrong"), lambda score: score.wrong, _NO_CLASSES),
     "loss": _scored(tr("mean loss"), lambda score: score.loss, tr("The loss is not finite.")),
     "distance": Quantity(tr("distance from the origin"), _distance, ("layer", "neuron")),
-    "parameters": Quantity(tr("parameters"), lambda d, c: d.network.parameters),
+    "parameters": PARAMETERS,
     "layer_parameters": Quantity(
         tr("a layer's parameters"),
         lambda d, c: d.network.layer(layer_of(d, c)).parameters,
@@ -224,7 +201,6 @@ _LAYERED = {
         tr("neurons that copy another"),
         lambda d, c: sum(len(x) - 1 for groups in twins(d.network).values() for x in groups),
     ),
-    "learning_rate": Quantity(tr("learning rate η"), lambda d, c: d.state.rate),
     "penalty": Quantity(tr("penalty"), lambda d, c: d.state.penalty),
     "dropout": Quantity(
         tr("a layer's dropout"),
@@ -233,88 +209,9 @@ _LAYERED = {
         share=True,
     ),
     "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batches.size),
-    "steps_per_epoch": Quantity(tr("steps in an epoch"), lambda d, c: d.state.batches.per_epoch),
-    "steps": Quantity(tr("steps taken"), lambda d, c: d.progress.step),
-    "epochs": Quantity(tr("epochs taken"), lambda d, c: d.progress.epoch),
+    **OF_TRAINING,
     "updates_needed": Quantity(
         tr("updates to converge"), lambda d, c: _converged(d).progress.updates
     ),
     "epochs_needed": Quantity(tr("epochs to converge"), lambda d, c: _converged(d).progress.epoch),
 }
-
-
-def _unit(document: HopfieldDocument, unit: int) -> int:
-    require_range(tr("The unit"), unit, 1, document.network.size)
-    return unit - 1
-
-
-def _flipped(document: HopfieldDocument, check: Check) -> float:
-    if not len(document.network.memories):
-        raise refusal("There are no memories.")
-    return int((document.network.memories != document.probe).sum(axis=1).min())
-
-
-_HOPFIELD = {
-    "weight": Quantity(
-        tr("a weight"),
-        lambda d, c: d.network.weights[_unit(d, c.neuron), _unit(d, c.source)],
-        ("neuron", "source"),
-        lambda d, c: f"w{sub(c.neuron, c.source)}",
-    ),
-    "z": Quantity(
-        tr("a unit's net input"),
-        lambda d, c: d.network.net(d.state)[_unit(d, c.neuron)],
-        ("neuron",),
-        lambda d, c: tr("net input of unit {neuron}", neuron=c.neuron),
-    ),
-    "energy": Quantity(tr("energy"), lambda d, c: d.network.energy(d.state)),
-    "parameters": _LAYERED["parameters"],
-    "memories": Quantity(tr("memories"), lambda d, c: len(d.network.memories)),
-    "unstable": Quantity(tr("unstable memories"), lambda d, c: (~d.network.stable).sum()),
-    "flipped": Quantity(tr("units off the nearest memory"), _flipped),
-    "steps": Quantity(tr("steps taken"), lambda d, c: d.step),
-}
-
-QUANTITIES = {"layers": _LAYERED, "hopfield": _HOPFIELD}
-_AHEAD: dict[str, Callable[..., BaseDocument]] = {
-    "layers": _trained,
-    "hopfield": lambda document, steps: document.advanced(document.step + steps),
-}
-
-
-def quantities_of(document: BaseDocument) -> dict[str, Quantity]:
-    return document.look_up(QUANTITIES, tr("Measuring a quantity"))
-
-
-def quantity(document: BaseDocument, name: str) -> Quantity:
-    require_choice(tr("The quantity"), name, quantities_of(document))
-    return quantities_of(document)[name]
-
-
-def with_place_keys(keys: tuple[str, ...], document: BaseDocument, name: str) -> tuple[str, ...]:
-    """A check's keys, and after the first of them those that say where its quantity is measured."""
-    return (keys[0], *quantity(document, name).keys, *keys[1:]) if name else keys
-
-
-def ahead(document: BaseDocument, steps: int) -> BaseDocument:
-    return document.look_up(_AHEAD, tr("Taking steps"))(document, steps) if steps else document
-
-
-def measure(document: BaseDocument, check: Check) -> float:
-    value = float(quantity(document, check.quantity).measure(document, check))
-    if not isfinite(value):
-        raise refusal("That quantity is not finite for this network.")
-    return value + 0.0  # never −0
-
-
-def written(of: Quantity, value: float) -> str:
-    return percent(value) if of.share else number(value)
-
-
-def written_apart(of: Quantity, value: float, goal: float) -> tuple[str, str]:
-    """A value that misses its goal must not be rounded to it."""
-    if (texts := (written(of, value), written(of, goal)))[0] != texts[1]:
-        return texts
-    scale, unit = (100, "%") if of.share else (1, "")
-    now, wanted = before_and_after(scale * value, scale * goal)
-    return now + unit, wanted + unit

@@ -1,0 +1,115 @@
+"""What a task can measure of a map."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nnsim.core.errors import NnsimError, refusal, require_range
+from nnsim.core.map.network import check_numbers
+from nnsim.core.map.state import Fit
+from nnsim.core.map.trainer import Contest, contest_for
+from nnsim.language import tr
+from nnsim.project.documents.map import MapDocument
+from nnsim.project.edits.training import advance
+from nnsim.project.lessons.lesson import Check
+from nnsim.text.notation import counted, sub
+
+from .shared import OF_TRAINING, PARAMETERS, Quantity, input_in_words, steps_within_reach, unit_of
+
+_INPUT = ("sample", "input")
+
+
+def _weight(document: MapDocument, check: Check) -> float:
+    require_range(tr("The input"), check.source, 1, document.network.inputs)
+    return document.network.weights.item(unit_of(document, check.neuron), check.source - 1)
+
+
+def _contest(document: MapDocument, check: Check) -> Contest:
+    network = document.network
+    if not check.input:
+        require_range(tr("The sample"), check.sample, 1, len(_fit(document).rows))
+        return contest_for(document.state, document.data.inputs[check.sample - 1])
+    if len(check.input) != network.inputs:
+        raise refusal("The input should have {numbers}.", numbers=counted(network.inputs, "number"))
+    check_numbers(tr("An input"), network.prepare(np.array([check.input])))
+    return contest_for(document.state, np.array(check.input))
+
+
+def _square(document: MapDocument, check: Check) -> float:
+    return _contest(document, check).squares.item(unit_of(document, check.neuron))
+
+
+def _for_an_input(symbol: str) -> Callable[[MapDocument, Check], str]:
+    """A name. The symbol may have a field for the unit's index."""
+    return lambda d, c: tr(
+        "{symbol} for {where}", symbol=symbol.format(sub(c.neuron)), where=input_in_words(c)
+    )
+
+
+def _next(document: MapDocument) -> Contest:
+    if (step := document.segment.next_step(document.state)) is None:
+        raise NnsimError(document.state.obstacle)
+    return step.contest
+
+
+def _fit(document: MapDocument) -> Fit:
+    if not len(document.data):
+        raise refusal("There are no samples.")
+    return document.state.fit
+
+
+def _wins(document: MapDocument) -> list[int]:
+    return list(np.bincount(_fit(document).winners, minlength=document.network.size))
+
+
+def trained(document: MapDocument, steps: int) -> MapDocument:
+    steps = steps_within_reach(steps, document.network.parameters)
+    return advance(document, document.state.step + steps)
+
+
+QUANTITIES = {
+    "weight": Quantity(
+        tr("a prototype's weight"),
+        _weight,
+        ("neuron", "source"),
+        lambda d, c: f"w{sub(c.neuron, c.source)}",
+    ),
+    "distance": Quantity(
+        tr("a unit's distance d"),
+        lambda d, c: _square(d, c) ** 0.5,
+        ("neuron", *_INPUT),
+        _for_an_input("d{}"),
+    ),
+    "squared_distance": Quantity(
+        tr("a unit's squared distance d²"), _square, ("neuron", *_INPUT), _for_an_input("d{}²")
+    ),
+    "winner": Quantity(
+        tr("the winner for an input"),
+        lambda d, c: _contest(d, c).winner + 1,
+        _INPUT,
+        _for_an_input(tr("winner")),
+    ),
+    "next_winner": Quantity(tr("the winner of the next step"), lambda d, c: _next(d).winner + 1),
+    "h": Quantity(
+        tr("a unit's h in the next step"),
+        lambda d, c: _next(d).h[unit_of(d, c.neuron)],
+        ("neuron",),
+        lambda d, c: f"h{sub(c.neuron)}",
+    ),
+    "radius": Quantity(tr("radius r"), lambda d, c: d.state.radius),
+    "quantisation_error": Quantity(
+        tr("quantisation error"), lambda d, c: _fit(d).errors["training"]
+    ),
+    "wins": Quantity(
+        tr("the samples that a unit wins"),
+        lambda d, c: _wins(d)[unit_of(d, c.neuron)],
+        ("neuron",),
+        lambda d, c: tr("samples won by unit {unit}", unit=c.neuron),
+    ),
+    "idle_units": Quantity(tr("units that win nothing"), lambda d, c: _wins(d).count(0)),
+    "units": Quantity(tr("units"), lambda d, c: d.network.size),
+    "rows": Quantity(tr("rows of the grid"), lambda d, c: d.network.rows),
+    "columns": Quantity(tr("columns of the grid"), lambda d, c: d.network.columns),
+    "parameters": PARAMETERS,
+    **OF_TRAINING,
+}
