@@ -8,24 +8,20 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QProgressBar,
     QPushButton,
     QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
-from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.zoom import area_of, px
+from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.job import Job
 from nnsim.gui.layout.bench import OwnImport
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import Choice, fill, label, say, tip
+from nnsim.gui.widgets.controls import Choice, label, say, tip
 from nnsim.language import tr
 from nnsim.project.importing import TABLE_PATTERNS, Choices, Reading, Source, understand
 from nnsim.project.importing.files import read_source
@@ -33,6 +29,7 @@ from nnsim.project.importing.progress import Progress, part
 from nnsim.text.notation import counted, one_line
 
 from . import words
+from .base_dialog import BaseImportDialog
 from .layout_row import LayoutRow
 from .network_row import Destination, NetworkRow, Use
 from .preview import PictureStrip, TablePreview
@@ -42,7 +39,7 @@ Opener = Callable[..., Source]  # it takes a Progress, and a file's takes an enc
 NO_COLUMN = -1
 
 
-class ImportDialog(QDialog):
+class ImportDialog(BaseImportDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -53,10 +50,8 @@ class ImportDialog(QDialog):
         use: Use,
         folder: Path,
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, name, QSize(1140, 660))
         self.setObjectName("import")
-        self.setWindowTitle(tr("Import {name}", name=name).replace("[*]", "[*][*]"))
-        self.resize((area_of(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(1140, 660)))
         self._opener, self._test_path, self._folder = opener, test, folder
         self._source: Source | None = None
         self._test: Source | None = None
@@ -64,7 +59,6 @@ class ImportDialog(QDialog):
         self._choices = Choices(labels_only=self._labels_only)  # and those that the user makes
         self._encoding: str | None = None
         self._offer_series = True  # until the user has said yes or no
-        self.reading: Reading | None = None
         self.job = Job(self)
         self.job.progressed.connect(self._show_progress)
         self.job.done.connect(self._present)
@@ -76,12 +70,6 @@ class ImportDialog(QDialog):
     def _lay_out(self, network: Destination, use: Use) -> None:
         self.layout_row = LayoutRow(self._choose, self.screen().availableSize().width() < px(1180))
         self.preview, self.pictures = TablePreview(self._set_role), PictureStrip()
-        self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
-        self.summary.setFont(theme.font(bold=True))
-        self.remarks.setFont(theme.font(12))
-        self.doubts, self.problem = label(wrap=True), label(wrap=True, colour=theme.BAD)
-        self.doubts.setMargin(6)
-        fill(self.doubts, theme.NOTE)
 
         caption, about = tr("Target"), tr("The column that the network is to predict")
         if self._labels_only:
@@ -106,15 +94,9 @@ class ImportDialog(QDialog):
         for name in ("target", "kind", "test"):
             getattr(self, name).setObjectName(f"import_{name}")
 
-        standard = QDialogButtonBox.StandardButton
-        buttons, self.bar = QDialogButtonBox(standard.Ok | standard.Cancel), QProgressBar()
-        self.ok = buttons.button(standard.Ok)
-        self.ok.setText(tr("Import"))
-        buttons.accepted.connect(self._import)
-        buttons.rejected.connect(self.reject)
         bottom = QHBoxLayout()
         bottom.addWidget(self.bar, 1)
-        bottom.addWidget(buttons, alignment=Qt.AlignmentFlag.AlignRight)
+        bottom.addWidget(self.buttons, alignment=Qt.AlignmentFlag.AlignRight)
         column = QVBoxLayout(self)
         column.addLayout(self.layout_row)
         column.addWidget(self.preview, 1)
@@ -182,16 +164,6 @@ class ImportDialog(QDialog):
             dialogs.ask_open(self, tr("Test file"), self._folder, kinds, use)
         else:
             use(None)
-
-    def _import(self) -> None:
-        if self.reading is None or self.reading.data is None or self.job.busy:
-            return
-        try:
-            self._network.use(self.reading.data)
-        except NnsimError as error:
-            say(self.problem, str(error))
-        else:
-            self.accept()
 
     # Showing
 

@@ -6,10 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QGridLayout,
-    QProgressBar,
     QPushButton,
     QSpinBox,
     QVBoxLayout,
@@ -17,20 +14,19 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.data.samples import Data
-from nnsim.core.errors import NnsimError
 from nnsim.core.limits import MAX_WIDTH
 from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
-from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.job import LongJob, Progress
-from nnsim.gui.widgets.controls import Choice, fill, label, named, row, say, tip
+from nnsim.gui.widgets.controls import Choice, label, named, row, say, tip
 from nnsim.language import tr
 from nnsim.project.importing import Reading
 from nnsim.project.importing.pictures.folders import Survey, survey
 from nnsim.project.importing.pictures.samples import preview, read_folder, suggested_shape
 from nnsim.text.notation import counted, listed
 
+from .base_dialog import BaseImportDialog
 from .network_row import Destination, NetworkRow, Use
 from .preview import PictureStrip
 
@@ -39,16 +35,13 @@ MOST_CLASSES = 20  # whose counts are listed
 CHANNELS = {1: tr("Grey"), 3: tr("Colour")}
 
 
-class FolderDialog(QDialog):
+class FolderDialog(BaseImportDialog):
     def __init__(self, parent: QWidget, folder: Path, network: Destination, use: Use) -> None:
-        super().__init__(parent)
+        super().__init__(parent, folder.name, QSize(860, 560))
         self.setObjectName("import_folder")
-        self.setWindowTitle(tr("Import {name}", name=folder.name).replace("[*]", "[*][*]"))
-        self.resize((area_of(parent).size().toSize() - QSize(40, 60)).boundedTo(QSize(860, 560)))
         self._folder = folder
         self._found: Survey | None = None
         self._sized_by_hand = False
-        self.reading: Reading | None = None
         self.job = LongJob(self)
         self.job.changed.connect(self._present_progress)
         self.job.failed.connect(self._fail)
@@ -57,12 +50,6 @@ class FolderDialog(QDialog):
 
     def _lay_out(self, network: Destination, use: Use) -> None:
         self.pictures = PictureStrip(ROWS)
-        self.summary, self.remarks = label(wrap=True), label(wrap=True, colour=theme.MUTED)
-        self.summary.setFont(theme.font(bold=True))
-        self.remarks.setFont(theme.font(12))
-        self.doubts, self.problem = label(wrap=True), label(wrap=True, colour=theme.BAD)
-        self.doubts.setMargin(6)
-        fill(self.doubts, theme.NOTE)
 
         self._sides = [self._side("rows", tr("Rows")), self._side("columns", tr("Columns"))]
         about = tr("Colour takes three inputs for each pixel: red, green and blue")
@@ -76,20 +63,14 @@ class FolderDialog(QDialog):
         self._network = NetworkRow(grid, 1, network, use)
         grid.setColumnStretch(1, 1)
 
-        standard = QDialogButtonBox.StandardButton
-        buttons, self.bar = QDialogButtonBox(standard.Ok | standard.Cancel), QProgressBar()
         self.stop = named(QPushButton(autoDefault=False), "import_stop")
         self.stop.clicked.connect(lambda: self.job.stop() if self.job.busy else self.read())
-        self.ok = buttons.button(standard.Ok)
-        self.ok.setText(tr("Import"))
-        buttons.accepted.connect(self._import)
-        buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
         for part in (self.pictures, self.summary, self.remarks, self.doubts, self.problem):
             column.addWidget(part)
         column.addStretch()
         column.addLayout(grid)
-        column.addWidget(row(self.bar, self.stop, None, buttons))
+        column.addWidget(row(self.bar, self.stop, None, self.buttons))
 
     def _side(self, name: str, spoken: str) -> QSpinBox:
         box = named(QSpinBox(), f"import_{name}", spoken)
@@ -141,16 +122,6 @@ class FolderDialog(QDialog):
     def _present_few(self, then: Callable[[], None], few: Data | None) -> None:
         self.pictures.present(few)
         then()
-
-    def _import(self) -> None:
-        if self.reading is None or self.reading.data is None:
-            return
-        try:
-            self._network.use(self.reading.data)
-        except NnsimError as error:
-            say(self.problem, str(error))
-        else:
-            self.accept()
 
     # Showing
 

@@ -101,8 +101,11 @@ class _Surveyor:
         if real in above:  # a link to a folder that holds it
             return folder
         if len(above) > DEEPEST:
-            text = "{name} has folders more than {most} deep. Choose the one with the classes."
-            raise refusal(text, name=self.name, most=DEEPEST)
+            raise refusal(
+                "{name} has folders more than {most} deep. Choose the one with the classes.",
+                name=self.name,
+                most=DEEPEST,
+            )
         for entry in sorted(self._entries(path), key=lambda entry: _natural(entry.name)):
             if entry.name.startswith(".") or entry.name.casefold() in _CLUTTER:
                 continue
@@ -118,8 +121,11 @@ class _Surveyor:
             else:
                 self.others.append(path / entry.name)
         if self.found > MAX_SAMPLES:
-            text = "{name} has more than {most:,} pictures, the most that nnsim takes. Use fewer."
-            raise refusal(text, name=self.name, most=MAX_SAMPLES)
+            raise refusal(
+                "{name} has more than {most:,} pictures, the most that nnsim takes. Use fewer.",
+                name=self.name,
+                most=MAX_SAMPLES,
+            )
         return folder
 
     def _entries(self, path: Path) -> list[os.DirEntry[str]]:
@@ -192,8 +198,12 @@ class _Surveyor:
                 has=tr("only the class {name}", name=quoted(classes[0])) if classes else has,
             )
         if len(classes) > MAX_CATEGORIES:
-            text = "{name} has {count:,} subfolders, and nnsim takes {most:,} classes. Use fewer."
-            raise refusal(text, name=self.name, count=len(classes), most=MAX_CATEGORIES)
+            raise refusal(
+                "{name} has {count:,} subfolders, and nnsim takes {most:,} classes. Use fewer.",
+                name=self.name,
+                count=len(classes),
+                most=MAX_CATEGORIES,
+            )
 
 
 def survey(folder: Path, progress: Progress = lambda _: None) -> Survey:

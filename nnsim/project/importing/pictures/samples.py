@@ -189,8 +189,10 @@ def settled_pictures(
 def _sides(size: object) -> tuple[int, int]:
     text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
     if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[,xX×]\s*([0-9]{1,9})\s*)?", text)):
-        text = "The size is {size}. Give one side, or rows and columns, such as 28 or 24x32."
-        raise refusal(text, size=quoted(size))
+        raise refusal(
+            "The size is {size}. Give one side, or rows and columns, such as 28 or 24x32.",
+            size=quoted(size),
+        )
     return int(match[1]), int(match[2] or match[1])
 
 
