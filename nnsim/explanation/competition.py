@@ -50,6 +50,13 @@ def input_name(network: Map) -> str:
     return "x" if network.scaling is None else "x̃"
 
 
+def weight_name(network: Map, unit: int, i: int) -> str:
+    """w₁₂; but w₁,₂ where there is a unit 12 to take that for."""
+    if network.size > 10:
+        return f"w{sub(unit + 1)},{sub(i + 1)}"
+    return f"w{sub(unit + 1, i + 1)}"
+
+
 def vector(write: Typography, values: Sequence[Number] | Array) -> str:
     cut = not write.in_full and len(values) > MOST_ENTRIES
     entries = [*map(write, values[:2]), "…"] if cut else list(map(write, values))
@@ -90,6 +97,6 @@ def move(
         gap = vector(write, contest.x - w)[1:-1]  # rounded, the two might nearly cancel
     x, prototype = input_name(network), f"w{sub(unit + 1)}"
     if only is not None:
-        x, prototype = x + sub(only + 1), f"w{sub(unit + 1, only + 1)}"
+        x, prototype = x + sub(only + 1), weight_name(network, unit, only)
     symbols = f"η{'' if alone else f'h{sub(unit + 1)}'}({x} − {prototype})"
     return Formula(symbols, f"{share}{write.times}({gap})")

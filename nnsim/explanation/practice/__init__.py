@@ -33,4 +33,4 @@ def quiz(step: Step, notation: Notation) -> Quiz:
     slides = bool(step.before.network.sliding)
     believer = partial(FilterBeliefs if slides else Beliefs, step, notation)
     given = givens(step, notation), given_grids(step, notation)
-    return Quiz(*given, blanks(step, notation), believer, is_long=slides)
+    return Quiz(*given, blanks(step, notation), believer, is_long=slides, is_wide=slides)

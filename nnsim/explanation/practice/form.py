@@ -49,6 +49,7 @@ class Quiz(NamedTuple):
     blanks: list[Blank]  # in the order in which they are worked out
     believer: Callable[[], Believer]
     is_long: bool = False  # too long for a message at its foot to be seen
+    is_wide: bool = False  # its labels leave room for only one blank on a line
 
 
 def unbroken(sentences: list[str]) -> str:

@@ -10,13 +10,20 @@ from nnsim.core.map.competition import NEIGHBOURHOODS, change, squared_distances
 from nnsim.core.map.state import MapState
 from nnsim.core.map.trainer import MapStep
 from nnsim.core.network.wiring import WeightIndex
-from nnsim.explanation.competition import MOST_INPUTS, has_neighbours, input_name, units_by_hand
+from nnsim.explanation.competition import (
+    MOST_INPUTS,
+    has_neighbours,
+    input_name,
+    units_by_hand,
+    weight_name,
+)
 from nnsim.language import tr
 from nnsim.text.notation import number, sub
 
 from .form import Blank, Grid, Quiz, showing, unbroken
 
 DIGITS = 6  # of what is given, since x − w may nearly cancel
+SHORT = 10  # blanks
 FAINT = 0.001  # a smaller h may be taken for 0
 
 
@@ -34,8 +41,9 @@ def unfit(state: MapState) -> str:
 def quiz(step: MapStep) -> Quiz:
     """It asks the same of every unit, or the form would tell which one wins."""
     units = units_by_hand(step.before.network, step.contest)
-    believer = partial(MapBeliefs, step, units)
-    return Quiz(_givens(step, units), [_prototypes(step, units)], _blanks(step, units), believer)
+    asked, believer = _blanks(step, units), partial(MapBeliefs, step, units)
+    given = _givens(step, units), [_prototypes(step, units)]
+    return Quiz(*given, asked, believer, is_long=len(asked) > SHORT)
 
 
 def _blanks(step: MapStep, units: list[int]) -> list[Blank]:
@@ -54,7 +62,7 @@ def _blanks(step: MapStep, units: list[int]) -> list[Blank]:
     for j in units:
         for i, value in enumerate(after[j].tolist()):
             within = showing(contest.change[j, i] if contest.h[j] >= FAINT else 0)
-            label = f"w{sub(j + 1, i + 1)}"
+            label = weight_name(step.before.network, j, i)
             found.append(Blank("prototype", WeightIndex(1, j, i), label, value + 0.0, within))
     return found
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 
+from nnsim.explanation.competition import weight_name
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
 from nnsim.gui.training.samples import LONGEST_HEADING, BaseSamplesModel, BaseSamplesView
@@ -46,7 +47,8 @@ class PrototypesModel(NumberModel):
         return CellLook(number(self.value(row, column)), background)
 
     def about(self, row: int, column: int) -> str:
-        return tip(f"w{sub(row + 1, column + 1)} = {number(self.value(row, column), 6)}")
+        name = weight_name(self.hub.document.network, row, column)
+        return tip(f"{name} = {number(self.value(row, column), 6)}")
 
     def column_about(self, column: int) -> str:
         return self._full[column]

@@ -45,7 +45,7 @@ class PredictionForm(QWidget):
         self.revealed = False
         self.fields: list[QLineEdit] = []
         self._signs: list[QLabel] = []
-        self._notes: list[QLabel] = []
+        self._notes: list[QLabel] = []  # in a form with grids: the one under each blank's line
         self.given, self.message = label(wrap=True), label(wrap=True)
         self.message.setObjectName("prediction_message")
         self._grid = QGridLayout()
@@ -73,13 +73,14 @@ class PredictionForm(QWidget):
         clear_layout(self._grid)
         self.fields, self._signs = [], []
         asked, given = quiz.blanks, quiz.grids
-        cells, self._notes = _places(asked, quiz.is_long), []
+        cells, notes = _places(quiz), dict[int, QLabel]()
         for blank, (line, side) in zip(asked, cells, strict=True):
             self._add(blank, line, side)
-            if quiz.is_long:
-                self._notes.append(note := label(wrap=True, colour=theme.BAD))
-                self._grid.addWidget(note, line + 1, 0, 1, 6)
-                note.hide()
+            if given and line not in notes:
+                notes[line] = label(wrap=True, colour=theme.BAD)
+                self._grid.addWidget(notes[line], line + 1, 0, 1, 6)
+                notes[line].hide()
+        self._notes = [notes[line] for line, _ in cells if notes]
         for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
             first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
             self._grid.addWidget(label(group, colour=theme.MUTED), first - 2, 0, 1, 6)
@@ -173,17 +174,14 @@ class PredictionForm(QWidget):
         said: dict[str, list[str]] = {}
         for beside, verdict in zip(self._signs, judgement.verdicts, strict=True):
             sign, colour = SIGNS.get(verdict.status, ("✗", theme.BAD))
-            if self.revealed and verdict.status != "right":
-                # A new weight may differ from the old one only in its later digits.
-                digits = 6 if verdict.blank.is_weight else 4
-                sign += f" {number(verdict.blank.value, digits)}"
+            if self.revealed and verdict.status != "right" and not self._is_crowded:
+                sign += f" {_answer(verdict.blank)}"
             beside.setText(sign)
             recolour(beside, colour)
             if verdict.status not in ("right", "missing"):
                 for message in [SLIPS[slip] for slip in verdict.slips] or [verdict.message]:
                     said.setdefault(message, []).append(verdict.blank.label)
-        for note, verdict in zip(self._notes, judgement.verdicts, strict=False):
-            say(note, "" if verdict.status in (*SIGNS, "missing") else verdict.message)
+        self._show_notes(judgement)
         lines = [f"{', '.join(labels)}: {message}" for message, labels in said.items()]
         if not judgement.mistakes:
             lines = [tr("All right. The step has been taken.")]
@@ -191,37 +189,58 @@ class PredictionForm(QWidget):
             lines.append(tr("The step has been taken. Its numbers stand beside yours."))
         self._tell("\n\n".join(lines), not judgement.mistakes)
 
+    @property
+    def _is_crowded(self) -> bool:
+        """The answers go in the notes, for want of room beside the blanks."""
+        return self._asked is not None and bool(self._notes) and not self._asked.is_wide
+
+    def _show_notes(self, judgement: Judgement) -> None:
+        """A slip is named where it was first made."""
+        assert self._asked is not None
+        answers, slips = ({note: list[str]() for note in self._notes} for _ in range(2))
+        told = set[str]()
+        for note, (blank, status, message, _) in zip(self._notes, judgement.verdicts, strict=False):
+            if self.revealed and status != "right" and self._is_crowded:
+                answers[note].append(f"{blank.label}\u00a0=\u00a0{_answer(blank)}")
+            if self._asked.is_long and status not in (*SIGNS, "missing") and message not in told:
+                told.add(message)
+                slips[note].append(f"{blank.label}: {message}" if self._is_crowded else message)
+        for note in answers:
+            say(note, "\n".join(filter(None, [", ".join(answers[note]), *slips[note]])))
+
     def _tell(self, text: str, good: bool) -> None:
         recolour(self.message, theme.GOOD if good else theme.BAD)
         say(self.message, text)
         announce(self, text)
 
 
-def _places(asked: list[Blank], with_notes: bool) -> list[tuple[int, int]]:
+def _answer(blank: Blank) -> str:
+    """A new weight may differ from the old one only in its later digits."""
+    return number(blank.value, 6 if blank.is_weight else 4)
+
+
+def _places(quiz: Quiz) -> list[tuple[int, int]]:
     """Each blank's line and side. A neuron's z and a share a line.
 
-    Two lines lead each group: its heading, and any grids that it is given. `with_notes`,
-    each blank has a line to itself, and another under it.
+    Two lines lead each group: its heading, and any grids that it is given. In a form with grids,
+    each line of blanks has another under it, for a note.
     """
     places: list[tuple[int, int]] = []
     lines: dict[tuple[int, int], int] = {}
-    last, group, count = -1, "", 0
-    for blank in asked:
+    free, group, count = 0, "", 0
+    for blank in quiz.blanks:
         if GROUPS[blank.kind] != group:
-            last, group, count = last + 2, GROUPS[blank.kind], 0
-        if with_notes:
-            places.append((last + 1, 0))
-            last += 2
-            continue
-        if blank.kind == "a":
+            free, group, count = free + 2, GROUPS[blank.kind], 0
+        if blank.kind == "a" and not quiz.is_wide:
             places.append((lines[blank.at[:2]], 1))
             continue
         if blank.kind == "prototype":
             count = blank.at.source  # each unit starts a line
-        side = 0 if blank.kind == "z" else count % 2
-        if side == 0:
-            last += 1
+        if blank.kind == "z" or quiz.is_wide or count % 2 == 0:
+            places.append((free, 0))
+            free += 2 if quiz.grids else 1
+        else:
+            places.append((places[-1][0], 1))
         count += 1
-        lines[blank.at[:2]] = last
-        places.append((last, side))
+        lines[blank.at[:2]] = places[-1][0]
     return places

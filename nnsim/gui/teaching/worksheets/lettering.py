@@ -50,12 +50,13 @@ def _spans(run: Span, size: float, bold: bool) -> Iterator[tuple[str, QTextCharF
         yield run.text, _format(size, bold or run.bold, run.italic, run.code)
         return
     parts = list(pieces(run.text))
-    for (kind, text), (then, _) in zip(parts, [*parts[1:], ("", "")], strict=True):
+    for (kind, text), (then, power) in zip(parts, [*parts[1:], ("", "")], strict=True):
         # An italic α is too like an a.
         italic = (kind == "letter" and text != "α") or (kind in _PLACES and text.isalpha())
         if (kind, then) == ("sub", "sup") and len(text) <= 2:
             # The layer's superscript goes above the indices, as in print.
             back = QFontMetricsF(_font(size * 2 / 3, False, italic)).horizontalAdvance(text)
+            back *= min(1, len(power) / len(text))  # or what follows would run into them
             yield text[:-1], _format(size, False, italic, kind=kind)
             yield text[-1], _format(size, False, italic, kind=kind, shift=DOTS * 0.6 - back)
         elif kind == "fraction":

@@ -8,6 +8,7 @@ from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.map.network import check_numbers
 from nnsim.core.map.state import Fit
 from nnsim.core.map.trainer import Contest, contest_for
+from nnsim.explanation.competition import weight_name
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits.training import advance
@@ -72,7 +73,7 @@ QUANTITIES = {
         tr("a prototype's weight"),
         _weight,
         ("neuron", "source"),
-        lambda d, c: f"w{sub(c.neuron, c.source)}",
+        lambda d, c: weight_name(d.network, c.neuron - 1, c.source - 1),
     ),
     "distance": Quantity(
         tr("a unit's distance d"),

@@ -189,7 +189,7 @@ def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLin
         only = _example_input(network, contest)
         formula = formulas.move(SCREEN, network, contest, network.weights[each], each, only)
         part = slice(None) if only is None else slice(only, only + 1)
-        index = index if only is None else sub(each + 1, only + 1)
+        index = index if only is None else formulas.weight_name(network, each, only)[1:]
         numbers = f"{formula.numbers} = {formulas.vector(SCREEN, contest.change[each, part])}"
         result = f"w{index} → {formulas.vector(SCREEN, step.after.network.weights[each, part])}"
         text = f"Δw{index} = {formula.symbols} = {numbers}"

@@ -1,175 +1,24 @@
 """Exercises on a map: which unit wins each sample, and some steps of its training."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
-from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError
-from nnsim.core.map.competition import change
 from nnsim.core.map.network import Map
 from nnsim.core.map.state import MapState
-from nnsim.core.map.trainer import Contest, MapTrainer
 from nnsim.explanation import competition as formulas
-from nnsim.explanation.exact import Number, are_simple, exact
+from nnsim.explanation.exact import exact
 from nnsim.explanation.exact_arrays import exactly
 from nnsim.explanation.typography import Paper, equation
 from nnsim.language import tr
 from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, PrintedTable
 from nnsim.teaching.worksheets.options import PRESETS, Style
 from nnsim.teaching.worksheets.writing import line, maths, minor, tables, words
-from nnsim.text.notation import counted, listed, sub
+from nnsim.text.notation import counted, sub
 
 from .problems import Assignment, Problem
-
-MOST_LISTED = 20  # units, or samples
-
-
-class Move(NamedTuple):
-    """One step, in fractions."""
-
-    sample: int
-    weights: Array  # before it
-    contest: Contest
-    units: list[int]  # those that are worked out
-
-    @property
-    def after(self) -> Array:
-        return self.weights + self.contest.change
-
-
-def _contest(network: Map, weights: Array, x: Array, eta: float, radius: float) -> Contest:
-    contest = Contest.of(network, weights, x := exactly(x), exact(eta), exact(radius))
-    # The winner's h is exactly 1, even where the others' are rounded.
-    h = exactly(contest.h)
-    return contest._replace(h=h, change=change(weights, x, contest.eta, h).view(type(weights)))
-
-
-def _moves(state: MapState, count: int) -> tuple[list[Move], bool]:
-    """The next steps, and whether the app's own have the same winners."""
-    if state.obstacle:
-        raise NnsimError(state.obstacle)
-    network, trainer, found, agree = state.network, MapTrainer(state), list[Move](), True
-    weights = exactly(network.weights)
-    for _ in range(count):
-        step = trainer.advance_recording(state)
-        own, state = step.contest, step.after
-        contest = _contest(network, weights, own.x, own.eta, own.radius)
-        found.append(Move(step.sample, weights, contest, formulas.units_by_hand(network, own)))
-        weights, agree = found[-1].after, agree and contest.winner == own.winner
-    return found, agree
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """How one map's numbers and tables are written."""
-
-    state: MapState
-    write: Paper
-
-    @classmethod
-    def of(cls, state: MapState, style: Style, given: list[Number], found: list[Number]) -> "Sheet":
-        simple = are_simple(given, 4) and are_simple(found, 1000)
-        return cls(
-            state, Paper(simple if style.numbers == "auto" else style.numbers == "fractions")
-        )
-
-    @property
-    def network(self) -> Map:
-        return self.state.network
-
-    def given(self, values: Sequence[Number] | Array) -> list[Cell]:
-        return [maths(self.write(value)) for value in values]
-
-    def asked(self, values: Sequence[Number] | Array) -> list[Cell]:
-        return [AnswerCell(maths(self.write(value))) for value in values]
-
-    @property
-    def weight_names(self) -> list[str]:
-        return [f"wⱼ{sub(i + 1)}" for i in range(self.network.inputs)]
-
-    def prototypes(self, weights: Array, units: Sequence[int], caption: str) -> list[PrintedTable]:
-        network = self.network
-        on_a_grid = network.radius > 0 and min(network.rows, network.columns) > 1
-        head = [words("unit $j$"), *(map(words, ("row", "column")) if on_a_grid else ())]
-        rows = [
-            self.given(
-                [
-                    *map(Fraction, [j + 1, *(network.places[j] + 1 if on_a_grid else ())]),
-                    *weights[j],
-                ]
-            )
-            for j in units
-        ]
-        return tables([*head, *map(maths, self.weight_names)], rows, caption)
-
-    def samples(self, used: Sequence[int]) -> list[PrintedTable]:
-        network, data = self.network, self.state.data
-        inputs = exactly(network.prepare(data.inputs[list(used)]))
-        names = (formulas.input_name(network) + sub(i + 1) for i in range(network.inputs))
-        rows = [self.given([Fraction(k + 1), *x]) for k, x in zip(used, inputs, strict=True)]
-        caption = "Data" if len(used) == len(data) else "The samples used"
-        caption += "" if network.scaling is None else ", already scaled"
-        return tables([words("sample"), *map(maths, names)], rows, caption)
-
-    @property
-    def competing(self) -> list[str]:
-        x = formulas.input_name(self.network)
-        return [
-            f"Unit $j$ has the prototype $wⱼ$. Its squared distance from a sample ${x}$ is "
-            f"$dⱼ² = Σᵢ ({x}ᵢ − wⱼᵢ)²$.",
-            "The nearest unit wins. Of equally near units, the one with the lowest number wins.",
-        ]
-
-    @property
-    def neighbourhood(self) -> list[str]:
-        network = self.network
-        grid = "The units form a chain, in the order of their numbers."
-        if min(network.rows, network.columns) > 1:
-            grid = (
-                f"The units are numbered row by row, on a grid of {network.rows} rows and "
-                f"{network.columns} columns."
-            )
-        shares = {
-            "box": "$hⱼ$ is $1$ for a unit within $r$ rows and $r$ columns of the winner, and $0$ "
-            "for any other.",
-            "gaussian": "$hⱼ = exp(−g² / (2r²))$, where $g$ is the straight distance of unit $j$ "
-            "from the winner on the grid. Units side by side are $1$ apart.",
-        }
-        return [grid, shares[network.neighbourhood]]
-
-    def contest_lines(self, weights: Array, contest: Contest, units: Sequence[int]) -> list[Block]:
-        lines, write = list[str](), self.write
-        for j in units:
-            terms = formulas.squared_distance(write, self.network, contest.x, weights[j], j).numbers
-            lines.append(f"${equation(f'd{sub(j + 1)}²', terms, write(contest.squares[j]))}$")
-        tied = [str(j + 1) for j in units if contest.squares[j] == contest.squares[contest.winner]]
-        why = f"Units {listed(tied, MOST_LISTED)} are equally near, so unit" if tied[1:] else "Unit"
-        return list(map(line, [*lines, f"{why} {contest.winner + 1} wins."]))
-
-    def share_lines(self, contest: Contest, units: Sequence[int]) -> list[Block]:
-        network, others = self.network, [j for j in units if j != contest.winner]
-        if network.neighbourhood == "box":
-            near = [str(j + 1) for j in others if contest.h[j]]
-            who = f"$h = 1$ for the winner and for {listed(near, MOST_LISTED)}."
-            return [line(who if near else "Of these units, only the winner is within reach.")]
-        numbers = (formulas.gaussian_share(self.write, network, contest, j).numbers for j in others)
-        return [
-            line(f"${equation(f'h{sub(j + 1)}', text, self.write(contest.h[j]))}$")
-            for j, text in zip(others, numbers, strict=True)
-        ]
-
-    def move_lines(self, move: Move) -> list[Block]:
-        write, contest, lines = self.write, move.contest, list[Block]()
-        for j in (j for j in move.units if contest.h[j]):
-            numbers = formulas.move(write, self.network, contest, move.weights[j], j).numbers
-            moved = equation(f"Δw{sub(j + 1)}", numbers, formulas.vector(write, contest.change[j]))
-            new = equation(f"w{sub(j + 1)}", formulas.vector(write, move.after[j]))
-            lines.append(line(f"${moved}$, so ${new}$"))
-        return lines
+from .prototypes import MOST_LISTED, Move, Sheet, exact_contest, exact_moves
 
 
 def usual_steps(network: Map) -> int:
@@ -179,7 +28,7 @@ def usual_steps(network: Map) -> int:
 
 def training_problem(state: MapState, style: Style, count: int) -> Problem:
     """Of a large map, each step gives the few units that matter most."""
-    network, (moves, agree) = state.network, _moves(state, count)
+    network, (moves, agree) = state.network, exact_moves(state, count)
     given = [
         x for m in moves for x in (*m.contest.x, *moves[0].weights[m.units].flat, m.contest.eta)
     ]
@@ -219,7 +68,8 @@ def _step(sheet: Sheet, number: int, move: Move, rate: str, pulls: bool) -> Assi
     if len(units) < sheet.network.size:
         task += " The winner is among these units."
         found += sheet.prototypes(move.weights, units, "Before the step")
-    task += " Say which unit wins, and give each prototype as it stands after the step."
+    if number == 1:
+        task += " Say which unit wins, and give each prototype as it stands after the step."
     rows: list[list[Cell]] = [
         [
             maths(str(j + 1)),
@@ -243,7 +93,7 @@ def winners_problem(state: MapState, style: Style, count: int | None) -> Problem
         raise NnsimError(state.obstacle)
     used = range(min(len(state.data), count or max(2, min(6, 36 // network.parameters))))
     inputs, units = network.prepare(state.data.inputs[: len(used)]), range(network.size)
-    contests = [_contest(network, weights, x, 0, 0) for x in inputs]
+    contests = [exact_contest(network, weights, x, 0, 0) for x in inputs]
     given = [*weights.flat, *(x for contest in contests for x in contest.x)]
     sheet, rows, working = Sheet.of(state, style, given, []), list[list[Cell]](), list[Block]()
     for k, contest in enumerate(contests, start=1):
@@ -291,7 +141,7 @@ def grid_problem(state: MapState, style: Style) -> Problem:
     )
     if state.obstacle or not (state.radius and network.size > 1):
         return Problem("A map’s grid", (), (), (count,))
-    [move], _ = _moves(state, 1)
+    [move], _ = exact_moves(state, 1)
     contest, apart = move.contest, (network.apart(move.contest.winner) ** 2).sum(axis=1)
     # One at each distance on the grid, from the nearest out.
     units = sorted(np.unique(apart, return_index=True)[1][1:7].tolist())
