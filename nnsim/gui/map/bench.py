@@ -125,6 +125,11 @@ class MapBench(Bench):
         return self.samples.table if self.samples.isVisible() else self.weights.table
 
     @property
+    def scores_are_estimates(self) -> bool:
+        """Finding the winners of very many samples would hold up a run."""
+        return self.player.running and self.hub.document.state.quick_fit.is_estimate
+
+    @property
     def answers_depend_on(self) -> object:
         return self.hub.document.segment
 

@@ -90,7 +90,8 @@ class PrototypesView(MapView):
                     and not self.session.running
                 ):
                     table.scrollTo(model.index(model.winner, column))
-        table.set_hint(HINT if self.hub.document.network.scaling is None else SCALED)
+        hint = "" if "weights" in self.session.restraint.locked else HINT
+        table.set_hint(hint if self.hub.document.network.scaling is None else SCALED)
 
 
 class MapSamplesModel(BaseSamplesModel):

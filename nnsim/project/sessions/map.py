@@ -38,7 +38,7 @@ class Shown(NamedTuple):
     sample: int | None
     network: Map  # as the input found it
     contest: Contest
-    upto: Phase | None  # the last part that is told; None while the step is to be predicted
+    upto: Phase | None  # the last part that is told; None while it is for the student to work out
     step: MapStep | None  # None for an input that is only tried
 
     def tells(self, phase: Phase) -> bool:
@@ -114,7 +114,8 @@ class MapSession(TrainedSession[MapDocument, MapStep]):
                 return None
             sample = int(state.next_samples[0])
         raw = np.array(selection.probe) if sample is None else state.data.inputs[sample]
-        tried = None if predicting else WINNER
+        # A lab that hides the working does not want its answers in the other views either.
+        tried = None if predicting or "working" in self.restraint.hidden else WINNER
         return Shown(raw, sample, state.network, contest_for(state, raw), tried, None)
 
     @property

@@ -177,6 +177,7 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
     for document in (
         nnsim.new([2, 1]),
         nnsim.load(list(course().values())[12]).lesson.parts[0].start,
+        nnsim.self_organising_map(2, 2),
     ):
         me.start_from(document)
         bench, window = me.window.bench, me.window

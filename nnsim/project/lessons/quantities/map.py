@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.map.network import check_numbers
 from nnsim.core.map.state import Fit
@@ -28,7 +29,7 @@ def _weight(document: MapDocument, check: Check) -> float:
 def _contest(document: MapDocument, check: Check) -> Contest:
     network = document.network
     if not check.input:
-        require_range(tr("The sample"), check.sample, 1, len(_fit(document).rows))
+        require_range(tr("The sample"), check.sample, 1, len(_samples(document)))
         return contest_for(document.state, document.data.inputs[check.sample - 1])
     if len(check.input) != network.inputs:
         raise refusal("The input should have {numbers}.", numbers=counted(network.inputs, "number"))
@@ -53,9 +54,14 @@ def _next(document: MapDocument) -> Contest:
     return step.contest
 
 
-def _fit(document: MapDocument) -> Fit:
+def _samples(document: MapDocument) -> Data:
     if not len(document.data):
         raise refusal("There are no samples.")
+    return document.data
+
+
+def _fit(document: MapDocument) -> Fit:
+    _samples(document)
     return document.state.fit
 
 

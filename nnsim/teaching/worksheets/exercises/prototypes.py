@@ -18,7 +18,7 @@ from nnsim.explanation.typography import Paper, equation
 from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, PrintedTable
 from nnsim.teaching.worksheets.options import Style
 from nnsim.teaching.worksheets.writing import line, maths, tables, words
-from nnsim.text.notation import listed, sub
+from nnsim.text.notation import listed, noun_for, sub
 
 MOST_LISTED = 20  # units, or samples
 
@@ -149,8 +149,10 @@ class Sheet:
         network, others = self.network, [j for j in units if j != contest.winner]
         if network.neighbourhood == "box":
             near = [str(j + 1) for j in others if contest.h[j]]
-            who = f"$h = 1$ for the winner and for {listed(near, MOST_LISTED)}."
-            return [line(who if near else "Of these units, only the winner is within reach.")]
+            if not near:
+                return [line("Of these units, only the winner is within reach.")]
+            units_near = f"{noun_for(len(near), 'unit')} {listed(near, MOST_LISTED)}"
+            return [line(f"$h = 1$ for the winner and for {units_near}.")]
         numbers = (formulas.gaussian_share(self.write, network, contest, j).numbers for j in others)
         return [
             line(f"${equation(f'h{sub(j + 1)}', text, self.write(contest.h[j]))}$")
