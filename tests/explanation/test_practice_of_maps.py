@@ -6,7 +6,6 @@ import pytest
 
 import nnsim
 from nnsim.explanation.practice import judge
-from nnsim.project.documents.map import MapDocument
 from nnsim.project.lessons.predicting import quizzes, unfit
 from tests.maps import CHAIN, by_hand
 
@@ -49,7 +48,9 @@ def test_a_slip_is_named_and_counts_once_however_far_it_is_carried(slip, entries
 def gaussian_step(h, eta=0.5, uses_h=True):
     x = (2, 1)
     shares = h if uses_h else [1] * 4
-    moved = [w[i] + eta * s * (x[i] - w[i]) for w, s in zip(CHAIN, shares, strict=True) for i in (0, 1)]
+    moved = [
+        w[i] + eta * s * (x[i] - w[i]) for w, s in zip(CHAIN, shares, strict=True) for i in (0, 1)
+    ]
     return SQUARES, "2", *(f"{value:.4f}" for value in (*h, *moved))
 
 
@@ -59,6 +60,7 @@ def test_a_gaussians_slips():
     assert judged(document, *gaussian_step(h)).mistakes == 0
     assert judged(document, *gaussian_step(h, uses_h=False)).slips == ["no_share"]
     assert judged(document, *gaussian_step([exp(-(g**2)) for g in places])).slips == ["no_two"]
+    assert judged(document, *gaussian_step([1, 1, 1, 0])).slips == ["whole_share"]
 
 
 def test_the_starting_rate_and_radius_are_slips_once_they_have_shrunk():

@@ -88,6 +88,8 @@ def _givens(step: MapStep, units: list[int]) -> str:
             ),
         }
         sentences.append(shares[network.neighbourhood].format(r=number(contest.radius, DIGITS)))
+    elif network.size > 1:
+        sentences.append(tr("The radius is 0."))
     return unbroken(sentences)
 
 
@@ -158,7 +160,8 @@ class MapBeliefs:
             apart = np.sqrt(gaps)[:, None]
         if "no_two" in slips and not is_box:
             radius /= np.sqrt(2)
-        return NEIGHBOURHOODS[network.neighbourhood].h(apart, 0 if "alone" in slips else radius)
+        kind = "box" if "whole_share" in slips else network.neighbourhood
+        return NEIGHBOURHOODS[kind].h(apart, 0 if "alone" in slips else radius)
 
     def _moved(self, j: int, slips: Collection[str]) -> Array:
         w, h = self._network.weights[j : j + 1], self._h[j : j + 1]

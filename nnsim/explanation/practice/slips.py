@@ -58,6 +58,7 @@ SLIPS = {
     "alone": tr("You left the neighbours out. They move with the winner, by their share h."),
     "first_radius": tr("You used the starting radius. It has shrunk since."),
     "no_corners": tr("You left out the corners. The box reaches r rows and r columns at once."),
+    "whole_share": tr("That is a box's h. A Gaussian's falls with the distance from the winner."),
     "off_the_grid": tr("You measured between the prototypes. g counts places on the grid."),
     "no_two": tr("You left out the 2 in exp(−g²/2r²)."),
     "away": tr("You reversed x − w, which moves the unit away from the sample."),
@@ -82,7 +83,7 @@ POSSIBLE = {
     "filter_weight": ("uphill", "no_rate", "change_only"),
     "square": ("rooted", "unsquared", "squared_sum", "product"),
     "winner": ("last_of_equals", "farthest"),
-    "share": ("first_radius", "no_corners", "alone", "no_two", "off_the_grid"),
+    "share": ("first_radius", "no_corners", "alone", "whole_share", "no_two", "off_the_grid"),
     "prototype": (
         *("moved_loser", "no_share", "first_rate", "alone"),
         *("away", "no_rate", "change_only", "no_gap"),

@@ -71,8 +71,10 @@ def test_a_teacher_sets_a_lab_and_a_student_does_it(me, sit_down):
     me.click("task_3")
     me.click(me.cell(0, 0))
     type_in(me, "9")
-    assert me.document.network is start.network
-    me.set(radius=0)
+    assert "locked placing prototypes" in me.status + me.window.bench.weights.table.note.text()
+    assert (me.document.network.weights == start.network.weights).all()
+    me.tab("Map")
+    me.enter("radius", "0")
     me.run_flat_out()
     assert classroom.verdict(me).startswith("✓")
 

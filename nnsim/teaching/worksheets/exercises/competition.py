@@ -103,7 +103,7 @@ def winners_problem(state: MapState, style: Style, count: int | None) -> Problem
     task = "Find each sample’s squared distances, and its winner. No prototype moves."
     part = Assignment(task, tuple(tables(head, rows)), tuple(working))
     givens = *sheet.prototypes(weights, units, "Prototypes"), *sheet.samples(used)
-    return Problem("Which unit wins?", givens, tuple(sheet.competing), (part,))
+    return Problem("Finding the winners", givens, tuple(sheet.competing), (part,))
 
 
 def description(state: MapState, style: Style) -> Problem:
@@ -122,6 +122,10 @@ def description(state: MapState, style: Style) -> Problem:
         rules += [*sheet.neighbourhood, f"The radius is ${radius}$."]
     else:
         rules.append(f"A step moves only the winner: $Δwⱼ = {rate} ({x} − wⱼ)$, with ${eta}$.")
+    if state.training.has_schedule:
+        rules.append("That holds in this epoch. A schedule shrinks the later steps.")
+    if state.training.order == "fixed":
+        rules.append("The samples are taken in the order of their numbers.")
     return Problem("The map", tuple(givens), tuple(rules))
 
 

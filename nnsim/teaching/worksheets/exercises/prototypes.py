@@ -21,6 +21,7 @@ from nnsim.teaching.worksheets.writing import line, maths, tables, words
 from nnsim.text.notation import listed, noun_for, sub
 
 MOST_LISTED = 20  # units, or samples
+LONGEST_LINE = 90  # characters
 
 
 class Move(NamedTuple):
@@ -165,5 +166,6 @@ class Sheet:
             numbers = formulas.move(write, self.network, contest, move.weights[j], j).numbers
             moved = equation(f"Δw{sub(j + 1)}", numbers, formulas.vector(write, contest.change[j]))
             new = equation(f"w{sub(j + 1)}", formulas.vector(write, move.after[j]))
-            lines.append(line(f"${moved}$, so ${new}$"))
+            texts = [f"${moved}$,", f"so ${new}$"]
+            lines += map(line, texts if len(moved + new) > LONGEST_LINE else [" ".join(texts)])
         return lines
