@@ -7,7 +7,7 @@ from nnsim.core.errors import NnsimError, refusal, require_choice, require_range
 from nnsim.core.network.network import Network
 from nnsim.core.training.preconditions import misfit
 from nnsim.explanation import cells
-from nnsim.explanation.competition import MOST_INPUTS, is_small
+from nnsim.explanation.competition import MOST_INPUTS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
@@ -176,7 +176,7 @@ def _of_a_map(document: MapDocument, style: Style, task: str, steps: int | None)
         return replace(competition.grid_problem(state, style), notes=(note,))
     if task != "forward":
         return competition.training_problem(state, style, steps or competition.usual_steps(network))
-    if not is_small(network):
+    if network.parameters > competition.MOST_COMPARED:
         raise refusal(
             "The distances of {count} units are too many for paper. Ask for steps of training, "
             "or make the grid smaller.",

@@ -20,6 +20,8 @@ from nnsim.text.notation import counted, sub
 from .problems import Assignment, Problem
 from .prototypes import MOST_LISTED, Move, Sheet, exact_contest, exact_moves
 
+MOST_COMPARED = 36  # weights, with each sample whose winner is asked for
+
 
 def usual_steps(network: Map) -> int:
     """About a quarter of an hour's work."""
@@ -91,7 +93,7 @@ def winners_problem(state: MapState, style: Style, count: int | None) -> Problem
     network, weights = state.network, exactly(state.network.weights)
     if not len(state.data):
         raise NnsimError(state.obstacle)
-    used = range(min(len(state.data), count or max(2, min(6, 36 // network.parameters))))
+    used = range(min(len(state.data), count or max(2, min(6, MOST_COMPARED // network.parameters))))
     inputs, units = network.prepare(state.data.inputs[: len(used)]), range(network.size)
     contests = [exact_contest(network, weights, x, 0, 0) for x in inputs]
     given = [*weights.flat, *(x for contest in contests for x in contest.x)]
