@@ -207,8 +207,9 @@ def scheduled(write: Typography, t: Training, name: str, start: float, epoch: in
     """What the schedule makes of a starting value such as η, after that many epochs."""
     schedule = SCHEDULES[t.schedule]
     values = {"start": start, "d": t.acting_decay, "e": epoch, "n": t.decay_every}
-    numbers = filled(write, schedule.formula, {key: write.given(x) for key, x in values.items()})
-    return Formula(schedule.in_symbols(name), numbers)
+    formula = schedule.formula_for(t.decay_every)
+    numbers = filled(write, formula, {key: write.given(x) for key, x in values.items()})
+    return Formula(schedule.in_symbols(name, t.decay_every), numbers)
 
 
 def last_change(step: Step, at: WeightIndex) -> Number:

@@ -63,7 +63,9 @@ def by_hand_example():
 
 def test_everything_that_writes_a_steps_rate_writes_that_steps(sheets):
     doc = after(halving(), 3)
-    assert "η = η₀·d^⌊e/n⌋ = 0.5·0.5^⌊1/1⌋ = 0.25" in working(Session(doc))
+    assert "η = η₀·d^e = 0.5·0.5^1 = 0.25" in working(Session(doc))
+    seldom = after(halving(decay_every=2), 7)
+    assert "η = η₀·d^⌊e/n⌋ = 0.5·0.5^⌊3/2⌋ = 0.25" in working(Session(seldom))
     assert "η\u00a0=\u00a00.25" in givens(next_step(doc.state), doc.notation)
     rate = next(x for x in trace.columns(doc.state, doc.notation, 9) if x.heading == "η")
     assert [rate.read(step) for step in doc.timeline.steps(1, 3)] == [0.5, 0.5, 0.25]
@@ -126,6 +128,26 @@ def test_working_gives_the_mask_forwards_and_backwards():
     assert "₃⁽¹⁾ = m₃⁽¹⁾·a₃⁽¹⁾ = 2·1.5 = 3 kept" in text
     assert "= 0.5·2 + 0.5·0 + (−0.5)·3 + 1·0 + 0 = −0.5" in text
     assert "δ₁⁽¹⁾ = f′(z)·m·Σ wδ = 1·(2·(0.5·3.5)) = 3.5" in text
+
+
+def test_the_sum_that_reads_a_mask_has_it_beside_it_and_the_result_says_it_has_none():
+    session = Session(doc := by_hand_example())
+    session.set_phase(phases(doc.state)[1])
+    assert "others × 2" in working(session) and "0.5·2 + 0.5·0" in working(session)
+    assert "with no mask" in working(Session(after(doc, 1)))
+    plain, rare = (after(nnsim.set_layer(doc, 1, dropout=p), 1) for p in (0, 0.001))
+    assert "mask" not in working(Session(plain))
+    assert "none dropped, all × 1.001" in working(Session(rare))
+
+
+def test_the_penalty_keeps_its_symbols_where_room_is_short():
+    lines = explain(Session(after(halving(l2=0.5), 1)), False)
+    assert any(line.short.startswith("E + ½λ₂Σw² = ") for line in lines)
+
+
+def test_a_right_answer_of_the_multiclass_perceptron_takes_one_line():
+    text = working(Session(after(example("The multiclass perceptron"), 1)), False)
+    assert text.count("stay as they are") == 1
 
 
 def test_a_walk_through_the_phases_shows_the_steps_own_numbers():

@@ -166,7 +166,9 @@ def test_with_three_factors_a_row_shows_its_own_runs_or_its_reason_and_all_is_co
     me.fill("epochs", "2")
     window = run(me)
     table = window.table
-    assert table.rowCount() == 27
+    assert table.rowCount() == 27 and "From 2-6-1" in window.words.text()
+    assert [k for k in range(27) if table.isRowHidden(k)] == [4, 5, 6, 7, 8]
+    assert table.item(3, 0).text() == "6 settings not run"
     me.click(me.cell(1, 0, table))
     assert [run.setting for run in window.boundaries.tiles] == [(1, 0, 0.001)] * 2
     me.press("Space")

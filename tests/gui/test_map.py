@@ -142,6 +142,14 @@ def test_with_more_inputs_the_grid_shows_colours_and_a_click_selects_a_unit(me):
     assert colour.getRgbF()[:3] == pytest.approx(prototypes(me)[10], abs=0.01)
     assert "Unit 11 (row 2, column 3)" in grid.caption.text() and "d₁₁²" in me.working
     assert me.table.currentIndex().row() == 10
+    me.pick("Data", "Built-in data", "Square")
+    assert me.session.selection.unit is None
+
+
+def test_a_chain_that_is_folded_to_fit_says_so(me):
+    me.open_example("A chain fills a square")
+    grid = me.window.bench.grid
+    assert grid.cells.rows > 1 and "chain in order" in grid.caption.text()
 
 
 def test_of_a_pictures_many_inputs_one_is_worked_through(me):

@@ -86,6 +86,12 @@ def from_neighbours(x: Array, y: Array) -> tuple[Indices, Array]:
     return rows, y[rows][np.argsort(distances, axis=1)[:, :k]].mean(axis=1)
 
 
+def noise_in(x: Array, y: Array) -> float:
+    """About the least mean squared error that any smooth fit could leave."""
+    rows, guess = from_neighbours(x, y)
+    return float(np.mean((guess - y[rows]) ** 2))
+
+
 def only_overlap(x: Array, high: Flags) -> bool:
     """A least-squares hyperplane does well, and a bent boundary would do little better."""
     y = np.where(high, 1.0, -1.0)

@@ -33,8 +33,12 @@ class Schedule:
     usual_decay: float = 0.0
     decays: tuple[float, float] = (0, 10**6)  # the least and the most
 
-    def in_symbols(self, name: str) -> str:
-        return self.formula.format(start=f"{name}₀", e="e", d="d", n="n")
+    def formula_for(self, n: int | None) -> str:
+        """With a cut after every epoch, there is nothing to divide and round down."""
+        return self.formula.replace("⌊{e}/{n}⌋", "{e}") if n == 1 else self.formula
+
+    def in_symbols(self, name: str, n: int | None = None) -> str:
+        return self.formula_for(n).format(start=f"{name}₀", e="e", d="d", n="n")
 
 
 SCHEDULES = {

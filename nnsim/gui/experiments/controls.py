@@ -24,7 +24,7 @@ FEW_SEEDS = 5  # for folds, and for data with a part held out
 SPLITS = {
     "same": tr("as in Settings"),
     "fresh": tr("a fresh split for each seed"),
-    "folds": tr("each fold in turn"),
+    "folds": tr("each fold in turn (cross-validation)"),
     "fresh_folds": tr("fresh folds for each seed"),
 }
 

@@ -125,7 +125,8 @@ class RunCurves(Chart):
             if run.outcome == "succeeded" and self._marks_success:
                 painter.setPen(QPen(pen_of(setting).color(), 4))
                 painter.drawPoint(frame.pixel(tuple(points[-1].tolist())))
-        name_axes(painter, frame, tr("epoch"), self._measure)
+        name = tr("{measure}: each setting's median", measure=self._measure)
+        name_axes(painter, frame, tr("epoch"), name if self._medians else self._measure)
         if not (self._curves or self._medians):
             middle, hint = frame.rect.center(), tr("Each run's learning curve appears here.")
             write(painter, middle.x(), middle.y(), hint, size=12, colour=theme.MUTED)

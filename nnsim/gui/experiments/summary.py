@@ -1,5 +1,6 @@
 """The table of an experiment's results, with a row for each setting."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,7 +23,9 @@ from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import named, tip
 from nnsim.language import tr
 from nnsim.project.experiments import Experiment, Summary, columns, summaries
+from nnsim.project.experiments.plan import Setting
 from nnsim.project.experiments.study import Measure
+from nnsim.text.notation import listed
 
 from .curves import pen_of
 
@@ -108,7 +111,8 @@ class SummaryTable(QTableWidget):
         width = sum(max(hint(k) for hint in hints) for k in range(self.columnCount()))
         if width > self.viewport().width():
             heading += self.horizontalScrollBar().sizeHint().height()
-        self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, self.rowCount() or 1))
+        shown = self.rowCount() - self.verticalHeader().hiddenSectionCount()
+        self.setMaximumHeight(heading + px(ROW) * min(MOST_ROWS, shown or 1))
 
     def _head(self, titles: list[str]) -> None:
         self.setColumnCount(len(titles))
@@ -124,8 +128,14 @@ class SummaryTable(QTableWidget):
         self._head([tr("Setting") + "\n", *titles, tr("Each run") + f"\n{scale}"])
         self.setRowCount(len(rows))
         best = columns.best(experiment, rows) if is_scored else []
+        refused = defaultdict(list)  # one row stands for all those that have its reason
+        for setting, reason in ((row.setting, row.reason) for row in rows if row.reason):
+            refused[reason].append(setting)
         for k, (row, spread) in enumerate(zip(rows, spreads, strict=True)):
-            name = columns.row_name(experiment, row.setting)
+            name, alike = columns.row_name(experiment, row.setting), refused[row.reason]
+            self.setRowHidden(k, row.setting in alike[1:])
+            if len(alike) > 1:
+                name = tr("{count:,} settings not run", count=len(alike))
             cells = [QTableWidgetItem(_key(None if row.reason else k), name)]
             cells += [QTableWidgetItem("" if row.reason else x.cell(row)) for x in shown]
             cells.append(QTableWidgetItem())
@@ -139,13 +149,18 @@ class SummaryTable(QTableWidget):
             for column, cell in enumerate(cells):
                 if row.reason:
                     cell.setForeground(theme.MUTED)
-                    cell.setToolTip(tip(tr("Not run. {reason}", reason=row.reason)))
+                    cell.setToolTip(tip(_not_run(experiment, alike, row.reason)))
                 elif column:
                     cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 if column == 1 and row.setting in best:
                     cell.setFont(theme.font(12, bold=True))
                     cell.setToolTip(tip(tr("The best mean. Is its lead larger than the spread?")))
                 self.setItem(k, column, cell)
+
+
+def _not_run(experiment: Experiment, settings: list[Setting], reason: str) -> str:
+    names = listed((f"({experiment.name(setting)})" for setting in settings), 6)
+    return tr("Not run: {settings}. {reason}", settings=names, reason=reason)
 
 
 def _scale(values: Sequence[float], measure: Measure | None) -> tuple[float, float, str]:

@@ -248,7 +248,8 @@ def _progress(experiment: Experiment, ended: int, running: bool) -> tuple[str, Q
     done = tr("{runs} of up to {epochs}", runs=runs, epochs=epochs)
     if ended < experiment.size:
         done = tr("{ended:,} of {runs} of up to {epochs}", ended=ended, runs=runs, epochs=epochs)
-    parts, study = [done], experiment.study
+    # After a run has been opened, the next experiment starts from that run's network.
+    parts, study = [tr("From {shape}", shape=experiment.shape), done], experiment.study
     if study.leads_with_score:
         parts.append(columns.method(experiment))
     if study.counts_successes:

@@ -126,7 +126,11 @@ class GridView(CellsView):
             _mark(painter, cells, shown)
 
     def explanation(self) -> tuple[str, str]:
-        data, inputs = self.hub.document.data, self.hub.document.network.inputs
+        data, network = self.hub.document.data, self.hub.document.network
+        inputs = network.inputs
+        if inputs <= 2 and self.cells.columns != network.columns:  # folded to fit
+            text = tr("The chain in order, like lines of text, in the colours of the regions")
+            return text, tr("The chain in order, like lines of text")
         if data.image or are_colours(data):
             text = tr("Each unit's prototype, in its place on the grid")
             return text, tr("Each unit's prototype")

@@ -15,7 +15,7 @@ def _new_map() -> BaseDocument:
     return new_map()
 
 
-STARTER = Starter("new_map", tr("New &map"), _new_map)
+STARTER = Starter("new_map", tr("New &map (self-organising)"), _new_map)
 # Each is given the `MapBench`. A name that the layered bench has too takes its words and keys.
 ENTRIES: Mapping[Slot, Sequence[Entry[Any]]] = {
     "network": [

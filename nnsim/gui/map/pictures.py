@@ -61,7 +61,7 @@ class UMatrixView(CellsView):
     def explanation(self) -> tuple[str, str]:
         low, high = (number(x, 2) for x in self._range())
         text = tr("Distance between neighbours' prototypes: blank is {low}, full orange {high}")
-        shorter = tr("Neighbours {low} (blank) to {high} apart", low=low, high=high)
+        shorter = tr("Orange: neighbours far apart, up to {high}", high=high)
         return text.format(low=low, high=high), shorter
 
     def describe(self) -> str:

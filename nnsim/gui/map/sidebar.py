@@ -55,7 +55,7 @@ class MapDataPage(DataForm):
             tile.setChecked(recipe is not None and name == recipe.name)
         for key, field in self.fields.items():
             applies = recipe is not None and (key != "noise" or map_dataset(recipe.name).noisy)
-            field.present(editable(getattr(recipe, key)) if applies else "")
+            field.present(editable(getattr(recipe, key)) if applies else "–")
             field.setEnabled(applies)
 
 

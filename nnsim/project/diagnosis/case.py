@@ -126,8 +126,7 @@ class Case:
         few = len(self.rows) <= (FEW if self.state.classes else 7)
         if few or self.state.split.sequential:
             return 0.0
-        rows, guess = sample_limits.from_neighbours(self.x, self.y)
-        error = float(np.mean((guess - self.y[rows]) ** 2))
+        error = sample_limits.noise_in(self.x, self.y)
         # A shape that has moved is far from itself, pixel by pixel, and yet a filter finds it.
         return min(error, 0.2 * self.spread) if self.network.sliding else error
 

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from nnsim.core.analysis.sample_limits import only_overlap
+from nnsim.core.analysis.sample_limits import noise_in, only_overlap, residuals_of_fit
 from nnsim.core.analysis.separability import applies, separability
 from nnsim.core.arrays import Indices
 from nnsim.core.data.samples import Data
@@ -23,6 +23,7 @@ from .suited_settings import FEW, is_a_table
 
 PATIENCE = 300  # epochs
 BLOWN_UP = 100  # times the largest starting weight
+TOO_FEW = 7  # samples, to tell noise from a bend
 MOST_ROWS = 200  # that are looked at: if no line parts these, none parts them all
 
 
@@ -46,6 +47,7 @@ def way_on(document: Document) -> tuple[str, Fix] | None:
         return None
     score = state.score
     poor_fit = score.wrong is None and score.r2 is not None and score.r2 < 0.8
+    poor_fit = poor_fit and _is_curved(state.data)
     if network.layer_count == 1:
         if poor_fit and not network.features and epoch >= 20:
             return tr("One layer fits only a straight line, and this data is curved."), ADD_A_LAYER
@@ -103,6 +105,15 @@ def _is_noisy(data: Data) -> bool:
     rows = _some_rows(data)
     high = data.targets[rows, 0] == data.targets[rows, 0].max()
     return len(data) > FEW and 0 < high.sum() < len(rows) and only_overlap(data.inputs[rows], high)
+
+
+@lru_cache(maxsize=1)
+def _is_curved(data: Data) -> bool:
+    """The best straight line leaves more than noise accounts for."""
+    x, y = data.inputs[rows := _some_rows(data)], data.targets[rows]
+    _, left = residuals_of_fit(x, y, np.zeros(1))
+    noise = noise_in(x, y) if len(rows) > TOO_FEW else 0
+    return left > max(1.5 * noise, 0.05 * float(y.var(axis=0).mean()))
 
 
 @lru_cache(maxsize=1)

@@ -50,13 +50,18 @@ class Experiment:
         self.done = 0.0  # the share of the work
         self._work = self._train_all()
 
+    @property
+    def shape(self) -> str:
+        """Of the network that it began with, such as 2-4-1."""
+        return self._kind.shape(self._original)
+
     def name(self, setting: Setting) -> str:
         """η = 0.1, width = 4. A value that stands for all of an idle factor's is left out."""
         idle = self._idle[setting] if setting in self.bases else {}
         chosen = self.plan.chosen(setting)
         named = ((x, chosen[key]) for key, x in self.factors.items() if key not in idle)
         words = ", ".join(f"{factor.symbol} = {factor.spelt(value)}" for factor, value in named)
-        return words or tr("{shape}, as it is", shape=self._kind.shape(self._original))
+        return words or tr("{shape}, as it is", shape=self.shape)
 
     def open(self, document: Any, run: AnyRun) -> Any:
         """The edit that puts a run in a document's place, at step 0."""

@@ -33,7 +33,7 @@ class Factor:
         if isinstance(value, bool):
             return tr("on") if value else tr("off")
         if isinstance(value, str):
-            return value
+            return value.replace("_", " ")
         return f"{number(100 * value)}%" if self.parse is fraction else number(value)
 
 

@@ -57,7 +57,8 @@ class MapSession(TrainedSession[MapDocument, MapStep]):
         if document.network.size != old.network.size:
             selection = replace(selection, unit=None)
         if document.network.inputs != old.network.inputs:
-            selection = replace(selection, probe=None, axes=document.data.telling_inputs)
+            axes = document.data.telling_inputs
+            selection = replace(selection, unit=None, probe=None, axes=axes)
         if document.state.step != old.state.step or len(document.data) != len(old.data):
             selection = replace(selection, sample=None, probe=None, phase=None)
         if selection.phase not in _phases(document)[:-1]:

@@ -67,11 +67,18 @@ def as_shares(state: MapState, raw: Array) -> Array:
     return np.asarray(((raw - low) / np.where(high > low, high - low, 1)).clip(0, 1))
 
 
+def _without_dust(state: MapState, place: Array) -> list[float]:
+    """A prototype only ever nears an input's 0, and 2e−7 of its range says nothing."""
+    reach = np.ptp(extremes(state.data), axis=0) if len(state.data) else 0
+    return list(np.where(abs(place) < 1e-4 * reach, 0, place).tolist())
+
+
 def about_unit(state: MapState, unit: int) -> str:
     network, counts = state.network, tally(state)
     parts = [tr("Unit {unit}", unit=unit_in_words(network, unit))]
     if not state.data.image:
-        parts.append(tr("at {place}", place=vector(network.prototypes[unit].tolist())))
+        text = tr("at {place}") if network.scaling is None else tr("at {place} unscaled")
+        parts.append(text.format(place=vector(_without_dust(state, network.prototypes[unit]))))
     wins = counted(int(counts.wins[unit]), "sample")
     if state.quick_fit.is_estimate:
         parts.append(tr("wins {wins} of {tried:,}", wins=wins, tried=len(state.quick_fit.rows)))

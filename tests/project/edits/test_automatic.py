@@ -174,6 +174,21 @@ def test_no_layer_is_offered_where_a_line_does_as_well(data):
     assert way_on(Player(data).train(epochs=30).document) is None
 
 
+@pytest.mark.parametrize(("layers", "epochs"), [(0, 25), (1, 310)])
+@pytest.mark.parametrize("data", ["line", "plane"])
+def test_noise_about_a_line_is_not_taken_for_a_bend(data, layers, epochs):
+    me = Player(data, layers).do(new_run.start_on, Recipe(data, count=30, noise=0.8))
+    assert me.train(epochs=epochs).document.state.score.r2 < 0.8
+    assert way_on(me.document) is None
+
+
+def test_a_noisy_parabola_is_still_curved_and_the_example_of_a_noisy_line_is_not():
+    me = Player().do(new_run.start_on, Recipe("parabola", count=30, noise=0.2))
+    assert "curved" in way_on(me.train(epochs=25).document)[0]
+    line = nnsim.load(EXAMPLES["A shrinking learning rate"])
+    assert way_on(nnsim.train(line, epochs=22).document) is None
+
+
 def test_too_few_hidden_neurons_are_pointed_out_after_a_fair_try():
     me = Player("spirals", 1).do(shape_edits.resize_layer, 1, 2)
     assert way_on(me.train(epochs=100).document) is None

@@ -8,7 +8,7 @@ from nnsim.core.analysis.geometry import Box
 from nnsim.core.map.geometry import regions, u_matrix
 from nnsim.core.map.network import Map
 from nnsim.project.edits import map_edits
-from nnsim.project.viewmodels.map_units import tally
+from nnsim.project.viewmodels.map_units import about_unit, tally
 from tests.documents import example
 
 
@@ -21,6 +21,11 @@ def share_turned_over(network):
     down, across = np.diff(grid, axis=0)[:, :-1], np.diff(grid, axis=1)[:-1]
     share = np.mean(down[..., 0] * across[..., 1] > down[..., 1] * across[..., 0])
     return min(share, 1 - share)
+
+
+def test_a_prototype_that_has_all_but_reached_zero_is_said_to_be_there():
+    doc = map_edits.move_prototype(example("Two units by hand"), 0, {0: 2e-7, 1: 0.01})
+    assert "at (0, 0.01)" in about_unit(doc.state, 0)
 
 
 def test_two_units_take_a_pair_each_unless_one_starts_far_away():

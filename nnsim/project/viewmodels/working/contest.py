@@ -30,8 +30,10 @@ def contest_lines(notation: Notation, sample: Sample) -> list[WorkingLine]:
 def row_lines(notation: Notation, step: Step) -> list[WorkingLine]:
     """The two rows that a mistake moves, each as a vector. None where that would misstate it."""
     layer, (winner, right, _) = step.before.network.output, Sample.of(step, 0).contest
-    if len(step.samples) > 1 or not layer.trainable.all() or winner == right:
+    if len(step.samples) > 1 or not layer.trainable.all():
         return []
+    if winner == right:
+        return [WorkingLine(tr("The right output won, so all the weights stay as they are."))]
     rate, x, lines = number(step.before.rate), vector(step.signals.sources[0][:-1, 0]), []
     for j, sign in ((right, "+"), (winner, "−")):
         old, new = (each.network.output.matrix[j] for each in (step.before, step.after))

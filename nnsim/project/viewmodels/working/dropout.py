@@ -20,12 +20,11 @@ def mask_lines(notation: Notation, sample: Sample, layer: int) -> list[WorkingLi
     mask, p = sample.signals.masks[layer][:, sample.column], sample.network.dropouts[layer]
     kept = vector(np.sign(mask[: MOST_LISTED + 1]), MOST_LISTED)
     values = f"m{notation.layer_superscript(layer)} = {kept}/(1 − {number(p)})"
-    text = tr(
-        "{dropped:,} dropped, others × {scale}",
-        dropped=int((mask == 0).sum()),
-        scale=number(1 / (1 - p)),
-    )
-    return [WorkingLine(values, remark=text)]
+    text = tr("{dropped:,} dropped, others × {scale}")
+    if mask.all():
+        text = tr("none dropped, all × {scale}")
+    remark = text.format(dropped=int((mask == 0).sum()), scale=number(1 / (1 - p)))
+    return [WorkingLine(values, remark=remark)]
 
 
 def all_mask_lines(notation: Notation, sample: Sample) -> list[WorkingLine]:

@@ -119,7 +119,7 @@ def _distances(shown: Shown, unit: int | None, every_unit: bool) -> list[Working
         text = f"{name} = {formula.symbols} = {numbers}"
         lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
     if others := network.size - len(units):
-        lines[-1] = lines[-1]._replace(remark=tr("and {count:,} more", count=others))
+        lines[-1] = lines[-1]._replace(remark=tr("and\u00a0{count:,}\u00a0more", count=others))
     return lines
 
 
@@ -143,7 +143,7 @@ def unit_in_words(network: Map, unit: int) -> str:
 
 
 def _scheduled(name: str, state: MapState, start: float, now: float) -> str:
-    """r = 3·0.9^⌊2/1⌋ = 2.43, or just r = 3 while it has not shrunk."""
+    """r = 3·0.9^2 = 2.43, or just r = 3 while it has not shrunk."""
     if now == start:
         return f"{name} = {number(now)}"
     formula = scheduled(SCREEN, state.training, name, start, state.progress.epoch)
@@ -179,7 +179,8 @@ def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLin
     network, contest, lines = step.before.network, step.contest, []
     if contest.eta != step.before.training.learning_rate:
         start = step.before.training.learning_rate
-        lines.append(WorkingLine(_scheduled("η", step.before, start, contest.eta)))
+        after = tr("after {epochs}", epochs=counted(step.before.progress.epoch, "epoch"))
+        lines.append(WorkingLine(_scheduled("η", step.before, start, contest.eta), remark=after))
     for each in units:
         index, style = sub(each + 1), _style(each, unit)
         if not contest.h[each]:

@@ -90,7 +90,10 @@ class StepWriter:
         else:
             label = tr("Back") if self.rule.gradient else tr("Error")
             lines = labelled(label, self._signals(neurons))
-        lines = labelled(tr("Mask"), mask_lines(self.notation, self.sample, phase.layer)) + lines
+        # Going forward, a layer's sums are of what the mask before it let through.
+        masked = [phase.layer - 1, phase.layer] if phase.kind == "forward" else [phase.layer]
+        masks = [line for k in masked for line in mask_lines(self.notation, self.sample, k)]
+        lines = labelled(tr("Mask"), masks) + lines
         f = self.network.layer(phase.layer).f
         if phase.kind == "backward" and any("f′" in line.text for line in lines):
             output = self.notation.compared("ŷ") if phase.layer == self.network.layer_count else "a"
@@ -257,6 +260,8 @@ class StepWriter:
         text = tr("This sample gives {output}; {totals}.")
         if after.network.sizes[1:] == (1,):
             text = tr("This sample gives z = {z} and {output}; {totals}.")
+        if self.sample.signals.masks:
+            output = tr("{output} with no mask", output=output)
         text = text.format(z=number(now.z[0][0, -1]), output=output, totals=totals)
         return WorkingLine(text, f"{output}; {totals}.", label=tr("After"))
 

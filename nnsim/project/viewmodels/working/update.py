@@ -22,8 +22,8 @@ def penalty_lines(step: Step) -> list[WorkingLine]:
     numbers = " + ".join(half + SCREEN.product(*pair) for _, half, *pair in terms if pair[0])
     result = f"{number(step.loss)} + {numbers} = {number(step.loss + state.penalty)}"
     remark = tr("over the batch") if len(step.samples) > 1 else ""
-    lead = tr("With the penalty")
-    return [WorkingLine(f"{lead}: E + {symbols} = {result}", f"{lead}: {result}", remark=remark)]
+    text = f"E + {symbols} = {result}"
+    return [WorkingLine(tr("With the penalty: {sum}", sum=text), text, remark=remark)]
 
 
 def rate_lines(state: State) -> list[WorkingLine]:
