@@ -4,6 +4,7 @@ import math
 import re
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 NUMBER = r"[0-9.]+(?:e-?[0-9]+)?"
@@ -21,14 +22,15 @@ CALCULATOR = {
 def calculated(side):
     """None if it has symbols in it, or leaves terms out."""
     side = side.rpartition(": ")[2]
-    for old, new in (("−", "-"), ("·", "*"), ("²", "**2"), ("½", "0.5")):
+    for old, new in (("−", "-"), ("·", "*"), ("²", "**2"), ("½", "0.5"), ("^", "**")):
         side = side.replace(old, new)
     side = side.replace("⌊", "floor(").replace("⌋", ")").partition(", so ")[0]
     side = re.sub(rf"ln ({NUMBER})", r"ln(\1)", re.sub(rf"√({NUMBER})", r"sqrt(\1)", side))
     side = re.sub(r"([0-9])\(", r"\1*(", side)
     if not re.fullmatch(r"[-+*/(), ]*", re.sub("|".join([NUMBER, *CALCULATOR]), "", side)):
         return None
-    return eval(side, dict(CALCULATOR))
+    side = re.sub(r"^(\([^()]*,[^()]*\))/", r"array(\1)/", side)  # a mask, and its scaling
+    return eval(side, {**CALCULATOR, "array": np.array})
 
 
 def wrong_lines(lines, within=3e-3):

@@ -140,6 +140,11 @@ def test_the_sum_that_reads_a_mask_has_it_beside_it_and_the_result_says_it_has_n
     assert "none dropped, all × 1.001" in working(Session(rare))
 
 
+def test_rmsprop_on_a_few_weights_shows_where_each_v_comes_from():
+    text = working(Session(after(example("RMSProp in a narrow valley"), 1)), False)
+    assert "v = 0.9·0 + 0.1·(−20)² = 40" in text and text.count("v = ") == 2
+
+
 def test_the_penalty_keeps_its_symbols_where_room_is_short():
     lines = explain(Session(after(halving(l2=0.5), 1)), False)
     assert any(line.short.startswith("E + ½λ₂Σw² = ") for line in lines)

@@ -47,7 +47,9 @@ def test_and_so_does_every_line_of_a_map(title):
         doc = nnsim.train(doc, steps=steps).document
         lines = map_working.explain(MapSession(doc), every_unit=True)
         sums = [x for x in lines if x.text[0] in "dhΔ" and ", " not in x.text]  # no vectors
-        assert len(sums) >= doc.network.size and list(wrong_lines(sums)) == []
+        distances = [x for x in sums if x.text[0] == "d"]
+        assert len(distances) == min(doc.network.size, map_working.MOST_UNITS)
+        assert list(wrong_lines(sums)) == []
 
 
 def test_the_calculator_finds_a_line_that_does_not_check():

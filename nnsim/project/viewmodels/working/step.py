@@ -37,6 +37,7 @@ from .summary import standing
 from .update import memory_lines, penalty_lines, rate_lines, update_line
 
 IN_A_PHASE = 6  # the most neurons of a layer that one phase writes out
+MOST_MEMORIES = 3  # lines such as RMSProp's v = …, for weights that are not selected
 
 
 class StepWriter:
@@ -240,12 +241,18 @@ class StepWriter:
             return [
                 WorkingLine(tr("The weights of {activation} stay as they are.", activation=name))
             ]
-        return [
-            WorkingLine("…")
-            if link is None
-            else update_line(self.step, self.notation, link, style_of(self.selection, link))
-            for link in links_into(self.network, at, self.selection)
-        ]
+        links, lines = links_into(self.network, at, self.selection), []
+        remembers = self.state.optimiser.remembers if self.rule.gradient else ()
+        has_room = len(self.neurons) * len(links) * len(remembers) <= MOST_MEMORIES
+        for link in links:
+            if link is None:
+                lines.append(WorkingLine("…"))
+                continue
+            if has_room and any(each.squared for each in remembers):
+                lines += memory_lines(self.step, self.notation, link)
+            style = style_of(self.selection, link)
+            lines.append(update_line(self.step, self.notation, link, style))
+        return lines
 
     def _after(self) -> WorkingLine:
         after = self.session.document.state  # already scored, unlike the record's own copy
