@@ -208,6 +208,14 @@ class Notation:
     def layer_superscript(self, layer: int) -> str:
         return sup(layer) if self.layer_count > 1 else ""
 
+    def channel(self, layer: int, channel: int) -> str:
+        """map 2; or of the picture, green or channel 2."""
+        if layer:
+            return tr("map {number}", number=channel + 1)
+        if (picture := self.wiring.shape(0)) and picture.channels == 3:
+            return (tr("red"), tr("green"), tr("blue"))[channel]
+        return tr("channel {number}", number=channel + 1)
+
     def layer_name(self, layer: int) -> str:
         if layer == 0:
             return tr("Input")

@@ -46,7 +46,7 @@ class Window:
         if min(self.places) < 1:
             raise refusal(
                 "A {size} window does not fit on {maps} maps{padded}. Make the window smaller, "
-                "or let the layers before it shrink the picture less.",
+                "or give it more to read, with padding or with larger maps.",
                 size="×".join(map(str, self.size)),
                 maps="×".join(map(str, self.source[1:])),
                 padded=tr(", even with their padding") if self.padding else "",

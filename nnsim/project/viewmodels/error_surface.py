@@ -17,6 +17,7 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.notation import number, vector
 
 WORK = 60_000_000  # grid points × samples × Network.work
+TOO_FEW = 10  # samples, for their loss to be called an estimate
 SIDES = (12, 41)  # the fewest and the most grid points along an axis
 
 
@@ -130,6 +131,8 @@ class ErrorSurface:
                 words.append(self._stability(shape))
         if len(self.rows) < self._all_rows:
             text = tr("Estimated from {count:,} of {all_rows:,} samples.")
+            if len(self.rows) < TOO_FEW:
+                text = tr("This is for just {count:,} of {all_rows:,} samples, to save time.")
             words.append(text.format(count=len(self.rows), all_rows=self._all_rows))
         words += [HowTo(tr("Click to set both.")), tr("Darker is higher.")]
         if self.network.parameters > 2:

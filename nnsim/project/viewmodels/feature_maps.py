@@ -151,12 +151,11 @@ class Maps:
             row = self.network.wiring.row(at)
             parts = read.products.sum(axis=(1, 2))
             channel = int(np.abs(parts).argmax()) if self.is_known(k) else 0
-            name = tr("filter {k}") if len(parts) == 1 else tr("filter {k}, map {of}")
+            name = tr("filter {k}") if len(parts) == 1 else tr("filter {k}, {channel}")
+            name = name.format(k=row + 1, channel=self.notation.channel(k - 1, channel))
             grids = [
                 Grid(tr("window"), read.x[channel], scale, sign="×"),
-                Grid(
-                    name.format(k=row + 1, of=channel + 1), read.w[channel], largest(layer.weights)
-                ),
+                Grid(name, read.w[channel], largest(layer.weights[row])),
             ]
             note = self._sum(at, parts, channel)
         else:
@@ -174,8 +173,9 @@ class Maps:
         if len(parts) == 1:
             f = self.network.layer(at.layer).f.label
             return tr("With the bias, z = {z}. Then comes {f}", z=z, f=f)
-        text = tr("Of {count} maps, map {k} adds the most: {part} of z = {z}")
-        return text.format(k=channel + 1, count=len(parts), part=number(parts[channel]), z=z)
+        text = tr("Of all {count}, {channel} adds the most: {part} of z = {z}")
+        name = self.notation.channel(at.layer - 1, channel)
+        return text.format(channel=name, count=len(parts), part=number(parts[channel]), z=z)
 
     def _handing_back(self, at: NeuronIndex, delta: str) -> str:
         if self.network.layer(at.layer).matrix.size:

@@ -188,17 +188,19 @@ class HiddenSpace:
                     "the thick line."
                 )
             return [text.format(size=self.size)]
+        has_sides = not (self.feeds_output and self.state.classes is None)
         if self.projection == "principal":
             spread, shown = self.vectors.var(axis=0).sum(), self.points.var(axis=0).sum()
             share = percent(min(1.0, round(float(shown / spread), 9)) if spread else 1)
             text = tr("This plane holds {share} of the spread in {size} dimensions.")
             warning = tr("Points lie off the plane, so one may only seem to be on the wrong side.")
-            return [text.format(share=share, size=self.size), warning]
+            text = text.format(share=share, size=self.size)
+            return [text, warning] if has_sides else [text]
         held = tr(
             "The other axes are held at the current sample's, so any other point may only seem to "
             "be on the wrong side."
         )
-        return [held] if self.size > 2 else []
+        return [held] if self.size > 2 and has_sides else []
 
 
 def _spanned(rows: Array) -> Array:

@@ -113,7 +113,7 @@ class Cards:
         height = min(READING, rest.height() / 2)
         upper = QRectF(rest.left(), rest.center().y() - height, rest.width(), height)
         lower = upper.translated(0, height)
-        if height < 12 and rest.width() >= 84:
+        if (height < 12 and rest.width() >= 84) or (height < 15 and rest.width() >= 130):
             upper = QRectF(rest.left(), rest.top(), rest.width() / 2 - 2, rest.height())
             lower = upper.translated(rest.width() / 2 + 2, 0)
         _reading(painter, upper, [self.notation.of_neuron("z", at), "z"], z, z_scale)

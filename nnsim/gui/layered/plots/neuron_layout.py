@@ -16,6 +16,7 @@ from nnsim.text.notation import Notation, layer_in_brief
 
 TITLE = 18
 SMALLEST_CARD = 13
+LARGEST_CELL = 24  # of a map
 NUMBER, WIDEST = 36, 72  # a neuron's column: wide enough for −0.25, and at most
 
 
@@ -87,7 +88,8 @@ def arrange(
         columns = max(range(1, 9), key=lambda c: min(free / ceil(size / c), rect.width() / c / 2.4))
         columns = 1 if free / size >= SMALLEST_CARD + 3 else columns
         rows = ceil(size / columns)
-        if (k or not image) and free / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
+        is_plain = not image or k == len(sizes) - 1 or (k and columns == 1)  # or else a crowd
+        if is_plain and free / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
             rect.setHeight(min(free, rows * (free if k else 46)))
             rect.moveTop(TITLE + (free - rect.height()) / 2)
             layers.append([LayerCells(rect, columns, rows, True)])
@@ -112,7 +114,7 @@ def _maps(maps: Shape, rect: QRectF, parts: int) -> list[LayerCells]:
     """One under the other, each with room for a line above it."""
     pitch = rect.height() / parts
     mosaic = Mosaic.within(maps, rect.width(), max(1.0, pitch - 14))
-    side = max(0.1, min(rect.width() / mosaic.columns, (pitch - 14) / mosaic.rows))
+    side = max(0.1, min(rect.width() / mosaic.columns, (pitch - 14) / mosaic.rows, LARGEST_CELL))
     width, height = side * mosaic.columns, side * mosaic.rows
     tops = (rect.top() + 14 + p * pitch for p in range(parts))
     rects = (QRectF(rect.center().x() - width / 2, top, width, height) for top in tops)

@@ -19,7 +19,7 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.gui.widgets.plots.images import NO_IMAGES, paint_picture, paper_and_ink, picture
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.viewmodels.working.forward import class_of
+from nnsim.project.viewmodels.working.forward import class_of, is_largest
 from nnsim.text.notation import brief, number
 
 from . import pixel_pen
@@ -189,18 +189,16 @@ class PadView(View):
         if self.session.selection.probe != self._sent or self._by_pixels:
             self._strokes = []
         self.centre.setVisible(not self._by_pixels)
-        if self._posing:
-            text = self._reading()
-        elif self._by_pixels:
-            text = " · ".join([self._reading(), tr("click its pixels")])
-        elif not self._strokes:
-            text = " · ".join([self._reading(), tr("draw over it")])
-        else:
-            text = self._reading() if any(self._strokes) else tr("Draw with the mouse")
-        self.caption.present(text, theme.INK)
+        texts = [self._reading(), self._reading(briefly=True)]
+        if not (self._posing or self._strokes):
+            hint = tr("click its pixels") if self._by_pixels else tr("draw over it")
+            texts = [f"{text} · {hint}" for text in texts]
+        elif not (self._posing or any(self._strokes)):
+            texts = [tr("Draw with the mouse"), ""]
+        self.caption.present(texts[0], theme.INK, shorter=texts[1])
         self.pad.update()
 
-    def _reading(self) -> str:
+    def _reading(self, briefly: bool = False) -> str:
         """What is on show, and what the network takes it for."""
         session, state, notation = self.session, self.hub.document.state, self.hub.document.notation
         answer, sample = class_of(state, notation, session.signals.a[-1]), session.sample
@@ -209,7 +207,7 @@ class PadView(View):
         if session.selection.probe is None and sample is not None:
             true = class_of(state, notation, state.data.targets[sample])
             name = tr("Sample {k:,}", k=sample + 1)
-            if state.data.recipe:
+            if state.data.recipe and not briefly:
                 name = tr("Sample {k:,} (generated)", k=sample + 1)
         if state.data.targets_are_inputs:
             return tr("{name} and its reconstruction", name=name)
@@ -267,7 +265,7 @@ class PadView(View):
         classes = self.hub.document.state.classes
         for row, (j, name, text) in enumerate(zip(shown, names, texts, strict=True)):
             y, value = free.top() + (row + 0.5) * height, outputs.item(j)
-            largest, top, thick = j == outputs.argmax().item(), y - 0.3 * height, 0.6 * height
+            largest, top, thick = is_largest(outputs, j), y - 0.3 * height, 0.6 * height
             write(painter, left - 5, y, elided(name, 60), align=RIGHT, bold=largest)
             painter.fillRect(QRectF(left, top, width, thick), theme.DESK)
             bar = QRectF(left, top, width * abs(value) / scale, thick)

@@ -13,8 +13,6 @@ from nnsim.project.edits.filter_presets import PRESETS, use_preset
 from nnsim.project.viewmodels.dials import why_weights_are_fixed
 from nnsim.project.viewmodels.filter_grid import FilterGrid
 
-COLOURS = tr("Red"), tr("Green"), tr("Blue")
-
 
 class FilterBar(QWidget):
     def __init__(self, hub: Hub, pick_channel: Callable[[int], None]) -> None:
@@ -43,8 +41,10 @@ class FilterBar(QWidget):
         names = (tr("Filter {k}", k=k + 1) for k in range(count))
         self.filters.present(dict(enumerate(names)), grid.filter)
         read = (tr("Channel {k}", k=k + 1) for k in range(channels))
-        in_colour = layer == 1 and channels == len(COLOURS)
-        self.channels.present(dict(enumerate(COLOURS if in_colour else read)), grid.channel)
+        if layer == 1:
+            notation = self._hub.document.notation
+            read = (notation.channel(0, k).capitalize() for k in range(channels))
+        self.channels.present(dict(enumerate(read)), grid.channel)
         self.channels.setVisible(channels > 1)
         self.presets.setEnabled(not why_weights_are_fixed(self._hub.session.restraint))
 

@@ -1,7 +1,6 @@
 """Practice on any network: each step stays hidden until it has been predicted."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -38,9 +37,11 @@ class PracticePanel(QWidget):
         stop = push(
             "stop_practice", tr("Stop"), tr("Leave practice"), lambda: hub.session.practise(False)
         )
-        one = partial(hub.apply, tr("Set the batch size"), set_training, batch_size=1)
         self._one = push(
-            "one_at_a_time", tr("Use one sample at a time"), tr("Set the batch size to 1"), one
+            "one_at_a_time",
+            tr("Use one sample at a time"),
+            tr("Set the batch size to 1"),
+            self._use_one_sample,
         )
         self._title.setWordWrap(False)
         page = ScrollingColumn()
@@ -76,6 +77,11 @@ class PracticePanel(QWidget):
     def take_focus(self) -> None:
         if self.form.isVisible():
             self.form.fields[0].setFocus()
+
+    def _use_one_sample(self) -> None:
+        self._hub.apply(tr("Set the batch size"), set_training, batch_size=1)
+        self.refresh()
+        self.take_focus()
 
     def _take(self, entries: list[str], first_time: bool) -> None:
         self._steps += 1

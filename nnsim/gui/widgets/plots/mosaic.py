@@ -54,7 +54,7 @@ class Mosaic(NamedTuple):
         """Round each map of its picture."""
         side = rect.width() / self.columns
         size = QSizeF(self.maps.columns * side, self.maps.rows * side)
-        painter.setPen(theme.pen(theme.FAINT, 0))
+        painter.setPen(theme.pen(theme.MUTED, 0))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for channel in range(self.maps.channels):
             top, left = self.place(self.maps.flat(channel, 0, 0))

@@ -146,5 +146,5 @@ def place_lines(
         numbers, remark = written(write, by_row), tr("the rows")
     else:
         numbers, remark = largest_terms(delta, x)
-    total = WorkingLine(f"= −({numbers}) = {SCREEN(mine)}", remark=remark, style="selected")
-    return [*lines, total], each
+    total = "= 0" if numbers == "0" else f"= −({numbers}) = {SCREEN(mine)}"
+    return [*lines, WorkingLine(total, remark=remark, style="selected")], each

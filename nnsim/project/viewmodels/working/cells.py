@@ -57,10 +57,6 @@ def region(notation: Notation, layer: int, cells: Indices) -> str:
     return text if real.size == cells.size else tr("{region} and the padding", region=text)
 
 
-def _channel(layer: int, channel: int) -> str:
-    return (tr("map {number}") if layer else tr("channel {number}")).format(number=channel + 1)
-
-
 # A filter's sum, or that of a dense neuron which reads maps
 
 
@@ -116,7 +112,8 @@ def _products(
     if 1 < channels <= MOST_ROWS and height * width <= 4:  # a line holds a whole channel
         w, x, styles = (part.reshape(channels, -1) for part in (patch.w, patch.x, styles))
         lines = [
-            row_line(w[c], x[c], write, _channel(below, c), styles[c]) for c in range(channels)
+            row_line(w[c], x[c], write, notation.channel(below, c), styles[c])
+            for c in range(channels)
         ]
         return lines, sums.tolist(), each
     in_full &= patch.cells.size <= MOST_IN_FULL
@@ -127,13 +124,13 @@ def _products(
         else:
             for i, cells in enumerate(patch.cells[c]):
                 row = _row(notation, below, cells)
-                row = f"{_channel(below, c)}, {row}" if channels > 1 and not i else row
+                row = f"{notation.channel(below, c)}, {row}" if channels > 1 and not i else row
                 lines.append(row_line(patch.w[c, i], patch.x[c, i], write, row, styles[c, i]))
             by_row = list(map(added, patch.products[c]))
             if channels == 1:
                 return lines, by_row, tr("the rows")
             numbers, remark = written(SCREEN.for_sum(by_row, sums[c]), by_row), tr("its rows")
-        name = _channel(below, c).capitalize()
+        name = notation.channel(below, c).capitalize()
         lines.append(WorkingLine(f"{name}: {numbers} = {write(sums[c])}", remark=remark))
     parts = largest_parts(sums, IN_FULL if in_full else MOST_PARTS)
     if len(parts) < channels:
@@ -158,7 +155,7 @@ def pooled_lines(notation: Notation, sample: Sample, at: NeuronIndex) -> list[Wo
     name, x, is_max = notation.activation(at), patch.x[0], layer.method == "max"
     where = region(notation, at.layer - 1, patch.cells)
     if layer.channels > 1:
-        channel = _channel(at.layer - 1, layer.shape.place(at.neuron)[0])
+        channel = notation.channel(at.layer - 1, layer.shape.place(at.neuron)[0])
         where = tr("{region} of {channel}", region=where, channel=channel)
     text = (
         tr("{name} is the largest in {region}") if is_max else tr("{name} is the mean of {region}")

@@ -52,6 +52,11 @@ def class_of(state: State, notation: Notation, y: Array) -> str:
     return "" if state.classes is None else notation.class_name(state.classes.of(y[:, None])[0])
 
 
+def is_largest(outputs: Array, j: int) -> bool:
+    """Of equals, none is."""
+    return bool(np.count_nonzero(outputs >= outputs[j]) == 1)
+
+
 def target(state: State, notation: Notation, y: Array) -> str:
     """y = (0, 1, 0), versicolor; or, for many outputs or numbered ones, y₄ = 1, class 4."""
     classes, text = state.classes, f"y = {vector(y)}"
@@ -91,6 +96,8 @@ def forward_pass(session: Session, selection: Selection, every_neuron: bool) -> 
     )
 
     heading, trains = tr("Probe: x = {x}", x=vector(x)), not session.restraint.against_training
+    if state.data.image:
+        heading = tr("Probe: the picture on show")
     if network.wiring.recurrent:
         heading = tr("Probe at t = {time}: x = {x}", time=selection.time + 1, x=vector(x))
     if selection.probe is None and sample is not None:
@@ -181,7 +188,8 @@ def _neuron_lines(
         lines = weighted_lines(notation, sample, at, selection.weight, in_full)
         return [*lines, _activation_line(notation, sample, at, "")]
     net, value = SCREEN(sample.z(at)), SCREEN(sample.a(at))
-    terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection))
+    read = sample.signals.sources[at.layer - 1][:, sample.column]
+    terms = formulas.net_input(SCREEN, notation, sample, links_into(network, at, selection, read))
     name, style = notation.of_neuron("z", at), style_of(selection, at)
     full = " = ".join(filter(None, [name, *terms, net]))
     short = " = ".join(filter(None, [name, terms.numbers, net]))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnsim.core.arrays import Array
 from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
@@ -48,11 +49,19 @@ def chosen_neuron(selection: Selection) -> list[NeuronIndex]:
     return [selection.neuron] if selection.neuron and selection.neuron.layer else []
 
 
-def links_into(network: Network, at: NeuronIndex, selection: Selection) -> list[WeightIndex | None]:
-    """The bias last. None stands for those left out."""
+def links_into(
+    network: Network, at: NeuronIndex, selection: Selection, read: Array | None = None
+) -> list[WeightIndex | None]:
+    """The bias last. None stands for those left out.
+
+    Given what the layer has `read`, a long sum leads with terms that are not 0.
+    """
     sources = np.flatnonzero(network.layer(at.layer).links[at.neuron]).tolist()
     if len(sources) <= MOST_TERMS:
         return [WeightIndex(*at, i) for i in sources]
+    if read is not None:
+        is_zero = (read == 0).tolist()
+        sources[:-1] = sorted(sources[:-1], key=is_zero.__getitem__)
     chosen = selection.weight
     first, second, last = (WeightIndex(*at, sources[k]) for k in (0, 1, -1))
     if chosen and chosen[:2] == at and chosen.source in sources[2:-1]:

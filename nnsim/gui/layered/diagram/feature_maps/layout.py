@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnsim.core.network.window import Region
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex, Wiring
 from nnsim.core.shape import Shape
+from nnsim.explanation.cells import MOST_SIDE
 from nnsim.gui.layered.diagram.controls import Slot
 from nnsim.gui.layered.diagram.layout import FOOTER, HEADER, Camera, Part
 from nnsim.gui.layout.plans import share
@@ -18,6 +19,7 @@ from nnsim.gui.layout.plans import share
 SETTINGS_ROW = 22  # the footer has one more row than a dense network's
 MARGIN = 14  # on each side of a column's tiles
 LARGEST_CELL, FAIR_CELL = 46, 30
+READABLE = 19  # the smallest cell that has its number
 SMALLEST_ROW, NAMED_ROW, LARGEST_RADIUS = 22, 12, 20  # of a dense layer's circles
 MOST_FILTERS_DRAWN = 16
 NEAR = 70  # pixels round a cell
@@ -133,7 +135,8 @@ class _Stack:
         left = centre.x() - (across * wide - self.apart) / 2
         tiles, filters = [], []
         for n in range(self.count):
-            x, y = left + n // down * wide, centre.y() + (n % down - (down - 1) / 2) * high
+            row, place = divmod(n, across)  # in reading order, as in the other views
+            x, y = left + place * wide, centre.y() + (row - (down - 1) / 2) * high
             tiles.append(_tile(x + (self.lead + self.padding) * cell, y, rows, columns, cell))
             if self.lead:
                 size = self.filter_cell * cell
@@ -189,6 +192,9 @@ class MapLayout:
         least[0] = INPUT
         if self._stacks[-1] is None:
             least[-1] = max(DENSE, 2 * LARGEST_RADIUS + self.plan.names + 2 * MARGIN)
+        if (picture := self._stacks[0]) and picture.count == 1 and picture.wide <= MOST_SIDE:
+            readable = READABLE * picture.wide + 2 * MARGIN + 1
+            least[0] = max(INPUT, min(readable, self.plan.width - 8 - sum(least[1:])))
         wanted = (x.fair_width(self.body.height()) + 2 * MARGIN if x else 0 for x in self._stacks)
         fair = list(map(max, least, wanted))
         return share(self.plan.width - 8, least, fair, fair)

@@ -11,10 +11,11 @@ from nnsim.gui.appearance.painting import LEFT, RIGHT, arrowhead, elided, text_w
 from nnsim.gui.widgets.plots.images import paper_and_ink, picture
 from nnsim.language import tr
 from nnsim.project.viewmodels.feature_maps import Maps, largest
+from nnsim.project.viewmodels.working.forward import is_largest
 from nnsim.text.notation import Notation
 
-from .layout import MapLayout, Tile
-from .tiles import READABLE, TilePainter, frame, has_numbers, write_number
+from .layout import READABLE, MapLayout, Tile
+from .tiles import TilePainter, frame, has_numbers, write_number
 
 NAME_SIZE, NAME_GAP = 12, 6
 MOST_NAMED, WIDEST_NAMES = 40, 150
@@ -128,8 +129,9 @@ class MapPicture:
             session = self.maps.session
             for tile, letter in zip(column.tiles, (tr("R"), tr("G"), tr("B")), strict=True):
                 x, y = tile.padded(column.padding).bottomLeft().toTuple()
-                if not has_numbers(tile) and self.layout.body.contains(x, y):
-                    write(self.painter, x + 7, y - 7, letter, size=10, plate=theme.PAPER)
+                if self.layout.body.contains(x, y):
+                    inside = 1 if has_numbers(tile) else 7  # clear of the corner's number
+                    write(self.painter, x + inside, y - inside, letter, size=10, plate=theme.PAPER)
             self.tiles.image(column.colour, picture(session.document.data, session.x))
         boxes = [tile.rect for tile in column.tiles]
         if self.maps.delta(k) is None:
@@ -163,7 +165,8 @@ class MapPicture:
         if filters := self.layout.columns[k].filters:
             layer = self.network.layer(k)
             assert isinstance(layer, Convolution)
-            self.tiles.heat(filters, layer.weights.ravel(), largest(layer.weights))
+            for tile, own in zip(filters, layer.weights, strict=True):
+                self.tiles.heat([tile], own.ravel(), largest(own))  # or a blur would look empty
             frame(self.painter, [tile.rect for tile in filters], theme.MUTED)
 
     def _winners(self, k: int) -> None:
@@ -203,7 +206,7 @@ class MapPicture:
         maps, x = self.maps, rect.right() + NAME_GAP
         outputs, classes = maps.signals.a[-1], maps.session.document.state.classes
         known = maps.is_known(self.network.layer_count)
-        wins = known and classes is not None and len(outputs) > 1 and j == outputs.argmax()
+        wins = known and classes is not None and len(outputs) > 1 and is_largest(outputs, j)
         room = self.layout.body.right() - x - 2
         if room > 12:
             text = elided(_label(maps.notation, j), room, NAME_SIZE)

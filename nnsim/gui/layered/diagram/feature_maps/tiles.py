@@ -12,9 +12,9 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits, write
 from nnsim.text.notation import briefs, number
 
-from .layout import Tile
+from .layout import READABLE, Tile
 
-READABLE, RULED = 19, 9  # the smallest cell that has its number, and that has lines round it
+RULED = 9  # the smallest cell that has lines round it
 TINT = 0.5  # light enough to write on
 FAINT = 0.1  # maps with nothing larger, as of δ, need more than two decimals
 SHARP = 4  # pixels of an exported image for each on the screen
