@@ -58,7 +58,8 @@ def longer_than(digits, found):
 
 
 def unchanged(found):
-    return [x for text in found for x in re.findall(r"(?<!\S)(−?[0-9.]+) → \1(?!\S)", text)]
+    change = r"(?<!\S)(?<!max )(−?[0-9.]+) → \1(?!\S)"  # max 10 → 10 is a network's shape
+    return [x for text in found for x in re.findall(change, text)]
 
 
 @pytest.mark.parametrize("topic", examples())

@@ -111,6 +111,6 @@ def _check(step: Step, at: WeightIndex, sign: float) -> list[WorkingLine]:
         rise = factor(above - below)  # the two differ only in digits that nobody would read
     numbers = f"{rise}/{number(2 * found.h)}"
     agrees = found.agrees_with(step.gradients[at.layer - 1].item(at[1:]))
-    remark = tr("agrees") if agrees else tr("differs: E has a corner within h, as at a tie")
+    remark = tr("agrees") if agrees else tr("differs: E bends within h, as at a tie or a kink")
     result = f"{numbers} = {slope}"
     return [WorkingLine(f"{formula} = {result}", f"ΔE/Δw = {result}", remark=remark)]
