@@ -158,6 +158,7 @@ def test_of_a_pictures_many_inputs_one_is_worked_through(me):
     unit = step.contest.winner
     pixel = np.abs(step.contest.change[unit]).argmax()
     assert "Of 784 inputs" in me.working
+    assert "Before the step" in me.find("picture").parent().caption.text()
     assert f"→ {step.after.network.weights[unit, pixel]:.4g}" in me.working
 
 

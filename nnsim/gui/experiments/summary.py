@@ -132,7 +132,7 @@ class SummaryTable(QTableWidget):
         for setting, reason in ((row.setting, row.reason) for row in rows if row.reason):
             refused[reason].append(setting)
         for k, (row, spread) in enumerate(zip(rows, spreads, strict=True)):
-            name, alike = columns.row_name(experiment, row.setting), refused[row.reason]
+            name, alike = columns.row_name(experiment, row.setting), refused[row.reason or ""]
             self.setRowHidden(k, row.setting in alike[1:])
             if len(alike) > 1:
                 name = tr("{count:,} settings not run", count=len(alike))

@@ -120,6 +120,9 @@ class PictureView(MapView):
     def refresh(self) -> None:
         shown, unit, text = self.session.shown, self._unit(), ""
         if shown is not None and unit is not None and shown.upto is not None:
-            text = tr("They are d = {d} apart.", d=number(shown.contest.squares[unit] ** 0.5))
+            text = tr("They are d = {d} apart.")
+            if shown.step is not None:  # so the grid may have moved on from this prototype
+                text = tr("Before the step: d = {d}.")
+            text = text.format(d=number(shown.contest.squares[unit] ** 0.5))
         self.caption.present(text, how_to=tr("Click for another."))
         self.sheet.update()
