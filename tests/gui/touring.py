@@ -14,6 +14,8 @@ VARIED = [
     "A plane in three dimensions",
     "Delayed echo",
     "Generated digits",
+    "A code of two numbers",
+    "A filter by hand",
     "Four units by hand",
     "Two units by hand",
     "A map of digits",

@@ -48,9 +48,9 @@ class RateControl(QWidget):
         self.now.setFont(theme.font(theme.SMALL))
         self.now.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.now.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.now.setToolTip(
-            tip(tr("The η of the next step. The field has η₀, before the schedule."))
-        )
+        about = tr("The η of the next step. The field has η₀, before the schedule.")
+        self.now.setToolTip(tip(about))
+        self.now.setAccessibleDescription(about)
         self.now.hide()
         row.addLayout(column := QVBoxLayout())
         column.setSpacing(0)

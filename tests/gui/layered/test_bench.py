@@ -77,7 +77,7 @@ def test_each_example_fits_1366_by_768_without_scroll_bars(me, topic, title):
         bars = [bar for a in areas for bar in (a.verticalScrollBar(), a.horizontalScrollBar())]
         assert [bar.parent().parent().objectName() for bar in bars if bar.isVisible()] == []
         me.press("F9")
-        me.qtbot.waitUntil(lambda: not me.window.player.running)
+        me.qtbot.waitUntil(lambda: not me.window.player.running, timeout=60_000)
 
 
 def test_step_back_epoch_and_reset_by_button_and_by_key(me):

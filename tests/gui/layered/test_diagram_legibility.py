@@ -46,7 +46,7 @@ def check_labels(canvas, title):
 def test_in_every_example_a_label_is_on_its_own_link_and_beside_no_other_neuron(me):
     labels = 0
     for title, path in EXAMPLES.items():
-        if "Hopfield" in path.parent.name:
+        if path.parent.name.endswith(("Hopfield", "Convolution", "Maps")):  # they label no links
             continue
         begin(me, title, 0)
         me.window.bench.bring_forward("network")

@@ -169,7 +169,7 @@ class Walk:
 
 def agree(me):
     document, views = me.document, me.window.findChildren(BaseView)
-    checks = LAYERED if isinstance(document, nnsim.Document) else HOPFIELD
+    checks = {"layers": LAYERED, "hopfield": HOPFIELD, "map": MAP}[document.kind]
     for view in filter(BaseView.isVisible, views):
         if view.key in checks:
             checks[view.key](view, me, document)
@@ -235,7 +235,7 @@ def working(view, me, document):
 
 
 def timeline(view, me, document):
-    step = document.state.step if isinstance(document, nnsim.Document) else document.step
+    step = document.step if document.kind == "hopfield" else document.state.step
     assert view.plot.plotted.step == step
 
 
@@ -244,9 +244,15 @@ def symmetric(view, me, document):
         assert text == number(document.network.weights[at[::-1]])
 
 
+def prototypes(view, me, document):
+    for at, text in corner(view.table).items():
+        assert text == number(document.network.weights[at])
+
+
 LAYERED = {x.__name__: x for x in (weights, samples, activations, input_space, working, timeline)}
 LAYERED["network"] = diagram
 HOPFIELD = {"weights": symmetric, "timeline": timeline}
+MAP = {"weights": prototypes, "timeline": timeline}
 
 
 @pytest.mark.parametrize("seed", range(WALKS))
@@ -277,5 +283,13 @@ def test_nothing_is_lost_of_scaled_targets_and_filled_gaps(me, seed):
 def test_nothing_is_lost_of_convolution_and_pooling(me, seed):
     document = document_of(*[*CASES.values()][(2 + seed) % len(CASES)])
     me.window.workspace.show_unfiled(Work(document), "Filters", saved=False)
+    me.come_back()
+    Walk(me, random.Random(seed)).take(ACTIONS)
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 4))
+def test_nothing_is_lost_of_a_map(me, seed):
+    document = nnsim.self_organising_map(2, 3, ("square", "colours")[seed % 2])
+    me.window.workspace.show_unfiled(Work(document), "Map", saved=False)
     me.come_back()
     Walk(me, random.Random(seed)).take(ACTIONS)
