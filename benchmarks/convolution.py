@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 import nnsim
 from nnsim import Document
 from nnsim.core.data.samples import Data
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 
 from .common import Row, duration, interleaved
 from .engine import ours

@@ -10,7 +10,7 @@ from nnsim.project.viewmodels.working.map import grid_in_words, standing, unit_i
 from nnsim.text.notation import counted, number
 from nnsim.text.typed_numbers import parse_vector
 
-from .layout import Report, aligned, in_a_row
+from .printing import Report, aligned, in_a_row
 
 MOST_LISTED = (24, 12)  # units, and inputs
 

@@ -34,7 +34,7 @@ from nnsim.project.viewmodels import trace
 
 from . import map_reports, reports
 from .common import gui, progress_bar
-from .layout import Report
+from .printing import Report
 
 TRACED_PARAMETERS = 1000
 FOLDER_FLAGS = ("size", "colour")

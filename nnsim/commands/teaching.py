@@ -14,7 +14,7 @@ from nnsim.teaching.worksheets.options import Style
 from nnsim.text.notation import counted, one_line
 
 from .common import gui, progress_bar
-from .layout import Report
+from .printing import Report
 
 if TYPE_CHECKING:
     from nnsim.teaching.marking.submissions import Submission

@@ -7,9 +7,10 @@ import numpy as np
 
 from nnsim.core.arrays import Array
 from nnsim.core.errors import refusal
+from nnsim.core.network.checks import check_parameters
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.layer import Shortcut
-from nnsim.core.network.network import Network, check_parameters
+from nnsim.core.network.network import Network
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.training.state import State
 

@@ -14,7 +14,7 @@ from nnsim.gui.base.selection_keys import SAMPLE_KEYS
 from nnsim.gui.widgets.controls import Caption, footnote
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
-from nnsim.project.viewmodels.map_units import about_unit
+from nnsim.project.viewmodels.map.units import about_unit
 
 from .hub import MapHub, MapView
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from nnsim.core.arrays import Array
 from nnsim.core.map.state import MapState
 from nnsim.gui.appearance import theme
-from nnsim.project.viewmodels.map_units import NO_CLASS, are_colours, as_colours, tally
+from nnsim.project.viewmodels.map.units import NO_CLASS, are_colours, as_colours, tally
 
 OWN_COLOURS = 6  # up to this many units, each has a colour of the theme's
 CORNERS = (1, 2, 3, 0)  # of the theme's class colours, at the grid's corners, row by row

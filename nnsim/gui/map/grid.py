@@ -12,7 +12,7 @@ from nnsim.gui.widgets.controls import Choice, named, sentences
 from nnsim.gui.widgets.plots.images import picture
 from nnsim.language import tr
 from nnsim.project.sessions.map import DISTANCES, NEIGHBOURS, WINNER, Shown
-from nnsim.project.viewmodels.map_units import about_unit, are_colours, as_shares, tally
+from nnsim.project.viewmodels.map.units import about_unit, are_colours, as_shares, tally
 from nnsim.project.viewmodels.working.map import grid_in_words
 from nnsim.text.data_names import input_name
 from nnsim.text.notation import brief, listed

@@ -22,7 +22,7 @@ from nnsim.gui.widgets.plots.points import nearest
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import data_edits, map_edits
-from nnsim.project.viewmodels.map_units import about_unit, class_names
+from nnsim.project.viewmodels.map.units import about_unit, class_names
 from nnsim.project.viewmodels.working.map import grid_in_words, standing
 from nnsim.text.data_names import input_name
 from nnsim.text.notation import counted, listed

@@ -14,7 +14,7 @@ from nnsim.gui.widgets.plots.images import NO_IMAGES, picture
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.sessions.map import WINNER
-from nnsim.project.viewmodels.map_units import NO_CLASS, tally
+from nnsim.project.viewmodels.map.units import NO_CLASS, tally
 from nnsim.text.notation import number
 
 from .cells import Cells, CellsView, frame, write_in

@@ -14,7 +14,7 @@ from nnsim.gui.training.data_form import DataForm, data_tile
 from nnsim.gui.training.settings_form import SettingsForm
 from nnsim.language import tr
 from nnsim.project.edits import map_edits
-from nnsim.project.viewmodels.map_settings import SHAPE_SECTIONS, TRAINING_SECTIONS
+from nnsim.project.viewmodels.map.settings import SHAPE_SECTIONS, TRAINING_SECTIONS
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_whole
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from nnsim.core.network.checks import needs_maps
 from nnsim.core.network.initialisation import Initialisation, initialised
-from nnsim.core.network.network import needs_maps
 from nnsim.core.network.sliding import Plan
 from nnsim.core.shape import Shape
 from nnsim.project.documents.layered import Document

@@ -14,7 +14,7 @@ from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.sliding import Sliding
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 
 from .latex_page import LatexPage
 from .output import Output

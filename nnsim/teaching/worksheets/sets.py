@@ -25,7 +25,7 @@ from nnsim.teaching.worksheets.exercises.training import usual_steps
 
 from .compose import Exercise
 from .exercises import hopfield
-from .exercises.map_shapes import with_other_filters
+from .exercises.feature_map_shapes import with_other_filters
 from .options import MOST_VARIANTS, PRESETS, Preset, Style
 
 PATIENCE = 150  # draws in a row that bring nothing new

@@ -23,7 +23,7 @@ from nnsim.explanation.exact_arrays import exactly
 from nnsim.project.edits import shape_edits
 from nnsim.project.edits.fixes import FIXES
 from nnsim.project.edits.weight_edits import set_dropout
-from nnsim.text.notation import parameter_product, shape
+from nnsim.text.shapes import parameter_product, shape
 from tests.convolutional import CASES, Filters, Pool, document_of, network_of
 
 every_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)

@@ -11,8 +11,8 @@ from nnsim.gui.layered.plots.neuron_layout import arrange
 from nnsim.project.edits.weight_edits import set_weights
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.error_surface import ErrorSurface
-from nnsim.project.viewmodels.feature_maps import Maps
 from nnsim.project.viewmodels.hidden_space import HiddenSpace
+from nnsim.project.viewmodels.pictures.feature_maps import Maps
 from nnsim.project.viewmodels.working import explain
 from nnsim.project.viewmodels.working.forward import is_largest
 from tests.convolutional import Filters, Pool, document_of

@@ -12,7 +12,7 @@ from nnsim.project.edits.weight_edits import set_weights
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.curves import Curves
 from nnsim.project.viewmodels.matrices import Term
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 from tests.convolutional import CASES, document_of
 from tests.gui.student import settle
 

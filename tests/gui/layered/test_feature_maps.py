@@ -18,7 +18,7 @@ from nnsim.project.edits import weight_edits
 from nnsim.project.lessons.lesson import Lesson, Part, Task
 from nnsim.project.lessons.network_checks import ConvergedCheck
 from nnsim.project.lessons.work import Work
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 from tests.convolutional import CASES, Filters, Pool, document_of
 from tests.gui.pointing import point_at
 from tests.gui.proofreader import faults, texts_in

@@ -22,7 +22,8 @@ from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
 from nnsim.project.viewmodels.working import explain
 from nnsim.teaching.handout import student_copy
-from nnsim.text.notation import number, shape
+from nnsim.text.notation import number
+from nnsim.text.shapes import shape
 from tests.convolutional import CASES, document_of
 from tests.documents import prices
 from tests.gui.classroom import experiment, open_a_run

@@ -16,7 +16,7 @@ from nnsim.project.edits.filter_presets import PRESETS, use_preset
 from nnsim.project.edits.fixes import FIXES
 from nnsim.project.edits.insights import add_memory
 from nnsim.project.file.writer import dumps
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 from tests.convolutional import CASES, document_of
 
 

@@ -18,7 +18,7 @@ from nnsim.project import new_run
 from nnsim.project.edits import data_edits, shape_edits
 from nnsim.project.file.writer import dumps
 from nnsim.project.lessons import variants
-from nnsim.project.viewmodels.code import Code, code_layer
+from nnsim.project.viewmodels.pictures.code import Code, code_layer
 
 from ...documents import example
 from .test_automatic import Player, add_a_layer

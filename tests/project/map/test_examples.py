@@ -8,7 +8,7 @@ from nnsim.core.analysis.geometry import Box
 from nnsim.core.map.geometry import regions, u_matrix
 from nnsim.core.map.network import Map
 from nnsim.project.edits import map_edits
-from nnsim.project.viewmodels.map_units import about_unit, tally
+from nnsim.project.viewmodels.map.units import about_unit, tally
 from tests.documents import example
 
 

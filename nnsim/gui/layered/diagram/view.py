@@ -12,7 +12,8 @@ from nnsim.gui.widgets.header import add_tool
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped
-from nnsim.text.notation import counted, number, parameter_sum, shape
+from nnsim.text.notation import counted, number
+from nnsim.text.shapes import parameter_sum, shape
 
 from .keyboard import KeyedCanvas
 from .surface import ZOOM_STEP

@@ -12,7 +12,8 @@ from nnsim.core.shape import Shape
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits
 from nnsim.gui.widgets.plots.mosaic import Mosaic
-from nnsim.text.notation import Notation, layer_in_brief
+from nnsim.text.notation import Notation
+from nnsim.text.shapes import layer_in_brief
 
 TITLE = 18
 SMALLEST_CARD = 13

@@ -20,7 +20,7 @@ from nnsim.gui.widgets.plots.images import paint_picture
 from nnsim.gui.widgets.plots.points import marker_size, paint_points
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.viewmodels.code import Code, code_layer
+from nnsim.project.viewmodels.pictures.code import Code, code_layer
 from nnsim.text.notation import brief, counted, one_line, vector
 
 MOST_NAMED = 12  # classes

@@ -11,7 +11,7 @@ from nnsim.gui.widgets.controls import Choice, add_item, button, named, pop_up
 from nnsim.language import tr
 from nnsim.project.edits.filter_presets import PRESETS, use_preset
 from nnsim.project.viewmodels.dials import why_weights_are_fixed
-from nnsim.project.viewmodels.filter_grid import FilterGrid
+from nnsim.project.viewmodels.pictures.filter_grid import FilterGrid
 
 
 class FilterBar(QWidget):

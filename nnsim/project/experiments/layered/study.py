@@ -17,7 +17,8 @@ from nnsim.project.edits import settings_edits, weight_edits
 from nnsim.project.edits.suited_settings import is_a_table
 from nnsim.project.experiments.plan import ExperimentPlan, Value
 from nnsim.project.experiments.study import Measure, Run, Study
-from nnsim.text.notation import number, percent, shape
+from nnsim.text.notation import number, percent
+from nnsim.text.shapes import shape
 
 from .factors import FACTORS
 from .fitting import fitted_to_its_rule

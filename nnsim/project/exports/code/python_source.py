@@ -11,7 +11,7 @@ from nnsim.core.network.layer import Layer
 from nnsim.core.network.window import Window
 from nnsim.project.documents.layered import Document
 from nnsim.project.exports.parts import expressed
-from nnsim.text.notation import shape
+from nnsim.text.shapes import shape
 
 # Python needs about a gigabyte to compile a million numbers, so more than these go in as text.
 MOST_LITERALS = 2000

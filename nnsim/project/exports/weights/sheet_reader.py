@@ -11,11 +11,12 @@ from nnsim.core.arrays import Array
 from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH
 from nnsim.core.network.activations import AT_ZERO
+from nnsim.core.network.checks import needs_maps, picture_shape
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.layer import Layer, Shortcut
-from nnsim.core.network.network import Network, needs_maps, picture_shape
+from nnsim.core.network.network import Network
 from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.sliding import Sliding

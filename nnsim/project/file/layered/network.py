@@ -9,11 +9,12 @@ import numpy as np
 
 from nnsim.core.errors import place, refusal, require_choice, require_range
 from nnsim.core.limits import MAX_DEPTH, MAX_WIDTH
+from nnsim.core.network.checks import picture_shape
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.dense import Dense
 from nnsim.core.network.features import Feature
 from nnsim.core.network.layer import Layer
-from nnsim.core.network.network import Network, picture_shape
+from nnsim.core.network.network import Network
 from nnsim.core.network.pooling import Pooling
 from nnsim.core.network.scaling import Scaling
 from nnsim.core.network.sliding import Sliding

@@ -17,8 +17,8 @@ from nnsim.project.lessons.variants import BY_HAND
 from nnsim.teaching.worksheets.options import MOST_STEPS, TASKS, Style
 
 from . import competition, hopfield
+from .feature_map_shapes import feature_map_shapes_problem
 from .filters import filter_description, filter_problem
-from .map_shapes import map_shapes_problem
 from .problems import Problem
 from .responses import description, forward_problem
 from .shapes import shapes_problem
@@ -118,14 +118,14 @@ def _of_filters(document: Document, style: Style, task: str, filters: int | None
     reason = "" if fits(document.network) else _FILTERS_TOO_LARGE
     reason = reason or ("" if len(document.data) else tr("There is no picture to work on."))
     if task == "none" and reason:
-        return replace(map_shapes_problem(document), title="The network", parts=())
+        return replace(feature_map_shapes_problem(document), title="The network", parts=())
     if task == "none":
         return filter_description(document, style)
     if task == "shapes":
-        return map_shapes_problem(document)
+        return feature_map_shapes_problem(document)
     if reason and task == "auto":
         note = tr("{reason} The exercise is on its shapes.", reason=reason)
-        return replace(map_shapes_problem(document), notes=(note,))
+        return replace(feature_map_shapes_problem(document), notes=(note,))
     if reason:
         raise refusal("{reason} Ask for its shapes, or make it smaller.", reason=reason)
     if task == "train" and (misfits := why_no_training(document)):

@@ -19,7 +19,7 @@ from nnsim.teaching.worksheets.options import PRESETS, Style
 from nnsim.teaching.worksheets.writing import line, minor, words
 
 from . import conventions
-from .map_shapes import COUNTING, WINDOWS, layer_tables, shape_parts
+from .feature_map_shapes import COUNTING, WINDOWS, layer_tables, shape_parts
 from .problems import Assignment, Problem
 from .symbols import Symbols
 

@@ -12,13 +12,13 @@ from nnsim.gui.base.motion import Motion
 from nnsim.gui.layered.diagram.layout import Part
 from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.language import tr
-from nnsim.project.viewmodels.feature_maps import CloseUp, Maps
+from nnsim.project.viewmodels.pictures.feature_maps import CloseUp, Maps
 
-from .controls import MapControls
-from .layout import LayoutInputs, MapLayout
+from .controls import FeatureMapControls
+from .layout import FeatureMapLayout, LayoutInputs
 from .lens import Lens
 from .lights import Lights
-from .picture import MapPicture, names_width
+from .picture import FeatureMapPicture, names_width
 from .slide import Slide
 from .tiles import has_numbers
 
@@ -26,7 +26,7 @@ SWEEP = 0.5  # seconds
 
 
 @guarded
-class MapCanvas(Surface):
+class FeatureMapCanvas(Surface):
     zooms = 1.0, 24.0
 
     def __init__(self, hub: Hub) -> None:
@@ -34,7 +34,7 @@ class MapCanvas(Surface):
         self.pointed: Part | None = None
         self.slide = Slide(hub, self)
         self.lens: Lens | None = None  # as last painted
-        self.places = MapLayout(self._plan())
+        self.places = FeatureMapLayout(self._plan())
         self.sweep = Motion(self, SWEEP)  # down the maps that a phase has just worked out
         self._phase, self._invited = hub.session.phase, ("", "")
         self.sweep.moved.connect(self.redraw)
@@ -46,8 +46,8 @@ class MapCanvas(Surface):
         names = names_width(document.notation)
         return LayoutInputs(document.network.wiring, width, height, self.camera, names)
 
-    def _new_controls(self, layer: int) -> MapControls:
-        return MapControls(self._hub, self, layer)
+    def _new_controls(self, layer: int) -> FeatureMapControls:
+        return FeatureMapControls(self._hub, self, layer)
 
     def _reach(self, magnified: float) -> tuple[float, float]:
         return self._room.width() * (magnified - 1) / 2, self._room.height() * (magnified - 1) / 2
@@ -56,7 +56,7 @@ class MapCanvas(Surface):
         if not self._hub.document.network.sliding:  # a resize comes although it is hidden
             return
         if (plan := self._plan()) != self.places.plan:
-            self.places = MapLayout(plan)
+            self.places = FeatureMapLayout(plan)
             self._laid_out()
         self._place_controls(self.places.slots)
         if (phase := self._session.phase) != self._phase:
@@ -89,7 +89,7 @@ class MapCanvas(Surface):
             else:
                 self._paint_margins(painter)
             painter.setClipRect(layout.body)
-            MapPicture(painter, layout, maps, self._exporting).paint(self.sweep.value)
+            FeatureMapPicture(painter, layout, maps, self._exporting).paint(self.sweep.value)
             self._paint_focus(painter, maps)
 
     def _invitation(self) -> tuple[str, str]:
@@ -99,7 +99,7 @@ class MapCanvas(Surface):
 
     def _paint_margins(self, painter: QPainter) -> None:
         for controls, slot in zip(self._controls, self.slots, strict=False):
-            assert isinstance(controls, MapControls)
+            assert isinstance(controls, FeatureMapControls)
             controls.paint_shape(painter, slot)
         x, pitch, foot = self.slots[0]
         lines = [first_that_fits(min(pitch, 2 * x), theme.SMALL, y) for y in self._invited]

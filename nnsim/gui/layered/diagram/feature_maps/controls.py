@@ -16,14 +16,15 @@ from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.gui.layered.sliding_menus import SETTINGS, method_items, setting_items, settings_of
 from nnsim.gui.widgets.controls import sentences, tip
 from nnsim.language import tr
-from nnsim.text.notation import counted, parameter_product
+from nnsim.text.notation import counted
+from nnsim.text.shapes import parameter_product
 
 from .layout import SETTINGS_ROW
 
 CHIP, GAP = 8, 2  # what a button adds to its text, and the space between two
 
 
-class MapControls(LayerControls):
+class FeatureMapControls(LayerControls):
     """A dense layer has those of any diagram."""
 
     _canvas: Surface

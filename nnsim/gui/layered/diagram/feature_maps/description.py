@@ -7,8 +7,9 @@ from nnsim.gui.layered.sliding_menus import SETTINGS, settings_of
 from nnsim.gui.widgets.controls import sentences
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
-from nnsim.project.viewmodels.feature_maps import Maps
-from nnsim.text.notation import counted, number, parameter_product, percent, shape
+from nnsim.project.viewmodels.pictures.feature_maps import Maps
+from nnsim.text.notation import counted, number, percent
+from nnsim.text.shapes import parameter_product, shape
 
 
 def describe(session: Session) -> str:

@@ -169,7 +169,7 @@ def _neurons(size: int, room: QRectF, names: float) -> Column:
     return Column([tile], [], None, 0, False)
 
 
-class MapLayout:
+class FeatureMapLayout:
     def __init__(self, plan: LayoutInputs) -> None:
         self.plan, wiring = plan, plan.wiring
         foot = plan.height - FOOTER

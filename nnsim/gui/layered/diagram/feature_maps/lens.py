@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter
 from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
-from nnsim.project.viewmodels.feature_maps import CloseUp, Grid
+from nnsim.project.viewmodels.pictures.feature_maps import CloseUp, Grid
 
-from .layout import MapLayout, Tile
+from .layout import FeatureMapLayout, Tile
 from .tiles import TilePainter, frame
 
 CELL, LONE_CELL, LONGEST_SIDE = 30, 42, 140
@@ -85,7 +85,7 @@ def _cheapest(size: QSizeF, area: QRectF, boxes: Array, costs: Array) -> tuple[f
 
 class Lens:
     def __init__(
-        self, close_up: CloseUp, layout: MapLayout, lit: list[QRectF], nearest: QRectF
+        self, close_up: CloseUp, layout: FeatureMapLayout, lit: list[QRectF], nearest: QRectF
     ) -> None:
         self.close_up, area = close_up, layout.body.adjusted(3, 1, -3, -1)
         designs = [_in_a_row(close_up, area)]

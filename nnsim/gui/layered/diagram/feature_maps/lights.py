@@ -12,10 +12,10 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import first_that_fits, ring, write
 from nnsim.language import tr
-from nnsim.project.viewmodels.feature_maps import Maps, places_of
+from nnsim.project.viewmodels.pictures.feature_maps import Maps, places_of
 from nnsim.text.notation import counted
 
-from .layout import MapLayout, Tile, one_cell
+from .layout import FeatureMapLayout, Tile, one_cell
 from .picture import sides
 from .tiles import frame
 
@@ -31,7 +31,7 @@ def _wash(alpha: int = 45) -> QColor:
 class Lights:
     """`lit` collects what a close-up should not cover."""
 
-    def __init__(self, painter: QPainter, layout: MapLayout, maps: Maps) -> None:
+    def __init__(self, painter: QPainter, layout: FeatureMapLayout, maps: Maps) -> None:
         self.painter, self.layout, self.maps = painter, layout, maps
         self.wiring = maps.network.wiring
         self.lit: list[QRectF] = []

@@ -22,15 +22,15 @@ from nnsim.gui.layered.diagram.mouse import SLIP
 from nnsim.gui.layered.diagram.turning import Entry, Turning
 from nnsim.gui.widgets.controls import pop_up
 from nnsim.project.viewmodels.dials import WeightDial, why_weights_are_fixed
-from nnsim.project.viewmodels.feature_maps import Maps
+from nnsim.project.viewmodels.pictures.feature_maps import Maps
 
-from .canvas import MapCanvas
+from .canvas import FeatureMapCanvas
 
 Cursor = Qt.CursorShape
 
 
 @guarded
-class MouseMapCanvas(MapCanvas):
+class MouseMapCanvas(FeatureMapCanvas):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.entry = Entry(hub, self)

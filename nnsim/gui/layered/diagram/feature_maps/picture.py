@@ -10,11 +10,11 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, arrowhead, elided, text_width, write
 from nnsim.gui.widgets.plots.images import paper_and_ink, picture
 from nnsim.language import tr
-from nnsim.project.viewmodels.feature_maps import Maps, largest
+from nnsim.project.viewmodels.pictures.feature_maps import Maps, largest
 from nnsim.project.viewmodels.working.forward import is_largest
 from nnsim.text.notation import Notation
 
-from .layout import READABLE, MapLayout, Tile
+from .layout import READABLE, FeatureMapLayout, Tile
 from .tiles import TilePainter, frame, has_numbers, write_number
 
 NAME_SIZE, NAME_GAP = 12, 6
@@ -44,8 +44,10 @@ def sides(tiles: list[Tile], block: QRectF, right: bool) -> list[QPointF]:
     ]
 
 
-class MapPicture:
-    def __init__(self, painter: QPainter, layout: MapLayout, maps: Maps, exporting: bool) -> None:
+class FeatureMapPicture:
+    def __init__(
+        self, painter: QPainter, layout: FeatureMapLayout, maps: Maps, exporting: bool
+    ) -> None:
         self.painter, self.layout, self.maps, self.network = painter, layout, maps, maps.network
         self.tiles = TilePainter(painter, layout.body, exporting)
 

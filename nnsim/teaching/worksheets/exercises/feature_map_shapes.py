@@ -12,7 +12,8 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.edits.shape_edits import set_sliding
 from nnsim.teaching.worksheets.blocks import AnswerCell, Block, Cell, PrintedTable
 from nnsim.teaching.worksheets.writing import line, maths, tables, words
-from nnsim.text.notation import counted, parameter_product
+from nnsim.text.notation import counted
+from nnsim.text.shapes import parameter_product
 
 from .problems import Assignment, Problem
 from .shapes import whole_network
@@ -102,7 +103,7 @@ def _receptive_field(network: Network) -> Assignment:
     return Assignment(task, working=(*working, answer), lines=2)
 
 
-def map_shapes_problem(document: Document) -> Problem:
+def feature_map_shapes_problem(document: Document) -> Problem:
     network = document.network
     givens, parts = tuple(layer_tables(network)), tuple(shape_parts(network))
     return Problem("Shapes and parameters", givens, WINDOWS + COUNTING, parts)

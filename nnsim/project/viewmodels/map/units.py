@@ -10,10 +10,9 @@ from nnsim.core.data.samples import Data
 from nnsim.core.map.data import COLOUR_NAMES
 from nnsim.core.map.state import MapState, extremes
 from nnsim.language import tr
+from nnsim.project.viewmodels.working.map import unit_in_words
 from nnsim.text.data_names import class_in_words, class_label
 from nnsim.text.notation import brief, counted, vector
-
-from .working.map import unit_in_words
 
 MOST_CLASSES = 26
 NO_CLASS = -1

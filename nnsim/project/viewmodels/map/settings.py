@@ -5,9 +5,8 @@ from typing import Any
 from nnsim.core.map.competition import NEIGHBOURHOODS
 from nnsim.core.map.state import SETTINGS
 from nnsim.language import tr
+from nnsim.project.viewmodels.settings import SCHEDULE, SECTIONS, Setting
 from nnsim.text.typed_numbers import parse_number, parse_whole
-
-from .settings import SCHEDULE, SECTIONS, Setting
 
 
 def _has_neighbours(state: Any) -> bool:

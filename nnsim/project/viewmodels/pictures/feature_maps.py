@@ -15,10 +15,9 @@ from nnsim.explanation.cells import Patch, patch
 from nnsim.explanation.sample import Sample
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
+from nnsim.project.viewmodels.dropped import dropped
+from nnsim.project.viewmodels.working.cell_deltas import followed_cells
 from nnsim.text.notation import counted, number
-
-from .dropped import dropped
-from .working.cell_deltas import followed_cells
 
 
 def largest(values: Array) -> float:

@@ -1,0 +1,1 @@
+"""The numbers and words behind a self-organising map's views."""
