@@ -1,6 +1,5 @@
 """A network's shape and its count of parameters, in words."""
 
-
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.layer import Layer
 from nnsim.core.network.network import Network

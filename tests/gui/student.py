@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabBar,
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui import open_window
 from nnsim.gui.appearance.zoom import actual
+from nnsim.gui.base.job import Job
 from nnsim.project.file.writer import write_work
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
@@ -55,6 +56,16 @@ class Student:
         while any(job.busy for job in self.window.files.jobs):
             QTest.qWait(10)
         settle()
+
+    def rest(self, also=lambda: True):
+        """Until nothing has gone on in the background for a few turns of the event loop."""
+        jobs, idle = self.window.findChildren(Job), [0]
+
+        def is_over():
+            idle[0] = idle[0] + 1 if also() and not any(job.busy for job in jobs) else 0
+            return idle[0] > 2
+
+        self.qtbot.waitUntil(is_over, timeout=60_000)
 
     def open_example(self, title):
         topic = next(topic for topic, files in examples().items() if title in files)

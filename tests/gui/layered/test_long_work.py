@@ -14,7 +14,6 @@ from nnsim.core.data.built_in import generate
 from nnsim.core.data.samples import Recipe
 from nnsim.core.training import record
 from nnsim.core.training.trainer import Trainer, next_step
-from nnsim.gui.base.job import Job
 from nnsim.project.documents.learning_curves import learning_curves
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.lessons.work import Work
@@ -31,17 +30,6 @@ def heavy(**settings):
 
 def begin(me, document):
     me.window.workspace.show_work(Work(document), None)
-
-
-def rest(me, also=lambda: True):
-    """Until nothing has gone on in the background for a few turns of the event loop."""
-    jobs, idle = me.window.findChildren(Job), [0]
-
-    def is_over():
-        idle[0] = idle[0] + 1 if also() and not any(job.busy for job in jobs) else 0
-        return idle[0] > 2
-
-    me.qtbot.waitUntil(is_over, timeout=60_000)
 
 
 def after(steps, document=None):
@@ -66,16 +54,16 @@ def gate(monkeypatch):
 def test_slow_steps_runs_and_seeks_agree_to_the_last_bit(me):
     begin(me, heavy(max_epochs=3))
     me.press("F8", "F8")
-    rest(me)
+    me.rest()
     assert (parameters(me.document), me.working[:7]) == (after(2), "Step 2,")
     me.push("epoch")
-    rest(me, lambda: not me.window.player.running)
+    me.rest(lambda: not me.window.player.running)
     assert parameters(me.document) == after(3)
     me.run_flat_out()
-    rest(me)
+    me.rest()
     assert (parameters(me.document), me.working[:7]) == (after(6), "Step 6,")
     me.press("F7", "F7")
-    rest(me)
+    me.rest()
     assert (parameters(me.document), me.working[:7]) == (after(4), "Step 4,")
 
 
@@ -90,7 +78,7 @@ def test_a_slow_step_can_be_walked_in_phases(me):
     begin(me, heavy())
     for number in range(1, 7):
         me.press("F10")
-        rest(me)
+        me.rest()
         assert f"phase {number} of 6" in me.working
     assert parameters(me.document) == after(1)
 
@@ -102,7 +90,7 @@ def test_an_edit_made_during_a_slow_step_stands(me, request):
     me.press("F8")
     me.enter("learning_rate", "0.25")
     gate.set()
-    rest(me)
+    me.rest()
     assert (me.document.state.step, me.document.training.learning_rate) == (1, 0.25)
     assert np.array_equal(me.document.network.flat(), expected.flat())
 
@@ -116,10 +104,10 @@ def test_a_slow_step_shows_itself_and_can_be_stopped(me, gate, how):
     me.click("stop_job") if how == "button" else me.press("Esc")
     assert not me.find("stop_job").isVisible()
     gate.set()
-    rest(me)
+    me.rest()
     assert (me.document.state.step, me.session.modified) == (0, False)
     me.press("F8")
-    rest(me)
+    me.rest()
     assert me.document.state.step == 1
 
 
@@ -158,7 +146,7 @@ def test_an_opened_run_is_replayed_and_its_curve_is_scored_in_full(me):
     trained = nnsim.train(heavy(), steps=12).document
     me.start_from(trained)
     assert me.document.timeline.unreplayed
-    rest(me, lambda: not me.document.timeline.unreplayed)
+    me.rest(lambda: not me.document.timeline.unreplayed)
     assert not me.document.timeline.scoring_cost and me.working.startswith("Step 12,")
     curve = me.session.learning_curves("error")[0]
     assert curve == pytest.approx(learning_curves(trained, "error")[0]) and len(curve) == 13
@@ -168,7 +156,7 @@ def test_the_trace_of_slow_steps_fills_in(me):
     trained = nnsim.train(heavy(), steps=5).document
     begin(me, trained)
     me.press("Ctrl+4")
-    rest(me)
+    me.rest()
     losses = [float(row[2]) for row in me.cells(me.find("trace"))]
     assert losses == pytest.approx([trained.at(k).state.score.loss for k in range(5)], rel=1e-2)
 
@@ -179,10 +167,10 @@ def test_the_trace_keeps_no_steps_weights(me):
         return sum(isinstance(each, record.Step) for each in gc.get_objects())
 
     begin(me, nnsim.train(heavy(), steps=6).document)
-    rest(me)
+    me.rest()
     before = records()
     me.press("Ctrl+4")
-    rest(me)
+    me.rest()
     assert me.cells(me.find("trace"))[-1][2] and records() == before
 
 
@@ -201,10 +189,10 @@ def test_many_pictures_are_drawn_in_the_background_and_can_be_stopped(me, monkey
     assert me.find("job").text() == "Drawing 60,000 pictures"
     me.click("stop_job")
     go_on.set()
-    rest(me)
+    me.rest()
     assert (len(me.document.data), me.find("data_count").text()) == (20, "20")
     me.enter("data_count", "2001")
-    rest(me)
+    me.rest()
     assert np.array_equal(me.document.data.inputs, expected)
 
 

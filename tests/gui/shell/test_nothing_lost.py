@@ -169,6 +169,8 @@ class Walk:
 
 
 def agree(me):
+    if me.document.kind != "hopfield" and me.document.timeline.scoring_cost:
+        me.rest()  # the learning curve is filled in from the background
     document, views = me.document, me.window.findChildren(BaseView)
     checks = {"layers": LAYERED, "hopfield": HOPFIELD, "map": MAP}[document.kind]
     for view in filter(BaseView.isVisible, views):

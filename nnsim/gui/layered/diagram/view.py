@@ -19,7 +19,7 @@ from .keyboard import KeyedCanvas
 from .surface import ZOOM_STEP
 
 if TYPE_CHECKING:
-    from .feature_maps.keyboard import KeyedMapCanvas
+    from .feature_maps.keyboard import KeyedFeatureMapCanvas
 
 MOST_SPOKEN = 12  # weights of a layer
 
@@ -32,8 +32,8 @@ class DiagramView(View):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.canvas, self.summary = KeyedCanvas(hub), Caption(12)
-        self.surface: KeyedCanvas | KeyedMapCanvas = self.canvas  # the one in use
-        self._maps: KeyedMapCanvas | None = None  # made when it is first needed
+        self.surface: KeyedCanvas | KeyedFeatureMapCanvas = self.canvas  # the one in use
+        self._maps: KeyedFeatureMapCanvas | None = None  # made when it is first needed
         self._slide_tools: list[QToolButton] = []
         self.body.addWidget(self.canvas)
         self.setFocusProxy(self.canvas)
@@ -139,10 +139,10 @@ class DiagramView(View):
         for tool in self._slide_tools:
             tool.setVisible(self.surface is self._maps)
 
-    def _make_maps(self) -> "KeyedMapCanvas":
-        from .feature_maps.keyboard import KeyedMapCanvas
+    def _make_maps(self) -> "KeyedFeatureMapCanvas":
+        from .feature_maps.keyboard import KeyedFeatureMapCanvas
 
-        self._maps = KeyedMapCanvas(self.hub)
+        self._maps = KeyedFeatureMapCanvas(self.hub)
         self.body.addWidget(self._maps)
         self._slide_tools = self._maps.slide.add_tools(self)
         return self._maps

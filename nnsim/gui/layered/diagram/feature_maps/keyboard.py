@@ -14,11 +14,11 @@ from nnsim.gui.layered.diagram.surface import ZOOM_STEP
 from nnsim.language import tr
 from nnsim.project.viewmodels.dials import WeightDial
 
-from .mouse import MouseMapCanvas
+from .mouse import MouseFeatureMapCanvas
 
 
 @guarded
-class KeyedMapCanvas(MouseMapCanvas):
+class KeyedFeatureMapCanvas(MouseFeatureMapCanvas):
     keymap = Keys(
         tr("Network, with feature maps"),
         Key("Arrows", tr("Move the window"), lambda c, across, down: c._move(across, down)),

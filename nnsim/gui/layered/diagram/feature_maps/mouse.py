@@ -30,7 +30,7 @@ Cursor = Qt.CursorShape
 
 
 @guarded
-class MouseMapCanvas(FeatureMapCanvas):
+class MouseFeatureMapCanvas(FeatureMapCanvas):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.entry = Entry(hub, self)
