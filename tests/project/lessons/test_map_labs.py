@@ -19,6 +19,7 @@ from nnsim.project.lessons.variants import VARIATIONS, variant
 from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import hand_out
 from nnsim.teaching.marking.submissions import mark
+from tests.documents import example
 from tests.maps import by_hand
 
 from .helpers import do
@@ -166,3 +167,11 @@ def test_a_lab_starts_from_step_0_of_the_map_that_the_teacher_has_run():
     lesson = authoring.lesson_of(authoring.edit(Work(nnsim.train(START, steps=9).document), "Lab"))
     start = lesson.parts[0].start
     assert start.timeline.end == 0 and (start.network.weights == START.network.weights).all()
+
+
+@pytest.mark.parametrize("title", ["Two units by hand", "A grid unfolds"])
+def test_a_new_labs_goal_is_met_by_a_run_and_not_before(title):
+    start = example(title)
+    task = authoring.new_task(start)
+    end = nnsim.train(start, epochs=start.training.max_epochs).document
+    assert [findings(task, x, start)[0].holds for x in (start, end)] == [False, True]

@@ -8,10 +8,12 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.map.network import check_numbers
 from nnsim.core.map.state import Fit
-from nnsim.core.map.trainer import Contest, contest_for
+from nnsim.core.map.trainer import Contest, MapTrainer, contest_for
 from nnsim.explanation.competition import weight_name
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.map import MapDocument
+from nnsim.project.edits.map_edits import reset
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons.lesson import Check
 from nnsim.text.notation import counted, sub
@@ -19,6 +21,7 @@ from nnsim.text.notation import counted, sub
 from .shared import OF_TRAINING, PARAMETERS, Quantity, input_in_words, steps_within_reach, unit_of
 
 _INPUT = ("sample", "input")
+TRIAL_STEPS, TRIAL_WEIGHTS = 20_000, 200_000_000  # the window waits for a trial, so it is short
 
 
 def _weight(document: MapDocument, check: Check) -> float:
@@ -72,6 +75,19 @@ def _wins(document: MapDocument) -> list[int]:
 def trained(document: MapDocument, steps: int) -> MapDocument:
     steps = steps_within_reach(steps, document.network.parameters)
     return advance(document, document.state.step + steps)
+
+
+def error_after_a_run(document: BaseDocument) -> float:
+    """From step 0 to the epoch limit, or as far as a trial goes. It is 1 without samples."""
+    state = reset(MapDocument.require(document, tr("A quantisation error"))).state
+    if state.obstacle:
+        return 1.0
+    trainer = MapTrainer(state)
+    for _ in range(min(TRIAL_STEPS, TRIAL_WEIGHTS // state.network.parameters)):
+        if trainer.epoch >= state.training.max_epochs:
+            break
+        trainer.advance()
+    return trainer.state().fit.errors["training"]
 
 
 QUANTITIES = {
