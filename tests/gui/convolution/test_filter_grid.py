@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 import nnsim
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.project.edits.settings_edits import set_bias_form
+from nnsim.project.viewmodels.pictures.feature_maps import Maps
 from nnsim.text.notation import number
 from tests.convolutional import CASES, document_of
 from tests.gui.student import settle
@@ -107,3 +108,18 @@ def test_pooling_says_that_it_has_no_weights_and_dense_layers_are_edited_as_ever
     deep.enter(deep.cell(1, 2), "9")
     assert deep.document.network.dense(5).weights[1, 2] == 9
     assert deep.table.rowSpan(0, 2) == 1
+
+
+def test_the_grid_is_the_one_in_the_close_up_of_the_selected_cell(deep):
+    layer, channels = deep.document.network.layer(3), set()
+    for cell in range(layer.size):
+        deep.session.select_neuron(at := NeuronIndex(3, cell))
+        settle()
+        grid = Maps(deep.session).of_cell(at).grids[1].values
+        assert deep.weights == written(grid, layer.biases[layer.shape.place(cell)[0]])
+        channels.add(deep.find("weights_channel").currentText())
+    assert len(channels) == 2
+    for channel in channels:
+        deep.choose("weights_channel", channel)
+        deep.push("step")
+        assert deep.find("weights_channel").currentText() == channel

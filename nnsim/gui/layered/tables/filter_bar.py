@@ -15,13 +15,14 @@ from nnsim.project.viewmodels.pictures.filter_grid import FilterGrid
 
 
 class FilterBar(QWidget):
-    def __init__(self, hub: Hub, pick_channel: Callable[[int], None]) -> None:
+    def __init__(self, hub: Hub, pick: Callable[[int, int], None]) -> None:
+        """`pick` is given a filter and a channel."""
         super().__init__()
-        self._hub = hub
+        self._hub, self._pick = hub, pick
         about = tr("The filter whose weights are shown. Each makes one feature map")
         self.filters = named(Choice(about, self._pick_filter), "weights_filter", tr("Filter"))
         about = tr("A filter has a grid of weights for each channel that it reads")
-        self.channels = named(Choice(about, pick_channel), "weights_channel", tr("Channel"))
+        self.channels = named(Choice(about, self._pick_channel), "weights_channel", tr("Channel"))
         about = tr("Fill the grid with a known filter. Its bias and any other channels become 0")
         self.presets = named(button(tr("Preset…"), about, self._offer_presets), "filter_presets")
         line = QHBoxLayout(self)
@@ -49,7 +50,10 @@ class FilterBar(QWidget):
         self.presets.setEnabled(not why_weights_are_fixed(self._hub.session.restraint))
 
     def _pick_filter(self, which: int) -> None:
-        self._hub.session.select_row(self._layer, which)
+        self._pick(which, self._grid.channel)
+
+    def _pick_channel(self, channel: int) -> None:
+        self._pick(self._grid.filter, channel)
 
     def _offer_presets(self) -> None:
         items = partial(preset_items, self._hub, self._layer, self._grid)

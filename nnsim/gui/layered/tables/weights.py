@@ -80,16 +80,17 @@ class WeightsView(RowsView):
         self.table.join_the_bias()
         self._followed: object = None
         self._opened: object = None
+        self._picked_for: NeuronIndex | None = None  # the cell whose channel was chosen by hand
 
     def _pick_layer(self, number_: int) -> None:
         self.model.show_layer(number_)
         self.session.select_neuron(None)
         self.refresh()
 
-    def _pick_channel(self, channel: int) -> None:
-        assert self.model.grid is not None
-        self.model.show_layer(self.model.number, self.model.grid.filter, channel)
-        self.session.select_row(self.model.number, self.model.grid.filter)
+    def _pick_grid(self, which: int, channel: int) -> None:
+        self.session.select_row(self.model.number, which)
+        self._picked_for = self.session.selection.neuron
+        self.model.show_layer(self.model.number, which, channel)
         self.refresh()
 
     def _pick_mode(self, mode: str) -> None:
@@ -133,15 +134,21 @@ class WeightsView(RowsView):
         wiring, grid = self.hub.document.network.wiring, self.model.grid
         which, channel = grid[:2] if grid and number_ == self.model.number else (0, 0)
         neuron, weight = self.session.selection.neuron, self.session.selection.weight
+        if neuron != self._picked_for:
+            self._picked_for = None
         if (window := wiring.window(number_)) and neuron and neuron.layer == number_:
             which = wiring.row(neuron)
             if weight and not wiring.is_bias(weight):
                 channel = weight.source // window.area
+            elif not weight and not self._picked_for:
+                from nnsim.project.viewmodels.pictures.feature_maps import Maps  # not at launch
+
+                channel = Maps(self.session).channel_of(neuron)
         return which, channel
 
     def _present_sliding(self) -> None:
         if self.filter_bar is None:
-            self.filter_bar = FilterBar(self.hub, self._pick_channel)
+            self.filter_bar = FilterBar(self.hub, self._pick_grid)
             self.body.insertWidget(0, self.filter_bar)
         model, text = self.model, ""
         self.filter_bar.setVisible(model.grid is not None)

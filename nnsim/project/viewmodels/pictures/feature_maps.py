@@ -140,6 +140,12 @@ class Maps:
 
     # Close-ups
 
+    def channel_of(self, at: NeuronIndex) -> int:
+        """Of those that a filter reads for this cell, the one that adds the most."""
+        if not self.is_known(at.layer):
+            return 0
+        return int(np.abs(self._patch(at).products.sum(axis=(1, 2))).argmax())
+
     def of_cell(self, at: NeuronIndex) -> CloseUp | None:
         """Its window, the filter if it has one, and the cell. Of many channels, the weightiest."""
         k, layer = at.layer, self.network.layer(at.layer)
@@ -148,8 +154,7 @@ class Maps:
         read, scale = self._patch(at), largest(self.signals.a[k - 1])
         if isinstance(layer, Convolution):
             row = self.network.wiring.row(at)
-            parts = read.products.sum(axis=(1, 2))
-            channel = int(np.abs(parts).argmax()) if self.is_known(k) else 0
+            parts, channel = read.products.sum(axis=(1, 2)), self.channel_of(at)
             name = tr("filter {k}") if len(parts) == 1 else tr("filter {k}, {channel}")
             name = name.format(k=row + 1, channel=self.notation.channel(k - 1, channel))
             grids = [
