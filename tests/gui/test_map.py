@@ -8,6 +8,8 @@ import nnsim
 from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.shell import recovery
 from nnsim.project.lessons.work import Work
+from nnsim.project.viewmodels.working.map import explain
+from tests.maps import by_hand
 
 from .touring import begin, each_view
 
@@ -243,3 +245,16 @@ def test_a_map_is_recovered_onto_its_own_bench(sit_down, tmp_path):
     me = sit_down()
     me.click(me.find("recovery").buttons["Recover"])
     assert prototypes(me) == lost.network.weights.tolist() and "Step 5" in me.working
+
+
+def test_a_near_tie_is_written_with_the_digits_that_decide_it(me):
+    me.start_from(by_hand([[0, 0]], [[1.00001, 0], [0, 1]]))
+    assert "(0 − 1.00001)² + (0 − 0)² = 1.00002" in me.working
+    assert "Unit 2 is the nearest" in me.working
+
+
+def test_the_winner_is_coloured_in_the_working_whichever_unit_is_selected(two):
+    two.press("F8")
+    two.click(two.cell(1, 0))
+    styles = {line.text[:3]: line.style for line in explain(two.session)}
+    assert [styles[name] for name in ("d₁²", "Δw₁", "d₂²")] == ["selected", "selected", "strong"]

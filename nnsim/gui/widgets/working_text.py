@@ -95,7 +95,7 @@ def _fitted(lines: list[WorkingLine], size: int, space: float) -> Fit:
             rows += 1
             continue
         fits &= not line.cells
-        bold = line.style == "heading"
+        bold = line.style in ("heading", "strong")
         limit = last_column - size if line.result else inner
         if line.style in _BANNERS:
             limit = space

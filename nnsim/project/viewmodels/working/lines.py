@@ -20,7 +20,7 @@ class WorkingLine(NamedTuple):
     short: str = ""  # the same without its symbols, for where the whole does not fit
     result: str = ""  # stands in a column of its own: old → new
     remark: str = ""
-    style: str = ""  # heading, selected, quiet, good or bad
+    style: str = ""  # heading, selected, strong, quiet, good or bad
     label: str = ""  # in the margin: which moment the numbers belong to
     # For a row of a grid, whose terms line up with its neighbours': quiet, strong or "" for each.
     cells: tuple[str, ...] = ()

@@ -1,19 +1,24 @@
 """A map's step written out with its numbers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from nnsim.core.arrays import Array
 from nnsim.core.map.competition import ROUNDING
 from nnsim.core.map.network import Map
 from nnsim.core.map.state import Fit, MapState
 from nnsim.core.map.trainer import Contest, MapStep
 from nnsim.explanation import competition as formulas
+from nnsim.explanation.exact import Number
 from nnsim.explanation.formulas import scheduled
-from nnsim.explanation.typography import SCREEN
+from nnsim.explanation.typography import SCREEN, Typography
 from nnsim.language import tr, tr_plural
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.sessions.map import DISTANCES, NEIGHBOURS, UPDATE, WINNER, MapSession, Shown
 from nnsim.text.how_to import HowTo
 from nnsim.text.notation import counted, listed, number, sub
+from nnsim.text.precision import MOST, USUAL
 
 from .lines import WorkingLine, labelled
 from .place import position
@@ -101,8 +106,24 @@ def _chosen(units: list[int], unit: int | None, every_unit: bool) -> list[int]:
     return some if unit is None or unit in some else [*some, unit]
 
 
-def _style(each: int, unit: int | None) -> str:
-    return "selected" if each == unit else ""
+def _style(each: int, unit: int | None, winner: int | None) -> str:
+    """The winner has the colour that it has in the other views; the chosen unit is in bold."""
+    return "selected" if each == winner else "strong" if each == unit else ""
+
+
+class _AtLeast(Typography):
+    """Its digits hold within each difference too."""
+
+    def for_sum(self, terms: Iterable[Number], result: Number) -> Typography:
+        return Typography(max(self.digits, super().for_sum(terms, result).digits))
+
+
+def _to_tell_apart(squares: Array) -> Typography:
+    """With the digits that set the least apart from every one that does not tie with it."""
+    least = float(squares.min())
+    rival = float(squares[squares > least * (1 + ROUNDING)].min(initial=np.inf))
+    enough = (n for n in range(USUAL, MOST) if number(least, n) != number(rival, n))
+    return _AtLeast(next(enough, MOST))
 
 
 def _distances(shown: Shown, unit: int | None, every_unit: bool) -> list[WorkingLine]:
@@ -110,14 +131,15 @@ def _distances(shown: Shown, unit: int | None, every_unit: bool) -> list[Working
     by_distance = np.argsort(contest.squares, kind="stable").tolist()
     by_distance.sort(key=lambda each: each != contest.winner)
     units = sorted(_chosen(by_distance, unit, every_unit))
+    write, winner = _to_tell_apart(contest.squares), contest.winner if shown.tells(WINNER) else None
     for each in units:
-        formula = formulas.squared_distance(SCREEN, network, contest.x, network.weights[each], each)
+        formula = formulas.squared_distance(write, network, contest.x, network.weights[each], each)
         if (i := _example_input(network, contest)) is not None:
-            term = formulas.one_term(SCREEN, contest.x, network.weights[each], i)
+            term = formulas.one_term(write, contest.x, network.weights[each], i)
             formula = formula._replace(numbers=term)
-        name, numbers = f"d{sub(each + 1)}²", f"{formula.numbers} = {number(contest.squares[each])}"
+        name, numbers = f"d{sub(each + 1)}²", f"{formula.numbers} = {write(contest.squares[each])}"
         text = f"{name} = {formula.symbols} = {numbers}"
-        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
+        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit, winner)))
     if others := network.size - len(units):
         lines[-1] = lines[-1]._replace(remark=tr("and\u00a0{count:,}\u00a0more", count=others))
     return lines
@@ -171,7 +193,7 @@ def _neighbours(step: MapStep, units: list[int], unit: int | None) -> list[Worki
         formula = formulas.gaussian_share(SCREEN, network, contest, each)
         name, numbers = f"h{sub(each + 1)}", f"{formula.numbers} = {number(contest.h[each])}"
         text = f"{name} = {formula.symbols} = {numbers}"
-        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit)))
+        lines.append(WorkingLine(text, f"{name} = {numbers}", style=_style(each, unit, None)))
     return lines
 
 
@@ -182,7 +204,7 @@ def _moves(step: MapStep, units: list[int], unit: int | None) -> list[WorkingLin
         after = tr("after {epochs}", epochs=counted(step.before.progress.epoch, "epoch"))
         lines.append(WorkingLine(_scheduled("η", step.before, start, contest.eta), remark=after))
     for each in units:
-        index, style = sub(each + 1), _style(each, unit)
+        index, style = sub(each + 1), _style(each, unit, contest.winner)
         if not contest.h[each]:
             text = tr("{w} stays: it is out of the winner's reach.", w=f"w{index}")
             lines.append(WorkingLine(text, style=style))
