@@ -32,6 +32,16 @@ def _start_on(hub: Hub, recipe: Recipe) -> None:
     hub.seek_wanted.emit(0)  # which pauses the run on the last data
     if not again and (kind.pictures or kind.task):
         hub.view_wanted.emit("pictures" if kind.pictures else "sequence")
+    if hint := how_to_change_n(recipe):
+        hub.told.emit(hint)
+
+
+def how_to_change_n(recipe: Recipe | None) -> str:
+    """Empty unless it is a puzzle whose size is the number of inputs."""
+    if recipe is None or not ((kind := DATASETS[recipe.name]).puzzle and kind.fixed):
+        return ""
+    text = tr("N is the number of inputs, {least} to {most}. Change it with their + and − buttons.")
+    return text.format(least=kind.inputs[0], most=kind.inputs[-1])
 
 
 def delete_all_samples(hub: Hub) -> None:

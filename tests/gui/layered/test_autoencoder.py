@@ -1,6 +1,7 @@
 """Shifting pictures, and an autoencoder's views."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF
 
 import nnsim
@@ -77,3 +78,13 @@ def test_dragging_and_keys_move_through_the_code(me):
     assert "Class 7 gathers at" in view.describe()
     me.press("Del")
     assert view.point == own
+
+
+@pytest.mark.parametrize(("name", "samples"), [("N-bit parity", 32), ("Encoder", 9)])
+def test_a_puzzle_says_how_to_change_its_n(me, name, samples):
+    assert not me.find("data_hint").isVisible()
+    me.click("data_more")
+    me.pick(name)
+    assert me.find("data_hint").isVisible() and "+ and −" in me.find("data_hint").text()
+    me.click("add_neuron_0")
+    assert len(me.document.data) == samples

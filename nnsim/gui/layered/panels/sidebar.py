@@ -44,6 +44,8 @@ class DataPage(DataForm):
         about = tr("Move each picture at random by up to so many pixels. The weights stay")
         self.shift = Choice(about, partial(data_menus.set_shift, hub))
         self.form.addRow(named(self.shift, "data_shift", tr("Shift")))
+        self.hint = named(label(wrap=True, colour=theme.MUTED), "data_hint")
+        self.form.addRow(self.hint)
 
     def _offer_more(self) -> None:
         self.present()  # the click has toggled the tile
@@ -66,6 +68,8 @@ class DataPage(DataForm):
         self.shift.present(data_menus.shift_choices(data), data.shifted_by)
         self.form.setRowVisible(self.shift, data.image is not None)
         recipe = data.recipe
+        self.hint.setText(data_menus.how_to_change_n(recipe))
+        self.form.setRowVisible(self.hint, bool(self.hint.text()))
         self._recipe = recipe or self._recipe
         used = "" if recipe is None else recipe.name
         for tile in (*self.gallery.values(), self.more):
