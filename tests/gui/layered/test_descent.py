@@ -80,3 +80,14 @@ def test_the_multiclass_perceptron_is_offered_its_outputs_and_converges(me):
     me.run_flat_out()
     assert me.document.network.sizes == (2, 2) and "converged" in me.status
     assert me.colour_at(0, 0.2) != me.colour_at(1.1, 1.2)
+
+
+def test_the_matrix_says_when_it_is_of_the_network_without_dropout(me):
+    me.start_from(example("Dropout by hand"))
+    matrix = me.view("Matrix")
+    me.press("F8")
+    assert "No neuron is dropped" in matrix.caption.text()
+    me.press("F10")
+    assert "No neuron is dropped" not in matrix.caption.text()
+    me.click("matrix_batch")
+    assert "No neuron is dropped" in matrix.caption.text()

@@ -57,20 +57,25 @@ class MatrixView(RowsView):
         self.layers.present(names, self.layer)
         self.layers.setVisible(len(names) > 1)
         self.batched.setEnabled(len(document.data) > 0)
+        masked = bool(self.session.signals.masks)
         if self.batched.isChecked() and len(document.data):
             self.equation, what = matrices.batch(self.session, self.layer)
-            self.caption.present(tr("The columns are {what}; the bias goes to each.", what=what))
+            masked &= document.state.split.sequential  # any other batch is worked out afresh
+            text = tr("The columns are {what}; the bias goes to each.", what=what)
+            shorter = tr("The columns are {what}.", what=what)
         else:
             self.equation = matrices.one_sample(self.session, self.layer)
-            self.caption.present(
-                tr("Each row of the weights, times the column beside it, gives one neuron's sum."),
-                shorter=tr("Each row times the column gives one neuron's sum."),
+            text = tr(
+                "Each row of the weights, times the column beside it, gives one neuron's sum."
             )
+            shorter = tr("Each row times the column gives one neuron's sum.")
         if document.network.wiring.window(self.layer):
-            self.caption.present(
-                tr("A row of W is a filter, and a column beside it is the window at one place."),
-                shorter=tr("A row is a filter; a column is one place."),
-            )
+            text = tr("A row of W is a filter, and a column beside it is the window at one place.")
+            shorter = tr("A row is a filter; a column is one place.")
+        if document.network.dropouts and not masked:
+            whole = tr("No neuron is dropped here, unlike in a training step.")
+            text, shorter = f"{whole} {shorter}", whole
+        self.caption.present(text, shorter=shorter)
         self.sheet.update()
 
     def describe(self) -> str:
