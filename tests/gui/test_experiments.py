@@ -231,3 +231,10 @@ def test_maps_are_compared_by_their_error_and_a_run_opens_with_its_fold(me):
     open_tile(me, window, chosen)
     assert me.document.state.fit.errors["test"] == pytest.approx(chosen.scores["test", "error"])
     assert me.document.network.size == 16 and window.table.rowCount() == 3
+
+
+def test_the_usual_things_to_vary_come_first(lab):
+    choice = lab.find("factor_1")
+    texts = [choice.itemText(k) for k in range(choice.count())]
+    assert texts[:4] == ["nothing", "Learning rate", "Hidden width", "Depth"]
+    assert texts[8] == "Test share" and len(set(texts)) == len(texts) > 20

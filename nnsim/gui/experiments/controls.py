@@ -20,6 +20,8 @@ from nnsim.project.experiments import (
 from nnsim.text.typed_numbers import parse_whole
 
 NOTHING = {"": tr("nothing")}
+# These lead the list.
+USUAL = ("learning_rate", "width", "depth", "activation", "dropout", "rule", "optimiser", "test")
 FEW_SEEDS = 5  # for folds, and for data with a part held out
 SPLITS = {
     "same": tr("as in Settings"),
@@ -63,7 +65,8 @@ class PlanControls:
         labels: dict[str, str] = {}
         for key, factor in self._factors.items():  # a factor may have a second name
             labels.setdefault(factor.label, key)
-        options = NOTHING | {key: text for text, key in labels.items()}
+        usual = {key: self._factors[key].label for key in USUAL if key in self._factors}
+        options = NOTHING | usual | {key: text for text, key in labels.items()}
         self.factors: list[tuple[Choice, QLineEdit]] = []
         self.varying: list[QWidget] = []
         for k in range(MOST_FACTORS):
