@@ -79,6 +79,7 @@ class PrintedTable:
     head: tuple[Text, ...]  # none for a grid of numbers, such as a picture
     rows: tuple[tuple[Cell, ...], ...]
     caption: Text = ()
+    follows: bool = False  # stays beside the table before it, as a bias does beside its filter
 
     @property
     def asked(self) -> list[bool]:
@@ -133,6 +134,16 @@ class Beside:
     """Side by side, as far as they fit."""
 
     parts: tuple[PrintedTable | Figure, ...]
+
+    @property
+    def groups(self) -> list[list[PrintedTable | Figure]]:
+        """The parts, in runs that are never separated."""
+        found: list[list[PrintedTable | Figure]] = []
+        for part in self.parts:
+            if not (found and isinstance(part, PrintedTable) and part.follows):
+                found.append([])
+            found[-1].append(part)
+        return found
 
 
 Block = Heading | Paragraph | RuledLines | PrintedTable | Beside

@@ -90,10 +90,14 @@ class LatexSource:
         if isinstance(block, blocks.RuledLines):
             together = min(3, block.lines)  # the first lines stay on one page
             return r"\nopagebreak".join([r"\ruled"] * together) + r"\ruled" * (block.lines - 3)
-        parts = block.parts if isinstance(block, blocks.Beside) else [block]
-        boxes = (self._figure(x) if isinstance(x, blocks.Figure) else self._table(x) for x in parts)
-        row = "\\hspace{16pt}%\n".join(rf"\hung{{{box}}}" for box in boxes)
+        groups = block.groups if isinstance(block, blocks.Beside) else [[block]]
+        runs = ("\\nobreak\\hspace{8pt}%\n".join(map(self._hung, group)) for group in groups)
+        row = "\\hspace{16pt}%\n".join(runs)
         return f"\\vspace{{2pt}}{{\\lineskip=8pt\\leavevmode\n{row}\\par}}\\vspace{{6pt}}"
+
+    def _hung(self, part: blocks.PrintedTable | blocks.Figure) -> str:
+        box = self._figure(part) if isinstance(part, blocks.Figure) else self._table(part)
+        return rf"\hung{{{box}}}"
 
     def _table(self, table: blocks.PrintedTable) -> str:
         asked = table.asked

@@ -138,3 +138,9 @@ def test_the_latex_compiles_with_nothing_over_the_margin(tmp_path):
         command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", name]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True)
         assert (done.returncode, b"Overfull" in done.stdout) == (0, False), done.stdout[-2000:]
+
+
+def test_each_bias_stays_beside_its_filter():
+    givens = made(document_of(*CASES["overlapping windows"]), "train", 2).sheet.copies[0].blocks[0]
+    captions = [[plain(table.caption) for table in group] for group in givens.groups]
+    assert [(x[:8], b[0]) for x, b in captions[-2:]] == [("Filter 1", "b"), ("Filter 2", "b")]

@@ -1,6 +1,6 @@
 """Each block as boxes that are never split, in black and grey whatever the theme."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -76,8 +76,8 @@ class Boxer:
             for k in range(block.lines):
                 yield PrintBox(self.width, RULING, ruled, leads=k < min(2, block.lines - 1))
         else:
-            parts = block.parts if isinstance(block, blocks.Beside) else (block,)
-            yield from self._rows([self._fitted(part) for part in parts])
+            groups = block.groups if isinstance(block, blocks.Beside) else [[block]]
+            yield from self._rows([self._fitted(group) for group in groups])
 
     def lines(
         self, text: Lettering, x: float, above: float, leads: bool, marker: Lettering | None = None
@@ -93,9 +93,14 @@ class Boxer:
             space = above if k == 0 else 0
             yield PrintBox(self.width, text.step, partial(draw, k), space, keep_with_next)
 
-    def _fitted(self, part: blocks.PrintedTable | blocks.Figure) -> PrintBox:
-        box = self._table(part) if isinstance(part, blocks.PrintedTable) else self._figure(part)
-        return shrunk(box, self.width / box.width)
+    def _fitted(self, group: Sequence[blocks.PrintedTable | blocks.Figure]) -> PrintBox:
+        placed, width = [], -GAP / 2
+        for part in group:
+            box = self._table(part) if isinstance(part, blocks.PrintedTable) else self._figure(part)
+            placed.append((box, width + GAP / 2, 0.0))
+            width += GAP / 2 + box.width
+        height = max(box.height for box, _, _ in placed)
+        return shrunk(PrintBox(width, height, partial(_draw_all, placed)), self.width / width)
 
     def _rows(self, parts: list[PrintBox]) -> Iterator[PrintBox]:
         """Left to right; a part goes under the last where that saves space."""

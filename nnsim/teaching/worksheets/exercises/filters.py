@@ -97,7 +97,8 @@ class _Sheet:
         found = [_grid(name + self._channel(c), grids[c], cell) for c in self.channels]
         if self.layer.has_bias:
             value = np.array([[self.s.shown(bias, w.item(j, -1))]])
-            found.append(_grid(f"${prefix}{self.s.weight(bias)}$", value, cell))
+            table = _grid(f"${prefix}{self.s.weight(bias)}$", value, cell)
+            found.append(replace(table, follows=True))
         return found
 
     def givens(self, pictures: dict[str, Array], w: Array) -> list[PrintedTable]:
