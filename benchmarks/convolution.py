@@ -11,12 +11,17 @@ from threadpoolctl import threadpool_limits
 import nnsim
 from nnsim import Document
 from nnsim.core.data.samples import Data
+from nnsim.project.edits.training import trained_for
 from nnsim.text.shapes import shape
 
 from .common import Row, duration, interleaved
-from .engine import ours
 
 SEEDS = 5
+
+
+def ours(document: Document, epochs: int) -> Callable[[], object]:
+    """With its checkpoints for rewinding. Neither it nor its peer scores the result."""
+    return lambda: trained_for(document.restarted(document.network), None, epochs)
 
 
 def peer(document: Document, epochs: int, precision: str) -> Callable[[], object]:

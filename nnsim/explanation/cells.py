@@ -77,7 +77,8 @@ def _shares(layer: Pooling, x: Array) -> Array:
     """Of each cell in each window's answer, as `Window.under` lies, for one sample."""
     ones = np.ones_like(layer.window.under(x[:, None]))
     if layer.method == "max":
-        return (ones * layer.winners(x[:, None]))[..., 0]
+        won = np.stack([*layer.winners(x[:, None])], axis=1)
+        return (ones * won.reshape(ones.shape))[..., 0]
     return (ones * 1 / layer.window.area)[..., 0]
 
 

@@ -1,6 +1,6 @@
 """The convolution layer: one small neuron for each filter, used at every place of the picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from math import prod
 
@@ -40,24 +40,29 @@ class Convolution(Sliding):
 
     def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
         """Wᵀδ at every place, added up where windows overlap."""
-        blame = w[..., :-1].mT @ _with_rows(delta, self.channels)
-        return self.window.handed_back(self._as_windows(blame))
+        return self.window.handed_back(self._blame(w, _with_rows(delta, self.channels)), delta)
 
     def downhill(self, x: Array, delta: Array, out: Array) -> None:
         """−∂E/∂W = δ·xᵀ, which adds over the places as it does over the samples."""
         np.matmul(_with_rows(delta, self.channels), _with_rows(x, self.fan_in + 1).mT, out)
 
+    def _blame(self, w: Array, delta: Array) -> Iterator[Array]:
+        """For each cell of the window. A row of them at a time fits the processor's cache."""
+        channels, rows, columns = self.filter_shape
+        grids = w[..., :-1].reshape(*w.shape[:-1], channels, rows, columns)
+        for i in range(rows):
+            blame = grids[..., i, :].reshape(*w.shape[:-1], -1).mT @ delta
+            blame = blame.reshape(*blame.shape[:-2], channels, columns, *self.window.places, -1)
+            yield from (blame[..., j, :, :, :] for j in range(columns))
+
     def _columns(self, a: Array) -> Array:
         """Each ends in a 1, for the biases to multiply."""
         columns = prod(self.window.places) * a.shape[-1]
         x = np.empty_like(a, shape=(*a.shape[:-2], self.fan_in + 1, columns), order="C")
-        self._as_windows(x[..., :-1, :])[...] = self.window.under(a)
+        windows = self.window.under(a)
+        x[..., :-1, :].reshape(windows.shape)[...] = windows
         x[..., -1, :] = 1
         return x
-
-    def _as_windows(self, columns: Array) -> Array:
-        """A view, with the axes of `Window.under`."""
-        return columns.reshape(*columns.shape[:-2], *self.filter_shape, *self.window.places, -1)
 
     # Its shape
 

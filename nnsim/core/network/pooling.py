@@ -1,7 +1,8 @@
 """The pooling layer: each window of each map becomes its largest number, or their mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from .sliding import Plan, Sliding
 from .window import Window
 
 POOLING_METHODS = {"max": tr("max pooling"), "mean": tr("mean pooling")}
-_WINDOW = (-5, -4)  # the axes of `Window.under` that run within a window
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,40 +37,29 @@ class Pooling(Sliding):
     def forward(
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
-        x = below[-1]
-        windows = self._windows(x)
-        z = (
-            windows.max(_WINDOW)
-            if self.method == "max"
-            else windows.sum(_WINDOW) / self.window.area
-        )
+        x, cells = below[-1], self.window.cell_by_cell(below[-1])
+        z = reduce(np.maximum, cells) if self.method == "max" else reduce(np.add, cells) / len(cells)
         z = z.reshape(*x.shape[:-2], self.size, x.shape[-1])
         return x, z, z
 
     def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
         """A window's winner gets all of its δ. Under the mean, its cells share it equally."""
-        channels, *places = self.shape
-        delta = delta.reshape(*delta.shape[:-2], channels, 1, 1, *places, delta.shape[-1])
+        maps, area = delta.reshape(*delta.shape[:-2], *self.shape, -1), self.window.area
         if self.method == "max":
-            return self.window.handed_back(delta * self.winners(x))
-        shape = (*delta.shape[:-5], *self.window.size, *delta.shape[-3:])
-        return self.window.handed_back(np.broadcast_to(delta / self.window.area, shape, subok=True))
+            return self.window.handed_back((maps * won for won in self.winners(x)), delta)
+        return self.window.handed_back([maps / area] * area, delta)
 
     def downhill(self, x: Array, delta: Array, out: Array) -> None:
         """There is no weight to change."""
 
-    def winners(self, x: Array) -> Flags:
-        """True for the largest cell of each window, the first of equals, as `Window.under` lies."""
-        windows = self._windows(x)
-        largest: Flags = windows == windows.max(_WINDOW, keepdims=True)
-        unclaimed = np.ones_like(largest[..., 0, 0, :, :, :])
-        for i, j in np.ndindex(self.window.size):
-            largest[..., i, j, :, :, :] &= unclaimed
-            unclaimed &= ~largest[..., i, j, :, :, :]
-        return largest
-
-    def _windows(self, x: Array) -> Array:
-        return self.window.under(x).copy()  # in one piece, it is searched several times as fast
+    def winners(self, x: Array) -> Iterator[Flags]:
+        """For each cell of the window, where it is the largest, or the first of equals."""
+        cells = [cell.copy() for cell in self.window.cell_by_cell(x)]  # quicker in one piece
+        largest, unclaimed = reduce(np.maximum, cells), np.ones(cells[0].shape, dtype=np.bool_)
+        for cell in cells:
+            won = (cell == largest) & unclaimed
+            unclaimed &= ~won
+            yield won
 
     # Its shape
 

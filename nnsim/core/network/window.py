@@ -1,5 +1,6 @@
 """A window that slides over a picture: where it goes, and what lies under it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
@@ -93,15 +94,23 @@ class Window:
         """A view: [channel][window's row][window's column][place's row][place's column][sample]."""
         return self._views(self._pad(a))
 
-    def handed_back(self, blame: Array) -> Array:
-        """The reverse of `under`: each cell adds up what it is given in every window over it."""
-        runs, samples = blame.shape[:-6], blame.shape[-1]
-        total = np.zeros_like(blame, shape=(*runs, *self.padded, samples), order="C")
+    def cell_by_cell(self, a: Array) -> list[Array]:
+        """For each of its cells in reading order, a view: [channel][place's row][column][sample]."""
+        windows = self.under(a)
+        return [windows[..., i, j, :, :, :] for i, j in np.ndindex(self.size)]
+
+    def handed_back(self, shares: Iterable[Array], like: Array) -> Array:
+        """The reverse of `cell_by_cell`: a cell adds up its shares from every window over it.
+
+        `like` has the same runs and samples.
+        """
+        runs, samples = like.shape[:-2], like.shape[-1]
+        total = np.zeros_like(like, shape=(*runs, *self.padded, samples), order="C")
         windows = self._views(total)
         with np.errstate():  # which also puts the buffer's size back
             np.setbufsize(32)  # a large one has short rows copied in and out, at twice the time
-            for i, j in np.ndindex(self.size):  # one at a time, since windows overlap
-                windows[..., i, j, :, :, :] += blame[..., i, j, :, :, :]
+            for (i, j), share in zip(np.ndindex(self.size), shares, strict=True):
+                windows[..., i, j, :, :, :] += share
         return self._middle(total).reshape(*runs, self.source.size, samples)
 
     def _pad(self, a: Array) -> Array:

@@ -87,8 +87,7 @@ def _is_read_whole(network: Network, k: int) -> bool:
 def _under(window: Window, read: Array) -> Array:
     """Which cells lie under the window at the places that are read. All channels are alike."""
     places = read[: prod(window.places)].reshape(*window.places, 1)
-    shape = (window.source.channels, *window.size, *places.shape)
-    return np.sign(window.handed_back(np.broadcast_to(places, shape)))
+    return np.sign(window.handed_back([places] * window.area, places.reshape(-1, 1)))
 
 
 def _skipping(network: Network) -> list[int]:
