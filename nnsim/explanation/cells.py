@@ -65,7 +65,7 @@ def patch(network: Network, w: Array, signals: Signals, column: int, at: NeuronI
         return Patch(cells, x[cells], _shares(layer, x)[channel : channel + 1, ..., row, place])
     if isinstance(layer, Convolution):
         cells, places = wiring.under(at), prod(layer.window.places)
-        x = x.reshape(-1, places)[:, at.neuron % places]
+        x = layer.columns(x[:, None])[:, at.neuron % places]
     else:
         maps = wiring.shape(at.layer - 1)
         assert maps is not None
@@ -107,7 +107,7 @@ def readings(network: Network, w: Array, x: Array, at: NeuronIndex) -> list[Read
 
 def uses(layer: Sliding, x: Array, delta: Array, at: WeightIndex) -> tuple[Array, Array]:
     """δ, and what a filter's weight multiplied there, each as [row][column][sample]."""
-    x = x.reshape(-1, *layer.window.places, x.shape[-1])[at.source]
+    x = layer.columns(x)[at.source].reshape(*layer.window.places, -1)
     return delta.reshape(*layer.shape, -1)[at.neuron, ..., : x.shape[-1]], x
 
 

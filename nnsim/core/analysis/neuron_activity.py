@@ -61,7 +61,7 @@ def revived(state: State, seed: int) -> Network:
         signals = signals_of(state, network)
         if not (chosen := dead_rows(network, signals, number)).any():
             continue
-        columns = signals.sources[number - 1].reshape(layer.fan_in + 1, -1)  # one for each place
+        columns = layer.columns(signals.sources[number - 1])
         x = np.nan_to_num(columns[:-1]).clip(-1e100, 1e100)
         w = rng.normal(0, 1, (len(layer.matrix), layer.fan_in)) * layer.links[:, :-1]
         w /= np.maximum((w @ x).std(axis=1), layer.fan_in**0.5 / 2)[:, None]

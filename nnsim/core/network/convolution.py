@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from math import prod
 
 import numpy as np
@@ -16,6 +17,8 @@ from nnsim.language import tr
 from .layer import Layer
 from .sliding import Plan, Sliding
 from .window import Window
+
+IN_CACHE = 2**16  # numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,36 +36,55 @@ class Convolution(Sliding):
     def forward(
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
-        """z = W·x at every place, and a = f(z)."""
-        x, samples = self._columns(below[-1]), below[-1].shape[-1]
-        z = _with_columns(self.net_input(w, x), samples)
-        return _with_columns(x, samples), z, self.f(z, at_zero)
+        """z = W·x at every place, and a = f(z). It keeps the maps, which are smaller than x."""
+        maps = below[-1]
+        z = np.concatenate([self.net_input(w, x) for x, _ in self._bands(maps)], axis=-1)
+        z = z.reshape(*z.shape[:-2], self.size, maps.shape[-1])
+        return maps, z, self.f(z, at_zero)
 
     def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
         """Wᵀδ at every place, added up where windows overlap."""
-        return self.window.handed_back(self._blame(w, _with_rows(delta, self.channels)), delta)
+        return self.window.handed_back(self._blame(w, self._by_filter(delta)), delta)
 
     def downhill(self, x: Array, delta: Array, out: Array) -> None:
         """−∂E/∂W = δ·xᵀ, which adds over the places as it does over the samples."""
-        np.matmul(_with_rows(delta, self.channels), _with_rows(x, self.fan_in + 1).mT, out)
+        delta = self._by_filter(delta)
+        out[...] = reduce(np.add, (delta[..., some] @ band.mT for band, some in self._bands(x)))
+
+    def columns(self, x: Array) -> Array:
+        return self._as_columns(self.window.under(x))
+
+    def _as_columns(self, windows: Array) -> Array:
+        """Each ends in a 1, for the biases to multiply."""
+        shape = (*windows.shape[:-6], self.fan_in + 1, prod(windows.shape[-3:]))
+        x = np.empty_like(windows, shape=shape, order="C")
+        x[..., :-1, :].reshape(windows.shape)[...] = windows
+        x[..., -1, :] = 1
+        return x
+
+    def _by_filter(self, cells: Array) -> Array:
+        """With a row for each filter, and a column for each of `columns`."""
+        return cells.reshape(*cells.shape[:-2], self.channels, -1)
+
+    # For speed, the products go in pieces that fit the processor's cache
+
+    def _bands(self, maps: Array) -> Iterator[tuple[Array, slice]]:
+        """`columns`, for a few rows of places at a time, and which of them those are."""
+        windows, (down, across) = self.window.under(maps), self.window.places
+        in_a_row = across * maps.shape[-1]
+        rows = max(1, IN_CACHE // max(1, in_a_row * self.fan_in))
+        for top in range(0, down, rows):
+            some = slice(top * in_a_row, (top + rows) * in_a_row)
+            yield self._as_columns(windows[..., top : top + rows, :, :]), some
 
     def _blame(self, w: Array, delta: Array) -> Iterator[Array]:
-        """For each cell of the window. A row of them at a time fits the processor's cache."""
+        """Wᵀδ for each cell of the window, worked out a row of the window at a time."""
         channels, rows, columns = self.filter_shape
         grids = w[..., :-1].reshape(*w.shape[:-1], channels, rows, columns)
         for i in range(rows):
             blame = grids[..., i, :].reshape(*w.shape[:-1], -1).mT @ delta
             blame = blame.reshape(*blame.shape[:-2], channels, columns, *self.window.places, -1)
             yield from (blame[..., j, :, :, :] for j in range(columns))
-
-    def _columns(self, a: Array) -> Array:
-        """Each ends in a 1, for the biases to multiply."""
-        columns = prod(self.window.places) * a.shape[-1]
-        x = np.empty_like(a, shape=(*a.shape[:-2], self.fan_in + 1, columns), order="C")
-        windows = self.window.under(a)
-        x[..., :-1, :].reshape(windows.shape)[...] = windows
-        x[..., -1, :] = 1
-        return x
 
     # Its shape
 
@@ -152,13 +174,3 @@ def _check_filters(filters: int, window: Window) -> None:
     require_range(tr("The number of filters"), filters, 1, MAX_FILTERS)
     weights = filters * window.source.channels * window.area
     require_range(tr("The number of weights in a layer's filters"), weights, 1, MAX_FILTER_WEIGHTS)
-
-
-def _with_rows(cells: Array, rows: int) -> Array:
-    """The same numbers with a column for each place of each sample."""
-    return cells.reshape(*cells.shape[:-2], rows, -1)
-
-
-def _with_columns(cells: Array, samples: int) -> Array:
-    """The same numbers with a column for each sample again."""
-    return cells.reshape(*cells.shape[:-2], -1, samples)

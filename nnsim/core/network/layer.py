@@ -85,7 +85,7 @@ class Layer(ABC):
     def forward(
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
-        """What `w` multiplies, then z and a. `below` holds a of every earlier layer."""
+        """What it read, x, and then z and a. `below` holds a of every earlier layer."""
 
     @abstractmethod
     def backward(self, w: Array, x: Array, delta: Array, part: slice) -> Array:
@@ -94,6 +94,10 @@ class Layer(ABC):
     @abstractmethod
     def downhill(self, x: Array, delta: Array, out: Array) -> None:
         """Write −∂E/∂w = Σ δ·∂z/∂w, over the samples, into `out`, which is shaped like `w`."""
+
+    def columns(self, x: Array) -> Array:
+        """What the matrix multiplies, from the x that `forward` gave."""
+        return x
 
     def net_input(self, w: Array, x: Array) -> Array:
         """z = W·x."""
@@ -111,7 +115,7 @@ class Layer(ABC):
 
     @property
     def held(self) -> int:
-        """Roughly how many numbers it keeps."""
+        """Roughly how many numbers it makes."""
         return self.size
 
     # Its parameters

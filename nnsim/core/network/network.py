@@ -136,7 +136,7 @@ class Network:
 
     @cached_property
     def held(self) -> int:
-        """Roughly how many numbers one sample's forward pass keeps."""
+        """Roughly how many numbers one sample's forward pass makes."""
         return self.sizes[0] + sum(layer.held for layer in self.layers)
 
     @property

@@ -38,7 +38,11 @@ class Pooling(Sliding):
         self, w: Array, below: list[Array], at_zero: str, lengths: Indices | None
     ) -> tuple[Array, Array, Array]:
         x, cells = below[-1], self.window.cell_by_cell(below[-1])
-        z = reduce(np.maximum, cells) if self.method == "max" else reduce(np.add, cells) / len(cells)
+        z = (
+            reduce(np.maximum, cells)
+            if self.method == "max"
+            else reduce(np.add, cells) / len(cells)
+        )
         z = z.reshape(*x.shape[:-2], self.size, x.shape[-1])
         return x, z, z
 

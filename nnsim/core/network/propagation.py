@@ -17,7 +17,7 @@ class Signals(NamedTuple):
 
     z: list[Array]  # z[l − 1] is layer l's net input
     a: list[Array]  # a[l] is layer l's output, and a[0] the input
-    sources: list[Array]  # sources[l − 1] is what layer l's matrix multiplied
+    sources: list[Array]  # sources[l − 1] is what layer l read; see `Layer.columns`
     lengths: Indices | None = None  # parts the columns into sequences
     masks: Masks = NO_MASKS  # only a training step has any; f′ needs `a` from before them
 

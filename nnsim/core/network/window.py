@@ -95,7 +95,7 @@ class Window:
         return self._views(self._pad(a))
 
     def cell_by_cell(self, a: Array) -> list[Array]:
-        """For each of its cells in reading order, a view: [channel][place's row][column][sample]."""
+        """A view for each of its cells in reading order: [channel][row][column][sample]."""
         windows = self.under(a)
         return [windows[..., i, j, :, :, :] for i, j in np.ndindex(self.size)]
 
@@ -108,7 +108,7 @@ class Window:
         total = np.zeros_like(like, shape=(*runs, *self.padded, samples), order="C")
         windows = self._views(total)
         with np.errstate():  # which also puts the buffer's size back
-            np.setbufsize(32)  # a large one has short rows copied in and out, at twice the time
+            np.setbufsize(256)  # a large one has short rows copied in and out, at twice the time
             for (i, j), share in zip(np.ndindex(self.size), shares, strict=True):
                 windows[..., i, j, :, :, :] += share
         return self._middle(total).reshape(*runs, self.source.size, samples)

@@ -112,7 +112,7 @@ class Learner:
         return gradient if self._ties is None else gradient[..., self._ties]
 
     def _find_in_pieces(self, batch: Batch, factor: Rate) -> None:
-        """A picture's windows take fifty times its own memory, so not all are made at once."""
+        """A picture's maps take many times its own memory, so not all are made at once."""
         total = np.zeros_like(self._gradient)
         for piece in batch.pieces(max(1, self._most_at_once)):
             self._find_gradient(piece, factor)

@@ -97,8 +97,9 @@ class FilterBeliefs(Beliefs):
             deltas = [delta * (cells == row * places + place) for place in range(places)]
         found = []
         for each in deltas:
-            self._layer.downhill(np.ones_like(x) if "no_input" in slips else x, each, g)
-            found.append(-g.item(row, self._asked.weight.source))
+            self._layer.downhill(x, each, g)
+            # With no input in it, the sum is the bias's.
+            found.append(-g.item(row, -1 if "no_input" in slips else self._asked.weight.source))
         factor = (-1 if "no_minus" in slips else 1) / (places if "mean_of_places" in slips else 1)
         return [factor * value for value in found if value or not slips]
 

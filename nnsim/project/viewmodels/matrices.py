@@ -77,7 +77,7 @@ def _weighted_sum(
     blocks = notation.wiring.blocks(number)
     if notation.wiring.window(number):
         name = tr("windows of {maps}", maps=notation.sent_vector(number - 1))
-        windows = sources[: len(sources) // (layer.fan_in + 1) * layer.fan_in]  # without the 1s
+        windows = layer.columns(sources)[:-1].reshape(-1, sources.shape[1])  # without the 1s
         weights = _term(notation.matrix(number, number - 1), layer.effective[:, :-1])
         terms, blocks = (
             ["+", weights, "·", _by_place(name, windows, layer.fan_in, count, False)],

@@ -195,7 +195,7 @@ class Maps:
             return None
         places = layer.window.places
         own = delta.reshape(layer.shape)[at.neuron]
-        read = self.signals.sources[at.layer - 1].reshape(-1, *places)[at.source]
+        read = layer.columns(self.signals.sources[at.layer - 1][:, None])[at.source].reshape(places)
         total = np.sum(own * read, keepdims=True)
         grids = [
             Grid("δ", own, largest(delta), lit, "×"),
