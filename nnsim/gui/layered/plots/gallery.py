@@ -186,7 +186,7 @@ class GalleryView(View):
             text = text.format(count=len(self.items))
         elif self.subject == "pairs":
             self.items = np.arange(len(state.data))
-            text = tr("Each picture, and on its right what the network makes of it.")
+            text = tr("Each picture, with its reconstruction on its right.")
         elif layer := self._filters:
             self.items = np.arange(layer.channels)
             text = tr("What each filter looks for: blue excites it, and orange inhibits it.")
