@@ -159,9 +159,8 @@ def training(result: Result[Document], document: Document) -> Report:
         hint = "; --best takes them" if document is result.document else ""
         error = number(best.error)
         lines.append(f"The best weights were at step {best.step}: {error} {what}{hint}.")
-    weighted = {k: x for k, x in enumerate(document.network.layers, start=1) if x.matrix.size}
-    facts["layers"] = list(map(_layer, weighted.values()))
-    for k in weighted:
+    facts["layers"] = [_layer(document.network.layer(k)) for k in document.network.weighted]
+    for k in document.network.weighted:
         lines += _weights_table(document, k)
     return facts, lines
 

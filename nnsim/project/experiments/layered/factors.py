@@ -17,13 +17,10 @@ from nnsim.project.experiments.training_factors import TRAINING
 from nnsim.text.typed_numbers import parse_number, parse_whole
 
 
-def _weighted(document: Document) -> list[int]:
-    return [k for k, layer in enumerate(document.network.layers, start=1) if layer.matrix.size]
-
-
 def _hidden(document: Document, kind: type[Layer] = Layer) -> list[int]:
     """The layers of that kind with weights, but for the last, which makes the outputs."""
-    return [k for k in _weighted(document)[:-1] if isinstance(document.network.layer(k), kind)]
+    network = document.network
+    return [k for k in network.weighted[:-1] if isinstance(network.layer(k), kind)]
 
 
 def _depth(document: Document, depth: int) -> Document:
@@ -78,7 +75,7 @@ def _no_dropout(document: Document, varied: Collection[str]) -> str:
 
 def _activation(document: Document, name: str) -> Document:
     """Of the hidden layers with weights or, if there are none, of the only one."""
-    for k in _hidden(document) or _weighted(document):
+    for k in _hidden(document) or document.network.weighted:
         document = weight_edits.set_activation(document, k, name)
     return document
 
