@@ -79,12 +79,11 @@ def _label_cell(name: str) -> str:
 def step_cells(step: MapStep, most: int = MOST_TRACED) -> dict[str, float]:
     """By heading. With over `most` weights, it has those of the winner and not of every unit."""
     contest, weights = step.contest, step.after.network.weights + 0.0
-    cells = {
+    found: dict[str, float] = {
         "step": step.number,
         "epoch": step.before.progress.epoch + 1,
         "sample": step.sample + 1,
     }
-    found: dict[str, float] = {**cells}
     found |= {f"x{i}": x for i, x in enumerate(contest.x[:most].tolist(), start=1)}
     found |= {"winner": contest.winner + 1, "distance": contest.squares.item(contest.winner) ** 0.5}
     found |= {"learning_rate": float(contest.eta), "radius": float(contest.radius)}
