@@ -119,7 +119,7 @@ class Picture:
         painter, layout, portraits = self.painter, self.layout, self.extras.portraits
         for k, neurons in enumerate(layout.neurons):
             fills = self._fills(k) if portraits is None else []
-            lost = dropped(self.session, k) if k in self.network.dropouts else None
+            lost = dropped(self.session, k)
             for row, j in enumerate(neurons):
                 if lost is not None and lost[j]:
                     self._dropped(NeuronIndex(k, j))
@@ -162,9 +162,10 @@ class Picture:
 
     def _scalings(self, layer: int) -> None:
         """Beside each neuron of that layer that dropout keeps, the factor that it gets."""
-        for node in self.layout.nodes if self.signals.masks else ():
-            mask = self.signals.masks.get(node.layer) if node.layer == layer else None
-            if mask is not None and not self.layout.is_bias(node) and mask[node.neuron]:
+        if (mask := self.signals.masks.get(layer)) is None:
+            return
+        for node in self.layout.nodes:
+            if node.layer == layer and not self.layout.is_bias(node) and mask[node.neuron]:
                 self._tag(node, f"× {number(mask.item(node.neuron), 3)}")
 
     def _tag(self, node: NeuronIndex, text: str) -> None:
