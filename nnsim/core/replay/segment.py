@@ -1,7 +1,6 @@
 """A layered network's stretch of training with no edit in it."""
 
 import hashlib
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -21,8 +20,6 @@ from .costs import Costs, numbers_in
 from .waypoints import Curve
 
 REMEMBERED_EPOCHS = 20_000
-
-Recorder = Callable[[Step], object]
 
 
 class Cycle(NamedTuple):
