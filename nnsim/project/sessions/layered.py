@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,19 +24,16 @@ from nnsim.project.edits import automatic
 from nnsim.project.lessons.work import Work
 
 from .earlier_runs import EarlierRun, EarlierRuns
-from .trained import TrainedSession
+from .trained import BaseSelection, TrainedSession
 
 
 @dataclass(frozen=True)
-class Selection:
-    sample: int | None = None  # None follows training
+class Selection(BaseSelection):
     probes: tuple[tuple[float, ...], ...] = ()  # an input that is no sample, or a sequence of them
     time: int = 0  # which of the probes
     neuron: NeuronIndex | None = None
     weight: WeightIndex | None = None
     inspecting: bool = False  # a sample or a probe was picked since the last step
-    axes: tuple[int, int] = (0, 1)
-    phase: Phase | None = None
 
     @property
     def probe(self) -> tuple[float, ...] | None:
@@ -70,6 +67,8 @@ def _estimated(document: Document) -> Document:
 
 class Session(TrainedSession[Document, Step]):
     """While it is `hurried`, slow scores are estimated until `show_scored`."""
+
+    selection: Selection
 
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
@@ -185,9 +184,6 @@ class Session(TrainedSession[Document, Step]):
         cell = chosen.neuron if chosen and chosen.layer == layer else 0
         return NeuronIndex(layer, maps.flat(row, *maps.place(cell)[1:]))
 
-    def set_axes(self, horizontal: int, vertical: int) -> None:
-        self._select(axes=(horizontal, vertical))
-
     def set_phase(self, phase: Phase | None) -> None:
         if phase is None or not self._may_walk:
             self._select(phase=None)
@@ -196,21 +192,11 @@ class Session(TrainedSession[Document, Step]):
             self.selection = replace(self.selection, sample=None, probes=(), time=0)
         self._select(phase=phase, inspecting=False)
 
-    def _select(self, **changes: Any) -> None:
-        selection = replace(self.selection, **changes)
-        if selection != self.selection:
-            self.selection = selection
-            self._on_change()
-
     # What the views show
 
     @property
     def phases(self) -> list[Phase]:
         return phases(self.document.state)
-
-    @property
-    def _asked_phase(self) -> Phase | None:
-        return self.selection.phase
 
     def column(self, step: Step) -> int:
         """The column of a step's record that is written out."""

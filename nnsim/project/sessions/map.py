@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from nnsim.project.documents.learning_curves import curves_of, scores_along
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.lessons.work import Work
 
-from .trained import TrainedSession
+from .trained import BaseSelection, TrainedSession
 
 DISTANCES, WINNER, NEIGHBOURS, UPDATE = STAGES = tuple(
     Phase(kind, 0) for kind in ("distances", "winner", "neighbours", "update")
@@ -23,12 +23,9 @@ DISTANCES, WINNER, NEIGHBOURS, UPDATE = STAGES = tuple(
 
 
 @dataclass(frozen=True)
-class MapSelection:
-    sample: int | None = None  # None follows training
+class MapSelection(BaseSelection):
     probe: tuple[float, ...] | None = None  # an input that is no sample
     unit: int | None = None
-    axes: tuple[int, int] = (0, 1)
-    phase: Phase | None = None
 
 
 class Shown(NamedTuple):
@@ -46,6 +43,8 @@ class Shown(NamedTuple):
 
 
 class MapSession(TrainedSession[MapDocument, MapStep]):
+    selection: MapSelection
+
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
         self.selection = MapSelection(axes=self.document.data.telling_inputs)
@@ -77,30 +76,17 @@ class MapSession(TrainedSession[MapDocument, MapStep]):
     def select_unit(self, unit: int | None) -> None:
         self._select(unit=unit)
 
-    def set_axes(self, horizontal: int, vertical: int) -> None:
-        self._select(axes=(horizontal, vertical))
-
     def set_phase(self, phase: Phase | None) -> None:
         if phase is None or not self._may_walk:
             self._select(phase=None)
         else:
             self._select(phase=phase, sample=None, probe=None)
 
-    def _select(self, **changes: Any) -> None:
-        selection = replace(self.selection, **changes)
-        if selection != self.selection:
-            self.selection = selection
-            self._on_change()
-
     # What the views show
 
     @property
     def phases(self) -> list[Phase]:
         return _phases(self.document)
-
-    @property
-    def _asked_phase(self) -> Phase | None:
-        return self.selection.phase
 
     @property
     def shown(self) -> Shown | None:

@@ -1,8 +1,9 @@
 """Open work that is trained in steps, which can be walked through a phase at a time."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic
 
 from nnsim.core.replay.base_segment import R
 from nnsim.explanation.phases import Phase
@@ -15,7 +16,15 @@ from .errands import Errands, share_done
 from .records import Records
 
 
+@dataclass(frozen=True)
+class BaseSelection:
+    sample: int | None = None  # None follows training
+    axes: tuple[int, int] = (0, 1)
+    phase: Phase | None = None
+
+
 class TrainedSession(BaseSession[T], Generic[T, R]):
+    selection: BaseSelection
     hurried = False  # while set, slow work is an errand
     running = False  # the step on show will be gone before a slow record of it could be made
 
@@ -34,10 +43,6 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
         raise NotImplementedError
 
     @property
-    def _asked_phase(self) -> Phase | None:
-        raise NotImplementedError
-
-    @property
     def sample(self) -> int | None:
         """The one on show."""
         raise NotImplementedError
@@ -47,6 +52,15 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
 
     def set_phase(self, phase: Phase | None) -> None:
         raise NotImplementedError
+
+    def set_axes(self, horizontal: int, vertical: int) -> None:
+        self._select(axes=(horizontal, vertical))
+
+    def _select(self, **changes: Any) -> None:
+        selection = replace(self.selection, **changes)
+        if selection != self.selection:
+            self.selection = selection
+            self._on_change()
 
     @property
     def _may_walk(self) -> bool:
@@ -79,7 +93,7 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
     @property
     def walking(self) -> bool:
         """Within the next step, before its update."""
-        phase = self._asked_phase
+        phase = self.selection.phase
         return phase is not None and phase.kind != "update" and self.next_step is not None
 
     @property
@@ -88,7 +102,7 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
 
     @property
     def phase(self) -> Phase | None:
-        phase = self._asked_phase
+        phase = self.selection.phase
         if phase is None or self.walking:
             return phase
         return phase if phase.kind == "update" and self.last_step else None
