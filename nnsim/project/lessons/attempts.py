@@ -44,9 +44,8 @@ def _varied(start: BaseDocument, seed: int, what: tuple[str, ...]) -> BaseDocume
 
     The tasks play no part in this, so that a teacher can correct them after handing out.
     """
-    if (redraw := _REDRAWN.get(start.kind)) and len(start.samples or ()) * redraw.size(
-        start
-    ) <= SMALL:
+    redraw = _REDRAWN.get(start.kind)
+    if redraw and len(start.samples or ()) * redraw.size(start) <= SMALL:
         for draw in range(DRAWS):
             if redraw.has_work(drawn := variant(start, seed + draw, what)):
                 return drawn
