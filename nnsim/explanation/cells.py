@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nnsim.core.arrays import Array, Indices
-from nnsim.core.errors import NnsimError
 from nnsim.core.network.convolution import Convolution
 from nnsim.core.network.network import Network
 from nnsim.core.network.pooling import Pooling
@@ -38,16 +37,6 @@ class Reading(NamedTuple):
 
     reader: NeuronIndex
     weight: Number
-
-
-def why_unexplained(network: Network) -> str:
-    """Empty if every layer is dense, a convolution or a pooling."""
-    try:
-        for k in range(len(network.sliding), network.layer_count):
-            network.dense(k + 1)
-    except NnsimError as error:
-        return str(error)
-    return ""
 
 
 def reads_maps(network: Network, layer: int) -> bool:

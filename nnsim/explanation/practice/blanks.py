@@ -6,7 +6,7 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
 from nnsim.core.training.state import State
-from nnsim.explanation.cells import layer_by_hand, why_unexplained
+from nnsim.explanation.cells import layer_by_hand
 from nnsim.explanation.exact import Number
 from nnsim.explanation.formulas import is_plain_descent
 from nnsim.explanation.sample import cell
@@ -26,7 +26,7 @@ def unfit(state: State) -> str:
     """Why the next step is none to work out by hand; empty if it is."""
     if problem := misfit(state):
         return problem.reason
-    if unknown := why_unexplained(state.network):
+    if unknown := state.network.why_not_known:
         return unknown
     if state.network.sliding and layer_by_hand(state.network) is None:
         return tr(

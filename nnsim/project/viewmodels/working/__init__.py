@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from nnsim.core.network.wiring import NeuronIndex
-from nnsim.explanation.cells import why_unexplained
 from nnsim.explanation.sample import Sample
 from nnsim.project.sessions.layered import Session
 
@@ -31,7 +30,7 @@ def explain(
     neuron that is `pointed` at takes the place of the selected one.
     """
     document = session.document
-    if reason := why_unexplained(document.network):
+    if reason := document.network.why_not_known:
         return [*verdict(document), WorkingLine(reason, style="quiet")]
     selection, step = session.selection, session.shown_step
     is_pointing = pointed is not None and pointed.layer > 0 and pointed != selection.neuron

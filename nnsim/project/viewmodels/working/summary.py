@@ -7,7 +7,6 @@ from nnsim.core.limits import DIVERGED
 from nnsim.core.training.scores import Score
 from nnsim.core.training.state import State
 from nnsim.core.training.stopping import has_converged
-from nnsim.explanation.cells import why_unexplained
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.text.notation import counted, number, percent
@@ -88,7 +87,7 @@ def update_formula(state: State) -> str:
 
 def gradient_source(state: State) -> str:
     """Where ∂E/∂w comes from, if that is more than the one sample which is written out."""
-    if not state.rule.gradient or why_unexplained(state.network):
+    if not state.rule.gradient or state.network.why_not_known:
         return ""
     if state.network.sliding:
         text = tr("∂E/∂w is −δ·a, summed over a filter's places")

@@ -77,7 +77,7 @@ def problem(document: BaseDocument, style: Style, task: str, steps: int | None) 
 
 
 def _of_layers(document: Document, style: Style, task: str, steps: int | None) -> Problem:
-    if unknown := cells.why_unexplained(document.network):
+    if unknown := document.network.why_not_known:
         raise NnsimError(unknown)
     if document.network.sliding:
         return _of_filters(document, style, task, steps)
