@@ -58,11 +58,6 @@ def lines_of(shown: Shown, unit: int | None = None, every_unit: bool = False) ->
     return lines
 
 
-def step_lines(step: MapStep, every_unit: bool = True) -> list[WorkingLine]:
-    raw, network = step.before.data.inputs[step.sample], step.before.network
-    return lines_of(Shown(raw, step.sample, network, step.contest, UPDATE, step), None, every_unit)
-
-
 def _heading(session: MapSession, shown: Shown) -> str:
     if shown.sample is None:
         return tr("An input of your own")
