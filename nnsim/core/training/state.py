@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -91,6 +92,11 @@ class BaseState(ABC):
     def next_samples(self) -> Indices:
         order = self.batches.order(self.progress.epoch)
         return self.split.rows(order[self.progress.place :][: self.batches.size])[0]
+
+    def step_after(self, epochs: int) -> int:
+        """The step at which that many more epochs have ended; one under way counts as the first."""
+        rest = ceil((self.batches.epoch_size - self.progress.place) / self.batches.size)
+        return self.step + (rest + (epochs - 1) * self.batches.per_epoch if epochs else 0)
 
     def _check_place(self) -> None:
         require_range(

@@ -231,7 +231,7 @@ class SteppingPlayer(Player):
         # An edit drops what was trained past the step on show.
         base = self._ahead[1] if self._ahead and self._ahead[0] is shown else shown
         state, flat_out = base.state, self._single_epoch or self.speed == inf
-        until = training.step_after(state, max(1, self._last_epoch - state.progress.epoch))
+        until = state.step_after(max(1, self._last_epoch - state.progress.epoch))
         until = until if flat_out else min(until, state.step + self._due())
         if self._is_slow:
             time_to_record = not flat_out and self.speed * shown.segment.costs.longest < A_SECOND

@@ -30,7 +30,7 @@ def rates_ahead(document: Document) -> Array:
 def _stairs(start: State, end: int, first: int | None = None) -> Array:
     """η stays level within an epoch. `start` is where the segment begins."""
     first, batches = start.step if first is None else first, start.batches
-    turn = start.step + ceil((batches.epoch_size - start.progress.place) / batches.size)
+    turn = start.step_after(1)
     turns = range(turn, end + 1, batches.per_epoch)  # the steps that end an epoch
 
     def rate(step: int) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import ceil, inf
+from math import inf
 from typing import Any, Generic
 
 import numpy as np
@@ -11,7 +11,6 @@ from nnsim.core.coercion import whole
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.limits import MAX_STEPS
 from nnsim.core.training.preconditions import misfit
-from nnsim.core.training.state import BaseState
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
@@ -33,12 +32,6 @@ class Result(Generic[T]):
     accuracy: float | None
     r2: float | None = None
     rms: float | None = None
-
-
-def step_after(state: BaseState, epochs: int) -> int:
-    """The step at which that many more epochs have ended; one under way counts as the first."""
-    rest = ceil((state.batches.epoch_size - state.progress.place) / state.batches.size)
-    return state.step + (rest + (epochs - 1) * state.batches.per_epoch if epochs else 0)
 
 
 def _misfit(document: Document) -> str:
@@ -99,7 +92,7 @@ def trained_for(document: T, steps: int | None, epochs: int | None) -> T:
         return advance(document, document.state.step + steps)
     epochs = document.training.max_epochs if epochs is None else epochs
     require_range(tr("The number of epochs"), epochs, 0, MAX_STEPS)
-    last = whole(tr("The step at which those epochs end"), step_after(document.state, epochs))
+    last = whole(tr("The step at which those epochs end"), document.state.step_after(epochs))
     return advance(document, last, stop=True)
 
 

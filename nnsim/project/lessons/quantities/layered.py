@@ -15,7 +15,7 @@ from nnsim.explanation.cells import field_sides
 from nnsim.explanation.sample import Sample, cell
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.edits.training import advance, step_after
+from nnsim.project.edits.training import advance
 from nnsim.project.lessons.lesson import Check
 from nnsim.text.notation import counted
 from nnsim.text.words import word
@@ -152,7 +152,7 @@ def trained(document: Document, steps: int, stop: bool = False) -> Document:
 
 
 def _converged(document: Document) -> Document:
-    result = trained(document, step_after(document.state, document.training.max_epochs), stop=True)
+    result = trained(document, document.state.step_after(document.training.max_epochs), stop=True)
     if result.outcome != "converged":
         raise refusal("Training does not converge soon enough for its end to be an answer.")
     return result
