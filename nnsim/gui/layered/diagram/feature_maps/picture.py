@@ -76,10 +76,9 @@ class FeatureMapPicture:
         """The layer that the walk has reached, or at its end those whose weights have changed."""
         if (phase := self.maps.session.phase) is None:
             return
-        changed = [k for k, x in enumerate(self.network.layers, start=1) if x.matrix.size]
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(theme.SELECTED_WASH)
-        for k in changed if phase.kind == "update" else [phase.layer]:
+        for k in self.network.weighted if phase.kind == "update" else [phase.layer]:
             (x, pitch, _), body = self.layout.slots[k], self.layout.body
             wash = QRectF(x - pitch / 2 + 5, body.top(), pitch - 10, body.height())
             self.painter.drawRoundedRect(wash, 6, 6)
