@@ -124,7 +124,8 @@ class Data:
         self.names.check(self.inputs.shape[1], self.targets.shape[1])
         if self.image and (min(self.image) < 1 or self.inputs.shape[1] % prod(self.image)):
             raise refusal(
-                "An image's rows times its columns must be {shape}.", shape=self.inputs.shape[1]
+                "An image's rows times its columns, for each channel, must add up to {shape}.",
+                shape=self.inputs.shape[1],
             )
         if self.test_rows is not None:
             start, stop = self.test_rows
