@@ -52,9 +52,7 @@ KEYS = {
         label=tr("Within ±"), about=tr("How far off is still right"), empty=tr("rounding")
     ),
     "after": FormField(tr("After steps"), tr("Steps of training before it is measured"), _whole),
-    "layer": FormField(
-        tr("Layer"), tr("1 is the first after the inputs"), _whole, empty=tr("the output layer")
-    ),
+    "layer": FormField(tr("Layer"), tr("1 is the first after the inputs"), _whole),
     "filter": FormField(tr("Filter"), tr("Counted from 1"), _whole),
     "channel": FormField(
         tr("Channel"), tr("Which map; for a weight, which of those that it reads"), _whole
@@ -141,8 +139,9 @@ class CheckForm(QWidget):
 
     def _key(self, key: str) -> FormField:
         check = self._check
-        if key == "layer" and quantity(self._hub.document, check.quantity).of_maps:
-            return KEYS[key]._replace(empty=tr("the first convolution"))
+        if key == "layer":
+            usual = quantity(self._hub.document, check.quantity).usual_layer
+            return KEYS[key]._replace(empty=usual)
         if key != "value":
             return OWN_KEYS.get((self._hub.document.kind, key), KEYS[key])
         return _SHARE if check.quantity == "accuracy" else _NUMBER._replace(label=check.value_label)

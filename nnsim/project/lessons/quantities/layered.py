@@ -184,7 +184,10 @@ QUANTITIES = {
     "bias": _parameter(tr("a bias or threshold"), bias_of, _NEURON),
     "delta": _delta(tr("a δ of the next step"), neuron_of, _NEURON),
     "gradient": _gradient(tr("a ∂E/∂w of the next step"), weight_of, _LINK),
-    **{name: each._replace(of_maps=True) for name, each in _OF_MAPS.items()},
+    **{
+        name: each._replace(of_maps=True, usual_layer=tr("the first convolution"))
+        for name, each in _OF_MAPS.items()
+    },
     "accuracy": _scored(tr("accuracy"), lambda score: score.accuracy, _NO_CLASSES, share=True),
     "wrong": _scored(tr("samples wrong"), lambda score: score.wrong, _NO_CLASSES),
     "loss": _scored(tr("mean loss"), lambda score: score.loss, tr("The loss is not finite.")),
@@ -207,6 +210,7 @@ QUANTITIES = {
         lambda d, c: d.network.layer(c.layer or 1).dropout,
         ("layer",),
         share=True,
+        usual_layer=tr("the first layer"),
     ),
     "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batches.size),
     **OF_TRAINING,

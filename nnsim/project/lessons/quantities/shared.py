@@ -17,7 +17,8 @@ class Quantity(NamedTuple):
     keys: tuple[str, ...] = ()  # of the check, which say where to measure
     name: Callable[..., str] | None = None  # likewise; in the document's notation
     share: bool = False  # written as a percentage
-    of_maps: bool = False  # it needs pictures, and its layer is the first convolution unless named
+    of_maps: bool = False  # it needs pictures
+    usual_layer: str = tr("the output layer")  # where a check names none
 
 
 PARAMETERS = Quantity(tr("parameters"), lambda d, c: d.network.parameters)
