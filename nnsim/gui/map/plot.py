@@ -99,24 +99,19 @@ class MapPlot(SamplePlane):
             scene.paint_regions(painter, self._shapes[1], colours)
         self._scatter = self._scatter or Scatter(state, self.points)
         self._scatter.paint(painter, frame, self.posing)
-        places, now = (
-            scene.on_plane(network.prototypes, self.axes),
-            self._pixels(frame, network.prototypes),
-        )
+        places = scene.on_plane(network.prototypes, self.axes)
+        pixels = frame.pixels(places)
+        now = [QPointF(*xy) for xy in pixels.tolist()]
         scene.paint_links(painter, frame, network, places)
         # In a large map that is running, the marks of single steps would only flicker.
         marked = None if self.session.running and network.size > scene.NUMBERED else shown
         if marked is not None:
-            x, before = (
-                self._pixels(frame, marked.raw[None])[0],
-                self._pixels(frame, marked.network.prototypes),
-            )
+            x = self._pixels(frame, marked.raw[None])[0]
+            before = self._pixels(frame, marked.network.prototypes)
             scene.paint_distances(painter, marked, x, before)
             if marked.upto == UPDATE:
                 scene.paint_moves(painter, marked, before, now)
-        scene.paint_units(
-            painter, network, frame.pixels(places), colours, state.data.targets.size > 0
-        )
+        scene.paint_units(painter, network, pixels, colours, state.data.targets.size > 0)
         if marked is not None:
             scene.paint_winner(painter, marked, now)
             mark_input(painter, x, None if marked.sample is None else marker_size(len(self.points)))
