@@ -1,6 +1,5 @@
 """The input space of a map, under the mouse and the keyboard."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -160,12 +159,6 @@ class MapEditor(MapPlot):
             self.hub.refused.emit(tr("Move the probe to the place first, with the arrow keys."))
         else:
             self._add(self._here())
-
-    def _with_sample(self, act: Callable[[int], None]) -> None:
-        if (sample := self.session.selection.sample) is None:
-            self.hub.refused.emit(tr("Select a sample first: click it, or press N."))
-        else:
-            act(sample)
 
     def _nudge(self, across: int, down: int) -> None:
         moved = partial(self.frame().moved_by_key, across=across, down=down)

@@ -90,6 +90,12 @@ class SamplePlane(Plot):
         u, v = frame.point(pixel)
         return rounded_to(u, 3 / frame.x_scale), rounded_to(v, 3 / frame.y_scale)
 
+    def _with_sample(self, act: Callable[[int], None]) -> None:
+        if (sample := self.session.selection.sample) is None:
+            self.hub.refused.emit(tr("Select a sample first: click it, or press N."))
+        else:
+            act(sample)
+
     def _delete(self, sample: int) -> None:
         self.hub.apply(tr("Delete sample"), data_edits.delete_samples, [sample])
 

@@ -1,6 +1,5 @@
 """The input space under the keyboard. The probe is its cursor."""
 
-from collections.abc import Callable
 from math import cos, hypot, radians, sin
 
 from PySide6.QtCore import QPointF
@@ -54,12 +53,6 @@ class KeyedSpace(SpaceEditor):
             self.hub.refused.emit(tr("Move the probe to the place first, with the arrow keys."))
         else:
             self._add(probe, self.new_class)
-
-    def _with_sample(self, act: Callable[[int], None]) -> None:
-        if (sample := self.session.selection.sample) is None:
-            self.hub.refused.emit(tr("Select a sample first: click it, or press N."))
-        else:
-            act(sample)
 
     def _nudge_sample(self, across: int, down: int) -> None:
         self._with_sample(
