@@ -151,13 +151,15 @@ def test_input_ends_a_glide_and_the_switch_prevents_it(me, animated):
 
 def test_a_run_waits_while_a_point_is_held_but_not_for_the_probe(me):
     me.start_from(nnsim.new([2, 2, 1], data="xor"))
-    me.press(*["Ctrl+."] * 3)
+    player = me.window.bench.player
+    player.set_speed(100)  # flat out, a quick machine reaches the epoch limit first
     me.push("run")
     viewport, point = me.at(1, 1)
     QTest.mousePress(viewport, LEFT, PLAIN, point)
     step = me.document.state.step
     QTest.qWait(150)
     assert me.document.state.step == step
+    assert player.running
     QTest.mouseRelease(viewport, LEFT, PLAIN, point)
     me.click("tool_probe")
     QTest.mousePress(viewport, LEFT, PLAIN, point)
