@@ -8,7 +8,7 @@ from .student import settle
 
 
 def open_lesson(me, number):
-    me.pick("Lessons", "Course", f"{number}. ")
+    me.pick("Lessons", "Course", "First edition", f"{number}. ")
 
 
 def seen(me):

@@ -17,7 +17,7 @@ from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.schema import SUFFIX
-from nnsim.project.lessons.course import course
+from nnsim.project.lessons.course import course, first_edition
 from nnsim.project.lessons.work import Work
 from nnsim.project.new_run import as_an_example
 from nnsim.project.starters import examples
@@ -126,6 +126,9 @@ class Files:
     def course_items(self, menu: QMenu) -> None:
         for title, path in course().items():
             add_item(menu, title, partial(self.open_example, title, path))
+        earlier = menu.addMenu(tr("First edition"))
+        for title, path in first_edition().items():
+            add_item(earlier, title, partial(self.open_example, title, path))
 
     def recent_items(self, menu: QMenu) -> None:
         for path in recent_files.paths():

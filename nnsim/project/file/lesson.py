@@ -4,7 +4,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, place, quoted, refusal, require_choice, require_range
@@ -55,7 +55,23 @@ def version(lesson: Lesson | None) -> int:
     old_checks = all(x.check in _FIRST_CHECKS and x.of in ("", *_FIRST_QUANTITIES) for x in checks)
     old_views = not any(view in _LATER_VIEWS for part in lesson.parts for view in part.hidden)
     old_locks = not any(lock in _LATER_LOCKS for part in lesson.parts for lock in part.locked)
-    return 1 if old_checks and old_views and old_locks else 2
+    return 1 if old_checks and old_views and old_locks and not _has_later_keys(lesson) else 2
+
+
+def _has_later_keys(lesson: Lesson) -> bool:
+    return bool(
+        _later_keys(lesson)
+        or any(part.own_data for part in lesson.parts)
+        or any(task.title or task.reading or task.targets for task in lesson.tasks)
+        or any(check.why or check.mistakes for task in lesson.tasks for check in task.checks)
+    )
+
+
+def _later_keys(lesson: Lesson) -> Settings:
+    """Written only where they are used, since format 1 has none of them."""
+    keys = {"summary": lesson.summary, "recap": lesson.recap, "pictures": dict(lesson.pictures)}
+    used = {key: value for key, value in keys.items() if value}
+    return used if lesson.expressions else {"expressions": False, **used}
 
 
 class PartEntry(Entry, kw_only=True):
@@ -64,6 +80,7 @@ class PartEntry(Entry, kw_only=True):
     locked: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     vary: tuple[str, ...] = ()
+    own_data: bool = False
 
 
 class LessonEntry(Entry, kw_only=True):
@@ -72,6 +89,10 @@ class LessonEntry(Entry, kw_only=True):
     text: str = ""
     feedback: bool = True
     handout: bool = False
+    summary: str = ""
+    recap: str = ""
+    pictures: dict[str, str] = {}
+    expressions: bool = True
 
 
 class AttemptEntry(Entry, kw_only=True):
@@ -163,8 +184,8 @@ def _lesson(entry: LessonEntry, outer: BaseDocument, inner: _Inner) -> Lesson:
             vary = _names(tr("What varies"), part.vary, VARIATIONS)
             if vary:
                 start.look_up(VARIANTS, tr("A variant"))
-            parts.append(Part(start, tuple(tasks), locked, hidden, vary))
-    return Lesson(entry.title, entry.text, tuple(parts), entry.feedback, entry.handout)
+            parts.append(Part(start, tuple(tasks), locked, hidden, vary, part.own_data))
+    return Lesson(**structs.asdict(entry) | {"parts": tuple(parts)})
 
 
 def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
@@ -197,10 +218,16 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
     return Attempt(entry.task - 1, student, entry.variant, entry.copy, *work)
 
 
-def _keys(struct: Task | Check) -> Settings:
+def _keys(struct: Struct) -> Settings:
     """Those that differ from their defaults."""
     values = ((field, getattr(struct, field.name)) for field in structs.fields(struct))
-    return {field.name: value for field, value in values if value != field.default}
+    return {field.name: _written(value) for field, value in values if value != field.default}
+
+
+def _written(value: object) -> object:
+    if isinstance(value, tuple) and value and isinstance(value[0], Struct):
+        return list(map(_keys, value))
+    return value
 
 
 def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Settings:
@@ -220,14 +247,16 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
     at_work = whole.by_a_student
     parts = []
     for number, part in enumerate(lesson.parts, start=1):
-        entry: Settings = {k: v for k in ("locked", "hidden", "vary") if (v := getattr(part, k))}
-        entry["tasks"] = [_keys(x) | {"checks": list(map(_keys, x.checks))} for x in part.tasks]
+        rules = "locked", "hidden", "vary", "own_data"
+        entry: Settings = {key: value for key in rules if (value := getattr(part, key))}
+        entry["tasks"] = list(map(_keys, part.tasks))
         own = part.start.same_work(outer) and part.start.views == outer.views
         if at_work or not own:
             entry["start"] = inner(f"part {number}", part.start)
         parts.append(entry)
     keys = {"title": lesson.title, "text": lesson.text, "feedback": lesson.feedback}
-    result = {"lesson": {**keys, **({"handout": True} if lesson.handout else {}), "parts": parts}}
+    keys |= {"handout": True} if lesson.handout else {}
+    result = {"lesson": {**keys, "parts": parts, **_later_keys(lesson)}}
     if at_work:
         work: Settings = {key: getattr(attempt, key) for key in ("student", "variant", "copy")}
         work["task"] = attempt.task + 1

@@ -5,7 +5,7 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 
 from . import network_checks, questions
-from .lesson import MAX_CHECKS, MAX_POINTS, MAX_TEXT, Check, Task
+from .lesson import MAX_CHECKS, MAX_LINE, MAX_POINTS, MAX_TEXT, Check, Task
 from .network_checks import AS_SET, Measurement, NetworkCheck
 from .questions import QuestionCheck
 
@@ -43,7 +43,9 @@ def validate(task: Task, start: BaseDocument, has_answers: bool = True) -> None:
     require_range(tr("The points"), task.points, 0, MAX_POINTS)
     require_range(tr("The number of checks"), len(task.checks), 1, MAX_CHECKS)
     require_range(tr("The number of hints"), len(task.hints), 0, MAX_CHECKS)
-    for text in (task.text, task.explanation, *task.hints):
+    require_range(tr("The number of pages"), len(task.reading), 0, MAX_CHECKS)
+    require_range(tr("The title's length"), len(task.title), 0, MAX_LINE)
+    for text in (task.text, task.explanation, *task.hints, *task.reading):
         require_range(tr("A text's length"), len(text), 0, MAX_TEXT)
     for check in task.checks:
         require_choice(tr("The check"), check.check, checks_for(start))

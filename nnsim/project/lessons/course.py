@@ -7,7 +7,16 @@ from nnsim.resources import resource
 
 def course() -> dict[str, Path]:
     """By title, in order: `04 The perceptron rule.nnsim` is "4. The perceptron rule"."""
-    files = sorted(resource("lessons").glob("*.nnsim"))
+    return _lessons_in(resource("lessons"))
+
+
+def first_edition() -> dict[str, Path]:
+    """The course as it was released, against which work that was saved from it is marked."""
+    return _lessons_in(resource("lessons") / "first edition")
+
+
+def _lessons_in(folder: Path) -> dict[str, Path]:
+    files = sorted(folder.glob("*.nnsim"))
     return {f"{int(path.stem[:2])}. {path.stem[3:]}": path for path in files}
 
 

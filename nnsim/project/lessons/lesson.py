@@ -29,6 +29,13 @@ OUTCOMES = {
 }
 
 
+class Mistake(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A wrong number that the author foresaw."""
+
+    value: float
+    why: str
+
+
 class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One condition of a task. Each kind is a subclass, which `checks.CHECKS` lists by its tag.
 
@@ -63,6 +70,8 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     layers: str = ""
     outcome: str = "stored"
     options: tuple[str, ...] = ()
+    why: tuple[str, ...] = ()  # for each option, why it is wrong
+    mistakes: tuple[Mistake, ...] = ()
 
     @classmethod
     def new(cls, tag: str, start: BaseDocument) -> "Check":
@@ -111,7 +120,18 @@ class Check(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Refuse it if no student who begins with `start` could ever meet it."""
 
     def without_answer(self) -> "Check":
-        return msgspec.structs.replace(self, value=None) if self.value_is_secret else self
+        if not self.value_is_secret:
+            return self
+        return msgspec.structs.replace(self, value=None, why=(), mistakes=())
+
+
+class Target(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a task marks on a plot: a point, or the line w₁x₁ + w₂x₂ + b = 0."""
+
+    at: tuple[float, float] | None = None
+    line: tuple[float, float, float] | None = None
+    label: str = ""
+    view: str = "input_space"
 
 
 class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -120,6 +140,9 @@ class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     points: float = 1.0
     hints: tuple[str, ...] = ()
     explanation: str = ""  # shown once it is solved
+    title: str = ""
+    reading: tuple[str, ...] = ()  # pages that teach, which come before it
+    targets: tuple[Target, ...] = ()
 
     @property
     def predicts(self) -> int:
@@ -136,6 +159,7 @@ class Part:
     locked: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     vary: tuple[str, ...] = ()
+    own_data: bool = False  # its checks measure on the student's data, and not on the start's
 
 
 @dataclass(frozen=True)
@@ -145,12 +169,18 @@ class Lesson:
     parts: tuple[Part, ...]
     feedback: bool = True  # without it, nothing says whether an answer is right
     handout: bool = False  # a student's copy, which is no lab to edit or to mark against
+    summary: str = ""  # what it teaches, in a line
+    recap: str = ""  # its last page
+    pictures: Mapping[str, str] = field(default_factory=dict, hash=False)  # SVG or base64, by name
+    expressions: bool = True  # whether an answer may be one, such as 1/(1+exp(-1))
 
     def __post_init__(self) -> None:
         require_range(tr("The number of parts"), len(self.parts), 1, MAX_PARTS)
         require_range(tr("The number of tasks"), len(self.tasks), 1, MAX_TASKS)
         require_range(tr("The title's length"), len(self.title), 0, MAX_LINE)
         require_range(tr("The text's length"), len(self.text), 0, MAX_TEXT)
+        require_range(tr("The summary's length"), len(self.summary), 0, MAX_LINE)
+        require_range(tr("The recap's length"), len(self.recap), 0, MAX_TEXT)
         for part in self.parts:
             require_range(tr("The number of tasks in a part"), len(part.tasks), 1, MAX_TASKS)
 

@@ -60,8 +60,8 @@ class NumberQuestion(QuestionCheck, frozen=True):
 
     def keys_for(self, start: BaseDocument) -> tuple[str, ...]:
         if not self.of:
-            return "of", "value", "tolerance"
-        return with_place_keys(("of", "after", "tolerance"), start, self.of)
+            return "of", "value", "tolerance", "mistakes"
+        return with_place_keys(("of", "after", "tolerance", "mistakes"), start, self.of)
 
     def require_answer(self, start: BaseDocument) -> None:
         _expected(self, start)
@@ -95,7 +95,8 @@ def _expected(check: Check, start: BaseDocument) -> float:
 
 class ChoiceQuestion(QuestionCheck, frozen=True):
     label, value_label, form, lines = tr("Multiple choice"), tr("Right option"), "choice", 0
-    keys, example = ("options", "value"), {"options": (tr("Yes"), tr("No")), "value": 1}
+    keys = "options", "value", "why"
+    example = {"options": (tr("Yes"), tr("No")), "value": 1}  # noqa: RUF012
     value_is_secret = True
 
     def validate(self, start: BaseDocument, has_answers: bool) -> None:

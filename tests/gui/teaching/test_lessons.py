@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QScrollArea, QScrollBar, QWidget
 
 import nnsim
-from nnsim.project.lessons.course import course
+from nnsim.project.lessons.course import first_edition
 from nnsim.project.lessons.locks import HIDEABLE
 from nnsim.teaching.handout import student_copy
 from tests.gui.classroom import blanks, open_lesson, predict, seen, verdict
@@ -167,7 +167,7 @@ def test_every_task_shows_without_scrolling_or_widening_the_window(me, number):
 
 
 def test_a_view_that_a_lesson_hides_can_still_be_exported_by_command(tmp_path):
-    lesson, picture = next(iter(course().values())), tmp_path / "a.png"
+    lesson, picture = next(iter(first_edition().values())), tmp_path / "a.png"
     line = ["export", lesson, "-o", picture, "--view", "input_space"]
     subprocess.run([sys.executable, "-m", "nnsim", *line], check=True, capture_output=True)
     assert QImage(str(picture)).width() > 300
@@ -176,7 +176,7 @@ def test_a_view_that_a_lesson_hides_can_still_be_exported_by_command(tmp_path):
 def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
     for document in (
         nnsim.new([2, 1]),
-        nnsim.load(list(course().values())[12]).lesson.parts[0].start,
+        nnsim.load(list(first_edition().values())[12]).lesson.parts[0].start,
         nnsim.self_organising_map(2, 2),
     ):
         me.start_from(document)
@@ -220,7 +220,7 @@ def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
 
 
 def test_a_lab_that_is_opened_from_its_file_runs_fast_enough_for_its_task(sit_down):
-    student = sit_down(course()["12. Digits and overfitting"])
+    student = sit_down(first_edition()["12. Digits and overfitting"])
     assert student.window.player.speed == float("inf")
 
 

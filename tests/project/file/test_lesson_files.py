@@ -16,7 +16,7 @@ from nnsim.project.edits import data_edits, shape_edits, training, weight_edits
 from nnsim.project.file.reader import parse_work, read_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts, authoring
-from nnsim.project.lessons.course import course
+from nnsim.project.lessons.course import first_edition
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Check
 from nnsim.project.lessons.locks import LOCKS
@@ -29,7 +29,7 @@ from tests.test_language import compiled
 
 
 def course_lesson(number):
-    return attempts.begin(nnsim.load(list(course().values())[number - 1]).lesson)
+    return attempts.begin(nnsim.load(list(first_edition().values())[number - 1]).lesson)
 
 
 def test_progress_comes_back_from_the_file_whole():

@@ -2,10 +2,13 @@ import json
 from fractions import Fraction
 
 import nnsim
-from nnsim.project.file.reader import loads
+from nnsim.project.file.reader import loads, read_work
+from nnsim.project.file.writer import write_work
 from nnsim.project.lessons import attempts
+from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.sessions.base import BaseSession
+from nnsim.teaching.marking.submissions import mark
 
 from .solutions import Steps, run
 
@@ -35,6 +38,25 @@ def do(work, doing):
 def grade(work, task=None):
     grader = Grader(work.lesson, work.attempt, work.document)
     return grader.grade(work.attempt.task if task is None else task)
+
+
+def work_through(title, path, solutions, folder):
+    """Each task fails at first and when done wrongly, and the solved lesson earns full marks."""
+    lab = read_work(path).lesson
+    assert lab.title == title
+    require_markable(lab)
+    work = attempts.begin(lab, "ada")
+    assert len(solutions) == len(lab.tasks)
+    for task, (right, wrong) in enumerate(solutions):
+        assert grade(attempts.go_to(attempts.begin(lab), task)).share == 0, task + 1
+        work = attempts.go_to(work, task)
+        assert grade(work).share == 0, f"the work before it solves task {task + 1}"
+        assert grade(do(work, wrong)).share < 1, task + 1
+        work = do(work, right)
+        assert grade(work).share == 1, (task + 1, grade(work).note)
+    write_work(work, folder / "ada.nnsim")
+    [submission] = mark(lab, folder)
+    assert (submission.total(lab), submission.flags) == (lab.points, {})
 
 
 def lab_file(**lesson):

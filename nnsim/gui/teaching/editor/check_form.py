@@ -115,6 +115,8 @@ class CheckForm(QWidget):
         form.addRow(row(self._kind, remove))
         remove.setVisible(removable)
         for key in check.keys_for(hub.document):
+            if key in ("why", "mistakes"):
+                continue
             caption, control = self._control(key)
             control.setObjectName(f"{name}_{key}")
             control.setAccessibleName(caption)
