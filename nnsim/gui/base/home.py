@@ -1,4 +1,4 @@
-"""Where nnsim keeps what is not in a document: recent files, autosaves and the log."""
+"""Where nnsim keeps what is not in a document: recent files, progress, autosaves, the log."""
 
 import os
 import stat
@@ -23,6 +23,11 @@ def home() -> Path:
     if usual.is_absolute() and writable(nearest):
         return usual
     return _temporary_home() or usual
+
+
+def progress_folder() -> Path:
+    """What a student has done: carried to another computer, and cleared, as a whole."""
+    return home() / "progress"
 
 
 def writable(folder: Path) -> bool:

@@ -11,6 +11,7 @@ from nnsim.gui.widgets.tables.model import NumberModel
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.lessons import attempts
+from nnsim.project.lessons.course import after, course, first_edition
 from nnsim.project.lessons.work import Work
 
 from .bench import BenchKind
@@ -28,11 +29,13 @@ class Workspace(QSplitter):
 
     # The life of a bench, in order. Each gives the bench.
     bench_made, bench_placed, bench_stopped = Signal(object), Signal(object), Signal(object)
+    course_asked, free_play_asked = Signal(), Signal()  # by a panel, of the window
 
     def __init__(self, benches: Mapping[str, BenchKind]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
         self.benches = benches  # by `document.kind`
         self.title = UNTITLED  # of work that is in no file
+        self.in_course = ""  # the lesson's title, while the open work is progress in the course
         self._title_with_notes = ""  # an example's, which goes when other data takes its notes
 
     def make_bench(self, document: BaseDocument) -> None:
@@ -52,8 +55,11 @@ class Workspace(QSplitter):
         self._describer.stop()
         self.bench_stopped.emit(self.bench)
 
-    def show_work(self, work: Work, path: Path | None, saved: bool = True) -> None:
+    def show_work(
+        self, work: Work, path: Path | None, saved: bool = True, in_course: str = ""
+    ) -> None:
         self.player.pause()
+        self.in_course = ""
         if work.lesson and work.attempt is None:
             work = attempts.begin(work.lesson)  # a teacher's lab opens as a student first sees it
         if work.document.kind != self.hub.document.kind:
@@ -63,18 +69,31 @@ class Workspace(QSplitter):
             self.bench.deleteLater()
             self.make_bench(work.document)
             self.player.set_speed(speed)
+        self.in_course = in_course
         self.session.open(work, path, saved)
         self.bench.show_saved_views()
 
-    def show_unfiled(self, work: Work, title: str, saved: bool = True) -> None:
+    def show_unfiled(self, work: Work, title: str, saved: bool = True, in_course: str = "") -> None:
         """Work that has no file of its own, so that Save asks for one."""
         self.title = title
         self._title_with_notes = title if work.document.notes and not work.lesson else ""
-        self.show_work(work, None, saved)
+        self.show_work(work, None, saved, in_course)
 
     def switch_to(self, work: Work, changed: bool = False) -> None:
         """Another network of the same file."""
-        self.show_work(work, self.session.path, not (changed or self.session.modified))
+        saved = not (changed or self.session.modified)
+        in_course = self.in_course if work.by_a_student else ""  # an edited lesson is a lab
+        self.show_work(work, self.session.path, saved, in_course)
+
+    @property
+    def next_lesson(self) -> tuple[str, Path] | None:
+        """In the course, or in its first edition if the open lesson is of that."""
+        if self.in_course:
+            return after(self.in_course, course())
+        lesson = self.session.lesson
+        if lesson is None or lesson.handout or lesson.summary:  # that edition had no summaries
+            return None
+        return after(lesson.title, first_edition())
 
     @property
     def name(self) -> str:

@@ -1,5 +1,6 @@
 """The built-in lessons, which are ordinary lab files."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from nnsim.resources import resource
@@ -18,6 +19,11 @@ def first_edition() -> dict[str, Path]:
 def _lessons_in(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.nnsim"))
     return {f"{int(path.stem[:2])}. {path.stem[3:]}": path for path in files}
+
+
+def after(title: str, lessons: dict[str, Path]) -> tuple[str, Path] | None:
+    """The title and file of the next of `lessons`."""
+    return next((later for (name, _), later in pairwise(lessons.items()) if name == title), None)
 
 
 def following(title: str) -> str | None:
