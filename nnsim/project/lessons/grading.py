@@ -1,8 +1,11 @@
 """What each task has earned. The lesson panel and marking both ask here."""
 
+from msgspec import structs
+
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
+from nnsim.text.markdown import literal
 from nnsim.text.notation import listed
 
 from .attempts import shares_network, start_for
@@ -36,11 +39,15 @@ class Grader:
         network = self._of_network(task) if self.lesson.tasks[task].checks != (asked,) else None
         if asked is None:
             return network or Grade(0.0, False)
+        if asked.of and self.start(task) is not self.lesson.part_of(task).start:
+            asked = structs.replace(asked, mistakes=())  # they were foreseen for other numbers
         try:
             answer = asked.grade(self.start(task), self.attempt, task)
         except NnsimError as error:
-            answer = Grade(0.0, False, str(error), str(error))
-        return answer if network is None or network.share else network
+            answer = Grade(0.0, False, str(error), literal(str(error)))
+        if network is None or network.share:
+            return answer
+        return network._replace(advice=literal(network.advice).replace("\n", "  \n"))
 
     def _of_network(self, task: int) -> Grade:
         start, locked, note = self.start(task), self.lesson.part_of(task).locked, tr("not begun")
@@ -48,7 +55,7 @@ class Grader:
         for document in self.networks(task):
             found = findings(self.lesson.tasks[task], document, start)
             note = "; ".join(finding.note for finding in found)
-            advice = "\n".join(f"{'✓' if x.holds else '✗'} {x.note}" for x in found)
+            advice = "\n".join(f"{'✓' if x.holds else '○'} {x.note}" for x in found)
             if labels := broken(start, document, [x for x in locked if x != "data"]):
                 note = advice = tr("changed although locked: {labels}", labels=listed(labels))
             elif all(finding.holds for finding in found):

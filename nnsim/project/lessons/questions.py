@@ -1,6 +1,7 @@
 """The checks that a student meets by giving an answer."""
 
 from functools import lru_cache
+from math import isfinite
 from typing import ClassVar, NamedTuple
 
 from nnsim.core.errors import refusal, require_range
@@ -8,10 +9,11 @@ from nnsim.explanation.practice import agrees, judge, rounds_to
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.text.notation import counted, number
+from nnsim.text.markdown import tokens
+from nnsim.text.notation import counted, number, one_line
 from nnsim.text.typed_numbers import parse_number
 
-from .lesson import MAX_CHECKS, MAX_LINE, Attempt, Check
+from .lesson import MAX_CHECKS, MAX_LINE, MAX_TEXT, Attempt, Check
 from .predicting import PRACTICE, predicted_from, quizzes
 from .quantities import ahead, measure, with_place_keys
 
@@ -21,8 +23,9 @@ MOST_PREDICTED = 20
 class Grade(NamedTuple):
     share: float | None  # of the task's points; None for a text, which a person marks
     done: bool  # as far as the student can tell without feedback
-    note: str = ""  # for the teacher
-    advice: str = ""  # for the student; it gives no answer away
+    note: str = ""  # for the teacher, in plain text
+    advice: str = ""  # for the student, with no answer in it; a number's or a choice's is Markdown
+    slips: tuple[str, ...] = ()  # keys of `SLIPS`, for Practice to bring back
 
 
 class QuestionCheck(Check, frozen=True):
@@ -43,13 +46,20 @@ class QuestionCheck(Check, frozen=True):
             self.grade_text(start, text) if text.strip() else Grade(0.0, False, tr("not answered"))
         )
 
-    def wrong(self, start: BaseDocument, given: str, advice: str = "") -> Grade:
+    def wrong(self, start: BaseDocument, given: str, why: str = "") -> Grade:
+        """`why` is Markdown. The student and the teacher are both told it."""
         note = tr("{given} (wanted: {key})", given=given, key=self.key(start))
-        return Grade(0.0, True, note, advice)
+        return Grade(0.0, True, f"{note} {_plain(why)}".rstrip(), why)
 
     def require_count(self, what: str, most: int) -> None:
         if self.value is not None and self.value not in range(1, most + 1):
             raise refusal("{what} must be a whole number from 1 to {most}.", what=what, most=most)
+
+
+@lru_cache(maxsize=256)
+def _plain(markdown: str) -> str:
+    parts = (x for block in tokens(markdown, links=True) for x in (*(block.children or ()), None))
+    return one_line("".join(" " if x is None or "break" in x.type else x.content for x in parts))
 
 
 class NumberQuestion(QuestionCheck, frozen=True):
@@ -63,6 +73,14 @@ class NumberQuestion(QuestionCheck, frozen=True):
             return "of", "value", "tolerance", "mistakes"
         return with_place_keys(("of", "after", "tolerance", "mistakes"), start, self.of)
 
+    def validate(self, start: BaseDocument, has_answers: bool) -> None:
+        super().validate(start, has_answers)
+        require_range(tr("The number of mistakes"), len(self.mistakes), 0, MAX_CHECKS)
+        for mistake in self.mistakes:
+            if not isfinite(mistake.value):
+                raise refusal("A mistake's value must be finite.")
+            require_range(tr("A text's length"), len(mistake.why), 0, MAX_TEXT)
+
     def require_answer(self, start: BaseDocument) -> None:
         _expected(self, start)
 
@@ -72,7 +90,9 @@ class NumberQuestion(QuestionCheck, frozen=True):
 
     def is_right(self, start: BaseDocument, text: str) -> bool:
         """An unreadable number is refused."""
-        value = _expected(self, start)
+        return self._stands_for(text, _expected(self, start))
+
+    def _stands_for(self, text: str, value: float) -> bool:
         typed = parse_number(bare := text.strip().removesuffix("%"))
         # 75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for.
         in_percent = bare != text.strip() or (self.of == "accuracy" and typed > 1)
@@ -84,6 +104,9 @@ class NumberQuestion(QuestionCheck, frozen=True):
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         if self.is_right(start, text):
             return Grade(1.0, True, text)
+        for mistake in self.mistakes:
+            if mistake.why and self._stands_for(text, mistake.value):
+                return self.wrong(start, text, mistake.why)
         rounded_too_much = "%" not in text and rounds_to(text, _expected(self, start))
         return self.wrong(start, text, tr("Nearly. Give more digits.") if rounded_too_much else "")
 
@@ -104,6 +127,14 @@ class ChoiceQuestion(QuestionCheck, frozen=True):
         require_range(tr("The number of options"), len(self.options), 2, MAX_CHECKS)
         require_range(tr("An option's length"), max(map(len, self.options)), 0, MAX_LINE)
         self.require_count(tr("The right option"), len(self.options))
+        if self.why and len(self.why) != len(self.options):
+            raise refusal(
+                'There are {options}, but "why" has {texts}. Give one for each option, and "" for '
+                "the right one.",
+                options=counted(len(self.options), "option"),
+                texts=counted(len(self.why), "text"),
+            )
+        require_range(tr("A text's length"), max(map(len, self.why), default=0), 0, MAX_TEXT)
 
     def key(self, start: BaseDocument) -> str:
         right = int(self.value or 1)  # a copy without feedback holds none
@@ -111,11 +142,10 @@ class ChoiceQuestion(QuestionCheck, frozen=True):
 
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         given = tr("option {text}", text=text)
-        return (
-            Grade(1.0, True, given)
-            if text == f"{self.value or 0:.0f}"
-            else self.wrong(start, given)
-        )
+        if text == f"{self.value or 0:.0f}":
+            return Grade(1.0, True, given)
+        why = {str(k): each for k, each in enumerate(self.why, start=1)}
+        return self.wrong(start, given, why.get(text, ""))
 
 
 class TextQuestion(QuestionCheck, frozen=True):
@@ -155,6 +185,7 @@ class StepsQuestion(QuestionCheck, frozen=True):
         judged = list(map(judge, quizzes(start, min(len(rows), count)), rows))
         done = tr("{count} of {steps}", count=len(judged), steps=counted(count, "step"))
         mistakes = counted(sum(each.mistakes for each in judged), "mistake")
-        slips = dict.fromkeys(SLIPS[slip] for each in judged for slip in each.slips)
-        note = " ".join([f"{done}, {mistakes}.", *slips])
-        return Grade(sum(each.share for each in judged) / count, len(judged) == count, note, note)
+        slips = tuple(dict.fromkeys(slip for each in judged for slip in each.slips))
+        note = " ".join([f"{done}, {mistakes}.", *(SLIPS[slip] for slip in slips)])
+        share = sum(each.share for each in judged) / count
+        return Grade(share, len(judged) == count, note, note, slips)

@@ -1,0 +1,71 @@
+"""What a wrong answer is told. Every wrong number here was worked out on paper, slip and all."""
+
+import json
+
+import pytest
+
+from nnsim import NnsimError
+from nnsim.project.file.reader import parse_work
+from nnsim.project.file.writer import dumps
+from nnsim.project.lessons import attempts
+from nnsim.teaching.handout import student_copy
+
+from .helpers import do, grade, lab, lab_file
+
+CHOICE = {"check": "choice", "options": ["Up", "Down", "Still"], "value": 2}
+WHY = ["That is **uphill**.", "", "The slope is not 0."]
+HALF = {"check": "number", "value": 3.5, "mistakes": [{"value": 14, "why": "You *doubled* it."}]}
+
+
+def asking(check, vary=(), **lesson):
+    return lab(parts=[{"tasks": [{"text": "?", "checks": [check]}], "vary": vary}], **lesson)
+
+
+def answered(lesson, text, student=""):
+    return grade(do(attempts.begin(lesson, student), text))
+
+
+def test_each_wrong_choice_says_why_it_is_wrong():
+    lesson = asking(CHOICE | {"why": WHY})
+    assert [answered(lesson, text).advice for text in "1239"] == [*WHY, ""]
+    assert answered(lesson, "1").note == "option 1 (wanted: option 2: Down) That is uphill."
+
+
+def test_a_foreseen_mistake_is_named_to_the_student_and_the_teacher():
+    wrong = answered(asking(HALF), "28/2")
+    assert (wrong.share, wrong.advice) == (0, "You *doubled* it.")
+    assert wrong.note == "28/2 (wanted: 3.5) You doubled it."
+
+
+def test_a_mistake_that_equals_the_answer_does_no_harm():
+    right = answered(asking(HALF | {"value": 14}), "14")
+    assert (right.share, right.advice) == (1, "")
+
+
+def test_a_mistake_foreseen_for_the_teachers_numbers_is_not_named_for_a_students_own():
+    check = {"check": "number", "of": "z", "mistakes": HALF["mistakes"]}
+    assert "doubled" in answered(asking(check), "14", "ada").advice
+    assert "doubled" not in answered(asking(check, ["weights"]), "14", "ada").advice
+
+
+@pytest.mark.parametrize("check", [CHOICE | {"why": WHY}, HALF])
+def test_a_handout_without_feedback_holds_no_reasons(check):
+    for feedback in (True, False):
+        text = dumps(student_copy(asking(check, feedback=feedback)))
+        assert ("uphill" in text or "doubled" in text) is feedback
+
+
+@pytest.mark.parametrize(
+    ("check", "words"),
+    [
+        (CHOICE | {"why": WHY[:2]}, 'There are 3 options, but "why" has 2 texts'),
+        (CHOICE | {"why": ["x" * 20_001, "", ""]}, "length"),
+        (HALF | {"mistakes": HALF["mistakes"] * 21}, "number of mistakes"),
+        (HALF | {"mistakes": [{"value": 1, "why": "x" * 20_001}]}, "length"),
+        (HALF | {"why": WHY}, 'does not use "why"'),
+    ],
+)
+def test_faulty_reasons_are_refused(check, words):
+    raw = lab_file(parts=[{"tasks": [{"text": "?", "checks": [check]}]}])
+    with pytest.raises(NnsimError, match=words):
+        parse_work(json.dumps(raw))
