@@ -1,18 +1,27 @@
-"""A lesson's Markdown on screen. HTML, links and pictures in it are shown as they were typed."""
+"""A lesson's Markdown on screen. Its formulas are typeset, and its phrases can point."""
 
+from collections.abc import Mapping
+from html import escape
 from math import ceil
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QWidget
 
+from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.widgets.controls import column, fill
-from nnsim.text.markdown import to_html
+from nnsim.text.markdown import SHOW, as_typed, inline_tokens, plain, render, to_html, tokens
+
+from .drawings import Drawing, Drawings, formula, picture
 
 
 def set_markdown(document: QTextDocument, markdown: str, links: bool = False) -> None:
+    _set_html(document, to_html(markdown, links))
+
+
+def _set_html(document: QTextDocument, html: str) -> None:
     fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
     document.setDefaultStyleSheet(
         f"code {{ font-family: '{fixed}'; white-space: pre-wrap }}"
@@ -20,12 +29,15 @@ def set_markdown(document: QTextDocument, markdown: str, links: bool = False) ->
         "table { border-collapse: collapse; margin-top: 4px } th { text-align: left }"
         f"th, td {{ border: 1px solid {theme.FAINT.name()}; padding: 4px }}"
     )
-    document.setHtml(to_html(markdown, links))
+    document.setHtml(html)
 
 
 @guarded
 class Prose(QTextBrowser):
     """As tall as its text."""
+
+    pointed = Signal(str)  # a phrase's address, under the mouse or the focus; "" on leaving
+    picked = Signal(str)  # by a click or Enter
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -38,18 +50,36 @@ class Prose(QTextBrowser):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.viewport().setAutoFillBackground(False)
         self._markdown = ""
+        self._pictures: Mapping[str, str] = {}
+        self.highlighted.connect(lambda url: self.pointed.emit(url.toString().removeprefix(SHOW)))
+        self.anchorClicked.connect(lambda url: self.picked.emit(url.toString().removeprefix(SHOW)))
         self.hide()
 
-    def present(self, markdown: str) -> None:
-        if markdown != self._markdown:
-            self._markdown = markdown
+    def present(self, markdown: str, pictures: Mapping[str, str] = {}) -> None:
+        if (markdown, pictures) != (self._markdown, self._pictures):
+            self._markdown, self._pictures = markdown, pictures
+            self.setAccessibleDescription(plain(markdown, pictures))
             self.restyle()
         self.setVisible(bool(markdown))
 
     def restyle(self) -> None:
         old, document = self.document(), QTextDocument(self)
         document.setDefaultFont(self.font())
-        set_markdown(document, self._markdown)
+        parsed = tokens(self._markdown, pictures=self._pictures)
+        drawings: list[Drawing] = []
+        for token in inline_tokens(parsed):
+            if token.type in ("formula", "picture"):
+                try:
+                    if token.type == "formula":
+                        drawings.append(formula(token.content, token.markup == "$$", self.font()))
+                    else:
+                        drawings.append(picture(self._pictures.get(token.info, token.info)))
+                    token.content = f'<img src="{len(drawings) - 1}">'
+                except NnsimError as error:
+                    token.content = escape(f"{as_typed(token)} ({error})")
+                token.type = "html_inline"
+        _set_html(document, render(parsed))
+        Drawings(document, drawings)
         block, whole = document.begin(), QTextCursor(document)
         whole.beginEditBlock()  # one layout for all the changes
         while block.isValid():

@@ -1,0 +1,1 @@
+"""What a lesson's text may hold besides words: formulas and pictures."""
