@@ -26,8 +26,8 @@ def why_weights_are_fixed(restraint: Restraint) -> str:
 
 
 def why_inputs_are_fixed(restraint: Restraint) -> str:
-    """A lesson that hides both the views with a probe wants other inputs worked out by hand."""
-    if {"input_space", "activations"} <= set(restraint.hidden):
+    """With the data locked and both views with a probe hidden, a lesson wants them by hand."""
+    if "data" in restraint.locked and {"input_space", "activations"} <= set(restraint.hidden):
         return tr("In this task, other inputs are worked out by hand.")
     return ""
 

@@ -98,7 +98,9 @@ class WorkingView(View):
 
     def refresh(self) -> None:
         state = self.hub.document.state
-        problem = misfit(state)
+        restraint = self.session.restraint
+        untrained = "training" in restraint.locked and not restraint.frozen
+        problem = None if untrained else misfit(state)
         by_hand = state.score.wrong == 0 or is_mcculloch_pitts(self.hub.document)
         if by_hand and problem != self._insisted:
             problem = None  # a network wired by hand needs no rule
@@ -114,7 +116,9 @@ class WorkingView(View):
             for fix, text in zip(self.fixes, [*labels, "", ""], strict=False):
                 fix.setText(text)
                 fix.setVisible(bool(text))
-        if source := gradient_source(state):
+        if untrained and not state.rule.gradient:
+            self.formula.present("")  # a lesson on setting weights by hand has taught no rule
+        elif source := gradient_source(state):
             how_to = "" if self.session.selection.weight else tr("Select a weight to see it.")
             self.formula.present(
                 f"{update_formula(state)}; {source}", shorter=source, how_to=how_to
