@@ -37,6 +37,15 @@ class Box(NamedTuple):
     def holds(self, points: Array) -> bool:
         return bool(((points >= self[::2]) & (points <= self[1::2])).all())
 
+    def holding(self, points: Array, border: float = 0.1) -> "Box":
+        """Grown, where it must be, to hold the rows of `points` with a `border` of that share."""
+        low = np.vstack([points, self[::2]]).min(axis=0)
+        high = np.vstack([points, self[1::2]]).max(axis=0)
+        room = border * (high - low)
+        left, bottom = np.vstack([points - room, self[::2]]).min(axis=0).tolist()
+        right, top = np.vstack([points + room, self[1::2]]).max(axis=0).tolist()
+        return Box(left, right, bottom, top)
+
     def following(self, points: Array) -> "Box":
         """Itself while it suits the rows of `points`, so that a view of them seldom jumps."""
         fitted = Box.around(points)

@@ -13,12 +13,14 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.trained import T
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.base import BaseSession
 from nnsim.project.sessions.layered import Session
 from nnsim.project.sessions.trained import TrainedSession
 
 from .guard import guarded
+from .spots import Spot
 
 # Covariant, so that code which serves every kind can take the hub or the views of any one.
 D_co = TypeVar("D_co", bound=BaseDocument, covariant=True)
@@ -137,6 +139,13 @@ class BaseView(QWidget, Generic[D_co]):
     def describe(self) -> str:
         """What it plots, with its numbers, for someone who cannot see it. Asked while it shows."""
         return ""
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        """Where it has drawn what a lesson points at. Asked while it shows."""
+        return []
+
+    def reveal(self, pointer: Pointer) -> None:
+        """Scroll or pan to that, if it is out of sight."""
 
     def restyle(self) -> None:
         """The theme or the size has changed."""

@@ -8,11 +8,14 @@ from PySide6.QtGui import QPainter
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, ring, write
+from nnsim.gui.base import spots
 from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.text.notation import brief, counted, number, sub, vector
 
 from .hub import HopfieldHub, HopfieldView
@@ -45,6 +48,12 @@ class MatrixPicture(HopfieldView):
             return QRectF((width - above) // 2, (height - KEY_HEIGHT - above) // 2, above, above)
         side = max(10, beside)
         return QRectF((width - side - 160) // 2, (height - side) // 2 - 2, side, side)
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        square, (_, row, column) = self.square(), pointer.at
+        side = square.width() / self.hub.document.network.size
+        cell = QRectF(square.left() + column * side, square.top() + row * side, side, side)
+        return [spots.box(self.picture, cell, 2)]
 
     def _cell_at(self, pixel: QPointF) -> tuple[int, int] | None:
         square, size = self.square(), self.hub.document.network.size
@@ -135,6 +144,13 @@ class RingView(HopfieldView):
         first = 0.0 if size % 2 else 0.5  # so that the ring is symmetric and flat at the bottom
         angles = (tau * (k + first) / size for k in range(size))
         return [rect.center() + QPointF(across * sin(a), -up * cos(a)) for a in angles], radius
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        places, radius = self.places()
+        ends = [places[unit] for unit in dict.fromkeys(pointer.at[-2:])]
+        if len(ends) == 1:
+            return [spots.disc(self.picture, ends[0], radius + 5)]
+        return [spots.band(self.picture, ends)]
 
     def _move(self, by: int) -> None:
         self.session.select(((self.session.unit or 0) + by) % self.hub.document.network.size)

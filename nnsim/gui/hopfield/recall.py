@@ -13,11 +13,14 @@ from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE, RIGHT, write
 from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base import spots
 from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import Caption, Field, button, sentences
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.edits import hopfield_edits
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.text.notation import counted, listed, number
 from nnsim.text.typed_numbers import parse_share
 from nnsim.text.words import word
@@ -154,6 +157,10 @@ class RecallView(HopfieldView):
             self._set(name, unit, not pattern[unit])
 
     # Showing
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        drawn = [name for name in GRIDS if self._pattern(name) is not None]
+        return [spots.box(self.grids[x], self.grid(x).cell(*pointer.at), 1) for x in drawn]
 
     def describe(self) -> str:
         network, parts = self.hub.document.network, []

@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 
 from nnsim.gui.appearance import theme
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import button, tip
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import hopfield_edits
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.text.notation import number, sub
 
 from . import commands
@@ -78,6 +80,12 @@ class SymmetricView(HopfieldView):
         self.body.addWidget(self.table.note)
         self.table.picked.connect(self.session.select)
         self._shown: object = None
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.table.spots(*pointer.at[-2:])
+
+    def reveal(self, pointer: Pointer) -> None:
+        self.table.reveal(*pointer.at[-2:])
 
     def refresh(self) -> None:
         network, weight, unit = self.hub.document.network, self.session.weight, self.session.unit

@@ -10,6 +10,7 @@ from nnsim.gui.appearance import icons, theme, zoom
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub, AnyView
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import button, column, fill, label
 from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
@@ -144,6 +145,10 @@ class Card(QFrame):
 
     def _offered(self) -> list[type[AnyView]]:
         return [kind for card in self._stack for kind in card.tabbed]
+
+    def tab_spot(self, kind: type[AnyView]) -> Spot:
+        offered = self._offered()
+        return self.tabs.spot(offered.index(kind) if kind in offered else None)
 
     def _present_tabs(self) -> None:
         if self.tabbed:

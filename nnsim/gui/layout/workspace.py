@@ -29,6 +29,7 @@ class Workspace(QSplitter):
 
     # The life of a bench, in order. Each gives the bench.
     bench_made, bench_placed, bench_stopped = Signal(object), Signal(object), Signal(object)
+    pointed = Signal(str, bool)
     course_asked, free_play_asked = Signal(), Signal()  # by a panel, of the window
 
     def __init__(self, benches: Mapping[str, BenchKind]) -> None:
@@ -94,6 +95,10 @@ class Workspace(QSplitter):
         if lesson is None or lesson.handout or lesson.summary:  # that edition had no summaries
             return None
         return after(lesson.title, first_edition())
+
+    def point_at(self, address: str, reveal: bool) -> None:
+        """Light up what a `show:` address names, or with "" nothing. `reveal` brings it forward."""
+        self.pointed.emit(address, reveal)
 
     @property
     def name(self) -> str:

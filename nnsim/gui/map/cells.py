@@ -9,11 +9,14 @@ from PySide6.QtGui import QColor, QPainter
 from nnsim.core.map.network import Map
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, elided, text_width, write
+from nnsim.gui.base import spots
 from nnsim.gui.base.keys import PASS, Key, Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import Caption, footnote
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.map.units import about_unit
 
 from .hub import MapHub, MapView
@@ -81,6 +84,9 @@ class CellsView(MapView):
     @property
     def cells(self) -> Cells:
         return Cells.fitting(self.hub.document.network, self.sheet.area)
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return [spots.box(self.sheet, self.cells.rect(*pointer.at))]
 
     def _unit_at(self, pixel: QPointF) -> int | None:
         unit = self.cells.at(pixel)

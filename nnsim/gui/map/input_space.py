@@ -12,6 +12,7 @@ from nnsim.gui.appearance import icons, theme, zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import PASS, Key, Keys, held
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.training.plane import REACH, Drag
 from nnsim.gui.training.plane_controls import PlaneControls
 from nnsim.gui.widgets.controls import add_item, sentences
@@ -21,6 +22,7 @@ from nnsim.gui.widgets.plots.points import nearest
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import data_edits, map_edits
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.map.units import about_unit, class_names
 from nnsim.project.viewmodels.working.map import grid_in_words, standing
 from nnsim.text.data_names import input_name
@@ -190,6 +192,18 @@ class MapSpaceView(MapView):
     @classmethod
     def suits(cls, document: MapDocument) -> bool:
         return document.data.image is None
+
+    def _place_of(self, pointer: Pointer) -> Point:
+        if pointer.kind == "point":
+            return pointer.point
+        u, v = (self.plot.places if pointer.kind == "unit" else self.plot.points)[pointer.at]
+        return float(u), float(v)
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.plot.spots(self._place_of(pointer))
+
+    def reveal(self, pointer: Pointer) -> None:
+        self.plot.reveal(self._place_of(pointer))
 
     def describe(self) -> str:
         state, unit = self.plot.state, self.session.selection.unit

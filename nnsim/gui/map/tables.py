@@ -5,12 +5,14 @@ from PySide6.QtCore import QItemSelectionModel, QObject, QSignalBlocker
 from nnsim.explanation.competition import weight_name
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.training.samples import LONGEST_HEADING, BaseSamplesModel, BaseSamplesView
 from nnsim.gui.widgets.controls import tip
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import map_edits
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.sessions.map import WINNER
 from nnsim.text.data_names import input_name, target_name
 from nnsim.text.notation import number, sub
@@ -73,6 +75,12 @@ class PrototypesView(MapView):
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.table.note)
         self.table.picked.connect(lambda row, _: self.session.select_unit(row))
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.table.spots(*pointer.at[-2:])
+
+    def reveal(self, pointer: Pointer) -> None:
+        self.table.reveal(*pointer.at[-2:])
 
     def refresh(self) -> None:
         table, model, unit = self.table, self.model, self.session.selection.unit

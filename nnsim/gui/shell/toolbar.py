@@ -5,7 +5,7 @@ from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QSlider, QToolBar, QToolButton
+from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QSlider, QToolBar, QToolButton, QWidget
 
 from nnsim.gui.appearance import icons, theme
 from nnsim.gui.appearance.zoom import px
@@ -65,6 +65,11 @@ class Toolbar(QToolBar):
         bench.hub.changed.connect(self.refresh)
         player.changed.connect(self.refresh)
         self.refresh()
+
+    def controls_named(self, name: str) -> list[QWidget]:
+        widgets = map(self.widgetForAction, self.actions())
+        named = [x for x in widgets if name and (x.focusProxy() or x).objectName() == name]
+        return [x for x in ([self._tools[name]] if name in self._tools else named) if x.isVisible()]
 
     def restyle(self) -> None:
         self.setIconSize(QSize(px(16), px(16)))

@@ -23,6 +23,7 @@ from nnsim.project.lessons.work import Work
 from .benches import BENCHES
 from .display import SIZE, Display
 from .files import Files
+from .spotlight import Spotlight
 from .status import Status
 from .toolbar import Toolbar
 
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         table = menu_table(workspace, self.files, self.display, self.coach)
         self.menus = Menus(self.menuBar(), table, workspace)
         self.commands = self.menus.commands
+        self.spotlight = Spotlight(self, workspace, self.menus)
         self.setWindowIcon(icons.application())
         self.setAcceptDrops(True)
         self.resize(*SIZE)

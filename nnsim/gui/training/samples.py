@@ -10,12 +10,14 @@ from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import elided
 from nnsim.gui.base.hub import AnyTrainedHub, AnyView
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import add_item, tip
 from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.tables.model import Cell, CellLook, NumberModel
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
 from nnsim.project.edits import data_edits
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.text.notation import number
 
 HINT = tr("Type over a cell, or paste rows from a spreadsheet.")
@@ -178,6 +180,12 @@ class BaseSamplesView(AnyView):
         if self.hub.apply(tr("Add sample"), data_edits.add_sample, x, y):
             self.session.select_sample(len(self.hub.document.data) - 1)
             self.table.setFocus()
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.table.spots(*pointer.at)
+
+    def reveal(self, pointer: Pointer) -> None:
+        self.table.reveal(*pointer.at)
 
     def restyle(self) -> None:
         self.model.current = None  # so that it is scrolled back into view

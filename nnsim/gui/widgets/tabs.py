@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base import spots
+from nnsim.gui.base.spots import Spot
 from nnsim.language import tr
 
 from .controls import add_item, button, pop_up
@@ -96,6 +98,16 @@ class Tabs(QTabBar):
             self.setCurrentIndex(current)
         if changed:
             self.setElideMode(Qt.TextElideMode.ElideNone)  # Qt lays the tabs out only if prodded
+
+    def spot(self, index: int | None) -> Spot:
+        """A tab, or the menu that holds it. For one that is not offered, the whole row."""
+        if index is None:
+            return spots.whole(self.row)
+        if not self.isTabVisible(index):
+            return spots.whole(self.more)
+        rect = self.tabRect(index).adjusted(-px(4), 0, px(4 - GAP), 0)
+        window = self.window()  # since the light is wider than the tab
+        return spots.part(window, rect.translated(self.mapTo(window, QPoint())))
 
     def turn(self, by: int) -> None:
         self.currentChanged.emit((self.currentIndex() + by) % self.count())

@@ -1,14 +1,17 @@
 """The diagram of a dense network: it lays the network out, and paints it."""
 
-from functools import partial
+from functools import partial, reduce
 
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from nnsim.core.network.wiring import NeuronIndex
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.base import spots
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.spots import Spot
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped, suits_maps
 
 from . import hints, names
@@ -17,7 +20,7 @@ from .flow import Flow
 from .layout import FOOTER, HEADER, DiagramLayout, LayoutInputs, Part
 from .link_numbers import Label
 from .links import is_hidden, number_width
-from .picture import Extras, Picture
+from .picture import Extras, Picture, square
 from .portraits import Portraits
 from .surface import Surface
 
@@ -127,6 +130,32 @@ class Canvas(Surface):
 
     def _paint_gesture(self, painter: QPainter) -> None:
         """What is being pointed at or drawn, over the rest."""
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        layout = self.places
+        if pointer.kind == "weight":
+            return self._spots_of_link(WeightIndex(*pointer.at))
+        nodes = [x for x in layout.nodes if x[: len(pointer.at)] == pointer.at]
+        boxes = [square(layout, x) for x in nodes if not layout.is_bias(x)]
+        if not boxes:
+            return []
+        around = reduce(QRectF.united, boxes)
+        return [spots.box(self, around, 6, 8 if layout.plan.pictures else around.width() / 2 + 6)]
+
+    def _spots_of_link(self, at: WeightIndex) -> list[Spot]:
+        """From rim to rim, and round its number."""
+        if (course := self.places.course(at)) is None:
+            return []
+        shape = spots.band(self, (QPointF(x, y) for x, y in course.tolist())).shape
+        for label in self.labels:
+            if label.at == at:
+                shape = shape.united(spots.box(self, label.box, 4).shape)
+        for node in (self.places.plan.wiring.origin(at), NeuronIndex(*at[:2])):
+            rect = square(self.places, node)
+            is_square = self.places.plan.pictures or self.places.is_bias(node)
+            corner = 3 if is_square else rect.width() / 2
+            shape = shape.subtracted(spots.box(self, rect, 0, corner).shape)
+        return [Spot(self, shape)]
 
     def part_at(self, point: QPointF) -> Part | None:
         x, y = point.toTuple()

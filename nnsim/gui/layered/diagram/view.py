@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QToolButton
 
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import Caption, sentences
 from nnsim.gui.widgets.header import add_tool
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.neuron_maps import may_be_mapped
 from nnsim.text.notation import counted, number
 from nnsim.text.shapes import parameter_sum, shape
@@ -72,6 +75,14 @@ class DiagramView(View):
 
     def zoom_out(self) -> None:
         self.surface.zoom(1 / ZOOM_STEP)
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        room = area_of(self.surface)
+        return [x for x in self.surface.spots(pointer) if x.shape.intersects(room)]
+
+    def reveal(self, pointer: Pointer) -> None:
+        if not self.spots(pointer):
+            self.fit()
 
     def describe(self) -> str:
         network, notation = self.hub.document.network, self.hub.document.notation

@@ -13,6 +13,7 @@ from nnsim.gui.appearance.painting import ring, stroke, write
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.keys import Keys
 from nnsim.gui.base.selection_keys import SAMPLE_KEYS
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.plots.base import Chart, Frame, name_axes
@@ -21,6 +22,7 @@ from nnsim.gui.widgets.plots.points import LARGE, marker_size, nearest, paint_po
 from nnsim.gui.widgets.plots.regions import Regions
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.hidden_space import PROJECTIONS, HiddenSpace
 from nnsim.text.notation import counted, vector
 from nnsim.text.words import word
@@ -108,6 +110,10 @@ class HiddenSpaceView(AsideView):
                 chooser.present({i: space.name(i) for i in range(space.size)}, axis)
         self.words.present(*space.describe())
         self.chart.redraw()
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        places = self.space.points[self.space.rows == pointer.at[0]] if self.space else ()
+        return [spot for u, v in places for spot in self.chart.spots((u, v))]
 
     def describe(self) -> str:
         if (space := self.space) is None:

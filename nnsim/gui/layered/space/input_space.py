@@ -1,10 +1,13 @@
 """The input space with its tools, its choice of axes and its legend."""
 
+from nnsim.core.analysis.geometry import Point
 from nnsim.gui.base.hub import Hub, View
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.training.plane_controls import PlaneControls
 from nnsim.gui.widgets.controls import sentences
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.notation import counted, vector
 
@@ -48,6 +51,18 @@ class InputSpaceView(View):
     @classmethod
     def suits(cls, document: Document) -> bool:
         return document.data.image is None
+
+    def _place_of(self, pointer: Pointer) -> Point:
+        if pointer.kind == "point":
+            return pointer.point
+        u, v = self.plot.space.points[pointer.at].tolist()
+        return u, v
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.plot.spots(self._place_of(pointer))
+
+    def reveal(self, pointer: Pointer) -> None:
+        self.plot.reveal(self._place_of(pointer))
 
     def describe(self) -> str:
         space, session = self.plot.space, self.session

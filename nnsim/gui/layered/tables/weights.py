@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QMenu
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import Hub
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.layered import network_menus
 from nnsim.gui.layered.rows_view import RowsView
 from nnsim.gui.widgets.controls import Choice, add_item, label, named, say
 from nnsim.gui.widgets.tables.table import NumberTable
 from nnsim.language import tr
+from nnsim.project.lessons.pointers import Pointer
 
 from .filter_bar import FilterBar, preset_items
 from .weights_model import HINT, WeightsModel
@@ -81,13 +83,16 @@ class WeightsView(RowsView):
         self._followed: object = None
         self._opened: object = None
         self._picked_for: NeuronIndex | None = None  # the cell whose channel was chosen by hand
+        self._pointed: tuple[tuple[int, ...], object, object] | None = None
 
     def _pick_layer(self, number_: int) -> None:
+        self._pointed = None
         self.model.show_layer(number_)
         self.session.select_neuron(None)
         self.refresh()
 
     def _pick_grid(self, which: int, channel: int) -> None:
+        self._pointed = None
         self.session.select_row(self.model.number, which)
         self._picked_for = self.session.selection.neuron
         self.model.show_layer(self.model.number, which, channel)
@@ -102,12 +107,43 @@ class WeightsView(RowsView):
         self._followed = at
         self.session.select_weight(at)
 
+    def _cell_of(self, pointer: Pointer) -> tuple[int, ...]:
+        """Of a weight, or a neuron's row. Empty while another layer or filter is on show."""
+        model, grid = self.model, self.model.grid
+        if pointer.at[0] != model.number or not model.rows:
+            return ()
+        if grid is None:
+            return pointer.at[1:]
+        if pointer.kind == "neuron":
+            return ()
+        cell = grid.cell_of(pointer.at[2])
+        return cell if model.at(*cell) == pointer.at else ()
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        return self.table.spots(*cell) if (cell := self._cell_of(pointer)) else []
+
+    def reveal(self, pointer: Pointer) -> None:
+        if pointer.kind == "weight" or not self.model.notation.wiring.window(pointer.at[0]):
+            self._pointed = pointer.at, self.session.selection, self.hub.document.network.wiring
+            self.refresh()
+        if cell := self._cell_of(pointer):
+            self.table.reveal(*cell)
+
+    def _pointed_at(self) -> tuple[int, ...]:
+        """What a lesson has asked to see. It stays on show until something else is chosen."""
+        now = self.session.selection, self.hub.document.network.wiring
+        if self._pointed and self._pointed[1:] != now:
+            self._pointed = None
+        return self._pointed[0] if self._pointed else ()
+
     def refresh(self) -> None:
         document, selection = self.hub.document, self.session.selection
         neuron, notation = selection.neuron, document.notation
         shown = (
             neuron.layer or 1 if neuron else min(self.model.number, document.network.layer_count)
         )
+        if pointed := self._pointed_at():
+            shown, neuron = pointed[0], neuron if pointed[0] == shown else None
         modes = {
             key: text
             for key, text in MODES.items()
@@ -118,9 +154,10 @@ class WeightsView(RowsView):
             self.model.mode, self._opened = "weights", self.session.opened
         with QSignalBlocker(self.table):
             self.model.show_layer(shown, *self._filter_in(shown))
-            if self._followed != (selection.weight or neuron):
-                self._followed = selection.weight or neuron
-                self._highlight(neuron, selection.weight)
+            weight = selection.weight if neuron or not pointed else None
+            if self._followed != (weight or neuron):
+                self._followed = weight or neuron
+                self._highlight(neuron, weight)
         names = {k: notation.layer_name(k) for k in range(1, notation.layer_count + 1)}
         self.layers.present(names, shown)
         self.layers.setVisible(len(names) > 1)
@@ -134,6 +171,9 @@ class WeightsView(RowsView):
         wiring, grid = self.hub.document.network.wiring, self.model.grid
         which, channel = grid[:2] if grid and number_ == self.model.number else (0, 0)
         neuron, weight = self.session.selection.neuron, self.session.selection.weight
+        if (pointed := self._pointed_at()) and (window := wiring.window(number_)):
+            at = WeightIndex(*pointed)
+            return at.neuron, channel if wiring.is_bias(at) else at.source // window.area
         if neuron != self._picked_for:
             self._picked_for = None
         if (window := wiring.window(number_)) and neuron and neuron.layer == number_:

@@ -23,6 +23,11 @@ class Menus:
         self.commands: dict[str, QAction] = {}
         self._entries: list[tuple[QAction, Command[Bench] | Submenu[Bench]]] = []
         self._menus = {title: bar.addMenu(title) for title in table}
+        # Those that a lesson can hide, or point at.
+        self.named = {
+            "network_menu": self._menus[tr("&Network")],
+            "data_menu": self._menus[tr("&Data")],
+        }
         for title, menu in self._menus.items():
             for entry in table[title]:
                 if entry is None:
@@ -68,8 +73,8 @@ class Menus:
     def _offer(self, bench: Bench) -> None:
         """Show the entries for this bench, in its words, unless a lesson hides them."""
         self._hidden = hidden = bench.hub.session.restraint.hidden
-        for name, title in (("network_menu", tr("&Network")), ("data_menu", tr("&Data"))):
-            self._menus[title].menuAction().setVisible(name not in hidden)
+        for name, menu in self.named.items():
+            menu.menuAction().setVisible(name not in hidden)
         for action, entry in self._entries:
             is_hidden = isinstance(entry, Command) and (entry.view or entry.name) in hidden
             action.setVisible(entry.offered(bench) and not is_hidden)

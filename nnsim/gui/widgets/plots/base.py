@@ -13,9 +13,10 @@ from nnsim.core.analysis.geometry import Box, Point
 from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import LEFT, RIGHT, text_width, write
-from nnsim.gui.base import keys
+from nnsim.gui.base import keys, spots
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.text.words import word
@@ -169,6 +170,17 @@ class Plot(pg.PlotWidget):
         self.box.translateBy(
             x=across * (box.right - box.left) / 10, y=down * (box.bottom - box.top) / 10
         )
+
+    def spots(self, point: Point, radius: float = 15) -> list[Spot]:
+        frame = self.frame()
+        pixel = frame.pixel(point)
+        return [spots.disc(self.viewport(), pixel, radius)] if frame.rect.contains(pixel) else []
+
+    def reveal(self, point: Point) -> None:
+        """Zoom out until it is in view."""
+        if not self.spots(point):
+            box = self.frame().box.holding(np.array([point]))
+            self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     def magnify(self, factor: float) -> None:
         self.box.scaleBy((1 / factor, 1 / factor))

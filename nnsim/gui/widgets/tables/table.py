@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QStyledItemDelegate, QTa
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.zoom import px
-from nnsim.gui.base import keys
+from nnsim.gui.base import keys, spots
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key, Keys
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item, announce, label, pop_up, recolour
 from nnsim.language import tr
@@ -124,6 +125,16 @@ class NumberTable(QTableView):
     def pose(self, posing: bool) -> None:
         """Before and after it is painted into a picture."""
         self._delegate.marks_selection = not posing
+
+    def spots(self, row: int, column: int | None = None) -> list[Spot]:
+        """A cell or a row, unless it is scrolled out of sight."""
+        ends = (0, self.numbers.columnCount() - 1) if column is None else (column, column)
+        first, last = (self.visualRect(self.numbers.index(row, end)) for end in ends)
+        rect = first.united(last).intersected(self.viewport().rect())
+        return [] if rect.isEmpty() else [spots.part(self.viewport(), rect)]
+
+    def reveal(self, row: int, column: int = 0) -> None:
+        self.scrollTo(self.numbers.index(row, column))
 
     def fit_cells(self) -> None:
         fit_cells(self, self.numbers, *self._sizes)

@@ -3,15 +3,18 @@
 import numpy as np
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from nnsim.core.network.wiring import WeightIndex
+from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import first_that_fits, write
+from nnsim.gui.base import spots
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import Hub
 from nnsim.gui.base.motion import Motion
+from nnsim.gui.base.spots import Spot
 from nnsim.gui.layered.diagram.layout import Part
 from nnsim.gui.layered.diagram.surface import Surface
 from nnsim.language import tr
+from nnsim.project.lessons.pointers import Pointer
 from nnsim.project.viewmodels.pictures.feature_maps import CloseUp, Maps
 
 from .controls import FeatureMapControls
@@ -76,6 +79,13 @@ class FeatureMapCanvas(Surface):
         """All but the buttons."""
         body = self.places.body.adjusted(0, -1, 0, 1)
         self.update(0, zoom.px(body.top()), self.width(), zoom.px(body.height()))
+
+    def spots(self, pointer: Pointer) -> list[Spot]:
+        if pointer.kind == "layer":
+            return [spots.box(self, self.places.blocks[pointer.at[0]], 5)]
+        part = NeuronIndex(*pointer.at) if pointer.kind == "neuron" else WeightIndex(*pointer.at)
+        rect = self.places.box_of(part)
+        return [] if rect is None else [spots.box(self, rect, 2)]
 
     # Painting
 

@@ -1,0 +1,51 @@
+"""Where a view has drawn the thing that a lesson's text points at."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainterPath, QPainterPathStroker
+from PySide6.QtWidgets import QWidget
+
+from nnsim.gui.appearance import zoom
+
+
+class Spot(NamedTuple):
+    widget: QWidget
+    shape: QPainterPath  # within `zoom.area_of` the widget
+
+
+def disc(widget: QWidget, centre: QPointF, radius: float) -> Spot:
+    shape = QPainterPath()
+    shape.addEllipse(centre, radius, radius)
+    return Spot(widget, shape)
+
+
+def box(widget: QWidget, rect: QRectF, margin: float = 0, corner: float = 5) -> Spot:
+    shape = QPainterPath()
+    shape.addRoundedRect(rect.adjusted(-margin, -margin, margin, margin), corner, corner)
+    return Spot(widget, shape)
+
+
+def part(widget: QWidget, rect: QRect) -> Spot:
+    """Of a rectangle as Qt gives it."""
+    corners = zoom.point(rect.topLeft()), zoom.point(QRectF(rect).bottomRight())
+    return box(widget, QRectF(*corners))
+
+
+def whole(widget: QWidget) -> Spot:
+    return part(widget, widget.rect())
+
+
+def band(widget: QWidget, points: Iterable[QPointF], width: float = 16) -> Spot:
+    """Along a link."""
+    line, stroker = QPainterPath(), QPainterPathStroker()
+    for start, end in pairwise(points):
+        if not line.elementCount():
+            line.moveTo(start)
+        line.lineTo(end)
+    stroker.setWidth(width)
+    stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
+    stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return Spot(widget, stroker.createStroke(line).simplified())
