@@ -23,7 +23,7 @@ from .toolbar import Toolbar
 
 LINGER_MS = 4000  # after a click, so that the eye can follow
 FOLLOW_MS = 40  # what is lit may be dragged, scrolled or trained
-HALO, RIPPLE = 5, 22  # pixels
+HALO, RIPPLE = 7, 22  # pixels
 LARGE = 120  # pixels; what is wider and taller than this is framed, and not tinted
 
 
@@ -149,8 +149,8 @@ class Spotlight(QWidget):
                 middle.moveCenter(shape.boundingRect().center())
                 is_frame = shape.contains(middle)
                 painter.setCompositionMode(tint)
-                painter.fillPath(shape, _glow(0 if is_frame else 0.3 if theme.look.dark else 0.5))
-                for reach, strength in ((HALO + RIPPLE * left, 0.14), (0.6 * HALO, 0.25)):
+                painter.fillPath(shape, _glow(0 if is_frame else 0.2 if theme.look.dark else 0.36))
+                for reach, strength in ((HALO + RIPPLE * left, 0.16), (0.55 * HALO, 0.3)):
                     _outline(painter, shape, _glow(strength), 2 * reach)
                 painter.setCompositionMode(modes.CompositionMode_SourceOver)
                 _outline(painter, shape, theme.GLOW_EDGE, 2)

@@ -9,13 +9,12 @@ from nnsim.core.network.wiring import NeuronIndex
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
-from nnsim.text.markdown import tokens
+from nnsim.text.markdown import SHOW, inline_tokens, tokens
 
 from .lesson import Attempt, Lesson, Task
 from .locks import HIDEABLE
 from .restraint import Restraint
 
-SCHEME = "show:"
 _COUNT, _NUMBER = r"(\d{1,9})", r"([-+]?\d{0,15}\.?\d{1,15})"
 # How each address goes on after its first word: as an author is told, and as it is read.
 FORMS = {
@@ -155,24 +154,23 @@ def pointer(address: str, document: BaseDocument, hidden: Collection[str] = ()) 
     try:
         require_choice(tr("Its first word"), kind, finders)
         if (parts := re.fullmatch(FORMS[kind][1], rest, re.ASCII)) is None:
-            raise refusal("Write it as {form}.", form=f"{SCHEME}{kind}/{FORMS[kind][0]}")
+            raise refusal("Write it as {form}.", form=f"{SHOW}{kind}/{FORMS[kind][0]}")
         found = finders[kind](document, *parts.groups())
     except NnsimError as error:
         text = tr("{address} points at nothing in this network. {why}")
-        raise NnsimError(text.format(address=SCHEME + address[:60], why=error)) from error
+        raise NnsimError(text.format(address=SHOW + address[:60], why=error)) from error
     views = tuple(x for x in found.views if x not in hidden)
     views = tuple(x for x in views if x in HIDEABLE[document.kind] or x in FIELDS[document.kind])
     if not views:
-        raise refusal("{address} points at what this lesson hides.", address=SCHEME + address)
+        raise refusal("{address} points at what this lesson hides.", address=SHOW + address)
     return found._replace(views=views)
 
 
 def addresses(*texts: str) -> Iterator[str]:
     """Those that these Markdown texts point at, in order, and without the scheme."""
-    for block in (block for text in texts if SCHEME in text for block in tokens(text, links=True)):
-        for token in block.children or ():
-            if (href := str(token.attrs.get("href", ""))).startswith(SCHEME):
-                yield href.removeprefix(SCHEME)
+    for text in (text for text in texts if SHOW in text):
+        links = (token for token in inline_tokens(tokens(text)) if token.type == "link_open")
+        yield from (str(link.attrs["href"]).removeprefix(SHOW) for link in links)
 
 
 def _texts(task: Task) -> list[str]:

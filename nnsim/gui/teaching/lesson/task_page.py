@@ -1,19 +1,40 @@
 """Where the cards are shared out over pages, a task opens at the page that it needs."""
 
 import re
+from contextlib import suppress
 
+from nnsim.core.errors import NnsimError
 from nnsim.gui.layout.bench import Bench
 from nnsim.project.lessons.lesson import Task
+from nnsim.project.lessons.pointers import addresses, pointer
 
 
-def turn_to(bench: Bench, task: Task) -> None:
-    """The first view that the task names counts most, and those left in front count least."""
+def _asked_for(bench: Bench, text: str) -> list[int]:
+    """The cards whose front views it points into, and then those that it names."""
     views = {k: card.front for k, card in enumerate(bench.cards) if card.wanted}
-    places = {view.title: k for k, view in views.items()}
-    titles = "|".join(map(re.escape, places))
-    named = re.findall(rf"\b(?:{titles})\b", " ".join([task.text, *task.hints]))
-    wanted = [places[title] for title in named if title]
-    wanted += [k for k, view in views.items() if view.key in bench.hub.document.views]
+    by_key = {view.key: k for k, view in views.items()}
+    by_title = {view.title: k for k, view in views.items()}
+    session, places = bench.hub.session, []
+    for address in addresses(text):
+        with suppress(NnsimError):  # the student is told on pointing at it
+            keys = pointer(address, session.document, session.restraint.hidden).views
+            places += [by_key[key] for key in keys if key in by_key][:1]
+    named = re.findall(rf"\b(?:{'|'.join(map(re.escape, by_title))})\b", text)
+    return places + [by_title[title] for title in named if title]
+
+
+def turn_to(bench: Bench, task: Task, reading: str = "") -> None:
+    """`reading` is the page on show, if that is not the task's own.
+
+    What is asked for first counts most, and the views that were left in front count least.
+    """
+    marked = [x.view for x in task.targets if x.view not in bench.hub.session.restraint.hidden]
+    for key in reversed(dict.fromkeys(marked)):
+        bench.bring_forward(key)
+    fronts = {card.front.key: k for k, card in enumerate(bench.cards) if card.wanted}
+    wanted = _asked_for(bench, reading) + [fronts[key] for key in marked if key in fronts]
+    wanted += [k for x in (task.text, *task.hints, *task.reading) for k in _asked_for(bench, x)]
+    wanted += [k for key, k in fronts.items() if key in bench.hub.document.views]
     page = max([bench.page, *bench.book], key=lambda x: [k in x.places for k in wanted])
     if page != bench.page:
         bench.open_at(page)
