@@ -58,6 +58,7 @@ RULE = _colour("#dde2e8", "#38424f")
 PAPER = _colour("#ffffff", "#1a2028")
 DESK = _colour("#edf0f4", "#2a323d")
 BUTTON = _colour("#f6f8fa", "#303945")
+LIT = _colour("#a6cee4", "#2b5f86")  # a button that is to be pressed next
 FIELD = _colour("#ffffff", "#39434f")
 TICK_BOX = _colour("#ffffff", "#697686")
 SELECTED = _colour("#7b3fe4", "#c3a5ff")

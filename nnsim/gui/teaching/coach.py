@@ -14,6 +14,7 @@ from nnsim.gui.base.hub import AnyHub, TrainedHub
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import focus
 from nnsim.gui.widgets.controls import column, fill
+from nnsim.project.lessons.pages import is_paged
 
 from .controls import clear_layout
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:  # they are imported when they are wanted, since most launches
     from nnsim.gui.teaching.lesson.panel import LessonPanel
     from nnsim.gui.teaching.lesson.practice import PracticePanel
 
-WIDTH = 330
+WIDTH, READING_WIDTH = 330, 400
 
 
 @guarded
@@ -37,14 +38,17 @@ class Coach(QFrame):
         self._workspace, self._open_lesson, self._save = workspace, open_lesson, save
         self.setObjectName("coach")
         fill(self, theme.PAPER)
-        self.setMinimumWidth(WIDTH)
+        self._width = WIDTH
         self._column = column(self)
         self._mode, self._opened = "", object()
         self.panel: LessonPanel | PracticePanel | LabEditor | None = None
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(zoom.px(WIDTH), 100)
+        return QSize(zoom.px(self._width), 100)
+
+    def restyle(self) -> None:
+        self.setMinimumWidth(zoom.px(self._width))
 
     def watch(self, hub: AnyHub) -> None:
         self._set_up("")
@@ -66,12 +70,21 @@ class Coach(QFrame):
         opened, self._opened = self._opened, (session, session.opened)
         if opened != self._opened and session.attempt is not None:
             self._workspace.player.set_speed(None)
+        self._fit(session.lesson is not None and is_paged(session.lesson))
         if is_new := mode != self._mode:
             self._set_up(mode)
         if self.panel is not None:
             self.panel.refresh()
         if is_new and mode == "practice":
             self.swap_focus()
+
+    def _fit(self, is_read: bool) -> None:
+        """Pages of reading are wider than tasks alone, which leave the bench all they can."""
+        width = READING_WIDTH if is_read else WIDTH
+        if width != self._width or not self.minimumWidth():
+            self._width = width
+            self.restyle()
+            self._workspace.setSizes([self.minimumWidth(), self._workspace.width()])
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is not None:

@@ -5,10 +5,11 @@ from functools import partial
 from itertools import pairwise
 from typing import cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
-from nnsim.gui.appearance import theme
+from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.widgets.controls import label, named, tip
 
@@ -20,6 +21,11 @@ def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPu
     result.setAutoDefault(True)  # so that Enter presses it
     result.clicked.connect(lambda: clicked())
     return result
+
+
+def stand_out(button: QPushButton, is_next: bool) -> None:
+    """For the one that is to be pressed next."""
+    looks.set_colour(button, QPalette.ColorRole.Button, theme.LIT if is_next else theme.BUTTON)
 
 
 def no_default(dialog: QWidget) -> None:
@@ -72,11 +78,25 @@ def set_tab_order(top: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
-def go_to(widget: QWidget) -> None:
-    """Give it the keyboard, and scroll to it and what leads up to it, once it has its place."""
-    widget.setFocus()
+def _page_of(widget: QWidget) -> QScrollArea | None:
     page = widget.parentWidget()
     while page is not None and not isinstance(page, QScrollArea):
         page = page.parentWidget()
-    if page is not None:
+    return page
+
+
+def go_to(widget: QWidget) -> None:
+    """Give it the keyboard, and scroll to it and what leads up to it, once it has its place."""
+    widget.setFocus()
+    if (page := _page_of(widget)) is not None:
         QTimer.singleShot(0, widget, partial(page.ensureWidgetVisible, widget, 0, px(160)))
+
+
+def bring_into_view(first: QWidget, last: QWidget) -> None:
+    """Scroll down to the end of `last`, but not so far that `first` is lost."""
+    if (page := _page_of(first)) is None or (paper := page.widget()) is None:
+        return
+    top = first.mapTo(paper, QPoint()).y() - px(8)
+    bottom = last.mapTo(paper, QPoint(0, last.height())).y() + px(8)
+    bar = page.verticalScrollBar()
+    bar.setValue(min(top, max(bar.value(), bottom - page.viewport().height())))

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
@@ -19,12 +18,14 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import push
+from nnsim.gui.teaching.prose import Prose
 from nnsim.gui.widgets.controls import label, row, say
 from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
 from nnsim.project.lessons.predicting import predicted_from, quizzes
+from nnsim.text.markdown import with_formulas
 from nnsim.text.notation import one_line
 
 from .prediction import PredictionForm
@@ -83,15 +84,14 @@ class NumberAnswer(Answer):
 
 
 @guarded
-class _Wording(QLabel):
-    """A radio button's own text cannot wrap."""
+class _Wording(Prose):
+    """A radio button's own text can neither wrap nor hold a formula."""
 
     def __init__(self, button: QRadioButton, text: str) -> None:
-        super().__init__()
+        super().__init__(text)
         self._button = button
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setWordWrap(True)
-        self.setText(text)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._button.click()
@@ -107,8 +107,10 @@ class ChoiceAnswer(Answer):
             button.toggled.connect(partial(self._pick, str(k)))
             line = QHBoxLayout()
             line.addWidget(button)
-            line.addWidget(_Wording(button, one_line(option)), 1)
+            line.addWidget(wording := _Wording(button, option), 1)
             self.column.addLayout(line)
+            wording.present(with_formulas(one_line(option)))
+        self.column.setSpacing(7)
         self.setFocusProxy(self._buttons[0])
 
     def _pick(self, number: str, on: bool) -> None:

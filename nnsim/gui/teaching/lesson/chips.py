@@ -13,7 +13,7 @@ from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.verdicts import task_status
 
-IN_A_ROW = 7
+IN_A_ROW, IN_A_WIDE_ROW = 7, 9
 
 
 class Chips(QWidget):
@@ -23,11 +23,9 @@ class Chips(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(3)
-        self._grid.setColumnStretch(IN_A_ROW, 1)
+        self._grid.setColumnStretch(IN_A_WIDE_ROW, 1)
 
-    def set_count(self, count: int) -> None:
-        if count == len(self._chips):
-            return
+    def set_count(self, count: int, wide: bool) -> None:
         clear_layout(self._grid)
         self._chips = [
             button(str(k + 1), tr("Go to task {k}", k=k + 1), partial(self._go_to, k))
@@ -38,7 +36,7 @@ class Chips(QWidget):
             chip.setCheckable(True)
             chip.setFixedSize(39, 24)
             chip.setFont(theme.font(12))
-            self._grid.addWidget(chip, *divmod(k, IN_A_ROW))
+            self._grid.addWidget(chip, *divmod(k, IN_A_WIDE_ROW if wide else IN_A_ROW))
         self.restyle()
 
     def restyle(self) -> None:

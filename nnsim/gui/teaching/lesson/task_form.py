@@ -1,0 +1,139 @@
+"""What stands under a task's words: the answer, the verdict, Next, and the help."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+
+from nnsim.gui.appearance import theme
+from nnsim.gui.layout.workspace import Workspace
+from nnsim.gui.teaching.controls import bring_into_view, clear_layout, push, stand_out
+from nnsim.gui.teaching.prose import Prose
+from nnsim.gui.widgets.controls import announce, column, fill, label, named, recolour, row, say
+from nnsim.language import tr
+from nnsim.project.lessons import attempts
+from nnsim.project.lessons.checks import question
+from nnsim.project.lessons.lesson import Attempt, Lesson
+from nnsim.project.lessons.questions import Grade
+from nnsim.project.lessons.verdicts import Verdict, verdict
+from nnsim.text.markdown import plain
+
+from .answers import ANSWERS, Answer, NumberAnswer
+
+
+class TaskForm(QWidget):
+    def __init__(self, workspace: Workspace, go_on: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace, self._hub, self._session = workspace, workspace.hub, workspace.session
+        self._hints, self._said = 0, Verdict("")
+        self.answer: Answer | None = None
+        self._answer_box = QWidget()
+        self._answers: QVBoxLayout = column(self._answer_box)
+        self._verdict, self._why = named(label(wrap=True), "verdict"), Prose(tr("Why"))
+        self._why.setObjectName("why")
+        self._verdict_box = QFrame()
+        fill(self._verdict_box, theme.DESK)
+        column(self._verdict_box, self._verdict, self._why, margins=(7, 6, 7, 6)).setSpacing(4)
+        self.next = push("next_task", tr("Next"), tr("Go on; you can come back"), go_on)
+        self._explanation = named(Prose(tr("Explanation")), "explanation")
+        self._hint = named(Prose(tr("Hints")), "hints")
+        self._more = push("hint", tr("Hint"), tr("Show one more hint"), self._add_hint)
+        about = tr("Bring this task's first network back")
+        self._again = push("start_again", tr("Start again"), about, self._restart)
+        about = tr("Open the network that solved this task")
+        self._mine = push("my_solution", tr("My solution"), about, self._open_solution)
+        self._tools = row(self._more, self._again, self._mine, None)
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setSpacing(6)
+        layout = column(self, self._explanation, self._hint, self._tools)
+        layout.insertLayout(0, self._grid)
+        layout.setSpacing(8)
+
+    @property
+    def _parts(self) -> tuple[Lesson, Attempt]:
+        return attempts.parts_of(self._session.work)
+
+    def build(self) -> None:
+        """For the task on show."""
+        lesson, attempt = self._parts
+        clear_layout(self._answers)
+        self.answer, self._hints, self._said = None, 0, Verdict("")
+        if (asked := question(lesson.tasks[attempt.task])) is not None:
+            self.answer = ANSWERS[asked.form](self._hub, asked)
+            self._answers.addWidget(self.answer)
+            self.answer.show()
+        self._answer_box.setVisible(self.answer is not None)
+        for widget in (self._verdict_box, self._explanation):
+            widget.hide()
+        self._place_next(0 if isinstance(self.answer, NumberAnswer) else 1)
+        self._show_hints(solved=False)
+
+    def _place_next(self, line: int) -> None:
+        """Beside a number's field; any other answer needs the width, so beside its verdict."""
+        while self._grid.takeAt(0) is not None:
+            pass
+        for k, widget in enumerate((self._answer_box, self._verdict_box)):
+            self._grid.addWidget(widget, k, 0, 1, 1 if k == line else 2)
+        self._grid.addWidget(self.next, line, 1, Qt.AlignmentFlag.AlignTop)
+
+    def present(self, grade: Grade) -> None:
+        lesson, attempt = self._parts
+        task, work, was = lesson.tasks[attempt.task], self._session.work, self._said
+        running = self._workspace.player.running
+        self._said = said = verdict(work, grade, at_rest=not running)
+        recolour(self._verdict, {True: theme.GOOD, False: theme.BAD, None: theme.INK}[said.good])
+        say(self._verdict, said.text)
+        self._why.present(said.why, lesson.pictures)
+        self._verdict_box.setVisible(bool(said.text))
+        solved = lesson.feedback and (grade.share == 1 or (bool(task.predicts) and grade.done))
+        self._explanation.present(task.explanation if solved else "", lesson.pictures)
+        self._show_hints(solved)
+        changed = attempts.is_changed(work)
+        self._again.setVisible(changed and (lesson.feedback or not task.predicts))
+        self._mine.setVisible(lesson.feedback and attempts.left_solution(work))
+        is_answered = grade.done and self.answer is not None and not lesson.feedback
+        stand_out(self.next, solved or is_answered)
+        if said != was and said.text and not running:
+            announce(self, f"{said.text} {plain(said.why)}".strip())
+        if said != was and ((solved and was.text) or self._has_the_keyboard):
+            self._lead_on(solved)
+
+    @property
+    def _has_the_keyboard(self) -> bool:
+        return self._answer_box.isAncestorOf(self.window().focusWidget() or self)
+
+    def _lead_on(self, solved: bool) -> None:
+        """To what there is to read, which may have come below the panel's foot."""
+        if solved and isinstance(self.answer, NumberAnswer) and self._has_the_keyboard:
+            self.next.setFocus()
+        if self._said.good is not None:
+            last = self._explanation if self._explanation.isVisible() else self._verdict_box
+            QTimer.singleShot(0, self, lambda: bring_into_view(self.next, last))
+
+    def _show_hints(self, solved: bool) -> None:
+        lesson, attempt = self._parts
+        hints = () if solved else lesson.tasks[attempt.task].hints
+        text = "\n\n".join(tr("*Hint:* {hint}", hint=hint) for hint in hints[: self._hints])
+        self._hint.present(text, lesson.pictures)
+        self._more.setText(tr("Another hint") if self._hints else tr("Hint"))
+        self._more.setVisible(self._hints < len(hints))
+
+    def _add_hint(self) -> None:
+        self._hints += 1
+        self._show_hints(solved=False)
+        QTimer.singleShot(0, self, lambda: bring_into_view(self._hint, self._tools))
+
+    def _restart(self) -> None:
+        lesson, attempt = self._parts
+        self._workspace.player.pause()
+        work = attempts.restart(self._session.work)
+        if lesson.tasks[attempt.task].predicts:
+            self._workspace.switch_to(work, changed=True)
+        else:
+            self._hub.tried(self._session.force, tr("Start again"), work.document)
+
+    def _open_solution(self) -> None:
+        attempt = self._parts[1]
+        self._workspace.player.pause()
+        self._hub.tried(self._session.force, tr("Open my solution"), attempt.kept[attempt.task])
