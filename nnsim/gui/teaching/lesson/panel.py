@@ -141,7 +141,7 @@ class LessonPanel(QWidget):
         if is_new or self._page.task != attempt.task:
             self._place = page_for(self._pages, attempt.task, attempt.task in self._read)
         self._about.setChecked(attempt.task == 0 and not is_paged(lesson))
-        self._grades, self._book = {}, ()
+        self._grades = {}
         focused = self._has_the_keyboard
         self._form.build()
         self._show_page(focused)
@@ -160,6 +160,7 @@ class LessonPanel(QWidget):
             )
         if is_task := page.kind == "task" and not needs_id:
             self._read.add(page.task)
+        self._book = ()
         self._workspace.point_at("", False)
         say(self._name, name)
         self._text.present(text, lesson.pictures)
@@ -209,7 +210,8 @@ class LessonPanel(QWidget):
         lesson, attempt = self._parts
         if (bench := self._workspace.bench).book != self._book:
             self._book = bench.book
-            turn_to(bench, lesson.tasks[attempt.task])
+            reading = "" if self._page.kind == "task" else self._page.text
+            turn_to(bench, lesson.tasks[attempt.task], reading)
         if bench.scores_are_estimates:
             return
         # Weights that a run only passes through do not count as a solution.
