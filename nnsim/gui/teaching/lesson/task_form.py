@@ -49,6 +49,7 @@ class TaskForm(QWidget):
         layout = column(self, self._explanation, self._hint, self._tools)
         layout.insertLayout(0, self._grid)
         layout.setSpacing(8)
+        self._place_next(1)
 
     @property
     def _parts(self) -> tuple[Lesson, Attempt]:
