@@ -16,17 +16,27 @@ from .notation import counted
 _TYPED = re.compile(rf"{DECIMAL}([eE][+-]?[0-9]{{1,3}})?")
 
 
+def _parts(text: str) -> list[str]:
+    """Above and below any stroke."""
+    parts = text.translate(ASCII_SIGNS).split("/")
+    return [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in parts]
+
+
+def is_number(text: str) -> bool:
+    """Whether it is written as one number or one fraction."""
+    parts = _parts(text)
+    return len(text) <= LONGEST_NUMBER and len(parts) <= 2 and all(map(_TYPED.fullmatch, parts))
+
+
 def parse_number(text: str, decimal_comma: bool = False) -> float:
     """0.5, 0,5, 1/3, −2 or 1e-3. Unless `decimal_comma` settles it, 1,234 is refused."""
     if not text.strip():
         raise refusal("A number is missing. Type one such as 0.5, −2 or 1/3.")
-    parts = text.translate(ASCII_SIGNS).split("/")
-    parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in parts]
-    if len(text) > LONGEST_NUMBER or len(parts) > 2 or not all(map(_TYPED.fullmatch, parts)):
+    if not is_number(text):
         raise refusal(
             "{text} is not a number. Type one such as 0.5, −2, 1/3 or 1e-3.", text=quoted(text)
         )
-    for part in parts:
+    for part in (parts := _parts(text)):
         if not decimal_comma and decimals.ambiguous_sign(part) == ",":
             meanings = decimals.both_meanings(part)
             raise refusal("{meanings}. Type the one you mean.", meanings=meanings)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
-from nnsim.text.rounding import agrees, is_near, rounds_to
-from nnsim.text.typed_numbers import parse_number
+from nnsim.text.expressions import parse_answer
+from nnsim.text.rounding import agrees, is_coarse, is_near, rounds_to
 
 from .form import Believer, Blank, Quiz
 from .slips import POSSIBLE, SLIPS
 
 MISTAKES_FOR_NOTHING = 3
 COMMON = ("reversed", "no_rate", "no_slope", "away")
+NEARLY, NOT_RIGHT = tr("Nearly. Give more digits."), tr("This is not right.")
 
 
 class Verdict(NamedTuple):
@@ -41,14 +42,14 @@ class Judgement(NamedTuple):
         return max(0.0, 1 - self.mistakes / MISTAKES_FOR_NOTHING)
 
 
-def judge(quiz: Quiz, entries: Sequence[str]) -> Judgement:
+def judge(quiz: Quiz, entries: Sequence[str], expressions: bool = True) -> Judgement:
     # A student goes on either with the rounded number that they wrote, or with all its digits.
     written, meant = quiz.believer(), quiz.believer()
     asked, verdicts = quiz.blanks, list[Verdict]()
     for blank, text in zip_longest(asked, entries[: len(asked)], fillvalue=""):
         assert isinstance(blank, Blank)
         try:
-            typed = parse_number(text)
+            typed = parse_answer(text, expressions)
         except NnsimError as error:
             verdicts.append(Verdict(blank, "unreadable" if text.strip() else "missing", str(error)))
             continue
@@ -83,7 +84,8 @@ def _explain(
         if count == 2 and is_near(text, blank.value, within):
             return Verdict(blank, "right"), None
         if count == 2 and rounds_to(text, blank.value) and _is_long(blank.value):
-            return Verdict(blank, "coarse", tr("Nearly. Give more digits.")), blank.value
+            words = NEARLY if is_coarse(text, blank.value) else NOT_RIGHT
+            return Verdict(blank, "coarse", words), blank.value
         # Among all pairs, some would fit any guess.
         likely = [slip for slip in possible if count == 1 or slip in (*COMMON, *made)]
         for slips in combinations(likely, count):
@@ -91,7 +93,7 @@ def _explain(
                 return Verdict(blank, "slip", " ".join(map(SLIPS.__getitem__, slips)), slips), value
     if any(is_near(text, value, within) for value in beliefs[1].values(blank)):
         return carried, None
-    return Verdict(blank, "wrong", tr("This is not right.")), None
+    return Verdict(blank, "wrong", NOT_RIGHT), None
 
 
 def _is_long(value: float) -> bool:

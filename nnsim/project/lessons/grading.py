@@ -42,7 +42,7 @@ class Grader:
         if asked.of and self.start(task) is not self.lesson.part_of(task).start:
             asked = structs.replace(asked, mistakes=())  # they were foreseen for other numbers
         try:
-            answer = asked.grade(self.start(task), self.attempt, task)
+            answer = asked.grade(self.start(task), self.attempt, task, self.lesson.expressions)
         except NnsimError as error:
             answer = Grade(0.0, False, str(error), literal(str(error)))
         if network is None or network.share:

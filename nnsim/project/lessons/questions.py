@@ -9,9 +9,10 @@ from nnsim.explanation.practice import agrees, judge, rounds_to
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
+from nnsim.text.expressions import parse_answer
 from nnsim.text.markdown import tokens
 from nnsim.text.notation import counted, number, one_line
-from nnsim.text.typed_numbers import parse_number
+from nnsim.text.typed_numbers import is_number
 
 from .lesson import MAX_CHECKS, MAX_LINE, MAX_TEXT, Attempt, Check
 from .predicting import PRACTICE, predicted_from, quizzes
@@ -40,11 +41,12 @@ class QuestionCheck(Check, frozen=True):
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         raise NotImplementedError
 
-    def grade(self, start: BaseDocument, attempt: Attempt, task: int) -> Grade:
-        text = attempt.answers.get(task, "")
-        return (
-            self.grade_text(start, text) if text.strip() else Grade(0.0, False, tr("not answered"))
-        )
+    def grade(self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool) -> Grade:
+        if not (text := attempt.answers.get(task, "")).strip():
+            return Grade(0.0, False, tr("not answered"))
+        if self.form == "number" and not expressions:
+            parse_answer(text.strip().removesuffix("%"), expressions)  # refuses one
+        return self.grade_text(start, text)
 
     def wrong(self, start: BaseDocument, given: str, why: str = "") -> Grade:
         """`why` is Markdown. The student and the teacher are both told it."""
@@ -93,12 +95,14 @@ class NumberQuestion(QuestionCheck, frozen=True):
         return self._stands_for(text, _expected(self, start))
 
     def _stands_for(self, text: str, value: float) -> bool:
-        typed = parse_number(bare := text.strip().removesuffix("%"))
+        typed = parse_answer(bare := text.strip().removesuffix("%"))
         # 75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for.
         in_percent = bare != text.strip() or (self.of == "accuracy" and typed > 1)
         scale = 100 if in_percent and abs(value) <= 1 else 1
+        if self.tolerance is None and value.is_integer():
+            return abs(typed - value * scale) <= (0 if is_number(bare) else _dust(value))
         if self.tolerance is None:
-            return typed == value * scale if value.is_integer() else agrees(bare, value * scale)
+            return agrees(bare, value * scale)
         return abs(typed / scale - value) <= self.tolerance + 1e-9 * max(1, abs(value))
 
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
@@ -109,6 +113,11 @@ class NumberQuestion(QuestionCheck, frozen=True):
                 return self.wrong(start, text, mistake.why)
         rounded_too_much = "%" not in text and rounds_to(text, _expected(self, start))
         return self.wrong(start, text, tr("Nearly. Give more digits.") if rounded_too_much else "")
+
+
+def _dust(whole: float) -> float:
+    """What working an expression out in floats may lose."""
+    return max(1e-9, 1e-13 * abs(whole))
 
 
 @lru_cache(maxsize=256)
@@ -180,9 +189,10 @@ class StepsQuestion(QuestionCheck, frozen=True):
             keys.append(tr("Step {number}: {values}.", number=k, values=values))
         return " ".join(keys)
 
-    def grade(self, start: BaseDocument, attempt: Attempt, task: int) -> Grade:
+    def grade(self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool) -> Grade:
         start, rows, count = predicted_from(start), attempt.predictions.get(task, ()), self.predicts
-        judged = list(map(judge, quizzes(start, min(len(rows), count)), rows))
+        asked = zip(quizzes(start, min(len(rows), count)), rows, strict=False)
+        judged = [judge(quiz, entries, expressions) for quiz, entries in asked]
         done = tr("{count} of {steps}", count=len(judged), steps=counted(count, "step"))
         mistakes = counted(sum(each.mistakes for each in judged), "mistake")
         slips = tuple(dict.fromkeys(slip for each in judged for slip in each.slips))

@@ -6,11 +6,13 @@ import pytest
 
 from nnsim import NnsimError
 from nnsim.project.file.reader import parse_work
-from nnsim.project.file.writer import dumps
+from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
 from nnsim.teaching.handout import student_copy
+from nnsim.teaching.marking.submissions import mark
 
-from .helpers import do, grade, lab, lab_file
+from .helpers import by_hand, do, grade, lab, lab_file
+from .solutions import Steps
 
 CHOICE = {"check": "choice", "options": ["Up", "Down", "Still"], "value": 2}
 WHY = ["That is **uphill**.", "", "The slope is not 0."]
@@ -69,3 +71,27 @@ def test_faulty_reasons_are_refused(check, words):
     raw = lab_file(parts=[{"tasks": [{"text": "?", "checks": [check]}]}])
     with pytest.raises(NnsimError, match=words):
         parse_work(json.dumps(raw))
+
+
+def test_a_whole_answer_does_not_fail_on_what_floats_lose():
+    lesson = asking({"check": "number", "value": 2})
+    shares = [answered(lesson, x).share for x in ("√2^2", "(100.1-100)*20", "2+1/1000", "2.001")]
+    assert shares == [1, 1, 0, 0]
+
+
+def test_a_lab_can_forbid_expressions_but_not_fractions():
+    lesson = asking(HALF, expressions=False)
+    refused = answered(lesson, "7*0.5")
+    assert (refused.share, refused.done) == (0, False)
+    assert "takes no expressions" in refused.advice
+    assert answered(lesson, "7/2").share == 1
+
+
+def test_marking_goes_by_the_teachers_setting_and_not_the_students(tmp_path):
+    work = attempts.begin(lab(), "ada")
+    rows, z = by_hand(work.document)
+    work = do(work, Steps(*(" ".join(f"({x})*1" for x in row) for row in rows)))
+    write_work(do(attempts.go_to(work, 1), f"{z}+0"), tmp_path / "ada.nnsim")
+    for allowed in (True, False):
+        [marked] = mark(lab(expressions=allowed), tmp_path)
+        assert [x.share for x in marked.grades[:2]] == [allowed, allowed]

@@ -12,6 +12,7 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout, go_to, push, set_tab_order
 from nnsim.gui.widgets.controls import announce, column, label, named, recolour, row, say
 from nnsim.language import tr
+from nnsim.text.expressions import LONGEST, worked_out
 from nnsim.text.notation import number
 
 from .grids import GivenGrids
@@ -41,7 +42,8 @@ class PredictionForm(QWidget):
         super().__init__()
         self._take = take
         self._asked: Quiz | None = None
-        self._feedback, self._tries = True, list[list[str]]()
+        self._feedback = self._expressions = True
+        self._tries: list[list[str]] = []
         self.revealed = False
         self.fields: list[QLineEdit] = []
         self._signs: list[QLabel] = []
@@ -65,9 +67,9 @@ class PredictionForm(QWidget):
         )
         layout.insertLayout(1, self._grid)
 
-    def ask(self, quiz: Quiz, feedback: bool = True) -> None:
+    def ask(self, quiz: Quiz, feedback: bool = True, expressions: bool = True) -> None:
         focused = self.isAncestorOf(self.window().focusWidget() or self.window())
-        self._asked, self._feedback = quiz, feedback
+        self._asked, self._feedback, self._expressions = quiz, feedback, expressions
         self._tries, self.revealed = [], False
         self.given.setText(quiz.givens)
         clear_layout(self._grid)
@@ -105,9 +107,9 @@ class PredictionForm(QWidget):
         field, name, beside = QLineEdit(), label(f"{blank.label} ="), label()
         named(field, f"blank_{len(self.fields) + 1}", blank.label)
         field.setMinimumWidth(40)
-        field.setMaxLength(40)
+        field.setMaxLength(LONGEST)
         field.returnPressed.connect(partial(self._enter, len(self.fields)))
-        field.textEdited.connect(lambda: beside.setText(""))
+        field.textEdited.connect(partial(self._work_out, beside))
         field.textEdited.connect(lambda: self.typed.emit())
         beside.setMinimumWidth(12)
         self._grid.addWidget(name, line, 3 * side, Qt.AlignmentFlag.AlignRight)
@@ -117,6 +119,11 @@ class PredictionForm(QWidget):
         field.show()
         self.fields.append(field)
         self._signs.append(beside)
+
+    def _work_out(self, beside: QLabel, text: str) -> None:
+        value = worked_out(text, self._expressions)
+        beside.setText("" if value is None else f"= {number(value, 4)}")
+        recolour(beside, theme.MUTED)
 
     def _show_buttons(self, more: bool) -> None:
         self._check.setVisible(not self.revealed)
@@ -140,7 +147,7 @@ class PredictionForm(QWidget):
 
     def _judgement(self) -> Judgement:
         assert self._asked is not None
-        return judge(self._asked, self.entries)
+        return judge(self._asked, self.entries, self._expressions)
 
     def _judge(self) -> None:
         judgement = self._judgement()
