@@ -78,8 +78,11 @@ def _is_to_import(path: Path) -> bool:
 
 
 @paused_gc()
-def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
-    """The shown main window, on a file or on the first screen. A table is offered for import."""
+def open_window(path: str | os.PathLike[str] | None = None, greet: bool = False) -> MainWindow:
+    """The shown main window, on a file or on the first screen. A table is offered for import.
+
+    With `greet` it offers the course, as it does to a person who starts nnsim.
+    """
     table = Path(path) if path is not None and _is_to_import(Path(path)) else None
     path = None if table else path
     work = Work(first_document()) if path is None else read_work(Path(path))
@@ -93,6 +96,8 @@ def open_window(path: str | os.PathLike[str] | None = None) -> MainWindow:
     if path is not None:
         recent_files.remember(Path(path))
     window.files.offer_recovery()
+    if greet:
+        window.course.greet()
     window.show()
     if table is not None:
         window.files.imports.take([table.absolute()])
@@ -118,7 +123,7 @@ def run(path: Path | None, no_display: str) -> int:
     previous = qInstallMessageHandler(give_up)
     app = _application()
     qInstallMessageHandler(previous)
-    window = open_window(path)
+    window = open_window(path, greet=path is None)
     screen = window.screen().availableGeometry()
     tight = screen.width() <= window.width() + 40 or screen.height() <= window.height() + 40
     if tight and not window.display.placed:

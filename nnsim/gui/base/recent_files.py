@@ -19,6 +19,10 @@ def remember(path: Path) -> None:
     keep("recent", list(map(str, newest_first))[:MOST_RECENT])
 
 
+def forget() -> None:
+    keep("recent", [])
+
+
 def folder() -> Path:
     """Where a file dialog starts."""
     folders = (path.parent for path in paths())

@@ -36,7 +36,7 @@ class CrashReporter:
         self._seen.add(place)
         log = _log(report)
         try:
-            kept = window.files.autosave.write()
+            kept = window.files.keeper.keep() or window.files.autosave.write()
         except Exception:
             _log(traceback.format_exc())
             kept = False

@@ -10,16 +10,20 @@ from PySide6.QtWidgets import QMenu
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
+from nnsim.gui.teaching.course import greeting
+from nnsim.gui.teaching.course.keeper import Keeper
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.documents.base import BaseDocument
+from nnsim.project.file.reader import is_quick_to_read
 from nnsim.project.file.schema import SUFFIX
-from nnsim.project.lessons.course import course, first_edition
+from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
 from nnsim.project.new_run import as_an_example
+from nnsim.project.progress.store import Resumed
 from nnsim.project.starters import examples
 
 from . import recovery
@@ -35,6 +39,7 @@ class Files:
         self._workspace, self._window = workspace, workspace.window()
         self._saver = Saver(workspace, self._reopen)
         self._reader = Reader(workspace)
+        self.keeper = Keeper(workspace)
         self.jobs = self._reader.job, self._saver.job
         workspace.bench_stopped.connect(lambda _: self._finish())
         self.offer = Banner(
@@ -46,7 +51,9 @@ class Files:
         self._draft: recovery.Draft | None = None
 
     def watch(self, hub: AnyHub) -> None:
-        self._session, self.autosave = hub.session, recovery.Autosave(hub, self._saver.digests)
+        self._session = hub.session
+        self.autosave = recovery.Autosave(hub, self._saver.digests, lambda: self.keeper.in_charge)
+        self.keeper.watch(hub)
         hub.changed.connect(self._note_file)
 
     @property
@@ -96,13 +103,15 @@ class Files:
         given_up = self._session.work
 
         def read(work: Work, seen: str) -> None:
-            show = partial(self._show_file, work, path, seen)
-            if self._session.work.same_as(given_up) and not self.saving:
-                show()
-            else:
-                self.confirm(show)
+            self._unless_edited(given_up, partial(self._show_file, work, path, seen))
 
         self._reader.read(path, read, known)
+
+    def _unless_edited(self, given_up: Work, show: Then) -> None:
+        if self._session.work.same_as(given_up) and not self.saving:
+            show()
+        else:
+            self.confirm(show)
 
     def _show_file(self, work: Work, path: Path, seen: str) -> None:
         self._saver.digests[path.absolute()] = seen
@@ -123,12 +132,29 @@ class Files:
             for title, path in files.items():
                 add_item(submenu, title, partial(self.open_example, title, path))
 
-    def course_items(self, menu: QMenu) -> None:
-        for title, path in course().items():
-            add_item(menu, title, partial(self.open_example, title, path))
-        earlier = menu.addMenu(tr("First edition"))
-        for title, path in first_edition().items():
-            add_item(earlier, title, partial(self.open_example, title, path))
+    def open_lesson(self, title: str, path: Path) -> None:
+        """One of the course goes on where the student was."""
+        if course().get(title) == path:
+            self.confirm(partial(self._resume, title, path))
+        else:
+            self.open_example(title, path)
+
+    def _resume(self, title: str, path: Path) -> None:
+        store, given_up = self.keeper.store, self._session.work
+
+        def show(resumed: Resumed) -> None:
+            self.keeper.open(title, resumed)
+            self._workspace.player.set_speed(None)
+            greeting.next_time(greeting.CONTINUE)
+            if resumed.news:
+                dialogs.tell(self._window, title, resumed.news)
+
+        def read(resumed: Resumed) -> None:
+            self._unless_edited(given_up, partial(show, resumed))
+
+        quick = is_quick_to_read(path) and is_quick_to_read(store.path(title))
+        text = tr("Opening {name}", name=title)
+        self._reader.job.begin(text, lambda _: store.resume(title), read, quick)
 
     def recent_items(self, menu: QMenu) -> None:
         for path in recent_files.paths():
@@ -138,6 +164,10 @@ class Files:
 
     # Saving
 
+    def make_safe(self) -> bool:
+        """Keep a lesson of the course. Whether the open work can now go, with nothing lost."""
+        return self.keeper.keep() or not self._session.modified
+
     def confirm(self, then: Then) -> None:
         """Do `then`, once unsaved work has been saved or given up."""
         self._workspace.player.pause()
@@ -146,11 +176,14 @@ class Files:
         if self.saving:
             self._saver.when_idle(again)
             return
-        if not self._session.modified:
+        if self.make_safe():
             then()
             return
         answers = [(dialogs.Button.Save, lambda: self.save(again)), (dialogs.Button.Discard, then)]
         text = tr("Save the changes to {name}?", name=self._workspace.name)
+        if self.keeper.failure:
+            why = tr("Your progress could not be kept. {error}", error=self.keeper.failure)
+            text = f"{why}\n\n{text}"
         dialogs.ask(self._window, tr("Unsaved work"), text, answers)
 
     def save(self, then: Then = lambda: None) -> None:

@@ -19,9 +19,11 @@ from nnsim.gui.base.job import LongJob, Progress
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.footprint import are_quick_to_write, footprint
+from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.file.writer import write_work
 from nnsim.project.lessons.work import Work
+from nnsim.project.progress.store import files_in
 
 DELAY_MS = 2000
 REST = 50  # the next autosave waits this many times as long as the last one took
@@ -97,10 +99,23 @@ def abandoned() -> Draft | None:
     return None
 
 
+def discard_lessons() -> None:
+    """The abandoned drafts that hold a student's work on a lesson."""
+    for draft in map(Draft, files_in(home() / "recovery")):
+        if draft.claim():
+            with suppress(NnsimError):
+                if read_work(draft.path).by_a_student:
+                    draft.discard()
+            draft.release()
+
+
 class Autosave(QObject):
-    def __init__(self, hub: AnyHub, digests: Mapping[Path, str]) -> None:
+    def __init__(
+        self, hub: AnyHub, digests: Mapping[Path, str], is_kept: Callable[[], bool] = lambda: False
+    ) -> None:
+        """`is_kept` says whether the work is kept in another way."""
         super().__init__(hub)
-        self._hub, self._digests = hub, digests
+        self._hub, self._digests, self._is_kept = hub, digests, is_kept
         self.draft = Draft(home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
         self._written: Work | None = None
         self._waiting: list[Callable[[bool], object]] = []  # to be told of the next write
@@ -118,7 +133,7 @@ class Autosave(QObject):
         return max(DELAY_MS, round(1000 * REST * self._seconds * share))
 
     def _follow(self) -> None:
-        if not self._hub.session.modified:
+        if self._is_kept() or not self._hub.session.modified:
             self._timer.stop()
             if self._written is not None:
                 # After any write that is under way, which this cancels.

@@ -12,7 +12,7 @@ from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.plans import GUTTER
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.menus.bar import Menus
-from nnsim.gui.shell.menus.table import menu_table
+from nnsim.gui.shell.menus.table import OVER_THE_COURSE_PAGE, menu_table
 from nnsim.gui.teaching.coach import Coach
 from nnsim.gui.widgets import focus
 from nnsim.gui.widgets.banner import Notes
@@ -21,6 +21,7 @@ from nnsim.language import tr
 from nnsim.project.lessons.work import Work
 
 from .benches import BENCHES
+from .course import Course
 from .display import SIZE, Display
 from .files import Files
 from .spotlight import Spotlight
@@ -38,7 +39,8 @@ class MainWindow(QMainWindow):
         self.workspace = workspace = Workspace(BENCHES)
         workspace.setParent(centre)
         self.files, self.display = Files(workspace), Display(workspace)
-        self.coach = Coach(workspace, self.files.open_example, self.files.save)
+        self.coach = Coach(workspace, self.files.open_lesson, self.files.save)
+        self.course = Course(self, workspace, self.files)
         workspace.addWidget(self.coach)
         self.notes = Notes(
             "notes",
@@ -48,10 +50,13 @@ class MainWindow(QMainWindow):
         layout = column(centre, self.files.offer, self.notes, margins=(GUTTER, GUTTER, GUTTER, 0))
         layout.setSpacing(GUTTER)
         layout.addWidget(workspace, 1)
-        table = menu_table(workspace, self.files, self.display, self.coach)
+        table = menu_table(workspace, self.files, self.display, self.coach, self.course)
         self.menus = Menus(self.menuBar(), table, workspace)
         self.commands = self.menus.commands
         self.spotlight = Spotlight(self, workspace, self.menus)
+        for name, command in self.commands.items():
+            if name not in OVER_THE_COURSE_PAGE:  # so that none acts on a bench that is covered
+                command.triggered.connect(self.course.hide_page)
         self.setWindowIcon(icons.application())
         self.setAcceptDrops(True)
         self.resize(*SIZE)
@@ -74,6 +79,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.files.watch(bench.hub)
+        self.course.watch(bench.hub)
         self.coach.watch(bench.hub)
         self.menus.watch(bench, self.toolbar)
         bench.hub.changed.connect(self._refresh)
@@ -84,7 +90,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         session = self.session
-        title = f"{self.workspace.name}{' •' if session.modified else ''} – nnsim"
+        unsaved = session.modified and (session.path or not self.files.keeper.in_charge)
+        title = f"{self.workspace.name}{' •' if unsaved else ''} – nnsim"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
         if (session.opened, session.document.notes) != self._notes_shown:
             self._notes_shown = (session.opened, session.document.notes)
@@ -92,10 +99,12 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.display.resized()
+        self.course.fit_page()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         cards = (part for card in self.bench.cards for part in card.parts)
-        parts = [self.toolbar, self.files.offer, self.notes, self.coach, *cards]
+        offers = filter(None, (self.course.greeting, self.files.offer))
+        parts = [self.toolbar, *offers, self.notes, self.coach, *cards]
         moved = focus.tab(self, [*parts, self.bench.timeline, self.status], 1 if forward else -1)
         return moved or super().focusNextPrevChild(forward)
 
@@ -112,10 +121,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.workspace.finish_typing()
-        if (self.session.modified or self.files.saving) and not self._may_close:
+        if not self._may_close and (self.files.saving or not self.files.make_safe()):
             event.ignore()
             self.files.confirm(self.close_unasked)
             return
+        self.course.hide_page()
         self.workspace.stop_bench()
         self.files.postpone_recovery()
         self.display.save_layout()

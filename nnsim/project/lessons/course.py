@@ -3,7 +3,18 @@
 from itertools import pairwise
 from pathlib import Path
 
+import msgspec
+
+from nnsim.language import tr
 from nnsim.resources import resource
+
+# Each unit's name, by the number of its first lesson.
+UNITS = {
+    1: tr("From one neuron to layers"),
+    7: tr("Learning from slopes"),
+    12: tr("Training well"),
+    17: tr("Other kinds of network"),
+}
 
 
 def course() -> dict[str, Path]:
@@ -19,6 +30,28 @@ def first_edition() -> dict[str, Path]:
 def _lessons_in(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.nnsim"))
     return {f"{int(path.stem[:2])}. {path.stem[3:]}": path for path in files}
+
+
+def units() -> dict[str, list[str]]:
+    """The lessons' titles, by the name of their unit."""
+    found: dict[str, list[str]] = {}
+    for title in course():
+        first = max(number for number in UNITS if number <= int(title.partition(".")[0]))
+        found.setdefault(UNITS[first], []).append(title)
+    return found
+
+
+class _Summarised(msgspec.Struct):
+    summary: str = ""
+
+
+class _Outline(msgspec.Struct):
+    lesson: _Summarised
+
+
+def summary_of(path: Path) -> str:
+    """Without the time that it takes to open the lesson."""
+    return msgspec.json.decode(path.read_bytes(), type=_Outline).lesson.summary
 
 
 def after(title: str, lessons: dict[str, Path]) -> tuple[str, Path] | None:

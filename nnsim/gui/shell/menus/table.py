@@ -11,6 +11,7 @@ from nnsim.gui.base import motion
 from nnsim.gui.layout.bench import Bench, BenchKind
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, Entry, MenuTable, Slot, Submenu
 from nnsim.gui.layout.workspace import Workspace
+from nnsim.gui.shell.course import Course
 from nnsim.gui.shell.display import Display
 from nnsim.gui.shell.files import Files
 from nnsim.gui.shell.help import commands as help_pages
@@ -22,6 +23,11 @@ from nnsim.language import tr
 from .digits import DIGITS
 from .exporting import Exporter
 
+# The commands that leave the course page in front. Free play puts it away only once it may.
+OVER_THE_COURSE_PAGE = (
+    *("course_page", "continue_course", "free_play", "export_progress", "import_progress"),
+    *("clear_progress", "manual", "shortcuts", "glossary", "about", "present", "open", "quit"),
+)
 GO_TO: list[Command[Bench]] = [
     Command("next_card", tr("The next &card"), lambda b: b.move_focus(1), "F12 Ctrl+Tab"),
     Command(
@@ -106,7 +112,7 @@ def _is_of(kinds: Container[str], bench: Bench) -> bool:
 
 
 def menu_table(
-    workspace: Workspace, files: Files, display: Display, coach: Coach
+    workspace: Workspace, files: Files, display: Display, coach: Coach, course: Course
 ) -> MenuTable[Bench]:
     window, exporter = workspace.window(), Exporter(workspace, display)
 
@@ -124,6 +130,11 @@ def menu_table(
     def manual(name: str, text: str, keys: str = "") -> Command[Bench]:
         return Command(name, text, lambda _: help_pages.show(window, table, f"{name}.md"), keys)
 
+    progress: list[Command[Bench]] = [
+        Command("export_progress", tr("&Export…"), lambda _: course.progress.ask_export()),
+        Command("import_progress", tr("&Import…"), lambda _: course.progress.ask_import()),
+        Command("clear_progress", tr("&Clear…"), lambda _: course.progress.ask_clear()),
+    ]
     table: MenuTable[Bench] = {
         tr("&File"): [
             *map(new, workspace.benches.values()),
@@ -208,7 +219,12 @@ def menu_table(
             Command("reset_layout", tr("&Reset the layout"), lambda _: display.reset_layout()),
         ],
         tr("&Lessons"): [
-            Submenu(tr("&Course"), lambda _, menu: files.course_items(menu)),
+            Command("course_page", tr("&All lessons"), lambda _: course.show_page(), "Ctrl+L"),
+            Command("continue_course", tr("C&ontinue the course"), lambda _: course.go_on()),
+            Submenu(tr("&Course"), lambda _, menu: course.items(menu)),
+            CommandGroup(tr("My pro&gress"), progress),
+            Command("free_play", tr("&Free play"), lambda _: course.free_play()),
+            None,
             *slot("lessons"),
             Command(
                 "to_lesson",

@@ -1,0 +1,197 @@
+"""The course page: every lesson in its unit, and Continue. It lies over the whole window."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QWidget
+
+from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.teaching.controls import heading, push
+from nnsim.gui.widgets import focus
+from nnsim.gui.widgets.controls import add_item, column, fill, label, named, row
+from nnsim.language import tr
+from nnsim.project.lessons.course import course, summary_of, units
+from nnsim.project.progress.standing import Standing
+
+from .card import LessonCard
+from .primary import PrimaryButton
+
+NARROWEST_UNIT, WIDEST = 290, 1560
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Actions(NamedTuple):
+    go_on: Callable[[], object]
+    open: Callable[[str], object]
+    afresh: Callable[[str], object]
+    free_play: Callable[[], object]
+    export: Callable[[], object]
+    bring_in: Callable[[], object]
+    clear: Callable[[], object]
+    open_aside: Callable[[Path], object]
+    back: Callable[[], object]
+
+
+@guarded
+class CoursePage(QWidget):
+    def __init__(self, window: QWidget, actions: Actions) -> None:
+        super().__init__(window)
+        named(self, "course_page", tr("The course"))
+        fill(self, theme.DESK)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self._actions, self._across = actions, 0
+        self._aside_files: Sequence[Path] = ()
+        self._total = named(label(wrap=True, colour=theme.MUTED), "course_total")
+        self._continue = PrimaryButton(
+            "continue_course", "", tr("Go on where you were"), actions.go_on
+        )
+        self._cards = {
+            title: LessonCard(
+                title,
+                summary_of(path),
+                partial(actions.open, title),
+                partial(actions.afresh, title),
+            )
+            for title, path in course().items()
+        }
+        self._columns = [[self._cards[x] for x in titles] for titles in units().values()]
+        self._units = list(map(self._unit, units(), self._columns))
+        self._grid = QGridLayout(sheet := QWidget())
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(14)
+        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(sheet)
+        self._whole = column(self)
+        self._whole.setSpacing(10)
+        self._whole.addLayout(self._head())
+        self._whole.addWidget(self._scroll, 1)
+        self._whole.addWidget(foot := self._foot())
+        cards = (x for card in self._cards.values() for x in (card, card.afresh))
+        self._stops = [self._continue, self._free, *cards, foot]
+
+    def _head(self) -> QHBoxLayout:
+        about = tr("Leave the course, and build any network that you like")
+        self._free = push("free_play", tr("Free play"), about, self._actions.free_play)
+        self._free.setMinimumSize(100, 36)
+        words = column(None, heading(tr("How neural networks learn"), 22), self._total)
+        words.setSpacing(0)
+        head = QHBoxLayout()
+        head.addLayout(words, 1)
+        head.addWidget(self._continue)
+        head.addWidget(self._free)
+        return head
+
+    def _foot(self) -> QWidget:
+        actions = self._actions
+        about = tr("Work that another window, an import or a change to its lesson displaced")
+        self._aside = push("set_aside", tr("Set aside"), about, lambda: None)
+        self._aside.setMenu(menu := QMenu(self._aside))
+        menu.aboutToShow.connect(partial(self._list_aside, menu))
+        to_file = tr("Save all your progress as one file, to take to another computer")
+        from_file = tr("Bring in progress that was exported")
+        return row(
+            push("close_course", tr("Back"), tr("To the open work (Esc)"), actions.back),
+            None,
+            self._aside,
+            push("export_progress", tr("Export progress…"), to_file, actions.export),
+            push("import_progress", tr("Import progress…"), from_file, actions.bring_in),
+            push("clear_progress", tr("Clear progress…"), tr("For the next person"), actions.clear),
+        )
+
+    def _list_aside(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in filter(Path.exists, self._aside_files):
+            when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
+            name = path.stem.rpartition(" (")[0] or path.stem
+            add_item(menu, f"{name}\t{when}", partial(self._actions.open_aside, path))
+
+    @staticmethod
+    def _unit(name: str, cards: Sequence[LessonCard]) -> QWidget:
+        layout = column(unit := QWidget(), heading(name, 15))
+        layout.setSpacing(6)
+        for card in cards:
+            layout.addWidget(card)
+        layout.addStretch()
+        return unit
+
+    def present(
+        self, standings: Mapping[str, Standing], due: str | None, aside: Sequence[Path]
+    ) -> None:
+        """`due` is the lesson that Continue opens."""
+        for title, card in self._cards.items():
+            card.present(standings[title], title == due)
+        finished, count = sum(x.finished for x in standings.values()), len(standings)
+        is_new = not any(x.tasks for x in standings.values()) and due == next(iter(standings), "")
+        if is_new:
+            total = tr("{count} lessons. School algebra is all that you need.", count=count)
+        else:
+            total = tr("{finished} of {count} lessons finished.", finished=finished, count=count)
+        self._total.setText(f"{total} {tr('Your progress is kept as you go.')}")
+        words = tr("Start: {title}") if is_new else tr("Continue: {title}")
+        self._continue.setText(words.format(title=due))
+        self._continue.setVisible(due is not None)
+        self._aside_files = aside
+        self._aside.setVisible(bool(aside))
+
+    def take_focus(self) -> None:
+        (self._continue if self._continue.isVisible() else self._free).setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        area = zoom.area_of(self)
+        side = zoom.px(max(20, (area.width() - WIDEST) / 2))
+        top = zoom.px(max(10, min(40, (area.height() - 720) / 6)))
+        self._whole.setContentsMargins(side, top, side, top)
+        across = next((n for n in (4, 2) if area.width() - 40 >= n * NARROWEST_UNIT), 1)
+        if across != self._across:
+            self._across = across
+            for k, unit in enumerate(self._units):
+                self._grid.removeWidget(unit)
+                self._grid.addWidget(unit, *divmod(k, across))
+                self._grid.setColumnStretch(k, int(k < across))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Round the page, and never to what it covers."""
+
+        def place(widget: QWidget) -> int:
+            return max(
+                k for k, x in enumerate(self._stops) if x is widget or x.isAncestorOf(widget)
+            )
+
+        order, now = sorted(focus.stops(self), key=place), self.window().focusWidget()
+        at = order.index(now) + (1 if forward else -1) if now in order else 0
+        self._go_to(order[at % len(order)])
+        return True
+
+    def _go_to(self, widget: QWidget) -> None:
+        focus.take(widget)
+        if self._scroll.isAncestorOf(widget):
+            self._scroll.ensureWidgetVisible(widget)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._actions.back()
+        elif step := _ARROWS.get(Qt.Key(event.key())):
+            self._move(*step)
+
+    def _move(self, right: int, down: int) -> None:
+        cards, now = list(self._cards.values()), self.window().focusWidget()
+        unit = next((k for k, each in enumerate(self._columns) if now in each), None)
+        if unit is None or not isinstance(now, LessonCard):
+            self._go_to(cards[0])
+        elif down:
+            self._go_to(cards[(cards.index(now) + down) % len(cards)])
+        else:
+            beside = self._columns[(unit + right) % len(self._columns)]
+            self._go_to(beside[min(self._columns[unit].index(now), len(beside) - 1)])

@@ -1,0 +1,1 @@
+"""A student's progress in the course, kept in a folder of their own."""
