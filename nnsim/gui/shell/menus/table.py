@@ -219,7 +219,7 @@ def menu_table(
             Command("reset_layout", tr("&Reset the layout"), lambda _: display.reset_layout()),
         ],
         tr("&Lessons"): [
-            Command("course_page", tr("&All lessons"), lambda _: course.show_page(), "Ctrl+L"),
+            Command("course_page", tr("&All lessons"), lambda _: course.show_page(), "Ctrl+J"),
             Command("continue_course", tr("C&ontinue the course"), lambda _: course.go_on()),
             Submenu(tr("&Course"), lambda _, menu: course.items(menu)),
             CommandGroup(tr("My pro&gress"), progress),
