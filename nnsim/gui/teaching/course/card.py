@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPolygonF
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QWidget
 
 from nnsim.gui.appearance import theme, zoom
@@ -14,7 +14,7 @@ from nnsim.gui.widgets.controls import button, column, label, named, sentences
 from nnsim.language import tr
 from nnsim.project.progress.standing import Standing
 
-DIAL = 32  # across
+DIAL, TALLEST = 34, 124
 
 
 def in_words(standing: Standing) -> str:
@@ -36,7 +36,7 @@ class Dial(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         done, tasks, _ = self.standing
-        ring = QRectF(2, 2, DIAL, DIAL)
+        ring = QRectF(2, 2 if tasks else 10, DIAL, DIAL)
         x, y = ring.center().x(), ring.center().y()
         with zoom.painter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -66,6 +66,8 @@ class LessonCard(QAbstractButton):
         super().__init__()
         number, _, name = title.partition(". ")
         named(self, f"lesson_{number}", title)
+        self.setBackgroundRole(QPalette.ColorRole.Window)  # or its labels take a button's ink
+        self.setMaximumHeight(TALLEST)
         self._summary, self._is_next, self._dial = summary, False, Dial(number)
         self.clicked.connect(lambda: chosen())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -81,7 +83,7 @@ class LessonCard(QAbstractButton):
         top.addWidget(self._name, 1)
         top.addWidget(self.afresh, 0, Qt.AlignmentFlag.AlignTop)
         words = column(None)
-        words.setSpacing(1)
+        words.setSpacing(3)
         words.addStretch()
         words.addLayout(top)
         words.addWidget(self._teaches)

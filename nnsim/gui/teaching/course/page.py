@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QWidget
 
 from nnsim.gui.appearance import theme, zoom
@@ -23,6 +24,7 @@ from .card import LessonCard
 from .primary import PrimaryButton
 
 NARROWEST_UNIT, WIDEST = 290, 1560
+_UNIT_COLOURS = (theme.POSITIVE, theme.CLASS_COLOURS[2], theme.NEGATIVE, theme.SELECTED)
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -41,6 +43,13 @@ class Actions(NamedTuple):
     clear: Callable[[], object]
     open_aside: Callable[[Path], object]
     back: Callable[[], object]
+
+
+def _unit_heading(name: str, colour: QColor) -> QWidget:
+    fill(rule := QWidget(), colour)
+    rule.setFixedHeight(3)
+    column(head := QWidget(), heading(name, 15), rule, margins=(0, 8, 0, 0)).setSpacing(4)
+    return head
 
 
 @guarded
@@ -66,10 +75,11 @@ class CoursePage(QWidget):
             for title, path in course().items()
         }
         self._columns = [[self._cards[x] for x in titles] for titles in units().values()]
-        self._units = list(map(self._unit, units(), self._columns))
+        self._heads = list(map(_unit_heading, units(), cycle(_UNIT_COLOURS)))
         self._grid = QGridLayout(sheet := QWidget())
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(14)
+        self._grid.setHorizontalSpacing(14)
+        self._grid.setVerticalSpacing(7)
         self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(sheet)
@@ -117,15 +127,6 @@ class CoursePage(QWidget):
             name = path.stem.rpartition(" (")[0] or path.stem
             add_item(menu, f"{name}\t{when}", partial(self._actions.open_aside, path))
 
-    @staticmethod
-    def _unit(name: str, cards: Sequence[LessonCard]) -> QWidget:
-        layout = column(unit := QWidget(), heading(name, 15))
-        layout.setSpacing(6)
-        for card in cards:
-            layout.addWidget(card)
-        layout.addStretch()
-        return unit
-
     def present(
         self, standings: Mapping[str, Standing], due: str | None, aside: Sequence[Path]
     ) -> None:
@@ -156,10 +157,19 @@ class CoursePage(QWidget):
         across = next((n for n in (4, 2) if area.width() - 40 >= n * NARROWEST_UNIT), 1)
         if across != self._across:
             self._across = across
-            for k, unit in enumerate(self._units):
-                self._grid.removeWidget(unit)
-                self._grid.addWidget(unit, *divmod(k, across))
-                self._grid.setColumnStretch(k, int(k < across))
+            self._lay_out(across)
+
+    def _lay_out(self, across: int) -> None:
+        """A column for each unit, in bands of `across`, so that the cards line up."""
+        while self._grid.takeAt(0):
+            pass
+        band = 1 + max(map(len, self._columns), default=0)
+        for k, (head, cards) in enumerate(zip(self._heads, self._columns, strict=True)):
+            for down, widget in enumerate((head, *cards), start=k // across * band):
+                self._grid.addWidget(widget, down, k % across)
+                self._grid.setRowStretch(down, 0 if widget is head else 100)
+            self._grid.setColumnStretch(k, int(k < across))
+        self._grid.setRowStretch(band * len(self._heads), 1)  # takes what the cards cannot
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Round the page, and never to what it covers."""
