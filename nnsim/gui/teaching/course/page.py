@@ -15,7 +15,7 @@ from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.widgets import focus
-from nnsim.gui.widgets.controls import add_item, column, fill, label, named, row
+from nnsim.gui.widgets.controls import add_item, column, fill, label, named, row, sentences
 from nnsim.language import tr
 from nnsim.project.lessons.course import course, summary_of, units
 from nnsim.project.progress.standing import Standing
@@ -139,7 +139,7 @@ class CoursePage(QWidget):
             total = tr("{count} lessons. School algebra is all that you need.", count=count)
         else:
             total = tr("{finished} of {count} lessons finished.", finished=finished, count=count)
-        self._total.setText(f"{total} {tr('Your progress is kept as you go.')}")
+        self._total.setText(sentences(total, tr("Your progress is kept as you go.")))
         words = tr("Start: {title}") if is_new else tr("Continue: {title}")
         self._continue.setText(words.format(title=due))
         self._continue.setVisible(due is not None)
