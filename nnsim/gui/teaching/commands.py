@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.gui.layout.workspace import Confirm, Workspace
 from nnsim.gui.widgets import dialogs
@@ -61,6 +63,12 @@ def ask_mark(workspace: Workspace, confirm: Confirm) -> None:
 
     if lab := _lab(workspace, tr("Mark a lab")):
         MarkingWindow(workspace, lab, confirm).show()
+
+
+def marking_items(workspace: Workspace, confirm: Confirm, menu: QMenu) -> None:
+    from nnsim.gui.teaching.marking.window import MarkingWindow, lesson_items
+
+    lesson_items(menu, lambda lab: MarkingWindow(workspace, lab, confirm).show())
 
 
 def ask_worksheet(workspace: Workspace) -> None:

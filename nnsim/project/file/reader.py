@@ -11,6 +11,7 @@ from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import require_saveable
+from nnsim.project.lessons.course import FIRST_EDITION
 from nnsim.project.lessons.work import Work, for_a_script
 
 from . import lesson as lesson_file
@@ -35,6 +36,9 @@ def loads(content: bytes | str) -> BaseDocument:
 
 def read_work(path: Path) -> Work:
     with place(path.name or str(path)):
+        moved = path.parent / FIRST_EDITION / path.name
+        if not os.path.lexists(path) and os.path.lexists(moved):
+            raise refusal('This lesson is now in the first edition. Use "{moved}".', moved=moved)
         return parse_work(saved_bytes(path))
 
 

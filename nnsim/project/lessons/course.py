@@ -8,6 +8,7 @@ import msgspec
 from nnsim.language import tr
 from nnsim.resources import resource
 
+FIRST_EDITION = "first edition"  # its folder
 # Each unit's name, by the number of its first lesson.
 UNITS = {
     1: tr("From one neuron to layers"),
@@ -24,7 +25,7 @@ def course() -> dict[str, Path]:
 
 def first_edition() -> dict[str, Path]:
     """The course as it was released, against which work that was saved from it is marked."""
-    return _lessons_in(resource("lessons") / "first edition")
+    return _lessons_in(resource("lessons") / FIRST_EDITION)
 
 
 def _lessons_in(folder: Path) -> dict[str, Path]:

@@ -19,6 +19,7 @@ from nnsim.project.lessons.work import Work
 from nnsim.text.notation import listed
 from nnsim.text.precision import usual_digits
 
+from .editions import are_other_editions, what_to_use
 from .handins import HandIn, hand_ins
 
 
@@ -67,6 +68,8 @@ def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
     """The teacher may have corrected the title or the wording since handing it out."""
     if theirs is None or theirs.part_numbers != lab.part_numbers:
         return False
+    if are_other_editions(lab, theirs):
+        return False
     same_kind = theirs.parts[0].start.kind == lab.parts[0].start.kind
     return same_kind and (theirs.title == lab.title or theirs.tasks[0].text == lab.tasks[0].text)
 
@@ -86,8 +89,8 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         result.flags["other_lab"] = tr("It holds no lab.")
         return result
     if not _is_the_lab(lab, theirs):
-        title = quoted(theirs.title)
-        result.flags["other_lab"] = tr("It holds {title}, with other tasks.", title=title)
+        other = tr("It holds {title}, with other tasks.", title=quoted(theirs.title))
+        result.flags["other_lab"] = what_to_use(theirs) or other
         return result
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")

@@ -242,6 +242,10 @@ def menu_table(
                 tr("&Mark handed-in files…"),
                 lambda _: lessons.ask_mark(workspace, files.confirm),
             ),
+            Submenu(
+                tr("Mark a &lesson of the course"),
+                lambda _, menu: lessons.marking_items(workspace, files.confirm, menu),
+            ),
         ],
         tr("&Help"): [
             manual("manual", tr("&Manual"), "F1"),

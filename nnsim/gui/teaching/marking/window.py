@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QSplitter, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QSplitter, QVBoxLayout
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base import recent_files
@@ -13,10 +13,14 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.layout.workspace import Confirm, Workspace
 from nnsim.gui.teaching.controls import no_default, push
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import named, row
+from nnsim.gui.widgets.controls import add_item, named, row
 from nnsim.language import tr
+from nnsim.project.file.reader import read_work
+from nnsim.project.lessons.course import course, first_edition
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.work import Work
+from nnsim.teaching.handout import teachers_lab
+from nnsim.teaching.marking.editions import built_in
 from nnsim.teaching.marking.marks_table import details, summary, write_marks
 from nnsim.teaching.marking.submissions import Submission, mark, opened
 from nnsim.teaching.roster import read_roster
@@ -25,6 +29,19 @@ from nnsim.text.notation import one_line
 from .hand_out import CLASS_LISTS
 from .marks_grid import MarksGrid
 from .progress import ProgressLine
+
+
+def lesson_items(menu: QMenu, chosen: Callable[[Lesson], object]) -> None:
+    """The lessons that ship with nnsim."""
+
+    def choose(path: Path) -> None:
+        chosen(teachers_lab(read_work(path)))
+
+    for title, path in course().items():
+        add_item(menu, title, partial(choose, path))
+    earlier = menu.addMenu(tr("First edition"))
+    for title, path in first_edition().items():
+        add_item(earlier, title, partial(choose, path))
 
 
 @guarded
@@ -37,7 +54,10 @@ class MarkingWindow(QDialog):
         self._roster: list[str] = []
         self._unsaved = False  # points that were typed in
         self.setObjectName("marks")
-        self.setWindowTitle(tr("Marks: {title}", title=lab.title).replace("[*]", "[*][*]"))
+        title = tr("Marks: {title}", title=lab.title)
+        if built_in(lab) in first_edition().values():
+            title = tr("Marks: {title} (first edition)", title=lab.title)
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
         self.finished.connect(self.deleteLater)
         self.resize(940, 600)
         window.installEventFilter(self)
@@ -66,10 +86,15 @@ class MarkingWindow(QDialog):
         of_class = partial(
             dialogs.ask_open, self, tr("Open a class list"), folder, CLASS_LISTS, self._use_roster
         )
+        about = tr("Mark the same files against a lesson of the course")
+        against = push("mark_against", tr("Mark against"), about, lambda: None)
+        against.setMenu(lessons := QMenu(against))
+        lesson_items(lessons, lambda lab: self._unless_unsaved(partial(self._change_lab, lab)))
         buttons = row(
             push("mark_folder", tr("Mark a folder…"), tr("Its subfolders too"), of_folder),
             push("mark_zip", tr("Mark a zip…"), tr("As a course site gives it"), of_zip),
             push("mark_roster", tr("Class list…"), tr("To see who is missing"), of_class),
+            against,
             None,
             self._open,
             self._save,
@@ -122,6 +147,16 @@ class MarkingWindow(QDialog):
     def mark(self, place: Path) -> None:
         marking = partial(mark, self._lab, place, self._roster, besides=self._teachers_files)
         self._line.start(lambda progress: (place, marking(progress)))
+
+    def _change_lab(self, lab: Lesson) -> None:
+        """In a new window, since the table has a column for each task."""
+        other = MarkingWindow(self._workspace, lab, self._confirm)
+        other._roster, other._teachers_files = self._roster, self._teachers_files
+        other.setGeometry(self.geometry())
+        self.done(0)
+        other.show()
+        if self._place is not None:
+            other.mark(self._place)
 
     def _marked(self, result: tuple[Path, list[Submission]]) -> None:
         def go_on_without() -> None:
