@@ -44,7 +44,7 @@ _FIRST_QUANTITIES = (
     *("depth", "twins", "learning_rate", "batch_size", "steps_per_epoch", "steps", "epochs"),
     *("updates_needed", "epochs_needed", "energy", "memories", "unstable", "flipped"),
 )
-_LATER_VIEWS, _LATER_LOCKS = ("code",), ("neighbours",)
+_LATER_VIEWS, _LATER_LOCKS = ("code", "solve"), ("neighbours",)
 
 
 def version(lesson: Lesson | None) -> int:

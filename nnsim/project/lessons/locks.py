@@ -245,6 +245,7 @@ HIDEABLE: dict[str, dict[str, str]] = {
         "hidden_space": tr("Hidden space"),
         "code": tr("Code"),
         "error_surface": tr("Error surface"),
+        "solve": tr("★ and the stable η"),
         "curves": tr("Curves"),
         "space_3d": "3D",
         "unrolled": tr("Unrolled"),

@@ -65,7 +65,7 @@ class Curves:
         self.document, self.measure = session.document, measure
         self.state = state = self.document.state
         self._epochs = Epochs.of(self.document.timeline) if by_epoch else None
-        self._sampled = 0
+        self._sampled, self._hidden = 0, session.restraint.hidden
         self.earlier: list[Curve] = []
         if measure in SIZES:
             self.by_step = self._gradients(session)
@@ -184,6 +184,8 @@ class Curves:
             "If the training error falls while the others rise, the network is learning the noise."
         )
         if len(state.scores) == 1:
+            if "side_settings" in self._hidden:
+                return words
             text = tr(
                 "Hold out validation and test samples in Settings, and each part gets its own "
                 "curve."

@@ -33,7 +33,11 @@ def parameters(network: Network, most: int) -> list[WeightIndex]:
 class ErrorSurface:
     """A snapshot. Places are as the views write them, so a threshold θ is −b."""
 
-    def __init__(self, document: Document, pair: tuple[WeightIndex, WeightIndex]) -> None:
+    def __init__(
+        self, document: Document, pair: tuple[WeightIndex, WeightIndex], solved: bool = True
+    ) -> None:
+        """Unless it is `solved`, the optimum and the stable η are left for a student to find."""
+        self.solved = solved
         self.document, self.state, self.pair = document, document.state, pair
         self.network, self.notation = document.network, document.notation
         self._signs = np.array([self.notation.sign(at) for at in pair])
@@ -122,7 +126,7 @@ class ErrorSurface:
             text = tr("{loss} with penalty {error} at {here}.")
         error = number(self.errors(self.here[:, None]).item())
         words = [text.format(loss=t.loss_name.capitalize(), error=error, here=vector(self.here))]
-        if shape is not None and optimum is not None:
+        if self.solved and shape is not None and optimum is not None:
             text = tr("★ Least squares: {optimum}.")
             if t.l1:
                 text = tr("★ Least squares without L1: {optimum}.")

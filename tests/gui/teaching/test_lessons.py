@@ -183,7 +183,23 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
         bench, window = me.window.bench, me.window
         names = {kind.key for card in bench.cards for kind in card.kinds} | set(window.commands)
         names |= {control.objectName() for control in window.toolbar.findChildren(QWidget)}
-        assert set(HIDEABLE[document.kind]) - names == {"network_menu", "data_menu", "timeline"}
+        unnamed = set(HIDEABLE[document.kind]) - names - {"solve"}  # made with its view, on demand
+        assert unnamed == {"network_menu", "data_menu", "timeline"}
+
+
+@pytest.mark.parametrize("hidden", [[], ["solve"]])
+def test_a_lesson_can_leave_the_bottom_of_the_bowl_for_the_student_to_find(me, hidden):
+    start = {
+        "network": {"layers": [{"weights": [[0]], "biases": [0], "activation": "identity"}]},
+        "data": {"inputs": [[-1], [0], [1]], "targets": [[-1], [1], [3]]},
+        "training": {"rule": "delta"},
+        "views": ["error_surface"],
+    }
+    task = {"text": "Fit it.", "checks": [{"check": "loss", "value": 0.1}]}
+    me.start_from(student_copy(lab(parts=[{"start": start, "hidden": hidden, "tasks": [task]}])))
+    view = me.view("Error surface")
+    told = view.solve.isVisible(), "★" in view.describe(), "λmax" in view.describe()
+    assert told == (not hidden,) * 3
 
 
 def test_a_choice_is_taken_in_a_copy_that_holds_no_answers(me):

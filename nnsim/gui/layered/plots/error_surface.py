@@ -133,7 +133,8 @@ class ErrorSurfaceView(AsideView):
         listed = sorted({*parameters(network, LISTED), *kept})
         if len(self.pair) < 2 or kept[:2] != self.pair:
             self.pair = listed[:2]
-        old, self.surface = self.surface, ErrorSurface(document, (self.pair[0], self.pair[1]))
+        pair, solved = (self.pair[0], self.pair[1]), "solve" not in self.session.restraint.hidden
+        old, self.surface = self.surface, ErrorSurface(document, pair, solved)
         now = (*subject, *self.pair, document.data, document.bias_form)
         moved = old is None or not np.array_equal(old.here, self.surface.here)
         fitted, shown = self.surface.fitting_box(), self.chart.shown
@@ -145,7 +146,7 @@ class ErrorSurfaceView(AsideView):
         names = {at: document.notation.weight(at) for at in listed}
         for chooser, at in zip(self.choosers, self.pair, strict=True):
             chooser.present(names, at)
-        self.solve.setVisible(self.surface.bowl is not None)
+        self.solve.setVisible(solved and self.surface.bowl is not None)
         self.words.present(*self.surface.describe())
         self.chart.redraw()
 
@@ -172,7 +173,7 @@ class ErrorSurfaceView(AsideView):
         if len(path) <= DOTTED:
             painter.setPen(QPen(theme.POSITIVE, 4))
             painter.drawPoints(arrayToQPolygonF(*frame.pixels(path).T))
-        if (optimum := surface.optimum) is not None:
+        if surface.solved and (optimum := surface.optimum) is not None:
             star = frame.pixel(tuple(optimum.tolist()))
             write(painter, star.x(), star.y() - 1, "★", size=17, colour=theme.GOOD)
         ring(painter, frame.pixel(tuple(surface.here.tolist())), 7, theme.SELECTED, 2.5)
