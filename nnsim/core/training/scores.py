@@ -176,7 +176,7 @@ class Evaluation:
                     wrong = wrong and round(wrong * whole / count)
                     score = Score(whole, known, wrong, float(worst[rows].max()))
                     if right is None:
-                        score = _with_r2(score, misses[:, rows], self.data.targets[scored[rows]].T)
+                        score = with_r2(score, misses[:, rows], self.data.targets[scored[rows]].T)
                     scores[PARTS[k]] = score
         if self.classes is None:
             return _Found(scores, None)
@@ -187,7 +187,7 @@ class Evaluation:
         return _Found(scores, presumed)
 
 
-def _with_r2(score: Score, misses: Array, y: Array) -> Score:
+def with_r2(score: Score, misses: Array, y: Array) -> Score:
     """R² is undefined where a target does not vary."""
     squares, spread = (misses**2).mean(axis=1), np.where(np.ptp(y, axis=1), y.var(axis=1), 0)
     rms, r2 = np.sqrt(squares.mean()), (1 - squares / spread).mean()

@@ -66,6 +66,7 @@ SELECTED_WASH = _colour("#efe7fd", "#372c55")
 GOOD = _colour("#0b6e4f", "#62d6a8")
 BAD = _colour("#b3261e", "#ff9a91")
 NOTE = _colour("#fff8e1", "#3b3420")
+TARGET = _colour("#b5157c", "#ff8ad0")  # what a task marks on a plot
 GLOW = _colour("#ffe01a", "#ffd83d")  # on what a lesson points at
 GLOW_EDGE = _colour("#c99700", "#ffe066")
 # Training, validation and test.

@@ -105,7 +105,10 @@ class Imports:
         dialog.read()
 
     def _use(self, title: str, path: Path | None, data: Data, plan: str, scale: bool) -> None:
-        workspace = self._workspace
+        workspace, session = self._workspace, self._workspace.session
+        lesson, attempt = session.lesson, session.attempt
+        if for_the_lesson := bool(lesson and attempt and lesson.part_of(attempt.task).own_data):
+            title = workspace.title
 
         def ready() -> None:
             if path is not None:
@@ -127,6 +130,10 @@ class Imports:
             "new": suited_network.network_for,
             "convolutional": suited_network.convolutional_for,
         }
+        if plan in new and for_the_lesson:
+            session.apply(tr("Import the table"), lambda _: new[plan](data, scale=scale))
+            ready()
+            return
         if plan in new:
             self._confirm(partial(start, new[plan](data, scale=scale)))
             return
@@ -134,7 +141,7 @@ class Imports:
         if plan == "refit":
             edit = partial(new_run.refit_to_table, scale=scale)
         workspace.title = title
-        workspace.session.apply(tr("Import the table"), edit, data)
+        session.apply(tr("Import the table"), edit, data)
         ready()
 
     def weights(self, path: Path) -> None:

@@ -19,6 +19,7 @@ from nnsim.gui.widgets.controls import add_item, sentences
 from nnsim.gui.widgets.plots.base import ZOOM_KEYS
 from nnsim.gui.widgets.plots.key import Entry, PlotKey
 from nnsim.gui.widgets.plots.points import nearest
+from nnsim.gui.widgets.plots.targets import described
 from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import data_edits, map_edits
@@ -215,7 +216,8 @@ class MapSpaceView(MapView):
         )
         units = range(min(state.network.size, 4)) if unit is None else [unit]
         error = standing(state.quick_fit).capitalize()
-        return sentences(lead, error, *(about_unit(state, each) for each in units))
+        about = (about_unit(state, each) for each in units)
+        return sentences(lead, error, *about, *described(self.plot.targets))
 
     def refresh(self) -> None:
         self.plot.refresh()

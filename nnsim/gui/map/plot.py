@@ -15,6 +15,7 @@ from nnsim.gui.training.plane import SamplePlane
 from nnsim.gui.widgets.plots.base import Frame, Overlay, name_axes
 from nnsim.gui.widgets.plots.points import mark_input, marker_size
 from nnsim.gui.widgets.plots.scatter import Scatter
+from nnsim.gui.widgets.plots.targets import paint_targets
 from nnsim.project.sessions.map import UPDATE, MapSession, Shown
 from nnsim.text.data_names import input_name
 
@@ -58,6 +59,7 @@ class MapPlot(SamplePlane):
         self.state, self.shown = state, self.session.shown
         self.axes = self.session.selection.axes if state.network.inputs > 1 else (0,)
         self.glide.follow(old, state)
+        is_marked_anew = self._follow_targets(self.axes)
         if (state.data, self.axes) != self._scattered:
             self._scattered, self._scatter = (state.data, self.axes), None
             self.points = scene.on_plane(state.data.inputs, self.axes)
@@ -65,6 +67,8 @@ class MapPlot(SamplePlane):
             is_other |= len(state.data) > len(old.data) + 1  # as when a table is imported
             if self._follow_data(old.data, self.axes, self.points) or is_other:
                 self.fit()
+        if is_marked_anew:
+            self.fit()
         self.redraw()
 
     @property
@@ -117,6 +121,7 @@ class MapPlot(SamplePlane):
             mark_input(painter, x, None if marked.sample is None else marker_size(len(self.points)))
         if (unit := self.session.selection.unit) is not None and not self.posing:
             self._frame_unit(painter, now[unit], scene.unit_radius(network) + 6)
+        paint_targets(painter, frame, self.targets, places)
         names = [input_name(state.data.names, i) for i in self.axes]
         name_axes(painter, frame, *[*names, ""][:2])
 

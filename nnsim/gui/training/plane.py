@@ -19,6 +19,8 @@ from nnsim.gui.widgets.controls import pop_up
 from nnsim.gui.widgets.plots.base import Plot
 from nnsim.language import tr
 from nnsim.project.edits import data_edits
+from nnsim.project.lessons.lesson import Target
+from nnsim.project.lessons.targets import marked, with_targets
 from nnsim.text.typed_numbers import rounded_to
 
 Drag = Callable[[QPointF], None]
@@ -39,6 +41,7 @@ class SamplePlane(Plot):
         self.hub, self.session = hub, hub.session
         self.tool = "move"
         self.new_class = 0  # of the points that are added
+        self.targets: tuple[Target, ...] = ()
         self._fitted: object = None
         self._drag: Drag | None = None
         self._pressed = QPointF()
@@ -76,8 +79,15 @@ class SamplePlane(Plot):
         is_new, self._fitted = subject != self._fitted, subject
         return is_new or made_anew or (outside and self.tool == "move")
 
+    def _follow_targets(self, axes: tuple[int, ...]) -> bool:
+        """Whether to fit the view to new ones. They lie in the plane of the first two inputs."""
+        old = self.targets
+        self.targets = marked(self.session.work, "input_space") if axes in ((0,), (0, 1)) else ()
+        return self.targets != old and bool(self.targets)
+
     def _show_box(self, box: Box, same_units: bool) -> None:
         """Equal scales keep angles and distances true, unless the inputs' own are far apart."""
+        box = with_targets(box, self.targets)
         ratio = (box.right - box.left) / (box.top - box.bottom)
         self.box.setAspectLocked(same_units and 0.1 < ratio < 10)
         self.fit_left_axis(box, 34)

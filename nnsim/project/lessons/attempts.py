@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from nnsim.core.errors import refusal, require_range
+from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.trainer import next_step
 from nnsim.language import tr
@@ -21,6 +21,7 @@ from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import broken, locks_of
 from .predicting import predicted_from, unfit
+from .questions import NumberQuestion
 from .variants import plain_id, seed_of, variant
 from .work import Work
 
@@ -211,19 +212,46 @@ def predicted(attempt: Attempt, entries: list[str]) -> Attempt:
     )
 
 
+def meets(lesson: Lesson, task: int, document: BaseDocument, start: BaseDocument) -> bool:
+    """Whether all of a task's checks of the network hold, with no lock broken."""
+    part = lesson.part_of(task)
+    found = findings(lesson.tasks[task], document, start, part.own_data)
+    return all(x.holds for x in found) and not broken(start, document, part.locked)
+
+
+def asks_of_own_network(lesson: Lesson, task: int) -> bool:
+    """Whether its answer is measured on the student's network, and not on the start."""
+    asked = question(lesson.tasks[task])
+    return lesson.part_of(task).own_data and asked is not None and bool(asked.of)
+
+
+def _is_reported(lesson: Lesson, attempt: Attempt, task: int, document: BaseDocument) -> bool:
+    """Whether the answer to such a task is right for that network."""
+    asked, text = question(lesson.tasks[task]), attempt.answers.get(task, "")
+    try:
+        return isinstance(asked, NumberQuestion) and bool(text) and asked.is_right(document, text)
+    except NnsimError:
+        return False
+
+
 def with_solutions(work: Work) -> Attempt:
     """Keep the open network for each task that it solves, so that later work cannot undo that."""
     lesson, attempt = parts_of(work)
-    part, kept, document = lesson.part_of(attempt.task), dict(attempt.kept), work.document
-    start = start_for(part, attempt.student)
+    kept, document = dict(attempt.kept), work.document
+    start = start_for(lesson.part_of(attempt.task), attempt.student)
     if attempt.editing or (lesson.varies and not attempt.student):
         return attempt
     for number, task in enumerate(lesson.tasks):
-        if number not in kept and shares_network(lesson, attempt.task, number):
-            found = findings(task, document, start)
-            if found and all(x.holds for x in found) and not broken(start, document, part.locked):
-                kept[number] = replace(document, notes="", views=()).without_timeline()
-    if len(kept) == len(attempt.kept):
+        if not shares_network(lesson, attempt.task, number):
+            continue
+        if asks_of_own_network(lesson, number):
+            settled = number in kept and _is_reported(lesson, attempt, number, kept[number])
+            is_new = not settled and _is_reported(lesson, attempt, number, document)
+        else:
+            is_new = number not in kept and task.checks != (question(task),)
+        if is_new and meets(lesson, number, document, start):
+            kept[number] = replace(document, notes="", views=()).without_timeline()
+    if all(each is attempt.kept.get(number) for number, each in kept.items()):
         return attempt
     more = _worked_on(attempt, kept=kept)
     return more if fit_in_a_file(replace(work, attempt=more).documents) else attempt

@@ -178,6 +178,8 @@ def add_part(work: Work) -> Work:
 def require_markable(lesson: Lesson, student: str = "") -> None:
     """Refuse a lab with a task that has no answer for this student."""
     for number, task in enumerate(lesson.tasks):
+        if lesson.part_of(number).own_data:
+            continue  # its answers depend on data that is yet to come
         where = tr("Task {number}", number=number + 1)
         if student:
             where = tr("Task {number}, for {student}", number=number + 1, student=student)

@@ -6,8 +6,9 @@ from nnsim.project.documents.base import BaseDocument
 
 from . import network_checks, questions
 from .lesson import MAX_CHECKS, MAX_LINE, MAX_POINTS, MAX_TEXT, Check, Task
-from .network_checks import AS_SET, Measurement, NetworkCheck
+from .network_checks import AS_SET, Measurement, NetworkCheck, on_its_own_data
 from .questions import QuestionCheck
+from .targets import validate_targets
 
 # By the tag that a file gives as "check", in the editor's order.
 CHECKS: dict[str, type[Check]] = {
@@ -22,6 +23,7 @@ CHECKS: dict[str, type[Check]] = {
     "converged": network_checks.ConvergedCheck,
     "shape": network_checks.ShapeCheck,
     "layers": network_checks.LayersCheck,
+    "own_data": network_checks.OwnDataCheck,
     "recall": network_checks.RecallCheck,
     "equals": network_checks.Equals,
     "at_least": network_checks.AtLeast,
@@ -47,6 +49,7 @@ def validate(task: Task, start: BaseDocument, has_answers: bool = True) -> None:
     require_range(tr("The title's length"), len(task.title), 0, MAX_LINE)
     for text in (task.text, task.explanation, *task.hints, *task.reading):
         require_range(tr("A text's length"), len(text), 0, MAX_TEXT)
+    validate_targets(task.targets, start)
     for check in task.checks:
         require_choice(tr("The check"), check.check, checks_for(start))
         check.validate(start, has_answers)
@@ -56,13 +59,16 @@ def validate(task: Task, start: BaseDocument, has_answers: bool = True) -> None:
         raise refusal("A task that predicts steps can have no other check.")
 
 
-def findings(task: Task, document: BaseDocument, start: BaseDocument) -> list[Measurement]:
+def findings(
+    task: Task, document: BaseDocument, start: BaseDocument, own_data: bool = False
+) -> list[Measurement]:
     """One for each of the task's checks of the network."""
     found, as_set = [], None
     for check in task.checks:
         if isinstance(check, NetworkCheck):
             try:
-                as_set = as_set or start.look_up(AS_SET, check.label)(document, start)
+                ready = on_its_own_data if own_data else start.look_up(AS_SET, check.label)
+                as_set = as_set or ready(document, start)
                 found.append(check.test(as_set, start))
             except NnsimError as error:
                 found.append(Measurement(False, str(error)))

@@ -14,7 +14,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.text.typed_layers import TypedLayers, parse_layers
 
 from .lesson import MAX_LINE, OUTCOMES, Check
-from .locks import other_samples
+from .locks import broken, other_samples
 from .quantities import measure, quantity, with_place_keys, written, written_apart
 
 if TYPE_CHECKING:  # the launch loads none of the maps' code
@@ -46,7 +46,7 @@ class Measurement(NamedTuple):
 
 class NetworkCheck(Check, frozen=True):
     def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
-        """`document` is the student's, on the data of the lab's `start`."""
+        """`document` is the student's, on the data of the lab's `start` unless it has its own."""
         raise NotImplementedError
 
 
@@ -198,6 +198,15 @@ class LayersCheck(NetworkCheck, frozen=True):
         return Measurement(now == wanted, tr("layers"), now, wanted)
 
 
+class OwnDataCheck(NetworkCheck, frozen=True):
+    label, kinds = tr("The data is the student's own"), ("layers", "map")
+
+    def test(self, document: BaseDocument, start: BaseDocument) -> Measurement:
+        holds = bool(document.samples) and bool(broken(start, document, ["data"]))
+        now = tr("your own") if holds else tr("the lesson's") if document.samples else tr("none")
+        return Measurement(holds, tr("data"), now, tr("your own"))
+
+
 class RecallCheck(NetworkCheck, frozen=True):
     label, kinds, keys = tr("Recall ends in…"), ("hopfield",), ("outcome",)
 
@@ -233,6 +242,8 @@ def _in_the_labs_unit(document: Document, start: Document) -> Document:
     network, scaling = document.network, start.network.output_scaling
     if network.output_scaling is scaling or network.output.size != start.network.output.size:
         return document
+    if other_samples(start, document):  # the student's own have their own unit
+        return document
     return document.started(replace(document.state, network=with_output_scaling(network, scaling)))
 
 
@@ -249,6 +260,13 @@ def _map_as_set(document: "MapDocument", start: "MapDocument") -> "MapDocument":
         return document
     progress = state.progress if data is state.data else replace(state.progress, place=0)
     return document.started(replace(state, network=network, data=data, progress=progress))
+
+
+def on_its_own_data(document: BaseDocument, start: BaseDocument) -> BaseDocument:
+    """As it is, but with its scores in full."""
+    if isinstance(document, Document) and document.state.rough:
+        return document.started(replace(document.state, rough=False))
+    return document
 
 
 # How the student's document is made ready to be checked, given the lab's start.

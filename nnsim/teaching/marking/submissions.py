@@ -123,7 +123,8 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         for set_as, document in {(part.start, own.start), *pairs}:
             has_samples = document.samples is not None
             # A Hopfield network's memories are the student's to change, unless they are locked.
-            if (has_samples or "data" in part.locked) and broken(set_as, document, ["data"]):
+            is_set = "data" in part.locked or (has_samples and not part.own_data)
+            if is_set and broken(set_as, document, ["data"]):
                 if has_samples and part.vary and not broken(part.start, document, ["data"]):
                     flags["wrong_variant"] = tr("It has the lab's own numbers, and not this id's.")
                 else:

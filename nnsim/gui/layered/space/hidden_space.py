@@ -20,9 +20,12 @@ from nnsim.gui.widgets.plots.base import Chart, Frame, name_axes
 from nnsim.gui.widgets.plots.crosses import paint_crosses
 from nnsim.gui.widgets.plots.points import LARGE, marker_size, nearest, paint_points
 from nnsim.gui.widgets.plots.regions import Regions
+from nnsim.gui.widgets.plots.targets import described, paint_targets
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
+from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.pointers import Pointer
+from nnsim.project.lessons.targets import marked, with_targets
 from nnsim.project.viewmodels.hidden_space import PROJECTIONS, HiddenSpace
 from nnsim.text.notation import counted, vector
 from nnsim.text.words import word
@@ -56,6 +59,7 @@ class HiddenSpaceView(AsideView):
             for k, name in enumerate(("across", "up"))
         ]
         self.space: HiddenSpace | None = None
+        self.targets: tuple[Target, ...] = ()
         self._subject: object = None
 
     @classmethod
@@ -88,16 +92,21 @@ class HiddenSpaceView(AsideView):
         last = self.space.basis if same and self.space else None
         self.space = space = HiddenSpace(self.session, self.layer, self.projection, self.axes, last)
 
+        # A task's targets lie among the first two outputs of the last hidden layer.
+        is_usual = (self.layer, space.projection, self.axes) == (layers[-1], "axes", (0, 1))
+        self.targets = marked(self.session.work, self.key) if is_usual else ()
         seen, f = space.points, network.layer(self.layer).f
         bounded = f.name in ("step", "sign", "sigmoid", "tanh")
         if space.projection == "axes" and reader.reads_one_layer and bounded:
             low, high = f.levels
             border = 0.15 * (high - low)
-            self.chart.show_box(Box(*[low - border, high + border] * 2))
+            box = Box(*[low - border, high + border] * 2)
         else:
             seen = seen if space.grid is None else np.vstack([seen, space.grid.reshape(-1, 2)])
             shown = self.chart.shown
-            self.chart.show_box(shown.following(seen) if same and shown else Box.around(seen))
+            steady = same and not self.targets  # or it would grow by their border each time
+            box = shown.following(seen) if steady and shown else Box.around(seen)
+        self.chart.show_box(with_targets(box, self.targets))
         names = {k: notation.layer_name(k) for k in layers}
         self.layers.present(names, self.layer)
         self.projections.present(PROJECTIONS, space.projection)
@@ -124,7 +133,7 @@ class HiddenSpaceView(AsideView):
             "{samples}, with {across} across and {up} up", samples=samples, across=across, up=up
         )
         current = tr("The current input is at {place}", place=vector(place))
-        return sentences(lead, current, *space.describe())
+        return sentences(lead, current, *space.describe(), *described(self.targets))
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         if (space := self.space) is None:
@@ -148,6 +157,7 @@ class HiddenSpaceView(AsideView):
             for (x, y), count in Counter(map(tuple, (pixels / 6).round().tolist())).items():
                 if count > 1:
                     write(painter, 6 * x + 20, 6 * y - 14, f"×{count}", size=12)
+        paint_targets(painter, frame, self.targets, space.points)
         current = frame.pixel(tuple((space.basis @ space.current).tolist()))
         ring(painter, current, size * 0.7 + 4, theme.SELECTED, 2.5)
         name_axes(painter, frame, *space.axis_names)

@@ -5,6 +5,7 @@ from nnsim.gui.base.hub import Hub, View
 from nnsim.gui.base.spots import Spot
 from nnsim.gui.training.plane_controls import PlaneControls
 from nnsim.gui.widgets.controls import sentences
+from nnsim.gui.widgets.plots.targets import described
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.pointers import Pointer
@@ -77,7 +78,7 @@ class InputSpaceView(View):
         elif (k := space.sample) is not None:
             x, y = (vector(rows[k].tolist()) for rows in (state.data.inputs, state.data.targets))
             parts.append(tr("Sample {k:,} is at {x}, with y = {y}", k=k + 1, x=x, y=y))
-        return sentences(*parts)
+        return sentences(*parts, *described(self.plot.targets))
 
     def _follow_hover(self) -> None:
         if self.isVisible() and not self.lacks(self.hub.document):

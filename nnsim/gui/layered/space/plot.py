@@ -11,6 +11,7 @@ from nnsim.gui.widgets.plots.base import Frame, Overlay, name_axes
 from nnsim.gui.widgets.plots.points import DOT, marker_size
 from nnsim.gui.widgets.plots.regions import Regions
 from nnsim.gui.widgets.plots.scatter import Scatter
+from nnsim.gui.widgets.plots.targets import paint_targets
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.input_space import Space
 from nnsim.project.viewmodels.neuron_plane import NeuronPlane
@@ -55,6 +56,8 @@ class SpacePlot(SamplePlane):
             self._before_edit = old.network
         state = space.state
         self.glide.follow(old.state, state)
+        if self._follow_targets(space.plane.axes):
+            self.fit(with_line=False)
         shown = state.data, space.plane.axes, state.classes, state.training.held_out
         if shown != self._scattered:
             self._scattered, self._scatter = shown, Scatter(state, space.points)
@@ -108,6 +111,7 @@ class SpacePlot(SamplePlane):
             self._paint_network(painter, frame, space)
         else:
             self._paint_neuron(painter, frame, neuron)
+        paint_targets(painter, frame, self.targets, space.points)
         overlays.paint_current(painter, frame, space)
         name_axes(painter, frame, *space.axis_names)
 

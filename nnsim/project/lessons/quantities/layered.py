@@ -20,6 +20,7 @@ from nnsim.project.lessons.lesson import Check
 from nnsim.text.notation import counted
 from nnsim.text.words import word
 
+from . import project
 from .places import (
     bias_of,
     cell_of,
@@ -116,18 +117,11 @@ def _side(axis: int) -> Callable[[Network, int], int]:
     return lambda network, k: network.sliding[k - 1].shape[axis]
 
 
-def _score(document: Document, check: Check) -> Score:
-    score = document.state.scores.get(check.part)
-    if score is None or not score.count:
-        raise refusal("There are no {part} samples.", part=word(check.part))
-    return score
-
-
 def _scored(
     label: str, read: Callable[[Score], float | None], none: str, share: bool = False
 ) -> Quantity:
     def measure(document: Document, check: Check) -> float:
-        if (value := read(_score(document, check))) is None:
+        if (value := read(project.score_of(document, check))) is None:
             raise NnsimError(none)
         return value
 
@@ -213,6 +207,7 @@ QUANTITIES = {
         usual_layer=tr("the first layer"),
     ),
     "batch_size": Quantity(tr("batch size"), lambda d, c: d.state.batches.size),
+    **project.QUANTITIES,
     **OF_TRAINING,
     "updates_needed": Quantity(
         tr("updates to converge"), lambda d, c: _converged(d).progress.updates
