@@ -136,7 +136,7 @@ class BaseSegment(ABC, Generic[S, R]):
 
     def replay(self, until: int, deadline: float = np.inf) -> None:
         """Fill in the memos up to `until`, as after opening a file."""
-        self._run(self._frontier, until, deadline, False, None)
+        self._run(self._frontier, until, deadline, False, None, None)
 
     def run(
         self,
@@ -145,13 +145,15 @@ class BaseSegment(ABC, Generic[S, R]):
         deadline: float = np.inf,
         stop: bool = False,
         recorder: Callable[[R], object] | None = None,
+        goal: Callable[[Stepper[S, R]], bool] | None = None,
     ) -> S:
         """Train from `origin` to step `until`, the `perf_counter` deadline or divergence.
 
         With `stop`, it also ends when `_has_ended` says so. A `recorder` is given
         the record of the last step, which spares taking that step twice.
+        A `goal` is asked after each step whether to end there.
         """
-        state = self._run(origin, until, deadline, stop, recorder)
+        state = self._run(origin, until, deadline, stop, recorder, goal)
         self.remember(state)
         return state
 
@@ -162,6 +164,7 @@ class BaseSegment(ABC, Generic[S, R]):
         deadline: float,
         stop: bool,
         recorder: Callable[[R], object] | None,
+        goal: Callable[[Stepper[S, R]], bool] | None,
     ) -> S:
         if origin.step >= until:
             return origin
@@ -185,8 +188,10 @@ class BaseSegment(ABC, Generic[S, R]):
                     self._memoise(trainer)
                 if trainer.place == 0:
                     self._between_epochs(trainer)
-                    if stop and self._has_ended(trainer):
-                        break
+                if goal and goal(trainer):
+                    break
+                if stop and trainer.place == 0 and self._has_ended(trainer):
+                    break
         if recorder and record:
             recorder(record)
         state: S = record.after if record else trainer.state()

@@ -1,16 +1,22 @@
 """What every player shares: a timer, a speed, and running or not."""
 
-from math import ceil, inf
+from bisect import bisect_right
+from dataclasses import replace
+from math import ceil, floor, inf
 from time import perf_counter
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.lessons.goals import Goal
 
 from .hub import AnyHub
 
 SPEEDS = (1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1000.0, inf)  # steps a second
 USUAL_SPEED = SPEEDS[2]
 FRAME_MS = 16
+PATIENCE = 5.0  # seconds, after which a lesson's run goes up by one speed every second
 
 
 class Player(QObject):
@@ -21,8 +27,12 @@ class Player(QObject):
 
     def __init__(self, hub: AnyHub) -> None:
         super().__init__(hub)
+        self._hub = hub
         self.speed_by_hand: float | None = None  # None while it follows what is being played
-        self._played = 0  # steps since Run was pressed
+        self._played, self._seconds = 0, 0.0  # steps since Run was pressed, and their time
+        self._goal: Goal | None = None  # of the slice under way
+        self._left_at_goal: object = None  # the model with which a run last stopped for one
+        self._carries_on = False  # this run began there
         self._run: object = None  # also the run's undo gesture
         self._clock = self._frame_began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -39,7 +49,10 @@ class Player(QObject):
         if self.speed_by_hand is not None:
             return self.speed_by_hand
         suited = self.suited_speed(self._played)
-        return max(speed for speed in SPEEDS if speed <= suited)
+        notch = bisect_right(SPEEDS, suited) - 1
+        if self._hub.session.lesson is not None:
+            notch += max(0, floor(self._seconds - PATIENCE + 1))
+        return SPEEDS[min(notch, len(SPEEDS) - 1)]
 
     def suited_speed(self, played: int) -> float:
         return USUAL_SPEED
@@ -60,7 +73,7 @@ class Player(QObject):
             self.run()
 
     def pause(self) -> None:
-        self._run, self._played = None, 0
+        self._run, self._goal, self._played, self._seconds = None, None, 0, 0.0
         self._timer.stop()
         self.changed.emit()
 
@@ -77,6 +90,7 @@ class Player(QObject):
             self._schedule()
 
     def _begin(self) -> None:
+        self._carries_on = self._hub.document.model is self._left_at_goal
         self._run, self._clock = object(), perf_counter() - 1 / self.speed
         self.changed.emit()
         self._tick()
@@ -88,7 +102,18 @@ class Player(QObject):
         due = max(1, int((now - self._clock) * speed))
         self._clock = max(self._clock + due / speed, now - 1 / speed)
         self._played += due
+        self._seconds += due / speed
         return due
+
+    def _aim(self, document: BaseDocument) -> None:
+        """At the lesson's goal, for a slice of Run from `document`."""
+        work = replace(self._hub.session.work, document=document)
+        self._goal = None if self._carries_on else Goal.of(work)
+
+    def _stop_at_goal(self, goal: Goal) -> None:
+        self._left_at_goal = self._hub.document.model
+        self.pause()
+        self._hub.told.emit(goal.in_words())
 
     def _schedule(self) -> None:
         """The time that this frame's work has taken counts towards the wait for the next."""

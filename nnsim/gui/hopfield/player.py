@@ -11,15 +11,12 @@ from .hub import HopfieldHub
 
 
 class RecallPlayer(Player):
+    _hub: HopfieldHub
     wording: ClassVar = {
         "step": (tr("&Step"), tr("Update the next unit, or all of them if they go together")),
         "epoch": (tr("Sw&eep"), tr("Finish this pass through all the units")),
         "reset": (tr("Rese&t"), tr("Return to the probe")),
     }
-
-    def __init__(self, hub: HopfieldHub) -> None:
-        super().__init__(hub)
-        self._hub = hub
 
     def available(self) -> dict[str, bool]:
         begun = self._hub.document.step > 0
@@ -54,9 +51,14 @@ class RecallPlayer(Player):
         self._hub.apply(label, HopfieldDocument.advanced, document.step + steps, gesture=self._run)
 
     def _tick(self) -> None:
-        steps = self._hub.document.recall.length if self.speed == inf else self._due()
+        self._aim(document := self._hub.document)
+        steps = document.recall.length if self.speed == inf else self._due()
+        if goal := self._goal:
+            steps = goal.recall_until(document.step + steps) - document.step
         self._advance(tr("Run"), steps)
-        if self._hub.document.outcome is None:
+        if goal and goal.reached == self._hub.document.step:
+            self._stop_at_goal(goal)
+        elif self._hub.document.outcome is None:
             self._schedule()
         else:
             self.pause()

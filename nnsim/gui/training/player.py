@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from nnsim.core.replay.costs import A_SECOND
+from nnsim.core.replay.costs import A_SECOND, AT_ONCE
 from nnsim.explanation.phases import Phase
 from nnsim.gui.base.awaited import Awaited
 from nnsim.gui.base.hub import AnyTrainedHub
@@ -25,9 +25,11 @@ MOST_OWED = 0.25  # seconds of training that slow repaints can earn
 
 
 class SteppingPlayer(Player):
+    _hub: AnyTrainedHub
+
     def __init__(self, hub: AnyTrainedHub) -> None:
         super().__init__(hub)
-        self._hub, self._session = hub, hub.session
+        self._session = hub.session
         self._steps_asked = 0  # slow steps that Step has still to take
         self._single_epoch = False
         self._stops = True
@@ -233,14 +235,18 @@ class SteppingPlayer(Player):
         state, flat_out = base.state, self._single_epoch or self.speed == inf
         until = state.step_after(max(1, self._last_epoch - state.progress.epoch))
         until = until if flat_out else min(until, state.step + self._due())
-        if self._is_slow:
+        if not self._single_epoch:
+            self._aim(base)
+        goal = self._goal.stops if self._goal else None
+        if self._is_slow or (goal and shown.segment.costs.scores > AT_ONCE):
             time_to_record = not flat_out and self.speed * shown.segment.costs.longest < A_SECOND
-            self._worker.train(tr("Training"), until, self._slice_done, time_to_record, self._stops)
+            title, then = tr("Training"), self._slice_done
+            self._worker.train(title, until, then, time_to_record, self._stops, goal)
             return
         self._owed += (now - self._sliced) * TRAINING_SHARE
         deadline = now + min(max(self._owed, SLICES[0]), SLICES[1])
         recorder = None if flat_out else self._session.records.recorder(base)
-        trained = training.play(base, until, deadline, self._stops, recorder)
+        trained = training.play(base, until, deadline, self._stops, recorder, goal)
         self._sliced = perf_counter()
         self._owed = min(self._owed - (self._sliced - now), MOST_OWED)
         self._go_on(base, trained, may_wait=flat_out and self._owed > SLICES[0] / 2)
@@ -257,12 +263,17 @@ class SteppingPlayer(Player):
         ended = self._stops and trained.progress.place == 0 and trained.outcome is not None
         ended |= trained is base or trained.outcome == "diverged"
         at_limit = trained.progress.epoch >= self._last_epoch
-        must_show = ended or at_limit or trained.just_edited
+        goal = self._goal
+        solved = goal is not None and goal.reached == trained.state.step and not trained.just_edited
+        must_show = solved or ended or at_limit or trained.just_edited
         if may_wait and not must_show:
             self._ahead = self._hub.document, trained
         else:
             self._ahead, self._owed = None, 0.0
             self._show(tr("Epoch") if self._single_epoch else tr("Run"), trained)
+        if goal is not None and solved:
+            self._stop_at_goal(goal)
+            return
         if ended or at_limit:
             self.pause()
         if at_limit and not (ended or self._single_epoch):

@@ -58,6 +58,7 @@ class Worker(QObject):
         then: Callable[[AnyTrained | None], object],
         record: bool,
         stop: bool = False,
+        goal: Callable[[object], bool] | None = None,
     ) -> None:
         """A slice of `play`. `then` gets None if an edit came meanwhile, for that must stand."""
         begun, session = self._hub.document, self._hub.session
@@ -66,7 +67,7 @@ class Worker(QObject):
         errand = self._errands.take() if session.running else None  # a run leaves no other time
 
         def work(deadline: float) -> AnyTrained:
-            trained: AnyTrained = training.play(begun, until, deadline, stop, recorder)
+            trained: AnyTrained = training.play(begun, until, deadline, stop, recorder, goal)
             trained.segment.with_deciding_scores(trained.state)
             if record and not trained.just_edited:  # a run that ended early has no record yet
                 records.replay(trained.segment, trained.state.step)

@@ -56,6 +56,7 @@ def advance(
     deadline: float = inf,
     stop: bool = False,
     recorder: Callable[[Any], object] | None = None,
+    goal: Callable[[Any], bool] | None = None,
 ) -> T:
     """Train to step `until`; `Segment.run` explains the rest."""
     until = min(until, document.state.step + document.state.steps_left)
@@ -63,7 +64,7 @@ def advance(
         raise NnsimError(reason)
     segment = document.segment
     segment.remember(document.state)
-    state = segment.run(document.state, until, deadline, stop, recorder)
+    state = segment.run(document.state, until, deadline, stop, recorder, goal)
     if state.step == document.state.step:
         return document
     return replace(document, state=state, timeline=document.timeline.trained(segment, state.step))
@@ -75,11 +76,12 @@ def play(
     deadline: float = inf,
     stop: bool = False,
     recorder: Callable[[Any], object] | None = None,
+    goal: Callable[[Any], bool] | None = None,
 ) -> T:
     """`advance`, but an edit that lies ahead is replayed, so that Step undoes Back."""
     ahead = next((step for step in document.timeline.starts if step > document.state.step), None)
     until = until if ahead is None else min(until, ahead)
-    trained = advance(document, until, deadline, stop, recorder)
+    trained = advance(document, until, deadline, stop, recorder, goal)
     return document.at(ahead) if ahead is not None and trained.state.step == ahead else trained
 
 

@@ -15,6 +15,7 @@ from .attempts import parts_of, shown, start_for
 from .checks import CHECKS, findings, question, validate
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import HIDEABLE, SIDE_PANELS
+from .network_checks import OwnDataCheck
 from .work import Work
 
 if TYPE_CHECKING:  # the launch loads none of the maps' code
@@ -184,6 +185,8 @@ def require_markable(lesson: Lesson, student: str = "") -> None:
         if student:
             where = tr("Task {number}, for {student}", number=number + 1, student=student)
         try:
+            if any(isinstance(check, OwnDataCheck) for check in task.checks):
+                raise refusal('Only a part with "own_data" can ask for the student\'s own data.')
             require_answer(task, start_for(lesson.part_of(number), student))
         except NnsimError as error:
             raise NnsimError(f"{where}: {error}") from None

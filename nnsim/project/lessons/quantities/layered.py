@@ -210,7 +210,9 @@ QUANTITIES = {
     **project.QUANTITIES,
     **OF_TRAINING,
     "updates_needed": Quantity(
-        tr("updates to converge"), lambda d, c: _converged(d).progress.updates
+        tr("updates to converge"), lambda d, c: _converged(d).progress.updates, trains=True
     ),
-    "epochs_needed": Quantity(tr("epochs to converge"), lambda d, c: _converged(d).progress.epoch),
+    "epochs_needed": Quantity(
+        tr("epochs to converge"), lambda d, c: _converged(d).progress.epoch, trains=True
+    ),
 }

@@ -19,6 +19,7 @@ class Quantity(NamedTuple):
     share: bool = False  # written as a percentage
     of_maps: bool = False  # it needs pictures
     usual_layer: str = tr("the output layer")  # where a check names none
+    trains: bool = False  # to the end, which is too much to do at each step of a run
 
 
 PARAMETERS = Quantity(tr("parameters"), lambda d, c: d.network.parameters)
