@@ -37,7 +37,7 @@ class Box(NamedTuple):
     def holds(self, points: Array) -> bool:
         return bool(((points >= self[::2]) & (points <= self[1::2])).all())
 
-    def holding(self, points: Array, border: float = 0.1) -> "Box":
+    def holding(self, points: Array, border: float = 0.15) -> "Box":
         """Grown, where it must be, to hold the rows of `points` with a `border` of that share."""
         low = np.vstack([points, self[::2]]).min(axis=0)
         high = np.vstack([points, self[1::2]]).max(axis=0)

@@ -229,7 +229,8 @@ def test_run_pauses_at_the_first_step_that_solves_the_task_whatever_its_speed(me
     goal = 0.9 * start.state.score.loss
     begin(me, start, task(check("loss", value=goal)))
     run(me, speed)
-    assert me.document.state.step == (step := first_step_with(start, lambda x: x.loss <= goal))
+    step = first_step_with(start, lambda x: x.loss <= goal)
+    assert me.document.state.step == step
     assert f"step {step:,}: the goal of task 1" in me.status
     me.qtbot.waitUntil(lambda: 0 in me.session.attempt.kept)
     me.push("run")
@@ -294,12 +295,14 @@ def test_a_project_on_a_pasted_table_keeps_the_lesson_and_is_saved_and_marked(me
     assert me.dialog is None and me.document.network.inputs == 3
     assert me.session.attempt.answers == {0: "2"}
     me.qtbot.waitUntil(lambda: 1 in me.session.attempt.kept)
+    me.view("Settings")
     me.set(test="25%")
     go_to(me, 3)
     run(me, np.inf)
     go_to(me, 4)
     me.enter("answer", "20")
     me.qtbot.waitUntil(lambda: 3 in me.session.attempt.kept)
+    me.view("Settings")
     me.set(test="50%")
     (folder := me.folder / "class").mkdir()
     me.press("Ctrl+Shift+S")

@@ -18,9 +18,12 @@ from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.plots.base import ZOOM_KEYS, Chart, Frame, name_axes
+from nnsim.gui.widgets.plots.targets import described, paint_targets
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
+from nnsim.project.lessons.lesson import Target
+from nnsim.project.lessons.targets import marked, with_targets
 from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
 from nnsim.text.notation import vector
 from nnsim.text.typed_numbers import rounded_to
@@ -79,6 +82,7 @@ class ErrorSurfaceView(AsideView):
         add_tool(self, "fit_surface", tr("Fit"), about, self._fit)
         self.pair: list[WeightIndex] = []
         self.surface: ErrorSurface | None = None
+        self.targets: tuple[Target, ...] = ()
         self._subject: object = None
         self._drag: object = None
         self._picture: tuple[object, QImage] = (None, QImage())
@@ -103,7 +107,7 @@ class ErrorSurfaceView(AsideView):
     def _fit(self) -> None:
         if self.surface is not None:
             self.chart.shown = None
-            self.chart.show_box(self.surface.fitting_box())
+            self.chart.show_box(with_targets(self.surface.fitting_box(), self.targets))
 
     def _solve(self) -> None:
         self.hub.apply(tr("Use least squares"), weight_edits.use_least_squares)
@@ -135,9 +139,11 @@ class ErrorSurfaceView(AsideView):
             self.pair = listed[:2]
         pair, solved = (self.pair[0], self.pair[1]), "solve" not in self.session.restraint.hidden
         old, self.surface = self.surface, ErrorSurface(document, pair, solved)
-        now = (*subject, *self.pair, document.data, document.bias_form)
+        # A task's targets lie in the plane of the first two parameters.
+        self.targets = marked(self.session.work, self.key) if self.pair == listed[:2] else ()
+        now = (*subject, *self.pair, document.data, document.bias_form, self.targets)
         moved = old is None or not np.array_equal(old.here, self.surface.here)
-        fitted, shown = self.surface.fitting_box(), self.chart.shown
+        fitted, shown = with_targets(self.surface.fitting_box(), self.targets), self.chart.shown
         rewound = moved and shown and shown.top - shown.bottom > 5 * (fitted.top - fitted.bottom)
         out_of_view = moved and not self.chart.frame().box.holds(self.surface.here)
         if now != self._subject or rewound or out_of_view:
@@ -156,7 +162,8 @@ class ErrorSurfaceView(AsideView):
         across, up = map(surface.notation.weight, surface.pair)
         lead = tr("A contour map of the error, with {across} across and {up} up")
         here = tr("They are now {here}", here=vector(surface.here.tolist()))
-        return sentences(lead.format(across=across, up=up), here, *surface.describe())
+        words = [*surface.describe(), *described(self.targets)]
+        return sentences(lead.format(across=across, up=up), here, *words)
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         if (surface := self.surface) is None:
@@ -176,5 +183,6 @@ class ErrorSurfaceView(AsideView):
         if surface.solved and (optimum := surface.optimum) is not None:
             star = frame.pixel(tuple(optimum.tolist()))
             write(painter, star.x(), star.y() - 1, "★", size=17, colour=theme.GOOD)
+        paint_targets(painter, frame, self.targets, surface.here[None])
         ring(painter, frame.pixel(tuple(surface.here.tolist())), 7, theme.SELECTED, 2.5)
         name_axes(painter, frame, *map(surface.notation.weight, surface.pair))
