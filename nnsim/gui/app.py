@@ -38,6 +38,7 @@ from nnsim.project.documents.trained import TrainedDocument
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.work import Work
+from nnsim.project.progress.store import PROGRESS_SUFFIX
 from nnsim.project.sessions.trained import TrainedSession
 from nnsim.project.starters import first_document
 
@@ -74,7 +75,7 @@ def _is_to_import(path: Path) -> bool:
         return False  # without the importer, which is slow to load
     from nnsim.project.importing import is_folder, is_table
 
-    return is_table(path) or is_folder(path)
+    return path.suffix == PROGRESS_SUFFIX or is_table(path) or is_folder(path)
 
 
 @paused_gc()
@@ -100,7 +101,7 @@ def open_window(path: str | os.PathLike[str] | None = None, greet: bool = False)
         window.course.greet()
     window.show()
     if table is not None:
-        window.files.imports.take([table.absolute()])
+        window.files.open(table.absolute())
     return window
 
 

@@ -31,6 +31,7 @@ class Workspace(QSplitter):
     bench_made, bench_placed, bench_stopped = Signal(object), Signal(object), Signal(object)
     pointed = Signal(str, bool)
     course_asked, free_play_asked = Signal(), Signal()  # by a panel, of the window
+    progress_given = Signal(object)  # the path of a file of progress, which was opened or dropped
 
     def __init__(self, benches: Mapping[str, BenchKind]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)

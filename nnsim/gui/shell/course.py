@@ -37,6 +37,7 @@ class Course(QObject):
         self._timer.timeout.connect(self._catch_up)
         workspace.course_asked.connect(self.show_page)
         workspace.free_play_asked.connect(self.free_play)
+        workspace.progress_given.connect(lambda path: self.progress.bring_in(path))
 
     def watch(self, hub: AnyHub) -> None:
         hub.changed.connect(self._follow)

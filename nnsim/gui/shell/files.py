@@ -23,7 +23,7 @@ from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
 from nnsim.project.new_run import as_an_example
-from nnsim.project.progress.store import Resumed
+from nnsim.project.progress.store import PROGRESS_SUFFIX, Resumed
 from nnsim.project.starters import examples
 
 from . import recovery
@@ -95,7 +95,9 @@ class Files:
             else:
                 self.confirm(partial(self._show_file, work, path, seen))
 
-        if path.suffix == SUFFIX or not self.imports.take([path]):  # the importer is slow to load
+        if path.suffix == PROGRESS_SUFFIX:
+            self._workspace.progress_given.emit(path)
+        elif path.suffix == SUFFIX or not self.imports.take([path]):  # the importer is slow to load
             self._saver.when_idle(partial(self._reader.read, path, read))
 
     def _reopen(self, path: Path, known: Read | None = None) -> None:

@@ -13,6 +13,7 @@ from nnsim.language import tr
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
 from nnsim.project.progress import carrying
+from nnsim.project.progress.store import PROGRESS_SUFFIX
 from nnsim.project.starters import first_document
 from nnsim.text.notation import listed
 
@@ -20,7 +21,7 @@ from . import recovery
 from .files import Files
 from .saving import Then
 
-PROGRESS_FILES = {tr("nnsim progress"): [f"*{carrying.ENDING}"]}
+PROGRESS_FILES = {tr("nnsim progress"): [f"*{PROGRESS_SUFFIX}"]}
 
 
 class ProgressCommands:
@@ -65,7 +66,7 @@ class ProgressCommands:
                 then()
 
         self._workspace.player.pause()
-        start = recent_files.folder() / f"{tr('My progress')}{carrying.ENDING}"
+        start = recent_files.folder() / (tr("My progress") + PROGRESS_SUFFIX)
         dialogs.ask_save(self._window, tr("Export progress"), start, PROGRESS_FILES, chosen)
 
     def ask_import(self) -> None:

@@ -19,6 +19,7 @@ from nnsim.gui.widgets.banner import Notes
 from nnsim.gui.widgets.controls import column
 from nnsim.language import tr
 from nnsim.project.lessons.work import Work
+from nnsim.project.progress.store import PROGRESS_SUFFIX
 
 from .benches import BENCHES
 from .course import Course
@@ -149,5 +150,5 @@ class MainWindow(QMainWindow):
         self.workspace.finish_typing()
         if not (paths := self._dropped(event.mimeData())):
             self.files.imports.text(event.mimeData().text())
-        elif not self.files.imports.take(paths):
+        elif paths[0].suffix == PROGRESS_SUFFIX or not self.files.imports.take(paths):
             self.files.open(paths[0])

@@ -15,7 +15,7 @@ from nnsim.project.lessons.course import course
 
 from .store import Store, files_in, name_of, put
 
-ENDING, FORMAT, VERSION = ".nnsim-progress", "nnsim progress", 1
+FORMAT, VERSION = "nnsim progress", 1
 MOST_BYTES, MOST_FILES = 256 << 20, 1000
 _NAME = re.compile(r'[^\x00-\x1f/\\:*?"<>|.][^\x00-\x1f/\\:*?"<>|]{0,79}')  # safe for a file
 

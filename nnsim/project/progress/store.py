@@ -19,6 +19,8 @@ from nnsim.project.lessons.work import Work
 
 from .revisions import brought_into
 
+PROGRESS_SUFFIX = ".nnsim-progress"  # of the one file that carries it all
+
 
 class Resumed(NamedTuple):
     work: Work

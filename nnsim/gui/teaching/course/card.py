@@ -101,10 +101,10 @@ class LessonCard(QAbstractButton):
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
-            event.ignore()  # the page has the arrows
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         edge: QColor = theme.POSITIVE if self._is_next or self.underMouse() else theme.RULE

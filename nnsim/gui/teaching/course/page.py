@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QWidget
 
 from nnsim.gui.appearance import theme, zoom
@@ -89,6 +89,9 @@ class CoursePage(QWidget):
         self._whole.addWidget(self._scroll, 1)
         self._whole.addWidget(foot := self._foot())
         cards = (x for card in self._cards.values() for x in (card, card.afresh))
+        here = Qt.ShortcutContext.WidgetWithChildrenShortcut
+        for key, step in _ARROWS.items():  # as shortcuts, or the scroll area would take them
+            QShortcut(QKeySequence(key), self, partial(self._move, *step)).setContext(here)
         self._stops = [self._continue, self._free, *cards, foot]
 
     def _head(self) -> QHBoxLayout:
@@ -192,8 +195,6 @@ class CoursePage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._actions.back()
-        elif step := _ARROWS.get(Qt.Key(event.key())):
-            self._move(*step)
 
     def _move(self, right: int, down: int) -> None:
         cards, now = list(self._cards.values()), self.window().focusWidget()
