@@ -41,6 +41,12 @@ class Course(QObject):
 
     def watch(self, hub: AnyHub) -> None:
         hub.changed.connect(self._follow)
+        hub.told.connect(self._say)
+        hub.refused.connect(self._say)
+
+    def _say(self, news: str) -> None:
+        if self._page is not None:
+            self._page.news.setText(news)
 
     def _follow(self) -> None:
         """Whatever is opened comes to the front."""
@@ -133,7 +139,10 @@ class Course(QObject):
                 back=self.hide_page,
             )
             self._page = CoursePage(self._window, actions)
+        self._say("")
         self._look()
+        if failure := self._files.keeper.failure:
+            self._say(tr("Your progress could not be kept. {error}", error=failure))
         self._present(self._page)
         self.fit_page()
         self._page.show()

@@ -100,9 +100,11 @@ class ProgressCommands:
             if self._workspace.in_course:
                 self._close_lesson()
             bring_in = partial(carrying.bring_in, self._store, carried, keep_mine)
-            if self._tried(tr("The progress was not all imported"), bring_in):
-                greeting.next_time(greeting.CONTINUE)
+            imported = self._tried(tr("The progress was not all imported"), bring_in)
             self._show_page()
+            if imported:
+                greeting.next_time(greeting.CONTINUE)
+                self._workspace.hub.told.emit(tr("The progress was imported."))
 
         if self._workspace.in_course:
             self._files.confirm(merge)

@@ -13,8 +13,8 @@ FIRST_EDITION = "first edition"  # its folder
 UNITS = {
     1: tr("From one neuron to layers"),
     7: tr("Learning from slopes"),
-    12: tr("Training well"),
-    17: tr("Other kinds of network"),
+    13: tr("Training well"),
+    17: tr("More networks, and your own"),
 }
 
 
@@ -58,9 +58,3 @@ def summary_of(path: Path) -> str:
 def after(title: str, lessons: dict[str, Path]) -> tuple[str, Path] | None:
     """The title and file of the next of `lessons`."""
     return next((later for (name, _), later in pairwise(lessons.items()) if name == title), None)
-
-
-def following(title: str) -> str | None:
-    """The lesson after this one, if it is one of the course."""
-    titles = list(course())
-    return titles[titles.index(title) + 1] if title in titles[:-1] else None

@@ -127,7 +127,7 @@ def test_of_two_windows_on_one_lesson_neither_loses_its_work(me, sit_down):
     me.come_back()
     begin(me, "-1")
     me.press("Ctrl+J")
-    assert "another window" in me.status and kept_answers() == ["-1"]
+    assert "another window" in me.find("course_news").text() and kept_answers() == ["-1"]
     me.find("set_aside").menu().popup(me.window.pos())
     me.pick("One neuron")
     assert me.session.attempt.answers == {0: "7"} and not me.window.workspace.in_course
@@ -149,7 +149,7 @@ def test_a_folder_that_cannot_be_made_stops_no_lesson(me):
     progress_folder().write_text("in the way")
     begin(me, "-1")
     me.press("Ctrl+J")
-    assert "not being kept" in me.status
+    assert "not being kept" in me.status and "not be kept" in me.find("course_news").text()
     me.click("free_play")
     me.answer("Save")
     me.reply(me.folder / "mine")

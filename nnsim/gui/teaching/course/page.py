@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QMenu,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
@@ -61,6 +69,7 @@ class CoursePage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self._actions, self._across = actions, 0
         self._aside_files: Sequence[Path] = ()
+        self.news = named(label(wrap=True), "course_news")  # as the status line is covered
         self._total = named(label(wrap=True, colour=theme.MUTED), "course_total")
         self._continue = PrimaryButton(
             "continue_course", "", tr("Go on where you were"), actions.go_on
@@ -114,14 +123,17 @@ class CoursePage(QWidget):
         menu.aboutToShow.connect(partial(self._list_aside, menu))
         to_file = tr("Save all your progress as one file, to take to another computer")
         from_file = tr("Bring in progress that was exported")
-        return row(
+        foot = row(
             push("close_course", tr("Back"), tr("To the open work (Esc)"), actions.back),
-            None,
+            self.news,
             self._aside,
             push("export_progress", tr("Export progress…"), to_file, actions.export),
             push("import_progress", tr("Import progress…"), from_file, actions.bring_in),
             push("clear_progress", tr("Clear progress…"), tr("For the next person"), actions.clear),
         )
+        self.news.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.news.setIndent(8)
+        return foot
 
     def _list_aside(self, menu: QMenu) -> None:
         menu.clear()
