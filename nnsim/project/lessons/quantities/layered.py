@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.errors import NnsimError, refusal, require_range
 from nnsim.core.network.network import Network
+from nnsim.core.network.propagation import Signals
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.record import Step
 from nnsim.core.training.scores import Score
@@ -40,19 +41,24 @@ _CELL, _FILTER = ("layer", "channel", "row", "column"), ("layer", "filter")
 _IN_FILTER = (*_FILTER, *_CELL[1:])
 
 
+def signals_for(document: Document, check: Check) -> Signals:
+    """Of the check's input or sample, which is their last column."""
+    state, inputs = document.state, document.network.inputs
+    if check.input:
+        steps, rest = divmod(len(check.input), inputs)
+        if rest or (steps > 1 and not document.network.wiring.recurrent):
+            raise refusal("The input should have {numbers}.", numbers=counted(inputs, "number"))
+        x = np.reshape(check.input, (steps, inputs))
+    else:
+        require_range(tr("The sample"), check.sample, 1, len(state.data))
+        rows = state.split.around(check.sample - 1)
+        x = state.data.inputs[rows[rows < check.sample]]
+    return state.network.forward(x.T, state.at_zero, np.array([len(x)]))
+
+
 def _signal(label: str, which: str, find: FindNeuron, keys: tuple[str, ...]) -> Quantity:
     def measure(document: Document, check: Check) -> float:
-        state, inputs = document.state, document.network.inputs
-        if check.input:
-            steps, rest = divmod(len(check.input), inputs)
-            if rest or (steps > 1 and not document.network.wiring.recurrent):
-                raise refusal("The input should have {numbers}.", numbers=counted(inputs, "number"))
-            x = np.reshape(check.input, (steps, inputs))
-        else:
-            require_range(tr("The sample"), check.sample, 1, len(state.data))
-            rows = state.split.around(check.sample - 1)
-            x = state.data.inputs[rows[rows < check.sample]]
-        signals = state.network.forward(x.T, state.at_zero, np.array([len(x)]))
+        state, signals = document.state, signals_for(document, check)
         k, j = find(document, check)
         a = (
             signals.a[k]

@@ -29,7 +29,7 @@ def _weight(document: MapDocument, check: Check) -> float:
     return document.network.weights.item(unit_of(document, check.neuron), check.source - 1)
 
 
-def _contest(document: MapDocument, check: Check) -> Contest:
+def contest_of(document: MapDocument, check: Check) -> Contest:
     network = document.network
     if not check.input:
         require_range(tr("The sample"), check.sample, 1, len(_samples(document)))
@@ -41,7 +41,7 @@ def _contest(document: MapDocument, check: Check) -> Contest:
 
 
 def _square(document: MapDocument, check: Check) -> float:
-    return _contest(document, check).squares.item(unit_of(document, check.neuron))
+    return contest_of(document, check).squares.item(unit_of(document, check.neuron))
 
 
 def _for_an_input(symbol: str) -> Callable[[MapDocument, Check], str]:
@@ -51,7 +51,7 @@ def _for_an_input(symbol: str) -> Callable[[MapDocument, Check], str]:
     )
 
 
-def _next(document: MapDocument) -> Contest:
+def next_contest(document: MapDocument) -> Contest:
     if (step := document.segment.next_step(document.state)) is None:
         raise NnsimError(document.state.obstacle)
     return step.contest
@@ -108,14 +108,14 @@ QUANTITIES = {
     ),
     "winner": Quantity(
         tr("the winner for an input"),
-        lambda d, c: _contest(d, c).winner + 1,
+        lambda d, c: contest_of(d, c).winner + 1,
         _INPUT,
         _for_an_input(tr("winner")),
     ),
-    "next_winner": Quantity(tr("the winner of the next step"), lambda d, c: _next(d).winner + 1),
+    "next_winner": Quantity(tr("the winner of the next step"), lambda d, c: next_contest(d).winner + 1),
     "h": Quantity(
         tr("a unit's h in the next step"),
-        lambda d, c: _next(d).h[unit_of(d, c.neuron)],
+        lambda d, c: next_contest(d).h[unit_of(d, c.neuron)],
         ("neuron",),
         lambda d, c: f"h{sub(c.neuron)}",
     ),
