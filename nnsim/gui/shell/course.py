@@ -4,8 +4,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QBoxLayout, QMainWindow, QMenu
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import Workspace
@@ -25,6 +25,8 @@ if TYPE_CHECKING:  # they are imported when they are wanted, so that the window 
 
 
 class Course(QObject):
+    greeted = Signal(object)  # with the strip, for the window to place
+
     def __init__(self, window: QMainWindow, workspace: Workspace, files: Files) -> None:
         super().__init__(window)
         self._window, self._workspace, self._files = window, workspace, files
@@ -114,9 +116,7 @@ class Course(QObject):
             greeting.next_time(greeting.CONTINUE)
         if lesson or (lesson == "" and due == greeting.FIRST):
             self.greeting = greeting.Greeting(lesson or "", self.go_on, self.show_page)
-            layout = self._window.centralWidget().layout()
-            assert isinstance(layout, QBoxLayout)
-            layout.insertWidget(0, self.greeting)
+            self.greeted.emit(self.greeting)
 
     # The page
 

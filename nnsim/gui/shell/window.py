@@ -51,6 +51,7 @@ class MainWindow(QMainWindow):
         layout = column(centre, self.files.offer, self.notes, margins=(GUTTER, GUTTER, GUTTER, 0))
         layout.setSpacing(GUTTER)
         layout.addWidget(workspace, 1)
+        self.course.greeted.connect(lambda strip: layout.insertWidget(0, strip))
         table = menu_table(workspace, self.files, self.display, self.coach, self.course)
         self.menus = Menus(self.menuBar(), table, workspace)
         self.commands = self.menus.commands
