@@ -112,7 +112,9 @@ QUANTITIES = {
         _INPUT,
         _for_an_input(tr("winner")),
     ),
-    "next_winner": Quantity(tr("the winner of the next step"), lambda d, c: next_contest(d).winner + 1),
+    "next_winner": Quantity(
+        tr("the winner of the next step"), lambda d, c: next_contest(d).winner + 1
+    ),
     "h": Quantity(
         tr("a unit's h in the next step"),
         lambda d, c: next_contest(d).h[unit_of(d, c.neuron)],

@@ -1,0 +1,153 @@
+"""What lessons 12 to 16 say that their networks do."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import nnsim
+from nnsim.project.edits.weight_edits import initialise
+from nnsim.project.file.reader import read_work
+from nnsim.project.lessons import attempts
+from nnsim.project.lessons.course import course
+
+from .solutions_training import DROPOUT, biases
+
+SEEDS = range(1, 5)
+
+
+@cache
+def start(lesson, task):
+    [path] = [path for title, path in course().items() if title.startswith(f"{lesson}. ")]
+    return attempts.go_to(attempts.begin(read_work(path).lesson), task - 1).document
+
+
+def after(document, epochs):
+    return nnsim.train(document, epochs=epochs).document
+
+
+def score(document, part):
+    return document.state.scores[part]
+
+
+def reseeded(document, seed):
+    return nnsim.set_training(initialise(document, seed=seed), seed=seed)
+
+
+def output(document, *hidden_biases):
+    [edit] = biases(*hidden_biases)
+    return nnsim.predict(edit(document), document.data.inputs[0])[0]
+
+
+def until(document, goal):
+    """The documents from the start to the first step that meets the goal."""
+    path = [document]
+    while not goal(path[-1]):
+        assert len(path) <= document.training.max_epochs
+        path.append(nnsim.train(path[-1], steps=1).document)
+    return path
+
+
+def test_neither_hidden_neuron_can_lift_the_output_to_three_quarters_alone():
+    assert max(output(start(12, 1), 50, 0), output(start(12, 1), 0, -50)) < 0.75
+
+
+def test_a_nudge_moves_the_output_by_the_weight_times_the_slope():
+    even, equal = start(12, 2), start(12, 3)
+    assert [output(even, *b).round(4) for b in [(0.1, 0), (0, 0.1)]] == [0.5125, 0.4938]
+    seen = [output(equal, *b).round(4) for b in [(0, 2.2), (0.1, 2.2), (0, 2.3)]]
+    assert seen == [0.5001, 0.5126, 0.5044]
+
+
+def test_the_step_worked_by_hand_is_the_step_taken_and_lowers_the_loss():
+    before, step = start(12, 7), nnsim.train(start(12, 7), steps=1)
+    weights = step.document.network.layers[0].weights
+    assert (weights[0, 0], weights[1, 1]) == pytest.approx((1.25, 0.91))
+    assert (before.state.score.loss, step.loss) == pytest.approx((0.125, 0.011), abs=5e-4)
+
+
+def test_every_step_on_xor_lowers_the_loss_but_hardly_at_first():
+    path = until(start(12, 9), lambda d: d.state.score.loss <= 0.005)
+    losses = [d.state.score.loss for d in path]
+    assert all(new < old for old, new in pairwise(losses))
+    assert losses[100] > 0.12 and len(losses) < 1000
+
+
+def test_twins_stay_twins_and_leave_one_sample_of_xor_wrong():
+    end = after(start(13, 1), 1000)
+    rows = end.network.layers[0].weights
+    assert np.ptp(rows, axis=0).max() < 1e-9 and abs(rows - 0.5).min() > 1
+    assert end.state.score.wrong == 1
+
+
+def test_small_random_starts_learn_xor_and_huge_ones_mostly_do_not():
+    def learnt(**how):
+        ends = [after(initialise(start(13, 4), seed=seed, **how), 1000) for seed in range(8)]
+        return [end.state.score.loss <= 0.01 for end in ends]
+
+    assert all(learnt(method="uniform", value=1)) and all(learnt(method="xavier"))
+    assert sum(learnt(method="uniform", value=20)) <= 2
+    assert after(start(13, 5), 1000).state.score.loss > 0.1
+
+
+def test_a_confident_mistake_takes_117_steps_on_squared_error_and_8_on_cross_entropy():
+    def dog(document):
+        return nnsim.predict(document, [1])[1]
+
+    slow = until(start(14, 3), lambda d: dog(d) >= 0.9)
+    quick = until(nnsim.set_training(start(14, 6), loss="cross_entropy"), lambda d: dog(d) >= 0.9)
+    assert (len(slow) - 1, len(quick) - 1) == (117, 8)
+    assert dog(slow[80]) < 0.03
+
+
+def test_the_loss_goes_on_falling_after_all_three_classes_are_right():
+    early = after(start(14, 8), 10).state.score
+    assert early.accuracy == 1 and early.loss > 10 * 0.03
+
+
+def test_more_digits_close_the_gap_between_training_and_test():
+    few, many = after(start(15, 1), 20), after(start(15, 3), 10)
+    assert score(few, "training").accuracy == 1
+    assert score(few, "test").accuracy == pytest.approx(0.74, abs=0.006)
+    assert score(many, "test").accuracy > 0.92
+
+
+def test_careless_labels_end_at_63_percent_and_dropout_at_76():
+    plain, dropped = after(start(15, 5), 100), after(DROPOUT[0](start(16, 7)), 100)
+    assert np.array_equal(start(15, 5).network.flat(), start(16, 7).network.flat())
+    assert np.array_equal(start(15, 5).data.inputs, start(16, 7).data.inputs)
+    assert score(plain, "training").accuracy == 1
+    assert score(plain, "validation").loss == pytest.approx(1.86, abs=0.01)
+    assert score(plain, "test").accuracy == pytest.approx(0.63, abs=0.006)
+    assert score(dropped, "test").accuracy == pytest.approx(0.76, abs=0.011)
+
+
+def test_every_step_that_counts_as_stopping_in_time_reads_about_80_percent():
+    run = after(start(15, 5), 30)
+    moments = [run.at(step) for step in range(0, 450, 3)]
+    good = [score(d, "test").accuracy for d in moments if score(d, "validation").loss <= 0.92]
+    assert len(good) > 40 and min(good) >= 0.74 and np.median(good) >= 0.78
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_early_stopping_and_dropout_each_help_from_other_starts_too(seed):
+    fresh = reseeded(start(15, 5), seed)
+    stopped = nnsim.use_best(after(nnsim.set_training(fresh, patience=10), 100))
+    plain, dropped = after(fresh, 100), after(DROPOUT[0](fresh), 100)
+    assert score(stopped, "test").accuracy >= score(plain, "test").accuracy + 0.1
+    assert score(dropped, "test").accuracy >= score(plain, "test").accuracy + 0.05
+    assert score(dropped, "validation").loss <= 1.4 < score(plain, "validation").loss
+
+
+@pytest.mark.parametrize("seed", [None, *SEEDS])
+def test_the_penalty_raises_the_training_loss_and_irons_out_the_curve(seed):
+    wiggly = after(start(16, 1) if seed is None else reseeded(start(16, 1), seed), 1000)
+    smooth = after(nnsim.set_training(wiggly, l2=0.01), 500)
+    assert score(smooth, "training").loss > score(wiggly, "training").loss
+    assert score(smooth, "validation").loss < 0.003 < score(wiggly, "validation").loss / 10
+
+
+def test_too_high_a_penalty_leaves_a_flat_line():
+    end = after(start(16, 4), 500)
+    assert np.ptp(nnsim.predict(end, end.data.inputs)) < 0.01
