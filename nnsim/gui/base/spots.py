@@ -8,12 +8,11 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker
 from PySide6.QtWidgets import QWidget
 
-from nnsim.gui.appearance import zoom
-
 
 class Spot(NamedTuple):
     widget: QWidget
-    shape: QPainterPath  # within `zoom.area_of` the widget
+    shape: QPainterPath
+    zooms: bool = True  # it lies within `zoom.area_of` the widget, and not in Qt's own pixels
 
 
 def disc(widget: QWidget, centre: QPointF, radius: float) -> Spot:
@@ -30,8 +29,7 @@ def box(widget: QWidget, rect: QRectF, margin: float = 0, corner: float = 5) -> 
 
 def part(widget: QWidget, rect: QRect) -> Spot:
     """Of a rectangle as Qt gives it."""
-    corners = zoom.point(rect.topLeft()), zoom.point(QRectF(rect).bottomRight())
-    return box(widget, QRectF(*corners))
+    return box(widget, QRectF(rect))._replace(zooms=False)
 
 
 def whole(widget: QWidget) -> Spot:

@@ -118,7 +118,8 @@ class Spotlight(QWidget):
             yield from (x.pages.spot(page) for x in self._window.findChildren(Status))
 
     def _in_window(self, spot: Spot) -> QPainterPath:
-        corner, scale = spot.widget.mapTo(self._window, QPoint()), theme.look.zoom
+        corner = spot.widget.mapTo(self._window, QPoint())
+        scale = theme.look.zoom if spot.zooms else 1
         shape = QTransform(scale, 0, 0, scale, corner.x(), corner.y()).map(spot.shape)
         bounds = QPainterPath()
         bounds.addRect(QRect(corner, spot.widget.size()))

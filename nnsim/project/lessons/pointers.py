@@ -35,6 +35,7 @@ FIELDS = {
         "side_initialise": "init_method init_value init_seed initialise next_seed",
         "side_settings": "loss optimiser momentum l1 l2 schedule decay order seed batch_size "
         "validation test folds max_epochs pocket stop_error stop_accuracy patience",
+        "error_surface": "solve",
     },
     "hopfield": {
         "side_data": "new_blank new_letters new_random",
@@ -124,9 +125,10 @@ def _control(document: BaseDocument, name: str) -> Pointer:
     return Pointer("control", (keys[name],), name=name)
 
 
-_NAMED = {"control": _control, "view": _control}
-_OF_SAMPLES = {"sample": _sample, "point": _point, **_NAMED}
-FINDERS: dict[str, Mapping[str, Callable[..., Pointer]]] = {
+Finders = Mapping[str, Callable[..., Pointer]]  # by an address's first word
+_NAMED: Finders = {"control": _control, "view": _control}
+_OF_SAMPLES: Finders = {"sample": _sample, "point": _point, **_NAMED}
+FINDERS: dict[str, Finders] = {
     "layers": {
         "weight": _weight,
         "bias": _weight,
@@ -161,7 +163,7 @@ def pointer(address: str, document: BaseDocument, hidden: Collection[str] = ()) 
         raise NnsimError(text.format(address=SHOW + address[:60], why=error)) from error
     views = tuple(x for x in found.views if x not in hidden)
     views = tuple(x for x in views if x in HIDEABLE[document.kind] or x in FIELDS[document.kind])
-    if not views:
+    if not views or found.name in hidden:
         raise refusal("{address} points at what this lesson hides.", address=SHOW + address)
     return found._replace(views=views)
 

@@ -56,7 +56,7 @@ def _paint_mark(painter: QPainter, frame: Frame, target: Target, label: QRectF) 
     if target.at and frame.rect.contains(centre := frame.pixel(target.at)):
         ring(painter, centre, RADIUS, theme.veil(200), 5)
         ring(painter, centre, RADIUS, theme.TARGET, 2.5)
-        return [beside(centre, *way, RADIUS + 3) for way in AROUND]
+        return [beside(centre, u, v, RADIUS + 3) for u, v in AROUND]
     if target.line and len(ends := Line(*target.line).cut(frame.box)[0]) >= 2:
         line = QLineF(frame.pixel(ends[0]), frame.pixel(ends[1]))
         painter.setPen(theme.pen(theme.TARGET, 2.5, Qt.PenStyle.DashLine))
