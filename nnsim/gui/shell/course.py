@@ -55,8 +55,11 @@ class Course(QObject):
         if self._workspace.session.opened is not self._opened:
             self._opened = self._workspace.session.opened
             self.hide_page()
-            if self.greeting is not None:
-                self.greeting.hide()
+            self.hide_greeting()
+
+    def hide_greeting(self) -> None:
+        if self.greeting is not None:
+            self.greeting.hide()
 
     @cached_property
     def progress(self) -> "ProgressCommands":

@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.display.presenting_changed.connect(self.commands["present"].setChecked)
         self.display.presenting_changed.connect(self.notes.set_aside)
+        self.display.presenting_changed.connect(lambda _: self.course.hide_greeting())
         workspace.bench_placed.connect(self._surround_bench)
         workspace.bench_stopped.connect(self._release_bench)
         workspace.make_bench(work.document)

@@ -25,6 +25,14 @@ def in_words(standing: Standing) -> str:
     return tr("{done} of {tasks} tasks done", done=standing.done, tasks=standing.tasks)
 
 
+def _tick(painter: QPainter, centre: QPointF) -> None:
+    painter.setPen(theme.pen(theme.PAPER, 2))
+    painter.setBrush(theme.GOOD)
+    painter.drawEllipse(centre, 11, 11)
+    corners = ((-5, 0.5), (-1.5, 4), (5, -3.5))
+    painter.drawPolyline(QPolygonF([centre + QPointF(*corner) for corner in corners]))
+
+
 @guarded
 class Dial(QWidget):
     """The lesson's number, in a ring that fills as its tasks are done."""
@@ -40,19 +48,16 @@ class Dial(QWidget):
         x, y = ring.center().x(), ring.center().y()
         with zoom.painter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.pen(theme.GOOD if self.standing.finished else theme.RULE, 3))
-            if self.standing.finished:
-                painter.setBrush(theme.GOOD)
-                painter.drawEllipse(ring)
-                painter.setPen(theme.pen(theme.PAPER, 3))
-                corners = ((-7.5, 0.5), (-2.5, 5.5), (7.5, -5.5))
-                painter.drawPolyline(QPolygonF([QPointF(x + u, y + v) for u, v in corners]))
-            else:
-                painter.drawEllipse(ring)
-                painter.setPen(theme.pen(theme.POSITIVE, 3))
-                painter.drawArc(ring, 90 * 16, -round(360 * 16 * done / max(tasks, 1)))
-                write(painter, x, y, self._number, bold=True)
-            if tasks:
+            finished = self.standing.finished
+            painter.setPen(theme.pen(theme.RULE, 3))
+            painter.setBrush(theme.mix(theme.GOOD, 0.14) if finished else Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(ring)
+            painter.setPen(theme.pen(theme.GOOD if finished else theme.POSITIVE, 3))
+            painter.drawArc(ring, 90 * 16, -round(360 * 16 * done / max(tasks, 1)))
+            write(painter, x, y, self._number, bold=True)
+            if finished:
+                _tick(painter, QPointF(x, DIAL + 6))
+            elif tasks:
                 write(
                     painter, x, DIAL + 13, f"{done}/{tasks}", size=theme.SMALL, colour=theme.MUTED
                 )

@@ -35,7 +35,10 @@ class Greeting(QWidget):
         named(self, "greeting", tr("The course"))
         fill(self, theme.SELECTED_WASH)
         if lesson:
-            title, words = tr("Welcome back"), tr("The course goes on with {title}.", title=lesson)
+            title, words = (
+                tr("Welcome back"),
+                tr("The course goes on with “{title}”.", title=lesson),
+            )
         else:
             title = tr("New to neural networks?")
             words = tr(
