@@ -6,11 +6,11 @@ from nnsim.core.training.record import Step
 from nnsim.text.notation import Notation
 from nnsim.text.rounding import agrees, rounds_to
 
+from .beliefs import Beliefs
 from .blanks import blanks, given_grids, givens, unfit
 from .filter_slips import FilterBeliefs
 from .form import Blank, Quiz
 from .judging import Judgement, Verdict, judge
-from .slips import Beliefs
 
 __all__ = [
     "Blank",

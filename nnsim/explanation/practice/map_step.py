@@ -133,6 +133,12 @@ class MapBeliefs:
                 return [h, 0.0] if h < FAINT else [h]
             return [self._moved(j, slips).item(i)]
 
+    def carried(self, kind: str, slips: Collection[str]) -> Array:
+        """All the new prototypes, with these slips made in each share or in each prototype."""
+        if kind == "share":
+            self._h, slips = self._shares(slips).astype(float), ()
+        return np.vstack([self._moved(j, slips) for j in self._units])
+
     def _square(self, j: int, slips: Collection[str]) -> float:
         x, w = self._contest.x, self._network.weights[j]
         square = squared_distances(w, x)

@@ -1,19 +1,6 @@
-"""The core's equations on a student's own numbers, with the usual slips made on purpose."""
+"""The usual slips in words, and where each can be made."""
 
-from collections.abc import Collection
-
-import numpy as np
-
-from nnsim.core.arrays import Array
-from nnsim.core.learning.backpropagation import passed_back
-from nnsim.core.learning.optimisers import known
-from nnsim.core.network.activations import ACTIVATIONS, AT_ZERO
-from nnsim.core.network.propagation import Signals
-from nnsim.core.training.record import Step
 from nnsim.language import tr
-from nnsim.text.notation import Notation
-
-from .form import Blank
 
 SLIPS = {
     "forgot_bias": tr("You forgot the bias."),
@@ -23,6 +10,11 @@ SLIPS = {
     "at_zero": tr("You used the other convention at z = 0."),
     "levels": tr("You mixed up step, which gives 0 or 1, and sign, which gives −1 or +1."),
     "no_activation": tr("You gave z itself. Put it through the activation f."),
+    "exp_sign": tr("The sign in the power is wrong. The sigmoid is 1/(1 + exp(−z))."),
+    "no_exp": tr("You shared out the z themselves. Softmax takes exp(z) of each first."),
+    "no_total": tr("That is exp(z) alone. Divide it by the sum of exp(z) over all the outputs."),
+    "each_alone": tr("That is the sigmoid of this z alone. Softmax compares it with the others."),
+    "slope_of_z": tr("You put z into the slope where the output a belongs."),
     "swapped": tr("You swapped the indices: wⱼᵢ leads from i to neuron j, so row j is neuron j."),
     "no_slope": tr("You forgot the slope f′(z)."),
     "updated": tr("You used weights that were already updated. The whole step uses the old ones."),
@@ -66,12 +58,51 @@ SLIPS = {
     "moved_loser": tr("You moved a unit that neither wins nor is within reach. It stays."),
     "first_rate": tr("You used the starting η. It has shrunk since."),
     "no_gap": tr("You added ηx. The move is a part of the way from w to x: η(x − w)."),
+    # The rest are of answers that no blank of Practice asks for.
+    "negated": tr("The size is right, but the sign is not. Follow each minus through."),
+    "percentage": tr("That is 100 times too large. If you meant a percentage, add the % sign."),
+    "share": tr("That is 100 times too small. If a percentage is asked for, give it as one."),
+    "gave_output": tr("That is the output, after the activation. The net input z comes before it."),
+    "other_neuron": tr("That number belongs to another neuron of the layer."),
+    "other_link": tr("That is the weight of another link. Follow the link from end to end."),
+    "no_memory": tr("You left out what the neuron gave one time step before, which is fed back."),
+    "step_short": tr("That is its value one step too early. Take the last step too."),
+    "with_rate": tr("That is the change Δw. The gradient has no η in it, and the other sign."),
+    "summed": tr("You added up over the samples. Here their mean is taken."),
+    "averaged": tr("You took the mean over the samples. Here they are added up."),
+    "one_sample": tr("That is from one sample only. Every sample of the batch counts."),
+    "no_penalty": tr("You left out the penalty, which pulls each weight towards 0."),
+    "no_half": tr("You left out the ½."),
+    "halved": tr("You halved it, and this loss has no ½."),
+    "no_square": tr("You did not square the error y − ŷ."),
+    "base_ten": tr("You took the logarithm to base 10. The loss takes ln, the natural one."),
+    "the_rest": tr("You mixed up the samples that are right with those that are wrong."),
+    "a_count": tr("That is a count of samples. Divide it by how many there are."),
+    "other_part": tr("That figure is for another part of the data."),
+    "no_root": tr("You left out the square root."),
+    "no_biases": tr("You counted the weights and left out the biases."),
+    "one_bias": tr("You counted one bias for a whole layer. Each neuron or filter has its own."),
+    "unshared": tr("You counted a filter once for each place. All its places share its weights."),
+    "input_layer": tr("You counted the inputs as a layer. Only layers with weights count."),
+    "no_first_place": tr("You counted the window's moves. Its first place counts too."),
+    "no_padding": tr("You left out the padding, which lies on both sides."),
+    "no_stride": tr("You moved the window one cell at a time. It moves by its stride."),
+    "own_window": tr("That is the layer's own window. Follow it back to the picture."),
+    "last_batch": tr("You left out the last batch. It is smaller, but it makes a step too."),
+    "every_step": tr("You counted every step. Only one that changes a weight is an update."),
+    "one_memory": tr("That is from one memory only. The weight adds up the products of all."),
+    "unscaled": tr("You did not divide by the number of units, as this network does."),
+    "scaled": tr("You divided by the number of units, and this network does not."),
+    "zero_for_off": tr("You took a unit that is off as 0. Here it counts as −1."),
+    "self_link": tr("You counted a link from a unit to itself. There is none."),
+    "gave_state": tr("That is the unit's next state. The net input is the sum that decides it."),
+    "pairs_twice": tr("You counted each pair of units twice. A pair shares one weight."),
 }
 # Those that each kind of blank can show, the likeliest first.
 POSSIBLE = {
     "z": ("forgot_bias", "bias_sign", "swapped", "updated", "no_scaling", "no_mask"),
-    "a": ("at_zero", "levels", "no_activation"),
-    "delta": ("reversed", "no_slope", "updated", "swapped", "no_scaling", "no_mask"),
+    "a": ("at_zero", "levels", "no_activation", "exp_sign", "no_exp", "no_total", "each_alone"),
+    "delta": ("reversed", "no_slope", "updated", "swapped", "no_scaling", "no_mask", "slope_of_z"),
     "weight": (
         *("reversed", "no_rate", "forgot_bias", "bias_sign"),
         *("swapped", "no_input", "change_only", "no_slope"),
@@ -89,98 +120,3 @@ POSSIBLE = {
         *("away", "no_rate", "change_only", "no_gap"),
     ),
 }
-
-
-class Beliefs:
-    """The z, a and δ that a student believes. They start as the true ones."""
-
-    def __init__(self, step: Step, notation: Notation) -> None:
-        self._step, self._state, self._notation = step, step.before, notation
-        self._z = [step.signals.a[0], *(z.copy() for z in step.signals.z)]
-        self._a = [a.copy() for a in step.signals.a]
-        self._deltas = [step.signals.a[0], *(delta.copy() for delta in step.deltas)]
-
-    def believe(self, blank: Blank, value: float) -> None:
-        if beliefs := {"z": self._z, "a": self._a, "delta": self._deltas}.get(blank.kind):
-            beliefs[blank.at.layer][blank.at.neuron] = value
-
-    def values(self, blank: Blank, slips: Collection[str] = ()) -> list[float]:
-        """What follows from those beliefs with these slips."""
-        k, j, i = blank.at
-        with np.errstate(all="ignore"):
-            if blank.kind == "z":
-                return [self._net(k, slips).item(j)]
-            if blank.kind == "a":
-                return [a.item(j) for a in self._outputs(k, slips)]
-            if blank.kind == "delta":
-                return [self._delta(k, slips).item(j)]
-            return [self._notation.sign(blank.at) * self._new_weights(slips).item(j, i)]
-
-    def _weights(self, k: int, slips: Collection[str]) -> Array:
-        state = self._step.after if "updated" in slips else self._state
-        return _swap(state.network.layer(k).effective, state.network.sizes[k - 1], slips)
-
-    def _signals(self, slips: Collection[str]) -> Signals:
-        """With the a that is believed, and the masks that those slips would leave."""
-        masks = {} if "no_mask" in slips else self._step.signals.masks
-        if "no_scaling" in slips:
-            masks = {k: np.sign(mask) for k, mask in masks.items()}
-        return self._step.signals._replace(a=self._a, masks=masks)
-
-    def _sources(self, k: int, slips: Collection[str]) -> Array:
-        layer, below = self._state.network.layer(k), map(self._signals(slips).sent, range(k))
-        x = layer.forward(layer.effective, list(below), self._state.at_zero, None)[0]
-        x[-1] = 0 if "forgot_bias" in slips else -1 if "bias_sign" in slips else 1
-        return x
-
-    def _net(self, k: int, slips: Collection[str]) -> Array:
-        layer, at_zero = self._state.network.dense(k), self._state.at_zero
-        return layer.fire(self._weights(k, slips), self._sources(k, slips), at_zero)[0].round(12)
-
-    def _outputs(self, k: int, slips: Collection[str]) -> list[Array]:
-        f, z = self._state.network.layer(k).f, self._z[k]
-        if "no_activation" in slips:
-            return [] if f.is_threshold else [z]
-        outputs = [f(z, at) for at in (AT_ZERO if "at_zero" in slips else [self._state.at_zero])]
-        if "levels" in slips and f.is_threshold:
-            other_low = -1 - f.levels[0]  # −1 for 0, and 0 for −1
-            return [np.where(a == f.levels[0], other_low, a) for a in outputs]
-        return outputs
-
-    def _delta(self, k: int, slips: Collection[str]) -> Array:
-        state, network = self._state, self._state.network
-        f, z, a = state.rule.measured(network.layer(k).f, self._z[k], self._a[k])
-        f = ACTIVATIONS["identity"] if "no_slope" in slips else f
-        if k == network.layer_count:
-            delta = state.loss.delta(f, z, a, self._step.y)
-        else:
-            weights = [self._weights(r, slips) for r in range(1, network.layer_count + 1)]
-            blame = passed_back(
-                network, weights, self._signals(slips), dict(enumerate(self._deltas)), k
-            )
-            delta = f.chain(z, a, blame)
-        return -delta if "reversed" in slips else delta
-
-    def _new_weights(self, slips: Collection[str]) -> Array:
-        """They are asked for only where there is one layer, and Δw is η·signal·x."""
-        state, layer, x = self._state, self._state.network.output, self._sources(1, slips)
-        rate = 1.0 if "no_rate" in slips else state.rate
-        if "no_input" in slips:
-            x[:-1] = 1
-        if state.rule.correct is not None:
-            change = state.rule.correct(rate, x, self._step.y, self._a[1], 1)[1]
-        else:
-            delta = self._delta(1, ["no_slope"]) if "no_slope" in slips else self._deltas[1]
-            layer.downhill(x, -delta, g := np.empty_like(layer.matrix))
-            change = state.optimiser(known(g), rate, state.training, state.memory)[0]
-        old = 0 if "change_only" in slips else layer.effective
-        return _swap(old - change if "reversed" in slips else old + change, layer.inputs, slips)
-
-
-def _swap(matrix: Array, inputs: int, slips: Collection[str]) -> Array:
-    """With w_ij in the place of w_ji, as far as both exist."""
-    if "swapped" not in slips:
-        return matrix
-    swapped, side = matrix.copy(), min(len(matrix), inputs)
-    swapped[:side, :side] = matrix[:side, :side].T
-    return swapped

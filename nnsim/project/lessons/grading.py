@@ -39,10 +39,13 @@ class Grader:
         network = self._of_network(task) if self.lesson.tasks[task].checks != (asked,) else None
         if asked is None:
             return network or Grade(0.0, False)
-        if asked.of and self.start(task) is not self.lesson.part_of(task).start:
+        start, teachers = self.start(task), self.lesson.part_of(task).start
+        if not (asked.quantity or asked.predicts):
+            start = teachers  # the answer is the same for all, and so are the slips that spoil it
+        elif start is not teachers:
             asked = structs.replace(asked, mistakes=())  # they were foreseen for other numbers
         try:
-            answer = asked.grade(self.start(task), self.attempt, task, self.lesson.expressions)
+            answer = asked.grade(start, self.attempt, task, self.lesson.expressions)
         except NnsimError as error:
             answer = Grade(0.0, False, str(error), literal(str(error)))
         if network is None or network.share:

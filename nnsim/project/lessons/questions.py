@@ -1,22 +1,26 @@
 """The checks that a student meets by giving an answer."""
 
+from decimal import Decimal
 from functools import lru_cache
 from math import isfinite
 from typing import ClassVar, NamedTuple
 
 from nnsim.core.errors import refusal, require_range
-from nnsim.explanation.practice import agrees, judge, rounds_to
+from nnsim.explanation.practice import judge
+from nnsim.explanation.practice.judging import NEARLY
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.text.expressions import parse_answer
-from nnsim.text.markdown import tokens
+from nnsim.text.markdown import literal, tokens
 from nnsim.text.notation import counted, number, one_line
+from nnsim.text.rounding import agrees, is_coarse, is_near
 from nnsim.text.typed_numbers import is_number
 
 from .lesson import MAX_CHECKS, MAX_LINE, MAX_TEXT, Attempt, Check
 from .predicting import PRACTICE, predicted_from, quizzes
 from .quantities import ahead, measure, with_place_keys
+from .slipped import nudge, slips_behind
 
 MOST_PREDICTED = 20
 
@@ -94,11 +98,17 @@ class NumberQuestion(QuestionCheck, frozen=True):
         """An unreadable number is refused."""
         return self._stands_for(text, _expected(self, start))
 
-    def _stands_for(self, text: str, value: float) -> bool:
+    def _scale(self, text: str, value: float) -> int:
+        """75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for."""
         typed = parse_answer(bare := text.strip().removesuffix("%"))
-        # 75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for.
         in_percent = bare != text.strip() or (self.of == "accuracy" and typed > 1)
-        scale = 100 if in_percent and abs(value) <= 1 else 1
+        return 100 if in_percent and abs(value) <= 1 else 1
+
+    def _stands_for(self, text: str, value: float) -> bool:
+        typed, scale = (
+            parse_answer(bare := text.strip().removesuffix("%")),
+            self._scale(text, value),
+        )
         if self.tolerance is None and value.is_integer():
             return abs(typed - value * scale) <= (0 if is_number(bare) else _dust(value))
         if self.tolerance is None:
@@ -111,8 +121,25 @@ class NumberQuestion(QuestionCheck, frozen=True):
         for mistake in self.mistakes:
             if mistake.why and self._stands_for(text, mistake.value):
                 return self.wrong(start, text, mistake.why)
-        rounded_too_much = "%" not in text and rounds_to(text, _expected(self, start))
-        return self.wrong(start, text, tr("Nearly. Give more digits.") if rounded_too_much else "")
+        return self._diagnosed(start, text)
+
+    def _diagnosed(self, start: BaseDocument, text: str) -> Grade:
+        """A wrong answer that the author did not foresee."""
+        right, bare = _expected(self, start), text.strip().removesuffix("%")
+        if self._scale(text, right) != 1:
+            bare = f"{Decimal(repr(parse_answer(bare))).normalize() / 100:e}"
+        for each in (bare,) if "%" in text else (bare, text):
+            if slips := slips_behind(start, self, right, each):
+                words = tr(" Or else: ").join(literal(SLIPS[slip]) for slip in slips)
+                return self.wrong(start, text, words)._replace(slips=slips[:1])
+        if is_coarse(bare, right) and not right.is_integer():
+            return self.wrong(start, text, literal(NEARLY))
+        if is_near(bare, right):
+            advice = tr("Close, but not close enough. Keep more digits along the way.")
+        else:
+            advice = nudge(start, self, parse_answer(bare))
+            advice = advice and tr("Not right. {how}", how=advice)
+        return self.wrong(start, text)._replace(advice=literal(advice))
 
 
 def _dust(whole: float) -> float:

@@ -151,7 +151,7 @@ def trained(document: Document, steps: int, stop: bool = False) -> Document:
     return advance(document, state.step + steps, stop=stop)
 
 
-def _converged(document: Document) -> Document:
+def converged(document: Document) -> Document:
     result = trained(document, document.state.step_after(document.training.max_epochs), stop=True)
     if result.outcome != "converged":
         raise refusal("Training does not converge soon enough for its end to be an answer.")
@@ -216,9 +216,9 @@ QUANTITIES = {
     **project.QUANTITIES,
     **OF_TRAINING,
     "updates_needed": Quantity(
-        tr("updates to converge"), lambda d, c: _converged(d).progress.updates, trains=True
+        tr("updates to converge"), lambda d, c: converged(d).progress.updates, trains=True
     ),
     "epochs_needed": Quantity(
-        tr("epochs to converge"), lambda d, c: _converged(d).progress.epoch, trains=True
+        tr("epochs to converge"), lambda d, c: converged(d).progress.epoch, trains=True
     ),
 }

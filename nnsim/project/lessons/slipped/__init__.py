@@ -1,0 +1,112 @@
+"""Which slip lies behind a wrong number, from a table of slips for each kind of model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from math import isclose, isfinite
+from typing import NamedTuple
+
+import numpy as np
+
+from nnsim.core.errors import NnsimError
+from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument, Later
+from nnsim.project.lessons.lesson import Check
+from nnsim.project.lessons.quantities import measure
+from nnsim.text.rounding import agrees, is_coarse, is_exactly
+
+from . import hopfield, layered
+from .shared import Slipped
+
+MOST_NAMED = 2  # if more slips than this give a number, it tells nothing
+MOST_ALIKE = 2  # of the start's quantities that a plain value may be taken for
+
+
+class Slipping(NamedTuple):
+    # Each takes a document of its kind, and but for the last also a check.
+    slipped: Callable[..., Iterable[Slipped]]  # what each slip makes of its quantity
+    nudge: Callable[..., str]  # how to go about it; this takes the wrong number too
+    by_hand: Callable[..., Iterable[Check]]  # the quantities that a student may be working out
+
+
+def _of_maps() -> Slipping:
+    from . import map
+
+    return Slipping(map.slipped, map.nudge, map.by_hand)
+
+
+SLIPPING: dict[str, Slipping | Later[Slipping]] = {
+    "layers": Slipping(layered.slipped, layered.nudge, layered.by_hand),
+    "hopfield": Slipping(hopfield.slipped, hopfield.nudge, hopfield.by_hand),
+    "map": Later(_of_maps),
+}
+
+
+def _slipping(start: BaseDocument) -> Slipping:
+    if start.kind not in SLIPPING:
+        return Slipping(lambda *_: (), lambda *_: "", lambda *_: ())
+    return start.look_up(SLIPPING, tr("Naming slips"))
+
+
+def nudge(start: BaseDocument, check: Check, typed: float) -> str:
+    """For a wrong number that no slip explains."""
+    return _slipping(start).nudge(start, check, typed) if check.of else ""
+
+
+def slips_behind(start: BaseDocument, check: Check, right: float, text: str) -> tuple[str, ...]:
+    """Any one of them gives that number. There are none where a match may well be chance."""
+    exact_only = is_coarse(text, right)
+
+    def fits(value: float) -> bool:
+        if exact_only or value.is_integer():
+            return is_exactly(text, value)
+        return agrees(text, value, within=abs(value - right) / 4)
+
+    checks = [check] if check.of else _quantities_equal_to(start, right)
+    found = [x for each in checks for x in _slipped(start, each) if fits(x.value)]
+    # Those who guess, guess 0 or 1, and a long way round leads there as often as not.
+    found = [x for x in found if x.direct or abs(x.value) not in (0, 1)]
+    for some in (found, [x for x in found if x.direct]):
+        if 0 < len(slips := tuple(dict.fromkeys(x.slip for x in some))) <= MOST_NAMED:
+            return slips
+    return tuple(x.slip for x in _of_any_number(check, right) if fits(x.value))
+
+
+def _of_any_number(check: Check, right: float) -> Iterator[Slipped]:
+    if abs(right) not in (0, 1):  # where the answer is ±1, this would give it away
+        yield Slipped("negated", -right)
+    if 0 < right < 1 and check.of in ("", "dropout", "a"):
+        yield Slipped("percentage", 100 * right)
+    if 1 < right <= 100 and not check.of:
+        yield Slipped("share", right / 100)
+
+
+@lru_cache(maxsize=256)
+def _slipped(start: BaseDocument, check: Check) -> list[Slipped]:
+    found = []
+    try:
+        with np.errstate(all="ignore"):
+            for slip, value, direct in _slipping(start).slipped(start, check):
+                if isfinite(value):
+                    found.append(Slipped(slip, round(float(value), 14), direct))
+    except NnsimError:  # a slip led to weights that no network can have
+        pass
+    return found
+
+
+@lru_cache(maxsize=64)
+def _measured(start: BaseDocument) -> list[tuple[Check, float]]:
+    found = []
+    for check in _slipping(start).by_hand(start):
+        try:
+            found.append((check, measure(start, check)))
+        except NnsimError:
+            continue
+    return found
+
+
+def _quantities_equal_to(start: BaseDocument, value: float) -> list[Check]:
+    """A small whole number may be anything, and so may one that many quantities share."""
+    if value.is_integer() and abs(value) < 10:
+        return []
+    equal = [check for check, x in _measured(start) if isclose(x, value, rel_tol=1e-3)]
+    return equal if len(equal) <= MOST_ALIKE else []
