@@ -32,6 +32,7 @@ from . import counts
 from .shared import BY_STEPS, FEW, MOST_STEPS_BY_HAND, Slipped
 
 MOST_WORK = 50_000  # multiplications in a step, beyond which nobody carries a slip through it
+MOST_DEEP_STEPS = 2
 _NEURONS = {
     **dict.fromkeys(("z", "a", "delta"), places.neuron_of),
     **dict.fromkeys(("cell_z", "cell_a", "cell_delta"), places.cell_of),
@@ -54,7 +55,8 @@ def slipped(start: Document, check: Check) -> Iterator[Slipped]:
         yield from _misread(document, _WEIGHTS[check.of](document, check))
     else:
         yield from counts.slipped(document, check)
-    if name in ("z", "weight", "bias", "loss") and 0 < check.after <= MOST_STEPS_BY_HAND:
+    most = MOST_STEPS_BY_HAND if start.network.layer_count == 1 else MOST_DEEP_STEPS
+    if name in ("z", "weight", "bias", "loss") and 0 < check.after <= most:
         yield from _of_steps(start, check) if _is_small(start) else ()
 
 

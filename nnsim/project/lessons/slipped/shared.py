@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nnsim.language import tr
 from nnsim.project.documents.trained import AnyTrained
 
-MOST_STEPS_BY_HAND = 12
+MOST_STEPS_BY_HAND = 8
 FEW = 4  # among so many numbers, that of a neighbour is no chance
 BY_STEPS = tr("Take one step at a time, and write down every weight after each.")
 
