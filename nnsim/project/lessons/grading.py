@@ -8,11 +8,11 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.text.markdown import literal
 from nnsim.text.notation import listed
 
-from .attempts import shares_network, start_for
+from .attempts import asks_of_own_network, shares_network, start_for
 from .checks import findings, question
 from .lesson import Attempt, Lesson
 from .locks import broken
-from .questions import Grade
+from .questions import Grade, QuestionCheck
 
 
 class Grader:
@@ -36,30 +36,41 @@ class Grader:
 
     def grade(self, task: int) -> Grade:
         asked = question(self.lesson.tasks[task])
-        network = self._of_network(task) if self.lesson.tasks[task].checks != (asked,) else None
         if asked is None:
-            return network or Grade(0.0, False)
+            return self._of_network(task, self.networks(task))
+        if asks_of_own_network(self.lesson, task):
+            documents = self.networks(task) or [self.start(task)]
+            grades = [self._answered(task, asked, each, [each]) for each in documents]
+            return next((grade for grade in grades if grade.share), grades[-1])
         start, teachers = self.start(task), self.lesson.part_of(task).start
         if not (asked.quantity or asked.predicts):
             start = teachers  # the answer is the same for all, and so are the slips that spoil it
         elif start is not teachers:
             asked = structs.replace(asked, mistakes=())  # they were foreseen for other numbers
+        return self._answered(task, asked, start, self.networks(task))
+
+    def _answered(
+        self, task: int, asked: QuestionCheck, about: BaseDocument, networks: list[BaseDocument]
+    ) -> Grade:
+        """The answer counts once one of the networks meets any other checks."""
+        alone = len(self.lesson.tasks[task].checks) == 1
+        network = None if alone else self._of_network(task, networks)
         try:
-            answer = asked.grade(start, self.attempt, task, self.lesson.expressions)
+            answer = asked.grade(about, self.attempt, task, self.lesson.expressions)
         except NnsimError as error:
             answer = Grade(0.0, False, str(error), literal(str(error)))
         if network is None or network.share:
             return answer
         return network._replace(advice=literal(network.advice).replace("\n", "  \n"))
 
-    def _of_network(self, task: int) -> Grade:
-        start, locked, note = self.start(task), self.lesson.part_of(task).locked, tr("not begun")
+    def _of_network(self, task: int, networks: list[BaseDocument]) -> Grade:
+        start, part, note = self.start(task), self.lesson.part_of(task), tr("not begun")
         advice = ""
-        for document in self.networks(task):
-            found = findings(self.lesson.tasks[task], document, start)
+        for document in networks:
+            found = findings(self.lesson.tasks[task], document, start, part.own_data)
             note = "; ".join(finding.note for finding in found)
             advice = "\n".join(f"{'✓' if x.holds else '○'} {x.note}" for x in found)
-            if labels := broken(start, document, [x for x in locked if x != "data"]):
+            if labels := broken(start, document, [x for x in part.locked if x != "data"]):
                 note = advice = tr("changed although locked: {labels}", labels=listed(labels))
             elif all(finding.holds for finding in found):
                 return Grade(1.0, True, note, advice)
@@ -71,4 +82,6 @@ class Grader:
         asked = question(wanted)
         if asked is None:
             return "; ".join(finding.goal for finding in findings(wanted, start, start))
+        if asks_of_own_network(self.lesson, task):
+            return tr("that of the student's own network")
         return wanted.explanation if asked.by_hand and wanted.explanation else asked.key(start)

@@ -23,6 +23,7 @@ from .quantities import ahead, measure, with_place_keys
 from .slipped import nudge, slips_behind
 
 MOST_PREDICTED = 20
+SHARES = ("accuracy", "score", "baseline", "gain", "part_share")  # never more than 1
 
 
 class Grade(NamedTuple):
@@ -69,7 +70,7 @@ def _plain(markdown: str) -> str:
 
 
 class NumberQuestion(QuestionCheck, frozen=True):
-    """The answer is its `value`, or else a quantity of the part's starting network."""
+    """The answer is its `value`, or a quantity of the start or, on own data, of the network."""
 
     label, value_label, form, lines = tr("A numeric answer"), tr("Answer"), "number", 2
     example, value_is_secret = {"value": 0.0}, True
@@ -99,9 +100,9 @@ class NumberQuestion(QuestionCheck, frozen=True):
         return self._stands_for(text, _expected(self, start))
 
     def _scale(self, text: str, value: float) -> int:
-        """75% answers both 0.75 and 75, and so does a bare 75 where an accuracy is asked for."""
+        """75% answers both 0.75 and 75, and so does a bare 75 where a share is asked for."""
         typed = parse_answer(bare := text.strip().removesuffix("%"))
-        in_percent = bare != text.strip() or (self.of == "accuracy" and typed > 1)
+        in_percent = bare != text.strip() or (self.of in SHARES and typed > 1)
         return 100 if in_percent and abs(value) <= 1 else 1
 
     def _stands_for(self, text: str, value: float) -> bool:
