@@ -175,3 +175,12 @@ def test_a_new_labs_goal_is_met_by_a_run_and_not_before(title):
     task = authoring.new_task(start)
     end = nnsim.train(start, epochs=start.training.max_epochs).document
     assert [findings(task, x, start)[0].holds for x in (start, end)] == [False, True]
+
+
+def test_a_sample_between_units_that_are_not_neighbours_counts_as_a_topographic_error():
+    def chain(*places):
+        weights, samples = [[x] for x in places], [[0.4], [1.4], [2.4], [2.6]]
+        return nnsim.self_organising_map(1, 4, samples, weights=weights, scale=False)
+
+    assert answer("topographic_error", chain(0, 1, 2, 3)) == 0
+    assert answer("topographic_error", chain(0, 2, 1, 3)) == 0.75

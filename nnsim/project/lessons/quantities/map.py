@@ -6,6 +6,7 @@ import numpy as np
 
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, refusal, require_range
+from nnsim.core.map.competition import squared_distances
 from nnsim.core.map.network import check_numbers
 from nnsim.core.map.state import Fit
 from nnsim.core.map.trainer import Contest, MapTrainer, contest_for
@@ -72,6 +73,16 @@ def _wins(document: MapDocument) -> list[int]:
     return list(np.bincount(_fit(document).winners, minlength=document.network.size))
 
 
+def _topographic_error(document: MapDocument, check: Check) -> float:
+    """The share of samples whose two nearest units do not touch on the grid, even at a corner."""
+    network, torn = document.network, []
+    for x in _samples(document).inputs[document.state.scored_rows]:
+        squares = squared_distances(network.weights, network.prepare(x[None])[0])
+        nearest = np.argsort(squares, kind="stable")[:2]
+        torn.append(np.ptp(network.places[nearest], axis=0).max() > 1)
+    return float(np.mean(torn))
+
+
 def trained(document: MapDocument, steps: int) -> MapDocument:
     steps = steps_within_reach(steps, document.network.parameters)
     return advance(document, document.state.step + steps)
@@ -125,6 +136,7 @@ QUANTITIES = {
     "quantisation_error": Quantity(
         tr("quantisation error"), lambda d, c: _fit(d).errors["training"]
     ),
+    "topographic_error": Quantity(tr("topographic error"), _topographic_error, share=True),
     "wins": Quantity(
         tr("the samples that a unit wins"),
         lambda d, c: _wins(d)[unit_of(d, c.neuron)],
