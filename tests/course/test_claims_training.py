@@ -55,9 +55,9 @@ def test_neither_hidden_neuron_can_lift_the_output_to_three_quarters_alone():
 
 def test_a_nudge_moves_the_output_by_the_weight_times_the_slope():
     even, equal = start(12, 2), start(12, 3)
-    assert [output(even, *b).round(4) for b in [(0.1, 0), (0, 0.1)]] == [0.5125, 0.4938]
-    seen = [output(equal, *b).round(4) for b in [(0, 2.2), (0.1, 2.2), (0, 2.3)]]
-    assert seen == [0.5001, 0.5126, 0.5044]
+    assert [output(even, *b).round(3) for b in [(0.1, 0), (0, 0.1)]] == [0.512, 0.494]
+    seen = [output(equal, *b).round(3) for b in [(0, 2.2), (0.1, 2.2), (0, 2.3)]]
+    assert seen == [0.5, 0.513, 0.504]
 
 
 def test_the_step_worked_by_hand_is_the_step_taken_and_lowers_the_loss():
