@@ -68,9 +68,9 @@ SOLUTIONS = {
         ("2", "3"),
     ],
     16: [
-        (run(), run(epochs=100)),
+        (run(epochs=1000), run(epochs=100)),
         ("3.8", "3.6"),
-        (setting(l2=0.01) + run(), setting(l2=1) + run()),
+        (setting(l2=0.01) + run(epochs=200), setting(l2=1) + run()),
         ("4", "1"),
         (run(steps=5), run(steps=1)),
         ("2.5", "1.6"),

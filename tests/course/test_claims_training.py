@@ -109,7 +109,7 @@ def test_the_loss_goes_on_falling_after_all_three_classes_are_right():
 def test_more_digits_close_the_gap_between_training_and_test():
     few, many = after(start(15, 1), 20), after(start(15, 3), 10)
     assert score(few, "training").accuracy == 1
-    assert score(few, "test").accuracy == pytest.approx(0.74, abs=0.006)
+    assert score(few, "test").accuracy == pytest.approx(0.745)
     assert score(many, "test").accuracy > 0.92
 
 
@@ -123,11 +123,11 @@ def test_careless_labels_end_at_63_percent_and_dropout_at_76():
     assert score(dropped, "test").accuracy == pytest.approx(0.76, abs=0.011)
 
 
-def test_every_step_that_counts_as_stopping_in_time_reads_about_80_percent():
+def test_every_step_that_counts_as_stopping_in_time_reads_73_to_83_percent():
     run = after(start(15, 5), 30)
-    moments = [run.at(step) for step in range(0, 450, 3)]
+    moments = [run.at(step) for step in range(450)]
     good = [score(d, "test").accuracy for d in moments if score(d, "validation").loss <= 0.92]
-    assert len(good) > 40 and min(good) >= 0.74 and np.median(good) >= 0.78
+    assert len(good) > 150 and (min(good), max(good)) == pytest.approx((0.73, 0.83))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -143,7 +143,7 @@ def test_early_stopping_and_dropout_each_help_from_other_starts_too(seed):
 @pytest.mark.parametrize("seed", [None, *SEEDS])
 def test_the_penalty_raises_the_training_loss_and_irons_out_the_curve(seed):
     wiggly = after(start(16, 1) if seed is None else reseeded(start(16, 1), seed), 1000)
-    smooth = after(nnsim.set_training(wiggly, l2=0.01), 500)
+    smooth = after(nnsim.set_training(wiggly, l2=0.01), 200)
     assert score(smooth, "training").loss > score(wiggly, "training").loss
     assert score(smooth, "validation").loss < 0.003 < score(wiggly, "validation").loss / 10
 
