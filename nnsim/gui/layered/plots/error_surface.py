@@ -24,7 +24,9 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.targets import marked, with_targets
+from nnsim.project.viewmodels.dials import why_weights_are_fixed
 from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
+from nnsim.text.how_to import HowTo
 from nnsim.text.notation import vector
 from nnsim.text.typed_numbers import rounded_to
 from nnsim.text.words import word
@@ -153,7 +155,10 @@ class ErrorSurfaceView(AsideView):
         for chooser, at in zip(self.choosers, self.pair, strict=True):
             chooser.present(names, at)
         self.solve.setVisible(solved and self.surface.bowl is not None)
-        self.words.present(*self.surface.describe())
+        words = self.surface.describe()
+        if why_weights_are_fixed(self.session.restraint):  # so a click would only be refused
+            words = [each for each in words if not isinstance(each, HowTo)]
+        self.words.present(*words)
         self.chart.redraw()
 
     def describe(self) -> str:
