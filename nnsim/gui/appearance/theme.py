@@ -1,5 +1,6 @@
 """Colours and type. Blue is positive and orange is negative, everywhere."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
@@ -51,7 +52,8 @@ CLASS_COLOURS = [
 ]
 CLASS_SYMBOLS = ["s", "o", "t1", "d", "t", "star", "p"]
 
-INK = _colour("#1d2733", "#eef1f5")
+LIGHT_INK = "#1d2733"
+INK = _colour(LIGHT_INK, "#eef1f5")
 MUTED = _colour("#566372", "#aab6c4")
 FAINT = _colour("#aab4bf", "#626e7c")  # for guides, and never for words
 RULE = _colour("#dde2e8", "#38424f")
@@ -101,6 +103,12 @@ def set_look(new: Look) -> None:
         colour.setRgb(QColor(dark if new.dark else light).rgb())
     for each in _caches:
         each.cache_clear()
+
+
+def darkened(svg: str) -> str:
+    """With each colour of the light theme changed to its fellow in the dark one."""
+    fellows = {light: dark for _, light, dark in reversed(_colours)}
+    return re.sub("#[0-9a-fA-F]{6}", lambda match: fellows.get(match[0].lower(), match[0]), svg)
 
 
 def palette() -> QPalette:

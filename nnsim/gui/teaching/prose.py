@@ -1,106 +1,125 @@
 """A lesson's Markdown on screen. Its formulas are typeset, and its phrases can point."""
 
 from collections.abc import Mapping
-from html import escape
 from math import ceil
+from urllib.parse import unquote
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFontDatabase, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QFontDatabase,
+    QHideEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QTextCursor,
+    QTextDocument,
+    QTextOption,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QWidget
 
-from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.widgets.controls import column, fill
-from nnsim.text.markdown import SHOW, as_typed, inline_tokens, plain, render, to_html, tokens
+from nnsim.text.markdown import SHOW, plain, to_html
 
-from .drawings import Drawing, Drawings, formula, picture
-
-
-def set_markdown(document: QTextDocument, markdown: str, links: bool = False) -> None:
-    _set_html(document, to_html(markdown, links))
+from .typeset.layout import lay_out
+from .typeset.markup import Markup
+from .typeset.objects import TextObjects
 
 
-def _set_html(document: QTextDocument, html: str) -> None:
+def _style_sheet() -> str:
     fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-    document.setDefaultStyleSheet(
+    return (
         f"code {{ font-family: '{fixed}'; white-space: pre-wrap }}"
         "pre, pre code { white-space: pre; margin: 0 } a { text-decoration: none }"
         "table { border-collapse: collapse; margin-top: 4px } th { text-align: left }"
-        f"th, td {{ border: 1px solid {theme.FAINT.name()}; padding: 4px }}"
     )
-    document.setHtml(html)
+
+
+def set_markdown(document: QTextDocument, markdown: str, links: bool = False) -> None:
+    """For the manual, which has no formulas."""
+    cells = f"th, td {{ border: 1px solid {theme.FAINT.name()}; padding: 4px }}"
+    document.setDefaultStyleSheet(_style_sheet() + cells)
+    document.setHtml(to_html(markdown, links))
+
+
+def _address(link: str | QUrl) -> str:
+    return unquote(link if isinstance(link, str) else link.toString()).removeprefix(SHOW)
 
 
 @guarded
 class Prose(QTextBrowser):
-    """As tall as its text."""
+    """As tall as its text. Without `glossary`, no word in it explains itself."""
 
     pointed = Signal(str)  # a phrase's address, under the mouse or the focus; "" on leaving
     picked = Signal(str)  # by a click or Enter
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, glossary: bool = True) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setOpenLinks(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.viewport().setAutoFillBackground(False)
-        self._markdown = ""
+        self._markdown, self._glossary, self._pointing = "", glossary, ""
         self._pictures: Mapping[str, str] = {}
-        self.highlighted.connect(lambda url: self.pointed.emit(url.toString().removeprefix(SHOW)))
-        self.anchorClicked.connect(lambda url: self.picked.emit(url.toString().removeprefix(SHOW)))
+        self._objects = TextObjects(self.document(), [])
+        self.highlighted.connect(self._point)
+        self.anchorClicked.connect(self._pick)
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         self.hide()
 
     def present(self, markdown: str, pictures: Mapping[str, str] = {}) -> None:
         if (markdown, pictures) != (self._markdown, self._pictures):
             self._markdown, self._pictures = markdown, pictures
             self.setAccessibleDescription(plain(markdown, pictures))
+            self._point("")
             self.restyle()
         self.setVisible(bool(markdown))
 
     def restyle(self) -> None:
         old, document = self.document(), QTextDocument(self)
+        markup = Markup(self._markdown, self._pictures, self._glossary)
+        document.setLayoutEnabled(False)  # one layout for all the changes
         document.setDefaultFont(self.font())
-        parsed = tokens(self._markdown, pictures=self._pictures)
-        drawings: list[Drawing] = []
-        for token in inline_tokens(parsed):
-            if token.type in ("formula", "picture"):
-                try:
-                    if token.type == "formula":
-                        drawings.append(formula(token.content, token.markup == "$$", self.font()))
-                    else:
-                        drawings.append(picture(self._pictures.get(token.info, token.info)))
-                    token.content = f'<img src="{len(drawings) - 1}">'
-                except NnsimError as error:
-                    token.content = escape(f"{as_typed(token)} ({error})")
-                token.type = "html_inline"
-        _set_html(document, render(parsed))
-        Drawings(document, drawings)
-        block, whole = document.begin(), QTextCursor(document)
-        whole.beginEditBlock()  # one layout for all the changes
-        while block.isValid():
-            look = block.blockFormat()
-            margin = 3 if block.textList() else 8
-            look.setTopMargin(0 if block == document.begin() else margin)
-            look.setBottomMargin(0)
-            look.setNonBreakableLines(False)
-            QTextCursor(block).setBlockFormat(look)
-            block = block.next()
-        whole.endEditBlock()
-        document.setDocumentMargin(0)
-        document.setIndentWidth(20)
+        ink, wash = theme.SELECTED.name(), theme.SELECTED_WASH.name()
+        document.setDefaultStyleSheet(f"{_style_sheet()} a {{ color: {ink}; background: {wash} }}")
+        document.setHtml(markup.html)
+        lay_out(document)
+        self._objects = TextObjects(document, markup.objects)
         owned = old.parent() is self
         self.setDocument(document)
+        # Rather than break a number in two, a table that is too wide scrolls sideways.
+        mode, has_table = QTextOption.WrapMode, bool(document.rootFrame().childFrames())
+        self.setWordWrapMode(mode.WordWrap if has_table else mode.WrapAtWordBoundaryOrAnywhere)
+        document.setLayoutEnabled(True)
         if owned:
             old.deleteLater()
         self.updateGeometry()
 
+    def _point(self, link: str | QUrl) -> None:
+        if (address := _address(link)) != self._pointing:
+            self._pointing = address
+            self.pointed.emit(address)
+
+    def _pick(self, link: QUrl) -> None:
+        self.picked.emit(_address(link))
+
+    def toPlainText(self) -> str:
+        (whole := QTextCursor(self.document())).select(QTextCursor.SelectionType.Document)
+        return self._objects.text_of(whole)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        (data := QMimeData()).setText(self._objects.text_of(self.textCursor()))
+        return data
+
     def sizeHint(self) -> QSize:
-        return QSize(100, ceil(self.document().size().height()) + 2)
+        bar = self.horizontalScrollBar()  # for a table of very many columns
+        below = bar.sizeHint().height() if bar.maximum() else 0
+        return QSize(100, ceil(self.document().size().height()) + 2 + below)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -108,6 +127,23 @@ class Prose(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.updateGeometry()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        # Qt says nothing when the mouse comes back from outside to the phrase that it left.
+        self._point(self.anchorAt(event.position().toPoint()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._point("")
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._point("")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._point("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
