@@ -105,7 +105,9 @@ def typeset(source: str, display: bool) -> tuple[Piece, ...]:
             raise _failure() from None
         for character in "".join(element.itertext()):
             if not character.isspace() and not drawn.font.glyphindex(character):
-                raise refusal("Formulas lack the letter {letter}. Put it outside.", letter=character)
+                raise refusal(
+                    "Formulas lack the letter {letter}. Put it outside.", letter=character
+                )
         left, top, width, height = (float(x) / EM for x in svg.attrib["viewBox"].split())
         if not 0 < height < 100:  # nothing but space
             top, height, svg = 0, 0, ET.Element("svg")

@@ -19,7 +19,9 @@ _GRADIENTS = {"linearGradient", "radialGradient"}
 _ELEMENTS = {*_SHAPES, *_GRADIENTS, "g", "defs", "text", "tspan", "marker", "stop", "clipPath"}
 _UNSEEN = {"title", "desc", "metadata", "style"}
 _EFFECTS = {"filter", "mask", "marker", "marker-mid"}
-_MEASURES = re.compile(r"d|points|[cdfr]?[xy][12]?|r|width|height|viewBox|transform|.*-(width|size)")
+_MEASURES = re.compile(
+    r"d|points|[cdfr]?[xy][12]?|r|width|height|viewBox|transform|.*-(width|size)"
+)
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 
@@ -91,7 +93,9 @@ class _Copier:
     def _target(self, link: str, kinds: set[str]) -> ET.Element:
         target = self._named.get(link[1:]) if link.startswith("#") else None
         if target is None or _tag(target) not in kinds:
-            raise refusal("An SVG may link only to a shape or gradient of its own. Remove the link.")
+            raise refusal(
+                "An SVG may link only to a shape or gradient of its own. Remove the link."
+            )
         return target
 
     def _count_text(self, text: str | None) -> None:
@@ -123,7 +127,9 @@ def _attributes(element: ET.Element) -> dict[str, str]:
         if key in _EFFECTS and value != "none":
             raise _unwanted(key)
         if "url" in value.lower() and not re.fullmatch(r"url\(#[\w.:-]+\)", value):
-            raise refusal("An SVG may link only to a shape or gradient of its own. Remove the link.")
+            raise refusal(
+                "An SVG may link only to a shape or gradient of its own. Remove the link."
+            )
     usable = re.compile(r"(?!on|xml|style)[A-Za-z][A-Za-z0-9-]*")
     return {key: value for key, value in found.items() if usable.fullmatch(key)}
 

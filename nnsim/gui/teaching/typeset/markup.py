@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from html import escape
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from nnsim.core.errors import NnsimError
@@ -27,7 +28,7 @@ class Markup:
         self._allowance = Allowance(pictures)
         self._words: list[Token] = []  # that the glossary may explain
         parsed = tokens(markdown, pictures=pictures)
-        for opening, token in zip(parsed, parsed[1:], strict=False):
+        for opening, token in pairwise(parsed):
             if token.children:
                 token.children = _joined(token.children)
                 self._embed(token.children, is_heading=opening.type in ("heading_open", "th_open"))
@@ -50,7 +51,9 @@ class Markup:
                 try:
                     token.content = "".join(map(self._image, self._made(token, before, after)))
                 except NnsimError as error:
-                    reason = f'<span style="color: {theme.BAD.name()}">({escape(str(error))})</span>'
+                    reason = (
+                        f'<span style="color: {theme.BAD.name()}">({escape(str(error))})</span>'
+                    )
                     token.content = f"<code>{escape(as_typed(token))}</code> {reason}"
                 token.type = "html_inline"
 
