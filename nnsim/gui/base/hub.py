@@ -13,7 +13,9 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.trained import T
+from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.pointers import Pointer
+from nnsim.project.lessons.targets import marked
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.base import BaseSession
 from nnsim.project.sessions.layered import Session
@@ -38,6 +40,7 @@ class BaseHub(QObject, Generic[D_co]):
     held = Signal(bool)
 
     session: BaseSession[D_co]
+    _marks_targets = True
 
     @property
     def document(self) -> D_co:
@@ -46,6 +49,17 @@ class BaseHub(QObject, Generic[D_co]):
     def apply(self, label: str, edit: Callable[..., D_co], *args: Any, **kwargs: Any) -> bool:
         """`Session.apply`, with a refusal shown to the user and not raised."""
         return self.tried(self.session.apply, label, edit, *args, **kwargs)
+
+    def targets(self, view: str) -> tuple[Target, ...]:
+        """What the task on show marks on that plot."""
+        work = self.session.work
+        return marked(work, view) if self._marks_targets or not work.by_a_student else ()
+
+    def mark_targets(self, on: bool) -> None:
+        """They are left out beside a page that is no task's, such as a lesson's first."""
+        if on != self._marks_targets:
+            self._marks_targets = on
+            self.changed.emit()
 
     def edit_lab(
         self, label: str | None, edit: Callable[..., Work], *args: Any, **kwargs: Any

@@ -31,7 +31,7 @@ class Player(QObject):
         self.speed_by_hand: float | None = None  # None while it follows what is being played
         self._played, self._seconds = 0, 0.0  # steps since Run was pressed, and their time
         self._goal: Goal | None = None  # of the slice under way
-        self._left_at_goal: object = None  # the model with which a run last stopped for one
+        self._left_at_goal: object = None  # the `_place` at which a run last stopped for one
         self._carries_on = False  # this run began there
         self._run: object = None  # also the run's undo gesture
         self._clock = self._frame_began = 0.0
@@ -90,7 +90,7 @@ class Player(QObject):
             self._schedule()
 
     def _begin(self) -> None:
-        self._carries_on = self._hub.document.model is self._left_at_goal
+        self._carries_on = self._place == self._left_at_goal
         self._run, self._clock = object(), perf_counter() - 1 / self.speed
         self.changed.emit()
         self._tick()
@@ -105,13 +105,18 @@ class Player(QObject):
         self._seconds += due / speed
         return due
 
+    @property
+    def _place(self) -> object:
+        attempt = self._hub.session.attempt
+        return attempt and attempt.task, self._hub.document.model
+
     def _aim(self, document: BaseDocument) -> None:
         """At the lesson's goal, for a slice of Run from `document`."""
         work = replace(self._hub.session.work, document=document)
         self._goal = None if self._carries_on else Goal.of(work)
 
     def _stop_at_goal(self, goal: Goal) -> None:
-        self._left_at_goal = self._hub.document.model
+        self._left_at_goal = self._place
         self.pause()
         self._hub.told.emit(goal.in_words())
 

@@ -63,8 +63,7 @@ class MapPlot(SamplePlane):
         if (state.data, self.axes) != self._scattered:
             self._scattered, self._scatter = (state.data, self.axes), None
             self.points = scene.on_plane(state.data.inputs, self.axes)
-            is_other = state.data.recipe is None and state.data.names != old.data.names
-            is_other |= len(state.data) > len(old.data) + 1  # as when a table is imported
+            is_other = len(state.data) > len(old.data) + 1  # as when a table is imported
             if self._follow_data(old.data, self.axes, self.points) or is_other:
                 self.fit()
         if is_marked_anew:

@@ -24,7 +24,7 @@ from .toolbar import Toolbar
 LINGER_MS = 4000  # after a click, so that the eye can follow
 FOLLOW_MS = 40  # what is lit may be dragged, scrolled or trained
 HALO, RIPPLE = 7, 22  # pixels
-LARGE = 120  # pixels; what is wider and taller than this is framed, and not tinted
+LARGE = 22  # pixels; anything wider and taller is only framed, since its colour has a meaning
 
 
 @guarded

@@ -20,7 +20,7 @@ from nnsim.gui.widgets.plots.base import Plot
 from nnsim.language import tr
 from nnsim.project.edits import data_edits
 from nnsim.project.lessons.lesson import Target
-from nnsim.project.lessons.targets import marked, with_targets
+from nnsim.project.lessons.targets import with_targets
 from nnsim.text.typed_numbers import rounded_to
 
 Drag = Callable[[QPointF], None]
@@ -71,18 +71,20 @@ class SamplePlane(Plot):
 
     def _follow_data(self, old: Data, axes: tuple[int, ...], points: Array) -> bool:
         """Whether to fit the view: to new data, but not while points are edited within it."""
-        recipe, subject = self.hub.document.data.recipe, (self.session.opened, axes)
+        data, subject = self.hub.document.data, (self.session.opened, axes)
+        recipe = data.recipe
         if self._fitted is not None and self._drag is not None:
             return False
         outside = not self.frame().box.holds(points)
         made_anew = recipe is not None and recipe != old.recipe
+        made_anew |= recipe is None and data.names != old.names  # as when a table is imported
         is_new, self._fitted = subject != self._fitted, subject
         return is_new or made_anew or (outside and self.tool == "move")
 
     def _follow_targets(self, axes: tuple[int, ...]) -> bool:
         """Whether to fit the view to new ones. They lie in the plane of the first two inputs."""
         old = self.targets
-        self.targets = marked(self.session.work, "input_space") if axes in ((0,), (0, 1)) else ()
+        self.targets = self.hub.targets("input_space") if axes in ((0,), (0, 1)) else ()
         return self.targets != old and bool(self.targets)
 
     def _show_box(self, box: Box, same_units: bool) -> None:

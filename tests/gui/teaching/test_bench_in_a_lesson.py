@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QColor, QTextCursor
+from PySide6.QtTest import QTest
 
 import nnsim
 from nnsim.gui.appearance import looks, theme
@@ -73,7 +74,7 @@ def test_a_weight_lights_up_in_the_diagram_and_the_table_and_nothing_else_change
     assert is_lit(me, me.link(1, 0, 1)) and is_lit(me, me.cell(0, 1))
     assert not is_lit(me, me.link(1, 0, 0)) and not is_lit(me, me.cell(0, 0))
     widget, pixel = me.cell(0, 1)
-    pixel = widget.mapTo(me.window, pixel - type(pixel)(15, 0))
+    pixel = widget.mapTo(me.window, pixel - QPoint(15, 0))
     assert me.window.grab().toImage().pixel(pixel) != unlit.pixel(pixel)
     point(me, "")
     assert me.window.grab().toImage().pixel(pixel) == unlit.pixel(pixel)
@@ -238,6 +239,14 @@ def test_run_pauses_at_the_first_step_that_solves_the_task_whatever_its_speed(me
     me.window.player.pause()
 
 
+def test_a_run_from_one_task_s_goal_stops_at_the_next_task_s(me):
+    begin(me, example(XOR), *(task(check("at_least", of="steps", value=n)) for n in (5, 12)))
+    run(me, np.inf)
+    go_to(me, 2)
+    run(me, np.inf)
+    assert me.document.state.step == 12
+
+
 def test_without_feedback_a_run_goes_on_past_the_goal_and_tells_nothing(me):
     start = example(AND)
     begin(me, start, task(check("at_least", of="steps", value=3)), feedback=False)
@@ -311,3 +320,24 @@ def test_a_project_on_a_pasted_table_keeps_the_lesson_and_is_saved_and_marked(me
     assert len(read_work(folder / "mine.nnsim").document.data) == 80
     [submission] = mark(lesson, folder)
     assert (submission.total(lesson), set(submission.flags)) == (4, {"no_id"})
+
+
+def test_the_plot_fits_an_imported_table_that_lies_within_the_old_range(me, qapp):
+    begin(me, example(AND), own_data=True)
+    qapp.clipboard().setText("p,q,y\n0.01,0.02,0\n0.02,0.01,1\n0.03,0.04,0\n0.04,0.02,1")
+    me.press("Ctrl+Shift+V")
+    me.qtbot.waitUntil(me.dialog.ok.isEnabled)
+    me.click(me.dialog.ok)
+    me.come_back()
+    me.view("Input space")
+    assert me.session.lesson is not None and me.space.frame().box.right < 0.2
+
+
+def test_a_phrase_lights_its_neuron_while_the_mouse_is_on_it(me, qtbot):
+    begin(me, example(AND), Task("[The output](show:neuron/1/1) fires.", (check("text"),)))
+    text = me.find("task_text")
+    start = text.cursorRect(QTextCursor(text.document())).center()
+    QTest.mouseMove(text.viewport(), start + QPoint(20, 0))
+    qtbot.waitUntil(lambda: is_lit(me, me.node(1, 0)))
+    QTest.mouseMove(text.viewport(), start + QPoint(250, 0))
+    qtbot.waitUntil(lambda: not me.window.spotlight.shapes)

@@ -23,7 +23,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits import weight_edits
 from nnsim.project.lessons.lesson import Target
-from nnsim.project.lessons.targets import marked, with_targets
+from nnsim.project.lessons.targets import with_targets
 from nnsim.project.viewmodels.dials import why_weights_are_fixed
 from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
 from nnsim.text.how_to import HowTo
@@ -142,7 +142,7 @@ class ErrorSurfaceView(AsideView):
         pair, solved = (self.pair[0], self.pair[1]), "solve" not in self.session.restraint.hidden
         old, self.surface = self.surface, ErrorSurface(document, pair, solved)
         # A task's targets lie in the plane of the first two parameters.
-        self.targets = marked(self.session.work, self.key) if self.pair == listed[:2] else ()
+        self.targets = self.hub.targets(self.key) if self.pair == listed[:2] else ()
         now = (*subject, *self.pair, document.data, document.bias_form, self.targets)
         moved = old is None or not np.array_equal(old.here, self.surface.here)
         fitted, shown = with_targets(self.surface.fitting_box(), self.targets), self.chart.shown

@@ -25,7 +25,7 @@ from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.pointers import Pointer
-from nnsim.project.lessons.targets import marked, with_targets
+from nnsim.project.lessons.targets import with_targets
 from nnsim.project.viewmodels.hidden_space import PROJECTIONS, HiddenSpace
 from nnsim.text.notation import counted, vector
 from nnsim.text.words import word
@@ -94,7 +94,7 @@ class HiddenSpaceView(AsideView):
 
         # A task's targets lie among the first two outputs of the last hidden layer.
         is_usual = (self.layer, space.projection, self.axes) == (layers[-1], "axes", (0, 1))
-        self.targets = marked(self.session.work, self.key) if is_usual else ()
+        self.targets = self.hub.targets(self.key) if is_usual else ()
         seen, f = space.points, network.layer(self.layer).f
         bounded = f.name in ("step", "sign", "sigmoid", "tanh")
         if space.projection == "axes" and reader.reads_one_layer and bounded:

@@ -28,7 +28,8 @@ def turn_to(bench: Bench, task: Task, reading: str = "") -> None:
 
     What is asked for first counts most, and the views that were left in front count least.
     """
-    marked = [x.view for x in task.targets if x.view not in bench.hub.session.restraint.hidden]
+    hidden = bench.hub.session.restraint.hidden
+    marked = [x.view for x in task.targets if bench.hub.targets(x.view) and x.view not in hidden]
     for key in reversed(dict.fromkeys(marked)):
         bench.bring_forward(key)
     fronts = {card.front.key: k for k, card in enumerate(bench.cards) if card.wanted}

@@ -39,7 +39,8 @@ def quantities_of(document: BaseDocument) -> dict[str, Quantity]:
 
 def quantity(document: BaseDocument, name: str) -> Quantity:
     require_choice(tr("The quantity"), name, quantities_of(document))
-    return quantities_of(document)[name]
+    found = quantities_of(document)[name]
+    return found._replace(share=False) if found.is_r2 and found.is_r2(document) else found
 
 
 def with_place_keys(keys: tuple[str, ...], document: BaseDocument, name: str) -> tuple[str, ...]:
@@ -61,7 +62,7 @@ def measure(document: BaseDocument, check: Check) -> float:
 
 
 def written(of: Quantity, value: float) -> str:
-    return percent(value) if of.share else number(value)
+    return percent(value).replace("-", "−") if of.share else number(value)
 
 
 def written_apart(of: Quantity, value: float, goal: float) -> tuple[str, str]:

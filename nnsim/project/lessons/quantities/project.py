@@ -23,6 +23,10 @@ def score_of(document: Document, check: Check) -> Score:
     return score
 
 
+def _is_regression(document: Document) -> bool:
+    return document.state.classes is None
+
+
 def _size(document: Document, check: Check) -> int:
     return int(np.count_nonzero(document.state.split.part == PARTS.index(check.part)))
 
@@ -55,7 +59,7 @@ def _of_part(label: str, name: str, measure: Callable[..., float], share: bool =
     """`name` has fields for the part, and for what its score is called."""
 
     def named(document: Document, check: Check) -> str:
-        score = "R²" if document.state.classes is None else tr("accuracy")
+        score = "R²" if _is_regression(document) else tr("accuracy")
         return name.format(part=word(check.part), score=score)
 
     return Quantity(label, measure, ("part",), named, share)
@@ -78,12 +82,12 @@ QUANTITIES = {
         tr("accuracy, or R² for a quantity"),
         "{part} {score}",
         lambda d, c: _accuracy_or_r2(score_of(d, c)),
-    ),
+    )._replace(is_r2=_is_regression),
     "baseline": _of_part(
         tr("the baseline's accuracy or R²"),
         tr("the baseline's {part} {score}"),
         lambda d, c: _accuracy_or_r2(_baseline(d, c)),
-    ),
+    )._replace(is_r2=_is_regression),
     "gain": _of_part(
         tr("the share of the baseline's error that is removed"),
         tr("share of the baseline's {part} error removed"),

@@ -17,6 +17,7 @@ class Quantity(NamedTuple):
     keys: tuple[str, ...] = ()  # of the check, which say where to measure
     name: Callable[..., str] | None = None  # likewise; in the document's notation
     share: bool = False  # written as a percentage
+    is_r2: Callable[..., bool] | None = None  # for a document; it is then no share
     of_maps: bool = False  # it needs pictures
     usual_layer: str = tr("the output layer")  # where a check names none
     trains: bool = False  # to the end, which is too much to do at each step of a run
