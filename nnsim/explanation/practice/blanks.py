@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnsim.core.network.network import Network
 from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.core.training.preconditions import misfit
 from nnsim.core.training.record import Step
@@ -14,7 +15,7 @@ from nnsim.language import tr
 from nnsim.text.notation import Notation, listed, number, vector
 
 from .filter_step import FilterStep
-from .form import MOST_BLANKS, Blank, Grid, showing, unbroken
+from .form import MOST_BLANKS, Blank, Grid, Quiz, showing, unbroken
 
 
 def _asks_weights(state: State) -> bool:
@@ -105,6 +106,29 @@ def given_grids(step: Step, notation: Notation) -> list[Grid]:
     return FilterStep(step).grids(notation) if step.before.network.sliding else []
 
 
+def _at_zero(state: State) -> list[str]:
+    if not (f := state.network.output.f).is_threshold:
+        return []
+    at_zero = number(f(np.zeros(1), state.at_zero).item())
+    return [tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero)]
+
+
+def forward_only(quiz: Quiz, step: Step, notation: Notation) -> Quiz:
+    """With no target, and nothing to learn."""
+    x = f"{notation.layer_vector(0)} = {vector(step.signals.a[0][:, 0], MOST_BLANKS)}."
+    asked = [blank for blank in quiz.blanks if blank.kind in ("z", "a")]
+    return quiz._replace(givens=unbroken([x, *_at_zero(step.before)]), blanks=asked)
+
+
+def functions_in_words(network: Network) -> str:
+    """Each layer's activation, for a network that the student did not build."""
+    if network.sliding:
+        return ""
+    text = tr("Layer {k} uses {f}: {formula}.") if network.depth > 1 else tr("f is {f}: {formula}.")
+    layers = enumerate(network.layers, start=1)
+    return unbroken([text.format(k=k, f=x.f.label, formula=x.f.formula) for k, x in layers])
+
+
 def givens(step: Step, notation: Notation) -> str:
     state = step.before
     if state.network.sliding:
@@ -113,9 +137,7 @@ def givens(step: Step, notation: Notation) -> str:
     rate = number(state.rate, 6)
     values = f"{notation.layer_vector(0)} = {x}, {notation.compared('y')} = {y}, η = {rate}"
     sentences = [tr("Sample {number}: {values}.", number=step.samples[0] + 1, values=values)]
-    if (f := state.network.output.f).is_threshold:
-        at_zero = number(f(np.zeros(1), state.at_zero).item())
-        sentences.append(tr("Here {label}(0) = {at_zero}.", label=f.label, at_zero=at_zero))
+    sentences += _at_zero(state)
     for k, p in state.network.dropouts.items():
         lost = [NeuronIndex(k, j) for j in np.flatnonzero(step.signals.masks[k] == 0).tolist()]
         names = listed(map(notation.activation, lost), MOST_BLANKS) if lost else tr("none")
@@ -130,7 +152,7 @@ def givens(step: Step, notation: Notation) -> str:
         sentences.append(
             tr(
                 "E = {formula}, and δ = −∂E/∂z.",
-                formula=notation.compared(state.loss.formula_for(f)),
+                formula=notation.compared(state.loss.formula_for(state.network.output.f)),
             )
         )
     return unbroken(sentences)

@@ -1,7 +1,8 @@
 """Marking one predicted step. A slip that is carried forward counts once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations, zip_longest
+from math import isfinite
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError
@@ -37,6 +38,12 @@ class Judgement(NamedTuple):
         unexplained = sum(map(statuses.count, ("wrong", "unreadable", "missing")))
         return len(self.slips) + unexplained + ("coarse" in statuses)
 
+    def avoided(self, quiz: Quiz, slips: Collection[str]) -> list[str]:
+        """Those that would have shown, at blanks that are all right."""
+        right = [verdict.blank for verdict in self.verdicts if verdict.status == "right"]
+        shown = showing_slips(quiz, slips)
+        return [slip for slip, blanks in shown.items() if all(x in right for x in blanks)]
+
     @property
     def share(self) -> float:
         return max(0.0, 1 - self.mistakes / MISTAKES_FOR_NOTHING)
@@ -61,6 +68,26 @@ def judge(quiz: Quiz, entries: Sequence[str], expressions: bool = True) -> Judge
         written.believe(blank, typed)
         meant.believe(blank, typed if value is None else value)
     return Judgement(verdicts)
+
+
+def showing_slips(quiz: Quiz, slips: Collection[str]) -> dict[str, list[Blank]]:
+    """For each of those that would show, the blanks at which it alone gives its wrong number."""
+    believer, found = quiz.believer(), dict[str, list[Blank]]()
+    for blank in quiz.blanks:
+        if any(slip in slips for slip in POSSIBLE[blank.kind]):
+            values = {slip: believer.values(blank, [slip]) for slip in POSSIBLE[blank.kind]}
+            for slip in filter(values.__contains__, slips):
+                others = [blank.value, *(x for y in values if y != slip for x in values[y])]
+                if any(_stands_apart(x, others, blank.within) for x in values[slip]):
+                    found.setdefault(slip, []).append(blank)
+        believer.believe(blank, blank.value)
+    return found
+
+
+def _stands_apart(value: float, others: list[float], within: float) -> bool:
+    """Even when it is rounded to two digits."""
+    gap = min(0.1 * abs(value), 2 * within) + 1e-9
+    return isfinite(value) and not any(abs(value - other) <= gap for other in others)
 
 
 def _explain(

@@ -1,0 +1,69 @@
+"""Fresh problems for practice, chosen so that a slip cannot pass for the right answer."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from numpy.random import Generator
+
+from nnsim.explanation.practice import Quiz
+from nnsim.explanation.practice.blanks import forward_only, functions_in_words
+from nnsim.explanation.practice.judging import showing_slips
+from nnsim.project.documents.layered import Document
+from nnsim.project.documents.trained import AnyTrained
+from nnsim.project.lessons.predicting import quiz_on
+
+from .topics import TOPICS, Topic
+
+DRAWS = 2000  # a problem nearly always needs under a hundred
+LARGEST, FLAT = 50, 3  # of any answer; and of the z of a sigmoid or a softmax
+
+
+class Problem(NamedTuple):
+    topic: Topic
+    document: AnyTrained
+    quiz: Quiz
+    recalls: str = ""  # the earlier slip that it was chosen to show
+
+
+def can_show(topic: Topic, slips: Iterable[str]) -> list[str]:
+    return [slip for slip in slips if slip in (*topic.usual, *topic.rarer)]
+
+
+def topic_for(slips: Iterable[str]) -> Topic | None:
+    """The simplest that shows the first of those that any can show."""
+    return next((x for slip in slips for x in TOPICS.values() if can_show(x, [slip])), None)
+
+
+def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
+    """It shows the topic's usual slips, and the first of the `earlier` ones that the topic can."""
+    recalled = can_show(topic, earlier)[:1]
+    for _ in range(DRAWS):
+        document = topic.draw(rng)
+        step = document.segment.next_step(document.state)
+        assert step is not None
+        quiz = quiz_on(document, step)
+        if isinstance(document, Document):
+            quiz = forward_only(quiz, step, document.notation) if topic.forward_only else quiz
+            quiz = quiz._replace(givens=f"{quiz.givens} {functions_in_words(document.network)}")
+        wanted = {*topic.usual, *recalled}
+        if _is_handy(document, quiz) and wanted <= showing_slips(quiz, wanted).keys():
+            return Problem(topic, document, quiz, *recalled)
+    raise AssertionError(f"No problem of {topic.title} shows {recalled}.")
+
+
+def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:
+    """Its numbers are small, no curve is flat where it is read, and an error reaches every layer."""
+    if any(abs(blank.value) > LARGEST for blank in quiz.blanks):
+        return False
+    if not isinstance(document, Document):
+        return True
+    for k, layer in enumerate(document.network.layers, start=1):
+        of_layer = [blank for blank in quiz.blanks if blank.at.layer == k]
+        z, a, deltas = ([x.value for x in of_layer if x.kind == y] for y in ("z", "a", "delta"))
+        if layer.activation in ("sigmoid", "softmax") and max(map(abs, z)) > FLAT:
+            return False
+        if not layer.f.is_threshold and (0 in z or (len(a) > 1 and not any(a))):
+            return False
+        if deltas and not any(deltas):
+            return False
+    return True
