@@ -14,7 +14,7 @@ from nnsim.project.lessons import attempts
 from nnsim.project.lessons.course import after, course, first_edition
 from nnsim.project.lessons.work import Work
 
-from .bench import BenchKind
+from .bench import Bench, BenchKind
 from .describer import Describer
 from .plans import GUTTER
 
@@ -32,10 +32,12 @@ class Workspace(QSplitter):
     pointed = Signal(str, bool)
     course_asked, free_play_asked = Signal(), Signal()  # by a panel, of the window
     progress_given = Signal(object)  # the path of a file of progress, which was opened or dropped
+    covered = Signal(bool)  # another bench has taken the place of the open work's, or has left it
 
     def __init__(self, benches: Mapping[str, BenchKind]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GUTTER)
         self.benches = benches  # by `document.kind`
+        self.cover: Bench | None = None
         self.title = UNTITLED  # of work that is in no file
         self.in_course = ""  # the lesson's title, while the open work is progress in the course
         self._title_with_notes = ""  # an example's, which goes when other data takes its notes
@@ -50,7 +52,36 @@ class Workspace(QSplitter):
         self.bench_placed.emit(bench)
         bench.setFocus()
 
+    def cover_for(self, document: BaseDocument) -> Bench:
+        """A bench of that kind, shown in place of the open work's. No command reaches it."""
+        if self.cover is not None and self.cover.hub.document.kind == document.kind:
+            return self.cover
+        self.uncover()
+        self.cover = cover = document.look_up(self.benches, tr("The window")).load()(document)
+        self._swap(self.bench, cover)
+        self.covered.emit(True)
+        return cover
+
+    def uncover(self) -> None:
+        if (cover := self.cover) is not None:
+            self.cover = None
+            cover.player.shut_down()
+            self._swap(cover, self.bench)
+            cover.setParent(None)
+            cover.deleteLater()
+            self.covered.emit(False)
+
+    def _swap(self, old: Bench, new: Bench) -> None:
+        """The panel beside them keeps its width."""
+        panel, width = self.sizes()[0], old.width()
+        old.hide()
+        self.addWidget(new)
+        self.setStretchFactor(self.indexOf(new), 1)
+        new.show()
+        self.setSizes([panel, 0, width])
+
     def stop_bench(self) -> None:
+        self.uncover()
         self.player.shut_down()
         for dialog in self.bench.findChildren(QDialog):
             dialog.reject()

@@ -69,6 +69,7 @@ class MainWindow(QMainWindow):
         self.display.presenting_changed.connect(lambda _: self.course.hide_greeting())
         workspace.bench_placed.connect(self._surround_bench)
         workspace.bench_stopped.connect(self._release_bench)
+        workspace.covered.connect(self._follow_cover)
         workspace.make_bench(work.document)
         workspace.show_work(work, path)
 
@@ -86,6 +87,13 @@ class MainWindow(QMainWindow):
         self.coach.watch(bench.hub)
         self.menus.watch(bench, self.toolbar)
         bench.hub.changed.connect(self._refresh)
+
+    def _follow_cover(self, covered: bool) -> None:
+        """These speak of the open work, and would be taken to speak of what covers it."""
+        self.toolbar.setHidden(covered)
+        self.status.setHidden(covered)
+        if not self.display.presenting:
+            self.notes.set_aside(covered)
 
     def _release_bench(self) -> None:
         self.files.autosave.discard()
@@ -105,7 +113,7 @@ class MainWindow(QMainWindow):
         self.course.fit_page()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        cards = (part for card in self.bench.cards for part in card.parts)
+        cards = (part for card in (self.workspace.cover or self.bench).cards for part in card.parts)
         offers = filter(None, (self.course.greeting, self.files.offer))
         parts = [self.toolbar, *offers, self.notes, self.coach, *cards]
         moved = focus.tab(self, [*parts, self.bench.timeline, self.status], 1 if forward else -1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import AnyHub, TrainedHub
+from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import focus
 from nnsim.gui.widgets.controls import column, fill
@@ -55,7 +55,7 @@ class Coach(QFrame):
         hub.changed.connect(self._follow)
 
     def swap_focus(self) -> None:
-        window, bench = self.window(), self._workspace.bench
+        window, bench = self.window(), self._workspace.cover or self._workspace.bench
         if self.panel is None or self.isAncestorOf(window.focusWidget() or window):
             focus.take(bench.focusProxy() or bench)
         else:
@@ -65,7 +65,7 @@ class Coach(QFrame):
     def _follow(self) -> None:
         session = self._workspace.session
         mode = "practice" if session.practising else ""
-        if session.attempt is not None:
+        if session.attempt is not None and (session.attempt.editing or not session.practising):
             mode = "editor" if session.attempt.editing else "lesson"
         opened, self._opened = self._opened, (session, session.opened)
         if opened != self._opened and session.attempt is not None:
@@ -94,11 +94,11 @@ class Coach(QFrame):
     def _set_up(self, mode: str) -> None:
         self._mode, self.panel = mode, None
         clear_layout(self._column)
+        self._workspace.uncover()
         if mode == "practice":
             from nnsim.gui.teaching.lesson.practice import PracticePanel
 
-            # Only the benches that train offer it.
-            self.panel = PracticePanel(cast(TrainedHub[Any], self._workspace.hub))
+            self.panel = PracticePanel(self._workspace)
         elif mode == "lesson":
             from nnsim.gui.teaching.lesson.panel import LessonPanel
 

@@ -83,8 +83,8 @@ class SteppingPlayer(Player):
 
     def toggle_practice(self) -> None:
         session = self._session
-        if session.lesson is not None:
-            why = tr("A lesson is open. To practise freely, open an example first.")
+        if session.lesson is not None and not session.work.by_a_student:
+            why = tr("A lab is being edited. To practise, try it as a student, or open an example.")
             self._hub.refused.emit(why)
             return
         self.pause()

@@ -12,7 +12,7 @@ from nnsim.explanation.practice.slips import SLIPS
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.text.expressions import parse_answer
-from nnsim.text.markdown import literal, tokens
+from nnsim.text.markdown import literal, plain
 from nnsim.text.notation import counted, number, one_line
 from nnsim.text.rounding import agrees, is_coarse, is_near
 from nnsim.text.typed_numbers import is_number
@@ -56,17 +56,11 @@ class QuestionCheck(Check, frozen=True):
     def wrong(self, start: BaseDocument, given: str, why: str = "") -> Grade:
         """`why` is Markdown. The student and the teacher are both told it."""
         note = tr("{given} (wanted: {key})", given=given, key=self.key(start))
-        return Grade(0.0, True, f"{note} {_plain(why)}".rstrip(), why)
+        return Grade(0.0, True, f"{note} {one_line(plain(why))}".rstrip(), why)
 
     def require_count(self, what: str, most: int) -> None:
         if self.value is not None and self.value not in range(1, most + 1):
             raise refusal("{what} must be a whole number from 1 to {most}.", what=what, most=most)
-
-
-@lru_cache(maxsize=256)
-def _plain(markdown: str) -> str:
-    parts = (x for block in tokens(markdown, links=True) for x in (*(block.children or ()), None))
-    return one_line("".join(" " if x is None or "break" in x.type else x.content for x in parts))
 
 
 class NumberQuestion(QuestionCheck, frozen=True):
@@ -106,10 +100,8 @@ class NumberQuestion(QuestionCheck, frozen=True):
         return 100 if in_percent and abs(value) <= 1 else 1
 
     def _stands_for(self, text: str, value: float) -> bool:
-        typed, scale = (
-            parse_answer(bare := text.strip().removesuffix("%")),
-            self._scale(text, value),
-        )
+        bare, scale = text.strip().removesuffix("%"), self._scale(text, value)
+        typed = parse_answer(bare)
         if self.tolerance is None and value.is_integer():
             return abs(typed - value * scale) <= (0 if is_number(bare) else _dust(value))
         if self.tolerance is None:
@@ -119,13 +111,14 @@ class NumberQuestion(QuestionCheck, frozen=True):
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         if self.is_right(start, text):
             return Grade(1.0, True, text)
+        usual = self._diagnosed(start, text)
         for mistake in self.mistakes:
             if mistake.why and self._stands_for(text, mistake.value):
-                return self.wrong(start, text, mistake.why)
-        return self._diagnosed(start, text)
+                return self.wrong(start, text, mistake.why)._replace(slips=usual.slips)
+        return usual
 
     def _diagnosed(self, start: BaseDocument, text: str) -> Grade:
-        """A wrong answer that the author did not foresee."""
+        """A wrong answer, as far as it can be told without the author's `mistakes`."""
         right, bare = _expected(self, start), text.strip().removesuffix("%")
         if self._scale(text, right) != 1:
             bare = f"{Decimal(repr(parse_answer(bare))).normalize() / 100:e}"

@@ -8,7 +8,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.text.notation import listed
 
 from .lesson import Attempt, Lesson
-from .locks import LOCKS, SIDE_PANELS, TELL_NOTHING, broken
+from .locks import HIDEABLE, LOCKS, SIDE_PANELS, TELL_NOTHING, broken
 
 
 class Restraint(NamedTuple):
@@ -34,6 +34,14 @@ class Restraint(NamedTuple):
             hidden = part.hidden + SIDE_PANELS
             return cls(tuple(LOCKS), hidden, waiting, waiting and not reviewing, why)
         return cls(part.locked, part.hidden)
+
+    @classmethod
+    def of_a_problem(cls, document: BaseDocument, reviewing: bool) -> "Restraint":
+        """One that practice has dealt. Only the views that it is read from are shown."""
+        shown = ("weights", "working", "input_space" if document.kind == "map" else "network")
+        hidden = tuple(key for key in HIDEABLE[document.kind] if key not in shown)
+        why = tr("This problem is worked out by hand, so its network stays as it is.")
+        return cls(tuple(LOCKS), hidden, True, not reviewing, why)
 
     def veils(self, view: str) -> bool:
         return self.predicting and view not in TELL_NOTHING

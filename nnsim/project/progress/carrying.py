@@ -13,6 +13,7 @@ from nnsim.project.file.reader import saved_bytes
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.course import course
 
+from .slips import merged
 from .store import Store, files_in, name_of, put
 
 FORMAT, VERSION = "nnsim progress", 1
@@ -78,6 +79,7 @@ def read(path: Path) -> Carried:
         for name in names:
             if not _NAME.fullmatch(name):
                 raise refusal("{name} is no lesson's name. Export it again.", name=quoted(name))
+        merged(b"", carried.slips)  # refuses damaged ones before anything is changed
     return carried
 
 
@@ -100,6 +102,8 @@ def bring_in(store: Store, carried: Carried, keep_mine: bool = False) -> None:
         if lexists(path) and _content(path) != content:
             store.set_aside_file(path)
         put(path, content)
+    if carried.slips:
+        put(store.slips, merged(_content(store.slips), carried.slips))
     for title in course():
         if name_of(title) == carried.last and not (keep_mine and store.last):
             store.note_last(title)

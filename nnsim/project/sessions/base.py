@@ -29,7 +29,7 @@ class BaseSession(Generic[D]):
         self._saved = work if saved else None
         self._undo, self._redo = UndoStack(), UndoStack()
         self._gesture: object = None
-        self.practising = self._reviewing = False
+        self.practising = self._reviewing = self._stands_by = self._is_dealt = False
 
     @property
     def document(self) -> D:
@@ -113,11 +113,21 @@ class BaseSession(Generic[D]):
 
     @property
     def restraint(self) -> Restraint:
-        return Restraint.of(self.lesson, self.attempt, self.practising, self._reviewing)
+        if self._is_dealt:
+            return Restraint.of_a_problem(self.document, self._reviewing)
+        asking = self.practising and not self._stands_by
+        return Restraint.of(self.lesson, self.attempt, asking, self._reviewing)
 
-    def practise(self, on: bool) -> None:
-        self.practising = on
+    def practise(self, on: bool, stand_by: bool = False) -> None:
+        """Practice stands by, and hides nothing, while it has no step to ask about."""
+        self.practising, self._stands_by = on, stand_by
         self.review(False)
+
+    def deal(self, problem: Work) -> None:
+        """Open one of practice's problems, which can be read and not changed."""
+        self._begin(problem, None, True)
+        self._is_dealt = True
+        self._on_change()
 
     def review(self, on: bool) -> None:
         """While a predicted step is looked over, the views hide nothing."""

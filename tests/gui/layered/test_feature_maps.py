@@ -319,7 +319,8 @@ def test_a_lab_locks_the_shape_and_the_weights(me):
 
 
 def test_practice_gives_no_map_away(me):
-    show(me, document_of(*DIGITS, batch_size=1))
+    small = (1, 10, 10), Filters(8, (3, 3)), Pool(), Filters(16, (3, 3)), Pool(), (10, "softmax")
+    show(me, document_of(*small, batch_size=1))
     me.press("F4")
     assert me.session.restraint.predicting
     point_at(cell(me, 1, 0, 3, 3))

@@ -10,11 +10,22 @@ from nnsim.explanation.practice import Blank, Judgement, Quiz, judge
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout, go_to, push, set_tab_order
-from nnsim.gui.widgets.controls import announce, column, label, named, recolour, row, say
+from nnsim.gui.widgets.controls import (
+    announce,
+    column,
+    fill,
+    label,
+    named,
+    recolour,
+    row,
+    say,
+    sentences,
+)
 from nnsim.language import tr
 from nnsim.text.expressions import LONGEST, worked_out
 from nnsim.text.notation import number
 
+from . import slip_book
 from .grids import GivenGrids
 
 SIGNS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
@@ -42,7 +53,8 @@ class PredictionForm(QWidget):
         super().__init__()
         self._take = take
         self._asked: Quiz | None = None
-        self._feedback = self._expressions = True
+        self._feedback = self._expressions = self._takes_a_step = True
+        self._noted: set[str] = set()  # the slips of this step that are in the book
         self._tries: list[list[str]] = []
         self.revealed = False
         self.fields: list[QLineEdit] = []
@@ -50,28 +62,35 @@ class PredictionForm(QWidget):
         self._notes: list[QLabel] = []  # in a form with grids: the one under each blank's line
         self.given, self.message = label(wrap=True), label(wrap=True)
         self.message.setObjectName("prediction_message")
+        self._value = named(label(), "worked_out")
+        self._value.setParent(self)
+        self._value.setMargin(2)
+        fill(self._value, theme.NOTE)
+        self._value.hide()
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(4)
         self._grid.setVerticalSpacing(3)
         self._check = push(
-            "check_step", tr("Check"), tr("Compare your numbers with the step's"), self._judge
+            "check_step", tr("Check"), tr("Compare your numbers with the right ones"), self._judge
         )
         self._reveal = push(
-            "reveal", tr("Reveal"), tr("Take the step, and see its numbers"), self._give_up
+            "reveal", tr("Reveal"), tr("Give up, and see the right numbers"), self._give_up
         )
-        self._next = push(
-            "next_step", tr("Next step"), tr("Predict the step after this one"), go_on
-        )
+        self._next = push("next_step", tr("Next step"), tr("Go on to the next one"), go_on)
         layout = column(
             self, self.given, row(self._check, self._reveal, self._next, None), self.message
         )
         layout.insertLayout(1, self._grid)
 
-    def ask(self, quiz: Quiz, feedback: bool = True, expressions: bool = True) -> None:
+    def ask(
+        self, quiz: Quiz, feedback: bool = True, expressions: bool = True, takes_a_step: bool = True
+    ) -> None:
         focused = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._asked, self._feedback, self._expressions = quiz, feedback, expressions
-        self._tries, self.revealed = [], False
+        self._tries, self.revealed, self._takes_a_step = [], False, takes_a_step
+        self._noted = set()
         self.given.setText(quiz.givens)
+        self._value.hide()
         clear_layout(self._grid)
         self.fields, self._signs = [], []
         asked, given = quiz.blanks, quiz.grids
@@ -109,7 +128,9 @@ class PredictionForm(QWidget):
         field.setMinimumWidth(40)
         field.setMaxLength(LONGEST)
         field.returnPressed.connect(partial(self._enter, len(self.fields)))
-        field.textEdited.connect(partial(self._work_out, beside))
+        field.textEdited.connect(lambda: beside.setText(""))
+        field.textEdited.connect(partial(self._work_out, field))
+        field.editingFinished.connect(self._value.hide)
         field.textEdited.connect(lambda: self.typed.emit())
         beside.setMinimumWidth(12)
         self._grid.addWidget(name, line, 3 * side, Qt.AlignmentFlag.AlignRight)
@@ -120,17 +141,21 @@ class PredictionForm(QWidget):
         self.fields.append(field)
         self._signs.append(beside)
 
-    def _work_out(self, beside: QLabel, text: str) -> None:
-        value = worked_out(text, self._expressions)
-        beside.setText("" if value is None else f"= {number(value, 4)}")
-        recolour(beside, theme.MUTED)
+    def _work_out(self, field: QLineEdit, text: str) -> None:
+        """It floats over the field, which has no room to spare beside it."""
+        value, shown = worked_out(text, self._expressions), self._value
+        say(shown, "" if value is None else f"= {number(value, 4)}")
+        shown.adjustSize()
+        shown.move(field.x() + field.width() - shown.width(), field.y() - shown.height())
+        shown.raise_()
 
     def _show_buttons(self, more: bool) -> None:
         self._check.setVisible(not self.revealed)
         self._reveal.setVisible(self._feedback and not self.revealed)
         self._next.setVisible(self.revealed and more)
 
-    def offer_next(self, more: bool) -> None:
+    def offer_next(self, more: bool, words: str = "") -> None:
+        self._next.setText(words or tr("Next step"))
         self._show_buttons(more)
         if more:
             go_to(self._next)
@@ -156,7 +181,7 @@ class PredictionForm(QWidget):
                 self._tell(f"{verdict.blank.label}: {verdict.message}", False)
                 go_to(field)
                 return
-        self._tries.append(self.entries)
+        self._count_try(judgement)
         if not self._feedback or not judgement.mistakes:
             self._finish(judgement)
             return
@@ -166,8 +191,17 @@ class PredictionForm(QWidget):
         self.fields[first].selectAll()
 
     def _give_up(self) -> None:
+        self._count_try(judgement := self._judgement())
+        self._finish(judgement)
+
+    def _count_try(self, judgement: Judgement) -> None:
+        """Without feedback no slip is noted, since practice would tell of it."""
+        assert self._asked is not None
+        if self._feedback:
+            avoided = () if self._tries else judgement.avoided(self._asked, slip_book.due())
+            slip_book.note({*judgement.slips} - self._noted, avoided)
+            self._noted.update(judgement.slips)
         self._tries.append(self.entries)
-        self._finish(self._judgement())
 
     def _finish(self, judgement: Judgement) -> None:
         if self._feedback:
@@ -190,10 +224,11 @@ class PredictionForm(QWidget):
                     said.setdefault(message, []).append(verdict.blank.label)
         self._show_notes(judgement)
         lines = [f"{', '.join(labels)}: {message}" for message, labels in said.items()]
+        taken = tr("The step has been taken.") if self._takes_a_step else ""
         if not judgement.mistakes:
-            lines = [tr("All right. The step has been taken.")]
+            lines = [sentences(tr("All right."), taken)]
         elif self.revealed:
-            lines.append(tr("The step has been taken. Its numbers stand beside yours."))
+            lines.append(sentences(taken, tr("The right numbers stand beside yours.")))
         self._tell("\n\n".join(lines), not judgement.mistakes)
 
     @property

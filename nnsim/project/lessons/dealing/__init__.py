@@ -15,7 +15,8 @@ from nnsim.project.lessons.predicting import quiz_on
 from .topics import TOPICS, Topic
 
 DRAWS = 2000  # a problem nearly always needs under a hundred
-LARGEST, FLAT = 50, 3  # of any answer; and of the z of a sigmoid or a softmax
+LARGEST = 50  # of any answer
+FLAT = 0.04  # nearer than this to 0 or 1, a sigmoid or a softmax takes many digits
 
 
 class Problem(NamedTuple):
@@ -45,14 +46,14 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
         if isinstance(document, Document):
             quiz = forward_only(quiz, step, document.notation) if topic.forward_only else quiz
             quiz = quiz._replace(givens=f"{quiz.givens} {functions_in_words(document.network)}")
-        wanted = {*topic.usual, *recalled}
-        if _is_handy(document, quiz) and wanted <= showing_slips(quiz, wanted).keys():
+        shows = ({*x} <= showing_slips(quiz, x).keys() for x in (recalled, topic.usual))
+        if _is_handy(document, quiz) and all(shows):
             return Problem(topic, document, quiz, *recalled)
     raise AssertionError(f"No problem of {topic.title} shows {recalled}.")
 
 
 def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:
-    """Its numbers are small, no curve is flat where it is read, and an error reaches every layer."""
+    """Its numbers are small, no curve is read where it is flat, and every layer has an error."""
     if any(abs(blank.value) > LARGEST for blank in quiz.blanks):
         return False
     if not isinstance(document, Document):
@@ -60,7 +61,7 @@ def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:
     for k, layer in enumerate(document.network.layers, start=1):
         of_layer = [blank for blank in quiz.blanks if blank.at.layer == k]
         z, a, deltas = ([x.value for x in of_layer if x.kind == y] for y in ("z", "a", "delta"))
-        if layer.activation in ("sigmoid", "softmax") and max(map(abs, z)) > FLAT:
+        if layer.activation in ("sigmoid", "softmax") and not all(FLAT < x < 1 - FLAT for x in a):
             return False
         if not layer.f.is_threshold and (0 in z or (len(a) > 1 and not any(a))):
             return False

@@ -44,7 +44,9 @@ def _dense(rng: Generator, inputs: int, size: int, f: str, of: Sequence[float] =
     return Dense.of(rng.choice(of, (size, inputs)), rng.choice(of, size), f)
 
 
-def _with_sample(layers: Sequence[Layer], x: Array, y: Sequence[float], **training: Any) -> Document:
+def _with_sample(
+    layers: Sequence[Layer], x: Array, y: Sequence[float], **training: Any
+) -> Document:
     data = Data(np.array([x], dtype=float), np.array([y], dtype=float))
     return Document.of(State(Network(tuple(layers)), data, Training(**training)))
 
@@ -90,7 +92,9 @@ def _softmax(rng: Generator) -> Document:
 def _dropout(rng: Generator) -> Document:
     hidden = replace(_dense(rng, 1, 3, "relu", (-1, 0.5, 1, 1.5, 2)), dropout=0.5)
     layers, y = [hidden, _dense(rng, 3, 1, "identity", WHOLES)], [_one(rng, INPUTS)]
-    return _with_sample(layers, rng.choice((1, 2), 1), y, rule="backprop", seed=int(rng.integers(99)))
+    return _with_sample(
+        layers, rng.choice((1, 2), 1), y, rule="backprop", seed=int(rng.integers(99))
+    )
 
 
 def _convolution(rng: Generator) -> Document:
@@ -107,7 +111,10 @@ def _map_of(rng: Generator, columns: int, rows: int = 1, **neighbours: Any) -> M
     """The prototypes and the sample are all at different whole places."""
     places = rng.choice(49, columns * rows + 1, replace=False)
     x, *prototypes = np.column_stack(np.divmod(places, 7)).astype(float)
-    network, data = Map(np.array(prototypes), columns, **neighbours), Data(x[None], np.zeros((1, 0)))
+    network, data = (
+        Map(np.array(prototypes), columns, **neighbours),
+        Data(x[None], np.zeros((1, 0))),
+    )
     return MapDocument.of(MapState(network, data, Training(learning_rate=_one(rng, RATES))))
 
 
@@ -165,3 +172,17 @@ TOPICS = {
         ("no_share", "whole_share", "no_two", "off_the_grid", "moved_loser", *_RARER_OF_A_UNIT),
     ),
 }
+
+
+def topic_like(document: AnyTrained) -> str:
+    """The key of the one that is most like that network."""
+    if not isinstance(document, Document):
+        return "map" if document.network.radius else "competition"
+    network = document.network
+    if network.sliding:
+        return "convolution"
+    if not document.state.rule.gradient:
+        return "perceptron" if network.layer_count == 1 else "forward"
+    if network.layer_count > 1:
+        return "backpropagation"
+    return "delta" if network.output.f.elementwise else "softmax"
