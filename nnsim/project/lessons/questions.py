@@ -132,7 +132,6 @@ class NumberQuestion(QuestionCheck, frozen=True):
             advice = tr("Close, but not close enough. Keep more digits along the way.")
         else:
             advice = nudge(start, self, parse_answer(bare))
-            advice = advice and tr("Not right. {how}", how=advice)
         return self.wrong(start, text)._replace(advice=literal(advice))
 
 

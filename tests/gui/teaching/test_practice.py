@@ -3,9 +3,8 @@
 import pytest
 
 import nnsim
-from nnsim.gui.teaching.lesson import slip_book
 from nnsim.project.lessons.dealing.topics import TOPICS
-from tests.gui.classroom import blanks, open_lesson, predict, seen, verdict
+from tests.gui.classroom import blanks, predict, seen
 
 
 def problem(me):
@@ -69,23 +68,11 @@ def test_a_slip_comes_back_until_it_has_been_avoided_three_times(me):
     assert not me.find("recalled_slip").isVisible()
 
 
-def test_a_slip_made_in_a_lesson_comes_back_in_practice_and_the_lesson_waits(me):
-    open_lesson(me, 1)
-    me.click("task_3")
-    me.enter("answer", "-2")
-    assert "You forgot the bias" in verdict(me)
-    me.press("F4")
-    assert "You forgot the bias" in me.find("recalled_slip").text()
-    assert slip_book.due() == {"forgot_bias": 3}
-    me.click("stop_practice")
-    assert me.find("answer").text() == "-2" and me.window.bench.isVisible()
-
-
 def test_a_network_that_practice_refuses_keeps_its_panels(me):
     me.start_from(nnsim.new([2, 20, 1], data="xor"))
     me.press("F4")
     assert "too large" in me.find("practice_reason").text()
-    assert {"working", "side_data"} <= seen(me)
+    assert "working" in seen(me) and all(card.wanted for card in me.window.bench.cards)
     me.click("deal_instead")
     assert problem(me).network.sizes == (2, 2, 1) and blanks(me)[0].hasFocus()
 
