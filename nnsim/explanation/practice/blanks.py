@@ -70,10 +70,23 @@ def blanks(step: Step, notation: Notation) -> list[Blank]:
     for j, i in (
         np.argwhere(state.network.output.trainable).tolist() if _asks_weights(state) else ()
     ):
-        at = WeightIndex(1, j, i)
-        value = notation.sign(at) * step.after.network.weight(at) + 0.0
-        found.append(Blank("weight", at, notation.weight(at), value, _within(step, at)))
+        found.append(_new_weight(step, notation, WeightIndex(1, j, i)))
     return found
+
+
+def _new_weight(step: Step, notation: Notation, at: WeightIndex) -> Blank:
+    value = notation.sign(at) * step.after.network.weight(at) + 0.0
+    return Blank("weight", at, notation.weight(at), value, _within(step, at))
+
+
+def with_a_weight_each(quiz: Quiz, step: Step, notation: Notation) -> Quiz:
+    """Of each of several dense layers, it asks for the weight that changes most too."""
+    asked = list(quiz.blanks)
+    for k in range(len(step.changes), 0, -1):
+        changes = np.abs(step.changes[k - 1][:, :-1])
+        j, i = divmod(int(changes.argmax()), changes.shape[1])
+        asked.append(_new_weight(step, notation, WeightIndex(k, j, i)))
+    return quiz._replace(blanks=asked)
 
 
 def _of_a_filter(asked: FilterStep, notation: Notation) -> list[Blank]:
@@ -122,11 +135,9 @@ def forward_only(quiz: Quiz, step: Step, notation: Notation) -> Quiz:
 
 def functions_in_words(network: Network) -> str:
     """Each layer's activation, for a network that the student did not build."""
-    if network.sliding:
-        return ""
     text = tr("Layer {k} uses {f}: {formula}.") if network.depth > 1 else tr("f is {f}: {formula}.")
     layers = enumerate(network.layers, start=1)
-    return unbroken([text.format(k=k, f=x.f.label, formula=x.f.formula) for k, x in layers])
+    return "\n".join(text.format(k=k, f=x.f.label, formula=x.f.formula) for k, x in layers)
 
 
 def givens(step: Step, notation: Notation) -> str:

@@ -46,7 +46,9 @@ class QuestionCheck(Check, frozen=True):
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         raise NotImplementedError
 
-    def grade(self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool) -> Grade:
+    def grade(
+        self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool = True
+    ) -> Grade:
         if not (text := attempt.answers.get(task, "")).strip():
             return Grade(0.0, False, tr("not answered"))
         if self.form == "number" and not expressions:
@@ -209,7 +211,9 @@ class StepsQuestion(QuestionCheck, frozen=True):
             keys.append(tr("Step {number}: {values}.", number=k, values=values))
         return " ".join(keys)
 
-    def grade(self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool) -> Grade:
+    def grade(
+        self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool = True
+    ) -> Grade:
         start, rows, count = predicted_from(start), attempt.predictions.get(task, ()), self.predicts
         asked = zip(quizzes(start, min(len(rows), count)), rows, strict=False)
         judged = [judge(quiz, entries, expressions) for quiz, entries in asked]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from nnsim.explanation.practice import Quiz
-from nnsim.explanation.practice.blanks import forward_only, functions_in_words
+from nnsim.explanation.practice.blanks import forward_only, functions_in_words, with_a_weight_each
 from nnsim.explanation.practice.judging import showing_slips
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.trained import AnyTrained
@@ -43,9 +43,12 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
         step = document.segment.next_step(document.state)
         assert step is not None
         quiz = quiz_on(document, step)
-        if isinstance(document, Document):
-            quiz = forward_only(quiz, step, document.notation) if topic.forward_only else quiz
-            quiz = quiz._replace(givens=f"{quiz.givens} {functions_in_words(document.network)}")
+        if isinstance(document, Document) and not document.network.sliding:
+            if topic.forward_only:
+                quiz = forward_only(quiz, step, document.notation)
+            elif document.network.layer_count > 1:
+                quiz = with_a_weight_each(quiz, step, document.notation)
+            quiz = quiz._replace(givens=f"{functions_in_words(document.network)}\n{quiz.givens}")
         shows = ({*x} <= showing_slips(quiz, x).keys() for x in (recalled, topic.usual))
         if _is_handy(document, quiz) and all(shows):
             return Problem(topic, document, quiz, *recalled)
@@ -58,6 +61,9 @@ def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:
         return False
     if not isinstance(document, Document):
         return True
+    if document.network.sliding:  # a pooling needs a choice of cells
+        maps = document.network.forward(document.data.inputs.T).a[1].ravel().tolist()
+        return len(set(maps)) == len(maps)
     for k, layer in enumerate(document.network.layers, start=1):
         of_layer = [blank for blank in quiz.blanks if blank.at.layer == k]
         z, a, deltas = ([x.value for x in of_layer if x.kind == y] for y in ("z", "a", "delta"))

@@ -37,7 +37,7 @@ class Topic(NamedTuple):
 
 
 def _one(rng: Generator, choices: Sequence[Any]) -> Any:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _dense(rng: Generator, inputs: int, size: int, f: str, of: Sequence[float] = HALVES) -> Dense:
@@ -140,8 +140,8 @@ TOPICS = {
     "backpropagation": Topic(
         tr("Backpropagation"),
         _backpropagation,
-        (*_OF_Z, "reversed", "no_slope", "updated"),
-        ("swapped", "slope_of_z", *_OF_F),
+        (*_OF_Z, "reversed", "no_slope", "updated", "no_rate", "change_only"),
+        ("swapped", "slope_of_z", "no_input", *_OF_F),
     ),
     "softmax": Topic(
         tr("Softmax and cross-entropy"),
@@ -176,9 +176,9 @@ TOPICS = {
 
 def topic_like(document: AnyTrained) -> str:
     """The key of the one that is most like that network."""
-    if not isinstance(document, Document):
+    if isinstance(document, MapDocument):
         return "map" if document.network.radius else "competition"
-    network = document.network
+    network = Document.require(document, tr("Practice")).network
     if network.sliding:
         return "convolution"
     if not document.state.rule.gradient:

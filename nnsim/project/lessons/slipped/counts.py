@@ -54,7 +54,7 @@ def _of_parameters(layers: Sequence[Layer]) -> Iterator[Slipped]:
     biases = [int(layer.links[:, -1].sum()) for layer in layers]
     yield Slipped("no_biases", count - sum(biases))
     if max(biases) > 1:
-        yield Slipped("one_bias", count - sum(biases) + np.count_nonzero(biases), direct=False)
+        yield Slipped("one_bias", count - sum(biases) + sum(map(bool, biases)), direct=False)
     filters = [layer for layer in layers if isinstance(layer, Convolution)]
     again = sum(x.parameters * (prod(x.window.places) - 1) for x in filters)
     yield Slipped("unshared", count + again)

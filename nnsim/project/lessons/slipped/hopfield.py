@@ -23,7 +23,7 @@ def _mistaken(network: Hopfield) -> Iterator[tuple[str, Hopfield]]:
     scale, count = network.size if network.scaled else 1, len(network.memories)
     own = np.eye(network.size) * count / scale
     yield "self_link", replace(network, given=network.weights + own)
-    yield "zero_for_off", replace(network, given=hebbian(1.0 * network.memories) / scale)
+    yield "zero_for_off", replace(network, given=hebbian(network.memories.astype(float)) / scale)
     for memory in network.memories if 1 < count <= FEW else ():
         yield "one_memory", replace(network, memories=memory[None])
 
