@@ -21,7 +21,7 @@ KEYS += ["Del", "Ctrl+Up", "Ctrl+C", "Ctrl+V", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ct
 KEYS += ["Esc", "Down", "Right", "Tab"]
 SURFACES = (Surface, PaintedWidget, QGraphicsView, QTableView)
 # These leave the document, which the test does by rules of its own.
-LEAVING = ("next_task", "hand_out_lab")
+LEAVING = ("next_task", "hand_out_lab", "course", "leave_lesson")
 
 
 def act(me, rng):
