@@ -38,7 +38,7 @@ def student_copy(lab: Lesson, student: str = "") -> Work:
     parts = lab.parts
     if not lab.feedback:
         parts = tuple(replace(x, tasks=tuple(map(_without_answer, x.tasks))) for x in parts)
-    return begin(replace(lab, parts=parts, handout=True), student)
+    return begin(replace(lab, parts=parts, handout=True).without_unused_pictures(), student)
 
 
 def _in_a_name(text: str) -> str:

@@ -245,6 +245,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
 
     lesson, attempt = lesson_of(whole), parts_of(whole)[1]
     at_work = whole.by_a_student
+    if attempt.editing:
+        lesson = lesson.without_unused_pictures()
     parts = []
     for number, part in enumerate(lesson.parts, start=1):
         rules = "locked", "hidden", "vary", "own_data"

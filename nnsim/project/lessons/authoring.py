@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import structs
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr
@@ -122,6 +125,25 @@ def _with(work: Work, lesson: Lesson, task: int | None = None) -> Work:
 
 def set_lesson(work: Work, **changes: Any) -> Work:
     return _with(work, replace(parts_of(work)[0], **changes))
+
+
+def new_picture_name(lesson: Lesson) -> str:
+    return next(name for k in count(1) if (name := f"picture-{k:02}") not in lesson.pictures)
+
+
+def add_picture(work: Work, name: str, picture: str) -> Work:
+    """Those that no text shows any more make room for it."""
+    kept = parts_of(work)[0].without_unused_pictures().pictures
+    return set_lesson(work, pictures={**kept, name: picture})
+
+
+def with_options(choice: Check, options: tuple[str, ...]) -> Check:
+    """An option keeps its reason when it is moved, or reworded where it stands."""
+    reasons = dict(zip(choice.options, choice.why, strict=False))
+    gone = [why if old not in options else "" for old, why in reasons.items()]
+    reworded = gone if len(gone) == len(options) else [""] * len(options)
+    why = tuple(map(reasons.get, options, reworded))
+    return structs.replace(choice, options=options, why=why if any(why) else ())
 
 
 def _here(work: Work) -> tuple[Lesson, int, list[Task], int]:

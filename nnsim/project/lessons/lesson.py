@@ -149,6 +149,12 @@ class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """How many steps it asks to be predicted."""
         return sum(check.predicts for check in self.checks)
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All its Markdown."""
+        why = [x for check in self.checks for x in (*check.why, *(m.why for m in check.mistakes))]
+        return *self.reading, self.text, *self.hints, self.explanation, *why
+
 
 @dataclass(frozen=True)
 class Part:
@@ -199,6 +205,11 @@ class Lesson:
 
     def with_part(self, number: int, part: Part) -> "Lesson":
         return replace(self, parts=(*self.parts[:number], part, *self.parts[number + 1 :]))
+
+    def without_unused_pictures(self) -> "Lesson":
+        text = "\n".join([self.text, self.recap, *(x for task in self.tasks for x in task.texts)])
+        used = {name: x for name, x in self.pictures.items() if name in text}
+        return self if len(used) == len(self.pictures) else replace(self, pictures=used)
 
     @property
     def varies(self) -> bool:

@@ -11,17 +11,19 @@ from nnsim.core.data.split import PARTS
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import lines, push
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import Choice, Field, button, label, row
+from nnsim.gui.widgets.controls import Choice, Field, button, label, named, row
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.lessons.authoring import new_check
+from nnsim.project.lessons.authoring import new_check, with_options
 from nnsim.project.lessons.checks import checks_for, validate
-from nnsim.project.lessons.lesson import OUTCOMES, Check, Task
+from nnsim.project.lessons.lesson import OUTCOMES, Check, Mistake, Task
 from nnsim.project.lessons.quantities import quantities_of, quantity
 from nnsim.text.precision import editable, unrounded
 from nnsim.text.typed_layers import parse_layers
 from nnsim.text.typed_numbers import parse_number, parse_sequence, parse_share, parse_whole
 from nnsim.text.words import word
+
+from .rows import Mistakes, Reasons
 
 
 class FormField(NamedTuple):
@@ -104,6 +106,8 @@ class CheckForm(QWidget):
         super().__init__()
         self._hub, self._check, self._change = hub, check, change
         self._controls: dict[str, Choice | Field | QPushButton] = {}
+        self._reasons: Reasons | None = None
+        self._mistakes: Mistakes | None = None
         self._kind = Choice(tr("What the task checks"), self._pick_kind)
         self._kind.setObjectName(name)
         self._kind.setAccessibleName(tr("Check"))
@@ -116,6 +120,7 @@ class CheckForm(QWidget):
         remove.setVisible(removable)
         for key in check.keys_for(hub.document):
             if key in ("why", "mistakes"):
+                self._add_wrong_answers(form, name, key)
                 continue
             caption, control = self._control(key)
             control.setObjectName(f"{name}_{key}")
@@ -123,6 +128,20 @@ class CheckForm(QWidget):
             control.setMinimumWidth(60)
             self._controls[key] = control
             form.addRow(label(caption), control)
+
+    def _add_wrong_answers(self, form: QFormLayout, name: str, key: str) -> None:
+        def change(items: tuple[object, ...]) -> None:
+            self._change(structs.replace(self._check, **{key: items if any(items) else ()}))
+
+        if key == "why":
+            self._reasons = Reasons(self._hub, f"{name}_why", change)
+            form.addRow(self._reasons)
+            return
+        self._mistakes = mistakes = Mistakes(self._hub, f"{name}_mistake", change)
+        about = tr("Foresee a wrong answer, and say what went wrong. The usual slips need none")
+        more = button(tr("+ Mistake"), about, lambda: mistakes.add(Mistake(0.0, "")))
+        form.addRow(mistakes)
+        form.addRow(row(named(more, f"{name}_add_mistake"), None))
 
     @property
     def _has_pictures(self) -> bool:
@@ -172,7 +191,7 @@ class CheckForm(QWidget):
         def use(text: str) -> None:
             options = lines(text)
             right = min(self._check.value or 1, max(1, len(options)))
-            check = structs.replace(self._check, options=options, value=right)
+            check = structs.replace(with_options(self._check, options), value=right)
             validate(Task("", (check,)), self._hub.document)
             self._change(check)
 
@@ -198,6 +217,11 @@ class CheckForm(QWidget):
             if self._has_pictures or not each.needs_pictures or tag == check.check
         }
         self._kind.present(kinds, check.check)
+        if self._reasons is not None:
+            self._reasons.right = int(check.value or 0)
+            self._reasons.present(check.why or [""] * len(check.options))
+        if self._mistakes is not None:
+            self._mistakes.present(check.mistakes)
         for key, control in self._controls.items():
             value = getattr(check, key)
             if isinstance(control, Choice):

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSplitter, QTabWidget, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
@@ -20,6 +21,7 @@ from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.locks import HIDEABLE, locks_of
 from nnsim.text.notation import one_line
 
+from .preview import Preview
 from .tasks import TasksPage
 from .text_box import TextBox
 
@@ -68,10 +70,16 @@ class LabPage(ScrollingColumn):
         self._title = Field(hub, tr("The lab's title"), lambda text: change(title=one_line(text)))
         named(self._title, "lab_title", tr("Title"))
         about = tr("The introduction, in Markdown")
-        self._text = TextBox("lab_text", about, 220, lambda x, g: change(text=x, gesture=g))
+        self.text = TextBox(hub, "lab_text", about, 130, lambda x, g: change(text=x, gesture=g))
+        about = tr("A recap after the last task, if it needs one")
+        self._recap = TextBox(hub, "lab_recap", about, 50, lambda x, g: change(recap=x, gesture=g))
+        words = tr("Accept answers such as 1/(1+exp(-1))")
+        self._expressions = named(QCheckBox(words), "lab_expressions")
+        self._expressions.clicked.connect(lambda on: change(expressions=on))
         self._feedback = named(QCheckBox(tr("Tell students what is right")), "lab_feedback")
         self._feedback.clicked.connect(lambda on: change(feedback=on))
-        self.add(row(label(tr("Title")), self._title), self._text, self._feedback)
+        self.add(row(label(tr("Title")), self._title), self.text, self._recap)
+        self.add(self._expressions, self._feedback)
         for text in (
             tr("Without that, the copies that you hand out hold no answers."),
             tr(
@@ -85,7 +93,9 @@ class LabPage(ScrollingColumn):
     def refresh(self) -> None:
         lesson = attempts.parts_of(self._hub.session.work)[0]
         self._title.present(lesson.title)
-        self._text.present(lesson.text)
+        self.text.present(lesson.text)
+        self._recap.present(lesson.recap)
+        self._expressions.setChecked(lesson.expressions)
         self._feedback.setChecked(lesson.feedback)
 
 
@@ -98,14 +108,23 @@ class LabEditor(QWidget):
         self._tabs.tabBar().setAccessibleName(tr("The lab's pages"))
         for page, title in zip(self._pages, (tr("Lab"), tr("Tasks"), tr("Rules")), strict=True):
             self._tabs.addTab(page, title)
-        self._tabs.currentChanged.connect(lambda _: self.refresh())
+        self._preview = Preview(workspace)
+        for box in self._tabs.findChildren(TextBox):
+            box.entered.connect(partial(self._preview.follow, box))
+        self._tabs.currentChanged.connect(lambda _: self._turn())
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for half, share in ((self._tabs, 5), (self._preview, 2)):
+            halves.addWidget(half)
+            halves.setStretchFactor(halves.count() - 1, share)
+        halves.setSizes([500, 200])
         try_it = push("try_lab", tr("Try it"), tr("See the lab as a student will"), self._try)
         hand_out = push(
             "hand_out_lab", tr("Hand out…"), tr("Make the students' copies"), self._hand_out
         )
         foot = row(None, try_it, hand_out)
-        column(self, self._tabs, foot, margins=(0, 4, 0, 0)).setStretchFactor(self._tabs, 1)
+        column(self, halves, foot, margins=(0, 4, 0, 0)).setStretchFactor(halves, 1)
         foot.setContentsMargins(12, 0, 8, 8)
+        self._turn()
 
     @property
     def page(self) -> LabPage | TasksPage | RulesPage:
@@ -117,6 +136,13 @@ class LabEditor(QWidget):
     def refresh(self) -> None:
         if self._workspace.session.lesson is not None:
             self.page.refresh()
+            self._preview.refresh()
+
+    def _turn(self) -> None:
+        self.refresh()
+        self._preview.setVisible(not isinstance(self.page, RulesPage))
+        if not isinstance(self.page, RulesPage):
+            self._preview.follow(self.page.text)
 
     def _hand_out(self) -> None:
         if self._workspace.finish_typing():

@@ -14,19 +14,21 @@ from nnsim.gui.appearance import theme
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import clear_layout, lines, set_tab_order
 from nnsim.gui.teaching.prose import ScrollingColumn
-from nnsim.gui.widgets.controls import Field, button, label, named, recolour, row, say
+from nnsim.gui.widgets.controls import Choice, Field, button, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.lessons.lesson import Attempt, Check, Task
+from nnsim.project.lessons.lesson import Attempt, Check, Target, Task
 from nnsim.project.lessons.work import Work
+from nnsim.text.markdown import plain
 from nnsim.text.notation import one_line
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number
 
 from .check_form import CheckForm
-from .text_box import TextBox
+from .rows import Targets, plots_of
+from .text_box import LinesBox, TextBox
 
 
 class TasksPage(ScrollingColumn):
@@ -58,12 +60,14 @@ class TasksPage(ScrollingColumn):
             ),
         ]
         about = tr("What to do, in Markdown")
-        self._text = TextBox("lab_task_text", about, 84, lambda x, g: self._type(g, text=x))
+        self.text = TextBox(self._hub, "lab_task_text", about, 96, self._type_page)
         about = tr("Hints, one on each line")
-        self._hints = TextBox("lab_hints", about, 50, lambda x, g: self._type(g, hints=lines(x)))
+        self._hints = LinesBox(
+            self._hub, "lab_hints", about, 50, lambda x, g: self._type(g, hints=lines(x))
+        )
         about = tr("Shown once it is solved; for a text, a model answer")
         self._explanation = TextBox(
-            "lab_explanation", about, 50, lambda x, g: self._type(g, explanation=x)
+            self._hub, "lab_explanation", about, 50, lambda x, g: self._type(g, explanation=x)
         )
         self._points = Field(
             self._hub, tr("What the task is worth"), lambda x: self._set(points=parse_number(x))
@@ -75,12 +79,63 @@ class TasksPage(ScrollingColumn):
         more = button(tr("+ Check"), tr("Add a condition that must hold too"), self._add_check)
         more.setObjectName("add_check")
         self._note = named(label(wrap=True), "lab_note")
-        self.add(self._list, row(*tools, None), self._text)
+        self._targets = Targets(self._hub, "target", lambda targets: self._set(targets=targets))
+        about = tr("Mark a point or a line on a plot")
+        mark = button(tr("+ Target"), about, lambda: self._targets.add(Target(at=(0.0, 0.0))))
+        mark.setObjectName("add_target")
+        self.add(self._list, row(*tools, None), self._page_row(), self.text)
         self.column.addLayout(self._form_box)
-        self.add(row(more, None, label(tr("Points")), self._points), self._note)
+        self.add(self._targets, row(more, mark, None, label(tr("Points")), self._points), self._note)
+        mark.setVisible(bool(plots_of(self._hub.document.kind)))
         for caption, box in ((tr("Hints"), self._hints), (tr("Explanation"), self._explanation)):
             self.add(label(caption, colour=theme.MUTED), box)
         self.column.addStretch()
+
+    def _page_row(self) -> QWidget:
+        """The task's title, and which of its pages the box below holds."""
+        self._page: int | None = None  # of its reading; None is the task's own
+        about = tr("The task's title, if it needs one")
+        self._title = Field(self._hub, about, lambda text: self._set(title=one_line(text)))
+        named(self._title, "lab_task_title", tr("Title")).setPlaceholderText(tr("Title"))
+        self._pages = named(Choice(tr("The page to edit"), self._turn_to), "lab_page")
+        self._pages.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        about = tr("Add a page that students read before the task")
+        add = named(button(tr("+ Page"), about, self._add_page), "add_page")
+        self._remove_page = named(button("×", tr("Remove this page"), self._cut), "remove_page")
+        return row(self._title, self._pages, self._remove_page, add)
+
+    def _turn_to(self, page: int | None) -> None:
+        self._page = page
+        self.refresh()
+        self.text.setFocus()
+
+    def _add_page(self) -> None:
+        pages = list(self._task.reading)
+        pages.insert(place := len(pages) if self._page is None else self._page + 1, "")
+        self._set(reading=tuple(pages))
+        self._turn_to(place)
+
+    def _cut(self) -> None:
+        self._set(reading=tuple(x for k, x in enumerate(self._task.reading) if k != self._page))
+
+    def _type_page(self, text: str, gesture: object) -> None:
+        if self._page is None:
+            self._type(gesture, text=text)
+        else:
+            pages = (text if k == self._page else x for k, x in enumerate(self._task.reading))
+            self._type(gesture, reading=tuple(pages))
+
+    def _present_page(self, task: Task) -> None:
+        pages: dict[int | None, str] = {
+            k: tr("Page {k}", k=k + 1) for k in range(len(task.reading))
+        }
+        if self._page not in pages:
+            self._page = None
+        self._pages.present(pages | {None: tr("The task")}, self._page)
+        self._pages.setVisible(bool(pages))
+        self._remove_page.setVisible(self._page is not None)
+        self._title.present(task.title)
+        self.text.present(task.text if self._page is None else task.reading[self._page])
 
     def _tool(
         self, name: str, text: str, about: str, undo: str, edit: Callable[..., Work], *args: int
@@ -115,6 +170,7 @@ class TasksPage(ScrollingColumn):
         if task < 0:
             return
         self._workspace.player.pause()
+        self._page = None
         session = self._hub.session
         lesson, attempt = attempts.parts_of(session.work)
         if lesson.part_numbers[task] == lesson.part_numbers[attempt.task]:
@@ -131,7 +187,7 @@ class TasksPage(ScrollingColumn):
         lesson, attempt = attempts.parts_of(self._hub.session.work)
         task, names = self._task, []
         for k, each in enumerate(lesson.tasks):
-            name = f"{k + 1}. {one_line(each.text[:80].replace('*', ''))}"
+            name = f"{k + 1}. {each.title or one_line(plain(each.text[:80]))}"
             part = tr("Part {number}", number=lesson.part_numbers[k] + 1)
             names.append(f"{part} · {name}" if len(lesson.parts) > 1 else name)
         with QSignalBlocker(self._list):
@@ -139,8 +195,9 @@ class TasksPage(ScrollingColumn):
                 self._list.clear()
                 self._list.addItems(names)
             self._list.setCurrentRow(attempt.task)
-        self._text.present(task.text)
-        self._hints.present("\n".join(task.hints), lambda text: "\n".join(lines(text)))
+        self._present_page(task)
+        self._hints.present("\n".join(task.hints))
+        self._targets.present(task.targets)
         self._explanation.present(task.explanation)
         self._points.present(editable(task.points))
         if (shape := [(check.check, check.of) for check in task.checks]) != self._shape:

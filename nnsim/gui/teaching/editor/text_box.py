@@ -1,29 +1,111 @@
 """A lab's longer texts, as the teacher types them."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QMimeData, QSignalBlocker, Signal
+from PySide6.QtGui import QFocusEvent, QImage
 from PySide6.QtWidgets import QPlainTextEdit
 
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.base.hub import AnyHub
+from nnsim.gui.teaching.controls import lines
+from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import named
+from nnsim.language import tr
+from nnsim.project.lessons import attempts, authoring
+
+from .pictures import KINDS, embed_picture, picture_in_file
 
 
+@guarded
 class TextBox(QPlainTextEdit):
     """Commits as it is typed in. A stretch of typing is one undo entry."""
 
+    entered = Signal()
+
     def __init__(
-        self, name: str, about: str, height: int, commit: Callable[[str, object], object]
+        self,
+        hub: AnyHub,
+        name: str,
+        about: str,
+        height: int,
+        commit: Callable[[str, object], object],
     ) -> None:
         super().__init__()
         named(self, name, about)
         self.setPlaceholderText(about)
         self.setTabChangesFocus(True)
         self.setFixedHeight(height)
-        self._gesture = object()
+        self._hub, self._gesture = hub, object()
         self.textChanged.connect(lambda: commit(self.toPlainText(), self._gesture))
 
-    def present(self, text: str, means: Callable[[str], str] = str) -> None:
-        if means(self.toPlainText()) != text:
+    @property
+    def markdown(self) -> str:
+        return self.toPlainText()
+
+    def means(self, text: str) -> str:
+        """What the lab keeps of a typed text."""
+        return text
+
+    def present(self, text: str) -> None:
+        if self.means(self.toPlainText()) != text:
             self._gesture = object()
             with QSignalBlocker(self):
                 self.setPlainText(text)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.entered.emit()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or bool(_picture_file(source)) or source.hasText()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        """A spreadsheet or a word processor copies its text as a picture too, and means the text."""
+        if path := _picture_file(source):
+            self._hub.tried(self._insert, partial(picture_in_file, path))
+        elif source.hasImage() and (source.hasUrls() or not source.text().strip()):
+            self._hub.tried(self._insert, partial(embed_picture, QImage(source.imageData())))
+        else:
+            super().insertFromMimeData(source)
+
+    def ask_picture(self) -> None:
+        def use(path: Path) -> None:
+            self._hub.tried(self._insert, partial(picture_in_file, path))
+
+        folder = (self._hub.session.path or Path.home() / "lab").parent
+        dialogs.ask_open(self.window(), tr("Picture"), folder, KINDS, use)
+
+    def _insert(self, embed: Callable[[], str]) -> None:
+        """Its description is left selected, to be typed over."""
+        session, about, self._gesture = self._hub.session, tr("what it shows"), object()
+        name = authoring.new_picture_name(attempts.parts_of(session.work)[0])
+        session.edit_lab(
+            tr("Add a picture"), authoring.add_picture, name, embed(), gesture=self._gesture
+        )
+        cursor, end = self.textCursor(), f"]({name})"
+        cursor.insertText(f"![{about}{end}")
+        cursor.setPosition(cursor.position() - len(end) - len(about))
+        cursor.setPosition(cursor.position() + len(about), cursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self.setFocus()
+
+
+class LinesBox(TextBox):
+    """A list, with one item on each line."""
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(lines(self.toPlainText()))
+
+    def means(self, text: str) -> str:
+        return "\n".join(lines(text))
+
+
+def _picture_file(source: QMimeData) -> Path | None:
+    """One that was copied or dragged from a file manager."""
+    paths = (Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile())
+    patterns = [pattern for each in KINDS.values() for pattern in each]
+    return next((path for path in paths if f"*{path.suffix.lower()}" in patterns), None)
