@@ -160,6 +160,14 @@ def set_part(work: Work, moved: int = 0, **changes: Any) -> Work:
     return _with(work, changed, parts_of(work)[1].task + moved)
 
 
+def set_own_data(work: Work, own: bool) -> Work:
+    """Students can bring none to a part that locks or varies its data."""
+    lesson, number, _, _ = _here(work)
+    part = lesson.parts[number]
+    locked, vary = (tuple(x for x in y if not own or x != "data") for y in (part.locked, part.vary))
+    return set_part(work, own_data=own, locked=locked, vary=vary)
+
+
 def set_task(work: Work, task: Task) -> Work:
     validate(task, work.document)
     _, _, tasks, k = _here(work)

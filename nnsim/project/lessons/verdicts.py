@@ -9,6 +9,7 @@ from msgspec import structs
 
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
+from nnsim.text.markdown import plain
 from nnsim.text.notation import listed
 
 from .attempts import is_changed, parts_of, start_for
@@ -60,8 +61,8 @@ def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:
     compare = at_rest and bool(asked.of) and is_changed(work)
     if not lesson.feedback:
         return _without_feedback(asked, grade, compare and _has_moved_on(work, asked))
-    if not grade.done:
-        return Verdict(grade.advice)
+    if not grade.done:  # no answer, one that cannot be read, or a network that is not ready
+        return Verdict(plain(grade.advice))
     if compare and _fits_the_open_network(work, asked):
         why = tr(
             "That is so for the network as it is now, but this asks about the one that the task "
@@ -84,15 +85,15 @@ def _on_steps(lesson: Lesson, grade: Grade) -> Verdict:
 def _without_feedback(asked: QuestionCheck, grade: Grade, moved_on: bool) -> Verdict:
     note = tr("This asks about the network that the task began with.") if moved_on else ""
     if not grade.done and grade.advice and asked.form == "number":  # it cannot be read
-        return Verdict(grade.advice, False)
+        return Verdict(plain(grade.advice), False)
     return Verdict(f"{tr('Answered.') if grade.done else ''} {note}".strip())
 
 
 def _fits_the_open_network(work: Work, asked: QuestionCheck) -> bool:
-    attempt = parts_of(work)[1]
+    lesson, attempt = parts_of(work)
     with suppress(NnsimError):  # it may not have that quantity any more
         now = structs.replace(asked, after=0)
-        return now.grade(work.document, attempt, attempt.task).share == 1
+        return now.grade(work.document, attempt, attempt.task, lesson.expressions).share == 1
     return False
 
 

@@ -223,6 +223,7 @@ def menu_table(
             Command("continue_course", tr("C&ontinue the course"), lambda _: course.go_on()),
             Submenu(tr("&Course"), lambda _, menu: course.items(menu)),
             CommandGroup(tr("My pro&gress"), progress),
+            Command("give_id", tr("Student &id…"), lambda _: lessons.ask_student_id(workspace)),
             Command("free_play", tr("&Free play"), lambda _: course.free_play()),
             None,
             *slot("lessons"),

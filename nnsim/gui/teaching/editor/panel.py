@@ -15,10 +15,11 @@ from nnsim.gui.teaching.commands import ask_hand_out
 from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.teaching.prose import ScrollingColumn
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import Field, column, label, named, row, say
+from nnsim.gui.widgets.controls import Field, column, label, named, row, say, tip
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.locks import HIDEABLE, locks_of
+from nnsim.project.lessons.pointers import pointer_faults
 from nnsim.text.notation import one_line
 
 from .preview import Preview
@@ -32,6 +33,12 @@ class RulesPage(ScrollingColumn):
         self._hub, self._boxes = bench.hub, dict[tuple[str, str], QCheckBox]()
         self._scope = label(wrap=True, colour=theme.MUTED)
         self.add(self._scope)
+        self._own = named(QCheckBox(tr("Students bring their own data")), "own_data")
+        self._own.setToolTip(tip(tr("The checks measure on it, and not on the lab's")))
+        change = partial(self._hub.edit_lab, tr("Change the lab's rules"), authoring.set_own_data)
+        self._own.clicked.connect(lambda on: change(on))
+        if bench.hub.document.samples is not None:
+            self.add(self._own)
         self._group("vary", tr("Each student's id varies"), bench.lab_variations, 1)
         self._group("locked", tr("Locked"), locks_of(bench.hub.document), 1)
         self._group("hidden", tr("Hidden"), HIDEABLE.get(bench.opens.kind, {}), 2)
@@ -58,6 +65,7 @@ class RulesPage(ScrollingColumn):
         number = lesson.part_numbers[attempt.task]
         scope = tr("For part {number} of {count}.", number=number + 1, count=len(lesson.parts))
         say(self._scope, scope if len(lesson.parts) > 1 else "")
+        self._own.setChecked(lesson.parts[number].own_data)
         for (key, name), box in self._boxes.items():
             box.setChecked(name in getattr(lesson.parts[number], key))
 
@@ -157,5 +165,7 @@ class LabEditor(QWidget):
             authoring.require_markable(lesson)
         except NnsimError as error:
             dialogs.tell(self, tr("The lab is not ready"), str(error))
-        else:
-            self._workspace.switch_to(attempts.begin(lesson))
+            return
+        self._workspace.switch_to(attempts.begin(lesson))
+        if faults := pointer_faults(lesson):
+            self._workspace.hub.refused.emit(faults[0])

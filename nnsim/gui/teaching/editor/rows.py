@@ -14,6 +14,7 @@ from nnsim.gui.widgets.controls import Choice, Field, button, column, label, nam
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Mistake, Target
 from nnsim.project.lessons.locks import HIDEABLE
+from nnsim.project.lessons.targets import PLOTS
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_vector
 
@@ -118,7 +119,7 @@ class Targets(Rows[Target]):
 
 
 def plots_of(kind: str) -> dict[str, str]:
-    return {key: title for key, title in HIDEABLE[kind].items() if key in TARGET_VIEWS}
+    return {key: HIDEABLE[kind][key] for key in PLOTS[kind]}
 
 
 def _place(text: str) -> dict[str, object]:

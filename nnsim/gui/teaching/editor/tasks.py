@@ -85,7 +85,9 @@ class TasksPage(ScrollingColumn):
         mark.setObjectName("add_target")
         self.add(self._list, row(*tools, None), self._page_row(), self.text)
         self.column.addLayout(self._form_box)
-        self.add(self._targets, row(more, mark, None, label(tr("Points")), self._points), self._note)
+        self.add(
+            self._targets, row(more, mark, None, label(tr("Points")), self._points), self._note
+        )
         mark.setVisible(bool(plots_of(self._hub.document.kind)))
         for caption, box in ((tr("Hints"), self._hints), (tr("Explanation"), self._explanation)):
             self.add(label(caption, colour=theme.MUTED), box)

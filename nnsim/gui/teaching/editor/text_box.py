@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QPlainTextEdit
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import lines
+from nnsim.gui.teaching.typeset.pictures import embed_picture
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 
-from .pictures import KINDS, embed_picture, picture_in_file
+from .pictures import KINDS, picture_in_file
 
 
 @guarded
@@ -63,7 +64,7 @@ class TextBox(QPlainTextEdit):
         return source.hasImage() or bool(_picture_file(source)) or source.hasText()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        """A spreadsheet or a word processor copies its text as a picture too, and means the text."""
+        """A spreadsheet copies its cells as a picture too, but means their text."""
         if path := _picture_file(source):
             self._hub.tried(self._insert, partial(picture_in_file, path))
         elif source.hasImage() and (source.hasUrls() or not source.text().strip()):

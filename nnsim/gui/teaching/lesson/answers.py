@@ -19,14 +19,15 @@ from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import push
 from nnsim.gui.teaching.prose import Prose
-from nnsim.gui.widgets.controls import label, row, say
+from nnsim.gui.widgets.controls import label, named, row, say
 from nnsim.language import tr
 from nnsim.project.edits.training import advance
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.lesson import MAX_LINE, Attempt, Check
 from nnsim.project.lessons.predicting import predicted_from, quizzes
+from nnsim.text.expressions import worked_out
 from nnsim.text.markdown import with_formulas
-from nnsim.text.notation import one_line
+from nnsim.text.notation import number, one_line
 
 from .prediction import PredictionForm
 
@@ -68,18 +69,27 @@ class NumberAnswer(Answer):
         field = QLineEdit(given)
         field.setObjectName("answer")
         field.setAccessibleName(tr("Your answer"))
-        field.setPlaceholderText(tr("a number or a fraction"))
+        sums = self.lesson.expressions
+        field.setPlaceholderText(tr("a number or a sum") if sums else tr("a number or a fraction"))
         field.setMaxLength(MAX_LINE)
 
         def give() -> None:
             field.setModified(False)
             self.give(field.text().strip())
 
+        def work_out() -> None:
+            value = worked_out(field.text(), sums)
+            say(result, "" if value is None else f"= {number(value)}")
+
+        result = named(label(colour=theme.MUTED), "answer_value")
         field.editingFinished.connect(give)
+        field.textChanged.connect(lambda _: work_out())
         words = tr("Check") if self.lesson.feedback else tr("Answer")
         self.column.addWidget(
             row(field, push("give_answer", words, tr("Enter does the same"), give))
         )
+        self.column.addWidget(result)
+        work_out()
         self.setFocusProxy(field)
 
 
@@ -155,7 +165,7 @@ class StepsAnswer(Answer):
             return
         try:
             [quiz] = quizzes(document, 1)
-            self.form.ask(quiz, self.lesson.feedback)
+            self.form.ask(quiz, self.lesson.feedback, self.lesson.expressions)
             self.form.fill(attempts.draft(self.attempt))
             self.setFocusProxy(self.form.fields[0])
         except NnsimError as error:
