@@ -1,0 +1,146 @@
+"""A lesson's pages, as a student turns them."""
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from nnsim.project.file.reader import read_work
+from nnsim.project.lessons import attempts
+from nnsim.teaching.handout import student_copy
+from tests.gui.classroom import open_lesson, verdict
+from tests.gui.student import settle
+from tests.project.lessons.helpers import lab
+
+CHOICE = {"check": "choice", "options": ["$w_1$", "2*3*4"], "value": 2, "why": ["Look *again*.", ""]}
+TASKS = [
+    {
+        "title": "Halving",
+        "reading": ["First.\n\n$$h = x/2$$ (Half)\n\n$$1 + 1$$", "Second."],
+        "text": "Half of 7?",
+        "checks": [{"check": "number", "value": 3.5}],
+        "hints": ["Divide."],
+        "explanation": "Twice that is 7.",
+    },
+    {"reading": ["Third.\n\n$$d = 2x$$ (Double)"], "text": "Which?", "checks": [CHOICE]},
+]
+
+
+@pytest.fixture
+def reader(me):
+    lesson = lab(text="Why?\n\n$$z = wx$$", recap="So.", parts=[{"tasks": TASKS}])
+    me.start_from(attempts.begin(lesson))
+    return me
+
+
+def words(me, name="task_text"):
+    settle()
+    return me.find(name).toPlainText().split("\n")[0] if me.find(name).isVisible() else None
+
+
+def test_next_leads_through_the_reading_to_each_task_and_ends_at_the_recap(reader):
+    seen = [words(reader)]
+    for _ in range(6):
+        reader.click("next_page" if reader.find("next_page").isVisible() else "next_task")
+        seen.append(words(reader))
+    assert seen == ["Why?", "First.", "Second.", "Half of 7?", "Third.", "Which?", "So."]
+    assert reader.find("standing").text() == "Tasks to come back to: 1 and 2."
+    for _ in range(3):
+        reader.click("previous_page")
+    assert (words(reader), reader.session.attempt.task) == ("Half of 7?", 0)
+
+
+def test_a_lesson_can_be_done_with_the_keyboard_alone(reader):
+    reader.press("F3", "Return", "Return", "Return")
+    reader.type("7/2")
+    reader.press("Return")
+    assert (verdict(reader), words(reader, "explanation")) == ("✓ Right", "Twice that is 7.")
+    reader.press("Return", "Return", "Down")
+    assert (words(reader), verdict(reader)) == ("Which?", "✓ Right")
+
+
+def test_a_task_opens_at_its_reading_until_that_has_been_read(reader):
+    reader.click("task_2")
+    assert words(reader) == "Third."
+    reader.click("next_page")
+    reader.click("task_1")
+    assert words(reader) == "Why?"
+    reader.click("task_2")
+    assert words(reader) == "Which?"
+
+
+def test_formulas_that_have_been_met_stay_in_view_and_later_ones_wait(reader):
+    def formulas():
+        return reader.find("formula_list").accessibleDescription()
+
+    reader.click("formulas")
+    assert "z = wx" in formulas() and "x/2" not in formulas()
+    for _ in range(3):
+        reader.click("next_page")
+    assert reader.find("formula_list").isVisible() and reader.find("answer").isVisible()
+    assert "z = wx" in formulas() and "x/2" in formulas()
+    assert "1 + 1" not in formulas() and "2x" not in formulas()
+
+
+def test_next_is_beside_the_answer_and_an_expression_shows_its_value(reader):
+    for _ in range(3):
+        reader.click("next_page")
+    field, way_on = (reader.find(x).mapToGlobal(QPoint()) for x in ("answer", "next_task"))
+    assert abs(field.y() - way_on.y()) < 4 and way_on.x() > field.x()
+    reader.fill("answer", "sqrt(49)/2")
+    assert reader.find("answer_value").text() == "= 3.5"
+
+
+def test_a_wrong_choice_says_why(reader):
+    reader.click("task_2")
+    reader.click("next_page")
+    reader.click("option_1")
+    assert (verdict(reader), words(reader, "why")) == ("✗ Not yet.", "Look again.")
+
+
+def test_the_id_box_is_for_a_handed_out_lab_but_any_lesson_can_be_signed(reader):
+    assert not reader.find("student_id").isVisible()
+    reader.pick("Lessons", "Student id")
+    reader.reply("ada")
+    reader.press("Ctrl+S")
+    assert read_work(reader.folder / "start.nnsim").attempt.student == "ada"
+    reader.start_from(student_copy(lab(parts=[{"tasks": TASKS[1:]}])))
+    assert reader.find("student_id").isVisible()
+
+
+def test_the_first_try_is_said_to_count_before_it_is_made(me):
+    me.start_from(student_copy(lab(), "ada"))
+    assert "first try" in verdict(me) and not me.session.attempt.begun
+
+
+def test_a_step_that_the_lesson_asked_for_brings_no_warning(me):
+    open_lesson(me, 9)
+    while me.document.state.step == 0:
+        me.press("F10")
+    me.click("next_task")
+    assert verdict(me) == ""
+    me.enter("answer", "17")
+    assert "Start again" not in verdict(me) + me.find("why").toPlainText()
+
+
+def z_of_the_start(feedback):
+    tasks = [{"text": "z?", "checks": [{"check": "number", "of": "z", "sample": 4}]}]
+    return student_copy(lab(parts=[{"tasks": tasks}], feedback=feedback))
+
+
+def test_an_answer_that_fits_only_the_changed_network_is_told_so(me):
+    me.start_from(z_of_the_start(feedback=True))
+    me.enter(me.cell(0, 0), "5")
+    assert verdict(me) == ""
+    me.enter("answer", "5")
+    assert "the task began with" in words(me, "why")
+    me.click("start_again")
+    assert words(me, "why") is None
+
+
+def test_without_feedback_a_changed_network_is_mentioned_whatever_the_answer(me):
+    me.start_from(z_of_the_start(feedback=False))
+    me.enter(me.cell(0, 0), "5")
+    said = []
+    for answer in ("5", "0"):
+        me.enter("answer", answer)
+        said.append(verdict(me))
+    assert said == ["Answered. This asks about the network that the task began with."] * 2
