@@ -121,7 +121,12 @@ def test_wrong_answers_are_given_their_reasons(teacher):
 
 @pytest.mark.parametrize(
     ("options", "why"),
-    [("cab", ("C", "", "B")), ("abx", ("", "B", "C")), ("ac", ("", "C")), ("axbc", ("", "", "B", "C"))],
+    [
+        ("cab", ("C", "", "B")),
+        ("abx", ("", "B", "C")),
+        ("ac", ("", "C")),
+        ("axbc", ("", "", "B", "C")),
+    ],
 )
 def test_a_reason_follows_its_option(options, why):
     choice = Check("choice", options=tuple("abc"), why=("", "B", "C"))

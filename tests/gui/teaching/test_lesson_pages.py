@@ -10,7 +10,12 @@ from tests.gui.classroom import open_lesson, verdict
 from tests.gui.student import settle
 from tests.project.lessons.helpers import lab
 
-CHOICE = {"check": "choice", "options": ["$w_1$", "2*3*4"], "value": 2, "why": ["Look *again*.", ""]}
+CHOICE = {
+    "check": "choice",
+    "options": ["$w_1$", "2*3*4"],
+    "value": 2,
+    "why": ["Look *again*.", ""],
+}
 TASKS = [
     {
         "title": "Halving",

@@ -162,6 +162,7 @@ class LessonPanel(QWidget):
             self._read.add(page.task)
         self._book = ()
         self._workspace.point_at("", False)
+        self._hub.mark_targets(page.kind in ("reading", "task"))
         say(self._name, name)
         self._text.present(text, lesson.pictures)
         self._form.setVisible(is_task)
@@ -222,7 +223,9 @@ class LessonPanel(QWidget):
             # Only the open network can have changed.
             near = attempts.shares_network(lesson, attempt.task, task)
             if task not in self._grades or task == attempt.task or (near and not running):
-                self._grades[task] = Grade(0.0, False) if needs_id else grader.grade(task)
+                grade = Grade(0.0, False) if needs_id else grader.grade(task)
+                if not (running and grade.share == 1 and task in self._grades):
+                    self._grades[task] = grade
         self._present(lesson, attempt)
 
     def _present(self, lesson: Lesson, attempt: Attempt) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.layout.workspace import Workspace
@@ -28,7 +28,9 @@ class TaskForm(QWidget):
         self._hints, self._said = 0, Verdict("")
         self.answer: Answer | None = None
         self._answer_box = QWidget()
-        self._answers: QVBoxLayout = column(self._answer_box)
+        self._answers = QHBoxLayout(self._answer_box)
+        self._answers.setContentsMargins(0, 0, 0, 0)
+        self._answers.setSpacing(5)
         self._verdict, self._why = named(label(wrap=True), "verdict"), Prose(tr("Why"))
         self._why.setObjectName("why")
         self._verdict_box = QFrame()
@@ -42,14 +44,9 @@ class TaskForm(QWidget):
         self._again = push("start_again", tr("Start again"), about, self._restart)
         about = tr("Open the network that solved this task")
         self._mine = push("my_solution", tr("My solution"), about, self._open_solution)
-        self._tools = row(self._more, self._again, self._mine, None)
-        self._grid = QGridLayout()
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setSpacing(6)
-        layout = column(self, self._explanation, self._hint, self._tools)
-        layout.insertLayout(0, self._grid)
-        layout.setSpacing(8)
-        self._place_next(1)
+        self._tools = row(self._more, self._again, self._mine, None, self.next)
+        parts = self._answer_box, self._verdict_box, self._explanation, self._hint, self._tools
+        column(self, *parts).setSpacing(8)
 
     @property
     def _parts(self) -> tuple[Lesson, Attempt]:
@@ -58,25 +55,21 @@ class TaskForm(QWidget):
     def build(self) -> None:
         """For the task on show."""
         lesson, attempt = self._parts
+        self._answers.removeWidget(self.next)
         clear_layout(self._answers)
         self.answer, self._hints, self._said = None, 0, Verdict("")
         if (asked := question(lesson.tasks[attempt.task])) is not None:
             self.answer = ANSWERS[asked.form](self._hub, asked)
-            self._answers.addWidget(self.answer)
+            self._answers.addWidget(self.answer, 1)
             self.answer.show()
         self._answer_box.setVisible(self.answer is not None)
         for widget in (self._verdict_box, self._explanation):
             widget.hide()
-        self._place_next(0 if isinstance(self.answer, NumberAnswer) else 1)
+        if isinstance(self.answer, NumberAnswer):
+            self._answers.addWidget(self.next, 0, Qt.AlignmentFlag.AlignTop)
+        elif (tools := self._tools.layout()) is not None:  # the answer needs the whole width
+            tools.addWidget(self.next)
         self._show_hints(solved=False)
-
-    def _place_next(self, line: int) -> None:
-        """Beside a number's field; any other answer needs the width, so beside its verdict."""
-        while self._grid.takeAt(0) is not None:
-            pass
-        for k, widget in enumerate((self._answer_box, self._verdict_box)):
-            self._grid.addWidget(widget, k, 0, 1, 1 if k == line else 2)
-        self._grid.addWidget(self.next, line, 1, Qt.AlignmentFlag.AlignTop)
 
     def present(self, grade: Grade) -> None:
         lesson, attempt = self._parts
@@ -102,15 +95,16 @@ class TaskForm(QWidget):
 
     @property
     def _has_the_keyboard(self) -> bool:
-        return self._answer_box.isAncestorOf(self.window().focusWidget() or self)
+        focused = self.window().focusWidget() or self
+        return self.answer is not None and self.answer.isAncestorOf(focused)
 
     def _lead_on(self, solved: bool) -> None:
         """To what there is to read, which may have come below the panel's foot."""
         if solved and isinstance(self.answer, NumberAnswer) and self._has_the_keyboard:
             self.next.setFocus()
         if self._said.good is not None:
-            last = self._explanation if self._explanation.isVisible() else self._verdict_box
-            QTimer.singleShot(0, self, lambda: bring_into_view(self.next, last))
+            first = self._answer_box if isinstance(self.answer, NumberAnswer) else self._verdict_box
+            QTimer.singleShot(0, self, lambda: bring_into_view(first, self._tools))
 
     def _show_hints(self, solved: bool) -> None:
         lesson, attempt = self._parts
