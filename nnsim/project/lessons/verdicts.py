@@ -12,7 +12,7 @@ from nnsim.language import tr
 from nnsim.text.markdown import plain
 from nnsim.text.notation import listed
 
-from .attempts import is_changed, parts_of, start_for
+from .attempts import asks_of_own_network, is_changed, parts_of, start_for
 from .checks import question
 from .lesson import Check, Lesson
 from .quantities import ahead, measure
@@ -59,6 +59,7 @@ def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:
     if asked.predicts:
         return _on_steps(lesson, grade)
     compare = at_rest and bool(asked.of) and is_changed(work)
+    compare &= not asks_of_own_network(lesson, attempt.task)
     if not lesson.feedback:
         return _without_feedback(asked, grade, compare and _has_moved_on(work, asked))
     if not grade.done:  # no answer, one that cannot be read, or a network that is not ready
@@ -71,7 +72,7 @@ def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:
         return Verdict(tr("✗ Not right."), False, why)
     if not grade.advice:
         return Verdict(tr("✗ Not right. Try again."), False)
-    return Verdict(tr("✗ Not yet."), False, grade.advice)
+    return Verdict(tr("✗ Not right."), False, grade.advice)
 
 
 def _on_steps(lesson: Lesson, grade: Grade) -> Verdict:

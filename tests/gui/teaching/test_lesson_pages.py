@@ -98,7 +98,7 @@ def test_a_wrong_choice_says_why(reader):
     reader.click("task_2")
     reader.click("next_page")
     reader.click("option_1")
-    assert (verdict(reader), words(reader, "why")) == ("✗ Not yet.", "Look again.")
+    assert (verdict(reader), words(reader, "why")) == ("✗ Not right.", "Look again.")
 
 
 def test_the_id_box_is_for_a_handed_out_lab_but_any_lesson_can_be_signed(reader):
@@ -138,7 +138,7 @@ def test_an_answer_that_fits_only_the_changed_network_is_told_so(me):
     me.enter("answer", "5")
     assert "the task began with" in words(me, "why")
     me.click("start_again")
-    assert words(me, "why") is None
+    assert "began with" not in words(me, "why")
 
 
 def test_without_feedback_a_changed_network_is_mentioned_whatever_the_answer(me):

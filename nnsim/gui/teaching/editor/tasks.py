@@ -232,6 +232,9 @@ class TasksPage(ScrollingColumn):
         self._noted, lesson = key, authoring.lesson_of(self._hub.session.work)
         start, asked = lesson.part_of(attempt.task).start, question(task)
         try:
+            if lesson.part_of(attempt.task).own_data:
+                say(self._note, "")  # its answers depend on the data that a student brings
+                return
             authoring.require_answer(task, start)
             good = not authoring.solved_at_start(task, start)
             text = tr("The starting network solves this task already.")

@@ -29,6 +29,7 @@ from nnsim.text.expressions import worked_out
 from nnsim.text.markdown import with_formulas
 from nnsim.text.notation import number, one_line
 
+from . import slip_book
 from .prediction import PredictionForm
 
 
@@ -52,16 +53,19 @@ class Answer(QWidget):
     def attempt(self) -> Attempt:
         return attempts.parts_of(self.hub.session.work)[1]
 
-    def give(self, text: str) -> None:
+    def give(self, text: str) -> bool:
+        """Whether that changed the answer."""
         session = self.hub.session
         # A field reports as it loses the keyboard, which may be after its task has gone.
         if session.attempt is None or (session.opened, session.attempt.task) != self._made_for:
-            return
+            return False
         try:
             if (new := attempts.answered(session.attempt, text)) is not session.attempt:
                 session.record(new)
+                return True
         except NnsimError as error:
             self.hub.refused.emit(str(error))
+        return False
 
 
 class NumberAnswer(Answer):
@@ -75,7 +79,8 @@ class NumberAnswer(Answer):
 
         def give() -> None:
             field.setModified(False)
-            self.give(field.text().strip())
+            if self.give(field.text().strip()):
+                slip_book.note_answer(self.hub.session.work)
 
         def work_out() -> None:
             value = worked_out(field.text(), sums)
