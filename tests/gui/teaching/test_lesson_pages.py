@@ -58,7 +58,7 @@ def test_a_lesson_can_be_done_with_the_keyboard_alone(reader):
     reader.type("7/2")
     reader.press("Return")
     assert (verdict(reader), words(reader, "explanation")) == ("✓ Right", "Twice that is 7.")
-    reader.press("Return", "Return", "Down")
+    reader.press("Return", "Return", "Down", "Space")
     assert (words(reader), verdict(reader)) == ("Which?", "✓ Right")
 
 

@@ -21,7 +21,7 @@ def test_lesson_one_from_start_to_finish_and_back_from_its_file(me, sit_down):
     assert seen(me) == {"network", "weights", "working"}
     assert not me.window.commands["step"].isVisible()
     me.enter("answer", "2")
-    assert verdict(me) == "✗ Not right. Try again."
+    assert verdict(me) == "✗ Not right." and me.find("why").isVisible()
     me.click("hint")
     assert "Follow the link" in me.find("hints").toPlainText()
     for answer in ("−1", "3/2", "-1,5", "0"):
