@@ -86,7 +86,9 @@ class LabPage(ScrollingColumn):
         self._expressions.clicked.connect(lambda on: change(expressions=on))
         self._feedback = named(QCheckBox(tr("Tell students what is right")), "lab_feedback")
         self._feedback.clicked.connect(lambda on: change(feedback=on))
-        self.add(row(label(tr("Title")), self._title), self.text, self._recap)
+        self.add(row(label(tr("Title")), self._title))
+        for caption, box in ((tr("Introduction"), self.text), (tr("Recap"), self._recap)):
+            self.add(label(caption, colour=theme.MUTED), box)
         self.add(self._expressions, self._feedback)
         for text in (
             tr("Without that, the copies that you hand out hold no answers."),
