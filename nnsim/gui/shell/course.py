@@ -142,10 +142,8 @@ class Course(QObject):
                 back=self.hide_page,
             )
             self._page = CoursePage(self._window, actions)
-        self._say("")
         self._look()
-        if failure := self._files.keeper.failure:
-            self._say(tr("Your progress could not be kept. {error}", error=failure))
+        self._say(self._files.keeper.warning)
         self._present(self._page)
         self.fit_page()
         self._page.show()

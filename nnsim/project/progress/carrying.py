@@ -41,7 +41,8 @@ def _content(path: Path) -> bytes:
 
 
 def export(store: Store, path: Path) -> None:
-    carried = Carried(FORMAT, VERSION, name_of(store.last), slips=_content(store.slips))
+    carried = Carried(FORMAT, VERSION, name_of(store.last))
+    carried.slips = merged(_content(store.slips), b"")  # damaged ones would have it all refused
     carried.lessons = {file.stem: _content(file) for file in files_in(store.lessons)}
     carried.aside = {file.stem: _content(file) for file in files_in(store.aside)}
     content = msgspec.json.encode(carried)

@@ -49,7 +49,7 @@ def put(path: Path, content: bytes) -> None:
 
 def files_in(folder: Path) -> list[Path]:
     with suppress(OSError):
-        return sorted(folder.glob(f"*{SUFFIX}"))
+        return sorted(folder.glob(f"[!.]*{SUFFIX}"))
     return []
 
 

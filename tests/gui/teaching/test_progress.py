@@ -149,7 +149,7 @@ def test_a_folder_that_cannot_be_made_stops_no_lesson(me):
     progress_folder().write_text("in the way")
     begin(me, "-1")
     me.press("Ctrl+J")
-    assert "not being kept" in me.status and "not be kept" in me.find("course_news").text()
+    assert "not being kept" in me.status and "not being kept" in me.find("course_news").text()
     me.click("free_play")
     me.answer("Save")
     me.reply(me.folder / "mine")

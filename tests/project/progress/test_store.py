@@ -140,6 +140,14 @@ def test_importing_adds_lessons_and_sets_aside_the_work_that_does_not_go_on(
     assert answers_in(store.others()) == [aside]
 
 
+@short
+def test_damaged_slips_do_not_keep_the_lessons_from_being_carried(store, tmp_path):
+    study(store, ONE, 2)
+    store.slips.write_text("{")
+    carrying.export(store, tmp_path / "p")
+    assert list(carrying.read(tmp_path / "p").lessons) == ["One neuron"]
+
+
 HEAD = '{"format": "nnsim progress", "version": '
 
 

@@ -26,6 +26,7 @@ class Keeper(QObject):
         self._kept: Work | None = None
         self._graded: tuple[Attempt | None, Standing] = None, Standing()
         self.failure = ""  # why the last write failed
+        self._clashed = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._keep_soon)
         self._job = LongJob(self, writes=True)
@@ -38,6 +39,19 @@ class Keeper(QObject):
     def in_charge(self) -> bool:
         """Whether the open work needs neither a file nor a copy for recovery."""
         return bool(self._workspace.in_course) and not self.failure
+
+    @property
+    def warning(self) -> str:
+        """What the student should know about the keeping of the open lesson, if anything."""
+        if self.failure:
+            text = tr("Your progress is not being kept, so save it to a file. {error}")
+            return text.format(error=self.failure)
+        if self._clashed:
+            return tr(
+                "This lesson was changed in another window too. That work is on the course page, "
+                "under Set aside."
+            )
+        return ""
 
     def open(self, title: str, resumed: Resumed) -> None:
         self._leave()
@@ -58,6 +72,7 @@ class Keeper(QObject):
         self._timer.stop()
         self._job.finish()
         self._title, self.failure, self._work, self._kept = "", "", None, None
+        self._clashed = False
 
     def _leave(self) -> None:
         self.keep()
@@ -97,21 +112,16 @@ class Keeper(QObject):
 
         def done(result: tuple[str, bool] | NnsimError) -> None:
             if isinstance(result, NnsimError):
-                if not self.failure:
-                    text = tr("Your progress is not being kept, so save it to a file. {error}")
-                    self._workspace.hub.refused.emit(text.format(error=result))
-                self.failure = str(result)
+                known, self.failure = self.failure, str(result)
+                if not known:
+                    self._workspace.hub.refused.emit(self.warning)
                 return
             (self._seen, clashed), self._kept, self.failure = result, work, ""
             if self._graded[0] != work.attempt:
                 self._graded = work.attempt, standing_of(work)
             note(self.store, title, self._graded[1])
             if clashed:
-                self._workspace.hub.refused.emit(
-                    tr(
-                        "This lesson was changed in another window too. That work is on the "
-                        "course page, under Set aside."
-                    )
-                )
+                self._clashed = True
+                self._workspace.hub.refused.emit(self.warning)
 
         self._job.begin("", write, done, quick)
