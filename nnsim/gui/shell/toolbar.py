@@ -29,6 +29,7 @@ class Toolbar(QToolBar):
         self._tools: dict[str, QToolButton] = {}
         self._captions: dict[QLabel, str] = {}
         self._fitted: object = None
+        self._aside = False
         for name in ("reset", "back", "phase", "step", "epoch", "run"):
             actions[name].setIcon(icons.transport(name))
             self.addAction(actions[name])
@@ -83,13 +84,17 @@ class Toolbar(QToolBar):
         super().resizeEvent(event)
         self._fit()
 
+    def set_aside(self, aside: bool) -> None:
+        self._aside, self._fitted = aside, None
+        self._fit()
+
     def _fit(self) -> None:
         """Drop the padding, then the captions, then the buttons' words, until it all fits."""
         shown = [action.isVisible() for action in self.actions()]
         if (now := (self.width(), theme.look, shown)) == self._fitted:
             return
         if self.parent() is not None:
-            self.setVisible(any(shown))  # a lesson may hide it all
+            self.setVisible(any(shown) and not self._aside)  # a lesson may hide it all
         self._fitted, styles = now, Qt.ToolButtonStyle
         for squeeze in range(5):
             for name, tool in self._tools.items():

@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
 
     def _follow_cover(self, covered: bool) -> None:
         """These speak of the open work, and would be taken to speak of what covers it."""
-        self.toolbar.setHidden(covered)
+        self.toolbar.set_aside(covered)
         self.status.setHidden(covered)
         if not self.display.presenting:
             self.notes.set_aside(covered)

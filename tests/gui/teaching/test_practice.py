@@ -3,8 +3,9 @@
 import pytest
 
 import nnsim
+from nnsim.gui.teaching.lesson import slip_book
 from nnsim.project.lessons.dealing.topics import TOPICS
-from tests.gui.classroom import blanks, predict, seen
+from tests.gui.classroom import blanks, open_lesson, predict, seen
 
 
 def problem(me):
@@ -28,6 +29,7 @@ def test_a_dealt_problem_leaves_the_students_own_work_as_it_was(me):
     work = me.session.work
     me.press("F4")
     me.choose("practice_topic", "The perceptron rule")
+    me.pick("View", "Theme", "Dark")
     assert not me.window.bench.isVisible() and not me.window.toolbar.isVisible()
     predict(me, by_hand(me))
     assert "All right" in me.find("prediction_message").text() and problem(me).state.step == 1
@@ -66,6 +68,18 @@ def test_a_slip_comes_back_until_it_has_been_avoided_three_times(me):
     assert "retired" in me.find("recalled_slip").text()
     me.click("next_step")
     assert not me.find("recalled_slip").isVisible()
+
+
+def test_a_slip_made_in_a_lesson_comes_back_in_practice_and_the_lesson_waits(me):
+    open_lesson(me, 1)
+    me.click("task_3")
+    me.enter("answer", "-2")
+    assert "You forgot the bias" in me.find("why").toPlainText()
+    me.press("F4")
+    assert "You forgot the bias" in me.find("recalled_slip").text()
+    assert slip_book.due() == {"forgot_bias": 3}
+    me.click("stop_practice")
+    assert me.find("answer").text() == "-2" and me.window.bench.isVisible()
 
 
 def test_a_network_that_practice_refuses_keeps_its_panels(me):

@@ -22,6 +22,7 @@ from nnsim.project.lessons.dealing import Problem, deal, topic_for
 from nnsim.project.lessons.dealing.topics import TOPICS, topic_like
 from nnsim.project.lessons.predicting import quiz_on, unfit
 from nnsim.project.lessons.work import Work
+from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working.map import rule_in_words
 from nnsim.project.viewmodels.working.summary import update_formula
 
@@ -195,6 +196,8 @@ class PracticePanel(QWidget):
         self._stepping, document = True, cast(AnyTrained, session.document)
         if problem is None or not problem.topic.forward_only:
             session.force(tr("Step"), advance(document, document.state.step + 1))
+        else:  # as a probe, since Working would call a sample right or wrong
+            cast(Session, session).set_probe(document.data.inputs[0])
         session.review(True)
         self._stepping, self._shown = False, self._key()
         self.form.offer_next(True, "" if problem is None else tr("Next problem"))
@@ -213,5 +216,5 @@ def _recalling(slip: str, due: dict[str, int]) -> str:
         return ""
     text = tr("Chosen for a slip that you made before: “{slip}”", slip=SLIPS[slip])
     if slip not in due:
-        return f"{text} {tr('You have now avoided it often enough, and it is retired.')}"
-    return f"{text} {tr('Times still to avoid it: {count}.', count=due[slip])}"
+        return text + " " + tr("You have now avoided it often enough, and it is retired.")
+    return text + " " + tr("Times still to avoid it: {count}.", count=due[slip])
