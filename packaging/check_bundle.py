@@ -40,9 +40,11 @@ def check_contents(room: Room) -> None:
     resources = next(room.shared.rglob("_resources"))
     for name in shipped():
         expect((resources / name).is_file(), f"{name} is missing")
+    for name in ("STIXTwoMath-Regular.ttf", "unimathsymbols.txt", "latex2mathml-*.dist-info"):
+        expect(any(room.shared.rglob(name)), f"{name}, which formulas need, is missing")
     notices = next(room.shared.rglob("LICENCES.txt")).read_text("utf-8").lower()
     libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py", "pillow")
-    for name in ("python 3", *libraries, "lesser general"):
+    for name in ("python 3", *libraries, "lesser general", "stix two math", "unimathsymbols"):
         expect(name in notices, f"there is no notice for {name}")
 
 

@@ -5,7 +5,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 import bundle
 import contents
@@ -17,8 +17,18 @@ work = Path(workpath)
 
 found = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    hiddenimports=collect_submodules("nnsim", lambda name: "__main__" not in name, "raise"),
-    datas=[(str(resource("")), "nnsim/_resources"), *copy_metadata("nnsim")],
+    hiddenimports=[
+        *collect_submodules("nnsim", lambda name: "__main__" not in name, "raise"),
+        "ziamath.fonts",
+    ],
+    datas=[
+        (str(resource("")), "nnsim/_resources"),
+        *copy_metadata("nnsim"),
+        # For formulas: a font, a table of symbols, and the version that latex2mathml reads.
+        *collect_data_files("ziamath", includes=["fonts/*.ttf"]),
+        *collect_data_files("latex2mathml", includes=["*.txt"]),
+        *copy_metadata("latex2mathml"),
+    ],
     excludes=contents.UNUSED_MODULES,
 )
 binaries, datas = contents.needed(found.binaries, found.datas)

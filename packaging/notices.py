@@ -22,6 +22,14 @@ Source: https://download.qt.io/official_releases/qt/
 Qt holds other people's code, such as ICU, HarfBuzz and PCRE2. Its notices are at
 https://doc.qt.io/qt-6/licenses-used-in-qt.html
 """
+# What these packages hold, and have no file to say.
+_UNSTATED = {
+    "latex2mathml": """latex2mathml is by Ronie Martinez, under the MIT licence, which follows.
+Its table unimathsymbols.txt is copyright 2011 Günter Milde, and is used, unchanged, under the
+LaTeX Project Public License (LPPL), version 1.3 or later, which follows.""",
+    "ziamath": """Its font, STIX Two Math, is copyright 2001-2020 The STIX Fonts Project Authors,
+and is used, unchanged, under the SIL Open Font License (OFL), version 1.1, which follows.""",
+}
 
 
 def gather(sources: Iterable[str]) -> str:
@@ -47,8 +55,8 @@ def gather(sources: Iterable[str]) -> str:
         elif not path.name.startswith("libpython"):
             name, text = _system_package(path)
             sections[name] = text
-    # The Qt wheels and Debian's notices only name these.
-    for name in ("LGPL-3.0", "GPL-3.0", "Apache-2.0", "MPL-2.0"):
+    # The notices above only name these.
+    for name in ("LGPL-3.0", "GPL-3.0", "Apache-2.0", "MPL-2.0", "MIT", "OFL-1.1", "LPPL-1.3c"):
         sections[name] = _text(distribution("spdx").locate_file(f"spdx/data/{name}.txt"))
     rule = "=" * 78
     return "\n".join(
@@ -66,7 +74,9 @@ def _package(package: Distribution) -> Iterator[str]:
         return
     files = package.files or []
     texts = [file for file in files if _NOTICE.match(file.name)]
-    if not texts:
+    if package.name in _UNSTATED:
+        yield _UNSTATED[package.name]
+    elif not texts:
         sys.exit(f"{package.name} comes with no licence. Find it before passing the app on.")
     yield from (f"[{file.name}]\n{_text(file.locate())}" for file in texts)
     for file in files:

@@ -17,9 +17,12 @@ from .common import gui, progress_bar
 from .printing import Report
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from nnsim.teaching.marking.submissions import Submission
     from nnsim.teaching.worksheets.blocks import Booklet
     from nnsim.teaching.worksheets.compose import Exercise
+    from nnsim.text.embedded.pictures import Picture
 
 
 def _style(options: argparse.Namespace, title: str) -> Style:
@@ -34,6 +37,13 @@ def _pdf(booklet: "Booklet") -> bytes:
     return pdf(booklet)
 
 
+def _rasterise(picture: "Picture", width: int, height: int) -> "Image":
+    gui()
+    from nnsim.gui.teaching.worksheets.pages import rasterise
+
+    return rasterise(picture, width, height)
+
+
 def _printed(
     exercises: Sequence["Exercise"], options: argparse.Namespace, title: str = ""
 ) -> Report:
@@ -44,7 +54,7 @@ def _printed(
         raise NnsimError("That would overwrite the network. Give the worksheet a name of its own.")
     with progress_bar("Working out") as progress:
         made = compose.compose(exercises, _style(options, title), progress)
-    notes = saving.save(made, output, _pdf)
+    notes = saving.save(made, output, _pdf, _rasterise)
     facts = {"file": str(output), "key": str(key), "copies": len(made.sheet.copies), "notes": notes}
     return facts, [f"Saved {output}, and its key as {key}", *notes]
 

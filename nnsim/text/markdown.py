@@ -81,7 +81,10 @@ def inline_tokens(parsed: "list[Token]") -> "Iterator[Token]":
 
 
 def as_typed(token: "Token") -> str:
-    """A formula with its dollars, or what a picture shows."""
+    """A formula or a picture, but for its name as a formula and all but the start of its data."""
+    if token.type == "picture":
+        name = f"{token.info[:30]}…" if token.info.startswith("data:") else token.info
+        return f"![{token.content}]({name})"
     return f"{token.markup}{token.content}{token.markup}"
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from nnsim.text.embedded.pictures import Picture
+
 from .options import Style
 
 MARGIN = 51.0
@@ -24,6 +26,7 @@ class Span(NamedTuple):
     italic: bool = False
     code: bool = False
     maths: bool = False  # written as the app writes it, like w₁₂⁽¹⁾; never a user's words
+    formula: bool = False  # a user's LaTeX, which only `embedded.latex.atoms` makes safe
 
 
 Text = tuple[Span, ...]
@@ -51,6 +54,27 @@ class Paragraph:
     indent: int = 0
     tight: bool = False  # has little space above it
     leads: bool = False  # stays on the page of what follows
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A user's formula, on a line of its own."""
+
+    source: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Illustration:
+    picture: Picture
+    description: str
+
+    @property
+    def size(self) -> Point:
+        """A pixel is three quarters of a point, unless that would be too large for the page."""
+        _, width, height = self.picture
+        scale = min(0.75, 440 / width, 360 / height)
+        return width * scale, height * scale
 
 
 @dataclass(frozen=True)
@@ -146,7 +170,7 @@ class Beside:
         return found
 
 
-Block = Heading | Paragraph | RuledLines | PrintedTable | Beside
+Block = Heading | Paragraph | Equation | Illustration | RuledLines | PrintedTable | Beside
 
 
 @dataclass(frozen=True)

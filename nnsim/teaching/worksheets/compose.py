@@ -1,8 +1,8 @@
 """From a list of exercises to two booklets: the one to hand out, and its key."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from nnsim.core.errors import place, require_range
@@ -33,6 +33,7 @@ class Question:
     answer: str = ""
     lines: int = 3  # to write the answer on
     marker: str = ""  # in place of its letter
+    reading: Sequence[str] = ()  # texts that come before it
 
     def __post_init__(self) -> None:
         require_range(tr("The lines for an answer"), self.lines, 0, MOST_LINES)
@@ -49,6 +50,8 @@ class Exercise:
     title: str = ""
     task: str = "auto"  # one of TASKS
     steps: int | None = None  # of training or recall; or samples, or time steps
+    reading: Sequence[str] = ()  # texts that come before the instructions
+    pictures: Mapping[str, str] = field(default_factory=dict, hash=False)  # that its texts name
 
     def __post_init__(self) -> None:
         require_range("A label's length", len(self.label), 0, MAX_NAME)
@@ -99,7 +102,11 @@ def _problem(exercise: Exercise, style: Style) -> Problem:
 
 
 def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]:
-    yield from (_leading(x, bool(found.givens)) for x in markdown_blocks(exercise.instructions))
+    pictures = exercise.pictures
+    for page in exercise.reading:
+        yield from markdown_blocks(page, pictures)
+    for block in markdown_blocks(exercise.instructions, pictures):
+        yield _leading(block, bool(found.givens))
     if found.givens:
         yield Beside(found.givens)
     yield from bullets([*found.conventions, *_rounding(found, is_key)])
@@ -115,7 +122,9 @@ def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]
         elif part.lines:
             yield RuledLines(part.lines)
     for question in exercise.questions:
-        yield from _question(question, question.marker or next(markers), is_key)
+        for page in () if is_key else question.reading:
+            yield from markdown_blocks(page, pictures)
+        yield from _question(question, question.marker or next(markers), is_key, pictures)
 
 
 def _leading(block: Block, leads: bool) -> Block:
@@ -149,8 +158,10 @@ def _rounding(found: Problem, is_key: bool) -> list[str]:
     return [f"Where you round, keep at least {PLACES} decimal places."]
 
 
-def _question(question: Question, marker: str, is_key: bool) -> Iterator[Block]:
-    first, rest = _opening(question.text)
+def _question(
+    question: Question, marker: str, is_key: bool, pictures: Mapping[str, str]
+) -> Iterator[Block]:
+    first, rest = _opening(question.text, pictures)
     if question.points:
         points = "[1 point]" if question.points == 1 else f"[{number(question.points)} points]"
         first = replace(first, text=(*first.text, Span(" "), Span(points, italic=True)))
@@ -158,7 +169,7 @@ def _question(question: Question, marker: str, is_key: bool) -> Iterator[Block]:
     has_answer = is_key and bool(question.answer.strip())
     blocks[-1] = _leading(blocks[-1], has_answer if is_key else question.lines > 0)
     if has_answer:
-        first, rest = _opening(question.answer)
+        first, rest = _opening(question.answer, pictures)
         text = (Span("Answer:", bold=True), Span(" "), *first.text)
         blocks += [replace(first, text=text, leads=first.leads or not first.text), *rest]
     for block in blocks:
@@ -169,9 +180,9 @@ def _question(question: Question, marker: str, is_key: bool) -> Iterator[Block]:
         yield RuledLines(question.lines)
 
 
-def _opening(markdown: str) -> tuple[Paragraph, list[Block]]:
+def _opening(markdown: str, pictures: Mapping[str, str]) -> tuple[Paragraph, list[Block]]:
     """The first paragraph, and the rest. It is empty if the text starts with a list or a table."""
-    blocks: list[Block] = [*markdown_blocks(markdown)]
+    blocks = markdown_blocks(markdown, pictures)
     if blocks and isinstance(blocks[0], Paragraph) and not blocks[0].indent:
         return blocks[0], blocks[1:]
     return Paragraph(()), blocks

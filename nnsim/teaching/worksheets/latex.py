@@ -6,13 +6,15 @@ from unicodedata import normalize
 
 from nnsim.language import tr
 from nnsim.project.exports.latex_page import escaped
+from nnsim.text.embedded.latex import NEW_LINE, atoms
 
 from . import blocks
+from .latex_pictures import LatexPictures, Rasteriser
 from .writing import verbatim
 
 _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \usepackage[utf8]{inputenc}
-\usepackage{lmodern,amsmath,graphicx,tikz,fancyhdr}
+\usepackage{lmodern,amsmath,amssymb,graphicx,tikz,fancyhdr}
 \pagestyle{fancy}\fancyhf{}\renewcommand{\headrulewidth}{0pt}
 \setlength{\parindent}{0pt}\setlength{\tabcolsep}{4pt}
 \renewcommand{\arraystretch}{1.45}
@@ -30,9 +32,7 @@ _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \newcommand{\blank}[1]{\rule[-7pt]{0pt}{21pt}\hspace{#1}}
 \newcommand{\ruled}{\leavevmode\rule{0pt}{19pt}\textcolor{black!45}{\hrulefill}\par}
 \tikzset{weight/.style={draw=black!45,fill=white,rounded corners=2pt,inner sep=1.5pt,
-  font=\footnotesize}}
-\begin{document}
-\raggedright"""
+  font=\footnotesize}}"""
 _NAMES = (
     "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
     "μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma "
@@ -54,14 +54,22 @@ CODED = tr(
 
 
 class LatexSource:
-    def __init__(self, booklet: blocks.Booklet) -> None:
+    def __init__(self, booklet: blocks.Booklet, rasterise: Rasteriser | None = None) -> None:
+        """Without `rasterise`, which needs Qt, a picture is only described."""
         self.notes: list[str] = []
+        self._pictures = rasterise and LatexPictures(rasterise)
         self.text = "".join(f"{line}\n" for line in self._lines(booklet))
 
     def _lines(self, booklet: blocks.Booklet) -> Iterator[str]:
         yield rf"\documentclass[{booklet.style.paper}paper]{{article}}"
         yield rf"\usepackage[margin={blocks.MARGIN:g}bp,bottom=60bp,footskip=26bp]{{geometry}}"
         yield _PREAMBLE
+        body = list(self._body(booklet))
+        if self._pictures:
+            yield from self._pictures.definitions()
+        yield from (r"\begin{document}", r"\raggedright", *body, r"\end{document}")
+
+    def _body(self, booklet: blocks.Booklet) -> Iterator[str]:
         for copy in booklet.copies:
             title = f"{copy.title}: answer key" if booklet.is_key else copy.title
             title, label = (self._text(verbatim(each)) for each in (title, copy.label))
@@ -77,7 +85,6 @@ class LatexSource:
             yield r"\clearpage"
             if booklet.style.two_sided:
                 yield r"\ifodd\value{page}\else\thispagestyle{empty}\null\clearpage\fi"
-        yield r"\end{document}"
 
     def _block(self, block: blocks.Block) -> str:
         if isinstance(block, blocks.Heading):
@@ -87,6 +94,13 @@ class LatexSource:
             marker, text = self._text([blocks.Span(block.marker)]), self._text(block.text)
             gap = 2.5 if block.tight else 8
             return rf"\vspace{{{gap}pt}}\para{{{20 * block.indent}pt}}{{{marker}}}{{{text}}}"
+        if isinstance(block, blocks.Equation):
+            formula = self._users_formula(block.source, r"\displaystyle ")
+            name = block.name and rf"\qquad{{\footnotesize({self._words(block.name)})}}"
+            return _centred(formula + name)
+        if isinstance(block, blocks.Illustration):
+            use = self._pictures and self._pictures.use(block)
+            return _centred(use or f"[{self._words(block.description)}]")
         if isinstance(block, blocks.RuledLines):
             together = min(3, block.lines)  # the first lines stay on one page
             return r"\nopagebreak".join([r"\ruled"] * together) + r"\ruled" * (block.lines - 3)
@@ -141,12 +155,22 @@ class LatexSource:
     def _text(self, runs: Iterable[blocks.Span]) -> str:
         parts = []
         for run in runs:
+            if run.formula:
+                parts.append(self._users_formula(run.text))
+                continue
             text = f"${_formula(run.text)}$" if run.maths else self._words(run.text)
             text = text.replace(" ", r"\ ") if run.code and "$" not in text else text
             for name, wanted in (("tt", run.code), ("it", run.italic), ("bf", run.bold)):
                 text = rf"\text{name}{{{text}}}" if wanted else text
             parts.append(text)
         return "".join(parts)
+
+    def _users_formula(self, source: str, style: str = "") -> str:
+        parts = atoms(source, self._words)
+        if NEW_LINE not in parts:
+            return rf"\({style}{''.join(parts)}\)"
+        lines = "".join(rf"{NEW_LINE}\relax " if part == NEW_LINE else part for part in parts)
+        return rf"\(\begin{{gathered}}\relax {lines}\end{{gathered}}\)"
 
     def _words(self, text: str) -> str:
         """A user's words, escaped so that they cannot make a LaTeX command or group."""
@@ -161,6 +185,10 @@ class LatexSource:
                 parts.append(f"[U+{ord(c):04X}]")
                 self.notes = [CODED]
         return "".join(parts)
+
+
+def _centred(box: str) -> str:
+    return rf"\vspace{{7pt}}{{\centering\leavevmode\fit{{{box}}}\par}}\vspace{{3pt}}"
 
 
 def _coordinate(point: blocks.Point) -> str:

@@ -10,6 +10,7 @@ from nnsim.project.atomic import replacing
 from .blocks import Booklet
 from .compose import Worksheets
 from .latex import LatexSource
+from .latex_pictures import Rasteriser
 
 KINDS = {tr("PDF document"): ["*.pdf"], tr("LaTeX source"): ["*.tex"]}
 
@@ -20,13 +21,21 @@ def key_path(path: Path) -> Path:
     return path.with_name(f"{path.stem}-key{path.suffix}")
 
 
-def save(made: Worksheets, path: Path, pdf: Callable[[Booklet], bytes]) -> list[str]:
-    """Returns notes for the teacher. `pdf` is the window's printer, and is called for no .tex."""
+def save(
+    made: Worksheets,
+    path: Path,
+    pdf: Callable[[Booklet], bytes],
+    rasterise: Rasteriser | None = None,
+) -> list[str]:
+    """Returns notes for the teacher. `pdf` is the window's printer, and is called for no .tex.
+
+    `rasterise` draws the pictures for a .tex.
+    """
     key, notes, booklets = key_path(path), list(made.notes), (made.sheet, made.key)
     if path.suffix.lower() == ".pdf":
         contents = [pdf(booklet) for booklet in booklets]
     else:
-        sources = [LatexSource(booklet) for booklet in booklets]
+        sources = [LatexSource(booklet, rasterise) for booklet in booklets]
         contents = [source.text.encode() for source in sources]
         notes += {note for source in sources for note in source.notes}
     # Both are opened before either is replaced, or a sheet could be left beside another's key.

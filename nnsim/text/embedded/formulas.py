@@ -14,6 +14,7 @@ from .mathml import effort, mathml
 
 EM = 24  # the size of the type that the outlines are in
 X_HEIGHT = 0.473  # of that type, in ems
+UNBROKEN = 13  # ems: a longer formula within a line of text may wrap
 MOST_EFFORT = 20_000  # for one formula
 # How readily a line ends before a piece.
 AT_SIGN, AT_RELATION, AT_GAP, ALWAYS = range(4)
@@ -111,6 +112,7 @@ def typeset(source: str, display: bool) -> tuple[Piece, ...]:
         left, top, width, height = (float(x) / EM for x in svg.attrib["viewBox"].split())
         if not 0 < height < 100:  # nothing but space
             top, height, svg = 0, 0, ET.Element("svg")
+        svg.set("stroke-width", "0")  # or Qt's PDF outlines every letter
         text = ET.tostring(svg, "unicode").replace('"black"', '"currentColor"')
         advance = max(drawn.node.xadvance(), drawn.node.bbox.xmax) / EM
         pieces.append(Piece(text, (left, top, width, height), advance, breaks, gap))

@@ -62,7 +62,7 @@ def _space(
     elif text in ("∂", "∇", "/", "|", "‖", "%", "."):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     elif text == "," and element.tag == "mo":
-        element.set("rspace", "thinmathspace")
+        element.set("rspace", "0" if before is after is None else "thinmathspace")  # 1{,}000
     elif len(text) == 1 and "Α" <= text <= "Ω":
         element.attrib.setdefault("mathvariant", "normal")
 

@@ -58,12 +58,15 @@ class _Copier:
         self._named = {element.get("id"): element for element in root.iter()}
         self._elements, self._numbers, self._dashes = 0, 0, 0.0
 
-    def copy(self, element: ET.Element, tag: str, depth: int = 0, dash: float = inf) -> ET.Element:
-        """`dash` is the length of a dash and its gap, as inherited."""
+    def copy(self, element: ET.Element, tag: str, depth: int = 0, dash: float = inf, stroke: str = "none") -> ET.Element:
+        """`dash`, the length of a dash and its gap, and `stroke` are as inherited."""
         require_range(tr("The depth of an SVG's groups"), depth, 0, DEEPEST)
         copy = ET.Element(tag, attributes := _attributes(element))
         if pattern := attributes.get("stroke-dasharray"):
             dash = _dash(pattern)
+        stroke = attributes.get("stroke", stroke)
+        if tag in _SHAPES and stroke == "none":
+            copy.set("stroke-width", "0")  # or Qt's PDF outlines it
         self._count(attributes, dash, len(element.text or "") if tag in ("text", "tspan") else 0)
         link, children = attributes.get("href"), list(element)
         if tag == "use":
@@ -79,7 +82,7 @@ class _Copier:
                 continue
             if name not in (*_ELEMENTS, "use"):
                 raise _unwanted(f"<{name}>")
-            copy.append(self.copy(child, name, depth + 1, dash))
+            copy.append(self.copy(child, name, depth + 1, dash, stroke))
             copy[-1].tail = child.tail
             self._count_text(child.tail)
             if tag == "use":

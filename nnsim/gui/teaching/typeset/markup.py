@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.text.embedded.allowance import Allowance
-from nnsim.text.embedded.formulas import wrapped
+from nnsim.text.embedded.formulas import UNBROKEN, wrapped
 from nnsim.text.glossary import mentions
 from nnsim.text.markdown import as_typed, plain, render, tokens
 
@@ -18,7 +18,6 @@ from .objects import DisplayFormula, Illustration, InlineFormula, TextObject
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_UNBROKEN = 13  # ems: a longer formula within a line may wrap
 _OPENING, _CLOSING = re.compile(r"[(“]{0,2}\Z"), re.compile(r"[,.;:?!)”]{0,3}")
 
 
@@ -65,7 +64,7 @@ class Markup:
         pieces = self._allowance.formula(token)
         if token.markup == "$$":
             return [DisplayFormula(as_typed(token), pieces, token.info)]
-        parts = [InlineFormula("", line) for line in wrapped(pieces, _UNBROKEN)]
+        parts = [InlineFormula("", line) for line in wrapped(pieces, UNBROKEN)]
         first, last = parts[0], parts[-1]
         if before and (bracket := _OPENING.search(before.content)):
             first.before, before.content = bracket[0], before.content[: bracket.start()]

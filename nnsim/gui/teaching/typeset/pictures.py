@@ -35,14 +35,17 @@ def _renderer(svg: str, dark: bool) -> QSvgRenderer:
     return QSvgRenderer(svg.encode())
 
 
-def _image(image: "Image") -> QImage:
+@lru_cache(maxsize=12)
+def _image(file: bytes) -> QImage:
+    """A PDF holds one image once, however many pages show it."""
+    image = pixels(file)
     data, rgb = image.tobytes(), QImage.Format.Format_RGB888
     return QImage(data, image.width, image.height, 3 * image.width, rgb).copy()
 
 
 def draw_picture(painter: QPainter, picture: Picture, area: QRectF, dark: bool = False) -> None:
     if isinstance(picture.content, bytes):
-        painter.drawImage(area, _image(pixels(picture.content)))
+        painter.drawImage(area, _image(picture.content))
         return
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
@@ -55,7 +58,7 @@ def rastered(picture: Picture, width: int, height: int, dark: bool = False) -> Q
     """On white, unless it follows the dark theme. The result is shared."""
     if isinstance(picture.content, bytes):
         smooth = Qt.TransformationMode.SmoothTransformation  # which a painter's shrinking is not
-        return _image(pixels(picture.content)).scaled(width, height, mode=smooth)
+        return _image(picture.content).scaled(width, height, mode=smooth)
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill("transparent" if follows_theme(picture) else "white")
     with QPainter(image) as painter:

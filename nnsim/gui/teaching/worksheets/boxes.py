@@ -7,7 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from nnsim.gui.teaching.typeset.formulas import Display
+from nnsim.gui.teaching.typeset.pictures import draw_picture
 from nnsim.teaching.worksheets import blocks
+from nnsim.text.embedded.formulas import typeset
 
 from .lettering import DOTS, Lettering
 
@@ -15,6 +18,7 @@ BLACK, GREY, SHADE, WHITE = (QColor(name) for name in ("#000", "#8c8c8c", "#ecec
 BODY, SMALL = 11.0, 10.0
 INDENT, GAP = 20.0, 16.0
 ROW, WRITING_ROW, CAPTION, RULING = 17.0, 23.0, 16.0, 21.0
+TALLEST = 600.0  # of a formula
 
 
 class PrintBox(NamedTuple):
@@ -71,6 +75,13 @@ class Boxer:
             text = self.letter(block.text, BODY, self.width - left)
             marker = self.letter((blocks.Span(block.marker),), BODY) if block.marker else None
             yield from self.lines(text, left, 1.5 if block.tight else 9, block.leads, marker)
+        elif isinstance(block, blocks.Equation):
+            yield self._equation(block)
+        elif isinstance(block, blocks.Illustration):
+            width, height = block.size
+            area = _area((self.width - width) / 2, 0, width, height)
+            draw = partial(draw_picture, picture=block.picture, area=area)
+            yield PrintBox(self.width, height + 3, draw, above=7)
         elif isinstance(block, blocks.RuledLines):
             ruled = partial(rule, x0=0, y0=RULING, x1=self.width, y1=RULING, ink=pen(GREY, 0.4))
             for k in range(block.lines):
@@ -92,6 +103,24 @@ class Boxer:
             keep_with_next = leads if k == text.lines - 1 else k in (0, text.lines - 2)
             space = above if k == 0 else 0
             yield PrintBox(self.width, text.step, partial(draw, k), space, keep_with_next)
+
+    def _equation(self, equation: blocks.Equation) -> PrintBox:
+        """Its name is at the right, and as much is left free at the left."""
+        name = self.letter((blocks.Span(equation.name),), SMALL - 1, self.width / 4)
+        side = name.width + GAP
+        room = (self.width - 2 * side) * DOTS
+        display = Display(typeset(equation.source, True), BODY * DOTS, room)
+        height = max(display.height / DOTS, name.lines * name.step)
+
+        def draw(painter: QPainter) -> None:
+            corner = QPointF(side * DOTS, (height * DOTS - display.height) / 2)
+            display.draw(painter, corner, BLACK)
+            for k in range(name.lines):
+                middle = height / 2 + (k - (name.lines - 1) / 2) * name.step
+                name.draw(painter, self.width - name.width, middle, k)
+
+        box = PrintBox(self.width, height + 3, draw, above=6)
+        return shrunk(box, TALLEST / box.height)
 
     def _fitted(self, group: Sequence[blocks.PrintedTable | blocks.Figure]) -> PrintBox:
         placed, width = [], -GAP / 2
@@ -129,6 +158,7 @@ class Boxer:
         if not table.head:
             widths = [max(widths)] * len(widths)
         asked, step = table.asked, WRITING_ROW if table.is_blank else ROW
+        step = max(step, *(cell.step + 3 for row in rows for cell in row))
         if any(asked):
             taken = sum(
                 width for width, is_asked in zip(widths, asked, strict=True) if not is_asked
@@ -140,7 +170,7 @@ class Boxer:
             ]
         caption = self.letter(table.caption, SMALL, bold=True)
         top, width = CAPTION if table.caption else 0, sum(widths)
-        first = ROW + 2 if table.head else step
+        first = max(ROW + 2, *(cell.step + 3 for cell in rows[0])) if table.head else step
         edges = [top, *(top + first + k * step for k in range(len(rows)))]
 
         def draw(painter: QPainter) -> None:

@@ -4,9 +4,19 @@ from collections.abc import Iterator
 from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
+from nnsim.gui.teaching.typeset.formulas import Line
 from nnsim.teaching.worksheets.blocks import Span, Text, pieces
+from nnsim.text.embedded.formulas import UNBROKEN, typeset, wrapped
 
 DOTS = 10  # in one point: text is laid out large, since fonts come in whole pixel sizes
 LEADING = 1.38
@@ -75,8 +85,12 @@ class Lettering:
 
     def __init__(self, text: Text, size: float, width: float = 1e4, bold: bool = False) -> None:
         string, ranges, start = "", [], 0
+        self._formulas: list[tuple[int, Line]] = []  # each with the place of the space it fills
         for run in text:
-            for characters, look in _spans(run, size, bold):
+            parts = (
+                self._spaces(run, size, width, start) if run.formula else _spans(run, size, bold)
+            )
+            for characters, look in parts:
                 span = QTextLayout.FormatRange()
                 span.start, span.format = start, look
                 span.length = len(characters.encode("utf-16-le", "replace")) // 2
@@ -96,11 +110,31 @@ class Lettering:
             self.width = max(self.width, line.naturalTextWidth() / DOTS)
         layout.endLayout()
         self.size, self.step, self.lines = size, size * LEADING, layout.lineCount()
+        for _, formula in self._formulas:
+            reach = max(formula.ascent / DOTS - 0.3 * size, formula.descent / DOTS + 0.3 * size)
+            self.step = max(self.step, 2 * reach - 1)
+
+    def _spaces(
+        self, run: Span, size: float, width: float, start: int
+    ) -> Iterator[tuple[str, QTextCharFormat]]:
+        """Room for each part of a user's formula, and a place between them to end a line."""
+        usual = QFontMetricsF(_font(size)).horizontalAdvance("\u00a0")
+        for k, part in enumerate(wrapped(typeset(run.text, False), UNBROKEN)):
+            formula = Line(part, size * DOTS).within((width - size) * DOTS)
+            self._formulas.append((start + 2 * k, formula))
+            if k:
+                yield "\u200b", _format(size, False, False)
+            yield "\u00a0", _format(size, False, False, shift=round(formula.width - usual))
 
     def draw(self, painter: QPainter, x: float, middle: float, number: int = 0) -> None:
         """One line, about the height `middle`. The painter works in dots."""
         line = self._layout.lineAt(number)
-        line.draw(painter, QPointF(x * DOTS, (middle + 0.3 * self.size) * DOTS - line.ascent()))
+        baseline = (middle + 0.3 * self.size) * DOTS
+        line.draw(painter, QPointF(x * DOTS, baseline - line.ascent()))
+        for place, formula in self._formulas:
+            if 0 <= place - line.textStart() < line.textLength():
+                left, _ = line.cursorToX(place)  # type: ignore[misc]
+                formula.draw(painter, x * DOTS + left, baseline, QColor("black"))
 
     def draw_centred(self, painter: QPainter, x: float, y: float) -> None:
         self.draw(painter, x - self.width / 2, y)

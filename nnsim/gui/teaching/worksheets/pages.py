@@ -1,18 +1,24 @@
 """A booklet's boxes shared out over pages, which the preview and the PDF both paint."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
+from nnsim.gui.teaching.typeset.pictures import as_pillow, rastered
 from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY
 from nnsim.teaching.worksheets.blocks import MARGIN, Booklet, Copy
 from nnsim.teaching.worksheets.options import PAPERS
 from nnsim.teaching.worksheets.writing import verbatim, words
+from nnsim.text.embedded.pictures import Picture
 
 from .boxes import BLACK, BODY, Boxer, PrintBox, draw_at, pen, rule, shrunk
 from .lettering import DOTS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Page = list[tuple[PrintBox, float]]  # each with its distance from the top
 _SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
@@ -95,10 +101,20 @@ def paint(painter: QPainter, page: Page) -> None:
         draw_at(painter, box, MARGIN, y)
 
 
-def pdf(booklet: Booklet) -> bytes:
-    """Needs no display."""
+def _start_qt() -> None:
     if QApplication.instance() is None:
         QApplication(["nnsim", *WITHOUT_DISPLAY])
+
+
+def rasterise(picture: Picture, width: int, height: int) -> "Image":
+    """Needs no display."""
+    _start_qt()
+    return as_pillow(rastered(picture, width, height))
+
+
+def pdf(booklet: Booklet) -> bytes:
+    """Needs no display."""
+    _start_qt()
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

@@ -15,7 +15,7 @@ from nnsim.gui.widgets import dialogs
 from nnsim.teaching.worksheets.compose import Worksheets
 from nnsim.teaching.worksheets.saving import KINDS, key_path, save
 
-from .pages import pdf
+from .pages import pdf, rasterise
 
 
 def ask_save(
@@ -40,7 +40,7 @@ def ask_save(
 
     def write(made: Worksheets, path: Path) -> None:
         with busy():
-            saved(path, save(made, path, pdf))
+            saved(path, save(made, path, pdf, rasterise))
 
     def chosen(made: Worksheets, path: Path) -> None:
         # The file dialog asks about the sheet alone.
