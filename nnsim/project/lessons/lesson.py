@@ -13,6 +13,7 @@ from nnsim.core.errors import refusal, require_choice, require_range
 from nnsim.core.limits import MAX_SEQUENCE
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
+from nnsim.text.embedded.pictures import require_pictures
 
 MAX_PARTS = 20
 MAX_TASKS = 100
@@ -187,6 +188,7 @@ class Lesson:
         require_range(tr("The text's length"), len(self.text), 0, MAX_TEXT)
         require_range(tr("The summary's length"), len(self.summary), 0, MAX_LINE)
         require_range(tr("The recap's length"), len(self.recap), 0, MAX_TEXT)
+        require_pictures(self.pictures)
         for part in self.parts:
             require_range(tr("The number of tasks in a part"), len(part.tasks), 1, MAX_TASKS)
 

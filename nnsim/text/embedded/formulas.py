@@ -10,7 +10,7 @@ from nnsim.core.errors import NnsimError, refusal
 
 from . import commands
 from .latex import NEW_LINE, atoms
-from .mathml import effort, mathml
+from .mathml import effort, mathml, typesetter
 
 EM = 24  # the size of the type that the outlines are in
 X_HEIGHT = 0.473  # of that type, in ems
@@ -95,13 +95,10 @@ def _split(parts: list[str]) -> Iterator[tuple[str, int, float]]:
 
 @lru_cache(maxsize=1024)
 def typeset(source: str, display: bool) -> tuple[Piece, ...]:
-    import ziamath
-
-    ziamath.config.svg2 = False  # Qt draws no <symbol>
     pieces = []
     for element, breaks, gap in draft(source, display).pieces:
         try:
-            svg = (drawn := ziamath.Math(deepcopy(element), size=EM)).svgxml()
+            svg = (drawn := typesetter().Math(deepcopy(element), size=EM)).svgxml()
         except Exception:  # nor has the typesetter
             raise _failure() from None
         for character in "".join(element.itertext()):

@@ -1,6 +1,9 @@
 """From safe LaTeX to MathML that is spaced as TeX would space it."""
 
+import warnings
 from collections.abc import Sequence
+from functools import cache
+from types import ModuleType
 from xml.etree import ElementTree as ET
 
 from . import commands
@@ -13,11 +16,19 @@ _SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 _THIN = "\u2009"
 
 
+@cache
+def typesetter() -> ModuleType:
+    # It finds its font by a call that Python 3.11 and 3.12 deprecate, and 3.13 takes back.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        import ziamath
+
+    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    return ziamath
+
+
 def mathml(latex: str, words: Sequence[str], display: bool) -> ET.Element:
     """Each \\text holds a place in `words`, since the converter would misread some of those."""
-    from ziamath.tex import tex2mml
-
-    root = ET.fromstring(tex2mml(latex, inline=not display))
+    root = ET.fromstring(typesetter().tex.tex2mml(latex, inline=not display))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         if element.tag == "mtext" and (element.text or "").isdigit():

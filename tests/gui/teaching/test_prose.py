@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QAccessible, QHelpEvent, QImage
+from PySide6.QtGui import QAccessible, QColor, QHelpEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -106,7 +106,7 @@ def test_a_wide_picture_fits_and_is_legible_in_the_dark(prose):
     for name, bar, backing in (("ink", theme.INK, theme.PAPER), ("red", "#ff0000", "#ffffff")):
         shown = seen(prose, f"![a bar]({name})")
         found = ["#{:02x}{:02x}{:02x}".format(*shown[row, -3]) for row in (19, 4)]
-        assert found == [bar, backing] and prose.height() < 48
+        assert found == [QColor(x).name() for x in (bar, backing)] and prose.height() < 48
 
 
 def test_a_table_with_long_cells_fits_and_one_with_very_many_columns_scrolls(prose):
