@@ -142,6 +142,7 @@ def test_a_long_formula_wraps_before_an_equals_sign_rather_than_a_plus():
         (svg('<marker id="m"><path marker-end="url(#m)"/></marker>'), "plain shapes"),
         (svg('<g stroke-dasharray="0.0001"><line x2="90"/></g>'), "intricate"),
         (svg(f'<path id="a" d="M{"1 " * 999}"/>' + '<use href="#a"/>' * 99), "intricate"),
+        (svg(f'<polygon points="{"1 " * 5000}"/>'), "intricate"),
         (svg("<g>" * 99 + "</g>" * 99), "depth"),
         (svg('<circle r="1e30"/>'), "A number"),
         (svg("", ""), "no size"),

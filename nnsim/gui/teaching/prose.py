@@ -44,8 +44,8 @@ def set_markdown(document: QTextDocument, markdown: str, links: bool = False) ->
     document.setHtml(to_html(markdown, links))
 
 
-def _address(link: str | QUrl) -> str:
-    return unquote(link if isinstance(link, str) else link.toString()).removeprefix(SHOW)
+def _address(link: str) -> str:
+    return unquote(link).removeprefix(SHOW)
 
 
 @guarded
@@ -67,7 +67,6 @@ class Prose(QTextBrowser):
         self._markdown, self._glossary, self._pointing = "", glossary, ""
         self._pictures: Mapping[str, str] = {}
         self._objects = TextObjects(self.document(), [])
-        self.highlighted.connect(self._point)
         self.anchorClicked.connect(self._pick)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         self.hide()
@@ -100,13 +99,13 @@ class Prose(QTextBrowser):
             old.deleteLater()
         self.updateGeometry()
 
-    def _point(self, link: str | QUrl) -> None:
+    def _point(self, link: str) -> None:
         if (address := _address(link)) != self._pointing:
             self._pointing = address
             self.pointed.emit(address)
 
     def _pick(self, link: QUrl) -> None:
-        self.picked.emit(_address(link))
+        self.picked.emit(_address(link.toString()))
 
     def toPlainText(self) -> str:
         (whole := QTextCursor(self.document())).select(QTextCursor.SelectionType.Document)
@@ -130,8 +129,13 @@ class Prose(QTextBrowser):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        # Qt says nothing when the mouse comes back from outside to the phrase that it left.
         self._point(self.anchorAt(event.position().toPoint()))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = super().focusNextPrevChild(forwards)
+        if self.hasFocus() and (phrase := self.textCursor()).hasSelection():
+            self._point(phrase.charFormat().anchorHref())
+        return moved
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

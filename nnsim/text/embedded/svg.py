@@ -9,7 +9,8 @@ from nnsim.language import tr
 
 MOST_CHARACTERS = 200_000
 MOST_ELEMENTS = 3000
-MOST_NUMBERS = 50_000  # in its shapes, each copy counted
+MOST_NUMBERS = 50_000  # in its shapes, each copy counted; a letter counts as ten
+LONGEST_SHAPE = 4000  # numbers; the time to draw one grows with their square
 MOST_DASHES = 200_000  # by a generous guess
 LARGEST = 100_000
 DEEPEST = 20
@@ -56,7 +57,8 @@ def safe_svg(text: str) -> tuple[str, float, float]:
 class _Copier:
     def __init__(self, root: ET.Element) -> None:
         self._named = {element.get("id"): element for element in root.iter()}
-        self._elements, self._numbers, self._dashes = 0, 0, 0.0
+        self._elements = self._numbers = self._squares = 0
+        self._dashes = 0.0
 
     def copy(self, element: ET.Element, tag: str, depth: int = 0, dash: float = inf, stroke: str = "none") -> ET.Element:
         """`dash`, the length of a dash and its gap, and `stroke` are as inherited."""
@@ -102,17 +104,19 @@ class _Copier:
         return target
 
     def _count_text(self, text: str | None) -> None:
-        self._numbers += len((text or "").strip())
+        self._numbers += 10 * len((text or "").strip())
 
     def _count(self, attributes: dict[str, str], dash: float, letters: int) -> None:
         measures = (value for key, value in attributes.items() if _MEASURES.fullmatch(key))
         largest = max(numbers := _numbers(" ".join(measures)) or [0])
         require_range(tr("A number in an SVG"), largest, 0, LARGEST)
         self._elements += 1
-        self._numbers += len(numbers) + letters + sum(map(len, attributes.values())) // 50
+        self._numbers += len(numbers) + 10 * letters + sum(map(len, attributes.values())) // 50
+        self._squares += len(numbers) ** 2
         self._dashes += (len(numbers) + 50 * letters) * largest / dash
         require_range(tr("The number of an SVG's elements"), self._elements, 0, MOST_ELEMENTS)
-        if self._numbers > MOST_NUMBERS or self._dashes > MOST_DASHES:
+        tangled = self._squares > LONGEST_SHAPE**2
+        if tangled or self._numbers > MOST_NUMBERS or self._dashes > MOST_DASHES:
             raise refusal("The SVG is too intricate to draw quickly. Simplify it, or use a PNG.")
 
 

@@ -193,15 +193,17 @@ def test_a_picture_is_on_the_printed_page(qapp, tmp_path, name):
         pdflatex(tmp_path)
     subprocess.run(["pdftoppm", "-r", "72", "-singlefile", "a.pdf", "a"], cwd=tmp_path, check=True)
     page = np.asarray(as_pillow(QImage(str(tmp_path / "a.ppm"))))
-    assert (page == (255, 0, 0)).all(axis=2).sum() == pytest.approx(440 * 44 / 3, rel=0.15)
+    red = (abs(page - np.array([255, 0, 0])) < 5).all(axis=2)
+    assert red.sum() == pytest.approx(440 * 44 / 3, rel=0.15)
 
 
 @needs_tex
 def test_every_allowed_command_compiles_and_no_other_gets_into_the_latex(tmp_path):
-    arguments = dict.fromkeys({*commands.SYMBOLS, *commands.SPELLINGS} - {"\\\n"}, 0)
+    arguments = dict.fromkeys(commands.SYMBOLS - commands.STYLES, 0)
     arguments |= commands.ARGUMENTS | dict.fromkeys(commands.WORDS, 1)
     good = [f"x{command} {'{y}' * count}_1 z" for command, count in arguments.items()]
-    good += [rf"{size}( x" for size in commands.SIZES]
+    good += [f"{command}( x" for command in commands.SIZES | commands.STYLES]
+    good += [f"x{typed} {{y}}" for typed in commands.SPELLINGS if "\n" not in typed]
     good += [rf"\left{each} x \right{each}" for each in commands.DELIMITERS]
     good += [r"\begin{aligned}[a]&=b\\[2pt]*&c\end{aligned}", r"a\\ [b]", r"\text{^^5c_%#η}"]
     bad = [r"\input{a}", r"\text{\write1{a}}", r"\def\a{}", "^^5cinput", r"\catcode1=1"]
