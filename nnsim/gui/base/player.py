@@ -49,10 +49,12 @@ class Player(QObject):
         if self.speed_by_hand is not None:
             return self.speed_by_hand
         suited = self.suited_speed(self._played)
-        notch = bisect_right(SPEEDS, suited) - 1
+        hurry = 0
         if self._hub.session.lesson is not None:
-            notch += max(0, floor(self._seconds - PATIENCE + 1))
-        return SPEEDS[min(notch, len(SPEEDS) - 1)]
+            # Flat out from the start, it could reach its goal before anything was seen to move.
+            suited = max(10, self._played) if suited == inf else suited
+            hurry = max(0, floor(self._seconds - PATIENCE + 1))
+        return SPEEDS[min(bisect_right(SPEEDS, suited) - 1 + hurry, len(SPEEDS) - 1)]
 
     def suited_speed(self, played: int) -> float:
         return USUAL_SPEED

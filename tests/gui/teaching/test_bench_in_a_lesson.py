@@ -9,8 +9,11 @@ from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtTest import QTest
 
 import nnsim
+from nnsim.core.data.samples import Data
+from nnsim.core.replay.costs import AT_ONCE
 from nnsim.gui.appearance import looks, theme
 from nnsim.gui.base.player import SPEEDS
+from nnsim.project.edits.suited_network import network_for
 from nnsim.project.file.reader import load, read_work
 from nnsim.project.lessons.checks import CHECKS
 from nnsim.project.lessons.lesson import Lesson, Part, Target, Task
@@ -73,9 +76,9 @@ def test_a_weight_lights_up_in_the_diagram_and_the_table_and_nothing_else_change
     point(me, "weight/1/1/2")
     assert is_lit(me, me.link(1, 0, 1)) and is_lit(me, me.cell(0, 1))
     assert not is_lit(me, me.link(1, 0, 0)) and not is_lit(me, me.cell(0, 0))
-    widget, pixel = me.cell(0, 1)
-    pixel = widget.mapTo(me.window, pixel - QPoint(15, 0))
-    assert me.window.grab().toImage().pixel(pixel) != unlit.pixel(pixel)
+    cell = me.table.visualRect(me.table.model().index(0, 1))
+    pixel = me.table.viewport().mapTo(me.window, QPoint(cell.left(), cell.center().y()))
+    assert me.window.grab().toImage().pixel(pixel) == theme.GLOW_EDGE.rgb() != unlit.pixel(pixel)
     point(me, "")
     assert me.window.grab().toImage().pixel(pixel) == unlit.pixel(pixel)
     assert (me.session.work, me.session.selection, me.session.undo_label) == before
@@ -278,6 +281,23 @@ def test_where_scoring_is_slow_a_run_stops_at_an_epoch_s_end(me):
     assert me.document.progress.place == 0 and me.document.state.score.accuracy >= 0.5
     before = me.document.at(me.document.state.step - start.state.batches.per_epoch)
     assert before.state.score.accuracy < 0.5
+
+
+def test_a_run_on_much_data_finds_its_goal_in_the_background(me):
+    inputs = np.random.default_rng(0).normal(size=(24_000, 4)).round(2)
+    start = network_for(Data(inputs, 1.0 * (inputs[:, :1] > 0)), ([200], ["relu"]))
+    assert start.segment.costs.scores > AT_ONCE
+    begin(me, start, task(check("accuracy", value=0.9)))
+    run(me, np.inf)
+    assert (me.document.progress.epoch, me.document.progress.place) == (1, 0)
+    me.qtbot.waitUntil(lambda: 0 in me.session.attempt.kept, timeout=60_000)
+
+
+def test_a_lesson_on_pictures_starts_slowly_enough_to_watch_and_free_play_does_not(me):
+    begin(me, example("Generated digits"))
+    assert me.window.player.speed == 10
+    me.start_from(example("Generated digits"))
+    assert me.window.player.speed == np.inf
 
 
 # The student's own data
