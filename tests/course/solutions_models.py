@@ -44,7 +44,7 @@ SOLUTIONS = {
         ("1", "2"),
         (run(epochs=20), run(epochs=2)),
         ("3", "1"),
-        (run(epochs=30), run(epochs=1)),
+        (run(epochs=25), run(epochs=1)),
         ("2", "1"),
     ],
     19: [

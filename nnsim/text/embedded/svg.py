@@ -60,7 +60,9 @@ class _Copier:
         self._elements = self._numbers = self._squares = 0
         self._dashes = 0.0
 
-    def copy(self, element: ET.Element, tag: str, depth: int = 0, dash: float = inf, stroke: str = "none") -> ET.Element:
+    def copy(
+        self, element: ET.Element, tag: str, depth: int = 0, dash: float = inf, stroke: str = "none"
+    ) -> ET.Element:
         """`dash`, the length of a dash and its gap, and `stroke` are as inherited."""
         require_range(tr("The depth of an SVG's groups"), depth, 0, DEEPEST)
         copy = ET.Element(tag, attributes := _attributes(element))
