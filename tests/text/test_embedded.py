@@ -99,6 +99,11 @@ def test_a_bad_formula_is_refused_with_the_reason(source, reason):
         typeset(source, True)
 
 
+def test_four_aligned_lines_of_fractions_are_not_too_intricate():
+    line = r"\frac{\partial E}{\partial w_{ij}} &= \left(1 - \frac{1}{1 + e^{-z_j}}\right) x_i \\"
+    assert typeset(rf"\begin{{aligned}}{line * 4}\end{{aligned}}", True)[0].ascent > 3
+
+
 def test_typed_symbols_mean_what_their_commands_do():
     assert atoms("η×x₁₂²−ŷ", str) == atoms(r"\eta\times x_{12}^2-\hat y", str)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MOST_FORMULAS = 300
-MOST_EFFORT = 30_000
+MOST_EFFORT = 20_000
 MOST_PICTURES = 12
 
 

@@ -15,7 +15,7 @@ from .mathml import effort, mathml, typesetter
 EM = 24  # the size of the type that the outlines are in
 X_HEIGHT = 0.473  # of that type, in ems
 UNBROKEN = 13  # ems: a longer formula within a line of text may wrap
-MOST_EFFORT = 20_000  # for one formula
+MOST_EFFORT = 15_000  # for one formula
 # How readily a line ends before a piece.
 AT_SIGN, AT_RELATION, AT_GAP, ALWAYS = range(4)
 

@@ -13,6 +13,7 @@ _OPERATIONS = set("×·⋅÷⊙⊕⊗∘∗*") | _SIGNS
 _CLOSING = set(")]}|‖⟩⌋⌉!′%…⋯")
 _FUNCTIONS = {name[1:] for name in commands.FUNCTIONS | commands.LIMITED}
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
+_SET_TWICE = ("mrow", "mtable", "mtd", "msqrt", "menclose", "mphantom", "mpadded")
 _THIN = "\u2009"
 
 
@@ -81,4 +82,4 @@ def _space(
 def effort(element: ET.Element) -> int:
     """How many symbols the typesetter will place. It sets the contents of each row twice."""
     inside = len(element.text or "") + sum(map(effort, element))
-    return 1 + inside * (1 if element.tag in ("mi", "mn", "mo", "mtext", *_SCRIPTED) else 2)
+    return 1 + inside * (2 if element.tag in _SET_TWICE else 1)

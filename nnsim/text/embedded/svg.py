@@ -9,8 +9,8 @@ from nnsim.language import tr
 
 MOST_CHARACTERS = 200_000
 MOST_ELEMENTS = 3000
-MOST_NUMBERS = 50_000  # in its shapes, each copy counted; a letter counts as ten
-LONGEST_SHAPE = 4000  # numbers; the time to draw one grows with their square
+MOST_NUMBERS = 15_000  # in its shapes, each copy counted; a letter counts as ten
+LONGEST_SHAPE = 3000  # numbers; the time to draw one grows with their square
 MOST_DASHES = 200_000  # by a generous guess
 LARGEST = 100_000
 DEEPEST = 20
