@@ -47,6 +47,7 @@ class ProgressCommands:
             if self._tried(heading, partial(self._store.forget, title)):
                 if self._workspace.in_course == title:
                     self._close_lesson()
+                self._show_page()  # as it is now, in case unsaved work keeps the lesson shut
                 self._files.open_lesson(title, course()[title])
 
         heading = tr("Start afresh")

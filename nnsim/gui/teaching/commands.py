@@ -77,7 +77,10 @@ def ask_hand_out(workspace: Workspace) -> None:
 def ask_mark(workspace: Workspace, confirm: Confirm) -> None:
     from nnsim.gui.teaching.marking.window import MarkingWindow
 
-    if lab := _lab(workspace, tr("Mark a lab")):
+    if workspace.session.lesson is None:
+        words = tr("Open the lab first, or choose Lessons ▸ Mark a lesson of the course.")
+        dialogs.tell(workspace.window(), tr("Mark a lab"), words)
+    elif lab := _lab(workspace, tr("Mark a lab")):
         MarkingWindow(workspace, lab, confirm).show()
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.writer import dumps
 from nnsim.project.lessons.attempts import parts_of, shown
 from nnsim.project.lessons.lesson import Lesson, Part
@@ -14,8 +15,12 @@ from nnsim.project.lessons.work import Work
 T = TypeVar("T")
 
 
+def _numbers(document: BaseDocument) -> str:
+    return dumps(replace(document, notes="", views=()))
+
+
 def _setting(part: Part) -> object:
-    return dumps(replace(part.start, notes="", views=())), part.vary, part.own_data
+    return _numbers(part.start), part.vary, part.own_data
 
 
 def _marked(lesson: Lesson) -> tuple[list[object], list[object]]:
@@ -44,12 +49,15 @@ def _moved(items: Mapping[int, T], places: Mapping[int, int]) -> dict[int, T]:
 def brought_into(lesson: Lesson, kept: Work) -> tuple[Work, bool]:
     """With the work on every task that is marked as it was, and whether that is all of them."""
     old, attempt = parts_of(kept)
+    changed = _numbers(kept.document) != _numbers(old.part_of(attempt.task).start)
     before, now = _marked(old), _marked(lesson)
     if before == now and old.part_numbers == lesson.part_numbers:
-        return Work(kept.document, lesson, attempt), True
+        # The start itself, or the panel would take a network that was only reopened as changed.
+        document = kept.document if changed else lesson.part_of(attempt.task).start
+        return Work(document, lesson, attempt), True
     parts, tasks = map(_places, before, now)
     left = dict(attempt.left)
-    if not old.tasks[attempt.task].predicts:
+    if changed and not old.tasks[attempt.task].predicts:
         left[old.part_numbers[attempt.task]] = kept.document
     attempt = replace(
         attempt,

@@ -42,7 +42,7 @@ def test_every_lesson_of_the_course_resumes_at_its_last_task_with_nothing_done(s
     store.keep(title, attempts.go_to(work, last), "")
     work, _, news = store.resume(title)
     assert (work.attempt.task, news, store.others()) == (last, "", [])
-    assert standing_of(work) == Standing(0, last + 1)
+    assert standing_of(work) == Standing(0, last + 1) and not attempts.is_changed(work)
 
 
 @short
