@@ -79,7 +79,7 @@ def _on_steps(lesson: Lesson, grade: Grade) -> Verdict:
     if not lesson.feedback:
         return Verdict(tr("Answered.") if grade.done else tr("You have one try at each step."))
     if grade.done:
-        return Verdict(f"{grade.advice} {tr('Start again gives you a new first try.')}")
+        return Verdict(tr("{result} Start again gives you a new first try.", result=grade.advice))
     return Verdict(tr("Your first try at each step counts, so look it over before you check."))
 
 
@@ -87,7 +87,8 @@ def _without_feedback(asked: QuestionCheck, grade: Grade, moved_on: bool) -> Ver
     note = tr("This asks about the network that the task began with.") if moved_on else ""
     if not grade.done and grade.advice and asked.form == "number":  # it cannot be read
         return Verdict(plain(grade.advice), False)
-    return Verdict(f"{tr('Answered.') if grade.done else ''} {note}".strip())
+    answered = tr("Answered.") if grade.done else ""
+    return Verdict(f"{answered} {note}".strip())
 
 
 def _fits_the_open_network(work: Work, asked: QuestionCheck) -> bool:
