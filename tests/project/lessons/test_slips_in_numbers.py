@@ -134,6 +134,7 @@ def test_the_forgotten_bias_is_not_nearly_right():
         (BIPOLAR, "1", "a", {}),  # the only other answer
         (PERCEPTRON, "1", "a", {"input": (1, 0.5)}),  # though it is so without the bias
         (PERCEPTRON, "2", "", {"value": 3.0}),  # though the network has 3 parameters
+        (DEEP, "0.28", "a", {}),  # two digits, where a dozen slips each give a number
         (MAP, "2", "winner", {}),  # of two units, the other is always the farthest
     ],
 )

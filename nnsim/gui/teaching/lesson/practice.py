@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
@@ -77,12 +77,14 @@ class PracticePanel(QWidget):
         )
         self._title.setWordWrap(False)
         page = ScrollingColumn()
-        page.add(self._topics, self._aside, self._reason, self._one, self._instead, self._tally)
+        page.add(self._aside, self._reason, self._one, self._instead, self._tally)
         page.add(self._recall, self._rule, self.form)
         page.column.addStretch()
         top = row(self._title, None, stop)
         top.setContentsMargins(12, 6, 8, 0)
-        column(self, top).addWidget(page, 1)
+        topics = row(self._topics)
+        topics.setContentsMargins(12, 0, 8, 0)
+        column(self, top, topics).addWidget(page, 1)
         self._own.refused.connect(self._refuse)
 
     def _key(self) -> object:
@@ -177,6 +179,8 @@ class PracticePanel(QWidget):
         old, bench = self._workspace.cover, self._workspace.cover_for(document)
         if bench is not old:
             bench.hub.refused.connect(self._refuse)
+            for every in bench.findChildren(QAbstractButton, "all_neurons"):
+                every.setChecked(True)  # since every neuron is asked about
         bench.hub.session.deal(Work(document))
         bench.show_saved_views()
 

@@ -29,6 +29,7 @@ from . import slip_book
 from .grids import GivenGrids
 
 SIGNS = {"right": ("✓", theme.GOOD), "carried": ("↳", theme.MUTED)}
+SHORT = 4  # characters of an answer, which fit beside each of two blanks on a line
 GROUPS = {
     **dict.fromkeys(("z", "cell_z", "a"), tr("Forward")),
     "pooled": tr("Pooling"),
@@ -59,7 +60,7 @@ class PredictionForm(QWidget):
         self.revealed = False
         self.fields: list[QLineEdit] = []
         self._signs: list[QLabel] = []
-        self._notes: list[QLabel] = []  # in a form with grids: the one under each blank's line
+        self._notes: list[QLabel] = []  # the one under each blank's line
         self.given, self.message = label(wrap=True), label(wrap=True)
         self.message.setObjectName("prediction_message")
         self._value = named(label(), "worked_out")
@@ -97,11 +98,11 @@ class PredictionForm(QWidget):
         cells, notes = _places(quiz), dict[int, QLabel]()
         for blank, (line, side) in zip(asked, cells, strict=True):
             self._add(blank, line, side)
-            if given and line not in notes:
+            if line not in notes:
                 notes[line] = label(wrap=True, colour=theme.BAD)
                 self._grid.addWidget(notes[line], line + 1, 0, 1, 6)
                 notes[line].hide()
-        self._notes = [notes[line] for line, _ in cells if notes]
+        self._notes = [notes[line] for line, _ in cells]
         for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
             first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
             self._grid.addWidget(label(group, colour=theme.MUTED), first - 2, 0, 1, 6)
@@ -228,13 +229,16 @@ class PredictionForm(QWidget):
         if not judgement.mistakes:
             lines = [sentences(tr("All right."), taken)]
         elif self.revealed:
-            lines.append(sentences(taken, tr("The right numbers stand beside yours.")))
+            lines.append(sentences(taken, tr("The right numbers are shown by yours.")))
         self._tell("\n\n".join(lines), not judgement.mistakes)
 
     @property
     def _is_crowded(self) -> bool:
         """The answers go in the notes, for want of room beside the blanks."""
-        return self._asked is not None and bool(self._notes) and not self._asked.is_wide
+        quiz = self._asked
+        assert quiz is not None
+        is_lengthy = any(len(_answer(blank)) > SHORT for blank in quiz.blanks)
+        return not quiz.is_wide and (bool(quiz.grids) or is_lengthy)
 
     def _show_notes(self, judgement: Judgement) -> None:
         """A slip is named where it was first made."""
@@ -264,8 +268,8 @@ def _answer(blank: Blank) -> str:
 def _places(quiz: Quiz) -> list[tuple[int, int]]:
     """Each blank's line and side. A neuron's z and a share a line.
 
-    Two lines lead each group: its heading, and any grids that it is given. In a form with grids,
-    each line of blanks has another under it, for a note.
+    Two lines lead each group: its heading, and any grids that it is given. Each line of blanks
+    has another under it, for a note.
     """
     places: list[tuple[int, int]] = []
     lines: dict[tuple[int, int], int] = {}
@@ -280,7 +284,7 @@ def _places(quiz: Quiz) -> list[tuple[int, int]]:
             count = blank.at.source  # each unit starts a line
         if blank.kind == "z" or quiz.is_wide or count % 2 == 0:
             places.append((free, 0))
-            free += 2 if quiz.grids else 1
+            free += 2
         else:
             places.append((places[-1][0], 1))
         count += 1

@@ -15,6 +15,7 @@ from nnsim.project.lessons.predicting import quiz_on
 from .topics import TOPICS, Topic
 
 DRAWS = 2000  # a problem nearly always needs under a hundred
+SHORT = 11  # blanks, under which a message is still in sight
 LARGEST = 50  # of any answer
 FLAT = 0.04  # nearer than this to 0 or 1, a sigmoid or a softmax takes many digits
 
@@ -48,7 +49,8 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
                 quiz = forward_only(quiz, step, document.notation)
             elif document.network.layer_count > 1:
                 quiz = with_a_weight_each(quiz, step, document.notation)
-            quiz = quiz._replace(givens=f"{functions_in_words(document.network)}\n{quiz.givens}")
+            givens = f"{functions_in_words(document.network)}\n{quiz.givens}"
+            quiz = quiz._replace(givens=givens, is_long=len(quiz.blanks) > SHORT)
         shows = ({*x} <= showing_slips(quiz, x).keys() for x in (recalled, topic.usual))
         if _is_handy(document, quiz) and all(shows):
             return Problem(topic, document, quiz, *recalled)

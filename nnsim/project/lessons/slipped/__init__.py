@@ -12,12 +12,15 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, Later
 from nnsim.project.lessons.lesson import Check
 from nnsim.project.lessons.quantities import measure
+from nnsim.text.expressions import parse_answer
 from nnsim.text.rounding import agrees, is_coarse, is_exactly
 
 from . import hopfield, layered
 from .shared import Slipped
 
 MOST_NAMED = 2  # if more slips than this give a number, it tells nothing
+CROWD = 8  # with more wrong numbers than this, some would fit any two digits
+DISTINCTIVE = 100  # a smaller whole number may be anything
 MOST_ALIKE = 2  # of the start's quantities that a plain value may be taken for
 
 
@@ -62,13 +65,23 @@ def slips_behind(start: BaseDocument, check: Check, right: float, text: str) -> 
         return agrees(text, value, within=abs(value - right) / 4)
 
     checks = [check] if check.of else _quantities_equal_to(start, right)
-    found = [x for each in checks for x in _slipped(start, each) if fits(x.value)]
-    # Those who guess, guess 0 or 1, and a long way round leads there as often as not.
-    found = [x for x in found if x.direct or abs(x.value) not in (0, 1)]
+    possible = [x for each in checks for x in _slipped(start, each)]
+    is_crowded = len({x.value for x in possible}) > CROWD
+    found = [x for x in possible if fits(x.value)]
+    found = [x for x in found if x.direct or _is_telling(text, x.value, is_crowded)]
     for some in (found, [x for x in found if x.direct]):
         if 0 < len(slips := tuple(dict.fromkeys(x.slip for x in some))) <= MOST_NAMED:
             return slips
     return tuple(x.slip for x in _of_any_number(check, right) if fits(x.value))
+
+
+def _is_telling(text: str, value: float, is_crowded: bool) -> bool:
+    """Of a slip made on the way. Those who guess, guess 0 or 1, or a number of two digits."""
+    typed = parse_answer(text)
+    has_three_digits = typed != float(f"{typed:.2g}") and isclose(typed, value, rel_tol=0.005)
+    return abs(value) not in (0, 1) and (
+        not is_crowded or has_three_digits or is_exactly(text, value)
+    )
 
 
 def _of_any_number(check: Check, right: float) -> Iterator[Slipped]:
@@ -105,8 +118,8 @@ def _measured(start: BaseDocument) -> list[tuple[Check, float]]:
 
 
 def _quantities_equal_to(start: BaseDocument, value: float) -> list[Check]:
-    """A small whole number may be anything, and so may one that many quantities share."""
-    if value.is_integer() and abs(value) < 10:
+    """None unless it is plainly one of them."""
+    if value.is_integer() and abs(value) < DISTINCTIVE:
         return []
     equal = [check for check, x in _measured(start) if isclose(x, value, rel_tol=1e-3)]
     return equal if len(equal) <= MOST_ALIKE else []
