@@ -1,5 +1,6 @@
 """Dealt problems, and the slips that they bring back."""
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -76,7 +77,8 @@ def test_slips_are_carried_to_another_computer_with_the_progress(tmp_path):
     for _ in range(2):
         carrying.bring_in(there, carrying.read(file))
         assert slips.due(there.slips) == {"no_rate": 2, "reversed": 3}
-    here.slips.write_bytes(b'{"no_rate": {"made": -1}}')
-    carrying.export(here, file)
+    damaged = carrying.read(file)
+    damaged.slips = b'{"no_rate": {"made": -1}}'
+    file.write_bytes(msgspec.json.encode(damaged))
     with pytest.raises(NnsimError, match="slips is damaged"):
         carrying.read(file)
