@@ -160,10 +160,10 @@ class ChoiceQuestion(QuestionCheck, frozen=True):
         self.require_count(tr("The right option"), len(self.options))
         if self.why and len(self.why) != len(self.options):
             raise refusal(
-                'There are {options}, but "why" has {texts}. Give one for each option, and "" for '
-                "the right one.",
-                options=counted(len(self.options), "option"),
-                texts=counted(len(self.why), "text"),
+                'There are {options} options, but "why" has {texts}. Give one for each option, and '
+                '"" for the right one.',
+                options=len(self.options),
+                texts=len(self.why),
             )
         require_range(tr("A text's length"), max(map(len, self.why), default=0), 0, MAX_TEXT)
 

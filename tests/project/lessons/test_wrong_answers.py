@@ -60,7 +60,7 @@ def test_a_handout_without_feedback_holds_no_reasons(check):
 @pytest.mark.parametrize(
     ("check", "words"),
     [
-        (CHOICE | {"why": WHY[:2]}, 'There are 3 options, but "why" has 2 texts'),
+        (CHOICE | {"why": WHY[:2]}, 'There are 3 options, but "why" has 2. Give'),
         (CHOICE | {"why": ["x" * 20_001, "", ""]}, "length"),
         (HALF | {"mistakes": HALF["mistakes"] * 21}, "number of mistakes"),
         (HALF | {"mistakes": [{"value": 1, "why": "x" * 20_001}]}, "length"),
