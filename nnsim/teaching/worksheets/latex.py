@@ -38,7 +38,7 @@ _NAMES = (
     "μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma "
     "Δ Delta Θ Theta Λ Lambda Π Pi Σ sum Φ Phi Ψ Psi Ω Omega · cdot × times ≈ approx ≠ ne ≤ le "
     "≥ ge ± pm ∂ partial ∇ nabla ∞ infty → to ← leftarrow ∈ in √ surd ⊙ odot • bullet ∑ sum "
-    "⌊ lfloor ⌋ rfloor"
+    "⌊ lfloor ⌋ rfloor ▸ blacktriangleright ✓ checkmark ✗ times ★ bigstar"
 )
 _SYMBOLS = {c: rf"\{name} " for c, name in re.findall(r"(\S) (\w+)", _NAMES)}
 _SYMBOLS |= {"−": "-", "′": "'", "½": r"\frac{1}{2}", "ŷ": r"\hat{y}"}

@@ -59,7 +59,7 @@ def draft(source: str, display: bool) -> Draft:
 
     split = list(_split(atoms(source, keep)))
     try:
-        found = tuple((mathml(latex, words, display), *rest) for latex, *rest in split)
+        found = tuple((mathml(latex, words, display), at, gap) for latex, at, gap in split)
     except Exception:  # the converter has no one error
         raise _failure() from None
     if not found:

@@ -22,8 +22,9 @@ def typesetter() -> ModuleType:
     # It finds its font by a call that Python 3.11 and 3.12 deprecate, and 3.13 takes back.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         import ziamath
+        from ziamath.config import config
 
-    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    config.svg2 = False  # Qt draws no <symbol>
     return ziamath
 
 

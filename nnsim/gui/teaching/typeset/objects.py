@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -173,10 +173,15 @@ class TextObjects(QPyTextObject):
         return self._of(look).size(max(int(document.textWidth() * share - taken), 20))
 
     def drawObject(
-        self, painter: QPainter, area: QRectF, document: QTextDocument, at: int, look: QTextFormat
+        self,
+        painter: QPainter,
+        area: QRectF | QRect,
+        document: QTextDocument,
+        at: int,
+        look: QTextFormat,
     ) -> None:
         painter.save()
-        self._of(look).draw(painter, area)
+        self._of(look).draw(painter, QRectF(area))
         painter.restore()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import cast
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
@@ -133,7 +134,7 @@ class Lettering:
         line.draw(painter, QPointF(x * DOTS, baseline - line.ascent()))
         for place, formula in self._formulas:
             if 0 <= place - line.textStart() < line.textLength():
-                left, _ = line.cursorToX(place)  # type: ignore[misc]
+                left, _ = cast(tuple[float, int], line.cursorToX(place))
                 formula.draw(painter, x * DOTS + left, baseline, QColor("black"))
 
     def draw_centred(self, painter: QPainter, x: float, y: float) -> None:
