@@ -185,7 +185,8 @@ def _lesson(entry: LessonEntry, outer: BaseDocument, inner: _Inner) -> Lesson:
             if vary:
                 start.look_up(VARIANTS, tr("A variant"))
             parts.append(Part(start, tuple(tasks), locked, hidden, vary, part.own_data))
-    return Lesson(**structs.asdict(entry) | {"parts": tuple(parts)})
+    keys: Settings = structs.asdict(entry) | {"parts": tuple(parts)}
+    return Lesson(**keys)
 
 
 def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
