@@ -40,6 +40,7 @@ def encoded(image, kind="PNG"):
     "text",
     [
         *("a lone $", "$5 and $10", "$5-$10", "5$ or 6$", "US$ 5 or C$ 6", "$$", "$$$$", "$ x $"),
+        *("$HOME/$USER", "=$A$1+$B$1", "$a-$b"),
         *("w1*x1 + w2*x2", "w_1*x_1 + w_2*x_2", "(a+b)*c + (d)*e", "(a)*(b) + (c)*(d)"),
         *("a * b * c", "w[1]*x + w[2]*y", "![a](unknown)", "![a](https://b/c.png)", "[a](b)"),
     ],

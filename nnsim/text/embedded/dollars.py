@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MOST_LINES = 40  # of one formula's source
 _NAME = re.compile(r" *\(((?:[^()$\n]|\([^()$\n]*\)){1,80})\) *$", re.MULTILINE)
+_OPENS_A_WORD = re.compile(r"[-+*/=:,;(]\$[\w{]")  # as the second dollar of $HOME/$USER does
 
 
 def add_formulas(parser: "MarkdownIt") -> None:
@@ -26,7 +27,9 @@ def add_formulas(parser: "MarkdownIt") -> None:
         dollars = "$$" if typed.startswith("$$") else "$"
         source = typed[len(dollars) : -len(dollars)].strip()
         # A dollar in code, or beyond the end of a link, closes nothing.
-        if "`" in source or "](" in source or state.pos > state.posMax or not source.strip("$"):
+        astray = "`" in source or "](" in source or state.pos > state.posMax
+        opens_a_word = dollars == "$" and _OPENS_A_WORD.match(state.src, state.pos - 2)
+        if astray or opens_a_word or not source.strip("$"):
             state.pos = start
             return False
         name = _NAME.match(state.src, state.pos, state.posMax) if dollars == "$$" else None

@@ -103,7 +103,7 @@ class _Wording(Prose):
     """A radio button's own text can neither wrap nor hold a formula."""
 
     def __init__(self, button: QRadioButton, text: str) -> None:
-        super().__init__(text)
+        super().__init__(text, glossary=False)  # one dotted option would look like a hint
         self._button = button
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
