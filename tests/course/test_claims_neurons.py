@@ -55,6 +55,12 @@ def test_subtracting_the_false_alarm_lowers_its_net_input_by_its_squares_and_one
     assert net_inputs(alarm)[0] - net_inputs(after(alarm, 1))[0] == 1**2 + 2**2 + 1
 
 
+def test_lowering_every_number_by_one_makes_the_false_alarm_worse():
+    alarm = start(4, 5)
+    z = net_inputs(alarm)[0]
+    assert (z, z - alarm.data.inputs[0].sum() - 1) == (4, 6)
+
+
 def test_mending_one_corner_of_and_breaks_another_but_eight_corrections_settle_it():
     gate = start(4, 7)
     assert wrong_samples(after(gate, 1)) == [(0, 1), (1, 0)]

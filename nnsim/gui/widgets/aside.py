@@ -38,16 +38,16 @@ class AsideView(View):
         self.tools.addStretch()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_aside()
+        self.place_aside()
 
     def restyle(self) -> None:
-        self._place_aside()
+        self.place_aside()
         super().restyle()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(WIDTH), px(90))
 
-    def _place_aside(self) -> None:
+    def place_aside(self) -> None:
         """Wherever it leaves the larger square for the plot."""
         (width, height), ways = area_of(self).size().toTuple(), QHBoxLayout.Direction
         narrow = width < NARROW
@@ -55,7 +55,8 @@ class AsideView(View):
         under = narrow or in_a_strip
         self._row.setDirection(ways.TopToBottom if under else ways.LeftToRight)
         self._column.setDirection(ways.LeftToRight if in_a_strip else ways.TopToBottom)
-        self._column.setStretch(0, 2 if in_a_strip else 0)
+        has_controls = any(map(self.form.isRowVisible, range(self.form.rowCount())))
+        self._column.setStretch(0, 2 if in_a_strip and has_controls else 0)
         self._column.setStretch(1, 3)
         self._aside.setFixedWidth(self.width() if under else px(WIDTH))
         self.words.setMinimumHeight(px(STRIP - 10 if in_a_strip else 44) if under else 0)

@@ -220,6 +220,7 @@ class StepsQuestion(QuestionCheck, frozen=True):
         done = tr("{count} of {steps}", count=len(judged), steps=counted(count, "step"))
         mistakes = counted(sum(each.mistakes for each in judged), "mistake")
         slips = tuple(dict.fromkeys(slip for each in judged for slip in each.slips))
-        note = " ".join([f"{done}, {mistakes}.", *(SLIPS[slip] for slip in slips)])
+        tally = f"{done}, {mistakes}."  # the student was told of each slip beside its blank
+        note = " ".join([tally, *(SLIPS[slip] for slip in slips)])
         share = sum(each.share for each in judged) / count
-        return Grade(share, len(judged) == count, note, note, slips)
+        return Grade(share, len(judged) == count, note, tally, slips)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from nnsim.core.errors import NnsimError
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.text.markdown import plain
 from nnsim.text.notation import listed
 
@@ -41,7 +41,13 @@ def standing(lesson: Lesson, grades: Mapping[int, Grade]) -> str:
     left = [k for k, x in sorted(grades.items()) if (x.share is not None and x.share < 1)]
     if not left:
         return tr("✓ You have done every task of this lesson.")
-    return tr("Tasks to come back to: {tasks}.", tasks=listed([str(k + 1) for k in left]))
+    tasks = listed([str(k + 1) for k in left])
+    return tr_plural(
+        "Task {tasks} is left to come back to.",
+        "Tasks to come back to: {tasks}.",
+        len(left),
+        tasks=tasks,
+    )
 
 
 def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:

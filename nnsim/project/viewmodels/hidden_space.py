@@ -103,6 +103,8 @@ class HiddenSpace:
         too_slow = network.work * 2 * GRID_LINES * GRID_POINTS > WORK * 4
         if network.wiring.recurrent or self.state.data.image or too_slow:
             return None
+        if network.layer(self.layer).f.is_threshold:  # it tears the grid, and bends nothing
+            return None
         plane = Plane(session.selection.axes if network.inputs > 1 else (0,), session.x)
         inputs = self.state.data.inputs[:, [plane.axes[0], plane.axes[-1]]].clip(-1e30, 1e30)
         (left, bottom), (right, top) = inputs.min(axis=0), inputs.max(axis=0)
@@ -154,9 +156,9 @@ class HiddenSpace:
     def describe(self) -> list[str]:
         following = self.notation.layer_name(self.layer + 1).lower()
         words = [tr("The samples as the {following} layer reads them.", following=following)]
-        if count := len(self.lines):
-            words[0] += " " + tr_plural("The line is its z = 0.", "Lines are its z = 0.", count)
         lines, points = [x for x in self.lines.values() if x.exists], self.points[:16].tolist()
+        if count := len(lines):
+            words[0] += " " + tr_plural("The line is its z = 0.", "Lines are its z = 0.", count)
         if self.reader.f.is_threshold and any(abs(x.side(p)) < 1e-9 for x in lines for p in points):
             text = tr("A point on the line has z = 0, which here gives {at_zero}.")
             at_zero = self.reader.f(np.zeros((1, 1)), self.state.at_zero).item()

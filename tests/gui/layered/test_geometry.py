@@ -26,6 +26,16 @@ def test_xor_becomes_separable_in_hidden_space(me):
     assert me.working.startswith("Sample 4")
 
 
+def test_hidden_space_speaks_only_of_the_line_and_the_grid_that_it_draws(me):
+    me.open_example("XOR becomes separable")
+    words = me.view("Hidden space").describe()
+    assert "The line" in words and "grid" in words
+    helpers, unwired = layer([[1, 1], [1, 1]], [-0.5, -1.5], "step"), layer([[0, 0]], [0], "step")
+    me.start_from(document(helpers, unwired, x=BITS, y=XOR))
+    words = me.view("Hidden space").describe()
+    assert "4 samples" in words and "The line" not in words and "grid" not in words
+
+
 def test_a_wide_layer_is_seen_edge_on_by_components_or_along_axes(me):
     me.open_example("A hidden layer bends the boundary")
     me.press("F9")

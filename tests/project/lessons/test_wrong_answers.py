@@ -8,6 +8,7 @@ from nnsim import NnsimError
 from nnsim.project.file.reader import parse_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
+from nnsim.project.lessons.verdicts import standing
 from nnsim.teaching.handout import student_copy
 from nnsim.teaching.marking.submissions import mark
 
@@ -37,6 +38,16 @@ def test_a_foreseen_mistake_is_named_to_the_student_and_the_teacher():
     wrong = answered(asking(HALF), "28/2")
     assert (wrong.share, wrong.advice) == (0, "You *doubled* it.")
     assert wrong.note == "28/2 (wanted: 3.5) You doubled it."
+
+
+def test_a_finished_prediction_keeps_its_slips_for_the_teacher_and_does_not_repeat_them():
+    raw = lab_file(parts=[{"tasks": [{"text": "?", "checks": [{"check": "predict", "value": 1}]}]}])
+    raw["network"]["layers"][0]["biases"] = [2]
+    work = attempts.begin(parse_work(json.dumps(raw)).lesson)
+    slipped = grade(do(work, Steps("2 1 0 0 -0.5")))  # the bias's change, for its new value
+    assert "That is the change" in slipped.note
+    assert slipped.advice == "1 of 1 step, 1 mistake."
+    assert standing(work.lesson, {0: slipped}) == "Task 1 is left to come back to."
 
 
 def test_a_mistake_that_equals_the_answer_does_no_harm():

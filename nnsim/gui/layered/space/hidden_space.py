@@ -117,6 +117,7 @@ class HiddenSpaceView(AsideView):
             self.form.setRowVisible(chooser, by_axes)
             if by_axes:
                 chooser.present({i: space.name(i) for i in range(space.size)}, axis)
+        self.place_aside()
         self.words.present(*space.describe())
         self.chart.redraw()
 
