@@ -64,15 +64,17 @@ def set_tab_order(top: QWidget) -> None:
         return [] if (layout := widget.layout()) is None else within(layout)
 
     def within(layout: QLayout) -> list[QWidget]:
-        found, places = [], list(range(layout.count()))
+        # Not by itemAt: PySide keeps that item after Qt has freed it, as when its widget moves to
+        # another layout, and takes whatever comes to lie at its address for it. That crashes.
+        directly = Qt.FindChildOption.FindDirectChildrenOnly
+        widgets = cast(QWidget, layout.parentWidget()).findChildren(QWidget, options=directly)
+        found = {at: walk(x) for x in widgets if (at := layout.indexOf(x)) >= 0}
+        for nested in layout.findChildren(QLayout, options=directly):
+            found[layout.indexOf(nested)] = within(nested)
+        places = sorted(found)
         if isinstance(layout, QGridLayout):
             places.sort(key=lambda place: cast(tuple[int, ...], layout.getItemPosition(place)))
-        for item in filter(None, map(layout.itemAt, places)):
-            if child := item.widget():
-                found += walk(child)
-            elif nested := item.layout():
-                found += within(nested)
-        return found
+        return [widget for place in places for widget in found[place]]
 
     for first, second in pairwise(walk(top)):
         QWidget.setTabOrder(first, second)

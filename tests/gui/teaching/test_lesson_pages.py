@@ -2,6 +2,8 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidgetItem
+from shiboken6 import Shiboken
 
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons import attempts
@@ -51,6 +53,21 @@ def test_next_leads_through_the_reading_to_each_task_and_ends_at_the_recap(reade
     for _ in range(3):
         reader.click("previous_page")
     assert (words(reader), reader.session.attempt.task) == ("Half of 7?", 0)
+
+
+def test_turning_pages_leaves_python_no_layout_item_that_qt_may_free_under_it(reader):
+    """Next moves from row to row, and a stale item of its would crash the window later."""
+
+    def items():
+        return {x for x in Shiboken.getAllValidWrappers() if isinstance(x, QWidgetItem)}
+
+    reader.click("task_2")
+    before = items()
+    reader.click("task_1")
+    for _ in range(3):
+        reader.click("next_page")
+    assert words(reader) == "Half of 7?"
+    assert not items() - before
 
 
 def test_a_lesson_can_be_done_with_the_keyboard_alone(reader):
