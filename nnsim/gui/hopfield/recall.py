@@ -44,8 +44,7 @@ class RecallView(HopfieldView):
         super().__init__(hub)
         self._noise, self._draws = 0.2, 0
         self._stroke: tuple[bool] | None = None  # on or off; a new tuple is a new gesture for Undo
-        hint = Caption(theme.SMALL, RIGHT)
-        hint.present(tr("Click or drag to paint the memory or the probe"))
+        self._hint = hint = Caption(theme.SMALL, RIGHT)
         hint.setProperty("edits", True)  # and so is left out of pictures
         self.tools.setContentsMargins(0, 0, 6, 0)
         self.tools.addWidget(hint)
@@ -59,7 +58,8 @@ class RecallView(HopfieldView):
         about = tr("Start recall from this memory")
         use = _push("use_as_probe", tr("Use as probe"), about, self._use)
         about, forget = tr("Forget this memory"), partial(commands.remove_memory, hub)
-        self._of_memory = [use, _push("delete_memory", tr("Delete"), about, forget)]
+        self._delete = _push("delete_memory", tr("Delete"), about, forget)
+        self._of_memory = [use, self._delete]
         about = tr("Add this state to the memories")
         self.keep = _push("keep_state", tr("Store it"), about, self._keep)
         about = tr("Flip some of the probe's units")
@@ -229,6 +229,15 @@ class RecallView(HopfieldView):
         if restless := int((network.next(document.state) != document.state).sum()):
             text = tr("State: • {count:,} would flip", count=restless)
         self.captions["state"].present(text, theme.INK, tr("State"))
+        may_store, hint = (
+            self.session.restraint.offers("data"),
+            tr("Click or drag to paint the probe"),
+        )
+        self._hint.present(
+            tr("Click or drag to paint the memory or the probe") if may_store else hint
+        )
+        for control in (self._delete, self.keep):
+            control.setVisible(may_store)
         for control in self._of_memory:
             control.setEnabled(memory is not None)
         self.keep.setEnabled(not (network.memories == document.state).all(axis=1).any())

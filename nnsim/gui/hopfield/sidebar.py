@@ -52,11 +52,13 @@ class MemoriesPage(HopfieldView):
             ("letters", tr("Add letters as memories"), partial(commands.ask_letters, hub, self)),
             ("random", tr("Add a random memory"), partial(commands.add_random, hub)),
         ]
+        self._adders = []
         for name, about, act in adders:
             push = button(f"+{word(name).title()}", about, act)
             push.setObjectName(f"new_{name}")
             push.setFont(theme.font(theme.SMALL))
             row.addWidget(push)
+            self._adders.append(push)
         self.body.addWidget(self._scroll, 1)
         self.body.addLayout(row)
         self._shown: object = None
@@ -105,6 +107,8 @@ class MemoriesPage(HopfieldView):
 
     def refresh(self) -> None:
         network, memory = self.hub.document.network, self.session.memory
+        for push in self._adders:
+            push.setVisible(self.session.restraint.offers("data"))
         if (network, memory, theme.look) != self._shown:
             self._shown = network, memory, theme.look
             height = px(ceil(len(network.memories) / ACROSS) * TILE_HEIGHT + 2)

@@ -101,4 +101,5 @@ class SymmetricView(HopfieldView):
                 chooser.clear()
                 self.table.scrollTo(self.model.index(unit, max(0, self.table.columnAt(0))))
         self.store.setVisible(network.given is not None)
-        self.table.set_hint(HINT if network.given is None else BY_HAND)
+        hint = HINT if self.session.restraint.offers("weights") else ""
+        self.table.set_hint(hint if network.given is None else BY_HAND)

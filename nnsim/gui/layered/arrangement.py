@@ -90,6 +90,8 @@ def needs(document: Document, in_front: Collection[str]) -> list[Need]:
         timeline = timeline._replace(fair=(260, 125))
     elif "truth_table" in in_front:
         signals = _truth_table(document)
+    elif "results" in in_front and document.state.classes is not None:
+        signals = _confusion_matrix(document, signals)
     if "sequence" in in_front:  # a few rows of numbers
         space = space._replace(fair=(490, 330), greed=(3, 1))
     if document.network.sliding:
@@ -111,6 +113,12 @@ def _weights(document: Document) -> Need:
     rows = max(document.network.sizes[1:])
     height = min(90 + 46 * rows, 200)
     return Need((225, min(height, 180)), (335, height), (1, 0.1 if rows < 3 else 1))
+
+
+def _confusion_matrix(document: Document, usual: Need) -> Need:
+    """Room for a row for each class, as far as the ten digits."""
+    height = 80 + 24 * min(document.network.sizes[-1], 10)
+    return usual._replace(fair=(usual.fair[0], max(usual.fair[1], height)))
 
 
 def _truth_table(document: Document) -> Need:

@@ -161,11 +161,14 @@ class LayeredBench(Bench):
                     "diagnose", tr("&Why isn't it learning?"), "diagnosis", "Ctrl+Shift+D"
                 ),
                 Command("experiments", tr("E&xperiments…"), cls.show_experiments, "Ctrl+M"),
-                edit("pin_run", tr("Pi&n this run"), Hub.pin, "Ctrl+P"),
-                edit(
+                Command(
+                    "pin_run", tr("Pi&n this run"), lambda b: b.hub.pin(), "Ctrl+P", lock="training"
+                ),
+                Command(
                     "clear_ghosts",
                     tr("&Clear pinned runs"),
-                    lambda h: h.session.clear_earlier_runs(),
+                    lambda b: b.hub.session.clear_earlier_runs(),
+                    lock="training",
                 ),
             ],
             "zoom": [
@@ -225,13 +228,16 @@ class LayeredBench(Bench):
 
     def status(self) -> str:
         document = self.hub.document
-        network = document.network
-        parts = [position(document), standing(document.state), ending(document)]
-        parts += [
-            tr("{shape} network", shape=shape(network)),
-            tr("depth {depth}", depth=network.depth),
-        ]
-        parts.append(counted(network.parameters, "parameter"))
+        network, restraint, parts = document.network, self.hub.session.restraint, []
+        if "score" not in restraint.hidden:
+            place = position(document, trains=restraint.offers("training"))
+            parts += [place, standing(document.state), ending(document)]
+        if "counts" not in restraint.hidden:
+            parts += [
+                tr("{shape} network", shape=shape(network)),
+                tr("depth {depth}", depth=network.depth),
+                counted(network.parameters, "parameter"),
+            ]
         parts.append(self.player.replay_in_words())
         return " · ".join(filter(None, parts))
 

@@ -23,6 +23,7 @@ class Command(Generic[B]):
     about: str = ""  # its tooltip, if it is in the toolbar
     view: str = ""  # the one that it shows; a lesson that hides the view hides the command
     offered: Callable[[B], bool] = lambda _: True
+    lock: str = ""  # the one that leaves it nothing to do
 
 
 @dataclass(frozen=True)

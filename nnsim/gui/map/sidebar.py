@@ -65,15 +65,20 @@ class MapPage(SettingsForm):
 
     def __init__(self, hub: MapHub) -> None:
         super().__init__(hub, SHAPE_SECTIONS, map_edits.set_shape)
-        self._heading(tr("Starting prototypes"))
+        heading = self._heading(tr("Starting prototypes"))
         about, place = tr("Where the prototypes start"), partial(commands.place, hub)
         self.method = self.choice("init_method", tr("Place"), about, lambda x: place(method=x))
         about = tr("The same seed always gives the same prototypes")
         self.seed = self.field("init_seed", tr("Seed"), about, lambda x: place(seed=parse_whole(x)))
         about = tr("Add 1 to the seed, and start again at step 0")
-        self.push_button(
+        again = self.push_button(
             "next_seed", tr("Try the next seed"), about, partial(commands.next_seed, hub)
         )
+        self._of_the_start = heading, self.method, self.seed, again
+
+    def offers(self, key: str) -> bool:
+        lock = "neighbours" if key in map_edits.NEIGHBOURS else "shape"
+        return self.hub.session.restraint.offers(lock)
 
     def values(self) -> Mapping[str, Any]:
         keys = ("rows", "columns", *map_edits.NEIGHBOURS)
@@ -84,6 +89,8 @@ class MapPage(SettingsForm):
 
     def present(self) -> None:
         self.present_settings()
+        for row in self._of_the_start:
+            self.form.setRowVisible(row, self.hub.session.restraint.offers("weights"))
         how = self.hub.document.initialisation
         self.method.present({name: method.label for name, method in METHODS.items()}, how.method)
         self.seed.present(str(how.seed))

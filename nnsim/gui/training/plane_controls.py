@@ -41,12 +41,13 @@ class PlaneControls(QWidget):
         self.classes.setMinimumWidth(80)
         view.tools.addStretch()
         view.tools.addWidget(self.classes)
-        group = QButtonGroup(self)
+        group, self._tools = QButtonGroup(self), {}
         for name, about in tools.items():
             text, pick = word(name).title(), partial(self._pick_tool, name)
             tool = add_tool(view, f"tool_{name}", text, about, pick, checkable=True)
             tool.setChecked(name == plot.tool)
             group.addButton(tool)
+            self._tools[name] = tool
         add_tool(view, "", tr("Fit"), about_fit, fit)
 
         self.axes = [
@@ -85,6 +86,11 @@ class PlaneControls(QWidget):
 
     def present(self, classes: Mapping[int, str]) -> None:
         plot, data = self._plot, self._session.document.data
+        may_add = self._session.restraint.offers("data")
+        self._tools["add"].setVisible(may_add)
+        if plot.tool == "add" and not may_add:
+            plot.tool = "move"
+            self._tools["move"].setChecked(True)
         if plot.new_class not in classes:
             plot.new_class = 0
         self.classes.present(classes, plot.new_class, [icons.class_marker(k) for k in classes])

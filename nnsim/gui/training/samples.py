@@ -192,6 +192,8 @@ class BaseSamplesView(AnyView):
         super().restyle()
 
     def refresh(self) -> None:
+        for tool in (self.add, self.delete):
+            tool.setVisible(self.session.restraint.offers("data"))
         with QSignalBlocker(table := self.table):
             previous = self.model.current
             self.model.read()

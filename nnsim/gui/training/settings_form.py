@@ -57,16 +57,21 @@ class SettingsForm(FormView):
         training = self.hub.document.training
         return {**vars(training), "decay": training.acting_decay}
 
+    def offers(self, key: str) -> bool:
+        """Whether the lesson, if there is one, shows this setting."""
+        return True
+
     def present_settings(self, **words: str) -> None:
         """`words` fill in the settings' tooltips."""
         state = self.hub.document.state
+        shown = {x.key for x, _ in self._controls if x.applies(state) and self.offers(x.key)}
         for heading, settings in self._sections.items():
-            applies = any(setting.applies(state) for setting in settings)
+            applies = any(setting.key in shown for setting in settings)
             self.form.setRowVisible(self._headings[heading], applies)
         values = self.values()
         for setting, control in self._controls:
             value = values[setting.key]
-            self.form.setRowVisible(control, setting.applies(state))
+            self.form.setRowVisible(control, setting.key in shown)
             about = setting.about.format(**words)
             control.setToolTip(tip(about))
             control.setAccessibleDescription(about)

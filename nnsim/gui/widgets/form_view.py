@@ -45,7 +45,7 @@ class FormView(AnyView):
         super().restyle()
 
     def refresh(self) -> None:
-        if (facts := self.facts()) != self._shown:
+        if (facts := (self.facts(), self.hub.session.restraint)) != self._shown:
             self._shown = facts
             self.present()
 
@@ -59,12 +59,13 @@ class FormView(AnyView):
         self._add(name, text, result)
         return result
 
-    def push_button(self, name: str, text: str, about: str, act: Callable[[], None]) -> None:
+    def push_button(self, name: str, text: str, about: str, act: Callable[[], None]) -> QWidget:
         push = QPushButton(text)
         push.setObjectName(name)
         push.setToolTip(tip(about))
         push.clicked.connect(lambda: act())
         self.form.addRow(push)
+        return push
 
     def _add(self, name: str, text: str, control: QWidget) -> None:
         named(control, name, text)

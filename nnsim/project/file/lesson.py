@@ -24,7 +24,7 @@ from nnsim.project.lessons.lesson import (
     Part,
     Task,
 )
-from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
+from nnsim.project.lessons.locks import DETAILS, HIDEABLE, LOCKS, SETTING_GROUPS, require_lockable
 from nnsim.project.lessons.questions import MOST_PREDICTED
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.work import Work
@@ -44,7 +44,8 @@ _FIRST_QUANTITIES = (
     *("depth", "twins", "learning_rate", "batch_size", "steps_per_epoch", "steps", "epochs"),
     *("updates_needed", "epochs_needed", "energy", "memories", "unstable", "flipped"),
 )
-_LATER_VIEWS, _LATER_LOCKS = ("code", "solve"), ("neighbours",)
+_LATER_VIEWS = ("code", "solve", *DETAILS["layers"], *SETTING_GROUPS)
+_LATER_LOCKS = ("neighbours",)
 
 
 def version(lesson: Lesson | None) -> int:

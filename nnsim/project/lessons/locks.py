@@ -223,7 +223,7 @@ _ANY = {
     "working": tr("Working"),
     "timeline": tr("Timeline"),
 }
-HIDEABLE: dict[str, dict[str, str]] = {
+VIEWS_AND_CONTROLS: dict[str, dict[str, str]] = {
     "layers": _ANY
     | {
         "phase": tr("Phase"),
@@ -275,6 +275,49 @@ HIDEABLE: dict[str, dict[str, str]] = {
         "picture": tr("Picture"),
     },
 }
+# Details within the views, which a beginner can be spared until they have been taught.
+_ANY_DETAILS = {"locked_controls": tr("Locked controls")}
+DETAILS: dict[str, dict[str, str]] = {
+    "layers": _ANY_DETAILS
+    | {
+        "score": tr("Steps and score"),
+        "counts": tr("Depth and counts"),
+        "distance": tr("Line's distance"),
+        "weight_modes": tr("Modes of Weights"),
+    },
+    "hopfield": _ANY_DETAILS,
+    "map": _ANY_DETAILS,
+}
+
+
+class SettingGroup(NamedTuple):
+    label: str
+    settings: tuple[str, ...] = ()
+
+
+# Of a layered network's Settings panel.
+SETTING_GROUPS = {
+    "loss": SettingGroup(tr("Loss"), ("loss",)),
+    "optimiser": SettingGroup(tr("Optimiser"), ("optimiser",)),
+    "momentum": SettingGroup(tr("Momentum"), ("momentum",)),
+    "l2": SettingGroup("L2", ("l2",)),
+    "batches": SettingGroup(tr("Order and batches"), ("order", "seed", "batch_size")),
+    "held_out": SettingGroup(tr("Validation and test"), ("validation", "test", "folds", "fold")),
+    "stopping": SettingGroup(tr("Limit and patience"), ("max_epochs", "patience")),
+    "other_settings": SettingGroup(tr("All the others")),
+}
+HIDEABLE_SETTINGS = {"layers": {key: group.label for key, group in SETTING_GROUPS.items()}}
+HIDEABLE = {
+    kind: views | DETAILS[kind] | HIDEABLE_SETTINGS.get(kind, {})
+    for kind, views in VIEWS_AND_CONTROLS.items()
+}
+
+
+def group_of(setting: str) -> str:
+    """The key under which a lesson hides it."""
+    groups = (key for key, group in SETTING_GROUPS.items() if setting in group.settings)
+    return next(groups, "other_settings")
+
 
 SIDE_PANELS = ("side_data", "side_initialise", "side_settings", "side_map")
 # Views that stay while a step is being predicted, since they give none of it away.

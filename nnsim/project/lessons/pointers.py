@@ -12,7 +12,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.text.markdown import SHOW, inline_tokens, tokens
 
 from .lesson import Attempt, Lesson, Task
-from .locks import HIDEABLE
+from .locks import VIEWS_AND_CONTROLS, group_of
 from .restraint import Restraint
 
 _COUNT, _NUMBER = r"(\d{1,9})", r"([-+]?\d{0,15}\.?\d{1,15})"
@@ -118,7 +118,7 @@ def _unit_weight(sources: Callable[[Any], int], *views: str) -> Callable[..., Po
 
 def _control(document: BaseDocument, name: str) -> Pointer:
     """`views` has the key under which a lesson hides it."""
-    keys = {key: key for key in (*HIDEABLE[document.kind], *FIELDS[document.kind])}
+    keys = {key: key for key in (*VIEWS_AND_CONTROLS[document.kind], *FIELDS[document.kind])}
     keys |= {x: view for view, names in FIELDS[document.kind].items() for x in names.split()}
     keys["speed"] = "run"
     require_choice(tr("The name"), name, keys)
@@ -161,9 +161,10 @@ def pointer(address: str, document: BaseDocument, hidden: Collection[str] = ()) 
     except NnsimError as error:
         text = tr("{address} points at nothing in this network. {why}")
         raise NnsimError(text.format(address=SHOW + address[:60], why=error)) from error
-    views = tuple(x for x in found.views if x not in hidden)
-    views = tuple(x for x in views if x in HIDEABLE[document.kind] or x in FIELDS[document.kind])
-    if not views or found.name in hidden:
+    known = (*VIEWS_AND_CONTROLS[document.kind], *FIELDS[document.kind])
+    views = tuple(x for x in found.views if x in known and x not in hidden)
+    is_setting = found.name in FIELDS[document.kind].get("side_settings", "").split()
+    if not views or (group_of(found.name) if is_setting else found.name) in hidden:
         raise refusal("{address} points at what this lesson hides.", address=SHOW + address)
     return found._replace(views=views)
 

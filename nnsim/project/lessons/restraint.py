@@ -8,7 +8,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.text.notation import listed
 
 from .lesson import Attempt, Lesson
-from .locks import HIDEABLE, LOCKS, SIDE_PANELS, TELL_NOTHING, broken
+from .locks import LOCKS, SIDE_PANELS, TELL_NOTHING, VIEWS_AND_CONTROLS, broken
 
 
 class Restraint(NamedTuple):
@@ -39,9 +39,13 @@ class Restraint(NamedTuple):
     def of_a_problem(cls, document: BaseDocument, reviewing: bool) -> "Restraint":
         """One that practice has dealt. Only the views that it is read from are shown."""
         shown = ("weights", "working", "input_space" if document.kind == "map" else "network")
-        hidden = tuple(key for key in HIDEABLE[document.kind] if key not in shown)
+        hidden = tuple(key for key in VIEWS_AND_CONTROLS[document.kind] if key not in shown)
         why = tr("This problem is worked out by hand, so its network stays as it is.")
         return cls(tuple(LOCKS), hidden, True, not reviewing, why)
+
+    def offers(self, *locks: str) -> bool:
+        """Whether to show a control that is of no use once all of these are locked."""
+        return "locked_controls" not in self.hidden or not set(locks) <= set(self.locked)
 
     def veils(self, view: str) -> bool:
         return self.predicting and view not in TELL_NOTHING

@@ -34,6 +34,7 @@ class Space:
         self.state, self.network = self.document.state, network or self.document.network
         self.sample, self.step = session.sample, None if session.walking else session.last_step
         self.inputs = self.network.inputs
+        self.shows_distance = "distance" not in session.restraint.hidden
         self.plane = Plane(self.selection.axes if self.inputs > 1 else (0,), session.x)
         # Whether z = 0 of each first-layer neuron is a straight line here. Features bend it.
         self.has_lines = not (self.network.features or self.network.why_not_dense)
@@ -234,7 +235,8 @@ class Space:
             return [name + tr("w = 0, so there is no boundary"), everywhere]
         norm = hypot(*row[:-1].tolist())
         distance = f"|{notation.bias_heading}|/‖w‖ = {number(abs(row.item(-1)) / norm, 3)}"
-        return [name + self.equation(self.focus), "" if notation.scaled else distance]
+        shown = self.shows_distance and not notation.scaled
+        return [name + self.equation(self.focus), distance if shown else ""]
 
     @property
     def _is_one_neuron(self) -> bool:

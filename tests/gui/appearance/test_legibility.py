@@ -12,7 +12,7 @@ from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.project.edits import hopfield_edits
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons import authoring
-from nnsim.project.lessons.course import course
+from nnsim.project.lessons.course import course, first_edition
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
 from tests.gui.proofreader import faults
@@ -22,6 +22,7 @@ from tests.gui.touring import VARIED, begin
 SAMPLE = "The quick brown fox jumps over the lazy dog 0123456789"
 # How wide that is at the usual size in Arial and in DejaVu Sans, between which most fonts lie.
 WIDTHS = {"narrow": 333, "wide": 379}
+LESSONS = course() | {f"First edition, {title}": path for title, path in first_edition().items()}
 
 
 def use_font(font):
@@ -79,13 +80,15 @@ def test_every_example_can_be_read(reader, topic):
     report(found)
 
 
-@pytest.mark.parametrize("title", course())
+@pytest.mark.parametrize("title", LESSONS)
 def test_every_task_of_every_lesson_can_be_read(reader, title):
-    reader.window.workspace.show_work(work := read_work(course()[title]), None)
+    reader.window.workspace.show_work(work := read_work(LESSONS[title]), None)
     settle()
     found = []
     for task in range(1, len(work.lesson.tasks) + 1):
         reader.click(f"task_{task}")
+        while not reader.find("task_name").text().startswith(f"Task {task} of"):
+            reader.click("next_page")
         found += faults_on_every_tab(reader, f"Task {task}")
     report(found)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QScrollBar, QWidget
 
 import nnsim
 from nnsim.project.lessons.course import first_edition
-from nnsim.project.lessons.locks import HIDEABLE
+from nnsim.project.lessons.locks import VIEWS_AND_CONTROLS
 from nnsim.teaching.handout import student_copy
 from tests.gui.classroom import blanks, open_lesson, predict, seen, verdict
 from tests.gui.student import settle
@@ -183,7 +183,7 @@ def test_all_that_a_lesson_can_hide_exists_in_the_window(me):
         bench, window = me.window.bench, me.window
         names = {kind.key for card in bench.cards for kind in card.kinds} | set(window.commands)
         names |= {control.objectName() for control in window.toolbar.findChildren(QWidget)}
-        unnamed = set(HIDEABLE[document.kind]) - names - {"solve"}  # made with its view, on demand
+        unnamed = set(VIEWS_AND_CONTROLS[document.kind]) - names - {"solve"}  # made on demand
         assert unnamed == {"network_menu", "data_menu", "timeline"}
 
 

@@ -50,6 +50,7 @@ def _style() -> str:
     QToolButton {{ border: 1px solid {theme.RULE.name()}; border-radius: 4px; padding: 0;
         background: {theme.PAPER.name()}; color: {theme.INK.name()}; }}
     QToolButton[bare=true] {{ border-color: transparent; }}
+    QToolButton[idle=true] {{ border-color: transparent; }}
     QToolButton[quiet=true] {{ color: {theme.MUTED.name()}; }}
     QToolButton:disabled {{ color: {theme.FAINT.name()}; }}
     QToolButton:hover, QToolButton:focus {{ border-color: {theme.POSITIVE.name()};
@@ -88,6 +89,7 @@ class LayerControls:
         self.activation.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         biases = partial(menus.bias_items, hub, number)
         self.shape = self._menu("shape", "", biases, bare=True, quiet=True)
+        self._focus_policy = self.title.focusPolicy()
         for small in (self.insert, self.shape):
             small.setFont(theme.font(theme.SMALL))
         for medium in (self.title, self.activation, self.size):
@@ -140,8 +142,30 @@ class LayerControls:
                 self._place_foot(slot)
         if "shape" in self._hub.session.restraint.locked:
             self._shown -= {self.fewer, self.more, self.insert, self.remove}
+        if not self._shows_counts:
+            self._shown.discard(self.shape)
         for widget in self._buttons:
             widget.setVisible(widget in self._shown)
+            widget.setUpdatesEnabled(True)  # Qt leaves it off in one made during a grab
+            self._set_idle(widget, not self._offers(widget))
+
+    @property
+    def _shows_counts(self) -> bool:
+        return "counts" not in self._hub.session.restraint.hidden
+
+    def _offers(self, widget: QToolButton) -> bool:
+        locks = {self.title: ("shape", "settings"), self.activation: ("activations",)}
+        return self._hub.session.restraint.offers(*locks.get(widget, ("shape",)))
+
+    def _set_idle(self, widget: QToolButton, idle: bool) -> None:
+        """An idle button still says what the layer is, as a plain caption."""
+        if idle != bool(widget.property("idle")):
+            widget.setProperty("idle", idle)
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, idle)
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus if idle else self._focus_policy)
+            widget.setStyleSheet(_style())
+        if idle:
+            widget.setText(widget.text().removesuffix(" ▾"))
 
     def _put(self, widget: QToolButton, centre: float, top: float, width: float, high: int) -> None:
         widget.setGeometry(*map(px, (centre - width / 2, top, width, high)))
@@ -201,7 +225,8 @@ class LayerControls:
         if self._number:
             activation, count = self._foot_captions(pitch)
             write(painter, x, foot + 14, activation, size=12)
-            write(painter, x, foot + 32, count, size=theme.SMALL, colour=theme.MUTED)
+            if self._shows_counts:
+                write(painter, x, foot + 32, count, size=theme.SMALL, colour=theme.MUTED)
 
     def _size_caption(self, pitch: float) -> str:
         size = network_menus.size_of(self._hub, self._number)

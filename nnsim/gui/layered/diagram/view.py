@@ -130,7 +130,11 @@ class DiagramView(View):
             depth = tr("depth {depth}", depth=network.depth)
             lead = depth if network.sliding else f"{shape(network)} · {depth}"
             total = counted(network.parameters, "parameter")
-            self.summary.present(f"{lead} · {parameter_sum(network)}", shorter=f"{lead} · {total}")
+            if "counts" in session.restraint.hidden:
+                self.summary.present("")
+            else:
+                whole = f"{lead} · {parameter_sum(network)}"
+                self.summary.present(whole, shorter=f"{lead} · {total}")
             self.pictures.setVisible(not network.sliding and may_be_mapped(session))
             self.pictures.setChecked(pictures)
 

@@ -57,6 +57,7 @@ class MatrixView(RowsView):
         self.layers.present(names, self.layer)
         self.layers.setVisible(len(names) > 1)
         self.batched.setEnabled(len(document.data) > 0)
+        self.batched.setVisible("batches" not in self.session.restraint.hidden)
         masked = bool(self.session.signals.masks)
         if self.batched.isChecked() and len(document.data):
             self.equation, what = matrices.batch(self.session, self.layer)

@@ -6,6 +6,7 @@ from nnsim.gui.base.hub import Hub
 from nnsim.gui.training.settings_form import SettingsForm
 from nnsim.language import tr
 from nnsim.project.edits import settings_edits
+from nnsim.project.lessons.locks import group_of
 from nnsim.project.viewmodels.settings import SECTIONS
 from nnsim.text.notation import BIAS_FORMS
 
@@ -17,7 +18,7 @@ class SettingsPage(SettingsForm):
 
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub, SECTIONS, settings_edits.set_training)
-        self._heading(tr("Conventions"))
+        self._conventions = self._heading(tr("Conventions"))
         self.at_zero = self.choice(
             "at_zero",
             tr("At z = 0"),
@@ -42,7 +43,12 @@ class SettingsPage(SettingsForm):
             bool(state.network.dropouts),
         )
 
+    def offers(self, key: str) -> bool:
+        return group_of(key) not in self.hub.session.restraint.hidden
+
     def present(self) -> None:
+        for row in (self._conventions, self.at_zero, self.bias):
+            self.form.setRowVisible(row, self.offers("at_zero"))
         document, state = self.hub.document, self.hub.document.state
         self.at_zero.present(AT_ZERO, state.at_zero)
         self.bias.present({name: x.label for name, x in BIAS_FORMS.items()}, document.bias_form)

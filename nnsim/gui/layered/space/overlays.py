@@ -70,7 +70,8 @@ def paint_lines(
             painter.drawLine(visible)
     # On a slice, the way to the line is not the shortest way to the hyperplane.
     is_true_to_scale = space.inputs <= 2 and not space.network.scaling
-    if is_true_to_scale and space.focus is not None and space.lines[space.focus].exists:
+    measured = is_true_to_scale and space.shows_distance
+    if measured and space.focus is not None and space.lines[space.focus].exists:
         _distance(painter, frame, space.lines[space.focus])
     if space.inputs == 1 and space.state.classes is None:
         _residuals(painter, frame, space)

@@ -150,6 +150,8 @@ class WeightsView(RowsView):
             if (key != "gradients" or document.state.rule.gradient)
             and not (key in ("changes", "gradients") and self.session.restraint.predicting)
         }
+        if "weight_modes" in self.session.restraint.hidden:
+            modes = {"weights": MODES["weights"]}
         if self.model.mode not in modes or self._opened is not self.session.opened:
             self.model.mode, self._opened = "weights", self.session.opened
         with QSignalBlocker(self.table):
@@ -162,6 +164,7 @@ class WeightsView(RowsView):
         self.layers.present(names, shown)
         self.layers.setVisible(len(names) > 1)
         self.modes.present(modes, self.model.mode)
+        self.modes.setVisible(len(modes) > 1)
         self.table.set_hint(self.model.hint())
         if document.network.sliding or self.filter_bar is not None:
             self._present_sliding()

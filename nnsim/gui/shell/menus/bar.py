@@ -72,11 +72,14 @@ class Menus:
 
     def _offer(self, bench: Bench) -> None:
         """Show the entries for this bench, in its words, unless a lesson hides them."""
-        self._hidden = hidden = bench.hub.session.restraint.hidden
+        self._restraint = restraint = bench.hub.session.restraint
+        hidden = restraint.hidden
         for name, menu in self.named.items():
             menu.menuAction().setVisible(name not in hidden)
         for action, entry in self._entries:
-            is_hidden = isinstance(entry, Command) and (entry.view or entry.name) in hidden
+            is_hidden = isinstance(entry, Command) and (
+                (entry.view or entry.name) in hidden or not restraint.offers(entry.lock)
+            )
             action.setVisible(entry.offered(bench) and not is_hidden)
             if isinstance(entry, Command) and entry.about:
                 text, about = bench.player.wording.get(entry.name, (entry.text, entry.about))
@@ -85,6 +88,9 @@ class Menus:
                 action.setToolTip(tip(about := f"{about} ({keys})"))
                 if tool := self._toolbar.widgetForAction(action):
                     tool.setAccessibleDescription(about)  # or the tooltip's markup is read out
+        train = self._menus[tr("&Train")]
+        commands = (action for action in train.actions() if not action.isSeparator())
+        train.menuAction().setVisible(any(action.isVisible() for action in commands))
 
     def _refresh(self) -> None:
         session = self._workspace.session
@@ -94,7 +100,7 @@ class Menus:
         ):
             self.commands[name].setText(f"{verb} {label[0].lower()}{label[1:]}" if label else verb)
             self.commands[name].setEnabled(label is not None)
-        if session.restraint.hidden != self._hidden:
+        if session.restraint != self._restraint:
             self._offer(self._workspace.bench)
         self._refresh_playing()
 

@@ -18,7 +18,7 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Field, column, label, named, row, say, tip
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
-from nnsim.project.lessons.locks import HIDEABLE, locks_of
+from nnsim.project.lessons.locks import DETAILS, HIDEABLE_SETTINGS, VIEWS_AND_CONTROLS, locks_of
 from nnsim.project.lessons.pointers import pointer_faults
 from nnsim.text.notation import one_line
 
@@ -41,13 +41,21 @@ class RulesPage(ScrollingColumn):
             self.add(self._own)
         self._group("vary", tr("Each student's id varies"), bench.lab_variations, 1)
         self._group("locked", tr("Locked"), locks_of(bench.hub.document), 1)
-        self._group("hidden", tr("Hidden"), HIDEABLE.get(bench.opens.kind, {}), 2)
+        for title, by_kind in (
+            (tr("Hidden"), VIEWS_AND_CONTROLS),
+            (tr("Hidden details"), DETAILS),
+            (tr("Hidden in Settings"), HIDEABLE_SETTINGS),
+        ):
+            if labels := by_kind.get(bench.opens.kind):
+                self._group("hidden", title, labels, 2)
         self.column.addStretch()
 
     def _group(self, key: str, title: str, labels: Mapping[str, str], columns: int) -> None:
         self.add(heading(title))
         self.column.addLayout(grid := QGridLayout())
         grid.setVerticalSpacing(1)
+        for k in range(columns):  # so that the groups line up
+            grid.setColumnStretch(k, 1)
         for place, (name, text) in enumerate(labels.items()):
             self._boxes[key, name] = box = QCheckBox(text)
             named(box, f"{key}_{name}", f"{title}: {text}")

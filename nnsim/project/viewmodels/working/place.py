@@ -5,13 +5,15 @@ from nnsim.project.documents.trained import AnyTrained
 from nnsim.text.notation import counted, noun_for
 
 
-def position(document: AnyTrained) -> str:
+def position(document: AnyTrained, trains: bool = True) -> str:
     """step 10 · epoch 3 · sample 2 of 4: the place of the last step."""
     state, progress = document.state, document.progress
     total, item = state.batches.epoch_size, "sequence" if state.split.sequential else "sample"
     if document.just_edited:
-        count = len(state.split.starts)
-        return tr("step {step:,} · {counted}", step=progress.step, counted=counted(count, item))
+        items = counted(len(state.split.starts), item)
+        return (
+            tr("step {step:,} · {counted}", step=progress.step, counted=items) if trains else items
+        )
     epoch = progress.epoch + 1 if progress.place else progress.epoch
     takes_all = total == len(state.split.starts)
     if state.training.order == "fixed" and state.batches.size == 1 and takes_all:

@@ -145,7 +145,7 @@ class FeatureMapControls(LayerControls):
         x, pitch, foot = slot
         if self.has_maps:
             write(painter, x, 33, self._size_caption(pitch), size=12)
-        if isinstance(self._sliding, Pooling):
+        if isinstance(self._sliding, Pooling) and self._shows_counts:
             text = first_that_fits(pitch - 4, theme.SMALL, tr("no parameters"), "0")
             write(painter, x, foot + 36, text, size=theme.SMALL, colour=theme.MUTED)
 
