@@ -26,11 +26,12 @@ SOLUTIONS = {
     8: [
         ("2", "1"),
         ("-6", "1"),
-        ("3", "6"),
+        ("4", "7"),
         ([lambda d: shape_edits.collapse(d, 1)], [lambda d: shape_edits.remove_layer(d, 1)]),
         (hidden("relu"), hidden("tanh")),
-        (row(1, -1) + row(-1, -1, neuron=1), row(1, -1) + row(-1, 1, neuron=1)),
+        (row(1, -1) + row(-1, -1, neuron=1), row(1, 1, -1, layer=2)),
         (row(1, -2, layer=2), row(1, -1, layer=2)),
+        (row(2, -1, -3, layer=2), row(2, -1, -2, layer=2)),
         ("4", "1"),
     ],
     9: [

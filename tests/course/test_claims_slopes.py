@@ -60,6 +60,17 @@ def test_slopes_multiply_along_a_chain_and_add_over_paths(lesson, title, expecte
     assert slope(start(lesson, title), 0) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("f", ["sigmoid", "tanh"])
+def test_two_smooth_steps_that_face_opposite_ways_still_cancel(f):
+    pair = set_activation(start(8, "Put in a bend"), 1, f)
+    assert [slope(pair, x) for x in (-2, 0, 1)] == pytest.approx([0, 0, 0], abs=1e-9)
+
+
+def test_a_rate_that_is_nearly_enough_stops_where_its_steps_can_be_counted():
+    document = start(9, "How long a stride?", learning_rate=0.1)
+    assert nnsim.train(document, epochs=40).document.state.step == 6
+
+
 def test_the_steps_shrink_by_themselves_on_the_way_down():
     document = start(9, "Let it walk")
     path = [each.network.flat() for each in history(document, steps_to(0.001, document))]

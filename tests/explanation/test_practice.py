@@ -143,4 +143,10 @@ def test_working_a_step_again_without_slips_gives_the_kernels_numbers():
 def test_a_sigmoid_output_is_told_the_cross_entropy_that_it_is_judged_by():
     document = nnsim.set_training(nnsim.new([2, 1], "sigmoid", data="and"), loss="cross_entropy")
     told = givens(next_step(document.state), document.notation).replace("\u00a0", " ")
-    assert "E = −Σ(y·ln ŷ + (1 − y)·ln(1 − ŷ))" in told
+    assert "E = −(y·ln ŷ + (1 − y)·ln(1 − ŷ))" in told
+
+
+def test_the_loss_is_written_as_a_sum_only_where_there_are_outputs_to_add():
+    pair = one_sample([([[1], [2]], [0, 0], "identity")], [1], [0, 0], rule="delta")
+    one, two = (givens(next_step(each.state), each.notation) for each in (DEEP, pair))
+    assert ("½(y" in one, "½Σ(y" in two) == (True, True)

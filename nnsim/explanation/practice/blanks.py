@@ -160,10 +160,8 @@ def givens(step: Step, notation: Notation) -> str:
     if state.rule.by_winner:
         sentences.append(tr("The largest output wins; of equals, the first."))
     if state.rule.gradient:
-        sentences.append(
-            tr(
-                "E = {formula}, and δ = −∂E/∂z.",
-                formula=notation.compared(state.loss.formula_for(state.network.output.f)),
-            )
-        )
+        formula = notation.compared(state.loss.formula_for(state.network.output.f))
+        if state.network.sizes[-1] == 1:
+            formula = formula.replace("Σ", "")  # it adds over the outputs
+        sentences.append(tr("E = {formula}, and δ = −∂E/∂z.", formula=formula))
     return unbroken(sentences)

@@ -117,7 +117,9 @@ class Space:
         if not self.has_lines:
             return None
         if neuron is not None and neuron.layer == 1:
-            return neuron.neuron
+            is_straight = self.inputs == 1 and self.network.layer(1).activation == "identity"
+            # Nothing happens where z = 0 on a straight graph: it neither bends nor decides.
+            return None if is_straight and self.state.classes is None else neuron.neuron
         if self.network.layer_count > 1 or self.state.competes(1):
             return None
         if self.state.classes is None:

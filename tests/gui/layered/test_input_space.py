@@ -163,3 +163,19 @@ def test_a_line_out_of_view_is_reported_and_fit_finds_it(me):
     me.press("Ctrl+0")
     assert on_screen(me.space.frame(), me.space.space.lines[0]) is not None
     assert me.window.bench.input_space.legend.words[1].startswith("|b|")
+
+
+@pytest.mark.parametrize(("f", "marked"), [("identity", []), ("relu", [0])])
+def test_a_selected_neuron_marks_a_fitted_curve_only_where_it_bends(me, f, marked):
+    me.start_from(document(layer([[2]], [1], f), x=[[0], [1], [2]], y=[[1], [2], [5]]))
+    me.click(me.link(1, 0, 0))
+    assert list(me.space.space.lines) == marked
+
+
+def test_the_scale_of_activations_holds_still_while_a_probe_is_nudged(me):
+    me.start_from(document(layer([[3]], [1], "identity"), x=[[0], [1]], y=[[1], [4]]))
+    cards, scales = me.view("Activations").plot.cards, []
+    for x in ("1.1", "2", "3"):
+        me.enter("probe", x)
+        scales.append(cards.scales(1))
+    assert scales == [(8, 8), (8, 8), (16, 16)]

@@ -211,7 +211,7 @@ class ActivationsView(View):
     def _present_input(self) -> None:
         session, state = self.session, self.hub.document.state
         probing, sample = session.selection.probe is not None, session.sample
-        name = tr("the probe") if probing or sample is None else sample_name(state, sample)
+        name = tr("this input") if probing or sample is None else sample_name(state, sample)
         self.clear.setVisible(probing)
         # Too many numbers to read, such as a picture's, are left to the cards.
         typed = self.hub.document.data.image is None

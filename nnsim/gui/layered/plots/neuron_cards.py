@@ -1,6 +1,6 @@
 """Each neuron's z and a, for one input."""
 
-from math import isfinite
+from math import ceil, isfinite, log2
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -83,13 +83,21 @@ class Cards:
             title = layer_title(self.notation, self.network, k, width)
             write(painter, rect.center().x(), 8, title, size=theme.SMALL, colour=theme.MUTED)
             if blocks[0].cards:
-                scales = theme.scale_of(self.z[k - 1]) if k else 1.0, theme.scale_of(self.a[k])
+                scales = self.scales(k)
                 for j in range(self.network.sizes[k]):
                     self._card(painter, NeuronIndex(k, j), blocks[0].cell(j), *scales)
             else:
                 rows = [("z", self.z[k - 1]), ("a", self.a[k])] if k else [("x", self.a[0])]
                 for block, (symbol, values) in zip(blocks, rows[-len(blocks) :], strict=True):
                     _heat_map(painter, block, symbol, values, max(self._pitch - 4, rect.width()))
+
+    def scales(self, k: int) -> tuple[float, float]:
+        """The z and the a that fill a bar in layer k: the edges of its widest graph."""
+        largest = theme.scale_of(self.a[k])
+        if not k:
+            return 1.0, largest
+        reach, f = _reach(theme.scale_of(self.z[k - 1])), self.network.layer(k).f
+        return reach, theme.scale_of(f(np.array([[reach]]))) if f.elementwise else largest
 
     def _card(
         self, painter: QPainter, at: NeuronIndex, cell: QRectF, z_scale: float, a_scale: float
@@ -103,7 +111,9 @@ class Cards:
             return
         z, f = float(self.z[k - 1][j]), self.network.layer(k).f
         if f.elementwise and isfinite(z) and (graph := _take_graph(rest)):
-            curve = Curve(f, graph, min(1e300, max(3.0, 1.2 * abs(z))))
+            curve = Curve(f, graph, _reach(z))
+            if graph.width() >= 200:
+                _name_axes(painter, curve, graph, _reach(z), a_name)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             curve.paint(painter, 1.5)
             painter.setPen(theme.pen(theme.PAPER, 1))
@@ -124,6 +134,19 @@ class Cards:
             a_scale = abs(scaling.offsets.item(j)) + 3 * scaling.scales.item(j)
         ink = theme.class_colour(j) if k == self.network.layer_count and self._one_hot else None
         _reading(painter, lower, [*names, names[-1][0]], a, a_scale, ink)
+
+
+def _reach(z: float) -> float:
+    """How far a graph goes each way. It grows by doubling, so that between times the dot moves."""
+    return float(2.0 ** ceil(log2(min(1e300, max(4.0, abs(z))))))
+
+
+def _name_axes(painter: QPainter, curve: Curve, graph: QRectF, reach: float, a_name: str) -> None:
+    origin, size, ink = curve.point(0, 0), theme.SMALL, theme.MUTED
+    right, left = f"z = {brief(reach)}", brief(-reach)
+    write(painter, graph.right(), origin.y() - 8, right, align=RIGHT, size=size, colour=ink)
+    write(painter, graph.left(), origin.y() - 10, left, align=LEFT, size=size, colour=ink)
+    write(painter, origin.x() - 5, graph.top() + 4, a_name, align=RIGHT, size=size, colour=ink)
 
 
 def _take_graph(cell: QRectF) -> QRectF | None:
