@@ -77,6 +77,8 @@ class Coach(QFrame):
             self.panel.refresh()
         if is_new and mode == "practice":
             self.swap_focus()
+        elif is_new and self.panel is not None and self._workspace.in_course:
+            self.panel.take_focus()  # the button that began the course has gone
 
     def _fit(self, is_read: bool) -> None:
         """Pages of reading are wider than tasks alone, which leave the bench all they can."""

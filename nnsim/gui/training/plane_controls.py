@@ -42,6 +42,7 @@ class PlaneControls(QWidget):
         view.tools.addStretch()
         view.tools.addWidget(self.classes)
         group, self._tools = QButtonGroup(self), {}
+        self._opened: object = self._session.opened
         for name, about in tools.items():
             text, pick = word(name).title(), partial(self._pick_tool, name)
             tool = add_tool(view, f"tool_{name}", text, about, pick, checkable=True)
@@ -88,7 +89,10 @@ class PlaneControls(QWidget):
         plot, data = self._plot, self._session.document.data
         may_add = self._session.restraint.offers("data")
         self._tools["add"].setVisible(may_add)
-        if plot.tool == "add" and not may_add:
+        opened, self._opened = self._opened, self._session.opened
+        # A task that says "drag the line" knows nothing of the tool that an earlier one used.
+        is_new_part = opened is not self._opened and self._session.lesson is not None
+        if is_new_part or (plot.tool == "add" and not may_add):
             plot.tool = "move"
             self._tools["move"].setChecked(True)
         if plot.new_class not in classes:

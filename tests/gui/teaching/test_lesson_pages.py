@@ -166,3 +166,14 @@ def test_without_feedback_a_changed_network_is_mentioned_whatever_the_answer(me)
         me.enter("answer", answer)
         said.append(verdict(me))
     assert said == ["Answered. This asks about the network that the task began with."] * 2
+
+
+def test_a_new_part_of_a_lesson_begins_with_the_tool_that_drags_the_line(me):
+    me.pick("Lessons", "Course", "2. Weights, bias and the line")
+    me.click("tool_probe")
+    me.click("task_2")
+    assert me.find("tool_probe").isChecked()
+    me.click("task_7")
+    before = me.weights
+    me.drag(me.at(3.6, 0), me.at(4.6, 0))
+    assert me.find("tool_move").isChecked() and me.weights != before
