@@ -181,10 +181,9 @@ def test_the_course_is_offered_once_and_then_continue_until_it_is_declined(sit_d
     assert start(sit_down).window.course.greeting is None
 
 
-def test_enter_turns_the_first_page_once_the_course_is_started(sit_down):
+def test_the_keyboard_is_in_the_lesson_once_the_course_is_started(sit_down):
     (me := start(sit_down)).click("greeting_course")
-    me.press("Return")
-    assert me.find("page_number").text().startswith(" Page 2 ")
+    assert me.find("coach").isAncestorOf(me.window.focusWidget())
 
 
 def test_the_course_page_by_keyboard_alone(me):
