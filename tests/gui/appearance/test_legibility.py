@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QFont, QFontMetricsF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import nnsim
 from nnsim.gui.appearance import painting, theme
@@ -53,7 +53,7 @@ def reader(font, sit_down):
 def faults_on_every_tab(me, where):
     bench, found = me.window.bench, faults(me.window)
     seen = {type(view) for view in bench.views_on_show()}
-    for card in bench.cards:
+    for card in (card for card in bench.cards if card.wanted):  # a lesson hides the others
         for kind in card.tabbed:
             if kind not in seen:
                 bench.bring_forward(kind.key)
@@ -87,8 +87,10 @@ def test_every_task_of_every_lesson_can_be_read(reader, title):
     found = []
     for task in range(1, len(work.lesson.tasks) + 1):
         reader.click(f"task_{task}")
-        while not reader.find("task_name").text().startswith(f"Task {task} of"):
-            reader.click("next_page")
+        for _ in range(len(work.lesson.tasks[task - 1].reading) + 1):  # and the opening page
+            if (turn := reader.window.coach.findChild(QWidget, "next_page")).isVisible():
+                reader.click(turn)
+        assert reader.find("task_name").text().startswith(f"Task {task} of")
         found += faults_on_every_tab(reader, f"Task {task}")
     report(found)
 

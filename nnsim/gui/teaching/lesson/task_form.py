@@ -65,7 +65,8 @@ class TaskForm(QWidget):
         self._answer_box.setVisible(self.answer is not None)
         for widget in (self._verdict_box, self._explanation):
             widget.hide()
-        if isinstance(self.answer, NumberAnswer):
+        is_last = attempt.task + 1 == len(lesson.tasks) and not lesson.recap  # "Next lesson"
+        if isinstance(self.answer, NumberAnswer) and not is_last:
             self._answers.addWidget(self.next, 0, Qt.AlignmentFlag.AlignTop)
         elif (tools := self._tools.layout()) is not None:  # the answer needs the whole width
             tools.addWidget(self.next)
