@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 import nnsim
 
+from .student import settle
+from .teaching.test_bench_in_a_lesson import begin
+
 
 @pytest.fixture
 def me(me):
@@ -43,6 +46,21 @@ def test_one_stroke_paints_a_memory_and_is_undone_whole(me):
     assert me.table.model().value(0, 9) == signs[:, 0] @ signs[:, 9]
     me.press("Ctrl+Z")
     assert me.document is before
+
+
+def test_a_lab_can_keep_quiet_about_the_energy(me):
+    assert "energy" in me.status
+    begin(me, me.document, hidden=("score",))
+    assert me.status == "Hopfield network of 35 units · 3 memories"
+
+
+def test_headings_stay_near_their_grids_when_recall_has_the_whole_height(me):
+    others = ("weights", "working", "timeline", "overlap", "capacity", "weight_map", "ring")
+    begin(me, me.document, hidden=others)
+    settle()
+    recall = me.window.bench.recall
+    assert recall.height() > 1.5 * recall.grid("probe").rect.height()
+    assert recall.grid("probe").rect.top() < recall.grid("probe").side / 2
 
 
 def test_the_keyboard_paints_the_probe(me):

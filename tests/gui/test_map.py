@@ -11,6 +11,7 @@ from nnsim.project.lessons.work import Work
 from nnsim.project.viewmodels.working.map import explain
 from tests.maps import by_hand
 
+from .teaching.test_bench_in_a_lesson import begin as begin_lab
 from .touring import begin, each_view
 
 
@@ -40,6 +41,16 @@ def test_a_new_map_learns_on_run_and_can_be_rewound(me):
     assert f"Step {me.document.state.step:,}:" in me.working
     me.push("reset")
     assert prototypes(me) == first and me.document.timeline.end == 8000
+
+
+def test_the_key_names_a_winner_only_when_one_is_ringed(two):
+    def key():
+        return [entry.text for entry in two.view("Input space").legend.entries]
+
+    begin_lab(two, two.document, hidden=("working",))
+    assert "input" in key() and "input and winner" not in key()
+    two.push("step")
+    assert "input and winner" in key()
 
 
 def test_a_step_moves_the_winner_and_back_and_undo_take_it_back(two):

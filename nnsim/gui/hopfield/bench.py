@@ -18,7 +18,7 @@ from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.language import tr
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.edits import hopfield_edits
-from nnsim.project.viewmodels.working.hopfield import explain, position
+from nnsim.project.viewmodels.working.hopfield import contents, explain, position
 from nnsim.text.typed_numbers import parse_whole
 
 from . import arrangement, commands
@@ -103,6 +103,8 @@ class HopfieldBench(Bench):
         }
 
     def status(self) -> str:
+        if "score" in self.hub.session.restraint.hidden:
+            return contents(self.hub.document.network)
         return position(self.hub.document)
 
     def controls(self) -> tuple[dict[str, QWidget], Callable[[], None]]:

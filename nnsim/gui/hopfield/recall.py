@@ -5,15 +5,16 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from nnsim.core.arrays import Flags
 from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import CENTRE, RIGHT, write
-from nnsim.gui.appearance.zoom import px
+from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base import spots
+from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.base.spots import Spot
 from nnsim.gui.widgets.controls import Caption, Field, button, sentences
@@ -32,6 +33,7 @@ from .hub import HopfieldHub, HopfieldView
 GRIDS = ("memory", "probe", "state")
 
 
+@guarded
 class RecallView(HopfieldView):
     title, key = tr("Recall"), "recall"
     keymap = Keys(
@@ -241,9 +243,20 @@ class RecallView(HopfieldView):
         for control in self._of_memory:
             control.setEnabled(memory is not None)
         self.keep.setEnabled(not (network.memories == document.state).all(axis=1).any())
+        self._keep_captions_near()
         for grid in self.grids.values():
-            grid.setMaximumHeight(px(network.rows * LARGEST_CELL + 24))  # captions stay near
             grid.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._keep_captions_near()
+
+    def _keep_captions_near(self) -> None:
+        """No grid is given more height than its width lets it use."""
+        network = self.hub.document.network
+        side = min(LARGEST_CELL, area_of(self).width() / len(GRIDS) / network.columns)
+        for grid in self.grids.values():
+            grid.setMaximumHeight(max(grid.minimumHeight(), px(network.rows * side + 6)))
 
 
 def _push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QWidget:

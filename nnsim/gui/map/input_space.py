@@ -24,6 +24,7 @@ from nnsim.language import tr
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits import data_edits, map_edits
 from nnsim.project.lessons.pointers import Pointer
+from nnsim.project.sessions.map import WINNER
 from nnsim.project.viewmodels.map.units import about_unit, class_names
 from nnsim.project.viewmodels.working.map import grid_in_words, standing
 from nnsim.text.data_names import input_name
@@ -228,7 +229,9 @@ class MapSpaceView(MapView):
         entries.append(Entry(tr("prototype"), "ring"))
         if state.network.radius and state.network.size > 1:
             entries.append(Entry(tr("grid"), "line"))
-        entries.append(Entry(tr("input and winner"), "ring", theme.SELECTED))
+        shown = self.session.shown
+        ringed = tr("input and winner") if shown and shown.tells(WINNER) else tr("input")
+        entries.append(Entry(ringed, "ring", theme.SELECTED))
         if scene.has_regions(state.network):
             entries.append(Entry(tr("where a unit wins"), "swatch", theme.mix(theme.POSITIVE, 0.2)))
         elif state.network.inputs > 2:

@@ -285,7 +285,7 @@ DETAILS: dict[str, dict[str, str]] = {
         "distance": tr("Line's distance"),
         "weight_modes": tr("Modes of Weights"),
     },
-    "hopfield": _ANY_DETAILS,
+    "hopfield": _ANY_DETAILS | {"score": tr("Steps and energy")},
     "map": _ANY_DETAILS,
 }
 

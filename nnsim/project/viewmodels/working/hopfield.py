@@ -162,8 +162,12 @@ def position(document: HopfieldDocument) -> str:
     if step and network.update == "async":
         parts.append(tr("sweep {step}", step=(step - 1) // recall.sweep + 1))
     parts += [tr("energy {energy}", energy=number(recall.energy(step), 6)), document.outcome or ""]
-    parts += [tr("Hopfield network of {size:,} units", size=network.size), memories(network)]
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [*parts, contents(network)]))
+
+
+def contents(network: Hopfield) -> str:
+    units = tr("Hopfield network of {size:,} units", size=network.size)
+    return f"{units} · {memories(network)}"
 
 
 def memories(network: Hopfield) -> str:
