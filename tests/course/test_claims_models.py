@@ -65,14 +65,23 @@ def test_like_digits_gather_in_a_code_of_two_numbers():
 
 
 def test_a_unit_that_never_wins_never_moves_while_another_serves_two_groups():
-    first = start(19, 4)
+    first = start(19, 5)
     last = nnsim.train(first).document
     assert np.array_equal(last.network.weights[2], first.network.weights[2])
-    assert np.bincount(last.state.fit.winners).tolist() == [5, 10]
+    assert np.bincount(last.state.fit.winners).tolist() == [10, 5]
+    assert last.state.fit.error == pytest.approx(2, abs=0.05)
+
+
+def test_a_chain_rescues_the_dead_unit():
+    first = start(19, 6)
+    assert np.array_equal(first.network.weights, start(19, 5).network.weights)
+    fit = nnsim.train(first).document.state.fit
+    assert np.bincount(fit.winners).tolist() == [5, 5, 5]
+    assert fit.error == pytest.approx(0.5, abs=0.01)
 
 
 def test_a_radius_that_stays_wide_leaves_the_units_bunched_far_from_the_edges():
-    wide = map_edits.set_neighbours(start(19, 6), radius=4, shrinks=False)
+    wide = map_edits.set_neighbours(start(19, 7), radius=4, shrinks=False)
     assert np.abs(nnsim.train(wide).document.network.weights).max() < 0.7
     assert np.abs(wide.data.inputs).max() > 0.99
 
@@ -90,12 +99,15 @@ def test_no_unit_of_an_inverted_letter_moves():
 def test_the_spurious_state_is_the_majority_of_three_memories():
     end = start(20, 7).advanced(10**6)
     assert np.array_equal(end.state, end.network.memories.sum(axis=0) >= 2)
+    true = [hopfield_edits.probe_with(end, k).recall.energy(0) for k in range(3)]
+    assert end.recall.energy(end.step) > max(true)
 
 
 def test_an_overfull_network_loses_old_memories_too():
     first = start(20, 8)
     assert first.network.stable.all()
-    assert not edited(first, memories(9)).network.stable[:4].all()
+    assert all(edited(first, memories(more)).network.stable.all() for more in range(1, 5))
+    assert np.flatnonzero(~edited(first, memories(5)).network.stable).tolist() == [0, 5]
 
 
 def test_without_a_loop_the_echo_is_only_hedged():
