@@ -235,9 +235,16 @@ def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
     assert "weights" in seen(me)
 
 
-def test_a_lab_that_is_opened_from_its_file_runs_fast_enough_for_its_task(sit_down):
+def test_a_lab_on_much_data_is_seen_to_reach_its_goal_and_then_runs_on_flat_out(sit_down):
     student = sit_down(first_edition()["12. Digits and overfitting"])
-    assert student.window.player.speed == float("inf")
+    player, speeds = student.window.player, set()
+    player.changed.connect(lambda: speeds.add(player.speed))
+    student.window.hub.changed.connect(lambda: speeds.add(player.speed))
+    student.press("F5")
+    student.qtbot.waitUntil(lambda: verdict(student) == "✓ Solved", timeout=60_000)
+    student.press("F5")
+    student.qtbot.waitUntil(lambda: float("inf") in speeds, timeout=60_000)
+    assert min(speeds) == 10
 
 
 def test_a_lesson_from_the_menu_keeps_its_own_speed(me):
