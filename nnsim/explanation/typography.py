@@ -84,7 +84,8 @@ class Typography:
         return f"({terms})/{divisor}" if divisor > 1 else f"({terms})"
 
     def squares(self, terms: Sequence[str], halved: bool) -> str:
-        return f"{'½' if halved else ''}({self.total(terms)})"
+        total = terms[0] if len(terms) == 1 else f"({self.total(terms)})"
+        return f"½{total}" if halved else total
 
     def negative_logs(self, logs: Logs) -> str:
         pairs = [(share, _bracketed(of)) for each in logs for share, of in each]

@@ -146,13 +146,6 @@ SECTIONS = {
             _named(ORDERS),
         ),
         Setting(
-            "seed",
-            tr("Step seed"),
-            tr("The same seed always gives the same shuffles, and drops the same neurons"),
-            parse_whole,
-            lambda s: s.training.order == "shuffled" or bool(s.network.dropouts),
-        ),
-        Setting(
             "batch_size",
             tr("Batch size"),
             tr('The samples in one step: 1 is online learning, and "all" a full batch'),
@@ -164,6 +157,13 @@ SECTIONS = {
             tr("Average the samples' changes, or add them up"),
             _named(REDUCTIONS),
             lambda s: s.training.batch_size != 1,
+        ),
+        Setting(
+            "seed",
+            tr("Step seed"),
+            tr("The same seed always gives the same shuffles, and drops the same neurons"),
+            parse_whole,
+            lambda s: s.training.order == "shuffled" or bool(s.network.dropouts),
         ),
         Setting(
             "validation",

@@ -130,6 +130,8 @@ class TimelinePlot(Chart):
         if plotted.end == plotted.start and not (plotted.earlier_runs or self._posing):
             hint = tr("Press Step or Run. The curve grows here; drag along it to rewind.")
             hint = first_that_fits(rect.width() - 16, 12, hint, tr("Press Step or Run."))
+            if {"step", "run"}.intersection(self._hub.session.restraint.hidden):
+                hint = tr("The curve grows here.")
             write(painter, rect.center().x(), rect.center().y(), hint, size=12, colour=theme.MUTED)
 
     def _name_earlier_runs(self, painter: QPainter, frame: Frame, taken: list[float]) -> None:

@@ -125,7 +125,8 @@ def standing(state: State) -> str:
     if wrong := score.wrong:
         parts.append(tr("{wrong:,} of {count:,} wrong", wrong=wrong, count=score.count))
     elif wrong == 0:
-        parts.append(tr("all {count:,} right", count=score.count))
+        all_right = tr("all {count:,} right", count=score.count)
+        parts.append(tr("1 of 1 right") if score.count == 1 else all_right)
     error = score.error(state.training.error)
     if error is not None and (state.rule.gradient or wrong is None):
         parts.append(f"{state.training.loss_name} {number(error)}")
