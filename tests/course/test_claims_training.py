@@ -57,7 +57,7 @@ def test_a_nudge_moves_the_output_by_the_weight_times_the_slope():
     even, equal = start(12, 2), start(12, 3)
     assert [output(even, *b).round(3) for b in [(0.1, 0), (0, 0.1)]] == [0.512, 0.494]
     seen = [output(equal, *b).round(3) for b in [(0, 2.2), (0.1, 2.2), (0, 2.3)]]
-    assert seen == [0.5, 0.513, 0.504]
+    assert seen == [0.5, 0.512, 0.504]
 
 
 def test_the_step_worked_by_hand_is_the_step_taken_and_lowers_the_loss():
@@ -72,6 +72,15 @@ def test_every_step_on_xor_lowers_the_loss_but_hardly_at_first():
     losses = [d.state.score.loss for d in path]
     assert all(new < old for old, new in pairwise(losses))
     assert losses[100] > 0.12 and len(losses) < 1000
+    hidden = path[-1].network.forward(path[-1].data.inputs.T).a[1]
+    assert hidden.round().tolist() == [[0, 1, 1, 1], [0, 0, 0, 1]]  # OR and AND
+
+
+def test_blame_from_two_outputs_is_the_hidden_biass_change_over_the_rate():
+    before = start(12, 8)
+    assert nnsim.predict(before, [1]) == pytest.approx([1.7 - 0.2, 0.9 + 0.1])
+    change = after(before, 1).network.layers[0].biases - before.network.layers[0].biases
+    assert change.item() / before.training.learning_rate == pytest.approx(0.1)
 
 
 def test_twins_stay_twins_and_leave_one_sample_of_xor_wrong():

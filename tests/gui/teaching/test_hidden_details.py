@@ -10,6 +10,7 @@ from nnsim.project.file.writer import dumps
 from nnsim.project.lessons.locks import DETAILS, SETTING_GROUPS
 from nnsim.project.lessons.pointers import pointer
 from nnsim.project.lessons.restraint import Restraint
+from tests.gui.proofreader import texts_in
 from tests.gui.student import settle
 
 from .test_bench_in_a_lesson import AND, HOPFIELD, MAP, begin, example
@@ -111,3 +112,10 @@ def test_a_teacher_hides_a_detail_and_only_then_does_the_lab_need_format_2(me, k
 def test_a_problem_in_practice_keeps_its_details():
     hidden = Restraint.of_a_problem(example(AND), False).hidden
     assert "run" in hidden and not set(hidden) & set(DETAILS["layers"])
+
+
+@pytest.mark.parametrize("hidden", [(), ("step",), ("run",)])
+def test_the_timeline_does_not_ask_for_a_button_that_is_hidden(me, hidden):
+    begin(me, example(AND), hidden=hidden)
+    settle()
+    assert ("Press Step or Run" in str(texts_in(me.find("timeline")))) == (not hidden)

@@ -160,7 +160,8 @@ class Plot(pg.PlotWidget):
 
     def redraw(self) -> None:
         """Through the viewport, not the scene, so as to join the other views' repaint."""
-        self.viewport().update(self._area().toAlignedRect())
+        # The scene paints a little beyond the area, for smooth edges.
+        self.viewport().update(self._area().toAlignedRect().adjusted(-2, -2, 2, 2))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys.answer(self, event)
