@@ -48,7 +48,7 @@ SOLUTIONS = {
     10: [
         ("3", "1"),
         ("0.2", "0.8"),
-        (again(25, batch_size="all"), run(epochs=25)),
+        (again(25, batch_size=4), run(epochs=25)),
         ("18", "6"),
         (again(batch_size=10, order="shuffled"), again(batch_size=10)),
         ("1", "2"),
@@ -60,7 +60,7 @@ SOLUTIONS = {
         ("4", "-12"),
         (row(2, -3, layer=2), row(2, -2, layer=2)),
         ("-0.25", "-1"),
-        ("0.120", "0.130"),
+        ("0.025", "0.048"),
         (Steps("0 0.5 -0.125 0.5 -4.125"), Steps("0 0.5 -0.5 -1 -4.5")),
         (run(steps=200), run(steps=3)),
         ("4", "1"),

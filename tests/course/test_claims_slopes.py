@@ -8,6 +8,7 @@ from nnsim.project.edits.settings_edits import set_training
 from nnsim.project.edits.weight_edits import set_activation
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons.course import course
+from tests.project.lessons.solutions import row
 
 
 def start(lesson, title, **settings):
@@ -107,8 +108,15 @@ def test_in_one_epoch_it_takes_shuffled_batches_of_a_middling_size(order, size):
 
 def test_in_a_narrow_valley_a_larger_rate_diverges_and_some_momentum_helps():
     assert losses(start(10, "A narrow valley", learning_rate=0.3), 20)[-1] > 1000
+    assert (np.diff(losses(start(10, "A narrow valley", learning_rate=0.25), 5)) > 0).all()
     races = [start(10, "Race to the bottom", momentum=mu) for mu in (0, 0.3, 0.7, 0.95)]
     assert [steps_to(0.001, each) for each in races] == [98, 67, 23, 124]
+
+
+@pytest.mark.parametrize(("weight", "loss"), [(1.02, 0.120), (1.4, 0.048)])
+def test_the_slope_foretells_the_loss_after_a_nudge_but_not_after_a_leap(weight, loss):
+    [edit] = row(weight, -2)
+    assert edit(start(11, "Put it to the test")).state.score.loss == pytest.approx(loss, abs=5e-4)
 
 
 def test_a_saturated_sigmoid_hardly_learns_for_eighty_steps():

@@ -65,5 +65,7 @@ class Goal:
         return until
 
     def in_words(self) -> str:
-        text = tr("Paused at step {step:,}: the goal of task {task} is reached. Press Run to go on.")
+        text = tr(
+            "Paused at step {step:,}: the goal of task {task} is reached. Press Run to go on."
+        )
         return text.format(step=self.reached, task=self.task + 1)
