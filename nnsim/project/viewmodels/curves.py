@@ -180,9 +180,7 @@ class Curves:
             words.append(text.format(epoch=state.best.epoch))
         if state.evaluation.is_slow:
             words.append(tr("With so many samples, the curves are estimated from some."))
-        text = tr(
-            "If the training error falls while the others rise, the network is learning the noise."
-        )
+        text = tr("If the training loss falls while the others rise, the network is overfitting.")
         if len(state.scores) == 1:
             if "side_settings" in self._hidden:
                 return words

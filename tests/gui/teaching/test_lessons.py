@@ -235,6 +235,15 @@ def test_a_task_opens_at_the_page_with_the_view_that_it_names(me):
     assert "weights" in seen(me)
 
 
+def test_after_a_hint_the_answer_can_be_typed_without_a_click(me):
+    open_lesson(me, 1)
+    me.enter("answer", "2")
+    me.click("hint")
+    me.type("-1")
+    me.press("Return")
+    assert verdict(me) == "✓ Right"
+
+
 def test_a_lab_on_much_data_is_seen_to_reach_its_goal_and_then_runs_on_flat_out(sit_down):
     student = sit_down(first_edition()["12. Digits and overfitting"])
     player, speeds = student.window.player, set()

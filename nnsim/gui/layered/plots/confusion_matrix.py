@@ -12,6 +12,7 @@ from nnsim.project.viewmodels.results import Confusion
 SIZES = (15, 13, 12, 11, 10, 9, 8)  # of the type
 HEAD, MARKER = 34, 16  # pixels: above the cells, and for a class's symbol
 LARGEST_CELL = (96, 72)
+FRAME = 4  # pixels of a cell's height that its count leaves clear
 
 
 def _names_width(table: Confusion, size: int) -> float:
@@ -88,7 +89,8 @@ class ConfusionMatrix:
 
     def _paint_cells(self, painter: QPainter) -> None:
         (numbers, _, counts), width, height = self._table, self._width, self._height
-        roomy = (x for x in SIZES if x < height and 1.2 * _count_width(self._table, x) <= width)
+        low = (x for x in SIZES if x + FRAME <= height)
+        roomy = (x for x in low if 1.2 * _count_width(self._table, x) <= width)
         size = next(roomy, SIZES[-1])
         for (true, given), count in np.ndenumerate(counts):
             cell = QRectF(given * width, true * height, width - 1, height - 1)

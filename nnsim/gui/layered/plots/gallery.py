@@ -199,11 +199,11 @@ class GalleryView(View):
         elif self.subject == "weights":
             self.items = np.arange(state.network.sizes[1])
             text = tr(
-                "Each of layer 1's {count:,} neurons: blue pixels excite it, and orange ones "
-                "inhibit it.",
+                "Each of layer 1's {count:,} neurons: its blue weights are positive, and its "
+                "orange ones negative.",
                 count=len(self.items),
             )
-            shorter = tr("Blue pixels excite a neuron; orange ones inhibit it.")
+            shorter = tr("Blue weights are positive, and orange ones negative.")
             if state.data.shape and state.data.shape.channels == 3:
                 text = tr("What each neuron looks for, in colour. A middle grey is a weight of 0.")
                 shorter = ""

@@ -117,6 +117,8 @@ class TaskForm(QWidget):
 
     def _add_hint(self) -> None:
         self._hints += 1
+        if isinstance(self.answer, NumberAnswer):  # a hint is read, and then an answer is typed
+            self.answer.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which selects the last try
         self._show_hints(solved=False)
         QTimer.singleShot(0, self, lambda: bring_into_view(self._hint, self._tools))
 
