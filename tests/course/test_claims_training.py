@@ -11,6 +11,7 @@ from nnsim.project.edits.weight_edits import initialise
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.course import course
+from nnsim.project.viewmodels.results import confusion
 
 from .solutions_training import DROPOUT, biases
 
@@ -100,18 +101,34 @@ def test_small_random_starts_learn_xor_and_huge_ones_mostly_do_not():
     assert after(start(13, 5), 1000).state.score.loss > 0.1
 
 
+def test_a_tiny_start_learns_nothing_of_xor_in_a_thousand_epochs():
+    assert after(start(13, 8), 1000).state.score.loss == pytest.approx(0.125, abs=1e-4)
+
+
+def test_a_nudge_to_the_cat_costs_its_share_and_one_to_the_dog_earns_the_rest():
+    def loss(*nudges):
+        [edit] = biases(*(even.network.layers[0].biases + nudges))
+        return edit(even).state.score.loss
+
+    even = start(14, 5)
+    assert nnsim.predict(even, [1]) == pytest.approx([0.7, 0.2, 0.1], abs=1e-4)
+    assert (loss(0, 0, 0), loss(0.1, 0, 0)) == pytest.approx((1.609, 1.68), abs=6e-4)
+    changes = np.array([loss(0.01, 0, 0), loss(0, 0.01, 0)]) - loss(0, 0, 0)
+    assert changes == pytest.approx([0.007, -0.008], abs=2e-5)
+
+
 def test_a_confident_mistake_takes_117_steps_on_squared_error_and_8_on_cross_entropy():
     def dog(document):
         return nnsim.predict(document, [1])[1]
 
     slow = until(start(14, 3), lambda d: dog(d) >= 0.9)
-    quick = until(nnsim.set_training(start(14, 6), loss="cross_entropy"), lambda d: dog(d) >= 0.9)
+    quick = until(nnsim.set_training(start(14, 7), loss="cross_entropy"), lambda d: dog(d) >= 0.9)
     assert (len(slow) - 1, len(quick) - 1) == (117, 8)
     assert dog(slow[80]) < 0.03
 
 
 def test_the_loss_goes_on_falling_after_all_three_classes_are_right():
-    early = after(start(14, 8), 10).state.score
+    early = after(start(14, 9), 10).state.score
     assert early.accuracy == 1 and early.loss > 10 * 0.03
 
 
@@ -120,6 +137,7 @@ def test_more_digits_close_the_gap_between_training_and_test():
     assert score(few, "training").accuracy == 1
     assert score(few, "test").accuracy == pytest.approx(0.745)
     assert score(many, "test").accuracy > 0.92
+    assert confusion(few.state, 2).counts[4].tolist() == [2, 0, 0, 0, 11, 0, 1, 0, 0, 6]
 
 
 def test_careless_labels_end_at_63_percent_and_dropout_at_76():
