@@ -7,11 +7,19 @@ from typing import cast
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
 
 from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.zoom import px
-from nnsim.gui.widgets.controls import label, named, tip
+from nnsim.gui.widgets.controls import button, label, named, tip
 
 
 def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPushButton:
@@ -23,9 +31,16 @@ def push(name: str, text: str, about: str, clicked: Callable[[], object]) -> QPu
     return result
 
 
-def stand_out(button: QPushButton, is_next: bool) -> None:
+def tool(text: str, about: str, clicked: Callable[[], object]) -> QToolButton:
+    """A small button that takes the keyboard, so that a half-typed field commits before it acts."""
+    result = button(text, about, clicked)
+    result.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    return result
+
+
+def stand_out(which: QPushButton, is_next: bool) -> None:
     """For the one that is to be pressed next."""
-    looks.set_colour(button, QPalette.ColorRole.Button, theme.LIT if is_next else theme.BUTTON)
+    looks.set_colour(which, QPalette.ColorRole.Button, theme.LIT if is_next else theme.BUTTON)
 
 
 def no_default(dialog: QWidget) -> None:

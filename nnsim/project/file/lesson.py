@@ -2,6 +2,7 @@
 # ruff: noqa: RUF012 (msgspec copies a default list or dict for each entry)
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct, structs
@@ -24,7 +25,7 @@ from nnsim.project.lessons.lesson import (
     Part,
     Task,
 )
-from nnsim.project.lessons.locks import DETAILS, HIDEABLE, LOCKS, SETTING_GROUPS, require_lockable
+from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
 from nnsim.project.lessons.questions import MOST_PREDICTED
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.work import Work
@@ -44,8 +45,17 @@ _FIRST_QUANTITIES = (
     *("depth", "twins", "learning_rate", "batch_size", "steps_per_epoch", "steps", "epochs"),
     *("updates_needed", "epochs_needed", "energy", "memories", "unstable", "flipped"),
 )
-_LATER_VIEWS = ("code", "solve", *DETAILS["layers"], *SETTING_GROUPS)
-_LATER_LOCKS = ("neighbours",)
+_FIRST_VIEWS = (
+    *("reset", "back", "step", "epoch", "run", "network_menu", "data_menu", "side_data"),
+    *("side_settings", "weights", "working", "timeline", "phase", "rule", "learning_rate"),
+    *("experiments", "side_initialise", "network", "input_space", "activations", "samples"),
+    *("trace", "matrix", "collapse", "batching", "diagnosis", "results", "truth_table"),
+    *("hidden_space", "error_surface", "curves", "space_3d", "unrolled", "sequence", "pictures"),
+    *("pad", "update", "order", "overlap", "capacity", "weight_map", "ring"),
+)
+_FIRST_LOCKS = (
+    *("data", "shape", "activations", "weights", "rule", "learning_rate", "settings", "training"),
+)
 
 
 def version(lesson: Lesson | None) -> int:
@@ -54,8 +64,8 @@ def version(lesson: Lesson | None) -> int:
         return 1
     checks = [check for task in lesson.tasks for check in task.checks]
     old_checks = all(x.check in _FIRST_CHECKS and x.of in ("", *_FIRST_QUANTITIES) for x in checks)
-    old_views = not any(view in _LATER_VIEWS for part in lesson.parts for view in part.hidden)
-    old_locks = not any(lock in _LATER_LOCKS for part in lesson.parts for lock in part.locked)
+    old_views = all(view in _FIRST_VIEWS for part in lesson.parts for view in part.hidden)
+    old_locks = all(lock in _FIRST_LOCKS for part in lesson.parts for lock in part.locked)
     return 1 if old_checks and old_views and old_locks and not _has_later_keys(lesson) else 2
 
 
@@ -232,8 +242,15 @@ def _written(value: object) -> object:
     return value
 
 
+def as_saved(work: Work) -> Work:
+    """With the teacher's latest network, and without the pictures that were taken out."""
+    if work.attempt is None or not work.attempt.editing:
+        return work
+    return replace(work, lesson=lesson_of(work).without_unused_pictures())
+
+
 def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Settings:
-    """`write` gives a document's keys, with or without its data."""
+    """Of work `as_saved`. `write` gives a document's keys, with or without its data."""
     if whole.lesson is None:
         return {}
     outer = whole.document
@@ -245,10 +262,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
             return {"data_of": written[data], **write(document, False)}
         return write(document, True)
 
-    lesson, attempt = lesson_of(whole), parts_of(whole)[1]
+    lesson, attempt = parts_of(whole)
     at_work = whole.by_a_student
-    if attempt.editing:
-        lesson = lesson.without_unused_pictures()
     parts = []
     for number, part in enumerate(lesson.parts, start=1):
         rules = "locked", "hidden", "vary", "own_data"

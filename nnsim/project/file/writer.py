@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import require_saveable
-from nnsim.project.lessons.authoring import lesson_of
 from nnsim.project.lessons.work import Work, from_a_script
 
 from . import lesson as lesson_file
@@ -62,11 +60,11 @@ def _report(progress: Progress, before: float, size: float, share: float) -> Non
 
 def _parts(work: Work) -> list[bytes | PackedJson]:
     require_saveable(work.documents)
-    saved = work if work.lesson is None else replace(work, lesson=lesson_of(work))
+    saved = lesson_file.as_saved(work)
     version = max(_kind(document).version(document) for document in saved.documents)
     version = max(version, lesson_file.version(saved.lesson))
     entry = {"format": schema.FORMAT, "version": version, **_keys(work.document, True)}
-    return [*_layout(entry | lesson_file.entries(work, _keys), ""), b"\n"]
+    return [*_layout(entry | lesson_file.entries(saved, _keys), ""), b"\n"]
 
 
 def _kind(document: BaseDocument) -> ModelKind:

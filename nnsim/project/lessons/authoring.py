@@ -13,6 +13,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.edits.training import reset
+from nnsim.text.embedded.pictures import MOST_PICTURES
 
 from .attempts import parts_of, shown, start_for
 from .checks import CHECKS, findings, question, validate
@@ -132,18 +133,24 @@ def new_picture_name(lesson: Lesson) -> str:
 
 
 def add_picture(work: Work, name: str, picture: str) -> Work:
-    """Those that no text shows any more make room for it."""
-    kept = parts_of(work)[0].without_unused_pictures().pictures
-    return set_lesson(work, pictures={**kept, name: picture})
+    """Those that no text shows stay while there is room, since their text may be pasted back."""
+    lesson = parts_of(work)[0]
+    if len(lesson.pictures) == MOST_PICTURES:
+        lesson = lesson.without_unused_pictures()
+    return set_lesson(work, pictures={**lesson.pictures, name: picture})
 
 
 def with_options(choice: Check, options: tuple[str, ...]) -> Check:
-    """An option keeps its reason when it is moved, or reworded where it stands."""
+    """An option stays right, or keeps its reason, when it is moved or reworded where it stands."""
     reasons = dict(zip(choice.options, choice.why, strict=False))
     gone = [why if old not in options else "" for old, why in reasons.items()]
     reworded = gone if len(gone) == len(options) else [""] * len(options)
     why = tuple(map(reasons.get, options, reworded))
-    return structs.replace(choice, options=options, why=why if any(why) else ())
+    right = int(choice.value or 1)
+    if (wording := choice.options[right - 1]) in options:
+        right = options.index(wording) + 1
+    right = min(right, max(1, len(options)))
+    return structs.replace(choice, options=options, value=right, why=why if any(why) else ())
 
 
 def _here(work: Work) -> tuple[Lesson, int, list[Task], int]:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.writer import dumps
-from nnsim.project.lessons.authoring import with_options
+from nnsim.project.lessons.authoring import add_picture, set_lesson, with_options
 from nnsim.project.lessons.lesson import Check, Mistake, Target
 from nnsim.teaching.handout import student_copy
-from nnsim.text.embedded.pictures import picture
+from nnsim.text.embedded.pictures import MOST_PICTURES, picture
 
 SVG = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 40 20'><circle r='9'/></svg>"
 
@@ -89,6 +89,48 @@ def test_a_picture_that_no_text_shows_is_neither_saved_nor_handed_out(teacher):
     assert list(student_copy(teacher.session.lesson).lesson.pictures) == ["picture-01"]
     write(teacher, "lab_explanation", "Gone.")
     assert list(json.loads(dumps(teacher.session.work))["lesson"]["pictures"]) == ["picture-01"]
+
+
+def test_a_lab_whose_only_picture_was_taken_out_is_saved_for_the_first_release(teacher):
+    paste_a_picture(teacher, "lab_text")
+    write(teacher, "lab_text", "Gone.")
+    assert json.loads(dumps(teacher.session.work))["version"] == 1
+
+
+def test_a_picture_that_was_cut_can_be_put_back_after_another_was_added(teacher):
+    paste_a_picture(teacher, "lab_text", width=60)
+    cut = teacher.session.lesson.text
+    write(teacher, "lab_text", "Gone.")
+    paste_a_picture(teacher, "lab_recap", width=70)
+    write(teacher, "lab_text", cut)
+    pictures = json.loads(dumps(teacher.session.work))["lesson"]["pictures"]
+    assert [picture(x).width for x in pictures.values()] == [60, 70]
+
+
+def test_pictures_that_were_taken_out_make_room_in_a_full_lab(teacher):
+    full = set_lesson(teacher.session.work, pictures={f"p{k}": SVG for k in range(MOST_PICTURES)})
+    assert list(add_picture(full, "new", SVG).lesson.pictures) == ["new"]
+
+
+def test_a_half_typed_title_stays_with_its_task_when_another_is_added(teacher):
+    teacher.tab("Tasks")
+    teacher.fill("lab_task_title", "First")
+    teacher.click("add_task")
+    assert [task.title for task in teacher.session.lesson.tasks] == ["First", ""]
+
+
+def test_a_row_can_be_removed_while_it_is_typed_in(teacher):
+    teacher.tab("Tasks")
+    teacher.click("add_target")
+    teacher.fill("target_1_label", "here")
+    teacher.click("target_1_remove")
+    assert teacher.session.lesson.tasks[0].targets == ()
+
+
+@pytest.mark.parametrize(("options", "right"), [("cab", 1), ("abx", 3), ("axbc", 4), ("ab", 2)])
+def test_the_right_option_stays_right_when_it_is_moved(options, right):
+    choice = Check("choice", options=tuple("abc"), value=3)
+    assert with_options(choice, tuple(options)).value == right
 
 
 def test_pages_are_added_before_the_task_and_removed(teacher):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from nnsim.core.data.split import PARTS
 from nnsim.gui.base.hub import AnyHub
-from nnsim.gui.teaching.controls import lines, push
+from nnsim.gui.teaching.controls import lines, push, tool
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import Choice, Field, button, label, named, row
+from nnsim.gui.widgets.controls import Choice, Field, label, named, row
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.lessons.authoring import new_check, with_options
@@ -111,7 +111,7 @@ class CheckForm(QWidget):
         self._kind = Choice(tr("What the task checks"), self._pick_kind)
         self._kind.setObjectName(name)
         self._kind.setAccessibleName(tr("Check"))
-        remove = button("×", tr("Remove this check"), lambda: change(None))
+        remove = tool("×", tr("Remove this check"), lambda: change(None))
         remove.setAccessibleName(tr("Remove this check"))
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -139,7 +139,7 @@ class CheckForm(QWidget):
             return
         self._mistakes = mistakes = Mistakes(self._hub, f"{name}_mistake", change)
         about = tr("Foresee a wrong answer, and say what went wrong. The usual slips need none")
-        more = button(tr("+ Mistake"), about, lambda: mistakes.add(Mistake(0.0, "")))
+        more = tool(tr("+ Mistake"), about, lambda: mistakes.add(Mistake(0.0, "")))
         form.addRow(mistakes)
         form.addRow(row(named(more, f"{name}_add_mistake"), None))
 
@@ -189,9 +189,7 @@ class CheckForm(QWidget):
 
     def _ask_options(self) -> None:
         def use(text: str) -> None:
-            options = lines(text)
-            right = min(self._check.value or 1, max(1, len(options)))
-            check = structs.replace(with_options(self._check, options), value=right)
+            check = with_options(self._check, lines(text))
             validate(Task("", (check,)), self._hub.document)
             self._change(check)
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from nnsim.core.errors import refusal
 from nnsim.gui.base.hub import AnyHub
-from nnsim.gui.teaching.controls import clear_layout, set_tab_order
-from nnsim.gui.widgets.controls import Choice, Field, button, column, label, named, row
+from nnsim.gui.teaching.controls import clear_layout, set_tab_order, tool
+from nnsim.gui.widgets.controls import Choice, Field, column, label, named, row
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Mistake, Target
 from nnsim.project.lessons.locks import HIDEABLE
@@ -62,7 +62,7 @@ class Rows(QWidget, Generic[T]):
         return field
 
     def remover(self, k: int, about: str) -> QWidget:
-        return named(button("×", about, partial(self.put, k)), f"{self.name}_{k + 1}_remove")
+        return named(tool("×", about, partial(self.put, k)), f"{self.name}_{k + 1}_remove")
 
 
 class Reasons(Rows[str]):

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QListWidget, QVBoxLayout, QWidget
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.layout.workspace import Workspace
-from nnsim.gui.teaching.controls import clear_layout, lines, set_tab_order
+from nnsim.gui.teaching.controls import clear_layout, lines, set_tab_order, tool
 from nnsim.gui.teaching.prose import ScrollingColumn
-from nnsim.gui.widgets.controls import Choice, Field, button, label, named, recolour, row, say
+from nnsim.gui.widgets.controls import Choice, Field, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.checks import question
@@ -39,19 +39,19 @@ class TasksPage(ScrollingColumn):
         self._list.setFixedHeight(92)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._select)
-        add, move, tool = authoring.add_task, tr("Move a task"), self._tool
+        add, move, edit = authoring.add_task, tr("Move a task"), self._edit_button
         tools = [
-            tool("add_task", tr("+ Task"), tr("Add a task after this one"), tr("Add a task"), add),
-            tool(
+            edit("add_task", tr("+ Task"), tr("Add a task after this one"), tr("Add a task"), add),
+            edit(
                 "add_part",
                 tr("+ Part"),
                 tr("Add a task with a network of its own"),
                 tr("Add a part"),
                 authoring.add_part,
             ),
-            tool("task_up", "↑", tr("Move the task up"), move, authoring.move_task, -1),
-            tool("task_down", "↓", tr("Move the task down"), move, authoring.move_task, 1),
-            tool(
+            edit("task_up", "↑", tr("Move the task up"), move, authoring.move_task, -1),
+            edit("task_down", "↓", tr("Move the task down"), move, authoring.move_task, 1),
+            edit(
                 "remove_task",
                 tr("Remove"),
                 tr("Remove this task"),
@@ -76,12 +76,12 @@ class TasksPage(ScrollingColumn):
         self._points.setFixedWidth(48)
         self._forms: list[CheckForm] = []
         self._form_box, self._shape, self._noted = QVBoxLayout(), object(), object()
-        more = button(tr("+ Check"), tr("Add a condition that must hold too"), self._add_check)
+        more = tool(tr("+ Check"), tr("Add a condition that must hold too"), self._add_check)
         more.setObjectName("add_check")
         self._note = named(label(wrap=True), "lab_note")
         self._targets = Targets(self._hub, "target", lambda targets: self._set(targets=targets))
         about = tr("Mark a point or a line on a plot")
-        mark = button(tr("+ Target"), about, lambda: self._targets.add(Target(at=(0.0, 0.0))))
+        mark = tool(tr("+ Target"), about, lambda: self._targets.add(Target(at=(0.0, 0.0))))
         mark.setObjectName("add_target")
         self.add(self._list, row(*tools, None), self._page_row(), self.text)
         self.column.addLayout(self._form_box)
@@ -102,8 +102,8 @@ class TasksPage(ScrollingColumn):
         self._pages = named(Choice(tr("The page to edit"), self._turn_to), "lab_page")
         self._pages.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         about = tr("Add a page that students read before the task")
-        add = named(button(tr("+ Page"), about, self._add_page), "add_page")
-        self._remove_page = named(button("×", tr("Remove this page"), self._cut), "remove_page")
+        add = named(tool(tr("+ Page"), about, self._add_page), "add_page")
+        self._remove_page = named(tool("×", tr("Remove this page"), self._cut), "remove_page")
         return row(self._title, self._pages, self._remove_page, add)
 
     def _turn_to(self, page: int | None) -> None:
@@ -139,12 +139,10 @@ class TasksPage(ScrollingColumn):
         self._title.present(task.title)
         self.text.present(task.text if self._page is None else task.reading[self._page])
 
-    def _tool(
+    def _edit_button(
         self, name: str, text: str, about: str, undo: str, edit: Callable[..., Work], *args: int
     ) -> QWidget:
-        return named(
-            button(text, about, partial(self._hub.edit_lab, undo, edit, *args)), name, about
-        )
+        return named(tool(text, about, partial(self._hub.edit_lab, undo, edit, *args)), name, about)
 
     @property
     def _task(self) -> Task:
