@@ -168,7 +168,8 @@ class Files:
 
     def make_safe(self) -> bool:
         """Keep a lesson of the course. Whether the open work can now go, with nothing lost."""
-        return self.keeper.keep() or not self._session.modified
+        kept = self.keeper.keep() and self._session.path is None  # a file is for handing in
+        return kept or not self._session.modified
 
     def confirm(self, then: Then) -> None:
         """Do `then`, once unsaved work has been saved or given up."""
@@ -185,6 +186,9 @@ class Files:
         text = tr("Save the changes to {name}?", name=self._workspace.name)
         if self.keeper.failure:
             why = tr("Your progress could not be kept. {error}", error=self.keeper.failure)
+            text = f"{why}\n\n{text}"
+        elif self.keeper.in_charge:
+            why = tr("Your progress is kept, but the file that you saved lacks your latest work.")
             text = f"{why}\n\n{text}"
         dialogs.ask(self._window, tr("Unsaved work"), text, answers)
 

@@ -102,12 +102,24 @@ def test_a_file_to_hand_in_is_saved_and_opening_it_leaves_the_progress_alone(me)
     me.reply(me.folder / "mine")
     me.enter("answer", "-1")
     me.drop(me.folder / "mine.nnsim")
-    assert me.dialog is None and me.session.attempt.answers == {0: "5"}
+    me.answer("Discard")
+    assert me.session.attempt.answers == {0: "5"}
     me.click("task_1")
     me.enter("answer", "6")
     me.press("Ctrl+N")
     me.answer("Discard")
     assert kept_answers() == ["-1"]
+
+
+def test_a_file_to_hand_in_is_not_left_behind_the_work_unasked(me):
+    begin(me, "5")
+    me.press("Ctrl+S")
+    me.reply(me.folder / "mine")
+    me.enter("answer", "-1")
+    me.press("Ctrl+Q")
+    assert "lacks your latest work" in me.dialog.text()
+    me.answer("Save")
+    assert read_work(me.folder / "mine.nnsim").attempt.answers == {0: "-1"}
 
 
 def test_editing_a_lesson_as_a_lab_leaves_the_progress_alone(me):
