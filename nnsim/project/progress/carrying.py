@@ -1,6 +1,7 @@
 """All of a student's progress as one file, to take to another computer."""
 
 import re
+from contextlib import suppress
 from os.path import lexists
 from pathlib import Path
 
@@ -60,24 +61,23 @@ def export(store: Store, path: Path) -> None:
 
 def read(path: Path) -> Carried:
     with place(path.name):
-        content = saved_bytes(path, MOST_BYTES)
-        try:
+        content, carried = saved_bytes(path, MOST_BYTES), Carried()
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
             head = msgspec.json.decode(content, type=_Head)
             if head.format.lower() == "nnsim":
                 raise refusal("This is one network or lesson. Open it with File ▸ Open.")
             if head.format == FORMAT and head.version > VERSION:
                 raise refusal("A newer nnsim exported it. Import it with that.")
-            carried = msgspec.json.decode(content, type=Carried)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            carried = Carried()
+            if head.format == FORMAT:  # counted unread, by the one colon that each key has
+                count = max(0, content.count(b":") - len(Carried.__struct_fields__))
+                require_range(tr("The number of lessons in it"), count, 0, MOST_FILES)
+                carried = msgspec.json.decode(content, type=Carried)
         if carried.format != FORMAT:
             raise refusal(
                 "This is not a file of progress, or it is damaged. Make one with Lessons ▸ "
                 "My progress ▸ Export."
             )
-        names = [*carried.lessons, *carried.aside]
-        require_range(tr("The number of lessons in it"), len(names), 0, MOST_FILES)
-        for name in names:
+        for name in (*carried.lessons, *carried.aside):
             if not _NAME.fullmatch(name):
                 raise refusal("{name} is no lesson's name. Export it again.", name=quoted(name))
         merged(b"", carried.slips)  # refuses damaged ones before anything is changed

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -168,6 +169,17 @@ def test_a_file_that_is_no_progress_is_refused_by_name(tmp_path, content, words)
     (path := tmp_path / "mine.txt").write_text(content)
     with pytest.raises(NnsimError, match=f"mine.txt: .*{words}"):
         carrying.read(path)
+
+
+def test_a_file_of_countless_lessons_is_refused_before_they_are_read(tmp_path):
+    lessons = ",".join(f'"{k}":"e30="' for k in range(200_000))
+    (path := tmp_path / "many").write_text(f'{HEAD}1, "lessons": {{{lessons}}}}}')
+    tracemalloc.start()
+    with pytest.raises(NnsimError, match="number of lessons"):
+        carrying.read(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * path.stat().st_size
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
