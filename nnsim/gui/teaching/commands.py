@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QMenu
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.gui.layout.workspace import Confirm, Workspace
@@ -42,18 +42,15 @@ def edit_lab(workspace: Workspace) -> None:
 
 def ask_student_id(workspace: Workspace) -> None:
     """For a lesson that shows no box for it, and is to be handed in all the same."""
+    from nnsim.gui.teaching.lesson.student_id import change_id
+
     session, title = workspace.session, tr("Student id")
-
-    def use(text: str) -> None:
-        session.record(attempts.parts_of(attempts.with_student(session.work, text))[1])
-
     if session.attempt is None or session.attempt.editing:
         dialogs.tell(workspace.window(), title, tr("Open the lesson that you will hand in first."))
-    elif (box := workspace.findChild(QLineEdit, "student_id")) and box.isVisible():
-        box.setFocus()
     else:
         words = tr("It is saved with this lesson, and your work is marked under it.")
-        dialogs.ask_text(workspace.window(), title, words, "", use)
+        use = partial(change_id, workspace)
+        dialogs.ask_text(workspace.window(), title, words, session.attempt.student, use)
 
 
 def _lab(workspace: Workspace, title: str) -> Lesson | None:

@@ -1,10 +1,11 @@
 """A lesson as a row of pages: its opening, each task after its reading, and its recap."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from nnsim.text.markdown import display_formulas
 
-from .lesson import Lesson
+from .lesson import MAX_CHECKS, MAX_TASKS, Lesson
 
 
 class Page(NamedTuple):
@@ -31,7 +32,11 @@ def page_for(pages: list[Page], task: int, read: bool) -> int:
     return next(k for k, x in enumerate(pages) if x.task == task and (x.kind == "task" or not read))
 
 
+# Every turn of a page asks again about all those before it.
+_formulas_in = lru_cache(maxsize=MAX_TASKS * (MAX_CHECKS + 1) + 2)(display_formulas)
+
+
 def formulas_so_far(lesson: Lesson, pages: list[Page]) -> list[tuple[str, str]]:
     """The introduction's displayed formulas and the named ones of `pages`, as name and source."""
-    named = [x for page in pages for x in display_formulas(page.text) if x[0]]
-    return list(dict.fromkeys([*display_formulas(lesson.text), *named]))
+    named = [x for page in pages for x in _formulas_in(page.text) if x[0]]
+    return list(dict.fromkeys([*_formulas_in(lesson.text), *named]))

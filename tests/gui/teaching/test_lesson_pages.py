@@ -128,6 +128,20 @@ def test_the_id_box_is_for_a_handed_out_lab_but_any_lesson_can_be_signed(reader)
     assert reader.find("student_id").isVisible()
 
 
+def test_another_id_given_during_practice_asks_before_it_takes_an_answer_away(me):
+    tasks = [{"text": "z?", "checks": [{"check": "number", "of": "z"}]}]
+    me.start_from(student_copy(lab(parts=[{"tasks": tasks, "vary": ["weights"]}]), "ada"))
+    while not me.find("answer").isVisible():
+        me.click("next_page")
+    me.enter("answer", "3")
+    me.press("F4")
+    me.pick("Lessons", "Student id")
+    me.reply("bob")
+    assert "would be lost" in me.dialog.text() and me.session.attempt.answers == {0: "3"}
+    me.answer("Yes")
+    assert me.session.attempt.student == "bob" and not attempts.is_changed(me.session.work)
+
+
 def test_the_first_try_is_said_to_count_before_it_is_made(me):
     me.start_from(student_copy(lab(), "ada"))
     assert "first try" in verdict(me) and not me.session.attempt.begun
