@@ -39,7 +39,7 @@ def test_a_dense_network_does_worse_than_guessing_at_new_places_and_a_convolutio
     dense, filters = at_its_goal(17, 1, steps=1), at_its_goal(17, 8, steps=1)
     assert (dense.network.parameters, filters.network.parameters) == (643, 55)
     assert np.array_equal(dense.state.split.part, filters.state.split.part)
-    assert dense.state.scores["test"].accuracy < 1 / 3
+    assert dense.state.scores["test"].accuracy == 3 / 12
     assert (filters.state.scores["test"].count, filters.state.scores["test"].wrong) == (12, 0)
 
 

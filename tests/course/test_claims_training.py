@@ -175,6 +175,15 @@ def test_the_penalty_raises_the_training_loss_and_irons_out_the_curve(seed):
     assert score(smooth, "validation").loss < 0.003 < score(wiggly, "validation").loss / 10
 
 
+def test_the_swerves_need_weights_whose_squares_add_up_to_122_and_the_arch_28():
+    arch, wiggly = after(start(16, 1), 100), after(start(16, 1), 1000)
+    squares = [sum((x.weights**2).sum() for x in d.network.layers) for d in (arch, wiggly)]
+    assert score(arch, "validation").loss < 0.003
+    assert squares == pytest.approx([28, 122], abs=0.5)
+    for task in (3, 4):
+        assert start(16, task).network.flat() == pytest.approx(wiggly.network.flat(), abs=0.01)
+
+
 def test_too_high_a_penalty_leaves_a_flat_line():
     end = after(start(16, 4), 500)
     assert np.ptp(nnsim.predict(end, end.data.inputs)) < 0.01

@@ -61,6 +61,14 @@ def test_targets_become_inputs_in_one_step_and_each_picture_gets_its_reconstruct
     assert (me.document.network, me.document.data) == (before.network, before.data)
 
 
+def test_a_crowded_code_has_larger_marks_when_it_is_enlarged(me):
+    me.start_from(nnsim.new([784, 2, 784], data="digits", autoencoder=True))
+    view = me.view("Code")
+    small = view.mark_size()
+    me.click(next(card for card in me.window.bench.cards if card.isAncestorOf(view)).enlarge)
+    assert view.mark_size() > small
+
+
 def test_dragging_and_keys_move_through_the_code(me):
     me.start_from(digits([784, 2, 784], autoencoder=True))
     view = me.view("Code")

@@ -88,6 +88,11 @@ def menu():
 # Drawing and editing
 
 
+def test_a_lone_filter_and_its_map_are_named(me):
+    show(me, nnsim.new("1@3x3,3", data="bars"))
+    assert {"filter", "feature map"} <= set(texts_in(me.canvas))
+
+
 def test_a_student_builds_one_from_a_dense_network(me):
     show(me, nnsim.new([36, 3], data="bars"))
     me.click("add_layer_1")

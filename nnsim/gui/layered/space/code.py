@@ -25,6 +25,7 @@ from nnsim.text.notation import brief, counted, one_line, vector
 
 MOST_NAMED = 12  # classes
 LEFT_MARGIN, LINE, GAP, NAME_SIZE = 44, 18, 14, 16  # pixels
+USUAL_SIDE = 300  # a larger square is less crowded, and has room for larger marks
 NEARBY = sorted(product(range(-2, 3), repeat=2), key=lambda way: hypot(*way))
 
 
@@ -78,6 +79,11 @@ class CodeView(View):
         side = max(10, min(self.sheet.area.right() - square.right() - GAP - 4, square.height()))
         return QRectF(square.right() + GAP, square.center().y() - side / 2, side, side)
 
+    def mark_size(self) -> int:
+        assert self.code is not None
+        crowding = min(1, (USUAL_SIDE / self.frame().rect.width()) ** 2)
+        return marker_size(round(len(self.code.rows) * crowding))
+
     def _drag(self, pixel: QPointF, pressed: bool) -> None:
         if not pressed or self.frame().rect.contains(pixel):
             self._go_to(self.frame().point(pixel))
@@ -130,7 +136,7 @@ class CodeView(View):
             return
         frame = self.frame()
         self._axes(painter, frame, code.layer)
-        size = marker_size(len(code.rows))
+        size = self.mark_size()
         paint_points(painter, frame.pixels(code.points), code.state, code.rows, size)
         self._write_names(painter, frame, code)
         for colour, width in ((theme.PAPER, 6), (theme.INK, 2.5)):

@@ -205,6 +205,7 @@ QUANTITIES = {
         lambda d, c: sum(len(x) - 1 for groups in twins(d.network).values() for x in groups),
     ),
     "penalty": Quantity(tr("penalty"), lambda d, c: d.state.penalty),
+    "l2": Quantity("L2", lambda d, c: d.training.l2),
     "dropout": Quantity(
         tr("a layer's dropout"),
         lambda d, c: d.network.layer(c.layer or 1).dropout,

@@ -169,6 +169,16 @@ class FeatureMapPicture:
             for tile, own in zip(filters, layer.weights, strict=True):
                 self.tiles.heat([tile], own.ravel(), largest(own))  # or a blur would look empty
             frame(self.painter, [tile.rect for tile in filters], theme.MUTED)
+            if len(filters) == 1:  # more would leave no room between them
+                self._title(filters[0], tr("filter"))
+                self._title(self.layout.columns[k].tiles[0], tr("feature map"))
+
+    def _title(self, tile: Tile, text: str) -> None:
+        """Over it, if there is room."""
+        rect = tile.rect
+        room = QRectF(rect.left(), rect.top() - 19, rect.width(), 16)
+        if self.layout.body.contains(room) and text_width(text, NAME_SIZE) <= room.width():
+            write(self.painter, *room.center().toTuple(), text, size=NAME_SIZE, colour=theme.MUTED)
 
     def _winners(self, k: int) -> None:
         """In small cells the δ itself shows them, since it is 0 everywhere else."""
