@@ -88,7 +88,7 @@ def test_every_task_of_every_lesson_can_be_read(reader, title):
     for task in range(1, len(work.lesson.tasks) + 1):
         reader.click(f"task_{task}")
         for _ in range(len(work.lesson.tasks[task - 1].reading) + 1):  # and the opening page
-            if (turn := reader.window.coach.findChild(QWidget, "next_page")).isVisible():
+            if (turn := reader.window.coach.findChild(QWidget, "turn_page")).isVisible():
                 reader.click(turn)
         assert reader.find("task_name").text().startswith(f"Task {task} of")
         found += faults_on_every_tab(reader, f"Task {task}")

@@ -46,12 +46,12 @@ def words(me, name="task_text"):
 def test_next_leads_through_the_reading_to_each_task_and_ends_at_the_recap(reader):
     seen = [words(reader)]
     for _ in range(6):
-        reader.click("next_page" if reader.find("next_page").isVisible() else "next_task")
+        reader.click("turn_page" if reader.find("turn_page").isVisible() else "next_task")
         seen.append(words(reader))
     assert seen == ["Why?", "First.", "Second.", "Half of 7?", "Third.", "Which?", "So."]
     assert reader.find("standing").text() == "Tasks to come back to: 1 and 2."
     for _ in range(3):
-        reader.click("previous_page")
+        reader.click("turn_back")
     assert (words(reader), reader.session.attempt.task) == ("Half of 7?", 0)
 
 
@@ -65,7 +65,7 @@ def test_turning_pages_leaves_python_no_layout_item_that_qt_may_free_under_it(re
     before = items()
     reader.click("task_1")
     for _ in range(3):
-        reader.click("next_page")
+        reader.click("turn_page")
     assert words(reader) == "Half of 7?"
     assert not items() - before
 
@@ -82,7 +82,7 @@ def test_a_lesson_can_be_done_with_the_keyboard_alone(reader):
 def test_a_task_opens_at_its_reading_until_that_has_been_read(reader):
     reader.click("task_2")
     assert words(reader) == "Third."
-    reader.click("next_page")
+    reader.click("turn_page")
     reader.click("task_1")
     assert words(reader) == "Why?"
     reader.click("task_2")
@@ -96,7 +96,7 @@ def test_formulas_that_have_been_met_stay_in_view_and_later_ones_wait(reader):
     reader.click("formulas")
     assert "z = wx" in formulas() and "x/2" not in formulas()
     for _ in range(3):
-        reader.click("next_page")
+        reader.click("turn_page")
     assert reader.find("formula_list").isVisible() and reader.find("answer").isVisible()
     assert "z = wx" in formulas() and "x/2" in formulas()
     assert "1 + 1" not in formulas() and "2x" not in formulas()
@@ -104,7 +104,7 @@ def test_formulas_that_have_been_met_stay_in_view_and_later_ones_wait(reader):
 
 def test_next_is_beside_the_answer_and_an_expression_shows_its_value(reader):
     for _ in range(3):
-        reader.click("next_page")
+        reader.click("turn_page")
     field, way_on = (reader.find(x).mapToGlobal(QPoint()) for x in ("answer", "next_task"))
     assert abs(field.y() - way_on.y()) < 4 and way_on.x() > field.x()
     reader.fill("answer", "sqrt(49)/2")
@@ -113,7 +113,7 @@ def test_next_is_beside_the_answer_and_an_expression_shows_its_value(reader):
 
 def test_a_wrong_choice_says_why(reader):
     reader.click("task_2")
-    reader.click("next_page")
+    reader.click("turn_page")
     reader.click("option_1")
     assert (verdict(reader), words(reader, "why")) == ("✗ Not right.", "Look again.")
 
@@ -132,7 +132,7 @@ def test_another_id_given_during_practice_asks_before_it_takes_an_answer_away(me
     tasks = [{"text": "z?", "checks": [{"check": "number", "of": "z"}]}]
     me.start_from(student_copy(lab(parts=[{"tasks": tasks, "vary": ["weights"]}]), "ada"))
     while not me.find("answer").isVisible():
-        me.click("next_page")
+        me.click("turn_page")
     me.enter("answer", "3")
     me.press("F4")
     me.pick("Lessons", "Student id")

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.gui.appearance import theme
+from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import push
@@ -127,6 +127,19 @@ class ChoiceAnswer(Answer):
             wording.present(with_formulas(one_line(option)))
         self.column.setSpacing(7)
         self.setFocusProxy(self._buttons[0])
+        self.restyle()
+
+    def restyle(self) -> None:
+        """Rings: on dark paper, Fusion's own look as if they were all chosen."""
+        size, ring, chosen = zoom.px(14), theme.MUTED.name(), theme.POSITIVE.name()
+        for button in self._buttons:
+            button.setStyleSheet(
+                f"::indicator {{ width: {size}px; height: {size}px; border: 1px solid {ring}; "
+                f"border-radius: {size // 2 + 1}px }}"
+                f"::indicator:checked {{ background: {chosen} }}"
+                f"::indicator:focus {{ width: {size - 2}px; height: {size - 2}px; "
+                f"border: 2px solid {theme.INK.name()} }}"
+            )
 
     def _pick(self, number: str, on: bool) -> None:
         if on:

@@ -78,8 +78,8 @@ class LessonPanel(QWidget):
         self._sheet.column.addStretch()
         self._chips, self._student = Chips(self._go_to), StudentId(workspace)
         about = tr("Turn back a page")
-        self._previous = push("previous_page", tr("Previous"), about, self._turn_back)
-        self._next = push("next_page", tr("Next"), tr("Turn the page"), self._go_on)
+        self._previous = push("turn_back", tr("Previous"), about, self._turn_back)
+        self._next = push("turn_page", tr("Next"), tr("Turn the page"), self._go_on)
         stand_out(self._next, True)
         self._where = named(label(colour=theme.MUTED), "page_number")
         self._pager = row(self._previous, self._where, None, self._next)
@@ -93,6 +93,7 @@ class LessonPanel(QWidget):
         layout, top = column(self), row(self._title, self._leave)
         self._leave.setAutoRaise(True)
         aids = row(self._course, self._about, self._formulas, None, self._points)
+        aids.setMinimumHeight(25)  # or the page would jump when the first button comes
         layout.addLayout(column(None, top, aids, margins=(12, 6, 8, 0)))
         layout.addWidget(self._drawer)
         layout.addWidget(self._sheet, 1)
