@@ -206,7 +206,7 @@ class SequenceView(View):
         x = NAMES + (run.time - times.start) * width
         now = QRectF(x, HEAD - 1, width - 1, bottom - HEAD + 1)
         future = QRectF(now.right(), HEAD, rect.right() - now.right(), now.height())
-        painter.fillRect(future, theme.veil(130))
+        painter.fillRect(future, theme.veil(70))
         painter.setPen(theme.pen(theme.SELECTED, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(now)
