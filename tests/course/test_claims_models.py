@@ -121,8 +121,8 @@ def test_the_learnt_echo_works_on_a_sequence_longer_than_any_that_it_saw():
     assert np.array_equal(outputs[1:].round(), bits[:-1])
 
 
-@pytest.mark.parametrize(("u", "left"), [(0.8, 0.086), (0.9, 0.31), (0.94, 0.51), (1.2, 7.4)])
-def test_what_is_left_of_a_one_after_eleven_trips_round_the_loop(u, left):
+@pytest.mark.parametrize(("u", "left"), [(0.8, 0.69), (0.9, 2.5), (0.94, 4.05), (1.2, 59)])
+def test_what_is_left_of_an_eight_after_eleven_trips_round_the_loop(u, left):
     neuron = nnsim.set_layer(start(21, 7), 1, recurrent=[[u]])
     assert nnsim.predict(neuron, neuron.data.inputs)[-1, 0] == pytest.approx(left, rel=0.02)
 

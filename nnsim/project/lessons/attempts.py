@@ -14,12 +14,12 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import fit_in_a_file, require_saveable
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.trained import AnyTrained
-from nnsim.project.edits.training import advance
+from nnsim.project.edits.training import advance, reset
 from nnsim.text.notation import one_line
 
 from .checks import findings, question
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
-from .locks import broken, locks_of
+from .locks import broken, locks_of, other_samples
 from .predicting import predicted_from, unfit
 from .questions import NumberQuestion
 from .variants import plain_id, seed_of, variant
@@ -178,11 +178,23 @@ def go_to(work: Work, task: int) -> Work:
 
 
 def restart(work: Work) -> Work:
-    """The task's starting network again, or a prediction from its first step."""
+    """The task's starting network again, or a prediction from its first step.
+
+    Data that the student was asked to bring stays, and only its training starts again.
+    """
     lesson, attempt = parts_of(work)
+    part, document = lesson.part_of(attempt.task), work.document
+    start = start_for(part, attempt.student)
     if lesson.tasks[attempt.task].predicts:
         predictions = {k: rows for k, rows in attempt.predictions.items() if k != attempt.task}
         attempt = replace(answered(attempt, ""), predictions=predictions)
+    elif (
+        part.own_data
+        and isinstance(document, Document)
+        and isinstance(start, Document)
+        and other_samples(start, document)
+    ):
+        return replace(work, document=reset(document))
     return shown(lesson, attempt)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import nnsim
 from tests.documents import parameters
+from tests.gui.proofreader import texts_in
 
 
 def outputs(me):
@@ -42,6 +43,7 @@ def test_the_unrolled_network_passes_delta_back_through_time(me):
     errors = me.document.data.targets[:, 0] - outputs(me)
     by_hand = [sum(0.5**lag * e for lag, e in enumerate(errors[t:])) for t in range(6)]
     assert me.view("Unrolled").deltas[1][0] == pytest.approx(by_hand)
+    assert "× 0.5" in texts_in(me.view("Unrolled"))
 
 
 def test_dragging_within_a_layer_draws_feedback(me):

@@ -342,6 +342,35 @@ def test_a_project_on_a_pasted_table_keeps_the_lesson_and_is_saved_and_marked(me
     assert (submission.total(lesson), set(submission.flags)) == (4, {"no_id"})
 
 
+def paste_fruit(me, qapp):
+    """Three in four are apples."""
+    lines = [f"{k % 7},{k % 5},{'apple' if k % 4 else 'pear'}" for k in range(20)]
+    qapp.clipboard().setText("\n".join(["width,height,fruit", *lines]))
+    me.press("Ctrl+Shift+V")
+    me.qtbot.waitUntil(me.dialog.ok.isEnabled)
+    me.click(me.dialog.ok)
+    me.come_back()
+
+
+def test_start_again_undoes_a_project_s_training_and_keeps_its_table(me, qapp):
+    begin(me, example(CLOUDS), own_data=True)
+    paste_fruit(me, qapp)
+    first = me.document.network.flat()
+    me.pick("Train", "Step")
+    assert me.document.state.step == 1
+    me.click("start_again")
+    assert (len(me.document.data), me.document.state.step) == (20, 0)
+    assert np.array_equal(me.document.network.flat(), first)
+
+
+def test_a_project_s_results_give_the_baseline_beside_the_accuracy(me, qapp):
+    begin(me, example(CLOUDS), own_data=True)
+    paste_fruit(me, qapp)
+    me.view("Settings")
+    me.set(test="0%")
+    assert "baseline 75%" in me.view("Results").describe()
+
+
 def test_the_plot_fits_an_imported_table_that_lies_within_the_old_range(me, qapp):
     begin(me, example(AND), own_data=True)
     qapp.clipboard().setText("p,q,y\n0.01,0.02,0\n0.02,0.01,1\n0.03,0.04,0\n0.04,0.02,1")

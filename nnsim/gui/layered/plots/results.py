@@ -5,6 +5,7 @@ from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from nnsim.core.analysis.baseline import baseline
 from nnsim.core.analysis.geometry import Box
 from nnsim.core.data.split import PARTS
 from nnsim.gui.appearance import theme
@@ -67,11 +68,19 @@ class ResultsView(View):
         lines = [f"{state.training.loss_name} 0.0001234", _accuracy("88.8%", most, False)]
         if state.classes is None:
             lines[1] = tr("R² 0.888, RMS error 0.008888")
+        elif self._is_a_project:
+            lines[1] += tr(" · baseline {share}", share="88.8%")
         heading = max(text_width(self._heading(part), 12, bold=True) for part in state.scores)
         full = max(heading, *(text_width(line, 12) for line in lines)) + 14
         if full + beside + 16 <= self.sheet.area.width():
             return full, False
         return text_width(tr("loss {loss}", loss="0.000123"), 12) + 14, True
+
+    @property
+    def _is_a_project(self) -> bool:
+        """On the student's own data, for which no lesson can tell the score to beat."""
+        lesson, attempt = self.session.lesson, self.session.attempt
+        return lesson is not None and attempt is not None and lesson.part_of(attempt.task).own_data
 
     def _heading(self, part: str) -> str:
         count = self.hub.document.state.scores[part].count
@@ -119,7 +128,11 @@ class ResultsView(View):
         if score.accuracy is None:
             worst = tr("largest |y − ŷ| {worst}", worst=number(score.worst))
             return [*lines, fit_in_words(score), worst]
-        return [*lines, _accuracy(percent(score.accuracy), score.wrong, state.rough)]
+        accuracy = _accuracy(percent(score.accuracy), score.wrong, state.rough)
+        if self._is_a_project and PARTS[0] in state.scores:
+            share = percent(baseline(state, part).accuracy or 0)
+            accuracy += tr(" · baseline {share}", share=share)
+        return [*lines, accuracy]
 
     def _brief_scores(self, part: str) -> list[str]:
         state = self.hub.document.state

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from nnsim.core.arrays import Array
+from nnsim.core.network.dense import Dense
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import LEFT, RIGHT, arrow, first_that_fits, write
 from nnsim.gui.base.hub import Hub, View
@@ -14,7 +15,7 @@ from nnsim.gui.widgets.header import add_tool
 from nnsim.gui.widgets.painted import PaintedWidget
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.text.notation import briefs, counted, vector
+from nnsim.text.notation import briefs, counted, number, vector
 from nnsim.text.precision import USUAL, shortenings, wanted
 
 NAMES, FOOT = 78, 20  # pixels
@@ -143,6 +144,9 @@ class UnrolledView(View):
                 if wiring.feeds_back(k):
                     ends = QPointF(box.right() - pitch + 1, y), QPointF(box.left() - 1, y)
                     self._arrow(painter, *ends, backwards=k in self.deltas and t > 0)
+                    if column and (loop := self._lone_loop(k)) and box.top() > 16:
+                        x = box.center().x() - pitch / 2
+                        write(painter, x, box.top() - 8, loop, size=12, colour=theme.MUTED)
             if k:
                 middle = (first.bottom() + boxes[k - 1].top()) / 2
                 names = ", ".join(notation.matrix(k, i) for i in wiring.sources[k - 1] if i < k)
@@ -156,6 +160,13 @@ class UnrolledView(View):
             x, y = NAMES + (column + 0.5) * pitch, foot + FOOT / 2
             ink = theme.SELECTED if t == run.time else theme.MUTED
             write(painter, x, y, f"t = {t + 1}", size=12, colour=ink)
+
+    def _lone_loop(self, k: int) -> str:
+        """What multiplies the state of a layer of one neuron. More have a whole matrix."""
+        layer = self.hub.document.network.layers[k - 1]
+        if not isinstance(layer, Dense) or (u := layer.recurrent) is None or u.size > 1:
+            return ""
+        return f"× {number(u.item(), 3)}"
 
     @staticmethod
     def _arrow(painter: QPainter, start: QPointF, end: QPointF, *, backwards: bool) -> None:
