@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 import nnsim
+from nnsim.gui.hopfield.sidebar import MemoriesPage
+from nnsim.project.lessons.locks import HIDEABLE
 
 from .student import settle
 from .teaching.test_bench_in_a_lesson import begin
@@ -112,6 +114,19 @@ def test_recall_fails_as_memories_are_added(me):
         me.click("one_more")
     me.run_flat_out()
     assert "spurious" in me.working and "24 memories" in me.status and "not stable" in me.status
+
+
+def test_the_old_memories_that_a_thirteenth_upsets_are_still_in_sight(me):
+    me.open_example("Too many memories")
+    hidden = [key for key in HIDEABLE["hopfield"] if key not in ("side_data", "capacity")]
+    begin(me, me.document, hidden=tuple(hidden))
+    for _ in range(9):
+        me.click("one_more")
+    settle()
+    page = me.window.findChild(MemoriesPage)
+    assert not me.document.network.stable[0]
+    in_sight = page.gallery.visibleRegion().boundingRect()
+    assert all(in_sight.contains(page.tile(k).toRect()) for k in range(13))
 
 
 def test_letters_are_typed_and_every_memory_can_be_deleted(me):

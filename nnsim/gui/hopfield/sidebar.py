@@ -24,7 +24,7 @@ from . import commands
 from .grid import UnitGrid
 from .hub import HopfieldHub, HopfieldView
 
-ACROSS, TILE_HEIGHT = 3, 84
+IN_SIGHT = 252  # the height that a square of tiles takes, however many are in it
 
 
 class MemoriesPage(HopfieldView):
@@ -63,9 +63,15 @@ class MemoriesPage(HopfieldView):
         self.body.addLayout(row)
         self._shown: object = None
 
+    @property
+    def _across(self) -> int:
+        """A tenth memory makes the tiles smaller, so that those it upsets are still in sight."""
+        return 3 if len(self.hub.document.network.memories) <= 9 else 4
+
     def tile(self, memory: int) -> QRectF:
-        (row, column), width = divmod(memory, ACROSS), (self.gallery.area.width() - 12) / ACROSS
-        return QRectF(6 + column * width, 2 + row * TILE_HEIGHT, width, TILE_HEIGHT - 2)
+        row, column = divmod(memory, self._across)
+        width, height = (self.gallery.area.width() - 12) / self._across, IN_SIGHT / self._across
+        return QRectF(6 + column * width, 2 + row * height, width, height - 2)
 
     def _memory_at(self, pixel: QPointF) -> int:
         count = len(self.hub.document.network.memories)
@@ -76,7 +82,7 @@ class MemoriesPage(HopfieldView):
             self.session.select_memory(memory)
 
     def _move(self, across: int, down: int) -> None:
-        self._select((self.session.memory or 0) + across + ACROSS * down)
+        self._select((self.session.memory or 0) + across + self._across * down)
 
     def describe(self) -> str:
         network, memory = self.hub.document.network, self.session.memory
@@ -111,11 +117,12 @@ class MemoriesPage(HopfieldView):
             push.setVisible(self.session.restraint.offers("data"))
         if (network, memory, theme.look) != self._shown:
             self._shown = network, memory, theme.look
-            height = px(ceil(len(network.memories) / ACROSS) * TILE_HEIGHT + 2)
+            pitch = IN_SIGHT / self._across
+            height = px(ceil(len(network.memories) / self._across) * pitch + 2)
             self.gallery.setMinimumHeight(height)
             self.gallery.resize(self.gallery.width(), max(height, self._scroll.viewport().height()))
             middle = self.tile(memory or 0).center().y()
-            self._scroll.ensureVisible(0, px(middle), 0, px(TILE_HEIGHT / 2))
+            self._scroll.ensureVisible(0, px(middle), 0, px(pitch / 2))
             self.gallery.update()
 
 

@@ -13,6 +13,7 @@ from nnsim.gui.appearance.zoom import actual
 from nnsim.gui.base import motion
 from nnsim.gui.training import glide
 from nnsim.gui.widgets.plots.regions import NEURON_WASH
+from nnsim.project.edits.weight_edits import initialise
 from tests.documents import AND, BITS, document, layer, parameters
 from tests.gui.student import LEFT, PLAIN, settle
 
@@ -174,3 +175,9 @@ def test_fit_includes_the_fitted_curve(me):
     me.press("Ctrl+0")
     box = me.space.frame().box
     assert box.bottom < 0.1 and box.top > 10 * box.right + 30
+
+
+def test_the_tags_of_twins_leave_their_outgoing_weights_in_sight(me):
+    me.start_from(initialise(nnsim.new([2, 4, 1], data="xor"), method="constant", value=0.5))
+    me.canvas.repaint()
+    assert sum(label.at.layer == 2 for label in me.canvas.labels) == 5

@@ -168,14 +168,19 @@ class Picture:
             if node.layer == layer and not self.layout.is_bias(node) and mask[node.neuron]:
                 self._tag(node, f"× {number(mask.item(node.neuron), 3)}")
 
-    def _tag(self, node: NeuronIndex, text: str) -> None:
-        """Under the neuron or, where the next is too near, on the side that δ has not come by."""
+    def _tag(self, node: NeuronIndex, text: str, may_cover: bool = False) -> None:
+        """Under the neuron or, where the next is too near, on the side that δ has not come by.
+
+        One that `may_cover` the neuron goes on it instead, which leaves the links their numbers.
+        """
         (x, y), radius = self.layout.nodes[node], self.layout.size(node)
         width = text_width(text, theme.SMALL)
         below = self.layout.nodes.get(node._replace(neuron=node.neuron + 1))
         is_clear = below is None or below[1] - y > 2 * radius + 16
         if is_clear and self.network.sizes[node.layer] <= 3:
             y += radius + 9
+        elif may_cover:
+            y -= max(0, radius - 8) if self.layout.plan.pictures else 0
         elif node.layer == self.network.layer_count or self.phase == ("backward", node.layer):
             x -= radius + 9 + width / 2
         else:
@@ -187,7 +192,8 @@ class Picture:
             for first, *others in groups:
                 for j in others:
                     if (node := NeuronIndex(layer, j)) in self.layout.nodes:
-                        self._tag(node, f"= {self.notation.activation(NeuronIndex(layer, first))}")
+                        original = self.notation.activation(NeuronIndex(layer, first))
+                        self._tag(node, f"= {original}", may_cover=True)
 
     # Neurons
 
