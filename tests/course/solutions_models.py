@@ -53,7 +53,7 @@ SOLUTIONS = {
         ("5", "-1"),
         (run(), run(epochs=1)),
         ("3", "1"),
-        ("3", "5"),
+        ("6", "11"),
         (radius(4) + run(), run()),
         ("2", "1"),
         (run(epochs=12), run(epochs=1)),

@@ -2,7 +2,7 @@
 
 from nnsim.core.network.wiring import WeightIndex
 from nnsim.project.edits import weight_edits
-from tests.project.lessons.solutions import RESET, run, setting
+from tests.project.lessons.solutions import RESET, row, run, setting
 
 
 def biases(*values):
@@ -27,14 +27,14 @@ DROPOUT = [lambda d: weight_edits.set_dropout(d, 1, 0.5)]
 
 SOLUTIONS = {
     12: [
-        (biases(3, -3), biases(10, 0)),
+        (biases(3, -3), biases(10, 0) + row(2, -1, 5, layer=2)),
         ("2", "1"),
         ("3", "1"),
         ("4", "3"),
         ("-0.01125", "-0.125"),
         ("0.91", "1.09"),
         (run(steps=1), RESET),
-        ("0.1", "0.4"),
+        ("0.15", "0.1"),
         (run(), run(epochs=100)),
     ],
     13: [

@@ -79,9 +79,10 @@ def test_every_step_on_xor_lowers_the_loss_but_hardly_at_first():
 
 def test_blame_from_two_outputs_is_the_hidden_biass_change_over_the_rate():
     before = start(12, 8)
-    assert nnsim.predict(before, [1]) == pytest.approx([1.7 - 0.2, 0.9 + 0.1])
-    change = after(before, 1).network.layers[0].biases - before.network.layers[0].biases
-    assert change.item() / before.training.learning_rate == pytest.approx(0.1)
+    assert nnsim.predict(before, [1]) == pytest.approx([2.2 - 0.2, 0.9 + 0.1])
+    stepped = nnsim.train(before, steps=1).document
+    change = stepped.network.layers[0].biases - before.network.layers[0].biases
+    assert change.item() / before.training.learning_rate == pytest.approx(0.15)
 
 
 def test_twins_stay_twins_and_leave_one_sample_of_xor_wrong():
@@ -140,12 +141,12 @@ def test_more_digits_close_the_gap_between_training_and_test():
     assert confusion(few.state, 2).counts[4].tolist() == [2, 0, 0, 0, 11, 0, 1, 0, 0, 6]
 
 
-def test_careless_labels_end_at_63_percent_and_dropout_at_76():
+def test_wrong_labels_end_at_63_percent_and_dropout_at_76():
     plain, dropped = after(start(15, 5), 100), after(DROPOUT[0](start(16, 7)), 100)
     assert np.array_equal(start(15, 5).network.flat(), start(16, 7).network.flat())
     assert np.array_equal(start(15, 5).data.inputs, start(16, 7).data.inputs)
     assert score(plain, "training").accuracy == 1
-    assert score(plain, "validation").loss == pytest.approx(1.86, abs=0.01)
+    assert score(plain, "validation").loss == pytest.approx(1.85, abs=0.01)
     assert score(plain, "test").accuracy == pytest.approx(0.63, abs=0.006)
     assert score(dropped, "test").accuracy == pytest.approx(0.76, abs=0.011)
 
