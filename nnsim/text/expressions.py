@@ -29,9 +29,14 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
 _BRACKETS = {"(": ")", "[": "]"}
 _PARTS = "½⅓⅔¼¾"
 _SIGNS = ASCII_SIGNS | str.maketrans("×·⋅∙∗÷", "*****/")
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+_RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-+")
 _PAIR = re.compile(r"[(\[]-?[0-9.]+, *-?[0-9.]+[)\]]")
-_TOKEN = re.compile(r"[0-9.,]+(?:e[+-]?[0-9]+)?|log(?:10|2)(?![0-9.,])|[a-z]+|\S")
+_BROKEN_EXPONENT = re.compile(r"[0-9.](?: +e *[+-] *|e +[+-] *|e[+-] +)[0-9]")
+_REPEATING = re.compile(r"[0-9][.,]\([0-9]+\)")
+_TOKEN = re.compile(
+    rf"[0-9.,]+(?:e[+-]?[0-9]+)?|log(?:10|2)(?![0-9.,])|[a-z]+|[{_SUPERSCRIPTS}]+|\S"
+)
 
 
 @lru_cache(maxsize=1024)
@@ -88,7 +93,10 @@ class _Reader:
         text = text.lower().translate(_SIGNS).replace("**", "^")
         if _PAIR.fullmatch(text.strip()):
             raise refusal("It looks like a pair. Type one number, without the brackets.")
-        text = re.sub("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda x: f"^[{x[0].translate(_RAISED)}]", text)
+        if _BROKEN_EXPONENT.search(text):
+            raise refusal("Write a power of ten without spaces, as in 2e-6. For times e, type *e.")
+        if _REPEATING.search(text):
+            raise refusal("Write a repeating decimal as a fraction, such as 1/3.")
         self._left: list[str] = ["", *reversed(_TOKEN.findall(text))]
         self._last, self._depth = "", 0
 
@@ -107,6 +115,10 @@ class _Reader:
     def _factor_follows(self) -> bool:
         """With no sign between, as in 2(3 + 1) or 2√3."""
         return self._next in (*_BRACKETS, *CONSTANTS, *FUNCTIONS, "√")
+
+    @property
+    def _superscript_follows(self) -> bool:
+        return self._next.startswith(tuple(_SUPERSCRIPTS))
 
     def whole(self) -> float:
         value = self._sum()
@@ -147,12 +159,17 @@ class _Reader:
 
     def _power(self) -> float:
         value = self._atom()
-        if self._next != "^":
+        if self._next == "^":
+            self._take()
+            is_bracketed, exponent = self._next in _BRACKETS, self._deeper(self._signed)
+            if self._factor_follows and not is_bracketed:
+                raise refusal(
+                    "It is unclear how much is in the power. Use brackets, as in e^(2×3)."
+                )
+        elif self._superscript_follows:
+            exponent = _Reader(self._take().translate(_RAISED)).whole()
+        else:
             return value
-        self._take()
-        exponent = self._deeper(self._signed)
-        if self._factor_follows and self._last not in _BRACKETS.values():
-            raise refusal("It is unclear how much is in the power. Use brackets, as in e^(2×3).")
         if value == 0 and exponent < 0:
             raise ZeroDivisionError
         return math.pow(value, exponent)
@@ -182,7 +199,8 @@ class _Reader:
         if self._next in _BRACKETS:
             return self._atom()
         value = -self._atom() if self._next == "-" and self._take() else self._atom()
-        if self._factor_follows or (name != "√" and self._next in ("*", "/", "^")):
+        binds = self._next in ("*", "/", "^") or self._superscript_follows
+        if self._factor_follows or (name != "√" and binds):
             raise refusal("It is unclear how far {name} reaches. Write {name}(…).", name=name)
         return value
 

@@ -19,17 +19,24 @@ class _Written(NamedTuple):
     unit: float  # the place value of the last
 
 
+def is_expression(text: str) -> bool:
+    """Anything but a number or a fraction of whole numbers. It may be made of rounded numbers."""
+    return not is_number(text) or ("/" in text and "." in with_point(text))
+
+
+def is_short(value: float) -> bool:
+    """It has so few decimals that nothing on the way to it needed rounding."""
+    return abs(value - round(value, 3)) <= EXACT
+
+
 @lru_cache(maxsize=1024)
 def _written(text: str) -> _Written:
-    """A fraction of whole numbers is exact.
-
-    Any other expression may be made of rounded numbers, so it counts as its value to two digits.
-    """
+    """An expression counts as its value to two digits, and a fraction of whole numbers is exact."""
     value, plain = parse_answer(text), with_point("".join(text.split()).translate(ASCII_SIGNS))
-    if is_number(text) and "/" in plain and "." not in plain:
-        return _Written(value, 0, 0.0)
-    if "/" in plain or not is_number(text):
+    if is_expression(text):
         plain = f"{value:.1e}" if abs(value) < 100 else f"{value:.0f}"
+    elif "/" in plain:
+        return _Written(value, 0, 0.0)
     _, digits, exponent = Decimal(plain).as_tuple()
     return _Written(float(plain), len(digits), 10.0 ** min(int(exponent), 0))
 
@@ -42,6 +49,8 @@ def is_exactly(text: str, value: float) -> bool:
 def rounds_to(text: str, value: float) -> bool:
     """Rounded or cut off, to as little as one significant digit."""
     typed, _, unit = _written(text)
+    if is_expression(text) and is_short(value):
+        return is_exactly(text, value)
     return is_exactly(text, value) or abs(typed - value) < min(unit * (1 - 1e-6), abs(value) / 2)
 
 
@@ -49,14 +58,15 @@ def agrees(text: str, value: float, within: float = inf) -> bool:
     """Exact, or rounded to two significant digits or more. It may miss by at most `within`."""
     if is_exactly(text, value):
         return True
+    if is_expression(text) and not is_near(text, value):  # then its result must do as it stands
+        return rounds_to(text, value) and agrees(f"{parse_answer(text):.10g}", value, within)
     allowed = abs(value) * (0.05 if _written(text).digits > 1 else 0.01)
     return rounds_to(text, value) and abs(parse_answer(text) - value) <= min(allowed, within)
 
 
 def is_near(text: str, value: float, within: float = inf) -> bool:
-    """Within `NEAR` of `value`, unless that has so few decimals that nothing needed rounding."""
-    short = abs(value - round(value, 3)) <= EXACT
-    return not short and abs(parse_answer(text) - value) <= min(NEAR * abs(value), within)
+    """Within `NEAR` of `value`, unless that is short."""
+    return not is_short(value) and abs(parse_answer(text) - value) <= min(NEAR * abs(value), within)
 
 
 def is_coarse(text: str, value: float) -> bool:
@@ -64,4 +74,5 @@ def is_coarse(text: str, value: float) -> bool:
     typed, _, unit = _written(text)
     miss = abs(typed - value)
     is_rounded = unit < 1 and miss < unit / 2 * (1 - 1e-6)
-    return is_number(text) and rounds_to(text, value) and (is_rounded or miss <= 0.1 * abs(value))
+    is_close = is_rounded or miss <= 0.1 * abs(value)
+    return not is_expression(text) and rounds_to(text, value) and is_close

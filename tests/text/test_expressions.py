@@ -18,6 +18,9 @@ from nnsim.text.typed_numbers import parse_number
         ("2×3 − 1", 5),
         ("e^-1", 0.3678794),
         ("2e^-1", 0.7357589),
+        ("e⁻²⁺¹", 0.3678794),
+        ("2²(3)", 12),
+        ("2*e - 1", 4.4365637),
         ("1+2e-1", 1.2),
         ("tanh(0.5)", 0.4621172),
         ("1 - tanh(0.5)^2", 0.7864477),
@@ -48,6 +51,10 @@ def test_a_number_or_a_fraction_reads_as_it_does_anywhere_else(text, expressions
     [
         ("1/2(3)", "how much is under the /"),
         ("e^2(3)", "how much is in the power"),
+        ("e^-(2)(0.5)", "how much is in the power"),
+        ("2²^3", "out of place"),
+        *[(x, "without spaces, as in 2e-6") for x in ("2 e-6", "2e -6", "2E− 6", "3*2 e+1")],
+        ("0.(3)", "repeating decimal"),
         ("ln 2/3", "how far ln reaches"),
         ("log(2)", "ln or log10"),
         ("1,000", "Type the one you mean"),
@@ -90,6 +97,13 @@ def test_an_expression_of_rounded_numbers_is_judged_as_its_value_to_two_digits()
     assert all(agrees(text, 0.7310586) for text in ("1/(1+0.37)", "1/1.37", "2.7/3.7"))
     assert not any(agrees(text, 0.7310586) for text in ("1/(1+0.4)", "1/(1+e)", "8/11"))
     assert not agrees("0.5 + 0.001*0", 0.5012, within=0.0003)
+    assert agrees("0.1*0.11", 0.01125) and not agrees("0.1*0.107", 0.01125)
+
+
+def test_an_expression_must_meet_an_answer_in_which_nothing_needed_rounding():
+    assert agrees("0.3 + 0.005", 0.305) and agrees("0.61/2", 0.305)
+    assert not any(agrees(text, 0.305) for text in ("0.3 - 0.005", "0.3 + 0", "0.6/2"))
+    assert not agrees("1/(1+exp(-0.1))", 0.5)
 
 
 def test_nearly_is_for_a_number_that_was_only_rounded_too_much():

@@ -32,7 +32,7 @@ class Player(QObject):
         self._played, self._seconds = 0, 0.0  # steps since Run was pressed, and their time
         self._goal: Goal | None = None  # of the slice under way
         self._left_at_goal: object = None  # the `_place` at which a run last stopped for one
-        self._carries_on = False  # this run began there
+        self._carries_on = False  # this run began at a goal
         self._run: object = None  # also the run's undo gesture
         self._clock = self._frame_began = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -92,7 +92,8 @@ class Player(QObject):
             self._schedule()
 
     def _begin(self) -> None:
-        self._carries_on = self._place == self._left_at_goal
+        goal = Goal.of(self._hub.session.work)
+        self._carries_on = self._place == self._left_at_goal or bool(goal and goal.awaits_an_answer)
         self._run, self._clock = object(), perf_counter() - 1 / self.speed
         self.changed.emit()
         self._tick()

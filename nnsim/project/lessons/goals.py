@@ -9,7 +9,7 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.trained import AnyTrained
 
-from .attempts import meets, start_for
+from .attempts import asks_of_own_network, meets, start_for
 from .lesson import Lesson
 from .network_checks import NetworkCheck
 from .quantities import quantity
@@ -41,6 +41,12 @@ class Goal:
         if attempt.task in attempt.kept or not checks or trains:
             return None
         return cls(lesson, attempt.task, start, work.document)
+
+    @property
+    def awaits_an_answer(self) -> bool:
+        """The network meets it already, and is not kept until a number of it is reported."""
+        lesson, task = self.lesson, self.task
+        return asks_of_own_network(lesson, task) and meets(lesson, task, self.document, self.start)
 
     def _is_met(self, document: BaseDocument, step: int) -> bool:
         if meets(self.lesson, self.task, document, self.start):

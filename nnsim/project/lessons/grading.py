@@ -45,6 +45,7 @@ class Grader:
         start, teachers = self.start(task), self.lesson.part_of(task).start
         if not (asked.quantity or asked.predicts):
             start = teachers  # the answer is the same for all, and so are the slips that spoil it
+            asked = asked.worded(self.lesson.tasks[task].text)
         elif start is not teachers:
             asked = structs.replace(asked, mistakes=())  # they were foreseen for other numbers
         return self._answered(task, asked, start, self.networks(task))
@@ -61,6 +62,8 @@ class Grader:
             answer = Grade(0.0, False, str(error), literal(str(error)))
         if network is None or network.share:
             return answer
+        if not self.lesson.feedback:  # the student is told as much as if the network met them
+            return network._replace(done=answer.done, advice=answer.advice)
         return network._replace(advice=literal(network.advice).replace("\n", "  \n"))
 
     def _of_network(self, task: int, networks: list[BaseDocument]) -> Grade:

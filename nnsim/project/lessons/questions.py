@@ -5,6 +5,8 @@ from functools import lru_cache
 from math import isfinite
 from typing import ClassVar, NamedTuple
 
+from msgspec import structs
+
 from nnsim.core.errors import refusal, require_range
 from nnsim.explanation.practice import judge
 from nnsim.explanation.practice.judging import NEARLY
@@ -14,13 +16,14 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.text.expressions import parse_answer
 from nnsim.text.markdown import literal, plain
 from nnsim.text.notation import counted, number, one_line
-from nnsim.text.rounding import agrees, is_coarse, is_near
+from nnsim.text.rounding import agrees, is_coarse, is_exactly, is_expression, is_near, is_short
 from nnsim.text.typed_numbers import is_number
 
 from .lesson import MAX_CHECKS, MAX_LINE, MAX_TEXT, Attempt, Check
 from .predicting import PRACTICE, predicted_from, quizzes
 from .quantities import ahead, measure, with_place_keys
-from .slipped import nudge, slips_behind
+from .slipped import nudge, slips_behind, slips_of
+from .slipped.plain import numbers_in
 
 MOST_PREDICTED = 20
 SHARES = ("accuracy", "score", "baseline", "gain", "part_share")  # never more than 1
@@ -45,6 +48,10 @@ class QuestionCheck(Check, frozen=True):
 
     def grade_text(self, start: BaseDocument, text: str) -> Grade:
         raise NotImplementedError
+
+    def worded(self, text: str) -> "QuestionCheck":
+        """With what can be learnt from its task's text."""
+        return self
 
     def grade(
         self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool = True
@@ -84,6 +91,10 @@ class NumberQuestion(QuestionCheck, frozen=True):
                 raise refusal("A mistake's value must be finite.")
             require_range(tr("A text's length"), len(mistake.why), 0, MAX_TEXT)
 
+    def worded(self, text: str) -> QuestionCheck:
+        """A plain value has no `input` of its own, but its task may give one among its numbers."""
+        return self if self.of else structs.replace(self, input=numbers_in(text))
+
     def require_answer(self, start: BaseDocument) -> None:
         _expected(self, start)
 
@@ -93,7 +104,18 @@ class NumberQuestion(QuestionCheck, frozen=True):
 
     def is_right(self, start: BaseDocument, text: str) -> bool:
         """An unreadable number is refused."""
-        return self._stands_for(text, _expected(self, start))
+        right, bare = _expected(self, start), text.strip().removesuffix("%")
+        is_right = self._stands_for(text, right)
+        if self.tolerance is not None or not is_expression(bare) or right.is_integer():
+            return is_right
+        if not is_right:  # the teacher may have rounded what the expression gives in full
+            typed = parse_answer(bare) / self._scale(text, right)
+            return not self.of and not is_short(typed) and agrees(repr(right), typed)
+        return is_exactly(bare, right) or not self._spells_out_a_slip(start, bare)
+
+    def _spells_out_a_slip(self, start: BaseDocument, expression: str) -> bool:
+        values = [x.value for x in self.mistakes] + [x.value for x in slips_of(start, self)]
+        return any(is_exactly(expression, value) for value in values)
 
     def _scale(self, text: str, value: float) -> int:
         """75% answers both 0.75 and 75, and so does a bare 75 where a share is asked for."""

@@ -257,6 +257,13 @@ def test_without_feedback_a_run_goes_on_past_the_goal_and_tells_nothing(me):
     assert me.document.state.step == nnsim.train(start).steps > 3 and "goal" not in me.status
 
 
+def test_a_goal_that_holds_before_a_run_does_not_stop_it(me):
+    start, asked = example(AND), check("number", of="steps")
+    begin(me, start, task(check("at_least", of="samples", value=4), asked), own_data=True)
+    run(me, np.inf)
+    assert me.document.state.step == nnsim.train(start).steps
+
+
 def test_a_map_stops_at_its_goal(me):
     begin(me, example(MAP), task(check("equals", of="steps", value=7)))
     run(me, np.inf)

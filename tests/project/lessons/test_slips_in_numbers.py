@@ -1,5 +1,7 @@
 """Every wrong number here was worked out on paper, slip and all."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,9 @@ from nnsim.core.training.state import State
 from nnsim.explanation.practice.carrying import Way, weights_after
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.project.documents.layered import Document
+from nnsim.project.lessons import slipped
 from nnsim.project.lessons.course import first_edition
+from nnsim.project.lessons.lesson import Task
 from nnsim.project.lessons.questions import NumberQuestion
 from nnsim.project.starters import examples
 from nnsim.text.markdown import literal
@@ -112,6 +116,8 @@ def graded(start, text, of="", **keys):
         (MAP, "weight", {"after": 1, "neuron": 2}, {"7.75": "moved_loser"}),
         (PERCEPTRON, "", {"value": -0.5}, {"-0.3": "forgot_bias", "0.5": "negated"}),
         (PERCEPTRON, "", {"value": 0.35}, {"35": "percentage", "-35%": "negated"}),
+        (DEEP, "", {"value": 1.0501}, {"0.95": "reversed", "1.255": "no_slope"}),
+        (DEEP, "", {"value": -0.13, "tolerance": 0.01}, {"-0.51": "no_slope"}),
     ],
 )
 def test_the_slip_behind_a_wrong_number_is_named(start, of, keys, wrong):
@@ -134,6 +140,7 @@ def test_the_forgotten_bias_is_not_nearly_right():
         (BIPOLAR, "1", "a", {}),  # the only other answer
         (PERCEPTRON, "1", "a", {"input": (1, 0.5)}),  # though it is so without the bias
         (PERCEPTRON, "2", "", {"value": 3.0}),  # though the network has 3 parameters
+        (one_sample([([[2]], [0.5], "step")], [0], [1]), "0", "", {"value": 0.5}),  # z is 0 + 0.5
         (DEEP, "0.28", "a", {}),  # two digits, where a dozen slips each give a number
         (MAP, "2", "winner", {}),  # of two units, the other is always the farthest
     ],
@@ -141,6 +148,40 @@ def test_the_forgotten_bias_is_not_nearly_right():
 def test_no_slip_is_named_for_what_any_guess_would_give(start, text, of, keys):
     grade = graded(start, text, of, **keys)
     assert (grade.share, grade.slips) == (0, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "typed"),
+    [
+        ("What is z for x₁ = 0.5 and x₂ = 3?", -1.5, "-2"),
+        ("Task 3. Find $z$ for $x_1 = -1$ and $x_{2} = 3$.", -4.5, "-5"),
+        ("Find z at (−0.25, 2).", -2.0, "-2.5"),
+    ],
+)
+def test_a_plain_value_has_its_slips_if_it_is_that_of_an_input_in_the_task(text, value, typed):
+    lesson = nnsim.load(next(iter(first_edition().values()))).lesson
+    for wording, slips in ((text, ("forgot_bias",)), ("What is half of 9, less 6?", ())):
+        task = Task(wording, (NumberQuestion("number", value=value),))
+        lab = replace(lesson, parts=(replace(lesson.parts[1], tasks=(task,)),))
+        assert answered(lab, typed).slips == slips
+
+
+def test_a_slip_that_is_written_out_is_wrong_though_it_rounds_to_the_answer():
+    start = one_sample([([[0.5]], [0], "identity")], [0.7], [0.37], rule="delta", learning_rate=0.1)
+    assert graded(start, "0.5 + 0.1*0.02*0.7", "weight", after=1).share == 1
+    wrong = graded(start, "0.5 - 0.1*0.02*0.7", "weight", after=1)
+    assert (wrong.share, wrong.slips) == (0, ("reversed",))
+
+
+def test_slips_are_not_sought_by_scoring_much_data_or_training_again(monkeypatch):
+    x = np.random.default_rng(0).random((5000, 40))
+    start = document([Dense.of(x[:1], [0], "sigmoid")], x, x[:, :1], rule="delta")
+    monkeypatch.setattr(slipped.layered, "weights_after", None)
+    assert graded(start, "7", "loss", after=2).share == 0
+    check = NumberQuestion("number", "weight", after=50)
+    check.key(start)
+    monkeypatch.setattr(type(start.segment), "run", None)
+    assert check.grade_text(start, "7").share == 0
 
 
 def test_few_guesses_are_taken_for_slips():

@@ -8,7 +8,7 @@ from nnsim import NnsimError
 from nnsim.project.file.reader import parse_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
-from nnsim.project.lessons.verdicts import standing
+from nnsim.project.lessons.verdicts import standing, verdict
 from nnsim.teaching.handout import student_copy
 from nnsim.teaching.marking.submissions import mark
 
@@ -88,6 +88,22 @@ def test_a_whole_answer_does_not_fail_on_what_floats_lose():
     lesson = asking({"check": "number", "value": 2})
     shares = [answered(lesson, x).share for x in ("√2^2", "(100.1-100)*20", "2+1/1000", "2.001")]
     assert shares == [1, 1, 0, 0]
+
+
+def test_an_exact_expression_answers_a_value_that_the_teacher_rounded():
+    lesson = asking({"check": "number", "value": 0.73})
+    assert [answered(lesson, x).share for x in ("1/(1+e^-1)", "0.73+0.004")] == [1, 0]
+    assert answered(asking({"check": "number", "value": 0.5}), "1/(1+e^-0.1)").share == 0
+
+
+def test_without_feedback_a_question_does_not_tell_whether_the_network_meets_its_task():
+    for accuracy in (0.5, 1):  # it has 0.75
+        checks = [{"check": "accuracy", "value": accuracy}, HALF]
+        work = student_copy(
+            lab(parts=[{"tasks": [{"text": "?", "checks": checks}]}], feedback=False)
+        )
+        told = [verdict(x, grade(x)).text for x in (work, do(work, "3"), do(work, "3+"))]
+        assert told[:2] == ["", "Answered."] and "not a number" in told[2]
 
 
 def test_a_lab_can_forbid_expressions_but_not_fractions():

@@ -1,6 +1,7 @@
 """What a task can measure of a layered network."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -145,6 +146,7 @@ def _distance(document: Document, check: Check) -> float:
     return float(abs(b) / np.linalg.norm(w))
 
 
+@lru_cache(maxsize=4)  # the slips behind a wrong answer need the steps that the right one took
 def trained(document: Document, steps: int, stop: bool = False) -> Document:
     state = document.state
     steps = steps_within_reach(steps, state.network.work * state.batches.size, stop)

@@ -1,6 +1,7 @@
 """What a task can measure of a map."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,6 +84,7 @@ def _topographic_error(document: MapDocument, check: Check) -> float:
     return float(np.mean(torn))
 
 
+@lru_cache(maxsize=4)  # the slips behind a wrong answer need the steps that the right one took
 def trained(document: MapDocument, steps: int) -> MapDocument:
     steps = steps_within_reach(steps, document.network.parameters)
     return advance(document, document.state.step + steps)

@@ -11,24 +11,21 @@ from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument, Later
 from nnsim.project.lessons.lesson import Check
-from nnsim.project.lessons.quantities import measure
 from nnsim.text.expressions import parse_answer
 from nnsim.text.rounding import agrees, is_coarse, is_exactly
 
-from . import hopfield, layered
+from . import hopfield, layered, plain
 from .shared import Slipped
 
 MOST_NAMED = 2  # if more slips than this give a number, it tells nothing
 CROWD = 8  # with more wrong numbers than this, some would fit any two digits
-DISTINCTIVE = 100  # a smaller whole number may be anything
-MOST_ALIKE = 2  # of the start's quantities that a plain value may be taken for
 
 
 class Slipping(NamedTuple):
-    # Each takes a document of its kind, and but for the last also a check.
+    # Each takes a document of its kind, and a check or, for the last, a task's numbers.
     slipped: Callable[..., Iterable[Slipped]]  # what each slip makes of its quantity
     nudge: Callable[..., str]  # how to go about it; this takes the wrong number too
-    by_hand: Callable[..., Iterable[Check]]  # the quantities that a student may be working out
+    by_hand: plain.ByHand  # the quantities that a student may be working out
 
 
 def _of_maps() -> Slipping:
@@ -55,6 +52,15 @@ def nudge(start: BaseDocument, check: Check, typed: float) -> str:
     return _slipping(start).nudge(start, check, typed) if check.of else ""
 
 
+def slips_of(start: BaseDocument, check: Check) -> list[Slipped]:
+    """What each slip makes of the answer."""
+    if check.of:
+        return _slipped(start, check)
+    equal = plain.quantities_equal_to(start, check, _slipping(start).by_hand)
+    found = (x for each in equal for x in _slipped(start, each))
+    return [x for x in found if plain.is_no_chance(x, check.value or 0.0)]
+
+
 def slips_behind(start: BaseDocument, check: Check, right: float, text: str) -> tuple[str, ...]:
     """Any one of them gives that number. There are none where a match may well be chance."""
     exact_only = is_coarse(text, right)
@@ -64,8 +70,7 @@ def slips_behind(start: BaseDocument, check: Check, right: float, text: str) -> 
             return is_exactly(text, value)
         return agrees(text, value, within=abs(value - right) / 4)
 
-    checks = [check] if check.of else _quantities_equal_to(start, right)
-    possible = [x for each in checks for x in _slipped(start, each)]
+    possible = slips_of(start, check)
     is_crowded = len({x.value for x in possible}) > CROWD
     found = [x for x in possible if fits(x.value)]
     found = [x for x in found if x.direct or _is_telling(text, x.value, is_crowded)]
@@ -104,22 +109,3 @@ def _slipped(start: BaseDocument, check: Check) -> list[Slipped]:
     except NnsimError:  # a slip led to weights that no network can have
         pass
     return found
-
-
-@lru_cache(maxsize=64)
-def _measured(start: BaseDocument) -> list[tuple[Check, float]]:
-    found = []
-    for check in _slipping(start).by_hand(start):
-        try:
-            found.append((check, measure(start, check)))
-        except NnsimError:
-            continue
-    return found
-
-
-def _quantities_equal_to(start: BaseDocument, value: float) -> list[Check]:
-    """None unless it is plainly one of them."""
-    if value.is_integer() and abs(value) < DISTINCTIVE:
-        return []
-    equal = [check for check, x in _measured(start) if isclose(x, value, rel_tol=1e-3)]
-    return equal if len(equal) <= MOST_ALIKE else []

@@ -1,6 +1,6 @@
 """What each slip makes of a Hopfield network's weights, net inputs and energy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -48,7 +48,7 @@ def slipped(start: HopfieldDocument, check: Check) -> Iterator[Slipped]:
         yield Slipped("self_link", network.parameters + network.size)
 
 
-def by_hand(document: HopfieldDocument) -> list[Check]:
+def by_hand(document: HopfieldDocument, numbers: Sequence[float]) -> list[Check]:
     return [Check("number", "energy"), Check("number", "parameters")]
 
 

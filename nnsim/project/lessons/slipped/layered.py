@@ -57,7 +57,8 @@ def slipped(start: Document, check: Check) -> Iterator[Slipped]:
         yield from counts.slipped(document, check)
     most = MOST_STEPS_BY_HAND if start.network.layer_count == 1 else MOST_DEEP_STEPS
     if name in ("z", "weight", "bias", "loss") and 0 < check.after <= most:
-        yield from _of_steps(start, check) if _is_small(start) else ()
+        is_by_hand = _is_small(start) and (name != "loss" or len(start.data) <= 2 * FEW)
+        yield from _of_steps(start, check) if is_by_hand else ()
 
 
 def _name(check: Check) -> str:
@@ -182,18 +183,29 @@ def _in_the_update(steps: Sequence[Step], check: Check) -> Iterator[Way]:
             yield Way(slip, "update", (), variant)
 
 
-def by_hand(document: Document) -> Iterator[Check]:
+def by_hand(document: Document, numbers: Sequence[float]) -> Iterator[Check]:
     network, count = document.network, len(document.data)
     yield Check("number", "parameters")
     if network.why_not_dense or sum(network.sizes) > MOST_BLANKS or count > 2 * FEW:
         return
     yield Check("number", "loss")
+    runs = (tuple(numbers[n : n + network.inputs]) for n in range(len(numbers)))
+    inputs = [x for x in dict.fromkeys(runs) if len(x) == network.inputs]
     for k, size in enumerate(network.sizes[1:], start=1):
         signals = ("z",) if network.layer(k).activation == "identity" else ("z", "a")
         for j, name, sample in product(range(1, size + 1), signals, range(1, count + 1)):
             yield Check("number", name, layer=k, neuron=j, sample=sample)
+        for j, name, x in product(range(1, size + 1), signals, inputs):
+            yield Check("number", name, layer=k, neuron=j, input=x)
         for j in range(1, size + 1):
             yield Check("number", "delta", layer=k, neuron=j)
+    step = document.segment.next_step(document.state) if network.parameters <= MOST_BLANKS else None
+    for k, changes in enumerate(step.changes if step else (), start=1):
+        for j, i in (np.argwhere(changes) + 1).tolist():
+            if i < changes.shape[1]:
+                yield Check("number", "weight", layer=k, neuron=j, source=i, after=1)
+            else:
+                yield Check("number", "bias", layer=k, neuron=j, after=1)
 
 
 _NUDGES = {

@@ -1,6 +1,6 @@
 """What each slip makes of a map's distances, winner, shares and new prototypes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -77,7 +77,7 @@ def _of_steps(start: MapDocument, check: Check) -> Iterator[Slipped]:
                 yield Slipped(slip, value, direct=kind == "prototype" and count == 1)
 
 
-def by_hand(document: MapDocument) -> Iterator[Check]:
+def by_hand(document: MapDocument, numbers: Sequence[float]) -> Iterator[Check]:
     units, samples = range(1, document.network.size + 1), range(1, len(document.data) + 1)
     if len(units) <= FEW and len(samples) <= 2 * FEW:
         for name, j, sample in product(("distance", "squared_distance"), units, samples):
