@@ -182,7 +182,14 @@ def wiring_items(hub: Hub, layer: int, menu: QMenu) -> None:
 
 
 def layer_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
-    network = hub.document.network
+    """A lab that hides its locked controls leaves those out."""
+    network, offers = hub.document.network, hub.session.restraint.offers
+    if not offers("shape"):
+        if layer and network.layer(layer).matrix.size and offers("activations"):
+            activation_items(hub, layer, menu.addMenu(tr("Activation")))
+        if 0 < layer < network.layer_count and offers("settings"):
+            dropout_items(hub, parent, layer, menu.addMenu(tr("Dropout")))
+        return
     if network.why_not_dense and not network.sliding:
         menu.addAction(network.why_not_dense).setEnabled(False)
         return
@@ -234,7 +241,8 @@ def _dense_items(hub: Hub, parent: QWidget, layer: int, menu: QMenu) -> None:
 def all_layer_items(hub: Hub, parent: QWidget, menu: QMenu) -> None:
     notation = hub.document.notation
     for k in range(notation.layer_count + 1):
-        layer_items(hub, parent, k, menu.addMenu(notation.layer_name(k)))
+        layer_items(hub, parent, k, items := menu.addMenu(notation.layer_name(k)))
+        items.setEnabled(not items.isEmpty())
 
 
 def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> None:
@@ -242,8 +250,9 @@ def neuron_items(hub: Hub, parent: QWidget, at: NeuronIndex, menu: QMenu) -> Non
     size = size_of(hub, at.layer)
     possible = 0 < at.layer < network.layer_count or size > 1 or at.neuron >= size
     name = hub.document.notation.activation(at)
-    add_item(menu, tr("Remove {name}", name=name), partial(remove, hub, at), enabled=possible)
-    menu.addSeparator()
+    if hub.session.restraint.offers("shape"):
+        add_item(menu, tr("Remove {name}", name=name), partial(remove, hub, at), enabled=possible)
+        menu.addSeparator()
     layer_items(hub, parent, at.layer, menu)
 
 
@@ -252,15 +261,19 @@ def link_items(hub: Hub, parent: QWidget, at: WeightIndex, menu: QMenu) -> None:
     layer = network.dense(at.layer)
     present = bool(layer.links[at[1:]])
     text = tr("Set {weight}…", weight=name)
-    add_item(menu, text, partial(ask_weight, hub, parent, at), enabled=present)
+    offers = hub.session.restraint.offers
+    if offers("weights"):
+        add_item(menu, text, partial(ask_weight, hub, parent, at), enabled=present)
     if network.wiring.is_bias(at):
-        menu.addSeparator()
-        bias_items(hub, at.layer, menu)
+        if offers("shape"):
+            menu.addSeparator()
+            bias_items(hub, at.layer, menu)
         return
-    if present and layer.f.is_threshold:
+    if present and layer.f.is_threshold and offers("weights"):
         set_to = partial(hub.apply, tr("Set {weight}", weight=name), weight_edits.set_weights)
         for text, value in ((tr("Excitatory: +1"), 1.0), (tr("Inhibitory: −1"), -1.0)):
             add_item(menu, text, partial(set_to, {at: value}), network.weight(at) == value)
-    menu.addSeparator()
-    text = tr("Cut this link") if present else tr("Restore this link")
-    add_item(menu, text, partial(toggle_link, hub, at))
+    if offers("shape"):
+        menu.addSeparator()
+        text = tr("Cut this link") if present else tr("Restore this link")
+        add_item(menu, text, partial(toggle_link, hub, at))

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from nnsim.core.errors import NnsimError
 from nnsim.project.file.reader import parse_work
@@ -119,3 +120,15 @@ def test_the_timeline_does_not_ask_for_a_button_that_is_hidden(me, hidden):
     begin(me, example(AND), hidden=hidden)
     settle()
     assert ("Press Step or Run" in str(texts_in(me.find("timeline")))) == (not hidden)
+
+
+@pytest.mark.parametrize(
+    ("locked", "items"), [(("shape",), ["Activation"]), (("shape", "activations"), [])]
+)
+def test_a_neurons_menu_leaves_out_the_locked_controls_that_the_lab_hides(me, locked, items):
+    begin(me, example(AND), hidden=("locked_controls",), locked=locked)
+    me.right_click(me.node(1, 0))
+    menu = QApplication.activePopupWidget()
+    assert [x.text() for x in (menu.actions() if menu else [])] == items
+    if menu:
+        menu.close()

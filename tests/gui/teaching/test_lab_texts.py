@@ -187,3 +187,41 @@ def test_a_target_is_a_point_or_a_line(teacher):
         teacher.enter("target_1_place", typed)
         assert teacher.session.lesson.tasks[0].targets == (target,)
     assert "Type a point" in teacher.status
+
+
+def test_a_second_picture_goes_after_the_first_and_not_into_its_description(teacher):
+    paste_a_picture(teacher, "lab_text")
+    teacher.type("one")
+    teacher.press("Ctrl+V")
+    teacher.type("two")
+    assert teacher.session.lesson.text == "![one](picture-01)![two](picture-02)"
+
+
+def test_a_phrase_that_points_at_nothing_is_told_of_until_it_is_corrected(teacher):
+    faults = teacher.find("lab_faults")
+    write(teacher, "lab_text", "[it](show:layer/7)")
+    teacher.qtbot.waitUntil(faults.isVisible)
+    assert "show:layer/7 points at nothing" in faults.text()
+    write(teacher, "lab_text", "[it](show:layer/1)")
+    teacher.qtbot.waitUntil(faults.isHidden)
+
+
+def test_the_preview_of_a_long_text_shows_the_end_that_is_being_typed(teacher):
+    QApplication.clipboard().setText("A line.\n\n" * 40)
+    write(teacher, "lab_text", "Top. ")
+    teacher.press("Ctrl+V")
+    teacher.type("End.")
+    wait_for_preview(teacher, "End.")
+    preview = teacher.find("lab_preview")
+    teacher.qtbot.waitUntil(lambda: preview.visibleRegion().boundingRect().top() > 400)
+    teacher.press("Ctrl+Home")
+    assert preview.visibleRegion().boundingRect().top() == 0
+
+
+def test_what_is_typed_after_adding_a_target_goes_into_that_target(teacher):
+    teacher.tab("Tasks")
+    for place in ("1, 2", "3, 4"):
+        teacher.click("add_target")
+        teacher.type(place)
+        teacher.press("Return")
+    assert [x.at for x in teacher.session.lesson.tasks[0].targets] == [(1, 2), (3, 4)]

@@ -259,3 +259,15 @@ def test_a_lab_on_much_data_is_seen_to_reach_its_goal_and_then_runs_on_flat_out(
 def test_a_lesson_from_the_menu_keeps_its_own_speed(me):
     open_lesson(me, 10)
     assert me.window.player.speed > 5
+
+
+def test_a_click_or_a_key_too_many_on_hint_does_not_start_the_task_again(me):
+    open_lesson(me, 1)
+    me.click("task_6")
+    me.enter(me.cell(0, 2), "7")
+    hint = me.find("hint")
+    left = me.find("start_again").x()
+    hint.setFocus()
+    me.press(*["Space"] * 6)
+    assert me.weights[0][2] == "7" and hint.text() == "No more hints"
+    assert hint.isVisible() and me.find("start_again").x() >= left

@@ -252,3 +252,9 @@ def test_a_bad_file_of_progress_is_refused_and_the_lesson_stays_open(me):
     shutil.copy(__file__, me.folder / "bad.nnsim-progress")
     me.drop(me.folder / "bad.nnsim-progress")
     assert "not a file of progress" in me.dialog.text() and me.window.workspace.in_course == ONE
+
+
+def test_an_answer_is_kept_without_the_wait_that_a_dragged_weight_has(me, monkeypatch):
+    monkeypatch.setattr("nnsim.gui.teaching.course.keeper.DELAY_MS", 3_600_000)
+    begin(me, "-1")
+    me.qtbot.waitUntil(lambda: store().path(ONE).exists() and kept_answers() == ["-1"])

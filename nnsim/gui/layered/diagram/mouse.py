@@ -254,8 +254,9 @@ class MouseCanvas(Canvas):
             layer = min(range(len(xs)), key=lambda k: abs(xs[k] - x))
             network_menus.layer_items(self._hub, self, layer, menu)
         elif self.places.is_bias(part):
-            network_menus.bias_items(self._hub, part.layer + 1, menu)
-            menu.addSeparator()
+            if self._session.restraint.offers("shape"):
+                network_menus.bias_items(self._hub, part.layer + 1, menu)
+                menu.addSeparator()
             network_menus.bias_form_items(self._hub, menu)
         else:
             network_menus.neuron_items(self._hub, self, part, menu)

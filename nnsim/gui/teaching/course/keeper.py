@@ -14,7 +14,8 @@ from nnsim.project.lessons.work import Work
 from nnsim.project.progress.standing import Standing, note, standing_of
 from nnsim.project.progress.store import Resumed, Store
 
-DELAY_MS = 1500
+DELAY_MS = 1500  # after a change to the network, which may be one of many in a drag
+AFTER_AN_ANSWER_MS = 200
 
 
 class Keeper(QObject):
@@ -27,7 +28,7 @@ class Keeper(QObject):
         self._graded: tuple[Attempt | None, Standing] = None, Standing()
         self.failure = ""  # why the last write failed
         self._clashed = False
-        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._keep_soon)
         self._job = LongJob(self, writes=True)
         workspace.bench_stopped.connect(lambda _: self._leave())
@@ -84,9 +85,11 @@ class Keeper(QObject):
         if self._workspace.in_course != self._title:
             self._leave()
             return
-        self._work = self._workspace.session.work
-        if self._work is not self._kept and not self._timer.isActive():
-            self._timer.start()
+        was, work = self._work, self._workspace.session.work
+        self._work = work
+        delay = AFTER_AN_ANSWER_MS if was and was.attempt is not work.attempt else DELAY_MS
+        if work is not self._kept and not 0 <= self._timer.remainingTime() <= delay:
+            self._timer.start(delay)
 
     def _keep_soon(self) -> None:
         """A run is not held up for weights that it only passes through."""
@@ -95,7 +98,7 @@ class Keeper(QObject):
             self._workspace.player.running and work and kept and work.attempt is kept.attempt
         )
         if self._job.busy or only_runs:
-            self._timer.start()
+            self._timer.start(DELAY_MS if only_runs else AFTER_AN_ANSWER_MS)
         elif work is not None:
             self._write(are_quick_to_write(work.documents))
 

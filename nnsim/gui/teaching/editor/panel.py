@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSplitter, QTabWidget, QWidget
 
 from nnsim.core.errors import NnsimError
@@ -25,6 +25,8 @@ from nnsim.text.notation import one_line
 from .preview import Preview
 from .tasks import TasksPage
 from .text_box import TextBox
+
+AFTER_TYPING_MS = 400
 
 
 class RulesPage(ScrollingColumn):
@@ -129,6 +131,12 @@ class LabEditor(QWidget):
         self._preview = Preview(workspace)
         for box in self._tabs.findChildren(TextBox):
             box.entered.connect(partial(self._preview.follow, box))
+            box.cursorPositionChanged.connect(self._preview.keep_up)
+        self._faults = named(label(wrap=True, colour=theme.BAD), "lab_faults")
+        self._faults.setContentsMargins(12, 0, 8, 0)
+        self._faults.hide()
+        self._pause = QTimer(self, singleShot=True, interval=AFTER_TYPING_MS)
+        self._pause.timeout.connect(self._show_faults)
         self._tabs.currentChanged.connect(lambda _: self._turn())
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for half, share in ((self._tabs, 5), (self._preview, 2)):
@@ -140,7 +148,7 @@ class LabEditor(QWidget):
             "hand_out_lab", tr("Hand out…"), tr("Make the students' copies"), self._hand_out
         )
         foot = row(None, try_it, hand_out)
-        column(self, halves, foot, margins=(0, 4, 0, 0)).setStretchFactor(halves, 1)
+        column(self, halves, self._faults, foot, margins=(0, 4, 0, 0)).setStretchFactor(halves, 1)
         foot.setContentsMargins(12, 0, 8, 8)
         self._turn()
 
@@ -155,6 +163,14 @@ class LabEditor(QWidget):
         if self._workspace.session.lesson is not None:
             self.page.refresh()
             self._preview.refresh()
+            self._pause.start()
+
+    def _show_faults(self) -> None:
+        """Of the whole lab, since a change to the network or the rules can spoil any page."""
+        if self.isVisible() and self._workspace.session.lesson is not None:
+            faults = pointer_faults(authoring.lesson_of(self._workspace.session.work))
+            more = [tr("({count} more)", count=len(faults) - 1)] if faults[1:] else []
+            say(self._faults, " ".join([*faults[:1], *more]))
 
     def _turn(self) -> None:
         self.refresh()
@@ -177,5 +193,6 @@ class LabEditor(QWidget):
             dialogs.tell(self, tr("The lab is not ready"), str(error))
             return
         self._workspace.switch_to(attempts.begin(lesson))
+        self._workspace.hub.told.emit(tr("To go back, choose Lessons ▸ Make or edit a lab."))
         if faults := pointer_faults(lesson):
             self._workspace.hub.refused.emit(faults[0])

@@ -30,6 +30,8 @@ class Preview(QWidget):
         sheet = ScrollingColumn()
         sheet.add(self._prose, self._empty)
         sheet.column.addStretch()
+        self._bar = sheet.verticalScrollBar()
+        self._bar.rangeChanged.connect(lambda *_: self.keep_up())
         about = tr("Put a picture from a file into this text. You can paste one too")
         picture = named(button(tr("Picture…"), about, self._ask_picture), "lab_picture")
         head = row(label(tr("Preview"), colour=theme.MUTED), None, picture)
@@ -40,6 +42,14 @@ class Preview(QWidget):
     def follow(self, box: TextBox) -> None:
         self._box = box
         self._show()
+        self.keep_up()
+
+    def keep_up(self) -> None:
+        """Scroll as far through the page as the cursor is through its source."""
+        if (box := self._box) is not None:
+            share = box.textCursor().position() / box.document().characterCount()
+            middle = share * (self._bar.maximum() + self._bar.pageStep())
+            self._bar.setValue(round(middle - self._bar.pageStep() / 2))
 
     def refresh(self) -> None:
         if not self._timer.isActive():

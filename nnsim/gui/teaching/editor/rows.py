@@ -5,6 +5,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from msgspec import structs
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nnsim.core.errors import refusal
@@ -29,7 +30,9 @@ class Rows(QWidget, Generic[T]):
         super().__init__()
         self.hub, self.name, self._change = hub, name, change
         self.items: tuple[T, ...] = ()
+        self._lines: list[QWidget] = []
         self._shows: list[Show[T]] = []
+        self._added: int | None = None  # the row that is to take the keyboard once it is built
         self._column = column(self)
         self._column.setSpacing(3)
 
@@ -41,19 +44,26 @@ class Rows(QWidget, Generic[T]):
         self.items = tuple(items)
         if len(items) != len(self._shows):
             clear_layout(self._column)
-            self._shows = []
+            self._lines, self._shows = [], []
             for line, show in map(self.build, range(len(items))):
                 self._column.addWidget(line)
+                self._lines.append(line)
                 self._shows.append(show)
             set_tab_order(self.window())
         for show, item in zip(self._shows, items, strict=True):
             show(item)
         self.setVisible(bool(items))
+        if self._added == len(items) - 1:
+            first = self._lines[-1].findChildren(Field)[0]
+            self._lines[-1].show()
+            first.setFocus(Qt.FocusReason.TabFocusReason)  # which selects what it holds
+        self._added = None
 
     def put(self, k: int, *new: T) -> None:
         self._change((*self.items[:k], *new, *self.items[k + 1 :]))
 
     def add(self, item: T) -> None:
+        self._added = len(self.items)
         self.put(len(self.items), item)
 
     def field(self, k: int, what: str, about: str, commit: Callable[[str], object]) -> Field:

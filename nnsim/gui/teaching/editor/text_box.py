@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSignalBlocker, Signal
-from PySide6.QtGui import QFocusEvent, QImage
+from PySide6.QtCore import QMimeData, QRegularExpression, QSignalBlocker, Signal
+from PySide6.QtGui import QFocusEvent, QImage, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from nnsim.gui.base.guard import guarded
@@ -18,6 +18,8 @@ from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 
 from .pictures import KINDS, picture_in_file
+
+PICTURE = QRegularExpression(r"!\[[^\[\]]*\]\([^()]*\)")
 
 
 @guarded
@@ -86,7 +88,7 @@ class TextBox(QPlainTextEdit):
         session.edit_lab(
             tr("Add a picture"), authoring.add_picture, name, embed(), gesture=self._gesture
         )
-        cursor, end = self.textCursor(), f"]({name})"
+        cursor, end = _outside_pictures(self.textCursor()), f"]({name})"
         cursor.insertText(f"![{about}{end}")
         cursor.setPosition(cursor.position() - len(end) - len(about))
         cursor.setPosition(cursor.position() + len(about), cursor.MoveMode.KeepAnchor)
@@ -103,6 +105,17 @@ class LinesBox(TextBox):
 
     def means(self, text: str) -> str:
         return "\n".join(lines(text))
+
+
+def _outside_pictures(cursor: QTextCursor) -> QTextCursor:
+    """One picture inside another's description would not show."""
+    block = cursor.block()
+    pictures = PICTURE.globalMatch(block.text())
+    while pictures.hasNext():
+        found = pictures.next()
+        if found.capturedStart() < cursor.positionInBlock() < found.capturedEnd():
+            cursor.setPosition(block.position() + found.capturedEnd())
+    return cursor
 
 
 def _picture_file(source: QMimeData) -> Path | None:

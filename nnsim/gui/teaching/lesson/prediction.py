@@ -103,9 +103,11 @@ class PredictionForm(QWidget):
                 self._grid.addWidget(notes[line], line + 1, 0, 1, 6)
                 notes[line].hide()
         self._notes = [notes[line] for line, _ in cells]
+        is_one_neuron = [blank.kind for blank in asked].count("z") == 1
         for group in dict.fromkeys(GROUPS[blank.kind] for blank in asked):
             first = min(c[0] for b, c in zip(asked, cells, strict=True) if GROUPS[b.kind] == group)
-            self._grid.addWidget(label(group, colour=theme.MUTED), first - 2, 0, 1, 6)
+            title = tr("The output") if group == GROUPS["z"] and is_one_neuron else group
+            self._grid.addWidget(label(title, colour=theme.MUTED), first - 2, 0, 1, 6)
             if own := [grid for grid in given if GROUPS[grid.before] == group]:
                 self._grid.addWidget(GivenGrids(f"given_{own[0].before}", own), first - 1, 0, 1, 6)
         self._check.setText(tr("Check") if feedback else tr("Take the step"))

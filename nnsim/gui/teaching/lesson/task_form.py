@@ -112,8 +112,13 @@ class TaskForm(QWidget):
         hints = () if solved else lesson.tasks[attempt.task].hints
         text = "\n\n".join(tr("*Hint:* {hint}", hint=hint) for hint in hints[: self._hints])
         self._hint.present(text, lesson.pictures)
-        self._more.setText(tr("Another hint") if self._hints else tr("Hint"))
-        self._more.setVisible(self._hints < len(hints))
+        # It stays when they run out, or a click too many would land on Start again.
+        more = tr("Another hint") if self._hints else tr("Hint")
+        self._more.setText(more if self._hints < len(hints) else tr("No more hints"))
+        self._more.setVisible(bool(hints))
+        if self._more.hasFocus() and self._hints == len(hints):
+            self._hint.setFocus()
+        self._more.setEnabled(self._hints < len(hints))
 
     def _add_hint(self) -> None:
         self._hints += 1
