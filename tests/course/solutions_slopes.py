@@ -50,7 +50,7 @@ SOLUTIONS = {
         ("0.2", "0.8"),
         (again(25, batch_size=4), run(epochs=25)),
         ("18", "6"),
-        (again(batch_size=10, order="shuffled"), again(batch_size=10)),
+        (again(batch_size=15, order="shuffled"), again(batch_size=72)),  # 72 is lucky
         ("1", "2"),
         ("0.06", "0.26"),
         (again(23, momentum=0.7), again(50, momentum=0.3)),
@@ -58,7 +58,7 @@ SOLUTIONS = {
     11: [
         ("-6", "1.5"),
         ("4", "-12"),
-        (row(2, -3, layer=2), row(2, -2, layer=2)),
+        (row(2, -3, layer=2), row(6, 0, neuron=1)),
         ("-0.25", "-1"),
         ("0.025", "0.048"),
         (Steps("0 0.5 -0.125 0.5 -4.125"), Steps("0 0.5 -0.5 -1 -4.5")),

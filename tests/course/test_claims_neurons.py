@@ -74,6 +74,12 @@ def test_the_perceptron_cycles_on_xor_within_a_few_epochs():
     assert trained.outcome == "cycling" and 2 <= trained.progress.epoch <= 6
 
 
+def test_in_its_cycle_every_step_changes_the_weights_and_only_the_fourth_brings_them_back():
+    cycling = nnsim.train(start(5, 3)).document
+    weights = [tuple(after(cycling, steps).network.flat()) for steps in (1, 2, 3, 4)]
+    assert len(set(weights)) == 4 and weights[-1] == tuple(cycling.network.flat())
+
+
 def test_the_two_helpers_put_both_circles_of_xor_on_one_corner_of_hidden_space():
     xor = start(5, 5)
     hidden = xor.network.forward(xor.data.inputs.T, xor.state.at_zero).a[1]

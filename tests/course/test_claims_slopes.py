@@ -106,6 +106,13 @@ def test_in_one_epoch_it_takes_shuffled_batches_of_a_middling_size(order, size):
     assert (loss <= 0.26) == (order == "shuffled" and size in (10, 15, 20))
 
 
+@pytest.mark.parametrize("size", [15, 20])
+def test_the_batch_sizes_of_the_hint_do_not_need_a_lucky_shuffle(size):
+    for seed in range(10):
+        document = start(10, "One look at each", batch_size=size, order="shuffled", seed=seed)
+        assert nnsim.train(document, epochs=1).document.state.score.loss <= 0.26
+
+
 def test_in_a_narrow_valley_a_larger_rate_diverges_and_some_momentum_helps():
     assert losses(start(10, "A narrow valley", learning_rate=0.3), 20)[-1] > 1000
     assert (np.diff(losses(start(10, "A narrow valley", learning_rate=0.25), 5)) > 0).all()

@@ -110,6 +110,15 @@ def test_an_output_that_is_a_digit_is_named_once(me, written):
     assert "ŷ₄" in written and "4" not in written
 
 
+@pytest.mark.parametrize(("hidden", "named"), [(2, {"a₁⁽¹⁾", "a₂⁽¹⁾"}), (12, set())])
+def test_hidden_neurons_are_named_where_there_is_room_between_them(me, written, hidden, named):
+    me.start_from(nnsim.new([2, hidden, 1], data="xor"))
+    me.canvas.resize(600, 400)
+    written.clear()
+    me.canvas.grab()
+    assert {text for text in written if text.startswith("a")} == named
+
+
 def test_the_diagram_asks_for_room_for_its_layers_its_neurons_and_its_names(me):
     small, deep = (room_for(nnsim.new(sizes)) for sizes in ([2, 1], [2, 8, 8, 1]))
     assert deep[0] > small[0] and deep[1] > small[1]

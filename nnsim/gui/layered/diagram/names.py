@@ -1,15 +1,17 @@
-"""The names at the diagram's two sides, and the room that they need."""
+"""The neurons' names in the diagram, and the room that they need."""
 
 import re
 from functools import lru_cache
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from nnsim.core.network.wiring import NeuronIndex
 from nnsim.gui.appearance import theme
-from nnsim.gui.appearance.painting import LEFT, RIGHT, elided, text_width, write
+from nnsim.gui.appearance.painting import CENTRE, LEFT, RIGHT, elided, text_width, write
 from nnsim.text.notation import Notation
 
+from .labels import LABEL_HEIGHT, label_box
 from .layout import DiagramLayout
 
 NAME_SIZES = (12, theme.SMALL, 10)
@@ -17,6 +19,7 @@ SYMBOL_SIZE = 15
 PADDING = 6  # from the neuron, and between a symbol and its name
 WIDEST_SIDE = 0.3  # of the canvas
 MOST_MEASURED = 200  # names of a layer
+LEAST_GAP = 26  # between two neurons, for a symbol to be plainly the lower one's
 
 
 def name_of(notation: Notation, at: NeuronIndex) -> str:
@@ -80,6 +83,24 @@ def room_beside(layout: DiagramLayout, node: NeuronIndex) -> float:
     x = layout.xs[node.layer]
     to_edge = (layout.plan.width - x if is_output else x) - layout.size(node)
     return max(to_edge, layout.plan.sides[is_output]) - PADDING - 2
+
+
+def paint_hidden(
+    painter: QPainter, layout: DiagramLayout, notation: Notation, layer: int, taken: list[QRectF]
+) -> None:
+    """Each neuron's symbol above it, if all of that layer have room clear of what is `taken`."""
+    radius = layout.radii[layer]
+    if layout.has_arcs or layout.spacings[layer] - 2 * radius < LEAST_GAP:
+        return
+    symbols = []
+    for j in layout.neurons[layer]:
+        (x, y), symbol = layout.nodes[at := NeuronIndex(layer, j)], notation.activation(at)
+        centre = x, y - radius - LABEL_HEIGHT / 2 - 2
+        if any(map(label_box(centre, text_width(symbol, NAME_SIZES[0])).intersects, taken)):
+            return
+        symbols.append((centre, symbol))
+    for (x, y), symbol in symbols:
+        write(painter, x, y, symbol, align=CENTRE, size=NAME_SIZES[0])
 
 
 def paint_name(

@@ -110,6 +110,8 @@ class Picture:
             label.paint(painter)
         self.extras.paint_signals(painter, layout)
         self._nodes()
+        for k in range(1, self.network.layer_count):
+            names.paint_hidden(painter, layout, self.notation, k, taken)
         for box, text in self._tags:
             x, y = box.center().toTuple()
             write(painter, x, y, text, size=theme.SMALL, colour=theme.PAPER, plate=theme.SELECTED)
