@@ -2,11 +2,13 @@
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QWidgetItem
+from PySide6.QtWidgets import QScrollArea, QWidgetItem
 from shiboken6 import Shiboken
 
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons import attempts
+from nnsim.project.lessons.course import course
+from nnsim.project.lessons.pages import pages_of
 from nnsim.teaching.handout import student_copy
 from tests.gui.classroom import open_lesson, verdict
 from tests.gui.student import settle
@@ -191,3 +193,15 @@ def test_a_new_part_of_a_lesson_begins_with_the_tool_that_drags_the_line(me):
     before = me.weights
     me.drag(me.at(3.6, 0), me.at(4.6, 0))
     assert me.find("tool_move").isChecked() and me.weights != before
+
+
+@pytest.mark.parametrize("title", course())
+def test_every_page_of_the_course_shows_whole_on_a_small_screen(me, title):
+    me.pick("Lessons", "Course", title)
+    me.wait_for_files()
+    sheet = me.window.coach.findChild(QScrollArea)
+    for page in range(len(pages_of(me.session.lesson))):
+        if page:
+            me.click("turn_page" if me.find("turn_page").isVisible() else "next_task")
+        assert me.find("page_number").text().startswith(f" Page {page + 1} of")
+        assert (me.window.width(), sheet.verticalScrollBar().maximum()) == (1366, 0), page + 1
