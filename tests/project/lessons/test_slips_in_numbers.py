@@ -153,7 +153,7 @@ def test_no_slip_is_named_for_what_any_guess_would_give(start, text, of, keys):
 @pytest.mark.parametrize(
     ("text", "value", "typed"),
     [
-        ("What is z for x₁ = 0.5 and x₂ = 3?", -1.5, "-2"),
+        ("What is z for x₁ = 0.5 and x₂ = 5?", -3.5, "-4"),
         ("Task 3. Find $z$ for $x_1 = -1$ and $x_{2} = 3$.", -4.5, "-5"),
         ("Find z at (−0.25, 2).", -2.0, "-2.5"),
     ],

@@ -8,7 +8,7 @@ from math import isclose
 from nnsim.core.errors import NnsimError
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.lessons.lesson import Check
-from nnsim.project.lessons.quantities import measure
+from nnsim.project.lessons.quantities import ahead, measure
 from nnsim.text.decimals import ASCII_SIGNS
 from nnsim.text.rounding import agrees
 
@@ -53,7 +53,7 @@ def _measured(
     found = []
     for check in by_hand(start, numbers):
         try:
-            found.append((check, measure(start, check)))
+            found.append((check, measure(ahead(start, check.after), check)))
         except NnsimError:
             continue
     return found
