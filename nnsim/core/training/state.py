@@ -175,8 +175,8 @@ class State(BaseState):
 
     def competes(self, layer: int) -> bool:
         """Only the differences between that layer's z count, so z = 0 is no boundary."""
-        by_winner = self.rule.by_winner and self.network.layer_count == 1
-        return by_winner or not self.network.layer(layer).f.elementwise
+        has_rivals = self.network.layer_count == 1 and self.network.sizes[1] > 1
+        return (self.rule.by_winner and has_rivals) or not self.network.layer(layer).f.elementwise
 
     # What it learns from
 

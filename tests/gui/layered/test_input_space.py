@@ -179,3 +179,9 @@ def test_the_scale_of_activations_holds_still_while_a_probe_is_nudged(me):
         me.enter("probe", x)
         scales.append(cards.scales(1))
     assert scales == [(8, 8), (8, 8), (16, 16)]
+
+
+def test_a_lone_neuron_keeps_its_line_under_the_multi_class_rule(me):
+    me.start_from(document(layer([[1, 0]], [-0.5]), x=BITS, y=AND, rule="perceptron_multiclass"))
+    assert me.window.bench.input_space.legend.words[0] == "x₁ − 0.5 = 0"
+    assert (is_blue(me.colour_at(0.4, 1.3)), is_blue(me.colour_at(0.6, 1.3))) == (False, True)
