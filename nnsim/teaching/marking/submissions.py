@@ -36,6 +36,11 @@ class Submission:
     def name(self) -> str:
         return self.file.name if self.file else ""
 
+    @property
+    def key(self) -> str:
+        """Tells it from every other row, in this marking and in another marker's."""
+        return f"{self.name}#{self.digest.hex()[:16]}" if self.file else self.student
+
     def points(self, lab: Lesson) -> list[float | None]:
         """For each task; None where a person has still to mark it."""
         pairs = zip(self.grades, lab.tasks, strict=False)

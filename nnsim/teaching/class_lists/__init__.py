@@ -1,0 +1,1 @@
+"""Class lists, as course sites export them and as teachers type them."""
