@@ -32,7 +32,7 @@ class ClassList:
     layout: str = "plain"  # or "moodle_participants", "moodle_worksheet" or "canvas"
     file_name: str = ""
     content: bytes = b""  # the file as it was exported, to be filled in as a gradebook
-    columns: Columns = Columns()  # noqa: RUF009 (it is frozen)
+    columns: Columns = Columns()
 
     @cached_property
     def _by_id(self) -> dict[str, list[Student]]:
