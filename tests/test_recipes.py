@@ -26,7 +26,7 @@ from nnsim.project.lessons.checks import CHECKS
 from nnsim.project.lessons.network_checks import AtMost
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
-from nnsim.teaching.marking.submissions import mark
+from nnsim.teaching.marking.register import mark
 from tests.gui.classroom import verdict
 from tests.gui.conftest import me, sit_down  # noqa: F401
 

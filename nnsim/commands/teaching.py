@@ -117,7 +117,7 @@ def _marks(lab: Lesson, submissions: Sequence["Submission"]) -> Report:
 
 def run_mark(options: argparse.Namespace) -> Report:
     from nnsim.teaching.marking.marks_table import write_marks
-    from nnsim.teaching.marking.submissions import mark
+    from nnsim.teaching.marking.register import mark
 
     lab, output = teachers_lab(read_work(options.file)), options.output
     roster = [] if options.students is None else read_roster(options.students)

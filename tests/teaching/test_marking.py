@@ -16,7 +16,7 @@ from nnsim.project.lessons import attempts
 from nnsim.teaching.handout import file_name, hand_out, student_copy, teachers_lab
 from nnsim.teaching.marking import handins
 from nnsim.teaching.marking.marks_table import write_marks
-from nnsim.teaching.marking.submissions import mark
+from nnsim.teaching.marking.register import mark
 from nnsim.teaching.roster import parse_roster, read_roster
 from nnsim.teaching.worksheets import from_lab
 from nnsim.teaching.worksheets.compose import compose

@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
@@ -30,9 +30,11 @@ class HandIn(NamedTuple):
     name: str  # its path within what was handed in
     read: Callable[[], bytes]
     unpacked: int = 0  # bytes, if it lies in a zip
+    modified: float = 0.0  # in seconds, as its zip or its folder says; 0 if that is not known
 
 
-def hand_ins(place: Path) -> list[HandIn]:
+def hand_ins(place: Path, besides: Sequence[Path] = ()) -> list[HandIn]:
+    """`besides` are the teacher's own files, which may lie in the same folder."""
     if not os.access(place, os.R_OK):
         raise refusal(
             "{place} cannot be read. Name the folder or zip of handed-in files.", place=place
@@ -55,6 +57,8 @@ def hand_ins(place: Path) -> list[HandIn]:
             max_hand_ins=MAX_HAND_INS,
             max_unpacked=MAX_UNPACKED >> 30,
         )
+    own = {path.resolve() for path in besides}
+    found = [each for each in found if (place / each.name).resolve() not in own]
     return sorted(found, key=lambda each: in_order(each.name))
 
 

@@ -1,10 +1,8 @@
 """Marking handed-in files against the teacher's lab. No stored score is trusted: there is none."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
@@ -14,23 +12,29 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.locks import broken
 from nnsim.project.lessons.questions import Grade
-from nnsim.project.lessons.variants import plain_id
 from nnsim.project.lessons.work import Work
 from nnsim.text.notation import listed
 from nnsim.text.precision import usual_digits
 
 from .editions import are_other_editions, what_to_use
-from .handins import HandIn, hand_ins
+from .handins import HandIn
 
 
 @dataclass
 class Submission:
+    """One file, examined by itself. All but `file` is plain data."""
+
     file: HandIn | None  # None for a student who handed nothing in
     student: str = ""
     grades: list[Grade] = field(default_factory=list)  # empty where it could not be marked
     flags: dict[str, str] = field(default_factory=dict)  # a message for each kind
     copy: str = ""
     digest: bytes = b""
+    answers: dict[int, str] = field(default_factory=dict)  # as typed, by task
+    predictions: dict[int, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
+    own_words: dict[int, str] = field(default_factory=dict)  # of each essay, less its question's
+    modified: float = 0.0  # as `HandIn.modified`
+    batch: int = 0  # files that were added to the marking later have a higher one
 
     @property
     def name(self) -> str:
@@ -51,22 +55,15 @@ class Submission:
 
 
 @usual_digits()
-def mark(
-    lab: Lesson,
-    place: Path,
-    roster: Sequence[str] = (),
-    progress: Callable[[float], None] = lambda share: None,
-    besides: Sequence[Path] = (),
+def examine(
+    lab: Lesson, files: Sequence[HandIn], progress: Callable[[float], None] = lambda share: None
 ) -> list[Submission]:
-    """`besides` are the teacher's own files, which may lie in the same folder."""
-    own = {path.resolve() for path in besides}
-    files = [each for each in hand_ins(place) if (place / each.name).resolve() not in own]
+    """Each file by itself. What follows from setting them side by side is the register's."""
     submissions = []
     for done, file in enumerate(files):
         progress(done / len(files))
         submissions.append(_submission(lab, file))
-    _flag_duplicates(submissions)
-    return submissions + _against_roster(submissions, roster)
+    return submissions
 
 
 def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
@@ -80,16 +77,16 @@ def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
 
 
 def _submission(lab: Lesson, file: HandIn) -> Submission:
-    result = Submission(file)
+    result = Submission(file, modified=file.modified)
     try:
         content = file.read()
+        result.digest = hashlib.sha256(content).digest()
         work = parse_work(content, history=False)
     except NnsimError as error:
         result.flags["unreadable"] = str(error)
         return result
     attempt = work.attempt or Attempt()
     result.student, result.copy = attempt.student, attempt.copy
-    result.digest = hashlib.sha256(content).digest()
     if (theirs := work.lesson) is None:
         result.flags["other_lab"] = tr("It holds no lab.")
         return result
@@ -97,6 +94,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         other = tr("It holds {title}, with other tasks.", title=quoted(theirs.title))
         result.flags["other_lab"] = what_to_use(theirs) or other
         return result
+    result.answers, result.predictions = dict(attempt.answers), dict(attempt.predictions)
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
     grader = Grader(lab, attempt, work.document)
@@ -146,35 +144,6 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         names = listed(sorted(locks), 9)
         flags["changed_locked"] = tr("Changed although locked: {locks}.", locks=names)
     return flags
-
-
-def _flag_duplicates(submissions: list[Submission]) -> None:
-    likenesses: list[tuple[str, Callable[[Submission], object]]] = [
-        (tr("The same file as {files}."), lambda x: x.copy and x.digest),
-        (tr("The same id as {files}."), lambda x: plain_id(x.student)),
-        (tr("Begun as a copy of the same work as {files}."), lambda x: x.copy),
-    ]
-    for words, key in likenesses:
-        groups = defaultdict(list)
-        for each in submissions:
-            if value := key(each):
-                groups[value].append(each)
-        for group in (x for x in groups.values() if len(x) > 1):
-            for each in group:
-                files = ", ".join([x.name for x in group[:4] if x is not each][:3])
-                if len(group) > 4:
-                    files = tr("{files} and {count:,} more", files=files, count=len(group) - 4)
-                each.flags.setdefault("duplicate", words.format(files=files))
-
-
-def _against_roster(submissions: list[Submission], roster: Sequence[str]) -> list[Submission]:
-    """Flag the ids that are not on it. Returns a row for each student who is missing."""
-    listed_ids, seen = set(map(plain_id, roster)), {plain_id(x.student) for x in submissions}
-    for each in submissions:
-        if roster and each.student and plain_id(each.student) not in listed_ids:
-            each.flags["unknown_id"] = tr("This id is not on the class list.")
-    missing = (student for student in roster if plain_id(student) not in seen)
-    return [Submission(None, x, flags={"missing": tr("No file has this id.")}) for x in missing]
 
 
 def opened(lab: Lesson, file: HandIn) -> Work:

@@ -20,7 +20,7 @@ from nnsim.project.lessons.lesson import Lesson, Part, Target, Task
 from nnsim.project.lessons.pointers import FIELDS
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
-from nnsim.teaching.marking.submissions import mark
+from nnsim.teaching.marking.register import mark
 from tests.gui.student import settle
 
 AND, XOR, CLOUDS = "Perceptron learns AND", "XOR becomes separable", "Two clouds"

@@ -8,7 +8,7 @@ from nnsim.project.lessons import attempts
 from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.sessions.base import BaseSession
-from nnsim.teaching.marking.submissions import mark
+from nnsim.teaching.marking.register import mark
 
 from .solutions import Steps, run
 

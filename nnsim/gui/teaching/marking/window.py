@@ -22,7 +22,8 @@ from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import teachers_lab
 from nnsim.teaching.marking.editions import built_in
 from nnsim.teaching.marking.marks_table import details, summary, write_marks
-from nnsim.teaching.marking.submissions import Submission, mark, opened
+from nnsim.teaching.marking.register import mark
+from nnsim.teaching.marking.submissions import Submission, opened
 from nnsim.teaching.roster import read_roster
 from nnsim.text.notation import one_line
 
