@@ -14,7 +14,8 @@ from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import is_packed, require_saveable
 from nnsim.project.lessons.attempts import parts_of
 from nnsim.project.lessons.authoring import lesson_of
-from nnsim.project.lessons.checks import CHECKS, validate
+from nnsim.project.lessons.checks import CHECKS, question, validate
+from nnsim.project.lessons.evidence import Evidence
 from nnsim.project.lessons.lesson import (
     MAX_LINE,
     MAX_PARTS,
@@ -26,7 +27,7 @@ from nnsim.project.lessons.lesson import (
     Task,
 )
 from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
-from nnsim.project.lessons.questions import MOST_PREDICTED
+from nnsim.project.lessons.questions import MOST_PREDICTED, EvidenceQuestion
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.work import Work
 
@@ -113,6 +114,7 @@ class AttemptEntry(Entry, kw_only=True):
     copy: str = ""
     answers: dict[str, str] = {}
     predictions: dict[str, tuple[tuple[str, ...], ...]] = {}
+    evidence: dict[str, Evidence] = {}
     kept: dict[str, Settings] = {}
     left: dict[str, Settings] = {}
 
@@ -224,10 +226,16 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
         for k, raw in _numbered(key, getattr(entry, key), most).items():
             with place(f"{key}: {k + 1}"):
                 documents[key][k] = inner(f"{key} {k + 1}", raw)
+    evidence = _numbered("evidence", entry.evidence, count)
+    for k, each in evidence.items():
+        with place(f"evidence: {k + 1}"):
+            if not isinstance(question(lesson.tasks[k]), EvidenceQuestion):
+                raise refusal("This task asks for none. Remove it.")
+            each.validate()
     answers = _numbered("answers", entry.answers, count)
     student = entry.student.strip()
     work = answers, predictions, documents["kept"], documents["left"]
-    return Attempt(entry.task - 1, student, entry.variant, entry.copy, *work)
+    return Attempt(entry.task - 1, student, entry.variant, entry.copy, *work, evidence=evidence)
 
 
 def _keys(struct: Struct) -> Settings:
@@ -281,6 +289,7 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
         work["task"] = attempt.task + 1
         work["answers"] = {k + 1: text for k, text in sorted(attempt.answers.items())}
         work["predictions"] = {k + 1: list(rows) for k, rows in sorted(attempt.predictions.items())}
+        work["evidence"] = {k + 1: _keys(each) for k, each in sorted(attempt.evidence.items())}
         for key in ("left", "kept"):
             items = sorted(getattr(attempt, key).items())
             work[key] = {k + 1: inner(f"{key} {k + 1}", document) for k, document in items}

@@ -18,6 +18,7 @@ from nnsim.project.edits.training import advance, reset
 from nnsim.text.notation import one_line
 
 from .checks import findings, question
+from .evidence import Evidence
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import broken, locks_of, other_samples
 from .predicting import predicted_from, unfit
@@ -206,6 +207,15 @@ def answered(attempt: Attempt, text: str) -> Attempt:
     require_range(tr("An answer's length"), len(text), 0, MAX_TEXT)
     answers = {k: each for k, each in {**attempt.answers, attempt.task: text}.items() if each}
     return attempt if answers == attempt.answers else _worked_on(attempt, answers=answers)
+
+
+def attached(attempt: Attempt, evidence: Evidence | None) -> Attempt:
+    """To the task on show, in place of any other. None takes that away."""
+    others = {k: each for k, each in attempt.evidence.items() if k != attempt.task}
+    if evidence is None:
+        return replace(attempt, evidence=others)
+    evidence.validate()
+    return _worked_on(attempt, evidence={**others, attempt.task: evidence})
 
 
 def as_draft(entries: Sequence[str]) -> str:

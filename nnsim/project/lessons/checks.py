@@ -20,6 +20,8 @@ CHECKS: dict[str, type[Check]] = {
     "predict": questions.StepsQuestion,
     "text": questions.TextQuestion,
     "choice": questions.ChoiceQuestion,
+    "picture": questions.PictureQuestion,
+    "experiment": questions.ExperimentQuestion,
     "converged": network_checks.ConvergedCheck,
     "shape": network_checks.ShapeCheck,
     "layers": network_checks.LayersCheck,

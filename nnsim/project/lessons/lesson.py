@@ -15,6 +15,8 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.text.embedded.pictures import require_pictures
 
+from .evidence import Evidence
+
 MAX_PARTS = 20
 MAX_TASKS = 100
 MAX_CHECKS = 20  # of one task, and as many hints and options
@@ -235,7 +237,8 @@ class Attempt:
     kept: Mapping[int, BaseDocument] = field(default_factory=dict)  # the network that solved a task
     left: Mapping[int, BaseDocument] = field(default_factory=dict)  # by part, as it was left
     editing: bool = False  # the teacher is at work, and the open network is the part's start
+    evidence: Mapping[int, Evidence] = field(default_factory=dict)  # by task
 
     @property
     def begun(self) -> bool:
-        return bool(self.answers or self.predictions or self.kept or self.left)
+        return bool(self.answers or self.predictions or self.evidence or self.kept or self.left)

@@ -211,6 +211,31 @@ class TextQuestion(QuestionCheck, frozen=True):
         return Grade(None, True, text)
 
 
+class EvidenceQuestion(TextQuestion, frozen=True):
+    """The answer is what the student attaches, and any words that they add."""
+
+    lines = 2  # under the box to sketch in
+
+    def grade(
+        self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool = True
+    ) -> Grade:
+        words = attempt.answers.get(task, "").strip()
+        if (evidence := attempt.evidence.get(task)) is None:
+            note = tr("not answered: nothing is attached to the words. {words}", words=words)
+            return Grade(0.0, False, note if words else tr("not answered"))
+        return Grade(
+            None, True, f"[{one_line(evidence.caption) or tr('attached')}] {words}".strip()
+        )
+
+
+class PictureQuestion(EvidenceQuestion, frozen=True):
+    label, form = tr("A picture as evidence"), "picture"
+
+
+class ExperimentQuestion(EvidenceQuestion, frozen=True):
+    label, form, kinds = tr("An experiment as evidence"), "experiment", ("layers", "map")
+
+
 class StepsQuestion(QuestionCheck, frozen=True):
     label, value_label, form = tr("Predict k steps"), tr("Steps k"), "predict"
     kinds, keys, example = tuple(PRACTICE), ("value",), {"value": 1.0}

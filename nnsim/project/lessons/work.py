@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from nnsim.project.documents.base import BaseDocument
 
+from .evidence import Evidence
 from .lesson import Attempt, Lesson
 
 
@@ -31,6 +32,9 @@ class Work:
         if self.attempt is not None:
             found += [*self.attempt.left.values(), *self.attempt.kept.values()]
         return found
+
+    def evidence_of(self, task: int) -> Evidence | None:
+        return None if self.attempt is None else self.attempt.evidence.get(task)
 
     def same_as(self, other: "Work") -> bool:
         """Equal but for the place on the timeline and the task on show."""

@@ -64,6 +64,7 @@ def brought_into(lesson: Lesson, kept: Work) -> tuple[Work, bool]:
         task=min(set(range(len(lesson.tasks))) - set(tasks.values()), default=0),
         answers=_moved(attempt.answers, tasks),
         predictions=_moved(attempt.predictions, tasks),
+        evidence=_moved(attempt.evidence, tasks),
         kept=_moved(attempt.kept, tasks),
         left=_moved(left, parts),
     )

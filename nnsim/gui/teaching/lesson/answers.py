@@ -210,5 +210,7 @@ ANSWERS: dict[str, type[Answer]] = {
     "number": NumberAnswer,
     "choice": ChoiceAnswer,
     "text": TextAnswer,
+    "picture": TextAnswer,
+    "experiment": TextAnswer,
     "predict": StepsAnswer,
 }

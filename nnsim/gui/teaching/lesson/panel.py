@@ -136,7 +136,7 @@ class LessonPanel(QWidget):
         lesson, attempt = self._parts
         if is_new := lesson is not self._lesson:
             self._lesson, self._pages = lesson, pages_of(lesson)
-            self._read = {*attempt.answers, *attempt.predictions, *attempt.kept}
+            self._read = {*attempt.answers, *attempt.predictions, *attempt.kept, *attempt.evidence}
             self._title.setText(lesson.title)
             self._chips.set_count(len(lesson.tasks), wide=is_paged(lesson))
         if is_new or self._page.task != attempt.task:

@@ -1,0 +1,159 @@
+"""What a student attached to a task, as they and the marker see it."""
+
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QSizePolicy,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import px
+from nnsim.gui.base.guard import guarded
+from nnsim.gui.teaching.prose import ScrollingColumn
+from nnsim.gui.teaching.typeset.pictures import fitted, rastered
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import column, label, named, say, tip
+from nnsim.language import tr
+from nnsim.project.lessons.evidence import Evidence
+from nnsim.text.embedded.pictures import SHARPEST, Picture
+from nnsim.text.notation import one_line
+
+ROW = 22  # pixels
+
+
+@guarded
+class _Picture(QAbstractButton):
+    """As wide as there is room for, and never enlarged."""
+
+    def __init__(self, tallest: int) -> None:
+        super().__init__()
+        self._picture: Picture | None = None
+        self._tallest = tallest
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def present(self, picture: Picture | None) -> None:
+        self._picture = picture
+        self.setVisible(picture is not None)
+        self.updateGeometry()
+        self.update()
+
+    def _size(self) -> QSize:
+        if self._picture is None:
+            return QSize(1, 1)
+        size = fitted(self._picture, theme.look.zoom, self.width(), px(self._tallest))
+        return size.toSize().expandedTo(QSize(1, 1))
+
+    def sizeHint(self) -> QSize:
+        return self._size()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._picture is None:
+            return
+        size = self._size()
+        sharp, box = size * self.devicePixelRatioF(), QRectF(0, 0, *QSizeF(size).toTuple())
+        with QPainter(self) as painter:
+            painter.drawImage(box, rastered(self._picture, sharp.width(), sharp.height()))
+            painter.setPen(theme.SELECTED if self.hasFocus() else theme.FAINT)
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+
+class _Table(QTableWidget):
+    """As tall as its rows. It scrolls sideways if it must."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFont(theme.font(12))
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalScrollBar().rangeChanged.connect(self.restyle)
+
+    def present(self, table: tuple[tuple[str, ...], ...]) -> None:
+        headings, *rows = table or [()]
+        self.setColumnCount(len(headings))
+        self.setRowCount(len(rows))
+        self.setHorizontalHeaderLabels([one_line(x).replace(", ", "\n", 1) for x in headings])
+        for k, cells in enumerate(rows):
+            for place, text in enumerate(cells):
+                self.setItem(k, place, QTableWidgetItem(one_line(text)))
+        self.setVisible(bool(table))
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.verticalHeader().setMinimumSectionSize(px(ROW))
+        self.verticalHeader().setDefaultSectionSize(px(ROW))
+        bar = self.horizontalScrollBar()
+        height = self.horizontalHeader().sizeHint().height() + px(ROW) * self.rowCount() + 4
+        self.setFixedHeight(height + (bar.sizeHint().height() if bar.maximum() else 0))
+
+
+class EvidenceView(QWidget):
+    """As tall as what it shows, so it belongs on a page that scrolls. A click enlarges it.
+
+    With no `tallest` it is that enlargement. If `brief`, only the enlargement has the settings.
+    """
+
+    def __init__(self, tallest: int | None = 320, brief: bool = False) -> None:
+        super().__init__()
+        self.evidence: Evidence | None = None
+        self._brief = brief
+        self._caption = named(label(wrap=True), "evidence_caption")
+        self._settings = named(label(wrap=True, colour=theme.MUTED), "evidence_settings")
+        self._fault = named(label(wrap=True, colour=theme.BAD), "evidence_fault")
+        self._table = named(_Table(), "evidence_table", tr("The experiment's results"))
+        self._picture = named(_Picture(tallest or SHARPEST), "evidence_picture", tr("The picture"))
+        if tallest is None:
+            self._picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        else:
+            self._picture.setToolTip(tip(tr("Click to see it larger")))
+            self._picture.setCursor(Qt.CursorShape.PointingHandCursor)
+            self._picture.clicked.connect(self._enlarge)
+        parts = self._caption, self._settings, self._table, self._picture, self._fault
+        column(self, *parts).setSpacing(4)
+        self.hide()
+
+    def present(self, evidence: Evidence | None) -> None:
+        """With none it is hidden."""
+        if evidence is not None and evidence is not self.evidence:
+            say(self._caption, one_line(evidence.caption))
+            say(self._settings, "" if self._brief else "\n".join(map(one_line, evidence.settings)))
+            self._table.present(evidence.table)
+            try:
+                picture, fault = evidence.image(), ""
+            except NnsimError as error:
+                picture, fault = None, tr("It cannot be shown. {error}", error=error)
+            self._picture.present(picture)
+            self._picture.setAccessibleDescription(self._caption.text())
+            say(self._fault, fault)
+        self.evidence = evidence
+        self.setVisible(evidence is not None)
+
+    def _enlarge(self) -> None:
+        dialog, page, view = QDialog(self.window()), ScrollingColumn(), EvidenceView(None)
+        named(dialog, "evidence_dialog").setWindowTitle(tr("Evidence"))
+        page.add(view)
+        page.column.addStretch()
+        view.present(self.evidence)
+        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        close.rejected.connect(dialog.reject)
+        column(dialog, page, close, margins=(8, 8, 8, 8)).setSpacing(8)
+        dialog.resize(self.screen().availableSize().boundedTo(QSize(px(1100), px(900))) * 0.9)
+        dialogs.show(dialog)
