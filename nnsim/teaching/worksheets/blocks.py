@@ -170,6 +170,9 @@ class Beside:
         return found
 
 
+_CORNERS = (1.0, 4.0), (489.0, 4.0), (489.0, 200.0), (1.0, 200.0), (1.0, 4.0)
+SKETCH_BOX = Beside((Figure(490, 201, (Stroke(_CORNERS),)),))
+
 Block = Heading | Paragraph | Equation | Illustration | RuledLines | PrintedTable | Beside
 
 

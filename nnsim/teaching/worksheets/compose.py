@@ -15,7 +15,18 @@ from nnsim.teaching.worksheets.exercises.problems import Problem
 from nnsim.text.notation import number, one_line
 from nnsim.text.precision import usual_digits
 
-from .blocks import Beside, Block, Booklet, Copy, Heading, Paragraph, RuledLines, Span, text_of
+from .blocks import (
+    SKETCH_BOX,
+    Beside,
+    Block,
+    Booklet,
+    Copy,
+    Heading,
+    Paragraph,
+    RuledLines,
+    Span,
+    text_of,
+)
 from .markdown import markdown_blocks
 from .options import Style
 from .writing import bullets, say, verbatim
@@ -34,6 +45,7 @@ class Question:
     lines: int = 3  # to write the answer on
     marker: str = ""  # in place of its letter
     reading: Sequence[str] = ()  # texts that come before it
+    sketch: bool = False  # a box to draw in stands over the lines
 
     def __post_init__(self) -> None:
         require_range(tr("The lines for an answer"), self.lines, 0, MOST_LINES)
@@ -176,6 +188,8 @@ def _question(
         if marker and isinstance(block, Paragraph):
             block = replace(block, indent=block.indent + 1)
         yield block
+    if question.sketch and not is_key:
+        yield SKETCH_BOX
     if question.lines and not is_key:
         yield RuledLines(question.lines)
 

@@ -8,6 +8,7 @@ from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson, Task
+from nnsim.project.lessons.questions import EvidenceQuestion
 from nnsim.text.markdown import literal, with_formulas
 from nnsim.text.notation import counted, one_line
 from nnsim.text.precision import usual_digits
@@ -53,7 +54,8 @@ def _question(grader: Grader, number: int) -> Question:
     # The key of what is marked by hand is the teacher's own Markdown.
     answer = key if asked is not None and asked.by_hand else with_formulas(key)
     lines = asked.lines if asked else 3
-    return Question(text, task.points, answer, lines, f"{number + 1}.", _reading(task))
+    sketch = isinstance(asked, EvidenceQuestion)
+    return Question(text, task.points, answer, lines, f"{number + 1}.", _reading(task), sketch)
 
 
 def _reading(task: Task) -> tuple[str, ...]:
