@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 import nnsim
 from nnsim.gui.appearance.zoom import actual
-from nnsim.gui.shell import recovery
+from nnsim.gui.base import drafts
 from nnsim.project.lessons.work import Work
 from nnsim.project.viewmodels.working.map import explain
 from tests.maps import by_hand
@@ -250,8 +250,8 @@ def test_unsaved_work_on_a_map_is_autosaved_with_its_timeline(two):
 
 def test_a_map_is_recovered_onto_its_own_bench(sit_down, tmp_path):
     lost = nnsim.train(nnsim.self_organising_map(2, 3), steps=5).document
-    draft = recovery.Draft(tmp_path / "home/recovery/left.nnsim")
-    draft.write(Work(lost), recovery.Origin())
+    draft = drafts.Draft(tmp_path / "home/recovery/left.nnsim")
+    draft.write(Work(lost), drafts.Origin())
     draft.release()
     me = sit_down()
     me.click(me.find("recovery").buttons["Recover"])

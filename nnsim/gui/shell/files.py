@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from nnsim.gui.base import recent_files
+from nnsim.gui.base import drafts, recent_files
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
 from nnsim.gui.teaching.course import greeting
@@ -48,7 +48,7 @@ class Files:
             (tr("Discard"), tr("Delete that work for good"), self._discard_draft),
             (tr("Later"), tr("Ask again the next time nnsim starts"), self.postpone_recovery),
         )
-        self._draft: recovery.Draft | None = None
+        self._draft: drafts.Draft | None = None
 
     def watch(self, hub: AnyHub) -> None:
         self._session = hub.session
@@ -207,7 +207,7 @@ class Files:
     # Recovery
 
     def offer_recovery(self) -> None:
-        self._draft = draft = recovery.abandoned()
+        self._draft = draft = drafts.abandoned()
         if draft is None:
             self.offer.say("")
             return
@@ -224,7 +224,7 @@ class Files:
         )
 
     def _recover(self) -> None:
-        def show(draft: recovery.Draft, work: Work) -> None:
+        def show(draft: drafts.Draft, work: Work) -> None:
             path, seen = draft.origin
             if path is not None:
                 self._saver.digests[path] = seen

@@ -1,107 +1,30 @@
-"""Autosave, and finding what a crashed nnsim left behind."""
+"""Autosave of the work on the bench."""
 
 import logging
-import os
-import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from nnsim.core.errors import NnsimError
+from nnsim.gui.base.drafts import DELAY_MS, NETWORKS, Draft, Origin
 from nnsim.gui.base.home import home
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.base.job import LongJob, Progress
 from nnsim.language import tr
-from nnsim.project.atomic import replacing
 from nnsim.project.documents.footprint import are_quick_to_write, footprint
 from nnsim.project.file.reader import read_work
-from nnsim.project.file.schema import SUFFIX
-from nnsim.project.file.writer import write_work
 from nnsim.project.lessons.work import Work
 from nnsim.project.progress.store import files_in
 
-DELAY_MS = 2000
 REST = 50  # the next autosave waits this many times as long as the last one took
-
-
-class Origin(NamedTuple):
-    """The file that some work came from, and its digest at that time."""
-
-    path: Path | None = None
-    digest: str = ""
-
-
-class Draft:
-    """An autosaved document. Whoever holds its lock owns it; a dead owner's lock is free."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self._origin = path, path.with_suffix(".origin")
-        self._noted: Origin | None = None
-        self._lock = QLockFile(str(path.with_suffix(".lock")))
-        # With 0, a lock from another computer of the lab would never be free. Whatever its age,
-        # Qt leaves a lock that the system says is still held.
-        self._lock.setStaleLockTime(DELAY_MS)
-
-    def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
-
-    def release(self) -> None:
-        self._lock.unlock()
-
-    def write(self, work: Work, origin: Origin, progress: Progress = lambda _: None) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.claim()
-        if origin != self._noted:
-            # The old draft is of other work. If nnsim died now, it must not get the new origin.
-            self.path.unlink(missing_ok=True)
-            with replacing(self._origin) as stream:
-                stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
-            self._noted = origin
-        write_work(work, self.path, progress)
-
-    @property
-    def origin(self) -> Origin:
-        with suppress(OSError, ValueError):
-            name, _, digest = os.fsdecode(self._origin.read_bytes()).partition("\0")
-            if name:
-                return Origin(Path(name), digest)
-        return Origin()
-
-    @property
-    def written(self) -> datetime:
-        with suppress(OSError):
-            return datetime.fromtimestamp(self.path.stat().st_mtime)
-        return datetime.min
-
-    def discard(self) -> None:
-        self._noted = None
-        with suppress(OSError):
-            self.path.unlink(missing_ok=True)
-            self._origin.unlink(missing_ok=True)
-        self.release()
-
-
-def abandoned() -> Draft | None:
-    """The newest draft whose nnsim is no longer running, now claimed by this one."""
-    with suppress(OSError):
-        files = (home() / "recovery").glob("[!.]*")
-        drafts = map(Draft, {file.with_suffix(SUFFIX) for file in files})
-        for draft in sorted(drafts, key=lambda draft: draft.written, reverse=True):
-            if draft.claim():
-                if draft.path.exists():
-                    return draft
-                draft.discard()  # its nnsim was killed before there was a draft, or after
-    return None
 
 
 def discard_lessons() -> None:
     """The abandoned drafts that hold a student's work on a lesson."""
-    for draft in map(Draft, files_in(home() / "recovery")):
+    for draft in map(Draft, files_in(home() / NETWORKS.folder)):
         if draft.claim():
             with suppress(NnsimError):
                 if read_work(draft.path).by_a_student:
@@ -116,7 +39,7 @@ class Autosave(QObject):
         """`is_kept` says whether the work is kept in another way."""
         super().__init__(hub)
         self._hub, self._digests, self._is_kept = hub, digests, is_kept
-        self.draft = Draft(home() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
+        self.draft = NETWORKS.new_draft()
         self._written: Work | None = None
         self._waiting: list[Callable[[bool], object]] = []  # to be told of the next write
         self._warned = False

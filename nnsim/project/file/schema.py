@@ -7,6 +7,7 @@ import msgspec
 FORMAT = "nnsim"
 VERSION = 2  # the newest. A file is written with the lowest that holds it
 SUFFIX = ".nnsim"
+MARKS_SUFFIX = ".nnmarks"  # of saved marking
 
 # The keys of one of the core's settings classes, which checks them itself.
 Settings = dict[str, Any]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import nnsim
-from nnsim.gui.shell import recovery
+from nnsim.gui.base import drafts
 from nnsim.project import atomic
 from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.work import Work
@@ -27,7 +27,7 @@ def test_a_kill_at_any_line_leaves_whole_files_and_the_latest_work(tmp_path, mon
     for folder in tmp_path.iterdir():
         monkeypatch.setenv("NNSIM_HOME", str(folder))
         kept = [nnsim.load(folder / "a.nnsim").notes]
-        if draft := recovery.abandoned():
+        if draft := drafts.abandoned():
             kept.append(nnsim.load(draft.path).notes)
             assert draft.origin.path.stem == kept[-1][0], "the work goes back to its own file"
             draft.discard()
@@ -61,8 +61,8 @@ def test_a_window_killed_while_writing_gets_its_work_back(sit_down, tmp_path, se
     assert (parameters(me.document), me.session.path) == (parameters(start), path)
 
 
-def leave_draft(tmp_path, origin=recovery.Origin()):  # noqa: B008
-    draft = recovery.Draft(tmp_path / "home/recovery/left.nnsim")
+def leave_draft(tmp_path, origin=drafts.Origin()):  # noqa: B008
+    draft = drafts.Draft(tmp_path / "home/recovery/left.nnsim")
     draft.write(Work(settings_edits.set_notes(gate(), "unsaved")), origin)
     return draft
 
@@ -70,7 +70,7 @@ def leave_draft(tmp_path, origin=recovery.Origin()):  # noqa: B008
 @pytest.mark.parametrize("changed", [False, True])
 def test_recovered_work_asks_before_it_replaces_newer_work(sit_down, tmp_path, changed):
     nnsim.save(gate(), path := tmp_path / "lab.nnsim")
-    leave_draft(tmp_path, recovery.Origin(path, atomic.digest(path))).release()
+    leave_draft(tmp_path, drafts.Origin(path, atomic.digest(path))).release()
     if changed:
         nnsim.save(settings_edits.set_notes(gate(), "newer"), path)
     me = sit_down(path)
@@ -91,7 +91,7 @@ def test_work_comes_back_past_a_cut_off_lock_or_another_computers(sit_down, tmp_
 def test_a_running_nnsim_keeps_its_draft_however_old_the_lock(tmp_path):
     draft = leave_draft(tmp_path)
     os.utime(tmp_path / "home/recovery/left.lock", (time.time() - 3600,) * 2)
-    assert recovery.abandoned() is None
+    assert drafts.abandoned() is None
     draft.release()
 
 

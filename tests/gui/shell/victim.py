@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nnsim
 from nnsim.gui import open_window
-from nnsim.gui.shell import recovery
+from nnsim.gui.base import drafts
 from nnsim.project import atomic
 from nnsim.project.edits import settings_edits
 from nnsim.project.lessons.work import Work
@@ -37,7 +37,7 @@ def die_at_each_line(folder):
             if (status := os.waitpid(child, 0)[1]) != signal.SIGKILL:
                 sys.exit(os.waitstatus_to_exitcode(status))
             continue
-        draft = recovery.Draft(own / "draft.nnsim")
+        draft = drafts.Draft(own / "draft.nnsim")
         sys.settrace(_killer(last_line))
         for name in ("a1", "a2", "save", "a3", "b4"):
             if name == "save":
@@ -46,7 +46,7 @@ def die_at_each_line(folder):
                 continue
             if name == "b4":
                 (own.parent / "safe").write_text("a0")  # the student gives a3 up
-            origin = recovery.Origin(own.parent / f"{name[0]}.nnsim")
+            origin = drafts.Origin(own.parent / f"{name[0]}.nnsim")
             draft.write(Work(settings_edits.set_notes(first, name)), origin)
             (own.parent / "safe").write_text(name)
         os._exit(0)
@@ -56,7 +56,7 @@ def _killer(last_line):
     lines = count(1)
 
     def trace(frame, event, _):
-        if frame.f_code.co_filename not in (atomic.__file__, recovery.__file__):
+        if frame.f_code.co_filename not in (atomic.__file__, drafts.__file__):
             return None
         if event == "line" and next(lines) == last_line:
             os.kill(os.getpid(), signal.SIGKILL)

@@ -24,13 +24,13 @@ class Desk(QObject):
     selection_changed = Signal()
     typed = Signal()  # more of an edit that is not finished
     refused, told = Signal(str), Signal(str)  # for the window's line of news
-    open_asked = Signal(object)  # a row, whose work is wanted on the bench
+    open_asked = Signal(object, object)  # a row whose work is wanted on the bench, and a task
     page_asked = Signal(str)  # by the page's object name
 
     def __init__(self, book: Markbook, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.marker, self.names_hidden = "", False
-        self.selected = ""  # a row's key
+        self.selected, self.task = "", 0  # a row's key, and a task from 0
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None
@@ -38,6 +38,7 @@ class Desk(QObject):
 
     def _hold(self, book: Markbook) -> None:
         self.book = book
+        self.task = min(self.task, len(book.lab.tasks) - 1)
         self._rows = {row.key: row for row in book.rows}
 
     # Edits
@@ -117,14 +118,15 @@ class Desk(QObject):
     def selected_row(self) -> Row | None:
         return self.row(self.selected)
 
-    def select(self, key: str) -> None:
-        if key != self.selected:
+    def select(self, key: str, task: int | None = None) -> None:
+        place = key, self.task if task is None else task
+        if place != (self.selected, self.task):
             self.finish_typing()
-            self.selected = key
+            self.selected, self.task = place
             self.selection_changed.emit()
 
-    def open_on_bench(self, row: Row) -> None:
-        self.open_asked.emit(row)
+    def open_on_bench(self, row: Row, task: int | None = None) -> None:
+        self.open_asked.emit(row, task)
 
     # What may be shown of a student
 
