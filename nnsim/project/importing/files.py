@@ -73,17 +73,24 @@ def read_source(
             return NumpySource(name, content, rest)
         if is_matlab(name, content):
             return MatlabSource(name, content, rest)
-        if content.startswith(_OLE):
-            return WorkbookSource(name, content, {})
-        if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return _zipped(name, content, rest)
-        if content.startswith(_OTHER_KINDS) or _PICKLE.match(content):
-            raise refusal("{name} is no kind of table that nnsim reads. Save it as CSV.", name=name)
+        if binary := binary_source(name, content, rest):
+            return binary
         text, used = decode(name, content, encoding)
         del content
         source = _textual(name, text, rest)
         source.encoding = used
         return source
+
+
+def binary_source(name: str, content: bytes, progress: Progress) -> Source | None:
+    """A workbook or an .npz. None if the content may be text."""
+    if content.startswith(_OLE):
+        return WorkbookSource(name, content, {})
+    if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zipped(name, content, progress)
+    if content.startswith(_OTHER_KINDS) or _PICKLE.match(content):
+        raise refusal("{name} is no kind of table that nnsim reads. Save it as CSV.", name=name)
+    return None
 
 
 def source_of_text(text: str, progress: Progress | None = None) -> Source:
@@ -93,10 +100,14 @@ def source_of_text(text: str, progress: Progress | None = None) -> Source:
         return _textual(_PASTED, text, tell)
 
 
-def _textual(name: str, text: str, progress: Progress) -> Source:
+def table_lines(name: str, text: str, progress: Progress) -> list[str]:
     if _MARKUP.match(text[:200]):
         raise refusal("{name} is JSON, XML or a web page, not a table. Save it as CSV.", name=name)
-    lines = split_lines(name, text, part(progress, 0, 0.2))
+    return split_lines(name, text, progress)
+
+
+def _textual(name: str, text: str, progress: Progress) -> Source:
+    lines = table_lines(name, text, part(progress, 0, 0.2))
     if is_arff(lines):
         return ArffSource(name, lines)
     for recognises, read in ((is_snns, read_snns), (is_libsvm, read_libsvm), (is_fann, read_fann)):

@@ -5,6 +5,10 @@ from functools import cached_property
 
 from nnsim.project.lessons.variants import plain_id
 
+from .table import ListTable
+
+MAX_STUDENTS = 2000
+
 
 @dataclass(frozen=True)
 class Student:
@@ -23,7 +27,8 @@ class Columns:
 
     id: str | None = None
     name: str | None = None
-    email: str | None = None
+    email: str | None = None  # for this and the name, "" means that the list has none
+    sheet: str | None = None  # of a workbook
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +38,29 @@ class ClassList:
     file_name: str = ""
     content: bytes = b""  # the file as it was exported, to be filled in as a gradebook
     columns: Columns = Columns()
+    table: ListTable | None = None
+    remarks: tuple[str, ...] = ()  # what was left out, and what was guessed
+
+    @property
+    def ids(self) -> list[str]:
+        return [student.id for student in self.students]
 
     @cached_property
     def _by_id(self) -> dict[str, list[Student]]:
-        found: dict[str, list[Student]] = {}
+        found = {plain_id(student.id): [student] for student in self.students}
         for student in self.students:
-            for text in {plain_id(x) for x in (student.email, *student.aliases) if x}:
+            others = {plain_id(x) for x in (student.email, *student.aliases) if x}
+            for text in others - {plain_id(student.id)}:
                 found.setdefault(text, []).append(student)
-        return found | {plain_id(student.id): [student] for student in self.students}
+        return found
+
+    def could_be(self, text: str) -> tuple[Student, ...]:
+        """All who have it in any identifying column, starting with the one whose id it is."""
+        return tuple(self._by_id.get(plain_id(text), ()))
 
     def find(self, text: str) -> Student | None:
-        """The one student whom it identifies, by any column."""
-        found = self._by_id.get(plain_id(text), [])
-        return found[0] if len(found) == 1 else None
+        """The student whose id it is, or else the only one who has it in another column."""
+        found = self.could_be(text)
+        if len(found) == 1 or (found and plain_id(found[0].id) == plain_id(text)):
+            return found[0]
+        return None

@@ -74,10 +74,15 @@ class TextSource(Source):
 
     def __init__(self, name: str, lines: list[str]) -> None:
         super().__init__(name)
-        self._declared = ""
+        self.declared = ""  # the separator that a first line "sep=;" names
         if declared := _DECLARED.fullmatch(lines[0]):
-            self._declared, lines[0] = declared[1], ""
+            self.declared, lines[0] = declared[1], ""
         self._lines = lines
+
+    def grid(self, separator: str, lines_in_a_cell: int) -> Grid:
+        """The rows as they are written, for a table that is not of samples."""
+        quote = _quote("\n".join(_sample(self._lines)), separator)
+        return _grid(self.name, self._lines, separator, quote, lambda share: None, lines_in_a_cell)
 
     def _read(self, choices: Choices, progress: Progress) -> list[Table]:
         progress(0)
@@ -86,8 +91,8 @@ class TextSource(Source):
         if choices.separator is not None:
             require_choice(tr("The separator"), choices.separator, _CHARACTERS)
             separator = _CHARACTERS[choices.separator]
-        elif self._declared:
-            separator = self._declared
+        elif self.declared:
+            separator = self.declared
         elif separator == " " and _has_tabbed_names(self._lines, sample):
             separator = "\t"
         grid = _grid(self.name, self._lines, separator, quote, part(progress, 0, 0.05))
@@ -171,7 +176,14 @@ def _holds_several_numbers(cell: str) -> bool:
     return sum(map(is_number, parts)) > 1
 
 
-def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Progress) -> Grid:
+def _grid(
+    name: str,
+    lines: list[str],
+    separator: str,
+    quote: str,
+    progress: Progress,
+    lines_in_a_cell: int = _LINES_IN_A_CELL,
+) -> Grid:
     rows, numbers = [], []
     blank = f' \t\xa0"{separator}'
     index = 0
@@ -180,7 +192,7 @@ def _grid(name: str, lines: list[str], separator: str, quote: str, progress: Pro
             progress(index / len(lines))
         row, count = lines[index], 1
         if separator != " " and row.count(quote) % 2:
-            count = _lines_in_row(lines[index : index + _LINES_IN_A_CELL], separator, quote)
+            count = _lines_in_row(lines[index : index + lines_in_a_cell], separator, quote)
             row = " ".join(lines[index : index + count])
         if row.strip(blank) and not row.isspace() and not (len(row) < 999 and _RULE.fullmatch(row)):
             rows.append(row)

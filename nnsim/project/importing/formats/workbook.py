@@ -30,12 +30,12 @@ class WorkbookSource(Source):
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-        self._names = tuple(sheet.name for sheet in sheets)
-        if not self._names:
+        self.names = tuple(sheet.name for sheet in sheets)
+        if not self.names:
             raise refusal(
                 "{name} has no worksheet. Choose a workbook with a table in it.", name=name
             )
-        self.sheets = self._names if len(self._names) > 1 else ()
+        self.sheets = self.names if len(self.names) > 1 else ()
         self.options = ("skip", "header", "transposed")
         if self.sheets:
             self.options += ("sheet",)
@@ -48,10 +48,10 @@ class WorkbookSource(Source):
         sheet = choices.sheet
         if sheet is None:
             # A cover sheet of notes often comes first.
-            tables = (name for name in self._names if _has_table(self._grid(name, loading)))
-            sheet = next(tables, self._names[0])
-        require_choice(tr("The sheet of {name}", name=self.name), sheet, self._names)
-        table = tabulate(self._grid(sheet, loading), choices, part(progress, 0.6, 1), typed=False)
+            tables = (name for name in self.names if _has_table(self.grid(name, loading)))
+            sheet = next(tables, self.names[0])
+        require_choice(tr("The sheet of {name}", name=self.name), sheet, self.names)
+        table = tabulate(self.grid(sheet, loading), choices, part(progress, 0.6, 1), typed=False)
         table.choices = replace(table.choices, sheet=sheet)
         table.problem = table.problem or self._unclear
         if self.sheets:
@@ -60,7 +60,7 @@ class WorkbookSource(Source):
             table.remarks.insert(0, remark)
         return [table]
 
-    def _grid(self, sheet: str, progress: Progress) -> Grid:
+    def grid(self, sheet: str, progress: Progress) -> Grid:
         if sheet not in self._grids:
             progress(0)
             rows: list[str] = []

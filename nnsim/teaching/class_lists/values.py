@@ -1,0 +1,64 @@
+"""What a column holds, told by its values."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from nnsim.project.importing.dates import is_date
+from nnsim.project.lessons.variants import plain_id
+
+_EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
+_CODE = re.compile(r"\w[\w./-]{0,39}")
+_DECIMAL = re.compile(r"\d+[.,]\d+")
+
+
+def is_email(cell: str) -> bool:
+    return bool(_EMAIL.fullmatch(cell))
+
+
+def is_decimal(cell: str) -> bool:
+    return bool(_DECIMAL.fullmatch(cell))
+
+
+def has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def is_code(cell: str) -> bool:
+    """Such as 7001 or s1."""
+    # An id such as 2024-17 would pass for a month.
+    date = is_date(cell) and len(re.findall(r"[^\W_]+", cell)) > 2
+    return bool(_CODE.fullmatch(cell)) and has_digit(cell) and not is_decimal(cell) and not date
+
+
+def is_long_code(cell: str) -> bool:
+    """Too long for points, a row's number or a group."""
+    return is_code(cell) and len(cell) > 3 and sum(map(str.isdigit, cell)) > 1
+
+
+def identifies(cell: str) -> bool:
+    return is_email(cell) or is_long_code(cell)
+
+
+def is_wordy(cell: str) -> bool:
+    """As a name is."""
+    return sum(map(str.isalpha, cell)) > 2 * sum(map(str.isdigit, cell)) and "@" not in cell
+
+
+def mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    """Of those that are filled."""
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(1 for cell in filled if test(cell)) > len(filled)
+
+
+def all_differ(cells: Sequence[str]) -> bool:
+    filled = [plain_id(cell) for cell in cells if cell]
+    return len(set(filled)) == len(filled)
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """1, 2, 3, …"""
+    if not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    return numbers[0] <= 1 and all(a < b for a, b in pairwise(numbers))
