@@ -13,6 +13,7 @@ NOUNS = dict(
     [
         _noun("{count} cell", "{count} cells"),
         _noun("{count} column", "{count} columns"),
+        _noun("{count} disagreement", "{count} disagreements"),
         _noun("{count} epoch", "{count} epochs"),
         _noun("{count} file", "{count} files"),
         _noun("{count} filter", "{count} filters"),
@@ -22,6 +23,7 @@ NOUNS = dict(
         _noun("{count} line", "{count} lines"),
         _noun("{count} link", "{count} links"),
         _noun("{count} map", "{count} maps"),
+        _noun("{count} mark", "{count} marks"),
         _noun("{count} memory", "{count} memories"),
         _noun("{count} mistake", "{count} mistakes"),
         _noun("{count} neuron", "{count} neurons"),

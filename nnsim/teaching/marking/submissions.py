@@ -33,6 +33,7 @@ class Submission:
     answers: dict[int, str] = field(default_factory=dict)  # as typed, by task
     predictions: dict[int, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
     own_words: dict[int, str] = field(default_factory=dict)  # of each essay, less its question's
+    attached: dict[int, str] = field(default_factory=dict)  # a digest of each task's evidence
     modified: float = 0.0  # as `HandIn.modified`
     batch: int = 0  # files that were added to the marking later have a higher one
 
@@ -66,7 +67,7 @@ def examine(
     return submissions
 
 
-def _is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
+def is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:
     """The teacher may have corrected the title or the wording since handing it out."""
     if theirs is None or theirs.part_numbers != lab.part_numbers:
         return False
@@ -90,11 +91,13 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
     if (theirs := work.lesson) is None:
         result.flags["other_lab"] = tr("It holds no lab.")
         return result
-    if not _is_the_lab(lab, theirs):
+    if not is_the_lab(lab, theirs):
         other = tr("It holds {title}, with other tasks.", title=quoted(theirs.title))
         result.flags["other_lab"] = what_to_use(theirs) or other
         return result
     result.answers, result.predictions = dict(attempt.answers), dict(attempt.predictions)
+    for task, evidence in attempt.evidence.items():
+        result.attached[task] = hashlib.sha256(ascii(evidence).encode()).hexdigest()
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
     grader = Grader(lab, attempt, work.document)
@@ -149,6 +152,6 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
 def opened(lab: Lesson, file: HandIn) -> Work:
     """A submission to look through, with the teacher's own tasks and answers beside it."""
     work = parse_work(file.read())
-    if not _is_the_lab(lab, work.lesson):
+    if not is_the_lab(lab, work.lesson):
         return work
     return replace(work, lesson=replace(lab, feedback=True, handout=True))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_type_hints
 
 import msgspec
 
-from nnsim.core.errors import NnsimError, place, refusal, require_range
+from nnsim.core.errors import NnsimError, place, quoted, refusal, require_range
 from nnsim.language import tr
 from nnsim.project.file.parsing import convert
 from nnsim.project.importing.unpacking import undamaged
@@ -120,9 +120,10 @@ def markbook(saved: Index, lab: Lesson, read: Callable[[str], bytes]) -> Markboo
 
 
 def _submission(saved: _File, lab: Lesson, read: Callable[[str], bytes]) -> Submission:
-    with place(tr("It is damaged")), place(saved.name):
-        plain = msgspec.structs.asdict(convert(saved.result, _Result))
-        each = Submission(None, **plain)
+    with undamaged(tr("It")):
+        result = msgspec.convert(saved.result, _Result, str_keys=True)
+    each = Submission(None, **msgspec.structs.asdict(result))
+    with place(tr("It is damaged")), place(quoted(saved.name)):
         if len(each.grades) not in (0, len(lab.tasks)):
             raise refusal("Its marks do not fit its lab.")
         for task in (*each.answers, *each.predictions, *each.own_words):

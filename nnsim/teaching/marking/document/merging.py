@@ -13,8 +13,8 @@ from nnsim.teaching.marking.submissions import is_the_lab
 from nnsim.text.notation import counted
 
 from .adding import Changed, Progress, examined_again, renamed, rescalings
-from .saving import lab_bytes
 from .same_files import same_files
+from .saving import lab_bytes
 
 
 def require_same_lab(book: Markbook, other: Markbook) -> None:
