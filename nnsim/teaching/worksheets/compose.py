@@ -121,7 +121,7 @@ def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]
         yield _leading(block, bool(found.givens))
     if found.givens:
         yield Beside(found.givens)
-    yield from bullets([*found.conventions, *_rounding(found, is_key)])
+    yield from bullets([*found.conventions, *rounding_note(found, is_key)])
     count = len(found.parts) + len(exercise.questions)
     markers = iter([""] if count == 1 else (f"({_letters(k)})" for k in range(count)))
     for part in found.parts:
@@ -158,7 +158,7 @@ def _letters(k: int) -> str:
     return ("" if k < 26 else _letters(k // 26 - 1)) + chr(ord("a") + k % 26)
 
 
-def _rounding(found: Problem, is_key: bool) -> list[str]:
+def rounding_note(found: Problem, is_key: bool) -> list[str]:
     rows = (row for part in found.parts for table in part.tables for row in table.rows)
     if not any(ROUNDED in span.text for row in rows for cell in row for span in text_of(cell)):
         return []
