@@ -85,18 +85,17 @@ class Reporter:
         yield f'<p class="quiet">{escape(one_line(who))}</p>'
         left = [task for task, x in zip(self._lab.tasks, marks, strict=True) if x.points is None]
         waiting, notes = sum(task.points for task in left), []
-        total = _out_of(self._book.total(row) or 0, self._lab.points - waiting)
+        total = _out_of(self._book.total(row) or 0, self._lab.points)
         if len(left) == len(marks):
             total = _NOT_MARKED
         elif left:
             total = tr("{points} so far", points=total)
             text = tr_plural(
-                "{count} task is not marked yet. It is worth {worth} of the lab's {all} points.",
-                "{count} tasks are not marked yet. They are worth {worth} of the lab's {all} points.",
+                "{count} task is not marked yet, and holds {worth} of the points.",
+                "{count} tasks are not marked yet, and hold {worth} of the points.",
                 len(left),
                 count=len(left),
                 worth=_written(waiting),
-                all=_written(self._lab.points),
             )
             notes.append(text)
         yield f'<p class="total">{escape(total)}</p>'

@@ -23,6 +23,7 @@ from nnsim.project.sessions.map import MapSession
 from nnsim.project.viewmodels import working
 from nnsim.project.viewmodels.working import hopfield as hopfield_working
 from nnsim.project.viewmodels.working import map as map_working
+from nnsim.project.viewmodels.working.forward import SAMPLE_FACTS
 from nnsim.teaching.worksheets.blocks import Beside, Block, Heading, Paragraph, PrintedTable, Span
 from nnsim.teaching.worksheets.compose import rounding_note
 from nnsim.teaching.worksheets.exercises.choice import problem
@@ -75,7 +76,9 @@ def _from_the_key(document: BaseDocument, task: str, steps: int | None = None) -
         found = problem(document, AS_ON_SCREEN, task, steps)
     except NnsimError:
         return []
-    blocks = bullets([*found.conventions, *rounding_note(found, is_key=True)])
+    known = problem(document, AS_ON_SCREEN, "none", None).conventions  # told with its numbers
+    rules = [*found.conventions, *rounding_note(found, is_key=True)]
+    blocks = bullets([rule for rule in rules if rule not in known])
     for part in found.parts:
         blocks += [say(part.task), *part.working, *part.tables]
     return [] if found.notes else blocks
@@ -86,7 +89,8 @@ def _from_the_panel(lines: Iterable[working.WorkingLine]) -> list[Block]:
     for each in lines:
         if each.style == "heading":
             blocks.append(Heading(verbatim(each.text), minor=True))
-        elif not isinstance(each.text, HowTo):
+        # "This sample is wrong" would be read as a verdict on the student.
+        elif not isinstance(each.text, HowTo) and each.text not in SAMPLE_FACTS.values():
             text = [Span(";\u2003".join(filter(None, (each.text, each.result))))]
             text += [Span(f"\u2003{each.remark}", italic=True)] if each.remark else []
             blocks.append(Paragraph(tuple(text), indent=1, tight=True))

@@ -29,7 +29,7 @@ table { border-collapse: collapse; overflow-wrap: normal; }
 caption { text-align: left; font-weight: 600; padding-bottom: .2em; white-space: nowrap; }
 th, td { border: 1px solid #ccd2da; padding: .2em .55em; text-align: center; }
 th { background: #f1f3f6; font-weight: normal; }
-td .maths, th .maths { white-space: nowrap; }
+.short, td .maths, th .maths { white-space: nowrap; }
 img, .figure { max-width: 100%; height: auto; }
 .figure { margin: .6em 0; font-size: 10px; text-anchor: middle; }
 .figure polyline, .figure circle { fill: none; stroke: #222; stroke-width: .6; }
@@ -37,6 +37,7 @@ img, .figure { max-width: 100%; height: auto; }
 .figure rect { fill: #fff; stroke: #8c8c8c; stroke-width: .4; }
 """
 _PIXELS = 1.5  # to a point of a figure, so that its labels are as large as the text
+_SHORT = 28  # characters of a formula that stays on one line
 _LETTER = 4.6  # points, about the width of one in a figure's label
 
 
@@ -89,10 +90,11 @@ def text_html(runs: Iterable[blocks.Span]) -> str:
 
 def _maths(formula: str) -> str:
     tags, parts = {"sub": "sub", "sup": "sup", "letter": "i"}, []
+    look = "maths short" if len(formula) < _SHORT else "maths"
     for kind, text in blocks.pieces(formula):
         tag = tags.get(kind)
         parts.append(f"<{tag}>{escape(text)}</{tag}>" if tag else escape(text))
-    return f'<span class="maths">{"".join(parts)}</span>'
+    return f'<span class="{look}">{"".join(parts)}</span>'
 
 
 @lru_cache(maxsize=1024)
@@ -136,7 +138,9 @@ def _figure(figure: blocks.Figure) -> str:
         else:
             points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
             dashes = ' stroke-dasharray="3 2"' if shape.dashed else ""
-            drawn.append(f'<{"polygon" if shape.filled else "polyline"} points="{points}"{dashes}/>')
+            drawn.append(
+                f'<{"polygon" if shape.filled else "polyline"} points="{points}"{dashes}/>'
+            )
     box = f"-1 -1 {figure.width + 2:.1f} {figure.height + 2:.1f}"
     width = f"{figure.width * _PIXELS:.0f}"
     return f'<svg class="figure" role="img" viewBox="{box}" width="{width}">{"".join(drawn)}</svg>'
@@ -151,6 +155,8 @@ def _label(label: blocks.Label) -> str:
             parts.append(f'<tspan dy="{drop - level:g}"{look}>{escape(text)}</tspan>')
             level = drop
     width = _LETTER * sum(len(run.text) for run in label.text) + 5
-    frame = f'<rect x="{x - width / 2:.1f}" y="{y - 5.5:.1f}" width="{width:.1f}" height="11" rx="2"/>'
+    frame = (
+        f'<rect x="{x - width / 2:.1f}" y="{y - 5.5:.1f}" width="{width:.1f}" height="11" rx="2"/>'
+    )
     text = f'<text x="{x:.1f}" y="{y + 3.2:.1f}">{"".join(parts)}</text>'
     return frame + text if label.backed else text

@@ -25,7 +25,7 @@ from .lines import WorkingLine, all_neurons, chosen_neuron, labelled, links_into
 
 ALL_UP_TO = 6  # with more neurons than this, only some are written out
 # By whether it is right (None for a quantity), and its part of the data.
-_SAMPLE_FACTS = {
+SAMPLE_FACTS = {
     (True, "training"): tr("This sample is right."),
     (True, "validation"): tr("This sample is right, and held out for validation."),
     (True, "test"): tr("This sample is right, and held out for testing."),
@@ -106,7 +106,7 @@ def forward_pass(session: Session, selection: Selection, every_neuron: bool) -> 
         name = tr("Next is {name}", name=name) if is_next else name.capitalize()
         heading = f"{name}: {sample_values(state, document.notation, sample)}"
         right = state.evaluation.is_right(sample)
-        if fact := _SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
+        if fact := SAMPLE_FACTS.get((right, PARTS[state.split.part[sample]])):
             lines.append(WorkingLine(fact))
     lines = [WorkingLine(heading, style="heading"), *labelled(tr("Now"), lines)]
     if trains and not selection.inspecting and misfit(state) is None and document.outcome is None:
