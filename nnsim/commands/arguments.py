@@ -11,6 +11,7 @@ from nnsim.project.importing import MISSING, SEPARATORS
 from nnsim.teaching.worksheets.options import NUMBERS, PAPERS, PRESETS, TASKS
 
 from . import networks, teaching
+from .class_list import class_list_flags
 
 
 class _Once(Action):
@@ -117,18 +118,17 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--vary", action="append", metavar="weights,order", help=about)
     sub.add_argument("--task", type=str.lower, choices=TASKS, default="auto")
     sub.add_argument("--steps", type=int, metavar="N", help="or samples, for a forward pass")
-    about = "a text or CSV file of ids"
-    class_list: dict[str, Any] = {"type": Path, "metavar": "LIST", "help": about}
-    sub.add_argument("--students", **class_list)
+    class_list_flags(sub)
     _print_flags(sub)
     sub = verb(teaching.run_handout, "write each student's copy of a lab")
-    sub.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
-    sub.add_argument("--students", **class_list)
+    about = "or a .zip for Moodle to take as feedback files, if the list is its grading worksheet"
+    sub.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER", help=about)
+    class_list_flags(sub)
     sub.add_argument("--variants", type=int, metavar="N", help="for the ids 1 to N")
     sub = verb(teaching.run_mark, "mark handed-in files against the teacher's lab")
     sub.add_argument("folder", type=Path, metavar="FOLDER", help="or a zip")
     sub.add_argument("-o", "--output", help="a CSV file with a row for each file", **output)
-    sub.add_argument("--students", **class_list)
+    class_list_flags(sub)
     sub = verb(networks.run_screenshot, "save a picture of the window")
     sub.add_argument("-o", "--output", required=True, help="the PNG file to write", **output)
     sub.add_argument("--size", default="1366x768", metavar="1366x768", help="in pixels")

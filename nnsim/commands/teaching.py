@@ -1,6 +1,7 @@
 """The commands for a class: worksheets, handing out and marking."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,11 +9,13 @@ from typing import TYPE_CHECKING
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.project.file.reader import read_work
 from nnsim.project.lessons.lesson import Lesson
-from nnsim.teaching.handout import hand_out, teachers_lab
-from nnsim.teaching.roster import MAX_STUDENTS, read_roster
+from nnsim.teaching.class_lists.students import MAX_STUDENTS, ClassList, Student
+from nnsim.teaching.handout import hand_out, teachers_lab, zip_for_moodle
+from nnsim.teaching.roster import read_roster
 from nnsim.teaching.worksheets.options import Style
 from nnsim.text.notation import counted, one_line
 
+from .class_list import class_list_of
 from .common import gui, progress_bar
 from .printing import Report
 
@@ -50,6 +53,8 @@ def _printed(
     from nnsim.teaching.worksheets import compose, saving
 
     output, key = options.output, saving.key_path(options.output)
+    if options.students and options.students.resolve() in (output.resolve(), key.resolve()):
+        raise NnsimError("That would overwrite the class list. Give the worksheet another name.")
     if options.file.resolve() in (output.resolve(), key.resolve()):
         raise NnsimError("That would overwrite the network. Give the worksheet a name of its own.")
     with progress_bar("Working out") as progress:
@@ -59,14 +64,20 @@ def _printed(
     return facts, [f"Saved {output}, and its key as {key}", *notes]
 
 
-def _students(options: argparse.Namespace) -> list[str]:
+def _class(options: argparse.Namespace) -> ClassList:
     """Numbered variants are the ids 1, 2, 3, …"""
     if options.students is not None and options.variants is not None:
         raise NnsimError("Give --students or --variants, not both.")
+    if class_list := class_list_of(options):
+        return class_list
     if options.variants is not None:
         require_range("The number of variants", options.variants, 1, MAX_STUDENTS)
-        return [str(k + 1) for k in range(options.variants)]
-    return [] if options.students is None else read_roster(options.students)
+    return ClassList(tuple(Student(str(k + 1)) for k in range(options.variants or 0)))
+
+
+def _with_remarks(report: Report, class_list: ClassList) -> Report:
+    facts, lines = report
+    return facts | {"remarks": list(class_list.remarks)}, [*lines, *class_list.remarks]
 
 
 def run_worksheet(options: argparse.Namespace) -> Report:
@@ -78,8 +89,10 @@ def run_worksheet(options: argparse.Namespace) -> Report:
     if options.students is not None or (work.lesson is not None and not chosen):
         if chosen:
             raise NnsimError("With --students, the lab itself says what varies and what is asked.")
-        lab = teachers_lab(work)
-        return _printed(from_lab.exercises(lab, _students(options)), options, lab.title)
+        lab, class_list = teachers_lab(work), _class(options)
+        report = _printed(from_lab.exercises(lab, class_list.ids), options, lab.title)
+        return _with_remarks(report, class_list)
+    class_list_of(options)  # refuses a column with no list
     if options.variants is None and (options.vary or options.seed is not None):
         raise NnsimError("--vary and --seed are for variants. Say how many with --variants.")
     vary = options.vary and re.split(r"[,\s]+", ",".join(options.vary).lower().replace("-", "_"))
@@ -88,13 +101,19 @@ def run_worksheet(options: argparse.Namespace) -> Report:
 
 
 def run_handout(options: argparse.Namespace) -> Report:
-    lab, students = teachers_lab(read_work(options.file)), _students(options)
+    lab, class_list, output = teachers_lab(read_work(options.file)), _class(options), options.output
     with progress_bar("Writing") as progress:
-        paths = hand_out(lab, students, options.output, progress)
-    lines = [f"Saved {counted(len(paths), 'file')} in {options.output}"]
-    if len(paths) > 1 and not lab.varies:
+        if output.suffix.lower() == ".zip" and not output.is_dir():
+            if os.path.lexists(output):
+                raise NnsimError(f"{output} exists, and may hold work. Choose another name.")
+            files = zip_for_moodle(lab, class_list, output, progress)
+            facts = {"zip": str(output)}
+        else:
+            files, facts = list(map(str, hand_out(lab, class_list.ids, output, progress))), {}
+    lines = [f"Saved {counted(len(files), 'file')} in {output}"]
+    if len(files) > 1 and not lab.varies:
         lines.append("All have the same numbers: the lab varies none.")
-    return {"files": list(map(str, paths)), "students": students}, lines
+    return _with_remarks(({"files": files, "students": class_list.ids} | facts, lines), class_list)
 
 
 def _marks(lab: Lesson, submissions: Sequence["Submission"]) -> Report:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,12 +11,16 @@ from msgspec import structs
 
 from nnsim.core.errors import refusal
 from nnsim.language import tr
+from nnsim.project.atomic import replacing
 from nnsim.project.file.schema import SUFFIX
-from nnsim.project.file.writer import write_work
+from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons.attempts import begin, parts_of
 from nnsim.project.lessons.authoring import lesson_of, require_markable
 from nnsim.project.lessons.lesson import Lesson, Task
 from nnsim.project.lessons.work import Work
+
+from .class_lists.feedback_paths import moodle_path, require_worksheet
+from .class_lists.students import ClassList
 
 _SIGNS = "_.@+-\u200c\u200d"  # the last two join or part letters in some scripts
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)  # on Windows
@@ -86,3 +91,19 @@ def hand_out(
         progress(done / len(paths))
         write_work(student_copy(lab, student), path)
     return [path for path, _ in paths.values()]
+
+
+def zip_for_moodle(
+    lab: Lesson,
+    worksheet: ClassList,
+    path: Path,
+    progress: Callable[[float], None] = lambda share: None,
+) -> list[str]:
+    """Each student's copy, named so that Moodle gives it to them as a feedback file."""
+    require_worksheet(worksheet)
+    names = [moodle_path(x, file_name(lab.title, x.id)) for x in worksheet.students]
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for done, (name, student) in enumerate(zip(names, worksheet.ids, strict=True)):
+            progress(done / len(names))
+            archive.writestr(name, dumps(student_copy(lab, student)))
+    return names

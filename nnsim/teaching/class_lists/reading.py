@@ -17,23 +17,22 @@ from .cells import read_table, table_of_text
 from .left_out import left_out
 from .roles import Roles, roles_of
 from .sites import participant_number
-from .students import MAX_STUDENTS, ClassList, Columns, Student
+from .students import AUTOMATIC, MAX_STUDENTS, ClassList, Columns, Student
 from .table import Line, ListTable
 from .values import identifies
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)  # a long number, after a spreadsheet
-_AUTOMATIC = Columns()
 
 
 def read_content(path: Path) -> bytes:
     return read_bytes(path, lambda share: None)
 
 
-def read_class_list(path: Path, columns: Columns = _AUTOMATIC) -> ClassList:
+def read_class_list(path: Path, columns: Columns = AUTOMATIC) -> ClassList:
     return parse_class_list(path.name, read_content(path), columns)
 
 
-def parse_class_list(name: str, content: bytes, columns: Columns = _AUTOMATIC) -> ClassList:
+def parse_class_list(name: str, content: bytes, columns: Columns = AUTOMATIC) -> ClassList:
     return Listing(read_table(name, content, columns.sheet), columns).class_list(content)
 
 
@@ -46,7 +45,7 @@ def typed_class_list(text: str) -> ClassList:
 class Listing:
     """A table with the part that each row and column plays, even if it yields no class list."""
 
-    def __init__(self, table: ListTable, columns: Columns = _AUTOMATIC) -> None:
+    def __init__(self, table: ListTable, columns: Columns = AUTOMATIC) -> None:
         self.table, self._columns = table, columns
         self.left_out = left_out(table)
         self.lines = [line for line in table.body if line not in self.left_out]

@@ -25,6 +25,7 @@ class Roles:
     id: int | None  # None if the list leaves it open
     stand_ins: tuple[int, ...]  # for a student who has nothing under the id
     name: tuple[int, ...]  # a first and a last name are two
+    usual_name: tuple[int, ...]  # if none is chosen
     email: int | None
     group: int | None
     site_id: int | None
@@ -54,6 +55,17 @@ def column_named(table: ListTable, name: str) -> int:
     )
 
 
+def name_for(table: ListTable, *columns: int) -> str:
+    """As `Columns` takes it: the heading, unless only the number tells the column."""
+    plain = [plain_id(heading) for heading in table.headings] if columns else []
+
+    def name(column: int) -> str:
+        usable = plain[column] and plain.count(plain[column]) == 1 and "+" not in plain[column]
+        return table.headings[column] if usable else str(column + 1)
+
+    return "+".join(map(name, columns))
+
+
 def roles_of(table: ListTable, lines: Sequence[Line], chosen: Columns) -> Roles:
     """`lines` are the students' rows."""
     survey = _Survey(table, lines)
@@ -74,6 +86,7 @@ def roles_of(table: ListTable, lines: Sequence[Line], chosen: Columns) -> Roles:
         id_column,
         stand_ins,
         name,
+        survey.name(),
         email,
         next(iter(survey.headed(Holds.GROUP)), None),
         survey.site_id,

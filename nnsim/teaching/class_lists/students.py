@@ -31,13 +31,16 @@ class Columns:
     sheet: str | None = None  # of a workbook
 
 
+AUTOMATIC = Columns()
+
+
 @dataclass(frozen=True, eq=False)
 class ClassList:
     students: tuple[Student, ...]
     layout: str = "plain"  # or "moodle_participants", "moodle_worksheet" or "canvas"
     file_name: str = ""
     content: bytes = b""  # the file as it was exported, to be filled in as a gradebook
-    columns: Columns = Columns()
+    columns: Columns = AUTOMATIC
     table: ListTable | None = None
     remarks: tuple[str, ...] = ()  # what was left out, and what was guessed
 

@@ -27,7 +27,7 @@ from nnsim.teaching.marking.submissions import Submission, opened
 from nnsim.teaching.roster import read_roster
 from nnsim.text.notation import one_line
 
-from .hand_out import CLASS_LISTS
+from .class_list import CLASS_LISTS
 from .marks_grid import MarksGrid
 from .progress import ProgressLine
 

@@ -1,0 +1,178 @@
+"""A class list as it was understood, with the columns to be chosen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QVBoxLayout, QWidget
+
+from nnsim.core.errors import NnsimError
+from nnsim.gui.appearance import theme
+from nnsim.gui.base import recent_files
+from nnsim.gui.teaching.controls import no_default, push
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import Choice, announce, column, label, named, recolour, row, say
+from nnsim.language import tr
+from nnsim.teaching.class_lists.cells import read_table
+from nnsim.teaching.class_lists.reading import Listing, read_content
+from nnsim.teaching.class_lists.roles import name_for
+from nnsim.teaching.class_lists.students import AUTOMATIC, ClassList, Columns
+from nnsim.text.notation import counted, one_line
+
+from .class_list_table import ClassListTable
+
+CLASS_LISTS = {tr("Class lists"): ["*.csv", "*.txt", "*.tsv", "*.xlsx", "*.xlsm", "*.xls", "*.ods"]}
+_LAYOUTS = {
+    "moodle_participants": tr("Moodle's list of participants"),
+    "moodle_worksheet": tr("Moodle's grading worksheet"),
+    "canvas": tr("Canvas's gradebook"),
+}
+
+Use = Callable[[ClassList], object]
+Refuse = Callable[[str], object]
+
+
+class ClassListPreview(QWidget):
+    """It calls `use` with each class list that the choices give, and else `refuse` with why."""
+
+    def __init__(self, use: Use, refuse: Refuse = lambda reason: None) -> None:
+        super().__init__()
+        self._use, self._refuse = use, refuse
+        self._content, self._columns = b"", AUTOMATIC
+        self._listing: Listing | None = None
+        self.problem = ""  # why the choices give no class list
+        self._sheet = named(Choice(tr("The workbook's sheet"), self._turn_to), "list_sheet")
+        self._id = self._choice("id", tr("The column of ids. An id picks a student's numbers."))
+        self._name = self._choice("name", tr("The column of names"))
+        self._email = self._choice("email", tr("The column of e-mail addresses"))
+        self._table = ClassListTable()
+        self._note = named(label(wrap=True), "class_list_note")
+        self._sheets = row(label(tr("Sheet")), self._sheet, None)
+        choices = row(
+            *(label(tr("Id")), self._id, label(tr("Name")), self._name),
+            *(label(tr("E-mail")), self._email, None),
+        )
+        column(self, self._sheets, choices, self._table, self._note).setSpacing(6)
+
+    def _choice(self, role: str, about: str) -> Choice:
+        choice = named(Choice(about, partial(self._choose, role)), f"{role}_column")
+        choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return choice
+
+    def open(self, name: str, content: bytes, columns: Columns = AUTOMATIC) -> None:
+        """One that holds no table of students is refused, and what was shown stays."""
+        listing = Listing(read_table(name, content, columns.sheet), columns)
+        self._content = content
+        self._show(listing, columns)
+
+    def _turn_to(self, sheet: str) -> None:
+        assert self._listing is not None
+        try:
+            self.open(self._listing.table.name, self._content, Columns(sheet=sheet))
+        except NnsimError as error:
+            self._present(self._listing)
+            self._tell(str(error), bad=True)
+
+    def _choose(self, role: str, name: str) -> None:
+        assert self._listing is not None
+        columns = replace(self._columns, **{role: name})
+        self._show(Listing(self._listing.table, columns), columns)
+
+    def _show(self, listing: Listing, columns: Columns) -> None:
+        self._listing, self._columns = listing, columns
+        self._present(listing)
+        try:
+            found = listing.class_list(self._content)
+        except NnsimError as error:
+            self.problem = str(error)
+            self._tell(self.problem, bad=True)
+            self._refuse(self.problem)
+        else:
+            self.problem = ""
+            count, source = counted(len(found.students), "student"), _LAYOUTS.get(found.layout)
+            words = tr("{count} in {source}.", count=count, source=source or found.file_name)
+            self._tell(" ".join([words, *found.remarks]))
+            self._use(found)
+
+    def _tell(self, text: str, bad: bool = False) -> None:
+        recolour(self._note, theme.BAD if bad else theme.MUTED)
+        say(self._note, text)
+        announce(self._note, text)
+
+    def _present(self, listing: Listing) -> None:
+        table, roles = listing.table, listing.roles
+        self._sheets.setVisible(bool(table.sheets))
+        self._sheet.present({sheet: one_line(sheet) for sheet in table.sheets}, table.sheet)
+
+        def options(*groups: tuple[int, ...]) -> dict[str, str]:
+            return {
+                name_for(table, *group): " + ".join(map(self._table.rows.title, group))
+                for group in groups
+                if group
+            }
+
+        self._table.present(listing)
+        single, none = options(*((x,) for x in range(table.width))), {"": tr("None")}
+        self._id.present(single, None if roles.id is None else name_for(table, roles.id))
+        names = options(roles.usual_name, roles.name)
+        self._name.present(none | names | single, name_for(table, *roles.name))
+        email = "" if roles.email is None else name_for(table, roles.email)
+        self._email.present(none | single, email)
+
+
+class ClassListDialog(QDialog):
+    """The list is used at once, and again at each change, so nothing waits for this window."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        content: bytes,
+        use: Use,
+        columns: Columns = AUTOMATIC,
+        refuse: Refuse = lambda reason: None,
+    ) -> None:
+        super().__init__(parent)
+        preview = ClassListPreview(use, refuse)
+        self.setObjectName("class_list")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Class list: {name}", name=one_line(name)))
+        self.resize(820, 460)
+        close = push("close_class_list", tr("Close"), tr("Close this window"), self.close)
+        layout = QVBoxLayout(self)
+        layout.addWidget(preview)
+        layout.addWidget(
+            row(label(tr("A change applies at once."), colour=theme.MUTED), None, close)
+        )
+        no_default(self)
+        try:
+            preview.open(name, content, columns)
+        except NnsimError:
+            self.deleteLater()
+            raise
+
+
+def ask_list_file(parent: QWidget, use: Callable[[str, bytes], object], refuse: Refuse) -> None:
+    """`use` gets the file's name and its content."""
+
+    def chosen(path: Path) -> None:
+        try:
+            use(path.name, read_content(path))
+        except NnsimError as error:
+            refuse(str(error))
+
+    dialogs.ask_open(parent, tr("Open a class list"), recent_files.folder(), CLASS_LISTS, chosen)
+
+
+def ask_class_list(parent: QWidget, use: Use, refuse: Refuse) -> None:
+    """Asks for a file, and shows it in place of any list that `parent` shows."""
+
+    def show(name: str, content: bytes) -> None:
+        earlier = parent.findChildren(ClassListDialog)
+        ClassListDialog(parent, name, content, use, refuse=refuse).show()
+        for dialog in earlier:
+            dialog.close()
+
+    ask_list_file(parent, show, refuse)
