@@ -1,17 +1,17 @@
 """The marking that is open: what the window's pages show, and edit."""
 
-import hashlib
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from nnsim.core.errors import NnsimError
-from nnsim.language import tr
-from nnsim.teaching.marking.handins import in_order
+from nnsim.teaching.marking.disagreements import all_flags
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
+from nnsim.teaching.marking.shares import Share, by_pseudonym, pseudonym
 from nnsim.text.notation import one_line
 
 Edit = Callable[[Markbook], Markbook]
@@ -19,27 +19,26 @@ Edit = Callable[[Markbook], Markbook]
 MOST_UNDONE = 500
 
 
+def as_set_in(now: Markbook, book: Markbook) -> Markbook:
+    """`book`, with the marker's own settings as they are now."""
+    return replace(book, marker=now.marker, share=now.share, names_hidden=now.names_hidden)
+
+
 class Desk(QObject):
     changed = Signal()  # the book, the marker, or whether names are hidden
     selection_changed = Signal()
-    typed = Signal()  # more of an edit that is not finished
+    typed = Signal()  # an edit that is not finished has grown, or has ended
     refused, told = Signal(str), Signal(str)  # for the window's line of news
     open_asked = Signal(object, object)  # a row whose work is wanted on the bench, and a task
     page_asked = Signal(str)  # by the page's object name
 
     def __init__(self, book: Markbook, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.marker, self.names_hidden = "", False
         self.selected, self.task = "", 0  # a row's key, and a task from 0
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None
-        self._hold(book)
-
-    def _hold(self, book: Markbook) -> None:
         self.book = book
-        self.task = min(self.task, len(book.lab.tasks) - 1)
-        self._rows = {row.key: row for row in book.rows}
 
     # Edits
 
@@ -67,7 +66,14 @@ class Desk(QObject):
 
     def finish_typing(self) -> bool:
         change, self._typing = self._typing, None
-        return change is None or self.edit(change)
+        if change is None:
+            return True
+        self.typed.emit()
+        return self.edit(change)
+
+    @property
+    def is_typing(self) -> bool:
+        return self._typing is not None
 
     @property
     def as_typed(self) -> Markbook:
@@ -88,31 +94,46 @@ class Desk(QObject):
     def undo(self) -> None:
         if self.finish_typing() and self._done:
             self._undone.append(self.book)
-            self._show(self._done.pop())
+            self._go_to(self._done.pop())
 
     def redo(self) -> None:
         if self.finish_typing() and self._undone:
             self._done.append(self.book)
-            self._show(self._undone.pop())
+            self._go_to(self._undone.pop())
+
+    def _go_to(self, book: Markbook) -> None:
+        """Who marks, and how, is no edit. If just one mark changes, it is selected."""
+        now = self.book
+        cells = {cell for cell, _ in book.said.items() ^ now.said.items()}
+        marks = {(key, task) for key, topic, task in cells if topic in ("points", "comment")}
+        self._show(as_set_in(now, book))
+        if len(marks) == 1:
+            self.select(*marks.pop())
 
     def _show(self, book: Markbook) -> None:
-        self._hold(book)
+        self.book, self.task = book, min(self.task, len(book.lab.tasks) - 1)
         self.changed.emit()
 
     # Who marks, and whom
 
-    def set_marker(self, name: str) -> None:
+    @property
+    def marker(self) -> str:
+        return self.book.marker
+
+    @property
+    def names_hidden(self) -> bool:
+        return self.book.names_hidden
+
+    def set_marker(self, name: str, share: Share | None = None) -> None:
         self.finish_typing()
-        self.marker = name
-        self.changed.emit()
+        self._show(replace(self.book, marker=name, share=share or self.book.share))
 
     def hide_names(self, hidden: bool) -> None:
         self.finish_typing()
-        self.names_hidden = hidden
-        self.changed.emit()
+        self._show(replace(self.book, names_hidden=hidden))
 
     def row(self, key: str) -> Row | None:
-        return self._rows.get(key)
+        return self.book.by_key.get(key)
 
     @property
     def selected_row(self) -> Row | None:
@@ -133,22 +154,21 @@ class Desk(QObject):
     def name_of(self, row: Row) -> str:
         """While names are hidden, a pseudonym that is the same for every marker."""
         if self.names_hidden:
-            code = hashlib.sha256(ascii(row.owner.id if row.owner else row.key).encode())
-            return tr("Student {code}", code=code.hexdigest()[:5].upper())
-        return one_line((row.owner.name or row.owner.id) if row.owner else row.submission.name)
+            return pseudonym(self.book.lab, row)
+        return one_line(row.name or (row.owner.id if row.owner else row.submission.name))
 
     def file_of(self, row: Row) -> str:
         return "" if self.names_hidden else one_line(row.submission.name)
 
     def flags_of(self, row: Row) -> list[str]:
         """In words. Those name files and people, so hidden names leave only each flag's kind."""
+        flags = all_flags(self.book, row)
         if self.names_hidden:
-            return [kind.replace("_", " ") for kind in row.flags]
-        return list(row.flags.values())
+            return [kind.replace("_", " ") for kind in flags]
+        return list(flags.values())
 
     @property
     def rows(self) -> list[Row]:
         """In order. Hidden names go by pseudonym, since a place in the alphabet would tell."""
-        if self.names_hidden:
-            return sorted(self.book.rows, key=lambda row: in_order(self.name_of(row)))
-        return list(self.book.rows)
+        book = self.book
+        return by_pseudonym(book.lab, book.rows) if self.names_hidden else list(book.rows)
