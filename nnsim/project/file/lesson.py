@@ -18,17 +18,20 @@ from nnsim.project.lessons.checks import CHECKS, question, validate
 from nnsim.project.lessons.evidence import Evidence
 from nnsim.project.lessons.lesson import (
     MAX_LINE,
+    MAX_OTHER_IDS,
     MAX_PARTS,
     MAX_TEXT,
     Attempt,
     Check,
     Lesson,
     Part,
+    Predictions,
     Task,
 )
 from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
 from nnsim.project.lessons.questions import MOST_PREDICTED, EvidenceQuestion
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
+from nnsim.project.lessons.variants.draws import without_needless_draw
 from nnsim.project.lessons.work import Work
 
 from .parsing import convert
@@ -73,7 +76,7 @@ def version(lesson: Lesson | None) -> int:
 def _has_later_keys(lesson: Lesson) -> bool:
     return bool(
         _later_keys(lesson)
-        or any(part.own_data for part in lesson.parts)
+        or any(part.own_data or part.variation[1] for part in lesson.parts)
         or any(task.title or task.reading or task.targets for task in lesson.tasks)
         or any(check.why or check.mistakes for task in lesson.tasks for check in task.checks)
     )
@@ -93,6 +96,7 @@ class PartEntry(Entry, kw_only=True):
     hidden: tuple[str, ...] = ()
     vary: tuple[str, ...] = ()
     own_data: bool = False
+    draw: int = 0
 
 
 class LessonEntry(Entry, kw_only=True):
@@ -117,6 +121,7 @@ class AttemptEntry(Entry, kw_only=True):
     evidence: dict[str, Evidence] = {}
     kept: dict[str, Settings] = {}
     left: dict[str, Settings] = {}
+    other_ids: dict[str, dict[str, tuple[tuple[str, ...], ...]]] = {}
 
 
 class _Inner:
@@ -197,9 +202,11 @@ def _lesson(entry: LessonEntry, outer: BaseDocument, inner: _Inner) -> Lesson:
             vary = _names(tr("What varies"), part.vary, VARIATIONS)
             if vary:
                 start.look_up(VARIANTS, tr("A variant"))
-            parts.append(Part(start, tuple(tasks), locked, hidden, vary, part.own_data))
+            require_range("draw", part.draw, 0, MAX_PARTS - 1)
+            draw = part.draw if vary else None
+            parts.append(Part(start, tuple(tasks), locked, hidden, vary, part.own_data, draw))
     keys: Settings = structs.asdict(entry) | {"parts": tuple(parts)}
-    return Lesson(**keys)
+    return without_needless_draw(Lesson(**keys))
 
 
 def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
@@ -211,12 +218,24 @@ def _numbered(what: str, items: dict[str, Any], count: int) -> dict[int, Any]:
     return {int(key) - 1: item for key, item in items.items()}
 
 
+def _predictions(items: dict[str, Any], count: int) -> Predictions:
+    predictions = _numbered("predictions", items, count)
+    for rows in predictions.values():
+        require_range(tr("The number of predicted steps"), len(rows), 0, MOST_PREDICTED)
+    return predictions
+
+
+def _rows(predictions: Predictions) -> dict[int, list[tuple[str, ...]]]:
+    return {k + 1: list(rows) for k, rows in sorted(predictions.items())}
+
+
 def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
     count = len(lesson.tasks)
     require_range(tr("The task"), entry.task, 1, count)
-    predictions = _numbered("predictions", entry.predictions, count)
-    for rows in predictions.values():
-        require_range(tr("The number of predicted steps"), len(rows), 0, MOST_PREDICTED)
+    predictions = _predictions(entry.predictions, count)
+    with place("other_ids"):
+        require_range(tr("The number of ids"), len(entry.other_ids), 0, MAX_OTHER_IDS)
+        others = {who: _predictions(made, count) for who, made in entry.other_ids.items()}
     for text in (entry.student, entry.variant, entry.copy):
         require_range(tr("An id's length"), len(text), 0, MAX_LINE)
     for text in entry.answers.values():
@@ -235,7 +254,15 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
     answers = _numbered("answers", entry.answers, count)
     student = entry.student.strip()
     work = answers, predictions, documents["kept"], documents["left"]
-    return Attempt(entry.task - 1, student, entry.variant, entry.copy, *work, evidence=evidence)
+    return Attempt(
+        entry.task - 1,
+        student,
+        entry.variant,
+        entry.copy,
+        *work,
+        evidence=evidence,
+        other_ids=others,
+    )
 
 
 def _keys(struct: Struct) -> Settings:
@@ -276,6 +303,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
     for number, part in enumerate(lesson.parts, start=1):
         rules = "locked", "hidden", "vary", "own_data"
         entry: Settings = {key: value for key in rules if (value := getattr(part, key))}
+        if draw := part.variation[1]:
+            entry["draw"] = draw
         entry["tasks"] = list(map(_keys, part.tasks))
         own = part.start.same_work(outer) and part.start.views == outer.views
         if at_work or not own:
@@ -288,7 +317,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
         work: Settings = {key: getattr(attempt, key) for key in ("student", "variant", "copy")}
         work["task"] = attempt.task + 1
         work["answers"] = {k + 1: text for k, text in sorted(attempt.answers.items())}
-        work["predictions"] = {k + 1: list(rows) for k, rows in sorted(attempt.predictions.items())}
+        work["predictions"] = _rows(attempt.predictions)
+        work["other_ids"] = {who: _rows(made) for who, made in attempt.other_ids.items()}
         work["evidence"] = {k + 1: _keys(each) for k, each in sorted(attempt.evidence.items())}
         for key in ("left", "kept"):
             items = sorted(getattr(attempt, key).items())

@@ -63,6 +63,8 @@ def _parts(work: Work) -> list[bytes | PackedJson]:
     saved = lesson_file.as_saved(work)
     version = max(_kind(document).version(document) for document in saved.documents)
     version = max(version, lesson_file.version(saved.lesson))
+    if saved.attempt is not None and saved.attempt.other_ids:
+        version = max(version, 2)
     entry = {"format": schema.FORMAT, "version": version, **_keys(work.document, True)}
     return [*_layout(entry | lesson_file.entries(saved, _keys), ""), b"\n"]
 
@@ -89,7 +91,7 @@ def _layout(value: object, indent: str) -> Iterator[bytes | PackedJson]:
         isinstance(item, dict | list | np.ndarray | PackedJson) for item in value.values()
     ):
         for k, (key, item) in enumerate(value.items()):
-            yield f'{"," if k else "{"}\n{inner}"{key}": '.encode()
+            yield f"{',' if k else '{'}\n{inner}{json.dumps(str(key))}: ".encode()
             yield from _layout(item, inner)
         yield f"\n{indent}}}".encode()
     elif isinstance(value, np.ndarray):

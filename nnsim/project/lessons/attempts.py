@@ -1,32 +1,27 @@
 """A student's way through a lesson. Each step of it gives new work, or a new attempt."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from nnsim.core.errors import NnsimError, refusal, require_range
-from nnsim.core.training.preconditions import misfit
-from nnsim.core.training.trainer import next_step
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import fit_in_a_file, require_saveable
 from nnsim.project.documents.layered import Document
-from nnsim.project.documents.trained import AnyTrained
 from nnsim.project.edits.training import advance, reset
 from nnsim.text.notation import one_line
 
 from .checks import findings, question
 from .evidence import Evidence
-from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
+from .lesson import MAX_LINE, MAX_OTHER_IDS, MAX_TEXT, Attempt, Lesson, Part, Predictions
 from .locks import broken, locks_of, other_samples
 from .predicting import predicted_from, unfit
 from .questions import NumberQuestion
-from .variants import plain_id, seed_of, variant
+from .variants import plain_id, seed_of
+from .variants.draws import drawn, numbers_of
 from .work import Work
-
-DRAWS, SMALL = 20, 20_000  # samples times parameters, up to which a variant is drawn again
 
 
 def parts_of(work: Work) -> tuple[Lesson, Attempt]:
@@ -40,45 +35,10 @@ def variant_stamp(student: str) -> str:
     return f"{seed_of(student):016x}"[:8] if student else ""
 
 
-@lru_cache(maxsize=64)
-def _varied(start: BaseDocument, seed: int, what: tuple[str, ...]) -> BaseDocument:
-    """A small network is drawn again until training has something to do.
-
-    The tasks play no part in this, so that a teacher can correct them after handing out.
-    """
-    redraw = _REDRAWN.get(start.kind)
-    if redraw and len(start.samples or ()) * redraw.size(start) <= SMALL:
-        for draw in range(DRAWS):
-            if redraw.has_work(drawn := variant(start, seed + draw, what)):
-                return drawn
-    return variant(start, seed, what)
-
-
-def _has_work(document: Document) -> bool:
-    state = document.state
-    if state.score.wrong == 0:
-        return False
-    return misfit(state) is not None or (step := next_step(state)) is None or step.updated
-
-
-def _moves_a_unit(document: AnyTrained) -> bool:
-    step = document.segment.next_step(document.state)
-    return step is None or bool(step.contest.change[step.contest.winner].any())
-
-
-class _Redrawn(NamedTuple):
-    size: Callable[..., int]
-    has_work: Callable[..., bool]
-
-
-_REDRAWN = {
-    "layers": _Redrawn(lambda document: document.network.cells, _has_work),
-    "map": _Redrawn(lambda document: document.network.parameters, _moves_a_unit),
-}
-
-
 def start_for(part: Part, student: str) -> BaseDocument:
-    return _varied(part.start, seed_of(student), part.vary) if student and part.vary else part.start
+    if not (student and part.vary):
+        return part.start
+    return drawn(part.start, seed_of(student), part.vary, part.draw or 0)
 
 
 def shown(lesson: Lesson, attempt: Attempt) -> Work:
@@ -123,14 +83,45 @@ def with_student(work: Work, student: str) -> Work:
         asked = question(lesson.tasks[task])
         return varies(task) and asked is not None and bool(asked.quantity or asked.predicts)
 
+    predictions = {k: rows for k, rows in old.predictions.items() if not varies(k)}
+    final, other_ids = ({}, {}) if lesson.feedback else _final(lesson, old, attempt.student)
     attempt = replace(
         attempt,
         answers={k: text for k, text in old.answers.items() if not from_the_numbers(k)},
-        predictions={k: rows for k, rows in old.predictions.items() if not varies(k)},
+        predictions={**predictions, **final},
+        other_ids=other_ids,
         kept={k: document for k, document in old.kept.items() if not varies(k)},
         left={k: document for k, document in old.left.items() if not lesson.parts[k].vary},
     )
     return shown(lesson, attempt) if varies(attempt.task) else replace(work, attempt=attempt)
+
+
+def _final(
+    lesson: Lesson, old: Attempt, student: str
+) -> tuple[Predictions, dict[str, Predictions]]:
+    """The final predictions that were made on this id's numbers, and those of the other ids.
+
+    None is ever dropped, or a round of ids would give a second try.
+    """
+    varied = {k: rows for k, rows in old.predictions.items() if lesson.part_of(k).vary}
+    by_id = {**old.other_ids, plain_id(old.student): varied}
+    own: dict[int, tuple[tuple[str, ...], ...]] = {}
+    others: dict[str, Predictions] = {}
+    for other, made in by_id.items():
+        for task, rows in made.items():
+            # Where there are few variants, another id may have the very same numbers.
+            starts = (start_for(lesson.part_of(task), x) for x in (student, other))
+            if student and len(set(map(numbers_of, starts))) == 1:
+                own.setdefault(task, rows)
+            else:
+                others[other] = {**others.get(other, {}), task: rows}
+    if len(others) > MAX_OTHER_IDS:
+        raise refusal(
+            "Steps have been predicted under {count} ids in this file, and it takes no more. Go "
+            "back to one of them, or ask your teacher for a new copy.",
+            count=len(others),
+        )
+    return own, others
 
 
 def is_changed(work: Work) -> bool:
@@ -147,9 +138,11 @@ def differs_from_start(work: Work) -> bool:
 
 
 def gives_up_work(old: Work, new: Work) -> bool:
-    """For a change of id: an answer, a solution, or any change to the open network."""
+    """For a change of id: an answer, a prediction, a solution, or a change to the network."""
     before, after = parts_of(old)[1], parts_of(new)[1]
-    if _named(before, after.student) != after:
+    if (before.answers, before.kept, before.left) != (after.answers, after.kept, after.left):
+        return True
+    if any(after.predictions.get(task) != rows for task, rows in before.predictions.items()):
         return True
     return new.document is not old.document and differs_from_start(old)
 
@@ -187,6 +180,8 @@ def restart(work: Work) -> Work:
     part, document = lesson.part_of(attempt.task), work.document
     start = start_for(part, attempt.student)
     if lesson.tasks[attempt.task].predicts:
+        if not lesson.feedback:
+            raise refusal("In this lab each predicted step is final.")
         predictions = {k: rows for k, rows in attempt.predictions.items() if k != attempt.task}
         attempt = replace(answered(attempt, ""), predictions=predictions)
     elif (

@@ -20,6 +20,7 @@ from .checks import CHECKS, findings, question, validate
 from .lesson import Attempt, Check, Lesson, Part, Task
 from .locks import HIDEABLE, SIDE_PANELS
 from .network_checks import OwnDataCheck
+from .variants.draws import with_own_draws, with_vary, without_needless_draw
 from .work import Work
 
 if TYPE_CHECKING:  # the launch loads none of the maps' code
@@ -88,15 +89,19 @@ def as_start(document: BaseDocument) -> BaseDocument:
 
 
 def lesson_of(work: Work) -> Lesson:
-    """With the teacher's latest changes to the network."""
+    """As it is saved, tried and handed out."""
+    return without_needless_draw(with_latest_network(work))
+
+
+def with_latest_network(work: Work) -> Lesson:
     lesson, attempt = parts_of(work)
     if not attempt.editing:
         return lesson
     number, start = lesson.part_numbers[attempt.task], as_start(work.document)
     part = lesson.parts[number]
-    if start.views == part.start.views and start.same_work(part.start):
-        return lesson
-    return lesson.with_part(number, replace(part, start=start))
+    if start.views != part.start.views or not start.same_work(part.start):
+        lesson = lesson.with_part(number, replace(part, start=start))
+    return lesson
 
 
 def edit(work: Work, title: str) -> Work:
@@ -163,8 +168,14 @@ def _here(work: Work) -> tuple[Lesson, int, list[Task], int]:
 
 def set_part(work: Work, moved: int = 0, **changes: Any) -> Work:
     lesson, number, _, _ = _here(work)
-    changed = lesson.with_part(number, replace(lesson.parts[number], **changes))
+    changed = with_vary(lesson, number, changes.pop("vary")) if "vary" in changes else lesson
+    changed = changed.with_part(number, replace(changed.parts[number], **changes))
     return _with(work, changed, parts_of(work)[1].task + moved)
+
+
+def set_own_numbers(work: Work, own: bool) -> Work:
+    """It changes students' numbers, so copies that are out no longer fit."""
+    return _with(work, with_own_draws(parts_of(work)[0], own))
 
 
 def set_own_data(work: Work, own: bool) -> Work:
@@ -206,11 +217,12 @@ def remove_task(work: Work) -> Work:
 
 
 def add_part(work: Work) -> Work:
-    """After the one on show, and at first with the same network and rules."""
-    lesson, number = lesson_of(work), _here(work)[1]
-    part = replace(lesson.parts[number], tasks=(new_task(work.document),))
+    """After the one on show, and at first with the same network and rules, but not numbers."""
+    lesson, number = with_latest_network(work), _here(work)[1]
+    vary = lesson.parts[number].vary
+    part = replace(lesson.parts[number], tasks=(new_task(work.document),), vary=(), draw=None)
     lesson = replace(lesson, parts=(*lesson.parts[: number + 1], part, *lesson.parts[number + 1 :]))
-    return show_task(lesson, lesson.part_numbers.index(number + 1))
+    return show_task(with_vary(lesson, number + 1, vary), lesson.part_numbers.index(number + 1))
 
 
 def require_markable(lesson: Lesson, student: str = "") -> None:

@@ -23,6 +23,7 @@ MAX_CHECKS = 20  # of one task, and as many hints and options
 MAX_TEXT = 20_000  # characters
 MAX_LINE = 200  # of a title, an id or a typed number
 MAX_POINTS = 1000
+MAX_OTHER_IDS = 8
 MOST_STEPS = 10_000  # of training for one expected answer, so that no lesson keeps the app busy
 OUTCOMES = {
     "stored": tr("a stored memory"),
@@ -169,6 +170,13 @@ class Part:
     hidden: tuple[str, ...] = ()
     vary: tuple[str, ...] = ()
     own_data: bool = False  # its checks measure on the student's data, and not on the start's
+    # Which of a student's variants it gets. None until it has varied, and counts as the first, 0.
+    draw: int | None = None
+
+    @property
+    def variation(self) -> tuple[frozenset[str], int]:
+        """All that decides how an id changes its start."""
+        return frozenset(self.vary), (self.draw or 0) if self.vary else 0
 
 
 @dataclass(frozen=True)
@@ -224,6 +232,9 @@ class Lesson:
         return sum(task.points for task in self.tasks)
 
 
+Predictions = Mapping[int, tuple[tuple[str, ...], ...]]  # by task, a row of entries for each step
+
+
 @dataclass(frozen=True)
 class Attempt:
     """What a student did. It holds no score: every mark is worked out from these again."""
@@ -233,11 +244,13 @@ class Attempt:
     variant: str = ""  # tells whose numbers the work began with
     copy: str = ""  # drawn at random with the first work, and so the same in a copied file
     answers: Mapping[int, str] = field(default_factory=dict)  # by task
-    predictions: Mapping[int, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
+    predictions: Predictions = field(default_factory=dict)
     kept: Mapping[int, BaseDocument] = field(default_factory=dict)  # the network that solved a task
     left: Mapping[int, BaseDocument] = field(default_factory=dict)  # by part, as it was left
     editing: bool = False  # the teacher is at work, and the open network is the part's start
     evidence: Mapping[int, Evidence] = field(default_factory=dict)  # by task
+    # Final predictions that were made under another id, by that id. They come back with it.
+    other_ids: Mapping[str, Predictions] = field(default_factory=dict)
 
     @property
     def begun(self) -> bool:

@@ -20,7 +20,7 @@ def _numbers(document: BaseDocument) -> str:
 
 
 def _setting(part: Part) -> object:
-    return _numbers(part.start), part.vary, part.own_data
+    return _numbers(part.start), part.variation, part.own_data
 
 
 def _marked(lesson: Lesson) -> tuple[list[object], list[object]]:

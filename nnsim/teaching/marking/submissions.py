@@ -118,7 +118,7 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         flags["wrong_variant"] = tr("The work began with another id's numbers.")
     for number, part in enumerate(lab.parts):
         start, own = start_for(part, attempt.student), theirs.parts[number]
-        if set(own.vary) != set(part.vary):
+        if own.variation != part.variation:
             flags["wrong_variant"] = tr("Its numbers do not vary as the lab's do.")
         if set(part.locked) - set(own.locked):
             locks.add(tr("the list of locks"))

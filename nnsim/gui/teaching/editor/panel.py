@@ -22,6 +22,7 @@ from nnsim.project.lessons.locks import DETAILS, HIDEABLE_SETTINGS, VIEWS_AND_CO
 from nnsim.project.lessons.pointers import pointer_faults
 from nnsim.text.notation import one_line
 
+from .own_numbers import OwnNumbers
 from .preview import Preview
 from .tasks import TasksPage
 from .text_box import TextBox
@@ -42,6 +43,8 @@ class RulesPage(ScrollingColumn):
         if bench.hub.document.samples is not None:
             self.add(self._own)
         self._group("vary", tr("Each student's id varies"), bench.lab_variations, 1)
+        self._numbers = OwnNumbers(bench.hub)
+        self.add(self._numbers)
         self._group("locked", tr("Locked"), locks_of(bench.hub.document), 1)
         for title, by_kind in (
             (tr("Hidden"), VIEWS_AND_CONTROLS),
@@ -76,6 +79,7 @@ class RulesPage(ScrollingColumn):
         scope = tr("For part {number} of {count}.", number=number + 1, count=len(lesson.parts))
         say(self._scope, scope if len(lesson.parts) > 1 else "")
         self._own.setChecked(lesson.parts[number].own_data)
+        self._numbers.refresh()
         for (key, name), box in self._boxes.items():
             box.setChecked(name in getattr(lesson.parts[number], key))
 

@@ -177,7 +177,11 @@ class TasksPage(ScrollingColumn):
             session.record(replace(attempt, task=task))
             return
         # An edit, and not `switch_to`, so that Undo still reaches the other part.
-        saved, lesson = not session.modified, authoring.lesson_of(self._workspace.work_with_views())
+        saved = not session.modified
+        lesson = authoring.with_latest_network(self._workspace.work_with_views())
+            not session.modified,
+            authoring.with_latest_network(self._workspace.work_with_views()),
+        )
         self._hub.edit_lab(None, lambda _: authoring.show_task(lesson, task))
         self._workspace.bench.show_saved_views()
         if saved and session.path is not None:

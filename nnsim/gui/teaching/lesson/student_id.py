@@ -44,6 +44,12 @@ def change_id(workspace: Workspace, text: str) -> None:
             "Another id has other numbers, so what you worked out or trained with these would "
             "be lost. Your written answers and your choices stay. Change it?"
         )
+        if attempts.parts_of(new)[1].other_ids:
+            words = tr(
+                "Another id has other numbers, so what you worked out or trained with these would "
+                "be lost. Your written answers and your choices stay. The steps that you predicted "
+                "are final for this id, and come back with it. Change it?"
+            )
         answers = [(dialogs.Button.Yes, renumber)]
         dialogs.ask(workspace.window(), tr("Student id"), words, answers, risky=True)
     else:
