@@ -5,6 +5,8 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
@@ -16,6 +18,8 @@ from nnsim.language import tr
 from nnsim.project.file.reader import saved_bytes
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.importing.unpacking import open_archive, undamaged, unpacks_gradually
+
+from .senders import is_typed_text
 
 MAX_HAND_INS = 5000
 MAX_UNPACKED = 4 * 2**30  # bytes, of all the files in zips together
@@ -42,12 +46,12 @@ def hand_ins(place: Path, besides: Sequence[Path] = ()) -> list[HandIn]:
     search, whole = _Search(), HandIn(place.name, partial(saved_bytes, place, MAX_UNPACKED))
     if place.is_dir():
         names = {path.relative_to(place).as_posix(): path for path in _files(place)}
-        files = [HandIn(name, partial(saved_bytes, path)) for name, path in names.items()]
-        found = search.among(files, 0)
+        found = search.among([_on_disk(name, path) for name, path in names.items()], 0)
     elif _is_zip(whole):
         found = search.among(search.members(whole), 1)
     else:
-        found = [HandIn(place.name, partial(saved_bytes, place))]
+        found = [_on_disk(place.name, place)]
+    found = [each for each in found if not is_typed_text(each.name)]
     if not (found := _with_strays_bundled(found)):
         raise refusal("There are no files in {place}.", place=place)
     if _share_of_limits(found) > 1:
@@ -79,6 +83,13 @@ def _files(folder: Path) -> Iterator[Path]:
         folders[:] = [name for name in folders if not _is_litter(name)]
         yield from (Path(root, name) for name in names if not _is_litter(name))
     yield from (Path(error.filename) for error in closed)
+
+
+def _on_disk(name: str, path: Path) -> HandIn:
+    file = HandIn(name, partial(saved_bytes, path))
+    with suppress(OSError):  # reading it will say why
+        file = file._replace(modified=path.stat().st_mtime)
+    return file
 
 
 def _is_zip(file: HandIn) -> bool:
@@ -133,7 +144,11 @@ def _member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Han
     most = min(max(MAX_FILE_BYTES, 2 * member.compress_size), MAX_SAVED_BYTES)
     if member.file_size > most:
         return _refused(name, tr("It unpacks to over {most:,} MB, the limit.", most=most >> 20))
-    return HandIn(name, partial(_read_member, archive, member), member.file_size)
+    file = HandIn(name, partial(_read_member, archive, member), member.file_size)
+    if member.date_time[0] > 1980:  # a zip that keeps no times gives that year
+        with suppress(ValueError):
+            file = file._replace(modified=datetime(*member.date_time).timestamp())
+    return file
 
 
 class _Search:

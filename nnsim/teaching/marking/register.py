@@ -1,7 +1,7 @@
 """Who handed in what: the files set beside each other, and beside the class list."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,10 @@ from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.variants import plain_id
 from nnsim.teaching.class_lists.students import ClassList, Student
 
+from .crediting.copies import flag_duplicates, flag_essays
+from .crediting.entry import Entry
+from .crediting.owners import entries
+from .crediting.resubmissions import flag_late, settle_attempts
 from .handins import hand_ins
 from .submissions import Submission, examine
 
@@ -21,13 +25,14 @@ class Row:
 
     submission: Submission
     owner: Student | None = None  # None while nobody can be credited with it
-    sender: Student | None = None  # who handed it in, as its path says
+    sender: Student | None = None  # who handed it in, as its path says; with no id if not listed
     late: bool = False
     superseded: bool = False  # by a later attempt, which counts instead
     flags: Mapping[str, str] = field(default_factory=dict)  # the file's own, and those found here
     alike: tuple[str, ...] = ()  # the keys of files that it may share work with
     attempts: tuple[str, ...] = ()  # the keys of its owner's other files that could count instead
     counts: bool = False  # its marks are its owner's grade; true of at most one row of theirs
+    senders: tuple[Student, ...] = ()  # those on the list who may have handed it in
 
     @property
     def key(self) -> str:
@@ -49,22 +54,18 @@ class Register:
     @cached_property
     def rows(self) -> tuple[Row, ...]:
         """The files in order, and then the students who are missing."""
-        rows = [self._row(each, flags) for each, flags in _with_duplicates(self.submissions)]
-        seen = {row.owner for row in rows}
+        found = entries(self.submissions, self.class_list, self.owners)
+        settle_attempts(found, self.chosen)
+        flag_late(found, self.class_list)
+        flag_duplicates(found)
+        flag_essays(found)
         students = self.class_list.students if self.class_list else ()
-        missing = {"missing": tr("No file has this id.")}
-        rows += [Row(Submission(None, x.id), x, flags=missing) for x in students if x not in seen]
-        return tuple(rows)
+        return (*map(_row, found), *_missing(students, found))
 
-    def _row(self, submission: Submission, flags: dict[str, str]) -> Row:
-        student = self.owners.get(submission.key, submission.student)
-        owner = Student(student) if student else None
-        if student and self.class_list and (owner := self.class_list.find(student)) is None:
-            flags["unknown_id"] = tr("This id is not on the class list.")
-        return Row(submission, owner, flags=flags, counts=bool(owner and submission.grades))
-
-    def with_owner(self, key: str, student: str) -> "Register":
-        return replace(self, owners={**self.owners, key: student})
+    def with_owner(self, key: str, student: str | None) -> "Register":
+        """`student` is an id. An empty one sets the file aside, and None takes the word back."""
+        owners = {k: x for k, x in self.owners.items() if k != key}
+        return replace(self, owners=owners if student is None else {**owners, key: student})
 
     def with_attempt(self, key: str) -> "Register":
         """That file counts, of all its owner's."""
@@ -78,6 +79,46 @@ class Register:
         return replace(self, submissions=(*self.submissions, *new))
 
 
+def _row(entry: Entry) -> Row:
+    path, sender = entry.sender, entry.listed
+    if path and not sender:
+        name = entry.senders[0].name if entry.senders else path.name
+        sender = Student("", name, site_id=path.number)
+    return Row(
+        entry.submission,
+        entry.owner,
+        sender,
+        "late" in entry.flags,
+        entry.superseded,
+        entry.flags,
+        tuple(entry.alike),
+        entry.attempts,
+        entry.counts,
+        entry.senders,
+    )
+
+
+def _missing(students: Sequence[Student], found: Sequence[Entry]) -> Iterator[Row]:
+    """Not those who handed in a file that is still nobody's."""
+    seen = {x.owner or x.listed for x in found}
+    namesakes = defaultdict(set)
+    for entry in found:
+        if entry.sender and not entry.owner and not entry.listed:
+            namesakes[entry.senders].add(entry.sender.who)
+    doubtful = set[Student]()
+    for group, senders in namesakes.items():
+        unseen = set(group) - seen
+        (seen if len(senders) >= len(unseen) else doubtful).update(unseen)
+    with_their_id = {plain_id(x.submission.student) for x in found if x.is_anothers}
+    for student in (x for x in students if x not in seen):
+        words = tr("No file has this id.")
+        if student in doubtful:
+            words = tr("No file is known to be theirs, but one came from a student of this name.")
+        elif with_their_id.intersection(map(plain_id, (student.id, *student.aliases))):
+            words = tr("They handed nothing in. Somebody else handed in a file with this id.")
+        yield Row(Submission(None, student.id), student, flags={"missing": words})
+
+
 def mark(
     lab: Lesson,
     place: Path,
@@ -89,26 +130,3 @@ def mark(
     class_list = ClassList(tuple(map(Student, roster))) if roster else None
     register = Register(tuple(examine(lab, hand_ins(place, besides), progress)), class_list)
     return [replace(row.submission, flags=dict(row.flags)) for row in register.rows]
-
-
-def _with_duplicates(
-    submissions: tuple[Submission, ...],
-) -> list[tuple[Submission, dict[str, str]]]:
-    likenesses: list[tuple[str, Callable[[Submission], object]]] = [
-        (tr("The same file as {files}."), lambda x: x.copy and x.digest),
-        (tr("The same id as {files}."), lambda x: plain_id(x.student)),
-        (tr("Begun as a copy of the same work as {files}."), lambda x: x.copy),
-    ]
-    flagged = [(each, dict(each.flags)) for each in submissions]
-    for words, key in likenesses:
-        groups = defaultdict(list)
-        for each, flags in flagged:
-            if value := key(each):
-                groups[value].append((each, flags))
-        for group in (x for x in groups.values() if len(x) > 1):
-            for each, flags in group:
-                files = ", ".join([x.name for x, _ in group[:4] if x is not each][:3])
-                if len(group) > 4:
-                    files = tr("{files} and {count:,} more", files=files, count=len(group) - 4)
-                flags.setdefault("duplicate", words.format(files=files))
-    return flagged

@@ -18,6 +18,7 @@ from nnsim.text.precision import usual_digits
 
 from .editions import are_other_editions, what_to_use
 from .handins import HandIn
+from .likeness import own_words
 
 
 @dataclass
@@ -105,6 +106,10 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         result.grades = [Grade(0.0, False, tr("no id, and so no variant"))] * len(lab.tasks)
         return result
     result.grades = [grader.grade(task) for task in range(len(lab.tasks))]
+    for task, grade in enumerate(result.grades):
+        essay = attempt.answers.get(task, "") if grade.share is None else ""
+        if essay and (words := own_words(essay, lab.tasks[task].text)):
+            result.own_words[task] = words
     result.flags |= _tampering(grader, theirs)
     return result
 

@@ -1,0 +1,1 @@
+"""Setting the files beside each other and beside the class list, to make the register."""
