@@ -1,10 +1,11 @@
 """Finding a class list's header, and the titles above it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from nnsim.core.errors import refusal
 from nnsim.project.importing.grids.layout import COMMENT
+from nnsim.project.importing.spelling import is_gap
 
 from .headings import Holds, holds, is_about_students
 from .table import Line, ListTable, columns_of
@@ -28,37 +29,43 @@ def with_header(table: ListTable) -> ListTable:
 
 def is_comment(line: Line, lines: Sequence[Line]) -> bool:
     """Not where all are written so, as the ids #1, #2, … may be."""
-    if not COMMENT.match(line.filled[0]):
+    if not COMMENT.match(line.filled[0]) or is_gap(line.filled[0]):
         return False
     return not all(COMMENT.match(each.filled[0]) for each in lines[len(lines) // 2 :][:20])
 
 
+def in_several_columns(lines: Sequence[Line]) -> bool:
+    return 2 * sum(len(line.filled) > 1 for line in lines) >= len(lines)
+
+
 def _known_header(lines: Sequence[Line]) -> int | None:
     """The line with the most known headings, and of equals the one with the surest."""
-    merits = {}
+    merits, several = {}, in_several_columns(lines)
     for top, line in enumerate(lines[:_TITLE_LINES]):
-        if known := [holds(cell).value for cell in _headings_in(line, lines[top + 1 :])]:
+        if several and len(line.filled) == 1 and not any(map(_has_id, lines[top + 1 : top + 2])):
+            continue  # a title such as "Students"
+        if known := [holds(cell).value for cell in _headings_in(line, lines[:50])]:
             merits[top] = len(known), not COMMENT.match(line.filled[0]), -min(known)
-        elif sum(any(map(identifies, x.cells)) for x in lines[: top + 1]) > 10:
-            break
     top = max(merits, key=merits.__getitem__, default=-1)
     if top < 0 or (top and _is_among_plain_ids(lines, top)):
         return None
     return top
 
 
-def _headings_in(line: Line, below: Sequence[Line]) -> list[str]:
+def _headings_in(line: Line, lines: Sequence[Line]) -> list[str]:
     """A word that comes again in its column, such as the role "Student", is a value."""
     if any(map(is_email, line.cells)):
         return []
+    others = [x.cells for x in lines if x.cells != line.cells and _has_id(x)]
     return [
         cell
-        for cell in line.filled
-        if is_about_students(cell)
-        and not any(
-            x.cells[line.cells.index(cell)] == cell and x.cells != line.cells for x in below[:50]
-        )
+        for cell in filter(is_about_students, line.filled)
+        if all(cells[line.cells.index(cell)] != cell for cells in others)
     ]
+
+
+def _has_id(line: Line) -> bool:
+    return any(map(_is_id, line.filled))
 
 
 def _is_among_plain_ids(lines: Sequence[Line], at: int) -> bool:
@@ -72,31 +79,34 @@ def _is_among_plain_ids(lines: Sequence[Line], at: int) -> bool:
 
 def _start_by_values(table: ListTable) -> tuple[int, bool]:
     """The first line that is no title, and whether it is a header."""
-    lines = table.body
-    several = 2 * sum(len(line.filled) > 1 for line in lines) >= len(lines)
-    top = 0
-    while top < len(lines) - 1 and is_comment(lines[top], lines):
+    lines, top = table.body, 0
+    while top < min(len(lines) - 1, _TITLE_LINES) and is_comment(lines[top], lines):
         top += 1
-    if not several:
+    if not in_several_columns(lines):
         return _start_of_one_column(table, top)
     columns = columns_of(lines[len(lines) // 2 :])
-    coded = [k for k, cells in enumerate(columns) if mostly(_is_id, cells)]
-    start = top
-    while start < len(lines) - 1 and not _is_student(lines[start], coded):
-        start += 1
-    if not coded or start > _TITLE_LINES:
-        return top, False
-    headers = [k for k in range(top, start) if len(lines[k].filled) > 1]
+    coded = {k: cells for k, cells in enumerate(columns) if mostly(_is_id, cells)}
+    starts = (k for k, line in enumerate(lines[:_TITLE_LINES]) if _is_student(line, coded))
+    start = next((k for k in starts if k >= top and not _is_title(lines[k : k + 4], coded)), top)
+    headers = [k for k in range(start) if len(lines[k].filled) > 1]
     if not headers:
         return start, False
     return max(reversed(headers), key=lambda k: len(lines[k].filled)), True
+
+
+def _is_title(lines: Sequence[Line], coded: Mapping[int, Sequence[str]]) -> bool:
+    """Whether the first, such as "Course, NN101", is unlike the students and above a header."""
+    first, *below = lines
+    if any(len(first.cells[k]) in map(len, cells) for k, cells in coded.items()):
+        return False
+    return any(all(x.cells[k] for k in coded) and not _has_id(x) for x in below)
 
 
 def _is_id(cell: str) -> bool:
     return is_code(cell) or is_email(cell)
 
 
-def _is_student(line: Line, coded: Sequence[int]) -> bool:
+def _is_student(line: Line, coded: Iterable[int]) -> bool:
     ids = [line.cells[k] for k in coded if line.cells[k]]
     return len(line.filled) > 1 and (any(map(is_email, ids)) or mostly(_is_id, ids))
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from nnsim.language import tr
 from nnsim.project.importing.vocabulary import TOTAL
 
 from . import sites
-from .header import is_comment
+from .header import in_several_columns, is_comment
+from .headings import is_about_students
 from .table import Line, ListTable, columns_of
 from .values import has_digit, identifies, is_code, is_email, mostly
 
@@ -31,10 +31,10 @@ _COUNT = re.compile(
 def left_out(table: ListTable) -> dict[Line, str]:
     """Each such row, with what it is."""
     found = dict.fromkeys(table.titles, tr("a title"))
-    canvas, usual = sites.is_canvas(table), _Usual(table.body)
+    canvas, usual = sites.is_canvas(table), _Usual(table)
     header = table.header.cells if table.header else None
     for line in table.body:
-        if canvas and (sites.is_points_possible(line) or _is_posting_policy(table, line)):
+        if canvas and sites.is_about_assignments(table, line):
             found[line] = tr("about the assignments")
         elif canvas and sites.is_test_student(table, line):
             found[line] = tr("Canvas's test student")
@@ -49,54 +49,49 @@ def left_out(table: ListTable) -> dict[Line, str]:
     return found
 
 
-def _is_posting_policy(table: ListTable, line: Line) -> bool:
-    return line in table.body[:2] and not any(line.cells[: (sites.headed(table, "id") or 0) + 1])
-
-
 class _Usual:
     """What the students' rows are like."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, table: ListTable) -> None:
+        lines = table.body
+        self._headed = [k for k, heading in enumerate(table.headings) if is_about_students(heading)]
         sample = lines[:: len(lines) // 100 + 1]
+        self._several = in_several_columns(sample)
+        self._has_totals = any(_is_surely_summary(line.filled[0]) for line in lines[-8:])
         self._lengths: dict[int, int] = {}  # of the ids, in each column that has ids
-        self._unspaced = set()
-        self._who = []  # the columns that tell who a row is
-        self._several = 2 * sum(len(line.filled) > 1 for line in sample) >= len(sample)
+        self._names = []  # the columns that have words
         for column, cells in enumerate(columns_of(sample)):
             filled = [cell for cell in cells if cell]
             if 2 * len(filled) < len(cells):
                 continue
             if 2 * len(ids := [x for x in filled if _is_id(x)]) >= len(filled):
                 self._lengths[column] = Counter(map(len, ids)).most_common(1)[0][0]
-            if column in self._lengths and mostly(lambda cell: " " not in cell, filled):
-                self._unspaced.add(column)
-            if column in self._lengths or not mostly(_is_figure, filled):
-                self._who.append(column)
+            elif not mostly(_is_figure, filled):
+                self._names.append(column)
 
-    def _has_id(self, line: Line) -> bool:
-        cells = [(line.cells[column], length) for column, length in self._lengths.items()]
-        return any(is_email(x) or (_is_id(x) and len(x) == length) for x, length in cells)
+    def _ids(self, line: Line) -> list[tuple[str, int]]:
+        """What it has in the columns of ids, each with the length that is usual there."""
+        cells = ((line.cells[column], length) for column, length in self._lengths.items())
+        return [(cell, length) for cell, length in cells if is_code(cell) or is_email(cell)]
 
     def is_total(self, line: Line) -> bool:
         words = [cell.rstrip(" :") for cell in line.filled if not _is_figure(cell)]
-        if not words:  # figures alone, under the points
-            return (
-                bool(self._who)
-                and not any(line.cells[k] for k in self._who)
-                and not any(map(is_code, line.cells[: self._who[-1]]))
-                and not any(map(identifies, line.cells))
-            )
-        if all(map(_ALSO_A_NAME.fullmatch, words)):
-            lone_name = not self._several and words[0].islower()
-            return bool(self._lengths) and not self._has_id(line) and not lone_name
-        if all(map(_is_summary, words)):
+        if not words:  # figures alone, and only to the right of where students are named
+            who = [*self._lengths, *self._names]
+            named = self._ids(line) or any(line.cells[column] for column in self._headed)
+            return bool(who) and not any(line.cells[: min(who) + 1]) and not named
+        if all(map(_is_summary, words)) and any(map(_is_surely_summary, words)):
             return True
-        return (
-            _is_summary(words[0])
-            and not _ALSO_A_NAME.fullmatch(words[0])
-            and bool(self._lengths)
-            and not self._has_id(line)
-        )
+        if not self._lengths or not _is_summary(words[0]):
+            return False
+        ids = self._ids(line)
+        if _is_surely_summary(words[0]):
+            return not any(is_email(cell) or len(cell) == length for cell, length in ids)
+        if len(words) > 1:
+            return False
+        if ids:  # the sum of the ids themselves is longer than they are
+            return words[0].casefold() == "sum" and all(len(x) > length for x, length in ids)
+        return self._has_totals or len(line.filled) > 1 or words[0].casefold() == "sum"
 
     def is_note(self, line: Line) -> bool:
         """Words by themselves, which are neither an id nor a name that lacks its id."""
@@ -106,8 +101,8 @@ class _Usual:
         prose = ": " in text or text.endswith((".", ":")) or len(text.split()) > 4
         if not self._several:
             return prose
-        dated = any(word[0].isdigit() for word in text.split())
-        return prose or dated or (line.cells.index(text) in self._unspaced and not has_digit(text))
+        dated = any(word[0].isdigit() for word in text.split()) and not _is_figure(text)
+        return prose or dated or (line.cells.index(text) in self._lengths and not has_digit(text))
 
 
 def _is_id(cell: str) -> bool:
@@ -119,4 +114,8 @@ def _is_figure(cell: str) -> bool:
 
 
 def _is_summary(word: str) -> bool:
-    return any(each.fullmatch(word) for each in (TOTAL, _SUMMARY, _COUNT))
+    return any(each.fullmatch(word) for each in (TOTAL, _SUMMARY, _COUNT, _ALSO_A_NAME))
+
+
+def _is_surely_summary(word: str) -> bool:
+    return _is_summary(word) and not _ALSO_A_NAME.fullmatch(word)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nnsim.core.errors import NnsimError, place, quoted, refusal, require_range
 from nnsim.language import tr, tr_plural
+from nnsim.project.importing.spelling import is_gap
 from nnsim.project.importing.unpacking import read_bytes
 from nnsim.project.lessons.lesson import MAX_LINE
 from nnsim.project.lessons.variants import plain_id
@@ -15,13 +16,14 @@ from nnsim.text.notation import listed
 
 from .cells import read_table, table_of_text
 from .left_out import left_out
-from .roles import Roles, roles_of
+from .roles import roles_of
 from .sites import participant_number
 from .students import AUTOMATIC, MAX_STUDENTS, ClassList, Columns, Student
-from .table import Line, ListTable
-from .values import identifies
+from .table import Line, ListTable, columns_of
+from .values import identifies, mostly, without_format
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)  # a long number, after a spreadsheet
+_POINTED = re.compile(r"\d{1,3}(\.\d{3})+")
 
 
 def read_content(path: Path) -> bytes:
@@ -53,6 +55,8 @@ class Listing:
             raise refusal("{name} lists no students. Put one id on each line.", name=table.name)
         require_range(tr("The number of students"), len(self.lines), 0, MAX_STUDENTS)
         self.roles = roles_of(table, self.lines, columns)
+        sample = columns_of(self.lines[:50])
+        self._coded = {column for column, cells in enumerate(sample) if mostly(identifies, cells)}
 
     def class_list(self, content: bytes) -> ClassList:
         if (column := self.roles.id) is None:
@@ -87,13 +91,13 @@ class Listing:
 
     def _student(self, line: Line, column: int) -> Student:
         roles = self.roles
-        ids = (_cell(line, each, roles) for each in (column, *roles.stand_ins))
+        ids = (self._cell(line, each) for each in (column, *roles.stand_ins))
         student = next(filter(None, ids), "")
         with place(self.table.place(line)):
             self._require_sound(student, line, column)
         name = " ".join(filter(None, (line.cells[each] for each in roles.name)))
         email, group, site_id = (
-            _cell(line, x, roles) for x in (roles.email, roles.group, roles.site_id)
+            self._cell(line, x) for x in (roles.email, roles.group, roles.site_id)
         )
         others = (
             *(line.cells[each] for each in roles.identifying),
@@ -102,6 +106,16 @@ class Listing:
         )
         aliases = tuple(x for x in dict.fromkeys(others) if x and x != student)
         return Student(student, name, email, group, site_id, aliases, line.number)
+
+    def _cell(self, line: Line, column: int | None) -> str:
+        if column is None:
+            return ""
+        cell = line.cells[column]
+        if column == self.roles.site_id and self.roles.layout == "moodle_worksheet":
+            return participant_number(cell)  # the same in every language
+        if column in self._coded and is_gap(cell):
+            return ""
+        return cell if column == self.roles.group else without_format(cell)
 
     def _require_sound(self, student: str, line: Line, column: int) -> None:
         if not student:
@@ -150,8 +164,10 @@ class Listing:
             yield tr("Of {count} sheets, {sheet} is read.", count=count, sheet=sheet)
         if self.roles.guessed:
             yield tr("The ids are taken from {column}, going by its values.", column=heading)
-        if lacking := [line for line in self.lines if not line.cells[column]]:
-            used = (next(x for x in self.roles.stand_ins if line.cells[x]) for line in lacking)
+        if lacking := [line for line in self.lines if not self._cell(line, column)]:
+            used = (
+                next(x for x in self.roles.stand_ins if self._cell(line, x)) for line in lacking
+            )
             yield tr_plural(
                 "{count} student has nothing under {column}, and goes by {others}.",
                 "{count} students have nothing under {column}, and go by {others}.",
@@ -160,17 +176,15 @@ class Listing:
                 column=heading,
                 others=listed(map(table.column_name, dict.fromkeys(used))),
             )
+        if all(_POINTED.fullmatch(line.cells[column]) for line in self.lines):
+            yield tr(
+                "The ids keep their points, as in {id}. If a spreadsheet put those between the "
+                "thousands, take them out.",
+                id=quoted(self.lines[0].cells[column]),
+            )
         if self.left_out:
             rows = (f"{table.line_name(x)} ({what})" for x, what in self.left_out.items())
             yield tr("Left out: {rows}.", rows=listed(rows, 8))
-
-
-def _cell(line: Line, column: int | None, roles: Roles) -> str:
-    if column is None:
-        return ""
-    if column == roles.site_id and roles.layout == "moodle_worksheet":
-        return participant_number(line.cells[column])  # the same in every language
-    return line.cells[column]
 
 
 def _without_shared_aliases(students: Sequence[Student]) -> tuple[Student, ...]:

@@ -91,7 +91,9 @@ def roles_of(table: ListTable, lines: Sequence[Line], chosen: Columns) -> Roles:
         next(iter(survey.headed(Holds.GROUP)), None),
         survey.site_id,
         tuple(dict.fromkeys(identifying)),
-        guessed and id_column != survey.site_id and len(survey.filled) > 1,
+        guessed
+        and id_column != survey.site_id
+        and (len(survey.filled) > 1 or table.header is not None),
         tuple(best) if id_column is None else (),
     )
 

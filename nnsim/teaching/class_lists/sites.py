@@ -15,22 +15,38 @@ def headed(table: ListTable, heading: str) -> int | None:
     return next((k for k, x in enumerate(table.headings) if x.casefold() == heading), None)
 
 
-def is_points_possible(line: Line) -> bool:
-    return line.filled[0].casefold() == "points possible"
+def _is_points_possible(line: Line) -> bool:
+    return "points possible" in map(str.casefold, line.filled)
 
 
 def is_canvas(table: ListTable) -> bool:
     sis = any(x.casefold() in ("sis user id", "sis login id") for x in table.headings)
-    return headed(table, "id") is not None and (sis or any(map(is_points_possible, table.body[:3])))
+    return headed(table, "id") is not None and (
+        sis or any(map(_is_points_possible, table.body[:3]))
+    )
+
+
+def _canvas_name(table: ListTable, line: Line) -> str:
+    named = (Holds.STUDENT, Holds.FIRST_NAME, Holds.LAST_NAME)
+    cells = zip(table.headings, line.cells, strict=True)
+    return " ".join(cell for heading, cell in cells if holds(heading) in named).strip()
+
+
+def is_about_assignments(table: ListTable, line: Line) -> bool:
+    """Canvas's row of points, and the one above it that says which grades are posted by hand."""
+    if line.cells[headed(table, "id") or 0]:
+        return False
+    return _is_points_possible(line) or (line is table.body[0] and not _canvas_name(table, line))
 
 
 def is_test_student(table: ListTable, line: Line) -> bool:
     """The one that Canvas makes for a teacher's Student View. It has no SIS id."""
-    number = headed(table, "sis user id")
+    number, login = headed(table, "sis user id"), headed(table, "sis login id")
     if number is not None and line.cells[number]:
         return False
-    name = set(re.findall(r"\w+", " ".join(line.cells[: headed(table, "id")]).casefold()))
-    return name == {"test", "student"} or any(map(_TEST_LOGIN.fullmatch, line.cells))
+    if login is not None and _TEST_LOGIN.fullmatch(line.cells[login]):
+        return True
+    return set(re.findall(r"\w+", _canvas_name(table, line).casefold())) == {"test", "student"}
 
 
 def participant_number(cell: str) -> str:

@@ -25,7 +25,6 @@ from .class_list_table import ClassListTable
 
 CLASS_LISTS = {tr("Class lists"): ["*.csv", "*.txt", "*.tsv", "*.xlsx", "*.xlsm", "*.xls", "*.ods"]}
 _LAYOUTS = {
-    "moodle_participants": tr("Moodle's list of participants"),
     "moodle_worksheet": tr("Moodle's grading worksheet"),
     "canvas": tr("Canvas's gradebook"),
 }
