@@ -1,0 +1,1 @@
+"""The marking window's pages, each of which takes only the desk."""

@@ -1,0 +1,55 @@
+"""The answers that are one marker's to go through."""
+
+from nnsim.gui.teaching.marking.desk import Desk
+from nnsim.language import tr
+
+Place = tuple[str, int]  # a row's key, and a task
+
+
+class Pile:
+    """Of the book as it was when the pile was made."""
+
+    def __init__(self, desk: Desk) -> None:
+        book = desk.book
+        share = {row.key for row in book.share.rows(book.register)}
+        work = [row for row in desk.rows if row.submission.grades and not row.superseded]
+        self.rows = [row for row in work if row.key in share]
+        self.keys = [row.key for row in self.rows]
+        self.tasks = [k for k in range(len(book.lab.tasks)) if book.share.has_task(k)]
+        self.marks = {row.key: book.marks(row) for row in self.rows}
+        self._top = desk.rows[0].key if book.rows else ""  # selected before anyone chooses
+        self.why_empty = ""
+        if not work:
+            self.why_empty = tr("There is no work to mark yet. Add the handed-in files first.")
+        elif not (self.rows and self.tasks):
+            self.why_empty = tr("None of the work is in your share.")
+
+    def unmarked(self, task: int) -> list[str]:
+        """An answer that markers disagree on has been marked."""
+        marks = ((key, self.marks[key][task]) for key in self.keys)
+        return [key for key, mark in marks if mark.automatic is None and not mark.values]
+
+    def first(self, task: int) -> str:
+        return (self.unmarked(task) or self.keys)[0]
+
+    def next_unmarked(self, key: str, task: int) -> Place | None:
+        """Further down the pile, or from its top, or else in another task."""
+        later = set(self.keys[self.keys.index(key) + 1 :])
+        if left := self.unmarked(task):
+            return next((x for x in left if x in later), left[0]), task
+        tasks = sorted(self.tasks, key=lambda k: k < task)
+        return next(((self.first(k), k) for k in tasks if self.unmarked(k)), None)
+
+    def place(self, key: str, task: int, resume: bool) -> Place:
+        """The nearest in the pile. To `resume` is to start where marking stopped."""
+        waiting = next((k for k in self.tasks if self.unmarked(k)), self.tasks[0])
+        if task not in self.tasks or (resume and task == 0 and key in ("", self._top)):
+            return self.first(waiting), waiting
+        return key if key in self.marks else self.first(task), task
+
+    def changed_since(self, old: "Pile") -> Place | None:
+        """The one answer whose mark is another, if there is just one."""
+        keys = (key for key in self.keys if self.marks[key] != old.marks.get(key, self.marks[key]))
+        pairs = ((key, zip(self.marks[key], old.marks[key], strict=False)) for key in keys)
+        found = [(key, k) for key, marks in pairs for k, (a, b) in enumerate(marks) if a != b]
+        return found[0] if len(found) == 1 and found[0][1] in self.tasks else None

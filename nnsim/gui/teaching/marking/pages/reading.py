@@ -1,0 +1,146 @@
+"""One task of one hand-in, read for a marker: the question, the model answer and the student's."""
+
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from nnsim.core.errors import NnsimError
+from nnsim.explanation.practice import Judgement, Quiz, judge
+from nnsim.language import tr
+from nnsim.project.file.reader import parse_work
+from nnsim.project.lessons.attempts import asks_of_own_network
+from nnsim.project.lessons.checks import findings, question
+from nnsim.project.lessons.evidence import Evidence
+from nnsim.project.lessons.grading import Grader
+from nnsim.project.lessons.lesson import Attempt, Lesson, Task
+from nnsim.project.lessons.predicting import predicted_from, quizzes
+from nnsim.project.lessons.questions import EvidenceQuestion, Grade, QuestionCheck
+from nnsim.teaching.marking.handins import HandIn
+from nnsim.teaching.marking.submissions import Submission
+from nnsim.text.markdown import literal, with_formulas
+from nnsim.text.notation import number
+
+
+class PredictedStep(NamedTuple):
+    entries: tuple[str, ...]
+    judgement: Judgement | None  # None if the student did not get so far
+
+
+class Answer(NamedTuple):
+    typed: str = ""  # the student's own words or number
+    option: str = ""  # in Markdown
+    steps: tuple[PredictedStep, ...] = ()
+    evidence: Evidence | None = None
+    verdict: str = ""  # nnsim's, in plain text
+    good: bool | None = None
+    why: str = ""  # in Markdown
+
+
+@lru_cache(maxsize=4)
+def _grader(lab: Lesson, file: HandIn | None) -> Grader:
+    assert file is not None  # it has grades
+    work = parse_work(file.read(), history=False)
+    return Grader(lab, work.attempt or Attempt(), work.document)
+
+
+def _quizzes(grader: Grader, task: int) -> list[Quiz]:
+    return quizzes(predicted_from(grader.start(task)), grader.lesson.tasks[task].predicts)
+
+
+def _option(asked: QuestionCheck, place: int) -> str:
+    return f"{place}\\. {with_formulas(asked.options[place - 1])}"
+
+
+def question_text(task: Task) -> str:
+    """In Markdown, with the options of a choice."""
+    asked = question(task)
+    options = [_option(asked, k + 1) for k in range(len(asked.options))] if asked else []
+    return "\n\n".join([task.text, *options])
+
+
+def model_answer(lab: Lesson, submission: Submission, task: int) -> str:
+    """In Markdown, for this student's own numbers."""
+    wanted = lab.tasks[task]
+    try:
+        keys = _keys(lab, submission, task)
+    except NnsimError as error:
+        keys = [literal(str(error))]
+    lacking = tr("*The lab has none. It would be the task's explanation.*")
+    return "\n\n".join(filter(None, [*keys, wanted.explanation])) or lacking
+
+
+def _keys(lab: Lesson, submission: Submission, task: int) -> list[str]:
+    wanted, asked = lab.tasks[task], question(lab.tasks[task])
+    if asked is not None and asked.by_hand and len(wanted.checks) == 1:
+        return []
+    grader = _grader(lab, submission.file)
+    start = grader.start(task)
+    keys = [literal(x.goal) for x in findings(wanted, start, start)]
+    if asked is None or asked.by_hand:
+        return keys
+    if asked.predicts:
+        return [_worked(k, quiz) for k, quiz in enumerate(_quizzes(grader, task), start=1)]
+    if asked.options:
+        return [_option(asked, int(asked.value or 1)), *keys]
+    if asks_of_own_network(lab, task):
+        own = next(iter(grader.networks(task)), start)
+        key = tr("{key}, for this student's own network", key=asked.key(own))
+    elif asked.quantity and lab.part_of(task).vary:
+        key = tr("{key}, for this student's numbers", key=grader.key(task))
+    else:
+        key = grader.key(task)
+    return [literal(key), *keys]
+
+
+def _worked(place: int, quiz: Quiz) -> str:
+    values = ", ".join(f"{x.label}\u00a0=\u00a0{number(x.value)}" for x in quiz.blanks)
+    title = tr("Step {number}", number=place)
+    return f"**{title}**  \n{literal(quiz.givens)}\n\n{literal(values)}"
+
+
+def answer_of(lab: Lesson, submission: Submission, task: int) -> Answer:
+    try:
+        return _answer(lab, submission, task)
+    except NnsimError as error:
+        return Answer(submission.answers.get(task, ""), verdict=str(error), good=False)
+
+
+def _answer(lab: Lesson, submission: Submission, task: int) -> Answer:
+    asked, grade = question(lab.tasks[task]), submission.grades[task]
+    if asked is None:
+        lines = grade.advice if grade.advice.startswith(("✓", "○")) else _sentence(grade.note)
+        return Answer(verdict=lines.replace("○", "✗"), good=grade.share == 1)
+    if asked.predicts:
+        rows = submission.predictions.get(task, ())[: asked.predicts]
+        steps = (
+            PredictedStep(x or (), None if x is None else judge(quiz, x, lab.expressions))
+            for quiz, x in zip_longest(_quizzes(_grader(lab, submission.file), task), rows)
+        )
+        return Answer(steps=tuple(steps)) if rows else Answer(verdict=tr("Not answered."))
+    answer = _judged(grade, len(lab.tasks[task].checks) == 1)
+    typed = submission.answers.get(task, "").strip()
+    if isinstance(asked, EvidenceQuestion):
+        evidence = _grader(lab, submission.file).attempt.evidence.get(task)
+        if evidence is None:
+            return Answer(typed, verdict=tr("Nothing is attached."))
+        return answer._replace(typed=typed, evidence=evidence)
+    if not typed:
+        return Answer(verdict=tr("Not answered."))
+    if typed in [str(k + 1) for k in range(len(asked.options))]:
+        return answer._replace(option=_option(asked, int(typed)))
+    return answer._replace(typed=typed)
+
+
+def _judged(grade: Grade, alone: bool) -> Answer:
+    """Where the task also checks the network, the note says which of the two fell short."""
+    if grade.share is None:
+        return Answer()
+    if grade.share == 1:
+        return Answer(verdict=tr("✓ Right"), good=True)
+    if grade.done and alone:
+        return Answer(verdict=tr("✗ Not right."), good=False, why=grade.advice)
+    return Answer(verdict=f"✗ {_sentence(grade.note)}", good=False)
+
+
+def _sentence(note: str) -> str:
+    return note[:1].upper() + note[1:]
