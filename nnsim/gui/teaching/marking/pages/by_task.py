@@ -204,12 +204,9 @@ class ByTaskPage(Page):
             self.desk.open_on_bench(selected, self.desk.task)
 
     def _undo(self, undo: Callable[[], None]) -> None:
-        """And show the answer whose mark that changed."""
-        self.desk.finish_typing()
-        before = self._pile
+        self._ended_at = None
         undo()
-        if changed := self._pile.changed_since(before):
-            self._go(*changed)
+        self.refresh()
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         """The fields would keep these keys to themselves."""
@@ -227,11 +224,11 @@ class ByTaskPage(Page):
         key, held = Qt.Key(event.key()), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if not held and key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             return partial(self._panes.scroll_answer, -1 if key == Qt.Key.Key_PageUp else 1)
-        if field is not self._form.points:
+        if field is not (points := self._form.points):
             return None
-        if event.matches(QKeySequence.StandardKey.Undo):
+        if event.matches(QKeySequence.StandardKey.Undo) and not points.isUndoAvailable():
             return partial(self._undo, self.desk.undo)
-        if event.matches(QKeySequence.StandardKey.Redo):
+        if event.matches(QKeySequence.StandardKey.Redo) and not points.isRedoAvailable():
             return partial(self._undo, self.desk.redo)
         if held == Qt.KeyboardModifier.ShiftModifier and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             return partial(self._step, -1)

@@ -60,17 +60,17 @@ class Entry(NamedTuple):
         return self.made(book)
 
 
-def marker_name(given: Given) -> str:
-    return shortened(given.marker, 30) or tr("an unnamed marker")
+def marker_name(marker: str) -> str:
+    return shortened(marker, 30) or tr("an unnamed marker")
 
 
 def standing(mark: Mark) -> str:
     """Where its points come from."""
     given = [x for x in mark.given if x.points is not None]
     if mark.disputed:
-        said = listed(f"{exact(x.points or 0)} ({marker_name(x)})" for x in given)
+        said = listed(f"{exact(x.points or 0)} ({marker_name(x.marker)})" for x in given)
         return tr("Markers disagree: {said}. Points typed here settle it.", said=said)
-    markers = [marker_name(x) for x in given if x.marker]
+    markers = [marker_name(x.marker) for x in given if x.marker]
     by = tr("Marked by {markers}.", markers=listed(markers)) if markers else tr("Marked.")
     if mark.automatic is None:
         return by if given else tr("Not marked yet.")

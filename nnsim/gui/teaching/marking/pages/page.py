@@ -1,8 +1,10 @@
 """What the pages have in common."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
@@ -56,3 +58,32 @@ class Page(QWidget):
         """Why there is nothing to show. With no words, the body is back."""
         say(self._instead, why)
         self.body.setVisible(not why)
+
+
+class Cases(QListWidget):
+    """What a page goes through, in a list at its left. Only the user's choice emits a signal."""
+
+    def __init__(self, name: str, spoken: str) -> None:
+        super().__init__()
+        named(self, name, spoken)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setUniformItemSizes(True)
+        self.setAlternatingRowColors(True)
+        self.setMinimumWidth(110)
+        self._texts: Sequence[str] = ()
+
+    def present(self, texts: Sequence[str], current: int) -> None:
+        with QSignalBlocker(self):
+            if texts != self._texts:
+                self._texts = texts
+                self.clear()
+                self.addItems(texts)
+            self.setCurrentRow(current)
+
+    def beside(self, case: QWidget) -> QSplitter:
+        halves = QSplitter(childrenCollapsible=False)
+        for place, (each, width) in enumerate(((self, 1), (case, 5))):
+            halves.addWidget(each)
+            halves.setStretchFactor(place, width)
+        halves.setSizes([400, 2000])
+        return halves

@@ -46,10 +46,3 @@ class Pile:
         if task not in self.tasks or (resume and task == 0 and key in ("", self._top)):
             return self.first(waiting), waiting
         return key if key in self.marks else self.first(task), task
-
-    def changed_since(self, old: "Pile") -> Place | None:
-        """The one answer whose mark is another, if there is just one."""
-        keys = (key for key in self.keys if self.marks[key] != old.marks.get(key, self.marks[key]))
-        pairs = ((key, zip(self.marks[key], old.marks[key], strict=False)) for key in keys)
-        found = [(key, k) for key, marks in pairs for k, (a, b) in enumerate(marks) if a != b]
-        return found[0] if len(found) == 1 and found[0][1] in self.tasks else None
