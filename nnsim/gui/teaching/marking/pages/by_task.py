@@ -68,7 +68,9 @@ class ByTaskPage(Page):
         line = QHBoxLayout(top := QWidget())
         line.setContentsMargins(0, 0, 0, 0)
         for box in (self._tasks, self._students):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
             box.setMaxVisibleItems(20)
         line.addWidget(self._tasks, 7)
         line.addWidget(row(back, self._students, on), 6)
@@ -156,7 +158,11 @@ class ByTaskPage(Page):
                 keys=keys,
             )
         else:
-            left = tr("All have their points. {keys} goes on to task {number}.", keys=keys, number=onward[1] + 1)
+            left = tr(
+                "All have their points. {keys} goes on to task {number}.",
+                keys=keys,
+                number=onward[1] + 1,
+            )
         self._left.setText(left)
         self._go_on.setVisible(onward is not None)
 
@@ -230,7 +236,10 @@ class ByTaskPage(Page):
             return partial(self._undo, self.desk.undo)
         if event.matches(QKeySequence.StandardKey.Redo) and not points.isRedoAvailable():
             return partial(self._undo, self.desk.redo)
-        if held == Qt.KeyboardModifier.ShiftModifier and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if held == Qt.KeyboardModifier.ShiftModifier and key in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        ):
             return partial(self._step, -1)
         if not held and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             return partial(self._step, -1 if key == Qt.Key.Key_Up else 1)

@@ -133,7 +133,9 @@ class DisagreementsPage(Page):
         same = (k for k, each in enumerate(self._found) if _which(each) in was)
         self._at = next(same, min(self._at, len(self._found) - 1))
         names = [shortened(desk.name_of(each.row)) for each in self._found]
-        topics = [TOPICS[x.topic] if x.task is None else task_name(lab, x.task) for x in self._found]
+        topics = [
+            TOPICS[x.topic] if x.task is None else task_name(lab, x.task) for x in self._found
+        ]
         self._cases.present([f"{a}\n{b}" for a, b in zip(names, topics, strict=True)], self._at)
         self._title.setText(f"{names[self._at]} · {topics[self._at]}")
         self._set_out(self._found[self._at])

@@ -75,5 +75,7 @@ def standing(mark: Mark) -> str:
     if mark.automatic is None:
         return by if given else tr("Not marked yet.")
     if given:
-        return tr("{marked} The automatic mark is {points}.", marked=by, points=exact(mark.automatic))
+        return tr(
+            "{marked} The automatic mark is {points}.", marked=by, points=exact(mark.automatic)
+        )
     return tr("Automatic. To overrule it, type other points and a reason.")

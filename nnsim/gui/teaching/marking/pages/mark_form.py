@@ -33,11 +33,17 @@ HEIGHT = 96
 
 def key_name(keys: str) -> str:
     """As this system writes it."""
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+    return (
+        QKeySequence(keys)
+        .toString(QKeySequence.SequenceFormat.NativeText)
+        .replace("Return", "Enter")
+    )
 
 
 def shortcut(within: QWidget, keys: str, pressed: Callable[[], object]) -> None:
-    QShortcut(QKeySequence(keys), within, pressed, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    QShortcut(
+        QKeySequence(keys), within, pressed, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+    )
 
 
 @guarded

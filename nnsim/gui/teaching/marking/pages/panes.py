@@ -42,7 +42,9 @@ class AnswerView(QWidget):
         self._option.present(answer.option)
         self._steps.show_steps(answer.steps)
         self._evidence.present(answer.evidence)
-        recolour(self._verdict, {True: theme.GOOD, False: theme.BAD, None: theme.MUTED}[answer.good])
+        recolour(
+            self._verdict, {True: theme.GOOD, False: theme.BAD, None: theme.MUTED}[answer.good]
+        )
         say(self._verdict, answer.verdict)
         self._why.present(answer.why)
 

@@ -71,7 +71,13 @@ def _figures(spread: Spread) -> str:
     lines = []
     if spread.deviation is not None and spread.median is not None:
         deviation, median = brief(spread.deviation), brief(spread.median)
-        lines.append(tr("Standard deviation {deviation}, median {median}", deviation=deviation, median=median))
+        lines.append(
+            tr(
+                "Standard deviation {deviation}, median {median}",
+                deviation=deviation,
+                median=median,
+            )
+        )
     marked = tr("{count:,} marked", count=len(spread.points))
     if spread.unmarked:
         marked = tr("{marked}, {count:,} still to mark", marked=marked, count=spread.unmarked)
@@ -113,7 +119,9 @@ class StatisticsPage(Page):
         self._add("total", tr("The whole lab"), found.total, self._to_teach(found))
         for k, task in enumerate(found.tasks):
             about = tr("Go through the answers to this task")
-            answers = push(f"statistics_{k + 1}_answers", tr("Answers"), about, partial(self._see, k))
+            answers = push(
+                f"statistics_{k + 1}_answers", tr("Answers"), about, partial(self._see, k)
+            )
             answers.setAutoDefault(False)
             answers.setEnabled(self.desk.book.share.has_task(k))
             self._add(str(k + 1), task_name(lab, k), task.spread, _slips(task), answers)
