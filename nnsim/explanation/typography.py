@@ -142,7 +142,8 @@ class Paper(Typography):
         if bottom == 1:
             return str(top)
         fraction = f"{top}/{bottom}" if bottom <= 10_000 else None
-        decimal = f"{Decimal(top) / bottom:f}" if 10**6 % bottom == 0 else None
+        ends = 10**6 % bottom == 0 or (fraction and 10**13 % bottom == 0)
+        decimal = f"{Decimal(top) / bottom:f}" if ends else None
         return (fraction or decimal) if self._fractions else (decimal or fraction)
 
     def given(self, value: float) -> Number:
@@ -194,7 +195,7 @@ class Paper(Typography):
 def _rounded(size: float) -> str:
     if 1e-5 <= size < LARGEST:
         more = sum(size < small for small in (0.01, 0.001, 0.0001))  # so that 3 digits show
-        return f"{size:.{PLACES + more}f}"
+        return f"{size:.{PLACES + more}f}".rstrip("0").rstrip(".")
     digits, power = f"{size:.2e}".split("e")
     return f"{digits}×10{'⁻' if size < 1 else ''}{sup(abs(int(power)))[1:-1]}"
 

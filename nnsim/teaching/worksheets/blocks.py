@@ -183,6 +183,7 @@ class Copy:
     label: str
     title: str
     blocks: tuple[Block, ...]
+    together: tuple[range, ...] = ()  # blocks that share a page if they fit; inner ones first
 
 
 @dataclass(frozen=True)
@@ -190,3 +191,4 @@ class Booklet:
     copies: tuple[Copy, ...]
     style: Style
     is_key: bool
+    front: tuple[Copy, ...] = ()  # printed before the copies

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import TypeAlias
 
 from nnsim.core.errors import place, require_range
 from nnsim.core.limits import MAX_NAME
@@ -15,6 +16,7 @@ from nnsim.teaching.worksheets.exercises.problems import Problem
 from nnsim.text.notation import number, one_line
 from nnsim.text.precision import usual_digits
 
+from .answer_table import NO_ONE_ANSWER, answer_table
 from .blocks import (
     SKETCH_BOX,
     Beside,
@@ -25,14 +27,18 @@ from .blocks import (
     Paragraph,
     RuledLines,
     Span,
+    Text,
     text_of,
 )
 from .markdown import markdown_blocks
 from .options import Style
-from .writing import bullets, say, verbatim
+from .repeats import Drawn
+from .writing import bullets, maths, say, verbatim
 
 MOST_EXERCISES = 5000
 MOST_LINES = 30
+
+Layout: TypeAlias = "list[Block | Layout]"  # what is in an inner list shares a page, if it fits
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class Question:
     marker: str = ""  # in place of its letter
     reading: Sequence[str] = ()  # texts that come before it
     sketch: bool = False  # a box to draw in stands over the lines
+    brief: str = ""  # the answer, for the table that the key starts with
 
     def __post_init__(self) -> None:
         require_range(tr("The lines for an answer"), self.lines, 0, MOST_LINES)
@@ -64,6 +71,9 @@ class Exercise:
     steps: int | None = None  # of training or recall; or samples, or time steps
     reading: Sequence[str] = ()  # texts that come before the instructions
     pictures: Mapping[str, str] = field(default_factory=dict, hash=False)  # that its texts name
+    numbers: str = "auto"  # one of NUMBERS, for where the style leaves that open
+    student: str = ""  # whose row it fills in the table that the key starts with
+    number: str = ""  # of the task that the document sets, in that table
 
     def __post_init__(self) -> None:
         require_range("A label's length", len(self.label), 0, MAX_NAME)
@@ -87,6 +97,7 @@ def compose(
     require_range(tr("The number of exercises"), len(exercises), 1, MOST_EXERCISES)
     style, notes = style or Style(), list[str]()
     sheets, keys, done = list[Copy](), list[Copy](), 0
+    answers: dict[str, dict[Text, Text]] = {}
     for label, group in groupby(exercises, lambda exercise: exercise.label):
         problems = [(exercise, _problem(exercise, style)) for exercise in group]
         notes += [note for _, found in problems for note in found.notes]
@@ -95,48 +106,82 @@ def compose(
         if len(names) > 1 and not all(exercise.title for exercise, _ in problems):
             names = [f"{k}. {name or 'Questions'}" for k, name in enumerate(names, start=1)]
         for copies, is_key in ((sheets, False), (keys, True)):
-            blocks: list[Block] = []
+            layout: Layout = []
+            drawn = Drawn()
             for name, (exercise, found) in zip(names, problems, strict=True):
-                if name and name != title:
-                    blocks.append(Heading(verbatim(name)))
-                blocks += _blocks(exercise, found, is_key)
-            copies.append(Copy(one_line(label), one_line(title), tuple(blocks)))
+                heading = [Heading(verbatim(name))] if name and name != title else []
+                found, reference = drawn.without_repeats(found, name)
+                layout += [*heading, *_layout(exercise, found, reference, is_key)]
+            copies.append(_copy(one_line(label), one_line(title), layout))
+        for exercise, found in problems:
+            if exercise.student:
+                answers.setdefault(exercise.student, {}).update(_answers(exercise, found))
         progress((done := done + len(problems)) / len(exercises))
-    sheet, key = Booklet(tuple(sheets), style, False), Booklet(tuple(keys), style, True)
+    front = (answer_table(keys[0].title, answers),) if answers else ()
+    sheet, key = Booklet(tuple(sheets), style, False), Booklet(tuple(keys), style, True, front)
     return Worksheets(sheet, key, tuple(dict.fromkeys(notes)))
 
 
 def _problem(exercise: Exercise, style: Style) -> Problem:
     if exercise.document is None:
         return Problem("", ())
+    if style.numbers == "auto":
+        style = replace(style, numbers=exercise.numbers)
     with place(one_line(exercise.label)) if exercise.label else nullcontext():
         return problem(exercise.document, style, exercise.task, exercise.steps)
 
 
-def _blocks(exercise: Exercise, found: Problem, is_key: bool) -> Iterator[Block]:
+def _answers(exercise: Exercise, found: Problem) -> Iterator[tuple[Text, Text]]:
+    for name, value in found.outcome:
+        yield (Span(f"{exercise.number}: ", bold=True), *maths(name)), maths(value)
+    for question in exercise.questions:
+        answer = verbatim(question.brief) if question.brief else NO_ONE_ANSWER
+        yield (Span(question.marker.rstrip("."), bold=True),), answer
+
+
+def _copy(label: str, title: str, layout: Layout) -> Copy:
+    blocks, together = list[Block](), list[range]()
+
+    def add(items: Layout) -> None:
+        for item in items:
+            if isinstance(item, list):
+                first = len(blocks)
+                add(item)
+                together.append(range(first, len(blocks)))
+            else:
+                blocks.append(item)
+
+    add(layout)
+    return Copy(label, title, tuple(blocks), tuple(x for x in together if len(x) > 1))
+
+
+def _layout(exercise: Exercise, found: Problem, reference: Sequence[Block], is_key: bool) -> Layout:
     pictures = exercise.pictures
-    for page in exercise.reading:
-        yield from markdown_blocks(page, pictures)
-    for block in markdown_blocks(exercise.instructions, pictures):
-        yield _leading(block, bool(found.givens))
-    if found.givens:
-        yield Beside(found.givens)
-    yield from bullets([*found.conventions, *rounding_note(found, is_key)])
+    reading = [block for page in exercise.reading for block in markdown_blocks(page, pictures)]
+    instructions = markdown_blocks(exercise.instructions, pictures)
+    opening: Layout = [*(_leading(x, bool(found.givens)) for x in instructions), *reference]
+    opening += [Beside(found.givens)] if found.givens else []
+    opening += bullets([*found.conventions, *rounding_note(found, is_key)])
     count = len(found.parts) + len(exercise.questions)
     markers = iter([""] if count == 1 else (f"({_letters(k)})" for k in range(count)))
+    asked: Layout = []
     for part in found.parts:
         marker = next(markers)
-        yield replace(say(part.task, leads=True), marker=marker, indent=1 if marker else 0)
+        task = replace(say(part.task, leads=True), marker=marker, indent=1 if marker else 0)
         tables = tuple(table if is_key else table.blanked() for table in part.tables)
-        yield from [Beside(tables)] if part.beside else tables
+        asked.append([task, *([Beside(tables)] if part.beside else tables)])
         if is_key:
-            yield from _kept_together(part.working)
+            asked += _kept_together(part.working)
         elif part.lines:
-            yield RuledLines(part.lines)
+            asked.append(RuledLines(part.lines))
     for question in exercise.questions:
         for page in () if is_key else question.reading:
-            yield from markdown_blocks(page, pictures)
-        yield from _question(question, question.marker or next(markers), is_key, pictures)
+            asked += markdown_blocks(page, pictures)
+        asked.append([*_question(question, question.marker or next(markers), is_key, pictures)])
+    # What is given stays with the first thing that is asked of it.
+    if asked and isinstance(asked[0], list):
+        opening.append(asked.pop(0))
+    return [*reading, opening, *asked]
 
 
 def _leading(block: Block, leads: bool) -> Block:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from nnsim.language import tr
+from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
@@ -26,21 +27,28 @@ def exercises(lab: Lesson, students: Sequence[str]) -> list[Exercise]:
         # Steps to predict have a table of their own; other tasks share their part's network.
         groups = groupby(numbers, lambda k: (lab.part_numbers[k], lab.tasks[k].predicts and k + 1))
         for first, *rest in (list(tasks) for _, tasks in groups):
-            task, words = lab.tasks[first], [lab.text] if first == 0 else []
-            reading: list[str] = []
+            task, reading, instructions = lab.tasks[first], [lab.text] if first == 0 else [], ""
             if task.predicts:
-                if task.reading or task.title:
-                    reading, words = [*words, *_reading(task)], []
-                words.append(f"{task.text}\n*[{counted(task.points, 'point')}]*")
-            label = student and tr("Student {student}", student=student[:100])
-            start, instructions = grader.start(first), "\n\n".join(words)
-            questions = [_question(grader, k) for k in (first, *rest) if not task.predicts]
+                reading += _reading(task)
+                instructions = f"{task.text}\n*[{counted(task.points, 'point')}]*"
             title = tr("Task {number}", number=first + 1)
             if rest:
                 title = tr("Tasks {first} to {last}", first=first + 1, last=rest[-1] + 1)
-            kind, steps = ("train", task.predicts) if task.predicts else ("none", None)
-            asked = instructions, questions, title, kind, steps
-            found.append(Exercise(label, start, *asked, reading, lab.pictures))
+            exercise = Exercise(
+                label=student and tr("Student {student}", student=student[:100]),
+                document=grader.start(first),
+                instructions=instructions,
+                questions=[_question(grader, k) for k in (first, *rest) if not task.predicts],
+                title=title,
+                task="train" if task.predicts else "none",
+                steps=task.predicts or None,
+                reading=reading,
+                pictures=lab.pictures,
+                numbers="decimals",  # as the student's own screen has them
+                student=student,
+                number=str(first + 1),
+            )
+            found.append(exercise)
     return found
 
 
@@ -55,7 +63,15 @@ def _question(grader: Grader, number: int) -> Question:
     answer = key if asked is not None and asked.by_hand else with_formulas(key)
     lines = asked.lines if asked else 3
     sketch = isinstance(asked, EvidenceQuestion)
-    return Question(text, task.points, answer, lines, f"{number + 1}.", _reading(task), sketch)
+    marker, brief = f"{number + 1}.", _brief(grader, number)
+    return Question(text, task.points, answer, lines, marker, _reading(task), sketch, brief)
+
+
+def _brief(grader: Grader, number: int) -> str:
+    asked = question(grader.lesson.tasks[number])
+    if asked is None or asked.by_hand or asks_of_own_network(grader.lesson, number):
+        return ""
+    return f"{asked.value:.0f}" if asked.options else grader.key(number)
 
 
 def _reading(task: Task) -> tuple[str, ...]:

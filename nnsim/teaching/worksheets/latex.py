@@ -1,6 +1,7 @@
 """A booklet as a LaTeX file that pdflatex compiles."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
@@ -27,6 +28,10 @@ _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \newcommand{\fit}[1]{\sbox0{#1}%
   \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}
 \newcommand{\hung}[1]{\fit{\raisebox{-\height}{#1}}}
+% What is in it stays on one page, unless it is too tall for any.
+\newbox\task
+\newenvironment{together}{\par\setbox\task\vbox\bgroup\prevdepth=0pt}{\par\egroup
+  \ifdim\ht\task<\dimexpr\textheight-110pt\relax\box\task\else\unvbox\task\fi}
 % A paragraph: its indent, its marker and its text.
 \newcommand{\para}[3]{{\leftskip=#1\leavevmode\llap{#2\hspace{5pt}}#3\par}}
 \newcommand{\blank}[1]{\rule[-7pt]{0pt}{21pt}\hspace{#1}}
@@ -70,16 +75,20 @@ class LatexSource:
         yield from (r"\begin{document}", r"\raggedright", *body, r"\end{document}")
 
     def _body(self, booklet: blocks.Booklet) -> Iterator[str]:
-        for copy in booklet.copies:
+        for copy in (*booklet.front, *booklet.copies):
             title = f"{copy.title}: answer key" if booklet.is_key else copy.title
             title, label = (self._text(verbatim(each)) for each in (title, copy.label))
             yield f"\n\\startcopy{{{title}}}{{{label}}}"
             if not booklet.is_key:
                 yield r"\vspace{12pt}Name: \rule{230pt}{.4pt}\hfill Date: \rule{110pt}{.4pt}\par"
             keep_with_last = True
-            for block in copy.blocks:
+            opened = Counter(x.start for x in copy.together)
+            closed = Counter(x[-1] for x in copy.together)
+            for k, block in enumerate(copy.blocks):
                 # Space is a place to break the page, unless a penalty comes before it.
-                yield (r"\nopagebreak" if keep_with_last else "") + self._block(block)
+                before = r"\nopagebreak" if keep_with_last else ""
+                before += r"\begin{together}" * opened[k]
+                yield before + self._block(block) + r"\end{together}" * closed[k]
                 leads = isinstance(block, blocks.Paragraph) and block.leads
                 keep_with_last = leads or isinstance(block, blocks.Heading)
             yield r"\clearpage"

@@ -1,4 +1,6 @@
 import re
+from shutil import which
+from subprocess import run
 
 import pytest
 from PySide6.QtGui import QImage, QPainter
@@ -8,6 +10,7 @@ from nnsim.gui.teaching.worksheets.pages import pages_of, paint, pdf
 from nnsim.teaching.worksheets.blocks import MARGIN
 from nnsim.teaching.worksheets.compose import Exercise, Question, compose
 from nnsim.teaching.worksheets.options import PAPERS, Style
+from nnsim.teaching.worksheets.saving import save
 from tests.documents import example, gate
 from tests.teaching.worksheets.reading import answers
 
@@ -92,3 +95,21 @@ def test_two_sided_copies_never_share_a_sheet(qapp):
     chosen = [Exercise(name, gate()) for name in "abc"]
     counts = [page_count(pdf(compose(chosen, Style(two_sided=x)).sheet)) for x in (False, True)]
     assert counts == [3, 6]
+
+
+@pytest.mark.skipif(not all(map(which, ("pdftotext", "pdflatex"))), reason="needs TeX and Poppler")
+@pytest.mark.parametrize("name", ["a.pdf", "a.tex"])
+def test_no_page_break_parts_a_task_from_its_table(qapp, tmp_path, name):
+    table = Question("Which row?\n\n| left | right |\n|-|-|\n| 1 | 2 |")
+    chosen = []
+    for lines in range(4, 40, 2):
+        reading = ["Read this.\n\n" * lines]
+        chosen.append(Exercise(f"{lines} a", gate(), "Predict it.", steps=4, reading=reading))
+        chosen.append(Exercise(f"{lines} b", questions=[table], reading=[*reading, "Too."]))
+    save(compose(chosen), tmp_path / name, pdf)
+    if name == "a.tex":
+        run(["pdflatex", "-interaction=batchmode", name], cwd=tmp_path, check=True)
+    text = run(["pdftotext", "a.pdf", "-"], cwd=tmp_path, check=True, capture_output=True).stdout
+    pages = text.split(b"\f")
+    for task, cell in ((b"Predict it", b"Complete the trace"), (b"Which row", b"right\n")):
+        assert [cell in page for page in pages if task in page] == [True] * 18

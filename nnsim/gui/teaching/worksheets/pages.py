@@ -1,6 +1,7 @@
 """A booklet's boxes shared out over pages, which the preview and the PDF both paint."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF
@@ -29,15 +30,15 @@ _SQUEEZE = 0.92  # of the type, where that saves a page
 def pages_of(booklet: Booklet) -> Iterator[Page]:
     width, height = PAPERS[booklet.style.paper]
     boxer = Boxer(width - 2 * MARGIN)
-    wider = Boxer(boxer.width / _SQUEEZE)
-    for copy in booklet.copies:
+    wider, foot = Boxer(boxer.width / _SQUEEZE), height - _FOOT
+    for copy in (*booklet.front, *booklet.copies):
         title = f"{copy.title}: answer key" if booklet.is_key else copy.title
         top = [*_top(boxer, title, copy, booklet.is_key)]
-        boxes = [box for block in copy.blocks for box in boxer.boxes(block)]
-        pages = _paginate(top + boxes, height - _FOOT)
+        boxes = [list(boxer.boxes(block)) for block in copy.blocks]
+        pages = _paginate(_tied(top, boxes, copy.together, foot), foot)
         if len(pages) > 1 and sum(box.height for box, _ in pages[-1]) < height / 4:
-            boxes = [shrunk(box, _SQUEEZE) for block in copy.blocks for box in wider.boxes(block)]
-            pages = min(pages, _paginate(top + boxes, height - _FOOT), key=len)
+            boxes = [[shrunk(x, _SQUEEZE) for x in wider.boxes(block)] for block in copy.blocks]
+            pages = min(pages, _paginate(_tied(top, boxes, copy.together, foot), foot), key=len)
         for number, page in enumerate(pages, start=1):
             place = f"Page {number} of {len(pages)}"
             yield [*page, (_footer(boxer, copy.label or title, place), height - 42)]
@@ -75,6 +76,21 @@ def _footer(boxer: Boxer, name: str, place: str) -> PrintBox:
         right.draw(painter, boxer.width - right.width, 6)
 
     return PrintBox(boxer.width, 12, draw)
+
+
+def _tied(
+    top: list[PrintBox], blocks: list[list[PrintBox]], together: Sequence[range], foot: float
+) -> list[PrintBox]:
+    """Boxes of blocks that belong `together` lead each other, if a page holds them all."""
+    boxes = [*top, *(box for block in blocks for box in block)]
+    starts = list(accumulate(map(len, blocks), initial=len(top)))
+    for some in together:
+        first, stop = starts[some.start], starts[some.stop]
+        while first and boxes[first - 1].leads:
+            first -= 1
+        if sum(box.above + box.height for box in boxes[first:stop]) <= foot - MARGIN:
+            boxes[first : stop - 1] = [box._replace(leads=True) for box in boxes[first : stop - 1]]
+    return boxes
 
 
 def _paginate(boxes: list[PrintBox], foot: float) -> list[Page]:

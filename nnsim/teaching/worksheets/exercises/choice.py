@@ -152,7 +152,7 @@ def _of_memory(document: HopfieldDocument, style: Style, task: str, steps: int |
     elif task == "train":
         raise refusal("{reason} Ask for its shapes, or make it smaller.", reason=too_large)
     else:
-        found = hopfield.overlap_problem(document)
+        found = hopfield.overlap_problem(document, style)
         if task == "auto":
             note = tr("{reason} The exercise leaves recall out.", reason=too_large)
             found = replace(found, notes=(note,))

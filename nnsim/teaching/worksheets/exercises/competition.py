@@ -58,7 +58,10 @@ def training_problem(state: MapState, style: Style, count: int) -> Problem:
         notes.append(tr("Two units are almost equally near, and the app picks the other one."))
     title = "A self-organising map" if pulls else "Competitive learning"
     rules = [*sheet.competing, *rules]
-    return Problem(title, tuple(givens), tuple(rules), tuple(parts), tuple(notes), moved and agree)
+    winner = moves[-1].contest.winner
+    prototype = zip(sheet.weight_names, map(sheet.write, moves[-1].after[winner]), strict=True)
+    ends = moved and agree, (("winner j", str(winner + 1)), *prototype)
+    return Problem(title, tuple(givens), tuple(rules), tuple(parts), tuple(notes), *ends)
 
 
 def _step(sheet: Sheet, number: int, move: Move, rate: str, pulls: bool) -> Assignment:

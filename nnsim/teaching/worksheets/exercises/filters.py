@@ -20,7 +20,7 @@ from nnsim.teaching.worksheets.writing import line, minor, words
 
 from . import conventions
 from .feature_map_shapes import COUNTING, WINDOWS, layer_tables, shape_parts
-from .problems import Assignment, Problem
+from .problems import MOST_IN_OUTCOME, Assignment, Problem
 from .symbols import Symbols
 
 MOST_PRODUCTS = 330  # in the cells of one map that are asked for; the rest are given
@@ -45,9 +45,8 @@ def filter_problem(document: Document, style: Style, task: str, count: int | Non
     givens = tuple(sheet.givens({"The picture": hand.x}, hand.w))
     is_varied = len(set(hand.a.ravel().tolist())) > 2
     worthwhile = is_varied and (task != "train" or int(np.count_nonzero(hand.delta)) > 1)
-    return Problem(
-        "Convolution by hand", givens, tuple(rules), tuple(parts), tuple(notes), worthwhile
-    )
+    ends = worthwhile, sheet.outcome() if task == "train" else ()
+    return Problem("Convolution by hand", givens, tuple(rules), tuple(parts), tuple(notes), *ends)
 
 
 def filter_description(document: Document, style: Style) -> Problem:
@@ -199,6 +198,13 @@ class _Sheet:
         parts = [self._deltas()] if self.hand.pooling else []
         parts.append(self._gradients())
         return [*parts, self._update()] if is_plain_descent(self.s.state) else parts
+
+    def outcome(self) -> tuple[tuple[str, str], ...]:
+        """The first filter's new weights, or else its gradient."""
+        s, hand = self.s, self.hand
+        prefix, values = ("", hand.new_w) if is_plain_descent(s.state) else ("∂E/∂", hand.gradient)
+        own = (WeightIndex(self.k, 0, i) for i in range(min(self.layer.fan_in, MOST_IN_OUTCOME)))
+        return tuple((prefix + s.weight(at), s.write(values.item(at[1:]))) for at in own)
 
     def _delta_grids(
         self, k: int, delta: Array, cell: Callable[[Number], Cell]

@@ -166,9 +166,9 @@ def _verdict(network: Hopfield, on: Flags) -> tuple[Block, ...]:
     return line(first), line("It is not a stored pattern.")
 
 
-def overlap_problem(document: HopfieldDocument) -> Problem:
+def overlap_problem(document: HopfieldDocument, style: Style) -> Problem:
     """For a network whose matrix is too large to write out."""
-    network, n, size = document.network, Paper(fractions=True), document.network.size
+    network, n, size = document.network, Paper(style.numbers != "decimals"), document.network.size
     pairs = size * (size - 1) // 2
     answer = f"It is ${size} × {size}$, with ${size} × {size - 1} / 2 = {pairs}$ weights."
     count = Assignment(

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from nnsim.teaching.worksheets.blocks import Block, Figure, PrintedTable
 
+MOST_IN_OUTCOME = 9
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -26,3 +28,4 @@ class Problem:
     parts: tuple[Assignment, ...] = ()
     notes: tuple[str, ...] = ()  # for the teacher, and not printed
     worthwhile: bool = True
+    outcome: tuple[tuple[str, str], ...] = ()  # of training: the last symbols, with their values

@@ -18,7 +18,7 @@ from nnsim.text.notation import counted
 
 from . import conventions
 from .givens import data_tables, given_row, input_heads, network_givens, weight_tables, weights_of
-from .problems import Assignment, Problem
+from .problems import MOST_IN_OUTCOME, Assignment, Problem
 from .symbols import Symbols
 from .working import backward_lines, forward_lines, made_inputs, update_lines
 
@@ -103,7 +103,16 @@ def training_problem(document: Document, style: Style, count: int) -> Problem:
             "rule; rounding may take the app's own steps the other way."
         )
         notes.append(text)
-    return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), changes and agree)
+    ends = changes and agree, _outcome(s, steps[-1])
+    return Problem(title, tuple(givens), tuple(rules), (part,), tuple(notes), *ends)
+
+
+def _outcome(s: Symbols, last: Step) -> tuple[tuple[str, str], ...]:
+    free = links(s.network, trainable=True)[:MOST_IN_OUTCOME]
+    if s.state.optimiser.plain:
+        return tuple((s.weight(at), s.write(s.shown(at, _after(last, at)))) for at in free)
+    slopes = {at: s.shown(at, cell(last.gradients, at)) for at in free}
+    return tuple((f"∂E/∂{s.weight(at)}", s.write(slope)) for at, slope in slopes.items())
 
 
 def _dropped_tables(s: Symbols, steps: list[Step]) -> list[PrintedTable]:
