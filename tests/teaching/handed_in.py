@@ -29,12 +29,12 @@ def work(student, text="It has a line.", **attempt):
 
 
 def examined(path, members):
-    """A member may be its bytes with its time in the zip."""
+    """In the order given. A member may be its bytes with its time in the zip."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, file in members.items():
             content, time = file if isinstance(file, tuple) else (file, NOON)
             archive.writestr(zipfile.ZipInfo(name, time), content)
-    return tuple(examine(LAB, hand_ins(path)))
+    return tuple(examine(LAB, sorted(hand_ins(path), key=lambda x: list(members).index(x.name))))
 
 
 def register(folder, members, class_list=None):

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 
 from nnsim import NnsimError
@@ -136,7 +137,7 @@ def test_an_unsettled_file_holds_back_its_sender_and_not_its_ids_student(tmp_pat
     roll = read_class_list(sites.moodle_worksheet(tmp_path / "class.csv", [A, B]))
     book = marked(tmp_path, roll, handed_in)
     assert cells(fill(book), "Grade") == ["", "8.33"]
-    assert cells(fill(book.with_owner(book.rows[0], "")), "Grade") == ["8.33", "8.33"]
+    assert cells(fill(book.with_owner(book.rows[2], "")), "Grade") == ["8.33", "8.33"]
 
 
 def test_of_several_assignments_one_must_be_named(tmp_path):
@@ -201,7 +202,6 @@ def test_a_list_whose_cells_cannot_be_told_apart_is_refused(tmp_path):
 
 
 def test_a_workbook_comes_out_as_csv(tmp_path):
-    openpyxl = pytest.importorskip("openpyxl")
     book, essay = openpyxl.Workbook(), "word " * 400 + "end"
     book.active.append(["id", "email", "essay", "remark"])
     book.active.append([7001, A.email, essay, "@SUM(1)"])

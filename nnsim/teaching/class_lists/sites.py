@@ -15,15 +15,13 @@ def headed(table: ListTable, heading: str) -> int | None:
     return next((k for k, x in enumerate(table.headings) if x.casefold() == heading), None)
 
 
-def _is_points_possible(line: Line) -> bool:
+def is_points_possible(line: Line) -> bool:
     return "points possible" in map(str.casefold, line.filled)
 
 
 def is_canvas(table: ListTable) -> bool:
     sis = any(x.casefold() in ("sis user id", "sis login id") for x in table.headings)
-    return headed(table, "id") is not None and (
-        sis or any(map(_is_points_possible, table.body[:3]))
-    )
+    return headed(table, "id") is not None and (sis or any(map(is_points_possible, table.body[:3])))
 
 
 def _canvas_name(table: ListTable, line: Line) -> str:
@@ -36,7 +34,7 @@ def is_about_assignments(table: ListTable, line: Line) -> bool:
     """Canvas's row of points, and the one above it that says which grades are posted by hand."""
     if line.cells[headed(table, "id") or 0]:
         return False
-    return _is_points_possible(line) or (line is table.body[0] and not _canvas_name(table, line))
+    return is_points_possible(line) or (line is table.body[0] and not _canvas_name(table, line))
 
 
 def is_test_student(table: ListTable, line: Line) -> bool:
