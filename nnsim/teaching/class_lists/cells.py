@@ -89,7 +89,9 @@ def _lines(grid: Grid) -> tuple[Line, ...]:
 
 
 def _tidy(cell: str) -> str:
-    cell = cell if cell.isalnum() else one_line(cell[:_CELL])
+    if cell.isprintable() and " " not in cell and not cell.startswith("="):
+        return cell[:_CELL]
+    cell = one_line(cell[:_CELL])
     return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
 

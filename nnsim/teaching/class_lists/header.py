@@ -7,9 +7,9 @@ from nnsim.core.errors import refusal
 from nnsim.project.importing.grids.layout import COMMENT
 from nnsim.project.importing.spelling import is_gap
 
-from .headings import Holds, holds, is_about_students
+from .headings import holds, is_about_students
 from .table import Line, ListTable, columns_of
-from .values import has_digit, identifies, is_code, is_email, mostly
+from .values import could_be_id, has_digit, identifies, is_email, mostly
 
 _TITLE_LINES = 30
 
@@ -65,13 +65,13 @@ def _headings_in(line: Line, lines: Sequence[Line]) -> list[str]:
 
 
 def _has_id(line: Line) -> bool:
-    return any(map(_is_id, line.filled))
+    return any(map(could_be_id, line.filled))
 
 
 def _is_among_plain_ids(lines: Sequence[Line], at: int) -> bool:
     """Whether it is a user name that happens to be a heading in some language."""
     (word, *others), above = lines[at].filled, lines[at - 1].filled
-    if others or holds(word) in (Holds.STUDENT_NUMBER, Holds.ID) or len(word) > 7:
+    if others or word in ("id", "name", "email", "login", "student") or len(word) > 7:
         return False
     below = [line.filled[0] for line in lines[at + 1 :]]
     return word.islower() and " " not in above[0] and not mostly(has_digit, below)
@@ -85,7 +85,7 @@ def _start_by_values(table: ListTable) -> tuple[int, bool]:
     if not in_several_columns(lines):
         return _start_of_one_column(table, top)
     columns = columns_of(lines[len(lines) // 2 :])
-    coded = {k: cells for k, cells in enumerate(columns) if mostly(_is_id, cells)}
+    coded = {k: cells for k, cells in enumerate(columns) if mostly(could_be_id, cells)}
     starts = (k for k, line in enumerate(lines[:_TITLE_LINES]) if _is_student(line, coded))
     start = next((k for k in starts if k >= top and not _is_title(lines[k : k + 4], coded)), top)
     headers = [k for k in range(start) if len(lines[k].filled) > 1]
@@ -102,26 +102,22 @@ def _is_title(lines: Sequence[Line], coded: Mapping[int, Sequence[str]]) -> bool
     return any(all(x.cells[k] for k in coded) and not _has_id(x) for x in below)
 
 
-def _is_id(cell: str) -> bool:
-    return is_code(cell) or is_email(cell)
-
-
 def _is_student(line: Line, coded: Iterable[int]) -> bool:
     ids = [line.cells[k] for k in coded if line.cells[k]]
-    return len(line.filled) > 1 and (any(map(is_email, ids)) or mostly(_is_id, ids))
+    return len(line.filled) > 1 and (any(map(is_email, ids)) or mostly(could_be_id, ids))
 
 
 def _start_of_one_column(table: ListTable, top: int) -> tuple[int, bool]:
     lines = table.body
     cells = [" ".join(line.filled) for line in lines]
-    start = next((k for k in range(top, len(cells)) if _is_id(cells[k])), top)
+    start = next((k for k in range(top, len(cells)) if could_be_id(cells[k])), top)
     rest, last = cells[start:], cells[start - 1]
     if top < start <= top + 5 and mostly(identifies, rest):
         words = cells[top:start]
         if not any(word.islower() and " " not in word for word in words):
             return (start, False) if has_digit(last) else (start - 1, True)
         doubt = start == top + 1 and len(rest) > 2 and all(map(str.isdecimal, rest))
-    elif start == top + 1 and all(map(_is_id, rest)) and last.isalpha() and last.istitle():
+    elif start == top + 1 and all(map(could_be_id, rest)) and last.isalpha() and last.istitle():
         doubt = len(rest) > 1
     else:
         others = cells[top + 1 :]

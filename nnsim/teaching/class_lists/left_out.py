@@ -10,7 +10,7 @@ from . import sites
 from .header import in_several_columns, is_comment
 from .headings import is_about_students
 from .table import Line, ListTable, columns_of
-from .values import has_digit, identifies, is_code, is_email, mostly
+from .values import could_be_id, has_digit, identifies, is_code, is_email, mostly
 
 _SUMMARY = re.compile(
     r"(class |overall |group )?(total|average|count|mean)|overall|standard deviation|std\.? ?dev"
@@ -26,6 +26,7 @@ _COUNT = re.compile(
     r"|\(?\d+ (students?|participants?|rows?|records?|studierende|teilnehme\S+|étudiants)\b.*",
     re.IGNORECASE,
 )
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def left_out(table: ListTable) -> dict[Line, str]:
@@ -72,17 +73,22 @@ class _Usual:
     def _ids(self, line: Line) -> list[tuple[str, int]]:
         """What it has in the columns of ids, each with the length that is usual there."""
         cells = ((line.cells[column], length) for column, length in self._lengths.items())
-        return [(cell, length) for cell, length in cells if is_code(cell) or is_email(cell)]
+        return [(cell, length) for cell, length in cells if could_be_id(cell)]
 
     def is_total(self, line: Line) -> bool:
         words = [cell.rstrip(" :") for cell in line.filled if not _is_figure(cell)]
+        if words and not _is_summary(words[0]):
+            return False
         if not words:  # figures alone, and only to the right of where students are named
             who = [*self._lengths, *self._names]
             named = self._ids(line) or any(line.cells[column] for column in self._headed)
             return bool(who) and not any(line.cells[: min(who) + 1]) and not named
+        headed = [line.cells[column].rstrip(" :") for column in self._headed]
+        if any(headed) and words[0] not in (*headed, line.cells[0].rstrip(" :")):
+            return False  # a remark on a student, such as "average"
         if all(map(_is_summary, words)) and any(map(_is_surely_summary, words)):
             return True
-        if not self._lengths or not _is_summary(words[0]):
+        if not self._lengths:
             return False
         ids = self._ids(line)
         if _is_surely_summary(words[0]):
@@ -91,7 +97,7 @@ class _Usual:
             return False
         if ids:  # the sum of the ids themselves is longer than they are
             return words[0].casefold() == "sum" and all(len(x) > length for x, length in ids)
-        return self._has_totals or len(line.filled) > 1 or words[0].casefold() == "sum"
+        return self._has_totals or len(line.filled) > 1 or words[0] in ("Sum", "SUM")
 
     def is_note(self, line: Line) -> bool:
         """Words by themselves, which are neither an id nor a name that lacks its id."""
@@ -110,7 +116,7 @@ def _is_id(cell: str) -> bool:
 
 
 def _is_figure(cell: str) -> bool:
-    return not any(map(str.isalpha, cell)) or cell.startswith(("#DIV", "#N/A", "="))
+    return not _LETTER.search(cell) or cell.startswith(("#DIV", "#N/A", "="))
 
 
 def _is_summary(word: str) -> bool:

@@ -113,7 +113,7 @@ class Listing:
         cell = line.cells[column]
         if column == self.roles.site_id and self.roles.layout == "moodle_worksheet":
             return participant_number(cell)  # the same in every language
-        if column in self._coded and is_gap(cell):
+        if column in self._coded and is_gap(cell) and cell != "nan":  # which may be a user name
             return ""
         return cell if column == self.roles.group else without_format(cell)
 

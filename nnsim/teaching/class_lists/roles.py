@@ -11,7 +11,16 @@ from . import sites
 from .headings import Holds, holds
 from .students import Columns
 from .table import Line, ListTable, columns_of
-from .values import all_differ, counts_rows, is_code, is_email, is_long_code, is_wordy, mostly
+from .values import (
+    all_differ,
+    could_be_id,
+    counts_rows,
+    is_code,
+    is_email,
+    is_long_code,
+    is_wordy,
+    mostly,
+)
 
 _NUMBERS = (Holds.STUDENT_NUMBER, Holds.LOCAL_NUMBER)
 _NAMES = (Holds.NAME, Holds.LOCAL_NAME)
@@ -168,7 +177,7 @@ class _Survey:
         if self.site_id is not None:
             return [*numbers, *logins, *emails, self.site_id][:1]
         students = self.headed(Holds.STUDENT)
-        coded = [column for column in students if mostly(is_code, self._cells[column])]
+        coded = [column for column in students if mostly(could_be_id, self._cells[column])]
         if known := [
             *numbers,
             *self.headed(Holds.ID),
@@ -184,7 +193,7 @@ class _Survey:
         if len(self.long_codes) == 1:
             return self.long_codes
         names = [*students, *self.headed(Holds.NAME)]
-        whole = [column for column in names if len(self.name()) < 2]
+        whole = [column for column in names if column in students or len(self.name()) < 2]
         apart = [column for column in whole if all_differ(self._cells[column])]
         if self.long_codes:
             return apart[:1] or self.long_codes

@@ -8,7 +8,7 @@ from nnsim.core.errors import quoted
 from nnsim.language import tr
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     number: int  # where the row starts in the file, from 1
     cells: tuple[str, ...]

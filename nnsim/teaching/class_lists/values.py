@@ -33,14 +33,19 @@ def has_digit(cell: str) -> bool:
 
 def is_code(cell: str) -> bool:
     """Such as 7001 or s1."""
+    if not _CODE.fullmatch(cell) or is_decimal(cell) or not has_digit(cell):
+        return False
     # An id such as 2024-17 would pass for a month.
-    date = is_date(cell) and len(re.findall(r"[^\W_]+", cell)) > 2
-    return bool(_CODE.fullmatch(cell)) and has_digit(cell) and not is_decimal(cell) and not date
+    return not (is_date(cell) and len(re.findall(r"[^\W_]+", cell)) > 2)
 
 
 def is_long_code(cell: str) -> bool:
     """Too long for points, a row's number or a group."""
     return is_code(cell) and len(cell) > 3 and sum(map(str.isdigit, cell)) > 1
+
+
+def could_be_id(cell: str) -> bool:
+    return is_email(cell) or is_code(cell)
 
 
 def identifies(cell: str) -> bool:
