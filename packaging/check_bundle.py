@@ -44,7 +44,8 @@ def check_contents(room: Room) -> None:
         expect(any(room.shared.rglob(name)), f"{name}, which formulas need, is missing")
     notices = next(room.shared.rglob("LICENCES.txt")).read_text("utf-8").lower()
     libraries = ("pyside6", "numpy", "onnx", "highspy", "calamine", "markdown-it-py", "pillow")
-    for name in ("python 3", *libraries, "lesser general", "stix two math", "unimathsymbols"):
+    others = ("python 3", "lesser general", "stix two math", "unimathsymbols")
+    for name in (*libraries, "xlsxwriter", *others):
         expect(name in notices, f"there is no notice for {name}")
 
 

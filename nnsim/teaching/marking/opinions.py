@@ -4,9 +4,15 @@ An opinion is never changed. A correction adds a new one, and names those that i
 old copy brings nothing back, and two opinions that knew nothing of each other both stand.
 """
 
+import hashlib
 import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
+
+
+def bare(text: str) -> str:
+    """Without the spaces and quotation marks that a table and a spreadsheet add and drop."""
+    return "".join(x for x in text if x.isprintable() and x not in " '\"")
 
 
 class Opinion(NamedTuple):
@@ -23,7 +29,8 @@ class Opinion(NamedTuple):
     @classmethod
     def typed(cls, marker: str, text: str = "", points: float = 0, out_of: float = 0) -> "Opinion":
         """From a table, which knows no history: its value is all that tells it from others."""
-        return cls(f"={points + 0.0:g}:{text[:200]}", marker, text, float(points), float(out_of))
+        words = hashlib.sha256(bare(text).encode(errors="replace")).hexdigest()[:8] if text else ""
+        return cls(f"={points + 0.0:g}{words}", marker, text, float(points), float(out_of))
 
     def points_of(self, worth: float) -> float | None:
         """The same share of a task whose worth has changed. None if it was a share of nothing."""

@@ -34,11 +34,18 @@ def added(
     besides: Sequence[Path] = (),
 ) -> Changed:
     """With those files of a folder or a zip that it does not hold yet."""
-    files, found = hand_ins(folder, besides), []
+    return with_submissions(book, examined(book.lab, folder, progress, besides))
+
+
+def examined(
+    lab: Lesson, folder: Path, progress: Progress, besides: Sequence[Path] = ()
+) -> list[Submission]:
+    """The slow half of `added`."""
+    files, found = hand_ins(folder, besides), list[Submission]()
     for done, file in enumerate(files):
         progress(done / len(files))
-        found += map(holding, examine(book.lab, [file]))
-    return with_submissions(book, found)
+        found += map(holding, examine(lab, [file]))
+    return found
 
 
 def with_submissions(book: Markbook, found: Sequence[Submission]) -> Changed:
@@ -86,7 +93,13 @@ def examined_again(
 
 
 def marked_again(book: Markbook, lab: Lesson, progress: Progress = lambda share: None) -> Changed:
-    """Against a corrected lab. All that people gave stays; another lab would have no use for it."""
+    """Against a corrected lab. All that people gave stays."""
+    require_fit(book, lab)
+    return with_lab(book, lab, examined_again(lab, book.register.submissions, progress))
+
+
+def require_fit(book: Markbook, lab: Lesson) -> None:
+    """Any lab will do, until points have been given."""
     is_marked = any(x.standing for (_, topic, _), x in book.said.items() if topic == "points")
     if is_marked and not is_the_lab(lab, book.lab):
         raise refusal(
@@ -94,11 +107,15 @@ def marked_again(book: Markbook, lab: Lesson, progress: Progress = lambda share:
             "it. Begin a new marking for it.",
             title=quoted(lab.title),
         )
-    submissions = tuple(examined_again(lab, book.register.submissions, progress))
+
+
+def with_lab(book: Markbook, lab: Lesson, submissions: Sequence[Submission]) -> Changed:
+    """The quick half of `marked_again`. `submissions` are all its own, examined against `lab`."""
+    require_fit(book, lab)
     fits = lab.part_numbers == book.lab.part_numbers
     said = {cell: x for cell, x in book.said.items() if fits or cell[1] in ("owner", "attempt")}
     share = book.share if fits else replace(book.share, tasks=())
-    register = replace(book.register, submissions=submissions)
+    register = replace(book.register, submissions=tuple(submissions))
     new = replace(book, lab=lab, said=said, share=share, register=register)
     pairs = zip(book.register.submissions, submissions, strict=True)
     changed = sum(old.points(book.lab) != now.points(lab) for old, now in pairs)

@@ -1,5 +1,6 @@
 """The keys of marking.json, the part of saved marking that is neither its lab nor a hand-in."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +14,8 @@ from nnsim.language import tr
 from nnsim.project.file.parsing import convert
 from nnsim.project.importing.unpacking import undamaged
 from nnsim.project.lessons.lesson import MAX_POINTS, MAX_TEXT, Lesson
-from nnsim.teaching.class_lists.students import ClassList
+from nnsim.teaching.class_lists.reading import parse_class_list
+from nnsim.teaching.class_lists.students import MAX_STUDENTS, ClassList, Columns, Student
 from nnsim.teaching.marking.handins import MAX_HAND_INS, HandIn
 from nnsim.teaching.marking.markbook import Markbook, Topic
 from nnsim.teaching.marking.opinions import Opinion, Opinions
@@ -44,6 +46,14 @@ class _Said(msgspec.Struct, forbid_unknown_fields=True):
     replaced: tuple[str, ...]
 
 
+class _Exported(msgspec.Struct, forbid_unknown_fields=True):
+    """A class list that came from a file, and is read again from its copy."""
+
+    member: Annotated[str, msgspec.Meta(pattern=r"^class-list-[0-9a-f]{16}$")]
+    name: str
+    columns: Columns
+
+
 class Index(msgspec.Struct, forbid_unknown_fields=True):
     format: str
     version: int
@@ -51,16 +61,24 @@ class Index(msgspec.Struct, forbid_unknown_fields=True):
     marker: str
     share: Share
     names_hidden: bool
-    class_list: ClassList | None
+    class_list: _Exported | Annotated[tuple[Student, ...], msgspec.Meta(max_length=MAX_STUDENTS)]
     files: Annotated[list[_File], msgspec.Meta(max_length=MAX_HAND_INS)]
     said: list[_Said]
+
+
+def lab_name(content: bytes) -> str:
+    return f"lab-{hashlib.sha256(content).hexdigest()[:16]}.nnsim"
+
+
+def list_name(content: bytes) -> str:
+    return f"class-list-{hashlib.sha256(content).hexdigest()[:16]}"
 
 
 def member_name(submission: Submission) -> str:
     return f"{submission.digest.hex()}.nnsim.gz"
 
 
-def entry(book: Markbook, lab: str) -> object:
+def entry(book: Markbook, lab: bytes) -> object:
     files = []
     for each in book.register.submissions:
         size = each.file.read.size if each.file and isinstance(each.file.read, Held) else None
@@ -70,9 +88,10 @@ def entry(book: Markbook, lab: str) -> object:
         for (key, topic, task), x in sorted(book.said.items())
     ]
     own = book.marker, book.share, book.names_hidden
-    return msgspec.to_builtins(
-        Index(FORMAT, VERSION, lab, *own, book.register.class_list, files, said)
-    )
+    listed = book.register.class_list or ClassList(())
+    exported = _Exported(list_name(listed.content), listed.file_name, listed.columns)
+    students = exported if listed.content else listed.students
+    return msgspec.to_builtins(Index(FORMAT, VERSION, lab_name(lab), *own, students, files, said))
 
 
 def parse(content: bytes) -> Index:
@@ -114,9 +133,17 @@ def markbook(saved: Index, lab: Lesson, read: Callable[[str], bytes]) -> Markboo
                 require_range(tr("A comment's length"), len(opinion.text), 0, MAX_TEXT)
             opinions = Opinions(each.standing, frozenset(each.replaced))
             said[each.file, each.about, each.task - 1] = opinions
-    register = Register(submissions, saved.class_list)
+    register = Register(submissions, _class_list(saved.class_list, read))
     book = Markbook(lab, register, said, saved.marker, saved.share, saved.names_hidden)
     return book.with_register(register)
+
+
+def _class_list(
+    saved: _Exported | tuple[Student, ...], read: Callable[[str], bytes]
+) -> ClassList | None:
+    if isinstance(saved, _Exported):
+        return parse_class_list(saved.name, read(saved.member), saved.columns)
+    return ClassList(saved) if saved else None
 
 
 def _submission(saved: _File, lab: Lesson, read: Callable[[str], bytes]) -> Submission:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
-from nnsim.core.errors import quoted, refusal, require_range
+from nnsim.core.errors import place, quoted, refusal, require_range
 from nnsim.language import tr
 from nnsim.teaching.marking.disagreements import disagreements
 from nnsim.teaching.marking.handins import MAX_HAND_INS, in_order
@@ -14,7 +15,8 @@ from nnsim.text.notation import counted
 
 from .adding import Changed, Progress, examined_again, renamed, rescalings
 from .same_files import same_files
-from .saving import lab_bytes
+from .saving import is_marking, lab_bytes, read_marking
+from .typed_table import typed_in
 
 
 def require_same_lab(book: Markbook, other: Markbook) -> None:
@@ -50,6 +52,17 @@ def merged(book: Markbook, other: Markbook, progress: Progress = lambda share: N
     if new:
         news += " " + tr("Added {files}.", files=counted(len(new), "file"))
     return Changed(result, news, (*notes, *rescalings(result)))
+
+
+def with_marks(book: Markbook, path: Path, progress: Progress = lambda share: None) -> Changed:
+    """With the points in saved marking, or in a table of marks."""
+    if not is_marking(path):
+        said, notes = typed_in(book, path)
+        new = with_said(book, said)
+        return Changed(new, gains(book, new), tuple(notes))
+    other = read_marking(path)
+    with place(path.name):
+        return merged(book, other, progress)
 
 
 def with_said(book: Markbook, said: Mapping[Cell, Opinions]) -> Markbook:

@@ -1,6 +1,5 @@
 """Saved marking: a zip that holds all that is needed to go on, on any computer."""
 
-import hashlib
 import json
 import zipfile
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.file.reader import parse_work, saved_bytes
+from nnsim.project.file.schema import MARKS_SUFFIX
 from nnsim.project.file.writer import dumps
 from nnsim.project.importing.unpacking import open_archive, undamaged, unpacks_gradually
 from nnsim.project.lessons.attempts import parts_of
@@ -25,7 +25,7 @@ from nnsim.teaching.marking.markbook import Markbook
 from . import index
 from .held import Held, holding
 
-SUFFIX = ".nnmarks"
+SUFFIX = MARKS_SUFFIX
 _INDEX = "marking.json"
 
 
@@ -39,11 +39,13 @@ def _members(book: Markbook) -> dict[str, bytes]:
     submissions = tuple(map(holding, book.register.submissions))
     book = replace(book, register=replace(book.register, submissions=submissions))
     lab = lab_bytes(book.lab)
-    members = {(lab_name := f"lab-{hashlib.sha256(lab).hexdigest()[:16]}.nnsim"): lab}
+    members = {index.lab_name(lab): lab}
+    if (listed := book.register.class_list) and listed.content:
+        members[index.list_name(listed.content)] = listed.content
     for each in submissions:
         if each.file and isinstance(each.file.read, Held):
             members[index.member_name(each)] = each.file.read.packed
-    members[_INDEX] = json.dumps(index.entry(book, lab_name)).encode()
+    members[_INDEX] = json.dumps(index.entry(book, lab)).encode()
     return members
 
 

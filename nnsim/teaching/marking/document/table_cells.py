@@ -1,0 +1,159 @@
+"""A table of marks as a spreadsheet saved it: its cells, and the file that each row is about."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nnsim.core.errors import place, quoted, refusal, require_range
+from nnsim.language import tr
+from nnsim.project.importing.files import binary_source, table_lines
+from nnsim.project.importing.formats.text import TextSource
+from nnsim.project.importing.formats.workbook import WorkbookSource
+from nnsim.project.importing.grids.grid import Grid
+from nnsim.project.importing.spelling import tidy
+from nnsim.project.importing.unpacking import read_bytes
+from nnsim.project.lessons.variants import plain_id
+from nnsim.teaching.marking.handins import MAX_HAND_INS
+from nnsim.teaching.marking.opinions import bare
+from nnsim.teaching.marking.register import Row
+from nnsim.text.decoding import decode
+from nnsim.text.typed_numbers import is_number, parse_number
+
+MAX_ROWS = 3 * MAX_HAND_INS  # files, missing students, and whatever a marker added
+_TITLE_ROWS = 20
+_LINES_IN_A_CELL = 2000
+_OURS = re.compile(r"student|file|total|out_of|flags|task_[0-9]+(_note|_comment|_automatic)?")
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)  # a long id, as 1.23E+11
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str  # for messages, as in "marks.csv, row 3"
+    number: int
+    cells: dict[str, str]  # by heading
+
+    def at(self, heading: str) -> str:
+        return tr("{place}, column {heading}", place=self.place, heading=quoted(heading))
+
+    def number_in(self, heading: str) -> float | None:
+        """None if the cell is empty, or holds anything but a plain number."""
+        text = self.cells.get(heading, "")
+        if not is_number(text) or "/" in text:  # 1/2 could be a half, or one of two
+            return None
+        with place(self.at(heading)):
+            return parse_number(text, decimal_comma=True)
+
+
+def _grids(path: Path) -> Iterator[Grid]:
+    content = read_bytes(path, lambda share: None)
+    source = binary_source(path.name, content, lambda share: None)
+    if isinstance(source, WorkbookSource):
+        yield from (source.grid(sheet, lambda share: None) for sheet in source.names)
+    elif source is None and (text := decode(path.name, content)[0]).strip():
+        lines = TextSource(path.name, table_lines(path.name, text, lambda share: None))
+        top = text[:20_000]
+        yield from (lines.grid(x, _LINES_IN_A_CELL) for x in lines.declared or ",;\t|" if x in top)
+
+
+def read_lines(path: Path) -> list[Line]:
+    """The rows under the headings that nnsim wrote, wherever those now stand."""
+    for grid in _grids(path):
+        for top in range(min(len(grid.rows), _TITLE_ROWS)):
+            headings = [tidy(x).casefold().replace(" ", "_") for x in grid.cells(top)]
+            if {"student", "file"} & {*headings} and any(map(task_of, headings)):
+                return _lines(grid, top, headings)
+    raise refusal(
+        '{name} is neither saved marking nor a table of marks, with the headings "student", '
+        '"file" and "task_1" that nnsim writes.',
+        name=path.name,
+    )
+
+
+def task_of(heading: str) -> int | None:
+    """From 1, for a column of points."""
+    return int(found[1]) if (found := re.fullmatch("task_([0-9]{1,4})", heading)) else None
+
+
+def _lines(grid: Grid, top: int, headings: list[str]) -> list[Line]:
+    with place(grid.name):
+        require_range(tr("The number of rows"), len(grid.rows), 0, MAX_ROWS)
+        ours = {k: x for k, x in enumerate(headings) if _OURS.fullmatch(x)}
+        if len({*ours.values()}) < len(ours):
+            raise refusal("Two columns have one heading. Remove or rename one of them.")
+        if len(grid.rows) == top + 1:
+            raise refusal("It has no rows under its headings.")
+    lines = []
+    for index in range(top + 1, len(grid.rows)):
+        cells = grid.cells(index)
+        where = tr("{name}, row {number}", name=grid.name, number=grid.lines[index])
+        if grid.separator == "," and len(cells) > len(headings):
+            raise refusal(
+                "{place}: There are more cells than headings. Write 1.5, and not 1,5.", place=where
+            )
+        named = {x: cells[k] if k < len(cells) else "" for k, x in ours.items()}
+        if [x.casefold() for x in named.values()] != list(named):  # the headings once more
+            lines.append(Line(where, grid.lines[index], named))
+    return lines
+
+
+def is_copy(cell: str, text: str) -> bool:
+    """Whether a spreadsheet could have made that cell of the text, in whatever encoding."""
+    ours, theirs = bare(tidy(text)), bare(tidy(cell))
+    if ours == theirs:
+        return True
+    if all(is_number(x) and not re.search("[/eE]", x) for x in (ours, theirs)):
+        return parse_number(ours, True) == parse_number(theirs, True)
+    is_latin = 2 * sum(map(str.isascii, ours)) > len(ours)
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(
+        a == b or (not a.isascii() and (is_latin or b in "?\ufffd")) for a, b in pairs
+    )
+
+
+def _id(text: str) -> str:
+    """Without what a spreadsheet does to one that looks like a number."""
+    return re.sub(r"^[+0]*([0-9]+)([.,]0+)?$", r"\1", plain_id(bare(text)))
+
+
+def _path(text: str) -> str:
+    """Letters that an encoding may have lost are all one."""
+    return re.sub(r"[^\x00-\x7f]", "?", bare(tidy(text)).replace("\\", "/")).casefold()
+
+
+class Finder:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._by_path: dict[str, list[Row]] = defaultdict(list)
+        self._by_id: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            self._by_path[_path(row.submission.name)].append(row)
+            self._by_id[_id(row.submission.student)].append(row)
+
+    def rows(self, line: Line) -> list[Row]:
+        """Those that fit it best. The files may have been unpacked or renamed since."""
+        student, name = line.cells.get("student"), line.cells.get("file", "")
+        found = self._by_path.get(_path(name), []) if name else []
+        if student is not None and not _ROUNDED.fullmatch(student):
+            same = [x for x in found if _id(x.submission.student) == _id(student)]
+            same = same or [x for x in found if is_copy(student, x.submission.student)]
+            found = same or (self._by_id.get(_id(student), []) if student or name else [])
+        if len(found) < 2:
+            return found
+        fits = [_fit(line, row) for row in found]
+        best = max(fits)
+        return [row for row, fit in zip(found, fits, strict=True) if fit == best]
+
+
+def _fit(line: Line, row: Row) -> tuple[int, ...]:
+    each, name = row.submission, line.cells.get("file", "")
+    ends = (reversed(_path(x).split("/")) for x in (name, each.name))
+    common = [a == b for a, b in zip(*ends, strict=False)]
+    notes = [(line.cells.get(f"task_{k}_note", ""), x.note) for k, x in enumerate(each.grades, 1)]
+    return (
+        plain_id(line.cells.get("student", "")) == plain_id(each.student),
+        sum(is_copy(*pair) for pair in notes),
+        bare(name) == bare(each.name),
+        [*common, False].index(False),
+        not row.superseded,
+    )
