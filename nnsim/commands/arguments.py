@@ -126,9 +126,16 @@ def make_parser() -> ArgumentParser:
     class_list_flags(sub)
     sub.add_argument("--variants", type=int, metavar="N", help="for the ids 1 to N")
     sub = verb(teaching.run_mark, "mark handed-in files against the teacher's lab")
-    sub.add_argument("folder", type=Path, metavar="FOLDER", help="or a zip")
-    sub.add_argument("-o", "--output", help="a CSV file with a row for each file", **output)
+    sub.add_argument("folder", type=Path, metavar="FOLDER", help="or a zip, or saved marking")
+    about = "a table with a row for each file (.csv, .xlsx), or the marking itself (.nnmarks)"
+    sub.add_argument("-o", "--output", help=about, **output)
     class_list_flags(sub)
+    about = "points that people gave, in saved marking or in a table that -o wrote; may repeat"
+    sub.add_argument("--marks", action="append", default=[], type=Path, metavar="FILE", help=about)
+    about = "the class list with the grades filled in, for Moodle or Canvas to import"
+    sub.add_argument("--gradebook", type=Path, metavar="OUT.csv", help=about)
+    sub.add_argument("--column", metavar="NAME", help="the gradebook's column for these grades")
+    sub.add_argument("--feedback", type=Path, metavar="OUT.zip", help="a report for each student")
     sub = verb(networks.run_screenshot, "save a picture of the window")
     sub.add_argument("-o", "--output", required=True, help="the PNG file to write", **output)
     sub.add_argument("--size", default="1366x768", metavar="1366x768", help="in pixels")

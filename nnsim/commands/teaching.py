@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 from nnsim.core.errors import NnsimError, require_range
 from nnsim.project.file.reader import read_work
-from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.class_lists.students import MAX_STUDENTS, ClassList, Student
 from nnsim.teaching.handout import hand_out, teachers_lab, zip_for_moodle
-from nnsim.teaching.roster import read_roster
 from nnsim.teaching.worksheets.options import Style
-from nnsim.text.notation import counted, one_line
+from nnsim.text.notation import counted
 
 from .class_list import class_list_of
 from .common import gui, progress_bar
@@ -22,7 +20,6 @@ from .printing import Report
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from nnsim.teaching.marking.submissions import Submission
     from nnsim.teaching.worksheets.blocks import Booklet
     from nnsim.teaching.worksheets.compose import Exercise
     from nnsim.text.embedded.pictures import Picture
@@ -116,39 +113,7 @@ def run_handout(options: argparse.Namespace) -> Report:
     return _with_remarks(({"files": files, "students": class_list.ids} | facts, lines), class_list)
 
 
-def _marks(lab: Lesson, submissions: Sequence["Submission"]) -> Report:
-    from nnsim.teaching.marking.marks_table import flags_in_words, summary
-
-    rows = [
-        {"student": x.student, "file": x.name, "total": x.total(lab), "tasks": x.points(lab)}
-        | {"flags": [{"kind": kind, "message": text} for kind, text in x.flags.items()]}
-        for x in submissions
-    ]
-    width = max((len(one_line(x.student)) for x in submissions), default=0)
-    lines = []
-    for x in submissions:
-        total = "-" if x.total(lab) is None else f"{x.total(lab):g}"
-        remarks = one_line(f"{x.name}  {flags_in_words(x)}")
-        lines.append(f"{one_line(x.student):{min(width, 30)}}  {total:>6}  {remarks}")
-    facts = {"lab": lab.title, "out_of": lab.points, "submissions": rows}
-    return facts, [*lines, summary(lab, submissions) + "."]
-
-
 def run_mark(options: argparse.Namespace) -> Report:
-    from nnsim.teaching.marking.marks_table import write_marks
-    from nnsim.teaching.marking.register import mark
+    from .marking import mark_class
 
-    lab, output = teachers_lab(read_work(options.file)), options.output
-    roster = [] if options.students is None else read_roster(options.students)
-    if output is not None and output.suffix.lower() != ".csv":
-        raise NnsimError(f"{output} should end in .csv.")
-    if output is not None and options.students and output.resolve() == options.students.resolve():
-        raise NnsimError("That would overwrite the class list. Give the marks a name of their own.")
-    own = [path for path in (options.file, output, options.students) if path]
-    with progress_bar("Marking") as progress:
-        submissions = mark(lab, options.folder, roster, progress, own)
-    facts, lines = _marks(lab, submissions)
-    if output is not None:
-        write_marks(output, lab, submissions)
-        lines.append(f"Saved {output}")
-    return facts, lines
+    return mark_class(options)

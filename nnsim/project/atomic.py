@@ -63,6 +63,16 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     _flush_names(target.parent)
 
 
+def require_writable(path: Path) -> None:
+    """Refuse now what `replacing` would refuse, before another file has been written."""
+    with suppress(_TrialError), replacing(path):
+        raise _TrialError
+
+
+class _TrialError(Exception):
+    pass
+
+
 def _flush_names(folder: Path) -> None:
     """So that a power cut cannot take the rename back. Windows cannot open a folder."""
     with suppress(OSError):

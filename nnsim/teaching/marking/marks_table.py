@@ -118,7 +118,9 @@ def in_words(book: Markbook, row: Row) -> str:
     for k, (mark, grade) in enumerate(zip(book.marks(row), row.submission.grades, strict=True)):
         given = tr("markers disagree") if mark.disputed else tr("type the points into its cell")
         if mark.points is not None:
-            given = tr("{points:g} of {worth:g}", points=mark.points, worth=book.lab.tasks[k].points)
+            given = tr(
+                "{points:g} of {worth:g}", points=mark.points, worth=book.lab.tasks[k].points
+            )
         if mark.overruled:
             given += ", " + tr("in place of {points:g}", points=mark.automatic)
         lines.append(tr("Task {k} ({given}): {note}", k=k + 1, given=given, note=grade.note))

@@ -24,7 +24,9 @@ from nnsim.text.typed_numbers import is_number, parse_number
 MAX_ROWS = 3 * MAX_HAND_INS  # files, missing students, and whatever a marker added
 _TITLE_ROWS = 20
 _LINES_IN_A_CELL = 2000
-_OURS = re.compile(r"student|file|total|out_of|flags|task_[0-9]+(_note|_comment|_automatic)?")
+_OURS = re.compile(
+    "student|file|total|out_of|to_mark|flags|name|owner|task_[0-9]+(_note|_comment|_automatic)?"
+)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)  # a long id, as 1.23E+11
 
 
@@ -59,11 +61,23 @@ def _grids(path: Path) -> Iterator[Grid]:
 
 def read_lines(path: Path) -> list[Line]:
     """The rows under the headings that nnsim wrote, wherever those now stand."""
+    return _lines(*_headed(path))
+
+
+def has_other_columns(path: Path) -> bool:
+    """Whether somebody has added columns of their own, or written above the headings."""
+    grid, top, headings = _headed(path)
+    ours = {k for k, heading in enumerate(headings) if _OURS.fullmatch(heading)}
+    rows = (enumerate(grid.cells(index)) for index in range(len(grid.rows)))
+    return top > 0 or any(cell and k not in ours for row in rows for k, cell in row)
+
+
+def _headed(path: Path) -> tuple[Grid, int, list[str]]:
     for grid in _grids(path):
         for top in range(min(len(grid.rows), _TITLE_ROWS)):
             headings = [tidy(x).casefold().replace(" ", "_") for x in grid.cells(top)]
             if {"student", "file"} & {*headings} and any(map(task_of, headings)):
-                return _lines(grid, top, headings)
+                return grid, top, headings
     raise refusal(
         '{name} is neither saved marking nor a table of marks, with the headings "student", '
         '"file" and "task_1" that nnsim writes.',

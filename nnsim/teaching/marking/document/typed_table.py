@@ -119,7 +119,14 @@ class _Table:
         """Whether the table's note judges the answer as today's does."""
         note = line.cells.get(f"task_{task + 1}_note")
         ours = row.submission.grades[task].note
-        return note is None or is_copy(note, ours) or is_copy(_verdict(note), _verdict(ours))
+        if note is None or is_copy(note, ours):
+            return True
+        return self._is_question(task) and is_copy(_verdict(note), _verdict(ours))
+
+    def _is_question(self, task: int) -> bool:
+        """And nothing else: no network has a say in its marks."""
+        wanted = self._book.lab.tasks[task]
+        return wanted.checks == (question(wanted),)
 
     def _read_cell(self, line: Line, row: Row, task: int, mark: Mark) -> None:
         heading, ours = f"task_{task + 1}", row.submission.grades[task].note
@@ -171,7 +178,8 @@ class _Table:
             return False
         if written is not None:
             note = line.cells.get(f"{heading}_note", ours)
-            if self._agrees(line, row, task) or is_copy(_given(note), _given(ours)):
+            is_same_answer = self._is_question(task) and is_copy(_given(note), _given(ours))
+            if is_same_answer or self._agrees(line, row, task):
                 return True
         why = tr(
             "It may be an earlier automatic mark, or be for another answer. If a marker meant it, "
@@ -196,7 +204,7 @@ class _Table:
         if note in (tr("not answered"), tr("not begun")):
             return 0
         is_known = task in self._known_worths
-        if asked and asked.form in ("number", "choice") and len(lab.tasks[task].checks) == 1:
+        if asked and asked.form in ("number", "choice") and self._is_question(task):
             if _given(note) != note:
                 return 0
             is_answer = is_copy(note, _given(row.submission.grades[task].note))
