@@ -61,9 +61,14 @@ def hand_ins(place: Path, besides: Sequence[Path] = ()) -> list[HandIn]:
             max_hand_ins=MAX_HAND_INS,
             max_unpacked=MAX_UNPACKED >> 30,
         )
-    own = {path.resolve() for path in besides}
-    found = [each for each in found if (place / each.name).resolve() not in own]
+    own = {path.resolve() for path in besides} - {place.resolve()}
+    found = [each for each in found if not _is_among(place / each.name, own)]
     return sorted(found, key=lambda each: in_order(each.name))
+
+
+def _is_among(path: Path, own: set[Path]) -> bool:
+    """Or is within one of them, as the reports in a zip of feedback are."""
+    return not own.isdisjoint((path := path.resolve(), *path.parents))
 
 
 def in_order(name: str) -> str:

@@ -213,7 +213,9 @@ class Markbook:
             for key, x in decided["owner"].items()
         }
         chosen = tuple(sorted(decided["attempt"]))
-        return replace(self, register=replace(register, owners=owners, chosen=chosen))
+        if (owners, chosen) != (register.owners, register.chosen):  # or its rows stay cached
+            register = replace(register, owners=owners, chosen=chosen)
+        return replace(self, register=register)
 
 
 def same_answer(one: Submission, other: Submission, task: int) -> bool:

@@ -45,19 +45,19 @@ def _columns(book: Markbook, row: Row) -> tuple[dict[str, Entry], dict[str, Entr
     return usual, more
 
 
-def table(book: Markbook, rows: Sequence[Row]) -> list[list[Entry]]:
+def table(book: Markbook) -> list[list[Entry]]:
     """The headings, and then the rows."""
-    found = [_columns(book, row) for row in rows]
+    found = [_columns(book, row) for row in book.rows]
     usual, more = _columns(book, Row(Submission(None)))
     headings = [*usual, *(x for x in more if any(row[x] not in ("", None) for _, row in found))]
     return [list(headings), *([row[x] for x in headings] for row in (a | b for a, b in found))]
 
 
-def write_table(book: Markbook, path: Path, rows: Sequence[Row] | None = None) -> None:
-    """As CSV or as a workbook, by the ending of `path`. It has all rows unless told which."""
+def write_table(book: Markbook, path: Path) -> None:
+    """As CSV or as a workbook, by the ending of `path`."""
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise refusal("{path} should end in .csv or .xlsx.", path=path)
-    entries = table(book, book.rows if rows is None else rows)
+    entries = table(book)
     with replacing(path) as stream:
         if path.suffix.lower() == ".xlsx":
             stream.write(_workbook(entries))

@@ -61,7 +61,7 @@ def _group(row: Row) -> str:
 
 def _person(row: Row) -> str:
     student = _student(row)
-    return plain_id(student.id) if student and student.id else row.key
+    return plain_id(student.id or student.site_id or student.name) if student else row.key
 
 
 def _code(text: str) -> str:
