@@ -68,7 +68,20 @@ def with_submissions(book: Markbook, found: Sequence[Submission]) -> Changed:
     news = tr("Added {files}.", files=counted(len(new), "file"))
     if known := len(found) - len(new):
         news += " " + tr("Already here: {files}.", files=counted(known, "file"))
-    return Changed(replace(book, said=said).with_register(register), news, tuple(notes))
+    book = replace(book, said=said).with_register(register)
+    return Changed(book, news, (*notes, *_overtaken(book, {x.digest for x in found})))
+
+
+def _overtaken(book: Markbook, digests: set[bytes]) -> list[str]:
+    """The download may be an old one, or a student may have gone back to an earlier attempt."""
+    text = tr("This download has {old}, but the attempt that was added after it still counts.")
+    return [
+        text.format(old=earlier.submission.name)
+        for row in book.rows
+        for earlier in book.earlier_attempts(row)
+        if earlier.submission.digest in digests and row.submission.digest not in digests
+        if not book.opinions(row.key, "attempt").standing
+    ]
 
 
 def renamed(said: Mapping[Cell, Opinions], keys: Mapping[str, str]) -> dict[Cell, Opinions]:
