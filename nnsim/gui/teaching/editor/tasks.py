@@ -179,9 +179,6 @@ class TasksPage(ScrollingColumn):
         # An edit, and not `switch_to`, so that Undo still reaches the other part.
         saved = not session.modified
         lesson = authoring.with_latest_network(self._workspace.work_with_views())
-            not session.modified,
-            authoring.with_latest_network(self._workspace.work_with_views()),
-        )
         self._hub.edit_lab(None, lambda _: authoring.show_task(lesson, task))
         self._workspace.bench.show_saved_views()
         if saved and session.path is not None:
