@@ -41,12 +41,13 @@ def test_the_preview_shows_names_and_its_columns_can_be_changed(teacher, tmp_pat
     assert table.isVisible() and teacher.cells(table)[2][:3] == ["Family2, Given2", "50002", "7002"]
     rows = [table.model().headerData(k, Qt.Orientation.Vertical) for k in range(6)]
     assert rows == ["2 left out", "3", "4", "5", "6", "7 left out"]
+    assert "line 7 (Canvas's test student)" in teacher.find("class_list_note").text()
     chosen = [teacher.find(f"{x}_column").currentText() for x in ("id", "name", "email")]
     assert chosen == ["SIS User ID", "Student", "SIS Login ID"]
     assert ids(teacher) == [x.id for x in CLASS]
 
     teacher.choose("id_column", "Student")
-    assert "twice" in teacher.find("class_list_note").text() and not ids(teacher)
+    assert "twice" in message(teacher) and not ids(teacher)
     teacher.click("save_copies")
     assert "twice" in message(teacher)
 
@@ -90,7 +91,7 @@ def test_a_workbooks_sheet_and_a_doubtful_column_are_chosen(teacher, tmp_path):
     book.create_sheet("Empty")
     book.save(tmp_path / "class.xlsx")
     open_list(teacher, tmp_path / "class.xlsx")
-    assert "Choose the id column" in teacher.find("class_list_note").text()
+    assert "Choose the id column" in message(teacher)
     teacher.choose("id_column", "Tunnus")
     assert ids(teacher) == ["7001", "7002"]
     teacher.choose("list_sheet", "Friday")

@@ -22,11 +22,12 @@ from nnsim.teaching.class_lists.students import AUTOMATIC, ClassList, Columns
 from nnsim.text.notation import counted, one_line
 
 from .class_list_table import ClassListTable
+from .progress import ProgressLine
 
 CLASS_LISTS = {tr("Class lists"): ["*.csv", "*.txt", "*.tsv", "*.xlsx", "*.xlsm", "*.xls", "*.ods"]}
 _LAYOUTS = {
-    "moodle_worksheet": tr("Moodle's grading worksheet"),
-    "canvas": tr("Canvas's gradebook"),
+    "moodle_worksheet": tr("This is Moodle's grading worksheet."),
+    "canvas": tr("This is Canvas's gradebook."),
 }
 
 Use = Callable[[ClassList], object]
@@ -36,7 +37,7 @@ Refuse = Callable[[str], object]
 class ClassListPreview(QWidget):
     """It calls `use` with each class list that the choices give, and else `refuse` with why."""
 
-    def __init__(self, use: Use, refuse: Refuse = lambda reason: None) -> None:
+    def __init__(self, use: Use, refuse: Refuse) -> None:
         super().__init__()
         self._use, self._refuse = use, refuse
         self._content, self._columns = b"", AUTOMATIC
@@ -86,13 +87,11 @@ class ClassListPreview(QWidget):
             found = listing.class_list(self._content)
         except NnsimError as error:
             self.problem = str(error)
-            self._tell(self.problem, bad=True)
+            self._tell("")
             self._refuse(self.problem)
         else:
             self.problem = ""
-            count, source = counted(len(found.students), "student"), _LAYOUTS.get(found.layout)
-            words = tr("{count} in {source}.", count=count, source=source or found.file_name)
-            self._tell(" ".join([words, *found.remarks]))
+            self._tell(" ".join([_LAYOUTS.get(found.layout, ""), *found.remarks]).strip())
             self._use(found)
 
     def _tell(self, text: str, bad: bool = False) -> None:
@@ -134,14 +133,17 @@ class ClassListDialog(QDialog):
         refuse: Refuse = lambda reason: None,
     ) -> None:
         super().__init__(parent)
-        preview = ClassListPreview(use, refuse)
+        self._use, self._refuse = use, refuse
+        preview = ClassListPreview(self._used, self._refused)
+        self._line = ProgressLine(self, "class_list_message", lambda done: None)
         self.setObjectName("class_list")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Class list: {name}", name=one_line(name)))
-        self.resize(820, 460)
+        self.resize(860, 480)
         close = push("close_class_list", tr("Close"), tr("Close this window"), self.close)
         layout = QVBoxLayout(self)
-        layout.addWidget(preview)
+        layout.addWidget(preview, stretch=1)
+        layout.addWidget(self._line)
         layout.addWidget(
             row(label(tr("A change applies at once."), colour=theme.MUTED), None, close)
         )
@@ -151,6 +153,14 @@ class ClassListDialog(QDialog):
         except NnsimError:
             self.deleteLater()
             raise
+
+    def _used(self, class_list: ClassList) -> None:
+        self._line.tell(f"{counted(len(class_list.students), 'student')}.", theme.GOOD)
+        self._use(class_list)
+
+    def _refused(self, reason: str) -> None:
+        self._line.refuse(reason)
+        self._refuse(reason)
 
 
 def ask_list_file(parent: QWidget, use: Callable[[str, bytes], object], refuse: Refuse) -> None:

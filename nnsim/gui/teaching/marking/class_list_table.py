@@ -28,8 +28,8 @@ class ClassListModel(QAbstractTableModel):
         self.lines, self.headings = (*table.titles, *table.body), table.headings
         self._left_out, self._id = listing.left_out, roles.id
         self._parts: dict[int | None, list[str]] = {}
-        names = [(column, tr("Name")) for column in roles.name]
-        for column, part in [(roles.id, tr("Id")), *names, (roles.email, tr("E-mail"))]:
+        names = [(column, tr("as name")) for column in roles.name]
+        for column, part in [(roles.id, tr("as id")), *names, (roles.email, tr("as e-mail"))]:
             self._parts.setdefault(column, []).append(part)
         self.endResetModel()
 
@@ -87,7 +87,8 @@ class ClassListTable(QTableView):
 
     def present(self, listing: Listing) -> None:
         self.rows.present(listing)
-        sample = listing.lines[:: len(listing.lines) // 50 + 1]
+        body = listing.table.body
+        sample = (*body[:3], *body[:: len(body) // 50 + 1])
         for column in range(min(listing.table.width, 200)):
             heading = str(self.rows.headerData(column, Qt.Orientation.Horizontal)).splitlines()
             texts = {*heading, *(line.cells[column][:60] for line in sample)}

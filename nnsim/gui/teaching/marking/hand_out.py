@@ -51,6 +51,7 @@ class HandOutDialog(QDialog):
         self._ids.setTabChangesFocus(True)
         self._ids.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._line = ProgressLine(self, "hand_out_message", self._saved)
+        self._ids.textChanged.connect(lambda: self._line.tell(""))
         self._preview = ClassListPreview(self._use_list, self._doubt_list)
         words = tr(
             "List the students, and each gets a file of their own. With no list you get one file "
@@ -74,8 +75,11 @@ class HandOutDialog(QDialog):
         column.addWidget(heading(lab.title))
         column.addWidget(label(words, wrap=True))
         column.addLayout(lists := QHBoxLayout(), stretch=1)
+        lists.setSpacing(zoom.px(14))
         lists.addWidget(self._preview, stretch=4)
-        lists.addWidget(self._ids, stretch=1)
+        lists.addLayout(box := QVBoxLayout(), stretch=1)
+        box.addWidget(label(tr("Who gets a copy")))
+        box.addWidget(self._ids)
         column.addWidget(self._line)
         column.addWidget(buttons)
         self._preview.hide()
