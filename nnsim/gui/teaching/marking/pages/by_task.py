@@ -13,8 +13,8 @@ from nnsim.gui.teaching.controls import heading, push, set_tab_order
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.widgets.controls import Caption, Choice, announce, column, fill, label, named, row
 from nnsim.language import tr, tr_plural
-from nnsim.text.notation import exact
 
+from .entries import points_text
 from .mark_form import MarkForm, key_name, shortcut
 from .page import Page, shortened, task_name
 from .panes import SideBySide
@@ -75,7 +75,7 @@ class ByTaskPage(Page):
         line.addWidget(self._tasks, 7)
         line.addWidget(row(back, self._students, on), 6)
         line.addWidget(self._skip)
-        line.addWidget(self._progress, 5)
+        line.addWidget(self._progress, 4)
         line.addWidget(row(self._compare, self._open))
         self._progress.setMinimumWidth(72)
         return top
@@ -121,7 +121,7 @@ class ByTaskPage(Page):
         state = tr("{count:,} unmarked", count=left) if left else tr("all marked")
         self._progress.present(f"{where} · {state}", theme.INK)
         self._skip.setEnabled(pile.next_unmarked(key, task) is not None)
-        self._compare.setVisible(bool(pile.rows[at].alike) and not self._ended_at)
+        self._compare.setEnabled(bool(pile.rows[at].alike) and not self._ended_at)
         self._open.setEnabled(not self._ended_at)
         self._middle.setCurrentIndex(1 if self._ended_at else 0)
         if self._ended_at:
@@ -139,8 +139,11 @@ class ByTaskPage(Page):
         self._tasks.present(tasks, task)
         students = {}
         for each in pile.rows:
-            name, points = shortened(self.desk.name_of(each)), pile.marks[each.key][task].points
-            students[each.key] = name if points is None else f"{name}  ·  {exact(points)}"
+            name, points = (
+                shortened(self.desk.name_of(each)),
+                points_text(pile.marks[each.key][task]),
+            )
+            students[each.key] = f"{name}  ·  {points}" if points else name
         self._students.present(students, key)
 
     def _say_the_end(self, key: str, task: int) -> None:

@@ -1,6 +1,7 @@
 """Two hand-ins that are alike, side by side. Nothing here can tell whose work came first."""
 
 from functools import partial
+from math import inf
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
@@ -28,11 +29,20 @@ MUCH = 0.5  # of an essay's letters
 
 
 def pairs(desk: Desk) -> list[Pair]:
-    """Each once, and in the order of the class."""
+    """Each once. Which of two is on the left follows the order of the class, and nothing else."""
     rows = [each for each in desk.rows if each.submission.grades]
     places = {each.key: k for k, each in enumerate(rows)}
     found = {(k, places[key]) for k, x in enumerate(rows) for key in x.alike if key in places}
     return [(rows[a], rows[b]) for a, b in sorted({(min(x), max(x)) for x in found})]
+
+
+def _closeness(pair: Pair) -> float:
+    """Copied files come first, and then the essays that have the most words in common."""
+    a, b = (each.submission for each in pair)
+    if _kinship(a, b):
+        return inf
+    essays = ((set(x.split()), set(b.own_words.get(k, "").split())) for k, x in a.own_words.items())
+    return max((len(x & y) ** 2 / len(x | y) for x, y in essays if x), default=0)
 
 
 def _passages(lab: Lesson, task: int, a: Answer, b: Answer) -> Passages:
@@ -76,9 +86,9 @@ class ComparePage(Page):
         about, heads = tr("Look at this file on the bench"), []
         for side, name in enumerate(self._names):
             name.setWordWrap(False)
-            name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            name.setMinimumWidth(40)
             opener = push(f"{name.objectName()}_open", tr("Open"), about, partial(self._open, side))
-            heads.append(row(opener, name))
+            heads.append(row(name, opener, None))
         self._page = ScrollingColumn()
         self._page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._page.setAccessibleName(tr("The two hand-ins, task by task"))
@@ -97,7 +107,7 @@ class ComparePage(Page):
         self.setWindowTitle(tr("Compare ({count:,})", count=count) if count else tr("Compare"))
 
     def refresh(self) -> None:
-        desk, self._pairs = self.desk, pairs(self.desk)
+        desk, self._pairs = self.desk, sorted(pairs(self.desk), key=_closeness, reverse=True)
         nothing = tr("No two files began as the same work, and no two essays are nearly the same.")
         self.say_instead("" if self._pairs else nothing)
         if not self._pairs:
@@ -107,10 +117,10 @@ class ComparePage(Page):
         if desk.selected != self._followed and desk.selected not in keys[at]:
             at = next((k for k, pair in enumerate(keys) if desk.selected in pair), at)
         self._chosen, self._followed = keys[at], desk.selected
-        names = ["\n".join(shortened(desk.name_of(x)) for x in pair) for pair in self._pairs]
-        self._cases.present(names, at)
-        for name, each in zip(self._names, self._pairs[at], strict=True):
-            name.setText(shortened(desk.name_of(each)))
+        names = [[shortened(desk.name_of(x)) for x in pair] for pair in self._pairs]
+        self._cases.present([tr("{a}\nand {b}", a=a, b=b) for a, b in names], at)
+        for title, name in zip(self._names, names[at], strict=True):
+            title.setText(name)
         a, b = (each.submission for each in self._pairs[at])
         if (shown := (desk.book.lab, a, b)) != self._shown:
             self._shown = shown
@@ -172,7 +182,8 @@ class ComparePage(Page):
 def _remark(a: Submission, b: Submission, task: int, shares: list[float]) -> str:
     given = [(x.answers.get(task), x.predictions.get(task), x.attached.get(task)) for x in (a, b)]
     if given[0] == given[1] and any(given[0]):
-        return tr("the same answer")
+        is_wrong = all(x.grades[task].share not in (None, 1) for x in (a, b))
+        return tr("the same wrong answer") if is_wrong else tr("the same answer")
     if any(shares):
         return tr("shared: {left:.0%} and {right:.0%}", left=shares[0], right=shares[1])
     return ""

@@ -13,6 +13,12 @@ from nnsim.text.typed_numbers import parse_number
 from .page import shortened
 
 
+def points_text(mark: Mark) -> str:
+    """Even while they count for nothing, since markers disagree about the attempt."""
+    points = mark.values or {mark.automatic}
+    return "" if mark.disputed or (only := points.pop()) is None else exact(only)
+
+
 class Entry(NamedTuple):
     row: Row
     task: int
@@ -23,7 +29,7 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, row: Row, task: int, mark: Mark) -> "Entry":
-        points = "" if mark.points is None else exact(mark.points)
+        points = points_text(mark)
         return cls(row, task, (points, mark.disputed), points, mark.comment)
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
@@ -181,6 +181,14 @@ class MarkForm(QWidget):
             return False
         self._refused.pop(entry.place, None)
         return self._desk.finish_typing()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if event.spontaneous() or (entry := self._entry) is None:
+            return
+        if refusal := entry.refusal(self._desk.book):
+            student = self._desk.name_of(entry.row)
+            text = tr("The points for {student} were not taken.", student=student)
+            self._desk.refused.emit(f"{text} {refusal}")
 
     def take_keyboard(self) -> None:
         self.points.setFocus()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from nnsim.gui.appearance import theme
@@ -53,6 +53,9 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.desk.finish_typing()
 
     def say_instead(self, why: str) -> None:
         """Why there is nothing to show. With no words, the body is back."""

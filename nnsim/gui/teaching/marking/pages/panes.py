@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import heading
@@ -30,7 +29,6 @@ class AnswerView(QWidget):
         self._steps = named(StepsTable(tr("The predicted steps")), f"{name}_steps")
         self._evidence = EvidenceView()
         self._verdict = named(label(wrap=True), f"{name}_verdict")
-        self._verdict.setIndent(4)  # in line with the texts
         self._why = named(Prose(tr("Why"), glossary=False), f"{name}_why")
         parts = self.words, self._option, self._steps, self._evidence, self._verdict, self._why
         layout = column(self, *parts)
@@ -49,19 +47,20 @@ class AnswerView(QWidget):
         self._why.present(answer.why)
 
 
-class _Pane(QWidget):
+class _Pane(QFrame):
     def __init__(self, title: str, *widgets: QWidget) -> None:
         super().__init__()
         fill(self, theme.PAPER)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setMinimumSize(110, 70)
         self.title, self.page = Caption(12), ScrollingColumn()
         self.title.present(title)
-        self.page.column.setContentsMargins(8, 0, 8, 8)
+        self.page.column.setContentsMargins(10, 0, 10, 8)
         self.page.add(*widgets)
-        self.page.column.addStretch()
+        self.page.column.addStretch(1)
         layout = column(self)
         layout.setSpacing(0)
-        layout.addLayout(column(None, self.title, margins=(12, 6, 8, 2)))
+        layout.addLayout(column(None, self.title, margins=(10, 6, 8, 2)))
         layout.addWidget(self.page, 1)
 
 
@@ -76,9 +75,6 @@ class SideBySide(QSplitter):
         self._model = named(Prose(tr("The model answer"), glossary=False), f"{name}_model")
         self._answer = AnswerView(f"{name}_answer")
         self._flags = named(label(wrap=True, colour=theme.MUTED), f"{name}_flags")
-        self._flags.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        for each in (self._title, self._flags):
-            each.setIndent(4)
         self._panes = (
             _Pane(tr("Question"), self._title, self._question),
             _Pane(tr("Model answer"), self._model),

@@ -2,8 +2,16 @@
 
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.language import tr
+from nnsim.teaching.marking.markbook import Markbook
+from nnsim.teaching.marking.register import Row
 
 Place = tuple[str, int]  # a row's key, and a task
+
+
+def _is_to_mark(book: Markbook, row: Row) -> bool:
+    """Work whose owner is in doubt is, since it may yet count."""
+    is_set_aside = {claim.student for claim in book.claims(row)} == {""}
+    return bool(row.submission.grades) and not (row.superseded or is_set_aside)
 
 
 class Pile:
@@ -12,7 +20,7 @@ class Pile:
     def __init__(self, desk: Desk) -> None:
         book = desk.book
         share = {row.key for row in book.share.rows(book.register)}
-        work = [row for row in desk.rows if row.submission.grades and not row.superseded]
+        work = [row for row in desk.rows if _is_to_mark(book, row)]
         self.rows = [row for row in work if row.key in share]
         self.keys = [row.key for row in self.rows]
         self.tasks = [k for k in range(len(book.lab.tasks)) if book.share.has_task(k)]

@@ -1,12 +1,18 @@
 """One task of one hand-in, read for a marker: the question, the model answer and the student's."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from nnsim.core.errors import NnsimError
+from nnsim.core.network.wiring import WeightIndex
 from nnsim.explanation.practice import Judgement, Quiz, judge
 from nnsim.language import tr
+from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.layered import Document
 from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.checks import findings, question
@@ -19,6 +25,9 @@ from nnsim.teaching.marking.handins import HandIn
 from nnsim.teaching.marking.submissions import Submission
 from nnsim.text.markdown import literal, with_formulas
 from nnsim.text.notation import number
+
+
+FEW = 20  # weights
 
 
 class PredictedStep(NamedTuple):
@@ -79,7 +88,8 @@ def _keys(lab: Lesson, submission: Submission, task: int) -> list[str]:
     if asked is None or asked.by_hand:
         return keys
     if asked.predicts:
-        return [_worked(k, quiz) for k, quiz in enumerate(_quizzes(grader, task), start=1)]
+        steps = enumerate(_quizzes(grader, task), start=1)
+        return [_first_weights(start), *(_worked(k, quiz) for k, quiz in steps)]
     if asked.options:
         return [_option(asked, int(asked.value or 1)), *keys]
     if asks_of_own_network(lab, task):
@@ -87,13 +97,34 @@ def _keys(lab: Lesson, submission: Submission, task: int) -> list[str]:
         key = tr("{key}, for this student's own network", key=asked.key(own))
     elif asked.quantity and lab.part_of(task).vary:
         key = tr("{key}, for this student's numbers", key=grader.key(task))
+        keys.append(_first_weights(start))
     else:
         key = grader.key(task)
     return [literal(key), *keys]
 
 
+def _first_weights(start: BaseDocument) -> str:
+    """Where they are few enough to check an answer by."""
+    if not isinstance(start, Document) or start.network.sliding or start.network.cells > FEW:
+        return ""
+    network, notation = start.network, start.notation
+    places = [
+        WeightIndex(k, j, i)
+        for k, layer in enumerate(network.layers, start=1)
+        for j, i in np.argwhere(layer.trainable).tolist()
+    ]
+    weights = _values(
+        (notation.weight(at), notation.sign(at) * network.weight(at)) for at in places
+    )
+    return literal(tr("The start has {weights}.", weights=weights))
+
+
+def _values(named: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(f"{name}\u00a0=\u00a0{number(value)}" for name, value in named)
+
+
 def _worked(place: int, quiz: Quiz) -> str:
-    values = ", ".join(f"{x.label}\u00a0=\u00a0{number(x.value)}" for x in quiz.blanks)
+    values = _values((x.label, x.value) for x in quiz.blanks)
     title = tr("Step {number}", number=place)
     return f"**{title}**  \n{literal(quiz.givens)}\n\n{literal(values)}"
 

@@ -60,10 +60,31 @@ def _share(spread: Spread) -> float:
     return 1.0 if spread.mean is None or not spread.out_of else spread.mean / spread.out_of
 
 
+def _is_weak(spread: Spread) -> bool:
+    """Not before half is marked: the first zeros are those of students who left it out."""
+    return _share(spread) < WEAK and len(spread.points) >= spread.unmarked
+
+
+def _commonest(found: Statistics) -> str:
+    """Of the usual slips, which run through several tasks. A student counts once."""
+    made: dict[str, set[str]] = {}
+    for slip in (x for task in found.tasks for x in task.slips if x.kind == "slip"):
+        made.setdefault(slip.text, set()).update(slip.keys)
+    if not made:
+        return ""
+    text = max(made, key=lambda each: len(made[each]))
+    students = counted(len(made[text]), "student")
+    return tr("The commonest slip, by {students}: *{slip}*", students=students, slip=literal(text))
+
+
 def _mean(spread: Spread) -> str:
     if spread.mean is None:
         return tr("No mean yet")
     mean, worth, share = brief(spread.mean), exact(spread.out_of), _share(spread)
+    if spread.unmarked:
+        return tr(
+            "Mean so far {mean} of {worth} ({share:.0%})", mean=mean, worth=worth, share=share
+        )
     return tr("Mean {mean} of {worth} ({share:.0%})", mean=mean, worth=worth, share=share)
 
 
@@ -128,17 +149,19 @@ class StatisticsPage(Page):
         self._page.column.addStretch()
 
     def _to_teach(self, found: Statistics) -> str:
-        """The tasks with the lowest means, each with its commonest slip."""
+        """The tasks with the lowest means, and their commonest slips."""
         ranked = sorted(enumerate(found.tasks), key=lambda pair: _share(pair[1].spread))
         lines = []
-        for k, task in (x for x in ranked[:WEAKEST] if _share(x[1].spread) < WEAK):
+        for k, task in [x for x in ranked if _is_weak(x[1].spread)][:WEAKEST]:
             line = literal(f"{task_name(self.desk.book.lab, k)} ({_share(task.spread):.0%}).")
             lines.append(f"{line} *{with_formulas(task.slips[0].text)}*" if task.slips else line)
+        if commonest := _commonest(found):
+            lines.append(commonest)
         return "  \n".join([tr("**To teach again**"), *lines]) if lines else ""
 
     def _add(self, name: str, title: str, spread: Spread, words: str, *more: QWidget) -> None:
         name = f"statistics_{name}"
-        colour = theme.BAD if _share(spread) < WEAK and more else theme.INK
+        colour = theme.BAD if _is_weak(spread) and more else theme.INK
         mean = named(label(_mean(spread), wrap=True, colour=colour), f"{name}_mean")
         figures = named(label(_figures(spread), True, theme.MUTED), f"{name}_figures")
         layout = column(numbers := QWidget(), heading(title), mean, figures)

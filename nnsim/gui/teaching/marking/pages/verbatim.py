@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 
-from nnsim.explanation.practice import Judgement, Verdict
+from nnsim.explanation.practice import Verdict
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.prose import Prose
@@ -32,6 +32,7 @@ class Verbatim(Prose):
         shared.setBackground(theme.mix(theme.GLOW, 0.35))
         shared.setFontUnderline(True)  # for eyes that miss the colour
         self.clear()
+        self.document().setDocumentMargin(0)
         cursor, done = QTextCursor(self.document()), 0
         cursor.beginEditBlock()
         for start, end in self._marked:
@@ -57,7 +58,7 @@ def _blank(verdict: Verdict, typed: str) -> str:
 
 
 def _step(place: int, step: PredictedStep) -> str:
-    judged: Judgement | None = step.judgement
+    judged = step.judgement
     result = tr("not taken") if judged is None else counted(judged.mistakes, "mistake")
     title = escape(tr("Step {number}: {result}", number=place, result=result))
     rows = [f'<tr><td colspan="4" bgcolor="{theme.DESK.name()}"><b>{title}</b></td></tr>']
@@ -82,6 +83,7 @@ class StepsTable(Prose):
     def restyle(self) -> None:
         headings = _cells("", tr("Given"), tr("Right"), "", colour=theme.MUTED.name())
         steps = "".join(_step(k, step) for k, step in enumerate(self._steps, start=1))
+        self.document().setDocumentMargin(0)
         self.document().setDefaultStyleSheet("td { padding: 1px 12px 1px 3px }")
         self.setHtml(f'<table cellspacing="0">{headings}{steps}</table>')
         self.updateGeometry()
