@@ -89,6 +89,8 @@ def _of_task(lab: Lesson, task: int, rows: list[Row], marks: list[Mark]) -> Task
     slips = sorted((Slip(*x, tuple(keys)) for x, keys in made.items()), key=lambda x: -len(x.keys))
     notes = Counter(row.submission.grades[task].note for row in rows)
     unanswered = notes[tr("not answered")] + notes[tr("not begun")]
+    if lab.tasks[task].predicts:
+        unanswered = sum(not row.submission.predictions.get(task) for row in rows)
     spread = _spread([mark.points for mark in marks], lab.tasks[task].points)
     return TaskStatistics(spread, unanswered, tuple(slips))
 

@@ -1,13 +1,13 @@
 import base64
 import io
-import os
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
+from nnsim.project.file.reader import read_work
 from nnsim.project.file.writer import write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.evidence import Evidence
@@ -15,7 +15,7 @@ from nnsim.teaching.marking.document.adding import added
 from nnsim.teaching.marking.markbook import Given, Markbook
 from nnsim.teaching.marking.shares import Share
 from nnsim.text.notation import number
-from tests.project.lessons.helpers import by_hand
+from tests.project.lessons.helpers import by_hand, do
 from tests.project.lessons.solutions import Steps, run
 
 from .classes import (
@@ -184,9 +184,9 @@ def test_it_keeps_to_the_markers_share(me, desk):
 
 def test_an_earlier_attempt_and_work_that_is_set_aside_are_left_out(me, pages, tmp_path):
     book = essays(tmp_path, 3)
-    write_work(work("s1", {ESSAY: "Again."}), later := tmp_path / "handed in" / "s1 again.nnsim")
-    os.utime(later, (later.stat().st_mtime + 3600,) * 2)
-    book = added(book, later.parent).book
+    folder = tmp_path / "handed in"
+    write_work(do(read_work(folder / "s1.nnsim"), "Again."), folder / "s1 again.nnsim")
+    book = added(book, folder).book
     pages("By task", book.with_owner(next(x for x in book.rows if x.name == "Name2"), ""))
     seen = {words(me, "by_task_answer_words")}
     me.press("Return")
@@ -246,11 +246,12 @@ def test_each_kind_of_answer_stands_beside_the_right_one(me, pages, tmp_path):
     evidence = Evidence(base64.b64encode(png.getvalue()).decode(), "Input space")
     mine = replace(mine, attempt=attempts.attached(mine.attempt, evidence))
     desk = pages("By task", marking(tmp_path, {"s1": mine, "s2": work("s2", {})}))
-    assert me.find("evidence_picture").isVisible() and words(me, "by_task_answer_words") == "See."
+    picture = me.find("by_task_answer").findChild(QWidget, "evidence_picture")
+    assert picture.isVisible() and words(me, "by_task_answer_words") == "See."
     go_to_task(me, PREDICT)
     steps = words(me, "by_task_answer_steps").split("\n")
     assert steps[steps.index("<i>") + 1] == number(float(Fraction(rows[0][0])))
-    assert "Step 2: not taken" in steps and not me.find("evidence_picture").isVisible()
+    assert "Step 2: not taken" in steps and not picture.isVisible()
     go_to_task(me, NUMBER)
     assert words(me, "by_task_model").startswith(f"{number(float(Fraction(z)))}, for this student")
     assert (words(me, "by_task_answer_words"), words(me, "by_task_answer_verdict")) == (

@@ -50,7 +50,10 @@ class Pile:
 
     def place(self, key: str, task: int, resume: bool) -> Place:
         """The nearest in the pile. To `resume` is to start where marking stopped."""
-        waiting = next((k for k in self.tasks if self.unmarked(k)), self.tasks[0])
+        by_hand = [
+            k for k in self.tasks if any(x[k].automatic is None for x in self.marks.values())
+        ]
+        waiting = next(filter(self.unmarked, by_hand), (by_hand or self.tasks)[0])
         if task not in self.tasks or (resume and task == 0 and key in ("", self._top)):
             return self.first(waiting), waiting
         return key if key in self.marks else self.first(task), task
