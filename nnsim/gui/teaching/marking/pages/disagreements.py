@@ -5,14 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout, heading, push
 from nnsim.gui.teaching.marking.desk import Desk, Edit
 from nnsim.gui.teaching.prose import ScrollingColumn
-from nnsim.gui.widgets.controls import column, label, named, row
+from nnsim.gui.widgets.controls import column, named, row
 from nnsim.language import tr
 from nnsim.teaching.class_lists.students import Student
 from nnsim.teaching.marking.disagreements import Disagreement, disagreements

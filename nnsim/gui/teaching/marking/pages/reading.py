@@ -26,7 +26,6 @@ from nnsim.teaching.marking.submissions import Submission
 from nnsim.text.markdown import literal, with_formulas
 from nnsim.text.notation import number
 
-
 FEW = 20  # weights
 
 
