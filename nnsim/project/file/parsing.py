@@ -29,6 +29,11 @@ def parse(content: bytes | str) -> object:
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise refusal("The file is empty.") from None
+        if error.doc.startswith("<!DOCTYPE html>"):  # Canvas names a report after the hand-in
+            raise refusal(
+                "This is a web page, such as a report on your work. Rename it to end in .html, and "
+                "open it in a browser."
+            ) from None
         raise refusal(
             "line {line}, column {column}: The file is damaged or is not JSON ({reason}).",
             line=error.lineno,

@@ -20,6 +20,10 @@ class Student:
     aliases: tuple[str, ...] = ()  # the other cells of their row that could serve as an id
     line: int = 0  # of their row in the file, from 1
 
+    def goes_by(self, text: str) -> bool:
+        """Whether any identifying column of theirs has it."""
+        return plain_id(text) in {plain_id(x) for x in (self.id, self.email, *self.aliases) if x}
+
 
 @dataclass(frozen=True)
 class Columns:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr, tr_plural
 from nnsim.project.atomic import replacing
-from nnsim.teaching.class_lists.students import Student
+from nnsim.teaching.marking.crediting.entry import called
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import one_line
 from nnsim.text.precision import usual_digits
 
-from .addresses import Addresses
-from .report import Reporter
+from .addresses import BY_HAND, Addresses
+from .report import Reporter, unmarked
+from .standings import lacks_numbers
 
 _UPLOAD = {
     "moodle": tr("In Moodle, choose “Upload multiple feedback files in a zip”."),
@@ -32,20 +33,19 @@ class LeftOut(NamedTuple):
 
     @property
     def who(self) -> str:
-        """The student, or else the file."""
-        owner = self.row.owner
-        return _named(owner) if owner else one_line(self.row.submission.name)
+        return _named(self.row)
 
 
 class Returned(NamedTuple):
     site: str  # "moodle", "canvas" or ""
     reports: dict[str, Row]  # by their names in the zip
     unfinished: list[Row]  # those whose reports say that something is not marked yet
+    by_hand: list[Row]  # those whose reports are in the zip, but the site cannot deliver them
     left_out: list[LeftOut]
 
     def lines(self, who: Callable[[Row], str] | None = None) -> list[str]:
         """For the teacher. `who` stands in for names and files, while those are hidden."""
-        count = len(self.reports)
+        count, who = len(self.reports), who or _named
         saved = tr_plural("{count:,} report.", "{count:,} reports.", count, count=count)
         lines = [f"{saved} {_UPLOAD.get(self.site, '')}".strip()]
         if count := len(self.unfinished):
@@ -56,14 +56,19 @@ class Returned(NamedTuple):
                 count=count,
             )
             lines.append(text)
-        for each in self.left_out:
-            name = who(each.row) if who else each.who
-            lines.append(tr("No report for {who}: {reason}", who=name, reason=each.reason))
+        text = tr(
+            "The site cannot deliver the report of {who}: no hand-in there is known to be theirs. "
+            "It is in the zip's folder “{folder}”."
+        )
+        lines += [text.format(who=who(row), folder=BY_HAND) for row in self.by_hand]
+        for row, reason in self.left_out:
+            lines.append(tr("No report for {who}: {reason}", who=who(row), reason=reason))
         return lines
 
 
-def _named(student: Student) -> str:
-    return one_line(f"{student.name} ({student.id})" if student.name else student.id)
+def _named(row: Row) -> str:
+    """Its student, or else its file."""
+    return one_line(called(row.owner) if row.owner else row.submission.name)
 
 
 @usual_digits()
@@ -74,23 +79,24 @@ def write_feedback(
     if path.suffix.lower() != ".zip":
         raise refusal("{path} should end in .zip.", path=path)
     addresses, reporter = Addresses(book), Reporter(book)
-    returned = Returned(addresses.site, {}, [], [])
-    counted = {row.owner for row in book.rows if row.counts}
+    returned = Returned(addresses.site, {}, [], [], _without_a_mark(book))
+    rows = [row for row in book.rows if _is_marked(book, row)]
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for done, row in enumerate(book.rows):
-            progress(done / len(book.rows))
-            if not (row.counts and row.owner):
-                if row.owner not in counted:
-                    returned.left_out.append(LeftOut(row, _why_not(row)))
-                continue
+        for done, row in enumerate(rows):
+            progress(done / len(rows))
+            assert row.owner is not None
             try:
-                name, report = addresses.of(row.owner, row), reporter.report(row, row.owner)
+                report = reporter.report(row, row.owner)
             except NnsimError as error:
                 returned.left_out.append(LeftOut(row, str(error)))
                 continue
+            address = addresses.on_the_site(row.owner)
+            name = address or addresses.by_id(row.owner)
             archive.writestr(name, report.encode(errors="replace"))
             returned.reports[name] = row
-            if any(mark.points is None for mark in book.marks(row)):
+            if addresses.site and not address:
+                returned.by_hand.append(row)
+            if unmarked(book.lab, book.marks(row)):
                 returned.unfinished.append(row)
         if not returned.reports:
             reasons = " ".join(list(dict.fromkeys(x.reason for x in returned.left_out))[:3])
@@ -99,9 +105,28 @@ def write_feedback(
     return returned
 
 
-def _why_not(row: Row) -> str:
+def _is_marked(book: Markbook, row: Row) -> bool:
+    return row.counts and not lacks_numbers(book, row)
+
+
+def _without_a_mark(book: Markbook) -> list[LeftOut]:
+    """Each student once, and each file that is nobody's. A PDF beside a lab is neither."""
+    served, found = {row.owner for row in book.rows if _is_marked(book, row)}, []
+    for row in sorted(book.rows, key=lambda row: not row.submission.grades):
+        student = row.owner if row.submission.grades else row.owner or row.sender
+        if not row.superseded and student not in served:
+            found.append(LeftOut(row, _why_not(book, row)))
+            served.update([student] if student else [])
+    return found
+
+
+def _why_not(book: Markbook, row: Row) -> str:
     if row.submission.file is None:
-        return tr("No file counts as theirs.")
+        return tr("No file is known to be theirs.")
+    if row.counts:
+        return tr("The file has no id, and so no numbers to be marked on.")
+    if book.register.owners.get(row.key) == "" and not book.owner_disputed(row):
+        return tr("A marker set the file aside.")
     if not row.submission.grades:
         return tr("The file could not be marked.")
     if row.owner is None:

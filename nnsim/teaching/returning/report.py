@@ -9,8 +9,7 @@ from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.lessons.lesson import Attempt
-from nnsim.project.lessons.variants import plain_id
+from nnsim.project.lessons.lesson import Attempt, Lesson, Task
 from nnsim.teaching.class_lists.students import Student
 from nnsim.teaching.marking.markbook import Mark, Markbook
 from nnsim.teaching.marking.register import Row
@@ -75,18 +74,18 @@ class Reporter:
 
     def _points(self, task: int, mark: Mark) -> str:
         most = self._lab.tasks[task].points
-        if mark.points is None:
-            return f'<span class="points">{escape(_NOT_MARKED)}</span>'
+        if mark.points is None or not most:
+            return f'<span class="points">{escape(_NOT_MARKED if most else tr("No points"))}</span>'
         look = "full" if mark.points >= most else "some" if mark.points else "none"
         return f'<span class="points {look}">{escape(_out_of(mark.points, most))}</span>'
 
     def _summary(self, row: Row, student: Student, marks: Sequence[Mark]) -> Iterator[str]:
         who = " · ".join(dict.fromkeys(filter(None, (student.name, student.id))))
         yield f'<p class="quiet">{escape(one_line(who))}</p>'
-        left = [task for task, x in zip(self._lab.tasks, marks, strict=True) if x.points is None]
-        waiting, notes = sum(task.points for task in left), []
+        left, notes = unmarked(self._lab, marks), []
+        waiting = sum(task.points for task in left)
         total = _out_of(self._book.total(row) or 0, self._lab.points)
-        if len(left) == len(marks):
+        if left and all(mark.points is None for mark in marks):
             total = _NOT_MARKED
         elif left:
             total = tr("{points} so far", points=total)
@@ -101,10 +100,10 @@ class Reporter:
         yield f'<p class="total">{escape(total)}</p>'
         if row.late:
             notes.append(tr("This work was handed in late."))
-        if row.attempts:
+        if "resubmitted" in row.flags:
             notes.append(tr("You handed in more than one file. This is the one that counts."))
-        ids = {plain_id(x) for x in (student.id, student.email, *student.aliases) if x}
-        if self._lab.varies and plain_id(row.submission.student) not in {"", *ids}:
+        worked_as = row.submission.student
+        if self._lab.varies and worked_as and not student.goes_by(worked_as):
             notes.append(
                 tr("The id in your file is not yours. It was marked on that id's numbers.")
             )
@@ -132,6 +131,11 @@ class Reporter:
             yield self._markdown(task.explanation)
 
 
+def unmarked(lab: Lesson, marks: Sequence[Mark]) -> list[Task]:
+    """Those that are worth points."""
+    return [x for x, mark in zip(lab.tasks, marks, strict=True) if mark.points is None and x.points]
+
+
 def _written(points: float) -> str:
     return f"{round(points, 2):.10g}"
 
@@ -149,7 +153,7 @@ def _comments(mark: Mark) -> Iterator[str]:
     """While markers disagree, it is not settled whose words stand either."""
     if mark.disputed:
         return
-    lines = [typed(x) for x in dict.fromkeys(x.comment.strip() for x in mark.given) if x]
+    lines = [typed(mark.comment)] if mark.comment else []
     if mark.automatic is not None and mark.points is not None and mark.points != mark.automatic:
         text = tr("The marker changed the automatic mark from {old} to {new}.")
         lines.insert(0, typed(text.format(old=_written(mark.automatic), new=_written(mark.points))))

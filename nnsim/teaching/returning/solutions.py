@@ -14,7 +14,7 @@ from nnsim.project.documents.hopfield import HopfieldDocument
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.lessons.lesson import Check
-from nnsim.project.lessons.predicting import predicted_from, quizzes
+from nnsim.project.lessons.predicting import quizzes
 from nnsim.project.lessons.quantities import ahead, places
 from nnsim.project.lessons.questions import MOST_PREDICTED
 from nnsim.project.sessions.hopfield import HopfieldSession
@@ -40,7 +40,7 @@ Working = Callable[[Any, Check], list[Block]]  # takes a document of its kind
 class Explainer(NamedTuple):
     """How one kind of model is worked out."""
 
-    steps: Callable[[Any, int], list[Block]]  # takes a document, and how many
+    steps: Callable[[Any, int, Check], list[Block]]  # takes a document, and how many
     quantities: dict[str, Working]
 
 
@@ -56,8 +56,9 @@ def worked(start: BaseDocument, check: Check) -> list[Block]:
     """Empty where there is no sum to show, as for a count of epochs or a teacher's own number."""
     explainer = start.look_up(_EXPLAINERS, tr("A worked solution"))
     if check.predicts:
-        return explainer.steps(start, check.predicts)
-    steps = explainer.steps(start, check.after) if 0 < check.after <= MOST_PREDICTED else []
+        return explainer.steps(start, check.predicts, check)
+    is_short = 0 < check.after <= MOST_PREDICTED
+    steps = explainer.steps(start, check.after, check) if is_short else []
     if check.of not in explainer.quantities:
         return steps
     last = explainer.quantities[check.of](ahead(start, check.after), check)
@@ -116,21 +117,18 @@ def _layered(
     return _from_the_panel(working.explain(session, every_neuron=True))
 
 
-def _layered_steps(start: Document, count: int) -> list[Block]:
-    if start.network.sliding:
+def _layered_steps(start: Document, count: int, check: Check) -> list[Block]:
+    if start.network.sliding and check.predicts:
         return _filter_steps(start, count)
-    from_key = _from_the_key(start, "train", count)
-    return from_key or [x for k in range(count) for x in _layered(_after(start, k + 1), None)]
+    from_key = [] if start.network.sliding else _from_the_key(start, "train", count)
+    at = _WEIGHTS[check.of](start, check) if check.of in _WEIGHTS else None
+    return from_key or [x for k in range(count) for x in _layered(_after(start, k + 1), at)]
 
 
 def _filter_steps(start: Document, count: int) -> list[Block]:
     """Of the cells and the weight that a prediction asks for. A sheet would choose others."""
-    try:
-        asked = quizzes(predicted_from(start), count)
-    except NnsimError:
-        return []
     blocks: list[Block] = []
-    for k, quiz in enumerate(asked, start=1):
+    for k, quiz in enumerate(quizzes(start, count), start=1):
         grids = [
             PrintedTable((), tuple(tuple(map(verbatim, row)) for row in x.rows), verbatim(caption))
             for x in quiz.grids
@@ -169,6 +167,12 @@ def _shapes(document: BaseDocument, check: Check) -> list[Block]:
     return _from_the_key(document, "shapes")
 
 
+_WEIGHTS = {
+    "weight": places.weight_of,
+    "bias": places.bias_of,
+    "filter_weight": places.filter_weight,
+    "filter_bias": places.filter_bias,
+}
 _COUNTS = "parameters", "layer_parameters", "depth", "channels", "rows", "columns"
 _OF_LAYERS: dict[str, Working] = {
     **dict.fromkeys(("z", "a"), _signal(places.neuron_of)),
@@ -185,7 +189,7 @@ _OF_LAYERS: dict[str, Working] = {
 # Hopfield networks
 
 
-def _recall_steps(start: HopfieldDocument, count: int) -> list[Block]:
+def _recall_steps(start: HopfieldDocument, count: int, check: Check) -> list[Block]:
     stepped = (start.advanced(start.step + k + 1) for k in range(count))
     taken = {document.step: HopfieldSession(document) for document in stepped}  # rest ends it
     return [x for each in taken.values() for x in _from_the_panel(hopfield_working.explain(each))]
@@ -206,9 +210,10 @@ def _map_step(document: MapDocument, unit: int | None = None) -> list[Block]:
     return _from_the_panel(map_working.explain(session, every_unit=True))
 
 
-def _map_steps(start: MapDocument, count: int) -> list[Block]:
+def _map_steps(start: MapDocument, count: int, check: Check) -> list[Block]:
     from_key = _from_the_key(start, "train", count)
-    return from_key or [x for k in range(count) for x in _map_step(_after(start, k + 1))]
+    unit = check.neuron - 1 if check.of == "weight" else None
+    return from_key or [x for k in range(count) for x in _map_step(_after(start, k + 1), unit)]
 
 
 def _contest(document: MapDocument, check: Check) -> list[Block]:

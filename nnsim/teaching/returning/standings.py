@@ -59,7 +59,12 @@ def _unfinished(book: Markbook, row: Row) -> str:
     waiting = [x.points is None and points for x, points in zip(marks, worth, strict=True)]
     if tasks := [str(k + 1) for k, waits in enumerate(waiting) if waits]:
         return tr("task {tasks} is still to be marked", tasks=listed(tasks, 9))
-    is_seen = row.key in book.register.owners or any(mark.values for mark in marks)
-    if book.lab.varies and not row.submission.student and not is_seen:
+    if lacks_numbers(book, row):
         return tr("their file has no id, and so no numbers to be marked on")
     return ""
+
+
+def lacks_numbers(book: Markbook, row: Row) -> bool:
+    """Its zeros are only for want of an id, and no marker has looked at it."""
+    is_seen = row.key in book.register.owners or any(mark.values for mark in book.marks(row))
+    return book.lab.varies and not row.submission.student and not is_seen

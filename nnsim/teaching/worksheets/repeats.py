@@ -1,11 +1,13 @@
 """What one copy has drawn already is referred to, and not drawn again."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from nnsim.text.notation import listed, one_line
 
-from .blocks import Beside, Figure, Paragraph, PrintedTable, Span
+from .blocks import Beside, Figure, Label, Paragraph, PrintedTable
 from .exercises.problems import Problem
+from .writing import verbatim
 
 Group = tuple[PrintedTable | Figure, ...]
 
@@ -23,10 +25,20 @@ class Drawn:
         if not repeated:
             return found, []
         givens = tuple(part for group in groups if group not in repeated for part in group)
-        what = "The diagram" if len(pictures) == 1 else "What is not drawn here"
-        where = listed(dict.fromkeys(repeated.values()), len(repeated))
-        sentence = Paragraph((Span(f"{what} is the same as in {where}."),), leads=True)
-        return replace(found, givens=givens), [sentence]
+        names = defaultdict(list)
+        for group, where in repeated.items():
+            names[where].append(_name(group[0]) if len(pictures) > 1 else "the diagram")
+        said = [f"See {where} for {listed(some, len(some))}." for where, some in names.items()]
+        return replace(found, givens=givens), [Paragraph(verbatim(" ".join(said)), leads=True)]
+
+
+def _name(part: PrintedTable | Figure) -> str:
+    """A table's caption, or the label under a pattern."""
+    if isinstance(part, Figure):
+        text = [span for shape in part.shapes if isinstance(shape, Label) for span in shape.text]
+    else:
+        text = list(part.caption)
+    return f"“{''.join(span.text for span in text)}”"
 
 
 def _is_a_picture(part: PrintedTable | Figure, found: Problem) -> bool:

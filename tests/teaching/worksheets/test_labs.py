@@ -11,7 +11,7 @@ from nnsim.explanation.typography import Paper
 from nnsim.project.file.reader import loads, read_work
 from nnsim.project.lessons.course import course
 from nnsim.teaching.handout import student_copy
-from nnsim.teaching.worksheets.blocks import Figure, Paragraph, PrintedTable
+from nnsim.teaching.worksheets.blocks import Beside, Figure, Paragraph, PrintedTable
 from nnsim.teaching.worksheets.compose import compose
 from nnsim.teaching.worksheets.from_lab import exercises
 from nnsim.teaching.worksheets.latex import LatexSource
@@ -60,14 +60,16 @@ def test_a_diagram_is_printed_once():
     made = compose(exercises(lab_with(again), ["ada", "bob"]))
     for copy in (*made.sheet.copies, *made.key.copies):
         assert sum(isinstance(x, Figure) for x in parts(copy)) == 1
-        assert prose(copy).count("The diagram is the same as in Task 1.") == 2
+        assert prose(copy).count("See Task 1 for the diagram.") == 2
 
 
-@pytest.mark.parametrize("title", ["4. The perceptron rule", "17. Convolution", "19. Maps"])
+@pytest.mark.parametrize("title", ["11. The chain rule", "17. Convolution", "20. Hopfield memory"])
 def test_no_lesson_draws_anything_twice(title):
     [copy] = compose(exercises(read_work(course()[title]).lesson, ["ada"])).sheet.copies
-    figures = [x for x in parts(copy) if isinstance(x, Figure)]
-    assert len(figures) == len(set(figures))
+    groups = [tuple(x) for row in copy.blocks if isinstance(row, Beside) for x in row.groups]
+    drawn = [x for x in groups if isinstance(x[0], Figure) or not x[0].head]
+    assert len(drawn) == len(set(drawn))
+    assert any(x.startswith("See Task") for x in prose(copy))
 
 
 def test_a_task_is_kept_with_its_table():
