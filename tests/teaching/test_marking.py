@@ -17,7 +17,6 @@ from nnsim.teaching.handout import file_name, hand_out, student_copy, teachers_l
 from nnsim.teaching.marking import handins
 from nnsim.teaching.marking.marks_table import write_marks
 from nnsim.teaching.marking.register import mark
-from nnsim.teaching.roster import parse_roster, read_roster
 from nnsim.teaching.worksheets import from_lab
 from nnsim.teaching.worksheets.compose import compose
 from nnsim.teaching.worksheets.latex import LatexSource
@@ -266,35 +265,3 @@ def test_long_names_in_wide_letters_fit_and_two_spellings_of_one_differ(tmp_path
     students = ["𠮷" * 50 + "a", "𠮷" * 50 + "b", "é/", "e\u0301?"]
     paths = hand_out(lab(title="𠮷" * 50), students, tmp_path)
     assert len({unicodedata.normalize("NFC", path.name) for path in paths}) == 4
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "007\nzoë\n",
-        "\ufeffID\r\n007\r\n\r\n zoë \r\n",
-        "Lab group A;;\n;;\nName;Student ID;Year\nLee, Ann;007;1\nDoe, Zoë;zoë;1\n",
-        'First name,Surname,"ID number"\nAnn,Lee,007\nZoë,Doe,zoë\n',
-        "E-mail address\n007\nzoë\n",
-        "sep=;\nusername;name\n007;Ann\nzoë;Zoë",
-        "name\tstudent_id\nAnn\t007\nZoë\tzoë",
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_class_list_as_people_save_it(text, encoding, tmp_path):
-    (tmp_path / "class.csv").write_bytes(text.encode(encoding))
-    assert read_roster(tmp_path / "class.csv") == ["007", "zoë"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("Lee, Ann\nDoe, Zoe", "one student or several"),
-        ("Lab group A\ns1\ns2", "a title or a student"),
-        ("s1\nS1", "twice"),
-        ("id,name\ns1,Ann\n,Bob", "nothing under"),
-    ],
-)
-def test_a_doubtful_class_list_names_the_doubt(text, cause):
-    with pytest.raises(NnsimError, match=cause):
-        parse_roster(text)

@@ -3,7 +3,7 @@
 import pytest
 
 import nnsim
-from nnsim.teaching.roster import read_roster
+from nnsim.teaching.class_lists.reading import read_class_list
 from nnsim.text.decoding import ENCODINGS, decode
 
 FOREIGN = [
@@ -57,7 +57,7 @@ def test_an_encoding_that_does_not_fit_is_refused(encoding):
 def test_class_lists_and_weights_are_read_too(tmp_path, encoding, name, labels):
     path = tmp_path / "t.csv"
     path.write_bytes(f"id,{name}\ns1,{labels[0]}\ns2,{labels[1]}".encode(encoding))
-    assert read_roster(path) == ["s1", "s2"]
+    assert read_class_list(path).ids == ["s1", "s2"]
     document = nnsim.new([2, 1], seed=3)
     nnsim.export(document, path, "weights")
     path.write_bytes(f"{name}\n{path.read_text('utf-8-sig')}".encode(encoding))

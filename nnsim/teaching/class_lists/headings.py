@@ -57,7 +57,7 @@ _WORDS = {
         "(last|family|sur)name|nachname|familienname|nomdefamille|apellido|cognome|sobrenome"
         "|apelido|nazwisko|achternaam|фамилия"
     ),
-    Holds.OTHER_ID: "integrationid|identifier",
+    Holds.OTHER_ID: "integrationid|identifi(er|ant|cador|cativo|catie)|identyfikator|идентификатор",
     Holds.GROUP: "(lab|tutorial)?group|section|gruppen?|groupe|grupo|grupp[oi]|grup[ay]|groep(en)?",
 }
 _NO_ID = (

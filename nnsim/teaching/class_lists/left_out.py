@@ -77,12 +77,12 @@ class _Usual:
 
     def is_total(self, line: Line) -> bool:
         words = [cell.rstrip(" :") for cell in line.filled if not _is_figure(cell)]
-        if words and not _is_summary(words[0]):
-            return False
         if not words:  # figures alone, and only to the right of where students are named
             who = [*self._lengths, *self._names]
             named = self._ids(line) or any(line.cells[column] for column in self._headed)
             return bool(who) and not any(line.cells[: min(who) + 1]) and not named
+        if not _is_summary(words[0]):
+            return False
         headed = [line.cells[column].rstrip(" :") for column in self._headed]
         if any(headed) and words[0] not in (*headed, line.cells[0].rstrip(" :")):
             return False  # a remark on a student, such as "average"
@@ -104,10 +104,12 @@ class _Usual:
         text, *others = line.filled
         if others or " " not in text or not self._lengths:
             return False
-        prose = ": " in text or text.endswith((".", ":")) or len(text.split()) > 4
+        words = text.split()
+        sentence = (len(words) > 3 or text.endswith(".")) and mostly(str.islower, words[1:])
+        prose = sentence or any(word.endswith(":") for word in words)
         if not self._several:
             return prose
-        dated = any(word[0].isdigit() for word in text.split()) and not _is_figure(text)
+        dated = any(word[0].isdigit() for word in words) and not _is_figure(text)
         return prose or dated or (line.cells.index(text) in self._lengths and not has_digit(text))
 
 

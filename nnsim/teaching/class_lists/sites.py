@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .headings import Holds, holds, means_participant
 from .table import Line, ListTable, columns_of
-from .values import is_decimal
+from .values import is_decimal, mostly
 
 _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
 _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
@@ -43,7 +43,10 @@ def is_test_student(table: ListTable, line: Line) -> bool:
     if number is not None and line.cells[number]:
         return False
     if login is not None and _TEST_LOGIN.fullmatch(line.cells[login]):
-        return True
+        # Its name is translated, and its login is a hash. At some sites everyone's is.
+        logins = [each.cells[login] for each in table.body[:20]]
+        if not mostly(_TEST_LOGIN.fullmatch, logins):
+            return True
     return set(re.findall(r"\w+", _canvas_name(table, line).casefold())) == {"test", "student"}
 
 

@@ -78,6 +78,7 @@ def test_ids_pick_variants_so_a_list_keeps_its_ids(text, ids):
         "Name:,Dr Who\nCourse:,NN101\n\nName,ID\n" + ROWS,
         "Name,ID\n" + ROWS + "Total,21006\nAverage,7002\nMax,\n",
         "Name,ID\n" + ROWS + "Printed on 2 March\n",
+        "Name,ID\n" + ROWS + "Ask the office about changes.\n",
         "Name,Kennziffer\n" + ROWS,
         "Nimi,Tunnus\n" + ROWS + "Total,3",
         "Kurssi,NN101\nNimi,Tunnus\n" + ROWS,
@@ -131,6 +132,7 @@ def test_namesakes_go_by_their_addresses():
         ("Name,ID,Email\nAnn,7001,a@x.edu\nBob,7001,b@x.edu", "twice"),
         ("id,name\ns1,Ann\n,Bob", 'line 3: "Bob" has nothing under "id"'),
         ("Name,ID\n" + ROWS + "Zoe Doe,", 'line 5: "Zoe Doe" has nothing under "ID"'),
+        ("Name,ID\n" + ROWS + "Ana María de la Cruz Jr.,", "line 5: .* has nothing under"),
         ("Name,ID\n" + ROWS + "Max,", "line 5"),
         ("Name,ID\nAnn,7001\nRay, Bob,7002", "line 3: there are more cells than headings"),
         ("Name,ID\n" + ROWS + "Zoe Doe,#N/A", "line 5: .* has nothing under"),
@@ -174,3 +176,21 @@ def test_a_workbook_keeps_its_ids_and_passes_over_its_cover(tmp_path):
     assert found.ids == ["7001", "007", "123456789012"]
     assert found.remarks[0] == 'Of 3 sheets, "Monday" is read.'
     assert read_class_list(path, Columns(sheet="Friday")).ids == ["8001", "8002", "8003"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "007\nzoë\n",
+        "\ufeffID\r\n007\r\n\r\n zoë \r\n",
+        "Lab group A;;\n;;\nName;Student ID;Year\nLee, Ann;007;1\nDoe, Zoë;zoë;1\n",
+        'First name,Surname,"ID number"\nAnn,Lee,007\nZoë,Doe,zoë\n',
+        "E-mail address\n007\nzoë\n",
+        "sep=;\nusername;name\n007;Ann\nzoë;Zoë",
+        "name\tstudent_id\nAnn\t007\nZoë\tzoë",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_class_list_as_people_save_it(text, encoding, tmp_path):
+    (tmp_path / "class.csv").write_bytes(text.encode(encoding))
+    assert read_class_list(tmp_path / "class.csv").ids == ["007", "zoë"]
