@@ -167,6 +167,12 @@ def test_moodles_gradebook_states_no_maximum(tmp_path):
             filled(tmp_path, text, column=name)
 
 
+@pytest.mark.parametrize("text", [CANVAS, WORKSHEET], ids=["canvas", "moodle"])
+def test_a_maximum_that_is_no_number_is_refused(tmp_path, text):
+    with pytest.raises(NnsimError, match="number"):
+        filled(tmp_path, text.format("").replace("15,00", "#REF!").replace("100.00", "#REF!", 1))
+
+
 def test_a_scale_is_refused(tmp_path):
     text = WORKSHEET.format("").replace("Maximum Grade", "Scale").replace("100.00", '"Fail\nPass"')
     with pytest.raises(NnsimError, match="on a scale"):

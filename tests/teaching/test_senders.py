@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from nnsim.project.file.writer import dumps
 from nnsim.teaching.class_lists.reading import read_class_list, typed_class_list
+from nnsim.teaching.handout import student_copy
 from nnsim.teaching.marking.handins import hand_ins
 from nnsim.teaching.marking.register import Register
 from nnsim.teaching.marking.senders import sender_of
@@ -278,6 +280,13 @@ def test_what_lies_beside_a_lab_leaves_it_alone(tmp_path):
     }
     found = register(tmp_path, handed_in, listed(tmp_path, people=[A]))
     assert told(found) == [(A.id, set()), (None, {"unreadable"})]
+
+
+def test_an_untouched_copy_does_not_supersede_work(tmp_path):
+    blank = dumps(student_copy(LAB, A.id)).encode()
+    found = register(tmp_path, {canvas_path(A): work(A.id), canvas_path(A, attachment=9950): blank})
+    assert told(found) == [(A.id, {"resubmitted"}), (None, {"superseded"})]
+    assert "no work" in found.rows[1].flags["superseded"]
 
 
 def test_a_damaged_later_attempt_is_not_passed_over(tmp_path):

@@ -33,7 +33,7 @@ class Sender(NamedTuple):
         """Not so for lab_1_2_final.nnsim, which only looks like a name from Canvas."""
         if self.site == "moodle" or self.number.startswith("anon"):
             return True
-        is_long = len(self.number) > 2 and (self.upload > 999 or self.typed)
+        is_long = len(self.number) > 2 and (self.upload > 999 or self.typed or self.late)
         return is_long and self.name == self.name.lower() and bool(self.name or self.late)
 
 

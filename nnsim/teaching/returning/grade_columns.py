@@ -109,11 +109,11 @@ def _of_worksheet(class_list: ClassList) -> GradeColumn:
 
 
 def _of_canvas(table: ListTable) -> list[GradeColumn]:
-    """Totals and a teacher's notes have no number under Points Possible."""
+    """Under Points Possible, totals have "(read only)", and a teacher's notes nothing."""
     possible, found = points_possible(table), []
     for k, heading in enumerate(table.headings):
         maximum, short = possible.cells[k] if possible else "", _CANVAS_ID.sub("", heading)
-        is_assignment = number_in(maximum) is not None or (not maximum and short != heading)
+        is_assignment = number_in(maximum) is not None or (short != heading and "(" not in maximum)
         if is_assignment and not _CANVAS_TOTAL.search(heading):
             found.append(GradeColumn(heading, k, maximum, (short, heading[len(short) + 2 : -1])))
     return found

@@ -108,6 +108,14 @@ def _out_of(book: Markbook, table: ListTable, target: GradeColumn, given: float 
     stated = number_in(target.maximum)
     if not book.lab.points:
         raise refusal("The lab is worth no points, so it gives no grades. Give its tasks points.")
+    if target.maximum and stated is None:
+        raise refusal(
+            "{name}: the points possible for {column}, {text}, are not a number. Export the list "
+            "again.",
+            name=table.name,
+            column=quoted(target.heading),
+            text=quoted(target.maximum),
+        )
     if stated == 0:
         raise refusal(
             "{name}: {column} is worth 0 points, so every grade would be 0. Give the assignment "

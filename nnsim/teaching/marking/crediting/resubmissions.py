@@ -18,8 +18,8 @@ SHOWN = 8  # of the other files, so that a row's size does not grow with the cla
 MOST_ATTEMPTS = 100  # that a row knows of, for the same reason
 
 _STATUS = re.compile(r"statu[st]|stato|estado|estat|tila|durum|stav|статус|状态|ステータス", re.I)
-_DURATION = re.compile(r"\b\d{1,3} ?[^\W\d]")
-_DATE = re.compile(r"\d{4}|\d:\d\d")
+_DURATION = re.compile(r"\b\d{1,3} ?[^\W\d]|\blate\b")
+_IN_TIME = re.compile(r"\d{4}|\d:\d\d|\bearly\b")  # a date is that of an extension
 
 
 def names_of(entries: Sequence[Entry], count: int) -> str:
@@ -52,8 +52,16 @@ def _are_one_persons(files: list[Entry]) -> bool:
     return len({x.hand for x in files}) == 1
 
 
+def _is_untouched(file: Entry) -> bool:
+    work = file.submission
+    return not (work.copy or work.answers or work.predictions or any(x.share for x in work.grades))
+
+
 def _taken(files: list[Entry]) -> Entry | None:
-    latest = _latest(files) if _are_one_persons(files) else files
+    """A student may upload the copy that they were given beside their work on it."""
+    latest = files
+    if _are_one_persons(files):
+        latest = _latest([x for x in files if not _is_untouched(x)] or files)
     return latest[0] if len({x.submission.digest for x in latest}) == 1 else None
 
 
@@ -67,6 +75,8 @@ def _supersede(file: Entry, by: Entry, is_chosen: bool) -> None:
         words = tr("A marker chose {file}, which counts instead.", file=by.submission.name)
     elif file.submission.digest == by.submission.digest:
         words = tr("It was handed in again as {file}, which counts.", file=by.submission.name)
+    elif _is_untouched(file):
+        words = tr("It holds no work, so {file} counts instead.", file=by.submission.name)
     else:
         words = tr("A later attempt counts instead: {file}.", file=by.submission.name)
     if is_chosen or file.hand == by.hand:
@@ -109,6 +119,8 @@ def _settle(files: list[Entry], others: list[Entry], chosen: dict[str, int]) -> 
         _supersede(file, taken, file.owner is not None and bool(picked))
     if said := [x for x in earlier if "superseded" in x.flags]:
         words = tr("The latest of {count:,} attempts. It counts, and not {files}.")
+        if taken.is_earlier or all(map(_is_untouched, said)):
+            words = tr("The latest with any work, of {count:,} files. It counts, and not {files}.")
         if picked:
             words = tr("A marker chose it of {count:,} attempts. It counts, and not {files}.")
         text = words.format(count=len(said) + 1, files=names_of(said, len(said)))
@@ -147,7 +159,7 @@ def _lateness(class_list: ClassList | None) -> dict[int, str]:
         for line in class_list.table.body
         for column in columns[:1]
         for part in line.cells[column].split(" - ")
-        if _DURATION.search(part) and not _DATE.search(part)
+        if _DURATION.search(part) and not _IN_TIME.search(part)
     }
 
 
@@ -155,7 +167,7 @@ def flag_late(entries: Sequence[Entry], class_list: ClassList | None) -> None:
     """Moodle's status is that of a student's latest attempt."""
     lateness = _lateness(class_list)
     for entry in entries:
-        student = entry.listed or entry.owner
+        student = entry.listed  # a file that came another way has no part in that status
         if entry.sender and entry.sender.late:
             entry.flags["late"] = tr("It was handed in late.")
         elif student and student.line in lateness and not entry.is_earlier:
