@@ -135,6 +135,10 @@ def make_parser() -> ArgumentParser:
     about = "the class list with the grades filled in, for Moodle or Canvas to import"
     sub.add_argument("--gradebook", type=Path, metavar="OUT.csv", help=about)
     sub.add_argument("--column", metavar="NAME", help="the gradebook's column for these grades")
+    about = "what that column is out of, where the list does not say"
+    sub.add_argument("--out-of", type=float, metavar="POINTS", help=about)
+    about = "put the markers' comments into a Moodle worksheet's empty feedback cells"
+    sub.add_argument("--comments", action="store_true", help=about)
     sub.add_argument("--feedback", type=Path, metavar="OUT.zip", help="a report for each student")
     sub = verb(networks.run_screenshot, "save a picture of the window")
     sub.add_argument("-o", "--output", required=True, help="the PNG file to write", **output)

@@ -38,6 +38,8 @@ def _is_same(one: Path, other: Path) -> bool:
 def _require_outputs(options: argparse.Namespace) -> None:
     if options.column is not None and options.gradebook is None:
         raise NnsimError("--column says where the grades go. Give --gradebook too.")
+    if (options.out_of is not None or options.comments) and options.gradebook is None:
+        raise NnsimError("--out-of and --comments are for the gradebook. Give --gradebook too.")
     taken = [("the lab", options.file), ("the class list", options.students)]
     taken += [] if is_marking(options.folder) else [("the handed-in files", options.folder)]
     outputs = [
@@ -114,7 +116,7 @@ def mark_class(options: argparse.Namespace) -> Report:
     book, more = _with_tables(book, options)
     if options.gradebook and book.register.class_list is None:
         raise NnsimError("--gradebook fills in the class list. Give that as --students.")
-    filled = fill(book, options.column) if options.gradebook else None
+    filled = options.gradebook and fill(book, options.column, options.out_of, options.comments)
     facts, lines = marks_report(book)
     facts["notes"] = list(dict.fromkeys([*notes, *more]))
     lines += map(one_line, facts["notes"])

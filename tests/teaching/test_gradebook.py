@@ -2,17 +2,20 @@
 
 import csv
 import io
+import json
 
 import openpyxl
 import pytest
 
 from nnsim import NnsimError
+from nnsim.cli import main
 from nnsim.teaching.class_lists.reading import parse_class_list, read_class_list
 from nnsim.teaching.marking.document.merging import merged
 from nnsim.teaching.marking.markbook import Given, Markbook
 from nnsim.teaching.returning.gradebook import fill, grade_columns
 from tests import course_sites as sites
 from tests.course_sites import canvas_path, moodle_path
+from tests.project.lessons.helpers import lab_file
 
 from .handed_in import LAB, register, work
 
@@ -226,6 +229,20 @@ def test_comments_go_to_moodle_as_text_if_asked_and_replace_none(tmp_path):
         "<p>Task 4: &lt;b&gt;z&lt;/b&gt; &lt;&#61;0,<br>see;&#64;A1</p>",
         " x ",
     ]
+
+
+def test_by_command(tmp_path, capsys):
+    paths = [tmp_path / name for name in ("lab.nnsim", "in.zip", "class.csv", "out.csv")]
+    lab = lab_file()
+    lab["lesson"]["parts"][0]["tasks"][3]["points"] = 0
+    paths[0].write_text(json.dumps(lab))
+    sites.moodle_zip(paths[1], {A: work(A.id)})
+    paths[2].write_bytes(MOODLE_GRADEBOOK.format("-").encode())
+    command = ["mark", *map(str, paths[:2]), f"--students={paths[2]}", f"--gradebook={paths[3]}"]
+    assert main([*command, "--comments"]) != 0 and not paths[3].exists()
+    assert main([*command, "--out-of", "50"]) == 0
+    assert paths[3].read_bytes().decode() == MOODLE_GRADEBOOK.format("50.00")
+    assert "No grade entered for Given2 Family2 (7002)" in capsys.readouterr().out
 
 
 def test_there_must_be_a_list(tmp_path):

@@ -170,11 +170,26 @@ def test_a_sender_who_is_not_on_the_list(tmp_path):
     stranger = replace(A, first="Some", last="Visitor", participant="88009")
     renamed = replace(B, last="Married")
     handed_in = {moodle_path(renamed): work(B.id), moodle_path(stranger): work(A.id)}
-    found = register(tmp_path, handed_in, listed(tmp_path))
-    assert files(found) == [(B.id, {"unknown_sender"}), (None, {"wrong_sender"})]
+    none_known = register(tmp_path, handed_in, listed(tmp_path))
+    assert files(none_known) == [(x.id, {"unknown_sender"}) for x in (B, A)]
+    found = register(tmp_path, handed_in | {moodle_path(C): work(C.id)}, listed(tmp_path))
+    assert files(found)[:2] == [(B.id, {"unknown_sender"}), (None, {"wrong_sender"})]
 
 
-@pytest.mark.parametrize("hidden", ["Participant_8800{}", "Teilnehmerin_8800{}", "Lab A_{}"])
+def test_a_namesake_who_is_not_on_a_list_with_the_sites_numbers(tmp_path):
+    handed_in = {moodle_path(A): work(A.email), moodle_path(D): work("")}
+    found = register(tmp_path, handed_in, listed(tmp_path, sites.moodle_worksheet, [A, C]))
+    assert files(found)[1] == (None, {"no_id", "unknown_sender"}) and missing(found) == [C.email]
+
+
+def test_another_assignments_worksheet_still_has_the_names(tmp_path):
+    others = [replace(x, participant=f"1{x.participant}") for x in (A, B)]
+    handed_in = {moodle_path(x): work(B.email, copy=x.id) for x in (A, B)}
+    found = register(tmp_path, handed_in, listed(tmp_path, sites.moodle_worksheet, others))
+    assert told(found) == [(None, {"wrong_sender"}), (B.email, set())]
+
+
+@pytest.mark.parametrize("hidden", ["Participant_8800{}", "Lab A-Teilnehmerin_8800{}", "Lab A_{}"])
 def test_a_hidden_name_or_a_groups_is_no_evidence(tmp_path, hidden):
     paths = {f"{hidden.format(k)}_assignsubmission_file/w.nnsim": x for k, x in enumerate((A, B))}
     found = register(tmp_path, {path: work(x.id) for path, x in paths.items()}, listed(tmp_path))

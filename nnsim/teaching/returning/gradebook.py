@@ -82,6 +82,11 @@ def fill(
     if is_added := target.place == table.width:
         edits |= _added_column(table, target, _written(Decimal(repr(result.out_of)), point))
     remarks = comments_column(class_list) if comments else None
+    if comments and remarks is None:
+        raise refusal(
+            '{name} has no column "Feedback comments", as Moodle\'s worksheet has.',
+            name=table.name,
+        )
     rows = standings(book, class_list)
     for student, line in zip(class_list.students, student_lines(class_list), strict=True):
         old = "" if is_added else line.cells[target.place]
@@ -136,7 +141,7 @@ def _out_of(book: Markbook, table: ListTable, target: GradeColumn, given: float 
 
 
 def _decimal_sign(class_list: ClassList, target: GradeColumn) -> str:
-    """The list's own. Both sites take a point in any language, and Moodle a comma only in some."""
+    """The list's own, since Moodle reads a grade as its user's language writes one."""
     table = table_of(class_list)
     if target.place == table.width:
         return "," if table.separator == ";" else "."
@@ -208,19 +213,15 @@ def _notes(
             "entered. Give its maximum if that is not {points:g}.",
             points=book.lab.points,
         )
+    is_utf8 = table.encoding in ("", "utf_8", "ascii")
     if class_list.layout == "moodle_worksheet":
         is_english = sites.headed(table, "grade") is not None
         if is_english and sites.headed(table, "last modified (grade)") is None:
             yield tr('Moodle will refuse it: the list has lost its column "Last modified (grade)".')
-        if table.separator not in ("", ",") or table.encoding not in ("", "utf_8", "ascii"):
-            yield tr(
-                "Unless you choose its separator and encoding, Moodle expects commas in UTF-8."
-            )
-    elif class_list.layout == "canvas" and not table.sheet:
-        if table.separator not in ",;" or table.encoding not in ("utf_8", "ascii"):
-            yield tr(
-                "Canvas expects UTF-8, with commas or semicolons. Save it so before importing."
-            )
+        if table.separator not in ("", ",") or not is_utf8:
+            yield tr("Moodle expects commas and UTF-8, and this list was saved in another way.")
+    elif class_list.layout == "canvas" and (table.separator not in ("", ",", ";") or not is_utf8):
+        yield tr("Canvas expects UTF-8, with commas or semicolons. Save it so before importing.")
     if strays := [x for x in book.rows if x.submission.grades and not x.owner and not x.superseded]:
         yield tr(
             "{files} credited to nobody: {names}.",

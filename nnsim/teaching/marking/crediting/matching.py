@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from nnsim.project.lessons.variants import plain_id
+from nnsim.teaching.class_lists.headings import means_participant
 from nnsim.teaching.class_lists.students import ClassList, Student
 from nnsim.teaching.marking.senders import Sender
 
@@ -45,6 +46,9 @@ class Matching:
         for entry in entries:
             if entry.sender:
                 files.setdefault(entry.sender.who, (entry.sender, []))[1].append(entry)
+        self._is_one_sender = len(files) == 1
+        # The sites whose numbers the list is seen to have. Another assignment's worksheet has none.
+        self._numbering = {x.site for x, _ in files.values() if self._numbered(x)}
         self._place(files.values())
         self._placed = {x.listed for x in entries}
         self._sites = {x.sender.site for x in entries if x.sender and x.senders}
@@ -80,6 +84,8 @@ class Matching:
             numbered = self._numbered(sender)
             named = [numbered] if numbered else self._named(sender, ids)
             own = [x for x in named if numbered or x in ids]
+            if sender.site in self._numbering:  # a name alone is then somebody else's
+                named = own
             guesses.append((files, named, own, numbered))
             if len(own) == 1:
                 takers[own[0]] += 1
@@ -97,12 +103,12 @@ class Matching:
 
     def should_know(self, sender: Sender) -> bool:
         """Whether it means anything that the list lacks this sender."""
-        if self._is_group(sender):
+        if self._is_group(sender) or not sender.is_certain:
             return False
-        is_export = sender.site == "moodle" and self._list.layout.startswith("moodle")
-        # Where Moodle hides names, it puts its one word for a participant.
-        has_name = len(sender.name.split()) > 1 if sender.site == "moodle" else bool(sender.name)
-        return sender.site in self._sites or (is_export and has_name)
+        if sender.site in self._sites:
+            return True
+        is_hidden = not sender.name or means_participant(sender.name.rpartition("-")[2])
+        return self._list.layout.startswith(sender.site) and not is_hidden
 
     def rules_out(self, entry: Entry, student: Student) -> bool:
         """Whether there is evidence that this student did not hand the file in."""
@@ -110,8 +116,11 @@ class Matching:
             return entry.listed not in (None, student)
         if entry.senders:
             return student not in entry.senders
-        if not self.should_know(entry.sender):
+        # Where the list knows none of several senders, they may be teams.
+        is_comparable = entry.sender.site in self._sites or self._is_one_sender
+        if not is_comparable or not self.should_know(entry.sender):
             return False
         theirs = "".join(_name_words(entry.sender.name))
         is_near = any(len(x) > 2 and x in theirs for x in _name_words(student.name))
-        return student in self._placed or not is_near
+        has_another_number = entry.sender.site in self._numbering and bool(student.site_id)
+        return student in self._placed or has_another_number or not is_near
