@@ -27,6 +27,7 @@ from nnsim.core.replay.costs import A_SECOND
 from nnsim.core.replay.timeline import BaseTimeline
 from nnsim.gui.shell.crashes import CrashReporter
 from nnsim.gui.shell.desktop import Application
+from nnsim.gui.shell.files import BESIDE_THE_BENCH
 from nnsim.gui.shell.window import MainWindow
 from nnsim.gui.widgets.snapshot import WITHOUT_DISPLAY, save_picture
 from nnsim.language import is_translated, language, tr
@@ -38,7 +39,6 @@ from nnsim.project.documents.trained import TrainedDocument
 from nnsim.project.file.reader import read_work
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.work import Work
-from nnsim.project.progress.store import PROGRESS_SUFFIX
 from nnsim.project.sessions.trained import TrainedSession
 from nnsim.project.starters import first_document
 
@@ -75,7 +75,7 @@ def _is_to_import(path: Path) -> bool:
         return False  # without the importer, which is slow to load
     from nnsim.project.importing import is_folder, is_table
 
-    return path.suffix == PROGRESS_SUFFIX or is_table(path) or is_folder(path)
+    return path.suffix.lower() in BESIDE_THE_BENCH or is_table(path) or is_folder(path)
 
 
 @paused_gc()

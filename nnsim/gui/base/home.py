@@ -5,6 +5,7 @@ import stat
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 import platformdirs
@@ -40,6 +41,13 @@ def writable_folder(wanted: Path) -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     folders = (wanted, *map(Path, filter(None, (documents, QDir.homePath()))))
     return next(filter(writable, folders), wanted)
+
+
+def free_path(wanted: Path) -> Path:
+    """One like it that can be written, and that no file has."""
+    folder = writable_folder(wanted.parent)
+    others = (f"{wanted.stem} ({number}){wanted.suffix}" for number in count(2))
+    return next(folder / x for x in chain([wanted.name], others) if not os.path.lexists(folder / x))
 
 
 def _temporary_home() -> Path | None:

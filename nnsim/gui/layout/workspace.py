@@ -32,6 +32,7 @@ class Workspace(QSplitter):
     pointed = Signal(str, bool)
     course_asked, free_play_asked = Signal(), Signal()  # by a panel, of the window
     progress_given = Signal(object)  # the path of a file of progress, which was opened or dropped
+    file_asked = Signal(object)  # by another window: the path of a file to open
     covered = Signal(bool)  # another bench has taken the place of the open work's, or has left it
 
     def __init__(self, benches: Mapping[str, BenchKind]) -> None:
@@ -40,6 +41,7 @@ class Workspace(QSplitter):
         self.cover: Bench | None = None
         self.title = UNTITLED  # of work that is in no file
         self.in_course = ""  # the lesson's title, while the open work is progress in the course
+        self.hidden_id = ""  # a student's, whose work is being marked with names hidden
         self._title_with_notes = ""  # an example's, which goes when other data takes its notes
 
     def make_bench(self, document: BaseDocument) -> None:

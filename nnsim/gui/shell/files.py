@@ -19,7 +19,7 @@ from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.file.reader import is_quick_to_read
-from nnsim.project.file.schema import SUFFIX
+from nnsim.project.file.schema import MARKS_SUFFIX, SUFFIX
 from nnsim.project.lessons.course import course
 from nnsim.project.lessons.work import Work
 from nnsim.project.new_run import as_an_example
@@ -27,11 +27,14 @@ from nnsim.project.progress.store import PROGRESS_SUFFIX, Resumed
 from nnsim.project.starters import examples
 
 from . import recovery
+from .markings import Markings
 from .opening import Read, Reader
 from .saving import NNSIM_FILES, Saver, Then
 
 if TYPE_CHECKING:
     from nnsim.gui.importing.commands import Imports
+
+BESIDE_THE_BENCH = PROGRESS_SUFFIX, MARKS_SUFFIX  # files that open in a place of their own
 
 
 class Files:
@@ -40,7 +43,9 @@ class Files:
         self._saver = Saver(workspace, self._reopen)
         self._reader = Reader(workspace)
         self.keeper = Keeper(workspace)
-        self.jobs = self._reader.job, self._saver.job
+        self.markings = Markings(workspace, self.confirm)
+        self.jobs = self._reader.job, self._saver.job, self.markings.job
+        workspace.file_asked.connect(self.open)
         workspace.bench_stopped.connect(lambda _: self._finish())
         self.offer = Banner(
             "recovery",
@@ -84,7 +89,8 @@ class Files:
         from nnsim.project.importing import TABLE_PATTERNS
 
         self._workspace.player.pause()
-        kinds = {tr("nnsim files and tables"): [f"*{SUFFIX}", *TABLE_PATTERNS], **NNSIM_FILES}
+        own = f"*{SUFFIX}", f"*{MARKS_SUFFIX}"
+        kinds = {tr("nnsim files and tables"): [*own, *TABLE_PATTERNS], **NNSIM_FILES}
         dialogs.ask_open(self._window, tr("Open"), recent_files.folder(), kinds, self.open)
 
     def open(self, path: Path) -> None:
@@ -95,7 +101,9 @@ class Files:
             else:
                 self.confirm(partial(self._show_file, work, path, seen))
 
-        if path.suffix == PROGRESS_SUFFIX:
+        if path.suffix.lower() == MARKS_SUFFIX:
+            self.markings.open(path)
+        elif path.suffix.lower() == PROGRESS_SUFFIX:
             self._workspace.progress_given.emit(path)
         elif path.suffix == SUFFIX or not self.imports.take([path]):  # the importer is slow to load
             self._saver.when_idle(partial(self._reader.read, path, read))
@@ -207,12 +215,14 @@ class Files:
     # Recovery
 
     def offer_recovery(self) -> None:
-        self._draft = draft = drafts.abandoned()
+        self._draft = draft = drafts.abandoned(drafts.MARKINGS) or drafts.abandoned()
         if draft is None:
             self.offer.say("")
             return
         path = draft.origin.path
-        name = tr("an untitled network") if path is None else path.name
+        is_marking = draft.path.suffix == MARKS_SUFFIX
+        untitled = tr("the marking of a lab") if is_marking else tr("an untitled network")
+        name = untitled if path is None else path.name
         self.offer.say(
             tr(
                 "nnsim did not close properly. Unsaved work on {name} was kept, from {day} at "
@@ -234,7 +244,9 @@ class Files:
                 lambda safe: self._discard_draft() if safe else self.postpone_recovery()
             )
 
-        if draft := self._draft:
+        if (draft := self._draft) and draft.path.suffix == MARKS_SUFFIX:
+            self.markings.recover(draft, self.offer_recovery)
+        elif draft:
             self._reader.read(
                 draft.path,
                 lambda work, _: self.confirm(lambda: show(draft, work)),

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.awaited import Awaited
-from nnsim.gui.base.home import writable_folder
+from nnsim.gui.base.home import free_path
 from nnsim.gui.base.job import LongJob, Progress
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import dialogs
@@ -138,14 +137,7 @@ class Saver:
         self._ask(tr("The file was not saved"), text, answers)
 
     def _elsewhere(self, path: Path, then: Then) -> dialogs.Answer:
-        def ask() -> None:
-            folder = writable_folder(path.parent)
-            others = (folder / f"{path.stem} ({number}){SUFFIX}" for number in count(2))
-            same = folder / path.name
-            free = next(p for p in others if not os.path.lexists(p))
-            self.save_as(free if os.path.lexists(same) else same, then)
-
-        return tr("Save &elsewhere…"), ask
+        return tr("Save &elsewhere…"), lambda: self.save_as(free_path(path), then)
 
     def _ask(self, title: str, text: str, answers: list[dialogs.Answer]) -> None:
         self._waiting.clear()

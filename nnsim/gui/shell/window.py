@@ -19,12 +19,11 @@ from nnsim.gui.widgets.banner import Notes
 from nnsim.gui.widgets.controls import column
 from nnsim.language import tr
 from nnsim.project.lessons.work import Work
-from nnsim.project.progress.store import PROGRESS_SUFFIX
 
 from .benches import BENCHES
 from .course import Course
 from .display import SIZE, Display
-from .files import Files
+from .files import BESIDE_THE_BENCH, Files
 from .spotlight import Spotlight
 from .status import Status
 from .toolbar import Toolbar
@@ -132,10 +131,14 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.workspace.finish_typing()
+        if not self._may_close and self.files.markings.hold_up_closing():
+            event.ignore()
+            return
         if not self._may_close and (self.files.saving or not self.files.make_safe()):
             event.ignore()
             self.files.confirm(self.close_unasked)
             return
+        self.files.markings.close_unasked()
         self.course.hide_page()
         self.workspace.stop_bench()
         self.files.postpone_recovery()
@@ -160,5 +163,5 @@ class MainWindow(QMainWindow):
         self.workspace.finish_typing()
         if not (paths := self._dropped(event.mimeData())):
             self.files.imports.text(event.mimeData().text())
-        elif paths[0].suffix == PROGRESS_SUFFIX or not self.files.imports.take(paths):
+        elif paths[0].suffix.lower() in BESIDE_THE_BENCH or not self.files.imports.take(paths):
             self.files.open(paths[0])

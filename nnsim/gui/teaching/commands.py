@@ -71,20 +71,25 @@ def ask_hand_out(workspace: Workspace) -> None:
         dialogs.show(HandOutDialog(workspace, lab))
 
 
-def ask_mark(workspace: Workspace, confirm: Confirm) -> None:
+def _begin_marking(workspace: Workspace, confirm: Confirm, lab: Lesson) -> None:
     from nnsim.gui.teaching.marking.window import MarkingWindow
+    from nnsim.teaching.marking.markbook import Markbook
 
+    MarkingWindow(workspace, Markbook(lab), confirm).show()
+
+
+def ask_mark(workspace: Workspace, confirm: Confirm) -> None:
     if workspace.session.lesson is None:
         words = tr("Open the lab first, or choose Lessons ▸ Mark a lesson of the course.")
         dialogs.tell(workspace.window(), tr("Mark a lab"), words)
     elif lab := _lab(workspace, tr("Mark a lab")):
-        MarkingWindow(workspace, lab, confirm).show()
+        _begin_marking(workspace, confirm, lab)
 
 
 def marking_items(workspace: Workspace, confirm: Confirm, menu: QMenu) -> None:
-    from nnsim.gui.teaching.marking.window import MarkingWindow, lesson_items
+    from nnsim.gui.teaching.marking.document.intake import lesson_items
 
-    lesson_items(menu, lambda lab: MarkingWindow(workspace, lab, confirm).show())
+    lesson_items(menu, partial(_begin_marking, workspace, confirm))
 
 
 def ask_worksheet(workspace: Workspace) -> None:

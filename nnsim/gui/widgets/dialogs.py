@@ -52,6 +52,23 @@ def tell(
     return box
 
 
+def tell_at_length(parent: QWidget, title: str, text: str, lines: Sequence[str]) -> None:
+    """With any number of `lines` under it, which can be scrolled and copied."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(640)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(label(text, wrap=True))
+    if lines:
+        layout.addWidget(rest := QPlainTextEdit(readOnly=True, tabChangesFocus=True))
+        rest.setAccessibleName(title)
+        rest.setPlainText("\n".join(lines))
+    layout.addWidget(buttons := QDialogButtonBox(QDialogButtonBox.StandardButton.Ok))
+    buttons.accepted.connect(dialog.accept)
+    buttons.setFocus()
+    show(dialog)
+
+
 def ask(
     parent: QWidget,
     title: str,

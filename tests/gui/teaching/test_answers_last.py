@@ -164,16 +164,14 @@ def essay_points(me):
     return [(row[0], row[5]) for row in me.cells(me.find("marks_table"))]
 
 
-def test_typed_points_are_asked_about_before_another_folder_replaces_them(marker):
+def test_another_folder_is_added_and_typed_points_stay(marker):
     me = marker
     mark(me, "b")
-    me.answer("Cancel")
-    assert essay_points(me) == [("ada", "1.5")]
-    mark(me, "b")
-    me.answer("Save")
+    assert essay_points(me) == [("ada", "1.5"), ("bob", "?")]
+    me.click("save_marks")
     me.reply(me.folder / "a.csv")
+    me.rest()
     assert "ada,ada.nnsim,8.5" in (me.folder / "a.csv").read_text("utf-8-sig")
-    assert essay_points(me) == [("bob", "?")]
 
 
 def test_a_folder_with_the_same_files_and_more_keeps_the_points_unasked(marker):

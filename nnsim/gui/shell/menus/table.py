@@ -260,6 +260,9 @@ def menu_table(
                 tr("Mark a &lesson of the course"),
                 lambda _, menu: lessons.marking_items(workspace, files.confirm, menu),
             ),
+            Command(
+                "open_marking", tr("&Open saved marking…"), lambda _: files.markings.ask_open()
+            ),
         ],
         tr("&Help"): [
             manual("manual", tr("&Manual"), "F1"),

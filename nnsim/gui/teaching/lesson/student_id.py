@@ -13,7 +13,7 @@ class StudentId(Field):
     def __init__(self, workspace: Workspace) -> None:
         about = tr("Your work is marked under this id")
         super().__init__(workspace.hub, about, partial(change_id, workspace))
-        self._session = workspace.session
+        self._workspace, self._session = workspace, workspace.session
         named(self, "student_id", tr("Student id"))
         self.setPlaceholderText(tr("student id"))
 
@@ -25,8 +25,11 @@ class StudentId(Field):
 
     def refresh(self) -> None:
         lesson, attempt = attempts.parts_of(self._session.work)
-        self.present(attempt.student)
-        self.setVisible(lesson.handout or lesson.varies or bool(attempt.student))
+        is_hidden = bool(attempt.student) and attempt.student == self._workspace.hidden_id
+        self.present("" if is_hidden else attempt.student)
+        self.setVisible(
+            not is_hidden and (lesson.handout or lesson.varies or bool(attempt.student))
+        )
 
 
 def change_id(workspace: Workspace, text: str) -> None:

@@ -1,237 +1,154 @@
-"""Marking in the window: a row for each file, any of which opens on the bench."""
+"""The marking window: the week's steps, the pages, and the menus of a document."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QSplitter, QVBoxLayout
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QStackedWidget,
+    QWidget,
+)
 
-from nnsim.core.errors import NnsimError
-from nnsim.gui.base import recent_files
+from nnsim.gui.appearance import zoom
+from nnsim.gui.base.drafts import Draft, Origin
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.layout.workspace import Confirm, Workspace
-from nnsim.gui.teaching.controls import no_default, push
-from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import add_item, named, row
+from nnsim.gui.teaching.controls import no_default, push, stand_out
+from nnsim.gui.widgets.controls import column, named, row
+from nnsim.gui.widgets.tabs import Tabs
 from nnsim.language import tr
-from nnsim.project.file.reader import read_work
-from nnsim.project.lessons.course import course, first_edition
-from nnsim.project.lessons.lesson import Lesson
-from nnsim.project.lessons.work import Work
-from nnsim.teaching.handout import teachers_lab
+from nnsim.project.lessons.course import first_edition
 from nnsim.teaching.marking.editions import built_in
-from nnsim.teaching.marking.marks_table import details, summary, write_marks
-from nnsim.teaching.marking.register import mark
-from nnsim.teaching.marking.submissions import Submission, opened
-from nnsim.teaching.roster import read_roster
-from nnsim.text.notation import one_line
+from nnsim.teaching.marking.markbook import Markbook
+from nnsim.teaching.marking.submissions import Submission
 
-from .class_list import CLASS_LISTS
-from .marks_grid import MarksGrid
-from .progress import ProgressLine
+from .class_table.page import ClassPage
+from .controls import Controls
+from .desk import Desk
+from .document.keeper import Keeper
+from .pages.by_task import ByTaskPage
+from .pages.compare import ComparePage
+from .pages.disagreements import DisagreementsPage
+from .pages.statistics import StatisticsPage
+from .status import StatusLine
+from .steps import first_screen
+from .visit import Visit
 
-
-def lesson_items(menu: QMenu, chosen: Callable[[Lesson], object]) -> None:
-    """The lessons that ship with nnsim."""
-
-    def choose(path: Path) -> None:
-        chosen(teachers_lab(read_work(path)))
-
-    for title, path in course().items():
-        add_item(menu, title, partial(choose, path))
-    earlier = menu.addMenu(tr("First edition"))
-    for title, path in first_edition().items():
-        add_item(earlier, title, partial(choose, path))
+PAGES: list[Callable[[Desk], QWidget]] = [
+    ByTaskPage,
+    ComparePage,
+    DisagreementsPage,
+    StatisticsPage,
+]
+SIZE, LEAST_PAGE = QSize(1500, 900), QSize(480, 170)
 
 
 @guarded
 class MarkingWindow(QDialog):
-    def __init__(self, workspace: Workspace, lab: Lesson, confirm: Confirm) -> None:
-        super().__init__(window := workspace.window())
-        self._workspace, self._window, self._lab, self._confirm = workspace, window, lab, confirm
-        self._teachers_files = [workspace.session.path] if workspace.session.path else []
-        self._place: Path | None = None
-        self._roster: list[str] = []
-        self._unsaved = False  # points that were typed in
+    def __init__(
+        self,
+        workspace: Workspace,
+        book: Markbook,
+        confirm: Confirm,
+        origin: Origin = Origin(),  # noqa: B008
+        draft: Draft | None = None,
+    ) -> None:
+        super().__init__(workspace.window())
         self.setObjectName("marks")
-        title = tr("Marks: {title}", title=lab.title)
-        if built_in(lab) in first_edition().values():
-            title = tr("Marks: {title} (first edition)", title=lab.title)
-        self.setWindowTitle(title.replace("[*]", "[*][*]"))
-        self.finished.connect(self.deleteLater)
-        self.resize(940, 600)
-        window.installEventFilter(self)
-        self._line = ProgressLine(self, "marks_summary", self._marked)
-        self.table = MarksGrid(lab)
-        self.table.itemSelectionChanged.connect(self._describe)
-        self.table.typed.connect(self._typed)
-        self.table.refused.connect(self._line.refuse)
-        self.table.chosen.connect(self._open_selected)
-        self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        named(self._details, "marks_details", tr("The selected file's marks in words"))
-        about = tr("Look at the selected work on the bench")
-        self._open = push("open_submission", tr("Open"), about, self._open_selected)
-        about = tr("Write the table for a spreadsheet")
-        self._save = push("save_marks", tr("Save as CSV…"), about, self._ask_save)
+        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        self.setAcceptDrops(True)
+        self.desk = desk = Desk(book, self)
+        self.keeper = Keeper(self, desk, origin, draft)
+        self._line, self._visit = StatusLine(self, desk), Visit(self, desk, workspace, confirm)
+        self._controls = Controls(self, workspace, desk, self._line, self.keeper)
+        self._pages = [first := ClassPage(desk), *(make(desk) for make in PAGES)]
+        self.table = first.table
         self._lay_out()
-        self._show(None, [])
-        self._line.tell(tr("Choose the folder or the zip that holds the handed-in files."))
+        self.resize(zoom.scaled(SIZE).boundedTo(self.screen().availableSize() - QSize(24, 56)))
+        self.finished.connect(self.keeper.shut_down)
+        self.finished.connect(self.deleteLater)
+        for signal in (desk.changed, desk.typed, self.keeper.changed, self._visit.aside_changed):
+            signal.connect(self._refresh)
+        desk.page_asked.connect(self._show_page)
+        self._line.count()
+        self._refresh()
 
     def _lay_out(self) -> None:
-        folder, title = recent_files.folder(), tr("The handed-in files")
-        of_folder = partial(dialogs.ask_folder, self, title, folder, self.mark)
-        of_zip = partial(
-            dialogs.ask_open, self, title, folder, {tr("Zip files"): ["*.zip"]}, self.mark
-        )
-        of_class = partial(
-            dialogs.ask_open, self, tr("Open a class list"), folder, CLASS_LISTS, self._use_roster
-        )
-        about = tr("Mark the same files against a lesson of the course")
-        against = push("mark_against", tr("Mark against"), about, lambda: None)
-        against.setMenu(lessons := QMenu(against))
-        lesson_items(lessons, lambda lab: self._unless_unsaved(partial(self._change_lab, lab)))
-        buttons = row(
-            push("mark_folder", tr("Mark a folder…"), tr("Its subfolders too"), of_folder),
-            push("mark_zip", tr("Mark a zip…"), tr("As a course site gives it"), of_zip),
-            push("mark_roster", tr("Class list…"), tr("To see who is missing"), of_class),
-            against,
-            None,
-            self._open,
-            self._save,
-        )
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        halves.addWidget(self.table)
-        halves.addWidget(self._details)
-        halves.setSizes([360, 170])
-        column = QVBoxLayout(self)
-        column.addWidget(buttons)
-        column.addWidget(self._line)
-        column.addWidget(halves, 1)
+        self._tabs, self._stack = named(Tabs(tr("Pages")), "marks_tabs"), QStackedWidget()
+        self._tabs.currentChanged.connect(self._turn_to)
+        self._page = 0
+        for k, page in enumerate(self._pages):
+            self._stack.addWidget(page)
+            page.windowTitleChanged.connect(self._refresh)
+            self.addAction(turn := QAction(self))
+            turn.setShortcut(QKeySequence(f"Ctrl+{k + 1}"))
+            turn.triggered.connect(partial(self._show_page, page.objectName()))
+        self._stack.addWidget(first_screen())
+        self._stack.setMinimumSize(LEAST_PAGE)
+        about = tr("Make this window large again (Esc)")
+        self._back = push("back_to_marks", tr("Back to marking"), about, self._visit.come_back)
+        stand_out(self._back, True)
+        controls = self._controls
+        bar = row(self._tabs.row, None, controls.settings, self._back)
+        layout = column(self, controls.steps, bar, self._stack, self._line, margins=(8, 6, 8, 6))
+        layout.setStretchFactor(self._stack, 1)
+        layout.setMenuBar(controls.menus)
         no_default(self)
 
     @property
     def submissions(self) -> list[Submission]:
-        return self.table.submissions
-
-    def _unless_unsaved(self, then: Callable[[], object]) -> None:
-        self.table.finish_typing()
-        if not self._unsaved:
-            then()
-            return
-        save: Callable[[], object] = partial(self._ask_save, then)
-        answers = [(dialogs.Button.Save, save), (dialogs.Button.Discard, then)]
-        dialogs.ask(self, tr("Unsaved marks"), tr("Save the points that you typed in?"), answers)
-
-    def eventFilter(self, window: QObject, event: QEvent) -> bool:
-        """Closing the main window must not lose typed points either."""
-        if event.type() != QEvent.Type.Close or not self.isVisible():
-            return False
-        self.table.finish_typing()
-        if not self._unsaved:
-            return False
-
-        def close() -> None:
-            self._unsaved = False
-            self._window.close()
-
-        event.ignore()
-        self.raise_()
-        self._unless_unsaved(close)
-        return True
-
-    def reject(self) -> None:
-        self._unless_unsaved(lambda: self.done(0))
-
-    # Marking
+        """Each with all its flags."""
+        return [replace(x.submission, flags=dict(x.flags)) for x in self.desk.book.rows]
 
     def mark(self, place: Path) -> None:
-        marking = partial(mark, self._lab, place, self._roster, besides=self._teachers_files)
-        self._line.start(lambda progress: (place, marking(progress)))
+        self._controls.intake.add(place)
 
-    def _change_lab(self, lab: Lesson) -> None:
-        """In a new window, since the table has a column for each task."""
-        other = MarkingWindow(self._workspace, lab, self._confirm)
-        other._roster, other._teachers_files = self._roster, self._teachers_files
-        other.setGeometry(self.geometry())
-        self.done(0)
-        other.show()
-        if self._place is not None:
-            other.mark(self._place)
+    def _show_page(self, name: str) -> None:
+        self._turn_to([page.objectName() for page in self._pages].index(name))
 
-    def _marked(self, result: tuple[Path, list[Submission]]) -> None:
-        def go_on_without() -> None:
-            self._unsaved = False
-            self._show(*result)
+    def _turn_to(self, page: int) -> None:
+        self.desk.finish_typing()
+        self._page = page
+        self._refresh()
+        self._pages[page].setFocus()
 
-        self.table.finish_typing()
-        if self.table.keeps_typed_points(result[1]):
-            self._show(*result)
+    def _refresh(self) -> None:
+        book, path, aside = self.desk.book, self.keeper.origin.path, self._visit.is_aside
+        title = tr("Marks: {title}", title=book.lab.title)
+        if built_in(book.lab) in first_edition().values():
+            title = tr("Marks: {title} (first edition)", title=book.lab.title)
+        mark = " •" if self.keeper.unsaved else ""
+        title = f"{path.name}{mark} – {title}" if path else title + mark
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        has_files = bool(book.register.submissions)
+        self._tabs.present([page.windowTitle() for page in self._pages], self._page)
+        self._tabs.row.setVisible(has_files)
+        self._stack.setCurrentIndex(self._page if has_files else len(self._pages))
+        self._back.setVisible(aside)
+        for part in (self._controls.steps, self._controls.settings):
+            part.setHidden(aside)
+
+    def reject(self) -> None:
+        self.keeper.confirm(lambda: self.done(0))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape closes a dialog, but not a document."""
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self._line.job.busy:
+            self._line.stop()
         else:
-            self._sum_up()
-            self._unless_unsaved(go_on_without)
+            self._visit.come_back()
 
-    def _use_roster(self, path: Path) -> None:
-        with self._line.showing_refusals():
-            self._roster = read_roster(path)
-            self._line.tell(tr("The class list has {count:,} ids.", count=len(self._roster)))
-            if self._place is not None:
-                self.mark(self._place)
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
 
-    def _show(self, place: Path | None, submissions: list[Submission]) -> None:
-        self._place = place
-        self.table.present(submissions)
-        self._save.setEnabled(bool(submissions))
-        self._sum_up()
-
-    def _typed(self) -> None:
-        self._unsaved = True
-        self._sum_up()
-
-    def _sum_up(self) -> None:
-        self._line.tell(summary(self._lab, self.submissions) + ".")
-        self._describe()
-
-    # One submission
-
-    def _describe(self) -> None:
-        each = self.table.selected
-        self._open.setEnabled(bool(each and each.file and "unreadable" not in each.flags))
-        self._details.setPlainText("" if each is None else details(self._lab, each))
-
-    def _open_selected(self) -> None:
-        def show(work: Work, title: str) -> None:
-            # It has no path, so that Save never changes what was handed in.
-            self._workspace.show_unfiled(work, title)
-            self._window.raise_()
-            self._window.activateWindow()
-            self._step_aside()
-
-        if (each := self.table.selected) is None or each.file is None:
-            return
-        try:
-            work = opened(self._lab, each.file)
-        except NnsimError as error:
-            self._line.refuse(f"{each.name}: {error}")
-        else:
-            self._confirm(partial(show, work, one_line(Path(each.name).stem)))
-
-    def _step_aside(self) -> None:
-        """Into a corner, since it stays on top of the work that it opened."""
-        frame = self._window.geometry()
-        self.resize(self.size().boundedTo(QSize(frame.width() // 2, frame.height() * 2 // 5)))
-        self.move(
-            frame.right() - self.frameSize().width(), frame.bottom() - self.frameSize().height()
-        )
-
-    def _ask_save(self, then: Callable[[], object] = lambda: None) -> None:
-        def use(path: Path) -> None:
-            with self._line.showing_refusals():
-                write_marks(path, self._lab, self.submissions)
-                self._unsaved = False
-                self._teachers_files.append(path)
-                self._line.tell(tr("Saved {path}.", path=path))
-                then()
-
-        start = recent_files.folder() / "marks.csv"
-        dialogs.ask_save(self, tr("Save the marks"), start, {tr("CSV files"): ["*.csv"]}, use)
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        urls = event.mimeData().urls()
+        self._controls.intake.take_dropped([Path(x.toLocalFile()) for x in urls if x.isLocalFile()])

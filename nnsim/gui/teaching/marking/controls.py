@@ -1,0 +1,156 @@
+"""The marking window's buttons and menus, and when each can be used."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QMenuBar, QPushButton
+
+from nnsim.core.errors import require_range
+from nnsim.gui.layout.workspace import Workspace
+from nnsim.gui.teaching.controls import push
+from nnsim.gui.widgets import dialogs
+from nnsim.gui.widgets.controls import named, row, tip
+from nnsim.language import tr
+from nnsim.teaching.marking.shares import Share
+from nnsim.text.notation import one_line
+
+from .desk import Desk
+from .document.intake import Intake
+from .document.keeper import MARKING_FILES, Keeper
+from .document.returning import Returning
+from .document.splitting import LONGEST_NAME, SplitDialog
+from .status import StatusLine
+from .steps import Steps
+
+
+class Controls(QObject):
+    def __init__(
+        self, window: QDialog, workspace: Workspace, desk: Desk, line: StatusLine, keeper: Keeper
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._desk = window, workspace, desk
+        self._line, self._keeper = line, keeper
+        self.intake = Intake(workspace, desk, line)
+        self._conditions: list[tuple[QAction | QPushButton, Callable[[], object]]] = []
+        self._make_steps()
+        self._make_settings()
+        self._make_menus()
+        keeper.merge_asked.connect(lambda path, then: self.intake.merge(path, then=then))
+        keeper.changed.connect(lambda: self.intake.own_files.append(keeper.place))
+        line.counted.connect(lambda standing: self.steps.present(desk.book, standing))
+        for signal in (desk.changed, desk.typed, line.busy_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _is_idle(self) -> bool:
+        return not self._line.busy
+
+    def _has_files(self) -> bool:
+        return self._is_idle() and bool(self._desk.book.register.submissions)
+
+    def _make_steps(self) -> None:
+        intake = self.intake
+        out = Returning(self._desk, self._line, self._keeper, intake)
+
+        def button(
+            needs: Callable[[], bool], name: str, text: str, about: str, act: Callable[[], object]
+        ) -> QPushButton:
+            self._conditions.append((made := push(name, text, about, act), needs))
+            return made
+
+        early, late = partial(button, self._is_idle), partial(button, self._has_files)
+        about = tr("For the names, to see who is missing, and to fill in at the end")
+        listing = [early("mark_roster", tr("Class list…"), about, intake.ask_class_list)]
+        about = tr("Mark the same files again, against a corrected lab or a lesson of the course")
+        adding = [
+            early("mark_zip", tr("Add a zip…"), tr("As a course site gives it"), intake.ask_zip),
+            early("mark_folder", tr("Add a folder…"), tr("Its subfolders too"), intake.ask_folder),
+            against := early("mark_against", tr("Mark against"), about, lambda: None),
+        ]
+        against.setMenu(labs := QMenu(against))
+        intake.lab_items(labs)
+        about = tr("Take in another marker's file, or a table of marks")
+        marking = [
+            late("split_marks", tr("Split…"), tr("Share it among markers"), self._ask_split),
+            early("merge_marks", tr("Merge…"), about, intake.ask_merge),
+        ]
+        grades = tr("Fill in the class list, in the form that the course site imports")
+        reports = tr("A report for each student, in a zip that the course site takes back")
+        table = tr("Write the table for a spreadsheet, as CSV or as a workbook")
+        returning = [
+            late("save_gradebook", tr("Gradebook…"), grades, out.ask_gradebook),
+            late("save_reports", tr("Reports…"), reports, out.ask_reports),
+            late("save_marks", tr("Table…"), table, out.ask_table),
+        ]
+        self.steps = Steps(listing, adding, marking, returning)
+
+    def _make_settings(self) -> None:
+        about = tr("It is kept with each mark that you give, for when markers disagree")
+        self._marker = push("marker_name", "", about, self._ask_name)
+        self._hide = named(QCheckBox(tr("Hide names")), "hide_names")
+        self._hide.setToolTip(tip(tr("Show a code in place of each name, id and file")))
+        self._hide.clicked.connect(self._desk.hide_names)
+        about = tr("Keep the marking in a file, to go on with another day")
+        save = push("save_marking", tr("Save"), about, self._keeper.save)
+        self.settings = row(self._hide, self._marker, save)
+
+    def _make_menus(self) -> None:
+        desk, keeper, self.menus = self._desk, self._keeper, QMenuBar()
+
+        def item(
+            text: str,
+            keys: str,
+            act: Callable[[], object],
+            needs: Callable[[], object] = lambda: True,
+        ) -> None:
+            action = menu.addAction(text)
+            action.setShortcuts([QKeySequence(key) for key in keys.split()])
+            action.triggered.connect(lambda: act())
+            self._conditions.append((action, needs))
+
+        menu = self.menus.addMenu(tr("&File"))
+        item(tr("&Open saved marking…"), "Ctrl+O", self._ask_open)
+        item(tr("&Save"), "Ctrl+S", keeper.save)
+        item(tr("Save &as…"), "Ctrl+Shift+S", keeper.save_as)
+        menu.addSeparator()
+        item(tr("&Close"), "Ctrl+W", self._window.close)
+        menu = self.menus.addMenu(tr("&Edit"))
+        # Long work began from the marking as it was, and would bring back what was undone.
+        item(tr("&Undo"), "Ctrl+Z", desk.undo, lambda: desk.can_undo and self._is_idle())
+        item(
+            tr("&Redo"), "Ctrl+Shift+Z Ctrl+Y", desk.redo, lambda: desk.can_redo and self._is_idle()
+        )
+        menu.addSeparator()
+        columns = self.intake.show_class_list
+        item(tr("The class list's &columns…"), "", columns, lambda: desk.book.register.class_list)
+        item(
+            tr("Mark &more than my share"), "", self._drop_share, lambda: desk.book.share != Share()
+        )
+
+    def _refresh(self) -> None:
+        for control, needs in self._conditions:
+            control.setEnabled(bool(needs()))
+        name = self._desk.marker[:24].replace("&", "&&")
+        self._marker.setText(tr("Marker: {name}", name=name) if name else tr("Your name…"))
+        self._hide.setChecked(self._desk.names_hidden)
+
+    def _ask_name(self) -> None:
+        def use(name: str) -> None:
+            require_range(tr("A name's length"), len(name), 0, LONGEST_NAME)
+            self._desk.set_marker(one_line(name).strip())
+
+        words = tr("Your name is kept with each mark that you give from now on.")
+        dialogs.ask_text(self._window, tr("The marker's name"), words, self._desk.marker, use)
+
+    def _drop_share(self) -> None:
+        self._desk.set_marker(self._desk.marker, Share())
+
+    def _ask_split(self) -> None:
+        if self._desk.finish_typing():
+            dialogs.show(SplitDialog(self._desk, self._line, self._keeper.place.parent))
+
+    def _ask_open(self) -> None:
+        title, use = tr("Open saved marking"), self._workspace.file_asked.emit
+        dialogs.ask_open(self._window, title, self._keeper.place.parent, MARKING_FILES, use)

@@ -1,0 +1,1 @@
+"""Marking as a file: saving it, autosaving it, and taking other files into it."""
