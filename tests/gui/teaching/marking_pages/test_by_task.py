@@ -7,15 +7,12 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from nnsim.project.file.reader import read_work
-from nnsim.project.file.writer import write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.evidence import Evidence
-from nnsim.teaching.marking.document.adding import added
 from nnsim.teaching.marking.markbook import Given, Markbook
 from nnsim.teaching.marking.shares import Share
 from nnsim.text.notation import number
-from tests.project.lessons.helpers import by_hand, do
+from tests.project.lessons.helpers import by_hand
 from tests.project.lessons.solutions import Steps, run
 
 from .classes import (
@@ -183,10 +180,10 @@ def test_it_keeps_to_the_markers_share(me, desk):
 
 
 def test_an_earlier_attempt_and_work_that_is_set_aside_are_left_out(me, pages, tmp_path):
-    book = essays(tmp_path, 3)
-    folder = tmp_path / "handed in"
-    write_work(do(read_work(folder / "s1.nnsim"), "Again."), folder / "s1 again.nnsim")
-    book = added(book, folder).book
+    works = {
+        f"name{k}_5000{k}_990{k}_work": work(f"s{k}", {ESSAY: f"Essay {k}."}) for k in (1, 2, 3)
+    }
+    book = marking(tmp_path, works | {"name1_50001_9950_work-1": work("s1", {ESSAY: "Again."})})
     pages("By task", book.with_owner(next(x for x in book.rows if x.name == "Name2"), ""))
     seen = {words(me, "by_task_answer_words")}
     me.press("Return")

@@ -39,13 +39,10 @@ class ByTaskPage(Page):
         self._keys.present(_keys())
         layout = column(self.body, self._top(), self._middle, self._form, self._keys)
         layout.setStretch(1, 1)
-        for keys, pressed in {
-            "Ctrl+Return": self._go_to_unmarked,
-            "Ctrl+Enter": self._go_to_unmarked,
-            "Ctrl+PgDown": partial(self._turn, 1),
-            "Ctrl+PgUp": partial(self._turn, -1),
-        }.items():
-            shortcut(self, keys, pressed)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            shortcut(self, keys, self._go_to_unmarked)
+        shortcut(self, "Ctrl+PgDown", partial(self._turn, 1))
+        shortcut(self, "Ctrl+PgUp", partial(self._turn, -1))
         for field in (self._form.points, self._form.comment):
             field.installEventFilter(self)
         set_tab_order(self)

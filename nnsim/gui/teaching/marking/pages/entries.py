@@ -15,8 +15,8 @@ from .page import shortened
 
 def points_text(mark: Mark) -> str:
     """Even while they count for nothing, since markers disagree about the attempt."""
-    points = mark.values or {mark.automatic}
-    return "" if mark.disputed or (only := points.pop()) is None else exact(only)
+    points = next(iter(mark.values), mark.automatic)
+    return "" if mark.disputed or points is None else exact(points)
 
 
 class Entry(NamedTuple):
