@@ -102,3 +102,17 @@ def test_a_workbooks_sheet_and_a_doubtful_column_are_chosen(teacher, tmp_path):
     open_list(teacher, tmp_path / "photo.csv")
     assert "no kind of table" in message(teacher) and ids(teacher) == ["8001"]
     teacher.answer("Close")
+
+
+def test_marking_uses_a_list_at_once_and_follows_its_preview(teacher, tmp_path):
+    teacher.answer("Close")
+    teacher.pick("Lessons", "Mark handed")
+    teacher.click("mark_roster")
+    teacher.reply(sites.canvas_gradebook(tmp_path / "class.csv", CLASS))
+    teacher.rest()
+    desk = teacher.find("marks").desk
+    assert [row.owner.id for row in desk.rows] == [x.id for x in CLASS]
+    teacher.choose("id_column", "ID")
+    teacher.rest()
+    assert [row.owner.id for row in desk.rows] == [x.canvas_id for x in CLASS]
+    teacher.click("close_class_list")
