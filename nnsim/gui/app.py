@@ -79,10 +79,13 @@ def _is_to_import(path: Path) -> bool:
 
 
 @paused_gc()
-def open_window(path: str | os.PathLike[str] | None = None, greet: bool = False) -> MainWindow:
+def open_window(
+    path: str | os.PathLike[str] | None = None, greet: bool = False, edit: bool = False
+) -> MainWindow:
     """The shown main window, on a file or on the first screen. A table is offered for import.
 
-    With `greet` it offers the course, as it does to a person who starts nnsim.
+    With `greet` it offers the course, as it does to a person who starts nnsim. With `edit`
+    a teacher's own lab opens in the editor, as it does for them, and not as a lesson.
     """
     table = Path(path) if path is not None and _is_to_import(Path(path)) else None
     path = None if table else path
@@ -90,7 +93,7 @@ def open_window(path: str | os.PathLike[str] | None = None, greet: bool = False)
     _application()
     if QApplication.topLevelWidgets():
         gc.collect()  # closed windows must go now, and not in the middle of a call into Qt
-    window = MainWindow(work, None if path is None else Path(path).absolute())
+    window = MainWindow(work, None if path is None else Path(path).absolute(), edit)
     window.display.load_preferences()
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
@@ -124,7 +127,7 @@ def run(path: Path | None, no_display: str) -> int:
     previous = qInstallMessageHandler(give_up)
     app = _application()
     qInstallMessageHandler(previous)
-    window = open_window(path, greet=path is None)
+    window = open_window(path, greet=path is None, edit=True)
     screen = window.screen().availableGeometry()
     tight = screen.width() <= window.width() + 40 or screen.height() <= window.height() + 40
     if tight and not window.display.placed:

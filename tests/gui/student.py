@@ -46,10 +46,12 @@ class Student:
         return widget
 
     def start_from(self, work):
-        """Or from a document alone."""
+        """Or from a document alone. A teacher's lab is begun as a student."""
         write_work(work if isinstance(work, Work) else Work(work), self.folder / "start.nnsim")
         self.window.files.open(self.folder / "start.nnsim")
         self.wait_for_files()
+        if (begin := self.window.findChild(QWidget, "do_lab")) and begin.isVisible():
+            self.click(begin)
 
     def wait_for_files(self):
         """A large one is opened or saved in the background."""

@@ -36,6 +36,7 @@ class BaseHub(QObject, Generic[D_co]):
     told = Signal(str)  # news that is not an error
     seek_wanted = Signal(object)
     view_wanted = Signal(str)
+    experiment_given = Signal(object, object)  # and its plot, as the evidence for a task
     # A drag that edits has begun or ended. A run waits meanwhile, or it would pull the other way.
     held = Signal(bool)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from time import perf_counter
 
 from PySide6.QtCore import QPointF, QSize, QTimer
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from nnsim.core.errors import NnsimError
-from nnsim.gui.appearance import theme
+from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.zoom import area_of, px
 from nnsim.gui.base.hub import BaseHub
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import add_item, label, named, recolour, row
+from nnsim.gui.widgets.controls import add_item, label, named, recolour, row, tip
 from nnsim.gui.widgets.tables.model import has_comma
 from nnsim.language import tr
 from nnsim.project.documents.trained import AnyTrained
@@ -34,11 +34,15 @@ from nnsim.project.experiments import (
     write_csv,
 )
 from nnsim.project.experiments.results import tab_separated
+from nnsim.project.lessons.attempts import parts_of
+from nnsim.project.lessons.checks import question
+from nnsim.project.lessons.questions import ExperimentQuestion
 from nnsim.text.notation import counted
 
 from .boundaries import Boundaries
 from .controls import PlanControls
 from .curves import RunCurves
+from .picture import plot_of
 from .summary import SummaryTable
 
 SLICE, REDRAW = 0.025, 0.4  # seconds
@@ -78,6 +82,7 @@ class ExperimentWindow(QDialog):
         results.addWidget(self.boundaries, 1)
         footer.addWidget(self.words, 1)
         footer.addWidget(self.bar)
+        footer.addWidget(self.attach)
         whole = QVBoxLayout(self)
         for line in self._lines:
             line.setSpacing(12)
@@ -97,6 +102,9 @@ class ExperimentWindow(QDialog):
         add_item(menu, tr("A row for each run…"), partial(self._ask_where, True))
         self.copy = named(QPushButton(tr("Copy table")), "copy_experiment")
         self.copy.clicked.connect(self._copy)
+        self.attach = named(QPushButton(), "attach_experiment")
+        self.attach.setToolTip(tip(tr("Its settings, its table and its plot go into your file")))
+        self.attach.clicked.connect(self._attach)
         return row(self.go, None, self.copy, self.save)
 
     def _place_controls(self) -> None:
@@ -127,6 +135,7 @@ class ExperimentWindow(QDialog):
             self._stop()
         if self.isVisible():
             self.controls.follow()
+            self._offer_to_attach()
 
     # Running
 
@@ -180,6 +189,24 @@ class ExperimentWindow(QDialog):
             QGuiApplication.clipboard().setText(text)
             self._say(tr("The table is on the clipboard, to paste into a spreadsheet."), theme.INK)
 
+    def _attach(self) -> None:
+        if self.experiment is not None:
+            plot = plot_of(self.experiment, self)
+            self.accept()
+            self._hub.experiment_given.emit(self.experiment, plot)
+
+    def _offer_to_attach(self) -> None:
+        """If the task on show asks for an experiment."""
+        session, asked = self._hub.session, None
+        if session.work.by_a_student and not (session.practising or session.restraint.frozen):
+            lesson, attempt = parts_of(session.work)
+            asked = question(lesson.tasks[attempt.task])
+            self.attach.setText(tr("Attach to task {number}", number=attempt.task + 1))
+        self.attach.setVisible(isinstance(asked, ExperimentQuestion))
+        self.attach.setEnabled(self.save.isEnabled())
+        colour = theme.LIT if self.attach.isEnabled() else theme.BUTTON
+        looks.set_colour(self.attach, QPalette.ColorRole.Button, colour)
+
     def _ask_where(self, each_run: bool) -> None:
         def write(path: Path) -> None:
             assert self.experiment is not None
@@ -212,6 +239,7 @@ class ExperimentWindow(QDialog):
         self.bar.setVisible(running)
         self.save.setEnabled(bool(ended) and not running)
         self.copy.setEnabled(self.save.isEnabled())
+        self._offer_to_attach()
         if experiment is None:
             self._say(INVITATION, theme.MUTED)
         else:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self
 
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from nnsim.core.data.samples import Data
+from nnsim.core.errors import refusal
 from nnsim.core.network.network import Network
 from nnsim.gui.base.hub import AnyView
 from nnsim.gui.base.player import Player
@@ -109,6 +111,9 @@ class Bench(CardGrid):
     def prepare_picture(self, key: str) -> None:
         """Finish what that view would fill in while the window is idle."""
 
+    def show_experiments(self) -> None:
+        raise refusal("Experiments cannot be run on {kind}.", kind=self.opens.label)
+
     # Its views
 
     @classmethod
@@ -163,6 +168,19 @@ class Bench(CardGrid):
     def views_to_picture(self) -> list[AnyView]:
         """The views in front that have something to show, but for the side panel's."""
         return [view for view in self.views_on_show() if type(view) not in self.cards[SIDE].kinds]
+
+    def pictures(self) -> dict[str, QWidget]:
+        """What a picture can be taken of, by title."""
+        self.cards[SIDE].setProperty("edits", True)  # and so is left out of pictures
+        return {**{view.title: view for view in self.views_to_picture()}, tr("All the views"): self}
+
+    def area_to_picture(self, view: QWidget) -> QRect:
+        """Of one of `pictures`. Without the side panel's strip, where it has one to itself."""
+        area = QRect()
+        for part in self.on_show() if view is self else ():
+            if part is not self.cards[SIDE]:
+                area |= part.geometry()
+        return area or view.rect()
 
     def views_on_show(self) -> list[AnyView]:
         parts = self.on_show()

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QSplitter
 from nnsim.gui.widgets.tables.model import NumberModel
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
-from nnsim.project.lessons import attempts
-from nnsim.project.lessons.course import after, course, first_edition
+from nnsim.project.lessons import attempts, authoring
+from nnsim.project.lessons.course import after, course, first_edition, is_built_in
 from nnsim.project.lessons.work import Work
+from nnsim.project.sessions.base import Trial
 
 from .bench import Bench, BenchKind
 from .describer import Describer
@@ -42,6 +43,8 @@ class Workspace(QSplitter):
         self.title = UNTITLED  # of work that is in no file
         self.in_course = ""  # the lesson's title, while the open work is progress in the course
         self.hidden_id = ""  # a student's, whose work is being marked with names hidden
+        self.lab_was_opened = False  # from a file, and so perhaps by a student
+        self.tried_as = self.editor_page = ""  # the id and the page, which outlast a trial
         self._title_with_notes = ""  # an example's, which goes when other data takes its notes
 
     def make_bench(self, document: BaseDocument) -> None:
@@ -91,12 +94,19 @@ class Workspace(QSplitter):
         self.bench_stopped.emit(self.bench)
 
     def show_work(
-        self, work: Work, path: Path | None, saved: bool = True, in_course: str = ""
+        self,
+        work: Work,
+        path: Path | None,
+        saved: bool = True,
+        in_course: str = "",
+        trial: Trial | None = None,
     ) -> None:
         self.player.pause()
         self.in_course = ""
+        if trial is None:
+            self.tried_as, self.editor_page, self.lab_was_opened = "", "", False
         if work.lesson and work.attempt is None:
-            work = attempts.begin(work.lesson)  # a teacher's lab opens as a student first sees it
+            work = attempts.begin(work.lesson)  # as a student first sees it
         if work.document.kind != self.hub.document.kind:
             speed = self.player.speed_by_hand
             self.stop_bench()
@@ -105,8 +115,17 @@ class Workspace(QSplitter):
             self.make_bench(work.document)
             self.player.set_speed(speed)
         self.in_course = in_course
-        self.session.open(work, path, saved)
+        self.session.open(work, path, saved, trial)
         self.bench.show_saved_views()
+
+    def show_file(self, work: Work, path: Path | None, saved: bool = True) -> None:
+        """As `show_work`, but a teacher's own lab opens for editing."""
+        if work.lesson is None or work.attempt or work.lesson.handout or is_built_in(path):
+            self.show_work(work, path, saved)
+            return
+        self.show_work(authoring.show_task(work.lesson, 0), path, saved)
+        self.lab_was_opened = True
+        self.hub.changed.emit()
 
     def show_unfiled(self, work: Work, title: str, saved: bool = True, in_course: str = "") -> None:
         """Work that has no file of its own, so that Save asks for one."""
@@ -114,11 +133,12 @@ class Workspace(QSplitter):
         self._title_with_notes = title if work.document.notes and not work.lesson else ""
         self.show_work(work, None, saved, in_course)
 
-    def switch_to(self, work: Work, changed: bool = False) -> None:
-        """Another network of the same file."""
-        saved = not (changed or self.session.modified)
+    def switch_to(self, work: Work, changed: bool = False, trial: Trial | None = None) -> None:
+        """Another network of the same file. What changes in a trial is no change to the lab."""
+        trial = trial or self.session.trial
+        saved = not ((changed and trial is None) or self.session.modified)
         in_course = self.in_course if work.by_a_student else ""  # an edited lesson is a lab
-        self.show_work(work, self.session.path, saved, in_course)
+        self.show_work(work, self.session.path, saved, in_course, trial)
 
     @property
     def next_lesson(self) -> tuple[str, Path] | None:

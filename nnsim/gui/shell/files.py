@@ -12,6 +12,7 @@ from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
 from nnsim.gui.teaching.course import greeting
 from nnsim.gui.teaching.course.keeper import Keeper
+from nnsim.gui.teaching.trial import unless_answers_are_meant
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import add_item
@@ -126,7 +127,7 @@ class Files:
     def _show_file(self, work: Work, path: Path, seen: str) -> None:
         self._saver.digests[path.absolute()] = seen
         self._workspace.title = UNTITLED
-        self._workspace.show_work(work, path.absolute())
+        self._workspace.show_file(work, path.absolute())
         recent_files.remember(path)
 
     def open_example(self, title: str, path: Path) -> None:
@@ -190,7 +191,7 @@ class Files:
         if self.make_safe():
             then()
             return
-        answers = [(dialogs.Button.Save, lambda: self.save(again)), (dialogs.Button.Discard, then)]
+        answers = [(dialogs.Button.Save, lambda: self._save(again)), (dialogs.Button.Discard, then)]
         text = tr("Save the changes to {name}?", name=self._workspace.name)
         if self.keeper.failure:
             why = tr("Your progress could not be kept. {error}", error=self.keeper.failure)
@@ -201,14 +202,20 @@ class Files:
         dialogs.ask(self._window, tr("Unsaved work"), text, answers)
 
     def save(self, then: Then = lambda: None) -> None:
+        unless_answers_are_meant(self._workspace, partial(self._save, then))
+
+    def save_as(self, then: Then = lambda: None) -> None:
+        unless_answers_are_meant(self._workspace, partial(self._save_as, then))
+
+    def _save(self, then: Then) -> None:
         if self.saving:
-            self._saver.when_idle(partial(self.save, then))
+            self._saver.when_idle(partial(self._save, then))
         elif self._session.path is None:
-            self.save_as(then)
+            self._save_as(then)
         else:
             self._saver.save(self._session.path, then)
 
-    def save_as(self, then: Then = lambda: None) -> None:
+    def _save_as(self, then: Then) -> None:
         path = self._session.path or recent_files.folder() / f"{self._workspace.stem}{SUFFIX}"
         self._saver.save_as(path, then)
 
@@ -239,7 +246,7 @@ class Files:
             if path is not None:
                 self._saver.digests[path] = seen
             self._workspace.title = tr("Recovered")
-            self._workspace.show_work(work, path, saved=False)
+            self._workspace.show_file(work, path, saved=False)
             self.autosave.write_soon(
                 lambda safe: self._discard_draft() if safe else self.postpone_recovery()
             )

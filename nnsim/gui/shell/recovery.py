@@ -63,7 +63,7 @@ class Autosave(QObject):
                 quick = are_quick_to_write(self._written.documents) and not self._job.busy
                 self._written = None
                 self._job.begin("", lambda _: self.draft.discard(), lambda _: None, quick)
-        elif self._hub.session.work is not self._written:
+        elif self._hub.session.to_save is not self._written:
             delay = self.delay
             if not self._timer.isActive() or delay < self._timer.interval():
                 self._timer.start(delay)
@@ -89,7 +89,7 @@ class Autosave(QObject):
         if not session.modified:
             then(True)
             return
-        self._written = work = session.work
+        self._written = work = session.to_save
         origin = Origin(path, self._digests.get(path, "")) if (path := session.path) else Origin()
 
         def write(progress: Progress) -> Exception | None:

@@ -71,8 +71,9 @@ class Saver:
         if self.job.busy:
             self.when_idle(partial(self._write, path, then, checked))
             return
-        work, with_views = self._workspace.session.work, self._workspace.work_with_views()
-        opened = self._workspace.session.opened
+        session = self._workspace.session
+        work, opened = session.to_save, session.opened
+        with_views = work if session.trial else self._workspace.work_with_views()
         quick = are_quick_to_write(work.documents) and is_quick_to_read(path)
 
         def write(progress: Progress) -> Then:

@@ -33,7 +33,7 @@ from .toolbar import Toolbar
 class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, work: Work, path: Path | None = None) -> None:
+    def __init__(self, work: Work, path: Path | None = None, edit: bool = False) -> None:
         super().__init__()
         self.setCentralWidget(centre := QWidget())
         self.workspace = workspace = Workspace(BENCHES)
@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         workspace.bench_stopped.connect(self._release_bench)
         workspace.covered.connect(self._follow_cover)
         workspace.make_bench(work.document)
-        workspace.show_work(work, path)
+        (workspace.show_file if edit else workspace.show_work)(work, path)
 
     def _surround_bench(self, bench: Bench) -> None:
         for old in (*self.findChildren(Toolbar), *self.findChildren(Status)):

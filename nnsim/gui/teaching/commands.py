@@ -12,12 +12,17 @@ from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.handout import teachers_lab
 
+from .trial import back_to_editing
+
 
 def edit_lab(workspace: Workspace) -> None:
     session = workspace.session
     attempt = session.attempt
     workspace.player.pause()
     if attempt is not None and attempt.editing:
+        return
+    if session.trial is not None:
+        back_to_editing(workspace)
         return
     try:
         edited = authoring.edit(session.work, workspace.stem[:80])

@@ -229,6 +229,10 @@ def _rows(predictions: Predictions) -> dict[int, list[tuple[str, ...]]]:
     return {k + 1: list(rows) for k, rows in sorted(predictions.items())}
 
 
+def _takes_evidence(lesson: Lesson, task: int) -> bool:
+    return isinstance(question(lesson.tasks[task]), EvidenceQuestion)
+
+
 def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
     count = len(lesson.tasks)
     require_range(tr("The task"), entry.task, 1, count)
@@ -248,7 +252,7 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
     evidence = _numbered("evidence", entry.evidence, count)
     for k, each in evidence.items():
         with place(f"evidence: {k + 1}"):
-            if not isinstance(question(lesson.tasks[k]), EvidenceQuestion):
+            if not _takes_evidence(lesson, k):
                 raise refusal("This task asks for none. Remove it.")
             each.validate()
     answers = _numbered("answers", entry.answers, count)
@@ -319,7 +323,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
         work["answers"] = {k + 1: text for k, text in sorted(attempt.answers.items())}
         work["predictions"] = _rows(attempt.predictions)
         work["other_ids"] = {who: _rows(made) for who, made in attempt.other_ids.items()}
-        work["evidence"] = {k + 1: _keys(each) for k, each in sorted(attempt.evidence.items())}
+        asked = (x for x in sorted(attempt.evidence.items()) if _takes_evidence(lesson, x[0]))
+        work["evidence"] = {k + 1: _keys(each) for k, each in asked}
         for key in ("left", "kept"):
             items = sorted(getattr(attempt, key).items())
             work[key] = {k + 1: inner(f"{key} {k + 1}", document) for k, document in items}

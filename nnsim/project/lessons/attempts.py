@@ -23,6 +23,8 @@ from .variants import plain_id, seed_of
 from .variants.draws import drawn, numbers_of
 from .work import Work
 
+WORKED_ON = "worked on"  # stands as the answer to a task that asks only for a network
+
 
 def parts_of(work: Work) -> tuple[Lesson, Attempt]:
     if work.lesson is None:
@@ -81,7 +83,7 @@ def with_student(work: Work, student: str) -> Work:
 
     def from_the_numbers(task: int) -> bool:
         asked = question(lesson.tasks[task])
-        return varies(task) and asked is not None and bool(asked.quantity or asked.predicts)
+        return varies(task) and (asked is None or bool(asked.quantity or asked.predicts))
 
     predictions = {k: rows for k, rows in old.predictions.items() if not varies(k)}
     final, other_ids = ({}, {}) if lesson.feedback else _final(lesson, old, attempt.student)

@@ -28,6 +28,10 @@ def first_edition() -> dict[str, Path]:
     return _lessons_in(resource("lessons") / FIRST_EDITION)
 
 
+def is_built_in(path: Path | None) -> bool:
+    return path is not None and path.resolve().is_relative_to(resource("lessons").resolve())
+
+
 def _lessons_in(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.nnsim"))
     return {f"{int(path.stem[:2])}. {path.stem[3:]}": path for path in files}

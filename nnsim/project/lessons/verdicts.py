@@ -14,9 +14,9 @@ from nnsim.text.notation import listed
 
 from .attempts import asks_of_own_network, is_changed, parts_of, start_for
 from .checks import question
-from .lesson import Check, Lesson
+from .lesson import Attempt, Check, Lesson
 from .quantities import ahead, measure
-from .questions import Grade, QuestionCheck
+from .questions import EvidenceQuestion, Grade, QuestionCheck
 from .work import Work
 
 
@@ -26,18 +26,33 @@ class Verdict(NamedTuple):
     why: str = ""  # in Markdown
 
 
-def task_status(lesson: Lesson, task: int, grade: Grade) -> tuple[str, str]:
+def task_status(lesson: Lesson, grade: Grade) -> tuple[str, str]:
     """In a word, and as a sign."""
     if lesson.feedback and grade.share == 1:
         return tr("solved"), " ✓"
-    answered = grade.done and question(lesson.tasks[task]) is not None
-    return (tr("answered"), " •") if answered else (tr("open"), "")
+    return (tr("answered"), " •") if grade.done else (tr("open"), "")
+
+
+def as_told(lesson: Lesson, attempt: Attempt, task: int, grade: Grade) -> Grade:
+    """With no feedback, a task of the network is done once it is worked on, solved or not."""
+    if lesson.feedback or question(lesson.tasks[task]) is not None:
+        return grade
+    return Grade(0.0, task in attempt.answers)
+
+
+def tally(lesson: Lesson, grades: Mapping[int, Grade]) -> str:
+    """The points so far or, without feedback, the tasks that are answered."""
+    if not lesson.feedback:
+        done = sum(grade.done for grade in grades.values())
+        return tr("{done} of {count} answered", done=done, count=len(lesson.tasks))
+    earned = sum((grades[k].share or 0) * each.points for k, each in enumerate(lesson.tasks))
+    return tr("{earned:g} of {points:g} points", earned=round(earned, 2), points=lesson.points)
 
 
 def standing(lesson: Lesson, grades: Mapping[int, Grade]) -> str:
     """What is left, for the last page."""
     if not lesson.feedback:
-        return ""
+        return _unanswered([str(k + 1) for k, grade in sorted(grades.items()) if not grade.done])
     left = [k for k, x in sorted(grades.items()) if (x.share is not None and x.share < 1)]
     if not left:
         return tr("✓ You have done every task of this lesson.")
@@ -50,10 +65,23 @@ def standing(lesson: Lesson, grades: Mapping[int, Grade]) -> str:
     )
 
 
+def _unanswered(tasks: list[str]) -> str:
+    if not tasks:
+        return tr("Every task is answered. Save the file, and hand it in.")
+    return tr_plural(
+        "Task {tasks} is not answered yet.",
+        "Tasks not answered yet: {tasks}.",
+        len(tasks),
+        tasks=listed(tasks),
+    )
+
+
 def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:
     """On the task on show. Only a network `at_rest` is measured for it."""
     lesson, attempt = parts_of(work)
     asked = question(lesson.tasks[attempt.task])
+    if asked is not None and asked.by_hand and grade.done and not lesson.feedback:
+        return Verdict(tr("Answered. Your teacher will read this."))  # whatever the network
     if grade.share is None:
         return Verdict(tr("Your teacher will read this."))
     if asked is None:
@@ -62,6 +90,9 @@ def verdict(work: Work, grade: Grade, at_rest: bool = True) -> Verdict:
         return Verdict(tr("✓ Solved"), True) if grade.share == 1 else Verdict(grade.advice)
     if lesson.feedback and grade.share == 1:
         return Verdict(tr("✓ Right"), True)
+    is_bare = attempt.task in attempt.answers and attempt.task not in attempt.evidence
+    if isinstance(asked, EvidenceQuestion) and is_bare:
+        return Verdict(tr("Words alone do not answer this. Attach what it asks for."))
     if asked.predicts:
         return _on_steps(lesson, grade)
     compare = at_rest and bool(asked.of) and is_changed(work)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, cast
+from typing import Any, Generic, NamedTuple, cast
 
 from nnsim.project.documents.base import D
 from nnsim.project.documents.footprint import require_saveable
@@ -12,6 +12,15 @@ from nnsim.project.lessons.restraint import Restraint
 from nnsim.project.lessons.work import Work
 
 from .undo import UndoStack
+
+
+class Trial(NamedTuple):
+    """The editor's work, which waits while its teacher tries the lab."""
+
+    lab: Work
+    first_task: int  # that the trial began with
+    undo: UndoStack
+    redo: UndoStack
 
 
 class BaseSession(Generic[D]):
@@ -29,6 +38,7 @@ class BaseSession(Generic[D]):
         self._saved = work if saved else None
         self._undo, self._redo = UndoStack(), UndoStack()
         self._gesture: object = None
+        self.trial: Trial | None = None
         self.practising = self._reviewing = self._stands_by = self._is_dealt = False
 
     @property
@@ -43,13 +53,33 @@ class BaseSession(Generic[D]):
     def attempt(self) -> Attempt | None:
         return self.work.attempt
 
-    def open(self, work: Work, path: Path | None = None, saved: bool = True) -> None:
+    def open(
+        self, work: Work, path: Path | None = None, saved: bool = True, trial: Trial | None = None
+    ) -> None:
+        """With a `trial`, a student's work goes on with it, and the editor's ends it."""
         self._begin(work, path, saved)
+        if trial is not None and work.by_a_student:
+            self.trial, self._saved = trial, trial.lab if saved else None
+        elif trial is not None:
+            self._undo, self._redo = trial.undo, trial.redo
         self._on_change()
+
+    def set_aside(self, lab: Work, first_task: int) -> Trial:
+        return Trial(lab, first_task, self._undo, self._redo)
+
+    @property
+    def to_save(self) -> Work:
+        """During a trial that is the lab, so that its file never becomes a student's."""
+        return self.work if self.trial is None else self.trial.lab
+
+    @property
+    def saved(self) -> Work | None:
+        """What the file holds, if that is known."""
+        return self._saved
 
     def mark_saved(self, path: Path, work: Work | None = None) -> None:
         """`work` is what was saved, if the open work may have changed since."""
-        self.path, self._saved = path, work or self.work
+        self.path, self._saved = path, work or self.to_save
         self._on_change()
 
     def forget_saved(self) -> None:
@@ -58,7 +88,7 @@ class BaseSession(Generic[D]):
 
     @property
     def modified(self) -> bool:
-        return self._saved is None or not self.work.same_as(self._saved)
+        return self._saved is None or not self.to_save.same_as(self._saved)
 
     def apply(
         self, label: str, edit: Callable[..., D], *args: Any, gesture: object = None, **kwargs: Any

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QProgressDialog, QWidget
 
@@ -14,7 +14,6 @@ from nnsim.gui.appearance import looks
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.job import CancelledError
 from nnsim.gui.layout.bench import Bench
-from nnsim.gui.layout.pages import SIDE
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.shell.display import Display
 from nnsim.gui.widgets import dialogs, snapshot
@@ -93,11 +92,11 @@ class Exporter:
             bar.deleteLater()
 
     def copy_picture_items(self, bench: Bench, menu: QMenu) -> None:
-        for title, view in _views(bench).items():
+        for title, view in bench.pictures().items():
             add_item(menu, title, partial(self._copy_picture, title, view))
 
     def save_picture_items(self, bench: Bench, menu: QMenu) -> None:
-        for title, view in _views(bench).items():
+        for title, view in bench.pictures().items():
             name, write = (
                 f"{self._workspace.stem} {title.lower()}.png",
                 partial(self._save_picture, view),
@@ -109,25 +108,12 @@ class Exporter:
 
     def _copy_picture(self, title: str, view: QWidget) -> None:
         with self._picture_theme():
-            QGuiApplication.clipboard().setImage(snapshot.image_of(view, _area(view)))
+            QGuiApplication.clipboard().setImage(
+                snapshot.image_of(view, self._workspace.bench.area_to_picture(view))
+            )
         self._workspace.hub.told.emit(tr("{title}: a picture is on the clipboard.", title=title))
 
     def _save_picture(self, view: QWidget, path: Path) -> list[str]:
         with self._picture_theme():
-            snapshot.save_picture(view, path, _area(view))
+            snapshot.save_picture(view, path, self._workspace.bench.area_to_picture(view))
         return []
-
-
-def _views(bench: Bench) -> dict[str, QWidget]:
-    bench.cards[SIDE].setProperty("edits", True)  # and so is left out of pictures
-    return {**{view.title: view for view in bench.views_to_picture()}, tr("All the views"): bench}
-
-
-def _area(view: QWidget) -> QRect:
-    """Without the side panel's strip, where it has one to itself."""
-    area = QRect()
-    if isinstance(view, Bench):
-        for part in view.on_show():
-            if part is not view.cards[SIDE]:
-                area |= part.geometry()
-    return area or view.rect()

@@ -14,10 +14,13 @@ from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.commands import ask_hand_out
 from nnsim.gui.teaching.controls import heading, push
 from nnsim.gui.teaching.prose import ScrollingColumn
+from nnsim.gui.teaching.trial import student_strip, try_lab
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Field, column, label, named, row, say, tip
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
+from nnsim.project.lessons.evidence_faults import evidence_faults
+from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.locks import DETAILS, HIDEABLE_SETTINGS, VIEWS_AND_CONTROLS, locks_of
 from nnsim.project.lessons.pointers import pointer_faults
 from nnsim.text.notation import one_line
@@ -28,6 +31,7 @@ from .tasks import TasksPage
 from .text_box import TextBox
 
 AFTER_TYPING_MS = 400
+PAGES = "lab", "tasks", "rules"
 
 
 class RulesPage(ScrollingColumn):
@@ -123,6 +127,10 @@ class LabPage(ScrollingColumn):
         self._feedback.setChecked(lesson.feedback)
 
 
+def _faults(lesson: Lesson) -> list[str]:
+    return [*pointer_faults(lesson), *evidence_faults(lesson)]
+
+
 class LabEditor(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -132,6 +140,7 @@ class LabEditor(QWidget):
         self._tabs.tabBar().setAccessibleName(tr("The lab's pages"))
         for page, title in zip(self._pages, (tr("Lab"), tr("Tasks"), tr("Rules")), strict=True):
             self._tabs.addTab(page, title)
+        self._tabs.setCurrentIndex(PAGES.index(workspace.editor_page or "lab"))
         self._preview = Preview(workspace)
         for box in self._tabs.findChildren(TextBox):
             box.entered.connect(partial(self._preview.follow, box))
@@ -152,7 +161,9 @@ class LabEditor(QWidget):
             "hand_out_lab", tr("Hand out…"), tr("Make the students' copies"), self._hand_out
         )
         foot = row(None, try_it, hand_out)
-        column(self, halves, self._faults, foot, margins=(0, 4, 0, 0)).setStretchFactor(halves, 1)
+        self._for_students = student_strip(workspace)
+        parts = self._for_students, halves, self._faults, foot
+        column(self, *parts, margins=(0, 4, 0, 0)).setStretchFactor(halves, 1)
         foot.setContentsMargins(12, 0, 8, 8)
         self._turn()
 
@@ -164,7 +175,8 @@ class LabEditor(QWidget):
         self._tabs.tabBar().setFocus()
 
     def refresh(self) -> None:
-        if self._workspace.session.lesson is not None:
+        if (session := self._workspace.session).lesson is not None:
+            self._for_students.setVisible(self._workspace.lab_was_opened and bool(session.saved))
             self.page.refresh()
             self._preview.refresh()
             self._pause.start()
@@ -172,7 +184,7 @@ class LabEditor(QWidget):
     def _show_faults(self) -> None:
         """Of the whole lab, since a change to the network or the rules can spoil any page."""
         if self.isVisible() and self._workspace.session.lesson is not None:
-            faults = pointer_faults(authoring.lesson_of(self._workspace.session.work))
+            faults = _faults(authoring.lesson_of(self._workspace.session.work))
             more = [tr("({count} more)", count=len(faults) - 1)] if faults[1:] else []
             say(self._faults, " ".join([*faults[:1], *more]))
 
@@ -190,13 +202,13 @@ class LabEditor(QWidget):
         if not self._workspace.finish_typing():
             return
         self._workspace.player.pause()
-        lesson = authoring.lesson_of(self._workspace.work_with_views())
+        workspace, on_tasks = self._workspace, isinstance(self.page, TasksPage)
+        task = attempts.parts_of(workspace.session.work)[1].task if on_tasks else 0
+        workspace.editor_page = PAGES[self._tabs.currentIndex()]
         try:
-            authoring.require_markable(lesson)
+            try_lab(workspace, task)
         except NnsimError as error:
             dialogs.tell(self, tr("The lab is not ready"), str(error))
             return
-        self._workspace.switch_to(attempts.begin(lesson))
-        self._workspace.hub.told.emit(tr("To go back, choose Lessons ▸ Make or edit a lab."))
-        if faults := pointer_faults(lesson):
-            self._workspace.hub.refused.emit(faults[0])
+        if faults := _faults(attempts.parts_of(workspace.session.work)[0]):
+            workspace.hub.refused.emit(faults[0])

@@ -65,7 +65,7 @@ class TasksPage(ScrollingColumn):
         self._hints = LinesBox(
             self._hub, "lab_hints", about, 50, lambda x, g: self._type(g, hints=lines(x))
         )
-        about = tr("Shown once it is solved; for a text, a model answer")
+        about = tr("Shown once it is solved; for a text or evidence, a model answer")
         self._explanation = TextBox(
             self._hub, "lab_explanation", about, 50, lambda x, g: self._type(g, explanation=x)
         )

@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QPlainTextEdit
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import lines
+from nnsim.gui.teaching.typeset.picture_files import KINDS, picture_file, picture_in_file
 from nnsim.gui.teaching.typeset.pictures import embed_picture
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
-
-from .pictures import KINDS, picture_in_file
 
 PICTURE = QRegularExpression(r"!\[[^\[\]]*\]\([^()]*\)")
 
@@ -63,11 +62,11 @@ class TextBox(QPlainTextEdit):
         self.entered.emit()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasImage() or bool(_picture_file(source)) or source.hasText()
+        return source.hasImage() or bool(picture_file(source)) or source.hasText()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         """A spreadsheet copies its cells as a picture too, but means their text."""
-        if path := _picture_file(source):
+        if path := picture_file(source):
             self._hub.tried(self._insert, partial(picture_in_file, path))
         elif source.hasImage() and (source.hasUrls() or not source.text().strip()):
             self._hub.tried(self._insert, partial(embed_picture, QImage(source.imageData())))
@@ -116,10 +115,3 @@ def _outside_pictures(cursor: QTextCursor) -> QTextCursor:
         if found.capturedStart() < cursor.positionInBlock() < found.capturedEnd():
             cursor.setPosition(block.position() + found.capturedEnd())
     return cursor
-
-
-def _picture_file(source: QMimeData) -> Path | None:
-    """One that was copied or dragged from a file manager."""
-    paths = (Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile())
-    patterns = [pattern for each in KINDS.values() for pattern in each]
-    return next((path for path in paths if f"*{path.suffix.lower()}" in patterns), None)

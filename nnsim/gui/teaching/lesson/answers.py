@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.base.hub import AnyHub
+from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import push
 from nnsim.gui.teaching.prose import Prose
 from nnsim.gui.widgets.controls import label, named, row, say
@@ -36,9 +36,9 @@ from .prediction import PredictionForm
 class Answer(QWidget):
     """Made afresh for each task."""
 
-    def __init__(self, hub: AnyHub, check: Check) -> None:
+    def __init__(self, workspace: Workspace, check: Check) -> None:
         super().__init__()
-        self.hub = hub
+        self.workspace, self.hub = workspace, (hub := workspace.hub)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
@@ -53,15 +53,19 @@ class Answer(QWidget):
     def attempt(self) -> Attempt:
         return attempts.parts_of(self.hub.session.work)[1]
 
+    @property
+    def is_on_show(self) -> bool:
+        """A field reports as it loses the keyboard, which may be after its task has gone."""
+        session = self.hub.session
+        return bool(session.attempt and (session.opened, session.attempt.task) == self._made_for)
+
     def give(self, text: str) -> bool:
         """Whether that changed the answer."""
-        session = self.hub.session
-        # A field reports as it loses the keyboard, which may be after its task has gone.
-        if session.attempt is None or (session.opened, session.attempt.task) != self._made_for:
+        if not self.is_on_show:
             return False
         try:
-            if (new := attempts.answered(session.attempt, text)) is not session.attempt:
-                session.record(new)
+            if (new := attempts.answered(self.attempt, text)) is not self.attempt:
+                self.hub.session.record(new)
                 return True
         except NnsimError as error:
             self.hub.refused.emit(str(error))
@@ -203,14 +207,3 @@ class StepsAnswer(Answer):
             self.form.offer_next(self._done < self._count)
         else:
             self._ask()
-
-
-# By the `form` of a question.
-ANSWERS: dict[str, type[Answer]] = {
-    "number": NumberAnswer,
-    "choice": ChoiceAnswer,
-    "text": TextAnswer,
-    "picture": TextAnswer,
-    "experiment": TextAnswer,
-    "predict": StepsAnswer,
-}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.controls import clear_layout
-from nnsim.gui.widgets.controls import button
+from nnsim.gui.widgets.controls import button, tip
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.questions import Grade
@@ -49,7 +49,8 @@ class Chips(QWidget):
 
     def present(self, lesson: Lesson, on_show: int, grades: Mapping[int, Grade]) -> None:
         for k, chip in enumerate(self._chips):
-            state, sign = task_status(lesson, k, grades[k])
+            state, sign = task_status(lesson, grades[k])
             chip.setText(f"{k + 1}{sign}")
             chip.setAccessibleName(tr("Task {k}, {state}", k=k + 1, state=state))
+            chip.setToolTip(tip(tr("Go to task {k}, which is {state}", k=k + 1, state=state)))
             chip.setChecked(k == on_show)

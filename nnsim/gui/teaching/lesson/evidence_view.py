@@ -23,11 +23,12 @@ from nnsim.gui.teaching.typeset.pictures import fitted, rastered
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import column, label, named, say, tip
 from nnsim.language import tr
-from nnsim.project.lessons.evidence import Evidence
-from nnsim.text.embedded.pictures import SHARPEST, Picture
+from nnsim.project.lessons.evidence import MOST_ROWS, Evidence
+from nnsim.text.embedded.pictures import Picture
 from nnsim.text.notation import one_line
 
-ROW = 22  # pixels
+ROW, SLACK = 22, 30  # pixels
+FEW_ROWS = 4
 
 
 @guarded
@@ -37,7 +38,7 @@ class _Picture(QAbstractButton):
     def __init__(self, tallest: int) -> None:
         super().__init__()
         self._picture: Picture | None = None
-        self._tallest = tallest
+        self._tallest, self._room = tallest, 1
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def present(self, picture: Picture | None) -> None:
@@ -46,22 +47,25 @@ class _Picture(QAbstractButton):
         self.updateGeometry()
         self.update()
 
-    def _size(self) -> QSize:
+    def _size(self, room: int) -> QSize:
         if self._picture is None:
             return QSize(1, 1)
-        size = fitted(self._picture, theme.look.zoom, self.width(), px(self._tallest))
+        size = fitted(self._picture, theme.look.zoom, room, px(self._tallest))
         return size.toSize().expandedTo(QSize(1, 1))
 
     def sizeHint(self) -> QSize:
-        return self._size()
+        return self._size(self._room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.updateGeometry()
+        """Its height ignores a scroll bar, which would otherwise come and go for ever."""
+        if abs(self.width() - self._room) > px(SLACK):
+            self._room = self.width()
+            self.updateGeometry()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._picture is None:
             return
-        size = self._size()
+        size = self._size(min(self._room, self.width()))
         sharp, box = size * self.devicePixelRatioF(), QRectF(0, 0, *QSizeF(size).toTuple())
         with QPainter(self) as painter:
             painter.drawImage(box, rastered(self._picture, sharp.width(), sharp.height()))
@@ -70,17 +74,19 @@ class _Picture(QAbstractButton):
 
 
 class _Table(QTableWidget):
-    """As tall as its rows. It scrolls sideways if it must."""
+    """As tall as its rows, up to `most_rows`. It scrolls sideways if it must."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_rows: int) -> None:
         super().__init__()
+        self._most_rows = most_rows
         self.setFont(theme.font(12))
         self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setTabKeyNavigation(False)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setStretchLastSection(True)
@@ -100,27 +106,28 @@ class _Table(QTableWidget):
     def restyle(self) -> None:
         self.verticalHeader().setMinimumSectionSize(px(ROW))
         self.verticalHeader().setDefaultSectionSize(px(ROW))
-        bar = self.horizontalScrollBar()
-        height = self.horizontalHeader().sizeHint().height() + px(ROW) * self.rowCount() + 4
+        bar, rows = self.horizontalScrollBar(), min(self.rowCount(), self._most_rows)
+        height = self.horizontalHeader().sizeHint().height() + px(ROW) * rows + 4
         self.setFixedHeight(height + (bar.sizeHint().height() if bar.maximum() else 0))
 
 
 class EvidenceView(QWidget):
     """As tall as what it shows, so it belongs on a page that scrolls. A click enlarges it.
 
-    With no `tallest` it is that enlargement. If `brief`, only the enlargement has the settings.
+    `tallest` is of the picture. If `brief`, the settings and most rows are left to the enlargement.
     """
 
-    def __init__(self, tallest: int | None = 320, brief: bool = False) -> None:
+    def __init__(self, tallest: int = 320, brief: bool = False, enlarges: bool = True) -> None:
         super().__init__()
         self.evidence: Evidence | None = None
         self._brief = brief
         self._caption = named(label(wrap=True), "evidence_caption")
         self._settings = named(label(wrap=True, colour=theme.MUTED), "evidence_settings")
         self._fault = named(label(wrap=True, colour=theme.BAD), "evidence_fault")
-        self._table = named(_Table(), "evidence_table", tr("The experiment's results"))
-        self._picture = named(_Picture(tallest or SHARPEST), "evidence_picture", tr("The picture"))
-        if tallest is None:
+        self._table = _Table(FEW_ROWS if brief else MOST_ROWS)
+        named(self._table, "evidence_table", tr("The experiment's results"))
+        self._picture = named(_Picture(tallest), "evidence_picture", tr("The picture"))
+        if not enlarges:
             self._picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         else:
             self._picture.setToolTip(tip(tr("Click to see it larger")))
@@ -147,7 +154,10 @@ class EvidenceView(QWidget):
         self.setVisible(evidence is not None)
 
     def _enlarge(self) -> None:
-        dialog, page, view = QDialog(self.window()), ScrollingColumn(), EvidenceView(None)
+        size = self.screen().availableSize().boundedTo(QSize(px(1200), px(1000))) * 0.9
+        room = round(size.height() / theme.look.zoom) - (280 if self._table.rowCount() else 100)
+        view = EvidenceView(max(room, 300), enlarges=False)
+        dialog, page = QDialog(self.window()), ScrollingColumn()
         named(dialog, "evidence_dialog").setWindowTitle(tr("Evidence"))
         page.add(view)
         page.column.addStretch()
@@ -155,5 +165,5 @@ class EvidenceView(QWidget):
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(dialog.reject)
         column(dialog, page, close, margins=(8, 8, 8, 8)).setSpacing(8)
-        dialog.resize(self.screen().availableSize().boundedTo(QSize(px(1100), px(900))) * 0.9)
+        dialog.resize(size)
         dialogs.show(dialog)

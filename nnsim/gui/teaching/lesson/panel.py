@@ -12,6 +12,7 @@ from nnsim.gui.layout.pages import Book
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import heading, push, set_tab_order, stand_out
 from nnsim.gui.teaching.prose import Prose, ScrollingColumn
+from nnsim.gui.teaching.trial import trial_strip
 from nnsim.gui.widgets.controls import button, column, label, named, row, say
 from nnsim.language import tr
 from nnsim.project.lessons import attempts
@@ -19,7 +20,7 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.pages import Page, formulas_so_far, is_paged, page_for, pages_of
 from nnsim.project.lessons.questions import Grade
-from nnsim.project.lessons.verdicts import standing
+from nnsim.project.lessons.verdicts import as_told, standing, tally
 from nnsim.text.notation import counted
 
 from .chips import Chips
@@ -69,6 +70,7 @@ class LessonPanel(QWidget):
         about = tr("Keep the formulas that you have met so far in view")
         self._formulas = _toggle("formulas", tr("Formulas"), about, self._show_aids)
         self._points = named(label(colour=theme.MUTED), "points")
+        self._done = named(label(colour=theme.MUTED), "answered_count")
         self._drawer, self._intro = FormulaDrawer(), Prose(tr("Introduction"))
         self._text = named(Prose(tr("The task")), "task_text")
         self._standing = named(label(wrap=True), "standing")
@@ -83,6 +85,7 @@ class LessonPanel(QWidget):
         stand_out(self._next, True)
         self._where = named(label(colour=theme.MUTED), "page_number")
         self._pager = row(self._previous, self._where, None, self._next)
+        self._trial = trial_strip(workspace)
         self._lay_out()
         for prose in self.findChildren(Prose):
             prose.pointed.connect(lambda address: workspace.point_at(address, False))
@@ -92,8 +95,9 @@ class LessonPanel(QWidget):
         """The task buttons are at the foot, where they stay put as the toolbar comes and goes."""
         layout, top = column(self), row(self._title, self._leave)
         self._leave.setAutoRaise(True)
-        aids = row(self._course, self._about, self._formulas, None, self._points)
+        aids = row(self._course, self._about, self._formulas, None, self._done, self._points)
         aids.setMinimumHeight(25)  # or the page would jump when the first button comes
+        layout.addWidget(self._trial)
         layout.addLayout(column(None, top, aids, margins=(12, 6, 8, 0)))
         layout.addWidget(self._drawer)
         layout.addWidget(self._sheet, 1)
@@ -126,6 +130,7 @@ class LessonPanel(QWidget):
             self._built = self._session.opened, attempt.task
             self._build()
         self._student.refresh()
+        self._trial.setVisible(self._session.trial is not None)
         self._course.setVisible(bool(self._workspace.in_course))
         if not self._workspace.player.running:
             self._timer.start(0)
@@ -209,6 +214,7 @@ class LessonPanel(QWidget):
         running = self._workspace.player.running
         if not self.isVisible() or self._session.lesson is None:
             return
+        self._form.note_work()
         lesson, attempt = self._parts
         if (bench := self._workspace.bench).book != self._book:
             self._book = bench.book
@@ -230,15 +236,14 @@ class LessonPanel(QWidget):
         self._present(lesson, attempt)
 
     def _present(self, lesson: Lesson, attempt: Attempt) -> None:
-        grades = self._grades
+        grades = {k: as_told(lesson, attempt, k, grade) for k, grade in self._grades.items()}
         self._chips.present(lesson, attempt.task, grades)
         self._chips.setEnabled(not self._student.is_needed)
-        earned = sum((grades[k].share or 0) * each.points for k, each in enumerate(lesson.tasks))
-        points = tr(
-            "{earned:g} of {points:g} points", earned=round(earned, 2), points=lesson.points
-        )
-        self._points.setText(points if lesson.feedback else "")
-        say(self._standing, standing(lesson, grades) if self._page.kind == "recap" else "")
+        (self._points if lesson.feedback else self._done).setText(tally(lesson, grades))
+        (self._done if lesson.feedback else self._points).clear()
+        is_last = self._place + 1 == len(self._pages) and not self._student.is_needed
+        sums_up = is_last and (self._page.kind == "recap" or not lesson.feedback)
+        say(self._standing, standing(lesson, grades) if sums_up else "")
         if self._form.isVisible():
             self._form.present(grades[attempt.task])
 

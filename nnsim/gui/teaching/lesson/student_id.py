@@ -26,10 +26,9 @@ class StudentId(Field):
     def refresh(self) -> None:
         lesson, attempt = attempts.parts_of(self._session.work)
         is_hidden = bool(attempt.student) and attempt.student == self._workspace.hidden_id
+        is_handed_in = lesson.handout or self._session.trial is not None
         self.present("" if is_hidden else attempt.student)
-        self.setVisible(
-            not is_hidden and (lesson.handout or lesson.varies or bool(attempt.student))
-        )
+        self.setVisible(not is_hidden and (is_handed_in or lesson.varies or bool(attempt.student)))
 
 
 def change_id(workspace: Workspace, text: str) -> None:
@@ -39,19 +38,23 @@ def change_id(workspace: Workspace, text: str) -> None:
 
     workspace.player.pause()
     old = workspace.session.work
+    if workspace.session.trial is not None and attempts.changes_numbers(old, text):
+        lesson, attempt = attempts.parts_of(old)  # the teacher meets it as that student would
+        workspace.switch_to(attempts.go_to(attempts.begin(lesson, text), attempt.task))
+        return
     new = attempts.with_student(old, text)
     if not attempts.changes_numbers(old, text):
         workspace.session.record(attempts.parts_of(new)[1])
     elif attempts.gives_up_work(old, new):
         words = tr(
             "Another id has other numbers, so what you worked out or trained with these would "
-            "be lost. Your written answers and your choices stay. Change it?"
+            "be lost. Your written answers, your choices and what you attached stay. Change it?"
         )
         if attempts.parts_of(new)[1].other_ids:
             words = tr(
                 "Another id has other numbers, so what you worked out or trained with these would "
-                "be lost. Your written answers and your choices stay. The steps that you predicted "
-                "are final for this id, and come back with it. Change it?"
+                "be lost. Your written answers, your choices and what you attached stay. The steps "
+                "that you predicted are final for this id, and come back with it. Change it?"
             )
         answers = [(dialogs.Button.Yes, renumber)]
         dialogs.ask(workspace.window(), tr("Student id"), words, answers, risky=True)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QWidget
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import bring_into_view, clear_layout, push, stand_out
 from nnsim.gui.teaching.prose import Prose
-from nnsim.gui.widgets.controls import announce, column, fill, label, named, recolour, row, say
+from nnsim.gui.widgets.controls import announce, column, fill, label, named, recolour, row, say, tip
 from nnsim.language import tr
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.checks import question
@@ -18,7 +18,18 @@ from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.verdicts import Verdict, verdict
 from nnsim.text.markdown import plain
 
-from .answers import ANSWERS, Answer, NumberAnswer
+from .answers import Answer, ChoiceAnswer, NumberAnswer, StepsAnswer, TextAnswer
+from .attaching import ExperimentAnswer, PictureAnswer
+
+# By the `form` of a question.
+ANSWERS: dict[str, type[Answer]] = {
+    "number": NumberAnswer,
+    "choice": ChoiceAnswer,
+    "text": TextAnswer,
+    "picture": PictureAnswer,
+    "experiment": ExperimentAnswer,
+    "predict": StepsAnswer,
+}
 
 
 class TaskForm(QWidget):
@@ -27,6 +38,7 @@ class TaskForm(QWidget):
         self._workspace, self._hub, self._session = workspace, workspace.hub, workspace.session
         self._hints, self._said = 0, Verdict("")
         self.answer: Answer | None = None
+        self._last_seen = self._hub.document
         self._answer_box = QWidget()
         self._answers = QHBoxLayout(self._answer_box)
         self._answers.setContentsMargins(0, 0, 0, 0)
@@ -45,8 +57,12 @@ class TaskForm(QWidget):
         about = tr("Open the network that solved this task")
         self._mine = push("my_solution", tr("My solution"), about, self._open_solution)
         self._tools = row(self._more, self._again, self._mine, None, self.next)
-        parts = self._answer_box, self._verdict_box, self._explanation, self._hint, self._tools
-        column(self, *parts).setSpacing(8)
+        self._answered = named(QCheckBox(tr("I have answered this task")), "answered")
+        about = tr("Only to remind you of what is left. It does not change your mark")
+        self._answered.setToolTip(tip(about))
+        self._answered.clicked.connect(self._tick)
+        parts = self._answer_box, self._answered, self._verdict_box, self._explanation
+        column(self, *parts, self._hint, self._tools).setSpacing(8)
 
     @property
     def _parts(self) -> tuple[Lesson, Attempt]:
@@ -59,10 +75,12 @@ class TaskForm(QWidget):
         clear_layout(self._answers)
         self.answer, self._hints, self._said = None, 0, Verdict("")
         if (asked := question(lesson.tasks[attempt.task])) is not None:
-            self.answer = ANSWERS[asked.form](self._hub, asked)
+            self.answer = ANSWERS[asked.form](self._workspace, asked)
             self._answers.addWidget(self.answer, 1)
             self.answer.show()
         self._answer_box.setVisible(self.answer is not None)
+        self._answered.setVisible(self.answer is None and not lesson.feedback)
+        self._last_seen = self._hub.document
         for widget in (self._verdict_box, self._explanation):
             widget.hide()
         is_last = attempt.task + 1 == len(lesson.tasks) and not lesson.recap  # "Next lesson"
@@ -71,6 +89,18 @@ class TaskForm(QWidget):
         elif (tools := self._tools.layout()) is not None:  # the answer needs the whole width
             tools.addWidget(self.next)
         self._show_hints(solved=False)
+
+    def note_work(self) -> None:
+        """With no feedback, a task is answered by working on its network, rightly or not."""
+        before, self._last_seen = self._last_seen, self._hub.document
+        is_asked = self._answered.isVisible() and not before.same_work(self._last_seen)
+        if is_asked and attempts.is_changed(self._session.work):
+            self._tick(True)
+
+    def _tick(self, on: bool) -> None:
+        attempt = self._parts[1]
+        if (new := attempts.answered(attempt, attempts.WORKED_ON if on else "")) is not attempt:
+            self._session.record(new)
 
     def present(self, grade: Grade) -> None:
         lesson, attempt = self._parts
@@ -87,8 +117,8 @@ class TaskForm(QWidget):
         changed = attempts.is_changed(work)
         self._again.setVisible(changed and (lesson.feedback or not task.predicts))
         self._mine.setVisible(lesson.feedback and attempts.left_solution(work))
-        is_answered = grade.done and self.answer is not None and not lesson.feedback
-        stand_out(self.next, solved or is_answered)
+        self._answered.setChecked(grade.done)
+        stand_out(self.next, solved or (grade.done and not lesson.feedback))
         if said != was and said.text and not running:
             announce(self, f"{said.text} {plain(said.why)}".strip())
         if said != was and ((solved and was.text) or self._has_the_keyboard):
