@@ -223,9 +223,8 @@ class EvidenceQuestion(TextQuestion, frozen=True):
         if (evidence := attempt.evidence.get(task)) is None:
             note = tr("not answered: nothing is attached to the words. {words}", words=words)
             return Grade(0.0, False, note if words else tr("not answered"))
-        return Grade(
-            None, True, f"[{one_line(evidence.caption) or tr('attached')}] {words}".strip()
-        )
+        caption = one_line(evidence.caption) or tr("attached")
+        return Grade(None, True, f"[{caption}] {words}".strip())
 
 
 class PictureQuestion(EvidenceQuestion, frozen=True):

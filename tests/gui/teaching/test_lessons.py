@@ -148,6 +148,7 @@ def test_a_lessons_words_load_nothing_and_stay_text(me):
     (me.folder / "lab.nnsim").write_text(json.dumps(raw))
     me.window.files.open(me.folder / "lab.nnsim")
     me.come_back()
+    me.click("do_lab")
     text = me.find("task_text")
     assert "<i>b</i>" in text.toPlainText() and "**" not in text.toPlainText()
     assert "<img" not in text.toHtml() and text.height() < 200
