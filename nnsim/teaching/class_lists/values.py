@@ -10,11 +10,14 @@ from nnsim.project.lessons.variants import plain_id
 _EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
 _CODE = re.compile(r"\w[\w./-]{0,39}")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
+_POWER = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 _FORMATTED = re.compile(r"(\d{1,3}(?:,\d{3})+)(?:\.00?)?|(\d{3,})[.,]00?")
 
 
 def without_format(cell: str) -> str:
-    """7001, which a spreadsheet or a script has written as 7,001 or 7001.0."""
+    """7001, which a spreadsheet or a script has written as 7,001, 7001.0 or 7.001E+03."""
+    if (power := _POWER.fullmatch(cell)) and len(power[2]) == int(power[3]):  # no digit is lost
+        return power[1] + power[2]
     found = _FORMATTED.fullmatch(cell)
     return (found[1] or found[2]).replace(",", "") if found else cell
 

@@ -71,6 +71,7 @@ def test_ids_pick_variants_so_a_list_keeps_its_ids(text, ids):
         'id\n="7001"\n="7002"\n="7003"',
         "id\n7001.0\n7002.0\n7003.0",
         'Name,ID\nAnn,"7,001"\nBob,"7,002"\nMax,"7,003"',
+        "id\n7.001E+03\n7.002E+03\n7.003E+03",
         "id name\n7001 Ann\n7002 Bob\n7003 Max",
         "| id | name |\n|---|---|\n| 7001 | Ann |\n| 7002 | Bob |\n| 7003 | Max |",
         ROWS,
