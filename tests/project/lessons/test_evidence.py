@@ -10,10 +10,10 @@ from nnsim.project.file.reader import parse_work, read_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.evidence import Evidence
-from nnsim.project.lessons.evidence_faults import evidence_faults
 from nnsim.project.lessons.locks import VIEWS_AND_CONTROLS
 from nnsim.project.progress.revisions import brought_into
 from nnsim.project.progress.standing import standing_of
+from nnsim.teaching.evidence_faults import evidence_faults
 from nnsim.teaching.handout import student_copy
 from nnsim.teaching.worksheets.blocks import SKETCH_BOX
 from nnsim.teaching.worksheets.compose import compose

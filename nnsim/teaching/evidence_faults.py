@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.experiments import study_of
+from nnsim.project.lessons.checks import question
+from nnsim.project.lessons.lesson import Lesson, Part, Task
+from nnsim.project.lessons.locks import SIDE_PANELS, VIEWS_AND_CONTROLS
+from nnsim.project.lessons.questions import ExperimentQuestion, PictureQuestion
 from nnsim.text.markdown import plain
 from nnsim.text.notation import listed
-
-from .checks import question
-from .lesson import Lesson, Part, Task
-from .locks import SIDE_PANELS, VIEWS_AND_CONTROLS
-from .questions import ExperimentQuestion, PictureQuestion
 
 _CONTROLS = (
     *("reset", "back", "step", "epoch", "run", "phase", "rule", "learning_rate", "update", "order"),
