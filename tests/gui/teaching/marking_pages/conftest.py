@@ -21,6 +21,7 @@ def pages(me):
         desk = Desk(book, dialog)
         for kind in (StatisticsPage, ByTaskPage, ComparePage, DisagreementsPage):
             tabs.addTab(page := kind(desk), page.windowTitle())
+        desk.page_asked.connect(lambda name: tabs.setCurrentWidget(me.find(name)))
         column(dialog, tabs)
         no_default(dialog)
         dialog.resize(1340, 590)

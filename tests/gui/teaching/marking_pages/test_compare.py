@@ -35,11 +35,14 @@ def test_each_pair_stands_side_by_side_with_what_it_shares_marked(me, pages, tmp
     for side in ("left", "right"):
         assert marked_passages(me.find(f"compare_4_{side}_words")) == [SHARED]
     assert "Name5" not in all_words(me) and "copied" not in all_words(me)
+    assert me.find("compare_4_left").parent().y() < me.find("compare_1_left").parent().y()
     asked = []
     desk.open_asked.connect(lambda row, task: asked.append(row.name))
     me.click("compare_right_open")
     assert asked == ["Name2"]
-    desk.select(desk.book.rows[3].key)
+    me.tab("By task")
+    me.choose("by_task_student", "Name4")
+    me.click("by_task_compare")
     assert words(me, "compare_right") == "Name4"
 
 

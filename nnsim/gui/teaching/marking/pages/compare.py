@@ -2,8 +2,9 @@
 
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from nnsim.gui.appearance import theme
@@ -24,7 +25,6 @@ from .panes import AnswerView
 from .reading import Answer, answer_of
 
 Pair = tuple[Row, Row]
-Passages = tuple[list[Span], list[Span]]
 MUCH = 0.5  # of an essay's letters
 
 
@@ -45,13 +45,27 @@ def _closeness(pair: Pair) -> float:
     return max((len(x & y) ** 2 / len(x | y) for x, y in essays if x), default=0)
 
 
-def _passages(lab: Lesson, task: int, a: Answer, b: Answer) -> Passages:
-    asked = question(lab.tasks[task])
-    return shared_passages(a.typed, b.typed) if asked and asked.by_hand else ([], [])
+class _Answers(NamedTuple):
+    task: int
+    answers: tuple[Answer, Answer]
+    passages: tuple[list[Span], list[Span]]
+
+    @property
+    def shares(self) -> list[float]:
+        """Of each one's letters, those that are in the passages."""
+        lengths = (sum(end - start for start, end in spans) for spans in self.passages)
+        return [n / (len(x.typed) or 1) for n, x in zip(lengths, self.answers, strict=True)]
+
+    @property
+    def is_close(self) -> bool:
+        return max(self.shares) >= MUCH
 
 
-def _shared(answer: Answer, spans: list[Span]) -> float:
-    return sum(end - start for start, end in spans) / (len(answer.typed) or 1)
+def _side_by_side(lab: Lesson, task: int, a: Submission, b: Submission) -> _Answers:
+    left, right = answers = answer_of(lab, a, task), answer_of(lab, b, task)
+    if (asked := question(lab.tasks[task])) is not None and asked.by_hand:
+        return _Answers(task, answers, shared_passages(left.typed, right.typed))
+    return _Answers(task, answers, ([], []))
 
 
 def _kinship(a: Submission, b: Submission) -> str:
@@ -78,7 +92,6 @@ class ComparePage(Page):
         self._pairs: list[Pair] = []
         self._shown: tuple[Lesson, Submission, Submission] | None = None
         self._chosen: set[str] = set()  # the keys of the pair on show
-        self._followed = ""  # the desk's selection when the page last looked
         self._cases = Cases("compare_pairs", tr("Pairs of hand-ins that are alike"))
         self._cases.currentRowChanged.connect(self._choose)
         self._summary = named(label(wrap=True), "compare_summary")
@@ -99,7 +112,7 @@ class ComparePage(Page):
         column(self.body, self._cases.beside(case))
         self.setFocusProxy(self._cases)
         desk.changed.connect(self._count)
-        desk.selection_changed.connect(self.follow)
+        desk.page_asked.connect(self._find_selected)
         self._count()
 
     def _count(self) -> None:
@@ -107,16 +120,14 @@ class ComparePage(Page):
         self.setWindowTitle(tr("Compare ({count:,})", count=count) if count else tr("Compare"))
 
     def refresh(self) -> None:
-        desk, self._pairs = self.desk, sorted(pairs(self.desk), key=_closeness, reverse=True)
+        desk, self._pairs = self.desk, self._ranked()
         nothing = tr("No two files began as the same work, and no two essays are nearly the same.")
         self.say_instead("" if self._pairs else nothing)
         if not self._pairs:
             return
         keys = [{a.key, b.key} for a, b in self._pairs]
         at = keys.index(self._chosen) if self._chosen in keys else 0
-        if desk.selected != self._followed and desk.selected not in keys[at]:
-            at = next((k for k, pair in enumerate(keys) if desk.selected in pair), at)
-        self._chosen, self._followed = keys[at], desk.selected
+        self._chosen = keys[at]
         names = [[shortened(desk.name_of(x)) for x in pair] for pair in self._pairs]
         self._cases.present([tr("{a}\nand {b}", a=a, b=b) for a, b in names], at)
         for title, name in zip(self._names, names[at], strict=True):
@@ -128,17 +139,12 @@ class ComparePage(Page):
 
     def _set_out(self, lab: Lesson, a: Submission, b: Submission) -> None:
         clear_layout(self._page.column)
-        close, top = [], None
-        for task in range(len(lab.tasks)):
-            answers = answer_of(lab, a, task), answer_of(lab, b, task)
-            passages = _passages(lab, task, *answers)
-            shares = [_shared(*each) for each in zip(answers, passages, strict=True)]
-            strip = self._add_task(lab, task, answers, passages, _remark(a, b, task, shares))
-            if max(shares) >= MUCH:
-                close.append(str(task + 1))
-                top = top or strip
-        self._page.column.addStretch()
+        tasks = [_side_by_side(lab, task, a, b) for task in range(len(lab.tasks))]
         said = [kinship := _kinship(a, b)]
+        close = [str(each.task + 1) for each in tasks if each.is_close]
+        for each in tasks if kinship else sorted(tasks, key=lambda each: not each.is_close):
+            self._add(task_name(lab, each.task), each, _remark(a, b, each))
+        self._page.column.addStretch(1)
         if close:
             said.append(
                 tr_plural(
@@ -150,25 +156,29 @@ class ComparePage(Page):
             )
         said.append(tr("This does not say how that came about, or whose work came first."))
         self._summary.setText(" ".join(filter(None, said)))
-        bar = self._page.verticalScrollBar()
-        bar.setValue(0)
-        if top is not None and not kinship:
-            QTimer.singleShot(50, top, lambda: bar.setValue(top.y() - 4))  # once it is laid out
+        self._page.verticalScrollBar().setValue(0)
 
-    def _add_task(
-        self, lab: Lesson, task: int, answers: tuple[Answer, Answer], marked: Passages, remark: str
-    ) -> QWidget:
-        said = named(label(remark, colour=theme.MUTED), f"compare_{task + 1}_remark")
+    def _add(self, title: str, both: _Answers, remark: str) -> None:
+        name = f"compare_{both.task + 1}"
         fill(strip := QWidget(), theme.DESK)
         line = QHBoxLayout(strip)
         line.setContentsMargins(4, 3, 6, 3)
-        line.addWidget(heading(task_name(lab, task)), 1)
-        line.addWidget(said)
-        views = [AnswerView(f"compare_{task + 1}_{side}") for side in ("left", "right")]
+        line.addWidget(heading(title), 1)
+        line.addWidget(named(label(remark, colour=theme.MUTED), f"{name}_remark"))
+        views = [AnswerView(f"{name}_{side}") for side in ("left", "right")]
         self._page.add(strip, _two_columns(*views))
-        for view, answer, spans in zip(views, answers, marked, strict=True):
+        for view, answer, spans in zip(views, both.answers, both.passages, strict=True):
             view.present(answer, spans)
-        return strip
+
+    def _find_selected(self, page: str) -> None:
+        """For another page's button, which means the student on show there."""
+        if page == self.objectName():
+            found = ({a.key, b.key} for a, b in self._ranked())
+            self._chosen = next((x for x in found if self.desk.selected in x), self._chosen)
+            self.follow()
+
+    def _ranked(self) -> list[Pair]:
+        return sorted(pairs(self.desk), key=_closeness, reverse=True)
 
     def _choose(self, at: int) -> None:
         if at >= 0:
@@ -179,7 +189,8 @@ class ComparePage(Page):
         self.desk.open_on_bench(self._pairs[self._cases.currentRow()][side])
 
 
-def _remark(a: Submission, b: Submission, task: int, shares: list[float]) -> str:
+def _remark(a: Submission, b: Submission, both: _Answers) -> str:
+    task, shares = both.task, both.shares
     given = [(x.answers.get(task), x.predictions.get(task), x.attached.get(task)) for x in (a, b)]
     if given[0] == given[1] and any(given[0]):
         is_wrong = all(x.grades[task].share not in (None, 1) for x in (a, b))

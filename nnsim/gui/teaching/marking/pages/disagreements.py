@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from nnsim.gui.teaching.controls import clear_layout, heading, push
+from nnsim.gui.teaching.controls import clear_layout, heading, no_default, push
 from nnsim.gui.teaching.marking.desk import Desk, Edit
 from nnsim.gui.teaching.prose import ScrollingColumn
 from nnsim.gui.widgets.controls import column, named, row
@@ -31,6 +31,7 @@ class Side(NamedTuple):
     title: str
     words: str
     settle: Edit
+    attempt: Row | None = None  # if each side has a file of its own
 
 
 def _on_points(desk: Desk, found: Disagreement) -> list[Side]:
@@ -50,7 +51,8 @@ def _on_owner(desk: Desk, found: Disagreement) -> list[Side]:
         name = desk.name_of(replace(found.row, owner=owner, sender=None))
         if not desk.names_hidden and owner.name:
             name = f"{name} ({owner.id})"
-        title = f"{marker_name(marker)}: {shortened(name) if student else tr('nobody')}"
+        whose = shortened(name) if student else tr("nobody")
+        title = f"{marker_name(marker)}: {whose}"
         return Side(title, "", lambda book: book.with_owner(found.row, student, desk.marker))
 
     return [side(*claim) for claim in desk.book.claims(found.row)]
@@ -59,10 +61,13 @@ def _on_owner(desk: Desk, found: Disagreement) -> list[Side]:
 def _on_attempt(desk: Desk, found: Disagreement) -> list[Side]:
     def side(attempt: Row) -> Side:
         markers = (x.marker for x in desk.book.opinions(attempt.key, "attempt").standing)
-        total = tr("Its points so far: {total}", total=exact(desk.book.total(attempt) or 0))
-        words = "\n".join(filter(None, [desk.file_of(attempt), total, *desk.flags_of(attempt)]))
+        total = exact(attempt.submission.total(desk.book.lab) or 0)
+        facts = [desk.file_of(attempt), tr("Automatic points: {total}", total=total)]
+        if attempt.late:
+            facts.append(tr("It came late."))
+        words = "\n".join(filter(None, facts))
         title = tr("Chosen by {markers}", markers=", ".join(map(marker_name, markers)))
-        return Side(title, words, lambda book: book.with_attempt(attempt, desk.marker))
+        return Side(title, words, lambda book: book.with_attempt(attempt, desk.marker), attempt)
 
     return [side(attempt) for attempt in desk.book.rival_attempts(found.row)]
 
@@ -88,7 +93,7 @@ class DisagreementsPage(Page):
         self._cases.currentRowChanged.connect(self._choose)
         self._title = named(heading(), "disagreements_title")
         about = tr("Look at this file on the bench")
-        opener = push("disagreements_open", tr("Open on the bench"), about, self._open)
+        self._opener = push("disagreements_open", tr("Open on the bench"), about, self._open)
         self._panes = SideBySide(desk, "disagreements")
         self._file = named(Verbatim(tr("About the file")), "disagreements_file")
         self._sides, opinions = QHBoxLayout(), ScrollingColumn()
@@ -101,7 +106,7 @@ class DisagreementsPage(Page):
         self._form.entered.connect(self._form.take_keyboard)
         self._title.setWordWrap(False)
         self._title.setMinimumWidth(100)
-        layout = column(case := QWidget(), row(self._title, None, opener), margins=(6, 0, 0, 0))
+        layout = column(case := QWidget(), row(self._title, None, self._opener), margins=(6, 0, 0, 0))
         layout.addWidget(self._panes, 5)
         layout.addWidget(opinions, 2)
         layout.addWidget(self._form)
@@ -141,6 +146,7 @@ class DisagreementsPage(Page):
     def _set_out(self, found: Disagreement) -> None:
         for each in (self._panes, self._form):
             each.setVisible(found.task is not None)
+        self._opener.setVisible(found.topic != "attempt")
         if found.task is None:
             self._form.rest()
         else:
@@ -154,13 +160,17 @@ class DisagreementsPage(Page):
 
     def _card(self, name: str, side: Side) -> QWidget:
         take = push(f"{name}_take", tr("Take this"), tr("Settle it so"), partial(self._take, side))
-        take.setAutoDefault(False)
         take.setAccessibleDescription(side.title)
         title = named(heading(side.title), f"{name}_title")
         title.setWordWrap(False)
         title.setMinimumWidth(40)
         words = named(Verbatim(side.title), f"{name}_words")
-        column(card := QWidget(), row(take, title, None), words).addStretch()
+        layout = column(card := QWidget(), row(take, title, None), words)
+        if side.attempt is not None:
+            about, look = tr("Look at this file on the bench"), partial(self.desk.open_on_bench, side.attempt)
+            layout.addWidget(row(push(f"{name}_open", tr("Open"), about, look), None))
+        layout.addStretch()
+        no_default(card)
         words.show_text(side.words)
         return card
 
@@ -170,6 +180,8 @@ class DisagreementsPage(Page):
         self.desk.edit(side.settle)
 
     def _choose(self, at: int) -> None:
+        if at < 0:
+            return
         wanted = _which(self._found[at])
         if self._form.take():  # which may settle one, and so shorten the list
             self._at = next((k for k, x in enumerate(self._found) if _which(x) == wanted), self._at)

@@ -219,21 +219,24 @@ class MarkForm(QWidget):
             self._desk.edit(lambda book: book.clearing(entry.row, entry.task))
             self.take_keyboard()
 
-    def _revert_points(self) -> None:
-        if self._entry is not None:
-            self.points.setText(self._entry.before[0])
-            self.points.selectAll()
-            self._typed()
+    def _revert_points(self) -> bool:
+        """Whether there was anything to take back."""
+        if self._entry is None or self._entry.points == self._entry.before[0]:
+            return False
+        self.points.setText(self._entry.before[0])
+        self.take_keyboard()
+        self._typed()
+        return True
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         key, held = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        if key == Qt.Key.Key_Escape:  # or else it would close the window
-            self._revert_points()
-        elif key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key == Qt.Key.Key_Escape:
+            return self._revert_points()
+        if key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             return False
-        elif field is self.comment and held == Qt.KeyboardModifier.ShiftModifier:
+        if field is self.comment and held == Qt.KeyboardModifier.ShiftModifier:
             self.comment.insertPlainText("\n")
         elif held:
             return False
