@@ -106,7 +106,9 @@ class DisagreementsPage(Page):
         self._form.entered.connect(self._form.take_keyboard)
         self._title.setWordWrap(False)
         self._title.setMinimumWidth(100)
-        layout = column(case := QWidget(), row(self._title, None, self._opener), margins=(6, 0, 0, 0))
+        layout = column(
+            case := QWidget(), row(self._title, None, self._opener), margins=(6, 0, 0, 0)
+        )
         layout.addWidget(self._panes, 5)
         layout.addWidget(opinions, 2)
         layout.addWidget(self._form)
@@ -167,7 +169,10 @@ class DisagreementsPage(Page):
         words = named(Verbatim(side.title), f"{name}_words")
         layout = column(card := QWidget(), row(take, title, None), words)
         if side.attempt is not None:
-            about, look = tr("Look at this file on the bench"), partial(self.desk.open_on_bench, side.attempt)
+            about, look = (
+                tr("Look at this file on the bench"),
+                partial(self.desk.open_on_bench, side.attempt),
+            )
             layout.addWidget(row(push(f"{name}_open", tr("Open"), about, look), None))
         layout.addStretch()
         no_default(card)
