@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.gui.appearance import theme
@@ -123,6 +123,6 @@ def student_strip(workspace: Workspace) -> QWidget:
 def _strip(name: str, words: str, way_out: QWidget) -> QWidget:
     strip = named(QWidget(), name)
     fill(strip, theme.NOTE)
-    way_out.setFixedWidth(way_out.sizeHint().width() + 12)
+    way_out.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     column(strip, row(label(words, wrap=True), way_out), margins=(12, 4, 8, 4))
     return strip

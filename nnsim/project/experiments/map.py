@@ -48,6 +48,11 @@ def _no_neighbours(document: MapDocument, varied: Collection[str]) -> str:
     return "" if document.network.radius else tr("With a radius of 0, there are no neighbours.")
 
 
+def _no_shuffling(document: MapDocument, varied: Collection[str]) -> str:
+    is_shuffled = document.training.order == "shuffled"
+    return "" if is_shuffled else tr("The samples are not shuffled, so the step seed does nothing.")
+
+
 def _no_shrinking(document: MapDocument, varied: Collection[str]) -> str:
     if not document.training.has_schedule:
         return tr("The radius shrinks as η does, and η is constant. Choose a schedule.")
@@ -82,6 +87,7 @@ FACTORS = {
     ),
     **{key: TRAINING[key] for key in SETTINGS},
     "learning_rate": replace(TRAINING["learning_rate"], example="0.03 0.3 1"),
+    "seed": replace(TRAINING["seed"], idle=_no_shuffling),
 }
 
 

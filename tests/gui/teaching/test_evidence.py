@@ -6,13 +6,17 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
 from nnsim.gui.appearance import looks, theme
+from nnsim.gui.teaching.lesson.evidence_view import EvidenceView
 from nnsim.project.file.reader import read_work
+from nnsim.project.file.writer import write_work
 from nnsim.project.lessons.evidence import Evidence
+from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import student_copy
 from nnsim.text.embedded.pictures import MOST_CHARACTERS, pixels
 from tests.gui.classroom import experiment, verdict
+from tests.maps import by_hand
 from tests.pictures import put
-from tests.project.lessons.evidence_labs import evidence_lab, handed_in
+from tests.project.lessons.evidence_labs import EXPERIMENT, evidence_lab, handed_in
 
 from .test_class import tick
 
@@ -150,3 +154,46 @@ def test_the_editor_offers_evidence_and_warns_of_what_hides_it(me):
     me.tab("Rules")
     tick(me, "hidden_experiments")
     me.qtbot.waitUntil(lambda: "hides Experiments" in me.find("lab_faults").text())
+
+
+def test_an_experiment_on_a_map_is_attached_in_a_trial(me):
+    me.start_from(by_hand())
+    me.pick("Lessons", "Make or edit")
+    me.tab("Tasks")
+    me.choose("check_1", "An experiment")
+    me.click("try_lab")
+    experiment(me)
+    me.click("attach")
+    me.click("attach_experiment")
+    assert attached(me).caption.endswith("2 runs") and len(attached(me).table) == 2
+
+
+def test_a_hopfield_lab_asks_for_pictures_and_for_no_experiments(me):
+    me.pick("File", "New Hopfield")
+    me.pick("Lessons", "Make or edit")
+    me.tab("Tasks")
+    assert me.find("check_1").findText("An experiment as evidence") < 0
+    me.choose("check_1", "A picture")
+    me.click("try_lab")
+    attach(me, "All the views")
+    assert attached(me).caption == "All the views" and attached(me).image().width > 400
+
+
+def test_the_marker_sees_evidence_in_the_marking_window_and_on_the_bench(me):
+    (folder := me.folder / "back").mkdir()
+    write_work(handed_in(picture=Evidence("AAAA", "Mine")), folder / "ada.nnsim")
+    me.start_from(Work(evidence_lab().parts[0].start, evidence_lab()))
+    me.pick("Lessons", "Mark handed")
+    marks, table = me.find("marks"), me.find("marks_table")
+    me.click("mark_folder")
+    me.reply(folder)
+    me.qtbot.waitUntil(lambda: table.model().rowCount() == 1, timeout=20_000)
+    me.click(me.cell(0, 0, table))
+    me.tab("By task")
+    faults = [x.text() for x in marks.findChildren(QLabel, "evidence_fault") if x.isVisible()]
+    assert len(faults) == 1 and "damaged" in faults[0]
+    me.tab("Class")
+    me.click("open_submission")
+    me.click("task_2")
+    view = me.window.coach.findChild(EvidenceView)
+    assert view.isVisible() and view.evidence == EXPERIMENT

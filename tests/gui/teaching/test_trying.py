@@ -160,3 +160,14 @@ def test_without_feedback_a_network_shows_as_answered_whether_it_is_right_or_not
     me.press("Ctrl+S")
     open_file(me, me.folder / "start.nnsim")
     assert standing(me)[0] == ["1 •", "2 •", "3 •"]
+
+
+def test_a_lab_that_is_recovered_after_a_crash_in_a_trial_is_the_teachers_again(teacher, sit_down):
+    teacher.enter("lab_title", "Lab 2")
+    try_it(teacher)
+    assert teacher.window.files.autosave.write()
+    teacher.window.files.autosave.draft.release()
+    again = sit_down()
+    again.click(again.find("recovery").buttons["Recover"])
+    again.wait_for_files()
+    assert again.find("lab_title").text() == "Lab 2" and again.session.modified
