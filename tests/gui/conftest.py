@@ -15,8 +15,8 @@ def sit_down(qtbot, tmp_path):
     motion.switch(False)  # so that what is on screen does not depend on the time
     students = []
 
-    def open_one(path=None):
-        students.append(Student(qtbot, tmp_path, path))
+    def open_one(path=None, who=Student):
+        students.append(who(qtbot, tmp_path, path))
         return students[-1]
 
     yield open_one
