@@ -184,12 +184,12 @@ class Student:
         QTest.mouseRelease(widget, LEFT, PLAIN, goal)
         settle()
 
-    def drop(self, *paths):
+    def drop(self, *paths, on=None):
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
-            QApplication.sendEvent(self.window, event)
+            QApplication.sendEvent(on or self.window, event)
         settle()
 
     def push(self, command):

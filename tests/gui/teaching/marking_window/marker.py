@@ -1,12 +1,11 @@
 """Uses the marking window as a person does."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QMenuBar, QPlainTextEdit
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMenuBar, QPlainTextEdit
 
 from nnsim.gui.base.job import Job
-from tests.gui.student import LEFT, PLAIN, Student, settle
+from tests.gui.student import Student, settle
 
 TOTAL, ESSAY, HALF, FLAGS, FILE, NAME = 1, 5, 6, 7, 8, 9  # the table's columns
 
@@ -52,13 +51,12 @@ class Marker(Student):
         self.pick(item)
 
     def drop_on_marks(self, *paths):
-        mime = QMimeData()
-        mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
-        for kind, point in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
-            QApplication.sendEvent(
-                self.marks, kind(point, Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
-            )
+        self.drop(*paths, on=self.marks)
         self.come_back()
+
+    def sort_by(self, column):
+        header = self.grid.horizontalHeader()
+        self.click((header.viewport(), QPoint(header.sectionViewportPosition(column) + 20, 9)))
 
     def column(self, column):
         return [row[column] for row in self.cells(self.grid)]

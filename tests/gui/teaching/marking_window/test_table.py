@@ -77,14 +77,11 @@ def test_rows_keep_their_places_while_those_still_to_mark_are_marked(me):
 
 
 def test_a_sorted_table_gives_points_to_the_student_on_show(me):
-    header = me.grid.horizontalHeader()
-    point = header.rect().center()
-    point.setX(header.sectionViewportPosition(TOTAL) + 20)
-    me.click((header.viewport(), point))
+    me.sort_by(TOTAL)
     assert me.column(0) == ["7004", "7005", "7002", "7001", "7003"]
     me.go_to(2)
     me.points("2", "1")
-    me.click((header.viewport(), point))
+    me.sort_by(TOTAL)
     assert list(zip(me.column(0), me.column(TOTAL), strict=True))[:3] == [
         ("7001", "8"),
         ("7002", "8"),
@@ -93,11 +90,11 @@ def test_a_sorted_table_gives_points_to_the_student_on_show(me):
 
 
 def test_the_marker_says_whose_a_file_is(me):
-    me.give("mark_zip", sites.moodle_zip(me.folder / "4.zip", {PEOPLE[3]: work("7005")}))
+    me.give("mark_zip", sites.moodle_zip(me.folder / "4.zip", {PEOPLE[2]: work("7005")}))
     assert "wrong sender" in me.column(FLAGS)[3]
     me.go_to(3, 0)
     me.click("whose_file")
-    assert "7004 · Lab B · handed it in" in me.find("owner_list").item(0).text()
+    assert "7003 · Lab A · handed it in" in me.find("owner_list").item(0).text()
     me.fill("owner_search", "7005")
     me.answer("It is theirs")
     missing = [row[0] for row in me.cells(me.grid) if "missing" in row[FLAGS]]

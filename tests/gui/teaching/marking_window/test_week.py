@@ -110,13 +110,15 @@ def test_a_class_goes_from_its_list_to_its_gradebook(sit_down, tmp_path, site):
     work = {x: done(copies[x], essay) for x, essay in zip(PEOPLE, ESSAYS, strict=False)}
     late = {PEOPLE[4]: work.pop(PEOPLE[4])}
 
-    # Ann marks what came in time, and gives Bob a share.
+    # Ann marks what came in time, and asks Bob for a second opinion.
     ann.pick("Lessons", "Mark handed-in")
     ann.give("mark_roster", export)
     ann.give("mark_zip", site.download(tmp_path / "in time.zip", work))
+    ann.sort_by(0)
     assert ann.column(TOTAL) == ["7", "7", "7", "7", "", ""]
     assert ann.column(FLAGS) == ["", "", "", "", "missing", "missing"]
     ann.click("split_marks")
+    ann.choose("split_by", "not at all")
     ann.fill("marker_1", "Ann")
     ann.fill("marker_2", "Bob")
     ann.click("save_shares")
@@ -136,6 +138,7 @@ def test_a_class_goes_from_its_list_to_its_gradebook(sit_down, tmp_path, site):
     assert bobs.name in bob.find("recovery").words.text()
     bob.click(bob.find("recovery").buttons["Recover"])
     bob.come_back()
+    bob.sort_by(0)
     assert bob.column(ESSAY)[:4] == ["1", "2", "0.5", "?"]
     bob.go_to(2)
     assert "Say which li" in bob.details
@@ -148,6 +151,7 @@ def test_a_class_goes_from_its_list_to_its_gradebook(sit_down, tmp_path, site):
     assert not ann.find("recovery").isVisible()
     ann.give("mark_zip", site.download(tmp_path / "late.zip", late, late))
     ann.give("merge_marks", bobs)
+    ann.sort_by(0)
     assert ann.column(ESSAY) == ["1", "1.5 ≠ 2", "0.5", "0", "?", ""]
 
     def gradebook(name):

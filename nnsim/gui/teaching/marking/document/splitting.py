@@ -39,6 +39,7 @@ class SplitDialog(QDialog):
             "tasks": {k: tr("Task {number}", number=k + 1) for k in self._by_hand},
             "groups": {x: one_line(x) or tr("In no group") for x in groups(book.register)},
             "slices": {},
+            "twice": {},
         }
         self._picked: list[list[int | str]] = []  # by marker
         self._count = named(QSpinBox(minimum=1, maximum=MOST_MARKERS), "markers", tr("Markers"))
@@ -46,6 +47,7 @@ class SplitDialog(QDialog):
         self._count.valueChanged.connect(self._deal)
         ways = {"tasks": tr("by task"), "groups": tr("by group"), "slices": tr("evenly")}
         ways = {way: words for way, words in ways.items() if way == "slices" or self._items[way]}
+        ways["twice"] = tr("not at all, for a second opinion")
         self._way = named(Choice(tr("How to split it"), lambda _: self._deal()), "split_by")
         self._way.present(ways, "tasks" if len(self._by_hand) > 1 else "slices")
         self._problem = named(label(wrap=True, colour=theme.BAD), "split_problem")
@@ -71,7 +73,7 @@ class SplitDialog(QDialog):
         words = tr(
             "You keep the first share. Each of the others gets a file that holds the lab, the "
             "hand-ins and their share. They open it in nnsim, mark, and send it back for you to "
-            "merge. For a second opinion, give two markers the same work."
+            "merge."
         )
         self._go = push("save_shares", "", tr("Take your share, and save the others'"), self._ask)
         cancel = push("cancel_split", tr("Cancel"), tr("Change nothing"), self.reject)
@@ -92,7 +94,7 @@ class SplitDialog(QDialog):
             self._picked = [[items[k % len(items)]] for k in range(count)]
         else:
             self._picked = [items[k::count] for k in range(count)]
-        self._together = len(items) < count
+        self._together = len(items) < count and self._way.key != "twice"
         self._present()
 
     def _offer(self, marker: int, menu: QMenu) -> None:
