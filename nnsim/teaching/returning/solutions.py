@@ -34,6 +34,7 @@ from nnsim.text.notation import counted
 
 D = TypeVar("D", bound=BaseDocument)
 AS_ON_SCREEN = Style(numbers="decimals")
+_ALL = slice(None)
 Working = Callable[[Any, Check], list[Block]]  # takes a document of its kind
 
 
@@ -85,9 +86,14 @@ def _from_the_key(document: BaseDocument, task: str, steps: int | None = None) -
     return [] if found.notes else blocks
 
 
-def _from_the_panel(lines: Iterable[working.WorkingLine]) -> list[Block]:
-    blocks: list[Block] = []
+def _from_the_panel(lines: Iterable[working.WorkingLine], only: slice = _ALL) -> list[Block]:
+    """`only` counts the heading, and then each run of lines under one label in the margin."""
+    runs: list[list[working.WorkingLine]] = [[]]
     for each in lines:
+        runs += [[]] if each.label else []
+        runs[-1].append(each)
+    blocks: list[Block] = []
+    for each in (each for run in runs[only] for each in run):
         if each.style == "heading":
             blocks.append(Heading(verbatim(each.text), minor=True))
         # "This sample is wrong" would be read as a verdict on the student.
@@ -102,7 +108,10 @@ def _from_the_panel(lines: Iterable[working.WorkingLine]) -> list[Block]:
 
 
 def _layered(
-    document: Document, at: NeuronIndex | WeightIndex | None, check: Check | None = None
+    document: Document,
+    at: NeuronIndex | WeightIndex | None,
+    check: Check | None = None,
+    only: slice = _ALL,
 ) -> list[Block]:
     """With a check, the forward pass of its input; without, the step that was just taken."""
     session = Session(document)
@@ -114,7 +123,7 @@ def _layered(
         session.select_weight(at)
     else:
         session.select_neuron(at)
-    return _from_the_panel(working.explain(session, every_neuron=True))
+    return _from_the_panel(working.explain(session, every_neuron=True), only)
 
 
 def _layered_steps(start: Document, count: int, check: Check) -> list[Block]:
@@ -140,11 +149,12 @@ def _filter_steps(start: Document, count: int) -> list[Block]:
             if not x.is_weight
         ]
         after, notation = _after(start, k), start.notation
-        blocks += [Paragraph(verbatim(quiz.givens)), Beside(tuple(grids))]
+        blocks += [Paragraph(verbatim(quiz.givens)), Beside(tuple(dict.fromkeys(grids)))]
         for at in dict.fromkeys(chosen):
             name = notation.weight(at) if isinstance(at, WeightIndex) else notation.activation(at)
+            only = slice(2, None) if isinstance(at, WeightIndex) else slice(1, 2)
             title = tr("Step {number}: {name}", number=start.state.step + k, name=name)
-            blocks += [Heading(verbatim(title), minor=True), *_layered(after, at)[1:]]
+            blocks += [Heading(verbatim(title), minor=True), *_layered(after, at, only=only)]
     return blocks
 
 
@@ -197,8 +207,9 @@ def _recall_steps(start: HopfieldDocument, count: int, check: Check) -> list[Blo
 
 def _of_a_unit(document: HopfieldDocument, check: Check) -> list[Block]:
     session = HopfieldSession(document)
-    session.select(check.neuron - 1, check.source - 1 if check.of == "weight" else None)
-    return _from_the_panel(hopfield_working.explain(session))
+    is_weight = check.of == "weight"
+    session.select(check.neuron - 1, check.source - 1 if is_weight else None)
+    return _from_the_panel(hopfield_working.explain(session), slice(2, None) if is_weight else _ALL)
 
 
 # Maps

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from nnsim.text.embedded.formulas import ALWAYS, Piece, typeset
+from nnsim.text.embedded.formulas import ALWAYS, UNBROKEN, Piece, typeset, wrapped
 from nnsim.text.embedded.pictures import Picture
 
 from . import blocks
@@ -19,7 +19,7 @@ h4 { margin: .9em 0 .2em; font-size: 1em; }
 code { white-space: pre-wrap; }
 sub, sup { line-height: 0; }
 .maths, .figure { font-family: Cambria, "Times New Roman", "Liberation Serif", serif; }
-.maths { font-size: 1.1em; }
+.maths, .formula { font-size: 1.1em; }
 .formula svg { overflow: visible; }
 .equation { text-align: center; overflow-x: auto; padding: .3em 0; }
 .equation small { margin-left: 2em; }
@@ -100,9 +100,10 @@ def _maths(formula: str) -> str:
 @lru_cache(maxsize=1024)
 def _users_formula(source: str, display: bool) -> str:
     """As outlines, with its source for a screen reader."""
-    first, *rest = typeset(source, display)
-    later = (("<br>" if x.breaks == ALWAYS else "<wbr>") + _outlines(x) for x in rest)
-    drawn = _outlines(first) + "".join(later)
+    drawn = ""
+    for line in wrapped(typeset(source, display), UNBROKEN):
+        drawn += drawn and ("<br>" if line[0].breaks == ALWAYS else "<wbr>")
+        drawn += f'<span class="short">{"".join(map(_outlines, line))}</span>'
     return f'<span class="formula" role="img" aria-label="{escape(source)}">{drawn}</span>'
 
 

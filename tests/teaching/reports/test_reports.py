@@ -95,7 +95,7 @@ def test_peoples_words_stay_text_and_the_page_needs_nothing_else(tmp_path):
     page = report(book.giving(book.rows[0], 3, Given(1, AWKWARD, "Marker")), tmp_path)
     assert not re.search("<script|<img|<u>|https?:|url\\(|@import", page)
     assert sections(page)[4].count(AWKWARD) == 2
-    assert re.search(r'aria-label="\\frac\{a\}\{b\}"><svg[^>]*><', page)
+    assert re.search(r'aria-label="\\frac\{a\}\{b\}"><span[^>]*><svg[^>]*><', page)
 
 
 def test_evidence_is_shown_to_its_owner(tmp_path):
