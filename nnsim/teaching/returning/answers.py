@@ -78,7 +78,11 @@ class Answer:
     def _predictions(self, count: int) -> Iterator[str]:
         start = predicted_from(self.grader.start(self.task))
         rows, tables = self.grader.attempt.predictions.get(self.task, ()), list[Block]()
-        for k, quiz in enumerate(quizzes(start, count)):
+        try:
+            asked = quizzes(start, count)
+        except NnsimError:  # these numbers diverge, as the grade says
+            asked = []
+        for k, quiz in enumerate(asked):
             entries = rows[k] if k < len(rows) else ()
             verdicts = judge(quiz, entries, self.grader.lesson.expressions).verdicts
             tables.append(_step_table(start.state.step + k + 1, verdicts, entries))

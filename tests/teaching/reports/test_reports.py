@@ -180,3 +180,15 @@ def test_a_convolutions_prediction_is_worked_for_the_cells_that_were_asked():
     text = words(as_html(worked(FILTERS, StepsQuestion("predict", value=2))))
     for blank in (blank for quiz in quizzes(FILTERS, 2) for blank in quiz.blanks):
         assert blank.label in text and pytest.approx(blank.value, rel=1e-3) in results(text)
+
+
+def test_numbers_that_diverge_cost_nobody_their_report(tmp_path):
+    file = lab_file()
+    file["network"]["layers"][0] |= {"weights": [[1, 1]], "activation": "identity"}
+    file["data"]["inputs"] = [[1e9, 1e9]] * 4
+    file["training"] |= {"rule": "delta", "learning_rate": 10}
+    task = {"text": "Predict.", "checks": [{"check": "predict", "value": 20}]}
+    file["lesson"]["parts"] = [{"tasks": [task]}]
+    of = loads(json.dumps(file)).lesson
+    book = book_of(tmp_path, of, attempts.begin(of, "ada"), predictions={0: (("1",),) * 20})
+    assert "diverges" in sections(report(book, tmp_path))[1]
