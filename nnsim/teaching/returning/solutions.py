@@ -55,13 +55,13 @@ def starting_numbers(start: BaseDocument) -> list[Block]:
 
 def worked(start: BaseDocument, check: Check) -> list[Block]:
     """Empty where there is no sum to show, as for a count of epochs or a teacher's own number."""
-    explainer = start.look_up(_EXPLAINERS, tr("A worked solution"))
-    with suppress(NnsimError):  # these numbers diverge, as the grade says already
-        return _worked(explainer, start, check)
+    with suppress(NnsimError):  # these numbers diverge, or this kind of model has no working
+        return _worked(start, check)
     return []
 
 
-def _worked(explainer: Explainer, start: BaseDocument, check: Check) -> list[Block]:
+def _worked(start: BaseDocument, check: Check) -> list[Block]:
+    explainer = start.look_up(_EXPLAINERS, tr("A worked solution"))
     if check.predicts:
         return explainer.steps(start, check.predicts, check)
     is_short = 0 < check.after <= MOST_PREDICTED
