@@ -77,6 +77,14 @@ class BaseTimeline(Generic[G]):
             if segment.replayed < end and segment.diverges_after is None:
                 return
 
+    def replay_if_quick(self) -> None:
+        if sum((end - x.replayed) * x.costs.step for x, end in self.spans()) <= 3 * AT_ONCE:
+            self.replay()
+
+    def up_to(self, step: int) -> Self:
+        """Without the steps and edits after that one."""
+        return type(self)(self.segments[: max(1, bisect_right(self.starts, step))], step)
+
     @property
     def scoring_cost(self) -> int:
         """Of the points that the learning curve still lacks."""

@@ -70,6 +70,10 @@ class BaseDocument(ABC):
         """Just its present state, where the steps that led there take up space."""
         return self
 
+    def without_later_steps(self) -> Self:
+        """Its present state, and the steps that led there."""
+        return self
+
     # For what only some kinds can do
 
     def look_up(self, table: Mapping[str, T | Later[T]], what: str) -> T:

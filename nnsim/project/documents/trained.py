@@ -81,6 +81,9 @@ class TrainedDocument(BaseDocument, Generic[S, G]):
     def started(self, state: S) -> Self:
         return replace(self, state=state, timeline=self.timeline.starting(state))
 
+    def without_later_steps(self) -> Self:
+        return replace(self, timeline=self.timeline.up_to(self.state.step))
+
     def at(self, step: int) -> Self:
         step = whole(tr("The step"), min(max(step, self.timeline.start), self.timeline.end))
         if step == self.state.step:

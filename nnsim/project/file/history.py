@@ -1,6 +1,6 @@
 """The key `history`: the states from which each stretch of training began."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -8,7 +8,6 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import place, refusal, require_range
 from nnsim.core.limits import MAX_SEGMENTS, MAX_STEPS
 from nnsim.core.replay.base_segment import S
-from nnsim.core.replay.costs import AT_ONCE
 from nnsim.language import tr
 from nnsim.project.documents.trained import AnyTrained, T
 
@@ -40,7 +39,7 @@ class History(Generic[S]):
             return document
         present = document.state
         with place("history"):
-            starts = self._starts(entry, present)
+            starts = list(self.starts(entry, present))
             kind = type(document.timeline)
             timeline = kind(tuple(map(kind.segment_from, starts)), entry.end)
             for number, (segment, end) in enumerate(timeline.spans(), start=1):
@@ -52,22 +51,23 @@ class History(Generic[S]):
             # Changed by hand, which is an edit like any other.
             present = self.as_edited(present)
             timeline = timeline.edited(present)
-        if sum(segment.cost(end) for segment, end in timeline.spans()) <= 3 * AT_ONCE:
-            timeline.replay()
         timeline.segment_at(present.step).stored = present
         return replace(document, state=present, timeline=timeline)
 
-    def _starts(self, entry: HistoryEntry[Any], present: S) -> list[S]:
+    def starts(self, entry: HistoryEntry[Any], present: S) -> Iterator[S]:
+        """As they are written, and each read when it is asked for."""
         require_range(tr("The number of segments"), len(entry.segments), 1, MAX_SEGMENTS)
-        starts: list[S] = []
+        steps, data = list[int](), present.data
         for number, item in enumerate(entry.segments, start=1):
             with place(tr("segment {number}", number=number)):
-                starts.append(self.read_state(item, starts[-1].data if starts else present.data))
-                if number > 1 and starts[-1].step <= starts[-2].step:
+                start = self.read_state(item, data)
+                if steps and start.step <= steps[-1]:
                     raise refusal("It must start at a later step than the one before it.")
-        require_range("end", entry.end, starts[-1].step, MAX_STEPS)
-        require_range(tr("The present step"), present.step, starts[0].step, entry.end)
-        return starts
+            steps.append(start.step)
+            data = start.data
+            yield start
+        require_range("end", entry.end, steps[-1], MAX_STEPS)
+        require_range(tr("The present step"), present.step, steps[0], entry.end)
 
     def _check_span(self, number: int, start: S, end: int) -> None:
         require_range(tr("The number of steps"), end - start.step, 0, start.steps_left)

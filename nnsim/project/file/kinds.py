@@ -5,12 +5,14 @@ same keys, which refuses the others by name: see `BaseDocument.look_up`.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nnsim.core.errors import place, require_choice
 from nnsim.project.documents.base import BaseDocument
+from nnsim.project.documents.trained import AnyTrained
 
 from . import hopfield
+from .history import History
 from .layered import document as layered
 from .parsing import convert
 from .schema import Entry, Settings
@@ -23,17 +25,20 @@ class ModelKind(NamedTuple):
     read: Callable[..., BaseDocument]
     keys: Callable[..., Settings]  # takes a document, and whether to write its samples
     version: Callable[..., int]  # the lowest format that holds a document
+    history: History[Any] | None = None  # of one that is trained in steps
 
 
 def _map() -> ModelKind:
     from . import map
 
-    return ModelKind(map.MapFileEntry, map.read, map.keys, lambda _: 2)
+    return ModelKind(map.MapFileEntry, map.read, map.keys, lambda _: 2, map.HISTORY)
 
 
 # A function stands for a kind that is loaded when first used, so that the window opens sooner.
 MODEL_KINDS: dict[str, ModelKind | Callable[[], ModelKind]] = {
-    "layers": ModelKind(layered.LayeredEntry, layered.read, layered.keys, layered.version),
+    "layers": ModelKind(
+        layered.LayeredEntry, layered.read, layered.keys, layered.version, layered.HISTORY
+    ),
     "hopfield": ModelKind(hopfield.HopfieldFileEntry, hopfield.read, hopfield.keys, lambda _: 1),
     "map": _map,
 }
@@ -41,6 +46,12 @@ MODEL_KINDS: dict[str, ModelKind | Callable[[], ModelKind]] = {
 
 def loaded(kind: ModelKind | Callable[[], ModelKind]) -> ModelKind:
     return kind if isinstance(kind, ModelKind) else kind()
+
+
+def history_of(document: AnyTrained) -> History[Any]:
+    history = loaded(MODEL_KINDS[document.kind]).history
+    assert history is not None
+    return history
 
 
 def kind_in(raw: Settings) -> ModelKind:

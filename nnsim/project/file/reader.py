@@ -1,9 +1,11 @@
 """Opening a .nnsim file: the keys that every kind has. Every complaint names the place."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from nnsim.core.data.samples import Data
 from nnsim.core.errors import place, refusal, require_range
@@ -11,12 +13,13 @@ from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.footprint import require_saveable
+from nnsim.project.documents.trained import AnyTrained, TrainedDocument
 from nnsim.project.lessons.course import FIRST_EDITION
 from nnsim.project.lessons.work import Work, for_a_script
 
 from . import lesson as lesson_file
 from . import schema
-from .kinds import kind_in
+from .kinds import history_of, kind_in
 from .packing import PIECE
 from .parsing import convert, parse
 
@@ -82,7 +85,18 @@ def parse_work(content: bytes | str, history: bool = True) -> Work:
     outer = _document(raw, None, history)
     work = lesson_file.read(outer, raw.get("lesson"), raw.get("attempt"), inner)
     require_saveable(work.documents)
+    kept = work.attempt.kept.values() if work.attempt else ()  # which are seldom looked at
+    for document in work.documents if history else ():
+        if isinstance(document, TrainedDocument) and document not in kept:
+            document.timeline.replay_if_quick()
     return work
+
+
+def written_starts(raw: schema.Settings, document: AnyTrained) -> Iterator[Any]:
+    """The states in the `history` among `raw`, for the document that was read without it."""
+    if raw.get("history") is not None:
+        entry: Any = convert({key: raw[key] for key in ("network", "history")}, kind_in(raw).entry)
+        yield from history_of(document).starts(entry.history, document.state)
 
 
 def _commas(content: bytes) -> int:

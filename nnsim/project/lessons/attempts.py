@@ -256,7 +256,7 @@ def _is_reported(lesson: Lesson, attempt: Attempt, task: int, document: BaseDocu
 def with_solutions(work: Work) -> Attempt:
     """Keep the open network for each task that it solves, so that later work cannot undo that."""
     lesson, attempt = parts_of(work)
-    kept, document = dict(attempt.kept), work.document
+    kept, document, solved = attempt.kept, work.document, []
     start = start_for(lesson.part_of(attempt.task), attempt.student)
     if attempt.editing or (lesson.varies and not attempt.student):
         return attempt
@@ -269,11 +269,18 @@ def with_solutions(work: Work) -> Attempt:
         else:
             is_new = number not in kept and task.checks != (question(task),)
         if is_new and meets(lesson, number, document, start):
-            kept[number] = replace(document, notes="", views=()).without_timeline()
-    if all(each is attempt.kept.get(number) for number, each in kept.items()):
+            solved.append(number)
+    if not solved:
         return attempt
-    more = _worked_on(attempt, kept=kept)
-    return more if fit_in_a_file(replace(work, attempt=more).documents) else attempt
+    bare = replace(document, notes="", views=())
+    forms = [bare.without_timeline()]
+    if "weights" in lesson.part_of(attempt.task).locked:
+        forms.insert(0, bare.without_later_steps())  # which marking replays, if there is room
+    for form in forms:
+        more = _worked_on(attempt, kept={**kept, **dict.fromkeys(solved, form)})
+        if fit_in_a_file(replace(work, attempt=more).documents):
+            return more
+    return attempt
 
 
 def left_solution(work: Work) -> bool:

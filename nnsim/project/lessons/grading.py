@@ -24,15 +24,19 @@ class Grader:
     def start(self, task: int) -> BaseDocument:
         return start_for(self.lesson.part_of(task), self.attempt.student)
 
+    def latest(self, task: int) -> BaseDocument | None:
+        """The network that is open at a task, or that was left there."""
+        lesson, attempt = self.lesson, self.attempt
+        open_here = attempt.task < len(lesson.tasks) and shares_network(lesson, attempt.task, task)
+        return self._present if open_here else attempt.left.get(lesson.part_numbers[task])
+
     def networks(self, task: int) -> list[BaseDocument]:
         """The student's that could solve a task, the likeliest first."""
-        lesson, attempt = self.lesson, self.attempt
-        if lesson.tasks[task].predicts:
+        if self.lesson.tasks[task].predicts:
             return []
-        open_here = attempt.task < len(lesson.tasks) and shares_network(lesson, attempt.task, task)
-        latest = self._present if open_here else attempt.left.get(lesson.part_numbers[task])
-        kind = lesson.part_of(task).start.kind
-        return [x for x in (attempt.kept.get(task), latest) if x is not None and x.kind == kind]
+        kind = self.lesson.part_of(task).start.kind
+        found = self.attempt.kept.get(task), self.latest(task)
+        return [x for x in found if x is not None and x.kind == kind]
 
     def grade(self, task: int) -> Grade:
         asked = question(self.lesson.tasks[task])
@@ -68,7 +72,7 @@ class Grader:
 
     def _of_network(self, task: int, networks: list[BaseDocument]) -> Grade:
         start, part, note = self.start(task), self.lesson.part_of(task), tr("not begun")
-        advice = ""
+        advice, refused = "", None
         for document in networks:
             found = findings(self.lesson.tasks[task], document, start, part.own_data)
             note = "; ".join(finding.note for finding in found)
@@ -76,8 +80,14 @@ class Grader:
             if labels := broken(start, document, [x for x in part.locked if x != "data"]):
                 note = advice = tr("changed although locked: {labels}", labels=listed(labels))
             elif all(finding.holds for finding in found):
-                return Grade(1.0, True, note, advice)
-        return Grade(0.0, False, note, advice)
+                if (grade := self._met(task, document, Grade(1.0, True, note, advice))).share:
+                    return grade
+                refused = grade
+        return refused or Grade(0.0, False, note, advice)
+
+    def _met(self, task: int, document: BaseDocument, grade: Grade) -> Grade:
+        """For a network that meets a task. Marking also asks how it came about."""
+        return grade
 
     def key(self, task: int) -> str:
         """The right answer for this student, or what the network must do."""

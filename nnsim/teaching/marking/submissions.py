@@ -13,6 +13,7 @@ from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.locks import broken
 from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.work import Work
+from nnsim.teaching.replay.grader import ReplayingGrader
 from nnsim.text.notation import listed
 from nnsim.text.precision import usual_digits
 
@@ -101,7 +102,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         result.attached[task] = hashlib.sha256(ascii(evidence).encode()).hexdigest()
     if not attempt.student:
         result.flags["no_id"] = tr("It has no student id.")
-    grader = Grader(lab, attempt, work.document)
+    grader = ReplayingGrader(lab, attempt, work.document, content)
     if lab.varies and not attempt.student:
         result.grades = [Grade(0.0, False, tr("no id, and so no variant"))] * len(lab.tasks)
         return result
@@ -110,7 +111,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
         essay = attempt.answers.get(task, "") if grade.share is None else ""
         if essay and (words := own_words(essay, lab.tasks[task].text)):
             result.own_words[task] = words
-    result.flags |= _tampering(grader, theirs)
+    result.flags |= _tampering(grader, theirs) | grader.flags
     return result
 
 

@@ -1,0 +1,1 @@
+"""Where weights are locked, marking repeats the training that is said to have led to them."""
