@@ -119,7 +119,8 @@ def mark_class(options: argparse.Namespace) -> Report:
     filled = options.gradebook and fill(book, options.column, options.out_of, options.comments)
     facts, lines = marks_report(book)
     facts["notes"] = list(dict.fromkeys([*notes, *more]))
-    lines += map(one_line, facts["notes"])
+    facts["remarks"] = list(book.register.class_list.remarks if book.register.class_list else ())
+    lines += map(one_line, facts["remarks"] + facts["notes"])
     if options.feedback:  # the first to be written, since it may yet refuse
         with progress_bar("Writing reports") as progress:
             returned = write_feedback(book, options.feedback, progress)

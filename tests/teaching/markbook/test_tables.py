@@ -167,6 +167,20 @@ def test_what_cannot_be_taken_is_named_with_its_row_and_column(book, tmp_path):
     ]
 
 
+def test_points_are_taken_without_their_notes_and_that_is_said(book, tmp_path):
+    rows = {k: x | {"task_4": "1", "task_4_note": ""} for k, x in rows_of(book, tmp_path).items()}
+    loaded = load(book, rows, tmp_path)
+    assert set(points(loaded.book).values()) == {1} and "task_4_note" in loaded.notes[0]
+
+
+def test_a_row_finds_its_own_among_equal_files_that_have_moved(tmp_path):
+    twins = {f"{name}/work.nnsim": work("ada") for name in ("one", "two")}
+    book = added(Markbook(LAB), folder_of(tmp_path / "in" / "week", twins).parent).book
+    rows = {x: {"student": "ada", "file": x, "task_4": str(k)} for k, x in enumerate(twins)}
+    loaded = load(book, rows, tmp_path).book
+    assert [loaded.marks(row)[3].points for row in loaded.rows] == [0, 1]
+
+
 def test_a_zero_for_no_answer_is_not_given_to_the_essay_that_came_later(book, tmp_path):
     earlier = added(Markbook(LAB), folder_of(tmp_path / "old", {"ada.nnsim": work("ada", "")})).book
     loaded = load(book, rows_of(earlier, tmp_path), tmp_path)

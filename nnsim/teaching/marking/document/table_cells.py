@@ -15,7 +15,7 @@ from nnsim.project.importing.grids.grid import Grid
 from nnsim.project.importing.spelling import tidy
 from nnsim.project.importing.unpacking import read_bytes
 from nnsim.project.lessons.variants import plain_id
-from nnsim.teaching.marking.handins import MAX_HAND_INS
+from nnsim.teaching.marking.handins import DEEPEST, MAX_HAND_INS
 from nnsim.teaching.marking.opinions import bare
 from nnsim.teaching.marking.register import Row
 from nnsim.text.decoding import decode
@@ -23,6 +23,7 @@ from nnsim.text.typed_numbers import is_number, parse_number
 
 MAX_ROWS = 3 * MAX_HAND_INS  # files, missing students, and whatever a marker added
 _TITLE_ROWS = 20
+_MOST_COMPARED = 20  # files that have one row's id and name
 _LINES_IN_A_CELL = 2000
 _OURS = re.compile(
     "student|file|total|out_of|to_mark|flags|name|owner|task_[0-9]+(_note|_comment|_automatic)?"
@@ -109,6 +110,10 @@ def _lines(grid: Grid, top: int, headings: list[str]) -> list[Line]:
         named = {x: cells[k] if k < len(cells) else "" for k, x in ours.items()}
         if [x.casefold() for x in named.values()] != list(named):  # the headings once more
             lines.append(Line(where, grid.lines[index], named))
+    for heading in (x for x in ours.values() if x.endswith("_note")):
+        if not any(line.cells[heading] for line in lines):  # as good as deleted
+            for line in lines:
+                del line.cells[heading]
     return lines
 
 
@@ -136,12 +141,21 @@ def _path(text: str) -> str:
     return re.sub(r"[^\x00-\x7f]", "?", bare(tidy(text)).replace("\\", "/")).casefold()
 
 
+def _endings(path: str) -> list[str]:
+    """The path, and then with fewer and fewer of its folders."""
+    parts = path.rsplit("/", DEEPEST) if path else []
+    return ["/".join(parts[k:]) for k in range(len(parts))]
+
+
 class Finder:
     def __init__(self, rows: Sequence[Row]) -> None:
         self._by_path: dict[str, list[Row]] = defaultdict(list)
         self._by_id: dict[str, list[Row]] = defaultdict(list)
+        self._by_ending: dict[tuple[str, str], list[Row]] = defaultdict(list)  # with the id
         for row in rows:
-            self._by_path[_path(row.submission.name)].append(row)
+            self._by_path[path := _path(row.submission.name)].append(row)
+            for ending in _endings(path):
+                self._by_ending[_id(row.submission.student), ending].append(row)
             self._by_id[_id(row.submission.student)].append(row)
 
     def rows(self, line: Line) -> list[Row]:
@@ -151,8 +165,10 @@ class Finder:
         if student is not None and not _ROUNDED.fullmatch(student):
             same = [x for x in found if _id(x.submission.student) == _id(student)]
             same = same or [x for x in found if is_copy(student, x.submission.student)]
-            found = same or (self._by_id.get(_id(student), []) if student or name else [])
-        if len(found) < 2:
+            moved = (self._by_ending.get((_id(student), x)) for x in _endings(_path(name)))
+            found = same or next(filter(None, moved), [])
+            found = found or (self._by_id.get(_id(student), []) if student or name else [])
+        if not 1 < len(found) <= _MOST_COMPARED:
             return found
         fits = [_fit(line, row) for row in found]
         best = max(fits)
@@ -161,13 +177,10 @@ class Finder:
 
 def _fit(line: Line, row: Row) -> tuple[int, ...]:
     each, name = row.submission, line.cells.get("file", "")
-    ends = (reversed(_path(x).split("/")) for x in (name, each.name))
-    common = [a == b for a, b in zip(*ends, strict=False)]
     notes = [(line.cells.get(f"task_{k}_note", ""), x.note) for k, x in enumerate(each.grades, 1)]
     return (
         plain_id(line.cells.get("student", "")) == plain_id(each.student),
         sum(is_copy(*pair) for pair in notes),
         bare(name) == bare(each.name),
-        [*common, False].index(False),
         not row.superseded,
     )

@@ -21,8 +21,8 @@ from .table_cells import Finder, Line, is_copy, read_lines, task_of
 
 _EMPTY = ("", "?", "-", "–", "—")
 _PROTECTED = re.compile(r"""(^|[,;])'(?=[\s"]*[-+=@－＋＝＠])""")  # as `text_cell` leaves it
-# What a note says of the marks. The advice that follows it changes from version to version.
-_VERDICT = re.compile(r"(?P<given>.*?) \(wanted: .*?\)|[0-9]+ of [0-9]+ steps?, [0-9]+ mistake")
+_WRONG = " (wanted: "  # in the note on a wrong answer
+_TALLY = re.compile("[0-9]+ of [0-9]+ steps?, [0-9]+ mistake")  # starts that on a prediction
 _ROUNDING = 0.006
 
 
@@ -45,11 +45,13 @@ def typed_in(book: Markbook, path: Path) -> tuple[dict[Cell, Opinions], list[str
 
 
 def _verdict(note: str) -> str:
-    return found[0] if (found := _VERDICT.match(note)) else note
+    """Without the advice that follows, which changes from version to version."""
+    given, wrong, rest = note.partition(_WRONG)
+    return found[0] if (found := _TALLY.match(note)) else given + wrong + rest.partition(")")[0]
 
 
 def _given(note: str) -> str:
-    return (found["given"] or note) if (found := _VERDICT.match(note)) else note
+    return note.partition(_WRONG)[0]
 
 
 def _points(line: Line, task: int) -> float | None:
@@ -91,9 +93,10 @@ class _Table:
         if not self._is_same_worth:
             text = tr("{name} is out of another total than this lab. Its points are not scaled.")
             self.notes.append(text.format(name=self._name))
-        if not any(heading.endswith("_note") for heading in lines[0].cells):
-            text = tr("{name} has no notes, so an answer that has changed since cannot be told.")
-            self.notes.append(text.format(name=self._name))
+        blind = tr('{name} has no "task_{k}_note", so an answer that has changed cannot be told.')
+        for k in sorted({task + 1 for _, _, task in self.said}):
+            if f"task_{k}_note" not in lines[0].cells:
+                self.notes.append(blind.format(name=self._name, k=k))
 
     def _paired(self, lines: list[Line], tasks: list[int]) -> list[tuple[Line, Row]]:
         finder, pairs = Finder(self._book.rows), []
@@ -205,7 +208,7 @@ class _Table:
             return 0
         is_known = task in self._known_worths
         if asked and asked.form in ("number", "choice") and self._is_question(task):
-            if _given(note) != note:
+            if _WRONG in note:
                 return 0
             is_answer = is_copy(note, _given(row.submission.grades[task].note))
             return lab.tasks[task].points if is_known and is_answer else None
