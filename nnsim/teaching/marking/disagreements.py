@@ -23,7 +23,8 @@ def _who(marker: str) -> str:
 def _of_row(book: Markbook, row: Row) -> list[Disagreement]:
     found = []
     if book.owner_disputed(row):
-        said = [f"{x.student or tr('nobody')} ({_who(x.marker)})" for x in book.claims(row)]
+        nobody = tr("nobody")
+        said = [f"{x.student or nobody} ({_who(x.marker)})" for x in book.claims(row)]
         text = tr("Markers disagree about whose it is: {said}.", said=", ".join(said))
         found.append(Disagreement(row, "owner", None, text))
     if rivals := book.rival_attempts(row):

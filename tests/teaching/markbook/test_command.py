@@ -7,7 +7,6 @@ import pytest
 from nnsim.cli import main
 from nnsim.teaching.marking.document.saving import read_marking, write_marking
 
-
 from .handed_in import PEOPLE, corrected_file, download, give, points, work
 
 

@@ -116,10 +116,16 @@ def test_a_late_copy_of_anothers_bytes_is_a_hand_in_of_its_own(book, tmp_path):
     assert points(book)["7001"] == 2
 
 
-def test_a_renamed_file_keeps_its_points_and_that_is_said(tmp_path):
-    book = added(Markbook(LAB), folder_of(tmp_path / "a", {"x.nnsim": work("7001")})).book
-    again = added(give(book, "7001", 1), folder_of(tmp_path / "b", {"y.nnsim": work("7001")}))
-    assert points(again.book) == {"7001": 1} and "y.nnsim is taken to be x.nnsim" in again.notes[0]
+def test_a_renamed_class_keeps_its_rows_but_one_copy_is_a_row_of_its_own(tmp_path):
+    def adding(book, folder, names):
+        files = {name: work(f"700{k}") for k, name in enumerate(names, start=1)}
+        return added(book, folder_of(tmp_path / folder, files)).book
+
+    book = give(adding(Markbook(LAB), "a", ["ada/w.nnsim", "bob/w.nnsim"]), "7001", 1)
+    renamed = adding(book, "b", ["1.nnsim", "2.nnsim"])
+    assert (len(renamed.rows), points(renamed)) == (2, {"7001": 1, "7002": None})
+    copied = adding(book, "c", ["eve/w.nnsim"])
+    assert "duplicate" in copied.rows[2].flags and copied.marks(copied.rows[0])[ESSAY].points == 1
 
 
 def test_points_carry_to_a_later_attempt_only_where_the_answer_is_the_same(book, tmp_path):

@@ -17,6 +17,7 @@ from .handed_in import (
     folder_of,
     give,
     mark_of,
+    marking,
     points,
     work,
 )
@@ -179,6 +180,17 @@ def test_a_row_finds_its_own_among_equal_files_that_have_moved(tmp_path):
     rows = {x: {"student": "ada", "file": x, "task_4": str(k)} for k, x in enumerate(twins)}
     loaded = load(book, rows, tmp_path).book
     assert [loaded.marks(row)[3].points for row in loaded.rows] == [0, 1]
+
+
+def test_a_table_can_say_whose_a_file_is_but_not_by_changing_its_id(tmp_path):
+    book = marking(tmp_path, s1=work("7010"))
+    rows = rows_of(book, tmp_path)
+    rows["7010"] |= {"student": "7004", "task_4": "2"}
+    loaded = load(book, rows, tmp_path)
+    assert loaded.book.marks(book.rows[0])[3].points == 2
+    assert 'row 2, column "student": "7004" is not taken' in loaded.notes[0]
+    rows = rows_of(give(book.with_owner(book.rows[0], "7004"), "7004", 1), tmp_path)
+    assert points(load(book, rows, tmp_path).book)["7004"] == 1
 
 
 def test_a_zero_for_no_answer_is_not_given_to_the_essay_that_came_later(book, tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.errors import place, quoted, refusal, require_range
@@ -52,14 +52,11 @@ def with_submissions(book: Markbook, found: Sequence[Submission]) -> Changed:
     """A file that it holds already takes its new path, unless only the old one has its sender."""
     old, rows = book.by_key, Register(tuple(found), book.register.class_list).rows
     pairs = same_files(book.rows, rows) if book.register.submissions else {}
-    again, notes = {}, []
+    again = {}
     for row in (row for row in rows if row.key in pairs and row.submission.file):
         was, now = old[pairs[row.key]].submission, row.submission
         if row.sender or not old[was.key].sender:
             again[was.key] = replace(now, batch=was.batch, modified=was.modified)
-        if not row.sender and PurePosixPath(was.name).name != PurePosixPath(now.name).name:
-            text = tr("{new} is taken to be {old}, whose very bytes it has.")
-            notes.append(text.format(new=now.name, old=was.name))
     kept = tuple(again.get(each.key, each) for each in book.register.submissions)
     new = [each for each in found if each.key not in pairs]
     require_range(tr("The number of files"), len(kept) + len(new), 0, MAX_HAND_INS)
@@ -69,7 +66,7 @@ def with_submissions(book: Markbook, found: Sequence[Submission]) -> Changed:
     if known := len(found) - len(new):
         news += " " + tr("Already here: {files}.", files=counted(known, "file"))
     book = replace(book, said=said).with_register(register)
-    return Changed(book, news, (*notes, *_overtaken(book, {x.digest for x in found})))
+    return Changed(book, news, tuple(_overtaken(book, {x.digest for x in found})))
 
 
 def _overtaken(book: Markbook, digests: set[bytes]) -> list[str]:

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import zlib
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from nnsim.core.limits import MAX_SAVED_BYTES
 from nnsim.language import tr
 from nnsim.project.importing.unpacking import undamaged
 from nnsim.teaching.marking.submissions import Submission
+
+_LARGE = 2**18  # bytes
+_GZIP = 31
 
 
 class Held(NamedTuple):
@@ -36,5 +40,8 @@ def holding(submission: Submission) -> Submission:
     with place(file.name):
         if hashlib.sha256(content := file.read()).digest() != submission.digest:
             raise refusal("It has changed since it was marked. Mark it again.")
-    held = Held(gzip.compress(content, 1, mtime=0), len(content), submission.digest)
+    # A large file is mostly numbers, in which a search for repeats is slow and finds little.
+    strategy = zlib.Z_HUFFMAN_ONLY if len(content) > _LARGE else zlib.Z_DEFAULT_STRATEGY
+    packer = zlib.compressobj(1, wbits=_GZIP, strategy=strategy)
+    held = Held(packer.compress(content) + packer.flush(), len(content), submission.digest)
     return replace(submission, file=file._replace(read=held))

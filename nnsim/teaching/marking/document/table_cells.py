@@ -163,8 +163,8 @@ class Finder:
         student, name = line.cells.get("student"), line.cells.get("file", "")
         found = self._by_path.get(_path(name), []) if name else []
         if student is not None and not _ROUNDED.fullmatch(student):
-            same = [x for x in found if _id(x.submission.student) == _id(student)]
-            same = same or [x for x in found if is_copy(student, x.submission.student)]
+            same = [x for x in found if not has_other_id(line, x)]
+            same = same or [x for x in found[:_MOST_COMPARED] if _has_its_notes(line, x)]
             moved = (self._by_ending.get((_id(student), x)) for x in _endings(_path(name)))
             found = same or next(filter(None, moved), [])
             found = found or (self._by_id.get(_id(student), []) if student or name else [])
@@ -175,12 +175,28 @@ class Finder:
         return [row for row, fit in zip(found, fits, strict=True) if fit == best]
 
 
+def _same_notes(line: Line, row: Row) -> list[bool]:
+    grades = enumerate(row.submission.grades, start=1)
+    return [is_copy(line.cells.get(f"task_{k}_note", ""), grade.note) for k, grade in grades]
+
+
+def _has_its_notes(line: Line, row: Row) -> bool:
+    """Then it is about that file, although a marker may have corrected the id."""
+    return all(_same_notes(line, row) or [False])
+
+
+def has_other_id(line: Line, row: Row) -> bool:
+    student, ours = line.cells.get("student"), row.submission.student
+    if student is None or _ROUNDED.fullmatch(student):
+        return False
+    return _id(student) != _id(ours) and not is_copy(student, ours)
+
+
 def _fit(line: Line, row: Row) -> tuple[int, ...]:
     each, name = row.submission, line.cells.get("file", "")
-    notes = [(line.cells.get(f"task_{k}_note", ""), x.note) for k, x in enumerate(each.grades, 1)]
     return (
         plain_id(line.cells.get("student", "")) == plain_id(each.student),
-        sum(is_copy(*pair) for pair in notes),
+        sum(_same_notes(line, row)),
         bare(name) == bare(each.name),
         not row.superseded,
     )

@@ -17,7 +17,7 @@ from nnsim.teaching.marking.opinions import Opinion, Opinions, bare
 from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import listed
 
-from .table_cells import Finder, Line, is_copy, read_lines, task_of
+from .table_cells import Finder, Line, has_other_id, is_copy, read_lines, task_of
 
 _EMPTY = ("", "?", "-", "–", "—")
 _PROTECTED = re.compile(r"""(^|[,;])'(?=[\s"]*[-+=@－＋＝＠])""")  # as `text_cell` leaves it
@@ -84,6 +84,7 @@ class _Table:
             for task in tasks:
                 self._read_cell(line, row, task, marks[task])
             self._check_total(line, marks)
+            self._read_owner(line, row)
         stale = tr(
             '{name}, column "task_{k}", row {rows}: The table has an earlier automatic mark, so '
             "today's is used."
@@ -94,7 +95,7 @@ class _Table:
             text = tr("{name} is out of another total than this lab. Its points are not scaled.")
             self.notes.append(text.format(name=self._name))
         blind = tr('{name} has no "task_{k}_note", so an answer that has changed cannot be told.')
-        for k in sorted({task + 1 for _, _, task in self.said}):
+        for k in sorted({task + 1 for _, topic, task in self.said if topic == "points"}):
             if f"task_{k}_note" not in lines[0].cells:
                 self.notes.append(blind.format(name=self._name, k=k))
 
@@ -162,6 +163,14 @@ class _Table:
             self._add(row, "points", task, given)
         if comment:
             self._add(row, "comment", task, Opinion.typed(self._name, comment))
+
+    def _read_owner(self, line: Line, row: Row) -> None:
+        class_list, owner = self._book.register.class_list, line.cells.get("owner", "")
+        if class_list and owner and class_list.find(owner) not in (None, row.owner):
+            self._add(row, "owner", 0, Opinion.typed(self._name, owner))
+        if has_other_id(line, row):
+            why = tr('The file has another id. Say whose it is in a column "owner".')
+            self._leave_out(line, "student", why)
 
     def _add(self, row: Row, topic: Topic, task: int, opinion: Opinion) -> None:
         cell = row.key, topic, task
