@@ -15,7 +15,9 @@ from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
 from nnsim.teaching.handout import file_name, hand_out, student_copy, teachers_lab
 from nnsim.teaching.marking import handins
-from nnsim.teaching.marking.marks_table import write_marks
+from nnsim.teaching.marking.document.adding import added
+from nnsim.teaching.marking.markbook import Markbook
+from nnsim.teaching.marking.marks_table import write_table
 from nnsim.teaching.marking.register import mark
 from nnsim.teaching.worksheets import from_lab
 from nnsim.teaching.worksheets.compose import compose
@@ -226,7 +228,7 @@ def test_the_csv_has_the_marks_and_keeps_students_words_as_text(tmp_path):
         raw["attempt"]["answers"]["4"] = '=HYPERLINK("x");@SUM(1)\nż'
 
     hand_in(tmp_path / "in", "=1+1", formula, "-x.nnsim")
-    write_marks(tmp_path / "marks.csv", LAB, mark(LAB, tmp_path / "in"))
+    write_table(added(Markbook(LAB), tmp_path / "in").book, tmp_path / "marks.csv")
     [row] = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert (row["student"], row["file"]) == ("'=1+1", "'-x.nnsim")
     assert [row[key] for key in ("total", "out_of", "to_mark", "task_1", "task_4")] == [*"7913", ""]

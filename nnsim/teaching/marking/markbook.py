@@ -102,7 +102,7 @@ class Markbook:
             points = each.points_of(self.lab.tasks[task].points)
             given.append(Given(points, comment.text if comment else "", each.marker))
         given += [Given(None, x.text, x.marker) for x in comments]
-        values = {x.points for x in given if x.points is not None} or {automatic}
+        values = ({x.points for x in given} - {None}) or {automatic}
         is_settled = len(values) == 1 and not self.rival_attempts(row)
         return Mark(values.pop() if is_settled else None, automatic, tuple(given))
 

@@ -4,8 +4,7 @@ import gzip
 import hashlib
 import io
 import zlib
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from nnsim.core.errors import place, refusal
 from nnsim.core.limits import MAX_SAVED_BYTES
@@ -17,7 +16,8 @@ _LARGE = 2**18  # bytes
 _GZIP = 31
 
 
-class Held(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Held:
     """Serves as a hand-in's `read`. It is packed once, however often the marking is saved."""
 
     packed: bytes

@@ -21,10 +21,12 @@ from .typed_table import typed_in
 
 def require_same_lab(book: Markbook, other: Markbook) -> None:
     """Two labs may share a title and a shape. Then only a task or a hand-in shows them as one."""
-    texts = ({x.text for x in each.lab.tasks} for each in (book, other))
-    files = ({x.digest for x in each.register.submissions if x.grades} for each in (book, other))
-    have_in_common = set.intersection(*texts) or set.intersection(*files)
-    if not (is_the_lab(book.lab, other.lab) and have_in_common):
+
+    def signs(each: Markbook) -> set[str | bytes]:
+        files = (x.digest for x in each.register.submissions if x.grades)
+        return {*(task.text for task in each.lab.tasks), *files}
+
+    if not is_the_lab(book.lab, other.lab) or signs(book).isdisjoint(signs(other)):
         raise refusal(
             "This is the marking of another lab, {theirs}, with other tasks than {ours}.",
             theirs=quoted(other.lab.title),
