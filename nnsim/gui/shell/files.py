@@ -12,7 +12,6 @@ from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.layout.workspace import UNTITLED, Workspace
 from nnsim.gui.teaching.course import greeting
 from nnsim.gui.teaching.course.keeper import Keeper
-from nnsim.gui.teaching.trial import unless_answers_are_meant
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import add_item
@@ -202,10 +201,18 @@ class Files:
         dialogs.ask(self._window, tr("Unsaved work"), text, answers)
 
     def save(self, then: Then = lambda: None) -> None:
-        unless_answers_are_meant(self._workspace, partial(self._save, then))
+        self._unless_answers_are_meant(partial(self._save, then))
 
     def save_as(self, then: Then = lambda: None) -> None:
-        unless_answers_are_meant(self._workspace, partial(self._save_as, then))
+        self._unless_answers_are_meant(partial(self._save_as, then))
+
+    def _unless_answers_are_meant(self, save: Then) -> None:
+        if self._session.trial is None:
+            save()
+        else:
+            from nnsim.gui.teaching.trial import ask_what_to_save
+
+            ask_what_to_save(self._workspace, save)
 
     def _save(self, then: Then) -> None:
         if self.saving:

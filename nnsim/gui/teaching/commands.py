@@ -12,8 +12,6 @@ from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.handout import teachers_lab
 
-from .trial import back_to_editing
-
 
 def edit_lab(workspace: Workspace) -> None:
     session = workspace.session
@@ -22,6 +20,8 @@ def edit_lab(workspace: Workspace) -> None:
     if attempt is not None and attempt.editing:
         return
     if session.trial is not None:
+        from .trial import back_to_editing
+
         back_to_editing(workspace)
         return
     try:

@@ -63,9 +63,9 @@ def do_as_a_student(workspace: Workspace) -> None:
         begin()
 
 
-def unless_answers_are_meant(workspace: Workspace, save_lab: Callable[[], object]) -> None:
+def ask_what_to_save(workspace: Workspace, save_lab: Callable[[], object]) -> None:
     """Whoever has answered in a trial may be a student, who would hand in a file without them."""
-    if workspace.session.trial is None or not _has_work(workspace.session.work):
+    if not _has_work(workspace.session.work):
         save_lab()
         return
     workspace.player.pause()

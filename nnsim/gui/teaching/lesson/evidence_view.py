@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
     QDialogButtonBox,
-    QHeaderView,
     QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
@@ -88,9 +87,8 @@ class _Table(QTableWidget):
         self.verticalHeader().hide()
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalScrollBar().rangeChanged.connect(self.restyle)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
 
     def present(self, table: tuple[tuple[str, ...], ...]) -> None:
         headings, *rows = table or [()]
@@ -104,6 +102,12 @@ class _Table(QTableWidget):
         self.restyle()
 
     def restyle(self) -> None:
+        for k in range(self.columnCount()):
+            width = max(self.sizeHintForColumn(k), self.horizontalHeader().sectionSizeHint(k))
+            self.setColumnWidth(k, width + px(10))
+        self._fit_height()
+
+    def _fit_height(self) -> None:
         self.verticalHeader().setMinimumSectionSize(px(ROW))
         self.verticalHeader().setDefaultSectionSize(px(ROW))
         bar, rows = self.horizontalScrollBar(), min(self.rowCount(), self._most_rows)
