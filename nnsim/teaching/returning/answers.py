@@ -20,7 +20,8 @@ from nnsim.text.markdown import with_formulas
 from nnsim.text.notation import number
 
 _YOURS, _RIGHT, _SLIP = tr("Your answer"), tr("Right answer"), tr("What went wrong")
-_NOTHING = f'<p class="quiet">{escape(tr("Not answered."))}</p>'
+_NOT_ANSWERED = tr("Not answered.")
+_NOTHING = f'<p class="quiet">{escape(_NOT_ANSWERED)}</p>'
 
 
 def typed(text: str) -> str:
@@ -93,7 +94,7 @@ class Answer:
 def _step_table(step: int, verdicts: Sequence[Verdict], entries: Sequence[str]) -> PrintedTable:
     rows = []
     for k, (blank, status, message, _) in enumerate(verdicts):
-        remark = {"right": "✓", "missing": tr("Not answered."), "carried": message}
+        remark = {"right": "✓", "missing": _NOT_ANSWERED, "carried": message}
         entry = entries[k] if k < len(entries) else ""
         cells = blank.label, entry, number(blank.value), remark.get(status, f"✗ {message}")
         rows.append(tuple(map(verbatim, cells)))

@@ -21,7 +21,7 @@ from .answers import Answer, boxed, typed
 from .report_style import STYLE
 from .solutions import starting_numbers, worked
 
-_NOT_MARKED = tr("Not marked yet")
+_NOT_MARKED, _NO_POINTS, _EXPLANATION = tr("Not marked yet"), tr("No points"), tr("Explanation")
 # Canvas hands a report back under the name of the student's own file, so an editor may show this.
 _RENAME = tr("This is a web page. Rename it to end in .html, and open it in a browser.")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -75,7 +75,7 @@ class Reporter:
     def _points(self, task: int, mark: Mark) -> str:
         most = self._lab.tasks[task].points
         if mark.points is None or not most:
-            return f'<span class="points">{escape(_NOT_MARKED if most else tr("No points"))}</span>'
+            return f'<span class="points">{escape(_NOT_MARKED if most else _NO_POINTS)}</span>'
         look = "full" if mark.points >= most else "some" if mark.points else "none"
         return f'<span class="points {look}">{escape(_out_of(mark.points, most))}</span>'
 
@@ -127,7 +127,7 @@ class Reporter:
         if working:
             yield _folded(tr("Worked solution, with your numbers"), working)
         if task.explanation:
-            yield f"<h3>{escape(tr('Explanation'))}</h3>"
+            yield f"<h3>{escape(_EXPLANATION)}</h3>"
             yield self._markdown(task.explanation)
 
 
