@@ -123,7 +123,7 @@ def test_an_automatic_mark_is_overruled_with_a_reason_and_put_back(me, desk):
     give(me, "Said aloud.")
     assert (points(desk, PLAIN)[0], comments(desk, PLAIN)[0]) == (1, "Said aloud.")
     me.press("Up")
-    assert words(me, "by_task_standing") == "Marked by first. The automatic mark is 0."
+    assert words(me, "by_task_standing") == "Marked by first. Automatic: 0."
     me.click("by_task_put_back")
     assert (points(desk, PLAIN)[0], comments(desk, PLAIN)[0]) == (0, "")
     assert (words(me, "by_task_points"), words(me, "by_task_put_back")) == ("0", "")

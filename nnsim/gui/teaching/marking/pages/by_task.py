@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QWidget
 
 from nnsim.gui.appearance import theme
@@ -97,9 +97,12 @@ class ByTaskPage(Page):
         if not event.spontaneous() and self.body.isVisible():
             self._form.take_keyboard()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._keys.setHidden(self.is_short)
+
     def refresh(self) -> None:
         desk = self.desk
-        self._pile = pile = Pile(desk)
+        self._pile = pile = self._pile if self._pile.book is desk.book else Pile(desk)
         self.say_instead(pile.why_empty)
         if pile.why_empty:
             self._form.rest()

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.controls import clear_layout, heading, no_default, push
 from nnsim.gui.teaching.marking.desk import Desk, Edit
 from nnsim.gui.teaching.prose import ScrollingColumn
@@ -84,6 +86,7 @@ def _which(found: Disagreement) -> tuple[str, str, int | None]:
     return found.row.key, found.topic, found.task
 
 
+@guarded
 class DisagreementsPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "marks_disagreements", tr("Disagreements"))
@@ -117,6 +120,12 @@ class DisagreementsPage(Page):
         desk.changed.connect(self._count)
         self._count()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        self._panes.setHidden(self._form.isHidden() or self.is_short)
+
     def _count(self) -> None:
         count = len(disagreements(self.desk.book))
         title = tr("Disagreements ({count:,})", count=count)
@@ -146,8 +155,8 @@ class DisagreementsPage(Page):
         self._set_out(self._found[self._at])
 
     def _set_out(self, found: Disagreement) -> None:
-        for each in (self._panes, self._form):
-            each.setVisible(found.task is not None)
+        self._form.setVisible(found.task is not None)
+        self._make_room()
         self._opener.setVisible(found.topic != "attempt")
         if found.task is None:
             self._form.rest()

@@ -82,6 +82,6 @@ def standing(mark: Mark) -> str:
         return by if given else tr("Not marked yet.")
     if given:
         return tr(
-            "{marked} The automatic mark is {points}.", marked=by, points=exact(mark.automatic)
+            "{marked} Automatic: {points}.", marked=by, points=exact(mark.automatic)
         )
     return tr("Automatic. To overrule it, type other points and a reason.")

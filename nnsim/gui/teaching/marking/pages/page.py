@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from nnsim.gui.appearance import theme
+from nnsim.gui.appearance.zoom import area_of
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.widgets.controls import column, label, named, say
@@ -15,6 +16,7 @@ from nnsim.project.lessons.lesson import Lesson
 from nnsim.text.markdown import plain
 from nnsim.text.notation import one_line
 
+SHORT = 330  # pixels
 LONGEST_NAME = 60  # characters of a task or a student, in a list
 
 
@@ -56,6 +58,11 @@ class Page(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.desk.finish_typing()
+
+    @property
+    def is_short(self) -> bool:
+        """As when the window has stepped aside for the bench."""
+        return area_of(self).height() < SHORT
 
     def say_instead(self, why: str) -> None:
         """Why there is nothing to show. With no words, the body is back."""

@@ -18,7 +18,7 @@ class Pile:
     """Of the book as it was when the pile was made."""
 
     def __init__(self, desk: Desk) -> None:
-        book = desk.book
+        self.book = book = desk.book
         share = {row.key for row in book.share.rows(book.register)}
         work = [row for row in desk.rows if _is_to_mark(book, row)]
         self.rows = [row for row in work if row.key in share]
