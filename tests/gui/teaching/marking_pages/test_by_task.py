@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from nnsim.project.edits.settings_edits import set_training
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.evidence import Evidence
 from nnsim.teaching.marking.markbook import Given, Markbook
@@ -271,3 +272,12 @@ def test_each_kind_of_answer_stands_beside_the_right_one(me, pages, tmp_path):
         float(Fraction(z))
     )
     assert words(me, "by_task_answer_verdict") == "Not answered."
+
+
+def test_a_network_that_lost_its_points_to_a_lock_gets_no_tick(me, pages, tmp_path):
+    mine = work("s1", {TRAIN: run()})
+    kept = {TRAIN: (changed := set_training(mine.document, learning_rate=2))}
+    mine = replace(mine, document=changed, attempt=replace(mine.attempt, kept=kept))
+    pages("By task", marking(tmp_path, {"s1": mine}))
+    go_to_task(me, TRAIN)
+    assert words(me, "by_task_answer_verdict") == "✗ Changed although locked: the learning rate"

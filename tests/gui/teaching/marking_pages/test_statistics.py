@@ -31,8 +31,8 @@ def test_each_task_has_its_mean_its_spread_and_its_slips(me, pages, tmp_path):
     assert words(me, "statistics_4_mean") == "No mean yet"
     desk.edit(lambda book: book.giving(book.rows[0], ESSAY, Given(1)))
     me.qtbot.waitUntil(lambda: words(me, "statistics_4_mean") == "Mean so far 1 of 2 (50%)")
-    me.click("statistics_2_answers")
-    assert words(me, "by_task_question") == "z of sample 4?"
+    me.click("statistics_1_answers")
+    assert words(me, "by_task_question") == "Predict."
 
 
 @pytest.mark.parametrize(

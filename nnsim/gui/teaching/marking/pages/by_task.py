@@ -48,6 +48,11 @@ class ByTaskPage(Page):
         set_tab_order(self)
         self.setFocusProxy(self._form.points)
         desk.selection_changed.connect(self.follow)
+        desk.page_asked.connect(self._expect)
+
+    def _expect(self, page: str) -> None:
+        """Another page that sends the marker here has chosen the task."""
+        self._begun |= page == self.objectName()
 
     def _top(self) -> QWidget:
         back = push("by_task_back", "◀", tr("The student before"), partial(self._step, -1))

@@ -56,10 +56,6 @@ class _Answers(NamedTuple):
         lengths = (sum(end - start for start, end in spans) for spans in self.passages)
         return [n / (len(x.typed) or 1) for n, x in zip(lengths, self.answers, strict=True)]
 
-    @property
-    def is_close(self) -> bool:
-        return max(self.shares) >= MUCH
-
 
 def _side_by_side(lab: Lesson, task: int, a: Submission, b: Submission) -> _Answers:
     left, right = answers = answer_of(lab, a, task), answer_of(lab, b, task)
@@ -141,8 +137,9 @@ class ComparePage(Page):
         clear_layout(self._page.column)
         tasks = [_side_by_side(lab, task, a, b) for task in range(len(lab.tasks))]
         said = [kinship := _kinship(a, b)]
-        close = [str(each.task + 1) for each in tasks if each.is_close]
-        for each in tasks if kinship else sorted(tasks, key=lambda each: not each.is_close):
+        long = [x for x in tasks if a.own_words.get(x.task) and b.own_words.get(x.task)]
+        close = [x.task for x in long if max(x.shares) >= MUCH]
+        for each in tasks if kinship else sorted(tasks, key=lambda x: x.task not in close):
             self._add(task_name(lab, each.task), each, _remark(a, b, each))
         self._page.column.addStretch(1)
         if close:
@@ -151,7 +148,7 @@ class ComparePage(Page):
                     "The answers to task {tasks} share many words, which are marked.",
                     "The answers to tasks {tasks} share many words, which are marked.",
                     len(close),
-                    tasks=listed(close),
+                    tasks=listed(str(task + 1) for task in close),
                 )
             )
         said.append(tr("This does not say how that came about, or whose work came first."))

@@ -41,7 +41,7 @@ class Entry(NamedTuple):
         row, task, text = self.row, self.task, self.points.strip()
         comment, points = self.comment.strip(), None
         if text and text != self.before[0]:
-            points = round(parse_number(text, decimal_comma=True), 2)
+            points = parse_number(text)
         elif self.before[0] and not text:
             is_old = comment == book.marks(row)[task].comment
             book = book.clearing(row, task)

@@ -58,7 +58,7 @@ class MarkForm(QWidget):
         self._entry: Entry | None = None
         self._refused: dict[tuple[str, int], Entry] = {}  # by a row's key and a task
         self._offered: dict[int, list[str]] = {}  # by task
-        self.points = named(QLineEdit(maxLength=20), f"{name}_points", tr("Points"))
+        self.points = named(QLineEdit(maxLength=40), f"{name}_points", tr("Points"))
         self.points.setFixedWidth(64)
         self.points.setFont(theme.font(15, bold=True))
         self.points.textEdited.connect(self._typed)

@@ -73,7 +73,7 @@ def model_answer(lab: Lesson, submission: Submission, task: int) -> str:
         keys = _keys(lab, submission, task)
     except NnsimError as error:
         keys = [literal(str(error))]
-    lacking = tr("*The lab has none. It would be the task's explanation.*")
+    lacking = tr("*None was written. In the lab, it is the task's explanation.*")
     return "\n\n".join(filter(None, [*keys, wanted.explanation])) or lacking
 
 
@@ -138,8 +138,9 @@ def answer_of(lab: Lesson, submission: Submission, task: int) -> Answer:
 def _answer(lab: Lesson, submission: Submission, task: int) -> Answer:
     asked, grade = question(lab.tasks[task]), submission.grades[task]
     if asked is None:
-        lines = grade.advice if grade.advice.startswith(("✓", "○")) else _sentence(grade.note)
-        return Answer(verdict=lines.replace("○", "✗"), good=grade.share == 1)
+        good = grade.share == 1  # a broken lock costs the points even where every check holds
+        lines = grade.advice if good or "○" in grade.advice else f"✗ {_sentence(grade.note)}"
+        return Answer(verdict=lines.replace("○", "✗"), good=good)
     if asked.predicts:
         rows = submission.predictions.get(task, ())[: asked.predicts]
         steps = (
