@@ -125,6 +125,8 @@ def test_an_automatic_mark_is_overruled_with_a_reason_and_put_back(me, desk):
     assert (points(desk, PLAIN)[0], comments(desk, PLAIN)[0]) == (1, "Said aloud.")
     me.press("Up")
     assert words(me, "by_task_standing") == "Marked by first. Automatic: 0."
+    me.press("Tab")
+    assert me.find("by_task_comment").hasFocus()
     me.click("by_task_put_back")
     assert (points(desk, PLAIN)[0], comments(desk, PLAIN)[0]) == (0, "")
     assert (words(me, "by_task_points"), words(me, "by_task_put_back")) == ("0", "")

@@ -81,7 +81,5 @@ def standing(mark: Mark) -> str:
     if mark.automatic is None:
         return by if given else tr("Not marked yet.")
     if given:
-        return tr(
-            "{marked} Automatic: {points}.", marked=by, points=exact(mark.automatic)
-        )
+        return tr("{marked} Automatic: {points}.", marked=by, points=exact(mark.automatic))
     return tr("Automatic. To overrule it, type other points and a reason.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
@@ -96,6 +96,10 @@ class MarkForm(QWidget):
         for place, width in enumerate((5, 8, 7)):
             grid.setColumnStretch(place, width)
         grid.setRowStretch(2, 1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Tab leads from the points to the comment, and not to the button between them."""
+        QWidget.setTabOrder(self.points, self.comment)
 
     # Showing
 
