@@ -86,7 +86,15 @@ class Markbook:
 
     def marks(self, row: Row) -> list[Mark]:
         """One for each task, or none where the file could not be marked."""
-        return [self._mark(row, k, x) for k, x in enumerate(row.submission.points(self.lab))]
+        known, marks = self._worked_out.get(id(row), (None, []))
+        if known is not row:
+            marks = [self._mark(row, k, x) for k, x in enumerate(row.submission.points(self.lab))]
+            self._worked_out[id(row)] = row, marks
+        return list(marks)
+
+    @cached_property
+    def _worked_out(self) -> dict[int, tuple[Row, list[Mark]]]:
+        return {}
 
     def total(self, row: Row) -> float | None:
         """Of what is marked so far."""

@@ -122,8 +122,10 @@ class _Table:
     def _agrees(self, line: Line, row: Row, task: int) -> bool:
         """Whether the table's note judges the answer as today's does."""
         note = line.cells.get(f"task_{task + 1}_note")
-        ours = row.submission.grades[task].note
+        share, _, ours, *_ = row.submission.grades[task]
         if note is None or is_copy(note, ours):
+            return True
+        if share == 1 and ours.startswith(f"{note} ("):  # a remark that costs no points
             return True
         return self._is_question(task) and is_copy(_verdict(note), _verdict(ours))
 
