@@ -28,6 +28,9 @@ class Origin(NamedTuple):
     path: Path | None = None
     digest: str = ""
 
+    def is_at(self, path: Path) -> bool:
+        return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
+
 
 class Shelf(NamedTuple):
     """Where the drafts of one kind of document are kept."""
@@ -113,13 +116,13 @@ class Draft:
         self.release()
 
 
-def abandoned(shelf: Shelf = NETWORKS) -> Draft | None:
+def abandoned(shelf: Shelf = NETWORKS, of: Path | None = None) -> Draft | None:
     """The newest draft whose nnsim is no longer running, now claimed by this one."""
     with suppress(OSError):
         files = (home() / shelf.folder).glob("[!.]*")
         drafts = map(Draft, {file.with_suffix(shelf.suffix) for file in files})
         for draft in sorted(drafts, key=lambda draft: draft.written, reverse=True):
-            if draft.claim():
+            if (of is None or draft.origin.is_at(of)) and draft.claim():
                 if draft.path.exists():
                     return draft
                 draft.discard()  # its nnsim was killed before there was a draft, or after

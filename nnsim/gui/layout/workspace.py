@@ -150,6 +150,11 @@ class Workspace(QSplitter):
             return None
         return after(lesson.title, first_edition())
 
+    @property
+    def hides_id(self) -> bool:
+        student = self.session.attempt.student if self.session.attempt else ""
+        return bool(student) and student == self.hidden_id and self.session.path is None
+
     def point_at(self, address: str, reveal: bool) -> None:
         """Light up what a `show:` address names, or with "" nothing. `reveal` brings it forward."""
         self.pointed.emit(address, reveal)

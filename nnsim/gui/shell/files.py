@@ -102,11 +102,24 @@ class Files:
                 self.confirm(partial(self._show_file, work, path, seen))
 
         if path.suffix.lower() == MARKS_SUFFIX:
-            self.markings.open(path)
+            self._open_marking(path)
         elif path.suffix.lower() == PROGRESS_SUFFIX:
             self._workspace.progress_given.emit(path)
         elif path.suffix == SUFFIX or not self.imports.take([path]):  # the importer is slow to load
             self._saver.when_idle(partial(self._reader.read, path, read))
+
+    def _open_marking(self, path: Path) -> None:
+        """Its window would cover the offer of a later version that was never saved."""
+        self.postpone_recovery()
+        self.offer_recovery(path)
+        if self._draft is None or not self._draft.origin.is_at(path):
+            self.markings.open(path)
+            return
+        answers: list[dialogs.Answer] = [
+            (tr("&Recover"), self._recover),
+            (tr("Open it as it was &saved"), partial(self.markings.open, path)),
+        ]
+        dialogs.ask(self._window, tr("Unsaved marks"), self.offer.words.text(), answers)
 
     def _reopen(self, path: Path, known: Read | None = None) -> None:
         """Open the file as it is now. It asks only about edits made during the reading."""
@@ -228,8 +241,9 @@ class Files:
 
     # Recovery
 
-    def offer_recovery(self) -> None:
-        self._draft = draft = drafts.abandoned(drafts.MARKINGS) or drafts.abandoned()
+    def offer_recovery(self, marking: Path | None = None) -> None:
+        """With a `marking`, drafts of other marking are passed over."""
+        self._draft = draft = drafts.abandoned(drafts.MARKINGS, marking) or drafts.abandoned()
         if draft is None:
             self.offer.say("")
             return

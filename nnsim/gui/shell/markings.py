@@ -1,6 +1,5 @@
 """Opening, recovering and closing the windows of saved marking, whose code loads only then."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -41,7 +40,7 @@ class Markings:
 
     def open(self, path: Path) -> None:
         for window in self.windows:
-            if os.path.realpath(window.keeper.origin.path or "") == os.path.realpath(path):
+            if window.keeper.origin.is_at(path):
                 window.raise_()
                 window.activateWindow()
                 return
@@ -67,8 +66,8 @@ class Markings:
             origin, book = found
             window = MarkingWindow(self._workspace, book, self._confirm, origin, draft)
             window.show()
-            if book.marker:
-                window.desk.told.emit(tr("You are marking as {name}.", name=book.marker))
+            if draft is None:
+                window.controls.ask_who_marks()
             then()
 
         name = tr("the unsaved marking") if draft else path.name

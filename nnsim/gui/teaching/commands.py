@@ -55,7 +55,8 @@ def ask_student_id(workspace: Workspace) -> None:
     else:
         words = tr("It is saved with this lesson, and your work is marked under it.")
         use = partial(change_id, workspace)
-        dialogs.ask_text(workspace.window(), title, words, session.attempt.student, use)
+        shown = "" if workspace.hides_id else session.attempt.student
+        dialogs.ask_text(workspace.window(), title, words, shown, use)
 
 
 def _lab(workspace: Workspace, title: str) -> Lesson | None:

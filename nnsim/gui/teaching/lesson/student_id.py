@@ -25,7 +25,7 @@ class StudentId(Field):
 
     def refresh(self) -> None:
         lesson, attempt = attempts.parts_of(self._session.work)
-        is_hidden = bool(attempt.student) and attempt.student == self._workspace.hidden_id
+        is_hidden = self._workspace.hides_id
         is_handed_in = lesson.handout or self._session.trial is not None
         self.present("" if is_hidden else attempt.student)
         self.setVisible(not is_hidden and (is_handed_in or lesson.varies or bool(attempt.student)))

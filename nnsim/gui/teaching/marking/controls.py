@@ -8,10 +8,12 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QMenuBar, QPushButton
 
 from nnsim.core.errors import require_range
+from nnsim.gui.appearance import theme
+from nnsim.gui.base.preferences import keep, kept_list
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import push
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.controls import named, row, tip
+from nnsim.gui.widgets.controls import label, named, row, say, tip
 from nnsim.language import tr
 from nnsim.teaching.marking.shares import Share
 from nnsim.text.notation import one_line
@@ -20,7 +22,8 @@ from .desk import Desk
 from .document.intake import Intake
 from .document.keeper import MARKING_FILES, Keeper
 from .document.returning import Returning
-from .document.splitting import LONGEST_NAME, SplitDialog
+from .document.splitting import LONGEST_NAME, SplitDialog, share_in_words
+from .pages.page import shortened
 from .status import StatusLine
 from .steps import Steps
 
@@ -38,7 +41,7 @@ class Controls(QObject):
         self._make_settings()
         self._make_menus()
         keeper.merge_asked.connect(lambda path, then: self.intake.merge(path, then=then))
-        keeper.changed.connect(lambda: self.intake.own_files.append(keeper.place))
+        keeper.changed.connect(self._saved)
         line.counted.connect(lambda standing: self.steps.present(desk.book, standing))
         for signal in (desk.changed, desk.typed, line.busy_changed):
             signal.connect(self._refresh)
@@ -94,7 +97,9 @@ class Controls(QObject):
         self._hide.clicked.connect(self._desk.hide_names)
         about = tr("Keep the marking in a file, to go on with another day")
         save = push("save_marking", tr("Save"), about, self._keeper.save)
-        self.settings = row(self._hide, self._marker, save)
+        self._share = named(label(colour=theme.MUTED), "marker_share")
+        self._share.setContentsMargins(0, 0, 10, 0)
+        self.settings = row(self._share, self._hide, self._marker, save)
 
     def _make_menus(self) -> None:
         desk, keeper, self.menus = self._desk, self._keeper, QMenuBar()
@@ -134,7 +139,26 @@ class Controls(QObject):
             control.setEnabled(bool(needs()))
         name = self._desk.marker[:24].replace("&", "&&")
         self._marker.setText(tr("Marker: {name}", name=name) if name else tr("Your name…"))
+        share = self._desk.book.share
+        words = tr("Your share: {share}", share=shortened(share_in_words(share), 40))
+        say(self._share, "" if share == Share() else words)
         self._hide.setChecked(self._desk.names_hidden)
+
+    def _saved(self) -> None:
+        self.intake.own_files.append(self._keeper.place)
+        if self._desk.marker:
+            keep("marker", [self._desk.marker])
+
+    def ask_who_marks(self) -> None:
+        """A file that several share has the name of whoever saved it last."""
+        theirs, usual = self._desk.marker, next(iter(kept_list("marker")), "")
+        if theirs and usual and theirs != usual:
+            text = tr("This marking is set up for {name}. Who is marking now?", name=theirs)
+            answers: list[dialogs.Answer] = [
+                (usual.replace("&", "&&"), partial(self._desk.set_marker, usual, Share())),
+                (theirs.replace("&", "&&"), lambda: None),
+            ]
+            dialogs.ask(self._window, tr("The marker's name"), text, answers)
 
     def _ask_name(self) -> None:
         def use(name: str) -> None:

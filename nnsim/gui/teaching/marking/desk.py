@@ -8,6 +8,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from nnsim.core.errors import NnsimError
+from nnsim.project.lessons.checks import question
+from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.marking.disagreements import all_flags
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
@@ -17,6 +19,10 @@ from nnsim.text.notation import one_line
 Edit = Callable[[Markbook], Markbook]
 
 MOST_UNDONE = 500
+
+
+def tasks_by_hand(lab: Lesson) -> list[int]:
+    return [k for k, asked in enumerate(map(question, lab.tasks)) if asked and asked.by_hand]
 
 
 def as_set_in(now: Markbook, book: Markbook) -> Markbook:
@@ -34,7 +40,8 @@ class Desk(QObject):
 
     def __init__(self, book: Markbook, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.selected, self.task = "", 0  # a row's key, and a task from 0
+        mine = [task for task in tasks_by_hand(book.lab) if book.share.has_task(task)]
+        self.selected, self.task = "", mine[0] if mine else 0  # a row's key, and a task from 0
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None

@@ -64,7 +64,7 @@ class MarkingWindow(QDialog):
         self.desk = desk = Desk(book, self)
         self.keeper = Keeper(self, desk, origin, draft)
         self._line, self._visit = StatusLine(self, desk), Visit(self, desk, workspace, confirm)
-        self._controls = Controls(self, workspace, desk, self._line, self.keeper)
+        self.controls = Controls(self, workspace, desk, self._line, self.keeper)
         self._pages = [first := ClassPage(desk), *(make(desk) for make in PAGES)]
         self.table = first.table
         self._lay_out()
@@ -75,6 +75,7 @@ class MarkingWindow(QDialog):
             signal.connect(self._refresh)
         desk.page_asked.connect(self._show_page)
         self._line.count()
+        first.setFocus()
         self._refresh()
 
     def _lay_out(self) -> None:
@@ -92,7 +93,7 @@ class MarkingWindow(QDialog):
         about = tr("Make this window large again (Esc)")
         self._back = push("back_to_marks", tr("Back to marking"), about, self._visit.come_back)
         stand_out(self._back, True)
-        controls = self._controls
+        controls = self.controls
         bar = row(self._tabs.row, None, controls.settings, self._back)
         layout = column(self, controls.steps, bar, self._stack, self._line, margins=(8, 6, 8, 6))
         layout.setStretchFactor(self._stack, 1)
@@ -105,7 +106,7 @@ class MarkingWindow(QDialog):
         return [replace(x.submission, flags=dict(x.flags)) for x in self.desk.book.rows]
 
     def mark(self, place: Path) -> None:
-        self._controls.intake.add(place)
+        self.controls.intake.add(place)
 
     def _show_page(self, name: str) -> None:
         self._turn_to([page.objectName() for page in self._pages].index(name))
@@ -114,7 +115,6 @@ class MarkingWindow(QDialog):
         self.desk.finish_typing()
         self._page = page
         self._refresh()
-        self._pages[page].setFocus()
 
     def _refresh(self) -> None:
         book, path, aside = self.desk.book, self.keeper.origin.path, self._visit.is_aside
@@ -127,9 +127,11 @@ class MarkingWindow(QDialog):
         has_files = bool(book.register.submissions)
         self._tabs.present([page.windowTitle() for page in self._pages], self._page)
         self._tabs.row.setVisible(has_files)
-        self._stack.setCurrentIndex(self._page if has_files else len(self._pages))
+        if (shown := self._page if has_files else len(self._pages)) != self._stack.currentIndex():
+            self._stack.setCurrentIndex(shown)
+            self._stack.currentWidget().setFocus()
         self._back.setVisible(aside)
-        for part in (self._controls.steps, self._controls.settings):
+        for part in (self.controls.steps, self.controls.settings):
             part.setHidden(aside)
 
     def reject(self) -> None:
@@ -151,4 +153,4 @@ class MarkingWindow(QDialog):
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         urls = event.mimeData().urls()
-        self._controls.intake.take_dropped([Path(x.toLocalFile()) for x in urls if x.isLocalFile()])
+        self.controls.intake.take_dropped([Path(x.toLocalFile()) for x in urls if x.isLocalFile()])

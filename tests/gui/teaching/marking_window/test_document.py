@@ -2,13 +2,16 @@
 
 import csv
 import shutil
+from dataclasses import replace
+from functools import partial
 from threading import Event
 
 import pytest
 
 from nnsim.gui.base import drafts
 from nnsim.gui.teaching.marking.document import intake
-from nnsim.teaching.marking.document.saving import read_marking, write_marking
+from nnsim.project.atomic import digest
+from nnsim.teaching.marking.document.saving import read_marking, write_marking, write_unpacked
 from tests import course_sites as sites
 from tests.teaching.markbook import handed_in
 from tests.teaching.markbook.handed_in import PEOPLE, answer_is, corrected_file, give, points, work
@@ -218,8 +221,35 @@ def test_a_list_with_no_maximum_is_filled_in_out_of_the_one_that_is_typed(me):
     me.fill("grade_maximum", "many")
     assert not me.find("fill_gradebook").isEnabled()
     me.fill("grade_maximum", "100")
-    assert me.find("grade_outcome").text().startswith("1 of 5 get a grade")
+    assert me.find("grade_outcome").text().startswith("Grades to enter: 1 of 5")
     me.give("fill_gradebook", path := me.folder / "grades.csv")
     assert "7002" in me.read()
     rows = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
     assert [row[-1] for row in rows] == ["Lab 1", "100.00", "", "", "", ""]
+
+
+def test_opening_a_file_offers_what_a_crash_left_of_it(sit_down, saved):
+    draft, book = drafts.MARKINGS.new_draft(), give(read_marking(saved), "7001", 2)
+    draft.write_folder(partial(write_unpacked, book), drafts.Origin(saved, digest(saved)))
+    draft.release()
+    me = sit_down(saved, Marker)
+    me.answer("Recover")
+    assert me.column(ESSAY)[0] == "2" and not me.find("recovery").isVisible()
+    me.press("Ctrl+S")
+    me.come_back()
+    assert points(read_marking(saved))["7001"] == 2 and not left_behind(me.folder)
+
+
+def test_a_shared_file_does_not_lend_its_last_markers_name_to_the_next(me, saved):
+    me.click("marker_name")
+    me.reply("Ann")
+    me.press("Ctrl+S")
+    me.come_back()
+    me.press("Ctrl+W")
+    write_marking(replace(read_marking(saved), marker="Bob"), saved)
+    me.drop(saved)
+    me.come_back()
+    me.answer("Ann")
+    me.go_to(0)
+    me.points("1")
+    assert [x.marker for x in handed_in.mark_of(me.marks.desk.book, "7001").given] == ["Ann"]

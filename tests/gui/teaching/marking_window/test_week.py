@@ -148,6 +148,7 @@ def test_a_class_goes_from_its_list_to_its_gradebook(sit_down, tmp_path, site):
 
     # Another day, Ann adds late work, merges, settles and returns.
     ann = sit_down(tmp_path / "ann.nnmarks", Marker)
+    ann.answer("Ann")  # since Bob was the last to mark on this computer
     assert not ann.find("recovery").isVisible()
     ann.give("mark_zip", site.download(tmp_path / "late.zip", late, late))
     ann.give("merge_marks", bobs)

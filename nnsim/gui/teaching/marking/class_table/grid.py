@@ -29,7 +29,7 @@ from nnsim.text.typed_numbers import parse_number
 from .model import FILE, FIRST_TASK, GROUP, NAME, STUDENT, Index, MarksModel
 
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
-WIDEST = 200  # of a column, until it is dragged
+WIDEST, NARROW = 210, 90  # of a column, until it is dragged
 
 
 def _typed(row: Row, task: int, text: str, reason: str | None, book: Markbook) -> Markbook:
@@ -139,7 +139,8 @@ class MarksGrid(QTableView):
             lines = self.marks.headerData(column, Qt.Orientation.Horizontal).splitlines()
             width = max(map(self.fontMetrics().horizontalAdvance, lines)) + zoom.px(18)
             width = max(width, self.sizeHintForColumn(column) + zoom.px(6))
-            header.resizeSection(column, min(width, zoom.px(WIDEST)))
+            widest = NARROW if column == count + FILE else WIDEST  # it gets what is left over
+            header.resizeSection(column, min(width, zoom.px(widest)))
 
     # The selection, which is the desk's
 

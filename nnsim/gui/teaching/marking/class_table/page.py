@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.controls import push
-from nnsim.gui.teaching.marking.desk import Desk
+from nnsim.gui.teaching.marking.desk import Desk, tasks_by_hand
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Caption, Choice, add_item, column, label, named, pop_up, row
 from nnsim.language import tr
@@ -38,7 +38,7 @@ class ClassPage(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._filter: Filter = "all"
+        self._filter: Filter = "mine"  # or everyone, if the share is not of some students
         self._filtered_for: object = None
         self.setObjectName("marks_class")
         self.setWindowTitle(tr("Class"))
@@ -183,6 +183,18 @@ class ClassPage(QWidget):
         text = "" if row is None else self._in_words(row)
         if text != self._details.toPlainText():
             self._details.setPlainText(text)
+        self._scroll_to_text(row)
+
+    def _scroll_to_text(self, row: Row | None) -> None:
+        """The one that points are about to be typed for may be far down."""
+        details, task = self._details, self._desk.task
+        details.moveCursor(QTextCursor.MoveOperation.Start)
+        if row is not None and task in tasks_by_hand(self._desk.book.lab) and row.submission.grades:
+            text = row.submission.grades[task].note.strip().partition("\n")[0]
+            if not (found := details.document().find(text[:80])).isNull():
+                details.moveCursor(QTextCursor.MoveOperation.End)
+                found.movePosition(QTextCursor.MoveOperation.StartOfBlock)
+                details.setTextCursor(found)
 
     def _ask_whose(self, row: Row) -> None:
         def ask() -> None:

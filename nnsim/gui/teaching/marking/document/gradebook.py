@@ -66,6 +66,7 @@ class GradebookDialog(QDialog):
         self._go.setDefault(True)
         self.accepted.connect(lambda: use(self._chosen()))
         self._try()
+        (self._go if self._go.isEnabled() else self._column).setFocus()
 
     def _chosen(self) -> Fill:
         maximum = parse_number(self._maximum.text()) if self._asks_maximum else None
@@ -83,9 +84,9 @@ class GradebookDialog(QDialog):
             say(self._outcome, str(error))
             return
         count = filled.entered + len(filled.left)
-        words = [tr("{some:,} of {count:,} get a grade.", some=filled.entered, count=count)]
+        words = [tr("Grades to enter: {some:,} of {count:,}.", some=filled.entered, count=count)]
         if filled.left:
-            words.append(tr("The others' cells stay as they are, and you are told why."))
+            words.append(tr("The other cells stay as they are."))
         if filled.replaced:
             words.append(tr("Grades that it replaces: {count:,}.", count=len(filled.replaced)))
         recolour(self._outcome, theme.INK)

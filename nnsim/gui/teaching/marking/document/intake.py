@@ -59,6 +59,10 @@ class Intake:
         self.inputs: list[Path] = []  # which nothing may be written over
         self.own_files = [workspace.session.path] if workspace.session.path else []  # no hand-ins
 
+    @property
+    def _folder(self) -> Path:
+        return self.inputs[-1].parent if self.inputs else recent_files.folder()
+
     def _change(
         self, title: str, changes: Sequence[Change], then: Callable[[], object] = lambda: None
     ) -> None:
@@ -113,12 +117,12 @@ class Intake:
     # Hand-ins
 
     def ask_folder(self) -> None:
-        dialogs.ask_folder(self._window, tr("The handed-in files"), recent_files.folder(), self.add)
+        dialogs.ask_folder(self._window, tr("The handed-in files"), self._folder, self.add)
 
     def ask_zip(self) -> None:
         kinds = {tr("A zip, or one student's file"): ["*.zip", f"*{SUFFIX}"]}
         title = tr("The handed-in files")
-        dialogs.ask_open(self._window, title, recent_files.folder(), kinds, self.add)
+        dialogs.ask_open(self._window, title, self._folder, kinds, self.add)
 
     def add(self, *places: Path) -> None:
         def adding(place: Path, book: Markbook, progress: Progress) -> Changed:
@@ -155,7 +159,7 @@ class Intake:
             self._mark_again(partial(read, path))
 
         kinds = {tr("nnsim files"): [f"*{SUFFIX}"]}
-        dialogs.ask_open(self._window, tr("The corrected lab"), recent_files.folder(), kinds, use)
+        dialogs.ask_open(self._window, tr("The corrected lab"), self._folder, kinds, use)
 
     def _mark_again(self, lab: Callable[[], Lesson]) -> None:
         def change(book: Markbook, progress: Progress) -> Changed:
@@ -167,7 +171,7 @@ class Intake:
 
     def ask_merge(self) -> None:
         title = tr("Another marker's file, or a table of marks")
-        dialogs.ask_open(self._window, title, recent_files.folder(), MARKS, self.merge)
+        dialogs.ask_open(self._window, title, self._folder, MARKS, self.merge)
 
     def merge(self, *paths: Path, then: Callable[[], object] = lambda: None) -> None:
         def merging(path: Path, book: Markbook, progress: Progress) -> Changed:

@@ -1,6 +1,5 @@
 """Saving the marking. Neither this marker's work nor another's is lost unasked."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -101,8 +100,7 @@ class Keeper(QObject):
         self._job.finish()
         if not self._desk.finish_typing():
             return
-        book, (own, seen) = self._desk.book, self.origin
-        is_own = own is not None and os.path.realpath(own) == os.path.realpath(path)
+        book, seen, is_own = self._desk.book, self.origin.digest, self.origin.is_at(path)
 
         def write(progress: Progress) -> Then:
             """It gives what the window must do next."""

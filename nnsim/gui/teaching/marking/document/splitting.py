@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QMenu, QSpinBox, 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.job import Progress
 from nnsim.gui.teaching.controls import no_default, push, set_tab_order
-from nnsim.gui.teaching.marking.desk import Desk
+from nnsim.gui.teaching.marking.desk import Desk, tasks_by_hand
 from nnsim.gui.teaching.marking.status import StatusLine
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, add_item, label, named, row, say
 from nnsim.language import tr
 from nnsim.project.file.schema import MARKS_SUFFIX
-from nnsim.project.lessons.checks import question
 from nnsim.teaching.marking.document.saving import write_marking
 from nnsim.teaching.marking.shares import Share, groups
 from nnsim.text.notation import counted, listed, one_line
@@ -27,17 +26,31 @@ from .keeper import stem_for
 MOST_MARKERS, LONGEST_NAME = 12, 60
 
 
+def _task(task: int) -> str:
+    return tr("Task {number}", number=task + 1)
+
+
+def _group(name: str) -> str:
+    return one_line(name) or tr("In no group")
+
+
+def share_in_words(share: Share) -> str:
+    words = [*map(_task, share.tasks), *map(_group, share.groups)]
+    if share.slices > 1:
+        words.append(tr("part {k} of {count} of the class", k=share.slice, count=share.slices))
+    return ", ".join(words) or tr("Everything")
+
+
 class SplitDialog(QDialog):
     def __init__(self, desk: Desk, line: StatusLine, folder: Path) -> None:
         super().__init__(line.window())
         self._desk, self._line, self._folder, book = desk, line, folder, desk.book
         self.setWindowTitle(tr("Split the marking"))
-        asked = enumerate(map(question, book.lab.tasks))
-        self._by_hand = [k for k, each in asked if each is not None and each.by_hand]
+        by_hand = tasks_by_hand(book.lab)
         # What can be dealt out, by the field of a share that holds it.
         self._items: dict[str, dict[int | str, str]] = {
-            "tasks": {k: tr("Task {number}", number=k + 1) for k in self._by_hand},
-            "groups": {x: one_line(x) or tr("In no group") for x in groups(book.register)},
+            "tasks": {k: _task(k) for k in by_hand},
+            "groups": {x: _group(x) for x in groups(book.register)},
             "slices": {},
             "twice": {},
         }
@@ -49,11 +62,12 @@ class SplitDialog(QDialog):
         ways = {way: words for way, words in ways.items() if way == "slices" or self._items[way]}
         ways["twice"] = tr("not at all, for a second opinion")
         self._way = named(Choice(tr("How to split it"), lambda _: self._deal()), "split_by")
-        self._way.present(ways, "tasks" if len(self._by_hand) > 1 else "slices")
+        self._way.present(ways, "tasks" if len(by_hand) > 1 else "slices")
         self._problem = named(label(wrap=True, colour=theme.BAD), "split_problem")
         self._lay_out()
         self._names[0].setText(book.marker)
         self._deal()
+        self._names[bool(book.marker)].setFocus()
 
     def _lay_out(self) -> None:
         grid, self._names, self._shares, self._loads = QGridLayout(), [], [], []
@@ -124,10 +138,8 @@ class SplitDialog(QDialog):
             for part in parts:
                 part.setVisible(k < count)
         for k, picked in enumerate(self._picked):
-            share, words = self._share(k), [items[x] for x in picked]
-            if share.slices > 1:
-                words.append(tr("part {k} of {count}", k=share.slice, count=share.slices))
-            text = ", ".join(words) or (tr("Nothing yet") if items else tr("Everyone"))
+            share = self._share(k)
+            text = share_in_words(share) if picked or not items else tr("Nothing yet")
             self._shares[k].setText(text[:48].replace("&", "&&"))
             self._shares[k].setEnabled(bool(items))
             rows = [x for x in share.rows(book.register) if not x.superseded]
