@@ -41,7 +41,9 @@ def _of_row(book: Markbook, row: Row) -> list[Disagreement]:
 
 def disagreements(book: Markbook) -> list[Disagreement]:
     """Those about an attempt that does not count matter to nobody."""
-    return [x for row in book.rows if not row.superseded for x in _of_row(book, row)]
+    twice = {key for (key, _, _), opinions in book.said.items() if len(opinions.standing) > 1}
+    rows = (row for row in book.rows if not row.superseded and (row.attempts or row.key in twice))
+    return [x for row in rows for x in _of_row(book, row)]
 
 
 def _not_carried(book: Markbook, row: Row) -> list[str]:

@@ -40,8 +40,7 @@ class Desk(QObject):
 
     def __init__(self, book: Markbook, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        mine = [task for task in tasks_by_hand(book.lab) if book.share.has_task(task)]
-        self.selected, self.task = "", mine[0] if mine else 0  # a row's key, and a task from 0
+        self.selected, self.task = "", 0  # a row's key, and a task from 0
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None

@@ -9,6 +9,7 @@ from .marker import Marker
 
 if __name__ == "__main__":
     me = Marker(None, None, Path(sys.argv[1]))
+    me.answer("Bob")  # and not Ann, who marked on this computer before
     me.sort_by(0)
     me.go_to(0)
     me.points("1", "2")
