@@ -98,6 +98,8 @@ def run_worksheet(options: argparse.Namespace) -> Report:
 
 
 def run_handout(options: argparse.Namespace) -> Report:
+    from nnsim.project.lessons.variants.giveaways import giveaways
+
     lab, class_list, output = teachers_lab(read_work(options.file)), _class(options), options.output
     with progress_bar("Writing") as progress:
         if output.suffix.lower() == ".zip" and not output.is_dir():
@@ -110,7 +112,9 @@ def run_handout(options: argparse.Namespace) -> Report:
     lines = [f"Saved {counted(len(files), 'file')} in {output}"]
     if len(files) > 1 and not lab.varies:
         lines.append("All have the same numbers: the lab varies none.")
-    return _with_remarks(({"files": files, "students": class_list.ids} | facts, lines), class_list)
+    warnings = list(giveaways(lab, of_predictions=False))[:1]
+    report = {"files": files, "students": class_list.ids, "warnings": warnings} | facts
+    return _with_remarks((report, lines + warnings), class_list)
 
 
 def run_mark(options: argparse.Namespace) -> Report:

@@ -22,6 +22,7 @@ from nnsim.project.file.writer import dumps
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.course import first_edition
 from nnsim.project.lessons.locks import LOCKS
+from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import student_copy
 from nnsim.teaching.marking.handins import HandIn
 from nnsim.teaching.marking.submissions import examine
@@ -96,7 +97,7 @@ def test_nor_does_it_help_to_open_the_file_and_train_on_from_them(locked, before
     raw = trained(lab := gate(locked), steps(before))
     type_into(raw)
     work = parse_work(json.dumps(raw))
-    work = do(type(work)(steps(8)(work.document), work.lesson, work.attempt), [])
+    work = do(Work(steps(8)(work.document), work.lesson, work.attempt), [])
     assert work.attempt.kept and marked(lab, work) == ([0, 0], {"untrained_weights"})
 
 
@@ -139,10 +140,13 @@ def test_a_history_cannot_use_what_is_locked_or_bring_its_own_momentum():
     start = student_copy(lab, "ada")
     faster = steps(2000)(set_training(start.document, learning_rate=0.4))
     cheat = set_training(faster, learning_rate=0.3)
-    assert marked(lab, type(start)(cheat, lab, start.attempt)) == ([0], {"untrained_weights"})
+    assert marked(lab, Work(cheat, lab, start.attempt)) == ([0], {"untrained_weights"})
     memory = steps(1)(faster).state.memory
     pushed = steps(2000)(steps(1)(start.document).edited(memory=memory))
-    assert marked(lab, type(start)(pushed, lab, start.attempt)) == ([0], {"untrained_weights"})
+    raw = keys_of(Work(pushed, lab, start.attempt))
+    assert marked(lab, raw) == ([0], {"untrained_weights"})
+    del raw["history"]["segments"][0]
+    assert marked(lab, raw) == ([0], {"untrained_weights"})
 
 
 def test_typed_weights_count_where_they_are_not_locked():
@@ -167,7 +171,7 @@ def test_weights_typed_into_a_hopfield_network_break_the_lock():
     lab = lab_of(keys_of(start), ["weights"], check, vary=())
     work = student_copy(lab, "ada")
     typed = start.edited(given=50.0 - 50 * np.eye(start.network.size))
-    assert marked(lab, type(work)(typed, lab, work.attempt)) == ([0], {"changed_locked"})
+    assert marked(lab, Work(typed, lab, work.attempt)) == ([0], {"changed_locked"})
 
 
 # The bound

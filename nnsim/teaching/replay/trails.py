@@ -146,7 +146,10 @@ class Trails:
         reached = self._runner.run(start, after.state.step)
         earlier.append(reached)
         if reached.state.step == after.state.step and same_weights(reached, after):
-            return Finding() if not is_edit or _same_memory(reached, after) else DISPROVED
+            if after in self._records.entries or _same_memory(reached, after):
+                return Finding()  # a memory matters only where training goes on from it
+            is_rounding = distance(weights_of(reached), weights_of(after)) > SAME / 10_000
+            return Finding(doubt=SENSITIVE) if is_rounding else DISPROVED
         may_reshape = is_edit and "shape" in self._free and isinstance(after, Document)
         if not (may_reshape and broken(reached, after, ["shape"])):
             if self._runner.may_differ(start, reached, after):
@@ -172,7 +175,7 @@ class Trails:
 
     def _of_first(self, first: AnyTrained, whose: AnyTrained) -> Finding:
         """Of a state that a record begins with, and that is not the lab's."""
-        kept = [x for x in self._records.kept if same_weights(x, first)]
+        kept = [x for x in self._records.kept if same_weights(x, first) and _same_memory(x, first)]
         for other in kept:  # My solution opens one, and Reset then counts from 0 with its weights
             if other is not whose and not (found := self.finding(other)).disproved:
                 return found

@@ -30,6 +30,10 @@ def test_the_teacher_of_a_released_lab_is_warned_and_asked_before_its_numbers_ch
     me.tab("Rules")
     box, warning = me.find("own_numbers"), me.find("giveaways")
     assert "Parts 1 and 2 give a student the same numbers" in warning.text()
+    me.click("hand_out_lab")
+    assert me.find("giveaway").text() == warning.text()
+    me.click("close_hand_out")
+    me.come_back()
     for answer, differ in (("Cancel", False), ("Yes", True)):
         tick(me, "own_numbers")
         assert "already handed out" in me.dialog.text()

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from nnsim import NnsimError
+from nnsim.cli import main
 from nnsim.project.edits.map_edits import new_map
 from nnsim.project.file.reader import parse_work, read_work
 from nnsim.project.file.writer import dumps, write_work
@@ -163,6 +164,13 @@ def test_copies_sheets_and_marking_agree_on_a_later_parts_numbers(tmp_path):
 def test_the_teacher_is_warned_where_one_task_gives_another_away(parts, words):
     found = list(giveaways(typed(*parts).lesson))
     assert [words in warning for warning in found] == ([True] if words else [])
+
+
+@pytest.mark.parametrize(("work", "count"), [(released, 1), (lambda: made(["weights"]), 0)])
+def test_handing_out_by_command_warns_of_shared_numbers(work, count, tmp_path, capsys):
+    write_work(work(), path := tmp_path / "lab.nnsim")
+    assert main(["handout", str(path), "-o", str(tmp_path / "copies"), "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["warnings"]) == count
 
 
 # Final predictions

@@ -10,6 +10,7 @@ from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import column, label, named, say, tip
 from nnsim.language import tr
+from nnsim.project.documents.trained import TrainedDocument
 from nnsim.project.lessons import authoring
 from nnsim.project.lessons.variants.draws import has_own_draws, varied_parts
 from nnsim.project.lessons.variants.giveaways import giveaways
@@ -21,6 +22,7 @@ class OwnNumbers(QWidget):
     def __init__(self, hub: AnyHub) -> None:
         super().__init__()
         self._hub = hub
+        self._shown: object = None
         self._box = named(QCheckBox(tr("Each part gets its own numbers")), "own_numbers")
         self._box.setToolTip(tip(tr("For the whole lab, so that no part gives another away")))
         self._box.clicked.connect(self._ask)
@@ -41,7 +43,12 @@ class OwnNumbers(QWidget):
         dialogs.ask(self.window(), tr("Own numbers"), words, answers, risky=True)
 
     def refresh(self) -> None:
-        lesson = authoring.lesson_of(self._hub.session.work)
+        work = self._hub.session.work
+        document = work.document  # which training changes many times a second, and not its start
+        edits = document.timeline.segments if isinstance(document, TrainedDocument) else document
+        if (work.lesson, edits) == self._shown:
+            return
+        self._shown, lesson = (work.lesson, edits), authoring.lesson_of(work)
         has_choice = len(varied_parts(lesson)) > 1
         warnings = list(islice(giveaways(lesson), MOST_WARNINGS))
         self._box.setVisible(has_choice)

@@ -18,6 +18,7 @@ from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import label, named, row
 from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
+from nnsim.project.lessons.variants.giveaways import giveaways
 from nnsim.teaching.class_lists.feedback_paths import require_worksheet
 from nnsim.teaching.class_lists.reading import typed_class_list
 from nnsim.teaching.class_lists.students import ClassList
@@ -74,6 +75,8 @@ class HandOutDialog(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(heading(lab.title))
         column.addWidget(label(words, wrap=True))
+        if warning := next(giveaways(lab, of_predictions=not lab.feedback), ""):
+            column.addWidget(named(label(warning, wrap=True, colour=theme.BAD), "giveaway"))
         column.addLayout(lists := QHBoxLayout(), stretch=1)
         lists.setSpacing(zoom.px(14))
         lists.addWidget(self._preview, stretch=4)

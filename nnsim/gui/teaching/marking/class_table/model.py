@@ -22,7 +22,7 @@ Role = Qt.ItemDataRole
 
 STUDENT, TOTAL, FIRST_TASK = 0, 1, 2  # their columns
 FLAGS, FILE, NAME, GROUP = range(-4, 0)  # from the end
-MILD = {"late", "superseded", "resubmitted"}  # flags that ask nothing of the marker
+MILD = {"late", "superseded", "resubmitted", "not_replayed"}  # flags that are no fault
 LONGEST_TIP = 600
 
 
