@@ -15,12 +15,13 @@ from nnsim.text.notation import one_line
 
 from .checks import findings, question
 from .evidence import Evidence
-from .lesson import MAX_LINE, MAX_OTHER_IDS, MAX_TEXT, Attempt, Lesson, Part, Predictions
+from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
 from .locks import broken, locks_of, other_samples
 from .predicting import predicted_from, unfit
 from .questions import NumberQuestion
 from .variants import plain_id, seed_of
-from .variants.draws import drawn, numbers_of
+from .variants.draws import drawn
+from .variants.other_ids import final_predictions
 from .work import Work
 
 WORKED_ON = "worked on"  # stands as the answer to a task that asks only for a network
@@ -86,7 +87,9 @@ def with_student(work: Work, student: str) -> Work:
         return varies(task) and (asked is None or bool(asked.quantity or asked.predicts))
 
     predictions = {k: rows for k, rows in old.predictions.items() if not varies(k)}
-    final, other_ids = ({}, {}) if lesson.feedback else _final(lesson, old, attempt.student)
+    final, other_ids = (
+        ({}, {}) if lesson.feedback else final_predictions(lesson, old, attempt.student)
+    )
     attempt = replace(
         attempt,
         answers={k: text for k, text in old.answers.items() if not from_the_numbers(k)},
@@ -96,34 +99,6 @@ def with_student(work: Work, student: str) -> Work:
         left={k: document for k, document in old.left.items() if not lesson.parts[k].vary},
     )
     return shown(lesson, attempt) if varies(attempt.task) else replace(work, attempt=attempt)
-
-
-def _final(
-    lesson: Lesson, old: Attempt, student: str
-) -> tuple[Predictions, dict[str, Predictions]]:
-    """The final predictions that were made on this id's numbers, and those of the other ids.
-
-    None is ever dropped, or a round of ids would give a second try.
-    """
-    varied = {k: rows for k, rows in old.predictions.items() if lesson.part_of(k).vary}
-    by_id = {**old.other_ids, plain_id(old.student): varied}
-    own: dict[int, tuple[tuple[str, ...], ...]] = {}
-    others: dict[str, Predictions] = {}
-    for other, made in by_id.items():
-        for task, rows in made.items():
-            # Where there are few variants, another id may have the very same numbers.
-            starts = (start_for(lesson.part_of(task), x) for x in (student, other))
-            if student and len(set(map(numbers_of, starts))) == 1:
-                own.setdefault(task, rows)
-            else:
-                others[other] = {**others.get(other, {}), task: rows}
-    if len(others) > MAX_OTHER_IDS:
-        raise refusal(
-            "Steps have been predicted under {count} ids in this file, and it takes no more. Go "
-            "back to one of them, or ask your teacher for a new copy.",
-            count=len(others),
-        )
-    return own, others
 
 
 def is_changed(work: Work) -> bool:

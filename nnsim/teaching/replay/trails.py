@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
@@ -10,15 +9,14 @@ from typing import NamedTuple
 from nnsim.core.errors import NnsimError
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.project.documents.map import MapDocument
 from nnsim.project.documents.trained import AnyTrained
-from nnsim.project.edits.map_edits import placed
 from nnsim.project.file.reader import written_starts
 from nnsim.project.file.schema import Settings
 from nnsim.project.lessons.locks import broken, locks_of
 
 from .new_shapes import look_drawn, new_weights
 from .running import SAME, SETTING_UP, Runner, TooLong, distance, same_weights, weights_of
+from .states import counts_agree, is_placed, same_memory, with_settings_of
 
 TOO_LONG = tr("its training is too long to repeat")
 SENSITIVE = tr("its training depends on the last bits, in which computers differ")
@@ -111,7 +109,7 @@ class Trails:
         return self._starts[document]
 
     def _is_given(self, state: AnyTrained) -> bool:
-        return any(same_weights(x, state) and _same_memory(x, state) for x in self._given)
+        return any(same_weights(x, state) and same_memory(x, state) for x in self._given)
 
     def _along(self, starts: list[AnyTrained], end: AnyTrained, whose: AnyTrained) -> Finding:
         """`whose` history it is."""
@@ -141,12 +139,12 @@ class Trails:
         if after.state.step > start.state.step:
             if all(broken(x, start, self._fixed) for x in (whose, *self._given)):
                 return DISPROVED
-            if not _counts_agree(start, after, len(start.data)):
+            if not counts_agree(start, after, len(start.data)):
                 return DISPROVED
         reached = self._runner.run(start, after.state.step)
         earlier.append(reached)
         if reached.state.step == after.state.step and same_weights(reached, after):
-            if after in self._records.entries or _same_memory(reached, after):
+            if after in self._records.entries or same_memory(reached, after):
                 return Finding()  # a memory matters only where training goes on from it
             is_rounding = distance(weights_of(reached), weights_of(after)) > SAME / 10_000
             return Finding(doubt=SENSITIVE) if is_rounding else DISPROVED
@@ -175,15 +173,15 @@ class Trails:
 
     def _of_first(self, first: AnyTrained, whose: AnyTrained) -> Finding:
         """Of a state that a record begins with, and that is not the lab's."""
-        kept = [x for x in self._records.kept if same_weights(x, first) and _same_memory(x, first)]
+        kept = [x for x in self._records.kept if same_weights(x, first) and same_memory(x, first)]
         for other in kept:  # My solution opens one, and Reset then counts from 0 with its weights
             if other is not whose and not (found := self.finding(other)).disproved:
                 return found
         if first.state.step > 0:
             return self._of_unrecorded(first, whose, bool(kept))
-        if not _same_memory(self._start, first):
+        if not same_memory(self._start, first):
             return DISPROVED
-        if self._free & {"shape", "data"} and _is_placed(first):
+        if self._free & {"shape", "data"} and is_placed(first):
             return Finding()
         # Reset brings back trained weights after another shape, other data or a hundred edits.
         if "shape" in self._free or broken(self._start, first, self._others):
@@ -193,7 +191,7 @@ class Trails:
     def _of_unrecorded(self, state: AnyTrained, whose: AnyTrained, was_kept: bool) -> Finding:
         """The first release kept no history with a solution, and a long one loses its beginning."""
         most = len(self._start.data) if "data" in self._fixed else state.state.step
-        if not _counts_agree(self._start, state, most):
+        if not counts_agree(self._start, state, most):
             return DISPROVED
         best = DISPROVED
         for starts, of in self._guesses(state, whose):
@@ -219,7 +217,7 @@ class Trails:
                     if edits := [x for x in history if x.state.step == step]:
                         yield [*starts, *edits], latest
         if start.state.step < step and not broken(start, state, ["shape"]):
-            yield [_with_settings_of(start, state)], state
+            yield [with_settings_of(start, state)], state
 
     def _may_have_changed(self, state: AnyTrained) -> bool:
         """Whether the student could have changed the course of training on the way."""
@@ -234,40 +232,3 @@ class Trails:
         remembers = isinstance(start, Document) and bool(start.state.optimiser.remembers)
         forgot = remembers and records.could_be_reopened and len(records.kept) > 1
         return bool(self._free) or recoded or forgot
-
-
-def _counts_agree(before: AnyTrained, after: AnyTrained, samples: int) -> bool:
-    """Each step uses at least one sample, of an epoch that has at most so many."""
-    was, now = before.progress, after.progress
-    return now.step - was.step <= (now.epoch - was.epoch) * samples + now.place
-
-
-def _same_memory(before: AnyTrained, after: AnyTrained) -> bool:
-    """An edit leaves the optimiser's memory or clears it. Momentum could carry any weights."""
-    if not (isinstance(before, Document) and isinstance(after, Document)):
-        return True
-    was, now = before.state.memory.values, after.state.memory.values
-    # Near a minimum the gradient is mostly rounding, so what is too small to matter may differ.
-    slack = SAME * abs(weights_of(after)).max(initial=0)
-    return all(
-        name in was
-        and was[name].shape == values.shape
-        and (distance(was[name], values) <= 1000 * SAME or abs(was[name] - values).max() <= slack)
-        for name, values in now.items()
-    )
-
-
-def _is_placed(state: AnyTrained) -> bool:
-    """A map's prototypes are placed anew for another grid or other data."""
-    return isinstance(state, MapDocument) and same_weights(placed(state), state)
-
-
-def _with_settings_of(start: AnyTrained, state: AnyTrained) -> AnyTrained:
-    """The lab's start, had all of the student's changes been made before the first step."""
-    ours, theirs = start.state, state.state
-    if isinstance(start, Document):
-        network = theirs.network.with_flat(ours.network.flat())
-        theirs = replace(theirs, memory=ours.memory, best=None)
-    else:
-        network = replace(theirs.network, weights=theirs.network.prepare(ours.network.prototypes))
-    return state.started(replace(theirs, network=network, progress=ours.progress))
