@@ -39,6 +39,8 @@ from .schema import Entry, Settings
 
 ReadDocument = Callable[[Settings, Data | None], BaseDocument]
 
+_WORKED_ON = "worked on"  # `Attempt.worked` is written among the answers, which format 1 can hold
+
 # What a lesson in format 1 can name.
 _FIRST_CHECKS = (
     *("accuracy", "loss", "parameters", "number", "predict", "text", "choice", "converged"),
@@ -256,6 +258,10 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
                 raise refusal("This task asks for none. Remove it.")
             each.validate()
     answers = _numbered("answers", entry.answers, count)
+    worked = frozenset(
+        k for k, x in answers.items() if x == _WORKED_ON and not question(lesson.tasks[k])
+    )
+    answers = {k: text for k, text in answers.items() if k not in worked}
     student = entry.student.strip()
     work = answers, predictions, documents["kept"], documents["left"]
     return Attempt(
@@ -265,6 +271,7 @@ def _attempt(entry: AttemptEntry, lesson: Lesson, inner: _Inner) -> Attempt:
         entry.copy,
         *work,
         evidence=evidence,
+        worked=worked,
         other_ids=others,
     )
 
@@ -320,7 +327,8 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
     if at_work:
         work: Settings = {key: getattr(attempt, key) for key in ("student", "variant", "copy")}
         work["task"] = attempt.task + 1
-        work["answers"] = {k + 1: text for k, text in sorted(attempt.answers.items())}
+        answers = {**dict.fromkeys(attempt.worked, _WORKED_ON), **attempt.answers}
+        work["answers"] = {k + 1: text for k, text in sorted(answers.items())}
         work["predictions"] = _rows(attempt.predictions)
         work["other_ids"] = {who: _rows(made) for who, made in attempt.other_ids.items()}
         asked = (x for x in sorted(attempt.evidence.items()) if _takes_evidence(lesson, x[0]))

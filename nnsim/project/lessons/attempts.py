@@ -24,8 +24,6 @@ from .variants.draws import drawn
 from .variants.other_ids import final_predictions
 from .work import Work
 
-WORKED_ON = "worked on"  # stands as the answer to a task that asks only for a network
-
 
 def parts_of(work: Work) -> tuple[Lesson, Attempt]:
     if work.lesson is None:
@@ -84,7 +82,7 @@ def with_student(work: Work, student: str) -> Work:
 
     def from_the_numbers(task: int) -> bool:
         asked = question(lesson.tasks[task])
-        return varies(task) and (asked is None or bool(asked.quantity or asked.predicts))
+        return varies(task) and asked is not None and bool(asked.quantity or asked.predicts)
 
     predictions = {k: rows for k, rows in old.predictions.items() if not varies(k)}
     final, other_ids = (
@@ -95,6 +93,7 @@ def with_student(work: Work, student: str) -> Work:
         answers={k: text for k, text in old.answers.items() if not from_the_numbers(k)},
         predictions={**predictions, **final},
         other_ids=other_ids,
+        worked=frozenset(k for k in old.worked if not varies(k)),
         kept={k: document for k, document in old.kept.items() if not varies(k)},
         left={k: document for k, document in old.left.items() if not lesson.parts[k].vary},
     )
@@ -188,6 +187,13 @@ def attached(attempt: Attempt, evidence: Evidence | None) -> Attempt:
         return replace(attempt, evidence=others)
     evidence.validate()
     return _worked_on(attempt, evidence={**others, attempt.task: evidence})
+
+
+def ticked(attempt: Attempt, is_answered: bool) -> Attempt:
+    """For the task on show, which asks only for a network and gives no feedback."""
+    if (attempt.task in attempt.worked) == is_answered:
+        return attempt
+    return replace(attempt, worked=attempt.worked ^ {attempt.task})
 
 
 def as_draft(entries: Sequence[str]) -> str:

@@ -249,6 +249,7 @@ class Attempt:
     left: Mapping[int, BaseDocument] = field(default_factory=dict)  # by part, as it was left
     editing: bool = False  # the teacher is at work, and the open network is the part's start
     evidence: Mapping[int, Evidence] = field(default_factory=dict)  # by task
+    worked: frozenset[int] = frozenset()  # tasks of the network that show as answered
     # Final predictions that were made under another id, by that id. They come back with it.
     other_ids: Mapping[str, Predictions] = field(default_factory=dict)
 

@@ -37,7 +37,7 @@ def as_told(lesson: Lesson, attempt: Attempt, task: int, grade: Grade) -> Grade:
     """With no feedback, a task of the network is done once it is worked on, solved or not."""
     if lesson.feedback or question(lesson.tasks[task]) is not None:
         return grade
-    return Grade(0.0, task in attempt.answers)
+    return Grade(0.0, task in attempt.worked)
 
 
 def tally(lesson: Lesson, grades: Mapping[int, Grade]) -> str:

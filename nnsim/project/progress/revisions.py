@@ -65,6 +65,7 @@ def brought_into(lesson: Lesson, kept: Work) -> tuple[Work, bool]:
         answers=_moved(attempt.answers, tasks),
         predictions=_moved(attempt.predictions, tasks),
         evidence=_moved(attempt.evidence, tasks),
+        worked=frozenset(tasks[k] for k in attempt.worked if k in tasks),
         kept=_moved(attempt.kept, tasks),
         left=_moved(left, parts),
     )

@@ -203,6 +203,8 @@ def test_the_diagnosis_and_a_lessons_verdict_follow(me):
     file["network"]["layers"] = [layer([[0.3, 0.4]], [0.1], "sigmoid")]
     (me.folder / "lab.nnsim").write_text(json.dumps(file))
     me.window.files.open(me.folder / "lab.nnsim")
+    me.come_back()
+    me.click("do_lab")
     diagnosis = me.view("Diagnosis")
 
     def long_numbers():

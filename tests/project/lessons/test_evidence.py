@@ -127,3 +127,10 @@ def test_on_paper_evidence_is_a_box_to_sketch_in():
     sheets = compose(exercises(evidence_lab(), []))
     assert sheets.sheet.copies[0].blocks.count(SKETCH_BOX) == 2
     assert SKETCH_BOX not in sheets.key.copies[0].blocks
+
+
+def test_a_network_that_goes_with_the_old_id_is_no_longer_answered():
+    work = attempts.go_to(student_copy(evidence_lab(False, vary=["weights"]), "ada"), 2)
+    work = parse_work(dumps(replace(work, attempt=attempts.ticked(work.attempt, True))))
+    assert (work.attempt.worked, work.attempt.answers) == ({2}, {})
+    assert not attempts.with_student(work, "bob").attempt.worked

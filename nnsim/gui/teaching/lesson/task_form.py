@@ -99,7 +99,7 @@ class TaskForm(QWidget):
 
     def _tick(self, on: bool) -> None:
         attempt = self._parts[1]
-        if (new := attempts.answered(attempt, attempts.WORKED_ON if on else "")) is not attempt:
+        if (new := attempts.ticked(attempt, on)) is not attempt:
             self._session.record(new)
 
     def present(self, grade: Grade) -> None:
