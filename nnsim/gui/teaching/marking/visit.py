@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Signal
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QObject, QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from nnsim.core.errors import NnsimError
@@ -73,8 +73,8 @@ class Visit(QObject):
             self._geometry = window.saveGeometry()
             self.aside_changed.emit()
             window.showNormal()
-            if layout := window.layout():
-                layout.activate()
+            for _ in range(2):  # until its least size is that of what is still on show
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             frame = main.geometry()
             window.resize(QSize(frame.width() // 2, frame.height() * 2 // 5))
             size = window.frameSize()

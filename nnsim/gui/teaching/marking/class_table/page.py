@@ -69,7 +69,7 @@ class ClassPage(QWidget):
             return push(name, text, about, lambda: (row := desk.selected_row) and act(row))
 
         about = tr("Look at the selected work on the bench")
-        self._open = on_row("open_submission", tr("Open"), about, desk.open_on_bench)
+        self._open = on_row("open_submission", tr("Open"), about, self._open_on_bench)
         about = tr("Say which student this file belongs to")
         self._whose = on_row("whose_file", tr("Whose is this?"), about, self._ask_whose)
         about = tr("In place of this student's other files")
@@ -210,6 +210,9 @@ class ClassPage(QWidget):
             dialogs.ask(self.window(), tr("Whose is this?"), words, answers)
         else:
             ask()
+
+    def _open_on_bench(self, row: Row) -> None:
+        self._desk.open_on_bench(row, self.table.marks.task_in(self.table.currentIndex().column()))
 
     def _count_it(self, row: Row) -> None:
         self._desk.edit(lambda book: book.with_attempt(row, book.marker))
