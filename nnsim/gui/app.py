@@ -99,7 +99,7 @@ def open_window(
     window.closed.connect(lambda: _open_windows.discard(window))
     if path is not None:
         recent_files.remember(Path(path))
-    window.files.offer_recovery()
+    window.files.offer.look()
     if greet:
         window.course.greet()
     window.show()

@@ -13,7 +13,6 @@ from nnsim.gui.layout.workspace import UNTITLED, Workspace
 from nnsim.gui.teaching.course import greeting
 from nnsim.gui.teaching.course.keeper import Keeper
 from nnsim.gui.widgets import dialogs
-from nnsim.gui.widgets.banner import Banner
 from nnsim.gui.widgets.controls import add_item
 from nnsim.language import tr
 from nnsim.project.atomic import digest
@@ -28,6 +27,7 @@ from nnsim.project.starters import examples
 
 from . import recovery
 from .markings import Markings
+from .offer import RecoveryOffer
 from .opening import Read, Reader
 from .saving import NNSIM_FILES, Saver, Then
 
@@ -47,13 +47,7 @@ class Files:
         self.jobs = self._reader.job, self._saver.job, self.markings.job
         workspace.file_asked.connect(self.open)
         workspace.bench_stopped.connect(lambda _: self._finish())
-        self.offer = Banner(
-            "recovery",
-            (tr("Recover"), tr("Open that work"), self._recover),
-            (tr("Discard"), tr("Delete that work for good"), self._discard_draft),
-            (tr("Later"), tr("Ask again the next time nnsim starts"), self.postpone_recovery),
-        )
-        self._draft: drafts.Draft | None = None
+        self.offer = RecoveryOffer(self._recover)
 
     def watch(self, hub: AnyHub) -> None:
         self._session = hub.session
@@ -110,9 +104,9 @@ class Files:
 
     def _open_marking(self, path: Path) -> None:
         """Its window would cover the offer of a later version that was never saved."""
-        self.postpone_recovery()
-        self.offer_recovery(path)
-        if self._draft is None or not self._draft.origin.is_at(path):
+        self.offer.postpone()
+        self.offer.look(path)
+        if self.offer.draft is None or not self.offer.draft.origin.is_at(path):
             self.markings.open(path)
             return
         answers: list[dialogs.Answer] = [
@@ -241,26 +235,6 @@ class Files:
 
     # Recovery
 
-    def offer_recovery(self, marking: Path | None = None) -> None:
-        """With a `marking`, drafts of other marking are passed over."""
-        self._draft = draft = drafts.abandoned(drafts.MARKINGS, marking) or drafts.abandoned()
-        if draft is None:
-            self.offer.say("")
-            return
-        path = draft.origin.path
-        is_marking = draft.path.suffix == MARKS_SUFFIX
-        untitled = tr("the marking of a lab") if is_marking else tr("an untitled network")
-        name = untitled if path is None else path.name
-        self.offer.say(
-            tr(
-                "nnsim did not close properly. Unsaved work on {name} was kept, from {day} at "
-                "{time}.",
-                name=name,
-                day=f"{draft.written:%Y-%m-%d}",
-                time=f"{draft.written:%H:%M}",
-            )
-        )
-
     def _recover(self) -> None:
         def show(draft: drafts.Draft, work: Work) -> None:
             path, seen = draft.origin
@@ -269,25 +243,14 @@ class Files:
             self._workspace.title = tr("Recovered")
             self._workspace.show_file(work, path, saved=False)
             self.autosave.write_soon(
-                lambda safe: self._discard_draft() if safe else self.postpone_recovery()
+                lambda safe: self.offer.discard() if safe else self.offer.postpone()
             )
 
-        if (draft := self._draft) and draft.path.suffix == MARKS_SUFFIX:
-            self.markings.recover(draft, self.offer_recovery)
+        if (draft := self.offer.draft) and self.offer.is_of_marking:
+            self.markings.recover(draft, self.offer.look)
         elif draft:
             self._reader.read(
                 draft.path,
                 lambda work, _: self.confirm(lambda: show(draft, work)),
                 title=tr("the unsaved work"),
             )
-
-    def _discard_draft(self) -> None:
-        if self._draft is not None:
-            self._draft.discard()
-        self.offer_recovery()
-
-    def postpone_recovery(self) -> None:
-        if self._draft is not None:
-            self._draft.release()
-        self._draft = None
-        self.offer.say("")

@@ -129,9 +129,9 @@ class ProgressCommands:
         def clear() -> None:
             if self._workspace.session.work.by_a_student:
                 self._close_lesson()
-            self._files.postpone_recovery()
+            self._files.offer.postpone()
             recovery.discard_lessons()
-            self._files.offer_recovery()
+            self._files.offer.look()
             recent_files.forget()
             if self._tried(tr("The progress was not all cleared"), self._store.clear):
                 greeting.next_time(greeting.FIRST)

@@ -141,7 +141,7 @@ class MainWindow(QMainWindow):
         self.files.markings.close_unasked()
         self.course.hide_page()
         self.workspace.stop_bench()
-        self.files.postpone_recovery()
+        self.files.offer.postpone()
         self.display.save_layout()
         self.closed.emit()
 

@@ -51,6 +51,7 @@ class StatusLine(ProgressLine):
     def __init__(self, window: QDialog, desk: Desk) -> None:
         super().__init__(window, "marks_summary", self._done)
         self._desk, self._news, self._summary, self._is_refusal = desk, "", "", False
+        self._is_brief = False
         self._waiting: Callable[[], object] | None = None
         self._counting = Job(self)  # a class of thousands would hold up each Enter
         self._counting.done.connect(self._show_standing)
@@ -73,7 +74,12 @@ class StatusLine(ProgressLine):
 
     def announce(self, news: str) -> None:
         self._news, self._is_refusal = news, False
-        self.tell(f"{news} {self._summary}".strip())
+        self.tell(news if self._is_brief else f"{news} {self._summary}".strip())
+
+    def be_brief(self, brief: bool) -> None:
+        """In a small window, where the summary would take several lines."""
+        self._is_brief = brief
+        self.announce("")
 
     def refuse(self, reason: str) -> None:
         self._is_refusal = True

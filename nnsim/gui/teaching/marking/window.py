@@ -73,6 +73,7 @@ class MarkingWindow(QDialog):
         self.finished.connect(self.deleteLater)
         for signal in (desk.changed, desk.typed, self.keeper.changed, self._visit.aside_changed):
             signal.connect(self._refresh)
+        self._visit.aside_changed.connect(lambda: self._line.be_brief(self._visit.is_aside))
         desk.page_asked.connect(self._show_page)
         self._line.count()
         first.setFocus()

@@ -1,89 +1,21 @@
 """The table of marks, with cells to type points into. Enter goes on to the next student."""
 
-from collections.abc import Callable
-from functools import partial
-
-from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
-    QLineEdit,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
-    QWidget,
 )
 
-from nnsim.core.errors import NnsimError
-from nnsim.gui.appearance import theme, zoom
+from nnsim.gui.appearance import zoom
 from nnsim.gui.base.guard import guarded
-from nnsim.gui.teaching.marking.desk import Desk, Edit
-from nnsim.gui.widgets import dialogs
+from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
-from nnsim.teaching.marking.markbook import Given, Markbook
-from nnsim.teaching.marking.register import Row
-from nnsim.text.notation import exact
-from nnsim.text.typed_numbers import parse_number
 
+from .editor import ENTER, PointsEditor
 from .model import FILE, FIRST_TASK, GROUP, NAME, STUDENT, Index, MarksModel
 
-ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 WIDEST, NARROW = 210, 90  # of a column, until it is dragged
-
-
-def _typed(row: Row, task: int, text: str, reason: str | None, book: Markbook) -> Markbook:
-    """An empty cell is unmarked again. With no `reason`, any comment stays."""
-    if not text.strip():
-        return book.clearing(row, task)
-    comment = book.marks(row)[task].comment if reason is None else reason
-    return book.giving(row, task, Given(parse_number(text), comment, book.marker))
-
-
-@guarded
-class _PointsEditor(QStyledItemDelegate):
-    def __init__(self, grid: "MarksGrid") -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """In the selected row, the cell that typing would go into stands out."""
-        grid = self._grid
-        is_target = index == grid.currentIndex() and grid.marks.mark_at(index) is not None
-        if is_target:
-            option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
-            painter.fillRect(option.rect, theme.POSITIVE)
-            option.rect = option.rect.adjusted(2, 2, -2, -2)
-            painter.fillRect(option.rect, theme.PAPER)
-        super().paint(painter, option, index)
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        mark = self._grid.marks.mark_at(index)
-        editor = QLineEdit(
-            "" if mark is None or mark.points is None else exact(mark.points), parent
-        )
-        editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        editor.setAccessibleName(tr("Points"))
-        editor.textEdited.connect(self._grid.note_typing)
-        return editor
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """It has its text, and no change elsewhere may wipe what is typed."""
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, QLineEdit) and editor.isModified():
-            editor.setModified(False)
-            self._grid.leave(index, editor.text())
-
-    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        is_key = event.type() == QEvent.Type.KeyPress
-        if is_key and isinstance(editor, QLineEdit) and isinstance(event, QKeyEvent):
-            if event.key() in ENTER:
-                self._grid.enter(editor)
-                return True
-            if event.key() == Qt.Key.Key_Escape:
-                self._grid.desk.typing(None)
-        return super().eventFilter(editor, event)
 
 
 @guarded
@@ -94,7 +26,8 @@ class MarksGrid(QTableView):
         self._following = False
         named(self, "marks_table", tr("Marks"))
         self.setModel(self.marks)
-        self.setItemDelegate(_PointsEditor(self))
+        self.editor = PointsEditor(self, self.marks, desk, self._next_student)
+        self.setItemDelegate(self.editor)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -167,72 +100,6 @@ class MarksGrid(QTableView):
 
     # Typing
 
-    def _edit_for(self, index: Index, text: str, reason: str | None = None) -> Edit:
-        row, task = self.marks.rows[index.row()], index.column() - FIRST_TASK
-        return partial(_typed, row, task, text, reason)
-
-    def _overrules(self, index: Index, text: str) -> bool:
-        """It refuses what could not be given whatever the reason."""
-        self._edit_for(index, text, "…")(self.desk.book)
-        mark = self.marks.mark_at(index)
-        if mark is None or mark.automatic is None or not text.strip():
-            return False
-        return parse_number(text) not in (mark.automatic, mark.points)
-
-    def note_typing(self, text: str) -> None:
-        self.desk.typing(self._edit_for(self.currentIndex(), text))
-
-    def leave(self, index: Index, text: str) -> None:
-        """The keyboard has left a cell without Enter."""
-        if self.desk.is_typing:
-            self._take(index, text, lambda: None)
-
-    def enter(self, editor: QLineEdit) -> None:
-        """A cell that is refused stays open, to be corrected."""
-        index, text, is_typed = self.currentIndex(), editor.text(), editor.isModified()
-        editor.setModified(False)
-        if not is_typed:
-            self._next_student()
-        elif not self._take(index, text, self._next_student):
-            editor.setModified(True)
-            editor.selectAll()
-            return
-        self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
-
-    def _take(self, index: Index, text: str, then: Callable[[], None]) -> bool:
-        self.desk.typing(None)
-        try:
-            overrules = self._overrules(index, text)
-        except NnsimError as error:
-            self.desk.refused.emit(str(error))
-            return False
-        if overrules:
-            self._ask_reason(index, text, then)
-        elif self.desk.edit(self._edit_for(index, text)):
-            then()
-        else:
-            return False
-        return True
-
-    def _ask_reason(self, index: Index, text: str, then: Callable[[], None]) -> None:
-        row, task = self.marks.rows[index.row()], index.column() - FIRST_TASK
-        mark = self.desk.book.marks(row)[task]
-
-        def use(reason: str) -> None:
-            book = _typed(row, task, text, reason, self.desk.book)
-            self.desk.edit(lambda _: book)
-            then()
-
-        prompt = tr(
-            "Why does {who} get {points:g} for task {k}, in place of the automatic {automatic:g}? "
-            "The student will read this.",
-            who=self.desk.name_of(row),
-            points=parse_number(text),
-            k=task + 1,
-            automatic=mark.automatic,
-        )
-        dialogs.ask_text(self.window(), tr("Overrule a mark"), prompt, mark.comment, use)
-
     def _next_student(self) -> None:
         """Past those who have nothing there to mark."""
         here, rows = self.currentIndex(), self.marks.rows
@@ -241,10 +108,6 @@ class MarksGrid(QTableView):
                 self.setCurrentIndex(here.siblingAtRow(place))
                 return
         self.desk.told.emit(tr("That was the last student in the table."))
-
-    def clear_points(self) -> None:
-        if self.marks.mark_at(index := self.currentIndex()) is not None:
-            self.desk.edit(self._edit_for(index, ""))
 
     def _activate(self, index: QModelIndex) -> None:
         mark = self.marks.mark_at(index)
@@ -262,6 +125,6 @@ class MarksGrid(QTableView):
         elif event.key() in ENTER:
             self._activate(index)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.clear_points()
+            self.editor.clear_points()
         else:
             super().keyPressEvent(event)

@@ -107,6 +107,9 @@ class MarksModel(QAbstractTableModel):
         points = self._desk.book.total(row) if task is None else line.marks[task].points
         return -1 if points is None else points
 
+    def _holds_points(self, column: int) -> bool:
+        return TOTAL <= column < self.columnCount() + FLAGS
+
     def task_in(self, column: int) -> int | None:
         return column - FIRST_TASK if FIRST_TASK <= column < self.columnCount() + FLAGS else None
 
@@ -146,6 +149,8 @@ class MarksModel(QAbstractTableModel):
             return None
         if role == Role.ToolTipRole and (task := self.task_in(column)) is not None:
             return tip(self._desk.book.lab.tasks[task].text[:LONGEST_TIP])
+        if role == Role.TextAlignmentRole and not self._holds_points(column):
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return self._headings[column] if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -156,7 +161,7 @@ class MarksModel(QAbstractTableModel):
         row, column = self.rows[index.row()], index.column()
         if role == Role.DisplayRole:
             return self.line(row).texts[column]
-        if role == Role.TextAlignmentRole and TOTAL <= column < self.columnCount() + FLAGS:
+        if role == Role.TextAlignmentRole and self._holds_points(column):
             return Qt.AlignmentFlag.AlignCenter
         if role == Role.ForegroundRole:
             return self._ink(row, index)

@@ -228,7 +228,7 @@ class ClassPage(QWidget):
                 give = tr("Give points") if by_hand else tr("Overrule the automatic mark")
                 add_item(menu, give, lambda: table.edit(index))
                 clear = tr("Take the points back") if by_hand else tr("Back to the automatic mark")
-                add_item(menu, clear, table.clear_points, enabled=bool(mark.values))
+                add_item(menu, clear, table.editor.clear_points, enabled=bool(mark.values))
                 by_task = tr("Mark this task, with comments")
                 add_item(menu, by_task, lambda: self._desk.page_asked.emit("marks_by_task"))
                 menu.addSeparator()
