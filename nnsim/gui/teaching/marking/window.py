@@ -130,7 +130,7 @@ class MarkingWindow(QDialog):
         self._tabs.row.setVisible(has_files)
         if (shown := self._page if has_files else len(self._pages)) != self._stack.currentIndex():
             self._stack.setCurrentIndex(shown)
-            self._stack.currentWidget().setFocus()
+            self._pages[self._page].setFocus()
         self._back.setVisible(aside)
         for part in (self.controls.steps, self.controls.settings):
             part.setHidden(aside)
