@@ -26,9 +26,9 @@ from nnsim.project.lessons.checks import CHECKS
 from nnsim.project.lessons.network_checks import AtMost
 from nnsim.project.sessions.layered import Session
 from nnsim.project.viewmodels.working import explain
-from nnsim.teaching.marking.register import mark
 from tests.gui.classroom import verdict
 from tests.gui.conftest import me, sit_down  # noqa: F401
+from tests.project.lessons.helpers import mark
 
 COSINE = FeatureKind(
     "cos(x{})",

@@ -12,7 +12,7 @@ from nnsim.project.file.reader import read_work
 from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.course import course, first_edition
-from nnsim.teaching.marking.register import mark
+from tests.project.lessons.helpers import mark
 
 SAVED = {
     "4. The perceptron rule": (Path(__file__).with_name("lesson-4-begun.nnsim"), [1, 3, 1, 0, 0]),

@@ -18,11 +18,10 @@ from nnsim.teaching.marking import handins
 from nnsim.teaching.marking.document.adding import added
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.marks_table import write_table
-from nnsim.teaching.marking.register import mark
 from nnsim.teaching.worksheets import from_lab
 from nnsim.teaching.worksheets.compose import compose
 from nnsim.teaching.worksheets.latex import LatexSource
-from tests.project.lessons.helpers import by_hand, do, lab, solved
+from tests.project.lessons.helpers import by_hand, do, lab, mark, solved
 
 LAB = lab()
 FULL = [3, 1, 2, None, 1]

@@ -10,9 +10,8 @@ from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons.checks import CHECKS
 from nnsim.project.lessons.questions import Grade, QuestionCheck
 from nnsim.teaching.handout import student_copy
-from nnsim.teaching.marking.register import mark
 from nnsim.teaching.worksheets import from_lab
-from tests.project.lessons.helpers import do, lab
+from tests.project.lessons.helpers import do, lab, mark
 
 
 class LowerBound(QuestionCheck, frozen=True):

@@ -1,13 +1,11 @@
 """Who handed in what: the files set beside each other, and beside the class list."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from nnsim.language import tr
-from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.variants import plain_id
 from nnsim.teaching.class_lists.students import ClassList, Student
 
@@ -15,8 +13,7 @@ from .crediting.copies import flag_duplicates, flag_essays
 from .crediting.entry import Entry
 from .crediting.owners import entries
 from .crediting.resubmissions import flag_late, settle_attempts
-from .handins import hand_ins
-from .submissions import Submission, examine
+from .submissions import Submission
 
 
 @dataclass(frozen=True)
@@ -117,16 +114,3 @@ def _missing(students: Sequence[Student], found: Sequence[Entry]) -> Iterator[Ro
         elif with_their_id.intersection(map(plain_id, (student.id, *student.aliases))):
             words = tr("They handed nothing in. Somebody else handed in a file with this id.")
         yield Row(Submission(None, student.id), student, flags={"missing": words})
-
-
-def mark(
-    lab: Lesson,
-    place: Path,
-    roster: Sequence[str] = (),
-    progress: Callable[[float], None] = lambda share: None,
-    besides: Sequence[Path] = (),
-) -> list[Submission]:
-    """The automatic marks of a folder or a zip, each with all its flags."""
-    class_list = ClassList(tuple(map(Student, roster))) if roster else None
-    register = Register(tuple(examine(lab, hand_ins(place, besides), progress)), class_list)
-    return [replace(row.submission, flags=dict(row.flags)) for row in register.rows]

@@ -20,8 +20,8 @@ from nnsim.project.lessons.lesson import Lesson, Part, Target, Task
 from nnsim.project.lessons.pointers import FIELDS
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import examples
-from nnsim.teaching.marking.register import mark
 from tests.gui.student import settle
+from tests.project.lessons.helpers import mark
 
 AND, XOR, CLOUDS = "Perceptron learns AND", "XOR becomes separable", "Two clouds"
 MAP, HOPFIELD, FILTER = "Two units by hand", "Recall a damaged letter", "A filter by hand"

@@ -19,8 +19,7 @@ from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.variants import variant
 from nnsim.project.lessons.work import Work
 from nnsim.project.sessions.base import BaseSession
-from nnsim.teaching.marking.register import mark
-from tests.project.lessons.helpers import do, lab_file
+from tests.project.lessons.helpers import do, lab_file, mark
 
 NAMED = "not available for an abacus"
 

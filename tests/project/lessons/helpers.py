@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from fractions import Fraction
 
 import nnsim
@@ -8,9 +9,19 @@ from nnsim.project.lessons import attempts
 from nnsim.project.lessons.authoring import require_markable
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.sessions.base import BaseSession
-from nnsim.teaching.marking.register import mark
+from nnsim.teaching.class_lists.students import ClassList, Student
+from nnsim.teaching.marking.handins import hand_ins
+from nnsim.teaching.marking.register import Register
+from nnsim.teaching.marking.submissions import examine
 
 from .solutions import Steps, run
+
+
+def mark(lab, place, roster=(), besides=()):
+    """The automatic marks of a folder or a zip, each with all its flags."""
+    class_list = ClassList(tuple(map(Student, roster))) if roster else None
+    register = Register(tuple(examine(lab, hand_ins(place, besides))), class_list)
+    return [replace(row.submission, flags=dict(row.flags)) for row in register.rows]
 
 
 def opened(work):

@@ -21,11 +21,11 @@ from nnsim.project.lessons.quantities import measure
 from nnsim.project.lessons.variants import VARIATIONS, variant
 from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import student_copy
-from nnsim.teaching.marking.register import mark
 from nnsim.teaching.worksheets import from_lab
 from nnsim.teaching.worksheets.compose import compose
 from tests import pencil
 from tests.convolutional import CASES, document_of
+from tests.project.lessons.helpers import mark
 
 from .helpers import do, lab_file
 from .solutions import Steps

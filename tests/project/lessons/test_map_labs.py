@@ -18,9 +18,9 @@ from nnsim.project.lessons.locks import broken, locks_of
 from nnsim.project.lessons.variants import VARIATIONS, variant
 from nnsim.project.lessons.work import Work
 from nnsim.teaching.handout import hand_out
-from nnsim.teaching.marking.register import mark
 from tests.documents import example
 from tests.maps import by_hand
+from tests.project.lessons.helpers import mark
 
 from .helpers import do
 from .solutions import Steps

@@ -17,8 +17,8 @@ from nnsim.project.lessons.variants.giveaways import giveaways
 from nnsim.project.lessons.work import Work
 from nnsim.project.starters import new
 from nnsim.teaching.handout import student_copy, teachers_lab
-from nnsim.teaching.marking.register import mark
 from nnsim.teaching.worksheets import from_lab
+from tests.project.lessons.helpers import mark
 
 from .helpers import by_hand, do, grade, lab_file, opened
 from .solutions import Steps, run

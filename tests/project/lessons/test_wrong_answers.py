@@ -10,7 +10,7 @@ from nnsim.project.file.writer import dumps, write_work
 from nnsim.project.lessons import attempts
 from nnsim.project.lessons.verdicts import standing, verdict
 from nnsim.teaching.handout import student_copy
-from nnsim.teaching.marking.register import mark
+from tests.project.lessons.helpers import mark
 
 from .helpers import by_hand, do, grade, lab, lab_file
 from .solutions import Steps
