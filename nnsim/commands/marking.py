@@ -1,12 +1,10 @@
 """The command that marks a class, and writes what goes back to it."""
 
 import argparse
-import os
 from dataclasses import replace
-from pathlib import Path
 
 from nnsim.core.errors import NnsimError, place
-from nnsim.project.atomic import replacing, require_writable
+from nnsim.project.atomic import is_among, is_same_file, replacing, require_writable
 from nnsim.project.file.reader import read_work
 from nnsim.teaching.handout import teachers_lab
 from nnsim.teaching.marking.disagreements import disagreements
@@ -29,12 +27,6 @@ from .marks_report import marks_report
 from .printing import Report
 
 
-def _is_same(one: Path, other: Path) -> bool:
-    if os.path.exists(one) and os.path.exists(other):  # noqa: PTH110 (Path.exists can raise)
-        return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
-
-
 def _require_outputs(options: argparse.Namespace) -> None:
     if options.column is not None and options.gradebook is None:
         raise NnsimError("--column says where the grades go. Give --gradebook too.")
@@ -52,14 +44,14 @@ def _require_outputs(options: argparse.Namespace) -> None:
             if path.suffix.lower() not in endings:
                 others = f", or in {' or '.join(endings[1:])}" if endings[1:] else ""
                 raise NnsimError(f"{path} should end in {endings[0]}{others}.")
-            for name in (name for name, other in taken if other and _is_same(path, other)):
+            for name in (name for name, other in taken if other and is_same_file(path, other)):
                 own = "their" if what == "the marks" else "its"
                 raise NnsimError(f"That would overwrite {name}. Give {what} a name of {own} own.")
             require_writable(path)
             taken.append((what, path))
         taken += [("marks that are read", each) for each in options.marks]
     output, read = options.output, [options.folder, *options.marks]
-    is_kept = output and any(_is_same(output, each) for each in read)
+    is_kept = output and is_among(output, read)
     if output and is_marking(output) and output.exists() and not is_kept:
         raise NnsimError(f"{output} holds marking. Give it as --marks too, or use another name.")
 
@@ -82,7 +74,7 @@ def _marked(options: argparse.Namespace) -> tuple[Markbook, list[str]]:
         with place(path.name):
             book, _, more = merged(book, other)
         notes += more
-        if options.output and _is_same(path, options.output):
+        if options.output and is_same_file(path, options.output):
             book = replace(book, marker=other.marker, share=other.share)
             book = replace(book, names_hidden=other.names_hidden)
     return book, notes
@@ -100,7 +92,7 @@ def _with_tables(book: Markbook, options: argparse.Namespace) -> tuple[Markbook,
     for path in (path for path in options.marks if not is_marking(path)):
         book, _, more = with_marks(book, path)
         notes += more
-        if options.output and _is_same(path, options.output):
+        if options.output and is_same_file(path, options.output):
             is_overwritten, is_lossy = True, is_lossy or bool(more) or has_other_columns(path)
     if is_overwritten and (is_lossy or disagreements(book)):
         raise NnsimError(

@@ -13,7 +13,7 @@ from nnsim.core.data.samples import Data
 from nnsim.core.errors import NnsimError, quoted, require_choice
 from nnsim.core.map.data import MAP_DATASETS
 from nnsim.project import diagnosis, experiments, map_scripting
-from nnsim.project.atomic import replacing
+from nnsim.project.atomic import is_among, is_same_file, replacing
 from nnsim.project.documents.layered import Document
 from nnsim.project.documents.map import MapDocument
 from nnsim.project.edits.data_edits import set_shift
@@ -79,7 +79,7 @@ def run_new(options: argparse.Namespace) -> Report:
         and data.lower() not in DATASETS | MAP_DATASETS
         and (os.path.lexists(data) or "." in data)
     ):
-        if options.output.resolve() in [Path(x).resolve() for x in (data, options.test) if x]:
+        if is_among(options.output, (Path(x) for x in (data, options.test) if x)):
             raise NnsimError("That would overwrite the table. Give the network a name of its own.")
         reading = _reading(Path(data), options)
         data, remarks = reading.data, [target_line(reading), *reading.remarks]
@@ -124,7 +124,7 @@ def run_data(options: argparse.Namespace) -> Report:
 
 def run_export(options: argparse.Namespace) -> Report:
     document, output, notes = read_work(options.file).document, options.output, list[str]()
-    if output.resolve() == options.file.resolve():
+    if is_same_file(output, options.file):
         raise NnsimError("That would overwrite the network. Give the export a name of its own.")
     if output.suffix.lower() in PICTURES and options.kind is None:
         gui().export_view(document, options.file, output, options.view)
@@ -146,9 +146,7 @@ def run_predict(options: argparse.Namespace) -> Report:
 
 def run_train(options: argparse.Namespace) -> Report:
     at_once = "A Hopfield network stores its patterns at once. Try: nnsim predict"
-    if options.trace and options.trace.resolve() in [
-        path.resolve() for path in (options.file, options.output) if path
-    ]:
+    if options.trace and is_among(options.trace, (options.file, options.output)):
         raise NnsimError("--trace would overwrite the network. Give it a name of its own.")
     if isinstance(opened := load(options.file), MapDocument):
         return _train_map(opened, options)
@@ -191,8 +189,8 @@ def run_diagnose(options: argparse.Namespace) -> Report:
 def run_sweep(options: argparse.Namespace) -> Report:
     document, factors = load(options.file), {}
     known = study_of(document).factors
-    files = [path.resolve() for path in (options.file, options.output, options.runs) if path]
-    if len(set(files)) < len(files):
+    files = [path for path in (options.file, options.output, options.runs) if path]
+    if any(is_among(path, files[:k]) for k, path in enumerate(files)):
         raise NnsimError("The network, -o and --runs each need a file of their own.")
     for text in options.vary:
         name, _, values = text.partition("=")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nnsim.core.errors import NnsimError, require_range
+from nnsim.project.atomic import is_among
 from nnsim.project.file.reader import read_work
 from nnsim.teaching.class_lists.students import MAX_STUDENTS, ClassList, Student
 from nnsim.teaching.handout import hand_out, teachers_lab, zip_for_moodle
@@ -50,9 +51,9 @@ def _printed(
     from nnsim.teaching.worksheets import compose, saving
 
     output, key = options.output, saving.key_path(options.output)
-    if options.students and options.students.resolve() in (output.resolve(), key.resolve()):
+    if options.students and is_among(options.students, (output, key)):
         raise NnsimError("That would overwrite the class list. Give the worksheet another name.")
-    if options.file.resolve() in (output.resolve(), key.resolve()):
+    if is_among(options.file, (output, key)):
         raise NnsimError("That would overwrite the network. Give the worksheet a name of its own.")
     with progress_bar("Working out") as progress:
         made = compose.compose(exercises, _style(options, title), progress)

@@ -6,7 +6,7 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -61,6 +61,18 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             reason=_REASONS.get(error.errno or 0, other),
         ) from error
     _flush_names(target.parent)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Under any name: through a link, or in other letter case on a disk that ignores it."""
+    try:
+        return one.samefile(other)
+    except OSError:  # one of them is not there yet
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def is_among(path: Path, others: Iterable[Path | None]) -> bool:
+    return any(is_same_file(path, other) for other in others if other)
 
 
 def require_writable(path: Path) -> None:

@@ -14,6 +14,7 @@ from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import column, fill, label, named, row
 from nnsim.language import tr
+from nnsim.project.atomic import is_same_file
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.file.writer import write_work
 from nnsim.project.lessons import attempts, authoring
@@ -87,7 +88,7 @@ def _has_work(work: Work) -> bool:
 def _ask_where(workspace: Workspace) -> None:
     def write(path: Path) -> None:
         try:
-            if own is not None and own.resolve() == path.resolve():
+            if own is not None and is_same_file(own, path):
                 raise refusal("{name} is the lab itself. Choose another name.", name=path.name)
             write_work(workspace.work_with_views(), path)
         except NnsimError as error:

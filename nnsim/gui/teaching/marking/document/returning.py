@@ -1,6 +1,5 @@
 """What goes out of the marking: the gradebook, the students' reports and the table."""
 
-import os
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.teaching.marking.status import StatusLine
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
-from nnsim.project.atomic import replacing
+from nnsim.project.atomic import is_among, replacing
 from nnsim.project.file.schema import SUFFIX
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.marks_table import write_table
@@ -47,10 +46,10 @@ class Returning:
 
     def _ask_path(self, title: str, name: str, kinds: dialogs.Kinds, write: Write) -> None:
         def use(path: Path) -> None:
-            book, inputs = self._desk.book, set(map(os.path.realpath, self._intake.inputs))
+            book, inputs = self._desk.book, list(self._intake.inputs)
 
             def work(progress: Progress) -> list[str]:
-                if os.path.realpath(path) in inputs or _was_taken_in(book, path):
+                if is_among(path, inputs) or _was_taken_in(book, path):
                     raise refusal(
                         "This marking was made from {name}. Choose another name.", name=path.name
                     )
