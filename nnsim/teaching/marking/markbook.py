@@ -47,6 +47,11 @@ class Mark(NamedTuple):
         return len(self.values) > 1
 
     @property
+    def is_to_mark(self) -> bool:
+        """It waits for a person. One that markers disagree on has been marked."""
+        return self.automatic is None and not self.values
+
+    @property
     def overruled(self) -> bool:
         return self.automatic is not None and len(self.values) == 1
 
@@ -139,6 +144,19 @@ class Markbook:
     def claims(self, row: Row) -> list[Claim]:
         return [Claim(x.text, x.marker) for x in self.opinions(row.key, "owner").standing]
 
+    def is_set_aside(self, row: Row) -> bool:
+        """Markers agree that it is nobody's."""
+        return self.register.owners.get(row.key) == "" and not self.owner_disputed(row)
+
+    def needs_marks(self, row: Row) -> bool:
+        """Work whose owner is in doubt does, since it may yet count."""
+        return bool(row.submission.grades) and not (row.superseded or self.is_set_aside(row))
+
+    def to_mark(self, row: Row) -> list[int]:
+        """The tasks in it that wait for a person."""
+        marks = self.marks(row) if self.needs_marks(row) else []
+        return [task for task, mark in enumerate(marks) if mark.is_to_mark]
+
     def owner_disputed(self, row: Row) -> bool:
         return len(self._students(self.opinions(row.key, "owner"))) > 1
 
@@ -191,7 +209,13 @@ class Markbook:
         said = old.after(old.standing if seen is None else seen, new)
         if said == old:
             return self
-        return replace(self, said={**self.said, (row.key, topic, task): said})
+        book = replace(self, said={**self.said, (row.key, topic, task): said})
+        # Nobody else's marks have changed, and a large class is slow to work out at every key.
+        known = self._worked_out.copy().items()  # another thread may be adding to it
+        book._worked_out.update(
+            (k, (x, marks)) for k, (x, marks) in known if row.key not in (x.key, *x.attempts)
+        )
+        return book
 
     def with_owner(self, row: Row, student: str | None, marker: str = "") -> "Markbook":
         """`student` is an id. An empty one makes it nobody's, and None leaves it to nnsim."""

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from nnsim.core.errors import refusal
@@ -95,16 +95,15 @@ def _in_a_cell(text: str) -> str:
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
-def summed_up(book: Markbook, rows: Sequence[Row] | None = None) -> str:
-    rows = book.rows if rows is None else rows
+def summed_up(book: Markbook) -> str:
+    rows = book.rows
     current = [row for row in rows if not row.superseded]
     totals = [total for row in current if (total := book.total(row)) is not None]
     parts = [tr("{files} marked", files=counted(sum(bool(book.marks(x)) for x in rows), "file"))]
     if totals:
         mean = sum(totals) / len(totals)
         parts.append(tr("mean {mean:.3g} of {points:g}", mean=mean, points=book.lab.points))
-    marks = (mark for row in current for mark in book.marks(row))
-    if texts := sum(mark.automatic is None and not mark.values for mark in marks):
+    if texts := sum(len(book.to_mark(row)) for row in rows):
         parts.append(tr("{texts} to mark by hand", texts=counted(texts, "text")))
     kinds = Counter(kind for row in rows for kind in all_flags(book, row))
     parts += [f"{count:,} {kind.replace('_', ' ')}" for kind, count in kinds.items()]

@@ -125,7 +125,7 @@ def _why_not(book: Markbook, row: Row) -> str:
         return tr("No file is known to be theirs.")
     if row.counts:
         return tr("The file has no id, and so no numbers to be marked on.")
-    if book.register.owners.get(row.key) == "" and not book.owner_disputed(row):
+    if book.is_set_aside(row):
         return tr("A marker set the file aside.")
     if not row.submission.grades:
         return tr("The file could not be marked.")

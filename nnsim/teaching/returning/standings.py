@@ -26,7 +26,7 @@ def _doubts(book: Markbook, class_list: ClassList) -> Iterator[tuple[Student | N
         if book.owner_disputed(row):
             students += [class_list.find(claim.student) for claim in book.claims(row)]
             why = tr("markers disagree about whose {file} is")
-        elif book.register.owners.get(row.key) == "" or not row.submission.grades:
+        elif book.is_set_aside(row) or not row.submission.grades:
             continue
         elif "wrong_sender" in row.flags:
             why = tr("{file} has another student's id, and nobody has said whose it is")

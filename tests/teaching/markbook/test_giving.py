@@ -9,6 +9,7 @@ from nnsim.teaching.class_lists.students import ClassList, Student
 from nnsim.teaching.marking.disagreements import all_flags
 from nnsim.teaching.marking.document.adding import added, marked_again
 from nnsim.teaching.marking.markbook import Given, Markbook
+from nnsim.teaching.marking.marks_table import summed_up
 from nnsim.teaching.marking.register import Register
 from nnsim.teaching.marking.shares import Share, by_pseudonym, groups, pseudonym
 from nnsim.teaching.marking.statistics import statistics
@@ -183,3 +184,17 @@ def test_the_commonest_wrong_option_comes_first(tmp_path):
     choice = {"checks": [{"check": "choice", "options": ["3.5", "3", "14"], "value": 1}]}
     slips = statistics(marked_again(book, corrected(half=choice)).book).tasks[HALF].slips
     assert [(x.text, len(x.keys)) for x in slips] == [("option 3: 14", 2), ("option 2: 3", 1)]
+
+
+def test_a_file_that_is_set_aside_is_not_left_to_mark(book):
+    assert "3 texts to mark" in summed_up(book)
+    book = book.with_owner(book.rows[0], "")
+    assert [book.to_mark(row) for row in book.rows[:3]] == [[], [ESSAY], [ESSAY]]
+    assert "2 texts to mark" in summed_up(book)
+
+
+def test_points_for_an_earlier_attempt_reach_the_later_one_at_once(book, tmp_path):
+    book = added(book, download(tmp_path / "late.zip", s1=work("7001", half="7/2"))).book
+    assert points(book)["7001"] is None
+    [earlier] = book.earlier_attempts(row_of(book, "7001"))
+    assert points(book.giving(earlier, ESSAY, Given(2)))["7001"] == 2

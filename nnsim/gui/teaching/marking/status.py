@@ -30,13 +30,7 @@ class Standing(NamedTuple):
 def _standing(book: Markbook) -> Standing:
     if not book.register.submissions:
         return Standing("", 0, 0, 0)
-    left = [
-        (row.key, task)
-        for row in book.rows
-        if not row.superseded
-        for task, mark in enumerate(book.marks(row))
-        if mark.automatic is None and not mark.values
-    ]
+    left = [(row.key, task) for row in book.rows for task in book.to_mark(row)]
     keys = {row.key for row in book.share.rows(book.register)}
     mine = sum(key in keys and book.share.has_task(task) for key, task in left)
     return Standing(summed_up(book) + ".", len(left), mine, len(disagreements(book)))

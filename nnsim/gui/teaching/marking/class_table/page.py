@@ -153,7 +153,7 @@ class ClassPage(QWidget):
 
     def _awaits_me(self, row: Row) -> bool:
         book = self._desk.book
-        marks = [] if row.superseded else book.marks(row)
+        marks = book.marks(row) if book.needs_marks(row) else []
         return any(x.points is None and book.share.has_task(k) for k, x in enumerate(marks))
 
     # The selected file

@@ -142,9 +142,8 @@ class SplitDialog(QDialog):
             text = share_in_words(share) if picked or not items else tr("Nothing yet")
             self._shares[k].setText(text[:48].replace("&", "&&"))
             self._shares[k].setEnabled(bool(items))
-            rows = [x for x in share.rows(book.register) if not x.superseded]
-            marks = (x for row in rows for x in enumerate(book.marks(row)))
-            load = sum(share.has_task(task) and x.points is None for task, x in marks)
+            waiting = (task for row in share.rows(book.register) for task in book.to_mark(row))
+            load = sum(map(share.has_task, waiting))
             self._loads[k].setText(counted(load if picked or not items else 0, "text"))
         left = [words for x, words in items.items() if not any(x in own for own in self._picked)]
         say(self._problem, tr("Nobody has {left}.", left=listed(left, 9)) if left else "")

@@ -1,17 +1,11 @@
 """The answers that are one marker's to go through."""
 
+from collections import defaultdict
+
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.language import tr
-from nnsim.teaching.marking.markbook import Markbook
-from nnsim.teaching.marking.register import Row
 
 Place = tuple[str, int]  # a row's key, and a task
-
-
-def _is_to_mark(book: Markbook, row: Row) -> bool:
-    """Work whose owner is in doubt is, since it may yet count."""
-    is_set_aside = {claim.student for claim in book.claims(row)} == {""}
-    return bool(row.submission.grades) and not (row.superseded or is_set_aside)
 
 
 class Pile:
@@ -20,11 +14,16 @@ class Pile:
     def __init__(self, desk: Desk) -> None:
         self.book = book = desk.book
         share = {row.key for row in book.share.rows(book.register)}
-        work = [row for row in desk.rows if _is_to_mark(book, row)]
+        work = [row for row in desk.rows if book.needs_marks(row)]
         self.rows = [row for row in work if row.key in share]
         self.keys = [row.key for row in self.rows]
         self.tasks = [k for k in range(len(book.lab.tasks)) if book.share.has_task(k)]
         self.marks = {row.key: book.marks(row) for row in self.rows}
+        self._unmarked: dict[int, list[str]] = defaultdict(list)  # keys, by task
+        for key, marks in self.marks.items():
+            for task in self.tasks:
+                if marks[task].is_to_mark:
+                    self._unmarked[task].append(key)
         self._top = desk.rows[0].key if book.rows else ""  # selected before anyone chooses
         self.why_empty = ""
         if not work:
@@ -33,9 +32,7 @@ class Pile:
             self.why_empty = tr("None of the work is in your share.")
 
     def unmarked(self, task: int) -> list[str]:
-        """An answer that markers disagree on has been marked."""
-        marks = ((key, self.marks[key][task]) for key in self.keys)
-        return [key for key, mark in marks if mark.automatic is None and not mark.values]
+        return self._unmarked[task]
 
     def first(self, task: int) -> str:
         return (self.unmarked(task) or self.keys)[0]
