@@ -31,7 +31,7 @@ class Row:
     counts: bool = False  # its marks are its owner's grade; true of at most one row of theirs
     senders: tuple[Student, ...] = ()  # those on the list who may have handed it in
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.submission.key
 

@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nnsim.core.errors import require_range
 from nnsim.language import tr
@@ -64,6 +65,7 @@ def _person(row: Row) -> str:
     return plain_id(student.id or student.site_id or student.name) if student else row.key
 
 
+@lru_cache(maxsize=2**14)  # the whole class is sorted by these after each edit
 def _code(text: str) -> str:
     return base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest()).decode()
 

@@ -44,6 +44,8 @@ class Desk(QObject):
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None
+        self._by_pseudonym: list[Row] = []
+        self._sorted_for: object = None
         self.book = book
 
     # Edits
@@ -177,4 +179,9 @@ class Desk(QObject):
     def rows(self) -> list[Row]:
         """In order. Hidden names go by pseudonym, since a place in the alphabet would tell."""
         book = self.book
-        return by_pseudonym(book.lab, book.rows) if self.names_hidden else list(book.rows)
+        if not self.names_hidden:
+            return list(book.rows)
+        if self._sorted_for != (book.lab, book.register):  # every page asks after every edit
+            self._sorted_for = book.lab, book.register
+            self._by_pseudonym = by_pseudonym(book.lab, book.rows)
+        return list(self._by_pseudonym)

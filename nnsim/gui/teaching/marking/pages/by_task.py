@@ -26,6 +26,8 @@ class ByTaskPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "marks_by_task", tr("By task"))
         self._pile, self._begun = Pile(desk), False
+        self._names: dict[str, str] = {}  # by key; points change none of them
+        self._named_for: object = None
         self._ended_at: tuple[str, int] | None = None  # the last answer, once Enter has left it
         self._tasks = named(Choice(tr("The task"), self._choose_task), "by_task_task")
         self._students = named(Choice(tr("The student"), self._go), "by_task_student")
@@ -136,19 +138,19 @@ class ByTaskPage(Page):
             self._form.present(pile.rows[at], task)
 
     def _list(self, key: str, task: int) -> None:
-        pile, lab = self._pile, self.desk.book.lab
+        pile, book, lab = self._pile, self.desk.book, self.desk.book.lab
         tasks = {k: task_name(lab, k) for k in pile.tasks}
         for k in pile.tasks:
             if left := len(pile.unmarked(k)):
                 tasks[k] = tr("{task} ({count:,} to mark)", task=tasks[k], count=left)
         self._tasks.present(tasks, task)
+        if (named_for := (book.register, lab, book.names_hidden)) != self._named_for:
+            self._named_for = named_for
+            self._names = {x.key: shortened(self.desk.name_of(x)) for x in book.rows}
         students = {}
-        for each in pile.rows:
-            name, points = (
-                shortened(self.desk.name_of(each)),
-                points_text(pile.marks[each.key][task]),
-            )
-            students[each.key] = f"{name}  ·  {points}" if points else name
+        for each, marks in pile.marks.items():
+            name, points = self._names[each], points_text(marks[task])
+            students[each] = f"{name}  ·  {points}" if points else name
         self._students.present(students, key)
 
     def _say_the_end(self, key: str, task: int) -> None:
