@@ -10,7 +10,6 @@ from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
 from nnsim.project.lessons import attempts, authoring
 from nnsim.project.lessons.lesson import Lesson
-from nnsim.teaching.handout import teachers_lab
 
 
 def edit_lab(workspace: Workspace) -> None:
@@ -60,6 +59,8 @@ def ask_student_id(workspace: Workspace) -> None:
 
 
 def _lab(workspace: Workspace, title: str) -> Lesson | None:
+    from nnsim.teaching.handout import teachers_lab
+
     workspace.player.pause()
     try:
         if workspace.session.lesson is None:

@@ -1,4 +1,4 @@
-"""The first window waits for none of the maps' code."""
+"""The first window waits for none of the maps' code, and none of a teacher's."""
 
 import subprocess
 import sys
@@ -15,3 +15,4 @@ def test_opening_the_window_loads_only_the_maps_menus():
         if name.startswith("nnsim") and "map" in name.split(".")
     }
     assert parts == {"nnsim.gui.map", "nnsim.gui.map.menus"}
+    assert "nnsim.teaching" not in loaded.stdout.split()
