@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from nnsim.language import tr
 from nnsim.project.atomic import replacing
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.file.writer import dumps, write_work
+from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.lessons.attempts import begin, parts_of
 from nnsim.project.lessons.authoring import lesson_of, require_markable
 from nnsim.project.lessons.lesson import Lesson, Task
@@ -67,7 +68,7 @@ def hand_out(
     lab: Lesson,
     students: Sequence[str],
     folder: Path,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = lambda share: None,
 ) -> list[Path]:
     """A file for each student or, with none named, one for all. No file is ever replaced."""
     paths: dict[str, tuple[Path, str]] = {}
@@ -87,8 +88,7 @@ def hand_out(
         raise refusal(
             "The folder {folder} could not be made: {strerror}.", folder=folder, strerror=why
         ) from error
-    for done, (path, student) in enumerate(paths.values()):
-        progress(done / len(paths))
+    for path, student in tracked(list(paths.values()), progress):
         write_work(student_copy(lab, student), path)
     return [path for path, _ in paths.values()]
 
@@ -97,13 +97,12 @@ def zip_for_moodle(
     lab: Lesson,
     worksheet: ClassList,
     path: Path,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = lambda share: None,
 ) -> list[str]:
     """Each student's copy, named so that Moodle gives it to them as a feedback file."""
     require_worksheet(worksheet)
     names = [moodle_path(x, file_name(lab.title, x.id)) for x in worksheet.students]
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for done, (name, student) in enumerate(zip(names, worksheet.ids, strict=True)):
-            progress(done / len(names))
+        for name, student in zip(names, tracked(worksheet.ids, progress), strict=True):
             archive.writestr(name, dumps(student_copy(lab, student)))
     return names

@@ -1,12 +1,13 @@
 """Marking handed-in files against the teacher's lab. No stored score is trusted: there is none."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
 from nnsim.project.file.reader import parse_work
+from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.lessons.attempts import start_for, variant_stamp
 from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
@@ -59,14 +60,10 @@ class Submission:
 
 @usual_digits()
 def examine(
-    lab: Lesson, files: Sequence[HandIn], progress: Callable[[float], None] = lambda share: None
+    lab: Lesson, files: Sequence[HandIn], progress: Progress = lambda share: None
 ) -> list[Submission]:
     """Each file by itself. What follows from setting them side by side is the register's."""
-    submissions = []
-    for done, file in enumerate(files):
-        progress(done / len(files))
-        submissions.append(_submission(lab, file))
-    return submissions
+    return [_submission(lab, file) for file in tracked(files, progress)]
 
 
 def is_the_lab(lab: Lesson, theirs: Lesson | None) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr, tr_plural
 from nnsim.project.atomic import replacing
+from nnsim.project.importing.progress import Progress, tracked
 from nnsim.teaching.marking.crediting.entry import called
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
@@ -72,9 +73,7 @@ def _named(row: Row) -> str:
 
 
 @usual_digits()
-def write_feedback(
-    book: Markbook, path: Path, progress: Callable[[float], None] = lambda share: None
-) -> Returned:
+def write_feedback(book: Markbook, path: Path, progress: Progress = lambda share: None) -> Returned:
     """If `progress` raises, or nobody gets a report, `path` stays as it was."""
     if path.suffix.lower() != ".zip":
         raise refusal("{path} should end in .zip.", path=path)
@@ -82,8 +81,7 @@ def write_feedback(
     returned = Returned(addresses.site, {}, [], [], _without_a_mark(book))
     rows = [row for row in book.rows if _is_marked(book, row)]
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for done, row in enumerate(rows):
-            progress(done / len(rows))
+        for row in tracked(rows, progress):
             assert row.owner is not None
             try:
                 report = reporter.report(row, row.owner)

@@ -1,12 +1,13 @@
 """Marking files into a markbook, and marking them again when the lab is corrected."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.errors import place, quoted, refusal, require_range
 from nnsim.language import tr
+from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.marking.handins import MAX_HAND_INS, hand_ins
 from nnsim.teaching.marking.markbook import Cell, Markbook
@@ -17,8 +18,6 @@ from nnsim.text.notation import counted
 
 from .held import Held, holding
 from .same_files import same_files
-
-Progress = Callable[[float], None]
 
 
 class Changed(NamedTuple):
@@ -34,18 +33,9 @@ def added(
     besides: Sequence[Path] = (),
 ) -> Changed:
     """With those files of a folder or a zip that it does not hold yet."""
-    return with_submissions(book, examined(book.lab, folder, progress, besides))
-
-
-def examined(
-    lab: Lesson, folder: Path, progress: Progress, besides: Sequence[Path] = ()
-) -> list[Submission]:
-    """The slow half of `added`."""
-    files, found = hand_ins(folder, besides), list[Submission]()
-    for done, file in enumerate(files):
-        progress(done / len(files))
-        found += map(holding, examine(lab, [file]))
-    return found
+    files = tracked(hand_ins(folder, besides), progress)
+    found = [holding(each) for file in files for each in examine(book.lab, [file])]
+    return with_submissions(book, found)
 
 
 def with_submissions(book: Markbook, found: Sequence[Submission]) -> Changed:
@@ -89,8 +79,7 @@ def examined_again(
     lab: Lesson, submissions: Sequence[Submission], progress: Progress
 ) -> list[Submission]:
     found = []
-    for done, each in enumerate(submissions):
-        progress(done / len(submissions))
+    for each in tracked(submissions, progress):
         if each.file is None or "unreadable" in each.flags:
             found.append(each)
             continue
@@ -104,24 +93,8 @@ def examined_again(
 
 def marked_again(book: Markbook, lab: Lesson, progress: Progress = lambda share: None) -> Changed:
     """Against a corrected lab. All that people gave stays."""
-    require_fit(book, lab)
-    return with_lab(book, lab, examined_again(lab, book.register.submissions, progress))
-
-
-def require_fit(book: Markbook, lab: Lesson) -> None:
-    """Any lab will do, until points have been given."""
-    is_marked = any(x.standing for (_, topic, _), x in book.said.items() if topic == "points")
-    if is_marked and not is_the_lab(lab, book.lab):
-        raise refusal(
-            "{title} is another lab, or has other tasks, so the points that were given do not fit "
-            "it. Begin a new marking for it.",
-            title=quoted(lab.title),
-        )
-
-
-def with_lab(book: Markbook, lab: Lesson, submissions: Sequence[Submission]) -> Changed:
-    """The quick half of `marked_again`. `submissions` are all its own, examined against `lab`."""
-    require_fit(book, lab)
+    _require_fit(book, lab)
+    submissions = examined_again(lab, book.register.submissions, progress)
     fits = lab.part_numbers == book.lab.part_numbers
     said = {cell: x for cell, x in book.said.items() if fits or cell[1] in ("owner", "attempt")}
     share = book.share if fits else replace(book.share, tasks=())
@@ -131,6 +104,17 @@ def with_lab(book: Markbook, lab: Lesson, submissions: Sequence[Submission]) -> 
     changed = sum(old.points(book.lab) != now.points(lab) for old, now in pairs)
     news = tr("Marked again: the automatic marks changed in {files}.")
     return Changed(new, news.format(files=counted(changed, "file")), tuple(rescalings(new)))
+
+
+def _require_fit(book: Markbook, lab: Lesson) -> None:
+    """Any lab will do, until points have been given."""
+    is_marked = any(x.standing for (_, topic, _), x in book.said.items() if topic == "points")
+    if is_marked and not is_the_lab(lab, book.lab):
+        raise refusal(
+            "{title} is another lab, or has other tasks, so the points that were given do not fit "
+            "it. Begin a new marking for it.",
+            title=quoted(lab.title),
+        )
 
 
 def rescalings(book: Markbook) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nnsim.core.errors import place, quoted, refusal, require_range
 from nnsim.language import tr
+from nnsim.project.importing.progress import Progress
 from nnsim.teaching.marking.disagreements import disagreements
 from nnsim.teaching.marking.handins import MAX_HAND_INS, in_order
 from nnsim.teaching.marking.markbook import Cell, Markbook
@@ -13,7 +14,7 @@ from nnsim.teaching.marking.opinions import Opinions
 from nnsim.teaching.marking.submissions import is_the_lab
 from nnsim.text.notation import counted
 
-from .adding import Changed, Progress, examined_again, renamed, rescalings
+from .adding import Changed, examined_again, renamed, rescalings
 from .same_files import same_files
 from .saving import is_marking, lab_bytes, read_marking
 from .typed_table import typed_in
