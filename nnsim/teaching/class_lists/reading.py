@@ -20,9 +20,8 @@ from .roles import roles_of
 from .sites import participant_number
 from .students import AUTOMATIC, MAX_STUDENTS, ClassList, Columns, Student
 from .table import Line, ListTable, columns_of
-from .values import identifies, mostly, without_format
+from .values import identifies, is_rounded, mostly, without_format
 
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)  # a long number, after a spreadsheet
 _POINTED = re.compile(r"\d{1,3}(\.\d{3})+")
 
 
@@ -125,7 +124,7 @@ class Listing:
                 heading=self.table.column_name(column),
             )
         require_range(tr("An id's length"), len(student), 0, MAX_LINE)
-        if _ROUNDED.fullmatch(student):
+        if is_rounded(student):
             raise refusal(
                 "a spreadsheet has rounded the id to {id}. Use the list as it was exported, or "
                 "choose another id column.",

@@ -25,6 +25,11 @@ class Student:
         return plain_id(text) in {plain_id(x) for x in (self.id, self.email, *self.aliases) if x}
 
 
+def called(student: Student) -> str:
+    """With the id, which tells namesakes apart."""
+    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+
+
 @dataclass(frozen=True)
 class Columns:
     """By heading, or by number from 1. None leaves the choice to nnsim."""

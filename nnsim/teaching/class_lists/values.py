@@ -11,6 +11,7 @@ _EMAIL = re.compile(r"[^@\s,;]+@[^@\s,;]+")
 _CODE = re.compile(r"\w[\w./-]{0,39}")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _POWER = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
+_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _FORMATTED = re.compile(r"(\d{1,3}(?:,\d{3})+)(?:\.00?)?|(\d{3,})[.,]00?")
 
 
@@ -20,6 +21,11 @@ def without_format(cell: str) -> str:
         return power[1] + power[2]
     found = _FORMATTED.fullmatch(cell)
     return (found[1] or found[2]).replace(",", "") if found else cell
+
+
+def is_rounded(cell: str) -> bool:
+    """A long number, of which a spreadsheet has left only 1.23E+11."""
+    return bool(_ROUNDED.fullmatch(cell))
 
 
 def is_email(cell: str) -> bool:

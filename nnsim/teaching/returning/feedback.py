@@ -9,15 +9,15 @@ from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr, tr_plural
 from nnsim.project.atomic import replacing
 from nnsim.project.importing.progress import Progress, tracked
-from nnsim.teaching.marking.crediting.entry import called
+from nnsim.teaching.class_lists.students import called
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import one_line
 from nnsim.text.precision import usual_digits
 
 from .addresses import BY_HAND, Addresses
-from .report import Reporter, unmarked
-from .standings import lacks_numbers
+from .report import Reporter
+from .standings import lacks_numbers, unsettled
 
 _UPLOAD = {
     "moodle": tr("In Moodle, choose “Upload multiple feedback files in a zip”."),
@@ -94,7 +94,7 @@ def write_feedback(book: Markbook, path: Path, progress: Progress = lambda share
             returned.reports[name] = row
             if addresses.site and not address:
                 returned.by_hand.append(row)
-            if unmarked(book.lab, book.marks(row)):
+            if unsettled(book, row):
                 returned.unfinished.append(row)
         if not returned.reports:
             reasons = " ".join(list(dict.fromkeys(x.reason for x in returned.left_out))[:3])

@@ -11,9 +11,8 @@ from nnsim.core.errors import quoted, refusal, require_range
 from nnsim.language import tr
 from nnsim.project.exports.output import text_cell
 from nnsim.teaching.class_lists import sites
-from nnsim.teaching.class_lists.students import ClassList, Student
+from nnsim.teaching.class_lists.students import ClassList, Student, called
 from nnsim.teaching.class_lists.table import Line, ListTable
-from nnsim.teaching.marking.crediting.entry import called
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import counted, listed, one_line

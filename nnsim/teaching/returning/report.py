@@ -9,17 +9,18 @@ from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.lessons.lesson import Attempt, Lesson, Task
+from nnsim.project.lessons.lesson import Attempt
 from nnsim.teaching.class_lists.students import Student
 from nnsim.teaching.marking.markbook import Mark, Markbook
 from nnsim.teaching.marking.register import Row
 from nnsim.teaching.worksheets.markdown import markdown_blocks
 from nnsim.teaching.worksheets.web_page import as_html
-from nnsim.text.notation import one_line
+from nnsim.text.notation import exact, one_line
 
 from .answers import Answer, boxed, typed
 from .report_style import STYLE
 from .solutions import starting_numbers, worked
+from .standings import unsettled
 
 _NOT_MARKED, _NO_POINTS, _EXPLANATION = tr("Not marked yet"), tr("No points"), tr("Explanation")
 # Canvas hands a report back under the name of the student's own file, so an editor may show this.
@@ -82,8 +83,8 @@ class Reporter:
     def _summary(self, row: Row, student: Student, marks: Sequence[Mark]) -> Iterator[str]:
         who = " · ".join(dict.fromkeys(filter(None, (student.name, student.id))))
         yield f'<p class="quiet">{escape(one_line(who))}</p>'
-        left, notes = unmarked(self._lab, marks), []
-        waiting = sum(task.points for task in left)
+        left, notes = unsettled(self._book, row), []
+        waiting = sum(self._lab.tasks[task].points for task in left)
         total = _out_of(self._book.total(row) or 0, self._lab.points)
         if left and all(mark.points is None for mark in marks):
             total = _NOT_MARKED
@@ -131,13 +132,8 @@ class Reporter:
             yield self._markdown(task.explanation)
 
 
-def unmarked(lab: Lesson, marks: Sequence[Mark]) -> list[Task]:
-    """Those that are worth points."""
-    return [x for x, mark in zip(lab.tasks, marks, strict=True) if mark.points is None and x.points]
-
-
 def _written(points: float) -> str:
-    return f"{round(points, 2):.10g}"
+    return exact(round(points, 2))
 
 
 def _out_of(points: float, most: float) -> str:

@@ -55,13 +55,17 @@ def _unfinished(book: Markbook, row: Row) -> str:
         return tr("markers disagree about which attempt counts")
     if tasks := [str(k + 1) for k, mark in enumerate(marks) if mark.disputed]:
         return tr("markers disagree on task {tasks}", tasks=listed(tasks, 9))
-    worth = (task.points for task in book.lab.tasks)
-    waiting = [x.points is None and points for x, points in zip(marks, worth, strict=True)]
-    if tasks := [str(k + 1) for k, waits in enumerate(waiting) if waits]:
+    if tasks := [str(k + 1) for k in unsettled(book, row)]:
         return tr("task {tasks} is still to be marked", tasks=listed(tasks, 9))
     if lacks_numbers(book, row):
         return tr("their file has no id, and so no numbers to be marked on")
     return ""
+
+
+def unsettled(book: Markbook, row: Row) -> list[int]:
+    """The tasks that are worth points, and have none yet."""
+    marks = enumerate(book.marks(row))
+    return [k for k, mark in marks if mark.points is None and book.lab.tasks[k].points]
 
 
 def lacks_numbers(book: Markbook, row: Row) -> bool:

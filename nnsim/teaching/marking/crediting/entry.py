@@ -33,8 +33,3 @@ class Entry:
         if self.listed:
             return plain_id(self.listed.id)
         return self.sender.who if self.sender else (self.submission.name,)
-
-
-def called(student: Student) -> str:
-    """With the id, which tells namesakes apart."""
-    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id

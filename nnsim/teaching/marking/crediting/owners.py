@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from nnsim.core.errors import quoted
 from nnsim.language import tr
-from nnsim.teaching.class_lists.students import ClassList, Student
+from nnsim.teaching.class_lists.students import ClassList, Student, called
 from nnsim.teaching.marking.senders import sender_of
 from nnsim.teaching.marking.submissions import Submission
 from nnsim.text.notation import listed
 
-from .entry import Entry, called
+from .entry import Entry
 from .matching import Matching
 
 

@@ -15,6 +15,7 @@ from nnsim.project.importing.grids.grid import Grid
 from nnsim.project.importing.spelling import tidy
 from nnsim.project.importing.unpacking import read_bytes
 from nnsim.project.lessons.variants import plain_id
+from nnsim.teaching.class_lists.values import is_rounded
 from nnsim.teaching.marking.handins import DEEPEST, MAX_HAND_INS
 from nnsim.teaching.marking.opinions import bare
 from nnsim.teaching.marking.register import Row
@@ -28,7 +29,6 @@ _LINES_IN_A_CELL = 2000
 _OURS = re.compile(
     "student|file|total|out_of|to_mark|flags|name|owner|task_[0-9]+(_note|_comment|_automatic)?"
 )
-_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)  # a long id, as 1.23E+11
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ class Finder:
         """Those that fit it best. The files may have been unpacked or renamed since."""
         student, name = line.cells.get("student"), line.cells.get("file", "")
         found = self._by_path.get(_path(name), []) if name else []
-        if student is not None and not _ROUNDED.fullmatch(student):
+        if student is not None and not is_rounded(student):
             same = [x for x in found if not has_other_id(line, x)]
             same = same or [x for x in found[:_MOST_COMPARED] if _has_its_notes(line, x)]
             moved = (self._by_ending.get((_id(student), x)) for x in _endings(_path(name)))
@@ -187,7 +187,7 @@ def _has_its_notes(line: Line, row: Row) -> bool:
 
 def has_other_id(line: Line, row: Row) -> bool:
     student, ours = line.cells.get("student"), row.submission.student
-    if student is None or _ROUNDED.fullmatch(student):
+    if student is None or is_rounded(student):
         return False
     return _id(student) != _id(ours) and not is_copy(student, ours)
 
