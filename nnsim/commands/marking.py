@@ -6,11 +6,12 @@ from dataclasses import replace
 from nnsim.core.errors import NnsimError, place
 from nnsim.project.atomic import is_among, is_same_file, replacing, require_writable
 from nnsim.project.file.reader import read_work
+from nnsim.project.file.schema import MARKS_SUFFIX
 from nnsim.teaching.handout import teachers_lab
 from nnsim.teaching.marking.disagreements import disagreements
 from nnsim.teaching.marking.document.adding import marked_again
 from nnsim.teaching.marking.document.merging import merged, with_marks
-from nnsim.teaching.marking.document.saving import SUFFIX, is_marking, read_marking, write_marking
+from nnsim.teaching.marking.document.saving import is_marking, read_marking, write_marking
 from nnsim.teaching.marking.document.table_cells import has_other_columns
 from nnsim.teaching.marking.handins import hand_ins
 from nnsim.teaching.marking.markbook import Markbook
@@ -35,7 +36,7 @@ def _require_outputs(options: argparse.Namespace) -> None:
     taken = [("the lab", options.file), ("the class list", options.students)]
     taken += [] if is_marking(options.folder) else [("the handed-in files", options.folder)]
     outputs = [
-        ("the marks", options.output, (*TABLE_SUFFIXES, SUFFIX)),
+        ("the marks", options.output, (*TABLE_SUFFIXES, MARKS_SUFFIX)),
         ("the gradebook", options.gradebook, (".csv",)),
         ("the feedback", options.feedback, (".zip",)),
     ]
@@ -44,7 +45,7 @@ def _require_outputs(options: argparse.Namespace) -> None:
             if path.suffix.lower() not in endings:
                 others = f", or in {' or '.join(endings[1:])}" if endings[1:] else ""
                 raise NnsimError(f"{path} should end in {endings[0]}{others}.")
-            for name in (name for name, other in taken if other and is_same_file(path, other)):
+            if name := next((x for x, other in taken if other and is_same_file(path, other)), ""):
                 own = "their" if what == "the marks" else "its"
                 raise NnsimError(f"That would overwrite {name}. Give {what} a name of {own} own.")
             require_writable(path)
@@ -129,6 +130,7 @@ def mark_class(options: argparse.Namespace) -> Report:
             facts["gradebook"][key] = [{"student": x.id, "reason": why} for x, why in some]
         lines += [f"Saved {options.gradebook}", *map(one_line, filled.lines())]
     if options.output:
-        (write_marking if is_marking(options.output) else write_table)(book, options.output)
+        write = write_marking if is_marking(options.output) else write_table
+        write(book, options.output)
         lines.append(f"Saved {options.output}")
     return facts, lines

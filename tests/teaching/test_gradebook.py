@@ -12,7 +12,8 @@ from nnsim.cli import main
 from nnsim.teaching.class_lists.reading import parse_class_list, read_class_list
 from nnsim.teaching.marking.document.merging import merged
 from nnsim.teaching.marking.markbook import Given, Markbook
-from nnsim.teaching.returning.gradebook import fill, grade_columns
+from nnsim.teaching.returning.grade_columns import grade_columns
+from nnsim.teaching.returning.gradebook import fill
 from tests import course_sites as sites
 from tests.course_sites import canvas_path, moodle_path
 from tests.project.lessons.helpers import lab_file

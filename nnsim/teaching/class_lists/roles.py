@@ -9,7 +9,7 @@ from nnsim.text.notation import listed
 
 from . import sites
 from .headings import Holds, holds
-from .students import Columns
+from .students import Columns, Layout
 from .table import Line, ListTable, columns_of
 from .values import (
     all_differ,
@@ -30,7 +30,7 @@ _NAMES = (Holds.NAME, Holds.LOCAL_NAME)
 class Roles:
     """Columns count from 0."""
 
-    layout: str
+    layout: Layout
     id: int | None  # None if the list leaves it open
     stand_ins: tuple[int, ...]  # for a student who has nothing under the id
     name: tuple[int, ...]  # a first and a last name are two
@@ -117,7 +117,8 @@ class _Survey:
     def __init__(self, table: ListTable, lines: Sequence[Line]) -> None:
         self._table, self._cells = table, columns_of(lines)
         self.filled = [column for column, cells in enumerate(self._cells) if any(cells)]
-        self.site_id, self.layout = sites.participant_column(table, lines), "plain"
+        self.site_id = sites.participant_column(table, lines)
+        self.layout: Layout = "plain"
         if self.site_id is not None:
             self.layout = "moodle_worksheet"
         elif sites.is_canvas(table):

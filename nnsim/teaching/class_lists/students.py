@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from nnsim.project.lessons.variants import plain_id
 
 from .table import ListTable
 
 MAX_STUDENTS = 2000
+Layout = Literal["plain", "moodle_participants", "moodle_worksheet", "canvas"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ AUTOMATIC = Columns()
 @dataclass(frozen=True, eq=False)
 class ClassList:
     students: tuple[Student, ...]
-    layout: str = "plain"  # or "moodle_participants", "moodle_worksheet" or "canvas"
+    layout: Layout = "plain"
     file_name: str = ""
     content: bytes = b""  # the file as it was exported, to be filled in as a gradebook
     columns: Columns = AUTOMATIC

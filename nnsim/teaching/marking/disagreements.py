@@ -5,13 +5,13 @@ from typing import NamedTuple
 from nnsim.language import tr
 from nnsim.text.notation import listed
 
-from .markbook import Markbook
+from .markbook import Markbook, Topic
 from .register import Row
 
 
 class Disagreement(NamedTuple):
     row: Row
-    topic: str  # "points", "owner" or "attempt"
+    topic: Topic  # never "comment": all comments stand
     task: int | None  # for points
     text: str  # who said what; it names people and files unless it is about points
 

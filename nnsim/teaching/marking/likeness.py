@@ -15,7 +15,10 @@ FEWEST_WORDS = 15  # two shorter answers may well agree by chance
 PASSAGE = 3  # words in a row, from which they count as taken over
 # Of the pairs of neighbouring words in the shorter and in the longer essay, so many are in both.
 OF_SHORTER, OF_LONGER = 0.65, 0.3
-_MARKS, _CROWD, _COMPARED = 24, 8, 6  # these keep the work on one essay from growing with the class
+# These keep the work on one essay from growing with the class.
+_FINGERPRINTS = 24  # runs of words of each length, under which an essay is filed
+_CROWD = 8  # essays that are filed under one fingerprint
+_COMPARED = 6  # earlier essays that one is compared with in full
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # in these scripts a letter counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+")
@@ -89,17 +92,18 @@ def _are_alike(a: NDArray[np.uint64], b: NDArray[np.uint64]) -> bool:
 def alike_pairs(essays: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
     """Among different essays as `own_words` gives them. One of a crowd is paired with a few.
 
-    Alike essays share some of their first runs, so only those that do are compared.
+    Alike essays share some fingerprints, so only those that do are compared.
     """
     holders: dict[int, list[int]] = defaultdict(list)
     neighbours, pairs = [], list[tuple[int, int]]()
     for k, essay in enumerate(essays):
         words = np.array([zlib.crc32(x.encode()) for x in essay.split()], np.uint64)
         neighbours.append(_runs(words, 2))
-        marks = [x for n in (PASSAGE, 2 * PASSAGE) for x in _runs(words, n)[:_MARKS].tolist()]
-        likeliest = Counter(x for mark in marks for x in holders[mark]).most_common(_COMPARED)
+        lengths = PASSAGE, 2 * PASSAGE
+        prints = [x for n in lengths for x in _runs(words, n)[:_FINGERPRINTS].tolist()]
+        likeliest = Counter(x for each in prints for x in holders[each]).most_common(_COMPARED)
         pairs += [(x, k) for x, _ in likeliest if _are_alike(neighbours[x], neighbours[k])]
-        for mark in marks:
-            if len(holders[mark]) < _CROWD:
-                holders[mark].append(k)
+        for each in prints:
+            if len(holders[each]) < _CROWD:
+                holders[each].append(k)
     return tuple(pairs)

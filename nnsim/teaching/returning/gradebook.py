@@ -21,18 +21,13 @@ from .grade_columns import (
     GradeColumn,
     chosen_column,
     comments_column,
-    grade_columns,
     number_in,
     points_possible,
-    states_maximum,
     student_lines,
     table_of,
-    takes_comments,
 )
 from .list_editing import edited
 from .standings import standings
-
-__all__ = ["Filled", "fill", "grade_columns", "states_maximum", "takes_comments"]
 
 MOST_POINTS = 10**6
 _NO = ("no", "nein", "non", "nee", "nie", "não", "нет")

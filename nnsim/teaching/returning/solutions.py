@@ -96,7 +96,8 @@ def _from_the_panel(lines: Iterable[working.WorkingLine], only: slice = _ALL) ->
     """`only` counts the heading, and then each run of lines under one label in the margin."""
     runs: list[list[working.WorkingLine]] = [[]]
     for each in lines:
-        runs += [[]] if each.label else []
+        if each.label:
+            runs.append([])
         runs[-1].append(each)
     blocks: list[Block] = []
     for each in (each for run in runs[only] for each in run):

@@ -102,7 +102,8 @@ def _users_formula(source: str, display: bool) -> str:
     """As outlines, with its source for a screen reader."""
     drawn = ""
     for line in wrapped(typeset(source, display), UNBROKEN):
-        drawn += drawn and ("<br>" if line[0].breaks == ALWAYS else "<wbr>")
+        if drawn:
+            drawn += "<br>" if line[0].breaks == ALWAYS else "<wbr>"
         drawn += f'<span class="short">{"".join(map(_outlines, line))}</span>'
     return f'<span class="formula" role="img" aria-label="{escape(source)}">{drawn}</span>'
 

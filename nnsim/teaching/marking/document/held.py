@@ -13,7 +13,7 @@ from nnsim.project.importing.unpacking import undamaged
 from nnsim.teaching.marking.submissions import Submission
 
 _LARGE = 2**18  # bytes
-_GZIP = 31
+_GZIP = 16 + zlib.MAX_WBITS  # how zlib is asked for that format
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -96,7 +97,7 @@ def entry(book: Markbook, lab: bytes) -> object:
 
 def parse(content: bytes) -> Index:
     with undamaged(tr("It")):
-        raw = json.loads(content, parse_constant=int, parse_float=_finite)
+        raw = json.loads(content, parse_constant=_finite, parse_float=_finite)
     if not isinstance(raw, dict) or raw.get("format") != FORMAT:
         raise refusal("This is not marking that nnsim saved.")
     if isinstance(version := raw.get("version"), int) and version > VERSION:
@@ -112,7 +113,8 @@ def parse(content: bytes) -> Index:
 
 
 def _finite(text: str) -> float:
-    (value := float(text)).as_integer_ratio()  # which an infinite one has none of
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
     return value
 
 

@@ -25,7 +25,6 @@ from nnsim.teaching.marking.markbook import Markbook
 from . import index
 from .held import Held, holding
 
-SUFFIX = MARKS_SUFFIX
 _INDEX = "marking.json"
 
 
@@ -70,7 +69,7 @@ def write_unpacked(book: Markbook, folder: Path) -> None:
 
 
 def is_marking(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower() == MARKS_SUFFIX
 
 
 def read_marking(path: Path) -> Markbook:

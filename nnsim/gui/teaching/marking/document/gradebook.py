@@ -11,13 +11,8 @@ from nnsim.gui.teaching.controls import no_default, push
 from nnsim.gui.widgets.controls import Choice, column, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.teaching.marking.markbook import Markbook
-from nnsim.teaching.returning.gradebook import (
-    Filled,
-    fill,
-    grade_columns,
-    states_maximum,
-    takes_comments,
-)
+from nnsim.teaching.returning.grade_columns import grade_columns, states_maximum, takes_comments
+from nnsim.teaching.returning.gradebook import Filled, fill
 from nnsim.text.notation import exact, one_line
 from nnsim.text.typed_numbers import parse_number
 

@@ -213,7 +213,7 @@ class MarkForm(QWidget):
             return
         if texts[place] not in (typed := self.comment.toPlainText().strip()):
             self.comment.moveCursor(QTextCursor.MoveOperation.End)
-            self.comment.insertPlainText("\n" * bool(typed) + texts[place])
+            self.comment.insertPlainText(f"\n{texts[place]}" if typed else texts[place])
         if not self.comment.hasFocus():
             self.take_keyboard()
 
