@@ -98,3 +98,9 @@ class Grader:
         if asks_of_own_network(self.lesson, task):
             return tr("that of the student's own network")
         return wanted.explanation if asked.by_hand and wanted.explanation else asked.key(start)
+
+    def own_key(self, task: int, asked: QuestionCheck) -> str:
+        """The right answer about the student's own network: the one that `grade` went by."""
+        documents = self.networks(task) or [self.start(task)]
+        fitting = (x for x in documents if self._answered(task, asked, x, [x]).share)
+        return asked.key(next(fitting, documents[-1]))

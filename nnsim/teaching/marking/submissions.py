@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from nnsim.core.errors import NnsimError, quoted
 from nnsim.language import tr
@@ -150,6 +151,14 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
         names = listed(sorted(locks), 9)
         flags["changed_locked"] = tr("Changed although locked: {locks}.", locks=names)
     return flags
+
+
+@lru_cache(maxsize=4)  # a marker's page asks for each of its panes
+def grader_of(lab: Lesson, file: HandIn | None) -> Grader:
+    """To show the numbers and answers of a file that has grades. It replays nothing."""
+    assert file is not None
+    work = parse_work(file.read(), history=False)
+    return Grader(lab, work.attempt or Attempt(), work.document)
 
 
 def opened(lab: Lesson, file: HandIn) -> Work:

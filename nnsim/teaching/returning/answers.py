@@ -70,8 +70,7 @@ class Answer:
     def _key(self, asked: QuestionCheck) -> str:
         try:
             if asks_of_own_network(self.grader.lesson, self.task):
-                own = self.grader.networks(self.task) or [self.grader.start(self.task)]
-                return asked.key(own[-1])
+                return self.grader.own_key(self.task, asked)
             return self.grader.key(self.task)
         except NnsimError as error:  # their own network may not have that quantity
             return str(error)

@@ -5,14 +5,13 @@ from functools import lru_cache
 from html import escape
 
 from nnsim.language import tr, tr_plural
-from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.lessons.lesson import Attempt
 from nnsim.teaching.class_lists.students import Student
 from nnsim.teaching.marking.markbook import Mark, Markbook
 from nnsim.teaching.marking.register import Row
+from nnsim.teaching.marking.submissions import grader_of
 from nnsim.teaching.worksheets.markdown import markdown_blocks
 from nnsim.teaching.worksheets.web_page import as_html
 from nnsim.text.notation import exact, one_line
@@ -40,9 +39,7 @@ class Reporter:
         self._worked = lru_cache(128)(lambda start, check: as_html(worked(start, check)))
 
     def report(self, row: Row, student: Student) -> str:
-        assert row.submission.file is not None
-        work = parse_work(row.submission.file.read(), history=False)
-        grader = Grader(self._lab, work.attempt or Attempt(), work.document)
+        grader = grader_of(self._lab, row.submission.file)
         marks, shown, sections = self._book.marks(row), set[str](), []
         for task, mark in enumerate(marks):
             answer = Answer(grader, task, row.submission.grades[task], self._markdown)

@@ -1,7 +1,6 @@
 """One task of one hand-in, read for a marker: the question, the model answer and the student's."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,16 +12,14 @@ from nnsim.explanation.practice import Judgement, Quiz, judge
 from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.project.documents.layered import Document
-from nnsim.project.file.reader import parse_work
 from nnsim.project.lessons.attempts import asks_of_own_network
 from nnsim.project.lessons.checks import findings, question
 from nnsim.project.lessons.evidence import Evidence
 from nnsim.project.lessons.grading import Grader
-from nnsim.project.lessons.lesson import Attempt, Lesson, Task
+from nnsim.project.lessons.lesson import Lesson, Task
 from nnsim.project.lessons.predicting import predicted_from, quizzes
 from nnsim.project.lessons.questions import EvidenceQuestion, Grade, QuestionCheck
-from nnsim.teaching.marking.handins import HandIn
-from nnsim.teaching.marking.submissions import Submission
+from nnsim.teaching.marking.submissions import Submission, grader_of
 from nnsim.text.markdown import literal, with_formulas
 from nnsim.text.notation import number
 
@@ -42,13 +39,6 @@ class Answer(NamedTuple):
     verdict: str = ""  # nnsim's, in plain text
     good: bool | None = None
     why: str = ""  # in Markdown
-
-
-@lru_cache(maxsize=4)
-def _grader(lab: Lesson, file: HandIn | None) -> Grader:
-    assert file is not None  # it has grades
-    work = parse_work(file.read(), history=False)
-    return Grader(lab, work.attempt or Attempt(), work.document)
 
 
 def _quizzes(grader: Grader, task: int) -> list[Quiz]:
@@ -81,7 +71,7 @@ def _keys(lab: Lesson, submission: Submission, task: int) -> list[str]:
     wanted, asked = lab.tasks[task], question(lab.tasks[task])
     if asked is not None and asked.by_hand and len(wanted.checks) == 1:
         return []
-    grader = _grader(lab, submission.file)
+    grader = grader_of(lab, submission.file)
     start = grader.start(task)
     keys = [literal(x.goal) for x in findings(wanted, start, start)]
     if asked is None or asked.by_hand:
@@ -92,8 +82,7 @@ def _keys(lab: Lesson, submission: Submission, task: int) -> list[str]:
     if asked.options:
         return [_option(asked, int(asked.value or 1)), *keys]
     if asks_of_own_network(lab, task):
-        own = next(iter(grader.networks(task)), start)
-        key = tr("{key}, for this student's own network", key=asked.key(own))
+        key = tr("{key}, for this student's own network", key=grader.own_key(task, asked))
     elif asked.quantity and lab.part_of(task).vary:
         key = tr("{key}, for this student's numbers", key=grader.key(task))
         keys.append(_first_weights(start))
@@ -145,13 +134,13 @@ def _answer(lab: Lesson, submission: Submission, task: int) -> Answer:
         rows = submission.predictions.get(task, ())[: asked.predicts]
         steps = (
             PredictedStep(x or (), None if x is None else judge(quiz, x, lab.expressions))
-            for quiz, x in zip_longest(_quizzes(_grader(lab, submission.file), task), rows)
+            for quiz, x in zip_longest(_quizzes(grader_of(lab, submission.file), task), rows)
         )
         return Answer(steps=tuple(steps)) if rows else Answer(verdict=tr("Not answered."))
     answer = _judged(grade, len(lab.tasks[task].checks) == 1)
     typed = submission.answers.get(task, "").strip()
     if isinstance(asked, EvidenceQuestion):
-        evidence = _grader(lab, submission.file).attempt.evidence.get(task)
+        evidence = grader_of(lab, submission.file).attempt.evidence.get(task)
         if evidence is None:
             return Answer(typed, verdict=tr("Nothing is attached."))
         return answer._replace(typed=typed, evidence=evidence)
