@@ -9,7 +9,6 @@ from nnsim.project.experiments import study_of
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.lesson import Lesson, Part, Task
 from nnsim.project.lessons.locks import SIDE_PANELS, VIEWS_AND_CONTROLS
-from nnsim.project.lessons.questions import ExperimentQuestion, PictureQuestion
 from nnsim.text.markdown import plain
 from nnsim.text.notation import listed
 
@@ -29,11 +28,8 @@ def evidence_faults(lesson: Lesson) -> list[str]:
 
 
 def _faults(task: Task, part: Part) -> Iterator[str]:
-    asked = question(task)
-    if isinstance(asked, PictureQuestion):
-        yield from _of_a_picture(task, part)
-    elif isinstance(asked, ExperimentQuestion):
-        yield from _of_an_experiment(part)
+    if (asked := question(task)) is not None and asked.form in _BY_FORM:
+        yield from _BY_FORM[asked.form](task, part)
 
 
 def _of_a_picture(task: Task, part: Part) -> Iterator[str]:
@@ -48,7 +44,7 @@ def _of_a_picture(task: Task, part: Part) -> Iterator[str]:
         yield tr("It asks for a picture of Curves, and its part locks training.")
 
 
-def _of_an_experiment(part: Part) -> Iterator[str]:
+def _of_an_experiment(task: Task, part: Part) -> Iterator[str]:
     if "experiments" in part.hidden:
         yield tr("It asks for an experiment, and its part hides Experiments.")
     if "training" in part.locked:
@@ -58,3 +54,6 @@ def _of_an_experiment(part: Part) -> Iterator[str]:
             study_of(part.start).ready(part.start, part.start, {}, seeds=2)
         except NnsimError as error:
             yield tr("No experiment can run on its starting network. {error}", error=error)
+
+
+_BY_FORM = {"picture": _of_a_picture, "experiment": _of_an_experiment}
