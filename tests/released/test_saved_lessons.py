@@ -53,10 +53,9 @@ def test_a_released_path_that_has_gone_names_the_one_to_use():
     assert f'Use "{path}"' in str(caught.value)
 
 
-def test_solutions_that_were_kept_with_no_history_are_replayed_where_they_can_be(tmp_path):
+def test_solutions_that_were_kept_with_no_history_are_replayed(tmp_path):
     """In tasks 2 and 3, η was changed after a step. Tasks 1 and 3 were then started again."""
     path = Path(shutil.copy(Path(__file__).with_name("locked-weights-solved.nnsim"), tmp_path))
     lab = replace(read_work(path).lesson, handout=False)
     [submission] = mark(lab, tmp_path)
-    assert submission.points(lab) == [1, 1, 1] and list(submission.flags) == ["not_replayed"]
-    assert "for task 3 were not checked" in submission.flags["not_replayed"]
+    assert submission.points(lab) == [1, 1, 1] and not submission.flags

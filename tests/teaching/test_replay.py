@@ -114,7 +114,7 @@ def test_a_solution_typed_into_an_untouched_copy_earns_nothing(locked, progress)
 
 @pytest.mark.parametrize(
     ("locked", "result"),
-    [(EVERYTHING, ([0, 0], {"untrained_weights"})), (FEW, ([1, 0], {"not_replayed"}))],
+    [(EVERYTHING, ([0, 0], {"untrained_weights"})), (FEW, ([None, 0], {"unconfirmed_weights"}))],
 )
 def test_deleting_the_history_gives_no_silent_pass(locked, result):
     raw = trained(lab := gate(locked))
@@ -126,13 +126,62 @@ def test_deleting_the_history_gives_no_silent_pass(locked, result):
     assert marked(lab, raw) == result
 
 
-def test_a_billion_steps_are_not_taken_and_give_no_silent_pass():
-    raw = trained(lab := gate(EVERYTHING))
+def claiming(raw, count):
     for entry in (raw, raw["attempt"]["kept"]["1"]):
-        entry["progress"] |= {"step": 10**9, "epoch": 10**9 // 4, "place": 0}
-        entry["history"]["end"] = 10**9
+        entry["progress"] |= {"step": count, "epoch": count // 4, "place": 0}
+        entry["history"]["end"] = count
+    return raw
+
+
+@pytest.fixture
+def taken(monkeypatch):
+    """An entry for each step."""
+    taken, advance = [], Trainer.advance
+    monkeypatch.setattr(Trainer, "advance", lambda self: taken.append(1) or advance(self))
+    return taken
+
+
+def test_a_perceptron_is_replayed_until_it_rests_however_many_steps_are_claimed(taken):
+    raw = claiming(trained(lab := gate(EVERYTHING)), 10**9)
+    assert marked(lab, raw) == ([1, 0], set())
+    for entry in (raw, raw["attempt"]["kept"]["1"]):
         type_into(entry)
-    assert marked(lab, raw) == ([1, 0], {"not_replayed"})
+    assert marked(lab, raw) == ([0, 0], {"untrained_weights"}) and len(taken) < 1000
+
+
+@pytest.mark.parametrize("count", [250_000, 10**9])
+def test_a_count_too_large_to_replay_leaves_a_small_network_to_the_marker(count, taken):
+    lab = lab_of(xor(), FEW, {"check": "loss", "value": 0.1}, vary=())
+    raw = claiming(trained(lab, steps(4000)), count)
+    taken.clear()
+    assert marked(lab, raw) == ([None], {"unconfirmed_weights"}) and not taken
+
+
+def test_weights_that_replay_missed_are_not_credited_for_want_of_budget(monkeypatch):
+    lab = lab_of(xor(), FEW, {"check": "loss", "value": 0.1}, vary=())
+    raw, cost = claiming(trained(lab, steps(4000)), 4400), lab.parts[0].start.segment.costs.step
+    monkeypatch.setattr(running, "MOST_COST", 5000 * cost)
+    assert marked(lab, raw) == ([None], {"unconfirmed_weights"})
+
+
+@pytest.mark.parametrize("typed", [[0.2, 0.2, -0.3], [0.3, 0.3, -0.4]])
+def test_typed_weights_that_could_pass_for_a_new_neurons_are_left_to_the_marker(typed):
+    keys = json.loads(json.dumps(GATE))
+    keys["network"]["layers"][0] |= {"weights": [[-0.4, 0.3]], "biases": [0.3]}
+    lab = lab_of(keys, ["weights"], {"check": "accuracy", "value": 1}, vary=())
+    raw = keys_of(student_copy(lab, "ada"))
+    raw["network"]["layers"][0] |= {"weights": [typed[:2]], "biases": typed[2:]}
+    assert marked(lab, raw) == ([None], {"unconfirmed_weights"})
+
+
+@pytest.mark.parametrize(("answer", "points"), [("7", None), ("8", 0)])
+def test_a_wrong_answer_beside_such_a_network_needs_no_marker(answer, points):
+    checks = [{"check": "accuracy", "value": 1}, {"check": "number", "value": 7}]
+    part = {"tasks": [{"text": "Train it.", "checks": checks}], "locked": FEW}
+    lab = parse_work(json.dumps(lab_file(parts=[part]))).lesson
+    raw = keys_of(do(student_copy(lab, "ada"), answer))
+    type_into(raw)
+    assert marked(lab, raw) == ([points], set() if points == 0 else {"unconfirmed_weights"})
 
 
 def test_a_history_cannot_use_what_is_locked_or_bring_its_own_momentum():
@@ -177,7 +226,7 @@ def test_weights_typed_into_a_hopfield_network_break_the_lock():
 # The bound
 
 
-def test_the_tasks_of_a_part_share_one_replay_and_a_file_has_one_budget(monkeypatch):
+def test_the_tasks_of_a_part_share_one_replay_and_a_file_has_one_budget(monkeypatch, taken):
     checks = [{"check": "loss", "value": value} for value in (0.01, 0.05, 0.02)]
     lab = lab_of(xor(), EVERYTHING, *checks, parts=2)
     work = student_copy(lab, "ada")
@@ -187,8 +236,7 @@ def test_the_tasks_of_a_part_share_one_replay_and_a_file_has_one_budget(monkeypa
             work = do(work, [steps(200)])
     last = [max(work.attempt.kept[k + first].state.step for k in range(3)) for first in (0, 3)]
     assert len({x.state.step for x in work.attempt.kept.values()}) > 1
-    taken, advance = [], Trainer.advance
-    monkeypatch.setattr(Trainer, "advance", lambda self: taken.append(1) or advance(self))
+    taken.clear()
     assert marked(lab, work) == ([1] * 6, set()) and len(taken) == sum(last)
     monkeypatch.setattr(running, "MOST_COST", int(1.4 * last[0] * work.document.segment.costs.step))
     assert marked(lab, work) == ([1] * 6, {"not_replayed"})
@@ -222,11 +270,42 @@ def test_a_usual_change_of_shape_is_followed_and_the_copy_stays_in_the_first_for
     assert marked(lab, raw) == ([1], set()) and raw["version"] == 1
 
 
-def test_a_history_that_lost_its_beginning_to_a_hundred_edits_costs_nothing():
+def test_a_history_that_lost_its_beginning_to_a_hundred_edits_is_left_to_the_marker():
     lab = lab_of(xor(), [*FEW, "shape"], {"check": "loss", "value": 0.05})
     rates = (partial(set_training, learning_rate=0.3 + k / 1000) for k in range(110))
     raw = trained(lab, *(x for rate in rates for x in (rate, steps(1))), steps(2000))
-    assert marked(lab, raw) == ([1], {"not_replayed"})
+    assert marked(lab, raw) == ([None], {"unconfirmed_weights"})
+
+
+@pytest.mark.parametrize("before", [0, 1, 4, 7])
+def test_a_perceptrons_one_change_of_rate_is_found_without_any_record(before):
+    slower = partial(set_training, learning_rate=0.07)
+    work = do(student_copy(lab := gate(FEW), "ada"), [steps(before), slower, *run()])
+    raw = keys_of(attempts.restart(work))
+    del raw["attempt"]["kept"]["1"]["history"]
+    assert marked(lab, raw) == ([1, 0], set())
+
+
+def test_a_grid_that_comes_back_breaks_no_lock():
+    keys = keys_of(map_edits.set_neighbours(map_edits.new_map(3, 3), radius=1.6))
+    lab = lab_of(keys, [*FEW, "neighbours"], {"check": "quantisation", "value": 1e-9})
+    grids = (partial(map_edits.set_grid, rows=side, columns=side) for side in (4, 5, 3))
+    assert marked(lab, trained(lab, *grids)) == ([0], set())
+
+
+def test_a_layer_that_comes_back_breaks_no_lock():
+    lab = lab_of(xor(), [*FEW, "activations"], {"check": "parameters", "value": 1})
+    there_and_back = [
+        partial(x, number=1) for x in (shape_edits.remove_layer, shape_edits.insert_layer)
+    ]
+    as_wide = partial(shape_edits.resize_layer, number=1, size=3)
+    assert marked(lab, trained(lab, *there_and_back, as_wide)) == ([0], set())
+
+
+def test_a_table_imported_for_trained_weights_breaks_no_lock():
+    lab = gate(["weights", "shape"])
+    raw = trained(lab, steps(1), steps(3), lambda x: new_run.start_on_table(x, x.data))
+    assert marked(lab, raw) == ([0, 0], set())
 
 
 def layered_edits(rng):
@@ -321,12 +400,12 @@ def honest_work(seed):
     return lab, session.work
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", [*range(25), 82, 96, 193, 273])
 def test_no_honest_session_is_accused(seed):
     lab, work = honest_work(seed)
     points, flags = marked(lab, work)
-    assert "untrained_weights" not in flags
+    assert not flags & {"untrained_weights", "changed_locked"}
     if "data" in lab.parts[0].locked:
-        assert all(points[task] == 1 for task in work.attempt.kept)
+        assert all(points[task] in (1, None) for task in work.attempt.kept)
     if {"data", "shape"} <= set(lab.parts[0].locked):
         assert not flags

@@ -16,7 +16,7 @@ from nnsim.text.notation import one_line
 from .checks import findings, question
 from .evidence import Evidence
 from .lesson import MAX_LINE, MAX_TEXT, Attempt, Lesson, Part
-from .locks import broken, locks_of, other_samples
+from .locks import broken, broken_since, locks_of, other_samples
 from .predicting import predicted_from, unfit
 from .questions import NumberQuestion
 from .variants import plain_id, seed_of
@@ -216,7 +216,7 @@ def meets(lesson: Lesson, task: int, document: BaseDocument, start: BaseDocument
     """Whether all of a task's checks of the network hold, with no lock broken."""
     part = lesson.part_of(task)
     found = findings(lesson.tasks[task], document, start, part.own_data)
-    return all(x.holds for x in found) and not broken(start, document, part.locked)
+    return all(x.holds for x in found) and not broken_since(start, document, part.locked)
 
 
 def asks_of_own_network(lesson: Lesson, task: int) -> bool:

@@ -11,7 +11,7 @@ from nnsim.text.notation import listed
 from .attempts import asks_of_own_network, shares_network, start_for
 from .checks import findings, question
 from .lesson import Attempt, Lesson
-from .locks import broken
+from .locks import broken_since
 from .questions import Grade, QuestionCheck
 
 
@@ -45,7 +45,8 @@ class Grader:
         if asks_of_own_network(self.lesson, task):
             documents = self.networks(task) or [self.start(task)]
             grades = [self._answered(task, asked, each, [each]) for each in documents]
-            return next((grade for grade in grades if grade.share), grades[-1])
+            open_ones = [grade for grade in grades if grade.share is None]
+            return next((grade for grade in grades if grade.share), (open_ones or grades)[-1])
         start, teachers = self.start(task), self.lesson.part_of(task).start
         if not (asked.quantity or asked.predicts):
             start = teachers  # the answer is the same for all, and so are the slips that spoil it
@@ -66,6 +67,9 @@ class Grader:
             answer = Grade(0.0, False, str(error), literal(str(error)))
         if network is None or network.share:
             return answer
+        if network.share is None:  # a person decides, unless the answer has lost the points anyway
+            note = f"{answer.note}; {network.note}"
+            return answer if answer.share == 0 else answer._replace(share=None, note=note)
         if not self.lesson.feedback:  # the student is told as much as if the network met them
             return network._replace(done=answer.done, advice=answer.advice)
         return network._replace(advice=literal(network.advice).replace("\n", "  \n"))
@@ -77,12 +81,12 @@ class Grader:
             found = findings(self.lesson.tasks[task], document, start, part.own_data)
             note = "; ".join(finding.note for finding in found)
             advice = "\n".join(f"{'✓' if x.holds else '○'} {x.note}" for x in found)
-            if labels := broken(start, document, [x for x in part.locked if x != "data"]):
+            if labels := broken_since(start, document, part.locked, but=["data"]):
                 note = advice = tr("changed although locked: {labels}", labels=listed(labels))
             elif all(finding.holds for finding in found):
                 if (grade := self._met(task, document, Grade(1.0, True, note, advice))).share:
                     return grade
-                refused = grade
+                refused = refused or grade
         return refused or Grade(0.0, False, note, advice)
 
     def _met(self, task: int, document: BaseDocument, grade: Grade) -> Grade:

@@ -1,6 +1,6 @@
 """What a lesson can lock or hide. Locks are a teaching aid, not security."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -108,7 +108,7 @@ def _trains(old: AnyTrained, new: AnyTrained) -> bool:
     return bool(new.state.step > old.state.step)
 
 
-def _grid(document: "MapDocument") -> object:
+def _grid(document: "MapDocument") -> tuple[int, int]:
     return document.network.rows, document.network.columns
 
 
@@ -206,6 +206,47 @@ def broken(old: BaseDocument, new: BaseDocument, locked: Iterable[str]) -> list[
     """The labels of those locks that the change from `old` to `new` breaks."""
     tests = {LOCKS[name].label_for(old.kind): _test_of(old, LOCKS[name]) for name in locked}
     return [label for label, breaks in tests.items() if breaks is not None and breaks(old, new)]
+
+
+def _other_output(old: Document, new: Document) -> bool:
+    return old.network.output.activation != new.network.output.activation
+
+
+def _other_neighbours_on_any_grid(old: "MapDocument", new: "MapDocument") -> bool:
+    from nnsim.project.edits import map_edits
+
+    now = new.network
+    suited = map_edits.suited_radius(now.rows, now.columns)
+    if now.shrinks and now.radius == suited:
+        new = new.edited(network=replace(now, radius=map_edits.radius_on(old.network, *_grid(new))))
+    return _other_neighbours(old, new)
+
+
+def _never(old: BaseDocument, new: BaseDocument) -> bool:
+    return False
+
+
+# Edits that each keep a lock can add up to a change that would break it: a layer or a grid that
+# comes back is a new one, and other data starts again from trained weights. By kind and lock:
+# the locks that rule this out, and what is left to ask without them. Replay follows the weights.
+_ROUNDABOUT: dict[tuple[str, str], tuple[set[str], Callable[..., bool]]] = {
+    ("layers", "weights"): ({"shape", "data"}, _never),
+    ("layers", "activations"): ({"shape"}, _other_output),
+    ("map", "weights"): ({"shape", "data"}, _never),
+    ("map", "neighbours"): ({"shape"}, _other_neighbours_on_any_grid),
+}
+
+
+def broken_since(
+    start: BaseDocument, document: BaseDocument, locked: Collection[str], but: Collection[str] = ()
+) -> list[str]:
+    """As `broken`, where any number of edits lie between. The locks in `but` are left out."""
+
+    def holds_against_it(name: str) -> bool:
+        needed, breaks = _ROUNDABOUT.get((start.kind, name), (set(), _never))
+        return needed <= set(locked) or breaks(start, document)
+
+    return broken(start, document, [x for x in locked if x not in but and holds_against_it(x)])
 
 
 # What can be hidden: controls and menus, then views, by their keys in the window.

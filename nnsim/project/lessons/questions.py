@@ -30,7 +30,7 @@ SHARES = ("accuracy", "score", "baseline", "gain", "part_share")  # never more t
 
 
 class Grade(NamedTuple):
-    share: float | None  # of the task's points; None for a text, which a person marks
+    share: float | None  # of the task's points; None where a person must mark it
     done: bool  # as far as the student can tell without feedback
     note: str = ""  # for the teacher, in plain text
     advice: str = ""  # for the student, with no answer in it; a number's or a choice's is Markdown

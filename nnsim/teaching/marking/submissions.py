@@ -10,9 +10,8 @@ from nnsim.language import tr
 from nnsim.project.file.reader import parse_work
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.lessons.attempts import start_for, variant_stamp
-from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
-from nnsim.project.lessons.locks import broken
+from nnsim.project.lessons.locks import broken, broken_since
 from nnsim.project.lessons.questions import Grade
 from nnsim.project.lessons.work import Work
 from nnsim.teaching.replay.grader import ReplayingGrader
@@ -113,7 +112,7 @@ def _submission(lab: Lesson, file: HandIn) -> Submission:
     return result
 
 
-def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
+def _tampering(grader: ReplayingGrader, theirs: Lesson) -> dict[str, str]:
     lab, attempt = grader.lesson, grader.attempt
     flags: dict[str, str] = {}
     data: set[int] = set()
@@ -139,8 +138,10 @@ def _tampering(grader: Grader, theirs: Lesson) -> dict[str, str]:
                     flags["wrong_variant"] = tr("It has the lab's own numbers, and not this id's.")
                 else:
                     data.add(number + 1)
-            others = [name for name in part.locked if name != "data"]
-            locks.update(broken(set_as, document, others))
+            if document is own.start or document in grader.untrained:
+                locks.update(broken(set_as, document, [x for x in part.locked if x != "data"]))
+            else:
+                locks.update(broken_since(set_as, document, part.locked, but=["data"]))
     if data and "wrong_variant" not in flags:
         text = tr("The data differs from the lab's.")
         if len(lab.parts) > 1:

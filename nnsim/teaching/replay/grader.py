@@ -45,6 +45,8 @@ class ReplayingGrader(Grader):
         self._trails: dict[int, Trails] = {}  # by part
         self._disproved: set[int] = set()  # tasks
         self._doubts: dict[int, str] = {}  # by task
+        self._gaps: dict[int, str] = {}
+        self.untrained: set[BaseDocument] = set()
 
     @property
     def flags(self) -> dict[str, str]:
@@ -53,15 +55,20 @@ class ReplayingGrader(Grader):
         if self._disproved:
             text = tr("The training in the file does not lead to the weights for {tasks}.")
             flags["untrained_weights"] = text.format(tasks=_tasks(sorted(self._disproved)))
-        lines = [
-            tr(
-                "The weights for {tasks} were not checked, which costs no points: {why}.",
-                tasks=_tasks([task for task, doubt in self._doubts.items() if doubt == why]),
-                why=why,
-            )
-            for why in dict.fromkeys(self._doubts.values())
-        ]
-        return flags | ({"not_replayed": " ".join(lines)} if lines else {})
+        if self._gaps:
+            text = tr("The weights for {tasks} could not be traced to training: {why}.")
+            yours = tr("That can happen in honest work, so the points are yours to give.")
+            flags["unconfirmed_weights"] = f"{_by_reason(text, self._gaps)} {yours}"
+        if self._doubts:
+            text = tr("The weights for {tasks} were not checked, which costs no points: {why}.")
+            flags["not_replayed"] = _by_reason(text, self._doubts)
+        return flags
+
+    def grade(self, task: int) -> Grade:
+        grade = super().grade(task)
+        if grade.share is not None:  # another network, or the answer, has settled it
+            self._gaps.pop(task, None)
+        return grade
 
     def _met(self, task: int, document: BaseDocument, grade: Grade) -> Grade:
         part = self.lesson.part_of(task)
@@ -76,9 +83,14 @@ class ReplayingGrader(Grader):
         only_weights = len(checks) == len(self.lesson.tasks[task].checks)
         if found.disproved or (only_weights and any(jump.is_odd for jump in solving)):
             self._disproved.add(task)
+            self.untrained.add(document)
             return Grade(0.0, False, tr("training does not lead to these weights"))
-        if found.doubt or solving:
-            self._doubts[task] = found.doubt or NEW_START
+        if found.gap or solving:
+            self._gaps[task] = why = found.gap or NEW_START
+            note = tr("{note}, but {why}", note=grade.note, why=why)
+            return grade._replace(share=None, note=note)
+        if found.doubt:
+            self._doubts[task] = found.doubt
             return grade._replace(note=tr("{note} (training not checked)", note=grade.note))
         return grade
 
@@ -118,6 +130,13 @@ class ReplayingGrader(Grader):
             start, locked = cast(AnyTrained, self.start(task)), lesson.parts[number].locked
             self._trails[number] = Trails(start, locked, records, self._runner)
         return self._trails[number]
+
+
+def _by_reason(text: str, reasons: dict[int, str]) -> str:
+    return " ".join(
+        text.format(tasks=_tasks([task for task, x in reasons.items() if x == why]), why=why)
+        for why in dict.fromkeys(reasons.values())
+    )
 
 
 def _tasks(tasks: list[int]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
@@ -15,11 +16,19 @@ from nnsim.project.file.schema import Settings
 from nnsim.project.lessons.locks import broken, locks_of
 
 from .new_shapes import look_drawn, new_weights
-from .running import SAME, SETTING_UP, Runner, TooLong, distance, same_weights, weights_of
+from .running import SAME, SETTING_UP, Runner, TooLong, distance, may_rest, same_weights, weights_of
 from .states import counts_agree, is_placed, same_memory, with_settings_of
 
+# A small network's budget covers more than this, so no count of steps lets typed weights pass.
+MOST_EPOCHS = 20_000
+MOST_SEARCHED = 200  # steps, among which a perceptron's change of rate is looked for
+
+# Why weights were not checked.
 TOO_LONG = tr("its training is too long to repeat")
 SENSITIVE = tr("its training depends on the last bits, in which computers differ")
+# Why replay does not lead to weights that a student may yet have trained.
+FAR_TOO_LONG = tr("the file claims far more steps than can be repeated")
+UNSETTLED = tr("repeating the training gave other weights, and it is too long to find out why")
 NO_RECORD = tr(
     "the file has no record of how it was trained, as with an older nnsim, and training straight "
     "from the start gives other weights"
@@ -39,12 +48,17 @@ class Finding(NamedTuple):
     """With nothing set, training leads there."""
 
     disproved: bool = False
-    doubt: str = ""  # why it cannot be told
+    doubt: str = ""  # why it was not checked
+    gap: str = ""  # why a person must decide
     jumps: tuple[Jump, ...] = ()
 
+    @property
+    def gravity(self) -> tuple[bool, ...]:
+        return self.disproved, bool(self.gap), bool(self.doubt)
+
     def then(self, later: "Finding") -> "Finding":
-        disproved = self.disproved or later.disproved
-        return Finding(disproved, self.doubt or later.doubt, self.jumps + later.jumps)
+        disproved, jumps = self.disproved or later.disproved, self.jumps + later.jumps
+        return Finding(disproved, self.doubt or later.doubt, self.gap or later.gap, jumps)
 
 
 DISPROVED = Finding(disproved=True)
@@ -85,10 +99,15 @@ class Trails:
             try:
                 self._found[document] = self._of(document)
             except TooLong:
-                self._found[document] = Finding(doubt=TOO_LONG)
+                self._found[document] = self._too_long(document)
             except NnsimError:  # nnsim writes no history that it cannot read
                 self._found[document] = DISPROVED
         return self._found[document]
+
+    def _too_long(self, end: AnyTrained) -> Finding:
+        if end.state.step > MOST_EPOCHS * max(len(self._start.data), len(end.data)):
+            return Finding(gap=FAR_TOO_LONG)
+        return Finding(gap=UNSETTLED) if self._runner.has_missed else Finding(doubt=TOO_LONG)
 
     def _of(self, document: AnyTrained) -> Finding:
         if self._is_given(document):
@@ -124,7 +143,7 @@ class Trails:
             try:
                 found = found.then(self._of_stretch(start, after, is_edit, whose, earlier))
             except TooLong:  # a later stretch may still be short enough
-                found = found.then(Finding(doubt=TOO_LONG))
+                found = found.then(self._too_long(after))
         return found
 
     def _of_stretch(
@@ -150,7 +169,9 @@ class Trails:
             return Finding(doubt=SENSITIVE) if is_rounding else DISPROVED
         may_reshape = is_edit and "shape" in self._free and isinstance(after, Document)
         if not (may_reshape and broken(reached, after, ["shape"])):
+            had_missed, self._runner.has_missed = self._runner.has_missed, True
             if self._runner.may_differ(start, reached, after):
+                self._runner.has_missed = had_missed
                 return Finding(doubt=SENSITIVE)
             if not may_reshape:
                 return DISPROVED
@@ -162,14 +183,13 @@ class Trails:
         if "shape" in self._free and isinstance(after, Document) and isinstance(start, Document):
             networks = [x for x in earlier if isinstance(x, Document)]
             self._runner.spend(sum(SETTING_UP + 20 * x.network.cells for x in networks))
-            if not (weights := new_weights(networks, after)).size:
+            weights = new_weights(networks, after)
+            if not weights.size and broken(before, after, ["shape"]):
                 return Finding()
             if look_drawn(weights, after, start):
                 return Finding(jumps=(Jump(before, after, False),))
         same = [x for x in self._others if x != "learning_rate"]
-        return Finding(
-            doubt=NEW_START, jumps=(Jump(before, after, not broken(before, after, same)),)
-        )
+        return Finding(gap=NEW_START, jumps=(Jump(before, after, not broken(before, after, same)),))
 
     def _of_first(self, first: AnyTrained, whose: AnyTrained) -> Finding:
         """Of a state that a record begins with, and that is not the lab's."""
@@ -196,18 +216,18 @@ class Trails:
         best = DISPROVED
         for starts, of in self._guesses(state, whose):
             found = self._along(starts, state, of)
-            if not (found.disproved or found.doubt):
+            if not any(found.gravity):
                 return found
-            best = found if best.disproved else best
+            best = min(best, found, key=lambda x: x.gravity)
         if not best.disproved:
             return best
         is_usual = bool(self._history(whose)) or (was_kept and self._records.was_kept_by_nnsim)
-        return Finding(doubt=NO_RECORD) if is_usual and self._may_have_changed(state) else DISPROVED
+        return Finding(gap=NO_RECORD) if is_usual and self._may_have_changed(state) else DISPROVED
 
     def _guesses(
         self, state: AnyTrained, whose: AnyTrained
     ) -> Iterator[tuple[list[AnyTrained], AnyTrained]]:
-        """Ways that may have led there: the latest network's, and the straight one."""
+        """Ways that may have led there: the latest network's, the straight one, another rate's."""
         latest, step, start = self._records.latest, state.state.step, self._start
         if latest is not None and latest is not whose:
             with suppress(NnsimError):
@@ -217,7 +237,24 @@ class Trails:
                     if edits := [x for x in history if x.state.step == step]:
                         yield [*starts, *edits], latest
         if start.state.step < step and not broken(start, state, ["shape"]):
-            yield [with_settings_of(start, state)], state
+            yield [straight := with_settings_of(start, state)], state
+            if "learning_rate" in self._free and may_rest(state) and step <= MOST_SEARCHED:
+                yield from ((x, state) for x in self._changes_of_rate(straight, step))
+
+    def _changes_of_rate(self, straight: AnyTrained, end: int) -> Iterator[list[AnyTrained]]:
+        """From the lab's rate to the student's. Only the steps that move a weight tell."""
+        theirs, rate = straight.training, self._start.training.learning_rate
+        if rate == theirs.learning_rate:
+            return
+        first = straight.started(
+            replace(straight.state, training=replace(theirs, learning_rate=rate))
+        )
+        moved = first
+        for step in range(first.state.step + 1, end + 1):
+            reached = self._runner.run(first, step)
+            if not same_weights(moved, reached):
+                yield [first, reached.started(replace(reached.state, training=theirs))]
+                moved = reached
 
     def _may_have_changed(self, state: AnyTrained) -> bool:
         """Whether the student could have changed the course of training on the way."""

@@ -43,7 +43,7 @@ class Answer:
         task, grade = self.grader.lesson.tasks[self.task], self.grade
         if (asked := question(task)) is None:
             yield boxed(tr("Your network"), "answer", typed(grade.advice or grade.note))
-            if not grade.share:
+            if grade.share == 0:
                 yield boxed(tr("What was wanted"), "answer", typed(self.grader.key(self.task)))
             return
         if asked.predicts:

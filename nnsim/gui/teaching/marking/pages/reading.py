@@ -126,6 +126,8 @@ def answer_of(lab: Lesson, submission: Submission, task: int) -> Answer:
 
 def _answer(lab: Lesson, submission: Submission, task: int) -> Answer:
     asked, grade = question(lab.tasks[task]), submission.grades[task]
+    if grade.share is None and not (asked and asked.by_hand):  # replay could not trace its weights
+        return Answer(submission.answers.get(task, "").strip(), verdict=_sentence(grade.note))
     if asked is None:
         good = grade.share == 1  # a broken lock costs the points even where every check holds
         lines = grade.advice if good or "○" in grade.advice else f"✗ {_sentence(grade.note)}"
