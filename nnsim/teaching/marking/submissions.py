@@ -10,6 +10,7 @@ from nnsim.language import tr
 from nnsim.project.file.reader import parse_work
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.project.lessons.attempts import start_for, variant_stamp
+from nnsim.project.lessons.grading import Grader
 from nnsim.project.lessons.lesson import Attempt, Lesson
 from nnsim.project.lessons.locks import broken, broken_since
 from nnsim.project.lessons.questions import Grade
