@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from functools import cache
 
 from nnsim.project.file.writer import dumps
@@ -39,3 +40,13 @@ def examined(path, members):
 
 def register(folder, members, class_list=None):
     return Register(examined(folder / "handed-in.zip", members), class_list)
+
+
+def with_owner(register, key, student):
+    """`student` is an id. An empty one sets the file aside, and None takes the word back."""
+    owners = {k: x for k, x in register.owners.items() if k != key}
+    return replace(register, owners=owners if student is None else {**owners, key: student})
+
+
+def with_attempt(register, key):
+    return replace(register, chosen=(*register.chosen, key))

@@ -15,7 +15,7 @@ from nnsim.teaching.marking.submissions import examine
 from tests import course_sites as sites
 from tests.course_sites import canvas_path, moodle_path
 
-from .handed_in import LAB, NOON, examined, register, work
+from .handed_in import LAB, NOON, examined, register, with_attempt, with_owner, work
 
 A, B, C, D = PEOPLE = sites.people()  # C and D share a name
 EVENING = (*NOON[:3], 20, 0, 0)
@@ -101,17 +101,17 @@ def test_another_students_id_counts_for_nobody_until_the_marker_says(tmp_path, w
     assert files(found) == [(None, {"wrong_sender"}), (b, set())]
     assert a not in missing(found) and found.rows[0].owner is None
     assert all(x in found.rows[0].flags["wrong_sender"] for x in (A.last, B.last))
-    settled = found.with_owner(key := found.rows[0].key, a)
+    settled = with_owner(found, key := found.rows[0].key, a)
     assert files(settled) == [(a, {"wrong_sender"}), (b, set())]
-    assert told(settled.with_owner(key, None)) == told(found)
-    assert files(found.with_owner(key, ""))[0] == (None, {"wrong_sender"})
+    assert told(with_owner(settled, key, None)) == told(found)
+    assert files(with_owner(found, key, ""))[0] == (None, {"wrong_sender"})
 
 
 def test_a_student_is_missing_though_another_handed_in_their_id(tmp_path):
     found = register(tmp_path, {moodle_path(A): work(B.id)}, listed(tmp_path))
     assert missing(found) == [B.id, C.id, D.id]
     assert "Somebody else" in found.rows[1].flags["missing"]
-    assert missing(found.with_owner(found.rows[0].key, B.id)) == [A.id, C.id, D.id]
+    assert missing(with_owner(found, found.rows[0].key, B.id)) == [A.id, C.id, D.id]
 
 
 def test_a_copied_file_is_paired_with_its_twin_which_still_counts(tmp_path):
@@ -206,7 +206,7 @@ def test_without_names_to_go_by_only_a_shared_id_is_flagged(tmp_path, ids):
     found = register(tmp_path, handed_in, ids and typed_class_list(ids))
     assert files(found) == [(A.id, {"late"}), (None, {"duplicate"}), (None, {"duplicate"})]
     assert (found.rows[0].name, found.rows[0].late) == ("famíly1given1", True)
-    settled = found.with_owner(found.rows[1].key, B.id)
+    settled = with_owner(found, found.rows[1].key, B.id)
     assert files(settled)[1:] == [(B.id, {"reassigned"}), (C.id, set())]
 
 
@@ -247,7 +247,7 @@ def test_the_latest_attempt_counts_and_both_rows_say_so(tmp_path, earlier, later
     assert later in old.flags["superseded"] and earlier in new.flags["resubmitted"]
     assert not any("duplicate" in row.flags or row.alike for row in found.rows)
     assert (old.attempts, new.attempts) == ((new.key,), (old.key,))
-    assert [row.key for row in found.with_attempt(old.key).rows if row.counts] == [old.key]
+    assert [row.key for row in with_attempt(found, old.key).rows if row.counts] == [old.key]
 
 
 def test_an_unpacked_zip_goes_by_its_files_times(tmp_path):
@@ -274,14 +274,14 @@ def test_attempts_packed_a_moment_apart_await_the_markers_choice(tmp_path):
     }
     found = register(tmp_path, handed_in)
     assert told(found) == [(None, {"which_attempt"})] * 2
-    chosen = found.with_attempt(found.rows[0].key)
+    chosen = with_attempt(found, found.rows[0].key)
     assert told(chosen) == [(A.id, {"resubmitted"}), (None, {"superseded"})]
 
 
 def test_one_id_twice_in_a_plain_folder_is_a_duplicate(tmp_path):
     found = register(tmp_path, {"a.nnsim": work(A.id), "b.nnsim": (work(A.id, "No."), EVENING)})
     assert told(found) == [(None, {"duplicate"})] * 2
-    assert [row.counts for row in found.with_attempt(found.rows[1].key).rows] == [False, True]
+    assert [row.counts for row in with_attempt(found, found.rows[1].key).rows] == [False, True]
     twins = register(tmp_path, {"a.nnsim": work(A.id), "b.nnsim": work(A.id)})
     assert told(twins) == [(A.id, {"duplicate"}), (None, {"duplicate"})]
 
@@ -308,7 +308,7 @@ def test_a_damaged_later_attempt_is_not_passed_over(tmp_path):
     handed_in = {canvas_path(A): work(A.id), canvas_path(A, attachment=9950): work(A.id)[:99]}
     found = register(tmp_path, handed_in, listed(tmp_path, people=[A]))
     assert told(found) == [(None, {"which_attempt"}), (None, {"unreadable"})]
-    assert found.with_attempt(found.rows[0].key).rows[0].counts
+    assert with_attempt(found, found.rows[0].key).rows[0].counts
 
 
 def test_a_wrong_file_that_was_put_right_is_superseded(tmp_path):

@@ -78,7 +78,7 @@ def version(lesson: Lesson | None) -> int:
 def _has_later_keys(lesson: Lesson) -> bool:
     return bool(
         _later_keys(lesson)
-        or any(part.own_data or part.variation[1] for part in lesson.parts)
+        or any(part.own_data or part.variation.draw for part in lesson.parts)
         or any(task.title or task.reading or task.targets for task in lesson.tasks)
         or any(check.why or check.mistakes for task in lesson.tasks for check in task.checks)
     )
@@ -314,7 +314,7 @@ def entries(whole: Work, write: Callable[[BaseDocument, bool], Settings]) -> Set
     for number, part in enumerate(lesson.parts, start=1):
         rules = "locked", "hidden", "vary", "own_data"
         entry: Settings = {key: value for key in rules if (value := getattr(part, key))}
-        if draw := part.variation[1]:
+        if draw := part.variation.draw:
             entry["draw"] = draw
         entry["tasks"] = list(map(_keys, part.tasks))
         own = part.start.same_work(outer) and part.start.views == outer.views

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isfinite
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 
@@ -160,6 +160,13 @@ class Task(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return *self.reading, self.text, *self.hints, self.explanation, *why
 
 
+class Varying(NamedTuple):
+    """All that decides how an id changes a part's start."""
+
+    what: frozenset[str]
+    draw: int
+
+
 @dataclass(frozen=True)
 class Part:
     """Tasks that share one network."""
@@ -174,9 +181,8 @@ class Part:
     draw: int | None = None
 
     @property
-    def variation(self) -> tuple[frozenset[str], int]:
-        """All that decides how an id changes its start."""
-        return frozenset(self.vary), (self.draw or 0) if self.vary else 0
+    def variation(self) -> Varying:
+        return Varying(frozenset(self.vary), (self.draw or 0) if self.vary else 0)
 
 
 @dataclass(frozen=True)

@@ -89,21 +89,20 @@ def roles_of(table: ListTable, lines: Sequence[Line], chosen: Columns) -> Roles:
     id_column = best[0] if len(best) == 1 else None
     kinds = (*_NUMBERS, Holds.ID, Holds.STUDENT, *_NAMES, Holds.EMAIL, Holds.OTHER_ID)
     identifying = (*survey.headed(*kinds), *stand_ins, *survey.long_codes, *survey.ids(email))
-    guessed = chosen.id is None and id_column in survey.headed(Holds.UNKNOWN)
+    is_unnamed = id_column in survey.headed(Holds.UNKNOWN) and id_column != survey.site_id
+    is_only_ids = len(survey.filled) <= 1 and table.header is None
     return Roles(
-        survey.layout,
-        id_column,
-        stand_ins,
-        name,
-        survey.name(),
-        email,
-        next(iter(survey.headed(Holds.GROUP)), None),
-        survey.site_id,
-        tuple(dict.fromkeys(identifying)),
-        guessed
-        and id_column != survey.site_id
-        and (len(survey.filled) > 1 or table.header is not None),
-        tuple(best) if id_column is None else (),
+        layout=survey.layout,
+        id=id_column,
+        stand_ins=stand_ins,
+        name=name,
+        usual_name=survey.name(),
+        email=email,
+        group=next(iter(survey.headed(Holds.GROUP)), None),
+        site_id=survey.site_id,
+        identifying=tuple(dict.fromkeys(identifying)),
+        guessed=chosen.id is None and is_unnamed and not is_only_ids,
+        rivals=tuple(best) if id_column is None else (),
     )
 
 

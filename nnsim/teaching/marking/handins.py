@@ -62,12 +62,12 @@ def hand_ins(place: Path, besides: Sequence[Path] = ()) -> list[HandIn]:
             max_unpacked=MAX_UNPACKED >> 30,
         )
     own = {path.resolve() for path in besides} - {place.resolve()}
-    found = [each for each in found if not _is_among(place / each.name, own)]
+    found = [each for each in found if not _lies_in(place / each.name, own)]
     return sorted(found, key=lambda each: in_order(each.name))
 
 
-def _is_among(path: Path, own: set[Path]) -> bool:
-    """Or is within one of them, as the reports in a zip of feedback are."""
+def _lies_in(path: Path, own: set[Path]) -> bool:
+    """It is one of them, or within one, as the reports in a zip of feedback are."""
     return not own.isdisjoint((path := path.resolve(), *path.parents))
 
 

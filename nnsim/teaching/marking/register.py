@@ -59,15 +59,6 @@ class Register:
         students = self.class_list.students if self.class_list else ()
         return (*map(_row, found), *_missing(students, found))
 
-    def with_owner(self, key: str, student: str | None) -> "Register":
-        """`student` is an id. An empty one sets the file aside, and None takes the word back."""
-        owners = {k: x for k, x in self.owners.items() if k != key}
-        return replace(self, owners=owners if student is None else {**owners, key: student})
-
-    def with_attempt(self, key: str) -> "Register":
-        """That file counts, of all its owner's."""
-        return replace(self, chosen=(*(x for x in self.chosen if x != key), key))
-
     def adding(self, submissions: Sequence[Submission]) -> "Register":
         """As a later batch. Files that it holds already are passed over."""
         held = {each.key for each in self.submissions}
@@ -83,15 +74,15 @@ def _row(entry: Entry) -> Row:
         sender = Student("", name, site_id=path.number)
     return Row(
         entry.submission,
-        entry.owner,
-        sender,
-        "late" in entry.flags,
-        entry.superseded,
-        entry.flags,
-        tuple(entry.alike),
-        entry.attempts,
-        entry.counts,
-        entry.senders,
+        owner=entry.owner,
+        sender=sender,
+        late="late" in entry.flags,
+        superseded=entry.superseded,
+        flags=entry.flags,
+        alike=tuple(entry.alike),
+        attempts=entry.attempts,
+        counts=entry.counts,
+        senders=entry.senders,
     )
 
 
