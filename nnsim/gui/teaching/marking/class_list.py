@@ -175,13 +175,16 @@ def ask_list_file(parent: QWidget, use: Callable[[str, bytes], object], refuse: 
     dialogs.ask_open(parent, tr("Open a class list"), recent_files.folder(), CLASS_LISTS, chosen)
 
 
-def ask_class_list(parent: QWidget, use: Use, refuse: Refuse) -> None:
-    """Asks for a file, and shows it in place of any list that `parent` shows."""
-
-    def show(name: str, content: bytes) -> None:
-        earlier = parent.findChildren(ClassListDialog)
-        ClassListDialog(parent, name, content, use, refuse=refuse).show()
-        for dialog in earlier:
-            dialog.close()
-
-    ask_list_file(parent, show, refuse)
+def show_list(
+    parent: QWidget,
+    use: Use,
+    refuse: Refuse,
+    name: str,
+    content: bytes,
+    columns: Columns = AUTOMATIC,
+) -> None:
+    """In place of any list that `parent` shows, which stays if this one is refused."""
+    earlier = parent.findChildren(ClassListDialog)
+    ClassListDialog(parent, name, content, use, columns, refuse).show()
+    for dialog in earlier:
+        dialog.close()

@@ -10,7 +10,7 @@ from nnsim.core.errors import refusal
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.job import Progress
 from nnsim.gui.layout.workspace import Workspace
-from nnsim.gui.teaching.marking.class_list import ClassListDialog, ask_class_list
+from nnsim.gui.teaching.marking.class_list import ask_list_file, show_list
 from nnsim.gui.teaching.marking.desk import Desk, as_set_in
 from nnsim.gui.teaching.marking.status import StatusLine
 from nnsim.gui.widgets import dialogs
@@ -21,7 +21,7 @@ from nnsim.project.file.schema import MARKS_SUFFIX, SUFFIX
 from nnsim.project.lessons.course import course, first_edition
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.class_lists.reading import read_content
-from nnsim.teaching.class_lists.students import ClassList
+from nnsim.teaching.class_lists.students import AUTOMATIC, ClassList, Columns
 from nnsim.teaching.handout import teachers_lab
 from nnsim.teaching.marking.document.adding import Changed, added, marked_again
 from nnsim.teaching.marking.document.merging import merged, with_marks
@@ -91,21 +91,19 @@ class Intake:
     # The class list
 
     def ask_class_list(self) -> None:
-        ask_class_list(self._window, self._use_list, self._line.refuse)
+        ask_list_file(self._window, self._show_list, self._line.refuse)
 
     def show_class_list(self, path: Path | None = None) -> None:
         """That file, or else the one in use."""
-        held, use, refuse = self._desk.book.register.class_list, self._use_list, self._line.refuse
-        for earlier in self._window.findChildren(ClassListDialog):
-            earlier.close()
+        held = self._desk.book.register.class_list
         with self._line.showing_refusals():
             if path is not None:
-                ClassListDialog(
-                    self._window, path.name, read_content(path), use, refuse=refuse
-                ).show()
+                self._show_list(path.name, read_content(path))
             elif held is not None:
-                name, content = held.file_name, held.content
-                ClassListDialog(self._window, name, content, use, held.columns, refuse).show()
+                self._show_list(held.file_name, held.content, held.columns)
+
+    def _show_list(self, name: str, content: bytes, columns: Columns = AUTOMATIC) -> None:
+        show_list(self._window, self._use_list, self._line.refuse, name, content, columns)
 
     def _use_list(self, new: ClassList) -> None:
         old = self._desk.book.register.class_list
