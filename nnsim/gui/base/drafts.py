@@ -1,9 +1,7 @@
 """Autosaved documents, and finding those that a crashed nnsim left behind."""
 
 import os
-import shutil
 import uuid
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -50,7 +48,6 @@ class Draft:
 
     def __init__(self, path: Path) -> None:
         self.path, self._origin = path, path.with_suffix(".origin")
-        self._unfinished = path.with_suffix(".unfinished")
         self._noted: Origin | None = None
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         # With 0, a lock from another computer of the lab would never be free. Whatever its age,
@@ -64,32 +61,23 @@ class Draft:
         self._lock.unlock()
 
     def write(self, work: Work, origin: Origin, progress: Progress = lambda _: None) -> None:
-        self._claim_to_write()
+        self.prepare(origin)
+        write_work(work, self.path, progress)
+
+    def prepare(self, origin: Origin) -> None:
+        """Before each write to its path."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.claim()
         if origin != self._noted:
             # The old draft is of other work. If nnsim died now, it must not get the new origin.
             self.path.unlink(missing_ok=True)
-            self._note(origin)
-        write_work(work, self.path, progress)
+            with replacing(self._origin) as stream:
+                stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
+            self._noted = origin
 
-    def write_folder(self, write: Callable[[Path], object], origin: Origin) -> None:
-        """For one document's whole life. The folder gets its name only once it is whole."""
-        self._claim_to_write()
-        if origin != self._noted:
-            self._note(origin)
-        if self.path.exists():
-            write(self.path)
-        else:
-            write(self._unfinished)
-            self._unfinished.rename(self.path)
-
-    def _claim_to_write(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.claim()
-
-    def _note(self, origin: Origin) -> None:
-        with replacing(self._origin) as stream:
-            stream.write(os.fsencode(f"{origin.path or ''}\0{origin.digest}"))
-        self._noted = origin
+    def take_over(self) -> None:
+        """Its work goes on, so the next write need not remove it first."""
+        self._noted = self.origin
 
     @property
     def origin(self) -> Origin:
@@ -108,9 +96,6 @@ class Draft:
     def discard(self) -> None:
         self._noted = None
         with suppress(OSError):
-            if self.path.is_dir():
-                self.path.rename(self._unfinished)
-            shutil.rmtree(self._unfinished, ignore_errors=True)
             self.path.unlink(missing_ok=True)
             self._origin.unlink(missing_ok=True)
         self.release()

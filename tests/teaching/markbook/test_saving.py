@@ -1,5 +1,4 @@
 import json
-import shutil
 import zipfile
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from nnsim.project.lessons.grading import Grader
 from nnsim.teaching.class_lists.students import ClassList, Student
 from nnsim.teaching.marking.document.adding import marked_again
 from nnsim.teaching.marking.document.merging import merged
-from nnsim.teaching.marking.document.saving import read_marking, write_marking, write_unpacked
+from nnsim.teaching.marking.document.saving import read_marking, write_marking
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.shares import Share
 from tests.course_sites import write_zip
@@ -59,19 +58,6 @@ def test_the_hand_ins_outlive_the_originals_and_the_file(book, tmp_path):
     write_marking(Markbook(LAB), path)
     assert again.rows[0].submission.file.read() == work("7001")
     assert points(marked_again(again, corrected(half=answer_is(3))).book, HALF)["7002"] == 1
-
-
-def test_an_autosave_writes_the_hand_ins_only_once(book, tmp_path):
-    def files():
-        return {path.name: path.stat().st_ino for path in folder.iterdir()}
-
-    write_unpacked(book, folder := tmp_path / "recovery" / "marking")
-    before = files()
-    write_unpacked(book := give(book, "7001", 2), folder)
-    assert [name for name, node in files().items() if node != before[name]] == ["marking.json"]
-    again = read_marking(folder)
-    shutil.rmtree(folder)
-    assert seen(again) == seen(book) and again.rows[0].submission.file.read() == work("7001")
 
 
 def test_a_full_disk_leaves_the_old_marking(book, tmp_path):

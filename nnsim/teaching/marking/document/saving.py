@@ -3,7 +3,6 @@
 import json
 import zipfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -58,24 +57,14 @@ def write_marking(book: Markbook, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), content)
 
 
-def write_unpacked(book: Markbook, folder: Path) -> None:
-    """The same as loose files, of which only the index is written each time: for autosave."""
-    with suppress(OSError):  # writing into it then says what is wrong
-        folder.mkdir(parents=True)
-    for name, content in _members(book).items():
-        if name == _INDEX or not (folder / name).exists():
-            with replacing(folder / name) as stream:
-                stream.write(content)
-
-
 def is_marking(path: Path) -> bool:
     return path.suffix.lower() == MARKS_SUFFIX
 
 
 def read_marking(path: Path) -> Markbook:
-    """A file, or a folder that `write_unpacked` wrote. Nothing is marked again."""
+    """Nothing is marked again."""
     with place(path.name or str(path)):
-        read = (lambda name: saved_bytes(path / name)) if path.is_dir() else _opened(path)
+        read = _opened(path)
         saved = index.parse(read(_INDEX))
         with place(tr("its lab")):
             lab = parts_of(parse_work(read(saved.lab)))[0]

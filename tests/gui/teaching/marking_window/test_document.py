@@ -3,7 +3,6 @@
 import csv
 import shutil
 from dataclasses import replace
-from functools import partial
 from threading import Event
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from nnsim.gui.base import drafts
 from nnsim.gui.teaching.marking.document import intake
 from nnsim.project.atomic import digest
-from nnsim.teaching.marking.document.saving import read_marking, write_marking, write_unpacked
+from nnsim.teaching.marking.document.saving import read_marking, write_marking
 from tests import course_sites as sites
 from tests.teaching.markbook import handed_in
 from tests.teaching.markbook.handed_in import PEOPLE, answer_is, corrected_file, give, points, work
@@ -230,7 +229,8 @@ def test_a_list_with_no_maximum_is_filled_in_out_of_the_one_that_is_typed(me):
 
 def test_opening_a_file_offers_what_a_crash_left_of_it(sit_down, saved):
     draft, book = drafts.MARKINGS.new_draft(), give(read_marking(saved), "7001", 2)
-    draft.write_folder(partial(write_unpacked, book), drafts.Origin(saved, digest(saved)))
+    draft.prepare(drafts.Origin(saved, digest(saved)))
+    write_marking(book, draft.path)
     draft.release()
     me = sit_down(saved, Marker)
     me.answer("Recover")

@@ -1,15 +1,18 @@
 """A draft of the marking, with whatever is being typed, for after a crash."""
 
 from collections.abc import Callable
+from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.base.drafts import DELAY_MS, MARKINGS, Draft, Origin
-from nnsim.gui.base.job import Job
+from nnsim.gui.base.job import Job, Progress
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.language import tr
-from nnsim.teaching.marking.document.saving import write_unpacked
+from nnsim.teaching.marking.document.saving import write_marking
+
+REST = 5  # large hand-ins take long to write, and the next autosave waits this many times as long
 
 
 class Autosave(QObject):
@@ -20,6 +23,8 @@ class Autosave(QObject):
     ) -> None:
         super().__init__(desk)
         self._desk, self._origin, self._draft = desk, origin, draft or MARKINGS.new_draft()
+        if draft is not None:
+            draft.take_over()
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._write)
@@ -45,15 +50,19 @@ class Autosave(QObject):
             return
         book, origin, draft = self._desk.as_typed, self._origin(), self._draft
 
-        def write() -> None:
+        def write(progress: Progress) -> float:
+            started = perf_counter()
             try:
-                draft.write_folder(lambda folder: write_unpacked(book, folder), origin or Origin())
+                draft.prepare(origin or Origin())
             except OSError as error:
                 raise NnsimError(str(error)) from error
+            write_marking(book, draft.path)
+            return perf_counter() - started
 
-        self._job.start(lambda _: write())
+        self._job.start(write)
 
-    def _written(self) -> None:
+    def _written(self, seconds: float) -> None:
+        self._timer.setInterval(max(DELAY_MS, round(1000 * REST * seconds)))
         self._warned = False
 
     def _warn(self, error: str) -> None:
