@@ -4,18 +4,18 @@ import argparse
 from dataclasses import replace
 
 from nnsim.core.errors import NnsimError, place
-from nnsim.project.atomic import is_among, is_same_file, replacing, require_writable
+from nnsim.project.atomic import is_same_file, replacing
 from nnsim.project.file.reader import read_work
-from nnsim.project.file.schema import MARKS_SUFFIX
 from nnsim.teaching.handout import teachers_lab
 from nnsim.teaching.marking.disagreements import disagreements
 from nnsim.teaching.marking.document.adding import marked_again
-from nnsim.teaching.marking.document.merging import merged, with_marks
+from nnsim.teaching.marking.document.merging import merged, with_said
 from nnsim.teaching.marking.document.saving import is_marking, read_marking, write_marking
 from nnsim.teaching.marking.document.table_cells import has_other_columns
+from nnsim.teaching.marking.document.typed_table import typed_in
 from nnsim.teaching.marking.handins import hand_ins
 from nnsim.teaching.marking.markbook import Markbook
-from nnsim.teaching.marking.marks_table import TABLE_SUFFIXES, write_table
+from nnsim.teaching.marking.marks_table import write_table
 from nnsim.teaching.marking.register import Register
 from nnsim.teaching.marking.submissions import Submission, examine
 from nnsim.teaching.returning.feedback import write_feedback
@@ -24,37 +24,11 @@ from nnsim.text.notation import one_line
 
 from .class_list import class_list_of
 from .common import progress_bar
-from .marks_report import marks_report
+from .marking_outputs import require_outputs, require_points_kept
+from .marks_report import advice, marks_report
 from .printing import Report
 
-
-def _require_outputs(options: argparse.Namespace) -> None:
-    if options.column is not None and options.gradebook is None:
-        raise NnsimError("--column says where the grades go. Give --gradebook too.")
-    if (options.out_of is not None or options.comments) and options.gradebook is None:
-        raise NnsimError("--out-of and --comments are for the gradebook. Give --gradebook too.")
-    taken = [("the lab", options.file), ("the class list", options.students)]
-    taken += [] if is_marking(options.folder) else [("the handed-in files", options.folder)]
-    outputs = [
-        ("the marks", options.output, (*TABLE_SUFFIXES, MARKS_SUFFIX)),
-        ("the gradebook", options.gradebook, (".csv",)),
-        ("the feedback", options.feedback, (".zip",)),
-    ]
-    for what, path, endings in outputs:
-        if path is not None:
-            if path.suffix.lower() not in endings:
-                others = f", or in {' or '.join(endings[1:])}" if endings[1:] else ""
-                raise NnsimError(f"{path} should end in {endings[0]}{others}.")
-            if name := next((x for x, other in taken if other and is_same_file(path, other)), ""):
-                own = "their" if what == "the marks" else "its"
-                raise NnsimError(f"That would overwrite {name}. Give {what} a name of {own} own.")
-            require_writable(path)
-            taken.append((what, path))
-        taken += [("marks that are read", each) for each in options.marks]
-    output, read = options.output, [options.folder, *options.marks]
-    is_kept = output and is_among(output, read)
-    if output and is_marking(output) and output.exists() and not is_kept:
-        raise NnsimError(f"{output} holds marking. Give it as --marks too, or use another name.")
+_UNSETTLED = {"wrong_sender", "unknown_sender", "which_attempt"}
 
 
 def _marked(options: argparse.Namespace) -> tuple[Markbook, list[str]]:
@@ -90,12 +64,15 @@ def _after(found: list[Submission], saved: list[Markbook]) -> tuple[Submission, 
 
 def _with_tables(book: Markbook, options: argparse.Namespace) -> tuple[Markbook, list[str]]:
     notes, is_overwritten, is_lossy = list[str](), False, False
-    for path in (path for path in options.marks if not is_marking(path)):
-        book, _, more = with_marks(book, path)
-        notes += more
+    tables = [path for path in options.marks if not is_marking(path)]
+    has_namesakes = len({path.name for path in tables}) < len(set(tables))
+    for path in tables:
+        typed = typed_in(book, path, "/".join(path.parts[-2:]) if has_namesakes else "")
+        book, notes = with_said(book, typed.said), notes + typed.notes
         if options.output and is_same_file(path, options.output):
-            is_overwritten, is_lossy = True, is_lossy or bool(more) or has_other_columns(path)
-    if is_overwritten and (is_lossy or disagreements(book)):
+            is_overwritten = True
+            is_lossy = is_lossy or not typed.is_whole or has_other_columns(path)
+    if is_overwritten and (is_lossy or (options.marks[1:] and disagreements(book))):
         raise NnsimError(
             f"That would overwrite {options.output}, and not all that it holds would be in the new "
             "table. Give the marks a name of their own."
@@ -104,16 +81,19 @@ def _with_tables(book: Markbook, options: argparse.Namespace) -> tuple[Markbook,
 
 
 def mark_class(options: argparse.Namespace) -> Report:
-    _require_outputs(options)
+    require_outputs(options)
     book, notes = _marked(options)
     book, more = _with_tables(book, options)
     if options.gradebook and book.register.class_list is None:
         raise NnsimError("--gradebook fills in the class list. Give that as --students.")
+    require_points_kept(book, options)
     filled = options.gradebook and fill(book, options.column, options.out_of, options.comments)
     facts, lines = marks_report(book)
     facts["notes"] = list(dict.fromkeys([*notes, *more]))
     facts["remarks"] = list(book.register.class_list.remarks if book.register.class_list else ())
     lines += map(one_line, facts["remarks"] + facts["notes"])
+    if options.marks or filled or any(_UNSETTLED & {*row.flags} for row in book.rows):
+        lines += advice(book)
     if options.feedback:  # the first to be written, since it may yet refuse
         with progress_bar("Writing reports") as progress:
             returned = write_feedback(book, options.feedback, progress)

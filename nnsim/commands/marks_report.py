@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from nnsim.teaching.marking.disagreements import all_flags
+from nnsim.teaching.marking.disagreements import all_flags, disagreements
 from nnsim.teaching.marking.markbook import Markbook
-from nnsim.teaching.marking.marks_table import named_flags, summed_up
+from nnsim.teaching.marking.marks_table import CHOSEN, NOBODY, awaited, named_flags, summed_up
 from nnsim.teaching.marking.register import Row
 from nnsim.teaching.marking.statistics import Spread, statistics
-from nnsim.text.notation import one_line
+from nnsim.text.notation import listed, one_line
 
 from .printing import Report
 
@@ -46,6 +46,22 @@ def _statistics(book: Markbook) -> dict[str, Any]:
     return {"total": _spread(found.total), "tasks": tasks}
 
 
+def advice(book: Markbook) -> list[str]:
+    """How to settle without the window what nnsim could not."""
+    steps = {
+        "owner": f'whose a file is under "owner" (an id, or "{NOBODY}")',
+        "chosen": f'"{CHOSEN}" under "chosen" for the attempt that counts',
+    }
+    needed = [text for heading, text in steps.items() if heading in awaited(book)]
+    if any(x.topic == "points" for x in disagreements(book)):
+        needed.append("the points where markers disagree")
+    if not needed:
+        return []
+    return [
+        f"To settle it, write the table with -o, type {listed(needed)}, and give it as --marks."
+    ]
+
+
 def marks_report(book: Markbook) -> Report:
     width = max((len(one_line(row.submission.student)) for row in book.rows), default=0)
     lines = []
@@ -53,7 +69,9 @@ def marks_report(book: Markbook) -> Report:
         each, total = row.submission, book.total(row)
         points = "-" if total is None else f"{total:g}"
         remarks = one_line(f"{each.name}  {named_flags(all_flags(book, row))}")
-        name = f"  ({one_line(row.name)})" if row.name and row.name not in each.name else ""
+        # A line with no flag ends in its file's name, on which scripts rely.
+        is_nameless = all_flags(book, row) and row.name and one_line(row.name) not in remarks
+        name = f"  ({one_line(row.name)})" if is_nameless else ""
         lines.append(f"{one_line(each.student):{min(width, 30)}}  {points:>6}  {remarks}{name}")
     facts = {"lab": book.lab.title, "out_of": book.lab.points}
     facts |= {"submissions": [_row(book, row) for row in book.rows]}

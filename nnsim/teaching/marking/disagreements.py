@@ -1,5 +1,6 @@
 """What is left for markers to settle."""
 
+import re
 from typing import NamedTuple
 
 from nnsim.language import tr
@@ -34,9 +35,22 @@ def _of_row(book: Markbook, row: Row) -> list[Disagreement]:
     for task, mark in enumerate(book.marks(row)):
         if mark.disputed:
             said = [f"{x.points:g} ({_who(x.marker)})" for x in mark.given if x.points is not None]
-            text = tr("Markers disagree on task {k}: {said}.", k=task + 1, said=", ".join(said))
-            found.append(Disagreement(row, "points", task, text))
+            found.append(Disagreement(row, "points", task, _on_points(task, ", ".join(said))))
     return found
+
+
+def _on_points(task: int, said: str) -> str:
+    return tr("Markers disagree on task {k}: {said}.", k=task + 1, said=said)
+
+
+def disputed_points(flags: str, row: Row, task: int) -> list[float]:
+    """The points that markers disagreed on, read back from the flags in a table of marks."""
+    for text in row.flags.values():  # they may quote what a student typed
+        flags = flags.replace(text, "")
+    before, _, after = _on_points(task, "\n").partition("\n")
+    said = f"{flags.partition(before)[2]} ".partition(f"){after} ")[0]
+    values = {float(x) for x in re.findall(r"(?:^|\), )([0-9]{1,9}(?:\.[0-9]+)?) \(", said)}
+    return sorted(values) if len(values) > 1 else []
 
 
 def disagreements(book: Markbook) -> list[Disagreement]:

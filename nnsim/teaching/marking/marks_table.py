@@ -18,6 +18,7 @@ from .register import Row
 from .submissions import Submission
 
 TABLE_SUFFIXES = (".csv", ".xlsx")
+NOBODY, CHOSEN = "nobody", "yes"  # under "owner" and "chosen", in any language
 Entry = str | float | None
 
 
@@ -36,19 +37,35 @@ def _columns(book: Markbook, row: Row) -> tuple[dict[str, Entry], dict[str, Entr
     usual |= {f"task_{k}": mark.points for k, mark in tasks}
     usual["flags"] = named_flags(all_flags(book, row))
     usual |= {f"task_{k}_note": note for k, note in enumerate(notes, start=1)}
-    owner = row.owner.id if row.owner else ""
-    more: dict[str, Entry] = {"name": row.name}
-    more["owner"] = "" if plain_id(owner) == plain_id(each.student) else owner
+    more: dict[str, Entry] = {"name": row.name, "owner": _owner(book, row)}
+    more["chosen"] = CHOSEN if row.key in book.register.chosen else ""
     more |= {f"task_{k}_comment": mark.comment for k, mark in tasks}
     more |= {f"task_{k}_automatic": mark.automatic if mark.values else None for k, mark in tasks}
     return usual, more
+
+
+def _owner(book: Markbook, row: Row) -> str:
+    """Empty where the file's id says it, and no marker had to."""
+    owner = row.owner.id if row.owner else ""
+    if book.owner_disputed(row):
+        return " / ".join(x.student or NOBODY for x in book.claims(row))
+    if row.key in book.register.owners:
+        return owner or book.register.owners[row.key] or NOBODY
+    return "" if plain_id(owner) == plain_id(row.submission.student) else owner
+
+
+def awaited(book: Markbook) -> set[str]:
+    """The headings under which a marker has still to say whose a file is, or which counts."""
+    rows = (x for x in book.rows if x.submission.grades and not (x.counts or x.superseded))
+    return {"chosen" if x.owner else "owner" for x in rows if not book.is_set_aside(x)}
 
 
 def table(book: Markbook) -> list[list[Entry]]:
     """The headings, and then the rows."""
     found = [_columns(book, row) for row in book.rows]
     usual, more = _columns(book, Row(Submission(None)))
-    headings = [*usual, *(x for x in more if any(row[x] not in ("", None) for _, row in found))]
+    filled = {x for _, row in found for x in row if row[x] not in ("", None)} | awaited(book)
+    headings = [*usual, *(x for x in more if x in filled)]
     return [list(headings), *([row[x] for x in headings] for row in (a | b for a, b in found))]
 
 

@@ -32,6 +32,12 @@ class Opinion(NamedTuple):
         words = hashlib.sha256(bare(text).encode(errors="replace")).hexdigest()[:8] if text else ""
         return cls(f"={points + 0.0:g}{words}", marker, text, float(points), float(out_of))
 
+    @classmethod
+    def settling(cls, marker: str, points: float, out_of: float, seen: list[float]) -> "Opinion":
+        """From a table that shows a disagreement. It is none of those that it settles."""
+        given = cls.typed(marker, "", points, out_of)
+        return given._replace(id=given.id + hashlib.sha256(ascii(seen).encode()).hexdigest()[:8])
+
     def points_of(self, worth: float) -> float | None:
         """The same share of a task whose worth has changed. None if it was a share of nothing."""
         if worth == self.out_of:

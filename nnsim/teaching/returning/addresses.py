@@ -53,15 +53,22 @@ class Addresses:
 def _own_senders(book: Markbook, sent: list[tuple[Row, Sender]]) -> dict[str, Sender]:
     """By id, the latest of the paths under which each student handed something in themselves."""
     students, senders = defaultdict(set), defaultdict(list)
+    rivals = defaultdict(set)  # all who handed in that id, where nothing says which is the student
     for row, sender in sent:
         if student := _who_sent(book, row):
             students[sender.who].add(plain_id(student.id))
+        elif row.owner and not row.senders and row.key not in book.register.owners:
+            rivals[plain_id(row.owner.id)].add(sender.who)
         senders[sender.who].append(sender)
+    # The list knows these, or a marker has said which of the rivals is the student.
+    ruled = {*book.register.owners, *book.register.chosen}
+    known = {y.who for x, y in sent if x.senders or (x.counts and x.key in ruled)}
     claims = Counter(student for some in students.values() for student in some)
     return {
         student: max(senders[who], key=lambda sender: sender.upload)
         for who, (student, *others) in students.items()
         if not others and claims[student] == 1
+        if who in known or rivals[student] <= {who}
     }
 
 

@@ -82,6 +82,7 @@ def fill(
             name=table.name,
         )
     rows = standings(book, class_list)
+    settled = (*_SETTLED, "unknown_id") if _has_other_ids(book) else _SETTLED  # then said once
     for student, line in zip(class_list.students, student_lines(class_list), strict=True):
         old = "" if is_added else line.cells[target.place]
         row = _closed(class_list, target, line) or rows[student]
@@ -96,7 +97,7 @@ def fill(
                 result.replaced.append((student, tr("{old} by {new}", old=old, new=grade)))
         if remarks is not None and not line.cells[remarks] and (text := _comments(book, row)):
             edits[line.number][remarks] = text
-        if doubts := _doubts(book, row):
+        if doubts := _doubts(book, row, settled):
             result.flagged.append((student, ", ".join(doubts)))
     result.content = edited(class_list.content, table, edits)
     result.notes = list(_notes(book, class_list, target, maximum))
@@ -179,8 +180,14 @@ def _closed(class_list: ClassList, target: GradeColumn, line: Line) -> str:
     return ""
 
 
-def _doubts(book: Markbook, row: Row) -> list[str]:
-    kinds = [kind.replace("_", " ") for kind in row.flags if kind not in _SETTLED]
+def _has_other_ids(book: Markbook) -> bool:
+    """As when copies went out by ID number, which Moodle's worksheet lacks."""
+    rows = [row for row in book.rows if row.counts and row.submission.student]
+    return len(rows) > 1 and all("unknown_id" in row.flags for row in rows)
+
+
+def _doubts(book: Markbook, row: Row, settled: tuple[str, ...]) -> list[str]:
+    kinds = [kind.replace("_", " ") for kind in row.flags if kind not in settled]
     return kinds if book.total(row) else [tr("it is 0"), *kinds]
 
 
@@ -216,6 +223,18 @@ def _notes(
             yield tr("Moodle expects commas and UTF-8, and this list was saved in another way.")
     elif class_list.layout == "canvas" and (table.separator not in ("", ",", ";") or not is_utf8):
         yield tr("Canvas expects UTF-8, with commas or semicolons. Save it so before importing.")
+    sent = [row for row in book.rows if row.sender]
+    if sent and not any(row.senders for row in sent):
+        yield tr(
+            "The list knows none of those who handed in, so each file is credited by its id "
+            "alone, and one with another student's id is not noticed."
+        )
+    if _has_other_ids(book):
+        yield tr(
+            "The list has none of the files' ids, so each file is credited to whoever handed it "
+            "in. To notice one with another student's id, mark once with the list that you handed "
+            "out with."
+        )
     if strays := [x for x in book.rows if x.submission.grades and not x.owner and not x.superseded]:
         yield tr(
             "{files} credited to nobody: {names}.",

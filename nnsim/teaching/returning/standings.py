@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.teaching.class_lists.students import ClassList, Student
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
@@ -56,7 +56,12 @@ def _unfinished(book: Markbook, row: Row) -> str:
     if tasks := [str(k + 1) for k, mark in enumerate(marks) if mark.disputed]:
         return tr("markers disagree on task {tasks}", tasks=listed(tasks, 9))
     if tasks := [str(k + 1) for k in unsettled(book, row)]:
-        return tr("task {tasks} is still to be marked", tasks=listed(tasks, 9))
+        return tr_plural(
+            "task {tasks} is still to be marked",
+            "tasks {tasks} are still to be marked",
+            len(tasks),
+            tasks=listed(tasks, 9),
+        )
     if lacks_numbers(book, row):
         return tr("their file has no id, and so no numbers to be marked on")
     return ""

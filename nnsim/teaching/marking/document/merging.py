@@ -60,7 +60,7 @@ def merged(book: Markbook, other: Markbook, progress: Progress = lambda share: N
 def with_marks(book: Markbook, path: Path, progress: Progress = lambda share: None) -> Changed:
     """With the points in saved marking, or in a table of marks."""
     if not is_marking(path):
-        said, notes = typed_in(book, path)
+        said, notes, _ = typed_in(book, path)
         new = with_said(book, said)
         return Changed(new, gains(book, new), tuple(notes))
     other = read_marking(path)

@@ -23,11 +23,15 @@ from nnsim.text.decoding import decode
 from nnsim.text.typed_numbers import is_number, parse_number
 
 MAX_ROWS = 3 * MAX_HAND_INS  # files, missing students, and whatever a marker added
+EMPTY = ("", "?", "-", "–", "—")
+ROUNDING = 0.006
+_PROTECTED = re.compile(r"""(^|[,;])'(?=[\s"]*[-+=@－＋＝＠])""")
 _TITLE_ROWS = 20
 _MOST_COMPARED = 20  # files that have one row's id and name
 _LINES_IN_A_CELL = 2000
 _OURS = re.compile(
-    "student|file|total|out_of|to_mark|flags|name|owner|task_[0-9]+(_note|_comment|_automatic)?"
+    "student|file|total|out_of|to_mark|flags|name|owner|chosen"
+    "|task_[0-9]+(_note|_comment|_automatic)?"
 )
 
 
@@ -47,6 +51,31 @@ class Line:
             return None
         with place(self.at(heading)):
             return parse_number(text, decimal_comma=True)
+
+    def points(self, task: int) -> float | None:
+        points = self.number_in(heading := f"task_{task + 1}")
+        if points is None and (text := self.cells.get(heading, "")) not in EMPTY:
+            raise refusal(
+                "{place}: {text} is not a number of points. Type one such as 1.5, or leave it "
+                "empty.",
+                place=self.at(heading),
+                text=quoted(text),
+            )
+        return points
+
+    @property
+    def is_as_written(self) -> bool:
+        """Whether its total and its count of unmarked tasks still fit its points."""
+        if (total := self.number_in("total")) is None:
+            return "total" in self.cells  # empty for a file that could not be marked
+        points = [self.points(k - 1) for k in map(task_of, self.cells) if k]
+        adds_up = abs(total - sum(x or 0 for x in points)) < ROUNDING
+        return adds_up and self.number_in("to_mark") == points.count(None)
+
+
+def unprotected(cell: str) -> str:
+    """Without the apostrophes by which `text_cell` keeps a text from being a formula."""
+    return _PROTECTED.sub(r"\1", cell)
 
 
 def _grids(path: Path) -> Iterator[Grid]:

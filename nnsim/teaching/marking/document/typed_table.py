@@ -1,90 +1,74 @@
-"""The points that people typed into a table of marks.
+"""The points that people typed into a table of marks."""
 
-A table does not say which of its numbers a person typed. One that differs from today's automatic
-mark is a person's only where the rest of the table shows that nnsim wrote another.
-"""
-
-import re
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from nnsim.core.errors import place, quoted, refusal, require_range
 from nnsim.language import tr
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.lesson import MAX_TEXT
+from nnsim.teaching.marking.disagreements import disputed_points
 from nnsim.teaching.marking.markbook import Cell, Mark, Markbook, Topic
 from nnsim.teaching.marking.opinions import Opinion, Opinions, bare
 from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import listed
 
-from .table_cells import Finder, Line, has_other_id, is_copy, read_lines, task_of
-
-_EMPTY = ("", "?", "-", "–", "—")
-_PROTECTED = re.compile(r"""(^|[,;])'(?=[\s"]*[-+=@－＋＝＠])""")  # as `text_cell` leaves it
-_WRONG = " (wanted: "  # in the note on a wrong answer
-_TALLY = re.compile("[0-9]+ of [0-9]+ steps?, [0-9]+ mistake")  # starts that on a prediction
-_ROUNDING = 0.006
+from .changed_marks import Past
+from .table_cells import EMPTY, ROUNDING, Finder, Line, is_copy, read_lines, task_of, unprotected
+from .typed_rulings import Rulings
 
 
-def typed_in(book: Markbook, path: Path) -> tuple[dict[Cell, Opinions], list[str]]:
-    """What people said there, and a note on each number that could not be taken."""
+class Typed(NamedTuple):
+    said: dict[Cell, Opinions]
+    notes: list[str]  # on each number that could not be taken, and on what could not be checked
+    is_whole: bool  # nothing that a person may have typed was left out
+
+
+def typed_in(book: Markbook, path: Path, name: str = "") -> Typed:
+    """What people said there. `name` stands for its marker, if the file's name is not to."""
     lines, count = read_lines(path), len(book.lab.tasks)
     headings = lines[0].cells if lines else {}
     tasks = sorted(filter(None, map(task_of, headings)))
     out_of = {line.number_in("out_of") for line in lines} - {None}
-    is_same_worth = all(abs((x or 0) - book.lab.points) < _ROUNDING for x in out_of)
+    is_same_worth = all(abs((x or 0) - book.lab.points) < ROUNDING for x in out_of)
     if not tasks or tasks[-1] > count:
         raise refusal(
             "{name} has other tasks than this lab's {count}. Choose this lab's marks.",
             name=path.name,
             count=count,
         )
-    table = _Table(book, path.name, is_same_worth)
-    table.read(lines, [k - 1 for k in tasks])
-    return table.said, table.notes
-
-
-def _verdict(note: str) -> str:
-    """Without the advice that follows, which changes from version to version."""
-    given, wrong, rest = note.partition(_WRONG)
-    return found[0] if (found := _TALLY.match(note)) else given + wrong + rest.partition(")")[0]
-
-
-def _given(note: str) -> str:
-    return note.partition(_WRONG)[0]
-
-
-def _points(line: Line, task: int) -> float | None:
-    points = line.number_in(heading := f"task_{task + 1}")
-    if points is None and (text := line.cells.get(heading, "")) not in _EMPTY:
-        raise refusal(
-            "{place}: {text} is not a number of points. Type one such as 1.5, or leave it empty.",
-            place=line.at(heading),
-            text=quoted(text),
-        )
-    return points
+    table = _Table(book, name or path.name, is_same_worth, lines, [k - 1 for k in tasks])
+    return Typed(table.said, table.notes, table.is_whole)
 
 
 class _Table:
-    def __init__(self, book: Markbook, name: str, is_same_worth: bool) -> None:
+    def __init__(
+        self, book: Markbook, name: str, is_same_worth: bool, lines: list[Line], tasks: list[int]
+    ) -> None:
         self._book, self._name, self._is_same_worth = book, name, is_same_worth
         self.said: dict[Cell, Opinions] = {}
         self.notes: list[str] = []
         self._stale: dict[int, list[str]] = defaultdict(list)  # rows, by task
-        self._known_worths: set[int] = set()  # tasks that some row shows to be worth the same
-
-    def read(self, lines: list[Line], tasks: list[int]) -> None:
         pairs = self._paired(lines, tasks)
+        self.is_whole = is_same_worth and not self.notes
+        self._past = Past(book, pairs, is_same_worth)
         for line, row in pairs:
-            for task, automatic in enumerate(row.submission.points(self._book.lab)):
-                if automatic and automatic == _points(line, task) and self._agrees(line, row, task):
-                    self._known_worths.add(task)
-        for line, row in pairs:
-            marks = self._book.marks(row)
-            for task in tasks:
-                self._read_cell(line, row, task, marks[task])
+            self._read_line(line, row, tasks)
+        self._remark(lines)
+
+    def _read_line(self, line: Line, row: Row, tasks: list[int]) -> None:
+        marks, rulings = self._book.marks(row), Rulings(self._book, self._name, line, row)
+        for task in tasks:
+            self._read_cell(line, row, task, marks[task])
+        if all(self._past.agrees(line, row, task) for task in tasks):
             self._check_total(line, marks)
-            self._read_owner(line, row)
+        for topic, opinion in rulings.said:
+            self._add(row, topic, 0, Opinions((opinion,)))
+        for heading, why in rulings.left_out:
+            self._leave_out(line, heading, why)
+
+    def _remark(self, lines: list[Line]) -> None:
         stale = tr(
             '{name}, column "task_{k}", row {rows}: The table has an earlier automatic mark, so '
             "today's is used."
@@ -105,7 +89,7 @@ class _Table:
             rows = finder.rows(line)
             if len(rows) == 1 and rows[0].submission.grades:
                 pairs.append((line, rows[0]))
-            elif any(line.cells[f"task_{task + 1}"] not in _EMPTY for task in tasks):
+            elif any(line.cells[f"task_{task + 1}"] not in EMPTY for task in tasks):
                 text = tr("{place}: No file that could be marked fits {who}. It is left out.")
                 if len(rows) > 1:
                     text = tr("{place}: Several files fit {who}. It is left out.")
@@ -119,131 +103,99 @@ class _Table:
             )
         return pairs
 
-    def _agrees(self, line: Line, row: Row, task: int) -> bool:
-        """Whether the table's note judges the answer as today's does."""
-        note = line.cells.get(f"task_{task + 1}_note")
-        share, _, ours, *_ = row.submission.grades[task]
-        if note is None or is_copy(note, ours):
-            return True
-        if share == 1 and ours.startswith(f"{note} ("):  # a remark that costs no points
-            return True
-        return self._is_question(task) and is_copy(_verdict(note), _verdict(ours))
-
-    def _is_question(self, task: int) -> bool:
-        """And nothing else: no network has a say in its marks."""
-        wanted = self._book.lab.tasks[task]
-        return wanted.checks == (question(wanted),)
-
     def _read_cell(self, line: Line, row: Row, task: int, mark: Mark) -> None:
         heading, ours = f"task_{task + 1}", row.submission.grades[task].note
-        points, note = _points(line, task), line.cells.get(f"{heading}_note", ours)
-        comment = _PROTECTED.sub(r"\1", line.cells.get(f"{heading}_comment", ""))
-        if bare(comment) in bare(mark.comment) or is_copy(comment, mark.comment):
-            comment = ""
-        if points == mark.automatic or points in mark.values:
+        points, note = line.points(task), line.cells.get(f"{heading}_note", ours)
+        worth = self._book.lab.tasks[task].points
+        comment = _news(unprotected(line.cells.get(f"{heading}_comment", "")), mark)
+        seen = [x for x in disputed_points(line.cells.get("flags", ""), row, task) if x <= worth]
+        if not seen and (points == mark.automatic or points in mark.values):
             points = None
-        if points is None and not comment:
+        if points is None and not comment and not seen:
             return
         asked = question(self._book.lab.tasks[task])
         if asked is not None and asked.by_hand and not is_copy(note, ours):
             self._leave_out(line, heading, tr("The answer has changed since the table was made."))
             return
-        if points is not None and mark.automatic is not None:
-            if not self._is_a_persons(line, row, task, points):
+        if points not in (None, mark.automatic) and mark.automatic is not None:
+            if not self._is_a_persons(line, row, task, is_sure=bool(seen)):
                 return
             if not line.cells.get(f"{heading}_comment"):
                 comment = tr("Changed by the marker.")
-        worth = self._book.lab.tasks[task].points
         with place(line.at(heading)):
             require_range(tr("The points"), points or 0, 0, worth)
             require_range(tr("A comment's length"), len(comment), 0, MAX_TEXT)
-        if points is not None:
+        if seen:
+            self._add(row, "points", task, self._of_a_dispute(row, task, seen, points))
+        elif points is not None:
             given = Opinion.typed(self._name, "", points, worth)
             if given.id in self._book.opinions(row.key, "points", task).replaced:
                 self._leave_out(line, heading, tr("A marker has changed these points since."))
                 return
-            self._add(row, "points", task, given)
+            self._add(row, "points", task, Opinions((given,)))
         if comment:
-            self._add(row, "comment", task, Opinion.typed(self._name, comment))
+            self._add(row, "comment", task, Opinions((Opinion.typed(self._name, comment),)))
 
-    def _read_owner(self, line: Line, row: Row) -> None:
-        class_list, owner = self._book.register.class_list, line.cells.get("owner", "")
-        if class_list and owner and class_list.find(owner) not in (None, row.owner):
-            self._add(row, "owner", 0, Opinion.typed(self._name, owner))
-        if has_other_id(line, row):
-            why = tr('The file has another id. Say whose it is in a column "owner".')
-            self._leave_out(line, "student", why)
+    def _of_a_dispute(
+        self, row: Row, task: int, seen: list[float], points: float | None
+    ) -> Opinions:
+        """Points that are typed beside a disagreement settle it. With none, it stands."""
+        mark, worth = self._book.marks(row)[task], self._book.lab.tasks[task].points
+        rivals = [Opinion.typed(self._name, "", x, worth) for x in seen]
+        if points is None:
+            return Opinions(tuple(x for x in rivals if x.points not in mark.values))
+        for each in (row, *self._book.earlier_attempts(row)):
+            standing = self._book.opinions(each.key, "points", task).standing
+            rivals += [x for x in standing if x.points_of(worth) in seen]
+        new = Opinion.settling(self._name, points, worth, seen)
+        # Another answer to the same disagreement was given without sight of this one.
+        rivals = [x for x in rivals if x.id != Opinion.settling("", x.points, worth, seen).id]
+        return Opinions().after(rivals, None if points == mark.automatic else new)
 
-    def _add(self, row: Row, topic: Topic, task: int, opinion: Opinion) -> None:
+    def _add(self, row: Row, topic: Topic, task: int, opinions: Opinions) -> None:
         cell = row.key, topic, task
-        self.said[cell] = self.said.get(cell, Opinions()) | Opinions((opinion,))
+        self.said[cell] = self.said.get(cell, Opinions()) | opinions
 
-    def _leave_out(self, line: Line, heading: str, why: str) -> None:
+    def _leave_out(self, line: Line, heading: str, why: str, is_a_loss: bool = True) -> None:
         text = tr("{place}: {text} is not taken. {why}")
         cell = quoted(line.cells[heading] or line.cells.get(f"{heading}_comment", ""))
         self.notes.append(text.format(place=line.at(heading), text=cell, why=why))
+        self.is_whole = self.is_whole and not is_a_loss
 
-    def _is_a_persons(self, line: Line, row: Row, task: int, points: float) -> bool:
+    def _is_a_persons(self, line: Line, row: Row, task: int, is_sure: bool) -> bool:
         """For points that differ from today's automatic mark. If they are not, it is noted."""
-        heading, ours = f"task_{task + 1}", row.submission.grades[task].note
-        written = self._written(line, row, task)
-        if written == points:
+        written = self._past.written(line, row, task)
+        if written == line.points(task) and not is_sure:
             self._stale[task].append(str(line.number))
             return False
-        if written is not None:
-            note = line.cells.get(f"{heading}_note", ours)
-            is_same_answer = self._is_question(task) and is_copy(_given(note), _given(ours))
-            if is_same_answer or self._agrees(line, row, task):
-                return True
+        if (is_sure or written is not None) and self._past.is_same_answer(line, row, task):
+            return True
         why = tr(
             "It may be an earlier automatic mark, or be for another answer. If a marker meant it, "
-            "overrule the mark in the window."
+            "type it into a newly written table, or overrule the mark in the window."
         )
-        self._leave_out(line, heading, why)
+        self._leave_out(line, f"task_{task + 1}", why)
         return False
-
-    def _written(self, line: Line, row: Row, task: int) -> float | None:
-        """The automatic mark when the table was made, if that can be told."""
-        heading, lab = f"task_{task + 1}", self._book.lab
-        if (stated := line.number_in(f"{heading}_automatic")) is not None:
-            return stated
-        marks, note = self._book.marks(row), line.cells.get(f"{heading}_note")
-        automatic, asked = marks[task].automatic, question(lab.tasks[task])
-        today = [mark.automatic for mark in marks]
-        is_edited = _adds_up(line, marks, today) and not _adds_up(line, marks)
-        if is_edited and self._is_same_worth:
-            return automatic
-        if note is None:
-            return None
-        if note in (tr("not answered"), tr("not begun")):
-            return 0
-        is_known = task in self._known_worths
-        if asked and asked.form in ("number", "choice") and self._is_question(task):
-            if _WRONG in note:
-                return 0
-            is_answer = is_copy(note, _given(row.submission.grades[task].note))
-            return lab.tasks[task].points if is_known and is_answer else None
-        return automatic if self._agrees(line, row, task) and (is_known or not automatic) else None
 
     def _check_total(self, line: Line, marks: list[Mark]) -> None:
         """Totals are always added up afresh, so a bonus or a penalty typed into one is lost."""
-        total, cells = line.number_in("total"), [_points(line, k) for k in range(len(marks))]
+        total, cells = line.number_in("total"), [line.points(k) for k in range(len(marks))]
         today = [mark.automatic for mark in marks]
         if total is None or cells.count(None) > today.count(None):
             return
-        by_hand = sum(x or 0 for x, now in zip(cells, today, strict=True) if now is None)
-        pairs = [(x or 0, now) for x, now in zip(cells, today, strict=True) if now is not None]
-        least, most = sum(map(min, pairs)), sum(map(max, pairs)) + by_hand
-        if not least - _ROUNDING <= total <= most + _ROUNDING:
-            self._leave_out(line, "total", tr("A total is the sum of its tasks: change those."))
+        least = most = at_most = 0.0
+        for cell, mark, task in zip(cells, marks, self._book.lab.tasks, strict=True):
+            values = [cell or 0, mark.automatic or 0, *mark.values]
+            least, most = least + min(values), most + max(values)
+            at_most += task.points if mark.automatic is None else max(values)
+        if not least - ROUNDING <= total <= most + ROUNDING:
+            # If texts were marked when the table was made, it may only be the sum of that time.
+            was_marked = (line.number_in("to_mark") or 0) < today.count(None)
+            why = tr("A total is the sum of its tasks: change those.")
+            self._leave_out(line, "total", why, not (was_marked and most < total <= at_most))
 
 
-def _adds_up(line: Line, marks: list[Mark], automatic: list[float | None] | None = None) -> bool:
-    """Whether its total is that of its automatic cells, or of those given, with or without the
-    points for texts."""
-    cells = [_points(line, task) for task in range(len(marks))]
-    pairs = list(zip(cells, automatic or cells, marks, strict=True))
-    base = sum(x or 0 for _, x, mark in pairs if mark.automatic is not None)
-    by_hand = sum(x or 0 for x, _, mark in pairs if mark.automatic is None)
-    total = line.number_in("total")
-    return total is not None and min(abs(total - base), abs(total - base - by_hand)) < _ROUNDING
+def _news(comment: str, mark: Mark) -> str:
+    """A table has every marker's comment in one cell."""
+    known = [mark.comment, *(x.comment for x in mark.given)]
+    return "" if not bare(comment) or any(is_copy(comment, x) for x in known) else comment
