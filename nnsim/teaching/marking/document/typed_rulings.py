@@ -12,7 +12,8 @@ from nnsim.teaching.marking.register import Row
 from nnsim.teaching.marking.senders import sender_of
 from nnsim.text.notation import one_line
 
-from .table_cells import EMPTY, Line, has_other_id, is_copy, unprotected
+from .table_cells import EMPTY, Line, is_copy, unprotected
+from .table_rows import has_other_id
 
 
 class Rulings:

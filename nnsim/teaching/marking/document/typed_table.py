@@ -15,7 +15,8 @@ from nnsim.teaching.marking.register import Row
 from nnsim.text.notation import listed
 
 from .changed_marks import Past
-from .table_cells import EMPTY, ROUNDING, Finder, Line, is_copy, read_lines, task_of, unprotected
+from .table_cells import EMPTY, ROUNDING, Line, is_copy, read_lines, task_of, unprotected
+from .table_rows import Finder
 from .typed_rulings import Rulings
 
 
