@@ -126,6 +126,14 @@ def test_deleting_the_history_gives_no_silent_pass(locked, result):
     assert marked(lab, raw) == result
 
 
+def test_no_marker_is_needed_where_the_open_network_gives_the_same_weights_away():
+    raw = trained(lab := gate(FEW))
+    del raw["attempt"]["kept"]["1"]["history"]
+    for entry in (raw, raw["attempt"]["kept"]["1"]):
+        type_into(entry)
+    assert marked(lab, raw) == ([0, 0], {"untrained_weights"})
+
+
 def claiming(raw, count):
     for entry in (raw, raw["attempt"]["kept"]["1"]):
         entry["progress"] |= {"step": count, "epoch": count // 4, "place": 0}

@@ -86,7 +86,8 @@ class Grader:
             elif all(finding.holds for finding in found):
                 if (grade := self._met(task, document, Grade(1.0, True, note, advice))).share:
                     return grade
-                refused = refused or grade
+                if refused is None or refused.share is None:  # one that is disproved settles it
+                    refused = grade
         return refused or Grade(0.0, False, note, advice)
 
     def _met(self, task: int, document: BaseDocument, grade: Grade) -> Grade:

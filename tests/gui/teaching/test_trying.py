@@ -71,6 +71,15 @@ def test_a_student_who_was_given_the_lab_itself_does_it_from_its_own_start(teach
     assert read_work(path).attempt.answers == {0: "3.5"}
 
 
+def test_a_students_line_does_not_linger_after_a_trial(me, tmp_path):
+    own = lab(parts=[{"tasks": [NETWORK], "vary": ["weights"]}])
+    write_work(Work(own.parts[0].start, own), tmp_path / "lab.nnsim")
+    open_file(me, tmp_path / "lab.nnsim")
+    try_it(me)
+    me.click("back_to_editing")
+    assert me.space.line_before is None
+
+
 def test_coming_back_from_a_trial_loses_nothing_of_the_lab(teacher):
     teacher.enter("lab_title", "Lab 2")
     teacher.tab("Tasks")

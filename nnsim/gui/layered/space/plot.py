@@ -42,6 +42,7 @@ class SpacePlot(SamplePlane):
         self._scattered: object = None
         self._pivot: Point | None = None
         self._before_edit: Network | None = None
+        self._opened = self.session.opened
 
     def restyle(self) -> None:
         super().restyle()
@@ -50,7 +51,8 @@ class SpacePlot(SamplePlane):
     def refresh(self) -> None:
         old, space = self.space, Space(self.session)
         self.space = space
-        if space.state.step != old.state.step or space.state.data is not old.state.data:
+        is_other, self._opened = self._opened is not self.session.opened, self.session.opened
+        if is_other or space.state.step != old.state.step or space.state.data is not old.state.data:
             self._before_edit = None
         elif space.network is not old.network and self._drag is None:
             self._before_edit = old.network
