@@ -75,4 +75,7 @@ def marks_report(book: Markbook) -> Report:
         lines.append(f"{one_line(each.student):{min(width, 30)}}  {points:>6}  {remarks}{name}")
     facts = {"lab": book.lab.title, "out_of": book.lab.points}
     facts |= {"submissions": [_row(book, row) for row in book.rows]}
-    return facts | {"statistics": _statistics(book)}, [*lines, summed_up(book) + "."]
+    return facts | {"statistics": _statistics(book)}, [
+        *lines,
+        summed_up(book, with_twins=True) + ".",
+    ]

@@ -112,15 +112,18 @@ def _in_a_cell(text: str) -> str:
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
-def summed_up(book: Markbook) -> str:
+def summed_up(book: Markbook, with_twins: bool = False) -> str:
+    """`with_twins` counts a file that lies there twice as two, as scripts have always seen it."""
     rows = book.rows
     current = [row for row in rows if not row.superseded]
+    twins = [x for x in rows if with_twins and x.superseded and "superseded" not in x.flags]
+    current += [book.by_key[key] for twin in twins for key in twin.attempts[:1]]
     totals = [total for row in current if (total := book.total(row)) is not None]
     parts = [tr("{files} marked", files=counted(sum(bool(book.marks(x)) for x in rows), "file"))]
     if totals:
         mean = sum(totals) / len(totals)
         parts.append(tr("mean {mean:.3g} of {points:g}", mean=mean, points=book.lab.points))
-    if texts := sum(len(book.to_mark(row)) for row in rows):
+    if texts := sum(len(book.to_mark(row)) for row in current):
         parts.append(tr("{texts} to mark by hand", texts=counted(texts, "text")))
     kinds = Counter(kind for row in rows for kind in all_flags(book, row))
     parts += [f"{count:,} {kind.replace('_', ' ')}" for kind, count in kinds.items()]

@@ -176,3 +176,28 @@ def test_a_line_with_no_flag_ends_in_its_file_and_one_with_a_flag_names_the_stud
     folder_of(Path("plain"), {"a.nnsim": work("7001")})
     lines = mark(LIST, "plain", text=True).splitlines()
     assert lines[0].endswith("  a.nnsim") and lines[1].endswith(f"({PEOPLE[1].name})")
+
+
+def test_a_released_tables_words_for_what_is_no_number_do_not_hinder_an_overrule(mark):
+    download(Path("in.zip"), s1=work("7001", half="x"))
+    mark("-o marks.csv")
+    note = '"x" is not a number. Type one such as 0.5, −2, 1/3 or 1e-3.'
+    typed("marks.csv", "marks.csv", {"task_5": "1", "task_5_note": note})
+    assert first(mark("--marks marks.csv"), 5) == 1
+
+
+def test_a_task_can_be_struck_out_for_everyone_in_a_table_that_sums_itself(mark):
+    rows = mark("-o marks.csv")["submissions"]
+    typed("marks.csv", "marks.csv", *({"task_3": "0", "total": x["total"] - 2} for x in rows))
+    assert [x["tasks"][2] for x in mark("--marks marks.csv")["submissions"]] == [0, 0, 0]
+
+
+def test_copies_are_summed_up_and_flagged_in_the_released_way(mark):
+    files = {"a.nnsim": work("7001"), "b.nnsim": work("7001"), "c.nnsim": work("x", half="1")}
+    folder_of(Path("plain"), files)
+    rows = mark(LIST, "plain")["submissions"][:3]
+    mean = sum(x["total"] for x in rows) / 3
+    assert f"3 files marked, mean {mean:.3g} of 9, 3 texts" in mark(LIST, "plain", text=True)
+    folder_of(Path("plain"), {"d.nnsim": work("x")})
+    flags = mark(LIST, "plain")["submissions"][2]["flags"]
+    assert [x["kind"] for x in flags] == ["duplicate", "unknown_id"]

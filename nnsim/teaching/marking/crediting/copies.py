@@ -45,6 +45,8 @@ def flag_duplicates(entries: Sequence[Entry]) -> None:
                 files = names_of(others, len(people) - 1)
                 entry.flags.setdefault("duplicate", words.format(files=files))
                 entry.alike |= dict.fromkeys(x.submission.key for x in others)
+                if "unknown_id" in entry.flags:  # the order in which scripts have always seen them
+                    entry.flags["unknown_id"] = entry.flags.pop("unknown_id")
 
 
 def _id_in_use(entry: Entry) -> str:

@@ -14,17 +14,22 @@ from nnsim.teaching.marking.register import Row
 from .table_cells import ROUNDING, Line, is_copy
 
 _WRONG = " (wanted: "  # in the note on a wrong answer
+_NO_NUMBER = " is not a number."
 _TALLY = re.compile("[0-9]+ of [0-9]+ steps?, [0-9]+ mistake")  # starts that on a prediction
 
 
 def _verdict(note: str) -> str:
     """Without the advice that follows, which changes from version to version."""
-    given, wrong, rest = note.partition(_WRONG)
+    given, wrong, rest = _without_help(note).partition(_WRONG)
     return found[0] if (found := _TALLY.match(note)) else given + wrong + rest.partition(")")[0]
 
 
 def _given(note: str) -> str:
-    return note.partition(_WRONG)[0]
+    return _without_help(note).partition(_WRONG)[0]
+
+
+def _without_help(note: str) -> str:
+    return "".join(note.partition(_NO_NUMBER)[:2])
 
 
 class Past:
@@ -80,10 +85,11 @@ class Past:
             return automatic if self._is_handwritten(line, row, task) else None
         if note in (tr("not answered"), tr("not begun")):
             return 0
-        is_known = task in self._known_worths
+        # No change of a task's worth makes nothing of an answer that earns points.
+        is_known = task in self._known_worths or (self._is_same_worth and line.points(task) == 0)
         if self._is_right_or_wrong(task):
             ours = row.submission.grades[task].note
-            if _WRONG in note or (not automatic and is_copy(note, ours)):
+            if _WRONG in note or (not automatic and self.agrees(line, row, task)):
                 return 0
             is_answer = is_copy(note, _given(ours))
             is_full = self._is_same_worth and line.points(task) == worth
