@@ -16,6 +16,7 @@ from nnsim.project.lessons.attempts import parts_of
 from nnsim.project.lessons.authoring import lesson_of
 from nnsim.project.lessons.checks import CHECKS, question, validate
 from nnsim.project.lessons.evidence import Evidence
+from nnsim.project.lessons.hiding import HIDEABLE
 from nnsim.project.lessons.lesson import (
     MAX_LINE,
     MAX_OTHER_IDS,
@@ -28,7 +29,7 @@ from nnsim.project.lessons.lesson import (
     Predictions,
     Task,
 )
-from nnsim.project.lessons.locks import HIDEABLE, LOCKS, require_lockable
+from nnsim.project.lessons.locks import LOCKS, require_lockable
 from nnsim.project.lessons.questions import MOST_PREDICTED, EvidenceQuestion
 from nnsim.project.lessons.variants import VARIANTS, VARIATIONS
 from nnsim.project.lessons.variants.draws import without_needless_draw

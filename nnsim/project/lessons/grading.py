@@ -88,7 +88,7 @@ class Grader:
                     return grade
                 if refused is None or refused.share is None:  # one that is disproved settles it
                     refused = grade
-        return refused or Grade(0.0, False, note, advice)
+        return refused or Grade(0.0, False, note, advice, begun=bool(networks))
 
     def _met(self, task: int, document: BaseDocument, grade: Grade) -> Grade:
         """For a network that meets a task. Marking also asks how it came about."""

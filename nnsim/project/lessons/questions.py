@@ -35,6 +35,7 @@ class Grade(NamedTuple):
     note: str = ""  # for the teacher, in plain text
     advice: str = ""  # for the student, with no answer in it; a number's or a choice's is Markdown
     slips: tuple[str, ...] = ()  # keys of `SLIPS`, for Practice to bring back
+    begun: bool = True  # there is an answer, or a network, to judge
 
 
 class QuestionCheck(Check, frozen=True):
@@ -57,7 +58,7 @@ class QuestionCheck(Check, frozen=True):
         self, start: BaseDocument, attempt: Attempt, task: int, expressions: bool = True
     ) -> Grade:
         if not (text := attempt.answers.get(task, "")).strip():
-            return Grade(0.0, False, tr("not answered"))
+            return Grade(0.0, False, tr("not answered"), begun=False)
         if self.form == "number" and not expressions:
             parse_answer(text.strip().removesuffix("%"), expressions)  # refuses one
         return self.grade_text(start, text)
@@ -222,7 +223,7 @@ class EvidenceQuestion(TextQuestion, frozen=True):
         words = attempt.answers.get(task, "").strip()
         if (evidence := attempt.evidence.get(task)) is None:
             note = tr("not answered: nothing is attached to the words. {words}", words=words)
-            return Grade(0.0, False, note if words else tr("not answered"))
+            return Grade(0.0, False, note if words else tr("not answered"), begun=False)
         caption = one_line(evidence.caption) or tr("attached")
         return Grade(None, True, f"[{caption}] {words}".strip())
 
@@ -269,4 +270,4 @@ class StepsQuestion(QuestionCheck, frozen=True):
         tally = f"{done}, {mistakes}."  # the student was told of each slip beside its blank
         note = " ".join([tally, *(SLIPS[slip] for slip in slips)])
         share = sum(each.share for each in judged) / count
-        return Grade(share, len(judged) == count, note, tally, slips)
+        return Grade(share, len(judged) == count, note, tally, slips, begun=bool(rows))

@@ -7,8 +7,9 @@ from nnsim.language import tr
 from nnsim.project.documents.base import BaseDocument
 from nnsim.text.notation import listed
 
+from .hiding import SIDE_PANELS, TELL_NOTHING, VIEWS_AND_CONTROLS
 from .lesson import Attempt, Lesson
-from .locks import LOCKS, SIDE_PANELS, TELL_NOTHING, VIEWS_AND_CONTROLS, broken
+from .locks import LOCKS, broken
 
 
 class Restraint(NamedTuple):

@@ -1,6 +1,5 @@
 """How the class did in each task, and so what to teach again."""
 
-from collections import Counter
 from statistics import fmean, median, pstdev
 from typing import NamedTuple
 
@@ -87,10 +86,7 @@ def _of_task(lab: Lesson, task: int, rows: list[Row], marks: list[Mark]) -> Task
         for slip in _slips_of(lab, row, task):
             made.setdefault(slip, []).append(row.key)
     slips = sorted((Slip(*x, tuple(keys)) for x, keys in made.items()), key=lambda x: -len(x.keys))
-    notes = Counter(row.submission.grades[task].note for row in rows)
-    unanswered = notes[tr("not answered")] + notes[tr("not begun")]
-    if lab.tasks[task].predicts:
-        unanswered = sum(not row.submission.predictions.get(task) for row in rows)
+    unanswered = sum(not row.submission.grades[task].begun for row in rows)
     spread = _spread([mark.points for mark in marks], lab.tasks[task].points)
     return TaskStatistics(spread, unanswered, tuple(slips))
 

@@ -13,8 +13,8 @@ from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import clear_layout, set_tab_order, tool
 from nnsim.gui.widgets.controls import Choice, Field, column, label, named, row
 from nnsim.language import tr
+from nnsim.project.lessons.hiding import HIDEABLE
 from nnsim.project.lessons.lesson import Mistake, Target
-from nnsim.project.lessons.locks import HIDEABLE
 from nnsim.project.lessons.targets import PLOTS
 from nnsim.text.precision import editable
 from nnsim.text.typed_numbers import parse_number, parse_vector
