@@ -8,6 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from nnsim.core.errors import NnsimError
+from nnsim.language import tr
 from nnsim.project.lessons.checks import question
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.teaching.marking.disagreements import all_flags
@@ -44,6 +45,7 @@ class Desk(QObject):
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None
+        self.forms: list[Callable[[], list[str]]] = []  # each says what it holds back, and why
         self._by_pseudonym: list[Row] = []
         self._sorted_for: object = None
         self.book = book
@@ -90,6 +92,22 @@ class Desk(QObject):
             if self._typing is not None:
                 return self._typing(self.book)
         return self.book
+
+    @property
+    def untaken(self) -> list[str]:
+        """In words, the points that are typed and cannot be given. No file holds them."""
+        found = [words for form in self.forms for words in form()]
+        try:
+            if self._typing is not None and not found:
+                self._typing(self.book)
+        except NnsimError as error:
+            found.append(tr("The points in the open cell were not taken. {why}", why=error))
+        return found
+
+    def forget_steps(self) -> None:
+        """Nothing so far can be undone."""
+        self._done.clear()
+        self.changed.emit()
 
     @property
     def can_undo(self) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QCoreApplication, QSize, Qt
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QDialog,
     QStackedWidget,
     QWidget,
@@ -139,13 +140,20 @@ class MarkingWindow(QDialog):
         self.keeper.confirm(lambda: self.done(0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Escape closes a dialog, but not a document."""
-        if event.key() != Qt.Key.Key_Escape:
+        """Escape closes a dialog, but not a document. Points that a button ignored are kept."""
+        if event.text().isdigit() and isinstance(self.focusWidget(), QAbstractButton):
+            self._type_on_page(event)
+        elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self._line.job.busy:
             self._line.stop()
         else:
             self._visit.come_back()
+
+    def _type_on_page(self, event: QKeyEvent) -> None:
+        self._pages[self._page].setFocus(Qt.FocusReason.TabFocusReason)  # which selects old points
+        if not isinstance(field := self.focusWidget(), QAbstractButton):
+            QCoreApplication.sendEvent(field, event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

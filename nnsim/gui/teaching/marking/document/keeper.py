@@ -18,7 +18,8 @@ from nnsim.language import tr
 from nnsim.project.atomic import digest
 from nnsim.project.file.schema import MARKS_SUFFIX
 from nnsim.teaching.handout import file_name
-from nnsim.teaching.marking.document.saving import write_marking
+from nnsim.teaching.marking.document.merging import merged
+from nnsim.teaching.marking.document.saving import read_marking, write_marking
 from nnsim.teaching.marking.markbook import Markbook
 
 from .autosave import Autosave
@@ -31,6 +32,14 @@ Then = Callable[[], object]
 def stem_for(*words: str) -> str:
     """Of a file that is named after a lab or a marker."""
     return " - ".join(Path(file_name(word)).stem for word in words if word)
+
+
+def _holds_more(path: Path, book: Markbook) -> bool:
+    """Whether it is marking of this lab in which somebody said what `book` does not know."""
+    try:
+        return merged(book, read_marking(path)).book.said != book.said
+    except NnsimError:
+        return False
 
 
 class Keeper(QObject):
@@ -51,10 +60,12 @@ class Keeper(QObject):
 
     @property
     def unsaved(self) -> bool:
+        return self._desk.is_typing or self._differs or bool(self._desk.untaken)
+
+    @property
+    def _differs(self) -> bool:
         """Automatic marks that were never saved are no loss: they come back in a moment."""
         book = self._desk.book
-        if self._desk.is_typing:
-            return True
         return book is not self._saved and bool(self.origin.path or book.said or not self._saved)
 
     @property
@@ -66,12 +77,21 @@ class Keeper(QObject):
 
     def confirm(self, then: Then) -> None:
         """Do `then`, once unsaved marking has been saved or given up."""
+        if untaken := self._desk.untaken:
+            text = "\n\n".join([*untaken[:5], tr("Cancel lets you go back to them.")])
+            leave = tr("&Leave them out"), partial(self._confirm_saving, then)
+            self._window.raise_()
+            dialogs.ask(self._window, tr("Points that were not taken"), text, [leave], risky=True)
+        else:
+            self._confirm_saving(then)
+
+    def _confirm_saving(self, then: Then) -> None:
         self._desk.finish_typing()
         self._job.finish()
-        if not self.unsaved:
+        if not self._differs:
             then()
             return
-        save = partial(self.save, partial(self.confirm, then))  # marking goes on during a save
+        save = partial(self.save, partial(self._confirm_saving, then))  # marking goes on meanwhile
         answers: list[dialogs.Answer] = [
             (dialogs.Button.Save, save),
             (dialogs.Button.Discard, then),
@@ -95,8 +115,8 @@ class Keeper(QObject):
         if self._desk.finish_typing():
             dialogs.ask_save(self._window, title, start or self.place, MARKING_FILES, write)
 
-    def _write(self, path: Path, then: Then, merged: str = "") -> None:
-        """`merged` is the digest of another's version of the file, which has been taken in."""
+    def _write(self, path: Path, then: Then, settled: str = "") -> None:
+        """`settled` is the digest of another's version of the file, taken in or given up."""
         self._job.finish()
         if not self._desk.finish_typing():
             return
@@ -104,8 +124,11 @@ class Keeper(QObject):
 
         def write(progress: Progress) -> Then:
             """It gives what the window must do next."""
-            if (found := digest(path)) not in ("", merged, seen) and is_own:
-                return partial(self._ask_about_change, path, found, then)
+            if (found := digest(path)) not in ("", settled, seen):
+                if is_own:
+                    return partial(self._ask_about_change, path, found, then)
+                if _holds_more(path, book):
+                    return partial(self._ask_about_marks, path, found, then)
             try:
                 write_marking(book, path)
             except NnsimError as error:
@@ -120,7 +143,11 @@ class Keeper(QObject):
         self._saved, self.origin = book, origin
         self.autosave.follow()
         recent_files.remember(origin.path)
-        self._desk.told.emit(tr("Saved {name}.", name=origin.path.name))
+        saved = tr("Saved {name}.", name=origin.path.name)
+        if untaken := self._desk.untaken:
+            self._desk.refused.emit(f"{saved} {untaken[-1]}")
+        else:
+            self._desk.told.emit(saved)
         self.changed.emit()
         then()
 
@@ -131,15 +158,33 @@ class Keeper(QObject):
             "you disagree.",
             name=path.name,
         )
-        merge = partial(self.merge_asked.emit, path, partial(self._write, path, then, found))
-        self._ask(tr("The file has changed"), text, (tr("&Merge and save"), merge), path, then)
+        self._ask(tr("The file has changed"), text, [self._merging(path, found, then)], path, then)
+
+    def _ask_about_marks(self, path: Path, found: str, then: Then) -> None:
+        text = tr(
+            "{name} holds marks or comments that this marking does not have.\n\nMerge and save "
+            "keeps those and yours, and shows any on which you disagree. Replace loses them.",
+            name=path.name,
+        )
+        replace = tr("&Replace"), partial(self._write, path, then, found)
+        answers = [self._merging(path, found, then), replace]
+        self._ask(tr("The file holds other marks"), text, answers, path, then)
+
+    def _merging(self, path: Path, found: str, then: Then) -> dialogs.Answer:
+        def write() -> None:
+            self._desk.forget_steps()  # or Undo and Save would take the others' marks out again
+            self._write(path, then, found)
+
+        return tr("&Merge and save"), partial(self.merge_asked.emit, path, write)
 
     def _ask_about_failure(self, path: Path, error: NnsimError, then: Then) -> None:
         text = tr("{error}\n\nYour work is still open.", error=error)
         again = tr("&Try again"), partial(self._write, path, then)
-        self._ask(tr("The file was not saved"), text, again, path, then)
+        self._ask(tr("The file was not saved"), text, [again], path, then)
 
-    def _ask(self, title: str, text: str, first: dialogs.Answer, path: Path, then: Then) -> None:
+    def _ask(
+        self, title: str, text: str, answers: list[dialogs.Answer], path: Path, then: Then
+    ) -> None:
         self._desk.refused.emit(tr("{name} was not saved.", name=path.name))
         elsewhere = tr("Save &elsewhere…"), lambda: self.save_as(then, free_path(path))
-        dialogs.ask(self._window, title, text, [first, elsewhere], bad=True)
+        dialogs.ask(self._window, title, text, [*answers, elsewhere], bad=True)

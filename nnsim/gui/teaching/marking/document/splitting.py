@@ -6,7 +6,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QMenu, QSpinBox, QVBoxLayout
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QGridLayout,
+    QLineEdit,
+    QMenu,
+    QSpinBox,
+    QVBoxLayout,
+)
 
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.job import Progress
@@ -63,16 +71,18 @@ class SplitDialog(QDialog):
         ways["twice"] = tr("not at all, for a second opinion")
         self._way = named(Choice(tr("How to split it"), lambda _: self._deal()), "split_by")
         self._way.present(ways, "tasks" if len(by_hand) > 1 else "slices")
+        self._mine = named(QCheckBox(tr("I am the first marker"), checked=True), "split_mine")
+        self._mine.toggled.connect(self._name_first)
         self._problem = named(label(wrap=True, colour=theme.BAD), "split_problem")
         self._lay_out()
-        self._names[0].setText(book.marker)
         self._deal()
+        self._name_first(True)
         self._names[bool(book.marker)].setFocus()
 
     def _lay_out(self) -> None:
         grid, self._names, self._shares, self._loads = QGridLayout(), [], [], []
         for k in range(MOST_MARKERS):
-            hint = tr("Marker {number}'s name", number=k + 1) if k else tr("Your name")
+            hint = tr("Marker {number}'s name", number=k + 1)
             name = QLineEdit(placeholderText=hint, maxLength=LONGEST_NAME)
             share = push(f"share_{k + 1}", "", tr("What this marker marks"), lambda: None)
             share.setMenu(menu := QMenu(share))
@@ -85,21 +95,29 @@ class SplitDialog(QDialog):
         grid.setColumnMinimumWidth(0, 200)
         grid.setColumnMinimumWidth(1, 220)
         words = tr(
-            "You keep the first share. Each of the others gets a file that holds the lab, the "
-            "hand-ins and their share. They open it in nnsim, mark, and send it back for you to "
-            "merge."
+            "Each marker but you gets a file that holds the lab, the hand-ins and their share. "
+            "They open it in nnsim, mark, and send it back for you to merge."
         )
-        self._go = push("save_shares", "", tr("Take your share, and save the others'"), self._ask)
+        self._go = push("save_shares", "", tr("Share the marking out so"), self._ask)
         cancel = push("cancel_split", tr("Cancel"), tr("Change nothing"), self.reject)
         page = QVBoxLayout(self)
         page.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         page.addWidget(label(words, wrap=True))
         page.addWidget(row(label(tr("Markers")), self._count, label(tr("split")), self._way, None))
         page.addLayout(grid)
+        page.addWidget(self._mine)
         page.addWidget(self._problem)
         page.addWidget(row(None, cancel, self._go))
         no_default(self)
+        self._go.setDefault(True)
         set_tab_order(self)
+
+    def _name_first(self, mine: bool) -> None:
+        hint = tr("Your name") if mine else tr("Marker {number}'s name", number=1)
+        named(first := self._names[0], "marker_1", hint).setPlaceholderText(hint)
+        if first.text() in ("", self._desk.marker):
+            first.setText(self._desk.marker if mine else "")
+        self._present()
 
     def _deal(self) -> None:
         """Where there are too few to go round, markers who get the same split it evenly."""
@@ -147,13 +165,17 @@ class SplitDialog(QDialog):
             self._loads[k].setText(counted(load if picked or not items else 0, "text"))
         left = [words for x, words in items.items() if not any(x in own for own in self._picked)]
         say(self._problem, tr("Nobody has {left}.", left=listed(left, 9)) if left else "")
-        self._go.setText(tr("Save their files…") if count > 1 else tr("OK"))
+        self._go.setText(tr("Save their files…") if self._has_others else tr("OK"))
+
+    @property
+    def _has_others(self) -> bool:
+        return self._count.value() > 1 or not self._mine.isChecked()
 
     def _ask(self) -> None:
         names = [one_line(x.text()).strip() for x in self._names[: self._count.value()]]
         if self._items[self._way.key] and not all(self._picked):
             say(self._problem, tr("Give each marker something to mark."))
-        elif len(names) == 1:
+        elif not self._has_others:
             self._desk.set_marker(names[0], self._share(0))
             self.accept()
         elif not all(names) or max(Counter(stem_for(x).casefold() for x in names).values()) > 1:
@@ -164,9 +186,8 @@ class SplitDialog(QDialog):
 
     def _save(self, names: list[str], folder: Path) -> None:
         desk, line, title = self._desk, self._line, self._desk.book.lab.title
-        mine, *books = (
-            replace(desk.book, marker=x, share=self._share(k)) for k, x in enumerate(names)
-        )
+        books = [replace(desk.book, marker=x, share=self._share(k)) for k, x in enumerate(names)]
+        mine = books.pop(0) if self._mine.isChecked() else replace(desk.book, share=Share())
         paths = [folder / (stem_for(title, x.marker) + MARKS_SUFFIX) for x in books]
         if taken := [path.name for path in paths if os.path.lexists(path)]:
             text = tr("{names} is there already, and may hold marks. Choose another folder.")
@@ -180,6 +201,7 @@ class SplitDialog(QDialog):
 
         def done(_: None) -> None:
             desk.set_marker(mine.marker, mine.share)
+            line.window().activateWindow()  # two dialogs closed at once, and left the bench active
             files = listed([path.name for path in paths], 3)
             line.announce(tr("Saved {files} in {folder}.", files=files, folder=folder))
 

@@ -105,7 +105,11 @@ class ByTaskPage(Page):
             self._form.take_keyboard()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._keys.setHidden(self.is_short)
+        """Beside the bench, the room goes to the student's name and answer."""
+        for part in (self._keys, self._skip, self._compare):
+            part.setHidden(self.is_short)
+        self._panes.show_question(not self.is_short)
+        self._form.be_low(self.is_short)
 
     def refresh(self) -> None:
         desk = self.desk

@@ -58,6 +58,14 @@ class Entry(NamedTuple):
             return str(error)
         return ""
 
+    def why_held(self, book: Markbook) -> str:
+        """Its refusal, unless its file has gone or somebody has given points there since."""
+        row = book.by_key.get(self.row.key)
+        if row is None or self.task >= len(marks := book.marks(row)):
+            return ""
+        is_current = Entry.of(row, self.task, marks[self.task]).before == self.before
+        return self.refusal(book) if is_current else ""
+
     def as_far_as_it_goes(self, book: Markbook) -> Markbook:
         """The comment is not lost with points that are refused."""
         for entry in (self, self._replace(points=self.before[0])):

@@ -28,7 +28,7 @@ from .entries import Entry, standing
 from .page import shortened
 
 KEYED, OFFERED = 9, 200  # of the earlier comments
-HEIGHT = 96
+HEIGHT, LOW = 96, 64
 
 
 def key_name(keys: str) -> str:
@@ -79,6 +79,7 @@ class MarkForm(QWidget):
         for place in range(KEYED):
             shortcut(self, f"Alt+{place + 1}", partial(self._reuse, place))
         self._lay_out()
+        desk.forms.append(self._untaken)
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)
@@ -91,11 +92,15 @@ class MarkForm(QWidget):
         grid.addWidget(self._standing, 2, 0)
         for place, each in enumerate((self.comment, self._earlier), start=1):
             each.setMinimumSize(100, 40)
-            each.setMaximumHeight(HEIGHT)
             grid.addWidget(each, 1, place, 2, 1)
         for place, width in enumerate((5, 8, 7)):
             grid.setColumnStretch(place, width)
         grid.setRowStretch(2, 1)
+        self.be_low(False)
+
+    def be_low(self, low: bool) -> None:
+        for each in (self.comment, self._earlier):
+            each.setMaximumHeight(LOW if low else HEIGHT)
 
     def showEvent(self, event: QShowEvent) -> None:
         """Tab leads from the points to the comment, and not to the button between them."""
@@ -108,7 +113,7 @@ class MarkForm(QWidget):
         mark, old = book.marks(row)[task], self._entry
         given = Entry.of(row, task, mark)
         entry = self._refused.get(place, given)
-        if entry.before != given.before or not entry.refusal(book):  # somebody has been there since
+        if not entry.why_held(book):
             self._refused.pop(place, None)
             entry = given
         self._entry, moved = entry, old is None or old.place != place
@@ -187,12 +192,17 @@ class MarkForm(QWidget):
         return self._desk.finish_typing()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if event.spontaneous() or (entry := self._entry) is None:
-            return
-        if refusal := entry.refusal(self._desk.book):
-            student = self._desk.name_of(entry.row)
-            text = tr("The points for {student} were not taken.", student=student)
-            self._desk.refused.emit(f"{text} {refusal}")
+        if not event.spontaneous() and (untaken := self._untaken()):
+            self._desk.refused.emit(untaken[-1])
+
+    def _untaken(self) -> list[str]:
+        book, found = self._desk.book, []
+        for entry in self._refused.values():
+            if why := entry.why_held(book):
+                student = shortened(self._desk.name_of(entry.row))
+                text = tr("The points for {student} were not taken. Task {number}: {why}")
+                found.append(text.format(student=student, number=entry.task + 1, why=why))
+        return found
 
     def take_keyboard(self) -> None:
         self.points.setFocus()

@@ -99,6 +99,9 @@ class SideBySide(QSplitter):
         self._model.present(model_answer(lab, row.submission, task), lab.pictures)
         self._answer.present(answer_of(lab, row.submission, task))
 
+    def show_question(self, shown: bool) -> None:
+        self._panes[0].setVisible(shown)
+
     def scroll_answer(self, pages: int) -> None:
         bar = self._panes[-1].page.verticalScrollBar()
         bar.setValue(bar.value() + pages * bar.pageStep() * 9 // 10)

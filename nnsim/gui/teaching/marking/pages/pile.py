@@ -24,7 +24,8 @@ class Pile:
             for task in self.tasks:
                 if marks[task].is_to_mark:
                     self._unmarked[task].append(key)
-        self._top = desk.rows[0].key if book.rows else ""  # selected before anyone chooses
+        mine = [row for row in desk.rows if row.key in share]
+        self._tops = {"", *(x.key for x in desk.rows[:1] + mine[:1])}  # selected, but not chosen
         self.why_empty = ""
         if not work:
             self.why_empty = tr("There is no work to mark yet. Add the handed-in files first.")
@@ -51,6 +52,6 @@ class Pile:
             k for k in self.tasks if any(x[k].automatic is None for x in self.marks.values())
         ]
         waiting = next(filter(self.unmarked, by_hand), (by_hand or self.tasks)[0])
-        if task not in self.tasks or (resume and task == 0 and key in ("", self._top)):
+        if task not in self.tasks or (resume and task == 0 and key in self._tops):
             return self.first(waiting), waiting
         return key if key in self.marks else self.first(task), task
