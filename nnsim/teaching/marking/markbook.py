@@ -152,6 +152,10 @@ class Markbook:
         """Work whose owner is in doubt does, since it may yet count."""
         return bool(row.submission.grades) and not (row.superseded or self.is_set_aside(row))
 
+    def is_undecided(self, row: Row) -> bool:
+        """It counts for nobody until a marker says whose it is, or chooses an attempt."""
+        return self.needs_marks(row) and not row.counts
+
     def to_mark(self, row: Row) -> list[int]:
         """The tasks in it that wait for a person."""
         marks = self.marks(row) if self.needs_marks(row) else []

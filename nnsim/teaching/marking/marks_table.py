@@ -56,8 +56,7 @@ def _owner(book: Markbook, row: Row) -> str:
 
 def awaited(book: Markbook) -> set[str]:
     """The headings under which a marker has still to say whose a file is, or which counts."""
-    rows = (x for x in book.rows if x.submission.grades and not (x.counts or x.superseded))
-    return {"chosen" if x.owner else "owner" for x in rows if not book.is_set_aside(x)}
+    return {"chosen" if x.owner else "owner" for x in book.rows if book.is_undecided(x)}
 
 
 def table(book: Markbook) -> list[list[Entry]]:

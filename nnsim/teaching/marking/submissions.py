@@ -50,6 +50,12 @@ class Submission:
         """Tells it from every other row, in this marking and in another marker's."""
         return f"{self.name}#{self.digest.hex()[:16]}" if self.file else self.student
 
+    @property
+    def is_untouched(self) -> bool:
+        """As it was handed out."""
+        has_points = any(grade.share for grade in self.grades)
+        return not (self.copy or self.answers or self.predictions or has_points)
+
     def points(self, lab: Lesson) -> list[float | None]:
         """For each task; None where a person has still to mark it."""
         pairs = zip(self.grades, lab.tasks, strict=False)

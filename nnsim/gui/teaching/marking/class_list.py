@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QComboBox, QDialog, QVBoxLayout, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
-from nnsim.gui.base import recent_files
-from nnsim.gui.teaching.controls import no_default, push
+from nnsim.gui.teaching.controls import push
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import Choice, announce, column, label, named, recolour, row, say
 from nnsim.language import tr
 from nnsim.teaching.class_lists.cells import read_table
-from nnsim.teaching.class_lists.reading import Listing, read_content
+from nnsim.teaching.class_lists.reading import Listing
 from nnsim.teaching.class_lists.roles import name_for
 from nnsim.teaching.class_lists.students import AUTOMATIC, ClassList, Columns
 from nnsim.text.notation import counted, one_line
@@ -147,7 +146,8 @@ class ClassListDialog(QDialog):
         layout.addWidget(
             row(label(tr("A change applies at once."), colour=theme.MUTED), None, close)
         )
-        no_default(self)
+        close.setDefault(True)
+        close.setFocus()
         try:
             preview.open(name, content, columns)
         except NnsimError:
@@ -163,16 +163,8 @@ class ClassListDialog(QDialog):
         self._refuse(reason)
 
 
-def ask_list_file(parent: QWidget, use: Callable[[str, bytes], object], refuse: Refuse) -> None:
-    """`use` gets the file's name and its content."""
-
-    def chosen(path: Path) -> None:
-        try:
-            use(path.name, read_content(path))
-        except NnsimError as error:
-            refuse(str(error))
-
-    dialogs.ask_open(parent, tr("Open a class list"), recent_files.folder(), CLASS_LISTS, chosen)
+def ask_list_file(parent: QWidget, folder: Path, use: Callable[[Path], object]) -> None:
+    dialogs.ask_open(parent, tr("Open a class list"), folder, CLASS_LISTS, use)
 
 
 def show_list(

@@ -1,5 +1,6 @@
 """The marking that is open: what the window's pages show, and edit."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,6 +32,15 @@ def as_set_in(now: Markbook, book: Markbook) -> Markbook:
     return replace(book, marker=now.marker, share=now.share, names_hidden=now.names_hidden)
 
 
+def _seen_from(row: Row, other: Row) -> str:
+    """What to call the other file: less than its whole path, where that tells it apart."""
+    path = other.submission.name
+    if other.name and other.name != row.name:
+        return tr("{name}'s file", name=one_line(other.name))
+    folder, _, name = path.rpartition("/")
+    return name if folder == row.submission.name.rpartition("/")[0] else path
+
+
 class Desk(QObject):
     changed = Signal()  # the book, the marker, or whether names are hidden
     selection_changed = Signal()
@@ -42,6 +52,7 @@ class Desk(QObject):
     def __init__(self, book: Markbook, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.selected, self.task = "", 0  # a row's key, and a task from 0
+        self.task_was_chosen = False
         self._undone: list[Markbook] = []
         self._done: deque[Markbook] = deque(maxlen=MOST_UNDONE)
         self._typing: Edit | None = None
@@ -167,6 +178,7 @@ class Desk(QObject):
 
     def select(self, key: str, task: int | None = None) -> None:
         place = key, self.task if task is None else task
+        self.task_was_chosen |= task is not None
         if place != (self.selected, self.task):
             self.finish_typing()
             self.selected, self.task = place
@@ -191,7 +203,13 @@ class Desk(QObject):
         flags = all_flags(self.book, row)
         if self.names_hidden:
             return [kind.replace("_", " ") for kind in flags]
-        return list(flags.values())
+        others = filter(None, map(self.row, (*row.alike, *row.attempts)))
+        short = {x.submission.name: _seen_from(row, x) for x in others}
+        if not short:
+            return list(flags.values())
+        paths = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
+        pattern = re.compile(rf"(?<!\S)(?:{paths})(?![^\s.,])")
+        return [pattern.sub(lambda path: short[path[0]], text) for text in flags.values()]
 
     @property
     def rows(self) -> list[Row]:

@@ -20,7 +20,7 @@ from nnsim.language import tr
 from nnsim.project.lessons.lesson import Lesson
 from nnsim.project.lessons.variants.giveaways import giveaways
 from nnsim.teaching.class_lists.feedback_paths import require_worksheet
-from nnsim.teaching.class_lists.reading import typed_class_list
+from nnsim.teaching.class_lists.reading import read_content, typed_class_list
 from nnsim.teaching.class_lists.students import ClassList
 from nnsim.teaching.handout import hand_out, zip_for_moodle
 from nnsim.teaching.worksheets import from_lab
@@ -30,6 +30,7 @@ from nnsim.teaching.worksheets.saving import key_path
 from nnsim.text.notation import counted
 
 from .class_list import ClassListPreview, ask_list_file
+from .document.keeper import stem_for
 from .progress import ProgressLine
 
 
@@ -45,7 +46,7 @@ class HandOutDialog(QDialog):
     def __init__(self, workspace: Workspace, lab: Lesson) -> None:
         super().__init__(workspace.window())
         self._workspace, self._lab = workspace, lab
-        self._opened = ClassList(())
+        self._opened, self._folder = ClassList(()), recent_files.folder()
         self.setWindowTitle(tr("Hand out a lab"))
         self._ids = named(QPlainTextEdit(), "student_ids", tr("Student ids"))
         self._ids.setPlaceholderText(tr("One id on each line"))
@@ -63,9 +64,8 @@ class HandOutDialog(QDialog):
         exported = tr("Moodle's or Canvas's export, another table, or a file of ids")
         paper, copies = tr("The lab on paper, as PDF or LaTeX"), tr("Choose a folder for the files")
         moodle = tr("One zip to upload as feedback files. It needs Moodle's grading worksheet.")
-        ask_list = partial(ask_list_file, self, self._open_list, self._line.refuse)
         buttons = row(
-            push("open_class_list", tr("Open a list…"), exported, ask_list),
+            push("open_class_list", tr("Open a list…"), exported, self._ask_list),
             None,
             push("print_lab", tr("Sheets and key…"), paper, self._ask_paper),
             push("zip_copies", tr("Zip for Moodle…"), moodle, self._ask_zip),
@@ -88,6 +88,14 @@ class HandOutDialog(QDialog):
         self._preview.hide()
         no_default(self)
         set_tab_order(self)
+
+    def _ask_list(self) -> None:
+        def use(path: Path) -> None:
+            self._folder = path.parent
+            with self._line.showing_refusals():
+                self._open_list(path.name, read_content(path))
+
+        ask_list_file(self, self._folder, use)
 
     def _open_list(self, name: str, content: bytes) -> None:
         self._preview.open(name, content)
@@ -149,7 +157,7 @@ class HandOutDialog(QDialog):
 
         with self._line.showing_refusals():
             students = self._class()
-            dialogs.ask_folder(self, tr("A folder for the copies"), recent_files.folder(), use)
+            dialogs.ask_folder(self, tr("A folder for the copies"), self._folder, use)
 
     def _ask_zip(self) -> None:
         def write(path: Path, progress: Progress) -> str:
@@ -165,7 +173,7 @@ class HandOutDialog(QDialog):
 
         with self._line.showing_refusals():
             worksheet = self._worksheet()
-            start = recent_files.folder() / tr("{lab} copies.zip", lab=self._workspace.stem)
+            start = self._folder / tr("{lab} copies.zip", lab=stem_for(self._lab.title))
             dialogs.ask_save(self, tr("A zip for Moodle"), start, {tr("Zip"): ["*.zip"]}, use)
 
     def _saved(self, words: str) -> None:
@@ -182,5 +190,5 @@ class HandOutDialog(QDialog):
             words = tr("Saved {sheet}, and its key as {key}.", sheet=path, key=key_path(path).name)
             self._line.tell(" ".join([words, *notes]), theme.GOOD)
 
-        start = recent_files.folder() / f"{self._workspace.stem}.pdf"
+        start = self._folder / f"{self._workspace.stem}.pdf"
         ask_save(self, tr("Sheets and key"), start, made, saved, self._line.refuse)

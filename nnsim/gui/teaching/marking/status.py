@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QDialog
 from nnsim.gui.base.job import Job, Progress
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
-from nnsim.teaching.marking.disagreements import disagreements
+from nnsim.teaching.marking.disagreements import all_flags, disagreements
+from nnsim.teaching.marking.document.mix_ups import mix_up
 from nnsim.teaching.marking.markbook import Markbook
-from nnsim.teaching.marking.marks_table import summed_up
+from nnsim.text.notation import counted
 
 from .desk import Desk
 from .progress import ProgressLine
@@ -24,7 +26,27 @@ class Standing(NamedTuple):
     summary: str
     to_mark: int  # answers
     mine: int  # of those, in the marker's share
-    to_settle: int
+    to_settle: int  # disagreements, and files that count for nobody until a marker decides
+    mix_up: str = ""
+
+
+def _summary(book: Markbook, is_marked: bool) -> str:
+    """The kinds of flag are counted where they can be chosen, above the table."""
+    totals = [
+        x for row in book.rows if book.needs_marks(row) and (x := book.total(row)) is not None
+    ]
+    files = counted(sum(bool(row.submission.grades) for row in book.rows), "file")
+    words = tr("{files} marked, mean {mean:.3g} of {points:g}.")
+    if not totals:
+        words = tr("{files} marked.")
+    elif not is_marked:
+        words = tr("{files} marked, mean {mean:.3g} of {points:g} so far.")
+    said = [words.format(files=files, mean=fmean(totals or [0]), points=book.lab.points)]
+    if flagged := sum(bool(row.submission.file and all_flags(book, row)) for row in book.rows):
+        said.append(tr("{files} flagged.", files=counted(flagged, "file")))
+    if missing := sum("missing" in row.flags for row in book.rows):
+        said.append(tr("{students} missing.", students=counted(missing, "student")))
+    return " ".join(said)
 
 
 def _standing(book: Markbook) -> Standing:
@@ -33,7 +55,10 @@ def _standing(book: Markbook) -> Standing:
     left = [(row.key, task) for row in book.rows for task in book.to_mark(row)]
     keys = {row.key for row in book.share.rows(book.register)}
     mine = sum(key in keys and book.share.has_task(task) for key, task in left)
-    return Standing(summed_up(book) + ".", len(left), mine, len(disagreements(book)))
+    disputes = disagreements(book)
+    undecided = {row.key for row in book.rows if book.is_undecided(row)}
+    to_settle = len(disputes) + len(undecided - {x.row.key for x in disputes})
+    return Standing(_summary(book, not left), len(left), mine, to_settle, mix_up(book))
 
 
 class StatusLine(ProgressLine):

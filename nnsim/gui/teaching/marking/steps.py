@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from nnsim.gui.appearance import theme
-from nnsim.gui.teaching.controls import heading, stand_out
+from nnsim.gui.teaching.controls import heading, push, stand_out
 from nnsim.gui.widgets.controls import Caption, column, fill, label, named, row
 from nnsim.language import tr
 from nnsim.teaching.marking.markbook import Markbook
@@ -22,10 +22,10 @@ STEPS = {
     ),
     tr("Hand-ins"): tr(
         "Download all the submissions, and add the zip as it is, or drop it on this window. "
-        "Everything but free text is marked at once. Late work can be added on any day."
+        "All but essays and evidence is marked at once. Late work can be added on any day."
     ),
     tr("Mark"): tr(
-        "Look into the flags, and give points for free text under By task. Split the work among "
+        "Look into the flags, and give points for the rest under By task. Split the work among "
         "several markers, and merge their files. Save keeps all of it in one file."
     ),
     tr("Return"): tr(
@@ -59,18 +59,44 @@ class Steps(QWidget):
             marking.append(tr("{count:,} yours", count=standing.mine))
         if standing.to_settle:
             marking.append(tr("{count:,} to settle", count=standing.to_settle))
+        is_done = not marking and any(row.counts for row in book.rows)
         states = [
             counted(len(listed.students), "student") if listed else "",
             counted(files, "file") if files else "",
-            ", ".join(marking) or (tr("all marked") if files else ""),
+            ", ".join(marking) or (tr("all marked") if is_done else ""),
             "",
         ]
         for caption, text in zip(self._states, states, strict=True):
             caption.present(text)
         is_next = [not (listed or files), bool(listed) and not files, False, False]
-        is_next[3] = bool(listed and files) and not marking
+        is_next[3] = bool(listed) and is_done
         for buttons, lit in zip(self._buttons, is_next, strict=True):
             stand_out(buttons[0], lit)
+
+
+class MixUp(QWidget):
+    """It says that a zip or a list seems to be the wrong one, until that is mended or waved off."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._words, self._known = named(label(wrap=True), "marks_mix_up"), {""}
+        close = push("close_mix_up", tr("Hide"), tr("Go on as it is"), self._wave_off)
+        self._strip = QWidget()
+        fill(self._strip, theme.NOTE)
+        line = QHBoxLayout(self._strip)
+        line.setContentsMargins(10, 5, 10, 5)
+        line.addWidget(self._words, 1)
+        line.addWidget(close)
+        column(self, self._strip)
+        self._strip.hide()
+
+    def present(self, standing: Standing) -> None:
+        self._words.setText(standing.mix_up)
+        self._strip.setHidden(standing.mix_up in self._known)
+
+    def _wave_off(self) -> None:
+        self._known.add(self._words.text())
+        self._strip.hide()
 
 
 def first_screen() -> QWidget:

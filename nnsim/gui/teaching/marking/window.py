@@ -36,7 +36,7 @@ from .pages.compare import ComparePage
 from .pages.disagreements import DisagreementsPage
 from .pages.statistics import StatisticsPage
 from .status import StatusLine
-from .steps import first_screen
+from .steps import MixUp, first_screen
 from .visit import Visit
 
 PAGES: list[Callable[[Desk], QWidget]] = [
@@ -95,9 +95,12 @@ class MarkingWindow(QDialog):
         about = tr("Make this window large again (Esc)")
         self._back = push("back_to_marks", tr("Back to marking"), about, self._visit.come_back)
         stand_out(self._back, True)
+        self._mix_up = MixUp()
+        self._line.counted.connect(self._mix_up.present)
         controls = self.controls
         bar = row(self._tabs.row, None, controls.settings, self._back)
-        layout = column(self, controls.steps, bar, self._stack, self._line, margins=(8, 6, 8, 6))
+        parts = controls.steps, self._mix_up, bar, self._stack, self._line
+        layout = column(self, *parts, margins=(8, 6, 8, 6))
         layout.setStretchFactor(self._stack, 1)
         layout.setMenuBar(controls.menus)
         no_default(self)
@@ -133,7 +136,7 @@ class MarkingWindow(QDialog):
             self._stack.setCurrentIndex(shown)
             self._pages[self._page].setFocus()
         self._back.setVisible(aside)
-        for part in (self.controls.steps, self.controls.settings):
+        for part in (self.controls.steps, self.controls.settings, self._mix_up):
             part.setHidden(aside)
 
     def reject(self) -> None:

@@ -52,16 +52,11 @@ def _are_one_persons(files: list[Entry]) -> bool:
     return len({x.hand for x in files}) == 1
 
 
-def _is_untouched(file: Entry) -> bool:
-    work = file.submission
-    return not (work.copy or work.answers or work.predictions or any(x.share for x in work.grades))
-
-
 def _taken(files: list[Entry]) -> Entry | None:
     """A student may upload the copy that they were given beside their work on it."""
     latest = files
     if _are_one_persons(files):
-        latest = _latest([x for x in files if not _is_untouched(x)] or files)
+        latest = _latest([x for x in files if not x.submission.is_untouched] or files)
     return latest[0] if len({x.submission.digest for x in latest}) == 1 else None
 
 
@@ -75,7 +70,7 @@ def _supersede(file: Entry, by: Entry, is_chosen: bool) -> None:
         words = tr("A marker chose {file}, which counts instead.", file=by.submission.name)
     elif file.submission.digest == by.submission.digest:
         words = tr("It was handed in again as {file}, which counts.", file=by.submission.name)
-    elif _is_untouched(file):
+    elif file.submission.is_untouched:
         words = tr("It holds no work, so {file} counts instead.", file=by.submission.name)
     else:
         words = tr("A later attempt counts instead: {file}.", file=by.submission.name)
@@ -119,7 +114,7 @@ def _settle(files: list[Entry], others: list[Entry], chosen: dict[str, int]) -> 
         _supersede(file, taken, file.owner is not None and bool(picked))
     if said := [x for x in earlier if "superseded" in x.flags]:
         words = tr("The latest of {count:,} attempts. It counts, and not {files}.")
-        if taken.is_earlier or all(map(_is_untouched, said)):
+        if taken.is_earlier or all(x.submission.is_untouched for x in said):
             words = tr("The latest with any work, of {count:,} files. It counts, and not {files}.")
         if picked:
             words = tr("A marker chose it of {count:,} attempts. It counts, and not {files}.")

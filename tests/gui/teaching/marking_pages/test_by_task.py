@@ -204,7 +204,7 @@ def test_hidden_names_show_nowhere(me, pages, tmp_path):
     same = work("s71", {ESSAY: "Mine."})
     copy = replace(same, attempt=replace(same.attempt, student="s72"))
     desk = pages("By task", marking(tmp_path, {"s71": same, "s72": copy}))
-    assert "Name71" in all_words(me) and "s72.nnsim" in all_words(me)
+    assert "Name71" in all_words(me) and "Name72's file" in all_words(me)
     desk.hide_names(True)
     for title in ("By task", "Compare (1)"):
         me.tab(title)

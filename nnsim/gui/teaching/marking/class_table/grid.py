@@ -13,9 +13,11 @@ from nnsim.gui.widgets.controls import named
 from nnsim.language import tr
 
 from .editor import ENTER, PointsEditor
-from .model import FILE, FIRST_TASK, GROUP, NAME, STUDENT, Index, MarksModel
+from .model import FILE, FIRST_TASK, FLAGS, GROUP, NAME, STUDENT, Index, MarksModel
 
-WIDEST, NARROW = 210, 90  # of a column, until it is dragged
+WIDEST = 210  # of a column, until it is dragged
+NARROWEST_FILE = 150  # in less, a path says no more than the name beside it
+MEASURED = 300  # rows
 
 
 @guarded
@@ -23,7 +25,7 @@ class MarksGrid(QTableView):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk, self.marks = desk, MarksModel(desk, self)
-        self._following = False
+        self._following = self._placing = False
         named(self, "marks_table", tr("Marks"))
         self.setModel(self.marks)
         self.editor = PointsEditor(self, self.marks, desk, self._next_student)
@@ -39,7 +41,6 @@ class MarksGrid(QTableView):
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(150)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
@@ -60,7 +61,6 @@ class MarksGrid(QTableView):
         header.setMinimumSectionSize(zoom.px(52))
         rows, hidden = self.desk.book.rows, self.desk.names_hidden
         empty = {
-            count + FILE: hidden,
             count + NAME: hidden or not any(row.name for row in rows),
             count + GROUP: hidden or not any(row.owner and row.owner.group for row in rows),
         }
@@ -69,11 +69,26 @@ class MarksGrid(QTableView):
         ):
             header.moveSection(header.visualIndex(column), place)
             self.setColumnHidden(column, empty.get(column, False))
-            lines = self.marks.headerData(column, Qt.Orientation.Horizontal).splitlines()
-            width = max(map(self.fontMetrics().horizontalAdvance, lines)) + zoom.px(18)
-            width = max(width, self.sizeHintForColumn(column) + zoom.px(6))
-            widest = NARROW if column == count + FILE else WIDEST  # it gets what is left over
-            header.resizeSection(column, min(width, zoom.px(widest)))
+            header.resizeSection(column, min(self._needed(column), zoom.px(WIDEST)))
+        self._flags_need = self._needed(count + FLAGS)
+        self._share_the_rest()
+
+    def _needed(self, column: int) -> int:
+        """Of the whole class. Qt would measure only what is on show, which may be nothing yet."""
+        texts = set(self.marks.headerData(column, Qt.Orientation.Horizontal).splitlines())
+        texts |= {self.marks.line(row).texts[column][:100] for row in self.desk.rows[:MEASURED]}
+        return max(map(self.fontMetrics().horizontalAdvance, texts)) + zoom.px(16)
+
+    def _share_the_rest(self) -> None:
+        """Flags come first. File gets what they leave, and gives way if that is too little."""
+        flags, file, name = (self.marks.columnCount() + x for x in (FLAGS, FILE, NAME))
+        others = (x for x in range(self.marks.columnCount()) if x not in (flags, file))
+        room = self.viewport().width() - sum(map(self.columnWidth, others))
+        width = min(self._flags_need, max(room, zoom.px(WIDEST)))
+        is_spare = room - width < zoom.px(NARROWEST_FILE) and not self.isColumnHidden(name)
+        self.setColumnHidden(file, self.desk.names_hidden or is_spare)
+        self.setColumnWidth(flags, width)
+        self.setColumnWidth(file, zoom.px(NARROWEST_FILE))
 
     # The selection, which is the desk's
 
@@ -81,9 +96,8 @@ class MarksGrid(QTableView):
         super().currentChanged(current, previous)
         if current.isValid() and not self._following:
             self._following = True
-            self.desk.select(
-                self.marks.rows[current.row()].key, self.marks.task_in(current.column())
-            )
+            task = None if self._placing else self.marks.task_in(current.column())
+            self.desk.select(self.marks.rows[current.row()].key, task)
             self._following = False
 
     def show_selection(self) -> None:
@@ -91,10 +105,14 @@ class MarksGrid(QTableView):
         if self._following or not self.marks.rows:
             return
         place = self.marks.places.get(self.desk.selected, 0)
+        self._placing = True
         self.setCurrentIndex(self.marks.index(place, FIRST_TASK + self.desk.task))
+        self._placing = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_the_rest()
         if event.size().height() < event.oldSize().height():
             self.scrollTo(self.currentIndex())
 

@@ -135,7 +135,8 @@ class MarksModel(QAbstractTableModel):
             who, name, group = desk.name_of(row), "", ""
         texts = [one_line(who), "" if total is None else exact(total)]
         texts += map(_points, marks) if marks else [""] * len(book.lab.tasks)
-        texts += [", ".join(flags).replace("_", " "), desk.file_of(row)]
+        gravest_first = sorted(flags, key=MILD.__contains__)
+        texts += [", ".join(gravest_first).replace("_", " "), desk.file_of(row)]
         return Line([*texts, one_line(name), one_line(group)], marks, flags)
 
     def rowCount(self, parent: Index | None = None) -> int:

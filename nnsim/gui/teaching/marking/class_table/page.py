@@ -1,6 +1,8 @@
 """The Class page: the table, what narrows it, and the selected file in words."""
 
+from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent, QTextCursor
@@ -30,7 +32,12 @@ from nnsim.text.notation import one_line
 from .grid import MarksGrid
 from .whose import WhoseDialog
 
-Filter = str | Share  # a share of one group stands for that group
+
+class Flag(NamedTuple):
+    kind: str
+
+
+Filter = str | Flag | Share  # a share of one group stands for that group
 
 
 @guarded
@@ -47,6 +54,7 @@ class ClassPage(QWidget):
         self.table.customContextMenuRequested.connect(self._offer_menu)
         self._choice = named(Choice(tr("Whom the table shows"), self._choose), "marks_filter")
         self._choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._choice.setMaxVisibleItems(25)
         self._search = named(QLineEdit(), "marks_search", tr("Find a student"))
         self._search.setPlaceholderText(tr("Find a student"))
         self._search.setClearButtonEnabled(True)
@@ -121,8 +129,12 @@ class ClassPage(QWidget):
         options["to_mark"] = tr("Still to mark")
         if book.share.groups or book.share.slices > 1:
             options["mine"] = tr("My share")
+        options["to_settle"] = tr("Still to settle")
         for group in [] if book.names_hidden else groups(book.register):
             options[Share(groups=(group,))] = one_line(group)[:40] or tr("In no group")
+        kinds = Counter(kind for row in book.rows for kind in row.flags)
+        for kind, count in sorted(kinds.items()):
+            options[Flag(kind)] = f"⚑ {kind.replace('_', ' ')} ({count:,})"
         return options
 
     def _choose(self, chosen: Filter) -> None:
@@ -137,6 +149,10 @@ class ClassPage(QWidget):
         self._filtered_for = book.register, book.share, book.names_hidden
         if isinstance(chosen, Share):
             rows = chosen.rows(book.register)
+        elif isinstance(chosen, Flag):
+            rows = [row for row in rows if chosen.kind in row.flags]
+        elif chosen == "to_settle":
+            rows = [x for x in rows if book.is_undecided(x) or "disputed" in all_flags(book, x)]
         elif chosen == "flagged":
             rows = [row for row in rows if all_flags(book, row)]
         elif chosen != "all":
@@ -165,10 +181,9 @@ class ClassPage(QWidget):
         return "\n".join(dict.fromkeys(filter(None, lines)))
 
     def _in_words(self, row: Row) -> str:
-        flags = "\n".join(f"⚑ {text}" for text in self._desk.flags_of(row))
-        return "\n\n".join(
-            filter(None, (self._heading(row), flags, in_words(self._desk.book, row)))
-        )
+        flags = (f"⚑ {text}" for text in self._desk.flags_of(row))
+        parts = self._heading(row), *flags, in_words(self._desk.book, row)
+        return "\n\n".join(filter(None, parts))
 
     def _describe(self) -> None:
         desk = self._desk
@@ -217,6 +232,10 @@ class ClassPage(QWidget):
     def _count_it(self, row: Row) -> None:
         self._desk.edit(lambda book: book.with_attempt(row, book.marker))
 
+    def _mark_by_task(self) -> None:
+        self._desk.select(self._desk.selected, self._desk.task)
+        self._desk.page_asked.emit("marks_by_task")
+
     def _ask_compare(self, row: Row) -> None:
         self._desk.page_asked.emit("marks_compare")
 
@@ -230,7 +249,7 @@ class ClassPage(QWidget):
                 clear = tr("Take the points back") if by_hand else tr("Back to the automatic mark")
                 add_item(menu, clear, table.editor.clear_points, enabled=bool(mark.values))
                 by_task = tr("Mark this task, with comments")
-                add_item(menu, by_task, lambda: self._desk.page_asked.emit("marks_by_task"))
+                add_item(menu, by_task, self._mark_by_task)
                 menu.addSeparator()
             for each in (self._open, self._whose, self._attempt, self._compare):
                 if each.isVisible():

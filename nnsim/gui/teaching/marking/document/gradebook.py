@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import theme
@@ -20,7 +20,7 @@ Fill = Callable[[Markbook], Filled]
 
 
 class GradebookDialog(QDialog):
-    """It says how many would get a grade before anything is saved."""
+    """It says who would get no grade, and why, before anything is saved."""
 
     def __init__(self, parent: QWidget, book: Markbook, use: Callable[[Fill], object]) -> None:
         listed = book.register.class_list
@@ -29,7 +29,7 @@ class GradebookDialog(QDialog):
         super().__init__(parent)
         self._book, self._asks_maximum = book, not states_maximum(listed)
         self.setWindowTitle(tr("Fill in the gradebook"))
-        self.setMinimumWidth(520)
+        self.setMinimumWidth(640)
         self._column = named(Choice(tr("The column"), lambda _: self._try()), "grade_column")
         self._column.setPlaceholderText(tr("Choose this lab's column"))
         self._column.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -41,22 +41,26 @@ class GradebookDialog(QDialog):
         self._comments = named(QCheckBox(tr("Enter the markers' comments too")), "grade_comments")
         self._comments.clicked.connect(self._try)
         self._outcome = named(label(wrap=True), "grade_outcome")
+        self._notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        named(self._notes, "grade_notes", tr("Who needs a look"))
         about = tr("Choose where to save the filled-in copy")
         self._go = push("fill_gradebook", tr("Save…"), about, self.accept)
         cancel = push("cancel_gradebook", tr("Cancel"), tr("Save nothing"), self.reject)
         words = tr("A copy of {name} gets the grades. All else in it stays as it is.")
-        maximum = row(label(tr("Out of")), self._maximum)
+        maximum = row(label(tr("Out of")), self._maximum, None)
         column(
             self,
             label(words.format(name=listed.file_name), wrap=True),
             row(label(tr("Column")), self._column, maximum, None),
             self._comments,
             self._outcome,
+            self._notes,
             row(None, cancel, self._go),
             margins=(11, 11, 11, 11),
         ).setSpacing(9)
         maximum.setVisible(self._asks_maximum)
         self._comments.setVisible(takes_comments(listed))
+        self._notes.setHidden(book.names_hidden)
         no_default(self)
         self._go.setDefault(True)
         self.accepted.connect(lambda: use(self._chosen()))
@@ -70,6 +74,7 @@ class GradebookDialog(QDialog):
 
     def _try(self) -> None:
         self._go.setEnabled(False)
+        self._notes.clear()
         if self._column.currentIndex() < 0:
             return
         try:
@@ -86,4 +91,5 @@ class GradebookDialog(QDialog):
             words.append(tr("Grades that it replaces: {count:,}.", count=len(filled.replaced)))
         recolour(self._outcome, theme.INK)
         say(self._outcome, " ".join(words))
+        self._notes.setPlainText("\n".join(filled.lines()[1:]))
         self._go.setEnabled(True)

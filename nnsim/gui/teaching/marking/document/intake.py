@@ -58,10 +58,7 @@ class Intake:
         self._workspace, self._desk, self._line, self._window = workspace, desk, line, line.window()
         self.inputs: list[Path] = []  # which nothing may be written over
         self.own_files = [workspace.session.path] if workspace.session.path else []  # no hand-ins
-
-    @property
-    def _folder(self) -> Path:
-        return self.inputs[-1].parent if self.inputs else recent_files.folder()
+        self._folder = recent_files.folder()  # where the next file is looked for
 
     def _change(
         self, title: str, changes: Sequence[Change], then: Callable[[], object] = lambda: None
@@ -91,13 +88,14 @@ class Intake:
     # The class list
 
     def ask_class_list(self) -> None:
-        ask_list_file(self._window, self._show_list, self._line.refuse)
+        ask_list_file(self._window, self._folder, self.show_class_list)
 
     def show_class_list(self, path: Path | None = None) -> None:
         """That file, or else the one in use."""
         held = self._desk.book.register.class_list
         with self._line.showing_refusals():
             if path is not None:
+                self._folder = path.parent
                 self._show_list(path.name, read_content(path))
             elif held is not None:
                 self._show_list(held.file_name, held.content, held.columns)
@@ -128,6 +126,7 @@ class Intake:
 
         besides = list(self.own_files)
         self.inputs += places
+        self._folder = places[-1].parent
         self._change(tr("Marking the files"), [partial(adding, place) for place in places])
 
     # The lab
@@ -176,6 +175,7 @@ class Intake:
             return with_marks(book, path, progress)
 
         self.inputs += paths
+        self._folder = paths[-1].parent
         self.own_files += paths
         self._change(tr("Merging marks"), [partial(merging, path) for path in paths], then)
 

@@ -22,6 +22,10 @@ from .intake import Intake
 from .keeper import Keeper, stem_for
 
 CSV = {tr("CSV files"): ["*.csv"]}
+UPLOADS = {
+    "moodle_worksheet": tr('In the Moodle assignment, choose "Upload grading worksheet".'),
+    "canvas": tr('In Canvas\'s gradebook, choose "Import".'),
+}
 
 # It writes a file, and gives what the teacher should know of it.
 Write = Callable[[Markbook, Path, Progress], list[str]]
@@ -100,6 +104,8 @@ class Returning:
             progress(1)
             with replacing(path) as stream:
                 stream.write(filled.content)
-            return filled.lines()
+            done, *notes = filled.lines()
+            listed = book.register.class_list
+            return [f"{done} {UPLOADS.get(listed.layout if listed else '', '')}".strip(), *notes]
 
         self._ask_path(tr("Fill in the gradebook"), "grades.csv", CSV, write)

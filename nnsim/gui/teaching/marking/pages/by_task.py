@@ -118,7 +118,9 @@ class ByTaskPage(Page):
         if pile.why_empty:
             self._form.rest()
             return
-        place = pile.place(desk.selected, desk.task, resume=not self._begun)
+        # A row that was only looked at, for its flags, is no place to begin.
+        key = desk.selected if self._begun or desk.task_was_chosen else ""
+        place = pile.place(key, desk.task, resume=not self._begun)
         self._begun = True
         if place != (desk.selected, desk.task):
             desk.select(*place)  # which comes back here
