@@ -114,7 +114,7 @@ def _in_a_cell(text: str) -> str:
 def summed_up(book: Markbook, with_twins: bool = False) -> str:
     """`with_twins` counts a file that lies there twice as two, as scripts have always seen it."""
     rows = book.rows
-    current = [row for row in rows if not row.superseded]
+    current = [row for row in rows if book.needs_marks(row)]
     twins = [x for x in rows if with_twins and x.superseded and "superseded" not in x.flags]
     current += [book.by_key[key] for twin in twins for key in twin.attempts[:1]]
     totals = [total for row in current if (total := book.total(row)) is not None]

@@ -191,6 +191,9 @@ def test_a_file_that_is_set_aside_is_not_left_to_mark(book):
     book = book.with_owner(book.rows[0], "")
     assert [book.to_mark(row) for row in book.rows[:3]] == [[], [ESSAY], [ESSAY]]
     assert "2 texts to mark" in summed_up(book)
+    assert f"mean {(book.total(book.rows[1]) + book.total(book.rows[2])) / 2:.3g} " in summed_up(
+        book
+    )
 
 
 def test_points_for_an_earlier_attempt_reach_the_later_one_at_once(book, tmp_path):
