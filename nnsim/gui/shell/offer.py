@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from nnsim.gui.base.drafts import MARKINGS, Draft, abandoned
+from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.banner import Banner
 from nnsim.language import tr
 
@@ -13,7 +14,7 @@ class RecoveryOffer(Banner):
         super().__init__(
             "recovery",
             (tr("Recover"), tr("Open that work"), recover),
-            (tr("Discard"), tr("Delete that work for good"), lambda: self.discard()),
+            (tr("Discard"), tr("Delete that work for good"), lambda: self._ask_discard()),
             (tr("Later"), tr("Ask again the next time nnsim starts"), lambda: self.postpone()),
         )
         self.draft: Draft | None = None
@@ -39,6 +40,15 @@ class RecoveryOffer(Banner):
                 time=f"{draft.written:%H:%M}",
             )
         )
+
+    def _ask_discard(self) -> None:
+        """Marking may be a day's work, and the button is next to Recover."""
+        if self.is_of_marking:
+            text = tr("Delete the marks that were never saved? That cannot be undone.")
+            delete = dialogs.Button.Discard, self.discard
+            dialogs.ask(self.window(), tr("Unsaved marks"), text, [delete], risky=True)
+        else:
+            self.discard()
 
     def discard(self) -> None:
         if self.draft is not None:

@@ -16,7 +16,7 @@ from nnsim.teaching.marking.disagreements import all_flags
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.register import Row
 from nnsim.teaching.marking.shares import Share, by_pseudonym, pseudonym
-from nnsim.text.notation import one_line
+from nnsim.text.notation import counted, one_line
 
 Edit = Callable[[Markbook], Markbook]
 
@@ -39,6 +39,17 @@ def _seen_from(row: Row, other: Row) -> str:
         return tr("{name}'s file", name=one_line(other.name))
     folder, _, name = path.rpartition("/")
     return name if folder == row.submission.name.rpartition("/")[0] else path
+
+
+def _large_step(a: Markbook, b: Markbook, marks: int) -> str:
+    """What lies between the two, unless it is a single mark."""
+    if files := abs(len(a.register.submissions) - len(b.register.submissions)):
+        return tr("the adding of {files}", files=counted(files, "file"))
+    if a.lab is not b.lab:
+        return tr("the marking against another lab")
+    if a.register.class_list is not b.register.class_list:
+        return tr("the choice of a class list")
+    return tr("a change to {marks}", marks=counted(marks, "mark")) if marks > 1 else ""
 
 
 class Desk(QObject):
@@ -131,20 +142,23 @@ class Desk(QObject):
     def undo(self) -> None:
         if self.finish_typing() and self._done:
             self._undone.append(self.book)
-            self._go_to(self._done.pop())
+            again = tr("That undid {step}. Edit ▸ Redo brings it back.")
+            self._go_to(self._done.pop(), again)
 
     def redo(self) -> None:
         if self.finish_typing() and self._undone:
             self._done.append(self.book)
-            self._go_to(self._undone.pop())
+            self._go_to(self._undone.pop(), tr("That redid {step}."))
 
-    def _go_to(self, book: Markbook) -> None:
-        """Who marks, and how, is no edit. If just one mark changes, it is selected."""
+    def _go_to(self, book: Markbook, news: str) -> None:
+        """Who marks, and how, is no edit. One mark that changes is selected, and more is told."""
         now = self.book
         cells = {cell for cell, _ in book.said.items() ^ now.said.items()}
         marks = {(key, task) for key, topic, task in cells if topic in ("points", "comment")}
         self._show(as_set_in(now, book))
-        if len(marks) == 1:
+        if step := _large_step(now, book, len(marks)):
+            self.told.emit(news.format(step=step))
+        elif marks:
             self.select(*marks.pop())
 
     def _show(self, book: Markbook) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from nnsim.gui.base import drafts
 from nnsim.teaching.marking.document.saving import read_marking, write_marking
 from nnsim.teaching.marking.shares import Share
 from tests.teaching.markbook.handed_in import ESSAY, give, points
@@ -106,3 +107,59 @@ def test_a_lecturer_who_marks_nothing_gives_every_share_away(me):
     files = [read_marking(me.folder / f"Lab 1 - {name}.nnmarks") for name in ("Ann", "Bob")]
     assert [x.share.groups for x in files] == [("Lab A",), ("Lab B",)]
     assert (me.marks.desk.marker, me.marks.desk.book.share) == ("", Share())
+
+
+def merge_a_second_opinion(me, saved):
+    book = read_marking(saved)
+    write_marking(
+        give(give(book, "7001", 2, "Bob"), "7002", 2, "Bob"), bob := me.folder / "b.nnmarks"
+    )
+    me.press("Ctrl+2")
+    for _ in range(3):
+        me.type("1")
+        me.press("Return")
+    me.drop_on_marks(bob)
+
+
+def test_undoing_more_than_one_mark_says_so(me, saved):
+    merge_a_second_opinion(me, saved)
+    me.press("Ctrl+Z")
+    assert me.summary.startswith("That undid a change to 2 marks.")
+    me.press("Ctrl+Shift+Z")
+    assert me.summary.startswith("That redid a change to 2 marks.")
+
+
+def test_disputes_are_not_called_marked_and_are_settled_from_their_list(me, saved):
+    merge_a_second_opinion(me, saved)
+    assert me.find("by_task_progress").text().endswith("2 to settle")
+    me.press("Ctrl+4")
+    me.type("0")
+    me.type(".5")
+    me.press("Return")
+    me.click("disagreements_1_take")
+    assert me.summary.startswith("Settled ")
+    settled = points(me.marks.desk.book)
+    assert settled["7001"] == 0.5 and settled["7002"] in (1, 2)
+
+
+def test_one_stray_click_does_not_delete_recovered_marks(sit_down, saved):
+    draft = drafts.MARKINGS.new_draft()
+    draft.prepare(drafts.Origin())
+    write_marking(give(read_marking(saved), "7001", 1), draft.path)
+    draft.release()
+    me = sit_down(None, Marker)
+    for answer, is_kept in (("Cancel", True), ("Discard", False)):
+        me.click(me.find("recovery").buttons["Discard"])
+        me.answer(answer)
+        assert draft.path.exists() == is_kept
+
+
+def test_a_split_by_task_deals_out_a_task_that_could_not_be_marked_automatically(sit_down, saved):
+    book = read_marking(saved)
+    first, *rest = book.register.submissions
+    first = replace(first, grades=(first.grades[0]._replace(share=None), *first.grades[1:]))
+    write_marking(book.with_register(replace(book.register, submissions=(first, *rest))), saved)
+    me = sit_down(saved, Marker)
+    me.click("split_marks")
+    me.choose("split_by", "by task")
+    assert me.find("share_1").text().startswith("Task 1")

@@ -166,7 +166,7 @@ class Keeper(QObject):
             "keeps those and yours, and shows any on which you disagree. Replace loses them.",
             name=path.name,
         )
-        replace = tr("&Replace"), partial(self._write, path, then, found)
+        replace: dialogs.Answer = tr("&Replace"), partial(self._write, path, then, found)
         answers = [self._merging(path, found, then), replace]
         self._ask(tr("The file holds other marks"), text, answers, path, then)
 

@@ -54,7 +54,8 @@ class SplitDialog(QDialog):
         super().__init__(line.window())
         self._desk, self._line, self._folder, book = desk, line, folder, desk.book
         self.setWindowTitle(tr("Split the marking"))
-        by_hand = tasks_by_hand(book.lab)
+        waiting = (task for row in book.rows for task in book.to_mark(row))  # untraced weights too
+        by_hand = sorted({*tasks_by_hand(book.lab), *waiting})
         # What can be dealt out, by the field of a share that holds it.
         self._items: dict[str, dict[int | str, str]] = {
             "tasks": {k: _task(k) for k in by_hand},
@@ -71,7 +72,8 @@ class SplitDialog(QDialog):
         ways["twice"] = tr("not at all, for a second opinion")
         self._way = named(Choice(tr("How to split it"), lambda _: self._deal()), "split_by")
         self._way.present(ways, "tasks" if len(by_hand) > 1 else "slices")
-        self._mine = named(QCheckBox(tr("I am the first marker"), checked=True), "split_mine")
+        self._mine = named(QCheckBox(tr("I am the first marker")), "split_mine")
+        self._mine.setChecked(True)
         self._mine.toggled.connect(self._name_first)
         self._problem = named(label(wrap=True, colour=theme.BAD), "split_problem")
         self._lay_out()

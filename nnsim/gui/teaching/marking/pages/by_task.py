@@ -132,6 +132,8 @@ class ByTaskPage(Page):
         count, left = len(pile.keys), len(pile.unmarked(task))
         where = tr("{place:,} of {count:,}", place=at + 1, count=count)
         state = tr("{count:,} unmarked", count=left) if left else tr("all marked")
+        if not left and (disputed := sum(marks[task].disputed for marks in pile.marks.values())):
+            state = tr("{count:,} to settle", count=disputed)
         self._progress.present(f"{where} · {state}", theme.INK)
         self._skip.setEnabled(pile.next_unmarked(key, task) is not None)
         self._compare.setEnabled(bool(pile.rows[at].alike) and not self._ended_at)
@@ -163,7 +165,9 @@ class ByTaskPage(Page):
         self._form.rest()
         self._end.setText(tr("That was the last answer to task {number}.", number=task + 1))
         onward, keys = self._pile.next_unmarked(key, task), key_name("Ctrl+Return")
-        if onward is None:
+        if onward is None and self._pile.has_disputes:
+            left = tr("Nothing is unmarked, but some points are to settle under Disagreements.")
+        elif onward is None:
             left = tr("Everything that is yours to mark has its points.")
         elif count := len(self._pile.unmarked(task)):
             left = tr_plural(

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from nnsim.gui.base.guard import guarded
@@ -117,8 +118,19 @@ class DisagreementsPage(Page):
         layout.addWidget(self._form)
         column(self.body, self._cases.beside(case))
         self.setFocusProxy(self._cases)
+        self._cases.installEventFilter(self)
         desk.changed.connect(self._count)
         self._count()
+
+    def eventFilter(self, cases: QObject, event: QEvent) -> bool:
+        """Points that are typed on the list are meant for the case that it shows."""
+        is_key = event.type() == QEvent.Type.KeyPress
+        if is_key and isinstance(event, QKeyEvent) and event.text().isdigit():
+            if self._form.isVisible():
+                self._form.take_keyboard()
+                QCoreApplication.sendEvent(self._form.points, event)
+            return True
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
@@ -191,7 +203,9 @@ class DisagreementsPage(Page):
     def _take(self, side: Side) -> None:
         self.desk.typing(None)
         self._cases.setFocus()  # since the button goes
-        self.desk.edit(side.settle)
+        case = self._title.text()
+        if self.desk.edit(side.settle):  # the next case takes its place, and may look the same
+            self.desk.told.emit(tr("Settled {case} as {side}.", case=case, side=side.title))
 
     def _choose(self, at: int) -> None:
         if at < 0:

@@ -79,6 +79,7 @@ class Cases(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)
         self.setAlternatingRowColors(True)
+        self.setSpacing(3)
         self.setMinimumWidth(110)
         self._texts: Sequence[str] = ()
 

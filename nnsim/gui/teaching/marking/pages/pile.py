@@ -32,6 +32,10 @@ class Pile:
         elif not (self.rows and self.tasks):
             self.why_empty = tr("None of the work is in your share.")
 
+    @property
+    def has_disputes(self) -> bool:
+        return any(marks[task].disputed for marks in self.marks.values() for task in self.tasks)
+
     def unmarked(self, task: int) -> list[str]:
         return self._unmarked[task]
 
