@@ -116,3 +116,13 @@ def test_marking_uses_a_list_at_once_and_follows_its_preview(teacher, tmp_path):
     teacher.rest()
     assert [row.owner.id for row in desk.rows] == [x.canvas_id for x in CLASS]
     teacher.click("close_class_list")
+
+
+def test_the_zip_is_named_for_the_lab_and_offered_beside_the_list(teacher, tmp_path):
+    (downloads := tmp_path / "downloads").mkdir()
+    open_list(teacher, sites.moodle_worksheet(downloads / "class.csv", CLASS))
+    teacher.click("zip_copies")
+    title = lab_file()["lesson"]["title"]
+    assert teacher.dialog.selectedFiles() == [(downloads / f"{title} copies.zip").as_posix()]
+    teacher.press("Esc")
+    teacher.answer("Close")

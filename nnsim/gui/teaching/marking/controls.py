@@ -24,6 +24,7 @@ from .document.keeper import MARKING_FILES, Keeper
 from .document.returning import Returning
 from .document.splitting import LONGEST_NAME, SplitDialog, share_in_words
 from .pages.page import shortened
+from .pages.pile import Pile
 from .status import StatusLine
 from .steps import Steps
 
@@ -75,7 +76,9 @@ class Controls(QObject):
         against.setMenu(labs := QMenu(against))
         intake.lab_items(labs)
         about = tr("Take in another marker's file, or a table of marks")
+        by_task = tr("Go to the first answer that has no points")
         marking = [
+            late("give_points", tr("Give points"), by_task, self._give_points),
             late("split_marks", tr("Split…"), tr("Share it among markers"), self._ask_split),
             early("merge_marks", tr("Merge…"), about, intake.ask_merge),
         ]
@@ -170,6 +173,12 @@ class Controls(QObject):
 
     def _drop_share(self) -> None:
         self._desk.set_marker(self._desk.marker, Share())
+
+    def _give_points(self) -> None:
+        self._desk.finish_typing()
+        if not (pile := Pile(self._desk)).why_empty:
+            self._desk.select(*pile.place("", 0, resume=True))
+        self._desk.page_asked.emit("marks_by_task")
 
     def _ask_split(self) -> None:
         if self._desk.finish_typing():

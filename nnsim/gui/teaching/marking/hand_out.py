@@ -12,7 +12,7 @@ from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base import recent_files
 from nnsim.gui.base.job import Progress
 from nnsim.gui.layout.workspace import Workspace
-from nnsim.gui.teaching.controls import heading, no_default, push, set_tab_order
+from nnsim.gui.teaching.controls import heading, no_default, push, set_tab_order, stand_out
 from nnsim.gui.teaching.worksheets.saving import ask_save
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import label, named, row
@@ -61,14 +61,17 @@ class HandOutDialog(QDialog):
         )
         if not lab.varies:
             words += " " + tr("Everyone has the same numbers; the lab's Rules page can vary them.")
+        if lab.feedback:
+            words += " " + tr("Students are told what is right, so their copies hold the answers.")
         exported = tr("Moodle's or Canvas's export, another table, or a file of ids")
         paper, copies = tr("The lab on paper, as PDF or LaTeX"), tr("Choose a folder for the files")
         moodle = tr("One zip to upload as feedback files. It needs Moodle's grading worksheet.")
+        self._zip = push("zip_copies", tr("Zip for Moodle…"), moodle, self._ask_zip)
         buttons = row(
             push("open_class_list", tr("Open a list…"), exported, self._ask_list),
             None,
             push("print_lab", tr("Sheets and key…"), paper, self._ask_paper),
-            push("zip_copies", tr("Zip for Moodle…"), moodle, self._ask_zip),
+            self._zip,
             push("save_copies", tr("Save copies…"), copies, self._ask_copies),
             push("close_hand_out", tr("Close"), tr("Close this window"), self.reject),
         )
@@ -109,6 +112,7 @@ class HandOutDialog(QDialog):
 
     def _use_list(self, class_list: ClassList) -> None:
         self._opened = class_list
+        stand_out(self._zip, class_list.layout == "moodle_worksheet")
         self._ids.setPlainText(_as_typed(class_list))
         self._line.tell(f"{counted(len(class_list.students), 'student')}.", theme.GOOD)
 
@@ -117,6 +121,7 @@ class HandOutDialog(QDialog):
         if self._ids.toPlainText() == _as_typed(self._opened):
             self._ids.clear()
         self._opened = ClassList(())
+        stand_out(self._zip, False)
         self._line.refuse(reason)
 
     def _class(self) -> ClassList:

@@ -68,8 +68,8 @@ class Steps(QWidget):
         ]
         for caption, text in zip(self._states, states, strict=True):
             caption.present(text)
-        is_next = [not (listed or files), bool(listed) and not files, False, False]
-        is_next[3] = bool(listed) and is_done
+        is_next = [not (listed or files), bool(listed) and not files]
+        is_next += [bool(standing.mine), bool(listed) and is_done]
         for buttons, lit in zip(self._buttons, is_next, strict=True):
             stand_out(buttons[0], lit)
 
@@ -81,22 +81,20 @@ class MixUp(QWidget):
         super().__init__()
         self._words, self._known = named(label(wrap=True), "marks_mix_up"), {""}
         close = push("close_mix_up", tr("Hide"), tr("Go on as it is"), self._wave_off)
-        self._strip = QWidget()
-        fill(self._strip, theme.NOTE)
-        line = QHBoxLayout(self._strip)
+        fill(self, theme.NOTE)
+        line = QHBoxLayout(self)
         line.setContentsMargins(10, 5, 10, 5)
         line.addWidget(self._words, 1)
         line.addWidget(close)
-        column(self, self._strip)
-        self._strip.hide()
+        self.hide()
 
     def present(self, standing: Standing) -> None:
         self._words.setText(standing.mix_up)
-        self._strip.setHidden(standing.mix_up in self._known)
+        self.setHidden(standing.mix_up in self._known)
 
     def _wave_off(self) -> None:
         self._known.add(self._words.text())
-        self._strip.hide()
+        self.hide()
 
 
 def first_screen() -> QWidget:

@@ -99,8 +99,9 @@ class MarkingWindow(QDialog):
         self._line.counted.connect(self._mix_up.present)
         controls = self.controls
         bar = row(self._tabs.row, None, controls.settings, self._back)
-        parts = controls.steps, self._mix_up, bar, self._stack, self._line
-        layout = column(self, *parts, margins=(8, 6, 8, 6))
+        self._top = QWidget()
+        column(self._top, controls.steps, self._mix_up).setSpacing(6)
+        layout = column(self, self._top, bar, self._stack, self._line, margins=(8, 6, 8, 6))
         layout.setStretchFactor(self._stack, 1)
         layout.setMenuBar(controls.menus)
         no_default(self)
@@ -136,7 +137,7 @@ class MarkingWindow(QDialog):
             self._stack.setCurrentIndex(shown)
             self._pages[self._page].setFocus()
         self._back.setVisible(aside)
-        for part in (self.controls.steps, self.controls.settings, self._mix_up):
+        for part in (self._top, self.controls.settings):
             part.setHidden(aside)
 
     def reject(self) -> None:

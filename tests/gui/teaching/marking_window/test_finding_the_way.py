@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QLabel
 from tests import course_sites as sites
 from tests.teaching.markbook.handed_in import PEOPLE, download, work
 
-from .marker import FLAGS, NAME
+from .marker import ESSAY, FLAGS, HALF, NAME
 
 
 def hand_in_anothers(me):
@@ -59,7 +59,13 @@ def test_names_and_flags_are_whole_after_a_filter_showed_nobody(me):
 def test_by_task_begins_at_the_essay_after_a_row_was_only_looked_at(me):
     me.go_to(2, NAME)
     me.press("Ctrl+2")
-    assert me.marks.desk.task == 3 and me.marks.desk.selected_row.owner.id == "7001"
+    me.points("2")
+    me.press("Ctrl+1")
+    me.go_to(2, HALF)
+    me.click("give_points")
+    me.points("1")
+    me.press("Ctrl+1")
+    assert me.column(ESSAY)[:3] == ["2", "1", "?"]
 
 
 def test_enter_closes_the_class_list_and_the_zip_is_looked_for_beside_it(me):

@@ -232,10 +232,6 @@ class ClassPage(QWidget):
     def _count_it(self, row: Row) -> None:
         self._desk.edit(lambda book: book.with_attempt(row, book.marker))
 
-    def _mark_by_task(self) -> None:
-        self._desk.select(self._desk.selected, self._desk.task)
-        self._desk.page_asked.emit("marks_by_task")
-
     def _ask_compare(self, row: Row) -> None:
         self._desk.page_asked.emit("marks_compare")
 
@@ -249,7 +245,7 @@ class ClassPage(QWidget):
                 clear = tr("Take the points back") if by_hand else tr("Back to the automatic mark")
                 add_item(menu, clear, table.editor.clear_points, enabled=bool(mark.values))
                 by_task = tr("Mark this task, with comments")
-                add_item(menu, by_task, self._mark_by_task)
+                add_item(menu, by_task, lambda: self._desk.page_asked.emit("marks_by_task"))
                 menu.addSeparator()
             for each in (self._open, self._whose, self._attempt, self._compare):
                 if each.isVisible():
