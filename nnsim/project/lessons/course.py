@@ -1,6 +1,5 @@
 """The built-in lessons, which are ordinary lab files."""
 
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -33,7 +32,6 @@ def is_built_in(path: Path | None) -> bool:
     return path is not None and path.resolve().is_relative_to(resource("lessons").resolve())
 
 
-@cache  # marking asks for each file
 def _lessons_in(folder: Path) -> dict[str, Path]:
     files = sorted(folder.glob("*.nnsim"))
     return {f"{int(path.stem[:2])}. {path.stem[3:]}": path for path in files}
