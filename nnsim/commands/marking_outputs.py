@@ -1,18 +1,17 @@
 """Making sure that what `mark` writes replaces nobody's work."""
 
 import argparse
-import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 from nnsim.core.errors import NnsimError
 from nnsim.project.atomic import is_among, is_same_file, require_writable
-from nnsim.project.file.schema import MARKS_SUFFIX, SUFFIX
+from nnsim.project.file.schema import MARKS_SUFFIX
 from nnsim.teaching.marking.document.saving import is_marking
 from nnsim.teaching.marking.document.table_cells import read_lines
 from nnsim.teaching.marking.document.typed_table import typed_in
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.marks_table import TABLE_SUFFIXES
+from nnsim.teaching.returning.feedback import require_no_labs
 
 
 def require_outputs(options: argparse.Namespace) -> None:
@@ -42,15 +41,8 @@ def require_outputs(options: argparse.Namespace) -> None:
     is_kept = output and is_among(output, read)
     if output and is_marking(output) and output.exists() and not is_kept:
         raise NnsimError(f"{output} holds marking. Give it as --marks too, or use another name.")
-    if options.feedback and _holds_labs(options.feedback):
-        raise NnsimError(f"{options.feedback} holds labs. Give the feedback a name of its own.")
-
-
-def _holds_labs(path: Path) -> bool:
-    no_zip = suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile)
-    with no_zip, zipfile.ZipFile(path) as archive:
-        return any(x.lower().endswith((SUFFIX, ".zip")) for x in archive.namelist())
-    return False
+    if options.feedback:
+        require_no_labs(options.feedback)
 
 
 def require_points_kept(book: Markbook, options: argparse.Namespace) -> None:

@@ -1,13 +1,14 @@
 """The class's reports, in one zip."""
 
 import zipfile
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from nnsim.core.errors import NnsimError, refusal
 from nnsim.language import tr, tr_plural
 from nnsim.project.atomic import replacing
+from nnsim.project.file.schema import SUFFIX
 from nnsim.project.importing.progress import Progress, tracked
 from nnsim.teaching.class_lists.students import called
 from nnsim.teaching.marking.markbook import Markbook
@@ -44,9 +45,9 @@ class Returned(NamedTuple):
     by_hand: list[Row]  # those whose reports are in the zip, but the site cannot deliver them
     left_out: list[LeftOut]
 
-    def lines(self, who: Callable[[Row], str] | None = None) -> list[str]:
-        """For the teacher. `who` stands in for names and files, while those are hidden."""
-        count, who = len(self.reports), who or _named
+    def lines(self) -> list[str]:
+        """For the teacher."""
+        count = len(self.reports)
         saved = tr_plural("{count:,} report.", "{count:,} reports.", count, count=count)
         lines = [f"{saved} {_UPLOAD.get(self.site, '')}".strip()]
         if count := len(self.unfinished):
@@ -61,9 +62,9 @@ class Returned(NamedTuple):
             "The site cannot deliver the report of {who}: no hand-in there is known to be theirs. "
             "It is in the zip's folder “{folder}”."
         )
-        lines += [text.format(who=who(row), folder=BY_HAND) for row in self.by_hand]
+        lines += [text.format(who=_named(row), folder=BY_HAND) for row in self.by_hand]
         for row, reason in self.left_out:
-            lines.append(tr("No report for {who}: {reason}", who=who(row), reason=reason))
+            lines.append(tr("No report for {who}: {reason}", who=_named(row), reason=reason))
         return lines
 
 
@@ -72,11 +73,22 @@ def _named(row: Row) -> str:
     return one_line(called(row.owner) if row.owner else row.submission.name)
 
 
+def require_no_labs(path: Path) -> None:
+    """The reports must not replace a zip of hand-ins, or of the students' copies."""
+    names = []
+    no_zip = suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile)
+    with no_zip, zipfile.ZipFile(path) as archive:
+        names = [name.lower() for name in archive.namelist()]
+    if any(SUFFIX in name or name.endswith(".zip") for name in names):
+        raise refusal("{name} holds labs. Choose another name.", name=path.name)
+
+
 @usual_digits()
 def write_feedback(book: Markbook, path: Path, progress: Progress = lambda share: None) -> Returned:
     """If `progress` raises, or nobody gets a report, `path` stays as it was."""
     if path.suffix.lower() != ".zip":
         raise refusal("{path} should end in .zip.", path=path)
+    require_no_labs(path)
     addresses, reporter = Addresses(book), Reporter(book)
     returned = Returned(addresses.site, {}, [], [], _without_a_mark(book))
     rows = [row for row in book.rows if _is_marked(book, row)]

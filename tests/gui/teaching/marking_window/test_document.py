@@ -12,6 +12,7 @@ from nnsim.gui.teaching.marking.document import intake
 from nnsim.project.atomic import digest
 from nnsim.teaching.marking.document.saving import read_marking, write_marking
 from tests import course_sites as sites
+from tests.course_sites import write_zip
 from tests.teaching.markbook import handed_in
 from tests.teaching.markbook.handed_in import PEOPLE, answer_is, corrected_file, give, points, work
 
@@ -211,6 +212,13 @@ def test_nothing_is_written_over_what_the_marking_was_made_from(me, button, name
         me.click("fill_gradebook")
     me.reply_over(me.folder / name)
     assert "Choose another name" in me.summary and (me.folder / name).read_bytes() == before
+
+
+def test_the_reports_do_not_replace_another_weeks_hand_ins(me):
+    before = write_zip(path := me.folder / "last week.zip", {"other.nnsim": b"{}"}).read_bytes()
+    me.click("save_reports")
+    me.reply_over(path)
+    assert "holds labs" in me.summary and path.read_bytes() == before
 
 
 def test_a_list_with_no_maximum_is_filled_in_out_of_the_one_that_is_typed(me):

@@ -1,6 +1,5 @@
 """What goes out of the marking: the gradebook, the students' reports and the table."""
 
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,7 +12,6 @@ from nnsim.gui.teaching.marking.status import StatusLine
 from nnsim.gui.widgets import dialogs
 from nnsim.language import tr
 from nnsim.project.atomic import is_among, replacing
-from nnsim.project.file.schema import SUFFIX
 from nnsim.teaching.marking.markbook import Markbook
 from nnsim.teaching.marking.marks_table import write_table
 
@@ -31,13 +29,9 @@ UPLOADS = {
 Write = Callable[[Markbook, Path, Progress], list[str]]
 
 
-def _was_taken_in(book: Markbook, path: Path) -> bool:
+def _is_the_class_list(book: Markbook, path: Path) -> bool:
     """Told by its content, since the marking may have been begun on another day."""
-    with suppress(OSError, zipfile.BadZipFile):
-        if path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(path) as archive:
-                names = set(archive.namelist())
-            return any(x.name in names for x in book.register.submissions if SUFFIX in x.name)
+    with suppress(OSError):
         if (listed := book.register.class_list) and path.stat().st_size == len(listed.content):
             return path.read_bytes() == listed.content
     return False
@@ -53,7 +47,7 @@ class Returning:
             book, inputs = self._desk.book, list(self._intake.inputs)
 
             def work(progress: Progress) -> list[str]:
-                if is_among(path, inputs) or _was_taken_in(book, path):
+                if is_among(path, inputs) or _is_the_class_list(book, path):
                     raise refusal(
                         "This marking was made from {name}. Choose another name.", name=path.name
                     )
