@@ -187,6 +187,14 @@ def test_an_archive_from_python_2_imports_without_a_warning(read):
     assert read(stream.getvalue()).network.output.matrix.tolist() == [[1, 2, 3]]
 
 
+def test_an_archive_with_a_damaged_shape_is_refused(read):
+    with zipfile.ZipFile(stream := io.BytesIO(archive(b1=None)), "a") as damaged:
+        np.save(biases := io.BytesIO(), [3.0])
+        damaged.writestr("b1.npy", biases.getvalue().replace(b"(1,), }   ", b"(True,), }"))
+    with pytest.raises(NnsimError, match="is damaged"):
+        read(stream.getvalue())
+
+
 def test_an_archive_made_by_hand_imports(read):
     assert read(archive()).network.output.matrix.tolist() == [[1, 2, 3]]
 

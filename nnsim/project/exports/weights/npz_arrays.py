@@ -23,7 +23,7 @@ MOST_NUMBERS = 3 * MAX_PARAMETERS
 MOST_BYTES = 8 * MOST_NUMBERS
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),
-    *(ValueError, OverflowError, SyntaxError, TokenError),
+    *(ValueError, TypeError, OverflowError, SyntaxError, TokenError),
 )
 
 
