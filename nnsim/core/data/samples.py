@@ -1,9 +1,9 @@
 """Samples, and what it means to get one right."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -82,6 +82,14 @@ class Labels(NamedTuple):
     names: Names
 
 
+def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, Shift | Labels) and type(other) is type(one):
+        return all(map(_same, one, other))
+    if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
+        return np.array_equal(one, other)
+    return bool(one == other)
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     # One sample per row, as in files and tables. Many bytes, as of images, stay uint8.
@@ -156,6 +164,9 @@ class Data:
                 total=total,
                 count=len(self),
             )
+
+    def same_as(self, other: "Data") -> bool:
+        return all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
 
     @classmethod
     def empty(cls, inputs: int, outputs: int) -> "Data":

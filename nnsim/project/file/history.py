@@ -63,6 +63,8 @@ class History(Generic[S]):
                 start = self.read_state(item, data)
                 if steps and start.step <= steps[-1]:
                     raise refusal("It must start at a later step than the one before it.")
+            if start.data is not data and start.data.same_as(present.data):
+                start = replace(start, data=present.data)  # or a step back would seem to edit it
             steps.append(start.step)
             data = start.data
             yield start

@@ -77,6 +77,12 @@ def test_a_cycle_is_found_at_the_same_epoch_across_a_save():
     assert (result.outcome, result.document.progress.step) == ("cycling", 12)
 
 
+def test_a_reopened_run_has_other_data_only_where_the_data_was_edited():
+    reopened = loads(dumps(eventful()))
+    assert reopened.at(12).data is reopened.data
+    assert (len(reopened.at(0).data), len(reopened.data)) == (4, 3)
+
+
 def test_a_long_history_is_not_replayed_just_to_open_it():
     raw = json.loads(dumps(nnsim.train(gate(XOR, order="shuffled"), steps=4).document))
     raw["progress"]["step"] = raw["history"]["end"] = 10**8
