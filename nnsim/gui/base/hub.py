@@ -121,7 +121,8 @@ class BaseView(QWidget, Generic[D_co]):
     title = ""
     key = ""  # its name in a file's `views`, and for `view_wanted`
     stays = False  # once asked for, it keeps its tab whether or not it `suits` the document
-    fits_its_axes = False  # to each step. In a tour they only grow, to hold all its steps
+    # Its attributes that a step changes, if it fits its axes to each. In a tour they only grow.
+    fitted: tuple[str, ...] = ()
 
     def __init__(self, hub: BaseHub[D_co]) -> None:
         super().__init__()

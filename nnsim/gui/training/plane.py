@@ -35,6 +35,7 @@ class SamplePlane(Plot):
         self.setAccessibleName(tr("Input space"))
         self.setMinimumSize(220, 100)
         self.set_left_width(34)
+        self.box.sigYRangeChanged.connect(self.widen_left_axis)
         self.box.setLimits(
             xMin=-1e40, xMax=1e40, yMin=-1e40, yMax=1e40, minXRange=1e-32, minYRange=1e-32
         )
@@ -94,6 +95,7 @@ class SamplePlane(Plot):
         self.box.setAspectLocked(same_units and 0.1 < ratio < 10)
         self.fit_left_axis(box, 34)
         self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+        self.widen_left_axis()
 
     # The mouse
 

@@ -174,6 +174,7 @@ class WorkingText(QTextEdit):
         self._lines: list[WorkingLine] = []
         self._shown: object = None
         self._posing = False
+        self._held_size: int | None = None
 
     def toPlainText(self) -> str:
         self.read.emit()
@@ -195,6 +196,11 @@ class WorkingText(QTextEdit):
         self._posing = posing
         self.present(self._lines)
 
+    def hold_size(self, holding: bool) -> None:
+        """Meanwhile the type only shrinks, so that every step of a film can be set in one size."""
+        self._held_size, self._shown = LARGEST if holding else None, None
+        self.present(self._lines)
+
     def present(self, lines: list[WorkingLine]) -> None:
         self._lines = lines
         if self._posing:
@@ -212,7 +218,7 @@ class WorkingText(QTextEdit):
         least = SMALLEST + 2 if theme.look.heavy and height > 28 * len(lines) else SMALLEST
         size = int(min(max(least, min(width / (34 if theme.look.heavy else 41), tall)), LARGEST))
         space = width - (18 if height - 8 >= LINE * SMALLEST * len(lines) else 34)
-        fit = _fitted(lines, size, space)
+        fit = _fitted(lines, min(size, self._held_size or size), space)
         if len(lines) < USUAL_LINES:
             least = max(least, SMALLEST + 1)
         while not fit.fits and fit.size > least:
@@ -221,6 +227,8 @@ class WorkingText(QTextEdit):
         while fit.size > SMALLEST and self.document().size().height() > self.height():
             fit = _fitted(lines, fit.size - 1, space)
             self._set(lines, fit, _air(fit, height))
+        if self._held_size:
+            self._held_size = fit.size
 
     def _set(self, lines: list[WorkingLine], fit: Fit, air: float) -> None:
         size, texts, column = fit[:3]

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QProgressBar
 import nnsim
 from nnsim.gui.appearance import theme
 from nnsim.gui.base import motion
-from nnsim.gui.widgets.snapshot import SHARPNESS, save_picture
-from nnsim.project.file.reader import loads
+from nnsim.gui.widgets.snapshot import SHARPNESS, image_of, save_picture
+from nnsim.project.file.reader import loads, read_work
 from nnsim.teaching.handout import student_copy
 from tests.disks import room_for
 from tests.gifs import durations_of, frames_of, still, unlike
 from tests.gui.classroom import seen
+from tests.gui.touring import EXAMPLES
 from tests.project.lessons.helpers import lab, lab_file
 
 
@@ -99,6 +100,55 @@ def test_the_work_is_left_as_it_was(me):
     assert "hidden_space" in seen(me)
     assert np.median(frames_of(save(me))[0]) > 200  # on paper, as pictures are
     assert place(me) == before
+
+
+def at_rest(me, view):
+    me.rest(lambda: not me.window.bench.is_filling_in)
+    return image_of(view, view.rect(), 1)
+
+
+def with_a_relu_code(me):
+    document = read_work(EXAMPLES["A code of two numbers"]).document
+    for layer in range(1, document.network.layer_count):
+        document = nnsim.set_layer(document, layer, activation="relu")
+    me.start_from(nnsim.train(document, steps=30).document.at(20))
+
+
+def with_a_linear_run(me):
+    document = read_work(EXAMPLES["Linear layers collapse"]).document
+    me.start_from(nnsim.train(document, steps=40).document)
+
+
+@pytest.mark.parametrize(
+    ("begin", "title"),
+    [
+        *((with_a_linear_run, title) for title in ("Input space", "Hidden space", "Error surface")),
+        (with_a_linear_run, "Working"),
+        (with_a_relu_code, "Code"),
+    ],
+)
+def test_a_view_is_left_zoomed_as_it_was(me, begin, title):
+    begin(me)
+    view = me.view(title)
+    if title in ("Input space", "Error surface"):
+        me.find(view.key).setFocus()
+        me.press("+", "+", "+")
+    before = at_rest(me, view)
+    ask(me, title, frames=4, width=200)
+    save(me)
+    assert at_rest(me, view) == before
+
+
+def test_the_working_is_set_in_one_size_in_every_frame(me):
+    def heading_height(frame):
+        inked = (frame.min(axis=2) < 128).any(axis=1)
+        return np.argmin(inked[np.argmax(inked) :])
+
+    with_a_run(me)
+    view = me.view("Working")
+    ask(me, "Working", frames=6, width=SHARPNESS * view.width())
+    heights = set(map(heading_height, frames_of(save(me))))
+    assert len(heights) == 1 and min(heights) > 10
 
 
 def test_the_window_is_drawn_without_its_notices_or_the_dialog(me):

@@ -61,7 +61,7 @@ def contours(errors: Array, width: int, height: int) -> QImage:
 
 class ErrorSurfaceView(AsideView):
     title, key = tr("Error surface"), "error_surface"
-    fits_its_axes = True
+    fitted = "pair", "surface", "_subject"
     keymap = Keys(
         tr("Error surface"),
         Key("Arrows", tr("Change the two parameters"), lambda view, *way: view._nudge(*way)),
@@ -145,8 +145,7 @@ class ErrorSurfaceView(AsideView):
         # A task's targets lie in the plane of the first two parameters.
         self.targets = self.hub.targets(self.key) if self.pair == listed[:2] else ()
         is_touring = self.session.is_touring
-        data = None if is_touring else document.data  # a file's step has its own copy of them
-        now = (*subject, *self.pair, data, document.bias_form, self.targets)
+        now = (*subject, *self.pair, document.data, document.bias_form, self.targets)
         moved = old is None or not np.array_equal(old.here, self.surface.here)
         fitted, shown = with_targets(self.surface.fitting_box(), self.targets), self.chart.shown
         roomiest = (50 if is_touring else 5) * (fitted.top - fitted.bottom)

@@ -32,7 +32,7 @@ NEARBY = sorted(product(range(-2, 3), repeat=2), key=lambda way: hypot(*way))
 
 class CodeView(View):
     title, key = tr("Code"), "code"
-    fits_its_axes = True
+    fitted = "code", "_box", "_chosen", "_picked"
     keymap = Keys(
         tr("Code"),
         Key("Arrows", tr("Move through the code"), lambda view, *way: view._move(*way)),

@@ -36,7 +36,7 @@ from . import overlays
 
 class HiddenSpaceView(AsideView):
     title, key = tr("Hidden space"), "hidden_space"
-    fits_its_axes = True
+    fitted = "layer", "axes", "space", "_subject"
     keymap = Keys(tr("Hidden space"), *SAMPLE_KEYS)
 
     def __init__(self, hub: Hub) -> None:

@@ -25,6 +25,8 @@ from nnsim.project.exports.animation.gif import Frames, write_gif
 from nnsim.project.exports.animation.plan import Choices, Plan
 from nnsim.project.exports.animation.run import caption
 
+from .steadying import fits_each_step, steadied
+
 CAPTION, MARGIN = 26, 10  # pixels, at the size on screen
 FILMING_SHARE = 0.85  # of the whole export; the rest is writing the file
 WAIT_MS = 5
@@ -59,6 +61,7 @@ class Film:
         for status in self._subject.findChildren(Status):
             status.forget_notice()
         with ExitStack() as afterwards:
+            afterwards.enter_context(steadied(bench))
             afterwards.enter_context(bench.keeping_its_views())
             afterwards.enter_context(bench.hub.session.touring())
             afterwards.callback(bench.player.pause)  # it may be on its way to a step
@@ -109,8 +112,8 @@ class Film:
 
     @property
     def _rehearsal(self) -> list[int]:
-        """Steps to go through first, so that axes settle. They end where filming begins."""
-        return self.plan.steps[::-1] if any(view.fits_its_axes for view in self._views) else []
+        """Steps to go through first, so that sizes settle. They end where filming begins."""
+        return self.plan.steps[::-1] if any(map(fits_each_step, self._views)) else []
 
     def _visit(self, step: int, is_drawn: bool) -> Iterator[None]:
         self._bench.player.seek(step)

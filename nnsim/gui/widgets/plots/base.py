@@ -162,6 +162,26 @@ class Plot(pg.PlotWidget):
         needed = text_width(widest, theme.SMALL) + 12
         self.set_left_width(max(least, round(needed)))
 
+    def widen_left_axis(self) -> None:
+        """For the numbers that zooming brings. It never narrows, which could bring others."""
+        axis, (bottom, top) = self.getPlotItem().getAxis("left"), self.box.viewRange()[1]
+        for spacing, values in axis.tickValues(bottom, top, max(1, self.box.height()))[:1]:
+            for text in axis.tickStrings(values, 1, spacing):
+                if (needed := round(text_width(text, theme.SMALL) + 12)) > self._left_width:
+                    self.set_left_width(needed)
+
+    def way_back(self) -> Callable[[], None]:
+        """A function that shows again just what is in view now."""
+        (across, up), width = self.box.targetRange(), self._left_width
+        ratio = self.box.state["aspectLocked"]
+
+        def go_back() -> None:
+            self.box.setAspectLocked(bool(ratio))
+            self.box.setRange(xRange=across, yRange=up, padding=0)
+            self.set_left_width(width)
+
+        return go_back
+
     def pose(self, posing: bool) -> None:
         """Before and after it is painted into a picture."""
         self.posing = posing
@@ -240,6 +260,8 @@ class Chart(Plot):
         super().__init__(name)
         self.setMinimumSize(140, 90)
         self.box.setMouseEnabled(zooms, zooms)
+        if zooms:
+            self.box.sigYRangeChanged.connect(self.widen_left_axis)
         self.box.setLimits(
             xMin=-1e120, xMax=1e120, yMin=-1e120, yMax=1e120, minXRange=1e-32, minYRange=1e-32
         )
@@ -251,6 +273,15 @@ class Chart(Plot):
             self.shown = box
             self.fit_left_axis(box, 44)
             self.box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+
+    def way_back(self) -> Callable[[], None]:
+        shown, to_its_range = self.shown, super().way_back()
+
+        def go_back() -> None:
+            self.shown = shown
+            to_its_range()
+
+        return go_back
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._point(event, True)

@@ -1,6 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage, QPainter
 
+import nnsim
 from nnsim.gui.layered.space.overlays import normal_arrow, on_screen
 from tests.documents import AND, BITS, document, example, layer, parameters
 
@@ -185,3 +187,29 @@ def test_a_lone_neuron_keeps_its_line_under_the_multi_class_rule(me):
     me.start_from(document(layer([[1, 0]], [-0.5]), x=BITS, y=AND, rule="perceptron_multiclass"))
     assert me.window.bench.input_space.legend.words[0] == "x₁ − 0.5 = 0"
     assert (is_blue(me.colour_at(0.4, 1.3)), is_blue(me.colour_at(0.6, 1.3))) == (False, True)
+
+
+def numbers_up_the_side(plot):
+    image = QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        *_, texts = plot.getPlotItem().getAxis("left").generateDrawSpecs(painter)
+    return [text for *_, text in texts]
+
+
+def test_no_number_is_left_off_the_side_for_being_wide(me):
+    me.start_from(document(layer([[1, 1]], [0]), x=[[-0.7, -0.7], [0.7, 0.7]], y=[[0], [1]]))
+    assert {"−1.0", "−0.5", "0", "0.5", "1.0"} <= set(numbers_up_the_side(me.space))
+    me.space.setFocus()
+    me.press(*["+"] * 22)
+    numbers = numbers_up_the_side(me.space)
+    assert max(map(len, numbers)) > 5
+    assert {f"−{text}" for text in numbers if text[0] != "−" and float(text)} <= set(numbers)
+
+
+def test_a_step_back_in_a_run_just_opened_keeps_the_zoom(me):
+    me.start_from(nnsim.train(wired((0, 0)), steps=3).document)
+    me.space.setFocus()
+    me.press("+", "+", "+")
+    zoomed = me.space.frame().box
+    me.push("back")
+    assert me.document.state.step == 2 and me.space.frame().box == zoomed
