@@ -107,10 +107,17 @@ def _read_data(entry: DataEntry, inputs: int) -> Data:
 
 
 def keys(document: MapDocument, with_data: bool) -> Settings:
-    data = document.data
+    data = _as_written(document.data)
     has_data = len(data) > 0 or data.names != Names() or bool(data.image)
     entry = _state_keys(document.state, with_data and has_data)
     return entry | {"initialisation": asdict(document.initialisation)} | HISTORY.keys(document)
+
+
+def _as_written(data: Data) -> Data:
+    """With no samples, no row is left to say how many targets there were."""
+    if len(data):
+        return data
+    return replace(data, targets=np.empty((0, 0)), names=Names(data.names.inputs))
 
 
 def _state_keys(state: MapState, with_data: bool) -> Settings:
@@ -120,11 +127,9 @@ def _state_keys(state: MapState, with_data: bool) -> Settings:
         written["scaling"] = asdict(network.scaling)
     entry: Settings = {"network": written | {"weights": compact(network.weights)}}
     if with_data:
-        entry["data"] = data_keys(state.data)
-        if not state.data.targets.shape[1]:
+        entry["data"] = data_keys(data := _as_written(state.data))
+        if not data.targets.shape[1]:
             del entry["data"]["targets"]
-        elif not len(state.data):  # no row is left to say how many targets there were
-            entry["data"]["names"] = {"inputs": state.data.names.inputs}
     entry["training"] = _training_keys(state.training)
     if state.progress != Progress():
         entry["progress"] = {k: v for k, v in asdict(state.progress).items() if k != "quiet"}

@@ -152,3 +152,12 @@ def test_the_commands_make_train_and_ask_a_map(tmp_path, capsys):
     answer = run("predict", path, "--input", ",".join(map(str, weights[4])))
     assert (answer["winner"], answer["output"]) == (5, [0, 0, 0, 0, 1, 0])
     assert run("info", path)["step"] == 1000
+
+
+@pytest.mark.parametrize("names", [{}, {"inputs": ["length", "width"], "targets": ["kind"]}])
+def test_a_map_whose_labelled_samples_were_all_deleted_is_saved_the_same_each_time(names):
+    data = {"inputs": [[1, 0.5], [0, 0.2]], "targets": [[0], [1]], "names": names}
+    emptied = data_edits.delete_samples(loads(written(data=data)), [0, 1])
+    reopened = loads(dumps(emptied))
+    assert dumps(reopened) == dumps(emptied)
+    assert list(reopened.data.names.inputs) == names.get("inputs", [])
