@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -58,6 +58,7 @@ class Best(NamedTuple):
 class BaseState(ABC):
     """What the state of any model that learns from samples has: its place among them."""
 
+    __dataclass_fields__: ClassVar[dict[str, Any]]  # each kind is a dataclass
     network: object
     data: Data
     training: Training

@@ -24,6 +24,7 @@ _BEHIND = {SANS: (), MONO: (SANS,), SERIF: (_SERIF_SIGNS, SANS)}
 _SYSTEM_SIZE = 12  # pixels, of Windows' text as it comes; other desktops' is up to a fifth larger
 
 
+@cache
 def folder() -> Path:
     """Matplotlib is installed for this folder alone, and is never imported."""
     package = find_spec("matplotlib")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QToolTip
@@ -201,9 +201,19 @@ def mix(colour: QColor, strength: float) -> QColor:
 
 @cached
 def _mix(rgb: int, strength: int) -> QColor:
+    return QColor(*map(round, _thinned(rgb, strength)))
+
+
+def mixes(colour: QColor, strengths: Array) -> NDArray[np.uint32]:
+    """The `rgb()` of `mix` for many strengths at once."""
+    red, green, blue = np.rint(_thinned(colour.rgb(), np.rint(255 * strengths))).astype(np.uint32)
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
+
+
+def _thinned(rgb: int, strength: Any) -> list[Any]:
+    """Red, green and blue, for a strength from 0 to 255 or for an array of them."""
     pairs = ((PAPER.rgb() >> k & 255, rgb >> k & 255) for k in (16, 8, 0))
-    red, green, blue = (round(paper + (ink - paper) * strength / 255) for paper, ink in pairs)
-    return QColor(red, green, blue)
+    return [paper + (ink - paper) * strength / 255 for paper, ink in pairs]
 
 
 def veil(alpha: int) -> QColor:
@@ -239,7 +249,8 @@ def class_symbol(number: int) -> str:
 
 @cached
 def _ramp(strength: float) -> list[int]:
-    return [mix(sign_colour(k), strength * abs(k) / 127).rgb() for k in range(-127, 128)]
+    shares = strength * np.arange(128) / 127
+    return [*mixes(NEGATIVE, shares)[:0:-1].tolist(), *mixes(POSITIVE, shares).tolist()]
 
 
 def heat(values: Array, strength: float = 0.8) -> QImage:

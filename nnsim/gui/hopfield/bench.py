@@ -1,14 +1,13 @@
 """The bench for a Hopfield network."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import ClassVar, Self
+from collections.abc import Callable, Collection, Sequence
+from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
-from nnsim.gui.layout.bench import Bench, Starter
+from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.card import Card
-from nnsim.gui.layout.menu_entries import Command, Entry, Slot
 from nnsim.gui.layout.pages import Books
 from nnsim.gui.layout.plans import Need
 from nnsim.gui.widgets import dialogs
@@ -21,7 +20,7 @@ from nnsim.project.edits import hopfield_edits
 from nnsim.project.viewmodels.working.hopfield import contents, explain, position
 from nnsim.text.reading.typed_numbers import parse_whole
 
-from . import arrangement, commands
+from . import arrangement
 from .charts import CapacityView, EnergyView, OverlapView
 from .hub import HopfieldHub, HopfieldView
 from .pictures import MatrixPicture, RingView
@@ -53,7 +52,6 @@ class RecallWorking(HopfieldView):
 class HopfieldBench(Bench):
     hub: HopfieldHub
     opens = HopfieldDocument
-    starter = Starter("new_hopfield", tr("New &Hopfield network"), hopfield_edits.first_document)
     lab_variations: ClassVar = {"data": tr("the probe")}
     worksheet_variations: ClassVar = {
         "weights": tr("the stored patterns"),
@@ -83,24 +81,6 @@ class HopfieldBench(Bench):
 
     def needs(self) -> Sequence[Need]:
         return arrangement.needs(self.hub.document, {card.front.key for card in self.cards})
-
-    @classmethod
-    def menu_entries(cls) -> Mapping[Slot, Sequence[Entry[Self]]]:
-        def edit(name: str, text: str, act: Callable[[HopfieldHub], None]) -> Command[Self]:
-            return Command(name, text, lambda bench: act(bench.hub))
-
-        return {
-            "network": [edit("store_again", tr("&Store the memories again"), commands.store_again)],
-            "data": [
-                edit("add_blank", tr("Add a &blank memory"), commands.add_blank),
-                Command(
-                    "add_letters", tr("Add &letters…"), lambda b: commands.ask_letters(b.hub, b)
-                ),
-                edit("add_random", tr("Add a &random memory"), commands.add_random),
-                None,
-                edit("remove_memory", tr("&Delete the selected memory"), commands.remove_memory),
-            ],
-        }
 
     def status(self) -> str:
         if "score" in self.hub.session.restraint.hidden:

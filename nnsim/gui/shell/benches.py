@@ -1,9 +1,15 @@
 """The bench for each kind of document. A new kind of model adds its own here."""
 
-from nnsim.gui.hopfield.bench import HopfieldBench
+from nnsim.gui.hopfield import menus as hopfield_menus
 from nnsim.gui.layered.bench import LayeredBench
 from nnsim.gui.layout.bench import Bench, BenchKind
 from nnsim.gui.map import menus as map_menus
+
+
+def _hopfield_bench() -> type[Bench]:
+    from nnsim.gui.hopfield.bench import HopfieldBench
+
+    return HopfieldBench
 
 
 def _map_bench() -> type[Bench]:
@@ -14,6 +20,6 @@ def _map_bench() -> type[Bench]:
 
 BENCHES = {
     "layers": BenchKind.of(LayeredBench),
-    "hopfield": BenchKind.of(HopfieldBench),
+    "hopfield": BenchKind(hopfield_menus.STARTER, hopfield_menus.ENTRIES, _hopfield_bench),
     "map": BenchKind(map_menus.STARTER, map_menus.ENTRIES, _map_bench),
 }

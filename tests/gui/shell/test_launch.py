@@ -1,4 +1,4 @@
-"""The first window waits for none of the maps' code, and none of a teacher's."""
+"""The first window waits for no other kind's views, and none of a teacher's."""
 
 import subprocess
 import sys
@@ -15,4 +15,4 @@ def test_opening_the_window_loads_only_the_maps_menus():
         if name.startswith("nnsim") and "map" in name.split(".")
     }
     assert parts == {"nnsim.gui.map", "nnsim.gui.map.menus"}
-    assert not {"nnsim.teaching", "PIL"} & set(loaded.stdout.split())
+    assert not {"nnsim.teaching", "nnsim.gui.hopfield.bench", "PIL"} & set(loaded.stdout.split())

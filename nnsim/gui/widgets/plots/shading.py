@@ -52,9 +52,8 @@ def _tinted(numbers: Indices, shares: Array, strength: float) -> Colours:
 
 @theme.cached
 def _ramps(strength: float) -> Colours:
-    shares = (np.arange(LEVELS + 1) * strength / LEVELS).tolist()
-    ramps = [[theme.mix(colour, share).rgb() for share in shares] for colour in theme.CLASS_COLOURS]
-    return np.array(ramps, dtype=np.uint32)
+    shares = np.arange(LEVELS + 1) * strength / LEVELS
+    return np.array([theme.mixes(colour, shares) for colour in theme.CLASS_COLOURS])
 
 
 def as_image(colours: Colours, clear: bool = False) -> QImage:
