@@ -17,7 +17,6 @@ from PySide6.QtGui import (
     QPicture,
     QRegion,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -54,8 +53,6 @@ _CONTROLS = (
     QSplitterHandle,
     QTabBar,
 )
-# A browser blurs a picture's pixels in spite of what Qt writes.
-_UNSMOOTHED, _SHARP = ' image-rendering="optimizeSpeed"', ' style="image-rendering:pixelated"'
 _NOWHERE = QRegion(-1, -1, 1, 1)  # an empty mask would count as none
 
 
@@ -129,7 +126,7 @@ def _paint(view: QWidget, area: QRect, device: QPaintDevice) -> None:
         with _masked(controls):
             view.render(painter, area.topLeft(), area, QWidget.RenderFlag.DrawChildren)
         for corner in _scroll_corners(view):
-            painter.fillRect(corner, theme.PAPER)
+            painter.fillRect(corner.adjusted(0, 0, 1, 1), theme.PAPER)
         for control in in_sight:
             painter.save()
             painter.translate(control.mapTo(view, QPoint()))
@@ -185,26 +182,38 @@ def image_of(view: QWidget, area: QRect | None = None, scale: float = SHARPNESS)
     return image
 
 
+def _scrolled(view: QWidget) -> Iterator[QWidget]:
+    """The viewports that show only a part of what they hold."""
+    left_out = list(_controls(view))
+    for each in view.findChildren(QAbstractScrollArea):
+        scrolls = each.horizontalScrollBar().isVisible() or each.verticalScrollBar().isVisible()
+        if scrolls and not any(control.isAncestorOf(each) for control in left_out):
+            yield each.viewport()
+
+
+def _drawing(view: QWidget, area: QRect) -> str:
+    """Qt's SVG does not cut a widget off at its edges, so whatever scrolls is drawn apart."""
+    from nnsim.gui.appearance.svg_fonts import with_font  # which is slow to load
+    from nnsim.gui.widgets.svg_drawing import drawing_of, with_inset
+
+    viewports = list(_scrolled(view))
+    with _masked(viewports):
+        # Painted directly, a child widget's clip would be written without the child's offset.
+        _paint(view, area, recording := QPicture())
+    drawing = drawing_of(recording, area.size(), view.accessibleName())
+    for viewport in viewports:
+        with _posed(view):
+            _paint(viewport, viewport.rect(), recording := QPicture())
+            place = QRect(viewport.mapTo(view, -area.topLeft()), viewport.size())
+        drawing = with_inset(drawing, recording, place)
+    return with_font(drawing)
+
+
 def save_picture(view: QWidget, path: Path, area: QRect | None = None) -> None:
     area, buffer, kind = area or view.rect(), QBuffer(), path.suffix.lower()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if kind == ".svg":
-        # Painted directly, a child widget's clip would be written without the child's offset.
-        _paint(view, area, recording := QPicture())
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
-        svg.setOutputDevice(buffer)
-        svg.setResolution(recording.logicalDpiX())
-        svg.setSize(area.size())
-        svg.setViewBox(QRect(QPoint(), area.size()))
-        svg.setTitle(view.accessibleName())
-        svg.setDescription("")
-        with QPainter(svg) as painter:
-            recording.play(painter)
-        from nnsim.gui.appearance.svg_fonts import with_font  # which is slow to load
-
-        buffer.close()
-        drawing = bytes(buffer.data().data()).decode().replace(_UNSMOOTHED, _UNSMOOTHED + _SHARP)
-        buffer.setData(with_font(drawing).encode())
+        buffer.write(_drawing(view, area).encode())
     elif kind == ".pdf":
         pdf = QPdfWriter(buffer)
         pdf.setResolution(view.logicalDpiX())

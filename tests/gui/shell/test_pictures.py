@@ -181,3 +181,24 @@ def test_a_drawing_keeps_a_picture_s_pixels_sharp(me, tmp_path):
     save_picture(me.view("Picture"), tmp_path / "picture.svg")
     image = ElementTree.parse(tmp_path / "picture.svg").find(".//{*}image")
     assert image.get("style") == "image-rendering:pixelated"
+
+
+@pytest.mark.parametrize("title", ["Samples", "Trace"])
+def test_a_drawing_cuts_a_half_hidden_row_off_where_the_table_does(me, title, tmp_path):
+    begin(me, "Three spirals with Adam", 30)
+    view = me.view(title)
+    me.rest()
+    table = view.table
+    row = table.rowAt(table.viewport().height() - 1)
+    words = words_in(view, tmp_path)
+    drawing = ElementTree.parse(tmp_path / "picture.svg")
+    (inset,) = drawing.findall("{*}g[@transform]")
+    corner = table.viewport().mapTo(view, table.viewport().rect().topLeft())
+    assert tuple(numbers_in(inset.get("transform"))) == corner.toTuple()
+    outline = drawing.find(f".//*[@id='{inset[0].get('clip-path')[5:-1]}']/{{*}}path")
+    assert tuple(numbers_in(outline.get("d"))[4:6]) == table.viewport().size().toTuple()
+    cut = [text.text.strip() for text in inset.iterfind(".//{*}text")]
+    cell = table.model().index(row, 2 if title == "Trace" else 0).data()
+    assert cut.count(cell) == words.count(cell) > 0
+    names = [each.get("id") for each in drawing.iterfind(".//*[@id]")]
+    assert len(names) == len(set(names))
