@@ -18,6 +18,9 @@ p .marker { display: inline-block; width: 1.6em; margin-left: -1.6em; }
 h4 { margin: .9em 0 .2em; font-size: 1em; }
 code { white-space: pre-wrap; }
 sub, sup { line-height: 0; }
+.stacked { display: inline-grid; }
+.stacked > * { grid-area: 1 / 1; position: relative; top: .3em; justify-self: start; }
+.stacked > sup { top: -.5em; }
 .maths, .figure { font-family: Cambria, "Times New Roman", "Liberation Serif", serif; }
 .maths, .formula { font-size: 1.1em; }
 .formula svg { overflow: visible; }
@@ -36,6 +39,7 @@ img, .figure { max-width: 100%; height: auto; }
 .figure circle { fill: #fff; }
 .figure rect { fill: #fff; stroke: #8c8c8c; stroke-width: .4; }
 """
+_BOTH_SCRIPTS = re.compile(r"<sub>(?:(?!</sub>).)*</sub><sup>.*?</sup>")
 _PIXELS = 1.5  # to a point of a figure, so that its labels are as large as the text
 _SHORT = 28  # characters of a formula that stays on one line
 _LETTER = 4.6  # points, about the width of one in a figure's label
@@ -96,7 +100,8 @@ def _maths(formula: str) -> str:
         if kind in ("sub", "sup"):  # an upright ⁽ˡ⁾ would read as ⁽¹⁾
             shown = "".join(f"<i>{each}</i>" if each.isalpha() else each for each in shown)
         parts.append(f"<{tag}>{shown}</{tag}>" if tag else shown)
-    return f'<span class="{look}">{"".join(parts)}</span>'
+    html = _BOTH_SCRIPTS.sub(r'<span class="stacked">\g<0></span>', "".join(parts))
+    return f'<span class="{look}">{html}</span>'
 
 
 @lru_cache(maxsize=1024)

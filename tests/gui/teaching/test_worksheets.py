@@ -5,12 +5,13 @@ from subprocess import run
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from nnsim.gui.teaching.worksheets.lettering import DOTS
+from nnsim.gui.teaching.worksheets.lettering import DOTS, Lettering
 from nnsim.gui.teaching.worksheets.pages import pages_of, paint, pdf
 from nnsim.teaching.worksheets.blocks import MARGIN
 from nnsim.teaching.worksheets.compose import Exercise, Question, compose
 from nnsim.teaching.worksheets.options import PAPERS, Style
 from nnsim.teaching.worksheets.saving import save
+from nnsim.teaching.worksheets.writing import maths
 from tests.documents import example, gate
 from tests.teaching.worksheets.reading import answers
 
@@ -113,3 +114,9 @@ def test_no_page_break_parts_a_task_from_its_table(qapp, tmp_path, name):
     pages = text.split(b"\f")
     for task, cell in ((b"Predict it", b"Complete the trace"), (b"Which row", b"right\n")):
         assert [cell in page for page in pages if task in page] == [True] * 18
+
+
+@pytest.mark.parametrize("index", ["₁", "₂₁", "₂,₁,₃", "₁₂,₁,₃,₃"])
+def test_a_superscript_stands_over_the_start_of_an_index(qapp, index):
+    both, *alone = (Lettering(maths(f"w{x} = 1"), 10).width for x in (f"{index}⁽¹⁾", index, "⁽¹⁾"))
+    assert both == pytest.approx(max(alone), abs=0.8)

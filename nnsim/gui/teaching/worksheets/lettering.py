@@ -53,20 +53,35 @@ def _format(
     return result
 
 
+def _script(
+    text: str, size: float, kind: str, shift: float
+) -> Iterator[tuple[str, QTextCharFormat]]:
+    """Letter by letter, since an upright ⁽ˡ⁾ would read as ⁽¹⁾. `shift` moves what follows."""
+    for k, each in enumerate(text, 1):
+        after = shift if k == len(text) else 0
+        yield each, _format(size, False, each.isalpha(), kind=kind, shift=after)
+
+
+def _script_width(text: str, size: float) -> float:
+    return sum(
+        QFontMetricsF(_font(size * 2 / 3, False, each.isalpha())).horizontalAdvance(each)
+        for each in text
+    )
+
+
 def _spans(run: Span, size: float, bold: bool) -> Iterator[tuple[str, QTextCharFormat]]:
     if not run.maths:
         yield run.text, _format(size, bold or run.bold, run.italic, run.code)
         return
-    parts = list(pieces(run.text))
+    parts, overhang = list(pieces(run.text)), 0.0
     for (kind, text), (then, power) in zip(parts, [*parts[1:], ("", "")], strict=True):
         # An italic α is too like an a.
-        italic = (kind == "letter" and text != "α") or (kind in _PLACES and text.isalpha())
-        if (kind, then) == ("sub", "sup") and len(text) <= 2:
-            # The layer's superscript goes above the indices, as in print.
-            back = QFontMetricsF(_font(size * 2 / 3, False, italic)).horizontalAdvance(text)
-            back *= min(1, len(power) / len(text))  # or what follows would run into them
-            yield text[:-1], _format(size, False, italic, kind=kind)
-            yield text[-1], _format(size, False, italic, kind=kind, shift=DOTS * 0.6 - back)
+        italic = kind == "letter" and text != "α"
+        if (kind, then) == ("sub", "sup"):
+            # The layer's superscript goes above the start of the indices, as in print.
+            back = _script_width(text, size) - DOTS * 0.6
+            overhang = max(0.0, back - _script_width(power, size))
+            yield from _script(text, size, kind, -back)
         elif kind == "fraction":
             yield text.replace("/", f"/{_JOINER}"), _format(size, False, False)
         elif text in "×′" and then and not run.text.count(" × "):
@@ -74,8 +89,9 @@ def _spans(run: Span, size: float, bold: bool) -> Iterator[tuple[str, QTextCharF
             yield spaced, _format(size, False, False)
         elif text == " " and len(run.text) < 28:
             yield "\u00a0", _format(size, False, False)
-        elif kind in _PLACES:  # letter by letter, since an upright ⁽ˡ⁾ would read as ⁽¹⁾
-            yield from ((each, _format(size, False, each.isalpha(), kind=kind)) for each in text)
+        elif kind in _PLACES:
+            yield from _script(text, size, kind, overhang)
+            overhang = 0.0
         else:
             yield text, _format(size, False, italic, kind=kind)
 
