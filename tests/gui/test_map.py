@@ -274,3 +274,26 @@ def test_the_winner_is_coloured_in_the_working_whichever_unit_is_selected(two):
 def test_a_u_matrix_of_one_gap_offers_no_scale(me):
     me.open_example("Two units by hand")
     assert me.view("U-matrix").caption.text().startswith("Neighbours' prototypes are all ")
+
+
+@pytest.mark.parametrize("title", ["A grid unfolds", "Colours", "A map of digits"])
+def test_the_winner_s_column_is_in_sight_however_many_inputs_there_are(me, title):
+    begin(me, title)
+    me.press("Ctrl+2")
+    table = me.find("samples")
+    winner = table.model().headings.index("winner")
+    for _ in range(2):
+        left = table.columnViewportPosition(winner)
+        assert 0 <= left <= table.viewport().width() - table.columnWidth(winner)
+        me.session.select_sample(5)
+        me.press("F8")
+
+
+def test_the_weights_show_the_last_winner_once_a_run_is_paused(me):
+    begin(me, "A grid unfolds", 0)
+    for _ in range(3):
+        goal = me.document.state.step + 3
+        me.press("F5")
+        me.qtbot.waitUntil(lambda goal=goal: me.document.state.step >= goal)
+        me.press("F5")
+        me.qtbot.waitUntil(lambda: me.table.spots(me.session.shown.contest.winner) != [])

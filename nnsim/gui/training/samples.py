@@ -155,13 +155,14 @@ class BaseSamplesView(AnyView):
     title, key = tr("Samples"), "samples"
     model_kind: type[BaseSamplesModel]
     table_kind: type[SamplesTable] = SamplesTable
+    narrow_column = 72  # pixels, once the columns do not all fit
     hub: AnyTrainedHub
     session: Any  # it has a `selection` with a `sample`
 
     def __init__(self, hub: AnyTrainedHub) -> None:
         super().__init__(hub)
         self.model = self.model_kind(hub, self)
-        self.table = self.table_kind(self.model, HINT, tallest_row=30)
+        self.table = self.table_kind(self.model, HINT, 30, self.narrow_column)
         self.table.setObjectName("samples")
         self.table.setAccessibleName(tr("Samples"))
         self.tools.addStretch()
@@ -198,8 +199,10 @@ class BaseSamplesView(AnyView):
             previous = self.model.current
             self.model.read()
             current, chosen = self.model.current, self.session.selection.sample
+            across = table.horizontalScrollBar().value()
             if chosen is not None and chosen != table.currentIndex().row():
                 flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
                 table.selectionModel().setCurrentIndex(self.model.index(chosen, 0), flag)
             elif current is not None and current != previous and not table.editing:
-                table.scrollTo(self.model.index(current, max(0, table.columnAt(0))))
+                table.scrollTo(self.model.index(current, 0))
+            table.horizontalScrollBar().setValue(across)  # following a sample is only up and down

@@ -20,7 +20,7 @@ from nnsim.text.notation import sub
 from nnsim.text.numbers import number
 
 HINT = tr("A row is a prototype. Type over it.")
-SCALED = tr("They lie among the scaled inputs x̃.")
+SCALED = tr("A row is a prototype, in scaled inputs x̃.")
 
 
 class PrototypesModel(NumberModel):
@@ -69,6 +69,7 @@ class PrototypesView(MapView):
     def __init__(self, hub: MapHub) -> None:
         super().__init__(hub)
         self.model = PrototypesModel(hub, self)
+        self._scrolled_to: int | None = None  # a winner; the table holds still in a run
         self.table = NumberTable(self.model, HINT, tallest_row=34)
         self.table.setObjectName("weights")
         self.table.setAccessibleName(tr("Weights"))
@@ -85,19 +86,17 @@ class PrototypesView(MapView):
     def refresh(self) -> None:
         table, model, unit = self.table, self.model, self.session.selection.unit
         with QSignalBlocker(table):
-            previous, column = model.winner, max(0, table.columnAt(0))
+            column = max(0, table.columnAt(0))
             model.read()
             if unit is not None and unit != table.currentIndex().row():
                 flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
                 table.selectionModel().setCurrentIndex(model.index(unit, column), flag)
             elif unit is None and not table.editing:
                 table.selectionModel().clear()
-                if (
-                    model.winner is not None
-                    and model.winner != previous
-                    and not self.session.running
-                ):
-                    table.scrollTo(model.index(model.winner, column))
+                if not self.session.running:
+                    if model.winner is not None and model.winner != self._scrolled_to:
+                        table.scrollTo(model.index(model.winner, column))
+                    self._scrolled_to = model.winner
         hint = "" if "weights" in self.session.restraint.locked else HINT
         table.set_hint(hint if self.hub.document.network.scaling is None else SCALED)
 
@@ -117,6 +116,9 @@ class MapSamplesModel(BaseSamplesModel):
         targets = [target_name(names, j, self.outputs) for j in range(self.outputs)]
         return [*inputs, *targets, tr("winner"), "d"]
 
+    def widest_number(self) -> str:
+        return super().widest_number().replace("0", "", 1)  # a digit less, for a narrow card
+
     def result(self, row: int, column: int) -> float:
         winners, distances = self.state.network.nearest(self.state.data.inputs[row : row + 1])
         return float(distances[0] if column else winners[0] + 1)
@@ -127,3 +129,15 @@ class MapSamplesModel(BaseSamplesModel):
 
 class MapSamplesView(BaseSamplesView):
     model_kind = MapSamplesModel
+    narrow_column = 0  # no wider than its numbers, since the card is narrow
+
+    def __init__(self, hub: MapHub) -> None:
+        super().__init__(hub)
+        self.table.horizontalScrollBar().rangeChanged.connect(self._show_winner)
+
+    def _show_winner(self) -> None:
+        """And as many whole columns before it as there is room for."""
+        header, winner = self.table.horizontalHeader(), len(self.model.headings) - 2
+        least = header.sectionPosition(winner + 1) - self.table.viewport().width()
+        starts = map(header.sectionPosition, range(winner + 1))
+        self.table.horizontalScrollBar().setValue(next((x for x in starts if x >= least), 0))
