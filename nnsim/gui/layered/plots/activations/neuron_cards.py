@@ -16,8 +16,9 @@ from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.numbers import brief, briefs, number, vector
 
-from .neuron_layout import LayerCells, arrange, layer_title
+from .neuron_layout import BOTH_IN_A_LINE, LayerCells, arrange, layer_title
 
+NARROW = 44  # a width that leaves a number room only for its neuron's index
 READING = 32.0  # the height of a number with its bar
 
 
@@ -120,20 +121,29 @@ class Cards:
             painter.setBrush(theme.SELECTED)
             painter.drawEllipse(curve.point(z, a), 5, 5)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        z_name, layer = self.notation.of_neuron("z", at), self.notation.layer_superscript(k)
         height = min(READING, rest.height() / 2)
         upper = QRectF(rest.left(), rest.center().y() - height, rest.width(), height)
         lower = upper.translated(0, height)
-        if (height < 12 and rest.width() >= 84) or (height < 15 and rest.width() >= 130):
-            upper = QRectF(rest.left(), rest.top(), rest.width() / 2 - 2, rest.height())
-            lower = upper.translated(rest.width() / 2 + 2, 0)
-        _reading(painter, upper, [self.notation.of_neuron("z", at), "z"], z, z_scale)
+        if height < 15 and rest.width() >= (BOTH_IN_A_LINE if height < 12 else 130):
+            gap = 4 if rest.width() < 130 else 14
+            upper = QRectF(rest.left(), rest.top(), (rest.width() - gap) / 2, rest.height())
+            lower = upper.translated(upper.width() + gap, 0)
+        least = 12 if self.network.sizes[k] <= 8 else 15  # for two lines each; many are a crowd
+        if upper.height() < least and upper.width() == rest.width():
+            lower = rest  # and z is left to the tooltip
+        else:
+            _reading(painter, upper, [z_name, z_name.removesuffix(layer), "z"], z, z_scale)
         names = [self.notation.labelled(at), a_name]
         if k == self.network.layer_count and (scaling := self.network.output_scaling) is not None:
             # In the targets' own unit, which is what a probe is typed in to see.
             a, names = float(self.network.prediction(self.a[-1])[j]), [self.notation.result(at)]
             a_scale = abs(scaling.offsets.item(j)) + 3 * scaling.scales.item(j)
         ink = theme.class_colour(j) if k == self.network.layer_count and self._one_hot else None
-        _reading(painter, lower, [*names, names[-1][0]], a, a_scale, ink)
+        names += [names[-1].removesuffix(layer), names[-1][0]]
+        if lower is rest and rest.width() < NARROW:
+            names = [self.notation.index(at)]
+        _reading(painter, lower, names, a, a_scale, ink)
 
 
 def _reach(z: float) -> float:
@@ -175,7 +185,7 @@ def _reading(
 ) -> None:
     """A bar from the middle, with as much of its name and number as fits."""
     tall = rect.height() >= 30
-    size = theme.SMALL if rect.height() >= 14 else 10
+    size = theme.SMALL if rect.height() >= 14 and rect.width() >= NARROW else 10
     y = rect.center().y()
     if tall:
         bar = QRectF(rect.left(), y + 5, rect.width(), 6)
@@ -195,14 +205,14 @@ def _reading(
     if tall:
         y, size = y - 6, theme.TEXT_SIZE
         texts = [f"{name} = {number(value, 3)}" for name in names]
-        texts.append(f"{names[-1]}={shorts[0]}")
+        texts.append(f"{names[-1]}={shorts[0]}".replace("=≈", " ≈ "))
         for smaller in (size, theme.SMALL, 9):
             if text := first_that_fits(rect.width() + 4, smaller, *texts):
                 write(painter, rect.left(), y, text, align=LEFT, size=smaller)
                 return
     value_text = first_that_fits(rect.width() - 2, size, *shorts)
     write(painter, rect.right() - 2, y, value_text, align=RIGHT, size=size)
-    name = first_that_fits(rect.width() - text_width(value_text, size) - 6, size, *names)
+    name = first_that_fits(rect.width() - text_width(value_text, size) - 5, size, *names)
     write(painter, rect.left() + 2, y, name, align=LEFT, size=size, colour=theme.MUTED)
 
 

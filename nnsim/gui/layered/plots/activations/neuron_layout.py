@@ -17,6 +17,7 @@ from nnsim.text.shapes import layer_in_brief
 
 TITLE = 18
 SMALLEST_CARD = 13
+BOTH_IN_A_LINE = 84  # the width in which z and a fit side by side
 LARGEST_CELL = 24  # of a map
 NUMBER, WIDEST = 36, 72  # a neuron's column: wide enough for −0.25, and at most
 
@@ -87,7 +88,8 @@ def arrange(
             layers.append(_maps(maps, rect, 2 if k and not wiring.windows[k - 1].pools else 1))
             continue
         columns = max(range(1, 9), key=lambda c: min(free / ceil(size / c), rect.width() / c / 2.4))
-        columns = 1 if free / size >= SMALLEST_CARD + 3 else columns
+        if free / size >= SMALLEST_CARD + (0 if rect.width() >= BOTH_IN_A_LINE + 6 else 3):
+            columns = 1
         rows = ceil(size / columns)
         is_plain = not image or k == len(sizes) - 1 or (k and columns == 1)  # or else a crowd
         if is_plain and free / rows >= SMALLEST_CARD and rect.width() / columns >= 26:
@@ -96,7 +98,7 @@ def arrange(
             layers.append([LayerCells(rect, columns, rows, True)])
             continue
         parts = 2 if k else 1
-        part = free / parts - 14
+        part = free / parts - 17
         columns = max(1, min(size, round((size * rect.width() / max(1, part)) ** 0.5)))
         if (root := round(size**0.5)) ** 2 == size:
             columns = root
