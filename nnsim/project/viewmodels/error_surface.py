@@ -18,6 +18,8 @@ from nnsim.text.numbers import number, vector
 
 WORK = 60_000_000  # grid points × samples × Network.work
 TOO_FEW = 10  # samples, for their loss to be called an estimate
+LISTED = 60  # parameters of each layer; any other is listed once it is selected
+SMALL_PICTURE = 64  # pixels
 SIDES = (12, 41)  # the fewest and the most grid points along an axis
 
 
@@ -28,6 +30,16 @@ def parameters(network: Network, most: int) -> list[WeightIndex]:
         for k, layer in enumerate(network.layers, start=1)
         for j, i in np.argwhere(layer.links[:most, : most * most])[:most]
     ]
+
+
+def first_pair(document: Document) -> list[WeightIndex]:
+    """The first two parameters; but a large picture's corner is blank, so there, its middle's."""
+    network, (rows, columns) = document.network, document.data.image or (0, 0)
+    if rows * columns > SMALL_PICTURE and not network.sliding:
+        middle = [WeightIndex(1, 0, rows // 2 * columns + columns // 2 - k) for k in (1, 0)]
+        if all(network.layer(1).links[at[1:]] for at in middle):
+            return middle
+    return parameters(network, LISTED)[:2]
 
 
 class ErrorSurface:

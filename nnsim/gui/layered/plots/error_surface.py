@@ -25,14 +25,13 @@ from nnsim.project.edits import weight_edits
 from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.on_the_bench.targets import with_targets
 from nnsim.project.viewmodels.dials import why_weights_are_fixed
-from nnsim.project.viewmodels.error_surface import ErrorSurface, parameters
+from nnsim.project.viewmodels.error_surface import LISTED, ErrorSurface, first_pair, parameters
 from nnsim.text.how_to import HowTo
 from nnsim.text.numbers import vector
 from nnsim.text.reading.typed_numbers import rounded_to
 from nnsim.text.words import word
 
 BANDS = 14
-LISTED = 60  # parameters of each layer; any other is listed once it is selected
 DOTTED = 150  # a path of up to this many steps has a dot for each
 
 
@@ -53,8 +52,12 @@ def contours(errors: Array, width: int, height: int) -> QImage:
     edges = np.zeros(bands.shape, dtype=np.uint8)
     edges[1:, 1:] = (bands[1:, 1:] != bands[:-1, 1:]) | (bands[1:, 1:] != bands[1:, :-1])
     # Darker is higher in either theme.
-    levels = [0.3 - 0.3 * k / BANDS if theme.look.dark else 0.55 * k / BANDS for k in range(BANDS)]
-    shades = [level + 0.13 * edge for edge in (0, 1) for level in levels]
+    levels = [
+        0.42 - 0.42 * k / BANDS if theme.look.dark else 0.55 * k / BANDS for k in range(BANDS)
+    ]
+    shades = [
+        level + (0.2 if theme.look.dark else 0.13) * edge for edge in (0, 1) for level in levels
+    ]
     colours = [theme.mix(theme.MUTED, shade).rgb() for shade in shades]
     return theme.indexed(bands + BANDS * edges, colours)
 
@@ -137,9 +140,10 @@ class ErrorSurfaceView(AsideView):
         if not isinstance(self._subject, tuple) or subject != self._subject[:2]:
             self.pair = []
         kept = [at for at in (*self.pair, chosen) if at and network.layer(at.layer).links[at[1:]]]
-        listed = sorted({*parameters(network, LISTED), *kept})
         if len(self.pair) < 2 or kept[:2] != self.pair:
-            self.pair = listed[:2]
+            has_targets = self.hub.targets(self.key)
+            self.pair = parameters(network, LISTED)[:2] if has_targets else first_pair(document)
+        listed = sorted({*parameters(network, LISTED), *kept, *self.pair})
         pair, solved = (self.pair[0], self.pair[1]), "solve" not in self.session.restraint.hidden
         old, self.surface = self.surface, ErrorSurface(document, pair, solved)
         # A task's targets lie in the plane of the first two parameters.
