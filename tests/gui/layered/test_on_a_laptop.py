@@ -1,5 +1,7 @@
 """At 1366×768, the numbers stand apart and say where they come from."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
@@ -8,7 +10,8 @@ from PySide6.QtGui import QTextCursor
 from nnsim.gui.widgets.working_text import WorkingText
 from nnsim.project.viewmodels.curves import error_scale
 from nnsim.project.viewmodels.working import WorkingLine
-from tests.gui.proofreader import texts_in
+from nnsim.text.notation import sub
+from tests.gui.proofreader import boxed_texts_in, texts_in
 from tests.gui.student import settle
 from tests.gui.touring import begin
 
@@ -134,3 +137,25 @@ def test_the_trace_of_batches_has_no_empty_column(me):
     assert me.document.state.batches.size == 4
     me.view("Trace")
     assert not any("–" in row for row in me.cells(me.find("trace")))
+
+
+def test_the_trace_of_sequences_has_no_empty_column(me):
+    begin(me, "Delayed echo")
+    me.view("Trace")
+    rows = me.cells(me.find("trace"))
+    assert len(rows) == 2 and not any("–" in row for row in rows)
+
+
+@pytest.mark.parametrize(("title", "name"), [("Generated digits", "ŷ"), ("Reading digits", "")])
+def test_ten_outputs_are_named_one_under_another(me, title, name):
+    begin(me, title)
+    names = [name + (sub(digit) if name else str(digit)) for digit in range(10)]
+    boxes = dict(boxed_texts_in(me.view("Activations")))
+    assert len({round(boxes[each].left()) for each in names}) == 1
+    assert all(boxes[a].bottom() <= boxes[b].top() for a, b in pairwise(names))
+
+
+def test_the_error_surface_of_digits_does_not_open_on_two_blank_pixels(me):
+    begin(me, "A code of two numbers")
+    surface = me.view("Error surface").surface
+    assert np.ptp(surface.errors(surface.fitting_box().grid(3, 3).reshape(2, -1))) > 0

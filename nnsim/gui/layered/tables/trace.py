@@ -48,7 +48,8 @@ class TraceModel(QAbstractTableModel):
         self.beginResetModel()
         self._document, self._sought = document, set()
         self.columns = trace.columns(document.state, document.notation, MOST_PARAMETERS)
-        if all(segment.start.batches.size > 1 for segment in timeline.segments):
+        starts = (segment.start for segment in timeline.segments)
+        if all(each.batches.size > 1 or each.split.longest > 1 for each in starts):
             self.columns = [column for column in self.columns if not column.of_sample]
         if (keys := [(column.key, column.weight) for column in self.columns]) != self._of_columns:
             self._found, self._of_columns = trace.TraceRows(self.columns), keys
