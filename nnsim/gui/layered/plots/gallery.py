@@ -115,12 +115,13 @@ class GalleryView(View):
         # As large as lets all of them fit, within reason.
         for side in range(180, smallest - 1, -1):
             w, h = (side * n / max(rows, columns) for n in (columns, rows))
-            across, down = max(1, int(width // (w + GAP))), max(1, int(height // (h + GAP + label)))
+            gap = max(GAP, side // 10) if self._filters else GAP  # or their cells run together
+            across, down = max(1, int(width // (w + gap))), max(1, int(height // (h + GAP + label)))
             if across * down >= len(self.items):
                 break
         page = self._page % max(1, ceil(len(self.items) / (across * down)))
         return {
-            item: QRectF(1 + k % across * (w + GAP), 1 + k // across * (h + GAP + label), w, h)
+            item: QRectF(1 + k % across * (w + gap), 1 + k // across * (h + GAP + label), w, h)
             for k, item in enumerate(self.items[page * across * down :][: across * down].tolist())
         }
 

@@ -103,12 +103,17 @@ def paint_hidden(
 
 
 def paint_name(
-    painter: QPainter, layout: DiagramLayout, node: NeuronIndex, symbol: str, name: str = ""
+    painter: QPainter,
+    layout: DiagramLayout,
+    node: NeuronIndex,
+    symbol: str,
+    name: str = "",
+    rise: float = 0,
 ) -> int:
     """Right of an output, and left of any other node. Gives the number of lines."""
     (x, y), radius = layout.nodes[node], layout.size(node)
     side, align = (1, LEFT) if node.layer == layout.plan.wiring.layer_count else (-1, RIGHT)
-    x, free = x + side * (radius + PADDING), room_beside(layout, node)
+    x, y, free = x + side * (radius + PADDING), y - rise, room_beside(layout, node)
     if not name:
         sizes = (SYMBOL_SIZE, theme.SMALL) if layout.radii[node.layer] >= 17 else (theme.SMALL,)
         size = next((size for size in sizes if text_width(symbol, size) <= free), 9)

@@ -265,15 +265,16 @@ class Picture:
     def _name(self, node: NeuronIndex) -> None:
         layout, notation = self.layout, self.notation
         name = names.name_of(notation, node)
-        lines = names.paint_name(self.painter, layout, node, notation.activation(node), name)
+        predicts = node.layer and notation.scaled_output and layout.spacings[node.layer] >= 32
+        rise = 8 if predicts else 0  # so that the two lines are level with their neuron
+        lines = names.paint_name(self.painter, layout, node, notation.activation(node), name, rise)
         below = 9 + 7 * lines  # the prediction, where the next neuron leaves room
-        has_room = layout.spacings[node.layer] >= 2 * below
-        if node.layer and notation.scaled_output and has_room and self._is_known(node.layer):
+        if predicts and layout.spacings[node.layer] >= 2 * below and self._is_known(node.layer):
             value = number(self.session.prediction.item(node.neuron))
             free, (x, y) = names.room_beside(layout, node), layout.nodes[node]
             text = first_that_fits(free, 12, f"{notation.result(node)} = {value}", value)
             x += layout.size(node) + names.PADDING
-            write(self.painter, x, y + below, text, align=LEFT, size=12)
+            write(self.painter, x, y + below - rise, text, align=LEFT, size=12)
 
     def _bias_node(self, node: NeuronIndex) -> None:
         painter, layout = self.painter, self.layout
