@@ -1,5 +1,6 @@
 """Widgets that a view paints for itself."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -13,6 +14,9 @@ from nnsim.text.how_to import HowTo
 from nnsim.text.words import word
 
 from .controls import named, tip
+
+# The spaces of z = 0 and of (1.5, −2), at which no line should end.
+_WITHIN_A_FORMULA = re.compile(r" (?== )|(?<= =) |(?<=\d,) (?=−?[\d.]+\))")
 
 
 @guarded
@@ -96,6 +100,7 @@ class Paragraphs(QWidget):
         with zoom.painter(self) as painter:
             painter.setFont(theme.font(12 if area.height() > 260 else theme.SMALL))
             for number, text in enumerate(texts):
+                text = _WITHIN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
                 needed = painter.boundingRect(area, wrap, text)
                 if number and needed.bottom() > area.bottom() + 2:
                     break

@@ -154,8 +154,9 @@ class HiddenSpace:
         return tr("PC 1"), tr("PC 2")
 
     def describe(self) -> list[str]:
-        following = self.notation.layer_name(self.layer + 1).lower()
-        words = [tr("The samples as the {following} layer reads them.", following=following)]
+        words = [tr("The samples as layer {number} reads them.", number=self.layer + 1)]
+        if self.feeds_output:
+            words = [tr("The samples as the output layer reads them.")]
         lines, points = [x for x in self.lines.values() if x.exists], self.points[:16].tolist()
         if count := len(lines):
             words[0] += " " + tr_plural("The line is its z = 0.", "Lines are its z = 0.", count)
@@ -164,7 +165,9 @@ class HiddenSpace:
             at_zero = self.reader.f(np.zeros((1, 1)), self.state.at_zero).item()
             words.append(text.format(at_zero=number(at_zero)))
         words += self._describe_projection()
-        if self.grid is not None:
+        if self.grid is not None and self.network.inputs == 1:
+            words.append(tr("Grey: the input's axis, bent by the network."))
+        elif self.grid is not None:
             words.append(tr("Grey: the input's square grid, bent by the network."))
         if len(self.rows) < len(self.state.data):
             text = tr("{count:,} of the {total:,} samples are shown.")

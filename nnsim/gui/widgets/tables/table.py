@@ -236,6 +236,8 @@ class NumberTable(QTableView):
             self.say(tr("Select the cells to fill first."))
             return
         prompt = tr("Value for the {cells}:", cells=counted(count, "selected cell"))
+        if count == 1:
+            prompt = tr("Value for the selected cell:")
         dialogs.ask_text(self, tr("Fill"), prompt, "0", self.fill)
 
     def _nudge(self, start: dict[Cell, float], times: int, fine: bool, gesture: object) -> None:
