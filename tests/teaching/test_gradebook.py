@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -219,6 +220,17 @@ def test_a_workbook_comes_out_as_csv(tmp_path):
     result = fill(marked(tmp_path, read_class_list(tmp_path / "class.xlsx")))
     found = [cells(result, x) for x in ("id", "essay", "remark", "Lab 1")]
     assert found == [["7001"], [essay], ["'@SUM(1)"], ["7.50"]]
+
+
+def test_a_workbook_whose_sheet_has_lost_its_name_is_filled_in_too(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "email"])
+    book.active.append([7001, A.email])
+    book.save(whole := io.BytesIO())
+    with ZipFile(whole) as old, ZipFile(path := tmp_path / "class.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'<sheet name="Sheet"', b"<sheet"))
+    assert cells(fill(marked(tmp_path, read_class_list(path))), "Lab 1") == ["7.50"]
 
 
 def test_comments_go_to_moodle_as_text_if_asked_and_replace_none(tmp_path):

@@ -31,7 +31,7 @@ class ListTable:
     titles: tuple[Line, ...] = ()  # above the header, or above the first student
     separator: str = ""  # none in a workbook
     encoding: str = ""
-    sheet: str = ""
+    sheet: str | None = None  # of a workbook, where its name may be empty
     sheets: tuple[str, ...] = ()
 
     @property
@@ -47,7 +47,7 @@ class ListTable:
         return quoted(heading) if heading else tr("column {number}", number=column + 1)
 
     def line_name(self, line: Line) -> str:
-        if self.sheet:
+        if self.sheet is not None:
             return tr("row {number}", number=line.number)
         return tr("line {number}", number=line.number)
 

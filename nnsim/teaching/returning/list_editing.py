@@ -28,8 +28,8 @@ _BYTE_ORDERS = {
 
 def edited(content: bytes, table: ListTable, edits: Edits) -> bytes:
     """`table` is what was read from `content`. A workbook comes out as CSV."""
-    if table.sheet:
-        return _from_workbook(content, table, edits)
+    if table.sheet is not None:
+        return _from_workbook(table.name, content, table.sheet, edits)
     # With the byte order named, the mark stays in the text, and so in the file.
     orders = (name for mark, name in _BYTE_ORDERS.items() if content.startswith(mark))
     read_as = table.encoding or "utf_8"
@@ -84,10 +84,10 @@ def _require_as_meant(old: ListTable, new: ListTable, edits: Edits) -> None:
             )
 
 
-def _from_workbook(content: bytes, table: ListTable, edits: Edits) -> bytes:
-    source = binary_source(table.name, content, lambda share: None)
+def _from_workbook(name: str, content: bytes, sheet: str, edits: Edits) -> bytes:
+    source = binary_source(name, content, lambda share: None)
     assert isinstance(source, WorkbookSource)
-    grid, rows = source.grid(table.sheet, lambda share: None), []
+    grid, rows = source.grid(sheet, lambda share: None), []
     for line, row in zip(grid.lines, grid.rows, strict=True):
         cells = dict(enumerate(map(_as_text, grid.split(row))))
         rows.append(cells | dict(edits.get(line, {})))
