@@ -11,9 +11,10 @@ from .trying import clear_errors, each_round, try_seeds
 
 def open_in_the_window(rng, student):
     names = rng.choice([TRAINED, TRAINED, ["map"], [f"{name}-solved" for name in LABS]])
-    content, work = damage.spoil_one_of(rng, originals.saved(*names)), None
-    with clear_errors():
-        work = parse_work(content)
+    work = None
+    for _ in range(2):  # most are refused, and would never reach the window
+        with clear_errors():
+            work = work or parse_work(damage.spoil_one_of(rng, originals.saved(*names)))
     if work is None:
         return False
     student.window.workspace.show_unfiled(work, "Spoilt")
