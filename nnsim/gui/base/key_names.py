@@ -5,7 +5,8 @@ The source gives every key as Qt spells it, and the manual and the lessons as a 
 
 import re
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
 from nnsim.language import tr
 
@@ -39,6 +40,11 @@ def in_order(choices: str) -> list[str]:
 
 def sequences(choices: str) -> list[QKeySequence]:
     return [QKeySequence(bound(keys)) for keys in in_order(choices)]
+
+
+def is_key_of(action: QAction, event: QKeyEvent) -> bool:
+    held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # a Mac's arrows have it
+    return QKeySequence(QKeyCombination(held, Qt.Key(event.key()))) in action.shortcuts()
 
 
 def key_name(keys: str) -> str:

@@ -166,6 +166,9 @@ class LayeredBench(Bench):
                         "Take the next step of the delta rule or of backpropagation in parts: "
                         "forward, the loss, δ backward, the update"
                     ),
+                    when_grey=tr(
+                        "Only the delta rule and backpropagation have phases. Press Step."
+                    ),
                 ),
             ],
             "train": [

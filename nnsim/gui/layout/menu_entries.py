@@ -25,6 +25,7 @@ class Command(Generic[B]):
     offered: Callable[[B], bool] = lambda _: True
     lock: str = ""  # the one that leaves it nothing to do
     enabled: Callable[[B], bool] | None = None  # it is grey while this is false
+    when_grey: str = ""  # what its key then says
 
 
 @dataclass(frozen=True)

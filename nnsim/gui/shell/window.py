@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Escape, where no view has a use for it, stops long work, or else brings back the rest."""
         if event.key() != Qt.Key.Key_Escape:
+            self.menus.explain(event)
             super().keyPressEvent(event)
         elif self.status.jobs.stop():
             return

@@ -59,3 +59,33 @@ def test_an_item_with_nothing_to_do_says_so(me):
     assert me.status == "They are already written that way."
     me.pick("Edit", "Copy")
     assert me.table.note.text() == "Select the cells to copy first."
+
+
+@pytest.mark.parametrize(
+    ("example", "key", "why"),
+    [
+        ("Four units by hand", "F4", "reveal” is not available for a Hopfield network."),
+        ("Four units by hand", "Ctrl+M", "“Experiments” is not available for a Hopfield network."),
+        ("Two units by hand", "Ctrl+L", "“Add a hidden layer” is not available for a map."),
+        ("Perceptron learns AND", "F10", "Only the delta rule and backpropagation have phases."),
+        ("Perceptron learns AND", "F7", "There is no earlier step"),
+        ("Perceptron learns AND", "Ctrl+Y", "There is nothing to redo."),
+    ],
+)
+def test_a_key_that_cannot_act_says_why(me, example, key, why):
+    me.open_example(example)
+    me.press(key)
+    assert why in me.status
+
+
+@pytest.mark.parametrize("lesson", ["1. ", "19. ", "20. "])
+def test_in_a_lesson_the_key_of_every_hidden_or_grey_command_says_why(me, lesson):
+    me.pick("Lessons", "Course", lesson)
+    said = []
+    me.window.hub.refused.connect(said.append)
+    idle = [x for x in me.window.commands.values() if not x.isEnabled() and x.shortcuts()]
+    for action in idle:
+        said.clear()
+        me.press(action.shortcut().toString())
+        assert len(said) == 1 and said[0], action.text()
+    assert len(idle) > 3

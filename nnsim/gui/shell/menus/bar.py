@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
 from nnsim.gui.appearance import icons
 from nnsim.gui.base.awaited import WaitingAction
-from nnsim.gui.base.key_names import in_order, key_name, sequences
+from nnsim.gui.base.key_names import in_order, is_key_of, key_name, sequences
 from nnsim.gui.layout.bench import Bench
 from nnsim.gui.layout.menu_entries import Command, CommandGroup, MenuTable, Submenu
 from nnsim.gui.layout.workspace import Workspace
@@ -76,6 +76,19 @@ class Menus:
         for child in menu.findChildren(QMenu):
             child.deleteLater()
         entry.fill(self._workspace.bench, menu)
+
+    def explain(self, event: QKeyEvent) -> None:
+        """Qt passes on the key of a command that is hidden or grey. Say why it did nothing."""
+        bench = self._workspace.bench
+        for action, entry in self._entries:
+            if isinstance(entry, Command) and is_key_of(action, event):
+                name = tr("“{command}”", command=action.iconText().removesuffix("…"))
+                if not entry.offered(bench):
+                    bench.hub.refused.emit(str(bench.hub.document.cannot(name)))
+                elif not action.isVisible():
+                    bench.hub.refused.emit(tr("This task does without {command}.", command=name))
+                elif not action.isEnabled():
+                    bench.hub.refused.emit(entry.when_grey)
 
     def watch(self, bench: Bench, toolbar: QToolBar) -> None:
         self._toolbar = toolbar

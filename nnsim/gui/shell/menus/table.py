@@ -32,7 +32,14 @@ OVER_THE_COURSE_PAGE = (
 
 
 def _page_turner(name: str, text: str, by: int, keys: str) -> Command[Bench]:
-    return Command(name, text, lambda b: b.turn_page(by), keys, enabled=lambda b: len(b.book) > 1)
+    return Command(
+        name,
+        text,
+        lambda b: b.turn_page(by),
+        keys,
+        enabled=lambda b: len(b.book) > 1,
+        when_grey=tr("Every card is in sight, so there is no other page."),
+    )
 
 
 GO_TO: list[Command[Bench]] = [
@@ -65,7 +72,14 @@ STEP: Command[Bench] = Command(
     tr("Learn from the next sample"),
 )
 PLAY: list[Command[Bench]] = [
-    Command("back", tr("&Back"), lambda b: b.player.back(), "F7 Ctrl+Left", tr("Go back one step")),
+    Command(
+        "back",
+        tr("&Back"),
+        lambda b: b.player.back(),
+        "F7 Ctrl+Left",
+        tr("Go back one step"),
+        when_grey=tr("There is no earlier step to go back to."),
+    ),
     Command(
         "epoch",
         tr("&Epoch"),
@@ -82,6 +96,7 @@ PLAY: list[Command[Bench]] = [
         lambda b: b.player.reset(),
         "F6 Ctrl+Shift+R",
         tr("Return to step 0 and the starting weights"),
+        when_grey=tr("This is step 0 already."),
     ),
 ]
 
@@ -185,8 +200,16 @@ def menu_table(
             Command("quit", tr("&Quit"), lambda _: window.close(), "Ctrl+Q"),
         ],
         tr("&Edit"): [
-            Command("undo", tr("&Undo"), Bench.undo, "Ctrl+Z"),
-            Command("redo", tr("&Redo"), Bench.redo, "Ctrl+Shift+Z Ctrl+Y"),
+            Command(
+                "undo", tr("&Undo"), Bench.undo, "Ctrl+Z", when_grey=tr("There is nothing to undo.")
+            ),
+            Command(
+                "redo",
+                tr("&Redo"),
+                Bench.redo,
+                "Ctrl+Shift+Z Ctrl+Y",
+                when_grey=tr("There is nothing to redo."),
+            ),
             None,
             Command("copy", tr("&Copy"), Bench.copy, "Ctrl+C"),
             Command("paste", tr("&Paste"), paste, "Ctrl+V"),

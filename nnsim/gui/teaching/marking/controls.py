@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QMenuBar, QPushButton
 
 from nnsim.core.errors import require_range
 from nnsim.gui.appearance import theme
-from nnsim.gui.base.key_names import sequences
+from nnsim.gui.base.key_names import is_key_of, sequences
 from nnsim.gui.base.preferences import keep, kept_list
 from nnsim.gui.layout.workspace import Workspace
 from nnsim.gui.teaching.controls import push
@@ -118,12 +118,13 @@ class Controls(QObject):
             keys: str,
             act: Callable[[], object],
             needs: Callable[[], object] = lambda: True,
-        ) -> None:
+        ) -> QAction:
             action = menu.addAction(text)
             action.setShortcuts(sequences(keys))
             action.setMenuRole(QAction.MenuRole.NoRole)
             action.triggered.connect(lambda: act())
             self._conditions.append((action, needs))
+            return action
 
         menu = self.menus.addMenu(tr("&File"))
         item(tr("&Open saved marking…"), "Ctrl+O", self._ask_open)
@@ -133,16 +134,26 @@ class Controls(QObject):
         item(tr("&Close"), "Ctrl+W", self._window.close)
         menu = self.menus.addMenu(tr("&Edit"))
         # Long work began from the marking as it was, and would bring back what was undone.
-        item(tr("&Undo"), "Ctrl+Z", desk.undo, lambda: desk.can_undo and self._is_idle())
-        item(
+        undo = item(tr("&Undo"), "Ctrl+Z", desk.undo, lambda: desk.can_undo and self._is_idle())
+        redo = item(
             tr("&Redo"), "Ctrl+Shift+Z Ctrl+Y", desk.redo, lambda: desk.can_redo and self._is_idle()
         )
+        self._when_grey = {
+            undo: tr("There is nothing to undo."),
+            redo: tr("There is nothing to redo."),
+        }
         menu.addSeparator()
         columns = self.intake.show_class_list
         item(tr("The class list's &columns…"), "", columns, lambda: desk.book.register.class_list)
         item(
             tr("Mark &more than my share"), "", self._drop_share, lambda: desk.book.share != Share()
         )
+
+    def explain(self, event: QKeyEvent) -> None:
+        """Why the key of a grey command did nothing. Long work speaks for itself."""
+        for action, why in self._when_grey.items():
+            if is_key_of(action, event) and not action.isEnabled() and self._is_idle():
+                self._line.announce(why)
 
     def _refresh(self) -> None:
         for control, needs in self._conditions:

@@ -116,7 +116,10 @@ class MarkingWindow(QDialog):
         self.controls.intake.add(place)
 
     def _show_page(self, name: str) -> None:
-        self._turn_to([page.objectName() for page in self._pages].index(name))
+        if self.desk.book.register.submissions:
+            self._turn_to([page.objectName() for page in self._pages].index(name))
+        else:
+            self._line.announce(tr("The pages appear once you have added the handed-in files."))
 
     def _turn_to(self, page: int) -> None:
         self.desk.finish_typing()
@@ -149,6 +152,7 @@ class MarkingWindow(QDialog):
         if event.text().isdigit() and isinstance(self.focusWidget(), QAbstractButton):
             self._type_on_page(event)
         elif event.key() != Qt.Key.Key_Escape:
+            self.controls.explain(event)
             super().keyPressEvent(event)
         elif self._line.job.busy:
             self._line.stop()

@@ -12,6 +12,16 @@ def hand_in_anothers(me):
     me.give("mark_zip", sites.moodle_zip(me.folder / "4.zip", {PEOPLE[4]: work("7001")}))
 
 
+def test_a_key_that_cannot_act_says_why(me):
+    me.press("Ctrl+Z")
+    assert me.summary.startswith("There is nothing to undo.")
+    me.press("Ctrl+W")
+    me.come_back()
+    me.pick("Lessons", "Mark a lesson", "4. ")
+    me.press("Ctrl+2")
+    assert me.summary.startswith("The pages appear once you have added")
+
+
 def test_a_wrong_zip_is_warned_of_until_it_is_undone_or_waved_off(me):
     warning = me.marks.findChild(QLabel, "marks_mix_up")
     me.give("mark_zip", sites.moodle_zip(me.folder / "x.zip", dict.fromkeys(PEOPLE, b"%PDF")))
