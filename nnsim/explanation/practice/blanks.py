@@ -19,6 +19,8 @@ from nnsim.text.phrases import listed
 from .filter_step import FilterStep
 from .form import MOST_BLANKS, Blank, Grid, Quiz, showing, unbroken
 
+IN_BATCHES = tr("Practice takes one sample at a time, and the batch size is larger.")
+
 
 def _asks_weights(state: State) -> bool:
     """Where there is one layer, and Δw is no more than the rule's own formula."""
@@ -38,16 +40,18 @@ def unfit(state: State) -> str:
         )
     if state.split.sequential:
         return tr("Practice takes one sample at a time, and this network reads whole sequences.")
-    if state.batches.size > 1:
-        return tr("Practice takes one sample at a time, and the batch size is larger.")
+    if _is_too_large(state):
+        return tr("This network is too large to work out by hand. Try one such as 2-1 or 2-2-1.")
+    return IN_BATCHES if state.batches.size > 1 else ""  # last, since practice offers to mend it
+
+
+def _is_too_large(state: State) -> bool:
     network = state.network
     if network.sliding:  # only a part of its step is asked
-        return ""
+        return False
     count = sum(network.sizes[1:]) * (3 if state.rule.gradient else 2)  # z, a and any δ
     count += int(network.output.trainable.sum()) if _asks_weights(state) else 0
-    if count > MOST_BLANKS or network.sizes[0] > MOST_BLANKS:
-        return tr("This network is too large to work out by hand. Try one such as 2-1 or 2-2-1.")
-    return ""
+    return count > MOST_BLANKS or network.sizes[0] > MOST_BLANKS
 
 
 def blanks(step: Step, notation: Notation) -> list[Blank]:
@@ -165,5 +169,6 @@ def givens(step: Step, notation: Notation) -> str:
         formula = notation.compared(state.loss.formula_for(state.network.output.f))
         if state.network.sizes[-1] == 1:
             formula = formula.replace("Σ", "")  # it adds over the outputs
+        formula = formula.replace(" ", "\u00a0")
         sentences.append(tr("E = {formula}, and δ = −∂E/∂z.", formula=formula))
     return unbroken(sentences)

@@ -4,6 +4,7 @@ import msgspec
 import numpy as np
 import pytest
 
+import nnsim
 from nnsim import NnsimError
 from nnsim.explanation.practice import judge
 from nnsim.project.lessons.practice_problems import deal, topic_for
@@ -43,6 +44,18 @@ def test_a_problem_is_chosen_to_show_an_earlier_slip(key):
     for slip in TOPICS[key].rarer:
         problem = deal(TOPICS[key], np.random.default_rng(2), ["no_biases", slip])
         assert problem.recalls == slip and named_when_made(problem.quiz, slip), slip
+
+
+@pytest.mark.parametrize("key", ["delta", "backpropagation", "softmax", "convolution"])
+def test_a_step_of_descent_brings_the_output_nearer_to_its_target(key):
+    def miss(document):
+        outputs = document.network.forward(document.data.inputs.T).a[-1]
+        return np.linalg.norm(document.data.targets.T - outputs)
+
+    rng = np.random.default_rng(3)
+    for _ in range(8):
+        document = deal(TOPICS[key], rng).document
+        assert miss(nnsim.train(document, steps=1).document) < miss(document)
 
 
 def test_a_slip_comes_back_in_the_simplest_topic_that_shows_it():

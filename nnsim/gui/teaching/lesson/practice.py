@@ -6,6 +6,8 @@ from typing import Any, cast
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from nnsim.explanation.practice.blanks import IN_BATCHES
+from nnsim.explanation.practice.form import unbroken
 from nnsim.explanation.practice.slips import SLIPS
 from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import TrainedHub
@@ -124,7 +126,7 @@ class PracticePanel(QWidget):
         self._topics.present(options, self._topic)
         self._title.setText(title)
         rule = document.look_up(_RULES, tr("Practice"))
-        say(self._rule, rule(document.state) if has_rule else "")
+        say(self._rule, unbroken([rule(document.state)]) if has_rule else "")
 
     # The open network
 
@@ -140,7 +142,7 @@ class PracticePanel(QWidget):
         )
         for line in (self._aside, self._recall):
             say(line, "")
-        self._one.setVisible(document.state.batches.size > 1)
+        self._one.setVisible(reason == IN_BATCHES)
         quiz = None if step is None else quiz_on(document, step)
         self._instead.setVisible(quiz is None or not any(x.value for x in quiz.blanks))
         for part in (self.form, self._tally):

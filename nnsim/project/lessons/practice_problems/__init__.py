@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
+from nnsim.core.training.record import Step
 from nnsim.explanation.practice import Quiz
 from nnsim.explanation.practice.blanks import forward_only, functions_in_words, with_a_weight_each
 from nnsim.explanation.practice.judging import showing_slips
@@ -43,6 +45,8 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
         document = topic.draw(rng)
         step = document.segment.next_step(document.state)
         assert step is not None
+        if isinstance(step, Step) and not topic.forward_only and _overshoots(step):
+            continue
         quiz = quiz_on(document, step)
         if isinstance(document, Document) and not document.network.sliding:
             if topic.forward_only:
@@ -55,6 +59,13 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
         if _is_handy(document, quiz) and all(shows):
             return Problem(topic, document, quiz, *recalled)
     raise AssertionError(f"No problem of {topic.title} shows {recalled}.")
+
+
+def _overshoots(step: Step) -> bool:
+    """A step of descent that left the output further off would teach the wrong thing."""
+    after = step.after.network.forward(step.before.data.inputs.T)
+    old, new = (np.linalg.norm(step.y - signals.a[-1]) for signals in (step.signals, after))
+    return step.before.rule.gradient and bool(new >= old)
 
 
 def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:

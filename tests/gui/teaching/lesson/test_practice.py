@@ -115,3 +115,10 @@ def test_practice_begun_from_a_lessons_panel_puts_the_keyboard_in_the_first_blan
     me.press("F4")
     me.type("7")
     assert blanks(me)[0].text() == "7"
+
+
+def test_a_smaller_batch_is_not_offered_where_the_network_is_too_large_anyway(me):
+    me.open_example("Generated digits")
+    me.press("F4")
+    assert "too large" in me.find("practice_reason").text()
+    assert me.find("deal_instead").isVisible() and not me.find("one_at_a_time").isVisible()
