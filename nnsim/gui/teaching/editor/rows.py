@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nnsim.core.errors import refusal
+from nnsim.gui.appearance import theme
 from nnsim.gui.base.hub import AnyHub
 from nnsim.gui.teaching.controls import clear_layout, set_tab_order, tool
 from nnsim.gui.widgets.controls import Choice, Field, column, label, named, row
@@ -25,6 +26,8 @@ Show = Callable[[T], object]
 
 class Rows(QWidget, Generic[T]):
     """A row for each item. `change` is given the whole new list."""
+
+    caption: str  # since a row that is filled in no longer says what it is
 
     def __init__(self, hub: AnyHub, name: str, change: Callable[[tuple[T, ...]], object]) -> None:
         super().__init__()
@@ -45,6 +48,7 @@ class Rows(QWidget, Generic[T]):
         if len(items) != len(self._shows):
             clear_layout(self._column)
             self._lines, self._shows = [], []
+            self._column.addWidget(label(self.caption, wrap=True, colour=theme.MUTED))
             for line, show in map(self.build, range(len(items))):
                 self._column.addWidget(line)
                 self._lines.append(line)
@@ -78,6 +82,7 @@ class Rows(QWidget, Generic[T]):
 class Reasons(Rows[str]):
     """Of a choice: why each option is wrong."""
 
+    caption = tr("Why each other option is wrong")
     right = 0
 
     def build(self, k: int) -> tuple[QWidget, Show[str]]:
@@ -93,6 +98,8 @@ class Reasons(Rows[str]):
 
 
 class Mistakes(Rows[Mistake]):
+    caption = tr("Wrong answers, and what went wrong")
+
     def build(self, k: int) -> tuple[QWidget, Show[Mistake]]:
         def change(**keys: object) -> None:
             self.put(k, structs.replace(self.items[k], **keys))
@@ -110,6 +117,8 @@ class Mistakes(Rows[Mistake]):
 
 
 class Targets(Rows[Target]):
+    caption = tr("Targets to show on a plot")
+
     def build(self, k: int) -> tuple[QWidget, Show[Target]]:
         def change(**keys: object) -> None:
             self.put(k, structs.replace(self.items[k], **keys))
