@@ -151,8 +151,9 @@ def set_palettes() -> None:
         own.setColor(disabled, role.Base, DESK)
         for kind in kinds:
             QApplication.setPalette(own, kind)  # type: ignore[arg-type]
-    usual.setColor(role.Button, TICK_BOX)  # a slider's handle
-    QApplication.setPalette(usual, "QSlider")  # type: ignore[arg-type]
+    usual.setColor(role.Button, TICK_BOX)  # a handle, which must be lighter than its groove
+    for kind in ("QSlider", "QScrollBar"):
+        QApplication.setPalette(usual, kind)  # type: ignore[arg-type]
 
 
 def apply(app: QApplication) -> None:
