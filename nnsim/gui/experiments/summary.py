@@ -125,7 +125,8 @@ class SummaryTable(QTableWidget):
         values = [value for spread in spreads for value in spread.values] or [0]
         low, high, scale = _scale(values, measure if is_scored else None)
         titles = [f"{column.title}\n{column.statistic}" for column in shown]
-        self._head([tr("Setting") + "\n", *titles, tr("Each run") + f"\n{scale}"])
+        dots = tr("Each run") if is_scored else tr("Epochs, run by run")
+        self._head([tr("Setting") + "\n", *titles, f"{dots}\n{scale}"])
         self.setRowCount(len(rows))
         best = columns.best(experiment, rows) if is_scored else []
         refused = defaultdict(list)  # one row stands for all those that have its reason

@@ -67,7 +67,7 @@ def summary(reading: Reading) -> str:
 
 def remarks(reading: Reading) -> str:
     shown = reading.remarks[:MOST_REMARKS]
-    return " ".join(shown if shown == reading.remarks else [*shown, "…"])
+    return " ".join(shown if shown == reading.remarks else [*shown, tr("Point here for more.")])
 
 
 def problem(reading: Reading) -> str:

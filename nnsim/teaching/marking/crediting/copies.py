@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from nnsim.language import tr
+from nnsim.language import tr, tr_plural
 from nnsim.project.lessons.variants import plain_id
 from nnsim.teaching.marking.likeness import alike_pairs
 from nnsim.text.phrases import listed
@@ -85,11 +85,14 @@ def flag_essays(entries: Sequence[Entry]) -> None:
                 files += others
     for entry, tasks, files in found.values():
         others = _one_each(files)
-        names = names_of(others[:3], min(len(others), 3))
-        words = tr("Its text for task {tasks} is nearly the same as that in {files}.")
+        names = [x.submission.name for x in others[:3]]
         if len(others) > 3:
-            words = tr(
-                "Its text for task {tasks} is nearly the same as that in {files} and others."
-            )
-        entry.flags["similar_text"] = words.format(tasks=listed(tasks, 9), files=names)
+            names.append(tr("others"))
+        entry.flags["similar_text"] = tr_plural(
+            "Its text for task {tasks} is nearly the same as that in {files}.",
+            "Its texts for tasks {tasks} are nearly the same as those in {files}.",
+            len(tasks),
+            tasks=listed(tasks, 9),
+            files=listed(names),
+        )
         entry.alike |= dict.fromkeys(x.submission.key for x in others[:SHOWN])

@@ -9,6 +9,7 @@ from nnsim.language import tr
 from nnsim.project.file.schema import SUFFIX
 from nnsim.project.lessons.variants import plain_id
 from nnsim.teaching.class_lists.students import ClassList
+from nnsim.text.phrases import listed
 
 from .entry import Entry
 
@@ -24,10 +25,8 @@ _IN_TIME = re.compile(r"\d{4}|\d:\d\d|\bearly\b")  # a date is that of an extens
 
 def names_of(entries: Sequence[Entry], count: int) -> str:
     """The first few of `count` files."""
-    files = ", ".join(x.submission.name for x in entries[:3])
-    if count > 3:
-        return tr("{files} and {count:,} more", files=files, count=count - 3)
-    return files
+    files = [x.submission.name for x in entries[:3]]
+    return listed([*files, tr("{count:,} more", count=count - 3)] if count > 3 else files)
 
 
 def _best(files: list[Entry], key: Callable[[Entry], float], margin: float = 0) -> list[Entry]:

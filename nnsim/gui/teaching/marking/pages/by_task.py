@@ -14,6 +14,7 @@ from nnsim.gui.teaching.controls import heading, push, set_tab_order
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.widgets.controls import Caption, Choice, announce, column, fill, label, named, row
 from nnsim.language import tr, tr_plural
+from nnsim.teaching.marking.shares import Share
 
 from .entries import points_text
 from .mark_form import MarkForm, shortcut
@@ -165,6 +166,8 @@ class ByTaskPage(Page):
         onward, keys = self._pile.next_unmarked(key, task), key_name("Ctrl+Return")
         if onward is None and self._pile.has_disputes:
             left = tr("Nothing is unmarked, but some points are to settle under Disagreements.")
+        elif onward is None and self.desk.book.share != Share():
+            left = tr("Your share is marked. Save, so that the markers' files can be merged.")
         elif onward is None:
             left = tr("Everything that is yours to mark has its points.")
         elif count := len(self._pile.unmarked(task)):

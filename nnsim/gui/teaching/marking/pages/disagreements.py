@@ -151,7 +151,7 @@ class DisagreementsPage(Page):
         places = {each.key: k for k, each in enumerate(desk.rows)}
         self._found = sorted(disagreements(desk.book), key=lambda each: places[each.row.key])
         if not self._found:
-            why = tr("Nothing is in dispute. What merged markings say differently is shown here.")
+            why = tr("Nothing is in dispute. Where markers differ, Merge brings their marks here.")
             if any(map(desk.book.is_undecided, desk.book.rows)):
                 why += "\n" + tr(
                     'To say whose a file is, or which attempt counts, choose "Still to settle" '
@@ -210,7 +210,7 @@ class DisagreementsPage(Page):
         self._cases.setFocus()  # since the button goes
         case = self._title.text()
         if self.desk.edit(side.settle):  # the next case takes its place, and may look the same
-            self.desk.told.emit(tr("Settled {case} as {side}.", case=case, side=side.title))
+            self.desk.told.emit(tr("Settled “{case}” with “{side}”.", case=case, side=side.title))
 
     def _choose(self, at: int) -> None:
         if at < 0:
