@@ -22,6 +22,14 @@ class HistoryEntry(Entry, Generic[E], kw_only=True):
     fingerprint: str = ""
 
 
+def _sharing_data(starts: list[S], present: S) -> list[S]:
+    """The present segment's data is a copy in a file, and a step back would seem to edit it."""
+    copy = next(start.data for start in reversed(starts) if start.step <= present.step)
+    if copy is present.data or not copy.same_as(present.data):
+        return starts
+    return [replace(start, data=present.data) if start.data is copy else start for start in starts]
+
+
 @dataclass(frozen=True)
 class History(Generic[S]):
     """How one kind of model reads and writes it."""
@@ -39,7 +47,7 @@ class History(Generic[S]):
             return document
         present = document.state
         with place("history"):
-            starts = list(self.starts(entry, present))
+            starts = _sharing_data(list(self.starts(entry, present)), present)
             kind = type(document.timeline)
             timeline = kind(tuple(map(kind.segment_from, starts)), entry.end)
             for number, (segment, end) in enumerate(timeline.spans(), start=1):
@@ -63,8 +71,6 @@ class History(Generic[S]):
                 start = self.read_state(item, data)
                 if steps and start.step <= steps[-1]:
                     raise refusal("It must start at a later step than the one before it.")
-            if start.data is not data and start.data.same_as(present.data):
-                start = replace(start, data=present.data)  # or a step back would seem to edit it
             steps.append(start.step)
             data = start.data
             yield start

@@ -2,6 +2,7 @@ import contextlib
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,13 @@ def test_a_reopened_run_has_other_data_only_where_the_data_was_edited():
     reopened = loads(dumps(eventful()))
     assert reopened.at(12).data is reopened.data
     assert (len(reopened.at(0).data), len(reopened.data)) == (4, 3)
+
+
+def test_data_that_was_edited_and_edited_back_is_saved_the_same_each_time():
+    doc = nnsim.train(gate(), steps=2).document
+    doc = nnsim.train(doc.edited(data=replace(doc.data)), steps=2).document
+    assert len(doc.timeline.segments) == 2
+    assert dumps(loads(dumps(doc))) == dumps(doc)
 
 
 def test_a_long_history_is_not_replayed_just_to_open_it():
