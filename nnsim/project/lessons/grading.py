@@ -80,7 +80,7 @@ class Grader:
         for document in networks:
             found = findings(self.lesson.tasks[task], document, start, part.own_data)
             note = "; ".join(finding.note for finding in found)
-            advice = "\n".join(f"{'✓' if x.holds else '○'} {x.note}" for x in found)
+            advice = "\n".join(finding.line for finding in found)
             if labels := broken_since(start, document, part.locked, but=["data"]):
                 note = advice = tr("changed although locked: {labels}", labels=listed(labels))
             elif all(finding.holds for finding in found):

@@ -71,6 +71,12 @@ def test_a_formula_is_as_large_as_the_words_and_on_their_baseline(prose, look):
     assert abs(words.max() - formula.max()) <= 1 and abs(words.min() - formula.min()) <= 1
 
 
+def test_a_point_is_not_broken_over_two_lines(prose):
+    for count in range(30, 100, 2):
+        seen(prose, "i" * count + " (15, −7, 0.5)")
+        assert at(prose, "(15").y() == at(prose, "0.5)").y(), count
+
+
 def test_a_display_formula_is_centred_and_wraps_when_it_is_long(prose):
     rows, columns = inked(prose, "$$a = b$$")
     assert abs((columns.min() + columns.max()) / 2 - prose.width() / 2) < 3

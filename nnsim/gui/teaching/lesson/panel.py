@@ -223,6 +223,8 @@ class LessonPanel(QWidget):
             reading = "" if self._page.kind == "task" else self._page.text
             turn_to(bench, lesson.tasks[attempt.task], reading)
         if bench.scores_are_estimates:
+            if running:
+                self._form.wait_for_the_run()
             return
         # Weights that a run only passes through do not count as a solution.
         if not running and (kept := attempts.with_solutions(self._session.work)) is not attempt:

@@ -125,6 +125,11 @@ class TaskForm(QWidget):
         if said != was and ((solved and was.text) or self._has_the_keyboard):
             self._lead_on(solved)
 
+    def wait_for_the_run(self) -> None:
+        """A large run is not measured as it goes, so the list's numbers are from before it."""
+        if self.answer is None and self._said.good is None and self._parts[0].feedback:
+            say(self._verdict, tr("Training… This is checked when the run stops, or you pause it."))
+
     @property
     def _has_the_keyboard(self) -> bool:
         focused = self.window().focusWidget() or self

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _OPENING, _CLOSING = re.compile(r"[(“]{0,2}\Z"), re.compile(r"[,.;:?!)”]{0,3}")
+_POINT = re.compile(r"\((?:[−+-]?[\d.]{1,6}, ){1,3}[−+-]?[\d.]{1,6}\)")  # such as (5, 7)
 
 
 class Markup:
@@ -40,8 +41,10 @@ class Markup:
         for k, token in enumerate(line):
             if token.tag == "a":
                 in_link = token.type == "link_open"
-            elif token.type == "text" and not (in_link or is_heading):
-                self._words.append(token)
+            elif token.type == "text":
+                token.content = _POINT.sub(_unbroken, token.content)
+                if not (in_link or is_heading):
+                    self._words.append(token)
             elif token.type in ("formula", "picture"):
                 before, after = (
                     line[n] if 0 <= n < len(line) and line[n].type == "text" else None
@@ -88,6 +91,10 @@ class Markup:
                 html += f'<span title="{escape(tip)}">{escape(token.content[start:end])}</span>'
                 done = end
             token.type, token.content = "html_inline", html + escape(token.content[done:])
+
+
+def _unbroken(found: re.Match[str]) -> str:
+    return found[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _joined(line: "list[Token]") -> "list[Token]":

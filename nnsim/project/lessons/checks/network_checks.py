@@ -34,6 +34,7 @@ class Measurement(NamedTuple):
     now: str = ""
     wanted: str = ""
     telling: bool = True  # `wanted` adds something to `now`
+    is_limit: bool = False  # `wanted` is one end of a range
 
     @property
     def goal(self) -> str:
@@ -47,6 +48,13 @@ class Measurement(NamedTuple):
         if self.holds or not self.telling:
             return found
         return tr("{given} (wanted: {key})", given=found, key=self.wanted)
+
+    @property
+    def line(self) -> str:
+        """Of the student's list. A limit that is kept is still named, as it may be passed."""
+        if not self.holds:
+            return f"○ {self.note}"
+        return f"✓ {self.note} ({self.wanted})" if self.is_limit else f"✓ {self.note}"
 
 
 class NetworkCheck(Check, frozen=True):
@@ -88,12 +96,13 @@ class Comparison(NetworkCheck, frozen=True):
         holds, now, wanted = self.holds(value, goal), written(of, value), written(of, goal)
         if not holds:
             now, wanted = written_apart(of, value, goal)
+        is_limit = False
         if not (of.share and goal == 1):  # "At least 100%" would read oddly
-            wanted = self.wanted(wanted)
+            is_limit, wanted = not isinstance(self, Equals), self.wanted(wanted)
         if self.tolerance:
             wanted += f" ± {written(of, self.tolerance)}"
         name = of.name(document, self) if of.name else of.label
-        return Measurement(holds, name, now, wanted)
+        return Measurement(holds, name, now, wanted, is_limit=is_limit)
 
 
 class Equals(Comparison, frozen=True):

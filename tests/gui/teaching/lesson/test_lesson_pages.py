@@ -202,6 +202,33 @@ def test_a_new_part_of_a_lesson_begins_with_the_tool_that_drags_the_line(me):
     assert me.find("tool_move").isChecked() and me.weights != before
 
 
+def go_to_task(me, title, number):
+    me.pick("Lessons", "Course", title)
+    me.wait_for_files()
+    me.click(f"task_{number}")
+    while me.find("turn_page").isVisible():
+        me.click("turn_page")
+    me.qtbot.waitUntil(lambda: "wanted" in verdict(me), timeout=60_000)
+
+
+def test_a_limit_that_is_kept_so_far_is_still_named(me):
+    go_to_task(me, "10. Batches", 5)
+    assert verdict(me).split("\n")[2:] == [
+        "✓ batch size: 120 (at least 5)",
+        "○ batch size: 120 (wanted: at most 40)",
+    ]
+
+
+def test_a_run_too_large_to_be_measured_as_it_goes_shows_no_score_from_before_it(me):
+    go_to_task(me, "18. Autoencoders", 4)
+    before = verdict(me)
+    me.push("run")
+    me.qtbot.waitUntil(lambda: verdict(me).startswith("Training…"), timeout=60_000)
+    me.push("run")
+    me.qtbot.waitUntil(lambda: "wanted" in verdict(me), timeout=60_000)
+    assert verdict(me) != before
+
+
 @pytest.mark.parametrize("title", course())
 def test_every_page_of_the_course_shows_whole_on_a_small_screen(me, title):
     me.pick("Lessons", "Course", title)
