@@ -33,11 +33,23 @@ def progress_folder() -> Path:
     return home() / "progress"
 
 
+def own_folders() -> list[Path]:
+    """Where the user keeps files, best first. A lab room may keep only Documents past logout."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return [Path(name) for name in (documents, QDir.homePath()) if name]
+
+
+def working_folder() -> Path:
+    """The current one, unless nobody chose it: a menu or an icon starts nnsim in one of these."""
+    current = Path(QDir.currentPath())
+    if current in (Path(QDir.homePath()), Path(sys.executable).parent, Path("/")):
+        return next(filter(os.path.isdir, own_folders()), current)
+    return current
+
+
 def writable_folder(wanted: Path) -> Path:
     """That one if it can be written, or else one of the user's own."""
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folders = (wanted, *map(Path, filter(None, (documents, QDir.homePath()))))
-    return next(filter(may_write_in, folders), wanted)
+    return next(filter(may_write_in, [wanted, *own_folders()]), wanted)
 
 
 def free_path(wanted: Path) -> Path:

@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QDir
-
+from .home import working_folder
 from .preferences import keep, kept_list
 
 MOST_RECENT = 8
@@ -26,4 +25,4 @@ def forget() -> None:
 def folder() -> Path:
     """Where a file dialog starts."""
     folders = (path.parent for path in paths())
-    return next((f for f in folders if os.access(f, os.R_OK)), Path(QDir.currentPath()))
+    return next((f for f in folders if os.access(f, os.R_OK)), working_folder())

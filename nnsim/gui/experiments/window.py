@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from nnsim.core.errors import NnsimError
 from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.zoom import area_of, px
-from nnsim.gui.base import mac
+from nnsim.gui.base import mac, recent_files
 from nnsim.gui.base.hub import BaseHub
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import add_item, label, named, recolour, row, tip
@@ -219,7 +219,7 @@ class ExperimentWindow(QDialog):
             else:
                 self._say(tr("Saved {name}.", name=path.name), theme.INK)
 
-        folder = path.parent if (path := self._hub.session.path) else Path.cwd()
+        folder = path.parent if (path := self._hub.session.path) else recent_files.folder()
         start = folder / ("runs.csv" if each_run else "settings.csv")
         dialogs.ask_save(self, tr("Save as CSV"), start, {tr("CSV tables"): ["*.csv"]}, write)
 

@@ -44,6 +44,18 @@ def test_links_lead_to_pages_and_headings_and_back(me, reader):
     assert top.block().text() == "In the room"
 
 
+@pytest.mark.parametrize(
+    ("on", "back"), [(Qt.Key.Key_PageDown, Qt.Key.Key_PageUp), (Qt.Key.Key_Down, Qt.Key.Key_Up)]
+)
+def test_the_keys_scroll_the_page_as_soon_as_it_opens(reader, on, back):
+    assert QTest.qWaitForWindowActive(reader) and reader.find_field.hasFocus()
+    bar = reader.page.verticalScrollBar()
+    QTest.keyClick(reader.find_field, on)
+    assert bar.value() > 0
+    QTest.keyClick(reader.find_field, back)
+    assert bar.value() == 0
+
+
 def test_text_is_found_on_other_pages(reader):
     QTest.keyClicks(reader.find_field, "fully connected")
     settle()

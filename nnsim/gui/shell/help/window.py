@@ -1,8 +1,9 @@
 """The manual in a window: its pages, the links between them, and a search through them all."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, QUrl
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QKeySequence,
@@ -65,6 +66,16 @@ class HelpWindow(QDialog):
         self.find_field.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Find), self, self._start_search)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Back), self, self._go_back)
+        # The keyboard starts in the search box, which has no use for these.
+        bar = self.page.verticalScrollBar()
+        for key, move in (
+            (QKeySequence.StandardKey.MoveToNextPage, bar.SliderAction.SliderPageStepAdd),
+            (QKeySequence.StandardKey.MoveToPreviousPage, bar.SliderAction.SliderPageStepSub),
+            (QKeySequence.StandardKey.MoveToNextLine, bar.SliderAction.SliderSingleStepAdd),
+            (QKeySequence.StandardKey.MoveToPreviousLine, bar.SliderAction.SliderSingleStepSub),
+        ):
+            scroll = QShortcut(key, self.find_field, partial(bar.triggerAction, move))
+            scroll.setContext(Qt.ShortcutContext.WidgetShortcut)
         grid, row = QGridLayout(self), QHBoxLayout()
         row.addWidget(self.found, 1)
         row.addWidget(self.beside)

@@ -1,6 +1,7 @@
 """A save that cannot simply be done gets a choice, and no choice loses work unasked."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -230,6 +231,22 @@ def test_work_is_offered_a_name_that_any_system_takes(me, lab):
     me.window.workspace.show_unfiled(Work(gate()), "A: AND/OR?")
     me.press("Ctrl+S", "Return")
     assert saved(lab.with_stem("A_ AND_OR_")) == FIRST
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("started_in", "saved_in"),
+    [("own", "own/Documents"), ("app", "own/Documents"), ("/", "own/Documents"), ("week", "week")],
+)
+def test_a_first_save_goes_to_documents_unless_a_folder_was_chosen(
+    sit_down, own, tmp_path, monkeypatch, started_in, saved_in
+):
+    for name in ("own/Documents", "app", "week"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "app/nnsim"))
+    monkeypatch.chdir(tmp_path / started_in)
+    sit_down().press("Ctrl+S", "Return")
+    assert [path.parent for path in tmp_path.rglob("Untitled.nnsim")] == [tmp_path / saved_in]
 
 
 @pytest.fixture
