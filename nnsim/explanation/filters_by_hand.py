@@ -28,7 +28,9 @@ def _rounded(values: Array) -> Array:
     """Small numbers keep two digits of the largest of them."""
     largest = float(np.abs(values).max())
     more = -int(np.floor(np.log10(largest))) - 1 if 0 < largest < 0.1 else 0
-    return values.round(DECIMALS + more) + 0.0
+    with np.errstate(all="ignore"):  # rounding scales up, which the extremes do not survive
+        rounded = values.round(DECIMALS + more) + 0.0
+    return np.where(np.isfinite(rounded), rounded, values)
 
 
 class FiltersByHand:
@@ -47,7 +49,7 @@ class FiltersByHand:
         self._network = Network((self.layer, self.pooling) if self.pooling else (self.layer,))
 
         some = network.forward(state.data.inputs[:LOOKED_AT].T, state.at_zero)
-        busy = (some.sources[k - 1], some.a[k][: self.layer.size].round(9))
+        busy = (some.sources[k - 1], np.abs(some.a[k][: self.layer.size]) > 5e-10)
         self._row = int(np.prod([np.count_nonzero(x, axis=0) for x in busy], axis=0).argmax())
         true = some.a[k - 1][:, [self._row]], self.layer.effective
         given = list(map(_rounded, true))

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -144,3 +145,10 @@ def test_each_bias_stays_beside_its_filter():
     givens = made(document_of(*CASES["overlapping windows"]), "train", 2).sheet.copies[0].blocks[0]
     captions = [[plain(table.caption) for table in group] for group in givens.groups]
     assert [(x[:8], b[0]) for x, b in captions[-2:]] == [("Filter 1", "b"), ("Filter 2", "b")]
+
+
+def test_pixels_too_large_for_paper_are_refused_by_their_own_value():
+    document = document_of(*next(iter(CASES.values())))
+    huge = replace(document.data, inputs=np.full_like(document.data.inputs, 1e308))
+    with pytest.raises(NnsimError, match=r"1e\+?308 is too large to work with on paper"):
+        made(document.edited(data=huge), "forward")
