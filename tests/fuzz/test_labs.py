@@ -26,7 +26,7 @@ from tests.project.lessons.helpers import grade
 from tests.released.scenarios_2 import LABS, SAVED
 
 from . import damage, originals
-from .trying import clear_errors, each_round, try_seeds
+from .trying import clear_errors, each_round, in_two_tries, try_seeds
 
 PROGRESS = (SAVED.parent / "course-1.nnsim-progress").read_bytes()
 
@@ -37,13 +37,13 @@ def lab_of(name):
 
 
 def hand_out_a_lab(rng, folder):
-    lab = copy = None
-    with clear_errors():
+    def hand_out():
         lab = teachers_lab(parse_work(damage.spoil_one_of(rng, originals.saved(*LABS))))
-        copy = student_copy(lab, "7001")
-    if copy is None:
+        return lab, student_copy(lab, "7001")
+
+    if (handed_out := in_two_tries(hand_out)) is None:
         return False
-    copy = parse_work(dumps(copy))
+    lab, copy = handed_out[0], parse_work(dumps(handed_out[1]))
     for task in range(len(lab.tasks)):
         assert not grade(attempts.go_to(copy, task)).done or not lab.tasks[task].predicts
     with clear_errors():

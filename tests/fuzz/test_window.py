@@ -6,15 +6,12 @@ from tests.gui.shell.agreement import agree
 from tests.released.scenarios_2 import LABS, TRAINED
 
 from . import damage, originals
-from .trying import clear_errors, each_round, try_seeds
+from .trying import each_round, in_two_tries, try_seeds
 
 
 def open_in_the_window(rng, student):
     names = rng.choice([TRAINED, TRAINED, ["map"], [f"{name}-solved" for name in LABS]])
-    work = None
-    for _ in range(2):  # most are refused, and would never reach the window
-        with clear_errors():
-            work = work or parse_work(damage.spoil_one_of(rng, originals.saved(*names)))
+    work = in_two_tries(lambda: parse_work(damage.spoil_one_of(rng, originals.saved(*names))))
     if work is None:
         return False
     student.window.workspace.show_unfiled(work, "Spoilt")

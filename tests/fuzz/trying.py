@@ -32,6 +32,14 @@ def clear_errors():
         assert_clear(str(error))
 
 
+def in_two_tries(read):
+    """What it gives, or None. Most spoilt files are refused, and would test nothing further."""
+    for _ in range(2):
+        with clear_errors():
+            return read()
+    return None
+
+
 def try_seeds(attempt, cases, round_, *arguments):
     """`attempt` takes a random.Random first, and says whether its input was accepted."""
     accepted = 0
