@@ -7,6 +7,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QFileDialog,
     QGraphicsView,
     QLineEdit,
     QTabBar,
@@ -101,7 +102,8 @@ def change_a_setting(me, rng):
 
 
 def get_past_dialogs(me, rng):
-    if me.dialog is not None and me.dialog.findChild(QLineEdit):
+    # Qt answers a file's name that is wrong with a message of its own, which would block the walk.
+    if me.dialog and me.dialog.findChild(QLineEdit) and not isinstance(me.dialog, QFileDialog):
         me.reply(rng.choice(["1", "3", "30", "q"]))
     while me.dialog is not None:
         me.press("Esc")
