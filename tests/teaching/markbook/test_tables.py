@@ -82,6 +82,14 @@ def test_points_come_back_however_a_spreadsheet_saved_them(
     assert with_marks(loaded.book, path).book.said == loaded.book.said
 
 
+def test_a_heading_with_a_leading_zero_is_that_tasks(book, tmp_path):
+    rows = rows_of(book, tmp_path)
+    for student, row in rows.items():
+        del row["task_4"]
+        row["Task 04"] = str(TYPED[student])
+    assert points(load(book, rows, tmp_path).book) == TYPED
+
+
 @pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
 def test_what_was_given_shows_in_the_table_and_is_read_back(book, tmp_path, name):
     marked = give(give(book, "007", 1.5, comment="=so-so"), "ada", 0.5, "", "Rounded.", HALF)

@@ -100,7 +100,7 @@ def has_other_columns(path: Path) -> bool:
 def _headed(path: Path) -> tuple[Grid, int, list[str]]:
     for grid in _grids(path):
         for top in range(min(len(grid.rows), _TITLE_ROWS)):
-            headings = [tidy(x).casefold().replace(" ", "_") for x in grid.cells(top)]
+            headings = list(map(_heading, grid.cells(top)))
             if {"student", "file"} & {*headings} and any(map(task_of, headings)):
                 return grid, top, headings
     raise refusal(
@@ -108,6 +108,11 @@ def _headed(path: Path) -> tuple[Grid, int, list[str]]:
         '"file" and "task_1" that nnsim writes.',
         name=path.name,
     )
+
+
+def _heading(cell: str) -> str:
+    """As nnsim writes it: "Task 01" is task_1."""
+    return re.sub("^task_0+(?=[1-9])", "task_", tidy(cell).casefold().replace(" ", "_"))
 
 
 def task_of(heading: str) -> int | None:
@@ -132,7 +137,7 @@ def _lines(grid: Grid, top: int, headings: list[str]) -> list[Line]:
                 "{place}: There are more cells than headings. Write 1.5, and not 1,5.", place=where
             )
         named = {x: cells[k] if k < len(cells) else "" for k, x in ours.items()}
-        if [x.casefold() for x in named.values()] != list(named):  # the headings once more
+        if list(map(_heading, named.values())) != list(named):  # the headings once more
             lines.append(Line(where, grid.lines[index], named))
     for heading in (x for x in ours.values() if x.endswith("_note")):
         if not any(line.cells[heading] for line in lines):  # as good as deleted
