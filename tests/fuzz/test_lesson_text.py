@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from nnsim import NnsimError
 from nnsim.gui.appearance import theme
 from nnsim.gui.teaching.prose import Prose
+from nnsim.gui.teaching.typeset.pictures import rastered
 from nnsim.gui.teaching.worksheets.pages import pdf, rasterise
 from nnsim.teaching.worksheets.compose import Exercise, compose
 from nnsim.teaching.worksheets.latex import LatexSource
@@ -88,3 +89,9 @@ def test_spoilt_text(qtbot, attempt, round_):
 
 def test_each_original_is_sound_before_it_is_spoilt():
     assert all(typeset(source, True) for source in FORMULAS) and picture(SVG).width == 180
+
+
+def test_a_pictures_words_may_look_like_its_markup(qapp):
+    words = '<text currentColor="">a xmlns="</text><rect width="40" height="40" fill="#ff0000"/>'
+    drawing = picture(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{words}</svg>')
+    assert rastered(drawing, 40, 40).pixelColor(20, 20).name() == "#ff0000"

@@ -14,7 +14,7 @@ LONGEST_SHAPE = 3000  # numbers; the time to draw one grows with their square
 MOST_DASHES = 200_000  # by a generous guess
 LARGEST = 100_000
 DEEPEST = 20
-_SVG, _XLINK = "http://www.w3.org/2000/svg", "{http://www.w3.org/1999/xlink}"
+SVG, _XLINK = "http://www.w3.org/2000/svg", "{http://www.w3.org/1999/xlink}"
 _SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
 _GRADIENTS = {"linearGradient", "radialGradient"}
 _ELEMENTS = {*_SHAPES, *_GRADIENTS, "g", "defs", "text", "tspan", "marker", "stop", "clipPath"}
@@ -49,7 +49,7 @@ def safe_svg(text: str) -> tuple[str, float, float]:
         raise refusal('The SVG has no size. Give it one, such as viewBox="0 0 360 200".')
     width = stated[0] or box[0]
     require_range(tr("A picture's height"), height := width * box[1] / box[0], 0.1, LARGEST)
-    copy.set("xmlns", _SVG)
+    copy.set("xmlns", SVG)
     copy.attrib.setdefault("fill", "currentColor" if "currentColor" in text else "black")
     return ET.tostring(copy, "unicode"), width, height
 
@@ -123,7 +123,7 @@ class _Copier:
 
 
 def _tag(element: ET.Element) -> str:
-    return element.tag.removeprefix(f"{{{_SVG}}}")
+    return element.tag.removeprefix(f"{{{SVG}}}")
 
 
 def _attributes(element: ET.Element) -> dict[str, str]:

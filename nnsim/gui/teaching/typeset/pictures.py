@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree as ET
@@ -14,6 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from nnsim.core.errors import refusal
 from nnsim.gui.appearance import fonts, theme
 from nnsim.text.embedded.pictures import MOST_CHARACTERS, SHARPEST, Picture, pixels
+from nnsim.text.embedded.svg import SVG
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,23 +31,29 @@ def follows_theme(picture: Picture) -> bool:
     return isinstance(picture.content, str) and "currentColor" in picture.content
 
 
-def _in_own_fonts(svg: str) -> str:
+def _set_in_own_fonts(root: ET.Element) -> None:
     """Wherever it leaves the choice of type to the computer."""
-    root = ET.fromstring(re.sub(' xmlns="[^"]*"', "", svg))  # or each tag would get a prefix
     root.attrib.setdefault("font-family", "sans-serif")
     root.attrib.setdefault("font-size", str(theme.TEXT_SIZE))
     for element in root.iter():
         if family := _GENERIC.get(element.get("font-family", "")):
             element.set("font-family", family)
-    return ET.tostring(root, "unicode")
+
+
+def _set_in_theme(root: ET.Element, dark: bool) -> None:
+    for element in root.iter():
+        for key, value in element.items():
+            light = value.replace("currentColor", theme.LIGHT_INK)
+            element.set(key, theme.darkened(light) if dark else light)
 
 
 @lru_cache(maxsize=64)
 def _renderer(svg: str, dark: bool) -> QSvgRenderer:
+    root = ET.fromstring(svg.replace(f' xmlns="{SVG}"', "", 1))  # or each tag would get a prefix
+    _set_in_own_fonts(root)
     if "currentColor" in svg:
-        svg = svg.replace("currentColor", theme.LIGHT_INK)
-        svg = theme.darkened(svg) if dark else svg
-    return QSvgRenderer(_in_own_fonts(svg).encode())
+        _set_in_theme(root, dark)
+    return QSvgRenderer(ET.tostring(root, "unicode").encode())
 
 
 @lru_cache(maxsize=12)
