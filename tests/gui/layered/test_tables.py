@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -208,6 +208,18 @@ def test_all_of_a_large_table_is_too_much_to_fill_or_copy_but_can_be_deleted(me,
     assert me.document.data is data and QApplication.clipboard().text() == "9"
     me.press("Del")
     assert len(me.document.data) == 0
+
+
+@pytest.mark.parametrize("title", ["Weights", "Samples", "Truth table"])
+def test_the_focus_coming_to_a_table_picks_nothing_but_an_arrow_does(me, title):
+    table, before = me.view(title).table, me.session.selection
+    table.selectionModel().clearCurrentIndex()
+    table.clearFocus()
+    table.setFocus(Qt.FocusReason.TabFocusReason)
+    settle()
+    assert table.currentIndex().isValid() and me.session.selection == before
+    me.press("Right")
+    assert me.session.selection != before
 
 
 def test_a_click_on_a_heading_selects_its_column(me):

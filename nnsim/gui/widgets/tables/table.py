@@ -1,8 +1,18 @@
 """A table of editable numbers: copy and paste, fill and nudge."""
 
-from PySide6.QtCore import QEvent, QItemSelectionRange, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionRange,
+    QModelIndex,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QGuiApplication,
     QHideEvent,
     QKeyEvent,
@@ -86,6 +96,11 @@ class NumberTable(QTableView):
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid():
             self.picked.emit(index.row(), index.column())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt makes the first cell current. That is no pick: the focus may only have fallen here."""
+        with QSignalBlocker(self):
+            super().focusInEvent(event)
 
     def set_hint(self, hint: str) -> None:
         if hint != self._hint and self._problem_in is None:
