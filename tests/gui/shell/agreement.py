@@ -10,8 +10,10 @@ from nnsim.text.shapes import shape
 
 
 def agree(me):
-    if me.document.kind != "hopfield" and me.document.timeline.scoring_cost:
-        me.rest()  # the learning curve is filled in from the background
+    # The learning curve is filled in from the background, and reaches its view a moment later.
+    is_unscored = me.document.kind != "hopfield" and me.document.timeline.scoring_cost
+    if is_unscored or me.window.player.is_catching_up:
+        me.rest()
     document, views = me.document, me.window.findChildren(BaseView)
     checks = {"layers": LAYERED, "hopfield": HOPFIELD, "map": MAP}[document.kind]
     for view in filter(BaseView.isVisible, views):
