@@ -74,7 +74,7 @@ class Session(TrainedSession[Document, Step]):
         super()._begin(work, path, saved)
         if self.hurried:
             self.hurry()
-        self.selection = Selection(axes=self.document.data.telling_inputs)
+        self.selection = Selection(axes=self._first_axes(self.document))
         self._earlier_runs = EarlierRuns()
         self.followed: automatic.Followed | None = None  # what the last edit brought with it
         self._cached_run: tuple[object, ShownInputs] | None = None
@@ -91,7 +91,7 @@ class Session(TrainedSession[Document, Step]):
         if document.network.wiring != old.network.wiring:
             selection = replace(selection, neuron=None, weight=None, phase=None)
         if document.network.inputs != old.network.inputs:
-            selection = replace(selection, probes=(), time=0, axes=document.data.telling_inputs)
+            selection = replace(selection, probes=(), time=0, axes=self._first_axes(document))
         if document.state.step != old.state.step or len(document.data) != len(old.data):
             selection = replace(selection, sample=None, inspecting=False, phase=None)
         if selection.phase is not None and (

@@ -47,7 +47,7 @@ class MapSession(TrainedSession[MapDocument, MapStep]):
 
     def _begin(self, work: Work, path: Path | None, saved: bool) -> None:
         super()._begin(work, path, saved)
-        self.selection = MapSelection(axes=self.document.data.telling_inputs)
+        self.selection = MapSelection(axes=self._first_axes(self.document))
 
     def _show(self, document: MapDocument) -> None:
         old, selection = self.document, self.selection
@@ -56,7 +56,7 @@ class MapSession(TrainedSession[MapDocument, MapStep]):
         if document.network.size != old.network.size:
             selection = replace(selection, unit=None)
         if document.network.inputs != old.network.inputs:
-            axes = document.data.telling_inputs
+            axes = self._first_axes(document)
             selection = replace(selection, unit=None, probe=None, axes=axes)
         if document.state.step != old.state.step or len(document.data) != len(old.data):
             selection = replace(selection, sample=None, probe=None, phase=None)

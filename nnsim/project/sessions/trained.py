@@ -9,6 +9,7 @@ from nnsim.core.replay.base_segment import R
 from nnsim.explanation.phases import Phase
 from nnsim.language import tr
 from nnsim.project.documents.trained import T
+from nnsim.project.lessons.on_the_bench.targets import marked
 from nnsim.project.lessons.work import Work
 
 from .base import BaseSession
@@ -37,6 +38,15 @@ class TrainedSession(BaseSession[T], Generic[T, R]):
         super()._begin(work, path, saved)
         self.records = Records[R]()
         self.errands.clear()
+
+    def _first_axes(self, document: T) -> tuple[int, int]:
+        """A task's targets lie in the plane of the first two inputs."""
+        return (0, 1) if marked(self.work, "input_space") else document.data.telling_inputs
+
+    def _show_work(self, work: Work) -> None:
+        if marked(work, "input_space") not in ((), marked(self.work, "input_space")):
+            self.selection = replace(self.selection, axes=(0, 1))
+        super()._show_work(work)
 
     def _begin_tour(self) -> None:
         self.set_phase(None)

@@ -202,6 +202,16 @@ def test_a_target_is_ringed_within_its_plot_until_the_task_goes(me, qtbot, title
     assert not len(marked_pixels(plot))
 
 
+@pytest.mark.parametrize("marking", [1, 2])
+def test_a_task_with_a_target_turns_the_plot_to_the_first_two_inputs(me, marking):
+    start, tasks = example("Bars and crosses"), [task(), task()]
+    assert start.data.telling_inputs != (0, 1)
+    tasks[marking - 1] = task(targets=(Target((0.5, 0.5)),))
+    begin(me, start, *tasks)
+    go_to(me, marking)
+    assert len(marked_pixels(me.view("Input space").plot))
+
+
 def test_a_target_line_lies_where_its_numbers_say_and_goes_with_the_lesson(me):
     begin(me, example(AND), task(targets=(Target(line=(1, 2, -8)),)))
     frame = me.space.frame()
