@@ -222,12 +222,16 @@ class Data:
     @cached_property
     def telling_inputs(self) -> tuple[int, int]:
         """The two that best predict the targets on their own, to plot; bits come last."""
-        if self.names == Names() or self.inputs.shape[1] < 3 or not len(self):
+        if (self.names == Names() and not self.image) or self.inputs.shape[1] < 3 or not len(self):
             return 0, 1
         rows = slice(None, None, 1 + self.inputs.size // 500_000)
         x, y = (part[rows].clip(-1e50, 1e50) for part in (self.inputs, self.targets))
         bits, x, y = np.isin(x, (-1, 0, 1)).all(axis=0), x - x.mean(axis=0), y - y.mean(axis=0)
-        explained = ((x.T @ y) ** 2).sum(axis=1) / np.maximum((x * x).sum(axis=0), 1e-300)
+        spread = (x * x).sum(axis=0)
+        if self.image and (self.targets_are_inputs or not y.size):
+            explained = spread  # with no class to tell, the pixels that vary most
+        else:
+            explained = ((x.T @ y) ** 2).sum(axis=1) / np.maximum(spread, 1e-300)
         first, second = sorted(np.lexsort((-explained, bits))[:2].tolist())
         return first, second
 

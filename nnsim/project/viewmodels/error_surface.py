@@ -19,7 +19,6 @@ from nnsim.text.numbers import number, vector
 WORK = 60_000_000  # grid points × samples × Network.work
 TOO_FEW = 10  # samples, for their loss to be called an estimate
 LISTED = 60  # parameters of each layer; any other is listed once it is selected
-SMALL_PICTURE = 64  # pixels
 SIDES = (12, 41)  # the fewest and the most grid points along an axis
 
 
@@ -33,12 +32,12 @@ def parameters(network: Network, most: int) -> list[WeightIndex]:
 
 
 def first_pair(document: Document) -> list[WeightIndex]:
-    """The first two parameters; but a large picture's corner is blank, so there, its middle's."""
-    network, (rows, columns) = document.network, document.data.image or (0, 0)
-    if rows * columns > SMALL_PICTURE and not network.sliding:
-        middle = [WeightIndex(1, 0, rows // 2 * columns + columns // 2 - k) for k in (1, 0)]
-        if all(network.layer(1).links[at[1:]] for at in middle):
-            return middle
+    """The first two parameters; but a picture's corner is blank, so there, telling pixels'."""
+    network, data = document.network, document.data
+    if data.image and network.inputs > 1 and not network.sliding:
+        pair = [WeightIndex(1, 0, pixel) for pixel in data.telling_inputs]
+        if all(network.layer(1).links[at[1:]] for at in pair):
+            return pair
     return parameters(network, LISTED)[:2]
 
 

@@ -157,6 +157,14 @@ def test_gates_are_wired_by_hand_and_named_in_the_truth_table(me):
     assert "an inhibitory input is on: veto" in me.working
 
 
+@pytest.mark.parametrize("title", ["Generated digits", "An autoencoder"])
+def test_plots_of_pictures_begin_with_pixels_that_are_not_blank(me, title):
+    me.open_example(title)
+    pair = me.view("Error surface").surface.pair
+    for pixels in (me.session.selection.axes, [at.source for at in pair]):
+        assert me.document.data.inputs[:, pixels].std(axis=0).min() > 0.2
+
+
 def test_three_classes_are_each_in_their_true_region_of_hidden_space(me):
     me.open_example("Three spirals with Adam")
     me.press("F9")
