@@ -47,7 +47,7 @@ def _shades(data: Data) -> _Shades:
 
 @theme.cached
 def _greys() -> list[int]:
-    return [theme.mix(theme.INK, k / 255).rgb() for k in range(256)]
+    return list(theme.mixes(theme.INK, np.linspace(0, 1, 256)).tolist())
 
 
 def picture(data: Data, x: Array) -> QImage:

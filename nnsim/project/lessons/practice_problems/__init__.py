@@ -63,9 +63,11 @@ def deal(topic: Topic, rng: Generator, earlier: Iterable[str] = ()) -> Problem:
 
 def _overshoots(step: Step) -> bool:
     """A step of descent that left the output further off would teach the wrong thing."""
+    if not step.before.rule.gradient:
+        return False
     after = step.after.network.forward(step.before.data.inputs.T)
     old, new = (np.linalg.norm(step.y - signals.a[-1]) for signals in (step.signals, after))
-    return step.before.rule.gradient and bool(new >= old)
+    return bool(new >= old)
 
 
 def _is_handy(document: AnyTrained, quiz: Quiz) -> bool:

@@ -86,8 +86,8 @@ class Spread(ActivitySheet):
                 0, 1
             )
         washed = np.maximum(shares, np.where(kinds > 0, 0.14, 0)[:, None])
-        ramps = [[theme.mix(ink, n / _SHADES).rgb() for n in range(_SHADES + 1)] for ink in inks]
-        colours = np.array(ramps, np.uint32)[kinds[:, None], (washed * _SHADES).round().astype(int)]
+        ramps = np.array([theme.mixes(ink, np.linspace(0, 1, _SHADES + 1)) for ink in inks])
+        colours = ramps[kinds[:, None], (washed * _SHADES).round().astype(int)]
         painter.drawImage(block.rect, as_image(colours.reshape(len(colours), -1)))
 
     def _paint_current(
