@@ -5,6 +5,7 @@ from math import inf
 from typing import NamedTuple, Protocol
 
 from nnsim.core.network.wiring import WeightIndex
+from nnsim.text.phrases import NO_BREAK, with_whole_formulas
 
 MOST_BLANKS = 30
 
@@ -53,4 +54,4 @@ class Quiz(NamedTuple):
 
 
 def unbroken(sentences: list[str]) -> str:
-    return " ".join(sentences).replace(" = ", "\u00a0=\u00a0").replace(" − ", "\u00a0−\u00a0")
+    return with_whole_formulas(" ".join(sentences)).replace(" − ", f"{NO_BREAK}−{NO_BREAK}")

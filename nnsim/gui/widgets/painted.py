@@ -1,6 +1,5 @@
 """Widgets that a view paints for itself."""
 
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -11,12 +10,10 @@ from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.text.how_to import HowTo
+from nnsim.text.phrases import with_whole_formulas
 from nnsim.text.words import word
 
 from .controls import named, tip
-
-# The spaces of z = 0 and of (1.5, −2), at which no line should end.
-_WITHIN_A_FORMULA = re.compile(r" (?== )|(?<= =) |(?<=\d,) (?=−?[\d.]+\))")
 
 
 @guarded
@@ -99,8 +96,7 @@ class Paragraphs(QWidget):
         texts = [x for x in self._texts if not (self._posing and isinstance(x, HowTo))]
         with zoom.painter(self) as painter:
             painter.setFont(theme.font(12 if area.height() > 260 else theme.SMALL))
-            for number, text in enumerate(texts):
-                text = _WITHIN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+            for number, text in enumerate(map(with_whole_formulas, texts)):
                 needed = painter.boundingRect(area, wrap, text)
                 if number and needed.bottom() > area.bottom() + 2:
                     break

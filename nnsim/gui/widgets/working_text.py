@@ -23,6 +23,7 @@ from nnsim.gui.base.guard import guarded
 from nnsim.language import tr
 from nnsim.project.viewmodels.working import WorkingLine
 from nnsim.text.how_to import HowTo
+from nnsim.text.phrases import with_whole_formulas
 
 from .controls import named
 
@@ -261,7 +262,7 @@ class WorkingText(QTextEdit):
             else:
                 cursor.insertText(text, _type(line.style, size))
             if line.remark and remarks:
-                remark = line.remark.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+                remark = with_whole_formulas(line.remark)
                 cursor.insertText(f"   {remark}", _type("quiet", size))
         cursor.endEditBlock()
         self.verticalScrollBar().setValue(scrolled)

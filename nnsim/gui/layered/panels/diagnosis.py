@@ -1,6 +1,5 @@
 """Why isn't it learning? One finding at a time, with its evidence and its remedies."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
@@ -20,6 +19,7 @@ from nnsim.language import tr
 from nnsim.project.diagnosis import KINDS, Case, Diagnosis, Finding, examine
 from nnsim.project.diagnosis.finding import Bars, Curves, Hulls
 from nnsim.project.documents.layered import Document
+from nnsim.text.phrases import with_whole_points
 
 from . import evidence
 
@@ -171,7 +171,7 @@ class DiagnosisView(RowsView):
         self.heading.setText(heading)
         recolour(self.heading, colour)
         text = ("\n" if finding else "\n\n").join(texts)
-        self.words.setText(re.sub(r"(?<=\d), (?=[−\d])", ",\u00a0", text))  # keeps points whole
+        self.words.setText(with_whole_points(text))
         count = len(found.findings) if found and finding else 0
         self.next.setText(tr("{place} of {count} ▸", place=self._place + 1, count=count))
         self.next.setVisible(count > 1)

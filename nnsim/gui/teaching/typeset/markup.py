@@ -12,6 +12,7 @@ from nnsim.text.embedded.allowance import Allowance
 from nnsim.text.embedded.formulas import UNBROKEN, wrapped
 from nnsim.text.glossary import mentions
 from nnsim.text.markdown import as_typed, plain, render, tokens
+from nnsim.text.phrases import with_whole_points
 
 from .objects import DisplayFormula, Illustration, InlineFormula, TextObject
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _OPENING, _CLOSING = re.compile(r"[(“]{0,2}\Z"), re.compile(r"[,.;:?!)”]{0,3}")
-_POINT = re.compile(r"\((?:[−+-]?[\d.]{1,6}, ){1,3}[−+-]?[\d.]{1,6}\)")  # such as (5, 7)
 
 
 class Markup:
@@ -42,7 +42,7 @@ class Markup:
             if token.tag == "a":
                 in_link = token.type == "link_open"
             elif token.type == "text":
-                token.content = _POINT.sub(_unbroken, token.content)
+                token.content = with_whole_points(token.content)
                 if not (in_link or is_heading):
                     self._words.append(token)
             elif token.type in ("formula", "picture"):
@@ -91,10 +91,6 @@ class Markup:
                 html += f'<span title="{escape(tip)}">{escape(token.content[start:end])}</span>'
                 done = end
             token.type, token.content = "html_inline", html + escape(token.content[done:])
-
-
-def _unbroken(found: re.Match[str]) -> str:
-    return found[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _joined(line: "list[Token]") -> "list[Token]":

@@ -11,6 +11,7 @@ from nnsim.core.arrays import Array
 from nnsim.gui.appearance import theme
 from nnsim.gui.appearance.painting import text_width, write
 from nnsim.project.viewmodels.pictures.feature_maps import CloseUp, Grid
+from nnsim.text.phrases import with_whole_formulas
 
 from .layout import FeatureMapLayout, Tile
 from .tiles import TilePainter, frame
@@ -116,5 +117,5 @@ class Lens:
         painter.setFont(theme.font(theme.SMALL))
         painter.setPen(theme.INK)
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        note = self.close_up.note.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        note = with_whole_formulas(self.close_up.note)
         painter.drawText(design.note.translated(corner), flags, note)
