@@ -211,13 +211,18 @@ class Data:
         return np.array([self.targets.min(axis=0), self.targets.max(axis=0)], dtype=np.float64)
 
     @cached_property
-    def label_numbers(self) -> Indices | None:
-        """Each sample's class, by the targets that were set aside, if they spell classes."""
+    def label_classes(self) -> "Classes | None":
+        """Those that the targets spelt before they were set aside."""
         if self.labels is None or not self.labels.targets.size:
             return None
-        own = self.labels.targets
-        classes = Data(own[:, :0], own).classes((0.0, 1.0))
-        return None if classes is None else classes.of(own.T)
+        return Data(self.labels.targets[:, :0], self.labels.targets).classes((0.0, 1.0))
+
+    @cached_property
+    def label_numbers(self) -> Indices | None:
+        """Each sample's, among `label_classes`."""
+        if self.labels is None or self.label_classes is None:
+            return None
+        return self.label_classes.of(self.labels.targets.T)
 
     @cached_property
     def telling_inputs(self) -> tuple[int, int]:

@@ -15,10 +15,9 @@ from nnsim.core.network.wiring import NeuronIndex, WeightIndex
 from nnsim.language import tr
 from nnsim.project.sessions.layered import Session
 from nnsim.text.how_to import HowTo
-from nnsim.text.numbers import number, vector
+from nnsim.text.numbers import number
 
 MOST_LINES = 24
-MOST_CLASSES = 26
 CURVE_POINTS = 240
 
 _places = PerData[Array]()
@@ -187,27 +186,6 @@ class Space:
         names = [notation.raw_input(i) for i in self.plane.axes]
         height = notation.given_name(NeuronIndex(notation.layer_count, 0)) or "y, ŷ"
         return names[0], names[1] if self.inputs > 1 else height
-
-    def class_names(self) -> dict[int, str]:
-        classes, notation = self.state.classes, self.document.notation
-        if classes is None:
-            return {}
-        count = min(classes.count, MOST_CLASSES)
-        if len(self.state.data.names.classes) == classes.count:
-            return {k: notation.class_in_words(k) for k in range(count)}
-        if classes.one_hot:
-            return {
-                k: f"{notation.of_output('y', k)} = {number(classes.high)}" for k in range(count)
-            }
-        if classes.outputs <= 2:
-            return {k: f"y = {vector(classes.target(k))}" for k in range(count)}
-        names = {}
-        for k in np.unique([0, *classes.of(self.state.data.targets.T)])[:MOST_CLASSES].tolist():
-            ones = np.flatnonzero(classes.target(k) == classes.high).tolist()
-            high = [notation.of_output("y", j) for j in ones]
-            all_low = tr("all y = {low}", low=number(classes.low))
-            names[k] = " = ".join([*high, number(classes.high)]) if high else all_low
-        return names
 
     def describe(self) -> list[str]:
         """The focused hyperplane in words and numbers."""

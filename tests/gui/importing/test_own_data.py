@@ -14,6 +14,7 @@ from sklearn.datasets import load_iris
 import nnsim
 from nnsim.gui.appearance import theme
 from nnsim.project.importing import read_source
+from nnsim.project.viewmodels.class_names import class_names
 from tests.documents import parameters
 from tests.gui.student import LEFT, PLAIN, settle
 
@@ -117,7 +118,7 @@ def test_names_reach_the_axes_the_legend_and_the_tables_and_probes_are_raw(me):
     me.answer("Import")
     me.run_flat_out()
     space = me.space.space
-    assert space.axis_names == ("height", "weight") and list(space.class_names().values()) == [
+    assert space.axis_names == ("height", "weight") and list(class_names(me.document).values()) == [
         "blue",
         "red",
     ]

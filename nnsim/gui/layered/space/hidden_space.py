@@ -18,6 +18,7 @@ from nnsim.gui.widgets.aside import AsideView
 from nnsim.gui.widgets.controls import sentences
 from nnsim.gui.widgets.plots.base import Chart, Frame, name_axes
 from nnsim.gui.widgets.plots.crosses import paint_crosses
+from nnsim.gui.widgets.plots.key import PlotKey, markers
 from nnsim.gui.widgets.plots.points import LARGE, marker_size, nearest, paint_points
 from nnsim.gui.widgets.plots.regions import Regions
 from nnsim.gui.widgets.plots.targets import described, paint_targets
@@ -26,6 +27,7 @@ from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.lesson import Target
 from nnsim.project.lessons.on_the_bench.pointers import Pointer
 from nnsim.project.lessons.on_the_bench.targets import with_targets
+from nnsim.project.viewmodels.class_names import marker_names
 from nnsim.project.viewmodels.hidden_space import PROJECTIONS, HiddenSpace
 from nnsim.text.numbers import vector
 from nnsim.text.phrases import counted
@@ -45,6 +47,8 @@ class HiddenSpaceView(AsideView):
         self._regions = Regions(self.chart)
         self.chart.pointed.connect(self._select)
         self.lay_out(self.chart)
+        self.legend = PlotKey("hidden_space_key")
+        self.body.addWidget(self.legend)
         self.layer, self.projection, self.axes = hub.document.network.layer_count - 1, "", (0, 1)
         about = tr("The hidden layer whose outputs are shown")
         self.layers = self.choice(
@@ -120,6 +124,9 @@ class HiddenSpaceView(AsideView):
             self.form.setRowVisible(chooser, by_axes)
             if by_axes:
                 chooser.present({i: space.name(i) for i in range(space.size)}, axis)
+        entries = markers(marker_names(self.hub.document))
+        self.legend.present(entries, self.hub.document.data)
+        self.legend.setVisible(bool(entries))
         self.place_aside()
         self.words.present(*space.describe())
         self.chart.redraw()

@@ -9,6 +9,7 @@ from nnsim.gui.widgets.plots.targets import described
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
 from nnsim.project.lessons.on_the_bench.pointers import Pointer
+from nnsim.project.viewmodels.class_names import class_names
 from nnsim.project.viewmodels.working import standing
 from nnsim.text.numbers import vector
 from nnsim.text.phrases import counted
@@ -89,4 +90,4 @@ class InputSpaceView(View):
     def refresh(self) -> None:
         self.plot.refresh()
         self.legend.refresh()
-        self.controls.present(self.plot.space.class_names())
+        self.controls.present(class_names(self.hub.document))

@@ -9,9 +9,10 @@ from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.painting import LEFT, RIGHT, text_width, write
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.widgets.plots import crosses
-from nnsim.gui.widgets.plots.key import Entry, PlotKey
+from nnsim.gui.widgets.plots.key import Entry, PlotKey, markers
 from nnsim.gui.widgets.plots.points import DOT, marker_size, shaded_range
 from nnsim.language import tr
+from nnsim.project.viewmodels.class_names import marker_names
 from nnsim.text.how_to import HowTo
 from nnsim.text.numbers import number
 from nnsim.text.words import word
@@ -53,19 +54,20 @@ class Legend(QWidget):
 
     def _entries(self) -> list[Entry]:
         space, state = self._plot.space, self._plot.space.state
-        entries = [Entry(name, "marker", number=k) for k, name in space.class_names().items()]
+        entries = markers(marker_names(space.document))
+        is_shaded = not entries and space.inputs > 1
         if (right := state.evaluation.right) is not None:
             text = tr("wrong")
             if len(right) - np.count_nonzero(right) > crosses.MOST:
                 text = tr("{count:,} of the wrong ones", count=crosses.MOST)
             entries.append(Entry(text, "cross"))
-        if state.classes is None and space.inputs > 1:
+        if is_shaded:
             low, high = (number(end, 3) for end in shaded_range(state))
             entries.append(Entry(f"≤ {low}", "swatch", theme.NEGATIVE))
             text = tr("≥ {high}: y in dots, ŷ behind", high=high)
             entries.append(Entry(text, "swatch", theme.POSITIVE))
         if len(state.scores) > 1:
-            if state.classes is None and space.inputs > 1:
+            if is_shaded:
                 entries.append(Entry(tr("◇ held out")))
             elif marker_size(len(state.data)) == DOT:
                 entries.append(Entry(tr("pale: held out")))

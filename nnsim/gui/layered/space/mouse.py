@@ -19,6 +19,7 @@ from nnsim.gui.widgets.controls import add_item
 from nnsim.gui.widgets.plots.points import marker_size
 from nnsim.language import tr
 from nnsim.project.edits import data_edits, weight_edits
+from nnsim.project.viewmodels.class_names import class_names
 from nnsim.text.reading.typed_numbers import rounded_to
 
 from . import overlays
@@ -191,7 +192,7 @@ class SpaceEditor(SpacePlot):
             self._cycle(sample)
 
     def _items(self, pixel: QPointF, menu: QMenu) -> None:
-        sample, names = self._sample_at(pixel), self.space.class_names()
+        sample, names = self._sample_at(pixel), class_names(self.space.document)
         if sample is not None:
             self.session.select_sample(sample)
             for k, name in names.items():

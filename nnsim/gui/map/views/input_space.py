@@ -18,7 +18,7 @@ from nnsim.gui.training.plane import REACH, Drag
 from nnsim.gui.training.plane_controls import PlaneControls
 from nnsim.gui.widgets.controls import add_item, sentences
 from nnsim.gui.widgets.plots.base import ZOOM_KEYS
-from nnsim.gui.widgets.plots.key import Entry, PlotKey
+from nnsim.gui.widgets.plots.key import Entry, PlotKey, markers
 from nnsim.gui.widgets.plots.points import nearest
 from nnsim.gui.widgets.plots.targets import described
 from nnsim.language import tr
@@ -225,7 +225,7 @@ class MapSpaceView(MapView):
         state = self.plot.state
         names = class_names(state)
         self.controls.present(names)
-        entries = [Entry(name, "marker", number=k) for k, name in names.items()]
+        entries = markers(names)
         entries.append(Entry(tr("prototype"), "ring"))
         if state.network.radius and state.network.size > 1:
             entries.append(Entry(tr("grid"), "line"))

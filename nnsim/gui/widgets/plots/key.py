@@ -26,6 +26,10 @@ class Entry(NamedTuple):
     widest: str = ""  # room is kept for this, so that a number that changes moves nothing
 
 
+def markers(class_names: dict[int, str]) -> list[Entry]:
+    return [Entry(name, "marker", number=k) for k, name in class_names.items()]
+
+
 class Placed(NamedTuple):
     entry: Entry
     x: float

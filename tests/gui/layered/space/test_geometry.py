@@ -165,6 +165,22 @@ def test_plots_of_pictures_begin_with_pixels_that_are_not_blank(me, title):
         assert me.document.data.inputs[:, pixels].std(axis=0).min() > 0.2
 
 
+@pytest.mark.parametrize(
+    ("title", "names"),
+    [
+        ("XOR becomes separable", ["y = 0", "y = 1"]),
+        ("Generated digits", [f"class {k}" for k in range(10)]),
+        ("An autoencoder", [f"class {k}" for k in range(10)]),
+    ],
+)
+def test_both_spaces_have_a_key_to_the_classes(me, title, names):
+    me.open_example(title)
+    for view, key in (("Hidden space", "hidden_space_key"), ("Input space", "input_space_key")):
+        me.view(view)
+        marked = [x for x in me.find(key).entries if x.symbol == "marker"]
+        assert [(x.number, x.text) for x in marked] == [*enumerate(names)]
+
+
 def test_three_classes_are_each_in_their_true_region_of_hidden_space(me):
     me.open_example("Three spirals with Adam")
     me.press("F9")
