@@ -151,6 +151,8 @@ def test_copies_sheets_and_marking_agree_on_a_later_parts_numbers(tmp_path):
     ("parts", "words"),
     [
         ([{"vary": ["weights"], "tasks": [x]} for x in (PREDICT, LEARN)], "the same numbers"),
+        ([{"vary": ["weights"], "tasks": [LEARN]}] * 3, "Parts 1, 2 and 3 give"),
+        ([{"tasks": [x]} for x in (LEARN, PREDICT, LEARN)], "Parts 1, 2 and 3 begin"),
         ([{"tasks": [x]} for x in (PREDICT, LEARN)], "Vary the starting weights"),
         (
             [{"vary": ["learning_rate"], "tasks": [PREDICT], "draw": k} for k in (0, 1)],
