@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -79,6 +79,13 @@ def boxed_texts_in(part):
 
 def texts_in(part):
     return [text for text, _ in boxed_texts_in(part)]
+
+
+def numbers_along(plot, side):
+    image = QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        *_, texts = plot.getPlotItem().getAxis(side).generateDrawSpecs(painter)
+    return [text for *_, text in texts]
 
 
 def _painted_faults(part):

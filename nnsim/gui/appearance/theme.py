@@ -59,6 +59,7 @@ INK = _colour(LIGHT_INK, "#eef1f5")
 MUTED = _colour("#566372", "#aab6c4")
 FAINT = _colour("#aab4bf", "#626e7c")  # for guides, and never for words
 RULE = _colour("#dde2e8", "#38424f")
+GRID = _colour("#ffffff", "#434f5f")  # Fusion darkens it by a sixth, for the lines of a table
 PAPER = _colour("#ffffff", "#1a2028")
 DESK = _colour("#edf0f4", "#2a323d")
 BUTTON = _colour("#f6f8fa", "#303945")

@@ -21,6 +21,7 @@ from nnsim.gui.base import keys
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.base.keys import Key, Keys
 from nnsim.gui.widgets.controls import named, tip
+from nnsim.gui.widgets.tables.sizing import colour_grid
 from nnsim.language import tr
 from nnsim.project.experiments import Experiment, Summary, columns, summaries
 from nnsim.project.experiments.plan import Setting
@@ -69,6 +70,7 @@ class SummaryTable(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__(0, 1)
+        colour_grid(self)
         named(self, "experiment_table", tr("The results of each setting"))
         self.setFont(theme.font(12))
         self.setWordWrap(False)

@@ -65,6 +65,14 @@ def test_words_and_marks_stand_out_from_what_is_behind_them(me, name):
         assert contrast(*colours) >= 4.5
 
 
+@pytest.mark.parametrize("name", ["Light", "Dark"])
+def test_a_tables_lines_can_be_seen(me, name):
+    me.pick("View", "Theme", name)
+    table = me.view("Samples").table
+    cell, picture = table.visualRect(table.model().index(2, 0)), table.viewport().grab().toImage()
+    assert contrast(picture.pixelColor(cell.right() + 1, cell.center().y()), theme.PAPER) > 1.4
+
+
 def test_the_theme_follows_the_system_until_one_is_chosen(me, sit_down):
     system = QGuiApplication.styleHints().colorSchemeChanged
     system.emit(Qt.ColorScheme.Dark)

@@ -10,6 +10,7 @@ from nnsim.core.data.samples import Recipe
 from nnsim.project.edits.data_edits import use_dataset
 from nnsim.project.starters import examples
 from tests.documents import document, gate, layer, parameters
+from tests.gui.proofreader import numbers_along
 from tests.gui.student import settle
 
 VIEWS = ["diagram", "weights", "input_space", "activations", "working", "timeline"]
@@ -178,6 +179,13 @@ def test_a_refused_learning_rate_is_explained_and_the_old_one_stays(me):
     me.enter("learning_rate", "0,5")
     me.press("F9")
     assert me.weights == [["0.5", "0.5", "0.5"]]
+
+
+@pytest.mark.parametrize("end", [10, 10_000, 2_000_000])
+def test_the_timelines_last_number_is_drawn(me, end):
+    plot = me.find("timeline")
+    plot.present(plot.plotted._replace(end=end))
+    assert numbers_along(plot, "bottom")[-1] == f"{end:,}"
 
 
 def test_a_long_run_reopens_at_once_and_rewinds_exactly(me):

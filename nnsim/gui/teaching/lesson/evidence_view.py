@@ -21,6 +21,7 @@ from nnsim.gui.teaching.prose import ScrollingColumn
 from nnsim.gui.teaching.typeset.pictures import fitted, rastered
 from nnsim.gui.widgets import dialogs
 from nnsim.gui.widgets.controls import column, label, named, say, tip
+from nnsim.gui.widgets.tables.sizing import colour_grid
 from nnsim.language import tr
 from nnsim.project.lessons.evidence import MOST_ROWS, Evidence
 from nnsim.text.embedded.pictures import Picture
@@ -77,6 +78,7 @@ class _Table(QTableWidget):
 
     def __init__(self, most_rows: int) -> None:
         super().__init__()
+        colour_grid(self)
         self._most_rows = most_rows
         self.setFont(theme.font(12))
         self.setWordWrap(False)

@@ -70,15 +70,16 @@ class TimelinePlot(Chart):
         width, height = zoom.area_of(self).size().toTuple()
         if (start, end, low, top, width, height) != self._ranges:
             self._ranges = (start, end, low, top, width, height)
-            across = (start - 0.3 * spacing, end + 0.5 * spacing)
-            pixel = (top - low) / max(20, height - AXIS - BELOW - ABOVE)
-            up = (low - BELOW * pixel, top + ABOVE * pixel)
-            self.box.setRange(xRange=across, yRange=up, padding=0)
             ticks = [(value, number(value, 3)) for value in (low, top)]
             self._left.setTicks([ticks])
             left = max(36, *(text_width(text, theme.SMALL) + 16 for _, text in ticks))
             self.set_left_width(left)
             fitting = (width - left) / (text_width(f"{end:,}", theme.SMALL) + 16)
+            # The axis would leave out a last number that stuck out.
+            beyond = max(0.5 * spacing, (end - start) / max(2, 2 * fitting - 1))
+            pixel = (top - low) / max(20, height - AXIS - BELOW - ABOVE)
+            up = (low - BELOW * pixel, top + ABOVE * pixel)
+            self.box.setRange(xRange=(start - 0.3 * spacing, end + beyond), yRange=up, padding=0)
             every = next((n for n in (1, 2, 5) if 11 / n <= fitting), 10) * spacing
             self._bottom.setTicks([[(tick, f"{tick:,}") for tick in range(start, end + 1, every)]])
         self.redraw()

@@ -1,9 +1,10 @@
 """How the tables look, and how large their cells are."""
 
 from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
-from nnsim.gui.appearance import theme
+from nnsim.gui.appearance import looks, theme
 from nnsim.gui.appearance.painting import text_width
 from nnsim.gui.appearance.zoom import px
 from nnsim.gui.widgets.controls import fill
@@ -13,9 +14,14 @@ from .model import NumberModel
 NARROWEST, WIDEST = 30, 180  # of a column, unless its heading needs more
 
 
+def colour_grid(table: QTableView) -> None:
+    looks.set_colour(table, QPalette.ColorRole.Window, theme.GRID)
+
+
 def style_table(table: QTableView) -> None:
     """For a table that has its model."""
     table.setFrameShape(QFrame.Shape.NoFrame)
+    colour_grid(table)
     table.setWordWrap(False)
     table.setCornerButtonEnabled(False)
     table.setTabKeyNavigation(False)

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QImage, QPainter
 
 import nnsim
 from nnsim.gui.layered.space.overlays import normal_arrow, on_screen
 from tests.documents import AND, BITS, document, example, layer, parameters
+from tests.gui.proofreader import numbers_along
 
 
 def wired(weights=(1, 1), bias=-1.5):
@@ -189,19 +189,12 @@ def test_a_lone_neuron_keeps_its_line_under_the_multi_class_rule(me):
     assert (is_blue(me.colour_at(0.4, 1.3)), is_blue(me.colour_at(0.6, 1.3))) == (False, True)
 
 
-def numbers_up_the_side(plot):
-    image = QImage(1, 1, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        *_, texts = plot.getPlotItem().getAxis("left").generateDrawSpecs(painter)
-    return [text for *_, text in texts]
-
-
 def test_no_number_is_left_off_the_side_for_being_wide(me):
     me.start_from(document(layer([[1, 1]], [0]), x=[[-0.7, -0.7], [0.7, 0.7]], y=[[0], [1]]))
-    assert {"−1.0", "−0.5", "0", "0.5", "1.0"} <= set(numbers_up_the_side(me.space))
+    assert {"−1.0", "−0.5", "0", "0.5", "1.0"} <= set(numbers_along(me.space, "left"))
     me.space.setFocus()
     me.press(*["+"] * 22)
-    numbers = numbers_up_the_side(me.space)
+    numbers = numbers_along(me.space, "left")
     assert max(map(len, numbers)) > 5
     assert {f"−{text}" for text in numbers if text[0] != "−" and float(text)} <= set(numbers)
 

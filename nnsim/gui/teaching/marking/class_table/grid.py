@@ -10,6 +10,7 @@ from nnsim.gui.appearance import zoom
 from nnsim.gui.base.guard import guarded
 from nnsim.gui.teaching.marking.desk import Desk
 from nnsim.gui.widgets.controls import named
+from nnsim.gui.widgets.tables.sizing import colour_grid
 from nnsim.language import tr
 
 from .editor import ENTER, PointsEditor
@@ -24,6 +25,7 @@ MEASURED = 300  # rows
 class MarksGrid(QTableView):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
+        colour_grid(self)
         self.desk, self.marks = desk, MarksModel(desk, self)
         self._following = self._placing = False
         named(self, "marks_table", tr("Marks"))
