@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from nnsim.gui.appearance import theme, zoom
 from nnsim.gui.appearance.zoom import px
@@ -264,6 +264,8 @@ class CardGrid(QWidget):
 
 
 def _main_stop(part: QWidget) -> QWidget | None:
-    """A card's plot or table, or failing that any control."""
+    """A card's plot or table, or failing that the tile that is chosen, or any control."""
     found = focus.stops(part.parts[-1] if isinstance(part, Card) else part) or focus.stops(part)
-    return min(found, key=lambda stop: stop.height() < px(60), default=None)
+    chosen = [stop for stop in found if isinstance(stop, QToolButton) and stop.isChecked()]
+    tall = [stop for stop in found if stop.height() >= px(60) and not isinstance(stop, QToolButton)]
+    return next(iter(tall + chosen + found), None)

@@ -36,6 +36,14 @@ def test_f12_goes_round_the_cards_and_ctrl_page_down_through_the_tabs(me):
     assert me.table.isVisible() and me.space.hasFocus()
 
 
+def test_the_focus_comes_to_the_tile_of_the_data_in_use(me):
+    me.click("data_moons")
+    me.space.setFocus()
+    me.press("F11")
+    me.page("Data")
+    assert QApplication.focusWidget() is me.find("data_moons")
+
+
 def test_no_menu_takes_a_key_from_a_view_or_from_another_menu(me):
     taken = [key.toString() for action in me.window.commands.values() for key in action.shortcuts()]
     assert len(set(taken)) == len(taken) and "" not in taken
