@@ -8,6 +8,8 @@ from .numbers import vector
 from .output_labels import is_numeral
 from .phrases import one_line
 
+MOST_CLASSES = 26  # that a key or a menu names
+
 
 def input_name(names: Names, i: int) -> str:
     return (one_line(names.inputs[i]) if i < len(names.inputs) else "") or f"x{sub(i + 1)}"
@@ -32,3 +34,7 @@ def class_in_words(names: Names, classes: Classes, k: int) -> str:
     """setosa, or class 4: a name that cannot be taken for a value."""
     label = class_label(names, classes, k)
     return label if any(map(str.isalpha, label)) else tr("class {k}", k=label)
+
+
+def classes_in_words(names: Names, classes: Classes) -> dict[int, str]:
+    return {k: class_in_words(names, classes, k) for k in range(min(classes.count, MOST_CLASSES))}

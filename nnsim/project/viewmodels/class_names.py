@@ -4,10 +4,8 @@ import numpy as np
 
 from nnsim.language import tr
 from nnsim.project.documents.layered import Document
-from nnsim.text.data_names import class_in_words
+from nnsim.text.data_names import MOST_CLASSES, classes_in_words
 from nnsim.text.numbers import number, vector
-
-MOST_CLASSES = 26
 
 
 def class_names(document: Document) -> dict[int, str]:
@@ -34,7 +32,6 @@ def class_names(document: Document) -> dict[int, str]:
 def marker_names(document: Document) -> dict[int, str]:
     """`class_names`, but an autoencoder's pictures are marked by the classes set aside."""
     data = document.data
-    if not (data.image and data.labels and (classes := data.label_classes)):
-        return class_names(document)
-    shown = range(min(classes.count, MOST_CLASSES))
-    return {k: class_in_words(data.labels.names, classes, k) for k in shown}
+    if data.image and data.labels and data.label_classes:
+        return classes_in_words(data.labels.names, data.label_classes)
+    return class_names(document)

@@ -11,11 +11,10 @@ from nnsim.core.map.data import COLOUR_NAMES
 from nnsim.core.map.state import MapState, extremes
 from nnsim.language import tr
 from nnsim.project.viewmodels.working.map import unit_in_words
-from nnsim.text.data_names import class_in_words, class_label
+from nnsim.text.data_names import class_label, classes_in_words
 from nnsim.text.numbers import brief, vector
 from nnsim.text.phrases import counted
 
-MOST_CLASSES = 26
 NO_CLASS = -1
 
 
@@ -44,10 +43,7 @@ def tally(state: MapState) -> Tally:
 
 
 def class_names(state: MapState) -> dict[int, str]:
-    if (classes := state.classes) is None:
-        return {}
-    shown = range(min(classes.count, MOST_CLASSES))
-    return {k: class_in_words(state.data.names, classes, k) for k in shown}
+    return {} if state.classes is None else classes_in_words(state.data.names, state.classes)
 
 
 def are_colours(data: Data) -> bool:
